@@ -1,0 +1,121 @@
+"""Why an extracted value differs from its answer, by string logic alone."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+from workbench.learning.closest import closest_element, is_on_page
+from workbench.learning.lessons import Lesson
+from workbench.learning.marking import Difference, Marked
+from workbench.pages.page import Page
+from workbench.pages.text import text_key
+from workbench.rules.ruleset import Ruleset
+from workbench.rules.scopes import Scope
+from workbench.rules.values import Text, as_list
+
+_SEARCHED = 25  # a page's further mismatches are diagnosed without searching it
+
+
+class Diagnosis(StrEnum):
+    SHOULD_BE_EMPTY = "should_be_empty"
+    VALUE_NOT_ON_PAGE = "value_not_on_page"
+    OVER_SCOPED = "over_scoped"
+    UNDER_SCOPED = "under_scoped"
+    FIELD_COLLISION = "field_collision"
+    EXTRACTED_IS_URL = "extracted_is_url"
+    UNRELATED_CONTENT = "unrelated_content"
+    SELECTOR_MATCHED_NOTHING = "selector_matched_nothing"
+
+    @property
+    def meaning(self) -> str:
+        return _EXPLAINED[self][0]
+
+    @property
+    def next_step(self) -> str:
+        return _EXPLAINED[self][1]
+
+
+_EXPLAINED = {
+    Diagnosis.SHOULD_BE_EMPTY: (
+        "The rule finds something where there is no value.",
+        "Confirm the field on a page that has it, so that the two can be told apart.",
+    ),
+    Diagnosis.VALUE_NOT_ON_PAGE: (
+        "The expected value is not on the saved page.",
+        "Check the spelling, or pick the value on the page. If a script adds it, save the page after it has loaded.",
+    ),
+    Diagnosis.OVER_SCOPED: ("Too much text: the rule took a container.", "Pick the value itself, or select its text."),
+    Diagnosis.UNDER_SCOPED: ("Too little text: the rule took only a part.", "Pick the element that holds all of it."),
+    Diagnosis.FIELD_COLLISION: (
+        "The rule reads the same link as another field.",
+        "Pick this field's own link or image.",
+    ),
+    Diagnosis.EXTRACTED_IS_URL: ("The rule reads a link's address, not text.", "Pick the text on the page."),
+    Diagnosis.UNRELATED_CONTENT: ("The rule reads another part of the page.", "Pick the value on the page."),
+    Diagnosis.SELECTOR_MATCHED_NOTHING: (
+        "The rule finds nothing on this page.",
+        "Pick the value on the page, or add more pages of this layout.",
+    ),
+}
+
+
+@dataclass(frozen=True)
+class Mismatch:
+    page: Page
+    field: str
+    extracted: Text
+    expected: Text
+    diagnosis: Diagnosis
+    row: int | None = None  # which of the example's records; None for an extracted row that is no record
+    other_layout: bool = False  # every content field of the page is empty
+    closest: str | None = None  # for a value that is not on the page, the text most like it
+
+
+def diagnose(rules: Ruleset, marked: Marked) -> list[Mismatch]:
+    study, texts = marked.study, marked.traced.result.texts
+    content = [f.name for f in rules.schema.fields if not f.is_link] or [f.name for f in rules.schema.fields]
+    other_layout = bool(rules.variants) and not any(record[name] for record in texts for name in content)
+    mismatches = []
+    for number, difference in enumerate(marked.differences):
+        lesson = Lesson(difference.field, Scope(study.tree), study.setting(rules.formats), as_list(difference.expected))
+        searched = [] if difference.misplaced or number >= _SEARCHED else lesson.expected
+        absent = next((value for value in searched if not is_on_page(lesson, value)), None)
+        near = closest_element(lesson, absent) if absent and not difference.field.is_link else None
+        record = {} if difference.row is None else texts[difference.row]
+        links = [
+            text
+            for f in rules.schema.fields
+            if f.is_link and f != difference.field
+            for text in as_list(record.get(f.name))
+        ]
+        mismatches.append(
+            Mismatch(
+                study.page,
+                difference.field.name,
+                difference.extracted,
+                difference.expected,
+                _diagnosis(difference, absent is not None, links),
+                difference.record,
+                other_layout,
+                None if near is None else study.tree.text(near),
+            )
+        )
+    return mismatches
+
+
+def _diagnosis(difference: Difference, absent: bool, other_links: list[str]) -> Diagnosis:
+    """The first that fits."""
+    extracted, expected = as_list(difference.extracted), as_list(difference.expected)
+    found, wanted = text_key(" ".join(extracted)), text_key(" ".join(expected))
+    if found and not wanted:
+        return Diagnosis.SHOULD_BE_EMPTY
+    if absent:
+        return Diagnosis.VALUE_NOT_ON_PAGE
+    if found and found != wanted and all(text_key(text) in found for text in expected):
+        return Diagnosis.OVER_SCOPED
+    if found and found != wanted and all(text_key(text) in wanted for text in extracted):
+        return Diagnosis.UNDER_SCOPED
+    if any(text in other_links for text in extracted):
+        return Diagnosis.FIELD_COLLISION if difference.field.is_link else Diagnosis.EXTRACTED_IS_URL
+    return Diagnosis.UNRELATED_CONTENT if found else Diagnosis.SELECTOR_MATCHED_NOTHING

@@ -1,0 +1,28 @@
+"""The test that every ruleset passes before it is stored, whoever proposed it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from workbench.correction.diagnosis import Mismatch, diagnose
+from workbench.learning.examples import Example, Study
+from workbench.learning.marking import mark
+from workbench.rules.problems import Problem
+from workbench.rules.ruleset import Ruleset
+
+CONSTRAINTS = ("required", "pattern", "minimum", "above", "maximum", "key", "min_rows", "sum")
+
+
+def mismatches_in(rules: Ruleset, studies: Sequence[Study]) -> list[Mismatch]:
+    return [mismatch for study in studies for mismatch in diagnose(rules, mark(rules, study))]
+
+
+def broken_answers(rules: Ruleset, examples: Sequence[Example]) -> list[Mismatch]:
+    """The answers that a ruleset does not reproduce. It passes when there are none."""
+    return [mismatch for example in examples for mismatch in mismatches_in(rules, [Study.of(example)])]
+
+
+def conflicts_in(rules: Ruleset, studies: Sequence[Study]) -> list[Problem]:
+    """The schema's constraints that a confirmed value breaks, one problem for each."""
+    problems = (p for study in studies for p in mark(rules, study).confirmed_problems() if p.kind in CONSTRAINTS)
+    return list({(problem.field, problem.kind): problem for problem in problems}.values())

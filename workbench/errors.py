@@ -1,0 +1,28 @@
+"""The errors that a user can mend."""
+
+from __future__ import annotations
+
+from pydantic import ValidationError
+
+_CAUSES_SHOWN = 3
+
+
+class WorkbenchError(Exception):
+    """Something that the user can mend. The message says what happened, where, and what to do."""
+
+
+class Cancelled(WorkbenchError):
+    """The user stopped a job before it changed anything."""
+
+    def __init__(self) -> None:
+        super().__init__("Cancelled. Nothing was changed.")
+
+
+def causes(error: ValidationError) -> str:
+    """A validation error as one line, without pydantic's links and type codes."""
+    told = []
+    for item in error.errors()[:_CAUSES_SHOWN]:
+        where = ".".join(map(str, item["loc"]))
+        message = item["msg"].removeprefix("Value error, ")
+        told.append(f"{where}: {message}" if where else message)
+    return "; ".join(told)

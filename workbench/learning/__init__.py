@@ -1,0 +1,1 @@
+"""Find anchors, enumerate reads, rank them, and suggest first rules."""

@@ -1,0 +1,76 @@
+"""Tell a site's layouts apart."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+from itertools import chain, zip_longest
+from weakref import WeakKeyDictionary
+
+from workbench.learning.examples import Study
+from workbench.learning.names import generated
+from workbench.pages.page import Page
+from workbench.rules.ruleset import Variant
+
+Fingerprint = frozenset[str]
+
+SAME_LAYOUT = 0.6  # pages of one template share this much, though their optional parts differ
+_LANDMARKS = 10
+_NAMED = re.compile(r"""<([a-z][a-z0-9]*)\b[^<>]*? (class|id)=["']([^"'<>]*)""")
+_NESTED = re.compile(r"<(main|section|article|div|table|tr|ul|ol|li|dl|dd|td|p)\b[^<>]*>\s*(?=<([a-z][a-z0-9]*))")
+_PLAIN = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
+_known: WeakKeyDictionary[Page, Fingerprint] = WeakKeyDictionary()
+
+
+def fingerprint(page: Page) -> Fingerprint:
+    """The names and nestings that a page uses, as selectors. It is read off the markup, which is quicker than a tree."""
+    if (known := _known.get(page)) is None:
+        text = page.text()
+        features = {f"{outer} > {inner}" for outer, inner in set(_NESTED.findall(text)) if inner != "tr"}
+        for tag, attribute, names in set(_NAMED.findall(text)):
+            lasting = (name for name in names.split() if _PLAIN.fullmatch(name) and not generated(name))
+            features.update(tag + ".#"[attribute == "id"] + name for name in lasting if tag not in ("body", "html"))
+        known = _known[page] = frozenset(feature for feature in features if "tbody" not in feature)
+    return known
+
+
+def likeness(ours: Fingerprint, theirs: Fingerprint) -> float:
+    shared = len(ours & theirs)
+    return shared / (len(ours) + len(theirs) - shared) if ours or theirs else 1.0
+
+
+def group_layouts(prints: Sequence[Fingerprint]) -> list[list[int]]:
+    """The positions of the fingerprints, grouped by layout, in order of first appearance."""
+    groups: list[list[int]] = []
+    for position, current in enumerate(prints):
+        group = next((group for group in groups[:200] if likeness(prints[group[0]], current) >= SAME_LAYOUT), None)
+        if group is None:
+            groups.append([position])
+        else:
+            group.append(position)
+    return groups
+
+
+def spread(pages: Sequence[Page], count: int) -> list[Page]:
+    """At most `count` pages, taken from each layout in turn."""
+    if len(pages) <= count:
+        return list(pages)
+    groups = sorted(group_layouts([fingerprint(page) for page in pages]), key=len, reverse=True)[: count // 2 or 1]
+    turns = [position for position in chain.from_iterable(zip_longest(*groups)) if position is not None]
+    return [pages[position] for position in sorted(turns[:count])]
+
+
+def with_landmarks(variant: Variant, own: Sequence[Study], foreign: Sequence[Study]) -> Variant:
+    """Recognise a layout by its own selectors, and by what its pages have and other layouts' pages lack."""
+    shared = frozenset.intersection(*(fingerprint(study.page) for study in own))
+    elsewhere = Counter(feature for study in foreign for feature in fingerprint(study.page) & shared)
+    used = [variant.rows.css] if variant.rows else []
+    used += [css for rule in variant.fields.values() for read in rule.reads[:1] for css in read.selectors()[:1]]
+    by_rarity = sorted(shared, key=lambda feature: (elsewhere[feature], ">" in feature, feature[::-1]))
+    present = (
+        css for css in dict.fromkeys([*used[: _LANDMARKS // 2], *by_rarity]) if all(s.tree.select(css) for s in own)
+    )
+    return variant.model_copy(
+        update={"landmarks": tuple(css for css, _ in zip(present, range(_LANDMARKS), strict=False))}
+    )

@@ -1,0 +1,40 @@
+"""One cell of the answer key, in the place where it is to be read."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from workbench.pages.tree import Node
+from workbench.rules.reading import Hit, run_read
+from workbench.rules.reads import Read
+from workbench.rules.schema import Field
+from workbench.rules.scopes import Scope
+from workbench.rules.values import Setting, same_cell
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    field: Field
+    scope: Scope
+    setting: Setting
+    expected: list[str]  # empty for "not on this page", and on a page that nobody has confirmed
+    anchor: Node | None = None  # where the analyst clicked
+
+    def run(self, read: Read) -> list[Hit]:
+        return run_read(read, self.scope, self.field.is_link)
+
+    def value(self, hits: list[Hit]) -> list[str]:
+        return [hit.text for hit in (hits if self.field.many else hits[:1])]
+
+    def matches(self, hits: list[Hit]) -> bool:
+        return same_cell(self.field, self.value(hits), self.expected, self.setting)
+
+    def accepts(self, hits: list[Hit]) -> bool:
+        """Whether the value is right and was read where the analyst clicked."""
+        return self.matches(hits) and (self.anchor is None or any(self.touches(n) for hit in hits for n in hit.nodes))
+
+    def touches(self, node: Node) -> bool:
+        """Whether an element is the anchor, lies in it, or holds it."""
+        tree = self.scope.tree
+        pairs = ((node, self.anchor), (self.anchor, node))
+        return any(tree.key(outer) in map(tree.key, tree.lineage(inner)) for inner, outer in pairs)

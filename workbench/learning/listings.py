@@ -1,0 +1,223 @@
+"""Learn a listing: its row selector, and each field's rule within a row."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import islice
+from typing import TypeVar
+
+from workbench.learning.examples import Study
+from workbench.learning.fields import FieldLearner, Search
+from workbench.learning.lessons import Lesson
+from workbench.learning.marking import Marked, mark
+from workbench.learning.row_selectors import Sighting, narrowed, row_candidates, seat, sight
+from workbench.pages.tree import Tree
+from workbench.rules.reads import Rows, Rule
+from workbench.rules.records import is_frame
+from workbench.rules.ruleset import Ruleset, Variant
+from workbench.rules.scopes import Listing, Scope
+from workbench.rules.values import as_list
+from workbench.rules.weighing import path_of
+
+_ROW_SETS, _ROUNDS, _OTHER_ROWS, _ADDED = 7, 4, 24, 6
+_BAD_ROW = 1.5  # a row that is not like the given ones costs more than a good row earns
+_EARLIER_ROW = 0.5  # people start at the top, so rows above the first given one are suspect
+_T = TypeVar("_T")
+
+Seats = dict[Sighting, Scope]
+
+
+@dataclass(frozen=True)
+class Attempted:
+    variant: Variant
+    marked: list[Marked]
+    merit: tuple[float, ...]
+
+
+@dataclass
+class ListingLearner:
+    rules: Ruleset  # for its schema and formats
+    studies: Sequence[Study]
+    search: Search
+    wrong: set[str]  # the ids of the fields to relearn; the others keep their rules while the rows stay
+    current: Variant = field(default_factory=Variant)
+    _sightings: dict[tuple[Study, int], Sighting] = field(default_factory=dict)
+
+    def learn(self) -> Variant | None:
+        """The best variant found, which may still get some fields wrong. A few records are searched at a time."""
+        for study in self.studies:
+            self._sight(study, _telling_records(study))
+        best: Attempted | None = None
+        for _ in range(_ROUNDS if self._sightings else 0):
+            tried = list(self._attempts())
+            best = max([*tried, *filter(None, [best])], key=lambda attempt: attempt.merit, default=None)
+            searched = len(self._sightings)
+            for marked in best.marked if best else ():
+                wrong = dict.fromkeys(d.record for d in marked.differences if d.record is not None)
+                self._sight(
+                    marked.study, list(islice((n for n in wrong if (marked.study, n) not in self._sightings), _ADDED))
+                )
+            if len(self._sightings) == searched:
+                break
+        return best.variant if best else None
+
+    def _sight(self, study: Study, records: list[int]) -> None:
+        for record in records:
+            self.search.check()
+            self._sightings[study, record] = sight(study, record, self.rules.schema.fields, self.rules.formats)
+
+    def _attempts(self) -> Iterator[Attempted]:
+        """The current rows are kept if they will do."""
+        if self.current.rows and (kept := self._attempt(self.current.rows, 0.0, self.current)):
+            yield kept
+            if not any(marked.differences for marked in kept.marked):
+                return
+        for cost, rows in self._row_sets():
+            if attempt := self._attempt(rows, cost, Variant()):
+                yield attempt
+                for narrower in self._narrowed(rows, attempt):
+                    yield from filter(None, [self._attempt(narrower, cost + 1, Variant())])
+
+    def _seats(self, rows: Rows) -> tuple[Seats, int, dict[Study, Listing]] | None:
+        listings = {study: _listing(study, rows) for study in self.studies}
+        seats, inside = {}, 0
+        for study, listing in listings.items():
+            own = sorted((s for s in self._sightings.values() if s.study is study), key=lambda s: s.record)
+            if (seated := seat(listing, own)) is None:
+                return None
+            seats |= {sighting: Scope(study.tree, listing, row) for sighting, row in seated[0].items()}
+            inside += seated[1]
+        return seats, inside, listings
+
+    def _row_sets(self) -> list[tuple[float, Rows]]:
+        """The cheapest selector for each different set of rows, among those that hold most of the given values."""
+        offered = [(0.0, rows) for rows in self.search.offered_rows]
+        sets: dict[object, tuple[float, float, int, Rows]] = {}
+        seen = set()
+        for cost, rows in sorted([*offered, *row_candidates(list(self._sightings.values()))], key=lambda pair: pair[0]):
+            self.search.check()
+            found = tuple(tuple(map(study.tree.key, study.tree.select(rows.css))) for study in self.studies)
+            if (key := (found, rows.siblings, rows.after_label)) not in seen:
+                seen.add(key)
+                if seated := self._seats(rows):
+                    members = tuple(
+                        s.tree.key(m) for s, found in seated[2].items() for row in found.members for m in row
+                    )
+                    count = sum(len(listing.members) for listing in seated[2].values())
+                    sets.setdefault(members, (seated[1], cost, count, rows))
+        several = [entry for entry in sets.values() if entry[2] > len(self.studies)] or list(sets.values())
+        # A heading above the rows lies in a wider element, which holds other records too. So both are tried.
+        levels = sorted({entry[0] for entry in several}, reverse=True)[:3]
+        chosen = []
+        for level, room in zip(levels, (_ROW_SETS, 3, 2), strict=False):
+            entries = [entry for entry in several if entry[0] == level]
+            widest = sorted(entries, key=lambda entry: -entry[2])[: room // 2]
+            chosen += list(dict.fromkeys(widest + entries))[:room]
+        return [(cost, rows) for _, cost, _, rows in chosen]
+
+    def _attempt(self, rows: Rows, cost: float, current: Variant) -> Attempted | None:
+        seated = self._seats(rows)
+        if seated is None:
+            return None
+        seats, _, listings = seated
+        taken = {(id(scope.listing), scope.row) for scope in seats.values()}
+        others = [
+            (study, scope)
+            for study, listing in listings.items()
+            for scope in _evenly(listing.scopes(), _OTHER_ROWS // len(listings) + 1)
+            if (id(listing), scope.row) not in taken and not is_frame(scope, set(), incomplete=False)
+        ]
+        rules: dict[str, Rule] = dict(current.fields)
+        costs = [cost]
+        for f in (f for f in self.rules.schema.fields if f.id in self.wrong or f.id not in rules):
+            lessons = [
+                Lesson(
+                    f,
+                    scope,
+                    s.study.setting(self.rules.formats),
+                    as_list(record[f.name]),
+                    s.study.anchor(s.record, f.name),
+                )
+                for s, scope in seats.items()
+                if f.name in (record := s.study.example.records[s.record])
+            ]
+            untaught = [Lesson(f, scope, study.setting(self.rules.formats), []) for study, scope in others]
+            if lessons and (learned := FieldLearner(lessons, untaught, self.search).learn(current.fields.get(f.id))):
+                rules[f.id] = learned.rule
+                costs.append(learned.cost)
+            elif not lessons and f.id in self.current.fields:
+                rules[f.id] = self.current.fields[f.id]
+        variant = self.current.model_copy(update={"rows": rows, "fields": rules})
+        alone = self.rules.model_copy(update={"variants": (variant,)})
+        marked = [mark(alone, study) for study in self.studies]
+        differences = [difference for page in marked for difference in page.differences]
+        merit = (
+            -len({d.field.id for d in differences}),
+            -len(differences),
+            sum(_worth(m, variant) for m in marked),
+            -sum(costs),
+        )
+        return Attempted(variant, marked, merit)
+
+    def _narrowed(self, rows: Rows, attempt: Attempted) -> Iterator[Rows]:
+        """Selectors without the rows that were rejected, or that are nothing like the given ones."""
+        for marked in attempt.marked:
+            heads = [scope.members[0] for scope in marked.traced.scopes]
+            unwanted = [d.row for d in marked.differences if d.record is None and d.row is not None]
+            unwanted = unwanted or [row for row in range(len(heads)) if _fill(marked, attempt.variant, row) <= 0.4]
+            if unwanted and marked.pairs:
+                wanted = [heads[row] for row in _evenly(list(marked.pairs.values()), 50)]
+                yield from narrowed(rows, marked.study.tree, wanted, [heads[row] for row in unwanted[:50]])
+                return
+
+
+def _listing(study: Study, rows: Rows) -> Listing:
+    if rows not in study.tree.memo:
+        study.tree.memo[rows] = Listing(study.tree, rows)
+    return study.tree.memo[rows]  # type: ignore[no-any-return]
+
+
+def _evenly(items: list[_T], count: int) -> list[_T]:
+    return items if len(items) <= count else [items[n * (len(items) - 1) // max(count - 1, 1)] for n in range(count)]
+
+
+def _telling_records(study: Study) -> list[int]:
+    """The first two and the last, those that were clicked, and one with and one without each field."""
+    records = study.example.records
+    chosen = {*range(len(records))[:2], *range(len(records))[-1:], *list(study.example.rows)[:20]}
+    firsts: dict[tuple[str, bool], int] = {}
+    for number, record in enumerate(records):
+        for name, value in record.items():
+            firsts.setdefault((name, bool(as_list(value))), number)
+    return sorted(n for n in chosen | set(firsts.values()) if n in study.example.rows or any(records[n].values()))
+
+
+def _fill(marked: Marked, variant: Variant, row: int) -> float:
+    """The share of a row's own usual cells that are there and readable."""
+    cells = marked.traced.cells[row]
+    own = [id for id, rule in variant.fields.items() if rule.usual.filled and not all(r.outside for r in rule.reads)]
+    typed = dict(zip(cells, marked.traced.result.records[row].values(), strict=True))
+    return sum(typed[id] is not None for id in own) / len(own) if own else 1.0
+
+
+def _worth(marked: Marked, variant: Variant) -> float:
+    """Rows like the given ones count for a selector, and other rows against it."""
+    tree, scopes = marked.study.tree, marked.traced.scopes
+    first = min(marked.pairs.values(), default=0)
+    asides = {"aside", "nav", "footer"} - {
+        t for row in list(marked.pairs.values())[:5] for t in _tags(tree, scopes[row])
+    }
+    crowded = {p.row for p in marked.traced.result.problems if p.kind == "several"}
+    repeats = any(rule.usual.repeats for rule in variant.fields.values())
+    worth = 0.0
+    for row, scope in enumerate(scopes):
+        if _fill(marked, variant, row) < 0.5 or row in crowded or asides & _tags(tree, scope):
+            worth -= _BAD_ROW
+        else:
+            worth += -_EARLIER_ROW if row < first and not marked.study.example.rows else 1 - 0.01 * repeats
+    return worth
+
+
+def _tags(tree: Tree, scope: Scope) -> set[str]:
+    return set(path_of(tree, scope.members[0]).split())

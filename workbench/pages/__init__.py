@@ -1,0 +1,1 @@
+"""A page: loading from a file, its tree and its text."""

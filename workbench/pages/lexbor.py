@@ -1,0 +1,63 @@
+"""The fast engine. It builds the tree that Chromium builds, so a click lands on the right node."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from selectolax.lexbor import LexborHTMLParser, SelectolaxError
+
+from workbench.pages.tree import Node, Tree
+
+
+class LexborTree(Tree):
+    def __init__(self, html: str, url: str | None = None) -> None:
+        super().__init__(url)
+        self.parser = LexborHTMLParser(html)
+        self.root: Node = self.parser.root
+
+    def query(self, css: str) -> list[Node]:
+        found = self.parser.css(css)
+        return list({node.mem_id: node for node in found}.values()) if "," in css else found
+
+    def key(self, node: Node) -> int:
+        return node.mem_id  # type: ignore[no-any-return]
+
+    def tag(self, node: Node) -> str:
+        return node.tag  # type: ignore[no-any-return]
+
+    def attributes(self, node: Node) -> dict[str, str]:
+        return {name: value or "" for name, value in node.attributes.items()}
+
+    def parent(self, node: Node) -> Node | None:
+        parent = node.parent
+        return parent if parent is not None and parent.is_element_node else None
+
+    def contents(self, node: Node) -> list[Node | str]:
+        return list(_from(node.first_child, backwards=False))
+
+    def siblings(self, node: Node, backwards: bool = False) -> Iterator[Node | str]:
+        return _from(node.prev if backwards else node.next, backwards)
+
+    def source(self, node: Node) -> str:
+        return node.text()  # type: ignore[no-any-return]
+
+    def base_href(self) -> str | None:
+        base = self.parser.head and self.parser.head.css_first("base[href]")
+        return base.attributes["href"] if base else None
+
+
+def _from(node: Node | None, backwards: bool) -> Iterator[Node | str]:
+    while node is not None:
+        if node.is_text_node:
+            yield node.text_content
+        elif node.is_element_node:
+            yield node
+        node = node.prev if backwards else node.next
+
+
+def accepts(css: str) -> bool:
+    try:
+        LexborHTMLParser("").css(css)
+    except SelectolaxError:
+        return False
+    return True

@@ -1,0 +1,54 @@
+"""Refuse a page that is too large or too deep, before a parser spends minutes on it."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+
+from workbench.errors import WorkbenchError
+
+MAX_BYTES = 50 * 1024 * 1024
+MAX_DEPTH = 5000
+
+_TAG = re.compile(
+    r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*))", re.IGNORECASE | re.DOTALL
+)
+_VOID = frozenset(
+    ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"]
+)
+_SHAPES = frozenset(["path", "circle", "rect", "line", "polygon", "polyline", "ellipse", "use", "stop"])
+_ENDED_BY_NEXT = frozenset(["p", "li", "dt", "dd", "tr", "td", "th", "option", "a"])
+_CONTAINERS = frozenset(["ul", "ol", "dl", "table"])
+_LOOK_BACK = 16
+
+
+def check_size(size: int, name: str) -> None:
+    if size > MAX_BYTES:
+        raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB, the limit for a page. Save it as HTML only.")
+
+
+def check_depth(html: str, name: str) -> None:
+    """Parsing takes time in the square of the depth, so the depth is estimated from the tags alone."""
+    if html.count("<") <= MAX_DEPTH or html.count("<") - html.count("</") <= MAX_DEPTH:
+        return
+    stack: list[str] = []
+    opened: Counter[str] = Counter()
+    for match in _TAG.finditer(html):
+        tag = (match[3] or "").lower()
+        if not tag or tag in _VOID or tag in _SHAPES:
+            continue
+        if opened[tag] and (match[2] or _ends_previous(tag, stack)):
+            while (closed := stack.pop()) != tag:
+                opened[closed] -= 1
+            opened[tag] -= 1
+        if not match[2]:
+            stack.append(tag)
+            opened[tag] += 1
+            if len(stack) > MAX_DEPTH:
+                raise WorkbenchError(f"{name} is nested more than {MAX_DEPTH:,} levels deep, the limit for a page.")
+
+
+def _ends_previous(tag: str, stack: list[str]) -> bool:
+    if tag not in _ENDED_BY_NEXT:
+        return False
+    return next((near == tag for near in stack[: -_LOOK_BACK - 1 : -1] if near == tag or near in _CONTAINERS), False)

@@ -1,0 +1,81 @@
+"""Text as it is shown, and text as it is compared."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterator
+
+_FOLDS = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"), "-") | dict.fromkeys(
+    map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\xad"), ""
+)
+_HTML_SPACE = re.compile(r"[ \t\r\n\f]+")
+_SPACE_BESIDE_NO_DIGIT = re.compile(r"(?<!\d) | (?!\d)")
+_EDGES = " \t\r\n\f\xa0\u2002\u2003\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
+
+
+def trim(text: str) -> str:
+    return text.strip(_EDGES)
+
+
+def one_line(text: str) -> str:
+    """Collapse white space as a browser does. Every other character stays the page's own."""
+    return trim(_HTML_SPACE.sub(" ", text))
+
+
+def normal(text: str) -> str:
+    """NFKC, with no zero-width characters, one kind of dash and single spaces."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKC", text).translate(_FOLDS)
+    return " ".join(text.split())
+
+
+def text_key(text: str) -> str:
+    """Texts with the same key are equal. Spacing matters only between digits."""
+    return _SPACE_BESIDE_NO_DIGIT.sub("", normal(text))
+
+
+def label_key(text: str) -> str:
+    """Labels are also equal whatever their case and closing colon."""
+    return text_key(text).casefold().rstrip(":")
+
+
+def squeezed(text: str) -> str:
+    """The form in which text is searched. It is decomposed, so a text squeezes to the sum of its characters."""
+    if not text.isascii():
+        text = unicodedata.normalize("NFKD", text).translate(_FOLDS)
+    return "".join(text.split())
+
+
+def occurrences(haystack: str, needle: str) -> Iterator[int]:
+    at = haystack.find(needle) if needle else -1
+    while at >= 0:
+        yield at
+        at = haystack.find(needle, at + len(needle))
+
+
+def spans_of(text: str, value: str) -> list[tuple[int, int]]:
+    """Where `value` stands in `text`, as offsets into the text as written."""
+    needle = squeezed(value)
+    starts = list(occurrences(squeezed(text), needle))
+    if not starts:
+        return []
+    origin = [offset for offset, character in enumerate(text) for _ in squeezed(character)]
+    return [(origin[at], origin[at + len(needle) - 1] + 1) for at in starts]
+
+
+def stands_alone(text: str, start: int, end: int) -> bool:
+    """False when the span begins or ends inside a word or a number, as 25 does in 125.50."""
+    before, after = text[max(0, start - 2) : start], text[end : end + 2]
+    return not _continues(text[start], before[::-1]) and not _continues(text[end - 1], after)
+
+
+def _continues(edge: str, beyond: str) -> bool:
+    if edge.isdigit():
+        return beyond[:1].isdigit() or (beyond[:1] in (".", ",") and beyond[1:].isdigit())
+    # Scripts without case, such as Chinese, put no spaces between words.
+    return all(letter.lower() != letter.upper() for letter in (edge, beyond[:1]))
+
+
+def shortened(text: str, length: int = 60) -> str:
+    return text if len(text) <= length else text[: length - 1].rstrip() + "…"

@@ -1,0 +1,1 @@
+"""The schema, the ruleset format, typed values, and extraction with its problems."""

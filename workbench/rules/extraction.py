@@ -1,0 +1,121 @@
+"""Apply a ruleset to a page: texts, typed records, and every reason to doubt them."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
+
+from workbench.pages.page import Page
+from workbench.pages.text import shortened
+from workbench.pages.tree import Tree
+from workbench.rules.constraints import broken_constraint, listing_problems
+from workbench.rules.formats import Ambiguous, Unreadable
+from workbench.rules.problems import Problem
+from workbench.rules.reads import Rule
+from workbench.rules.records import Cells, find_records, nearest_layout
+from workbench.rules.ruleset import Ruleset, Variant
+from workbench.rules.schema import Field, Schema
+from workbench.rules.scopes import Scope
+from workbench.rules.values import Setting, Text, Value, same_cell, typed
+from workbench.rules.weighing import Finding, Weigher, same_texts
+
+_TYPE_NAMES = {"money": "an amount of money", "percent": "a percentage", "datetime": "a date and time"}
+
+
+@dataclass(frozen=True)
+class Result:
+    texts: list[dict[str, Text]] = field(default_factory=list)
+    records: list[dict[str, Any]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)
+    variant: int = 0  # which of the ruleset's variants read the page
+
+    def problems_of(self, row: int, name: str | None = None) -> list[Problem]:
+        """The problems that touch a record, or one of its cells."""
+        return [p for p in self.problems if p.row in (None, row) and (name is None or p.field in (None, name))]
+
+
+@dataclass(frozen=True)
+class Traced:
+    """A result together with where each value stands. It holds on to the page's tree."""
+
+    result: Result
+    scopes: list[Scope]
+    cells: list[Cells]  # by field id
+
+
+def extract(rules: Ruleset, page: Page) -> Result:
+    """Read a page's records. Doubtful values are returned too, each with a problem."""
+    return trace(rules, page, page.parse()).result
+
+
+def weigher_for(field: Field, rule: Rule, setting: Setting) -> Weigher:
+    agree = same_texts if field.type == "text" else partial(same_cell, field, setting=setting)
+    return Weigher(rule, field.many, field.is_link, agree)
+
+
+def variant_index(rules: Ruleset, tree: Tree) -> int:
+    return nearest_layout(tree, [variant.landmarks for variant in rules.variants])
+
+
+def trace(rules: Ruleset, page: Page, tree: Tree) -> Traced:
+    schema, index = rules.schema, variant_index(rules, tree)
+    variant = rules.variants[index] if rules.variants else Variant()
+    setting = Setting(rules.formats, tree.base_url, page.captured_at)
+    weighers = {f.id: weigher_for(f, variant.fields.get(f.id, Rule()), setting) for f in schema.fields}
+    found = [] if schema.is_listing and variant.rows is None else find_records(tree, variant.rows, weighers)
+    result = Result(variant=index)
+    for row, (_, cells) in enumerate(found):
+        texts: dict[str, Text] = {}
+        record: dict[str, Any] = {}
+        for f in schema.fields:
+            finding = cells[f.id]
+            values, doubt = _values(f, finding, setting)
+            if not finding.hits and not doubt and not schema.is_listing and weighers[f.id].rule.usual.filled:
+                doubt = ("empty", "Nothing was found, though every confirmed page has a value")
+            texts[f.name] = (finding.texts if f.many else finding.texts[0]) if finding.hits else None
+            record[f.name] = (values if f.many else values[0]) if values else None
+            result.problems.extend([Problem(f.name, row, *doubt)] if doubt else [])
+        result.texts.append(texts)
+        result.records.append(record)
+    result.problems.extend(_page_problems(schema, variant, result))
+    return Traced(result, [scope for scope, _ in found], [cells for _, cells in found])
+
+
+def _values(field: Field, finding: Finding, setting: Setting) -> tuple[list[Value], tuple[str, str] | None]:
+    """A cell's typed values, and its gravest problem."""
+    if not finding.hits:
+        return [], ("required", "This required field is missing") if field.required or field.key else finding.doubt
+    values, doubt = [], None
+    for text in finding.texts:
+        try:
+            values.append(typed(field, text, setting))
+        except Ambiguous as error:
+            return [], (error.question, f"“{shortened(text)}” is ambiguous: {error}")
+        except Unreadable as error:
+            name = _TYPE_NAMES.get(field.type, f"a {field.type}")
+            return [], ("unreadable", f"“{shortened(text)}” is not {name}: {error}")
+        doubt = doubt or broken_constraint(field, text, values[-1]) or _damage(field, text)
+    return values, doubt or finding.doubt
+
+
+def _damage(field: Field, text: str) -> tuple[str, str] | None:
+    if "\ufffd" in text:
+        return "encoding", "The page is not in the encoding that it declares, so some characters are lost"
+    if field.is_link and "_files/" in text and text.rpartition("_files/")[2].count("/") == 0:
+        return (
+            "saved_copy",
+            "The browser replaced this address with its saved copy; save the page as MHTML or HTML only",
+        )
+    return None
+
+
+def _page_problems(schema: Schema, variant: Variant, result: Result) -> list[Problem]:
+    usually = [f.name for f in schema.fields if f.id in variant.fields and variant.fields[f.id].usual.filled]
+    if schema.is_listing:
+        empty = [name for name in usually if result.texts and not any(texts[name] for texts in result.texts)]
+        reason = "The whole column is empty, though every confirmed row has a value"
+        return [*listing_problems(schema, result.records), *(Problem(name, None, "empty", reason) for name in empty)]
+    if not any(result.texts[0].values()) and (usually or len(schema.fields) > 1):
+        return [Problem(None, None, "layout", "No field was found: this is another layout, or an error page")]
+    return []

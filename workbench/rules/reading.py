@@ -1,0 +1,140 @@
+"""What a read means. It is written once, for both engines and for exported scrapers."""
+
+from __future__ import annotations
+
+import re
+from itertools import takewhile
+from typing import NamedTuple
+
+from workbench.pages.text import label_key, one_line, text_key
+from workbench.pages.tree import BLOCK_TAGS, Node, Tree, as_lines, joined_url
+from workbench.rules.cuts import cut_out, split_up
+from workbench.rules.embedded import json_in, linked_values, values_at
+from workbench.rules.reads import Read
+from workbench.rules.scopes import Scope
+from workbench.rules.tables import under_header
+
+_BACKGROUND = re.compile(r"url\(\s*(?:\"([^\"]*)\"|'([^']*)'|([^)]*?))\s*\)")
+_SRCSET_ENTRY = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|\s+(\d+(?:\.\d+)?)?[^,]*|$)")
+_NO_ADDRESS = ("data:", "javascript:", "about:", "blob:")
+
+
+class Hit(NamedTuple):
+    """A text that a read found, and the elements that it came from."""
+
+    text: str
+    nodes: tuple[Node, ...]
+
+
+def run_read(read: Read, scope: Scope, link: bool = False) -> list[Hit]:
+    """Everything that a read finds, in page order. For a link field the texts are absolute addresses."""
+    if read.outside == "page" and scope.listing:  # the same for every row
+        if (read, link) not in scope.tree.memo:
+            scope.tree.memo[read, link] = run_read(read, Scope(scope.tree), link)
+        return scope.tree.memo[read, link]  # type: ignore[no-any-return]
+    hits = _joined_parts(read, scope) if read.parts else _found(read, scope)
+    if read.cut:
+        hits = [Hit(cut_out(hit.text, read.cut), hit.nodes) for hit in hits]
+    if read.split:
+        hits = [Hit(piece, hit.nodes) for hit in hits for piece in split_up(hit.text, read.split)]
+    hits = [Hit(text, hit.nodes) for hit in hits if (text := one_line(hit.text))]
+    if read.distinct:
+        firsts: dict[str, Hit] = {}
+        hits = [hit for hit in hits if firsts.setdefault(text_key(hit.text), hit) is hit]
+    if read.join is not None and not read.parts:
+        hits = _join(hits, read.join)
+    if link:
+        real = (hit for hit in hits if hit.text != "#" and not hit.text.lower().startswith(_NO_ADDRESS))
+        hits = [Hit(joined_url(scope.tree.base_url, hit.text), hit.nodes) for hit in real]
+    return hits
+
+
+def _joined_parts(read: Read, scope: Scope) -> list[Hit]:
+    """All parts or nothing: half of a joined value would pass for the whole."""
+    firsts = [run_read(part, scope)[:1] for part in read.parts]
+    return _join([hit for [hit] in firsts], " " if read.join is None else read.join) if all(firsts) else []
+
+
+def _join(hits: list[Hit], joiner: str) -> list[Hit]:
+    return [Hit(joiner.join(h.text for h in hits), tuple(node for h in hits for node in h.nodes))] if hits else []
+
+
+def _found(read: Read, scope: Scope) -> list[Hit]:
+    tree = scope.tree
+    if read.json is None:
+        return [Hit(taken(read, tree, node), (node,)) for node in elements(read, scope)]
+    if read.css is None:
+        return [Hit(text, (script,)) for script, text in linked_values(tree, read.json)]
+    data = [(node, json_in(tree, node, read.attr, read.json_after)) for node in elements(read, scope)]
+    return [Hit(text, (node,)) for node, value in data for text in values_at(tree, value, read.json)]
+
+
+def elements(read: Read, scope: Scope) -> list[Node]:
+    """The elements that a read points at."""
+    tree = scope.tree
+    nodes = scope.select(read.css, read.outside) if read.css else []
+    if read.after_label:
+        label = label_key(read.after_label)
+        nodes = _outermost(tree, [node for node in nodes if _label_of(tree, node) == label])
+    if read.column:
+        header = label_key(read.column)
+        nodes = [node for node in nodes if under_header(tree, node, header)]
+    if read.with_text:
+        start = label_key(read.with_text)
+        nodes = [node for node in nodes if label_key(tree.text(node)).startswith(start)]
+    if read.nth is not None:
+        nodes = nodes[read.nth :][:1] if -len(nodes) <= read.nth else []
+    if read.each and nodes:
+        holders = {tree.key(node) for node in nodes}
+        inside = [n for n in tree.select(read.each) if not holders.isdisjoint(_ancestor_keys(tree, n))]
+        nodes = _outermost(tree, inside)
+    return nodes
+
+
+def _label_of(tree: Tree, node: Node) -> str:
+    labels: dict[int, str] = tree.memo.setdefault("labels", {})
+    key = tree.key(node)
+    if key not in labels:
+        labels[key] = label_key(tree.text_before(node)[:200])
+    return labels[key]
+
+
+def _ancestor_keys(tree: Tree, node: Node) -> list[int]:
+    known: dict[int, list[int]] = tree.memo.setdefault("ancestors", {})
+    key = tree.key(node)
+    if key not in known:
+        known[key] = [tree.key(holder) for holder in tree.lineage(tree.parent(node))]
+    return known[key]
+
+
+def _outermost(tree: Tree, nodes: list[Node]) -> list[Node]:
+    if len(nodes) < 2:
+        return nodes
+    keys = {tree.key(node) for node in nodes}
+    return [node for node in nodes if keys.isdisjoint(_ancestor_keys(tree, node))]
+
+
+def taken(read: Read, tree: Tree, node: Node) -> str:
+    """What a read takes from one element, before any cut."""
+    if read.take == "background":
+        found = _BACKGROUND.search(tree.attributes(node).get(read.attr or "style", ""))
+        return "".join(found.groups("")) if found else ""
+    if read.take in ("srcset_first", "srcset_largest"):
+        entries = _SRCSET_ENTRY.findall(tree.attributes(node).get(read.attr or "srcset", ""))
+        if read.take == "srcset_largest":
+            entries.sort(key=lambda entry: -float(entry[1] or 1))
+        return entries[0][0] if entries else ""
+    if read.attr:
+        return as_lines(tree.attributes(node).get(read.attr, ""))
+    if read.take == "source":
+        return tree.source(node)
+    if read.take == "own_text":
+        return tree.lines_of([item if isinstance(item, str) else " " for item in tree.contents(node)])
+    if read.take == "text_after":
+        inline = takewhile(lambda item: isinstance(item, str) or tree.tag(item) not in BLOCK_TAGS, tree.siblings(node))
+        return tree.lines_of(list(inline))
+    if read.without:
+        if ("keys", read.without) not in tree.memo:
+            tree.memo["keys", read.without] = {tree.key(left_out) for left_out in tree.select(read.without)}
+        return tree.lines_of(tree.contents(node), tree.memo["keys", read.without])
+    return tree.lines(node)

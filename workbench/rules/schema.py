@@ -1,0 +1,99 @@
+"""A source's fields, with their types and constraints."""
+
+from __future__ import annotations
+
+from collections import Counter
+from decimal import Decimal
+from typing import Annotated, Any, Literal, Self
+
+import pydantic
+import regex
+from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator, model_validator
+
+FieldType = Literal["text", "url", "image", "date", "time", "datetime", "money", "percent", "number"]
+Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
+NUMERIC_TYPES = ("money", "percent", "number")
+
+
+class Field(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: Name
+    id: str = ""  # rules and answers refer to this, so a rename keeps them; it starts as the name
+    type: FieldType = "text"
+    many: bool = False
+    required: bool = False
+    key: bool = False  # identifies a record between runs
+    pattern: Annotated[str, StringConstraints(max_length=500)] | None = None
+    minimum: Decimal | None = None
+    above: Decimal | None = None  # a minimum that is not itself allowed
+    maximum: Decimal | None = None
+    sum: Decimal | None = None  # what a listing's column adds up to
+    sum_tolerance: Annotated[Decimal, pydantic.Field(ge=0)] = Decimal(1)
+    tolerance: Annotated[Decimal, pydantic.Field(ge=0)] = Decimal(0)  # how far a repair may be from known-good
+
+    @model_validator(mode="before")
+    @classmethod
+    def _id_from_name(cls, data: Any) -> Any:
+        if isinstance(data, dict) and not data.get("id") and isinstance(data.get("name"), str):
+            return data | {"id": data["name"].strip()}
+        return data
+
+    @field_validator("name")
+    @classmethod
+    def _not_reserved(cls, name: str) -> str:
+        if name.startswith("_"):
+            raise ValueError(f"{name!r} starts with an underscore, which is kept for _page and its like")
+        return name
+
+    @field_validator("pattern")
+    @classmethod
+    def _compiles(cls, pattern: str | None) -> str | None:
+        if regex.search(r"\{\d*,?\d{4,}|\}\)+\{", pattern or ""):  # compiling such repeats takes gigabytes
+            raise ValueError(f"the pattern {pattern!r} has a count over 999, or counts within counts")
+        try:
+            regex.compile(pattern or "")
+        except (regex.error, RecursionError) as error:
+            raise ValueError(f"the pattern {pattern!r} is not a regular expression: {error}") from None
+        return pattern
+
+    @model_validator(mode="after")
+    def _range_fits(self) -> Self:
+        if self.type not in NUMERIC_TYPES and {self.minimum, self.above, self.maximum, self.sum} != {None}:
+            raise ValueError(f"{self.name} is a {self.type} field, so it can have no range or sum")
+        if self.maximum is not None and any(
+            low is not None and low > self.maximum for low in (self.minimum, self.above)
+        ):
+            raise ValueError(f"the range of {self.name} ends before it starts")
+        return self
+
+    @property
+    def is_link(self) -> bool:
+        return self.type in ("url", "image")
+
+
+class Schema(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    layout: Literal["detail", "listing"] = "detail"
+    fields: Annotated[tuple[Field, ...], pydantic.Field(min_length=1, max_length=500)]
+    min_rows: Annotated[int, pydantic.Field(ge=0)] = 1
+
+    @model_validator(mode="after")
+    def _distinct(self) -> Self:
+        for names in (Counter(f.name for f in self.fields), Counter(f.id for f in self.fields)):
+            name, count = names.most_common(1)[0]
+            if count > 1:
+                raise ValueError(f"two fields are called {name!r}")
+        return self
+
+    @property
+    def is_listing(self) -> bool:
+        return self.layout == "listing"
+
+    @property
+    def key_fields(self) -> list[Field]:
+        return [field for field in self.fields if field.key]
+
+    def field(self, name: str) -> Field:
+        return next(field for field in self.fields if field.name == name)

@@ -1,0 +1,179 @@
+"""Decide one cell: run a field's reads, hear its witnesses, and say what is doubtful."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from itertools import islice
+
+from workbench.pages.text import label_key, shortened, text_key
+from workbench.pages.tree import Node, Tree
+from workbench.rules.reading import Hit, run_read
+from workbench.rules.reads import Read, Rule, Usual
+from workbench.rules.scopes import Scope
+from workbench.rules.shapes import oddity
+
+Agree = Callable[[list[str], list[str]], bool]
+_PATH_LENGTH = 4
+_ASIDES = ("aside", "nav", "footer", "del", "s", "strike")
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A cell's value, the read that gave it, and a doubt as its kind and its reason."""
+
+    hits: list[Hit]
+    read: Read | None = None
+    doubt: tuple[str, str] | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        return [hit.text for hit in self.hits]
+
+    def doubted(self, kind: str, reason: str) -> Finding:
+        return Finding(self.hits, self.read, (kind, reason))
+
+
+def same_texts(ours: list[str], theirs: list[str]) -> bool:
+    return ours == theirs or set(map(text_key, ours)) == set(map(text_key, theirs))
+
+
+def path_of(tree: Tree, node: Node) -> str:
+    """An element's nearest tags, after any that set it aside from the record."""
+    tags = [tag for holder in tree.lineage(node) if (tag := tree.tag(holder)) != "tbody"]
+    return " ".join(reversed(tags[:_PATH_LENGTH] + [tag for tag in tags[_PATH_LENGTH:] if tag in _ASIDES]))
+
+
+def quoted(texts: list[str]) -> str:
+    return f"“{shortened(', '.join(texts))}”"
+
+
+@dataclass(frozen=True)
+class Weigher:
+    """One field's rule, ready to be applied to many records."""
+
+    rule: Rule
+    many: bool = False
+    link: bool = False
+    agree: Agree = same_texts
+
+    def first_read(self, scope: Scope) -> Finding:
+        """What the reads alone find."""
+        for read in self.rule.reads:
+            if hits := run_read(read, scope, self.link):
+                return Finding(hits, read)
+        return Finding([])
+
+    def weigh(self, scope: Scope) -> Finding:
+        found = self.first_read(scope)
+        if not found.hits:
+            return self._stand_in(scope)
+        options = self._options(found, first_only=self.rule.usual.repeats)
+        if len(options) > 1:
+            return self._choose(scope, options)
+        return self._checked(scope, options[0])
+
+    def _options(self, found: Finding, first_only: bool = False) -> list[Finding]:
+        """The different values that a read offers."""
+        if self.many or len(found.hits) == 1:
+            return [found]
+        options: list[Finding] = []
+        for hit in islice(found.hits, 1 if first_only else None):
+            if len(options) < 20 and not any(self.agree([hit.text], option.texts) for option in options):
+                options.append(Finding([hit], found.read))
+        return options
+
+    def _testimony(self, scope: Scope, witness: Read) -> Finding | None:
+        """A witness counts only when it gives one plausible value."""
+        hits = run_read(witness, scope, self.link)
+        options = self._options(Finding(hits, witness)) if hits else []
+        plausible = [option for option in options if not self._odd(option)]
+        return plausible[0] if len(plausible) == 1 else None
+
+    def _testimonies(self, scope: Scope) -> list[Finding]:
+        return [said for witness in self.rule.witnesses if (said := self._testimony(scope, witness))]
+
+    def _odd(self, finding: Finding) -> str | None:
+        reasons = [(text, oddity(self.rule.usual, text)) for text in finding.texts]
+        return next((f"{quoted([text])} {reason}" for text, reason in reasons if reason), None)
+
+    def _checked(self, scope: Scope, found: Finding) -> Finding:
+        dissent: list[Finding] = []
+        backed = False
+        for witness in self.rule.witnesses:
+            said = self._testimony(scope, witness)
+            if said is None:
+                continue
+            elsewhere = _keys(scope, said).isdisjoint(_keys(scope, found))
+            if not self.agree(said.texts, found.texts):
+                dissent += [] if witness.positional and not self._odd(found) else [said]
+            elif elsewhere and not dissent:
+                return self._unless_struck(scope, found)
+            else:
+                backed = True
+        odd = self._odd(found) or _moved(self.rule.usual, scope, found)
+        if dissent:
+            other = self._best(dissent)
+            outvoted = not backed and (odd or len(self._backers(other, dissent)) > 1)
+            reason = f"The rule reads {quoted(found.texts)}, but a witness reads {quoted(other.texts)}"
+            return (other if outvoted else found).doubted("witness", reason)
+        return (
+            found.doubted("unusual", odd)
+            if odd and not (backed and not self._odd(found))
+            else self._unless_struck(scope, found)
+        )
+
+    def _unless_struck(self, scope: Scope, found: Finding) -> Finding:
+        usual = self.rule.usual
+        if usual.paths and _set_aside(path_of(scope.tree, found.hits[0].nodes[0]), usual):
+            return found.doubted("unusual", f"{quoted(found.texts)} is struck out, or stands outside the record")
+        return found
+
+    def _choose(self, scope: Scope, options: list[Finding]) -> Finding:
+        """The read matched more than it used to. Only a witness or the value's form can say which is meant."""
+        plausible = [option for option in options if not self._odd(option)]
+        said = self._testimonies(scope)
+        backed = [option for option in plausible if self._backers(option, said)]
+        if len(backed) == 1 or len(plausible) == 1:
+            return self._checked(scope, (backed or plausible)[0])
+        shown = " and ".join(quoted(option.texts) for option in (plausible or options)[:2])
+        return (plausible or options)[0].doubted("several", f"The rule finds several values, such as {shown}")
+
+    def _stand_in(self, scope: Scope) -> Finding:
+        """The reads found nothing. Witnesses stand in only for a field that no confirmed record lacks."""
+        usual = self.rule.usual
+        said = [s for s in self._testimonies(scope) if not _set_aside(path_of(scope.tree, s.hits[0].nodes[0]), usual)]
+        firm = [s for s in said if s.read and not s.read.positional]
+        if not firm:
+            return Finding([])
+        best = self._best(firm)
+        reason = f"The rule finds nothing, but a witness reads {quoted(best.texts)}"
+        if not usual.filled:
+            return Finding([], None, ("witness", reason))
+        backers = self._backers(best, said)
+        in_place = not _moved(usual, scope, best) and path_of(scope.tree, best.hits[0].nodes[0]) in usual.paths
+        sure = len(self._backers(best, firm)) == len(firm) and (len(backers) > 1 or in_place)
+        return best if sure else best.doubted("witness", reason)
+
+    def _backers(self, finding: Finding, said: list[Finding]) -> list[Finding]:
+        return [other for other in said if self.agree(other.texts, finding.texts)]
+
+    def _best(self, said: list[Finding]) -> Finding:
+        return max(said, key=lambda finding: len(self._backers(finding, said)))
+
+
+def _keys(scope: Scope, finding: Finding) -> set[int]:
+    return {scope.tree.key(node) for hit in finding.hits for node in hit.nodes}
+
+
+def _set_aside(path: str, usual: Usual) -> bool:
+    known = {tag for known_path in usual.paths for tag in known_path.split()}
+    return any(tag in _ASIDES and tag not in known for tag in path.split())
+
+
+def _moved(usual: Usual, scope: Scope, found: Finding) -> str | None:
+    if usual.label:
+        before = scope.tree.text_before(found.hits[0].nodes[0])
+        if label_key(before) != label_key(usual.label):
+            return f"{quoted(found.texts)} follows {quoted([before])}, where the value used to follow “{usual.label}”"
+    return None
