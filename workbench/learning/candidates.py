@@ -79,7 +79,7 @@ def _locators_for(finder: Finder, scope: Scope, place: Place) -> list[Priced]:
         found = [pair for pair in found if pair[1].with_text is None]
     label = how.cut.after if how.cut else tree.text(node) if how.take == "text_after" else None
     if label and could_be_label(label):
-        cost = label_cost(label, finder.hints, marked=False)
+        cost = label_cost(label, finder.hints)
         firm = [where.css for _, where in found if where == Read(css=where.css) and not where.positional]
         starts = how.take == "text_after" or squeezed(tree.text(node)).startswith(squeezed(label))
         for extra, css in enumerate(dict.fromkeys([*firm[:2], tag_name(tree, node)])):
@@ -133,7 +133,7 @@ def items_like(scope: Scope, items: list[Node], hints: frozenset[str]) -> Iterat
                     yield cost + 0.4 + 0.2 * level + 0.1 * extra, replace(where, each=each)
         opening = tree.lines(holder).partition("\n")[0].partition(":")[0]
         if could_be_label(opening) and not squeezed(opening).startswith(squeezed(tree.text(first))[:20]):
-            cost = label_cost(opening, hints, marked=True)
+            cost = label_cost(opening, hints, "h2")
             for _, css in selectors(scope, holder, hints)[:2]:
                 yield cost + 0.5 + 0.2 * level, Read(css=css, with_text=opening, each=tags)
 

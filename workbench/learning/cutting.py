@@ -63,7 +63,7 @@ def _starts(before: str, hints: frozenset[str]) -> Iterator[Marker]:
                 whole = marker == line.strip()
                 yield weights.CUT_BY_LABEL + 0.2 * (not whole) + 0.05 * len(words[skipped:]) * (not whole), marker
     elif line.strip() == before.strip() and could_be_label(line):
-        yield min(label_cost(line, hints, marked=True), weights.CUT_BY_WORD) - 0.3, line.strip()
+        yield min(label_cost(line, hints, "h2"), weights.CUT_BY_WORD) - 0.3, line.strip()
     if signs := _SIGNS_AT_END.search(line + before[len(before.rstrip()) :][:1].replace("\n", "")):
         yield weights.CUT_BY_SIGN, _spaced(signs)
     if word := _WORD_AT_END.search(line):
@@ -81,7 +81,7 @@ def _ends(after: str) -> Iterator[Marker]:
         if signs := _SIGNS_AT_START.match(after):
             yield weights.CUT_BY_SIGN * 0.7, _spaced(signs)
         if word := _WORD_AT_START.match(after):
-            yield weights.CUT_BY_WORD * 0.7, word[0].strip()
+            yield weights.CUT_BY_WORD * 0.9, word[0].strip()
 
 
 def _spaced(signs: re.Match[str]) -> str:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -10,12 +9,13 @@ from workbench.learning import weights
 from workbench.learning.candidates import Candidate, for_value, longest_parts, paragraphs, splittings
 from workbench.learning.lessons import Lesson
 from workbench.learning.lists import for_list
-from workbench.learning.ranking import Trial, has_several, ranked, route_of, survivors, try_read
+from workbench.learning.ranking import Trial, has_several, ranked, survivors, try_read
 from workbench.learning.usual import with_usual
+from workbench.learning.witnesses import witnesses_for
 from workbench.rules.reads import Read, Rows, Rule
 
 _SOURCES = 2  # lessons whose places are searched at a time
-_WITNESSES, _FALLBACKS = 4, 12
+_MOST_SOURCES, _FALLBACKS, _PARTIAL = 6, 12, 6
 
 
 @dataclass(frozen=True)
@@ -51,7 +51,7 @@ class FieldLearner:
         if chain is None:
             return self.learn() if kept else None
         reads = (*kept, *(trials[0].read for trials in chain))
-        witnesses = current.witnesses if current and kept else self._witnesses(chain)
+        witnesses = current.witnesses if current and kept else witnesses_for(chain[0])
         witnesses = tuple(read for read in witnesses if try_read(read, 0.0, self.lessons))
         repeats = any(has_several(lesson, next(filter(None, map(lesson.run, reads)))) for lesson in wanted)
         rule = with_usual(Rule(reads, witnesses), self.lessons, self.others, repeats)
@@ -73,50 +73,48 @@ class FieldLearner:
         chain: list[list[Trial]] = []
         while wanted := [lesson for lesson in lessons if lesson.expected]:
             trials = self._trials(wanted, lessons)
-            usable = [t for t in trials if all(lesson.accepts(hits) for lesson, hits in t.right.items())]
+            usable = [trial for trial in trials if trial.on_anchor]
             if not usable or len(chain) == _FALLBACKS:
                 return None
-            most = max(usable, key=lambda trial: len(trial.right) - trial.cost / 100).right.keys()
+            widest = max(usable, key=lambda trial: len(trial.right) - trial.cost / 100)
+            most = widest.right.keys()
             order = ranked([t for t in trials if t.right.keys() == most], lessons, self.others, self.search.check)
-            landed = {id(trial) for trial in usable}
-            best = next((t for t in order if id(t) in landed), None) or next(
-                t for t in usable if t.right.keys() == most
-            )
-            chain.append([best, *(trial for trial in order if trial is not best)])
+            best = next((trial for trial in order if trial.on_anchor), widest)
+            partial = sorted((t for t in trials if t.right.keys() < most), key=lambda trial: trial.cost)[:_PARTIAL]
+            for trial in partial:  # they can only be witnesses, for pages of the same make as theirs
+                trial.observe(self.others)
+                trial.cost += weights.EMPTY_ELSEWHERE / 2
+            chain.append([best, *(trial for trial in order if trial is not best), *partial])
             lessons = [lesson for lesson in lessons if lesson not in most]
         return chain
 
     def _trials(self, wanted: list[Lesson], lessons: list[Lesson]) -> list[Trial]:
         trials: dict[Read, Trial] = {}
         sources = sorted(wanted, key=lambda lesson: (lesson.anchor is None, -min(len(lesson.expected), 3)))
-        for number, source in enumerate(sources):
+        for number, source in enumerate(sources[:_MOST_SOURCES]):
             if number >= _SOURCES and trials:
                 break
             order = [source, *(lesson for lesson in lessons if lesson is not source)]
-            for candidates in self._candidates(source, wanted):
-                fresh = [candidate for candidate in candidates if candidate.read not in trials]
-                found = [trial for trial in survivors(fresh, order, self.search.check) if self.search.allowed(trial)]
-                trials |= {trial.read: _in_order(trial, lessons) for trial in found}
-                whole = [t for t in trials.values() if len(t.right) == len(wanted)]
-                if any(
-                    t.cost < weights.BARE_TAG and all(map(Lesson.accepts, t.right, t.right.values())) for t in whole
-                ):
-                    return list(trials.values())
+            fresh = [candidate for candidate in self._candidates(source, wanted) if candidate.read not in trials]
+            found = survivors(fresh, order, self.search.check, thorough=not _settled(trials, wanted))
+            trials |= {trial.read: _in_order(trial, lessons) for trial in found if self.search.allowed(trial)}
         return list(trials.values())
 
-    def _candidates(self, source: Lesson, wanted: list[Lesson]) -> Iterator[list[Candidate]]:
-        """Plain reads first. Joins are searched only if those will not do."""
-        offered = [
-            Candidate(read, weights.PLAIN_CLASS, "offered") for read in self.search.offered.get(source.field.id, ())
-        ]
+    def _candidates(self, source: Lesson, wanted: list[Lesson]) -> list[Candidate]:
+        """Joins are searched only for a value that stands nowhere whole."""
+        offered = [Candidate(read, weights.PLAIN_CLASS, read) for read in self.search.offered.get(source.field.id, ())]
         if source.field.many:
-            yield for_list(source) + offered
-            return
-        value = source.expected[0]
-        plain = for_value(source, value)
-        yield plain + offered + ([] if source.field.is_link else list(paragraphs(source, value)))
-        if not plain and not source.field.is_link:
-            yield list(self._joins(source, wanted))
+            return offered + for_list(source)
+        plain = for_value(source, source.expected[0])
+        if source.field.is_link:
+            return offered + plain
+        whole = plain if source.anchor is None else [c for c in plain[:50] if source.accepts(source.run(c.read))]
+        return [
+            *offered,
+            *plain,
+            *paragraphs(source, source.expected[0]),
+            *(() if whole else self._joins(source, wanted)),
+        ]
 
     def _joins(self, source: Lesson, wanted: list[Lesson]) -> Iterator[Candidate]:
         value = source.expected[0]
@@ -141,28 +139,9 @@ class FieldLearner:
                 read = Read(parts=tuple(trial.read for trial in learned), join=joiner.replace("\n", " "))
                 yield Candidate(read, max(trial.cost for trial in learned) + weights.JOINED, ("join", number))
 
-    def _witnesses(self, chain: list[list[Trial]]) -> tuple[Read, ...]:
-        """Reads from other places first, then other routes to the same place."""
-        best, *rivals = chain[0]
-        usable = [t for t in rivals if not t.repeats and _mostly_agrees(t, best)]
-        near = [t for t in usable if t.cost <= best.cost + weights.WITNESS_MARGIN]
-        places, routes = Counter([best.place]), Counter([(best.place, route_of(best.read))])
-        elsewhere, here = [], []
-        for trial in near:
-            if not places[trial.place] and len(elsewhere) < _WITNESSES - 2 and not _nested(trial, best):
-                elsewhere.append(trial)
-                places[trial.place] += 1
-                routes[trial.place, route_of(trial.read)] += 1
-        for trial in usable:
-            route = (best.place if _nested(trial, best) else trial.place, route_of(trial.read))
-            if (
-                not routes[route]
-                and len(elsewhere) + len(here) < _WITNESSES
-                and (trial in near or route[0] == best.place)
-            ):
-                here.append(trial)
-                routes[route] += 1
-        return tuple(trial.read for trial in elsewhere + here)
+
+def _settled(trials: dict[Read, Trial], wanted: list[Lesson]) -> bool:
+    return any(len(t.right) == len(wanted) and t.cost < weights.BARE_TAG and t.on_anchor for t in trials.values())
 
 
 def _in_order(trial: Trial, lessons: list[Lesson]) -> Trial:
@@ -174,17 +153,3 @@ def _same_split(lesson: Lesson, joiner: str, count: int) -> list[str] | None:
     value = lesson.expected[0]
     ways = [longest_parts(lesson, value)] if joiner == " " else [p for j, p in splittings(value) if j == joiner]
     return next((parts for parts in ways if len(parts) == count), None)
-
-
-def _nested(trial: Trial, best: Trial) -> bool:
-    """Whether two reads take the same text on the page, one through an element around the other's."""
-    lesson, hits = next(iter(best.right.items()))
-    if trial.read.json or best.read.json or trial.read.attr != best.read.attr:
-        return trial.place == best.place
-    return replace(lesson, anchor=hits[0].nodes[0]).touches(trial.right[lesson][0].nodes[0])
-
-
-def _mostly_agrees(trial: Trial, best: Trial) -> bool:
-    """A read that differs on many saved pages reads something else, and would only cry wolf."""
-    differing = sum(bool(ours) and ours != theirs for ours, theirs in zip(trial.keys, best.keys, strict=False))
-    return differing <= max(1, len(best.keys) // 4)

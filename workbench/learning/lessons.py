@@ -11,6 +11,8 @@ from workbench.rules.schema import Field
 from workbench.rules.scopes import Scope
 from workbench.rules.values import Setting, same_cell
 
+_SPARE_HITS = 8
+
 
 @dataclass(frozen=True, eq=False)
 class Lesson:
@@ -21,7 +23,9 @@ class Lesson:
     anchor: Node | None = None  # where the analyst clicked
 
     def run(self, read: Read) -> list[Hit]:
-        return run_read(read, self.scope, self.field.is_link)
+        """Enough of what a read finds to judge it by."""
+        limit = (3 * len(self.expected) + _SPARE_HITS if self.expected else None) if self.field.many else _SPARE_HITS
+        return run_read(read, self.scope, self.field.is_link, limit)
 
     def value(self, hits: list[Hit]) -> list[str]:
         return [hit.text for hit in (hits if self.field.many else hits[:1])]

@@ -12,7 +12,6 @@ from workbench.learning.fields import FieldLearner, Search
 from workbench.learning.lessons import Lesson
 from workbench.learning.marking import Marked, mark
 from workbench.learning.row_selectors import Sighting, narrowed, row_candidates, seat, sight
-from workbench.pages.tree import Tree
 from workbench.rules.reads import Rows, Rule
 from workbench.rules.records import is_frame
 from workbench.rules.ruleset import Ruleset, Variant
@@ -22,7 +21,7 @@ from workbench.rules.weighing import path_of
 
 _ROW_SETS, _ROUNDS, _OTHER_ROWS, _ADDED = 7, 4, 24, 6
 _BAD_ROW = 1.5  # a row that is not like the given ones costs more than a good row earns
-_EARLIER_ROW = 0.5  # people start at the top, so rows above the first given one are suspect
+_SUSPECT_ROW = 0.5  # it stands in other surroundings, or above the first given row, and people start at the top
 _T = TypeVar("_T")
 
 Seats = dict[Sighting, Scope]
@@ -152,12 +151,12 @@ class ListingLearner:
         alone = self.rules.model_copy(update={"variants": (variant,)})
         marked = [mark(alone, study) for study in self.studies]
         differences = [difference for page in marked for difference in page.differences]
-        merit = (
-            -len({d.field.id for d in differences}),
-            -len(differences),
-            sum(_worth(m, variant) for m in marked),
-            -sum(costs),
-        )
+        # A narrow row that reads most fields from outside itself is usually a part of the real row.
+        inside = sum(not all(read.outside for read in rule.reads) for rule in rules.values()) / (len(rules) or 1)
+        worth = sum(_worth(page, variant) for page in marked)
+        together = all(max(page.pairs.values(), default=-1) == len(page.pairs) - 1 for page in marked)
+        wrong = len({difference.field.id for difference in differences})
+        merit = (-wrong, -len(differences), worth * (inside**2 * (1 + together) if worth > 0 else 1), -sum(costs))
         return Attempted(variant, marked, merit)
 
     def _narrowed(self, rows: Rows, attempt: Attempted) -> Iterator[Rows]:
@@ -203,21 +202,15 @@ def _fill(marked: Marked, variant: Variant, row: int) -> float:
 
 def _worth(marked: Marked, variant: Variant) -> float:
     """Rows like the given ones count for a selector, and other rows against it."""
-    tree, scopes = marked.study.tree, marked.traced.scopes
-    first = min(marked.pairs.values(), default=0)
-    asides = {"aside", "nav", "footer"} - {
-        t for row in list(marked.pairs.values())[:5] for t in _tags(tree, scopes[row])
-    }
+    paths = [path_of(marked.study.tree, scope.members[0]) for scope in marked.traced.scopes]
+    given, first = {paths[row] for row in marked.pairs.values()}, min(marked.pairs.values(), default=0)
     crowded = {p.row for p in marked.traced.result.problems if p.kind == "several"}
-    repeats = any(rule.usual.repeats for rule in variant.fields.values())
     worth = 0.0
-    for row, scope in enumerate(scopes):
-        if _fill(marked, variant, row) < 0.5 or row in crowded or asides & _tags(tree, scope):
+    for row, path in enumerate(paths):
+        if _fill(marked, variant, row) < 0.5 or row in crowded:
             worth -= _BAD_ROW
+        elif path not in given or (row < first and not marked.study.example.rows):
+            worth -= _SUSPECT_ROW
         else:
-            worth += -_EARLIER_ROW if row < first and not marked.study.example.rows else 1 - 0.01 * repeats
+            worth += 1
     return worth
-
-
-def _tags(tree: Tree, scope: Scope) -> set[str]:
-    return set(path_of(tree, scope.members[0]).split())

@@ -2,35 +2,46 @@
 
 from __future__ import annotations
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import islice
 
 from workbench.learning import weights
 from workbench.learning.candidates import Candidate, for_places, for_value, items_like, located
 from workbench.learning.lessons import Lesson
+from workbench.learning.names import names_of
 from workbench.learning.places import Finder, Place
 from workbench.pages.text import spans_of, squeezed
 from workbench.pages.tree import Node
 from workbench.rules.reads import Read
 
 _ITEMS_SEARCHED, _STARTS = 40, 8
-_USUAL_SEPARATORS = (",", ";", "|", " / ")
 _CONJUNCTIONS = (" and ", " & ", " und ", " et ", " y ")
 
 
 def for_list(lesson: Lesson) -> list[Candidate]:
     finder, values = Finder(lesson), lesson.expected
     found = [*_as_elements(finder, values), *_as_json(finder, values), *_as_one_text(finder, values)]
+    found += _as_lines(finder, values)
     if len(values) == 1 or not found:
         found += [replace(candidate, cost=candidate.cost + 0.5) for candidate in for_value(lesson, values[0])]
     if len(values) == 1:  # a page with one value says nothing of what separates two
         found += [
-            replace(c, read=replace(c.read, split=(",",)), cost=c.cost - 0.05, origin=(c.origin, ","))
+            replace(
+                c, read=replace(c.read, split=_separators([","], values)), cost=c.cost - 0.05, origin=(c.origin, ",")
+            )
             for c in found
             if not c.read.split and "," not in values[0] and len(values[0]) < 40 and not lesson.field.is_link
         ]
-    return found
+    return [replace(c, cost=c.cost + weights.ONE_OF_A_LIST * _stops_at_one(c.read)) for c in found]
+
+
+def _stops_at_one(read: Read) -> bool:
+    """A label or a position picks one item. Splitting helps only if that item can hold a list, as a link cannot."""
+    link = re.match(r"a\b", re.sub(r"\[.*?\]", "", read.css or "").rpartition(" ")[2])
+    return bool(read.after_label or read.positional) and not read.each and bool(link or not read.split)
 
 
 def _as_elements(finder: Finder, values: list[str]) -> Iterator[Candidate]:
@@ -99,20 +110,21 @@ def _as_one_text(finder: Finder, values: list[str]) -> Iterator[Candidate]:
     if len(values) < 2:
         return
     tree, index = finder.tree, finder.index
-    holders = [
-        next(
-            (node for node in tree.lineage(index.holder(*stretch)) if _holds(index.text, index.span(node), values)),
-            None,
-        )
-        for stretch in finder.stretches(values[0])[:_STARTS]
-    ]
-    texts = [tree.lines(node) for node in holders if node is not None]
+    texts = [tree.lines(node) for node in _holders(finder, values)]
     texts += [leaf.text for leaf in index.leaves if _holds(leaf.searched, (0, len(leaf.searched)), values)]
     texts += [text for _, _, text, searched in index.attributes if _holds(searched, (0, len(searched)), values)]
     for run, separators in dict.fromkeys(filter(None, (_run_of(text, values) for text in texts[: _STARTS * 2]))):
         for candidate in for_value(finder.lesson, run):
             read = replace(candidate.read, split=separators)
             yield Candidate(read, candidate.cost + weights.SPLIT, (candidate.origin, separators))
+
+
+def _holders(finder: Finder, values: list[str]) -> Iterator[Node]:
+    """The smallest elements that hold all the values."""
+    index = finder.index
+    for stretch in finder.stretches(values[0])[:_STARTS]:
+        around = finder.tree.lineage(index.holder(*stretch))
+        yield from islice((node for node in around if _holds(index.text, index.span(node), values)), 1)
 
 
 def _holds(text: str, span: tuple[int, int], values: list[str]) -> bool:
@@ -139,6 +151,29 @@ def _run_of(text: str, values: list[str]) -> tuple[str, tuple[str, ...]] | None:
         separators |= dict.fromkeys(
             [f" {word} " if word.isalpha() or word in "&-" else word for word in words] or ["\n"]
         )
-    if any(separator in _CONJUNCTIONS for separator in separators) and not any("," in value for value in values):
-        separators[_USUAL_SEPARATORS[0]] = None
-    return text[spans[0][0] : spans[-1][1]], tuple(sorted(separators))
+    return text[spans[0][0] : spans[-1][1]], _separators(list(separators), values)
+
+
+def _separators(seen: list[str], values: list[str]) -> tuple[str, ...]:
+    """ "A and B" promises "A, B and C". So does "A, B", if these are names of people."""
+    if any(separator in _CONJUNCTIONS for separator in seen):
+        seen = [*seen, ","]
+    elif "," in seen and all(1 < len(value.split()) < 5 and value[0].isupper() for value in values):
+        seen = [*seen, " and "]
+    return tuple(sorted({separator for separator in seen if not any(separator in value for value in values)}))
+
+
+def _as_lines(finder: Finder, values: list[str]) -> Iterator[Candidate]:
+    """Every line of one element, less any sub-headings or other parts that are not values."""
+    tree, index = finder.tree, finder.index
+    wanted = set(map(squeezed, values))
+    for holder in {tree.key(node): node for node in _holders(finder, values)}.values() if len(values) > 1 else ():
+        if len(tree.lines(holder)) > 3 * sum(map(len, values)):
+            continue
+        extra = {squeezed(line) for line in tree.lines(holder).split("\n")} - wanted
+        inside = (index.holder(*at) for line in extra for at in index.find(line, *index.span(holder)))
+        names = {names_of(tree, node)[0][1] for node in inside if squeezed(tree.text(node)) in extra}
+        how = Read(split=("\n",), without=", ".join(sorted(names)) if 0 < len(names) < 4 else None)
+        for level, node in enumerate(islice(tree.lineage(holder), 3)):
+            place = Place(node, how, weights.SPLIT + weights.JOINED + weights.WRAPPER * level)
+            yield from for_places(finder, finder.lesson.scope, [place])

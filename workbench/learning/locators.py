@@ -12,12 +12,14 @@ from workbench.pages.text import label_key, text_key
 from workbench.pages.tree import Node, Tree
 from workbench.rules.reads import Read
 from workbench.rules.scopes import Scope
+from workbench.rules.shapes import has_digits
 from workbench.rules.tables import cell_of, headers_above
 
 Priced = tuple[float, Read]
 
 _ANCESTORS, _NAMED_ANCESTORS, _OWN_NAMES, _STEPS = 14, 5, 4, 7
-_LABEL_TAGS = ("th", "dt", "label", "b", "strong", "h2", "h3", "h4", "h5", "h6", "td")
+_LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td")
+_COMMON_TAGS = ("a", "div", "span")  # with a label alone, these take whatever comes next
 _LONGEST_LABEL = 40
 
 
@@ -135,12 +137,14 @@ def could_be_label(text: str) -> bool:
     )
 
 
-def label_cost(label: str, hints: frozenset[str], marked: bool) -> float:
+def label_cost(label: str, hints: frozenset[str], tag: str = "") -> float:
+    """`tag` is that of the label's own element, if it has one."""
     if hints & words_of(label):
         return weights.LABEL - 0.3
-    return (
-        weights.LABEL if label.rstrip().endswith(":") else weights.LABEL + 0.3 if marked else weights.HEADING_AS_LABEL
-    )
+    if label.rstrip().endswith(":"):
+        return weights.LABEL
+    cost = weights.LABEL + 0.3 if tag in _LABEL_TAGS else weights.HEADING_AS_LABEL if tag else weights.TEXT_AS_LABEL
+    return cost + weights.DIGITS_IN_LABEL * has_digits(label)
 
 
 def _by_text(scope: Scope, node: Node, hints: frozenset[str], plain: list[Named]) -> Iterator[Priced]:
@@ -149,28 +153,24 @@ def _by_text(scope: Scope, node: Node, hints: frozenset[str], plain: list[Named]
     if tag in ("meta", "link", "title", "script", "html", "body"):
         return
     firm = [css for _, css in plain if ":nth-" not in css and " + " not in css]
-    choices = list(dict.fromkeys([tag, *firm[:2]]))
+    choices = list(dict.fromkeys([*firm[:1], tag, *firm[1:2]] if tag in _COMMON_TAGS else [tag, *firm[:2]]))
     if could_be_label(label := tree.text_before(node)) and _in_record(scope, node, label):
-        cost = label_cost(label, hints, _follows_label_element(tree, node, label))
+        cost = label_cost(label, hints, _label_tag(tree, node, label))
         for extra, css in enumerate(choices):
             yield cost + 0.1 * extra, Read(css=css, after_label=label.rstrip(": "))
     if (cell := cell_of(tree, node)) is not None:
         inside = [tag] if tree.key(cell) == tree.key(node) else [css for _, css in names_of(tree, node, hints)[:2]]
-        for header in filter(_could_be_header, headers_above(tree, node)[-2:] if _has_header(tree, node) else []):
+        for header in filter(_could_be_header, headers_above(tree, node)[-2:]):
             for extra, css in enumerate(inside):
-                cost = weights.COLUMN if scope.listing else weights.HEADING_AS_LABEL
+                cost = weights.COLUMN if scope.listing else label_cost(header, hints) + 0.3
                 yield cost + 0.1 * extra, Read(css=css, column=header)
     if tag in ("a", "button") and could_be_label(text := tree.text(node)):
         for extra, css in enumerate(choices):
-            yield weights.OWN_WORDS + 0.1 * extra, Read(css=css, with_text=text)
+            yield min(weights.OWN_WORDS, label_cost(text, hints)) + 0.1 * extra, Read(css=css, with_text=text)
 
 
 def _could_be_header(text: str) -> bool:
     return len(text) <= 2 * _LONGEST_LABEL and any(map(str.isalpha, text.replace("%", "a")))
-
-
-def _has_header(tree: Tree, node: Node) -> bool:
-    return bool(headers_above(tree, node))
 
 
 def _in_record(scope: Scope, node: Node, label: str) -> bool:
@@ -178,9 +178,11 @@ def _in_record(scope: Scope, node: Node, label: str) -> bool:
     return not scope.members or any(text_key(label) in text_key(scope.tree.text(member)) for member in scope.members)
 
 
-def _follows_label_element(tree: Tree, node: Node, label: str) -> bool:
+def _label_tag(tree: Tree, node: Node, label: str) -> str:
+    """The tag of the element before this one, if that is a label or a heading with this text."""
     for holder in islice(tree.lineage(node), 3):
         if (previous := previous_element(tree, holder)) is not None:
-            marked = tree.tag(previous) in _LABEL_TAGS or "label" in tree.attributes(previous).get("class", "").lower()
-            return marked and label_key(tree.text(previous)) == label_key(label)
-    return False
+            tag = "label" if "label" in tree.attributes(previous).get("class", "").lower() else tree.tag(previous)
+            marked = tag in _LABEL_TAGS or re.fullmatch("h[2-6]", tag)
+            return tag if marked and label_key(tree.text(previous)) == label_key(label) else ""
+    return ""

@@ -46,6 +46,8 @@ def _scrambled(piece: str) -> bool:
     if re.search(r"\d[A-Za-z]+\d|[A-Za-z]\d+[A-Za-z]{1,2}$|^\d+[A-Za-z]+\d*$|^[a-f\dx]*\d[a-f\d]*$", piece):
         return True
     words = _WORDS.findall(piece)
+    if re.search(r"\d", piece) and re.search(r"[A-Z]{2}[a-z]|[A-Z]\d[A-Z]", piece):
+        return True
     return len(words) > 2 and sum(map(len, words)) / len(words) < 2.7
 
 
@@ -103,8 +105,14 @@ def _names(tag: str, attributes: dict[str, str], hints: frozenset[str]) -> list[
             names.append((price, f"{tag}[{name}={css_string(value)}]"))
         elif name.startswith("data-"):
             names.append((cost(name, weights.OTHER_ATTRIBUTE) + 0.4, f"{tag}[{name}]"))
-    for piece in re.findall(r"^(?:tel|mailto):|/[A-Za-z-]{3,20}/|//(?:www\.)?[a-z-]+\.", attributes.get("href", ""))[
-        :2
-    ]:
-        names.append((cost(piece, weights.OTHER_ATTRIBUTE) + 0.3, f"{tag}[href*={css_string(piece)}]"))
+    for piece in re.findall(
+        r"^(?:tel|mailto):|/[A-Za-z-]{3,20}/|//(?:www\.)?[a-z-]+\.|/[A-Za-z]{3,30}\.[a-z]+(?=\?)",
+        attributes.get("href", ""),
+    )[:2]:
+        names.append(
+            (
+                cost(piece, weights.OTHER_ATTRIBUTE) + 0.3 + 0.5 * piece.startswith("//"),
+                f"{tag}[href*={css_string(piece)}]",
+            )
+        )
     return names

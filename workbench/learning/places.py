@@ -173,6 +173,8 @@ class Finder:
         holding = [entry for entry in self._attributes() if wanted in entry[3] and entry[1] != "style"]
         holding.sort(key=lambda entry: (entry[3] != wanted, self.tree.tag(entry[0]) not in ("meta", "link")))
         for node, name, _, _ in holding[: _PARTS * 4 if holding[_PARTS:] and holding[_PARTS][3] == wanted else _PARTS]:
+            if self.tree.attributes(node).get("name") == "keywords":  # a heap of words in no fixed order
+                continue
             how = Read(attr=name)
             yield from islice(self._cut(node, how, taken(how, self.tree, node), value, self._attribute_cost(name)), 3)
 

@@ -11,12 +11,13 @@ from workbench.learning.candidates import Candidate
 from workbench.learning.lessons import Lesson
 from workbench.learning.usual import usual_shape
 from workbench.pages.text import text_key
-from workbench.rules.formats import Ambiguous, Unreadable
+from workbench.rules.formats import Unreadable
 from workbench.rules.reading import Hit
 from workbench.rules.reads import Read, Usual
 from workbench.rules.schema import Field
 from workbench.rules.shapes import oddity
-from workbench.rules.values import Setting, link_key, typed
+from workbench.rules.values import Setting, is_readable, link_key, typed
+from workbench.rules.weighing import METADATA_TAGS
 
 _PER_ORIGIN, _TRIES_PER_ORIGIN, _KEPT, _TRIES, _COMPARED = 4, 40, 60, 900, 30
 
@@ -33,6 +34,20 @@ class Trial:
     repeats: bool
     elsewhere: list[list[Hit]] = field(default_factory=list)  # what it finds on the other pages
     keys: list[Key] = field(default_factory=list)
+
+    def observe(self, others: list[Lesson]) -> None:
+        self.elsewhere = [other.run(self.read) for other in others]
+        self.keys = [value_key(other, hits) for other, hits in zip(others, self.elsewhere, strict=True)]
+
+    @property
+    def on_anchor(self) -> bool:
+        return all(lesson.anchor is None or lesson.accepts(hits) for lesson, hits in self.right.items())
+
+    @property
+    def shown(self) -> bool:
+        """Whether it reads the page's body rather than its metadata."""
+        lesson, hits = next(iter(self.right.items()))
+        return self.read.json is None and lesson.scope.tree.tag(hits[0].nodes[0]) not in METADATA_TAGS
 
     @property
     def place(self) -> tuple[object, ...]:
@@ -62,10 +77,10 @@ def text_identity(field: Field, text: str, setting: Setting) -> str:
 
 
 def has_several(lesson: Lesson, hits: list[Hit]) -> bool:
-    return not lesson.field.many and len(hits) > 1 and len({_text_key(lesson, hit.text) for hit in hits[:30]}) > 1
+    return not lesson.field.many and len(hits) > 1 and len({_text_key(lesson, hit.text) for hit in hits}) > 1
 
 
-def try_read(read: Read, cost: float, lessons: list[Lesson]) -> Trial | None:
+def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson | None = None) -> Trial | None:
     """None if the read gives a wrong value anywhere, or no value at all."""
     right, repeats = {}, False
     for lesson in lessons:
@@ -76,15 +91,19 @@ def try_read(read: Read, cost: float, lessons: list[Lesson]) -> Trial | None:
                 and not read.distinct
                 and len(hits) > len(lesson.expected) == len(value_key(lesson, hits))
             ):
-                return try_read(replace(read, distinct=True), cost + 0.3, lessons)
+                return try_read(replace(read, distinct=True), cost + 0.3, lessons, must_find)
             return None
         if hits:
             right[lesson] = hits
             repeats = repeats or has_several(lesson, hits)
+        elif lesson is must_find:
+            return None
     return Trial(read, cost + weights.FIRST_OF_SEVERAL * repeats, right, repeats) if right else None
 
 
-def survivors(candidates: list[Candidate], lessons: list[Lesson], check: Callable[[], None]) -> list[Trial]:
+def survivors(
+    candidates: list[Candidate], lessons: list[Lesson], check: Callable[[], None], thorough: bool = True
+) -> list[Trial]:
     """Try candidates in order of cost, with room for each origin. The first lesson is the one they came from."""
     wanted = sum(bool(lesson.expected) for lesson in lessons)
     kept: Counter[object] = Counter()
@@ -95,12 +114,12 @@ def survivors(candidates: list[Candidate], lessons: list[Lesson], check: Callabl
         route = (candidate.origin, route_of(candidate.read))
         if candidate.read in seen or kept[route] >= _PER_ORIGIN or tried[route] >= _TRIES_PER_ORIGIN:
             continue
-        if kept.total() >= _KEPT or len(seen) >= _TRIES:
+        if kept.total() >= _KEPT or len(seen) >= (_TRIES if thorough else _TRIES // 15):
             break
         check()
         seen.add(candidate.read)
         tried[route] += 1
-        if lessons[0].run(candidate.read) and (trial := try_read(candidate.read, candidate.cost, lessons)):
+        if trial := try_read(candidate.read, candidate.cost, lessons, must_find=lessons[0]):
             trials.append(trial)
             kept[route] += len(trial.right) == wanted and not trial.repeats
     return trials
@@ -110,12 +129,12 @@ def route_of(read: Read) -> str:
     """What a read depends on. A change that breaks one route tends to spare the others."""
     if read.json is not None:
         return "json"
-    if read.after_label or read.column or read.with_text:
-        return "label"
     if read.positional:
         return "position"
     outside_brackets = "".join(part.rpartition("]")[2] for part in ",".join(read.selectors()).split("["))
-    return "class" if "." in outside_brackets or "#" in outside_brackets or "[class" in (read.css or "") else "tag"
+    named = "." in outside_brackets or "#" in outside_brackets or "[class" in (read.css or "")
+    labelled = read.after_label or read.column or read.with_text
+    return "labelled " * bool(labelled) + ("class" if named else "tag")
 
 
 def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], check: Callable[[], None]) -> list[Trial]:
@@ -126,8 +145,7 @@ def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], che
     shape = usual_shape([text for lesson in lessons for text in lesson.expected], lessons[0].field)
     for trial in trials:
         check()
-        trial.elsewhere = [other.run(trial.read) for other in others]
-        trial.keys = [value_key(other, hits) for other, hits in zip(others, trial.elsewhere, strict=True)]
+        trial.observe(others)
     extra = [0.0] * len(trials)
     for page, other in enumerate(others):
         for number, cost in enumerate(
@@ -156,16 +174,7 @@ def _shortlist(trials: list[Trial]) -> list[Trial]:
 
 
 def _implausible(other: Lesson, hits: list[Hit], shape: Usual) -> bool:
-    for text in other.value(hits):
-        try:
-            typed(other.field, text, other.setting)
-        except Ambiguous:
-            pass
-        except Unreadable:
-            return True
-        if oddity(shape, text):
-            return True
-    return False
+    return any(oddity(shape, text) or not is_readable(other.field, text, other.setting) for text in other.value(hits))
 
 
 def _costs_on(other: Lesson, page: int, trials: list[Trial], shape: Usual, always: bool) -> list[float]:

@@ -72,8 +72,8 @@ def row_candidates(sightings: Sequence[Sighting]) -> Iterator[tuple[float, Rows]
         siblings = _siblings_needed(tree, head, first)
         for cost, rows in _selectors(tree, head):
             yield cost, rows
-            if siblings:
-                yield cost + weights.SIBLING, replace(rows, siblings=siblings)
+            if siblings and tree.tag(head) not in ("td", "th"):
+                yield cost + weights.SPANNING_ROW, replace(rows, siblings=siblings)
 
 
 def _selectors(tree: Tree, head: Node) -> Iterator[tuple[float, Rows]]:
@@ -89,7 +89,7 @@ def _selectors(tree: Tree, head: Node) -> Iterator[tuple[float, Rows]]:
     joint = " " if tree.tag(parent) == "tbody" else " > "
     yield weights.BARE_TAG, Rows(f"{tag_name(tree, holder)}{joint}{tag}")
     if could_be_label(label := tree.text_before(holder)):
-        yield weights.HEADING_AS_LABEL + 0.5, Rows(f"{tag_name(tree, holder)}{joint}{tag}", after_label=label)
+        yield weights.BARE_TAG + 0.5, Rows(f"{tag_name(tree, holder)}{joint}{tag}", after_label=label)
 
 
 def _siblings_needed(tree: Tree, head: Node, sighting: Sighting) -> int:

@@ -11,26 +11,24 @@ from workbench.pages.text import label_key
 from workbench.rules.reads import Rule, Usual
 from workbench.rules.schema import Field
 from workbench.rules.shapes import has_digits, has_letters, mask_of, oddity
-from workbench.rules.weighing import Finding, Weigher, path_of
+from workbench.rules.weighing import Finding, Weigher, neighbours_of, path_of
 
 _MASK_SAMPLES = 4  # fewer values share a form by chance
-_PATHS = 6
 
 
 def usual_shape(texts: list[str], field: Field) -> Usual:
     """Only what the values give good reason to expect. Typed fields are checked by parsing instead."""
     if not texts or field.type != "text":
-        return Usual()
+        return Usual(masks=tuple(sorted(set(map(mask_of, texts)))) if field.type == "url" else ())
     numeric = all(2 * sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text)) and has_digits(text) for text in texts)
     masks = {mask_of(text) for text in texts}
     one_form = numeric and len(masks) == 1 and len(set(texts)) >= _MASK_SAMPLES
+    wordy = len(texts) > 1 and not field.many and all(has_letters(text) and not has_digits(text) for text in texts)
     return Usual(
         shortest=0 if field.many else min(map(len, texts)),
         longest=max(map(len, texts)) * (3 if field.many else 1),
         digits=True if numeric and (len(texts) > _MASK_SAMPLES or min(map(len, texts)) > 3) else None,
-        letters=True
-        if all(has_letters(text) and not has_digits(text) for text in texts) and not field.many and len(texts) > 1
-        else None,
+        letters=True if wordy else False if min(map(len, texts)) > 4 and not any(map(has_letters, texts)) else None,
         masks=tuple(masks) if one_form else (),
     )
 
@@ -53,11 +51,10 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson], repeats:
         filled=all(lesson.expected for lesson in lessons),
         repeats=repeats,
         label=_label(taught, untaught),
-        paths=tuple(dict.fromkeys(path_of(lesson.scope.tree, found.hits[0].nodes[0]) for lesson, found in taught))[
-            :_PATHS
-        ],
+        paths=_paths(taught, untaught),
+        neighbours=_neighbours(taught, untaught),
     )
-    if usual.masks and len(common) > 1:
+    if usual.masks and len(common) > 1 and not field.is_link:
         usual = replace(usual, masks=())
     return replace(rule, usual=usual)
 
@@ -75,3 +72,22 @@ def _label(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesson, Fi
     same = sum(label_key(text) == label_key(label) for text in seen)
     proven = label.endswith(":") or len(confirmed) + same >= _MASK_SAMPLES
     return label if proven and 4 * same >= 3 * len(seen) else None
+
+
+def _neighbours(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesson, Finding]]) -> int | None:
+    if not all(found.read and found.read.positional for _, found in taught):
+        return None
+    confirmed, seen = (
+        [neighbours_of(lesson.scope.tree, found.hits[0].nodes[0]) for lesson, found in group]
+        for group in (taught, untaught)
+    )
+    return confirmed[0] if len(set(confirmed)) == 1 and 2 * seen.count(confirmed[0]) >= len(seen) - 1 else None
+
+
+def _paths(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesson, Finding]]) -> tuple[str, ...]:
+    """Those of the confirmed values, and those that other saved pages share."""
+    confirmed, seen = (
+        Counter(path_of(lesson.scope.tree, found.hits[0].nodes[0]) for lesson, found in group)
+        for group in (taught, untaught)
+    )
+    return tuple(confirmed | Counter({path: count for path, count in seen.items() if count > 2}))

@@ -14,13 +14,16 @@ BARE_TAG = 4.0
 
 # How names are combined
 LABEL = 1.0  # a visible label is how a person finds the value
-HEADING_AS_LABEL = 2.2  # text that merely comes before the value
+HEADING_AS_LABEL = 1.9  # a heading may be a label, or this page's data
+TEXT_AS_LABEL = 2.9  # text that merely comes before the value
+DIGITS_IN_LABEL = 1.0  # a text with a number is likely to be data
 COLUMN = 0.6  # columns move with their headers
 OWN_WORDS = 1.8  # a link's text
 UNSCOPED = 0.5  # a bare class reads the side bar once the real value is gone
 FROM_ANCESTOR = 0.9  # only an ancestor has a telling name
 PER_LEVEL = 0.04  # a nearer ancestor is more surely part of the record
 SIBLING = 1.4
+SPANNING_ROW = 2.5  # a record is usually one element
 POSITION = 3.0  # counting reads a neighbour when something is added or missing
 PER_STEP = 0.25
 OUTSIDE_ROW = 2.0  # a value inside its row is the likelier one
@@ -45,6 +48,7 @@ CUT_BY_SIGN = 1.0
 CUT_BY_WORD = 1.8  # a neighbouring word may be part of this page's data
 CUT_BY_COUNT = 2.0
 SPLIT = 0.4
+ONE_OF_A_LIST = 2.0  # right while the list has one item, and silently short after that
 
 # How a read behaves
 FIRST_OF_SEVERAL = 2.0  # it also finds other values on a taught page
@@ -53,4 +57,5 @@ ODD_ELSEWHERE = 3.0  # its values there are unlike the taught ones
 EMPTY_ELSEWHERE = 3.0  # it finds nothing where other reads find a plausible value
 CONSTANT = 2.0  # it gives one text on every page: the site's name, perhaps
 OUTVOTED = 2.0  # reads from other places agree on another value
-WITNESS_MARGIN = 3.5  # a read that costs this much more than the best is too weak to raise a doubt
+STRONG_WITNESS = 2.5  # a read this close to the best is worth hearing even if it often differs
+WITNESS_MARGIN = 4.0  # a read that costs this much more than the best is too weak to raise a doubt

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from workbench.pages.tree import Node, Tree
+from workbench.pages.tree import UNSHOWN_TAGS, Node, Tree
+
+_IN_HEAD = re.compile(r'title|(?:meta|link)\[(?:name|property|rel)="[^"]*"\]')
 
 
 class LexborTree(Tree):
@@ -16,8 +19,12 @@ class LexborTree(Tree):
         self.root: Node = self.parser.root
 
     def query(self, css: str) -> list[Node]:
-        found = self.parser.css(css)
+        # Metadata is nearly always in the head, which is a tenth of the page.
+        found = (_IN_HEAD.fullmatch(css) and self.parser.head and self.parser.head.css(css)) or self.parser.css(css)
         return list({node.mem_id: node for node in found}.values()) if "," in css else found
+
+    def inside(self, node: Node, css: str) -> list[Node]:
+        return list({found.mem_id: found for found in node.css(css) if found.mem_id != node.mem_id}.values())
 
     def key(self, node: Node) -> int:
         return node.mem_id  # type: ignore[no-any-return]
@@ -35,11 +42,18 @@ class LexborTree(Tree):
     def contents(self, node: Node) -> list[Node | str]:
         return list(_from(node.first_child, backwards=False))
 
+    def unshown(self, node: Node) -> bool:
+        attributes = node.attrs
+        return (node.tag in UNSHOWN_TAGS or "hidden" in attributes or "style" in attributes) and super().unshown(node)
+
     def siblings(self, node: Node, backwards: bool = False) -> Iterator[Node | str]:
         return _from(node.prev if backwards else node.next, backwards)
 
     def source(self, node: Node) -> str:
         return node.text()  # type: ignore[no-any-return]
+
+    def holding(self, word: str) -> list[Node]:
+        return self.select(f':lexbor-contains("{word}" i)')
 
     def base_href(self) -> str | None:
         base = self.parser.head and self.parser.head.css_first("base[href]")

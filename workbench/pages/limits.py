@@ -19,7 +19,7 @@ _VOID = frozenset(
 _SHAPES = frozenset(["path", "circle", "rect", "line", "polygon", "polyline", "ellipse", "use", "stop"])
 _ENDED_BY_NEXT = frozenset(["p", "li", "dt", "dd", "tr", "td", "th", "option", "a"])
 _CONTAINERS = frozenset(["ul", "ol", "dl", "table"])
-_LOOK_BACK = 16
+_LOOK_BACK, _QUICK_TAGS, _CHUNK = 16, 40_000, 16_384
 
 
 def check_size(size: int, name: str) -> None:
@@ -27,9 +27,9 @@ def check_size(size: int, name: str) -> None:
         raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB, the limit for a page. Save it as HTML only.")
 
 
-def check_depth(html: str, name: str) -> None:
+def check_depth(html: str, tags: int, name: str) -> None:
     """Parsing takes time in the square of the depth, so the depth is estimated from the tags alone."""
-    if html.count("<") <= MAX_DEPTH or html.count("<") - html.count("</") <= MAX_DEPTH:
+    if tags <= MAX_DEPTH or (tags <= _QUICK_TAGS and _plainly_shallow(html)):
         return
     stack: list[str] = []
     opened: Counter[str] = Counter()
@@ -46,6 +46,18 @@ def check_depth(html: str, name: str) -> None:
             opened[tag] += 1
             if len(stack) > MAX_DEPTH:
                 raise WorkbenchError(f"{name} is nested more than {MAX_DEPTH:,} levels deep, the limit for a page.")
+
+
+def _plainly_shallow(html: str) -> bool:
+    """Counting brackets settles most large pages. Stray end tags can fool it, but not into a long parse."""
+    depth = 0
+    for start in range(0, len(html), _CHUNK):
+        closed = html.count("</", start, start + _CHUNK + 1)
+        opened = html.count("<", start, start + _CHUNK) - closed
+        if depth + opened > MAX_DEPTH:
+            return False
+        depth = max(0, depth + opened - closed)
+    return True
 
 
 def _ends_previous(tag: str, stack: list[str]) -> bool:

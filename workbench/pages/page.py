@@ -56,7 +56,7 @@ class Page:
     def parse(self) -> LexborTree:
         """A new tree. The page keeps none, so that a thousand pages stay small and threads share nothing."""
         text = self.text()
-        check_depth(text, self.title)
+        check_depth(text, self.html.count(b"<") if isinstance(self.html, bytes) else text.count("<"), self.title)
         return LexborTree(text, self.url)
 
     def __eq__(self, other: object) -> bool:

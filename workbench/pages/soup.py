@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from collections.abc import Iterable, Iterator
 
@@ -21,6 +22,9 @@ class SoupTree(Tree):
 
     def query(self, css: str) -> list[Node]:
         return list(self.soup.select(css))
+
+    def inside(self, node: Node, css: str) -> list[Node]:
+        return list(node.select(css))
 
     def key(self, node: Node) -> int:
         return id(node)
@@ -42,6 +46,9 @@ class SoupTree(Tree):
 
     def source(self, node: Node) -> str:
         return "".join(item for item in _without_comments(node.descendants) if isinstance(item, str))
+
+    def holding(self, word: str) -> list[Node]:
+        return [text.parent for text in self.soup.find_all(string=re.compile(word, re.IGNORECASE))]
 
     def base_href(self) -> str | None:
         base = self.soup.select_one("base[href]")

@@ -6,11 +6,10 @@ import re
 import unicodedata
 from collections.abc import Iterator
 
-_FOLDS = dict.fromkeys(map(ord, "\u2010\u2011\u2012\u2013\u2014\u2015\u2212"), "-") | dict.fromkeys(
-    map(ord, "\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\xad"), ""
-)
-_HTML_SPACE = re.compile(r"[ \t\r\n\f]+")
-_SPACE_BESIDE_NO_DIGIT = re.compile(r"(?<!\d) | (?!\d)")
+_DASHES = re.compile("[\u2010-\u2015\u2212]")
+_ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff\xad]")
+_HTML_SPACE = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
+_SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
 _EDGES = " \t\r\n\f\xa0\u2002\u2003\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 
 
@@ -20,30 +19,34 @@ def trim(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Collapse white space as a browser does. Every other character stays the page's own."""
-    return trim(_HTML_SPACE.sub(" ", text))
+    return " ".join(text.split()) if text.isascii() else trim(_HTML_SPACE.sub(" ", text))
+
+
+def _folded(text: str) -> str:
+    return _DASHES.sub("-", _ZERO_WIDTH.sub("", text))
 
 
 def normal(text: str) -> str:
     """NFKC, with no zero-width characters, one kind of dash and single spaces."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKC", text).translate(_FOLDS)
+        text = _folded(unicodedata.normalize("NFKC", text))
     return " ".join(text.split())
 
 
 def text_key(text: str) -> str:
     """Texts with the same key are equal. Spacing matters only between digits."""
-    return _SPACE_BESIDE_NO_DIGIT.sub("", normal(text))
+    return " ".join(part.replace(" ", "") for part in _SPACE_BETWEEN_DIGITS.split(normal(text)))
 
 
 def label_key(text: str) -> str:
-    """Labels are also equal whatever their case and closing colon."""
-    return text_key(text).casefold().rstrip(":")
+    """Labels are also equal whatever their case and closing colon, and in the plural."""
+    return text_key(text).casefold().rstrip(":").removesuffix("(s)").removesuffix("s")
 
 
 def squeezed(text: str) -> str:
     """The form in which text is searched. It is decomposed, so a text squeezes to the sum of its characters."""
     if not text.isascii():
-        text = unicodedata.normalize("NFKD", text).translate(_FOLDS)
+        text = _folded(unicodedata.normalize("NFKD", text))
     return "".join(text.split())
 
 
@@ -65,9 +68,10 @@ def spans_of(text: str, value: str) -> list[tuple[int, int]]:
 
 
 def stands_alone(text: str, start: int, end: int) -> bool:
-    """False when the span begins or ends inside a word or a number, as 25 does in 125.50."""
+    """False when the span begins or ends inside a word or a number, as 25 does in 125.50. A capital starts a word."""
     before, after = text[max(0, start - 2) : start], text[end : end + 2]
-    return not _continues(text[start], before[::-1]) and not _continues(text[end - 1], after)
+    starts = not _continues(text[start], before[::-1]) or (before[-1].islower() and text[start].isupper())
+    return starts and (not _continues(text[end - 1], after) or (text[end - 1].islower() and after[0].isupper()))
 
 
 def _continues(edge: str, beyond: str) -> bool:

@@ -23,7 +23,6 @@ BLOCK_TAGS = frozenset(
     )
 )
 _DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_SOURCE_BREAKS = str.maketrans("\n\r", "  ")
 
 
 def as_lines(text: str) -> str:
@@ -42,6 +41,10 @@ class Tree(ABC):
     @abstractmethod
     def query(self, css: str) -> list[Node]:
         """The matching elements, each once, in document order."""
+
+    @abstractmethod
+    def inside(self, node: Node, css: str) -> list[Node]:
+        """The matching descendants of an element."""
 
     @abstractmethod
     def key(self, node: Node) -> int:
@@ -67,6 +70,10 @@ class Tree(ABC):
     @abstractmethod
     def source(self, node: Node) -> str:
         """All text inside an element as written, shown or not."""
+
+    @abstractmethod
+    def holding(self, word: str) -> list[Node]:
+        """The elements whose own text has these ASCII letters in it, in any case."""
 
     @abstractmethod
     def base_href(self) -> str | None: ...
@@ -106,7 +113,7 @@ class Tree(ABC):
             if item is None:
                 pieces.append("\n")
             elif isinstance(item, str):
-                pieces.append(item.translate(_SOURCE_BREAKS))
+                pieces.append(item.replace("\n", " "))
             elif not self.unshown(item) and not (without and self.key(item) in without):
                 if self.tag(item) in BLOCK_TAGS:
                     pieces.append("\n")
@@ -131,6 +138,24 @@ class Tree(ABC):
                 elif not self.unshown(item):
                     levels.append(reversed(self.contents(item)))
         return ""
+
+    def starting_after(self, holder: Node, place: int) -> Iterator[Node]:
+        """The elements that start between one of an element's texts and the next shown text."""
+        levels: list[Iterator[Node | str]] = [iter(self.contents(holder)[place + 1 :])]
+        outwards = self.lineage(holder)
+        while levels:
+            item = next(levels[-1], None)
+            if item is None:
+                levels.pop()
+                if not levels and (outer := next(outwards, None)) is not None:
+                    levels.append(self.siblings(outer))
+            elif isinstance(item, str):
+                if trim(item) not in ("", ":"):
+                    return
+            else:
+                yield item
+                if not self.unshown(item):
+                    levels.append(iter(self.contents(item)))
 
     @cached_property
     def base_url(self) -> str:

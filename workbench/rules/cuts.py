@@ -35,8 +35,8 @@ def marker_pattern(marker: str) -> re.Pattern[str]:
     """A marker matches whole words, whatever the spacing between them. Its own outer spaces must be there."""
     if not marker.strip():
         return re.compile("\n" if "\n" in marker else r"\s")
-    start = r"\s" if marker[0] == " " else r"(?<![A-Za-z])" * marker[0].isalpha()
-    end = r"\s" if marker[-1] == " " else r"(?![A-Za-z])" * marker[-1].isalpha()
+    start = r"\s" if marker[0] == " " else r"(?<![A-Za-z])" * marker[0].islower()
+    end = r"\s" if marker[-1] == " " else r"(?![a-z])" * marker[-1].isalpha()
     return re.compile(start + r"\s*".join(map(re.escape, marker.split())) + end)
 
 
@@ -63,8 +63,8 @@ def cut_out(text: str, cut: Cut) -> str:
         found = _marker(text, cut.before, cut.last and not cut.after)
         if found:
             text = text[: found.start()]
-        elif not cut.after and any(map(str.isalpha, cut.before)):
-            return ""  # that word was the only sign that this is the right text
+        elif any(map(str.isalpha, cut.before)):
+            return ""  # a sign may be optional, but without that word the value's end is unknown
     if pattern := finder(cut):
         text = _item([match[0] for match in pattern.finditer(text)], cut.nth)
     return trim(text)

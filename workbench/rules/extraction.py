@@ -17,8 +17,8 @@ from workbench.rules.records import Cells, find_records, nearest_layout
 from workbench.rules.ruleset import Ruleset, Variant
 from workbench.rules.schema import Field, Schema
 from workbench.rules.scopes import Scope
-from workbench.rules.values import Setting, Text, Value, same_cell, typed
-from workbench.rules.weighing import Finding, Weigher, same_texts
+from workbench.rules.values import Setting, Text, Value, is_readable, same_cell, typed
+from workbench.rules.weighing import Finding, Weigher
 
 _TYPE_NAMES = {"money": "an amount of money", "percent": "a percentage", "datetime": "a date and time"}
 
@@ -50,8 +50,10 @@ def extract(rules: Ruleset, page: Page) -> Result:
 
 
 def weigher_for(field: Field, rule: Rule, setting: Setting) -> Weigher:
-    agree = same_texts if field.type == "text" else partial(same_cell, field, setting=setting)
-    return Weigher(rule, field.many, field.is_link, agree)
+    if field.type == "text":
+        return Weigher(rule, field.many)
+    agree = partial(same_cell, field, setting=setting)
+    return Weigher(rule, field.many, field.is_link, agree, partial(is_readable, field, setting=setting))
 
 
 def variant_index(rules: Ruleset, tree: Tree) -> int:

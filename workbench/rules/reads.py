@@ -61,7 +61,11 @@ class Read(Closed):
     def positional(self) -> bool:
         """Whether it counts elements, and so reads a neighbour when one is added or missing."""
         counted = self.nth is not None or (self.cut is not None and self.cut.line is not None)
-        return counted or ":nth-" in (self.css or "") or any(part.positional for part in self.parts)
+        return (
+            counted
+            or any(sign in (self.css or "") for sign in (":nth-", " + "))
+            or any(part.positional for part in self.parts)
+        )
 
 
 @dataclass(frozen=True)
@@ -72,6 +76,7 @@ class Usual(Closed):
     repeats: bool = False  # the read finds several different texts, and the first is the value
     label: str | None = None  # the text that stands before the value
     paths: tuple[str, ...] = ()  # the tags around the value
+    neighbours: int | None = None  # for a read that counts: how many elements the value stands among
     shortest: int = 0
     longest: int | None = None
     digits: bool | None = None  # always, or never

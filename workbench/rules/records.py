@@ -15,7 +15,7 @@ from workbench.rules.weighing import Finding, Weigher
 Cells = dict[str, Finding]
 
 _TOTAL = r"(?:grand|sub-?)?totals?|totale|totaal|gesamt|summe|insgesamt|合计|合計|總計"
-_ONLY_TOTAL = re.compile(rf"(?:{_TOTAL})(?:net|all|of|top\d*|assets|holdings|portfolio|investments|\W)*")
+_ONLY_TOTAL = re.compile(rf"(?:{_TOTAL})(?:net|all|of|top\d*|(?:asset|holding|investment)s?|portfolio|\W)*")
 _STARTS_TOTAL = re.compile(_TOTAL)
 
 

@@ -6,12 +6,14 @@ import re
 
 from workbench.rules.reads import Usual
 
-_SHORT_FACTOR, _LONG_FACTOR, _LONG_SLACK = 6, 5, 25  # free text varies this much without being something else
+_SHORT_FACTOR, _LONG_FACTOR, _LONG_SLACK = 5, 5, 25  # free text varies this much without being something else
 _DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d_]")
 
 
 def mask_of(text: str) -> str:
-    """A text's form: 9 for digits and a for words, with its signs kept. "Fri 7.3." is "a9"."""
+    """A text's form: 9 for numbers and a for words, with its signs kept. An address's form is what it leads to."""
+    if scheme := re.match(r"(https?)://|(mailto|tel):", text):
+        return scheme[2] or ("image" if re.search(r"\.(?:jpe?g|png|webp|gif|avif)$", text, re.IGNORECASE) else "page")
     numbers = re.sub(r"[-+]?\d(?:[\d.,]*\d)?", "9", text)
     return re.sub(r"[^\W\d_](?:[^\W\d_]|[\s.,'’])*", "a", numbers).replace(" ", "").replace("\xa0", "").strip(".,")
 

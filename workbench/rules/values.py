@@ -47,6 +47,15 @@ def typed(field: Field, text: str, setting: Setting, bare: bool = False) -> Valu
     return text
 
 
+def is_readable(field: Field, text: str, setting: Setting) -> bool:
+    """Whether a text is of the field's type, even if a question about its meaning is open."""
+    try:
+        typed(field, text, setting)
+    except Unreadable as error:
+        return isinstance(error, Ambiguous)
+    return True
+
+
 def amount_of(value: object) -> Decimal | None:
     return value.amount if isinstance(value, Money) else value if isinstance(value, Decimal) else None
 
@@ -105,7 +114,7 @@ def same(field: Field, found: str, given: str, setting: Setting) -> bool:
 
 
 def as_list(text: Text) -> list[str]:
-    return [item for item in ([text] if isinstance(text, str) else text or []) if text_key(item)]
+    return [item for item in ([text] if isinstance(text, str) else text or []) if item[:1].isalnum() or text_key(item)]
 
 
 def same_cell(field: Field, found: Text, given: Text, setting: Setting) -> bool:

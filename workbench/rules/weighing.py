@@ -14,7 +14,8 @@ from workbench.rules.scopes import Scope
 from workbench.rules.shapes import oddity
 
 Agree = Callable[[list[str], list[str]], bool]
-_PATH_LENGTH = 4
+_PATH_LENGTH, _HITS = 4, 8
+METADATA_TAGS = ("meta", "link", "script", "title")
 _ASIDES = ("aside", "nav", "footer", "del", "s", "strike")
 
 
@@ -44,6 +45,12 @@ def path_of(tree: Tree, node: Node) -> str:
     return " ".join(reversed(tags[:_PATH_LENGTH] + [tag for tag in tags[_PATH_LENGTH:] if tag in _ASIDES]))
 
 
+def neighbours_of(tree: Tree, node: Node) -> int:
+    """The size of the nearest group of siblings that an element is in."""
+    sizes = (len(tree.children(holder)) for holder in islice(tree.lineage(node), 1, _PATH_LENGTH))
+    return next((size for size in sizes if size > 1), 1)
+
+
 def quoted(texts: list[str]) -> str:
     return f"“{shortened(', '.join(texts))}”"
 
@@ -56,11 +63,12 @@ class Weigher:
     many: bool = False
     link: bool = False
     agree: Agree = same_texts
+    readable: Callable[[str], bool] = bool  # whether a text is of the field's type
 
     def first_read(self, scope: Scope) -> Finding:
         """What the reads alone find."""
         for read in self.rule.reads:
-            if hits := run_read(read, scope, self.link):
+            if hits := run_read(read, scope, self.link, None if self.many else _HITS):
                 return Finding(hits, read)
         return Finding([])
 
@@ -79,14 +87,16 @@ class Weigher:
             return [found]
         options: list[Finding] = []
         for hit in islice(found.hits, 1 if first_only else None):
-            if len(options) < 20 and not any(self.agree([hit.text], option.texts) for option in options):
+            if not any(self.agree([hit.text], option.texts) for option in options):
                 options.append(Finding([hit], found.read))
         return options
 
-    def _testimony(self, scope: Scope, witness: Read) -> Finding | None:
-        """A witness counts only when it gives one plausible value."""
-        hits = run_read(witness, scope, self.link)
+    def _testimony(self, scope: Scope, witness: Read, found: Finding | None = None) -> Finding | None:
+        """A witness counts only when it gives one value, which is plausible or is what the reads found."""
+        hits = run_read(witness, scope, self.link, None if self.many else _HITS)
         options = self._options(Finding(hits, witness)) if hits else []
+        if found and len(options) == 1 and options[0].texts == found.texts:
+            return options[0]
         plausible = [option for option in options if not self._odd(option)]
         return plausible[0] if len(plausible) == 1 else None
 
@@ -94,34 +104,34 @@ class Weigher:
         return [said for witness in self.rule.witnesses if (said := self._testimony(scope, witness))]
 
     def _odd(self, finding: Finding) -> str | None:
-        reasons = [(text, oddity(self.rule.usual, text)) for text in finding.texts]
+        reasons = [
+            (text, oddity(self.rule.usual, text) if self.readable(text) else "is not of the field's type")
+            for text in finding.texts
+        ]
         return next((f"{quoted([text])} {reason}" for text, reason in reasons if reason), None)
 
     def _checked(self, scope: Scope, found: Finding) -> Finding:
+        """Witnesses are heard until one agrees. Those from other places come first."""
         dissent: list[Finding] = []
-        backed = False
+        odd, backed = self._odd(found), False
         for witness in self.rule.witnesses:
-            said = self._testimony(scope, witness)
-            if said is None:
+            if witness.positional and not odd and not _moved(self.rule.usual, scope, found, backed):
+                continue  # counting is less sure than the read itself
+            if (said := self._testimony(scope, witness, found)) is None:
                 continue
-            elsewhere = _keys(scope, said).isdisjoint(_keys(scope, found))
             if not self.agree(said.texts, found.texts):
-                dissent += [] if witness.positional and not self._odd(found) else [said]
-            elif elsewhere and not dissent:
+                dissent.append(said)
+                continue
+            backed = True
+            if not dissent and (not odd or _keys(scope, said).isdisjoint(_keys(scope, found))):
                 return self._unless_struck(scope, found)
-            else:
-                backed = True
-        odd = self._odd(found) or _moved(self.rule.usual, scope, found)
+        odd = odd or _moved(self.rule.usual, scope, found, backed)
         if dissent:
             other = self._best(dissent)
             outvoted = not backed and (odd or len(self._backers(other, dissent)) > 1)
             reason = f"The rule reads {quoted(found.texts)}, but a witness reads {quoted(other.texts)}"
             return (other if outvoted else found).doubted("witness", reason)
-        return (
-            found.doubted("unusual", odd)
-            if odd and not (backed and not self._odd(found))
-            else self._unless_struck(scope, found)
-        )
+        return found.doubted("unusual", odd) if odd else self._unless_struck(scope, found)
 
     def _unless_struck(self, scope: Scope, found: Finding) -> Finding:
         usual = self.rule.usual
@@ -151,7 +161,7 @@ class Weigher:
         if not usual.filled:
             return Finding([], None, ("witness", reason))
         backers = self._backers(best, said)
-        in_place = not _moved(usual, scope, best) and path_of(scope.tree, best.hits[0].nodes[0]) in usual.paths
+        in_place = path_of(scope.tree, best.hits[0].nodes[0]) in usual.paths and not _moved(usual, scope, best, False)
         sure = len(self._backers(best, firm)) == len(firm) and (len(backers) > 1 or in_place)
         return best if sure else best.doubted("witness", reason)
 
@@ -171,9 +181,18 @@ def _set_aside(path: str, usual: Usual) -> bool:
     return any(tag in _ASIDES and tag not in known for tag in path.split())
 
 
-def _moved(usual: Usual, scope: Scope, found: Finding) -> str | None:
-    if usual.label:
-        before = scope.tree.text_before(found.hits[0].nodes[0])
-        if label_key(before) != label_key(usual.label):
-            return f"{quoted(found.texts)} follows {quoted([before])}, where the value used to follow “{usual.label}”"
+def _moved(usual: Usual, scope: Scope, found: Finding, backed: bool) -> str | None:
+    """How a value's surroundings have changed. That matters little when another read finds the same."""
+    node = found.hits[0].nodes[0]
+    if usual.label and not backed and label_key(before := scope.tree.text_before(node)) != label_key(usual.label):
+        return f"{quoted(found.texts)} follows {quoted([before])}, where the value used to follow “{usual.label}”"
+    if (
+        usual.paths
+        and not backed
+        and scope.tree.tag(node) not in METADATA_TAGS
+        and path_of(scope.tree, node) not in usual.paths
+    ):
+        return f"{quoted(found.texts)} stands in other surroundings than the known values"
+    if usual.neighbours and not backed and (count := neighbours_of(scope.tree, node)) != usual.neighbours:
+        return f"{quoted(found.texts)} is read by position, among {count} elements where there were {usual.neighbours}"
     return None
