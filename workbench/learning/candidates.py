@@ -91,7 +91,7 @@ def _locators_for(finder: Finder, scope: Scope, place: Place) -> list[Priced]:
 def _outside_row(lesson: Lesson, value: str) -> list[Candidate]:
     """A value that rows share: the page's own, or a heading above a group of rows."""
     finder, listing = Finder(lesson, whole_page=True), lesson.scope.listing
-    places = [place for place in finder.places(value) if listing and listing.owner(place.node) is None]
+    places = [place for place in finder.places(value) if listing and listing.is_shared(place.node)]
     found = []
     for candidate in for_places(finder, Scope(finder.tree), places):
         read, cost = candidate.read, candidate.cost + weights.OUTSIDE_ROW

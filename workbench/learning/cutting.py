@@ -18,6 +18,7 @@ _SIGNS_AT_END = re.compile(r"(\s?)([^\w\s]{1,2})(\s?)$")
 _SIGNS_AT_START = re.compile(r"(\s?)([^\w\s])(\s?)")
 _LABEL_AT_END = re.compile(r"(?:[^\W\d_][\w'’-]*\.?[ \xa0]){0,2}[^\W\d_][\w'’./-]*\s*:\s*$")
 _WORD_AT_END = re.compile(r"[^\W\d_]+[^\w\s]{0,3}\s*[^\w\s]{0,2}\s*$")
+_NUMBER_AT_END = re.compile(r"(?:[^\w\s]\s?)?\d+[.):]?\s*$")
 _WORD_AT_START = re.compile(r"\s*[^\w\s]{0,2}\s*[^\W\d_]+")
 
 Marker = tuple[float, str | None]
@@ -68,6 +69,8 @@ def _starts(before: str, hints: frozenset[str]) -> Iterator[Marker]:
         yield weights.CUT_BY_SIGN, _spaced(signs)
     if word := _WORD_AT_END.search(line):
         yield weights.CUT_BY_WORD, word[0].strip()
+    if number := _NUMBER_AT_END.search(line):  # as after "1." or "© 2026"
+        yield weights.CUT_BY_WORD, number[0].strip()
     if before.endswith("\n"):
         yield weights.CUT_BY_COUNT, "\n"
 

@@ -15,7 +15,7 @@ from workbench.learning.witnesses import witnesses_for
 from workbench.rules.reads import Read, Rows, Rule
 
 _SOURCES = 2  # lessons whose places are searched at a time
-_MOST_SOURCES, _FALLBACKS, _PARTIAL = 6, 12, 6
+_MOST_SOURCES, _FALLBACKS = 6, 12
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,7 @@ class FieldLearner:
             most = widest.right.keys()
             order = ranked([t for t in trials if t.right.keys() == most], lessons, self.others, self.search.check)
             best = next((trial for trial in order if trial.on_anchor), widest)
-            partial = sorted((t for t in trials if t.right.keys() < most), key=lambda trial: trial.cost)[:_PARTIAL]
-            for trial in partial:  # they can only be witnesses, for pages of the same make as theirs
-                trial.observe(self.others)
-                trial.cost += weights.EMPTY_ELSEWHERE / 2
-            chain.append([best, *(trial for trial in order if trial is not best), *partial])
+            chain.append([best, *(trial for trial in order if trial is not best)])
             lessons = [lesson for lesson in lessons if lesson not in most]
         return chain
 
@@ -92,11 +88,11 @@ class FieldLearner:
         trials: dict[Read, Trial] = {}
         sources = sorted(wanted, key=lambda lesson: (lesson.anchor is None, -min(len(lesson.expected), 3)))
         for number, source in enumerate(sources[:_MOST_SOURCES]):
-            if number >= _SOURCES and trials:
+            if (number >= _SOURCES and trials) or _settled(trials, wanted):
                 break
             order = [source, *(lesson for lesson in lessons if lesson is not source)]
             fresh = [candidate for candidate in self._candidates(source, wanted) if candidate.read not in trials]
-            found = survivors(fresh, order, self.search.check, thorough=not _settled(trials, wanted))
+            found = survivors(fresh, order, self.search.check)
             trials |= {trial.read: _in_order(trial, lessons) for trial in found if self.search.allowed(trial)}
         return list(trials.values())
 

@@ -5,18 +5,19 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
-from itertools import chain, zip_longest
+from itertools import chain, islice, zip_longest
 from weakref import WeakKeyDictionary
 
 from workbench.learning.examples import Study
-from workbench.learning.names import generated
+from workbench.learning.names import generated, tag_name
 from workbench.pages.page import Page
+from workbench.pages.tree import Node, Tree
 from workbench.rules.ruleset import Variant
 
 Fingerprint = frozenset[str]
 
 SAME_LAYOUT = 0.6  # pages of one template share this much, though their optional parts differ
-_LANDMARKS = 10
+_LANDMARKS = 12
 _NAMED = re.compile(r"""<([a-z][a-z0-9]*)\b[^<>]*? (class|id)=["']([^"'<>]*)""")
 _NESTED = re.compile(r"<(main|section|article|div|table|tr|ul|ol|li|dl|dd|td|p)\b[^<>]*>\s*(?=<([a-z][a-z0-9]*))")
 _PLAIN = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
@@ -61,16 +62,19 @@ def spread(pages: Sequence[Page], count: int) -> list[Page]:
     return [pages[position] for position in sorted(turns[:count])]
 
 
+def _tag_path(tree: Tree, node: Node) -> str:
+    tags = [tag_name(tree, holder) for holder in islice(tree.lineage(node), _LANDMARKS)]
+    return " > ".join(reversed(tags)).replace(" > tbody > ", " ").removeprefix("tbody > ")
+
+
 def with_landmarks(variant: Variant, own: Sequence[Study], foreign: Sequence[Study]) -> Variant:
     """Recognise a layout by its own selectors, and by what its pages have and other layouts' pages lack."""
     shared = frozenset.intersection(*(fingerprint(study.page) for study in own))
     elsewhere = Counter(feature for study in foreign for feature in fingerprint(study.page) & shared)
     used = [variant.rows.css] if variant.rows else []
     used += [css for rule in variant.fields.values() for read in rule.reads[:1] for css in read.selectors()[:1]]
+    used = used[: _LANDMARKS // 2]
+    used += [_tag_path(own[0].tree, node) for css in used[:2] for node in own[0].tree.select(css)[:1]]
     by_rarity = sorted(shared, key=lambda feature: (elsewhere[feature], ">" in feature, feature[::-1]))
-    present = (
-        css for css in dict.fromkeys([*used[: _LANDMARKS // 2], *by_rarity]) if all(s.tree.select(css) for s in own)
-    )
-    return variant.model_copy(
-        update={"landmarks": tuple(css for css, _ in zip(present, range(_LANDMARKS), strict=False))}
-    )
+    present = (css for css in dict.fromkeys([*used, *by_rarity]) if all(s.tree.select(css) for s in own))
+    return variant.model_copy(update={"landmarks": tuple(islice(present, _LANDMARKS))})

@@ -12,7 +12,7 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.usual import usual_shape
 from workbench.pages.text import text_key
 from workbench.rules.formats import Unreadable
-from workbench.rules.reading import Hit
+from workbench.rules.reading import Hit, elements
 from workbench.rules.reads import Read, Usual
 from workbench.rules.schema import Field
 from workbench.rules.shapes import oddity
@@ -20,6 +20,7 @@ from workbench.rules.values import Setting, is_readable, link_key, typed
 from workbench.rules.weighing import METADATA_TAGS
 
 _PER_ORIGIN, _TRIES_PER_ORIGIN, _KEPT, _TRIES, _COMPARED = 4, 40, 60, 900, 30
+_FEW = 10
 
 Key = frozenset[str]
 
@@ -98,12 +99,13 @@ def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson |
             repeats = repeats or has_several(lesson, hits)
         elif lesson is must_find:
             return None
-    return Trial(read, cost + weights.FIRST_OF_SEVERAL * repeats, right, repeats) if right else None
+    if not right:
+        return None
+    sifts = read.cut and len(elements(read, next(iter(right)).scope)) > _FEW
+    return Trial(read, cost + weights.FIRST_OF_SEVERAL * repeats + weights.SIFTING * bool(sifts), right, repeats)
 
 
-def survivors(
-    candidates: list[Candidate], lessons: list[Lesson], check: Callable[[], None], thorough: bool = True
-) -> list[Trial]:
+def survivors(candidates: list[Candidate], lessons: list[Lesson], check: Callable[[], None]) -> list[Trial]:
     """Try candidates in order of cost, with room for each origin. The first lesson is the one they came from."""
     wanted = sum(bool(lesson.expected) for lesson in lessons)
     kept: Counter[object] = Counter()
@@ -114,7 +116,7 @@ def survivors(
         route = (candidate.origin, route_of(candidate.read))
         if candidate.read in seen or kept[route] >= _PER_ORIGIN or tried[route] >= _TRIES_PER_ORIGIN:
             continue
-        if kept.total() >= _KEPT or len(seen) >= (_TRIES if thorough else _TRIES // 15):
+        if kept.total() >= _KEPT or len(seen) >= _TRIES:
             break
         check()
         seen.add(candidate.read)

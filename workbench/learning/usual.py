@@ -11,7 +11,7 @@ from workbench.pages.text import label_key
 from workbench.rules.reads import Rule, Usual
 from workbench.rules.schema import Field
 from workbench.rules.shapes import has_digits, has_letters, mask_of, oddity
-from workbench.rules.weighing import Finding, Weigher, neighbours_of, path_of
+from workbench.rules.weighing import Finding, Weigher, list_goes_on, neighbours_of, path_of
 
 _MASK_SAMPLES = 4  # fewer values share a form by chance
 
@@ -52,6 +52,7 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson], repeats:
         repeats=repeats,
         label=_label(taught, untaught),
         paths=_paths(taught, untaught),
+        whole_list=field.many and not any(list_goes_on(lesson.scope.tree, found) for lesson, found in taught),
         neighbours=_neighbours(taught, untaught),
     )
     if usual.masks and len(common) > 1 and not field.is_link:

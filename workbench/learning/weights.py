@@ -52,6 +52,7 @@ ONE_OF_A_LIST = 2.0  # right while the list has one item, and silently short aft
 
 # How a read behaves
 FIRST_OF_SEVERAL = 2.0  # it also finds other values on a taught page
+SIFTING = 3.0  # it tries its cut on many elements: slow, and any of them may come to fit
 SEVERAL_ELSEWHERE = 1.0  # it does so on other saved pages
 ODD_ELSEWHERE = 3.0  # its values there are unlike the taught ones
 EMPTY_ELSEWHERE = 3.0  # it finds nothing where other reads find a plausible value

@@ -37,8 +37,8 @@ def _same_text(trial: Trial, other: Trial) -> bool:
     """Whether two reads take the same text on the page, perhaps one through an element around the other's."""
     if trial.read.json or other.read.json or trial.read.attr != other.read.attr:
         return trial.place == other.place
-    shared = [lesson for lesson in other.right if lesson in trial.right][:1]
-    return any(replace(s, anchor=other.right[s][0].nodes[0]).touches(trial.right[s][0].nodes[0]) for s in shared)
+    lesson, hits = next(iter(other.right.items()))
+    return replace(lesson, anchor=hits[0].nodes[0]).touches(trial.right[lesson][0].nodes[0])
 
 
 def _differing(trial: Trial, best: Trial) -> int:

@@ -43,8 +43,13 @@ class LexborTree(Tree):
         return list(_from(node.first_child, backwards=False))
 
     def unshown(self, node: Node) -> bool:
-        attributes = node.attrs
-        return (node.tag in UNSHOWN_TAGS or "hidden" in attributes or "style" in attributes) and super().unshown(node)
+        attributes = node.attrs  # asking it is quicker than copying it
+        return node.tag in UNSHOWN_TAGS or (("hidden" in attributes or "style" in attributes) and super().unshown(node))
+
+    def lineage(self, node: Node) -> Iterator[Node]:
+        while node is not None and node.is_element_node:
+            yield node
+            node = node.parent
 
     def siblings(self, node: Node, backwards: bool = False) -> Iterator[Node | str]:
         return _from(node.prev if backwards else node.next, backwards)

@@ -106,6 +106,8 @@ class Tree(ABC):
         return self._lines[key]
 
     def lines_of(self, contents: list[Node | str], without: Collection[int] = ()) -> str:
+        if len(contents) == 1 and isinstance(contents[0], str):
+            return one_line(contents[0])
         pieces: list[str] = []
         pending: list[Node | str | None] = contents[::-1]
         while pending:

@@ -32,12 +32,16 @@ KINDS = {
 
 @lru_cache(maxsize=4096)
 def marker_pattern(marker: str) -> re.Pattern[str]:
-    """A marker matches whole words, whatever the spacing between them. Its own outer spaces must be there."""
+    """A marker matches whole words, whatever their spacing and digits. Its own outer spaces must be there."""
     if not marker.strip():
         return re.compile("\n" if "\n" in marker else r"\s")
     start = r"\s" if marker[0] == " " else r"(?<![A-Za-z])" * marker[0].islower()
     end = r"\s" if marker[-1] == " " else r"(?![a-z])" * marker[-1].isalpha()
-    return re.compile(start + r"\s*".join(map(re.escape, marker.split())) + end)
+    return re.compile(start + r"\s*".join(map(_any_digits, marker.split())) + end)
+
+
+def _any_digits(text: str) -> str:
+    return r"\d+".join(map(re.escape, re.split(r"\d+", text)))
 
 
 def digit_mask(text: str) -> str:

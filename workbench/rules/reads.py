@@ -77,6 +77,7 @@ class Usual(Closed):
     label: str | None = None  # the text that stands before the value
     paths: tuple[str, ...] = ()  # the tags around the value
     neighbours: int | None = None  # for a read that counts: how many elements the value stands among
+    whole_list: bool = False  # nothing like the last item follows it
     shortest: int = 0
     longest: int | None = None
     digits: bool | None = None  # always, or never

@@ -40,6 +40,10 @@ class Listing:
         self._owners.update(dict.fromkeys(passed, owner))
         return owner
 
+    def is_shared(self, node: Node) -> bool:
+        """Whether rows may share an element. One in a row is that row's own, unless it spans the rows below."""
+        return self.owner(node) is None or "rowspan" in self.tree.attributes(node)
+
     def matches(self, css: str, above: bool) -> dict[int, list[Node]]:
         if (css, above) not in self._dealt:
             self._dealt[css, above] = self._above(css) if above else self._inside(css)
@@ -55,7 +59,7 @@ class Listing:
     def _above(self, css: str) -> dict[int, list[Node]]:
         """For each row the last match before it, unless that heads another group of rows."""
         tree, dealt = self.tree, {}
-        wanted = {tree.key(node) for node in tree.select(css)}
+        wanted = {tree.key(node) for node in tree.select(css) if self.is_shared(node)}
         latest, group = None, None
         for node in tree.select(f"{css}, {self._css}"):
             if tree.key(node) in wanted:

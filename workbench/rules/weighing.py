@@ -51,6 +51,15 @@ def neighbours_of(tree: Tree, node: Node) -> int:
     return next((size for size in sizes if size > 1), 1)
 
 
+def list_goes_on(tree: Tree, found: Finding) -> str:
+    """The text of an element that is just like a list's last one, and follows it."""
+    last = found.hits[-1].nodes[-1]
+    twin = next((item for item in tree.siblings(last) if not isinstance(item, str)), None)
+    if twin is None or tree.tag(twin) != tree.tag(last) or tree.tag(last) not in ("a", "li"):
+        return ""
+    return tree.text(twin) if tree.attributes(twin).get("class") == tree.attributes(last).get("class") else ""
+
+
 def quoted(texts: list[str]) -> str:
     return f"“{shortened(', '.join(texts))}”"
 
@@ -120,23 +129,30 @@ class Weigher:
             if (said := self._testimony(scope, witness, found)) is None:
                 continue
             if not self.agree(said.texts, found.texts):
-                dissent.append(said)
+                cut_short = (
+                    witness.cut and not self.many and said.texts[0] in found.texts[0]
+                )  # as at a comma in a title
+                dissent += [] if cut_short and not odd else [said]
+                continue
+            if witness.positional and found.read and found.read.positional:
                 continue
             backed = True
             if not dissent and (not odd or _keys(scope, said).isdisjoint(_keys(scope, found))):
-                return self._unless_struck(scope, found)
+                return self._unless_amiss(scope, found)
         odd = odd or _moved(self.rule.usual, scope, found, backed)
         if dissent:
             other = self._best(dissent)
             outvoted = not backed and (odd or len(self._backers(other, dissent)) > 1)
             reason = f"The rule reads {quoted(found.texts)}, but a witness reads {quoted(other.texts)}"
             return (other if outvoted else found).doubted("witness", reason)
-        return found.doubted("unusual", odd) if odd else self._unless_struck(scope, found)
+        return found.doubted("unusual", odd) if odd else self._unless_amiss(scope, found)
 
-    def _unless_struck(self, scope: Scope, found: Finding) -> Finding:
+    def _unless_amiss(self, scope: Scope, found: Finding) -> Finding:
         usual = self.rule.usual
         if usual.paths and _set_aside(path_of(scope.tree, found.hits[0].nodes[0]), usual):
             return found.doubted("unusual", f"{quoted(found.texts)} is struck out, or stands outside the record")
+        if usual.whole_list and (unread := list_goes_on(scope.tree, found)):
+            return found.doubted("unusual", f"The list goes on with {quoted([unread])}, which the rule does not read")
         return found
 
     def _choose(self, scope: Scope, options: list[Finding]) -> Finding:

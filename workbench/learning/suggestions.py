@@ -1,0 +1,103 @@
+"""First rules for a new source: from structured data, then labels, then what content looks like.
+
+Each is learned from a guessed value as if an analyst had given it. No suggestion is better than a wild one.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from workbench.learning.columns import guessed_example
+from workbench.learning.concepts import concept_of
+from workbench.learning.examples import Example, Study
+from workbench.learning.fields import Search
+from workbench.learning.index import Index
+from workbench.learning.layouts import spread
+from workbench.learning.learner import Learner
+from workbench.learning.lessons import Lesson
+from workbench.learning.locators import could_be_label
+from workbench.learning.names import tag_name
+from workbench.learning.ranking import has_several
+from workbench.pages.page import Page
+from workbench.pages.text import label_key, one_line, text_key
+from workbench.pages.tree import Tree
+from workbench.rules.formats import Formats
+from workbench.rules.reads import Cut, Read
+from workbench.rules.ruleset import Ruleset
+from workbench.rules.schema import Field, Schema
+from workbench.rules.scopes import Scope
+from workbench.rules.values import Text, is_readable
+
+_PAGES, _TAUGHT, _LONGEST_LABELLED = 8, 2, 120
+
+
+def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None) -> Ruleset:
+    """Rules for the fields that can be guessed. Nobody has confirmed what they read."""
+    studies, rules, search = (
+        [Study.of(page) for page in spread(pages, _PAGES)],
+        Ruleset(schema=schema),
+        search or Search(),
+    )
+    if schema.is_listing:
+        guesses = ((study, guessed_example(schema, study)) for study in studies)
+        taught = next(([Study(example, study.tree)] for study, example in guesses if example), [])
+        return Learner(taught, [], search).mend(rules)
+    records: list[dict[str, Text]] = [{} for _ in studies]
+    offered = {}
+    for field in schema.fields:
+        search.check()
+        for read in [*search.offered.get(field.id, ()), *_guesses(field, studies)]:
+            if values := _values(field, read, studies):
+                offered[field.id] = [read]
+                for position, value in list(values.items())[:_TAUGHT]:
+                    records[position][field.name] = value
+                break
+    guessed = [Study(Example(s.page, [record]), s.tree) for s, record in zip(studies, records, strict=True)]
+    return Learner(guessed, [], replace(search, offered=offered)).mend(rules)
+
+
+def _guesses(field: Field, studies: list[Study]) -> Iterator[Read]:
+    concept = concept_of(field)
+    yield from concept.reads
+    if not field.is_link and "title" not in concept.names:
+        labels = [label_key(label) for label in concept.labels]
+        found = [
+            (labels.index(key), read) for study in studies[:3] for key, read in _labelled(study.tree) if key in labels
+        ]
+        yield from dict.fromkeys(read for _, read in sorted(found, key=lambda pair: pair[0]))
+
+
+def _labelled(tree: Tree) -> list[tuple[str, Read]]:
+    """For each text that may be a label, reads for what follows it."""
+    if "labelled" not in tree.memo:
+        found = tree.memo["labelled"] = []
+        for holder in Index.of(tree).text_holders():
+            if any(tree.tag(node) in ("nav", "footer", "a", "select", "button") for node in tree.lineage(holder)):
+                continue
+            for place, item in enumerate(tree.contents(holder)):
+                label, colon, rest = one_line(item).partition(":") if isinstance(item, str) else ("", "", "")
+                if not could_be_label(label):
+                    continue
+                around = holder if rest.strip() or tree.text(holder) != label + colon else tree.parent(holder)
+                following = [] if rest.strip() else [n for n in tree.starting_after(holder, place) if tree.text(n)][:1]
+                reads = [Read(css=tag_name(tree, node), after_label=label) for node in following]
+                inline = Read(css=tag_name(tree, around), with_text=label, cut=Cut(after=label + colon, before="\n"))
+                found += [(label_key(label), read) for read in (*reads, inline)]
+    return tree.memo["labelled"]  # type: ignore[no-any-return]
+
+
+def _values(field: Field, read: Read, studies: list[Study]) -> dict[int, Text]:
+    """What a read finds, by page, if that is believable."""
+    values: dict[int, Text] = {}
+    labelled = bool(read.after_label or (read.cut and read.with_text))
+    for position, study in enumerate(studies):
+        lesson = Lesson(field, Scope(study.tree), study.setting(Formats()), [])
+        hits = lesson.run(read)
+        texts = lesson.value(hits)
+        odd = any(not is_readable(field, t, lesson.setting) or (labelled and len(t) > _LONGEST_LABELLED) for t in texts)
+        if texts and not odd and not (has_several(lesson, hits) and field.type != "image"):
+            values[position] = texts if field.many else texts[0]
+    distinct = {text_key(str(value)) for value in values.values()}
+    constant = concept_of(field).varies and len(values) > 1 and len(distinct) == 1
+    return values if 2 * len(values) >= len(studies) and not constant else {}
