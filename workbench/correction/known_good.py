@@ -49,6 +49,7 @@ def compare(rules: Ruleset, result: Result, study: Study) -> Comparison:
     """Match records by key, or as whole rows where there is no key."""
     schema, setting, wanted = rules.schema, study.setting(rules.formats), study.example.records
     fields = [f for f in schema.fields if any(f.name in record for record in wanted)]
+    pairs: list[tuple[Record, Record]]
     if not schema.is_listing:
         pairs, missing, extra = list(zip(result.texts, wanted, strict=True)), 0, 0
     else:
@@ -71,7 +72,7 @@ def compare(rules: Ruleset, result: Result, study: Study) -> Comparison:
         elif pairs and not missing:
             reproduced.append(f.name)
     for f in (f for f in fields if f.tolerance and schema.is_listing and not faults):
-        ours, theirs = (sum(_amounts(f, records, setting)) for records in (result.texts, wanted))
+        ours, theirs = (sum(_amounts(f, records, setting), Decimal(0)) for records in (result.texts, wanted))
         if abs(ours - theirs) > _SUM_DRIFT * abs(theirs):
             faults.append(f"{f.name} adds up to {ours}, where {theirs} was confirmed")
     return Comparison(reproduced, faults)
@@ -82,7 +83,7 @@ def out_of_scale(rules: Ruleset, result: Result, known_good: Sequence[Example]) 
     setting = Setting(rules.formats)
     for f in (f for f in rules.schema.fields if f.type in NUMERIC_TYPES):
         known = [abs(amount) for example in known_good for amount in _amounts(f, example.records, setting) if amount]
-        for amount in filter(None, map(abs, _amounts(f, result.texts, setting))) if known else ():
+        for amount in [abs(found) for found in _amounts(f, result.texts, setting) if found] if known else ():
             if not min(known) / _MAGNITUDE <= amount <= max(known) * _MAGNITUDE:
                 return f"{f.name} reads {amount}, far from the confirmed values"
     return None

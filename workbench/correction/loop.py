@@ -11,7 +11,7 @@ from workbench.correction.diagnosis import Mismatch
 from workbench.correction.equivalence import Equivalent, equivalents
 from workbench.correction.gate import conflicts_in, mismatches_in
 from workbench.errors import Cancelled, WorkbenchError
-from workbench.learning.asking import worth_checking
+from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Example, Study
 from workbench.learning.fields import Search
 from workbench.learning.layouts import spread
@@ -23,7 +23,7 @@ from workbench.rules.schema import Schema
 from workbench.rules.sentences import Change, changes
 
 MAX_ATTEMPTS = 3
-_RANKED_ON, _ASKED_AMONG = 14, 60  # saved pages; more add time and change little
+_RANKED_ON = 14  # saved pages; more add time and change little
 
 
 @dataclass(frozen=True)
@@ -79,13 +79,14 @@ def correct(
         example.check(schema)
         studies.append(Study.of(example))
     taught = {example.page for example in examples}
-    saved = spread([page for page in pages if page not in taught], _ASKED_AMONG)
-    others = {page: check() or Study.of(page) for page in saved}  # type: ignore[func-returns-value]
+    saved = spread([page for page in pages if page not in taught], ASKED_AMONG)
+    others = {page: Study.of(page) for page in saved}
     learner = Learner(studies, [others[page] for page in spread(saved, _RANKED_ON)], Search(check))
     rules = rules.with_schema(schema) if rules else Ruleset(schema=schema)
     mismatches, attempts = mismatches_in(rules, studies), list[Attempt]()
     if not mismatches:
-        rules = learner.mend(rules)  # no read changes: it only stops doubting what is now confirmed
+        settled = learner.mend(rules)  # no read changes: it only stops doubting what is now confirmed
+        rules = rules if mismatches_in(settled, studies) else settled
     while mismatches and len(attempts) < MAX_ATTEMPTS:
         attempt = Attempt(len(attempts) + 1, mismatches)
         progress(attempt)
@@ -96,7 +97,7 @@ def correct(
         # The learner gives the same answer to the same question, and a model may not.
         if not (attempt.calls and not attempt.error) and not _worth_another(attempt):
             break
-    if mismatches := mismatches_in(rules, studies) if not attempts else mismatches:
+    if mismatches:
         found, calls = equivalents(rules, mismatches, judge)
         attempts[-1:] = [replace(last, calls=last.calls + calls) for last in attempts[-1:]]
         check()

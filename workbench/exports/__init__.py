@@ -1,0 +1,1 @@
+"""Rulesets and records in other tools' formats."""

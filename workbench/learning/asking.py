@@ -10,10 +10,11 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.ranking import value_key
 from workbench.pages.page import Page
 from workbench.rules.extraction import trace
-from workbench.rules.reads import Read
+from workbench.rules.reads import Read, Rule
 from workbench.rules.ruleset import Ruleset
 from workbench.rules.scopes import Scope
 
+ASKED_AMONG = 60  # saved pages; more add time and change little
 _RIVALS = 8
 _PROBLEM, _NEW_LAYOUT, _NEW_FORM = 1.0, 1.0, 0.3  # each against 1 for a field on which all rival reads differ
 
@@ -32,7 +33,8 @@ def worth_checking(
         for field in () if rules.schema.is_listing else rules.schema.fields:
             lesson = Lesson(field, Scope(study.tree), study.setting(rules.formats), [])
             ours = value_key(lesson, traced.cells[0][field.id].hits)
-            reads = rivals.get(field.id, ())[:_RIVALS]
+            rule = rules.variants[traced.result.variant].fields.get(field.id, Rule()) if rules.variants else Rule()
+            reads = rivals.get(field.id, rule.witnesses)[:_RIVALS]
             score += sum(value_key(lesson, lesson.run(read)) != ours for read in reads) / (len(reads) or 1)
         return score
 

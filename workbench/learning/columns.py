@@ -19,7 +19,7 @@ from workbench.rules.constraints import broken_constraint
 from workbench.rules.formats import Formats
 from workbench.rules.schema import Field, Schema
 from workbench.rules.tables import headers_above
-from workbench.rules.values import Setting, amount_of, meanings
+from workbench.rules.values import Setting, Value, amount_of, meanings
 
 _LEAST_ROWS, _ROWS_SEEN, _GROUPS, _DEPTH = 3, 40, 30, 8
 _MOSTLY = 0.8
@@ -40,16 +40,25 @@ def guessed_example(schema: Schema, study: Study) -> Example | None:
     for rows in sorted(_groups(tree), key=len, reverse=True)[:_GROUPS]:
         columns = [column for column in _columns(tree, rows) if len(column.cells) >= _MOSTLY * (len(rows) - 1)]
         score, chosen = _assign(schema, tree, columns, setting)
-        if 2 * len(chosen) >= len(schema.fields) and score + len(rows) / 100 > best[0]:
+        if (
+            2 * len(chosen) >= len(schema.fields)
+            and any(_telling(schema.field(name)) for name in chosen)
+            and score + len(rows) / 100 > best[0]
+        ):
             best = (score + len(rows) / 100, chosen)
-    if not best[1]:
+    if len(best[1]) < min(2, len(schema.fields)):
         return None
-    shared = sorted(set.intersection(*(set(column.cells) for column in best[1].values())))
-    cells = [{name: column.cells[row] for name, column in best[1].items()} for row in shared[1:3] or shared]
+    shared = sorted(set.intersection(*(set(_fitting(schema.field(n), c, setting)) for n, c in best[1].items())))
+    cells = [{name: column.cells[row] for name, column in best[1].items()} for row in shared[:2]]
     anchors = {(n, name): Anchor.at(tree, node) for n, row in enumerate(cells) for name, (node, _) in row.items()}
     records = [{name: text for name, (_, text) in row.items()} for row in cells]
     rows_at = {n: anchor for (n, _), anchor in anchors.items()}
     return Example(study.page, records, complete=False, anchors=anchors, rows=rows_at) if records else None
+
+
+def _telling(field: Field) -> bool:
+    """Names and links alone fit any menu."""
+    return (field.type != "text" and not field.is_link) or "ticker" in concept_of(field).names
 
 
 def _groups(tree: Tree) -> Iterator[list[Node]]:
@@ -95,15 +104,19 @@ def _assign(schema: Schema, tree: Tree, columns: list[Column], setting: Setting)
     return sum(scores[name][n] for name, n in chosen.items()), {name: columns[n] for name, n in chosen.items()}
 
 
+def _fitting(field: Field, column: Column, setting: Setting) -> dict[int, Value]:
+    """By row, the cells that are of the field's type and within its constraints."""
+    texts = {row: text for row, (_, text) in column.cells.items()}
+    values = {row: value for row, text in texts.items() for value, _ in meanings(field, text, setting)}
+    return {row: value for row, value in values.items() if not broken_constraint(field, texts[row], value)}
+
+
 def _evidence(field: Field, tree: Tree, column: Column, setting: Setting) -> float:
     """Zero when the column cannot be this field."""
     texts = [text for _, text in column.cells.values()]
     if column.link != {"url": "href", "image": "src"}.get(field.type):
         return 0.0
-    values = [next((value for value, _ in meanings(field, text, setting)), None) for text in texts]
-    fitting = [
-        v for text, v in zip(texts, values, strict=True) if v is not None and not broken_constraint(field, text, v)
-    ]
+    fitting = list(_fitting(field, column, setting).values())
     if len(fitting) < _MOSTLY * len(texts) or len(set(texts)) < 2:
         return 0.0
     node = list(column.cells.values())[-1][0]
@@ -123,9 +136,10 @@ def _looks(field: Field, names: tuple[str, ...], texts: list[str], amounts: list
     distinct = len(set(texts)) / len(texts)
     if "ticker" in names:
         return 1.5 * distinct if share(f"^{_TICKER.pattern}$") >= _MOSTLY else -1.0
-    if "title" in names:
+    if "title" in names and not field.is_link:
         wordy = share(r"[^\W\d_]{2}") * (1 - share(f"^{_TICKER.pattern}$")) * (1 - share(r"\d.*[%$€£]|[$€£]\d|\.\.\.$"))
-        return (1.2 * distinct if wordy >= _MOSTLY else -1.0) - 0.5 * (sum(map(len, texts)) > 120 * len(texts))
+        wordy *= 1 - share(r"\d") / 2
+        return (1.3 * distinct * wordy if wordy >= _MOSTLY else -1.0) - 0.5 * (sum(map(len, texts)) > 120 * len(texts))
     if field.type == "percent":
         falling = amounts == sorted(amounts, reverse=True)
         return (1.0 if share("%") >= _MOSTLY or "%" in called else 0.0) + 0.6 * falling - 0.5 * (min(amounts) < 0)

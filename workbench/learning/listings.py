@@ -72,6 +72,8 @@ class ListingLearner:
             yield kept
             if not any(marked.differences for marked in kept.marked):
                 return
+            for narrower in self._narrowed(self.current.rows, kept):
+                yield from filter(None, [self._attempt(narrower, 0.0, self.current)])
         for cost, rows in self._row_sets():
             if attempt := self._attempt(rows, cost, Variant()):
                 yield attempt
@@ -80,7 +82,8 @@ class ListingLearner:
 
     def _seats(self, rows: Rows) -> tuple[Seats, int, dict[Study, Listing]] | None:
         listings = {study: _listing(study, rows) for study in self.studies}
-        seats, inside = {}, 0
+        seats: Seats = {}
+        inside = 0
         for study, listing in listings.items():
             own = sorted((s for s in self._sightings.values() if s.study is study), key=lambda s: s.record)
             if (seated := seat(listing, own)) is None:

@@ -9,12 +9,11 @@ from dataclasses import dataclass
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
 from workbench.learning.ranking import text_identity
-from workbench.pages.tree import Node
 from workbench.rules.extraction import Traced, trace
 from workbench.rules.problems import Problem
 from workbench.rules.ruleset import Ruleset
 from workbench.rules.schema import Field
-from workbench.rules.values import Setting, Text, as_list
+from workbench.rules.values import Text, as_list
 
 _COMMON = 50  # a value that this many rows share does not tell them apart
 
@@ -48,7 +47,7 @@ class Marked:
 def mark(rules: Ruleset, study: Study) -> Marked:
     traced, example = trace(rules, study.page, study.tree), study.example
     setting, fields, texts = study.setting(rules.formats), rules.schema.fields, traced.result.texts
-    pairs = _pair(study, traced, fields, setting) if rules.schema.is_listing else {0: 0} if example.records else {}
+    pairs = pair_records(rules, study, traced) if rules.schema.is_listing else {0: 0} if example.records else {}
     differences = []
     for number, record in enumerate(example.records):
         row = pairs.get(number)
@@ -63,21 +62,18 @@ def mark(rules: Ruleset, study: Study) -> Marked:
             if not lesson.accepts(hits):
                 extracted = texts[row][field.name]
                 differences.append(Difference(field, number, row, extracted, expected, lesson.matches(hits)))
-    extra = set(range(len(texts))) if example.complete else {_row_at(traced, node) for node in study.rejected()}
+    extra = set(range(len(texts))) if example.complete else {traced.row_at(node) for node in study.rejected()}
     for row in sorted(row for row in extra - set(pairs.values()) if row is not None):
         field = next((field for field in fields if texts[row][field.name]), fields[0])
         differences.append(Difference(field, None, row, texts[row][field.name], None))
     return Marked(study, traced, pairs, differences)
 
 
-def _row_at(traced: Traced, node: Node | None) -> int | None:
-    listing = traced.scopes[0].listing if traced.scopes else None
-    owner = listing.owner(node) if listing and node is not None else None
-    return None if owner is None else next((n for n, scope in enumerate(traced.scopes) if scope.row == owner), None)
-
-
-def _pair(study: Study, traced: Traced, fields: tuple[Field, ...], setting: Setting) -> dict[int, int]:
+def pair_records(rules: Ruleset, study: Study, traced: Traced) -> dict[int, int]:
     """Give each record the row that was clicked, or else the free row with most of its values."""
+    fields, setting = rules.schema.fields, study.setting(rules.formats)
+    if not study.example.records:
+        return {}
 
     def cells(record: Mapping[str, Text]) -> set[tuple[str, str]]:
         return {(f.name, text_identity(f, text, setting)) for f in fields for text in as_list(record.get(f.name))}
@@ -87,7 +83,10 @@ def _pair(study: Study, traced: Traced, fields: tuple[Field, ...], setting: Sett
     for row, values in enumerate(rows):
         for value in values:
             holding[value].append(row)
-    clicked = {number: _row_at(traced, study.row_anchor(number)) for number in study.example.rows}
+    clicked = {number: traced.row_at(study.row_anchor(number)) for number in study.example.rows}
+    for number, name in study.example.anchors:
+        if number not in clicked and (at := traced.row_at(study.anchor(number, name))) is not None:
+            clicked[number] = at
     pairs = {number: row for row, number in {row: n for n, row in clicked.items() if row is not None}.items()}
     taken = set(pairs.values())
     for whole in (True, False):

@@ -5,7 +5,7 @@ Each is learned from a guessed value as if an analyst had given it. No suggestio
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from workbench.learning.columns import guessed_example
@@ -18,13 +18,15 @@ from workbench.learning.learner import Learner
 from workbench.learning.lessons import Lesson
 from workbench.learning.locators import could_be_label
 from workbench.learning.names import tag_name
+from workbench.learning.places import Finder
 from workbench.learning.ranking import has_several
 from workbench.pages.page import Page
 from workbench.pages.text import label_key, one_line, text_key
 from workbench.pages.tree import Tree
+from workbench.rules.extraction import trace
 from workbench.rules.formats import Formats
-from workbench.rules.reads import Cut, Read
-from workbench.rules.ruleset import Ruleset
+from workbench.rules.reads import Cut, Read, Rows, Rule
+from workbench.rules.ruleset import Ruleset, Variant
 from workbench.rules.schema import Field, Schema
 from workbench.rules.scopes import Scope
 from workbench.rules.values import Text, is_readable
@@ -47,7 +49,7 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None)
     offered = {}
     for field in schema.fields:
         search.check()
-        for read in [*search.offered.get(field.id, ()), *_guesses(field, studies)]:
+        for read in _guesses(field, studies):
             if values := _values(field, read, studies):
                 offered[field.id] = [read]
                 for position, value in list(values.items())[:_TAUGHT]:
@@ -55,6 +57,24 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None)
                 break
     guessed = [Study(Example(s.page, [record]), s.tree) for s, record in zip(studies, records, strict=True)]
     return Learner(guessed, [], replace(search, offered=offered)).mend(rules)
+
+
+def with_offered(
+    rules: Ruleset, studies: Sequence[Study], reads: Mapping[str, Sequence[Read]], rows: Sequence[Rows]
+) -> Ruleset:
+    """Fill the fields that have no rule with reads from elsewhere, where those mostly find a value of the right type."""
+    variant = rules.variants[0] if rules.variants else Variant()
+    variant = variant.model_copy(update={"rows": variant.rows or next(iter(rows), None)})
+    for field in (f for f in rules.schema.fields if f.id not in variant.fields):
+        for read in reads.get(field.id, ()):
+            tried = variant.with_rules({field.id: Rule((read,))})
+            results = [trace(rules.with_variant(0, tried), study.page, study.tree).result for study in studies]
+            values = [record[field.name] for result in results for record in result.records]
+            doubted = any(p.field == field.name and p.kind == "several" for result in results for p in result.problems)
+            if values and not doubted and 2 * sum(value is not None for value in values) >= len(values):
+                variant = tried
+                break
+    return rules.with_variant(0, variant) if variant.fields else rules
 
 
 def _guesses(field: Field, studies: list[Study]) -> Iterator[Read]:
@@ -87,6 +107,21 @@ def _labelled(tree: Tree) -> list[tuple[str, Read]]:
     return tree.memo["labelled"]  # type: ignore[no-any-return]
 
 
+def _credible(lesson: Lesson, read: Read, text: str) -> bool:
+    """A time must be one that the page shows: structured data often gives it in UTC. A heading must name the page."""
+    tree, names = lesson.scope.tree, concept_of(lesson.field).names
+    if "time" in names:
+        clock = replace(lesson, field=lesson.field.model_copy(update={"type": "time"}))
+        return is_readable(clock.field, text, clock.setting) and any(
+            place.shown for place in Finder(clock).places(text)
+        )
+    if read.css == "h1":
+        return all(
+            text_key(text).casefold() in text_key(tree.source(title)).casefold() for title in tree.select("title")[:1]
+        )
+    return not (lesson.field.many and ", " in text)
+
+
 def _values(field: Field, read: Read, studies: list[Study]) -> dict[int, Text]:
     """What a read finds, by page, if that is believable."""
     values: dict[int, Text] = {}
@@ -96,6 +131,7 @@ def _values(field: Field, read: Read, studies: list[Study]) -> dict[int, Text]:
         hits = lesson.run(read)
         texts = lesson.value(hits)
         odd = any(not is_readable(field, t, lesson.setting) or (labelled and len(t) > _LONGEST_LABELLED) for t in texts)
+        odd = odd or not all(_credible(lesson, read, text) for text in texts)
         if texts and not odd and not (has_several(lesson, hits) and field.type != "image"):
             values[position] = texts if field.many else texts[0]
     distinct = {text_key(str(value)) for value in values.values()}

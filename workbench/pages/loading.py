@@ -17,10 +17,11 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from workbench.errors import WorkbenchError
+from workbench.pages.feeds import readable_feed
 from workbench.pages.limits import MAX_BYTES, check_size
 from workbench.pages.page import Page, Resource
 
-PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht")
+PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
 _HEAD = 4096
 _MHTML = re.compile(rb"\A(?:\xef\xbb\xbf)?(?:[^<\n][^\n]*\n)*?content-type:\s*multipart/related", re.IGNORECASE)
 _SAVED_FROM = re.compile(r"<!--\s*saved from url=\(\d+\)(https?://\S+?)\s*-->|SingleFile\s+url: (https?://\S+)")
@@ -46,7 +47,7 @@ def load_bare(path: Path) -> Page:
     if _MHTML.match(content[:_HEAD]):
         page = _from_archive(content, name, modified)
     else:
-        page = Page(content, captured_at=modified, name=name)
+        page = readable_feed(Page(content, captured_at=modified, name=name))
     return _with_origin(page, check_html(page, str(path)))
 
 

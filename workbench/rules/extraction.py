@@ -8,7 +8,7 @@ from typing import Any
 
 from workbench.pages.page import Page
 from workbench.pages.text import shortened
-from workbench.pages.tree import Tree
+from workbench.pages.tree import Node, Tree
 from workbench.rules.constraints import broken_constraint, listing_problems
 from workbench.rules.formats import Ambiguous, Unreadable
 from workbench.rules.problems import Problem
@@ -42,6 +42,12 @@ class Traced:
     result: Result
     scopes: list[Scope]
     cells: list[Cells]  # by field id
+
+    def row_at(self, node: Node | None) -> int | None:
+        """The row of a listing that holds an element."""
+        listing = self.scopes[0].listing if self.scopes else None
+        owner = listing.owner(node) if listing and node is not None else None
+        return next((row for row, scope in enumerate(self.scopes) if scope.row == owner), None)
 
 
 def extract(rules: Ruleset, page: Page) -> Result:

@@ -99,5 +99,6 @@ class Rows(Closed):
     """Which elements of a listing are records."""
 
     css: str
+    keep_all: bool = False  # even rows that are empty, or look like headers or totals
     siblings: int = 0  # how many following elements belong to a record too, at most
     after_label: str | None = None  # only the list or table that follows this text

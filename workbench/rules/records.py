@@ -35,7 +35,7 @@ def find_records(tree: Tree, rows: Rows | None, weighers: Mapping[str, Weigher])
     """A detail page's one record, or a listing's rows without its headers, totals and empty rows."""
     scopes = Listing(tree, rows).scopes() if rows else [Scope(tree)]
     records = [(scope, {id: weigher.weigh(scope) for id, weigher in weighers.items()}) for scope in scopes]
-    if rows is None:
+    if rows is None or rows.keep_all:
         return records
     reads = [read for weigher in weighers.values() for read in (*weigher.rule.reads, *weigher.rule.witnesses)]
     headers = {label_key(read.column) for read in reads if read.column}

@@ -77,6 +77,7 @@ class Schema(BaseModel):
 
     layout: Literal["detail", "listing"] = "detail"
     fields: Annotated[tuple[Field, ...], pydantic.Field(min_length=1, max_length=500)]
+    feed: bool = False  # the rows are a feed's entries: they ship one by one, and their rules are built in
     min_rows: Annotated[int, pydantic.Field(ge=0)] = 1
 
     @model_validator(mode="after")

@@ -1,0 +1,1 @@
+"""SQLite. All SQL lives here."""

@@ -1,0 +1,186 @@
+// Runs beside a saved page, in a world of its own: the page's scripts are off. It draws what the window asks for,
+// and reports clicks and keys. Elements are named by the number in their data-wb attribute. Timers never fire here.
+"use strict";
+
+const wb = (() => {
+  const numbered = new Map([...document.querySelectorAll("[data-wb]")].map((node) => [Number(node.dataset.wb), node]));
+  const host = document.createElement("wb-overlay");
+  host.style.cssText = "all:initial!important;position:fixed!important;inset:0!important;" +
+    "z-index:2147483647!important;pointer-events:none!important";
+  const layer = host.attachShadow({ mode: "closed" });
+  document.documentElement.append(host);
+
+  let send = () => {};
+  let marks = [];
+  let matches = [];
+  let current = null;
+  let hovered = null;
+  let picking = null;
+  let drawing = false;
+
+  const squeeze = (text) => text.normalize("NFKD").replace(/[\s\u200b-\u200f\u2060\ufeff\xad]/g, "")
+    .replace(/[\u2010-\u2015\u2212]/g, "-");
+
+  // Where a text stands in an element, across inline markup. Without a text, the whole element.
+  function ranges(node, text) {
+    const wanted = squeeze(text);
+    const origins = [];
+    let searched = "";
+    const walker = document.createTreeWalker(node, NodeFilter.SHOW_TEXT);
+    while (wanted && searched.length < 50000 && walker.nextNode()) {
+      const piece = walker.currentNode;
+      let offset = 0;
+      for (const character of piece.data) {
+        const folded = character > " " && character <= "~" ? character : squeeze(character);
+        for (let n = 0; n < folded.length; n++) origins.push([piece, offset, offset + character.length]);
+        searched += folded;
+        offset += character.length;
+      }
+    }
+    const found = [];
+    for (let at = wanted ? searched.indexOf(wanted) : -1; at >= 0; at = searched.indexOf(wanted, at + wanted.length)) {
+      const [first, last] = [origins[at], origins[at + wanted.length - 1]];
+      const range = new Range();
+      range.setStart(first[0], first[1]);
+      range.setEnd(last[0], last[2]);
+      found.push(range);
+    }
+    return found.length ? found : [node];
+  }
+
+  function box(target, colour, label, style) {
+    const { left, top, right, bottom, width, height } = target.getBoundingClientRect();
+    if (!(width || height) || bottom < 0 || top > innerHeight || right < 0) return;
+    const frame = document.createElement("div");
+    frame.style.cssText = `position:fixed;box-sizing:border-box;left:${left - 3}px;top:${top - 2}px;` +
+      `width:${width + 6}px;height:${height + 4}px;border-radius:3px;border:${style} ${colour}`;
+    if (label) {
+      const tag = document.createElement("span");
+      tag.textContent = label;
+      const beside = height < 40 && innerWidth - right > 20 + 7 * label.length && isClear(right + 12, top + height / 2, label);
+      tag.style.cssText = `position:absolute;padding:0 5px;border-radius:3px;white-space:nowrap;color:#fff;` +
+        `font:600 10px/14px sans-serif;background:${colour};` +
+        (beside ? "left:calc(100% + 4px);top:calc(50% - 7px)" : `left:-2px;top:${top < 16 ? 0 : -15}px`);
+      frame.append(tag);
+    }
+    layer.append(frame);
+  }
+
+  // Whether a tag at this point would cover no text.
+  function isClear(x, y, label) {
+    return [x, x + 3 * label.length, x + 6 * label.length].every((at) => {
+      const caret = document.caretRangeFromPoint(at, y);
+      if (!caret || caret.startContainer.nodeType !== Node.TEXT_NODE) return true;
+      caret.selectNodeContents(caret.startContainer);
+      return ![...caret.getClientRects()].some((r) => r.left - 4 <= at && at <= r.right && r.top <= y && y <= r.bottom);
+    });
+  }
+
+  function redraw() {
+    if (drawing) return;
+    drawing = true;
+    requestAnimationFrame(() => {
+      drawing = false;
+      layer.replaceChildren();
+      for (const mark of marks) box(mark.target, mark.colour, mark.label, mark.strong ? "3px solid" : "1.5px solid");
+      for (const match of matches) if (match instanceof Element) box(match, "#e0a800", "", "2px dashed");
+      if (current) box(current, "#e07000", "", "2px solid");
+      if (picking && hovered) box(hovered, picking.colour, picking.label, "2px dashed");
+    });
+  }
+
+  function reveal(target) {
+    const node = target instanceof Range ? target.startContainer.parentElement : target;
+    for (let fold = node.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    const { top, bottom, left, right } = target.getBoundingClientRect();
+    if (top < 20 || Math.min(bottom, top + 200) > innerHeight - 10 || left < 0 || right > innerWidth) {
+      node.scrollIntoView({ block: bottom - top > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
+    }
+    redraw();
+  }
+
+  // An empty link or veil often lies over what the analyst means.
+  function pointedAt(event) {
+    const under = document.elementsFromPoint(event.clientX, event.clientY).filter((node) => node.dataset?.wb);
+    const shows = (node) => node.textContent.trim() || node.matches("img, a, input") || node.style.backgroundImage;
+    return under.find(shows) ?? under[0] ?? null;
+  }
+
+  function listen(type, handler) {
+    window.addEventListener(type, handler, { capture: true, passive: false });
+  }
+
+  for (const type of ["scroll", "resize"]) listen(type, redraw);
+  for (const type of ["submit", "dragstart", "auxclick"]) listen(type, (event) => event.preventDefault());
+  listen("click", (event) => {
+    if (picking || event.target.closest?.("a, button, input, label")) event.preventDefault();
+  });
+  listen("mousemove", (event) => {
+    hovered = picking && pointedAt(event);
+    if (picking) redraw();
+  });
+  listen("mouseout", (event) => {
+    if (!event.relatedTarget) hovered = null;
+    redraw();
+  });
+  listen("mouseup", (event) => {
+    if (!picking || event.button !== 0) return;
+    const selection = getSelection();
+    const selected = event.shiftKey ? "" : selection.toString();
+    const around = selected.trim() && selection.getRangeAt(0).commonAncestorContainer;
+    const node = around ? (around instanceof Element ? around : around.parentElement).closest("[data-wb]") : pointedAt(event);
+    selection.removeAllRanges();
+    hovered = null;
+    if (node) send({ kind: "pick", element: Number(node.dataset.wb), selected, add: event.shiftKey });
+  });
+  listen("keydown", (event) => {
+    const kind = { ArrowUp: "widen", ArrowLeft: "widen", ArrowDown: "narrow", ArrowRight: "narrow", Enter: "done", Escape: "done" }[event.key];
+    if (picking && kind && !event.ctrlKey && !event.metaKey && !event.altKey) {
+      event.preventDefault();
+      send({ kind });
+    }
+  });
+
+  new QWebChannel(qt.webChannelTransport, (channel) => {
+    send = (message) => channel.objects.bridge.receive(JSON.stringify({ page: location.href, ...message }));
+    send({ kind: "ready" });
+  });
+  window.gc?.(); // without this, memory grows with every page shown
+
+  const there = (list) => list.filter(({ element }) => numbered.has(element));
+  return {
+    mark(list) {
+      marks = there(list).map((mark) => ({ ...mark, target: ranges(numbered.get(mark.element), mark.text)[0] }));
+      redraw();
+    },
+    rows(elements) {
+      for (const node of document.querySelectorAll("[data-wb-row]")) node.removeAttribute("data-wb-row");
+      for (const element of elements) numbered.get(element)?.setAttribute("data-wb-row", "");
+    },
+    light(list, index) {
+      const found = there(list).map(({ element, text }) => ranges(numbered.get(element), text));
+      matches = found.flat();
+      current = found[index]?.[0] ?? null;
+      CSS.highlights.set("wb-match", new Highlight(...matches.filter((match) => match instanceof Range)));
+      if (current) reveal(current);
+      redraw();
+    },
+    reveal(element) {
+      if (numbered.has(element)) reveal(numbered.get(element));
+    },
+    pick(target) {
+      picking = target;
+      document.documentElement.toggleAttribute("data-wb-picking", Boolean(target));
+      redraw();
+    },
+    hideOverlays(hide) {
+      for (const node of numbered.values()) {
+        const floats = hide && (["fixed", "sticky"].includes(getComputedStyle(node).position) ||
+          node.matches("dialog, [role=dialog], [aria-modal=true], [id*=cookie i], [id*=consent i], [class*=cookie-banner i]"));
+        node.toggleAttribute("data-wb-hidden", floats && node !== document.body && !node.querySelector("main, h1"));
+      }
+      document.documentElement.toggleAttribute("data-wb-unlocked", hide);
+      redraw();
+    },
+  };
+})();

@@ -1,0 +1,109 @@
+"""The command line: its arguments, and its errors as exit codes."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import os
+import sys
+from collections.abc import Callable, Sequence
+from importlib.metadata import version
+from pathlib import Path
+
+from workbench.cli import review, running
+from workbench.cli.context import BAD_INPUT, Context
+from workbench.cli.terminal import Terminal
+from workbench.errors import WorkbenchError
+from workbench.sources.exporting import TARGETS
+from workbench.sources.templates import TEMPLATES
+
+Command = Callable[[Context, argparse.Namespace], int]
+_PAGE = "a file, a folder or a URL"
+
+
+def parser() -> argparse.ArgumentParser:
+    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared.add_argument("--store", type=Path, metavar="FILE", help="instead of WORKBENCH_STORE or the default store")
+    shared.add_argument("--log-json", action="store_true", help="write messages as JSON Lines")
+    top = argparse.ArgumentParser("workbench", parents=[shared], description="With no command, open the window.")
+    top.add_argument("--version", action="version", version=version("correction-workbench"))
+    commands = top.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, about: str, action: Command, named: bool = True) -> argparse.ArgumentParser:
+        sub = commands.add_parser(name, help=about, description=about, parents=[shared])
+        sub.set_defaults(action=action)
+        if named:
+            sub.add_argument("name", metavar="NAME", help="the source")
+        return sub
+
+    add = command("add", "make a source, or add pages to one", review.add)
+    add.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
+    fields = add.add_mutually_exclusive_group()
+    fields.add_argument("--template", choices=TEMPLATES, help="the fields of a new source (default: event)")
+    fields.add_argument("--schema", type=Path, metavar="FILE", help="a JSON file of your own fields")
+    show = command("show", "the state, the rules version, and the values on the saved pages", review.show)
+    correct = command("correct", "learn rules from answers, and commit them if they pass", review.correct)
+    correct.add_argument("answers", type=Path, metavar="ANSWERS.jsonl")
+    correct.add_argument("--accept-equivalent", action="store_true", help="take a page's text that says the same")
+    correct.add_argument("--relax", action="store_true", help="drop the constraints that the answers break")
+    formats = command("formats", "say how a source writes numbers and dates", review.formats)
+    formats.add_argument("answers", nargs="*", metavar="QUESTION=ANSWER")
+    approve = command("approve", "confirm the values on all saved pages, or those of a run", review.approve)
+    approve.add_argument("--run", type=int, metavar="ID")
+    run = command("run", "run approved rules, and ship what passes", running.run, named=False)
+    run.add_argument("name", nargs="?", metavar="NAME", help="the source")
+    run.add_argument("pages", nargs="*", metavar="PAGE", help=f"{_PAGE} (default: the source's URLs or saved pages)")
+    run.add_argument("--all", action="store_true", help="every source that has approved rules")
+    run.add_argument("--repair", action="store_true", help="ask the model to repair feed entries that fail")
+    run.add_argument("--metrics", type=Path, metavar="FILE", help="write a Prometheus text file")
+    status = command("status", "every source, worst first", running.status, named=False)
+    queue = command("queue", "what the last runs held back", running.queue, named=False)
+    export = command("export", "write the approved rules to a file", review.export)
+    export.add_argument("--to", choices=TARGETS, required=True)
+    export.add_argument("-o", "--output", type=Path, required=True, metavar="PATH")
+    load = command("import", "make a new source from a rules file", review.import_, named=False)
+    load.add_argument("rules", type=Path, metavar="RULES.json")
+    load.add_argument("--name", help="instead of the name in the file")
+    extract = command("extract", "apply a rules file to pages, with no store", running.extract, named=False)
+    extract.add_argument("rules", type=Path, metavar="RULES.json")
+    extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
+    for sub in (show, status, queue):
+        sub.add_argument("--json", action="store_true", help="print JSON")
+    for sub in (run, extract):
+        sub.add_argument("-o", "--output", type=Path, metavar="FILE", help=".jsonl, .csv or .xlsx")
+        sub.add_argument("--texts", action="store_true", help="values as they stand on the page, not typed")
+    for sub in (add, run, extract):
+        sub.add_argument("--render", action="store_true", help="run a URL's JavaScript before reading it")
+    return top
+
+
+def parse(argv: Sequence[str]) -> argparse.Namespace:
+    """Pages may also follow an option, which argparse does not allow for by itself."""
+    top = parser()
+    arguments, rest = top.parse_known_args(argv)
+    if rest and (not hasattr(arguments, "pages") or any(word.startswith("-") for word in rest)):
+        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    if rest:
+        arguments.pages += rest
+    return arguments
+
+
+def execute(arguments: argparse.Namespace) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
+    context = Context(getattr(arguments, "store", None), Terminal(getattr(arguments, "log_json", False)))
+    try:
+        code: int = arguments.action(context, arguments)
+        sys.stdout.flush()
+        return code
+    except WorkbenchError as error:
+        context.terminal.say(str(error), "error")
+        return BAD_INPUT
+    except KeyboardInterrupt:
+        context.terminal.say("Interrupted. What was not finished was not kept.", "error")
+        return 130
+    except BrokenPipeError:  # as in `workbench run ... | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 141
+    finally:
+        context.close()

@@ -1,0 +1,49 @@
+"""Write a file whole or not at all."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+
+
+def check_target(path: Path) -> None:
+    """Say before a long job that its result could not be written."""
+    if path.is_dir():
+        raise WorkbenchError(f"{path} is a folder. Give the name of a file.")
+    if not path.parent.is_dir():
+        raise WorkbenchError(f"{path} cannot be written: the folder {path.parent} does not exist.")
+    with suppress(OSError):
+        if path.is_file():
+            with path.open("rb") as existing:
+                if existing.read(15) == b"SQLite format 3":
+                    raise WorkbenchError(f"{path} is a database, perhaps the store. Choose another name.")
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[Path]:
+    """Yield a path to write to. It replaces `path` only if nothing goes wrong."""
+    check_target(path)
+    target = path.resolve()
+    if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
+        yield path
+        return
+    partial = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
+    try:
+        yield partial
+        with partial.open("rb+") as written:
+            os.fsync(written.fileno())
+        partial.replace(target)
+    except OSError as error:
+        raise WorkbenchError(f"{path} cannot be written: {error.strerror}.") from None
+    finally:
+        with suppress(OSError):
+            partial.unlink()
+
+
+def write_text(path: Path, text: str) -> None:
+    with whole_file(path) as partial:
+        partial.write_text(text, encoding="utf-8")

@@ -1,0 +1,48 @@
+"""Fetch a page's styles and images, so that it looks right offline."""
+
+from __future__ import annotations
+
+import re
+from contextlib import suppress
+from dataclasses import replace
+
+from workbench.fetching.addresses import FetchError, Reach
+from workbench.fetching.client import Client
+from workbench.pages.page import Page, Resource
+from workbench.pages.tree import joined_url
+
+_MOST_FILES, _MOST_BYTES, _LARGEST = 80, 25 * 1024 * 1024, 5 * 1024 * 1024
+_IN_CSS = re.compile(r"""url\(\s*["']?([^"')\s]+)|@import\s+["']([^"']+)""")
+
+
+def with_assets(page: Page, client: Client, reach: Reach, known: dict[str, Resource | None]) -> Page:
+    """`known` remembers what was fetched for the site's other pages. A page is kept without what cannot be had."""
+    tree = page.parse()
+    links = [tree.attributes(node).get("href", "") for node in tree.select('link[rel~="stylesheet"]')]
+    links += [a.get("data-src") or a.get("src", "") for a in map(tree.attributes, tree.select("img"))]
+    styles = [*map(tree.source, tree.select("style")), *(tree.attributes(n)["style"] for n in tree.select("[style]"))]
+    wanted = [joined_url(tree.base_url, link) for link in [*links, *_references(" ".join(styles))] if link]
+    resources: dict[str, Resource] = {}
+    for url in wanted:  # style sheets add to the list
+        url = url.partition("#")[0]
+        full = len(resources) >= _MOST_FILES or sum(len(r.content) for r in resources.values()) > _MOST_BYTES
+        if url in resources or not url.startswith("http") or full:
+            continue
+        if url not in known and len(known) < 20 * _MOST_FILES:
+            known[url] = None
+            with suppress(FetchError):
+                response = client.get(url, reach, asset=True, limit=_LARGEST)
+                known[url] = Resource(
+                    response.headers.get("content-type", "").partition(";")[0].strip(), response.content
+                )
+        if resource := known.get(url):
+            resources[url] = resource
+            if resource.media_type == "text/css":
+                wanted += [
+                    joined_url(url, link) for link in _references(resource.content.decode("latin-1"))[:_MOST_FILES]
+                ]
+    return replace(page, resources=resources)
+
+
+def _references(css: str) -> list[str]:
+    return [link for groups in _IN_CSS.findall(css) if not (link := "".join(groups)).startswith("data:")]

@@ -1,0 +1,43 @@
+"""Capture a page after its scripts have run. That takes a process of its own: the window's has no network."""
+
+from __future__ import annotations
+
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from workbench.errors import Cancelled
+from workbench.fetching.addresses import FetchError, Reach
+from workbench.fetching.client import Client
+from workbench.fetching.relay import relay
+
+CAPTURE_COMMAND = "--capture"
+
+
+def render(url: str, client: Client, reach: Reach) -> tuple[str, str]:
+    """The final URL and the HTML, with its JSON-LD and hidden elements."""
+    client.admit(url, reach)
+    program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "workbench"]
+    with TemporaryDirectory() as folder, relay(reach) as port:
+        output, log = Path(folder, "page.html"), Path(folder, "log")
+        with log.open("wb") as errors:
+            command = [*program, CAPTURE_COMMAND, url, str(port), str(output)]
+            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=errors, stderr=subprocess.DEVNULL)
+        deadline = time.monotonic() + client.manners.deadline
+        try:
+            while process.poll() is None and time.monotonic() < deadline:
+                if client.cancel.is_set():
+                    raise Cancelled
+                with suppress(subprocess.TimeoutExpired):
+                    process.wait(0.05)
+        finally:
+            process.kill()
+            process.wait()
+        if not output.exists():
+            cause = log.read_text(encoding="utf-8", errors="replace").strip() or "it did not finish loading in time"
+            raise FetchError(f"{url} could not be rendered: {cause}.")
+        final, _, html = output.read_text(encoding="utf-8").partition("\n")
+        return final, html

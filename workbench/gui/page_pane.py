@@ -1,0 +1,181 @@
+"""The saved page with its outlines, the tools above it and the breadcrumb below."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
+
+from workbench.gui.desk import Desk
+from workbench.gui.page_view import Mark, PageView
+from workbench.gui.picking import Picking
+from workbench.gui.theme import field_colour
+from workbench.gui.widgets import Action, button, clear, column, holding, label, plain_tip, row, tool
+from workbench.learning.names import names_of
+from workbench.pages.text import shortened
+from workbench.rules.values import as_list
+from workbench.sources.finding import prepare_search
+from workbench.sources.review import Review
+
+_CRUMBS, _MARKS_A_FIELD = 4, 60
+_HINTS = {
+    "off": "",
+    "value": "Click the value of {} on the page, or select a part of a text.",
+    "add row": "Click in a row that is not outlined.",
+    "reject row": "Click in an outlined row that is not a record.",
+}
+
+
+class PagePane(QStackedWidget):
+    def __init__(self, desk: Desk, picking: Picking, add_pages: Action) -> None:
+        super().__init__()
+        self._desk, self._picking = desk, picking
+        self.view = PageView("Saved page")
+        self.old_view: PageView | None = None  # the confirmed snapshot, beside a quarantined page
+        self._place, self._hint, self._crumbs = label(), label(role="muted"), row(spacing=2)
+        for text in (self._place, self._hint):
+            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.pick = tool("Pick", "Pick the value by clicking on the page (Ctrl+K)", picking.toggle, checkable=True)
+        self.overlays = tool(
+            "Hide overlays", "Hide cookie banners and other overlays", self._hide_overlays, checkable=True
+        )
+        turns = [
+            tool("‹", "Previous page (Alt+Left)", partial(desk.turn, -1)),
+            tool("›", "Next page (Alt+Right)", partial(desk.turn, 1)),
+        ]
+        top, bottom = (
+            row(*turns, self._place, self.pick, self.overlays, margin=5),
+            row(self._crumbs, self._hint, margin=3),
+        )
+        top.setStretch(2, 1)
+        bottom.setStretch(1, 1)
+        foot = holding(bottom)
+        foot.setFixedHeight(self.pick.sizeHint().height() + 8)
+        self._captions = [label(role="heading"), label(" Now", "heading")]
+        self._old = holding(column(self._captions[0], spacing=2))
+        self._views = QSplitter()
+        self._views.addWidget(self._old)
+        self._views.addWidget(holding(column(self._captions[1], self.view, spacing=2)))
+        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        layout = column(top, self._views, foot, spacing=0)
+        layout.setStretch(1, 1)
+        self.addWidget(holding(layout))
+        self.addWidget(_no_pages(add_pages))
+        self.view.picked.connect(picking.clicked)
+        self.view.keyed.connect(picking.key)
+        self.view.ready.connect(self._seen)
+        desk.turned.connect(self._load)
+        desk.opened.connect(self._describe)
+        desk.edited.connect(self._outline)
+        desk.focused.connect(self._follow)
+        picking.changed.connect(self._show_picking)
+
+    def _hide_overlays(self) -> None:
+        self.view.hide_overlays(self.overlays.isChecked())
+
+    def _load(self) -> None:
+        if review := self._desk.paged:
+            self.view.show_page(review.page, review.tree)
+            self._rows: object = None
+        self._describe()
+
+    def _describe(self) -> None:
+        review = self._desk.paged
+        self.setCurrentIndex(0 if review else 1)
+        if review:
+            number = [entry.id for entry in review.entries].index(review.page_id or 0) + 1
+            self._place.setText(f"Page {number} of {len(review.entries)}:  {review.page.title}")
+            self._place.setToolTip(
+                plain_tip(review.page.url or "This page's address is not known, so its links stay relative.")
+            )
+            self._show_snapshot(review)
+
+    def _show_snapshot(self, review: Review) -> None:
+        held = review.source.quarantine
+        old = held.old_page if held and held.page == review.page_id else None
+        self._old.setVisible(bool(old))
+        self._captions[1].setVisible(bool(old))
+        self.view.setZoomFactor(0.7 if old else 1.0)
+        if old:
+            if self.old_view is None:
+                self.old_view = PageView("The page as it was confirmed")
+                self.old_view.setSizePolicy(self.view.sizePolicy())
+                self._old.layout().addWidget(self.old_view)  # type: ignore[union-attr]
+            page = self._desk.store.pages.load(old, with_resources=True)
+            self._captions[0].setText(" As it was confirmed")
+            self.old_view.show_page(page, page.parse())
+            self.old_view.setZoomFactor(0.7)
+            self._views.setSizes([1000, 1000])
+
+    def _seen(self) -> None:
+        if (review := self._desk.paged) and self.isVisible():
+            review.mark_seen()
+            QTimer.singleShot(
+                150, self, partial(prepare_search, review.tree)
+            )  # so that the first key is as quick as the next
+
+    def showEvent(self, event: QShowEvent) -> None:
+        if self.view.is_ready:
+            self._seen()
+
+    def _outline(self) -> None:
+        desk, review = self._desk, self._desk.paged
+        if review is None:
+            return
+        marks = []
+        for place, field in enumerate(review.rules.schema.fields if review.lines else ()):
+            cell = review.cell(desk.line, field)
+            texts = [] if field.is_link else as_list(cell.text)
+            for n, node in enumerate(cell.nodes[:_MARKS_A_FIELD]):
+                text = texts[n] if len(texts) == len(cell.nodes) else ""
+                marks.append(Mark(node, text, field_colour(place), "" if n else field.name, place == desk.column))
+        self.view.mark(marks)
+        rows = [line.row for line in review.lines if line.row is not None] if review.rules.schema.is_listing else []
+        if self._rows != (id(review.traced), rows):
+            self._rows = (id(review.traced), rows)
+            self.view.outline_rows([member for n in rows for member in review.traced.scopes[n].members])
+
+    def _follow(self) -> None:
+        self._outline()
+        self._show_picking(take_focus=False)
+        if (review := self._desk.paged) and review.lines:
+            for node in review.cell(self._desk.line, self._desk.field).nodes[:1]:
+                self.view.reveal(node)
+
+    def _show_picking(self, take_focus: bool = True) -> None:
+        desk, picking, review = self._desk, self._picking, self._desk.paged
+        self.pick.setChecked(picking.mode == "value")
+        clear(self._crumbs)
+        if review is None or picking.mode == "off":
+            self._hint.clear()
+            self.view.set_picking(None)
+            return
+        name = desk.field.name if picking.mode == "value" else picking.mode
+        self.view.set_picking(name, field_colour(desk.column))
+        self._hint.setText(
+            " ↑ ↓ widen or narrow. Enter ends." if picking.trail else " " + _HINTS[picking.mode].format(name)
+        )
+        first = max(0, picking.level - _CRUMBS + 2)
+        for level, node in reversed(list(enumerate(picking.trail))[first : first + _CRUMBS]):
+            css = next(css for _, css in names_of(review.tree, node) if "[" not in css)
+            crumb = tool(shortened(css, 16), f"Take the text of {css}", partial(picking.go_to, level), checkable=True)
+            crumb.setChecked(level == picking.level)
+            self._crumbs.addWidget(crumb)
+        if take_focus:
+            self.view.setFocus()
+
+    def dispose(self) -> None:
+        for view in filter(None, (self.view, self.old_view)):
+            view.dispose()
+
+
+def _no_pages(add_pages: Action) -> QWidget:
+    hint = label(
+        "This source has no pages yet.\nSave a few of the site's pages from your browser, and drop them here.",
+        "muted",
+        wrap=True,
+    )
+    hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    return holding(column(None, hint, row(None, button("Add pages…", add_pages, "primary"), None), None, margin=20))

@@ -1,0 +1,64 @@
+"""Start runs from the window, and say how they ended."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import QObject, QTimer, Signal
+
+from workbench.errors import Cancelled, WorkbenchError
+from workbench.gui.desk import Desk
+from workbench.pages.text import counted
+from workbench.sources.jobs import Job
+from workbench.sources.runs import run_source
+from workbench.sources.status import run_sentence
+from workbench.store.runs import Run
+
+
+class Running(QObject):
+    ran = Signal()
+
+    def __init__(self, desk: Desk) -> None:
+        super().__init__(desk)
+        self._desk = desk
+        self.repeat = QTimer(self)
+        self.repeat.timeout.connect(self.run_all)
+
+    def run(self, inputs: Sequence[str] = (), again: bool = False) -> None:
+        desk = self._desk
+        if desk.review:
+            source = desk.store.sources.get(desk.review.source.id)
+            desk.start("Running", lambda job: run_source(desk.store, source, job, inputs, again=again), self.report)
+
+    def report(self, run: Run) -> None:
+        self._desk.reload()
+        self._desk.told.emit(f"Run {run.id}: {run_sentence(run.summary)}")
+        self.ran.emit()
+
+    def run_all(self) -> None:
+        self._desk.start("Running all sources", self._run_each, self._report_all)
+
+    def _run_each(self, job: Job) -> list[Run | str]:
+        store, results = self._desk.store, list[Run | str]()
+        for source in (source for source in store.sources.all() if source.approved):
+            try:
+                results.append(run_source(store, source, job))
+            except Cancelled:
+                raise
+            except WorkbenchError as error:
+                results.append(f"{source.name}: {error}")
+        return results
+
+    def _report_all(self, results: list[Run | str]) -> None:
+        runs = [result.summary for result in results if isinstance(result, Run)]
+        held, quarantined = sum(run.held for run in runs), sum(run.status == "quarantined" for run in runs)
+        errors = " ".join(result for result in results if isinstance(result, str))
+        self._desk.reload()
+        self._desk.told.emit(
+            f"Ran {counted(len(runs), 'source')}: {quarantined} quarantined, {counted(held, 'record')} held back. {errors}"
+        )
+
+    def repeat_every(self, minutes: int) -> None:
+        self.repeat.stop()
+        if minutes:
+            self.repeat.start(minutes * 60_000)

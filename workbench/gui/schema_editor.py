@@ -1,0 +1,126 @@
+"""Edit a schema's fields, types and constraints."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import Any, get_args
+
+from pydantic import ValidationError
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractItemView, QComboBox, QSpinBox, QTableWidgetItem, QWidget
+
+from workbench.errors import WorkbenchError, causes
+from workbench.gui.widgets import Table, button, column, label, row
+from workbench.rules.schema import Field, FieldType, Schema
+
+_FLAGS = {"many": "Many", "required": "Required", "key": "Key"}
+_TEXTS = {
+    "pattern": "Pattern",
+    "minimum": "At least",
+    "above": "Above",
+    "maximum": "At most",
+    "sum": "Adds up to",
+    "tolerance": "Tolerance",
+}
+_TIPS = {
+    "many": "The field has a list of values",
+    "key": "Identifies a record from run to run",
+    "pattern": "A regular expression that the whole text must match",
+    "sum": "What a listing's column adds up to",
+    "tolerance": "How far a repair's number may be from the confirmed one",
+}
+_LAYOUTS = {"detail": "One record a page", "listing": "Many records a page"}
+_FIELD = Qt.ItemDataRole.UserRole
+
+
+class SchemaEditor(QWidget):
+    def __init__(self, new_id: Callable[[str], str] = str) -> None:
+        super().__init__()
+        self._new_id, self._feed = new_id, False
+        self.table = Table("Fields", ["Name", "Type", *_FLAGS.values(), *_TEXTS.values()], "Press Add field.")
+        self.table.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
+        for place, name in enumerate([*_FLAGS, *_TEXTS], 2):
+            self.table.horizontalHeaderItem(place).setToolTip(_TIPS.get(name, ""))  # type: ignore[union-attr]
+            self.table.setColumnWidth(place, 130 if name == "pattern" else 74)
+        self.table.setColumnWidth(0, 140)
+        self.kind, self.min_rows, self._rows_label = QComboBox(), QSpinBox(maximum=1_000_000), label("Least rows")
+        self.kind.addItems(list(_LAYOUTS.values()))
+        self.kind.setAccessibleName("Layout")
+        self.min_rows.setAccessibleName("Least number of rows")
+        self.kind.currentIndexChanged.connect(self._show_rows)
+        self.add, self.remove = button("Add field", self._add_blank), button("Remove field", self._remove)
+        self.setLayout(column(self.table, row(self.add, self.remove, None, self._rows_label, self.min_rows, self.kind)))
+
+    def _show_rows(self) -> None:
+        for widget in (self._rows_label, self.min_rows):
+            widget.setVisible(self.kind.currentIndex() == 1)
+
+    def show_schema(self, schema: Schema) -> None:
+        self._feed = schema.feed
+        self.table.setRowCount(0)
+        for field in schema.fields:
+            self._add(field.model_dump(mode="json", exclude_defaults=True))
+        self.kind.setCurrentIndex(schema.is_listing)
+        self.min_rows.setValue(schema.min_rows)
+        self._show_rows()
+
+    def _add(self, field: dict[str, Any]) -> None:
+        table, line = self.table, self.table.rowCount()
+        table.insertRow(line)
+        name, kind = QTableWidgetItem(field.get("name", "")), QComboBox()
+        name.setData(_FIELD, field)
+        kind.addItems(get_args(FieldType))
+        kind.setCurrentText(field.get("type", "text"))
+        kind.setAccessibleName("Type")
+        table.setItem(line, 0, name)
+        table.setCellWidget(line, 1, kind)
+        for place, flag in enumerate(_FLAGS, 2):
+            box = QTableWidgetItem()
+            box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
+            box.setCheckState(Qt.CheckState.Checked if field.get(flag) else Qt.CheckState.Unchecked)
+            table.setItem(line, place, box)
+        for place, text in enumerate(_TEXTS, 2 + len(_FLAGS)):
+            table.setItem(line, place, QTableWidgetItem(field.get(text) or ""))
+
+    def _add_blank(self) -> None:
+        self._add({})
+        self.table.setCurrentCell(self.table.rowCount() - 1, 0)
+
+    def _remove(self) -> None:
+        self.table.removeRow(self.table.currentRow())
+
+    def schema(self) -> Schema:
+        self.table.setCurrentCell(-1, -1)  # ends an edit in progress
+        fields = [field for line in range(self.table.rowCount()) if (field := self._field(line))]
+        if not fields:
+            raise WorkbenchError("Give at least one field a name.")
+        try:
+            layout = list(_LAYOUTS)[self.kind.currentIndex()]
+            return Schema.model_validate(
+                {"layout": layout, "fields": fields, "min_rows": self.min_rows.value(), "feed": self._feed}
+            )
+        except ValidationError as error:
+            raise WorkbenchError(f"These fields will not do: {causes(error)}.") from None
+
+    def _field(self, line: int) -> Field | None:
+        items: list[Any] = [self.table.item(line, place) for place in range(self.table.columnCount())]
+        name, known, kind = items[0].text().strip(), items[0].data(_FIELD) or {}, self.table.cellWidget(line, 1)
+        assert isinstance(kind, QComboBox)
+        if not name and not known:
+            return None
+        flags = {
+            flag: item.checkState() == Qt.CheckState.Checked for flag, item in zip(_FLAGS, items[2:], strict=False)
+        }
+        texts = {text: item.text().strip() for text, item in zip(_TEXTS, items[2 + len(_FLAGS) :], strict=True)}
+        data = (
+            known
+            | {"name": name, "id": known.get("id") or self._new_id(name), "type": kind.currentText()}
+            | flags
+            | texts
+        )
+        try:
+            return Field.model_validate({key: value for key, value in data.items() if value != "" or key == "name"})
+        except ValidationError as error:
+            raise WorkbenchError(f"The field in row {line + 1} will not do: {causes(error)}.") from None

@@ -1,0 +1,83 @@
+"""A saved page as the view gets it: lexbor's tree with a number on each element, and only its own resources."""
+
+from __future__ import annotations
+
+import re
+from urllib.parse import unquote
+
+from workbench.gui.theme import resource_text
+from workbench.pages.page import Page, Resource
+from workbench.pages.tree import Node, joined_url
+
+_REMOVED = (
+    'script, base, iframe, frame, object, embed, audio, source, meta[http-equiv], link:not([rel~="stylesheet" i])'
+)
+_CSS_LINK = re.compile(rb"""(url\(\s*|@import\s+)(?:"([^"\n]*)"|'([^'\n]*)'|(?<=[(\s])(?!url\()([^)"'\s]+)(?=\s*\)))""")
+_ENOUGH_STYLE = 20_000  # characters of a page's own style, at which it no longer needs its style sheets
+
+
+class Served:
+    def __init__(self, page: Page, root: str) -> None:
+        """`root` is the URL of the page in the view. Its resources are numbered below it."""
+        self._page, self._root = page, root
+        self._addresses = list(page.resources)
+        self._numbers = {unquote(address): number for number, address in enumerate(self._addresses)}
+        tree = page.parse()
+        self._base = tree.base_url
+        for number, node in enumerate(tree.select("*")):
+            node.attrs["data-wb"] = str(number)
+        for node in reversed(tree.select(_REMOVED)):
+            node.decompose()
+        sheets = [self._relink(node, "href") for node in tree.query("link")]
+        for node in tree.query("img"):
+            self._relink(node, "src", "data-src", "data-lazy-src", "data-original")
+        for node in tree.query('[style*="url("]'):
+            node.attrs["style"] = self._css(node.attributes["style"].encode(), self._base).decode()
+        own = 0
+        for node in tree.query("style"):
+            own += len(css := tree.source(node))
+            if ("url(" in css or "@import" in css) and node.first_child is not None:
+                node.first_child.replace_with(self._css(css.encode(), self._base).decode())
+        unstyled = not any(sheets) and (own < _ENOUGH_STYLE if sheets else not own)
+        styles = resource_text("picker.css") + resource_text("unstyled.css") * unstyled
+        self._html = f"{tree.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
+
+    def _url(self, link: str, base: str) -> str | None:
+        if link.startswith(("data:", "#")):
+            return link
+        forms = (link.removeprefix("./"), joined_url(base, link), joined_url(base, link).partition("#")[0])
+        number = next((self._numbers[name] for name in map(unquote, forms) if name in self._numbers), None)
+        return None if number is None else f"{self._root}{number}"
+
+    def _relink(self, node: Node, name: str, *lazy: str) -> bool:
+        attributes = node.attributes
+        links = [link.strip() for other in (*lazy, name) if (link := attributes.get(other))]
+        links += (attributes.get("srcset") or "").replace(", ", " ").split()[::2]
+        url = next(filter(None, (self._url(link, self._base) for link in links)), None)
+        for unwanted in {name, "srcset", "integrity", "crossorigin", "loading"} & attributes.keys():
+            del node.attrs[unwanted]
+        if url:
+            node.attrs[name] = url
+        return bool(url)
+
+    def _css(self, css: bytes, base: str) -> bytes:
+        def relinked(match: re.Match[bytes]) -> bytes:
+            link = b"".join(match.groups(b"")[1:]).decode("utf-8", "replace")
+            return (
+                match[0]
+                if link.startswith(("data:", "#"))
+                else match[1] + f"'{self._url(link, base) or 'data:,'}'".encode()
+            )
+
+        return _CSS_LINK.sub(relinked, css)
+
+    def resource(self, url: str) -> Resource | None:
+        if url == self._root:
+            return Resource("text/html;charset=utf-8", self._html)
+        number = url.removeprefix(self._root)
+        if not (number.isdecimal() and int(number) < len(self._addresses)):
+            return None
+        address = self._addresses[int(number)]
+        found = self._page.resources[address]
+        base = self._base if address.startswith("cid:") else address
+        return Resource(found.media_type, self._css(found.content, base)) if found.media_type == "text/css" else found

@@ -1,0 +1,218 @@
+"""The dialogs that make and change a source."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from pathlib import Path
+from zoneinfo import available_timezones
+
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QPlainTextEdit, QSpinBox, QWidget
+
+from workbench.errors import WorkbenchError
+from workbench.fetching.addresses import host_of
+from workbench.gui.desk import Desk
+from workbench.gui.dialog import Dialog
+from workbench.gui.file_choice import choose_pages, dropped_paths
+from workbench.gui.schema_editor import SchemaEditor
+from workbench.gui.widgets import button, label, row
+from workbench.pages.text import counted, shortened
+from workbench.rules.formats import QUESTIONS
+from workbench.rules.schema import Schema
+from workbench.rules.sentences import read_sentence
+from workbench.sources import versions
+from workbench.sources.templates import TEMPLATES, template
+from workbench.store.sources import Source
+
+_OWN = "own fields"
+
+
+def web_addresses(text: str) -> list[str]:
+    """One without a scheme is taken for https."""
+    urls = [word if "://" in word else f"https://{word}" for word in text.split()]
+    return [url for url in urls if host_of(url)]
+
+
+class NewSourceDialog(Dialog):
+    def __init__(
+        self, parent: QWidget, desk: Desk, paths: Sequence[str], create: Callable[[str, Schema, list[str]], object]
+    ) -> None:
+        super().__init__(parent, "New source")
+        self._desk, self._create, self._paths = desk, create, list[str]()
+        self.name, self.template, self.fields, self.url = QLineEdit(), QComboBox(), SchemaEditor(), QLineEdit()
+        self._pages = label(role="muted")
+        self.name.setPlaceholderText("The site's name")
+        self.url.setPlaceholderText("Optional: addresses to fetch, with spaces between")
+        self.template.addItems([*TEMPLATES, _OWN])
+        self.template.currentTextChanged.connect(self._choose_template)
+        form = QFormLayout()
+        form.addRow("&Name", self.name)
+        form.addRow(
+            "Pages", row(button("Choose files…", lambda: self.add_paths(choose_pages(self))), self._pages, None)
+        )
+        form.addRow("&URLs", self.url)
+        form.addRow("&Template", self.template)
+        self.arrange(form, self.fields, verb="Create", action=self._finish)
+        self._choose_template(TEMPLATES[0])
+        self.add_paths(paths)
+        self.setAcceptDrops(True)
+        self.resize(1010, 530)
+
+    def _choose_template(self, name: str) -> None:
+        self.fields.show_schema(
+            Schema.model_validate({"fields": [{"name": "title"}]}) if name == _OWN else template(name)
+        )
+
+    def add_paths(self, paths: Sequence[str]) -> None:
+        self._paths = list(dict.fromkeys([*self._paths, *paths]))
+        names = shortened(", ".join(Path(path).name for path in self._paths), 80)
+        self._pages.setText(
+            f"{counted(len(self._paths), 'file')}: {names}"
+            if names
+            else "or drop them here. Three to ten saved pages are a good start."
+        )
+
+    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
+        event.setAccepted(bool(dropped_paths(event)))
+
+    def dropEvent(self, event: QDropEvent) -> None:
+        self.add_paths(dropped_paths(event))
+
+    def _finish(self) -> None:
+        name = self._desk.store.sources.free_name(self.name.text())
+        self._create(name, self.fields.schema(), self._paths + web_addresses(self.url.text()))
+
+
+def edit_fields(parent: QWidget, desk: Desk, source: Source) -> None:
+    store, dialog = desk.store, Dialog(parent, f"Fields of {source.name}")
+    rules, editor = (
+        store.sources.rules(source.id, source.version),
+        SchemaEditor(partial(versions.new_field_id, store, source)),
+    )
+    editor.show_schema(rules.schema)
+    editor.kind.setEnabled(
+        not (store.pages.answer_key(source.id) or store.pages.drafts(source.id) or rules.schema.feed)
+    )
+
+    def save() -> None:
+        versions.change_rules(store, source, rules.with_schema(editor.schema()), "Changed the fields")
+        desk.reload()
+
+    note = label(
+        "A renamed field keeps its rule and answers. Saving makes a new version, which History can undo.", "muted"
+    )
+    dialog.arrange(note, editor, verb="Save", action=save)
+    dialog.resize(1010, 440)
+    dialog.open()
+
+
+def edit_formats(parent: QWidget, desk: Desk, source: Source) -> None:
+    rules, dialog, form = (
+        desk.store.sources.rules(source.id, source.version),
+        Dialog(parent, "Numbers and dates"),
+        QFormLayout(),
+    )
+    boxes = {}
+    for question, (text, choices) in QUESTIONS.items():
+        box = boxes[question] = QComboBox()
+        current = getattr(rules.formats, question)
+        more = sorted(available_timezones()) if question == "time_zone" else [current] * isinstance(current, int)
+        for value, name in [(None, "Not known"), *choices.items(), *((value, str(value)) for value in more)]:
+            box.addItem(name, value)
+        box.setCurrentIndex(max(0, box.findData(current)))
+        form.addRow(text, box)
+
+    def save() -> None:
+        answered = versions.with_formats(rules, {question: box.currentData() for question, box in boxes.items()})
+        versions.change_rules(desk.store, source, answered, "Set the formats")
+        desk.reload()
+
+    dialog.arrange(
+        label("A value that could be read in two ways is held back until you say which.", "muted"),
+        form,
+        verb="Save",
+        action=save,
+    )
+    dialog.open()
+
+
+def rename(parent: QWidget, desk: Desk, source: Source) -> None:
+    dialog, name = Dialog(parent, "Rename source"), QLineEdit(source.name)
+    name.setAccessibleName("Name")
+    name.selectAll()
+
+    def save() -> None:
+        desk.store.sources.rename(source.id, name.text())
+        desk.reload()
+
+    dialog.arrange(name, verb="Rename", action=save)
+    dialog.resize(380, 0)
+    dialog.open()
+
+
+def ask_urls(parent: QWidget, fetch: Callable[[list[str], bool, bool], object]) -> None:
+    """`fetch` gets the addresses, whether to render them, and whether the first is a list page."""
+    dialog, urls = Dialog(parent, "Add pages by URL"), QPlainTextEdit(tabChangesFocus=True)
+    urls.setAccessibleName("Addresses")
+    urls.setPlaceholderText("One address a line")
+    render, listed = (
+        QCheckBox("Render with JavaScript (slower)"),
+        QCheckBox("This is a list page: let me pick the links to follow"),
+    )
+
+    def start() -> None:
+        addresses = web_addresses(urls.toPlainText())
+        if not addresses or (listed.isChecked() and len(addresses) > 1):
+            raise WorkbenchError("Give one address for a list page." if addresses else "Give at least one address.")
+        fetch(addresses, render.isChecked(), listed.isChecked())
+
+    dialog.arrange(
+        urls, render, listed, label("Each run will fetch these addresses again.", "muted"), verb="Fetch", action=start
+    )
+    dialog.resize(520, 280)
+    dialog.open()
+
+
+def edit_plan(parent: QWidget, desk: Desk, source: Source) -> None:
+    plan, dialog = source.plan, Dialog(parent, "What runs fetch")
+    enabled, render = QCheckBox("Fetch these addresses in each run"), QCheckBox("Render with JavaScript")
+    links = [
+        f"{what}: {read_sentence(read)}"
+        for what, read in (("Items", plan.items), ("Next page", plan.next_page))
+        if read
+    ]
+    follow, urls, limit = (
+        QCheckBox("Follow the picked links"),
+        QPlainTextEdit(tabChangesFocus=True),
+        QSpinBox(minimum=1, maximum=10_000),
+    )
+    urls.setAccessibleName("Addresses")
+    urls.setPlainText("\n".join(plan.urls))
+    limit.setAccessibleName("Most pages a run")
+    limit.setValue(plan.limit)
+    for box, on in ((enabled, plan.enabled), (render, plan.render), (follow, bool(links))):
+        box.setChecked(on)
+    follow.setEnabled(bool(links))
+
+    def save() -> None:
+        changed = {
+            "enabled": enabled.isChecked(),
+            "render": render.isChecked(),
+            "limit": limit.value(),
+            "urls": tuple(web_addresses(urls.toPlainText())),
+        }
+        unlinked = {} if follow.isChecked() else {"items": None, "next_page": None}
+        desk.store.sources.set_plan(source.id, plan.model_copy(update=changed | unlinked))
+        desk.reload()
+
+    parts = (
+        enabled,
+        urls,
+        render,
+        row(follow, None, label("Most pages a run"), limit),
+        label("\n".join(links), "muted", wrap=True),
+    )
+    dialog.arrange(*parts, verb="Save", action=save)
+    dialog.resize(560, 340)
+    dialog.open()

@@ -1,0 +1,116 @@
+"""Start Qt. Nothing here imports it before the system's libraries have been checked."""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import os
+import sys
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from workbench.errors import WorkbenchError
+from workbench.store.store import Store
+
+if TYPE_CHECKING:
+    from PySide6.QtWidgets import QApplication
+
+INSTALL = (
+    "sudo apt-get install libegl1 libgl1 libnss3 libasound2 libgbm1 libdbus-1-3 libfontconfig1 libglib2.0-0 "
+    "libgssapi-krb5-2 libxcb-dri3-0 libxcomposite1 libxdamage1 libxfixes3 libxkbcommon0 libxkbfile1 libxrandr2 libxtst6 "
+    "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 fonts-dejavu-core"
+)
+# Without the first flag, a preconnect link still opens a connection.
+INERT_FLAGS = '--host-resolver-rules="MAP * ~NOTFOUND" --no-proxy-server --js-flags=--expose-gc --log-level=3'
+
+
+def set_chromium_flags(flags: str) -> None:
+    root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses to run as root
+    given = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = " ".join(filter(None, [given, flags, "--no-sandbox" * root]))
+
+
+def check_system() -> None:
+    """Qt aborts the process when it cannot load its platform plugin, so that is tried here first."""
+    platform = os.environ.get("QT_QPA_PLATFORM", "")
+    on_linux = sys.platform.startswith("linux")
+    if on_linux and not (platform or os.environ.get("DISPLAY") or os.environ.get("WAYLAND_DISPLAY")):
+        raise WorkbenchError("There is no display to open the window on. For the commands, run: workbench --help")
+    try:
+        from PySide6 import QtCore, QtWebEngineWidgets  # noqa: F401
+
+        if on_linux and (platform == "xcb" or not (platform or os.environ.get("WAYLAND_DISPLAY"))):
+            plugins = QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath)
+            ctypes.CDLL(str(Path(plugins, "platforms", "libqxcb.so")))
+    except (ImportError, OSError) as error:
+        raise WorkbenchError(
+            f"Qt lacks a system library: {error}\nOn Debian or Ubuntu, install them with:\n  {INSTALL}"
+        ) from None
+
+
+def application() -> QApplication:
+    """The application, set up so that no saved page can reach the network."""
+    set_chromium_flags(INERT_FLAGS)
+    from PySide6.QtWidgets import QApplication
+
+    from workbench.gui.inert import register_scheme
+    from workbench.gui.theme import dress
+
+    register_scheme()
+    app = QApplication(["workbench"])
+    app.setApplicationName("Correction Workbench")
+    app.setDesktopFileName("correction-workbench")
+    dress(app)
+    sys.setswitchinterval(0.0005)  # the window must not wait on a busy worker for the interpreter
+    return app
+
+
+def open_window(store_path: Path | None) -> int:
+    try:
+        store = Store(store_path)
+        check_system()
+    except WorkbenchError as error:
+        print(error, file=sys.stderr)
+        if not sys.stderr.isatty() and "store" in str(error):  # started from a menu, where nobody sees that
+            _show_refusal(str(error))
+        return 2
+    app = application()
+    from workbench.gui.window import Window
+
+    window = Window(store)
+    sys.excepthook = window.report
+    window.show()
+    gc.freeze()  # or every full collection walks all of Qt's wrappers, and stalls the window
+    code = app.exec()
+    window.dispose()
+    return code
+
+
+def _show_refusal(message: str) -> None:
+    try:
+        check_system()
+    except WorkbenchError:
+        return
+    if os.environ.get("QT_QPA_PLATFORM") != "offscreen":
+        application()
+        from workbench.gui.widgets import message_box
+
+        message_box(None, "The store cannot be opened", message).exec()
+
+
+def capture(url: str, proxy_port: str, output: str) -> int:
+    """The renderer's process: load a URL with its scripts, through the relay, and write its HTML."""
+    os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    os.environ.pop("QTWEBENGINE_CHROMIUM_FLAGS", None)  # the window's flags shut off the network
+    set_chromium_flags(
+        f"--proxy-server=127.0.0.1:{int(proxy_port)} --proxy-bypass-list=<-loopback> --disable-quic --disable-gpu "
+        '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" --force-webrtc-ip-handling-policy=disable_non_proxied_udp'
+    )
+    try:
+        check_system()
+    except WorkbenchError as error:
+        print(error)
+        return 2
+    from workbench.gui.capture import capture_page
+
+    return capture_page(url, Path(output))

@@ -1,0 +1,88 @@
+"""Colours for the light and the dark theme, and for fields."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+from string import Template
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
+from PySide6.QtWidgets import QApplication
+
+_TOKENS = {  # light, dark
+    "window": ("#f3f4f6", "#23262b"),
+    "base": ("#ffffff", "#181a1e"),
+    "text": ("#1c2027", "#e6e8eb"),
+    "muted": ("#5b6472", "#a3abb8"),
+    "faint": ("#9aa1ac", "#69707b"),
+    "line": ("#d5d9df", "#3a3f47"),
+    "accent": ("#2f5fd0", "#7ea4ff"),
+    "accent_text": ("#ffffff", "#10131a"),
+    "selection": ("#d6e2fd", "#31436d"),
+    "good": ("#17703a", "#6fd394"),
+    "doubt": ("#8a5200", "#f0bb5e"),
+    "bad": ("#b3261e", "#ff8f87"),
+    "info_wash": ("#e6edfd", "#263350"),
+    "good_wash": ("#e0f3e6", "#1f3a2a"),
+    "doubt_wash": ("#fdf0d5", "#44361a"),
+    "bad_wash": ("#fce4e2", "#472524"),
+}
+_ROLES = {
+    "window": ("Window", "AlternateBase"),
+    "base": ("Base", "Button", "ToolTipBase"),
+    "text": ("WindowText", "Text", "ButtonText", "ToolTipText", "HighlightedText"),
+    "faint": ("PlaceholderText",),
+    "selection": ("Highlight",),
+    "accent": ("Link", "Accent"),
+}
+# Each carries white text, and shows on both themes.
+_FIELD_COLOURS = (
+    "#2563eb",
+    "#7c3aed",
+    "#0f8a80",
+    "#b45309",
+    "#db2777",
+    "#5b6b82",
+    "#15803d",
+    "#dc2626",
+    "#0e7490",
+    "#86700e",
+)
+
+
+def resource_text(name: str) -> str:
+    return files("workbench.resources").joinpath(name).read_text(encoding="utf-8")
+
+
+def field_colour(position: int) -> str:
+    return _FIELD_COLOURS[position % len(_FIELD_COLOURS)]
+
+
+def swatch(position: int) -> QIcon:
+    pixmap = QPixmap(10, 10)
+    pixmap.fill(QColor(field_colour(position)))
+    return QIcon(pixmap)
+
+
+def colour(token: str) -> QColor:
+    return QColor(_TOKENS[token][QApplication.palette().window().color().lightness() < 128])
+
+
+def apply_theme(app: QApplication, dark: bool) -> None:
+    tokens = {name: pair[dark] for name, pair in _TOKENS.items()}
+    palette = QPalette(QColor(tokens["base"]), QColor(tokens["window"]))
+    for token, roles in _ROLES.items():
+        for role in roles:
+            palette.setColor(getattr(QPalette.ColorRole, role), QColor(tokens[token]))
+    for role in _ROLES["text"]:
+        palette.setColor(QPalette.ColorGroup.Disabled, getattr(QPalette.ColorRole, role), QColor(tokens["faint"]))
+    app.setPalette(palette)
+    app.setStyleSheet(Template(resource_text("window.qss")).substitute(tokens))
+
+
+def dress(app: QApplication) -> None:
+    """Follow the system's theme, now and when it changes."""
+    app.setStyle("Fusion")
+    app.setWindowIcon(QIcon(str(files("workbench.resources") / "icon.svg")))
+    apply_theme(app, app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
+    app.styleHints().colorSchemeChanged.connect(lambda scheme: apply_theme(app, scheme == Qt.ColorScheme.Dark))

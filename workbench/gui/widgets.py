@@ -1,0 +1,240 @@
+"""Small widgets that never take text for markup. Qt's own guess at it, and page text may be anything."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import partial
+from html import escape
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QBoxLayout,
+    QFrame,
+    QHBoxLayout,
+    QLabel,
+    QLayout,
+    QMessageBox,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QToolButton,
+    QVBoxLayout,
+    QWidget,
+)
+
+from workbench.gui.theme import colour
+from workbench.pages.text import shortened
+from workbench.rules.values import Text, as_list
+
+Part = QWidget | QLayout | None  # None takes up the spare room
+Action = Callable[[], object]
+Cells = Sequence[str | QTableWidgetItem]
+_IN_SIGHT = 14
+
+
+def set_role(widget: QWidget, role: str) -> None:
+    """The style sheet gives each role its look."""
+    if widget.property("role") != role:
+        widget.setProperty("role", role)
+        widget.style().unpolish(widget)
+        widget.style().polish(widget)
+
+
+def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
+    made = QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wrap)
+    made.setProperty("role", role)
+    return made
+
+
+def plain_tip(text: str) -> str:
+    return f"<p style='white-space:pre-wrap'>{escape(shortened(text, 1500))}</p>" if text else ""
+
+
+def button(text: str, action: Action, role: str = "", tip: str = "") -> QPushButton:
+    made = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    made.setProperty("role", role)
+    made.setToolTip(plain_tip(tip))
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def tool(text: str, name: str, action: Action, checkable: bool = False) -> QToolButton:
+    """A small button. `name` is its tooltip and what a screen reader says."""
+    made = QToolButton()
+    made.setText(text.replace("&", "&&"))
+    made.setCheckable(checkable)
+    made.setAccessibleName(name)
+    made.setToolTip(plain_tip(name))
+    made.clicked.connect(lambda: action())
+    return made
+
+
+def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
+    layout.setContentsMargins(margin, margin, margin, margin)
+    layout.setSpacing(spacing)
+    for part in parts:
+        if part is None:
+            layout.addStretch(1)
+        elif isinstance(part, QLayout):
+            layout.addLayout(part)
+        else:
+            layout.addWidget(part)
+    return layout
+
+
+def row(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QHBoxLayout(), parts, margin, spacing)
+
+
+def column(*parts: Part, margin: int = 0, spacing: int = 6) -> QBoxLayout:
+    return _filled(QVBoxLayout(), parts, margin, spacing)
+
+
+def holding(layout: QLayout) -> QWidget:
+    widget = QWidget()
+    widget.setLayout(layout)
+    return widget
+
+
+def clear(layout: QLayout) -> None:
+    while item := layout.takeAt(0):
+        if widget := item.widget():
+            widget.hide()
+            widget.deleteLater()
+
+
+def shown(text: Text, nothing: str = "") -> str:
+    return " · ".join(as_list(text)) or nothing
+
+
+def cell(text: str, role: str = "", tip: str = "", wash: bool = False) -> QTableWidgetItem:
+    item = QTableWidgetItem(shortened(" ".join(text.split()), 300))
+    item.setToolTip(plain_tip(tip or text))
+    if role:
+        item.setForeground(colour(role))
+    if wash:
+        item.setBackground(colour(f"{role}_wash".replace("accent", "info")))
+    return item
+
+
+class Table(QTableWidget):
+    """Read-only rows, or a hint at what to do when there are none."""
+
+    def __init__(self, name: str, headings: Sequence[str] = (), hint: str = "") -> None:
+        super().__init__()
+        self.hint = hint
+        self._cells: Callable[[int], Cells] | None = None
+        self.verticalScrollBar().valueChanged.connect(self.refill)
+        self.setAccessibleName(name)
+        self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
+        self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        self.setWordWrap(False)
+        self.setTabKeyNavigation(False)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.horizontalHeader().setStretchLastSection(True)
+        self.horizontalHeader().setHighlightSections(False)
+        self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
+        self.horizontalHeader().setResizeContentsPrecision(30)
+        self.set_headings(headings)
+
+    def set_headings(self, headings: Sequence[str]) -> None:
+        self.setColumnCount(len(headings))
+        self.setHorizontalHeaderLabels(list(headings))
+
+    def fill(self, rows: Sequence[Cells], widest: int = 320) -> None:
+        self._cells = None
+        self.setRowCount(len(rows))
+        for number, cells in enumerate(rows):
+            self._set_row(number, cells)
+        self.fit_columns(widest)
+
+    def fill_lazily(self, count: int, cells: Callable[[int], Cells], widest: int | None = 320) -> None:
+        """Make only the rows in sight, so that a long table is as quick as a short one."""
+        self._cells = cells
+        self.setRowCount(count)
+        self.refill()
+        if widest:
+            self.fit_columns(widest)
+
+    def refill(self) -> None:
+        first = self.verticalScrollBar().value()
+        for number in range(first, min(self.rowCount(), first + max(_IN_SIGHT, self.height() // 16))):
+            if self._cells:
+                self._set_row(number, self._cells(number))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self.refill()
+
+    def _set_row(self, number: int, cells: Cells) -> None:
+        for place, item in enumerate(cells):
+            self.setItem(number, place, cell(item) if isinstance(item, str) else item)
+
+    def fit_columns(self, widest: int) -> None:
+        for place in range(self.columnCount() - 1):
+            wanted = max(self.sizeHintForColumn(place), self.horizontalHeader().sectionSizeHint(place))
+            self.setColumnWidth(place, min(wanted + 12, widest))
+
+    def fit_height(self, most: int = 12) -> None:
+        rows = min(self.rowCount(), most) * self.verticalHeader().defaultSectionSize()
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+        self.setFixedHeight(rows + self.horizontalHeader().sizeHint().height() + 4)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        super().paintEvent(event)
+        if not self.rowCount():
+            with QPainter(self.viewport()) as painter:
+                painter.setPen(colour("muted"))
+                painter.drawText(
+                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.hint
+                )
+
+
+class Banner(QFrame):
+    """A sentence with the buttons that answer it. The last button is the usual choice."""
+
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.setAccessibleName(name)
+        self.text, self._buttons = label(wrap=True), row()
+        layout = row(self.text, self._buttons, margin=6)
+        layout.setContentsMargins(10, 5, 8, 5)
+        layout.setStretch(0, 1)
+        self.setLayout(layout)
+        self._said: object = None
+        self.hide()
+
+    def say(self, role: str, text: str, actions: Sequence[tuple[str, Action]] = ()) -> None:
+        self._actions = dict(actions)
+        if self._said != (said := (role, text, list(self._actions))):
+            self._said = said
+            set_role(self, role)
+            self.text.setText(text)
+            clear(self._buttons)
+            for name in self._actions:
+                usual = name == actions[-1][0]
+                self._buttons.addWidget(button(name, partial(self._act, name), "primary" * usual))
+        self.show()
+
+    def _act(self, name: str) -> None:
+        self._actions[name]()
+
+
+def message_box(parent: QWidget | None, title: str, text: str) -> QMessageBox:
+    box = QMessageBox(parent, textFormat=Qt.TextFormat.PlainText, text=shortened(text, 3000))
+    box.setWindowTitle(title)
+    box.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+    return box
+
+
+def confirm(parent: QWidget, text: str, verb: str, action: Action) -> None:
+    """Ask first. Cancel is the default."""
+    box = message_box(parent, verb, text)
+    box.addButton(verb, QMessageBox.ButtonRole.AcceptRole).clicked.connect(lambda: action())
+    box.setDefaultButton(box.addButton(QMessageBox.StandardButton.Cancel))
+    box.open()

@@ -1,0 +1,1 @@
+"""A language model as a proposer and a judge. It never decides."""

@@ -1,0 +1,138 @@
+"""Ask a model for reads. Whatever a page tells it, its reply can only be a read, which must then pass the gate."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from pydantic import ValidationInfo, field_validator, model_validator
+
+from workbench.correction.advisers import Brief, Proposal
+from workbench.correction.diagnosis import Mismatch
+from workbench.learning.candidates import for_value
+from workbench.learning.examples import Study
+from workbench.learning.lessons import Lesson
+from workbench.learning.locators import selectors
+from workbench.learning.places import Finder
+from workbench.llm.client import Model, Reply
+from workbench.llm.pruning import LEAST, MOST, budget_for, pruned
+from workbench.pages.text import shortened
+from workbench.pages.tree import Node
+from workbench.rules.reads import Cut, Read, Rows
+from workbench.rules.ruleset import Ruleset, check_read, check_selector
+from workbench.rules.scopes import Scope
+from workbench.rules.sentences import read_sentence, rule_sentence
+from workbench.rules.values import as_list
+
+_MISMATCHES, _RECORDS, _HINTS, _ALL_PAGES = 8, 3, 3, 4 * MOST
+
+
+class ProposedRead(Reply):
+    field: str
+    css: str | None
+    after_label: str | None
+    attribute: str | None
+    json_path: str | None
+    cut_after: str | None
+    cut_before: str | None
+
+    def read(self) -> Read:
+        cut = Cut(after=self.cut_after or None, before=self.cut_before or None)
+        where = {"css": self.css, "after_label": self.after_label, "attr": self.attribute, "json": self.json_path}
+        return Read(**{name: text for name, text in where.items() if text}, cut=None if cut == Cut() else cut)  # type: ignore[arg-type]
+
+    @model_validator(mode="after")
+    def _usable(self, info: ValidationInfo) -> Self:
+        if info.context and self.field not in info.context:
+            raise ValueError(f"{self.field!r} is no field; the fields are {', '.join(info.context)}")
+        check_read(self.read())
+        return self
+
+
+class ProposedRules(Reply):
+    rows_css: str | None
+    reads: list[ProposedRead]
+
+    @field_validator("rows_css")
+    @classmethod
+    def _usable(cls, css: str | None) -> str | None:
+        if css:
+            check_selector(css)
+        return css
+
+
+@dataclass(frozen=True)
+class ModelProposer:
+    model: Model
+
+    def propose(self, brief: Brief) -> Proposal:
+        schema = brief.rules.schema
+        answer = self.model.ask("propose", "\n".join(_request(brief)), ProposedRules, [f.name for f in schema.fields])
+        if answer.value is None:
+            return Proposal(calls=answer.calls, error=answer.error)
+        reads: dict[str, list[Read]] = {}
+        for proposed in answer.value.reads[:50]:
+            reads.setdefault(schema.field(proposed.field).id, []).append(proposed.read())
+        rows = [Rows(answer.value.rows_css)] if answer.value.rows_css and schema.is_listing else []
+        return Proposal(reads, rows, answer.calls)
+
+
+def _data(value: object) -> str:
+    return shortened(json.dumps(value, ensure_ascii=False), 600)
+
+
+def _request(brief: Brief) -> Iterator[str]:
+    rules = brief.rules
+    yield "Layout: " + (
+        "a listing, with many records on a page." if rules.schema.is_listing else "one record on a page."
+    )
+    for f in rules.schema.fields:
+        current = " / ".join(rule_sentence(variant.fields.get(f.id)) for variant in rules.variants) or rule_sentence(
+            None
+        )
+        yield f"Field {_data(f.name)} ({f.type}{', many values' * f.many}). Current rule: {current}."
+    if not brief.mismatches:
+        yield "Nothing is confirmed yet. Give reads for the fields that have no rule and are on the pages."
+    for number, study in enumerate(brief.studies, 1):
+        mismatches = [m for m in brief.mismatches if m.page == study.page][:_MISMATCHES]
+        yield f"\n## Page {number}"
+        yield from (f"Confirmed: {_data(dict(record))}" for record in study.example.records[:_RECORDS])
+        if brief.mismatches and not mismatches:
+            yield "The current rules are right on this page. Your reads must stay right on it."
+        if any(mismatch.other_layout for mismatch in mismatches):
+            yield "This page has another layout. Compare it with the pages that work, and give a fallback read for it."
+        anchors: list[Node] = []
+        for mismatch in mismatches:
+            yield from _told(mismatch, rules, study, anchors)
+        budget = min(budget_for(len(study.page.html)), max(LEAST // 3, _ALL_PAGES // len(brief.studies)))
+        yield f"<page>\n{pruned(study.tree, budget, anchors + _places(rules, study))}\n</page>"
+
+
+def _lesson(rules: Ruleset, study: Study, name: str, value: str) -> Lesson:
+    return Lesson(rules.schema.field(name), Scope(study.tree), study.setting(rules.formats), [value])
+
+
+def _places(rules: Ruleset, study: Study) -> list[Node]:
+    values = [
+        (name, text)
+        for record in study.example.records[:1]
+        for name, value in record.items()
+        for text in as_list(value)[:1]
+    ]
+    return [node for name, text in values for node in Finder(_lesson(rules, study, name, text)).elements(text)[:1]]
+
+
+def _told(mismatch: Mismatch, rules: Ruleset, study: Study, anchors: list[Node]) -> Iterator[str]:
+    """A mismatch with its hints. Its anchors are added to `anchors`."""
+    cause = mismatch.diagnosis
+    yield f"Wrong: {_data(mismatch.field)} reads {_data(mismatch.extracted)} and must read {_data(mismatch.expected)}."
+    yield f"  Diagnosis {cause.value}: {cause.meaning} {cause.next_step}"
+    for value in as_list(mismatch.expected)[:1]:
+        lesson, clicked = _lesson(rules, study, mismatch.field, value), study.anchor(mismatch.row or 0, mismatch.field)
+        for node in Finder(lesson).elements(value)[:2] if clicked is None else [clicked]:
+            anchors.append(node)
+            yield f"  Anchor{'' if clicked is None else ' (clicked)'}: {selectors(lesson.scope, node, frozenset())[0][1]}"
+        for candidate in sorted(for_value(lesson, value), key=lambda candidate: candidate.cost)[:_HINTS]:
+            yield f"  Candidate, which may fail on other pages: {candidate.read.css or ''} ({read_sentence(candidate.read)})"

@@ -1,0 +1,82 @@
+"""Approve a version, and record as known-good what a person has confirmed. No learning runs."""
+
+from __future__ import annotations
+
+from workbench.errors import WorkbenchError
+from workbench.learning.examples import Study
+from workbench.learning.marking import mark
+from workbench.rules.ruleset import Ruleset
+from workbench.sources.answers import confirmed, example_of
+from workbench.sources.readings import stored_reading
+from workbench.store.models import Answers
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+def approve(store: Store, source: Source, all_pages: bool = False) -> int:
+    """Confirm the values on the pages that were looked at, or on all. Returns the number of pages."""
+    with store.transaction():
+        store.sources.check_current(source.id, source.version)
+        rules, key = store.sources.rules(source.id, source.version), store.pages.answer_key(source.id)
+        if not any(rule.reads for variant in rules.variants for rule in variant.fields.values()):
+            raise WorkbenchError(f"{source.name} has no rules to approve yet. Give the values of one page first.")
+        edited = store.pages.drafts(source.id)  # an analyst who has edited a value does not vouch for the old one
+        entries = [
+            e for e in store.pages.saved(source.id) if e.id in key or ((all_pages or e.seen) and e.id not in edited)
+        ]
+        for entry in entries:
+            texts = stored_reading(store, entry.id, source.version, rules).texts
+            stored = key.get(entry.id)
+            pairs = _checked(store, rules, entry.id, stored) if stored else {}
+            if entry.id in edited or not (all_pages or entry.seen):
+                continue
+            answers = confirmed(rules.schema, texts, stored)
+            if stored and rules.schema.is_listing:  # clicks and marked blanks stay with their rows
+                records = list(answers.records)
+                for number, row in pairs.items():
+                    given = stored.records[number]
+                    records[row] = given.model_copy(update={"values": records[row].values | given.values})
+                answers = answers.model_copy(update={"records": tuple(records)})
+            if any(record.values for record in answers.records):
+                store.pages.set_answers(entry.id, answers)
+        store.sources.approve(source.id, source.version)
+        store.sources.dismiss_failures(source.id)
+        held = store.sources.get(source.id).quarantine
+        if held and held.version != source.version:
+            store.sources.set_quarantine(source.id, None)
+        return len(entries)
+
+
+def _checked(store: Store, rules: Ruleset, page: int, answers: Answers) -> dict[int, int]:
+    """Which row each answered record is. The rules must reproduce them all."""
+    marked = mark(rules, Study.of(example_of(rules.schema, store.pages.load(page), answers)))
+    for difference in marked.differences[:1]:
+        raise WorkbenchError(
+            f"The rules do not reproduce the answer for {difference.field.name} on {marked.study.page.title}. "
+            "Correct that value first."
+        )
+    return marked.pairs
+
+
+def confirm_run(store: Store, source: Source, run_id: int) -> int:
+    """Make what a run shipped the newest known-good. Returns the number of pages."""
+    run = next((run for run in store.runs.history(source.id) if run.id == run_id), None)
+    if run is None:
+        raise WorkbenchError(f"{source.name} has no run {run_id}.")
+    if run.summary.status == "quarantined":
+        raise WorkbenchError(
+            f"Run {run_id} of {source.name} was quarantined and shipped nothing, so it cannot be confirmed."
+        )
+    schemas, count = {v.number: v.rules.schema for v in store.sources.versions(source.id)}, 0
+    with store.transaction():
+        for page in store.runs.pages(run_id):
+            if not page.held:
+                # A saved page's answers test the newest rules, so an older version's values must not replace them.
+                own, outdated = store.pages.answers(page.page), page.version != source.version
+                if own and (own.complete or outdated):
+                    store.pages.set_answers(page.page, own)
+                elif not (outdated and store.pages.entry(page.page).saved):
+                    store.pages.set_answers(page.page, confirmed(schemas[page.version], page.reading.texts, own))
+                count += 1
+        store.runs.confirm(run_id)
+    return count

@@ -1,0 +1,97 @@
+"""Read many files on every core, in order, with only a few in memory at a time."""
+
+from __future__ import annotations
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections import deque
+from collections.abc import Iterator, Sequence
+from concurrent.futures import Future, ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.errors import WorkbenchError
+from workbench.pages.loading import load_bare
+from workbench.pages.page import Page
+from workbench.rules.ruleset import Ruleset
+from workbench.sources.readings import read_page
+from workbench.store.models import Reading
+from workbench.store.pages import Packed
+
+_WORTH_A_POOL = 400  # files; starting the workers takes as long as reading this many
+_CHUNK = 25
+
+
+@dataclass(frozen=True)
+class Outcome:
+    origin: str
+    packed: Packed | None = None
+    reading: Reading | None = None  # None if the page was read before
+    error: str | None = None
+
+
+@dataclass(frozen=True)
+class Reader:
+    rules: Ruleset
+    keep: bool = False  # pack each page for the store
+    read_before: frozenset[str] = frozenset()
+
+    def page(self, origin: str, page: Page) -> Outcome:
+        if self.keep and page.digest in self.read_before:
+            return Outcome(origin, Packed.of(page, with_content=False))
+        try:
+            return Outcome(origin, Packed.of(page) if self.keep else None, read_page(self.rules, page))
+        except WorkbenchError as error:
+            return Outcome(origin, error=str(error))
+
+    def file(self, path: Path) -> Outcome:
+        origin = os.fsencode(path).decode("utf-8", "replace")
+        try:
+            return self.page(origin, load_bare(path))
+        except WorkbenchError as error:
+            return Outcome(origin, error=str(error))
+
+    def files(self, paths: Sequence[Path]) -> Iterator[Outcome]:
+        cores = os.cpu_count() or 1
+        if len(paths) < _WORTH_A_POOL or cores == 1:
+            yield from map(self.file, paths)
+            return
+        # A forked copy of a process with Qt or SQLite threads is not safe.
+        pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker, (self,))
+        waiting: deque[Future[list[Outcome]]] = deque()
+        try:
+            for start in range(0, len(paths), _CHUNK):
+                waiting.append(pool.submit(_read_chunk, paths[start : start + _CHUNK]))
+                if len(waiting) > 4 * cores:
+                    yield from waiting.popleft().result()
+            while waiting:
+                yield from waiting.popleft().result()
+        except BrokenProcessPool:
+            raise WorkbenchError(
+                "A worker process was killed, perhaps for lack of memory. Nothing was shipped."
+            ) from None
+        finally:
+            pool.shutdown(cancel_futures=True)
+
+
+_reader: Reader  # in a worker
+
+
+def _start_worker(reader: Reader) -> None:
+    global _reader
+    _reader = reader
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with_parent, daemon=True).start()
+
+
+def _end_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)
+
+
+def _read_chunk(paths: Sequence[Path]) -> list[Outcome]:
+    return [_reader.file(path) for path in paths]

@@ -1,0 +1,35 @@
+"""The model that a store is set to use, if any."""
+
+from __future__ import annotations
+
+from threading import Event
+
+from workbench.errors import WorkbenchError
+from workbench.llm.client import Model, Reply
+from workbench.llm.settings import Choice, Endpoint, chosen_endpoint
+from workbench.store.store import Store
+
+
+class Echo(Reply):
+    word: str
+
+
+def model_choice(store: Store) -> Choice:
+    return Choice.model_validate_json(store.setting("model") or "{}")
+
+
+def choose_model(store: Store, choice: Choice) -> None:
+    store.set_setting("model", choice.model_dump_json())
+
+
+def chosen_model(store: Store, cancel: Event) -> Model | None:
+    endpoint = chosen_endpoint(model_choice(store))
+    return Model(endpoint, cancel) if endpoint else None
+
+
+def try_endpoint(endpoint: Endpoint, cancel: Event) -> str:
+    """One small request that holds no page content."""
+    answer = Model(endpoint, cancel, deadline=60).ask("test", "lantern", Echo)
+    if answer.value is None:
+        raise WorkbenchError(answer.error)
+    return f"{endpoint.model} answered in {sum(call.seconds for call in answer.calls):.1f} s."

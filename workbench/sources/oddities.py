@@ -1,0 +1,36 @@
+"""Problems that a person has accepted, and that are not raised again."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Collection
+
+from workbench.rules.problems import Problem
+from workbench.rules.schema import Schema
+from workbench.store.models import Reading
+
+# Accepting these would ship a record with no value where one is known to stand.
+UNACCEPTABLE = ("decimal_mark", "date_order", "missing_year", "encoding")
+
+
+def oddity_of(schema: Schema, reading: Reading, problem: Problem, page: str) -> str:
+    """What accepting a problem covers: the same doubt about the same text, or else the same trouble on that page."""
+    field = next((f for f in schema.fields if f.name == problem.field), None)
+    if field is None or problem.row is None:
+        return json.dumps([field and field.id, problem.kind, page, problem.reason])
+    witnessed = problem.reason if problem.kind in ("witness", "several") else None
+    return json.dumps([field.id, problem.kind, reading.texts[problem.row][field.name], witnessed])
+
+
+def unaccepted(
+    schema: Schema, reading: Reading, page: str, accepted: Collection[str], dead: Collection[str] = ()
+) -> list[Problem]:
+    """`dead` names fields that are empty on every page of a run. That is drift, even if one may be empty."""
+    problems = [
+        problem
+        for problem in reading.problems
+        if oddity_of(schema, reading, problem, page) not in accepted
+        or (problem.field in dead and problem.kind in ("empty", "required"))
+    ]
+    blank = any(problem.kind == "layout" for problem in reading.problems)
+    return [problem for problem in problems if not blank or problem.kind == "layout"]

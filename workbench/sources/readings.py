@@ -1,0 +1,32 @@
+"""What a version of the rules reads on a page, in the form that is stored."""
+
+from __future__ import annotations
+
+from workbench.correction.healing import leans_on_witnesses
+from workbench.pages.page import Page
+from workbench.rules.extraction import trace
+from workbench.rules.ruleset import Ruleset
+from workbench.rules.values import plain_value
+from workbench.store.models import Reading
+from workbench.store.store import Store
+
+
+def read_page(rules: Ruleset, page: Page) -> Reading:
+    traced = trace(rules, page, page.parse())
+    result = traced.result
+    return Reading.model_construct(
+        texts=result.texts,
+        records=[{name: plain_value(value) for name, value in record.items()} for record in result.records],
+        problems=result.problems,
+        variant=result.variant,
+        leans=leans_on_witnesses(rules, traced),
+    )
+
+
+def stored_reading(store: Store, page: int, version: int, rules: Ruleset) -> Reading:
+    """Unchanged content under unchanged rules is read once."""
+    reading = store.pages.reading(page, version)
+    if reading is None:
+        reading = read_page(rules, store.pages.load(page))
+        store.pages.set_reading(page, version, reading)
+    return reading

@@ -1,0 +1,30 @@
+"""The schemas that a new source may start from."""
+
+from __future__ import annotations
+
+from importlib.resources import files
+
+from workbench.errors import WorkbenchError
+from workbench.rules.reads import Read, Rows, Rule
+from workbench.rules.ruleset import Ruleset, Variant
+from workbench.rules.schema import Schema
+
+TEMPLATES = ("event", "holdings", "product", "article", "feed")
+# These read the page that pages/feeds.py makes of a feed.
+_FEED_READS = {
+    "title": Read(css="h2"),
+    "summary": Read(css="p"),
+    "link": Read(css="a", attr="href"),
+    "published": Read(css="time"),
+}
+
+
+def template(name: str) -> Schema:
+    if name not in TEMPLATES:
+        raise WorkbenchError(f"There is no template called {name!r}. The templates are {', '.join(TEMPLATES)}.")
+    return Schema.model_validate_json(files("workbench.resources").joinpath("templates", f"{name}.json").read_bytes())
+
+
+def feed_rules(schema: Schema) -> Ruleset:
+    fields = {f.id: Rule((_FEED_READS[f.id],)) for f in schema.fields if f.id in _FEED_READS}
+    return Ruleset(schema=schema, variants=(Variant(rows=Rows("article.entry", keep_all=True), fields=fields),))

@@ -1,0 +1,124 @@
+"""The SQLite file: opening, migrating, transactions and backups."""
+
+from __future__ import annotations
+
+import os
+import sqlite3
+import threading
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from workbench.errors import WorkbenchError
+from workbench.store.migrations import APPLICATION_ID, MIGRATIONS
+
+_WAIT_SECONDS = 20
+_CAUSES = {
+    "NOTADB": "is not a workbench store. Choose another file with --store",
+    "CORRUPT": "is damaged. Restore it from a backup",
+    "READONLY": "is read-only. Make it and its folder writable, or work on a copy",
+    "CANTOPEN": "cannot be opened. Check that it is a file in a folder that you may write to",
+    "BUSY": "is being written by another program. Try again in a moment",
+    "FULL": "cannot grow, because the disk is full",
+    "IOERR": "cannot be read or written. Check the disk",
+}
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat()
+
+
+class Database:
+    """Each thread gets its own connection. The journal makes a kill leave the old state or the new one."""
+
+    def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+        self.path = path
+        self._local = threading.local()
+        try:
+            path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise WorkbenchError(f"The folder for the store {path} cannot be made: {error.strerror}.") from None
+        if self._version(len(migrations)) < len(migrations):
+            self.run("PRAGMA journal_mode = WAL")
+            with self.transaction():
+                for script in migrations[self._version(len(migrations)) :]:
+                    for statement in script.split(";"):  # executescript would commit half-way
+                        self.run(statement)
+                self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+                self.run(f"PRAGMA user_version = {len(migrations)}")
+
+    def _version(self, newest: int) -> int:
+        facts = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
+        [(version, application, tables)] = self.rows(facts)
+        if version > newest:
+            raise WorkbenchError(f"The store {self.path} was made by a newer Correction Workbench. Upgrade to open it.")
+        if application != APPLICATION_ID and (tables or version):
+            raise WorkbenchError(f"The store {self.path} {_CAUSES['NOTADB']}.")
+        return int(version)
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        if not hasattr(self._local, "connection"):
+            connection = sqlite3.connect(self.path, timeout=_WAIT_SECONDS, isolation_level=None)
+            connection.execute("PRAGMA foreign_keys = ON")
+            self._local.connection = connection
+        return self._local.connection  # type: ignore[no-any-return]
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except sqlite3.DatabaseError as error:
+            cause = _CAUSES.get(getattr(error, "sqlite_errorname", "_").split("_")[1])
+            if cause is None:
+                raise
+            raise WorkbenchError(f"The store {self.path} {cause}.") from None
+
+    def run(self, sql: str, *values: object) -> int:
+        """Execute a statement, and return the id of the row that it inserted."""
+        with self._explained():
+            return self._connection.execute(sql, values).lastrowid or 0
+
+    def rows(self, sql: str, *values: object) -> list[Any]:
+        with self._explained():
+            return self._connection.execute(sql, values).fetchall()
+
+    def value(self, sql: str, *values: object) -> Any:
+        return next((row[0] for row in self.rows(sql, *values)), None)
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """All or nothing. One within another is part of the outer one."""
+        if self._connection.in_transaction:
+            yield
+            return
+        self.run("BEGIN IMMEDIATE")
+        try:
+            yield
+            self.run("COMMIT")
+        finally:
+            if self._connection.in_transaction:
+                self.run("ROLLBACK")
+
+    def back_up(self, target: Path, step: Callable[[str, int, int], None]) -> None:
+        if target.resolve() == self.path.resolve():
+            raise WorkbenchError(f"{target} is the store itself. Choose another name for the backup.")
+        partial = target.with_name(f".{target.name}.{os.getpid()}")
+        try:
+            with closing(sqlite3.connect(partial)) as copy:
+                self._connection.backup(
+                    copy, pages=4096, progress=lambda _, left, total: step("Backing up", total - left, total)
+                )
+            partial.replace(target)
+        except (sqlite3.Error, OSError) as error:
+            raise WorkbenchError(f"The backup {target} cannot be written: {error}.") from None
+        finally:
+            partial.unlink(missing_ok=True)
+
+    def close(self) -> None:
+        """Close this thread's connection."""
+        if hasattr(self._local, "connection"):
+            self._local.connection.close()
+            del self._local.connection

@@ -1,0 +1,91 @@
+"""What the store keeps as JSON. Fields are named by their ids, so a rename changes nothing here."""
+
+from __future__ import annotations
+
+from typing import Annotated, Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from workbench.learning.examples import Anchor
+from workbench.rules.problems import Problem
+from workbench.rules.reads import Read
+from workbench.rules.ruleset import Ruleset
+from workbench.rules.values import Text
+
+
+class Stored(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+
+class RecordAnswers(Stored):
+    values: dict[str, Text] = {}
+    anchors: dict[str, Anchor] = {}
+    row: Anchor | None = None
+
+
+class Answers(Stored):
+    """One page's part of the answer key."""
+
+    records: tuple[RecordAnswers, ...] = ()
+    complete: bool = False
+    rejected: tuple[Anchor, ...] = ()
+
+
+class Reading(Stored):
+    """What one version of the rules read on one page. It uses that version's field names."""
+
+    texts: list[dict[str, Text]]
+    records: list[dict[str, Any]]  # typed, as JSON holds them
+    problems: list[Problem]
+    variant: int = 0
+    leans: bool = False  # a witness stood in for a read
+
+
+class Plan(Stored):
+    """What a run fetches. Only addresses that the user gave for fetching are ever here."""
+
+    enabled: bool = False
+    urls: tuple[str, ...] = ()
+    render: bool = False
+    items: Read | None = None  # with this, `urls` are list pages and these are their links to the records
+    next_page: Read | None = None
+    limit: Annotated[int, Field(ge=1, le=10_000)] = 200
+
+
+class Quarantine(Stored):
+    run: int
+    version: int
+    reasons: tuple[str, ...]
+    page: int | None = None  # a page that failed, and the confirmed snapshot of it
+    old_page: int | None = None
+    proposal: Ruleset | None = None
+    proposer: str | None = None
+    reproduced: tuple[str, ...] = ()
+
+
+class Summary(Stored):
+    """A finished run."""
+
+    status: Literal["healthy", "healed", "quarantined"]
+    version: int
+    pages: int = 0
+    unchanged: int = 0  # pages that did not have to be extracted again
+    records: int = 0
+    held: int = 0
+    repaired: int = 0
+    added: int = 0
+    changed: int = 0
+    gone: int = 0
+    seconds: float = 0.0
+    fill: dict[str, float] = {}  # by field name, the share of records with a value
+    reasons: tuple[str, ...] = ()
+    errors: tuple[str, ...] = ()  # files and addresses that could not be read
+    bad_files: int = 0  # how many of those are files
+
+
+class Repair(Stored):
+    """A model's attempt at a feed entry. `texts` is set only if the raw entry supports every value."""
+
+    reply: str
+    texts: dict[str, Text] | None = None
+    record: dict[str, Any] | None = None

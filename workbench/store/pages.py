@@ -1,0 +1,204 @@
+"""Pages with their resources, answers, drafts and readings.
+
+A saved page is one that the analyst works on. The others were captured by runs.
+"""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass
+from datetime import datetime
+from typing import Any
+
+import zstandard
+
+from workbench.errors import WorkbenchError
+from workbench.pages.page import Page, Resource
+from workbench.store.database import Database, now
+from workbench.store.models import Answers, Reading
+
+_COLUMNS = "id, digest, name, url, captured_at, content_type, saved, seen"
+
+
+@dataclass(frozen=True)
+class Packed:
+    """A page made ready for the store. Packing takes time, so a run does it on every core."""
+
+    digest: str
+    name: str
+    url: str | None
+    captured_at: str | None
+    content_type: str | None
+    content: bytes
+
+    @staticmethod
+    def of(page: Page, with_content: bool = True) -> Packed:
+        captured = page.captured_at.isoformat() if page.captured_at else None
+        content = zstandard.compress(page.content, -1) if with_content else b""
+        return Packed(page.digest, page.name or page.url or "page", page.url, captured, page.content_type, content)
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A page without its content."""
+
+    id: int
+    digest: str
+    name: str
+    url: str | None
+    captured_at: datetime | None
+    content_type: str | None
+    saved: bool
+    seen: bool
+
+
+def _entry(row: Any) -> Entry:
+    id, digest, name, url, captured, content_type, saved, seen = row
+    return Entry(
+        id, digest, name, url, captured and datetime.fromisoformat(captured), content_type, bool(saved), bool(seen)
+    )
+
+
+class Pages:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def add(self, source: int, page: Packed, saved: bool) -> int:
+        """A page that is already there is not added again."""
+        id = self._db.value("SELECT id FROM pages WHERE source = ? AND digest = ?", source, page.digest)
+        if id is None:
+            self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", page.digest, page.content)
+            sql = "INSERT INTO pages (source, digest, name, url, captured_at, content_type, saved) VALUES (?, ?, ?, ?, ?, ?, ?)"
+            return self._db.run(
+                sql, source, page.digest, page.name, page.url, page.captured_at, page.content_type, saved
+            )
+        if saved:
+            self._db.run("UPDATE pages SET saved = 1 WHERE id = ?", id)
+        return int(id)
+
+    def save(self, source: int, page: Page) -> int:
+        with self._db.transaction():
+            id = self.add(source, Packed.of(page), saved=True)
+            for address, resource in page.resources.items():
+                digest = hashlib.sha256(b"resource" + resource.content).hexdigest()
+                self._db.run(
+                    "INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)",
+                    digest,
+                    zstandard.compress(resource.content),
+                )
+                self._db.run(
+                    "INSERT OR REPLACE INTO resources VALUES (?, ?, ?, ?)", id, address, resource.media_type, digest
+                )
+            return id
+
+    def keep(self, id: int) -> None:
+        """Make a run's page a saved one. Runs fetch no styles, so it borrows those of the source's other pages."""
+        self._db.run("UPDATE pages SET saved = 1 WHERE id = ?", id)
+        self._db.run(
+            """INSERT OR IGNORE INTO resources SELECT ?1, address, media_type, resources.digest
+            FROM resources JOIN pages ON pages.id = page
+            WHERE source = (SELECT source FROM pages WHERE id = ?1) AND address LIKE 'http%' ORDER BY page DESC LIMIT 300""",
+            id,
+        )
+
+    def remove(self, id: int) -> None:
+        """Take a page and its answers out of the review. Runs that read it keep it."""
+        with self._db.transaction():
+            self.forget_answers(id)
+            self._db.run("UPDATE pages SET saved = 0, seen = 0 WHERE id = ?", id)
+            self._db.run("DELETE FROM pages WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM run_pages WHERE page = ?1)", id)
+            self.sweep()
+
+    def sweep(self) -> None:
+        self._db.run(
+            "DELETE FROM blobs WHERE digest NOT IN (SELECT digest FROM pages UNION SELECT digest FROM resources)"
+        )
+
+    def saved(self, source: int) -> list[Entry]:
+        sql = f"SELECT {_COLUMNS} FROM pages INDEXED BY saved_pages WHERE source = ? AND saved ORDER BY id"
+        return list(map(_entry, self._db.rows(sql, source)))
+
+    def entry(self, id: int) -> Entry:
+        for row in self._db.rows(f"SELECT {_COLUMNS} FROM pages WHERE id = ?", id):
+            return _entry(row)
+        raise WorkbenchError("This page has been removed.")
+
+    def _blob(self, digest: str) -> bytes:
+        try:
+            return zstandard.decompress(self._db.value("SELECT content FROM blobs WHERE digest = ?", digest) or b"")
+        except zstandard.ZstdError:
+            raise WorkbenchError(f"The store {self._db.path} is damaged. Restore it from a backup.") from None
+
+    def load(self, id: int, with_resources: bool = False) -> Page:
+        entry = self.entry(id)
+        rows = (
+            self._db.rows("SELECT address, media_type, digest FROM resources WHERE page = ?", id)
+            if with_resources
+            else []
+        )
+        resources = {address: Resource(media_type, self._blob(digest)) for address, media_type, digest in rows}
+        return Page(self._blob(entry.digest), entry.url, entry.captured_at, entry.name, entry.content_type, resources)
+
+    def mark_seen(self, id: int) -> None:
+        self._db.run("UPDATE pages SET seen = 1 WHERE id = ? AND NOT seen", id)
+
+    def answer_key(self, source: int) -> dict[int, Answers]:
+        """The answers on the saved pages."""
+        sql = "SELECT id, answers FROM pages INDEXED BY saved_pages JOIN answers ON page = id WHERE pages.source = ? AND saved ORDER BY id"
+        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
+
+    def confirmed(self, source: int) -> list[Entry]:
+        """Every page with known-good records, in the order of their confirming."""
+        sql = (
+            f"SELECT {_COLUMNS} FROM answers JOIN pages ON page = id WHERE answers.source = ? ORDER BY confirmed_at, id"
+        )
+        return list(map(_entry, self._db.rows(sql, source)))
+
+    def confirmed_at(self, source: int) -> datetime | None:
+        at = self._db.value("SELECT max(confirmed_at) FROM answers WHERE source = ?", source)
+        return datetime.fromisoformat(at) if at else None
+
+    def answers(self, id: int) -> Answers | None:
+        text = self._db.value("SELECT answers FROM answers WHERE page = ?", id)
+        return Answers.model_validate_json(text) if text else None
+
+    def set_answers(self, id: int, answers: Answers) -> None:
+        sql = "INSERT OR REPLACE INTO answers SELECT id, source, ?, ? FROM pages WHERE id = ?"
+        self._db.run(sql, answers.model_dump_json(exclude_defaults=True), now(), id)
+
+    def forget_answers(self, id: int) -> None:
+        with self._db.transaction():
+            self._db.run("DELETE FROM answers WHERE page = ?", id)
+            self.set_draft(id, None)
+
+    def drafts(self, source: int) -> dict[int, Answers]:
+        sql = "SELECT id, answers FROM drafts JOIN pages ON page = id WHERE source = ? ORDER BY id"
+        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
+
+    def set_draft(self, id: int, draft: Answers | None) -> None:
+        if draft is None:
+            self._db.run("DELETE FROM drafts WHERE page = ?", id)
+        else:
+            sql = "INSERT OR REPLACE INTO drafts SELECT id, ? FROM pages WHERE id = ?"
+            self._db.run(sql, draft.model_dump_json(exclude_defaults=True), id)
+
+    def reading(self, id: int, version: int) -> Reading | None:
+        text = self._db.value("SELECT reading FROM readings WHERE page = ? AND version = ?", id, version)
+        return Reading.model_validate_json(text) if text else None
+
+    def set_reading(self, id: int, version: int, reading: Reading) -> None:
+        sql = "INSERT OR REPLACE INTO readings SELECT id, ?, ? FROM pages WHERE id = ?"
+        self._db.run(sql, version, reading.model_dump_json(), id)
+
+    def read_already(self, source: int, version: int) -> frozenset[str]:
+        """The digests of the pages that this version has read."""
+        sql = "SELECT digest FROM pages JOIN readings ON page = id WHERE source = ? AND version = ?"
+        return frozenset(digest for (digest,) in self._db.rows(sql, source, version))
+
+    def validators(self, source: int) -> dict[str, tuple[int, str | None, str | None]]:
+        """By URL: the page last fetched there, its ETag and its Last-Modified."""
+        rows = self._db.rows("SELECT url, page, etag, modified FROM validators WHERE source = ?", source)
+        return {url: (page, etag, modified) for url, page, etag, modified in rows}
+
+    def set_validators(self, source: int, url: str, page: int, etag: str | None, modified: str | None) -> None:
+        self._db.run("INSERT OR REPLACE INTO validators VALUES (?, ?, ?, ?, ?)", page, source, url, etag, modified)

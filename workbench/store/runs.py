@@ -1,0 +1,118 @@
+"""Runs: dated snapshots of what was read, shipped and held back. A run counts only once it has its summary."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import datetime
+
+from pydantic import TypeAdapter
+
+from workbench.rules.problems import Problem
+from workbench.store.database import Database, now
+from workbench.store.models import Reading, Repair, Summary
+from workbench.store.sources import still_running
+
+_PROBLEMS, _REPAIRS = TypeAdapter(list[Problem]), TypeAdapter(dict[int, Repair])
+_BATCH = 200
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    started_at: datetime
+    summary: Summary
+    confirmed: bool
+
+
+@dataclass(frozen=True)
+class RunPage:
+    page: int
+    origin: str  # the path or URL that it was read from
+    name: str
+    url: str | None
+    version: int
+    reading: Reading
+    held: list[Problem]  # the problems that nobody has accepted
+    repairs: dict[int, Repair]  # by row
+
+    @property
+    def open_problems(self) -> list[Problem]:
+        repaired = {row for row, repair in self.repairs.items() if repair.record}
+        return [problem for problem in self.held if problem.row not in repaired]
+
+
+class Runs:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def stage(self, source: int) -> int:
+        """Begin a run, and clear away any that was interrupted."""
+        with self._db.transaction():
+            staged = self._db.rows(
+                "SELECT id, process, started_at FROM runs WHERE source = ? AND summary IS NULL", source
+            )
+            for id, process, started_at in staged:
+                if not still_running(process, started_at):
+                    self.abandon(id)
+            return self._db.run(
+                "INSERT INTO runs (source, process, started_at) VALUES (?, ?, ?)", source, os.getpid(), now()
+            )
+
+    def abandon(self, run: int) -> None:
+        self._db.run("DELETE FROM runs WHERE id = ? AND summary IS NULL", run)
+
+    def finish(self, run: int, summary: Summary) -> None:
+        self._db.run("UPDATE runs SET summary = ? WHERE id = ?", summary.model_dump_json(), run)
+
+    def confirm(self, run: int) -> None:
+        self._db.run("UPDATE runs SET confirmed = 1 WHERE id = ?", run)
+
+    def history(self, source: int, limit: int = -1) -> list[Run]:
+        """Newest first."""
+        sql = "SELECT id, started_at, summary, confirmed FROM runs WHERE source = ? AND summary NOT NULL ORDER BY id DESC LIMIT ?"
+        rows = self._db.rows(sql, source, limit)
+        return [
+            Run(id, datetime.fromisoformat(at), Summary.model_validate_json(text), bool(ok))
+            for id, at, text, ok in rows
+        ]
+
+    def add_page(self, run: int, page: int, origin: str, version: int) -> None:
+        sql = "INSERT OR IGNORE INTO run_pages (run, page, origin, version) VALUES (?, ?, ?, ?)"
+        self._db.run(sql, run, page, origin, version)
+
+    def judge_page(self, run: int, page: int, version: int, held: list[Problem]) -> None:
+        text = _PROBLEMS.dump_json(held).decode() if held else None
+        self._db.run("UPDATE run_pages SET version = ?, held = ? WHERE run = ? AND page = ?", version, text, run, page)
+
+    def set_repairs(self, run: int, page: int, repairs: dict[int, Repair]) -> None:
+        sql = "UPDATE run_pages SET repaired = ? WHERE run = ? AND page = ?"
+        self._db.run(sql, _REPAIRS.dump_json(repairs).decode(), run, page)
+
+    def pages(self, run: int, held_only: bool = False) -> Iterator[RunPage]:
+        """In the order in which they were read, a batch at a time."""
+        order = [
+            row
+            for (row,) in self._db.rows(
+                f"SELECT rowid FROM run_pages WHERE run = ? {'AND held IS NOT NULL' * held_only} ORDER BY 1", run
+            )
+        ]
+        for start in range(0, len(order), _BATCH):
+            batch = order[start : start + _BATCH]
+            sql = f"""SELECT id, origin, name, url, r.version, reading, held, repaired
+                FROM run_pages r JOIN pages ON id = r.page JOIN readings USING (page, version)
+                WHERE r.rowid IN ({", ".join("?" * len(batch))}) ORDER BY r.rowid"""
+            for *columns, reading, held, repaired in self._db.rows(sql, *batch):
+                id, origin, name, url, version = columns
+                problems, repairs = _PROBLEMS.validate_json(held or "[]"), _REPAIRS.validate_json(repaired or "{}")
+                yield RunPage(id, origin, name, url, version, Reading.model_validate_json(reading), problems, repairs)
+
+    def accepted(self, source: int) -> set[str]:
+        return {oddity for (oddity,) in self._db.rows("SELECT oddity FROM accepted WHERE source = ?", source)}
+
+    def accept(self, source: int, oddity: str) -> None:
+        self._db.run("INSERT OR IGNORE INTO accepted VALUES (?, ?)", source, oddity)
+
+    def forget_accepted(self, source: int) -> None:
+        self._db.run("DELETE FROM accepted WHERE source = ?", source)

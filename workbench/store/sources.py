@@ -1,0 +1,190 @@
+"""Sources, their versions, and the log of their corrections."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+
+import psutil
+
+from workbench.correction.advisers import Call
+from workbench.errors import WorkbenchError
+from workbench.rules.ruleset import Ruleset
+from workbench.store.database import Database, now
+from workbench.store.models import Plan, Quarantine
+
+_SELECT = (
+    "SELECT id, name, (SELECT max(number) FROM versions WHERE source = id), approved, plan, quarantine FROM sources"
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    """A source as it was when read."""
+
+    id: int
+    name: str
+    version: int
+    approved: int | None
+    plan: Plan
+    quarantine: Quarantine | None
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    rules: Ruleset
+    proposer: str
+    note: str
+    automatic: bool
+    created_at: datetime
+    was_approved: bool
+
+
+def still_running(process: int, started_at: str) -> bool:
+    """A process that began after the job did only has the same number."""
+    try:
+        found = psutil.Process(process)
+        return (
+            found.status() != psutil.STATUS_ZOMBIE
+            and found.create_time() <= datetime.fromisoformat(started_at).timestamp() + 2
+        )
+    except psutil.Error:
+        return False
+
+
+class Sources:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def _select(self, where: str, *values: object) -> list[Source]:
+        return [
+            Source(
+                id,
+                name,
+                version,
+                approved,
+                Plan.model_validate_json(plan),
+                held and Quarantine.model_validate_json(held),
+            )
+            for id, name, version, approved, plan, held in self._db.rows(f"{_SELECT} {where}", *values)
+        ]
+
+    def all(self) -> list[Source]:
+        return self._select("ORDER BY name COLLATE NOCASE")
+
+    def find(self, name: str) -> Source | None:
+        return next(iter(self._select("WHERE name = ?", name)), None)
+
+    def named(self, name: str) -> Source:
+        if source := self.find(name):
+            return source
+        names = ", ".join(source.name for source in self.all())
+        raise WorkbenchError(
+            f"There is no source called {name!r}. " + (f"The sources are {names}." if names else "Add one first.")
+        )
+
+    def get(self, id: int) -> Source:
+        for source in self._select("WHERE id = ?", id):
+            return source
+        raise WorkbenchError("This source has been deleted.")
+
+    def free_name(self, name: str, own: int | None = None) -> str:
+        name = name.strip()
+        if not name or len(name) > 200 or not name.isprintable():
+            raise WorkbenchError("A source needs a name of 1 to 200 printable characters.")
+        if (other := self.find(name)) and other.id != own:
+            raise WorkbenchError(f"There is already a source called {name!r}. Choose another name.")
+        return name
+
+    def create(self, name: str, rules: Ruleset, proposer: str, note: str) -> Source:
+        with self._db.transaction():
+            id = self._db.run("INSERT INTO sources (name) VALUES (?)", self.free_name(name))
+            self.add_version(id, None, rules, proposer, note)
+            return self.get(id)
+
+    def rename(self, id: int, name: str) -> None:
+        with self._db.transaction():
+            self._db.run("UPDATE sources SET name = ? WHERE id = ?", self.free_name(name, id), id)
+
+    def delete(self, id: int) -> None:
+        self._db.run("DELETE FROM sources WHERE id = ?", id)
+
+    def check_current(self, id: int, base: int) -> None:
+        """Work that was based on an outdated version is refused, never merged."""
+        if (source := self.get(id)).version != base:
+            raise WorkbenchError(
+                f"{source.name} is now at version {source.version}, and this was based on version {base}. "
+                "Nothing was changed. Look at the new version, then try again."
+            )
+
+    def add_version(
+        self, id: int, base: int | None, rules: Ruleset, proposer: str, note: str, automatic: bool = False
+    ) -> int:
+        with self._db.transaction():
+            if base is not None:
+                self.check_current(id, base)
+            number = (base or 0) + 1
+            values = (id, number, rules.model_dump_json(exclude_defaults=True), proposer, note, automatic, now())
+            self._db.run("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, 0)", *values)
+            return number
+
+    def rules(self, id: int, number: int) -> Ruleset:
+        text = self._db.value("SELECT rules FROM versions WHERE source = ? AND number = ?", id, number)
+        if text is None:
+            raise WorkbenchError(f"{self.get(id).name} has no version {number}.")
+        return Ruleset.model_validate_json(text)
+
+    def versions(self, id: int) -> list[Version]:
+        """Newest first."""
+        sql = "SELECT number, rules, proposer, note, automatic, created_at, was_approved FROM versions WHERE source = ? ORDER BY number DESC"
+        return [
+            Version(
+                number,
+                Ruleset.model_validate_json(rules),
+                proposer,
+                note,
+                bool(automatic),
+                datetime.fromisoformat(at),
+                bool(ok),
+            )
+            for number, rules, proposer, note, automatic, at, ok in self._db.rows(sql, id)
+        ]
+
+    def approve(self, id: int, number: int) -> None:
+        self._db.run("UPDATE sources SET approved = ? WHERE id = ?", number, id)
+        self._db.run("UPDATE versions SET was_approved = 1 WHERE source = ? AND number = ?", id, number)
+
+    def set_plan(self, id: int, plan: Plan) -> None:
+        self._db.run("UPDATE sources SET plan = ? WHERE id = ?", plan.model_dump_json(exclude_defaults=True), id)
+
+    def set_quarantine(self, id: int, quarantine: Quarantine | None) -> None:
+        text = quarantine and quarantine.model_dump_json(exclude_defaults=True)
+        self._db.run("UPDATE sources SET quarantine = ? WHERE id = ?", text, id)
+
+    def begin_correction(self, id: int) -> int:
+        sql = "INSERT INTO corrections (source, state, process, started_at) VALUES (?, 'correcting', ?, ?)"
+        return self._db.run(sql, id, os.getpid(), now())
+
+    def end_correction(self, correction: int, state: str, message: str = "") -> None:
+        self._db.run("UPDATE corrections SET state = ?, message = ? WHERE id = ?", state, message, correction)
+
+    def dismiss_failures(self, id: int) -> None:
+        self._db.run("UPDATE corrections SET state = 'dismissed' WHERE source = ? AND state = 'failed'", id)
+
+    def last_correction(self, id: int) -> tuple[str, str]:
+        """Its state and message. One whose process is gone was interrupted."""
+        sql = "SELECT state, message, process, started_at FROM corrections WHERE source = ? ORDER BY id DESC LIMIT 1"
+        for state, message, process, started_at in self._db.rows(sql, id):
+            return "interrupted" if state == "correcting" and not still_running(process, started_at) else state, message
+        return "", ""
+
+    def log_calls(self, id: int, calls: Iterable[Call]) -> None:
+        for c in calls:
+            values = (id, now(), c.purpose, c.prompt, c.reply, c.seconds, c.tokens, c.error)
+            self._db.run("INSERT INTO calls VALUES (?, ?, ?, ?, ?, ?, ?, ?)", *values)
+
+    def tokens(self, id: int) -> int:
+        return int(self._db.value("SELECT total(tokens) FROM calls WHERE source = ?", id))
