@@ -57,10 +57,10 @@ const wb = (() => {
     if (label) {
       const tag = document.createElement("span");
       tag.textContent = label;
-      const beside = height < 40 && innerWidth - right > 20 + 7 * label.length && isClear(right + 12, top + height / 2, label);
+      const beside = height < 40 && innerWidth - right > 20 + 8 * label.length && isClear(right + 12, top + height / 2, label);
       tag.style.cssText = `position:absolute;padding:0 5px;border-radius:3px;white-space:nowrap;color:#fff;` +
-        `font:600 10px/14px sans-serif;background:${colour};` +
-        (beside ? "left:calc(100% + 4px);top:calc(50% - 7px)" : `left:-2px;top:${top < 16 ? 0 : -15}px`);
+        `font:600 12px/16px sans-serif;background:${colour};` +
+        (beside ? "left:calc(100% + 4px);top:calc(50% - 8px)" : `left:-2px;top:${top < 18 ? 0 : -17}px`);
       frame.append(tag);
     }
     layer.append(frame);
@@ -68,7 +68,7 @@ const wb = (() => {
 
   // Whether a tag at this point would cover no text.
   function isClear(x, y, label) {
-    return [x, x + 3 * label.length, x + 6 * label.length].every((at) => {
+    return [x, x + 4 * label.length, x + 8 * label.length].every((at) => {
       const caret = document.caretRangeFromPoint(at, y);
       if (!caret || caret.startContainer.nodeType !== Node.TEXT_NODE) return true;
       caret.selectNodeContents(caret.startContainer);

@@ -116,7 +116,7 @@ def correct(context: Context, arguments: Namespace) -> int:
     others = [change for change in correction.changes if not change.edited]
     for change in others[:_LINES]:
         say(f"  {names[change.page]}, {change.field}: {quoted(change.before)} is now {quoted(change.after)}")
-    say(f"Committed version {version} of {source.name}. {counted(len(others), 'value')} changed on other pages.")
+    say(f"Committed version {version} of {source.name}. {counted(len(others), 'other value')} changed.")
     for problem in correction.outcome.conflicts:
         say(
             f"A confirmed value breaks the schema. {problem} To drop that constraint, correct again with --relax.",

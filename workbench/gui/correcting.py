@@ -92,9 +92,9 @@ class Correcting(QObject):
 
     def _offer_commit(self, correction: Correction) -> None:
         others = [change for change in correction.changes if not change.edited]
-        pages = counted(len({change.page for change in others}), "other page")
+        pages = counted(len({change.page for change in others}), "page")
         text = "✓ Every answer is reproduced. "
-        text += f"{counted(len(others), 'value')} on {pages} would change." if others else "No other page would change."
+        text += f"{counted(len(others), 'other value')} on {pages} would change." if others else "Nothing else changes."
         actions: list[tuple[str, Action]] = [
             ("Discard", self.discard),
             ("Commit and approve", partial(self.commit, True)),

@@ -35,6 +35,7 @@ class FieldsPane(QWidget):
         desk.edited.connect(self._refresh)
         desk.busy_changed.connect(self._enable)
         correcting.changed.connect(self._enable)
+        correcting.started.connect(self.matches.dismiss)
 
     def _refresh(self) -> None:
         review = self._desk.paged

@@ -133,6 +133,8 @@ def _menus(window: Window) -> dict[str, list[Item | None]]:
             Item("Next doubt", next_doubt, "F8", page),
             Item("Check this page next", space.all_pages.check_next, "F7", page),
             Item("Hide or show overlays", space.page.overlays.click, "Ctrl+Shift+H", page),
+            Item("Zoom in", partial(space.page.zoom, 0.1), "Ctrl++; Ctrl+=", page),
+            Item("Zoom out", partial(space.page.zoom, -0.1), "Ctrl+-", page),
             None,
             *tabs,
             Item("Overview and queue", partial(window.go_to, None, None), "Ctrl+9"),

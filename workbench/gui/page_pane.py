@@ -20,6 +20,7 @@ from workbench.sources.finding import prepare_search
 from workbench.sources.review import Review
 
 _CRUMBS, _MARKS_A_FIELD = 4, 60
+_ZOOM, _SIDE_BY_SIDE = 0.8, 0.6  # pages are made for a wider window than this pane
 _HINTS = {
     "off": "",
     "value": "Click the value of {} on the page, or select a part of a text.",
@@ -32,7 +33,7 @@ class PagePane(QStackedWidget):
     def __init__(self, desk: Desk, picking: Picking, add_pages: Action) -> None:
         super().__init__()
         self._desk, self._picking = desk, picking
-        self.view = PageView("Saved page")
+        self.view, self._zoom = PageView("Saved page"), _ZOOM
         self.old_view: PageView | None = None  # the confirmed snapshot, beside a quarantined page
         self._place, self._hint, self._crumbs = label(), label(role="muted"), row(spacing=2)
         for text in (self._place, self._hint):
@@ -72,6 +73,10 @@ class PagePane(QStackedWidget):
         desk.focused.connect(self._follow)
         picking.changed.connect(self._show_picking)
 
+    def zoom(self, by: float) -> None:
+        self._zoom = min(2.0, max(0.4, self.view.zoomFactor() + by))
+        self.view.setZoomFactor(self._zoom)
+
     def _hide_overlays(self) -> None:
         self.view.hide_overlays(self.overlays.isChecked())
 
@@ -97,7 +102,7 @@ class PagePane(QStackedWidget):
         old = held.old_page if held and held.page == review.page_id else None
         self._old.setVisible(bool(old))
         self._captions[1].setVisible(bool(old))
-        self.view.setZoomFactor(0.7 if old else 1.0)
+        self.view.setZoomFactor(_SIDE_BY_SIDE if old else self._zoom)
         if old:
             if self.old_view is None:
                 self.old_view = PageView("The page as it was confirmed")
@@ -106,7 +111,7 @@ class PagePane(QStackedWidget):
             page = self._desk.store.pages.load(old, with_resources=True)
             self._captions[0].setText(" As it was confirmed")
             self.old_view.show_page(page, page.parse())
-            self.old_view.setZoomFactor(0.7)
+            self.old_view.setZoomFactor(_SIDE_BY_SIDE)
             self._views.setSizes([1000, 1000])
 
     def _seen(self) -> None:
@@ -140,7 +145,8 @@ class PagePane(QStackedWidget):
     def _follow(self) -> None:
         self._outline()
         self._show_picking(take_focus=False)
-        if (review := self._desk.paged) and review.lines:
+        # While picking, the page stays where it is: the old anchor is not what the analyst is looking for.
+        if (review := self._desk.paged) and review.lines and self._picking.mode == "off":
             for node in review.cell(self._desk.line, self._desk.field).nodes[:1]:
                 self.view.reveal(node)
 

@@ -44,8 +44,11 @@ class PagesTab(QWidget):
         entries, fields = review.entries, review.rules.schema.fields
         self.table.set_headings(["Page", *(field.name for field in fields)])
         self.table.fill_lazily(
-            len(entries), lambda n: [self._name(entries[n]), *(self._cell(entries[n], f) for f in fields)], widest=190
+            len(entries),
+            lambda n: [self._name(entries[n]), *(self._cell(entries[n], f) for f in fields)],
+            widest=max(110, min(320, (self.table.width() - 200) // len(fields))),
         )
+        self.table.setColumnWidth(0, 215)
         unseen = sum(not any(id in review.key for id in layout) for layout in survey.layouts)
         layouts = f"{len(survey.layouts)} layouts{f', {unseen} with no confirmed page' * bool(unseen)}. " * (
             len(survey.layouts) > 1

@@ -27,7 +27,7 @@ class Picking(QObject):
         self.trail: list[Node] = []  # the clicked element, then its ancestors
         self.level = 0
         self._cell = (0, 0)  # that the trail belongs to
-        desk.turned.connect(self._forget)
+        desk.turned.connect(lambda: self.set_mode("off"))
         desk.opened.connect(self._forget)
 
     def _forget(self) -> None:
@@ -47,8 +47,8 @@ class Picking(QObject):
 
     def pick_for(self, column: int) -> None:
         again = self.mode == "value" and column == self._desk.column
-        self._desk.focus(self._desk.line, column)
         self.set_mode("off" if again else "value")
+        self._desk.focus(self._desk.line, column)
 
     def clicked(self, node: Node, selected: str, add: bool) -> None:
         desk, review = self._desk, self._desk.paged

@@ -6,6 +6,7 @@ import re
 from urllib.parse import unquote
 
 from workbench.gui.theme import resource_text
+from workbench.learning.index import awaiting_script
 from workbench.pages.page import Page, Resource
 from workbench.pages.tree import Node, joined_url
 
@@ -26,6 +27,8 @@ class Served:
         self._base = tree.base_url
         for number, node in enumerate(tree.select("*")):
             node.attrs["data-wb"] = str(number)
+        for node in awaiting_script(tree):
+            node.attrs["style"] = "display: block !important"
         for node in reversed(tree.select(_REMOVED)):
             node.decompose()
         sheets = [self._relink(node, "href") for node in tree.query("link")]

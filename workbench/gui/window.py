@@ -6,7 +6,7 @@ import traceback
 from contextlib import suppress
 from types import TracebackType
 
-from PySide6.QtCore import QByteArray, QEvent, QSize, Qt
+from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QStackedWidget, QWidget
 
@@ -120,7 +120,7 @@ class Window(QMainWindow):
 
     def _restore(self) -> None:
         store = self.desk.store
-        self.resize(self.screen().availableSize().boundedTo(QSize(1440, 900)))
+        self.resize(self.screen().availableSize().shrunkBy(QMargins(2, 30, 2, 6)).boundedTo(QSize(1440, 900)))
         self.restoreGeometry(QByteArray.fromHex((store.setting("window") or "").encode()))
         for found in self._splitters():
             found.restoreState(QByteArray.fromHex((store.setting(f"splitter {found.objectName()}") or "").encode()))

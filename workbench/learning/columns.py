@@ -24,6 +24,7 @@ from workbench.rules.values import Setting, Value, amount_of, meanings
 _LEAST_ROWS, _ROWS_SEEN, _GROUPS, _DEPTH = 3, 40, 30, 8
 _MOSTLY = 0.8
 _ENOUGH, _MARGIN = 1.0, 0.4  # a column needs this much evidence, and this much more than the next one
+_NAME = re.compile(r"^(?=.*[^\W\d_]{2})(?!.*(?:\d%|[$€£]\d|\.\.\.$))")  # words, with no amount, and not cut short
 _TICKER = re.compile(r"[A-Z]{1,5}(?:\.[A-Z])?")
 
 
@@ -137,8 +138,7 @@ def _looks(field: Field, names: tuple[str, ...], texts: list[str], amounts: list
     if "ticker" in names:
         return 1.5 * distinct if share(f"^{_TICKER.pattern}$") >= _MOSTLY else -1.0
     if "title" in names and not field.is_link:
-        wordy = share(r"[^\W\d_]{2}") * (1 - share(f"^{_TICKER.pattern}$")) * (1 - share(r"\d.*[%$€£]|[$€£]\d|\.\.\.$"))
-        wordy *= 1 - share(r"\d") / 2
+        wordy = share(_NAME) * (1 - share(f"^{_TICKER.pattern}$"))
         return (1.3 * distinct * wordy if wordy >= _MOSTLY else -1.0) - 0.5 * (sum(map(len, texts)) > 120 * len(texts))
     if field.type == "percent":
         falling = amounts == sorted(amounts, reverse=True)

@@ -13,7 +13,7 @@ from typing import Any
 from workbench.learning import weights
 from workbench.learning.names import generated
 from workbench.pages.text import occurrences, squeezed
-from workbench.pages.tree import Node, Tree
+from workbench.pages.tree import UNSHOWN_TAGS, Node, Tree
 from workbench.rules.embedded import LINKED_DATA, flattened, json_in, linked_things, plain, resolved, types_of
 from workbench.rules.reads import Read
 
@@ -44,6 +44,13 @@ class Leaf:
             yield cost + (0.3 if first else weights.POSITION / 2), ".".join(map(str, self.path))
 
 
+def awaiting_script(tree: Tree) -> list[Node]:
+    """Hidden elements that hold most of the page: its scripts would have shown them."""
+    hidden = [node for node in tree.select('body [hidden], body [style*="none"]') if tree.unshown(node)][:200]
+    large = [node for node in hidden if tree.tag(node) not in UNSHOWN_TAGS and tree.inside(node, "h1, table")]
+    return [node for node in large if len(tree.lines(node)) > len(tree.lines(tree.select("body")[0]))]
+
+
 class Index:
     """Shown text is one squeezed string, in which every element has a span. Hidden parts follow it."""
 
@@ -55,6 +62,7 @@ class Index:
         self._holders: list[Node] = []
         self._pieces: list[str] = []
         self._length = 0
+        self._awaiting = set(map(tree.key, awaiting_script(tree)))
         self._hidden = [*tree.select("html")]
         self._walk(self._hidden.pop())
         self.shown_length = self._length
@@ -87,7 +95,7 @@ class Index:
                     self._holders.append(holder)
                     self._pieces.append(piece)
                     self._length += len(piece)
-            elif tree.unshown(item):
+            elif tree.unshown(item) and tree.key(item) not in self._awaiting:
                 self._hidden.append(item)
             else:
                 self.elements.append(item)

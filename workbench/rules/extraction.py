@@ -80,7 +80,7 @@ def trace(rules: Ruleset, page: Page, tree: Tree) -> Traced:
             finding = cells[f.id]
             values, doubt = _values(f, finding, setting)
             if not finding.hits and not doubt and not schema.is_listing and weighers[f.id].rule.usual.filled:
-                doubt = ("empty", "Nothing was found, though every confirmed page has a value")
+                doubt = ("empty", "Nothing was found, though this field is usually there")
             texts[f.name] = (finding.texts if f.many else finding.texts[0]) if finding.hits else None
             record[f.name] = (values if f.many else values[0]) if values else None
             result.problems.extend([Problem(f.name, row, *doubt)] if doubt else [])

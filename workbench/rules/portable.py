@@ -37,16 +37,18 @@ def read_tree(rules: dict[str, Any], tree: Tree) -> tuple[list[dict[str, Any]], 
     variant = rules["variants"][nearest_layout(tree, [v.get("landmarks", ()) for v in rules["variants"]])]
     weighers = {f["id"]: _weigher(f, variant.get("fields", {}).get(f["id"], {})) for f in rules["fields"]}
     records, problems = [], []
-    for _, cells in find_records(tree, Rows(**variant["rows"]) if "rows" in variant else None, weighers):
+    rows = Rows(**variant["rows"]) if "rows" in variant else None
+    for number, (_, cells) in enumerate(find_records(tree, rows, weighers), 1):
         record: dict[str, Any] = {}
         for field in rules["fields"]:
             finding, name = cells[field["id"]], field["name"]
             record[name] = (finding.texts if field["many"] else finding.texts[0]) if finding.hits else None
+            name += f", row {number}" * rules["listing"]
             if finding.doubt:
                 problems.append(f"{name}: {finding.doubt[1]}.")
             elif not finding.hits and field["required"]:
                 problems.append(f"{name}: This required field is missing.")
             elif not finding.hits and not rules["listing"] and weighers[field["id"]].rule.usual.filled:
-                problems.append(f"{name}: Nothing was found, though every confirmed page has a value.")
+                problems.append(f"{name}: Nothing was found, though this field is usually there.")
         records.append(record)
     return records, problems if records else ["No rows were found."]

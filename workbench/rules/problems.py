@@ -14,7 +14,8 @@ class Problem:
 
     @property
     def sentence(self) -> str:
-        return f"{self.field}: {self.reason}." if self.field else f"{self.reason}."
+        row = f", row {self.row + 1}" if self.row else ""
+        return f"{self.field}{row}: {self.reason}." if self.field else f"{self.reason}."
 
     def __str__(self) -> str:
         return self.sentence

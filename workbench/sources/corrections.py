@@ -32,7 +32,7 @@ class ValueChange:
     field: str
     before: Text
     after: Text
-    edited: bool  # on a page that the analyst edited
+    edited: bool  # the analyst gave this value
 
 
 @dataclass(frozen=True)
@@ -134,11 +134,16 @@ def previewed(store: Store, correction: Correction, pages: Mapping[int, Page], j
     for number, (id, page) in enumerate(pages.items()):
         job.step("Checking the other pages", number, len(pages))
         before = store.pages.reading(id, source.version) or read_page(current, page)
-        readings[id] = read_page(rules, page)
+        readings[id], edit = read_page(rules, page), correction.edits.get(id, Answers())
         for row, (old, new) in enumerate(zip_longest(before.texts, readings[id].texts, fillvalue=dict[str, Text]())):
-            pairs = ((f.name, old.get(old_names.get(f.id, "")), new.get(f.name)) for f in rules.schema.fields)
-            found += [ValueChange(id, row, name, a, b, id in correction.edits) for name, a, b in pairs if a != b]
+            pairs = ((f, old.get(old_names.get(f.id, "")), new.get(f.name)) for f in rules.schema.fields)
+            found += [ValueChange(id, row, f.name, a, b, _given(rules, edit, f.id, b)) for f, a, b in pairs if a != b]
     return replace(correction, readings=readings, changes=found)
+
+
+def _given(rules: Ruleset, edit: Answers, field: str, text: Text) -> bool:
+    values = [record.values[field] for record in edit.records[:20] if field in record.values]
+    return text in values if rules.schema.is_listing else bool(values)
 
 
 def commit(store: Store, correction: Correction, also_approve: bool = False, note: str | None = None) -> int:

@@ -45,8 +45,7 @@ class Item:
 
     @property
     def place(self) -> str:
-        name = self.origin if "://" in self.origin else PurePath(self.origin).name
-        return name + (f", row {self.problem.row + 1}" if self.problem.row else "")
+        return self.origin if "://" in self.origin else PurePath(self.origin).name
 
 
 @dataclass(frozen=True)
