@@ -10,6 +10,7 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.marking import Difference, Marked
 from workbench.pages.page import Page
 from workbench.pages.text import text_key
+from workbench.pages.tree import joined_url
 from workbench.rules.ruleset import Ruleset
 from workbench.rules.scopes import Scope
 from workbench.rules.values import Text, as_list
@@ -95,7 +96,7 @@ def diagnose(rules: Ruleset, marked: Marked) -> list[Mismatch]:
                 difference.field.name,
                 difference.extracted,
                 difference.expected,
-                _diagnosis(difference, absent is not None, links),
+                _diagnosis(difference, absent is not None, links, study.tree.base_url),
                 difference.record,
                 other_layout,
                 None if near is None else study.tree.text(near),
@@ -104,7 +105,7 @@ def diagnose(rules: Ruleset, marked: Marked) -> list[Mismatch]:
     return mismatches
 
 
-def _diagnosis(difference: Difference, absent: bool, other_links: list[str]) -> Diagnosis:
+def _diagnosis(difference: Difference, absent: bool, other_links: list[str], base_url: str) -> Diagnosis:
     """The first that fits."""
     extracted, expected = as_list(difference.extracted), as_list(difference.expected)
     found, wanted = text_key(" ".join(extracted)), text_key(" ".join(expected))
@@ -116,6 +117,6 @@ def _diagnosis(difference: Difference, absent: bool, other_links: list[str]) -> 
         return Diagnosis.OVER_SCOPED
     if found and found != wanted and all(text_key(text) in wanted for text in extracted):
         return Diagnosis.UNDER_SCOPED
-    if any(text in other_links for text in extracted):
+    if any(joined_url(base_url, text) in other_links for text in extracted):
         return Diagnosis.FIELD_COLLISION if difference.field.is_link else Diagnosis.EXTRACTED_IS_URL
     return Diagnosis.UNRELATED_CONTENT if found else Diagnosis.SELECTOR_MATCHED_NOTHING

@@ -42,7 +42,12 @@ def for_value(lesson: Lesson, value: str) -> list[Candidate]:
         not found or (lesson.anchor is not None and lesson.scope.listing.owner(lesson.anchor) is None)
     ):
         found += _outside_row(lesson, value)
-    return found
+    # A selector that spells out this page's value would match no other page.
+    return [
+        c
+        for c in found
+        if len(value) < 3 or not any(value in text for text in re.findall(r'"([^"]*)"', c.read.css or ""))
+    ]
 
 
 def for_places(finder: Finder, scope: Scope, places: list[Place]) -> list[Candidate]:

@@ -82,7 +82,7 @@ class Learner:
 
 
 def _to_relearn(rules: Ruleset, group: list[Marked]) -> set[str]:
-    doubted = {p.field for marked in group for p in marked.confirmed_problems() if p.kind in LEARNED_DOUBTS}
+    doubted = {p.field for marked in group for p in marked.confirmed_problems() if p.row is not None}
     wrong = {difference.field.id for marked in group for difference in marked.differences}
     return wrong | {f.id for f in rules.schema.fields if f.name in doubted}
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from workbench.errors import WorkbenchError
@@ -21,8 +22,8 @@ def _link_at(tree: Tree, node: Node) -> Node:
 
 
 def _kind(tree: Tree, link: Node) -> tuple[object, ...]:
-    address = tree.attributes(link).get("href", "").partition("?")[0].rstrip("/")
-    return path_of(tree, link), tree.attributes(link).get("class"), address.count("/")
+    """Links to a list's items stand alike, and lead equally deep into the site."""
+    return path_of(tree, link), tree.attributes(link).get("href", "").partition("?")[0].rstrip("/").count("/")
 
 
 def item_links(tree: Tree, clicked: Node) -> Read:
@@ -32,10 +33,17 @@ def item_links(tree: Tree, clicked: Node) -> Read:
 
     def merit(named: tuple[float, str]) -> tuple[int, float]:
         found = tree.select(named[1])
-        alike = {tree.attributes(other).get("href") for other in found if _kind(tree, other)[::2] == kind[::2]}
+        alike = {tree.attributes(other).get("href") for other in found if _kind(tree, other) == kind}
         return len(alike) - 2 * len({tree.attributes(other).get("href") for other in found} - alike), -named[0]
 
-    return Read(css=max(selectors(Scope(tree), link, frozenset()), key=merit)[1], attr="href")
+    found = selectors(Scope(tree), link, frozenset())
+    # A path that counts everything but the items themselves.
+    found += [
+        (cost, css[: m.start()] + css[m.end() :])
+        for cost, css in found
+        for m in re.finditer(r":nth-of-type\(\d+\)", css)
+    ]
+    return Read(css=max(found, key=merit)[1], attr="href")
 
 
 def next_link(tree: Tree, clicked: Node) -> Read:

@@ -15,7 +15,21 @@ Named = tuple[float, str]  # cost and selector
 _MEANINGFUL = ("itemprop", "property", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "data-field")
 _TELLING_TAGS = ("h1", "title", "time", "address")
 _LANDMARKS = ("main", "article")
-_NEVER_NAMES = ("class", "id", "style", "content", "value", "href", "src", "srcset", "alt", "d", "lang", "target")
+_NEVER_NAMES = (
+    "class",
+    "id",
+    "style",
+    "content",
+    "value",
+    "href",
+    "src",
+    "srcset",
+    "alt",
+    "d",
+    "lang",
+    "target",
+    "datetime",
+)
 _LOOKS = ("width", "height", "align", "valign", "border", "bgcolor", "color", "size", "colspan", "rowspan", "loading")
 _GENERATED_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|emotion|ng|astro|styled|data-v|ember|yui|ext-gen)[-_\d]|_")
 _MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*?[A-Za-z](?:__|--|_))[\w-]{5,8}(?:_\d+)?")
@@ -98,7 +112,14 @@ def _names(tag: str, attributes: dict[str, str], hints: frozenset[str]) -> list[
     for name, value in attributes.items():
         if name in _NEVER_NAMES or name.startswith("on") or not _PLAIN_TAG.fullmatch(name) or generated(name):
             continue
-        if value and len(value) < 50 and value.isprintable() and (name in _LOOKS or not generated(value)):
+        is_data = "/" in value and name != "type"
+        if (
+            value
+            and len(value) < 50
+            and value.isprintable()
+            and not is_data
+            and (name in _LOOKS or not generated(value))
+        ):
             meaningful = name in _MEANINGFUL or (name, tag) in (("name", "meta"), ("rel", "link"), ("name", "input"))
             price = weights.MEANINGFUL_ATTRIBUTE if meaningful else weights.OTHER_ATTRIBUTE
             price = weights.STYLING_CLASS + 0.2 if name in _LOOKS else cost(value, price) if " " not in value else price

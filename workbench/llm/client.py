@@ -10,6 +10,7 @@ from importlib.resources import files
 from threading import Event
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+import httpx2
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from workbench.correction.advisers import Call
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
     from openai import AsyncOpenAI
 
 TRIES = 3
+_SENT_HEADERS = {"host", "accept", "accept-encoding", "content-length", "content-type", "user-agent"}
+_SDK_HEADER = "x-stainless-raw-response"  # the SDK reads this back from its own request
 _FENCED = re.compile(r"```(?:json)?\s*(.*?)```", re.DOTALL | re.IGNORECASE)
 
 
@@ -116,14 +119,14 @@ class Model:
 
         # Left to itself, the SDK sends the key and headers in OPENAI_ variables to any endpoint, and follows redirects.
         key = self.endpoint.key or "none"
-        client = openai.AsyncOpenAI(
-            base_url=self.endpoint.base_url,
-            api_key=key,
-            timeout=self.deadline,
-            http_client=openai.DefaultAsyncHttpxClient(follow_redirects=False),
-        )
-        client.organization = client.project = None
-        return client.with_options(set_default_headers={"Authorization": f"Bearer {key}"})
+
+        async def own_headers_only(request: httpx2.Request) -> None:
+            for name in set(request.headers) - _SENT_HEADERS - {_SDK_HEADER}:
+                del request.headers[name]
+            request.headers["Authorization"] = f"Bearer {key}"
+
+        http = openai.DefaultAsyncHttpxClient(follow_redirects=False, event_hooks={"request": [own_headers_only]})
+        return openai.AsyncOpenAI(base_url=self.endpoint.base_url, api_key=key, timeout=self.deadline, http_client=http)
 
     async def _request(self, messages: Any, shape: type[Reply]) -> tuple[str, int, str | None]:
         """The reply's text, the tokens used, and what is wrong with the reply as a whole."""

@@ -116,11 +116,12 @@ class Tree(ABC):
                 pieces.append("\n")
             elif isinstance(item, str):
                 pieces.append(item.replace("\n", " "))
-            elif not self.unshown(item) and not (without and self.key(item) in without):
+            elif not self.unshown(item):
                 if self.tag(item) in BLOCK_TAGS:
                     pieces.append("\n")
                     pending.append(None)
-                pending.extend(self.contents(item)[::-1])
+                if not (without and self.key(item) in without):
+                    pending.extend(self.contents(item)[::-1])
         return as_lines("".join(pieces))
 
     def text(self, node: Node) -> str:

@@ -21,7 +21,7 @@ _CLOCK = re.compile(
     r"(?<![\d:.+])(?:(?P<hour>\d\d?)"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|[.h](?P<dotted>\d\d)(?![.\d]))?"
     r" ?(?P<unit>[ap]\.? ?m\b\.?|uhr\b|uur\b|h\b)?|(?P<named>noon|midnight)\b)"
-    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?(?P<offset> ?[+-]\d{{4}}$|(?:\+|(?<=:\d\d:\d\d)-|(?<=\.\d{{3}})-)\d\d:\d\d$)?"
+    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?(?P<offset> ?[+-]\d{{4}}$|(?:\+|(?<=:\d\d:\d\d)-)\d\d:\d\d$)?"
 )
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)[日일]?")
 _NUMERIC = re.compile(r"(?<!\d)(\d\d?) ?([-/.]) ?(\d\d?)(?: ?\2 ?(\d{4}|\d\d)|\.)?(?!\d)")
@@ -69,7 +69,9 @@ def _time_of(clock: re.Match[str]) -> time:
 
 
 def _prepared(text: str) -> str:
-    return re.sub(r"(?<=\d)t(?=\d\d:)", " ", normal(text).casefold())
+    """In ISO 8601 a closing -05:00 is an offset. Anywhere else it would be the end of a span."""
+    text = re.sub(r"(\dt[\d:.]+)([+-]\d\d):?(\d\d)$", r"\1 \2\3", normal(text).casefold())
+    return re.sub(r"(?<=\d)t(?=\d\d:)", " ", text)
 
 
 def _one_time(text: str) -> tuple[time, str]:

@@ -44,10 +44,12 @@ class Traced:
     cells: list[Cells]  # by field id
 
     def row_at(self, node: Node | None) -> int | None:
-        """The row of a listing that holds an element."""
+        """The row of a listing that holds an element, or the only one that the element holds."""
         listing = self.scopes[0].listing if self.scopes else None
-        owner = listing.owner(node) if listing and node is not None else None
-        return next((row for row, scope in enumerate(self.scopes) if scope.row == owner), None)
+        if listing is None or node is None:
+            return None
+        owners = {listing.owner(node)} - {None} or set(map(listing.owner, listing.tree.inside(node, "*"))) - {None}
+        return next((row for row, scope in enumerate(self.scopes) if {scope.row} == owners), None)
 
 
 def extract(rules: Ruleset, page: Page) -> Result:

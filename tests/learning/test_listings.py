@@ -1,0 +1,80 @@
+import workbench as wb
+from tests.sites import FUND, cards, holdings, read, schema, table, teach
+from workbench.sources.templates import template
+
+GOODS = schema("listing", name="text", price="money")
+
+
+def from_two_rows(fields, html, records):
+    result = read(teach(fields, (html, records[:2]), complete=False), html)
+    assert (result.texts, result.problems) == (records, [])
+
+
+def goods(*pairs):
+    return [{"name": name, "price": price} for name, price in pairs]
+
+
+def test_missing_cell_shifts_nothing_and_equal_cells_stay():
+    records = goods(("Lamp", "$5"), ("Desk", "$90"), ("Rug", None), ("Mug", "$5"))
+    items = "".join(f"<li><b>{r['name']}</b><i>{r['price']}</i></li>" for r in records).replace("<i>None</i>", "")
+    from_two_rows(GOODS, f'<nav><ul><li><b>Home</b></li></ul></nav><ul class="goods">{items}</ul>', records)
+
+
+def test_headers_and_totals_are_not_records_but_a_company_called_total_is():
+    rows = [*FUND[:3], ("TTE", "Total Energies", "1.0%", "$9")]
+    html = table(
+        [*rows[:2], ("Ticker", "Name", "Weight", "Market value"), *rows[2:], ("Total", "", "76.5%", "$7,550,009")]
+    )
+    from_two_rows(
+        schema("listing", ticker="text", name="text", weight="percent", market_value="money"), html, holdings(rows)
+    )
+
+
+def test_columns_follow_their_headers():
+    rules = teach(template("holdings"), (table(), holdings()[:2]), complete=False)
+    swapped = table([(t, n, v, w) for t, n, w, v in FUND]).replace(
+        "Weight</th><th>Market value", "Market value</th><th>Weight"
+    )
+    assert read(rules, swapped).texts == holdings()
+
+
+def test_record_may_span_siblings():
+    records = goods(("Lamp", "$5"), ("Desk", "$90"), ("Rug", None), ("Mug", "$7"))
+    terms = "".join(f"<dt>{r['name']}</dt>" + (f"<dd>{r['price']}</dd>" if r["price"] else "") for r in records)
+    from_two_rows(GOODS, f"<dl>{terms}</dl>", records)
+
+
+def test_fields_from_the_page_and_from_the_heading_above():
+    days = {"1 May 2027": ["Tides", "Kilns"], "2 May 2027": ["Moss"], "3 May 2027": ["Reeds", "Slate"]}
+    html = "<h1>Mill Hall</h1>" + "".join(
+        f'<h2 class="day">{day}</h2><ul>' + "".join(f'<li class="show"><a>{n}</a></li>' for n in names) + "</ul>"
+        for day, names in days.items()
+    )
+    records = [{"hall": "Mill Hall", "day": day, "title": name} for day, names in days.items() for name in names]
+    from_two_rows(schema("listing", hall="text", day="date", title="text"), html, records)
+
+
+def test_rejected_row_leaves_the_listing():
+    row = '<li class="{}"><b>{}</b><i>{}</i></li>'
+    rows = [("item", "Lamp", "$5"), ("item", "Desk", "$90"), ("item promoted", "Win", "$1"), ("item", "Mug", "$7")]
+    page = wb.Page("<ul>" + "".join(row.format(*cells) for cells in rows) + "</ul>")
+    tree = page.parse()
+    rejected = [wb.Anchor.at(tree, tree.select(".promoted")[0])]
+    rules = teach(GOODS, (page, goods(("Lamp", "$5"))), complete=False, rejected=rejected)
+    assert [texts["name"] for texts in read(rules, page).texts] == ["Lamp", "Desk", "Mug"]
+
+
+def test_two_layouts_get_a_variant_each():
+    rules = teach(template("holdings"), (table(), holdings()), (cards(), holdings()))
+    assert read(rules, table(FUND[::-1])).texts == read(rules, cards(FUND[::-1])).texts == holdings(FUND[::-1])
+
+
+def test_holdings_are_suggested_from_what_the_columns_look_like():
+    assert read(wb.suggest(template("holdings"), [wb.Page(cards())]), cards()).texts == holdings()
+
+
+def test_menu_is_not_suggested_as_a_listing():
+    menu = wb.Page(
+        "<ul>" + "".join(f'<li><a href="/{word}">{word}</a></li>' for word in ("Home", "Shop", "Help")) + "</ul>"
+    )
+    assert wb.suggest(schema("listing", title="text", link="url"), [menu]).variants == ()
