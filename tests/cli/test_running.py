@@ -76,11 +76,11 @@ def test_confirmed_run_is_what_a_repair_must_reproduce(fund, cli, tmp_path):
     for layout, code in ((table, 0), (cards, 1)):
         (tmp_path / "fund.html").write_text(layout(today))
         assert cli("run", "fund", "fund.html").code == code
-    assert cli("approve", "fund", "--run", 1).code == 0
+    assert cli("approve", "fund", "--run", 1).code == cli("approve", "fund").code == 0
     assert (cli("run", "fund", "fund.html").code, last_run(cli)["status"]) == (0, "healed")
 
 
-def test_accepted_oddity_is_not_raised_tomorrow_unless_the_field_dies(events, cli, store, job, tmp_path):
+def test_accepted_oddity_is_not_raised_tomorrow_but_the_same_blank_elsewhere_is(events, cli, store, job, tmp_path):
     def without_venue(*event):
         return classic(*event).replace(f"<tr><th>Venue</th><td>{event[2]}</td></tr>", "")
 
@@ -88,9 +88,10 @@ def test_accepted_oddity_is_not_raised_tomorrow_unless_the_field_dies(events, cl
     assert cli("run", "shows", "old").code == 1
     [group] = queue.review_queue(store)
     assert queue.accept(store, group, group.items, job).summary.records == 6
-    (tmp_path / "old/y.html").write_text(without_venue(*NEW[1]))
+    (tmp_path / "old/x.html").write_text(without_venue("Late Show", "$12", ""))
     assert cli("run", "shows", "old").code == 0
-    assert cli("run", "shows", write_events(tmp_path / "new", without_venue)).code == 1
+    (tmp_path / "old/y.html").write_text(without_venue(*NEW[1]))
+    assert cli("run", "shows", "old").code == 1
 
 
 def test_killed_run_leaves_no_snapshot_and_the_next_has_no_duplicates(events, cli, store, tmp_path):
@@ -132,7 +133,43 @@ def test_feed_entries_ship_one_by_one(cli, tmp_path):
         "title": "Tides & times",
         "summary": "High water",
         "link": "https://port.example/1",
-        "published": "2027-03-02T08:00:00+00:00",
+        "published": "2027-03-02T09:00:00+01:00",
     }
     assert (ran.code, ran.lines) == (1, [expected | {"_page": "news.xml", "_version": 1}])
     assert cli("queue", "--json").lines[0][0]["raw"] == "<item><title>No link</title></item>"
+
+
+def test_files_that_could_be_read_yesterday_count_towards_quarantine(events, cli, tmp_path):
+    cli("run", "shows", "old")
+    for number in range(3):
+        (tmp_path / f"old/e{number}.html").write_text("")
+    assert (cli("run", "shows", "old").lines, last_run(cli)["status"]) == ([], "quarantined")
+
+
+def test_held_page_is_not_reported_as_gone(events, cli, tmp_path):
+    cli("run", "shows", "old")
+    (tmp_path / "old/e4.html").write_text("<h2>Try later</h2>")
+    assert "(0 added, 0 changed, 0 gone). 1 held back" in cli("run", "shows", "old").err
+
+
+def test_pages_with_one_key_ship_once_or_are_held(cli, answer, tmp_path):
+    (tmp_path / "s.json").write_text(
+        '{"fields": [{"name": "title", "key": true}, {"name": "price"}, {"name": "venue"}]}'
+    )
+    cli("add", "s", write_events(tmp_path / "old"), "--schema", "s.json")
+    answer("s", {"e0.html": values(EVENTS[0])})
+    cli("approve", "s")
+    (tmp_path / "old/same.html").write_text(classic(*EVENTS[0]) + "<hr>")
+    (tmp_path / "old/other.html").write_text(classic("Folk Club", "$99", "Dock Hall"))
+    assert titles(cli("run", "s", "old")) == ["Jazz Night", "Organ Hour", "Salsa Social", "Poetry Slam"]
+
+
+def test_approval_does_not_confirm_a_doubtful_value(events, cli, tmp_path):
+    (tmp_path / "old/x.html").write_text(classic("Late Show", "<del>$99</del>", "Old Mill"))
+    cli("add", "shows", "old/x.html")
+    assert "1 doubtful value stayed unconfirmed" in cli("approve", "shows").err
+    assert "Late Show" not in titles(cli("run", "shows", "old"))
+
+
+def test_mistyped_address_is_bad_input_and_quarantines_nothing(events, cli):
+    assert (cli("run", "shows", "http://[").code, last_run(cli)) == (2, None)

@@ -52,8 +52,12 @@ def test_when_both_changed_the_best_proposal_is_ready(rules):
         "<h1>Salsa Social</h1>" + modern(*EVENTS[0]),
         modern("Jazz Night", "<del>$25</del> <ins>$20</ins>", "Old Mill"),
         modern("Late Jazz Night Special", "$25", "Old Mill"),
+        modern("Jazz Night", "$30", "Old Mill").replace("</ul>", "</ul><p>Free delivery over <b>$25</b></p>"),
+        modern("Jazz Night", "Sold out", "Old Mill") + '<p><span class="old-price">$25</span></p>',
+        modern("Jazz Night", "Sold out", "Old Mill") + '<p><span class="seats">25</span></p>',
+        '<meta itemprop="price" content="25">' + modern("Jazz Night", "Sold out", "Old Mill"),
+        modern(*EVENTS[3]) + '<a href="/7"><h4>Jazz Night</h4><b>$25</b><i>Old Mill</i></a>',
     ],
-    ids=["in a side bar", "under another heading", "struck out", "part of a new title"],
 )
 def test_old_values_that_merely_survive_are_no_repair(rules, html):
     assert wb.heal(rules, KNOWN, at(0, html)).status == "quarantined"
@@ -97,6 +101,11 @@ def test_new_layout_and_new_values_are_quarantined_even_if_the_rules_still_read(
 )
 def test_table_that_becomes_cards(fund_rules, rows, status):
     assert wb.heal(fund_rules, KNOWN_FUND, at(0, cards(rows))).status == status
+
+
+def test_repair_cannot_learn_to_pass_over_an_extra_record(fund_rules):
+    extra = cards([("F", "Fern", "1%", "$1")]).partition('grid">')[2].replace("card", "card new")
+    assert wb.heal(fund_rules, KNOWN_FUND, at(0, cards().replace("</section>", extra))).status == "quarantined"
 
 
 def test_market_value_read_from_the_weight_cell_passes_the_schema_and_fails_the_gate(fund_rules):

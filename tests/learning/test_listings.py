@@ -78,3 +78,34 @@ def test_menu_is_not_suggested_as_a_listing():
         "<ul>" + "".join(f'<li><a href="/{word}">{word}</a></li>' for word in ("Home", "Shop", "Help")) + "</ul>"
     )
     assert wb.suggest(schema("listing", title="text", link="url"), [menu]).variants == ()
+
+
+def shop(*rows):
+    return (
+        "<main>"
+        + "".join(f'<div class="{kind}"><b>{name}</b><i>{price}</i></div>' for kind, name, price in rows)
+        + "</main>"
+    )
+
+
+SHOP = [("card", "Lamp", "$5"), ("card", "Desk", "$90"), ("card", "Mug", "$7")]
+
+
+def test_name_with_the_word_total_is_a_record_and_an_unnamed_sum_is_doubted():
+    rules = teach(GOODS, (shop(*SHOP), goods(("Lamp", "$5"), ("Desk", "$90"))), complete=False)
+    result = read(rules, shop(("card", "Total Recall", ""), ("card", "Summer Party", ""), *SHOP))
+    assert (len(result.texts), result.problems) == (5, [])
+    assert [(p.row, p.kind) for p in read(rules, shop(*SHOP, ("card", "", "$102"))).problems] == [(3, "unusual")]
+
+
+def test_row_that_the_selector_misses_is_a_problem():
+    rules = teach(GOODS, (shop(*SHOP), goods(("Lamp", "$5"), ("Desk", "$90"))), complete=False)
+    assert [p.kind for p in read(rules, shop(*SHOP, ("featured", "Rug", "$3"))).problems] == ["rows"]
+
+
+def test_second_table_and_a_gap_in_a_long_full_column_are_problems():
+    rows = [(f"T{chr(65 + n)}", f"Name {chr(65 + n)}", f"{n}.5%", f"${n}00") for n in range(1, 13)]
+    fields = schema("listing", ticker="text", name="text", weight="percent", market_value="money")
+    rules = teach(fields, (table(rows), holdings(rows)[:2]), complete=False)
+    assert [p.kind for p in read(rules, table(rows) + table(FUND)).problems] == ["rows"]
+    assert [(p.field, p.row) for p in read(rules, table([("X", "", "1%", "$1"), *rows])).problems] == [("name", 0)]

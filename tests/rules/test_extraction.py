@@ -96,3 +96,11 @@ def test_rule_reads_as_a_sentence():
     rules = ruleset({"reads": [{"css": "td", "after_label": "Venue"}, {"css": "p.place", "cut": {"after": "At"}}]})
     expected = "The cell after the label “Venue”; or else the part after “At” in the “place” paragraph"
     assert rule_sentence(rules.variants[0].fields["f"]) == expected
+
+
+@pytest.mark.parametrize(
+    "price",
+    ["Save $5", "$1.2 Tril", "Sold out 2027", "$250<sup>2</sup>", "$1,200¹", "12€50", "▼$5", "<s>$5</s>"],
+)
+def test_number_whose_meaning_may_have_changed_is_never_silent(rules, price):
+    assert [problem.field for problem in read(rules, classic("Gala", price, "Old Mill")).problems] == ["price"]

@@ -10,10 +10,12 @@ from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
+from pydantic import ValidationError
+
 from workbench.cli import review, running
 from workbench.cli.context import BAD_INPUT, Context
 from workbench.cli.terminal import Terminal
-from workbench.errors import WorkbenchError
+from workbench.errors import WorkbenchError, causes
 from workbench.sources.exporting import TARGETS
 from workbench.sources.templates import TEMPLATES
 
@@ -98,6 +100,11 @@ def execute(arguments: argparse.Namespace) -> int:
         return code
     except WorkbenchError as error:
         context.terminal.say(str(error), "error")
+        return BAD_INPUT
+    except ValidationError as error:  # everything else is validated where it comes in
+        context.terminal.say(
+            f"The store {context.store.path} is damaged: {causes(error)}. Restore it from a backup.", "error"
+        )
         return BAD_INPUT
     except KeyboardInterrupt:
         context.terminal.say("Interrupted. What was not finished was not kept.", "error")

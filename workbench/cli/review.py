@@ -167,10 +167,10 @@ def formats(context: Context, arguments: Namespace) -> int:
 def approve(context: Context, arguments: Namespace) -> int:
     source = context.store.sources.named(arguments.name)
     if arguments.run is None:
-        pages, what = approval.approve(context.store, source, all_pages=True), f"Approved version {source.version}"
+        context.terminal.say(approval.approve(context.store, source, all_pages=True).sentence)
     else:
-        pages, what = approval.confirm_run(context.store, source, arguments.run), f"Confirmed run {arguments.run}"
-    context.terminal.say(f"{what} of {source.name}. Known-good: {counted(pages, 'page')}.")
+        pages = approval.confirm_run(context.store, source, arguments.run)
+        context.terminal.say(f"Confirmed run {arguments.run}. Known-good: {counted(pages, 'page')}.")
     return DONE
 
 

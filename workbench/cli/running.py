@@ -15,9 +15,10 @@ from workbench.exports.records import Table, check_output, json_line, write_file
 from workbench.exports.rules_file import read_rules
 from workbench.pages.text import counted
 from workbench.rules.problems import Problem
+from workbench.sources.extracting import Extraction
 from workbench.sources.queue import raw_text, review_queue
 from workbench.sources.runs import run_source
-from workbench.sources.shipping import Extraction, output_for, run_table
+from workbench.sources.shipping import output_for, run_table
 from workbench.sources.status import STATUS_HEADINGS, Status, export_metrics, overview, run_sentence
 from workbench.store.runs import Run
 from workbench.store.sources import Source

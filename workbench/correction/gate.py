@@ -1,4 +1,4 @@
-"""The test that every ruleset passes before it is stored, whoever proposed it."""
+"""The test that a correction passes before it is committed, whoever proposed it: the answer key."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""The gate for a repair: the schema first, then known-good, then sums and magnitudes."""
+"""Find a page's confirmed snapshot, and compare a reading with it."""
 
 from __future__ import annotations
 
@@ -79,7 +79,7 @@ def compare(rules: Ruleset, result: Result, study: Study) -> Comparison:
 
 
 def out_of_scale(rules: Ruleset, result: Result, known_good: Sequence[Example]) -> str | None:
-    """For a page with no snapshot of its own: a number far beyond every confirmed one."""
+    """A number far beyond every confirmed one."""
     setting = Setting(rules.formats)
     for f in (f for f in rules.schema.fields if f.type in NUMERIC_TYPES):
         known = [abs(amount) for example in known_good for amount in _amounts(f, example.records, setting) if amount]

@@ -2,30 +2,39 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
 from itertools import islice
+from urllib.parse import urlsplit
 
 from rapidfuzz import fuzz
 
 from workbench.learning.closest import closest_element
 from workbench.learning.examples import Study
+from workbench.learning.index import Index
 from workbench.learning.lessons import Lesson
 from workbench.learning.names import names_of, words_of
 from workbench.learning.places import Finder
-from workbench.learning.ranking import Trial
+from workbench.learning.ranking import Trial, text_identity
 from workbench.learning.weights import FIELD_NAME
 from workbench.pages.text import squeezed, text_key
-from workbench.pages.tree import Node, Tree
+from workbench.pages.tree import Node, Tree, joined_url
+from workbench.rules.cuts import KINDS
 from workbench.rules.extraction import Traced
 from workbench.rules.reading import taken
 from workbench.rules.reads import Rule
 from workbench.rules.ruleset import Ruleset
 from workbench.rules.schema import Field
 from workbench.rules.scopes import Scope
-from workbench.rules.weighing import METADATA_TAGS, Finding
+from workbench.rules.surroundings import MARGIN_TAGS, METADATA_TAGS, is_struck
+from workbench.rules.values import is_readable
+from workbench.rules.weighing import Finding
 
-_SET_ASIDE = ("aside", "nav", "footer", "del", "s", "strike")
 _REWORDED = 80  # how alike a shown text must be to pass for a new wording of the value
+_TEASER_NAMES = re.compile(
+    r"related|recommend|similar|teaser|also|suggest|popular|trending|recently|upsell", re.IGNORECASE
+)
+_NEAR = 4
 
 
 def lost_role(rules: Ruleset, old: Study, new: Study, traced: Traced) -> str | None:
@@ -41,33 +50,76 @@ def lost_role(rules: Ruleset, old: Study, new: Study, traced: Traced) -> str | N
 
 
 def _lost(field: Field, finding: Finding, lesson: Lesson, old: Study, rules: Ruleset) -> str | None:
-    tree, node, value = lesson.scope.tree, finding.hits[0].nodes[0], finding.texts[0]
-    before = Finder(Lesson(field, Scope(old.tree), old.setting(rules.formats), [value])).elements(value)
-    tags = _asides(tree, node, field) - ({"aside", "footer"} if _named_alone(field, tree, node) else set())
+    tree, node, value = lesson.scope.tree, finding.node, finding.texts[0]
+    before = Finder(Lesson(field, Scope(old.tree), old.setting(rules.formats), [value])).elements(value)[:20]
+    marks = _marks(tree, node, field) - ({"aside", "footer"} if _named_alone(field, tree, node) else set())
     # A value that was a mere mention before, such as a name in a copyright line, has no part to lose.
     mention = not any(squeezed(old.tree.text(other)) == squeezed(value) for other in before) and field.type == "text"
-    if tags and not mention and not any(tags <= _asides(old.tree, other, field) for other in before[:20]):
-        return "now stands only beside the record, or struck out"
+    if marks and not mention and not any(marks <= _marks(old.tree, other, field) for other in before):
+        return "now stands only beside the record, hidden or struck out"
     if rules.schema.is_listing or field.is_link:
         return None
-    if _headlines(old.tree, value) and tree.select("h1") and _headlines(tree, value) is False:
-        return "was the page's heading, and the page now has another"
+    was_shown = any(old.tree.tag(other) not in METADATA_TAGS for other in before)
+    if field.type != "text":
+        return _displaced(field, finding, lesson, old, was_shown)
+    if _headlines(old.tree, value) and (_headlines(tree, value) is False or _links_away(tree, node)):
+        return "was the page's heading, and the page is now about something else"
     read = finding.read
     if read and read.cut and not read.json and not any(_was_cut(old.tree, other, value) for other in before[:3]):
         whole = taken(read, tree, node)
         labelled = squeezed(whole).endswith(squeezed(value)) and not any(map(str.isdigit, read.cut.after or "0"))
         if not labelled and not read.cut.find and read.cut.before not in ("\n", "|"):
             return f"is now only a part of a longer text, “{whole[:80]}”"
-    if field.type == "text" and (tree.tag(node) in METADATA_TAGS) and not Finder(lesson).stretches(value, limit=1):
+    if was_shown and tree.tag(node) in METADATA_TAGS and not Finder(lesson).stretches(value, limit=1):
         near = closest_element(lesson, value)
-        shown = any(old.tree.tag(other) not in METADATA_TAGS for other in before)
-        if shown and near is not None and fuzz.ratio(text_key(tree.text(near)), text_key(value)) >= _REWORDED:
+        if near is not None and fuzz.ratio(text_key(tree.text(near)), text_key(value)) >= _REWORDED:
             return f"survives only in metadata, and the page now shows “{tree.text(near)[:80]}”"
     return None
 
 
+def _displaced(field: Field, finding: Finding, lesson: Lesson, old: Study, was_shown: bool) -> str | None:
+    """A number or a date is easily found by chance. It must still be shown, and no new one may stand in its place."""
+    tree, index, value = lesson.scope.tree, Index.of(lesson.scope.tree), finding.texts[0]
+    shown = [place.node for place in Finder(lesson).places(value) if place.shown]
+    if was_shown and not shown:
+        return "survives only in metadata"
+    confirmed, money = str(old.example.records[0].get(field.name)), KINDS["money"]
+    if (
+        field.type == "money"
+        and money.search(confirmed)
+        and shown
+        and not any(money.search(tree.text(tree.parent(n))) for n in shown)
+    ):
+        return "has lost its currency, and may be another number"
+    pattern = KINDS["date" if field.type == "datetime" else field.type]
+    known = {
+        text_identity(field, text, lesson.setting)
+        for text in pattern.findall(old.tree.text(old.tree.select("html")[0]))
+    }
+    known.add(text_identity(field, value, lesson.setting))
+    for node in shown[:1] if tree.tag(finding.node) in METADATA_TAGS else [finding.node]:
+        reach = max(index.span(holder)[1] for holder in islice(tree.lineage(node), _NEAR - 1))
+        for holder in (holder for holder in index.text_holders() if index.span(holder)[1] <= reach):
+            new = [
+                text
+                for text in pattern.findall(tree.text(holder))
+                if text_identity(field, text, lesson.setting) not in known
+            ]
+            if new and is_readable(field, new[0], lesson.setting) and not _marks(tree, holder, field):
+                return f"may now be “{new[0]}”, which the page did not have"
+    return None
+
+
+def _links_away(tree: Tree, node: Node) -> bool:
+    links = [holder for holder in (*tree.lineage(node), *tree.inside(node, "a")) if tree.tag(holder) == "a"]
+    targets = {
+        urlsplit(joined_url(tree.base_url, tree.attributes(link).get("href", ""))).path.strip("/") for link in links
+    }
+    return _headlines(tree, tree.text(node)) is not True and bool(targets - {urlsplit(tree.base_url).path.strip("/")})
+
+
 def no_bolder(old_rules: Mapping[str, Rule], trial: Trial) -> bool:
-    """Given enough freedom, any value can be pieced together. So a repair joins or leaves its row only if the old rule did."""
+    """Any value can be pieced together, so a repair joins parts or leaves its row only if the old rule did."""
     old = old_rules.get(next(iter(trial.right)).field.id, Rule()).reads
     read = trial.read
     return (not read.outside or any(r.outside for r in old)) and (not read.parts or any(r.parts for r in old))
@@ -85,12 +137,23 @@ def _named_alone(field: Field, tree: Tree, node: Node) -> bool:
     return field.type == "text" and any(len({tree.text(twin) for twin in tree.select(css)}) == 1 for css in near)
 
 
-def _asides(tree: Tree, node: Node, field: Field) -> set[str]:
-    """An aside within the page's own article, the one with the main heading, belongs to the record."""
-    tags = {tag for holder in tree.lineage(node) if (tag := tree.tag(holder)) in _SET_ASIDE}
-    article = next((holder for holder in tree.lineage(node) if tree.tag(holder) == "article"), None)
-    teaser = field.type != "text" or any(tree.tag(holder) == "li" for holder in tree.lineage(node))
-    return tags - {"aside", "footer"} if article is not None and tree.inside(article, "h1") and not teaser else tags
+def _marks(tree: Tree, node: Node, field: Field) -> set[str]:
+    """What sets an element apart from the record. An aside within the page's own article does not."""
+    if tree.tag(node) in METADATA_TAGS:
+        return set()
+    marks, index = set[str](), Index.of(tree)
+    for holder in tree.lineage(node):
+        if tree.tag(holder) in ("body", "main") or tree.inside(holder, "h1, main"):
+            if any(tree.tag(outer) == "article" for outer in tree.lineage(holder)) and field.type == "text":
+                marks -= {"aside", "footer"}
+            break
+        attributes = tree.attributes(holder)
+        marks |= {tree.tag(holder)} & {*MARGIN_TAGS}
+        marks |= {"teaser"} if _TEASER_NAMES.search(f"{attributes.get('class')} {attributes.get('id')}") else set()
+    if field.type != "text":
+        marks |= {"struck"} if is_struck(tree, node) else set()
+        marks |= {"hidden"} if index.span(node)[0] > index.shown_length else set()
+    return marks | ({"struck"} if any(tree.tag(holder) in ("del", "s") for holder in tree.lineage(node)) else set())
 
 
 def _headlines(tree: Tree, value: str) -> bool | None:

@@ -12,6 +12,8 @@ from workbench.errors import WorkbenchError
 
 def check_target(path: Path) -> None:
     """Say before a long job that its result could not be written."""
+    if len(os.fsencode(path.name)) > 255:
+        raise WorkbenchError(f"{path} cannot be written: its name is too long.")
     if path.is_dir():
         raise WorkbenchError(f"{path} is a folder. Give the name of a file.")
     if not path.parent.is_dir():

@@ -113,7 +113,12 @@ def _write_xlsx(table: Table, partial: Path, path: Path) -> None:
                 )
             for column, (kind, text) in enumerate(line):
                 moment = _TIMES[kind][0].fromisoformat(text) if text and kind in _TIMES else None
-                if text and kind in NUMERIC_TYPES and len(Decimal(text).normalize().as_tuple().digits) <= _XLSX_DIGITS:
+                if (
+                    text
+                    and kind in NUMERIC_TYPES
+                    and len(text) < 300
+                    and len(text.strip("-0.").replace(".", "")) <= _XLSX_DIGITS
+                ):
                     sheet.write_number(row, column, Decimal(text))
                 elif (
                     moment is not None and not getattr(moment, "tzinfo", None) and getattr(moment, "year", 1900) >= 1900

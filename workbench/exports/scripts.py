@@ -25,7 +25,16 @@ from workbench.rules.weighing import same_texts
 # In the order of their imports. They use nothing but the standard library, Beautiful Soup and each other.
 PORTABLE_MODULES = (
     *("pages/text", "pages/tree", "pages/soup", "rules/reads", "rules/cuts", "rules/embedded", "rules/tables"),
-    *("rules/scopes", "rules/reading", "rules/shapes", "rules/weighing", "rules/records", "rules/portable"),
+    *(
+        "rules/scopes",
+        "rules/reading",
+        "rules/shapes",
+        "rules/surroundings",
+        "rules/weighing",
+        "rules/frames",
+        "rules/records",
+        "rules/portable",
+    ),
 )
 
 

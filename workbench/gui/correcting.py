@@ -150,10 +150,10 @@ class Correcting(QObject):
         desk, review = self._desk, self._desk.review
         if review and self.can_approve:
 
-            def done(pages: int) -> None:
+            def done(approved: approval.Approval) -> None:
                 review.forget_steps()
                 desk.reload()
-                desk.told.emit(f"Approved version {review.source.version}. Known-good: {counted(pages, 'page')}.")
+                desk.told.emit(approved.sentence)
 
             desk.start("Approving", lambda job: approval.approve(desk.store, review.source), done)
 

@@ -18,7 +18,7 @@ from workbench.rules.reads import Read
 from workbench.rules.scopes import Scope
 
 _ELEMENTS, _WAYS_PER_ELEMENT, _PARTS = 16, 7, 6
-_JOINERS = (" | ", "|", " · ", " • ", " – ", " - ", " / ", "; ", ", ", "\n")
+_JOINERS = (" | ", "|", " · ", " • ", " – ", " - ", " / ", "; ", ", ", "\n", ".")
 
 
 @dataclass(frozen=True)

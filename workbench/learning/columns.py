@@ -18,6 +18,7 @@ from workbench.pages.tree import Node, Tree
 from workbench.rules.constraints import broken_constraint
 from workbench.rules.formats import Formats
 from workbench.rules.schema import Field, Schema
+from workbench.rules.surroundings import in_margin
 from workbench.rules.tables import headers_above
 from workbench.rules.values import Setting, Value, amount_of, meanings
 
@@ -70,9 +71,7 @@ def _groups(tree: Tree) -> Iterator[list[Node]]:
         if start < end <= index.shown_length and tree.tag(node) not in ("td", "th", "option"):
             groups[tree.key(tree.parent(node)), tree.tag(node)].append(node)
     for rows in groups.values():
-        if len(rows) >= _LEAST_ROWS and not any(
-            tree.tag(n) in ("nav", "aside", "footer") for n in tree.lineage(rows[0])
-        ):
+        if len(rows) >= _LEAST_ROWS and not in_margin(tree, rows[0]):
             yield rows[:_ROWS_SEEN]
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
@@ -35,7 +36,8 @@ def learned_formats(rules: Ruleset, readings: Sequence[Marked]) -> Formats:
     numbers, dates = (list(_texts(rules, readings, types)) for types in (NUMERIC_TYPES, ("date", "datetime")))
     marks = {mark for text in numbers for mark in marks_shown(text)}
     if numbers and not marks and formats.decimal_mark is None:
-        marks = {mark for marked in readings for mark in _marks_on(marked.study)}
+        dotted = any(re.search(r"\d\.\d{3}", text) for text in numbers)
+        marks = {mark for marked in readings for mark in _marks_on(marked.study, dotted)}
     evidence = {"decimal_mark": marks, "date_order": {order for text in dates for order in order_shown(text)}}
     settled = {name: found.pop() for name, found in evidence.items() if len(found) == 1 and not getattr(formats, name)}
     return formats.model_copy(update=settled)
@@ -48,8 +50,11 @@ def _texts(rules: Ruleset, readings: Sequence[Marked], types: tuple[str, ...]) -
     )
 
 
-def _marks_on(study: Study) -> set[str]:
-    """The decimal marks of a page's other amounts and percentages, or else that of its language."""
+def _marks_on(study: Study, dotted: bool) -> set[str]:
+    """The decimal marks of a page's other amounts and percentages, or else that of its language.
+
+    Many sites declare English by default, so that does not settle what a point before three digits means.
+    """
     tree = study.tree
     text = tree.text(tree.select("html")[0])
     marks = {
@@ -58,5 +63,5 @@ def _marks_on(study: Study) -> set[str]:
     if not marks:
         with suppress(ValueError, UnknownLocaleError):
             language = tree.attributes(tree.select("html")[0]).get("lang", "").replace("_", "-")
-            return {get_decimal_symbol(Locale.parse(language, sep="-"))} & {".", ","}
+            return {get_decimal_symbol(Locale.parse(language, sep="-"))} & ({","} if dotted else {".", ","})
     return marks

@@ -19,7 +19,7 @@ from workbench.rules.ruleset import Ruleset, Variant
 from workbench.rules.scopes import Scope
 from workbench.rules.values import as_list
 
-LEARNED_DOUBTS = ("witness", "unusual", "several", "empty")  # raised by what was learned, not by the schema
+LEARNED_DOUBTS = ("witness", "unusual", "several", "empty", "rows")  # raised by what was learned, not by the schema
 
 
 @dataclass
@@ -84,6 +84,8 @@ class Learner:
 def _to_relearn(rules: Ruleset, group: list[Marked]) -> set[str]:
     doubted = {p.field for marked in group for p in marked.confirmed_problems() if p.row is not None}
     wrong = {difference.field.id for marked in group for difference in marked.differences}
+    if any(problem.kind == "rows" for marked in group for problem in marked.confirmed_problems()):
+        doubted.add(rules.schema.fields[0].name)  # relearning any field also relearns what is usual for the rows
     return wrong | {f.id for f in rules.schema.fields if f.name in doubted}
 
 

@@ -11,7 +11,7 @@ from workbench.pages.tree import Node, Tree
 from workbench.rules.reading import run_read
 from workbench.rules.reads import Read
 from workbench.rules.scopes import Scope
-from workbench.rules.weighing import path_of
+from workbench.rules.surroundings import path_of
 
 
 def _link_at(tree: Tree, node: Node) -> Node:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TypeVar
 
@@ -11,15 +11,16 @@ from workbench.learning.examples import Study
 from workbench.learning.fields import FieldLearner, Search
 from workbench.learning.lessons import Lesson
 from workbench.learning.marking import Marked, mark
-from workbench.learning.row_selectors import Sighting, narrowed, row_candidates, seat, sight
+from workbench.learning.row_selectors import Sighting, narrowed, row_candidates, seat, sight, unions
+from workbench.rules.frames import is_heading, lookalikes, tables_of
 from workbench.rules.reads import Rows, Rule
-from workbench.rules.records import is_frame
 from workbench.rules.ruleset import Ruleset, Variant
 from workbench.rules.scopes import Listing, Scope
+from workbench.rules.surroundings import path_of
 from workbench.rules.values import as_list
-from workbench.rules.weighing import path_of
 
 _ROW_SETS, _ROUNDS, _OTHER_ROWS, _ADDED = 7, 4, 24, 6
+_LONG = 10  # rows; in fewer, a column may be full by chance
 _BAD_ROW = 1.5  # a row that is not like the given ones costs more than a good row earns
 _SUSPECT_ROW = 0.5  # it stands in other surroundings, or above the first given row, and people start at the top
 _T = TypeVar("_T")
@@ -59,7 +60,7 @@ class ListingLearner:
                 )
             if len(self._sightings) == searched:
                 break
-        return best.variant if best else None
+        return _with_usual_rows(best) if best else None
 
     def _sight(self, study: Study, records: list[int]) -> None:
         for record in records:
@@ -94,10 +95,14 @@ class ListingLearner:
 
     def _row_sets(self) -> list[tuple[float, Rows]]:
         """The cheapest selector for each different set of rows, among those that hold most of the given values."""
-        offered = [(0.0, rows) for rows in self.search.offered_rows]
+        sightings = list(self._sightings.values())
+        candidates = [*((0.0, rows) for rows in self.search.offered_rows), *row_candidates(sightings)]
+        return self._distinct(candidates) or self._distinct(unions(sightings))
+
+    def _distinct(self, candidates: Iterable[tuple[float, Rows]]) -> list[tuple[float, Rows]]:
         sets: dict[object, tuple[float, float, int, Rows]] = {}
         seen = set()
-        for cost, rows in sorted([*offered, *row_candidates(list(self._sightings.values()))], key=lambda pair: pair[0]):
+        for cost, rows in sorted(candidates, key=lambda pair: pair[0]):
             self.search.check()
             found = tuple(tuple(map(study.tree.key, study.tree.select(rows.css))) for study in self.studies)
             if (key := (found, rows.siblings, rows.after_label)) not in seen:
@@ -128,7 +133,7 @@ class ListingLearner:
             (study, scope)
             for study, listing in listings.items()
             for scope in _evenly(listing.scopes(), _OTHER_ROWS // len(listings) + 1)
-            if (id(listing), scope.row) not in taken and not is_frame(scope, set(), incomplete=False)
+            if (id(listing), scope.row) not in taken and not is_heading(scope, set())
         ]
         rules: dict[str, Rule] = dict(current.fields)
         costs = [cost]
@@ -144,7 +149,8 @@ class ListingLearner:
                 for s, scope in seats.items()
                 if f.name in (record := s.study.example.records[s.record])
             ]
-            untaught = [Lesson(f, scope, study.setting(self.rules.formats), []) for study, scope in others]
+            silent = [(s.study, scope) for s, scope in seats.items() if f.name not in s.study.example.records[s.record]]
+            untaught = [Lesson(f, scope, study.setting(self.rules.formats), []) for study, scope in (*silent, *others)]
             if lessons and (learned := FieldLearner(lessons, untaught, self.search).learn(current.fields.get(f.id))):
                 rules[f.id] = learned.rule
                 costs.append(learned.cost)
@@ -172,6 +178,22 @@ class ListingLearner:
                 wanted = [heads[row] for row in _evenly(list(marked.pairs.values()), 50)]
                 yield from narrowed(rows, marked.study.tree, wanted, [heads[row] for row in unwanted[:50]])
                 return
+
+
+def _with_usual_rows(best: Attempted) -> Variant:
+    """What all the rows of the taught pages have in common, confirmed or not."""
+    variant, pages = best.variant, [marked.traced for marked in best.marked]
+    assert variant.rows is not None
+    rows = [cells for traced in pages for cells in traced.cells]
+    alike = any(lookalikes(listing, t.scopes) for t in pages if t.scopes and (listing := t.scopes[0].listing))
+    one_table = all(tables_of(traced.scopes) == 1 for traced in pages)
+    rules = {
+        id: replace(rule, usual=replace(rule.usual, every_row=len(rows) >= _LONG and all(row[id].hits for row in rows)))
+        for id, rule in variant.fields.items()
+    }
+    return variant.model_copy(
+        update={"rows": replace(variant.rows, lookalikes=alike, one_table=one_table), "fields": rules}
+    )
 
 
 def _listing(study: Study, rows: Rows) -> Listing:

@@ -19,6 +19,7 @@ from workbench.pages.tree import Node
 from workbench.rules.cuts import KINDS
 from workbench.rules.reading import taken
 from workbench.rules.reads import Cut, Read, Take
+from workbench.rules.surroundings import in_margin
 from workbench.rules.values import link_key, same
 
 _OCCURRENCES, _PARTS, _WRAPPERS, _LONGEST_CONTEXT, _LONGEST_TYPED = 300, 10, 3, 3000, 120
@@ -80,7 +81,7 @@ class Finder:
         tags = {tree.tag(holder) for holder in tree.lineage(node)}
         metadata = how.json is not None or "head" in tags or tree.tag(node) in ("meta", "link", "script")
         hidden = start > self.index.shown_length
-        cost += weights.ASIDE * bool(tags & {"aside", "nav", "footer"}) + weights.HIDDEN * (hidden and not metadata)
+        cost += weights.ASIDE * in_margin(tree, node) + weights.HIDDEN * (hidden and not metadata)
         if not hidden and not metadata:
             cost += weights.LATER_IN_PAGE * start / (self.index.shown_length or 1)
         visible = not hidden and not metadata and (self.lesson.field.is_link or how.attr is None)

@@ -16,8 +16,8 @@ from workbench.rules.reading import Hit, elements
 from workbench.rules.reads import Read, Usual
 from workbench.rules.schema import Field
 from workbench.rules.shapes import oddity
+from workbench.rules.surroundings import METADATA_TAGS
 from workbench.rules.values import Setting, is_readable, link_key, typed
-from workbench.rules.weighing import METADATA_TAGS
 
 _PER_ORIGIN, _TRIES_PER_ORIGIN, _KEPT, _TRIES, _COMPARED = 4, 40, 60, 900, 30
 _FEW = 10

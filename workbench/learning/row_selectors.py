@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import islice, product
 
 from workbench.learning import weights
 from workbench.learning.examples import Study
@@ -20,7 +20,7 @@ from workbench.rules.schema import Field
 from workbench.rules.scopes import Listing, Scope
 from workbench.rules.values import as_list
 
-_PIVOTS, _PIVOT_PLACES, _LEVELS, _SIBLINGS = 3, 4, 9, 8
+_PIVOTS, _PIVOT_PLACES, _LEVELS, _SIBLINGS, _UNITED = 3, 4, 9, 8, 14
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,6 +74,16 @@ def row_candidates(sightings: Sequence[Sighting]) -> Iterator[tuple[float, Rows]
             yield cost, rows
             if siblings and tree.tag(head) not in ("td", "th"):
                 yield cost + weights.SPANNING_ROW, replace(rows, siblings=siblings)
+
+
+def unions(sightings: Sequence[Sighting]) -> Iterator[tuple[float, Rows]]:
+    """For rows of two kinds, which no one selector matches: those of the first record, and those of the last."""
+    firsts, lasts = (
+        sorted((pair for pair in row_candidates([sighting]) if pair[1] == Rows(pair[1].css)), key=lambda pair: pair[0])
+        for sighting in (sightings[0], sightings[-1])
+    )
+    for (cost, first), (more, last) in product(firsts[:_UNITED], lasts[:_UNITED]):
+        yield cost + more, Rows(f":is({first.css}, {last.css})")
 
 
 def _selectors(tree: Tree, head: Node) -> Iterator[tuple[float, Rows]]:

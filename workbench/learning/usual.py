@@ -11,7 +11,9 @@ from workbench.pages.text import label_key
 from workbench.rules.reads import Rule, Usual
 from workbench.rules.schema import Field
 from workbench.rules.shapes import has_digits, has_letters, mask_of, oddity
-from workbench.rules.weighing import Finding, Weigher, list_goes_on, neighbours_of, path_of
+from workbench.rules.surroundings import is_struck, neighbours_of, next_like, path_of
+from workbench.rules.values import WORDED_TYPES, wording
+from workbench.rules.weighing import Finding, Weigher
 
 _MASK_SAMPLES = 4  # fewer values share a form by chance
 
@@ -52,7 +54,10 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson], repeats:
         repeats=repeats,
         label=_label(taught, untaught),
         paths=_paths(taught, untaught),
-        whole_list=field.many and not any(list_goes_on(lesson.scope.tree, found) for lesson, found in taught),
+        whole_list=field.many
+        and not any(next_like(lesson.scope.tree, found.hits[-1].nodes[-1]) for lesson, found in taught),
+        struck=any(is_struck(lesson.scope.tree, found.node) for lesson, found in taught),
+        wordings=_wordings(taught) if field.type in WORDED_TYPES else (),
         neighbours=_neighbours(taught, untaught),
     )
     if usual.masks and len(common) > 1 and not field.is_link:
@@ -60,13 +65,17 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson], repeats:
     return replace(rule, usual=usual)
 
 
+def _wordings(taught: list[tuple[Lesson, Finding]]) -> tuple[str, ...]:
+    found = {wording(lesson.field, text, lesson.setting) for lesson, cell in taught for text in lesson.value(cell.hits)}
+    return tuple(sorted(found - {""}))
+
+
 def _label(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesson, Finding]]) -> str | None:
     """The text before the value, if it is the same nearly everywhere and the reads do not already ask for it."""
     if any(found.read is None or found.read.json or found.read.after_label or found.read.attr for _, found in taught):
         return None
     confirmed, seen = (
-        [lesson.scope.tree.text_before(found.hits[0].nodes[0]) for lesson, found in group]
-        for group in (taught, untaught)
+        [lesson.scope.tree.text_before(found.node) for lesson, found in group] for group in (taught, untaught)
     )
     if not confirmed or len(set(map(label_key, confirmed))) > 1 or not could_be_label(label := confirmed[0]):
         return None
@@ -79,8 +88,7 @@ def _neighbours(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesso
     if not all(found.read and found.read.positional for _, found in taught):
         return None
     confirmed, seen = (
-        [neighbours_of(lesson.scope.tree, found.hits[0].nodes[0]) for lesson, found in group]
-        for group in (taught, untaught)
+        [neighbours_of(lesson.scope.tree, found.node) for lesson, found in group] for group in (taught, untaught)
     )
     return confirmed[0] if len(set(confirmed)) == 1 and 2 * seen.count(confirmed[0]) >= len(seen) - 1 else None
 
@@ -88,7 +96,6 @@ def _neighbours(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesso
 def _paths(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesson, Finding]]) -> tuple[str, ...]:
     """Those of the confirmed values, and those that other saved pages share."""
     confirmed, seen = (
-        Counter(path_of(lesson.scope.tree, found.hits[0].nodes[0]) for lesson, found in group)
-        for group in (taught, untaught)
+        Counter(path_of(lesson.scope.tree, found.node) for lesson, found in group) for group in (taught, untaught)
     )
     return tuple(confirmed | Counter({path: count for path, count in seen.items() if count > 2}))

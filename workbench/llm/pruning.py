@@ -11,12 +11,13 @@ from workbench.learning.index import Index
 from workbench.learning.names import generated
 from workbench.pages.text import one_line, shortened
 from workbench.pages.tree import Node, Tree
+from workbench.rules.surroundings import MARGIN_TAGS
 
 SHARE, LEAST, MOST = 20, 3000, 24_000  # a twentieth of the page, within these numbers of characters
 _TEXT, _ANCHORED_TEXT, _METADATA_SHARE, _ALIKE = 200, 600, 4, 12
 _KEPT_ATTRIBUTES = ("id", "class", "itemprop", "data-testid", "href", "src", "data-src", "datetime", "content", "title")
 _WRAPPERS = ("div", "span", "tbody", "html", "body", "font", "center")
-_MARGINS = ("nav", "footer", "aside", "select")
+_MARGINS = (*MARGIN_TAGS, "select")
 _META = 'meta[property^="og:"], meta[name="author"], meta[name="description"], meta[itemprop]'
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import io
 import re
-import time
 from dataclasses import replace
 from html import escape
 from typing import Any
@@ -62,9 +61,9 @@ def _text(entry: Any, key: str) -> str:
 
 
 def _row(entry: Any, raw: str) -> str:
-    key = "published" if "published" in entry else "updated"
-    parsed = dict(entry).get(f"{key}_parsed")
-    published = time.strftime("%Y-%m-%dT%H:%M:%S+00:00", parsed) if parsed else dict(entry).get(key, "")
+    # The date stays as written: feedparser would make 2 March of 30 February, and UTC of a zone that it does not know.
+    published = dict(entry).get("published") or dict(entry).get("updated") or ""
+    published += "T00:00" * bool(re.fullmatch(r"\d{4}-\d\d-\d\d", published))
     # feedparser passes an entry's id off as its link, even when the id is no address.
     link = entry.get("link", "") if re.match(r"https?://", entry.get("link", "")) else ""
     return (

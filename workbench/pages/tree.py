@@ -117,9 +117,11 @@ class Tree(ABC):
             elif isinstance(item, str):
                 pieces.append(item.replace("\n", " "))
             elif not self.unshown(item):
-                if self.tag(item) in BLOCK_TAGS:
+                if (tag := self.tag(item)) in BLOCK_TAGS:
                     pieces.append("\n")
                     pending.append(None)
+                elif tag == "sup" and pieces and pieces[-1][-1:].isdigit() and self.source(item)[:1].isdigit():
+                    pieces.append(" ")  # raised cents or a footnote: no more digits of the same number
                 if not (without and self.key(item) in without):
                     pending.extend(self.contents(item)[::-1])
         return as_lines("".join(pieces))

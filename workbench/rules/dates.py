@@ -17,11 +17,13 @@ LANGUAGES = ("en", "de", "fr", "es", "it", "nl", "pt", "da", "sv", "nb", "fi", "
 _FILLERS = frozenset(["at", "on", "of", "the", "st", "nd", "rd", "th", "de", "um", "am", "à", "le", "er", "a", "las"])
 _ZONES = {"z": 0, "utc": 0, "gmt": 0, "cet": 1, "cest": 2, "mez": 1, "mesz": 2}
 _ZONES |= {"est": -5, "edt": -4, "cdt": -5, "mst": -7, "mdt": -6, "pst": -8, "pdt": -7}
+_ZONES |= {"aest": 10, "aedt": 11, "jst": 9, "eet": 2, "eest": 3}
+_SHARED_ZONES = re.compile(r" ?(bst|cst|ist|[ecmp]t)\b")  # each is more than one zone, or changes in summer
 _CLOCK = re.compile(
     r"(?<![\d:.+])(?:(?P<hour>\d\d?)"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|[.h](?P<dotted>\d\d)(?![.\d]))?"
-    r" ?(?P<unit>[ap]\.? ?m\b\.?|uhr\b|uur\b|h\b)?|(?P<named>noon|midnight)\b)"
-    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?(?P<offset> ?[+-]\d{{4}}$|(?:\+|(?<=:\d\d:\d\d)-)\d\d:\d\d$)?"
+    r" ?(?P<unit>[ap]\.? ?m\b\.?|(?<=\d)[ap]\b|uhr\b|uur\b|h\b)?|(?P<named>noon|midnight)\b)"
+    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?(?P<hours>(?<=gmt|utc)[+-]\d\d?(?![\d:]))?(?P<offset>(?<=gmt|utc)[+-]\d\d:?\d\d| ?[+-]\d{{4}}$|(?:\+|(?<=:\d\d:\d\d)-)\d\d:\d\d$)?"
 )
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)[日일]?")
 _NUMERIC = re.compile(r"(?<!\d)(\d\d?) ?([-/.]) ?(\d\d?)(?: ?\2 ?(\d{4}|\d\d)|\.)?(?!\d)")
@@ -61,6 +63,8 @@ def _time_of(clock: re.Match[str]) -> time:
         hour = hour % 12 + (12 if half == "p" else 0)
     zone: tzinfo | None = timezone(timedelta(hours=_ZONES[clock["zone"]])) if clock["zone"] else None
     try:
+        if clock["hours"]:
+            zone = timezone(timedelta(hours=int(clock["hours"])))
         if clock["offset"]:
             zone = datetime.strptime(clock["offset"].strip(), "%z").tzinfo
         return time(hour, int(clock["minute"] or clock["dotted"] or 0), int(clock["second"] or 0), tzinfo=zone)
@@ -106,6 +110,8 @@ def read_date(text: str, formats: Formats, captured_at: datetime | None, bare: b
 def read_datetime(text: str, formats: Formats, captured_at: datetime | None, bare: bool = False) -> datetime:
     """A day and time. It has a zone only if the text or the source states one."""
     clock, rest = _one_time(_prepared(text))
+    if formats.time_zone is None and not clock.tzinfo and (named := _SHARED_ZONES.search(rest)):
+        raise Ambiguous("time_zone", f"{named[1].upper()} does not say which time zone is meant")
     moment = datetime.combine(_day(rest, formats, captured_at, bare), clock)
     if moment.tzinfo or formats.time_zone in (None, "local"):
         return moment
@@ -131,7 +137,7 @@ def _day(text: str, formats: Formats, captured_at: datetime | None, bare: bool) 
         year, month, day, rest = _spelled(_TOKEN.findall(text))
     if any(token.isdecimal() for token in rest):
         raise Unreadable("it holds more than one date")
-    words = [word for word in rest if word not in _FILLERS]
+    words = [word for word in rest if word not in _FILLERS and not _SHARED_ZONES.fullmatch(word)]
     weekdays = _weekdays(words)
     if bare and len(words) > bool(weekdays):
         raise Unreadable("it holds more than the date")

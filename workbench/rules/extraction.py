@@ -11,13 +11,14 @@ from workbench.pages.text import shortened
 from workbench.pages.tree import Node, Tree
 from workbench.rules.constraints import broken_constraint, listing_problems
 from workbench.rules.formats import Ambiguous, Unreadable
+from workbench.rules.numbers import shows_other_mark
 from workbench.rules.problems import Problem
 from workbench.rules.reads import Rule
-from workbench.rules.records import Cells, find_records, nearest_layout
+from workbench.rules.records import Cells, doubt_about_rows, find_records, nearest_layout
 from workbench.rules.ruleset import Ruleset, Variant
 from workbench.rules.schema import Field, Schema
 from workbench.rules.scopes import Scope
-from workbench.rules.values import Setting, Text, Value, is_readable, same_cell, typed
+from workbench.rules.values import WORDED_TYPES, Setting, Text, Value, is_readable, same_cell, typed, wording
 from workbench.rules.weighing import Finding, Weigher
 
 _TYPE_NAMES = {"money": "an amount of money", "percent": "a percentage", "datetime": "a date and time"}
@@ -80,8 +81,8 @@ def trace(rules: Ruleset, page: Page, tree: Tree) -> Traced:
         record: dict[str, Any] = {}
         for f in schema.fields:
             finding = cells[f.id]
-            values, doubt = _values(f, finding, setting)
-            if not finding.hits and not doubt and not schema.is_listing and weighers[f.id].rule.usual.filled:
+            values, doubt = _values(f, weighers[f.id].rule, finding, setting)
+            if not finding.hits and not doubt and weighers[f.id].rule.is_missed(schema.is_listing):
                 doubt = ("empty", "Nothing was found, though this field is usually there")
             texts[f.name] = (finding.texts if f.many else finding.texts[0]) if finding.hits else None
             record[f.name] = (values if f.many else values[0]) if values else None
@@ -89,10 +90,13 @@ def trace(rules: Ruleset, page: Page, tree: Tree) -> Traced:
         result.texts.append(texts)
         result.records.append(record)
     result.problems.extend(_page_problems(schema, variant, result))
-    return Traced(result, [scope for scope, _ in found], [cells for _, cells in found])
+    scopes = [scope for scope, _ in found]
+    if variant.rows and (reason := doubt_about_rows(variant.rows, scopes)):
+        result.problems.append(Problem(None, None, "rows", reason))
+    return Traced(result, scopes, [cells for _, cells in found])
 
 
-def _values(field: Field, finding: Finding, setting: Setting) -> tuple[list[Value], tuple[str, str] | None]:
+def _values(field: Field, rule: Rule, finding: Finding, setting: Setting) -> tuple[list[Value], tuple[str, str] | None]:
     """A cell's typed values, and its gravest problem."""
     if not finding.hits:
         return [], ("required", "This required field is missing") if field.required or field.key else finding.doubt
@@ -106,7 +110,19 @@ def _values(field: Field, finding: Finding, setting: Setting) -> tuple[list[Valu
             name = _TYPE_NAMES.get(field.type, f"a {field.type}")
             return [], ("unreadable", f"“{shortened(text)}” is not {name}: {error}")
         doubt = doubt or broken_constraint(field, text, values[-1]) or _damage(field, text)
+        if not doubt and field.type in WORDED_TYPES:
+            doubt = _rewritten(field, rule, finding, text, setting)
     return values, doubt or finding.doubt
+
+
+def _rewritten(field: Field, rule: Rule, finding: Finding, text: str, setting: Setting) -> tuple[str, str] | None:
+    """New words around a number may change its meaning, as in "Save $5" or "1.2 Mil". So may another decimal mark."""
+    if rule.usual.paths and (words := wording(field, text, setting)) and words not in rule.usual.wordings:
+        return "unusual", f"“{shortened(text)}” has words or signs that the known values do not have"
+    shown = finding.read and not (finding.read.json or finding.read.attr) and field.type != "time"
+    if shown and (mark := setting.formats.decimal_mark) and shows_other_mark(text, mark):
+        return "unusual", f"“{shortened(text)}” is written with another decimal mark than this site's numbers"
+    return None
 
 
 def _damage(field: Field, text: str) -> tuple[str, str] | None:
@@ -123,7 +139,8 @@ def _damage(field: Field, text: str) -> tuple[str, str] | None:
 def _page_problems(schema: Schema, variant: Variant, result: Result) -> list[Problem]:
     usually = [f.name for f in schema.fields if f.id in variant.fields and variant.fields[f.id].usual.filled]
     if schema.is_listing:
-        empty = [name for name in usually if result.texts and not any(texts[name] for texts in result.texts)]
+        told = {problem.field for problem in result.problems}
+        empty = [n for n in usually if n not in told and result.texts and not any(texts[n] for texts in result.texts)]
         reason = "The whole column is empty, though every confirmed row has a value"
         return [*listing_problems(schema, result.records), *(Problem(name, None, "empty", reason) for name in empty)]
     if not any(result.texts[0].values()) and (usually or len(schema.fields) > 1):

@@ -14,12 +14,12 @@ from workbench.rules.formats import Ambiguous, Unreadable
 _DIGITS = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|(?<![\w.])[.,]\d+")
 _SCALES = {
     **dict.fromkeys(["k", "thousand", "tsd"], 3),
-    **dict.fromkeys(["m", "mm", "mn", "mln", "mio", "million", "millions", "millionen"], 6),
-    **dict.fromkeys(["b", "bn", "bln", "mrd", "billion", "milliarden"], 9),
-    **dict.fromkeys(["t", "tn", "trillion"], 12),
-    **{"万": 4, "萬": 4, "亿": 8, "億": 8, "lakh": 5, "crore": 7, "cr": 7},
+    **dict.fromkeys(["m", "mm", "mn", "mil", "mill", "mln", "mio", "million", "millions", "millionen"], 6),
+    **dict.fromkeys(["b", "bn", "bil", "bln", "md", "mds", "mrd", "billion", "milliarde", "milliarden"], 9),
+    **dict.fromkeys(["t", "tn", "trn", "trillion"], 12),
+    **{"万": 4, "萬": 4, "亿": 8, "億": 8, "lakh": 5, "crore": 7},
 }
-_SCALE = re.compile(rf" ?({'|'.join(sorted(_SCALES, key=len, reverse=True))})(?![a-zà-ž])\.?", re.IGNORECASE)
+_SCALE = re.compile(rf" ?({'|'.join(sorted(_SCALES, key=len, reverse=True))})(?![a-zà-ž])\.?", re.IGNORECASE | re.ASCII)
 # A bare $ or ¥ is many currencies, so it stays a sign.
 _CURRENCIES = {
     **{"US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD"},
@@ -66,6 +66,19 @@ def marks_shown(text: str) -> set[str]:
     return {marks[0] for marks in possible if len(marks) == 1}
 
 
+def shows_other_mark(text: str, mark: str) -> bool:
+    return bool(re.search(r"\d,\d\d?(?![\d,.])" if mark == "." else r"\d\.\d\d?(?![\d,.])", text))
+
+
+def _plain(text: str) -> str:
+    """Normalising would run a raised digit into the number before it."""
+    if not text.isascii() and re.search("[⁰¹²³⁴-⁹▲▼↑↓‰]", text):
+        raise Unreadable("a raised digit, an arrow or another sign leaves its meaning open")
+    if re.search(r"\d ?T[€E]", text):
+        raise Unreadable("its T may mean thousands or trillions")
+    return normal(text)
+
+
 def _fits(digits: str, mark: str) -> bool:
     group, point = "," if mark == "." else r"\.", re.escape(mark)
     grouped = rf"[1-9]\d{{0,2}}(?:[{group} '’]\d{{3}})+|[1-9]\d?(?:{group}\d\d)+{group}\d{{3}}"
@@ -104,32 +117,28 @@ def _scaled(number: Decimal, power: int) -> Decimal:
 
 
 def _signed(number: Decimal, before: str, after: str, bare: bool) -> Decimal:
+    """In "Adults - 25" the dash is no sign, and in "Adults (25)" the brackets are none."""
+    minus = before.strip() == "-" or bool(re.search(r"(?:^|\W)-$", before))
     before, after = before.strip(), after.strip()
     if bare and (before not in ("", "-", "+", "(") or after not in ("", ")", "-")):
         raise Unreadable("it holds more than the number")
-    # In "Adults - 25" the dash is no sign.
-    negative = before == "-" or (before, after) in (("(", ")"), ("", "-"))
-    return -number if negative else number
-
-
-def _minus_kept(gap: str) -> str:
-    return "-" if gap.endswith(" -") else gap
+    return -number if minus or (before, after[:1]) == ("(", ")") or (before, after) == ("", "-") else number
 
 
 def read_number(text: str, mark: str | None, bare: bool = False, percent: bool = False) -> Decimal:
     """One number. `bare` refuses words around it. A percentage keeps its units: 8.4% is 8.4."""
-    text = normal(text).replace("%", "") if percent else normal(text)
+    text = _plain(text).replace("%", "") if percent else _plain(text)
     numbers, powers, gaps = _amounts(text, mark, scaled=not percent)
     if len(numbers) > 1 or "⁄" in text:
         raise Unreadable("it holds more than one number")
     if powers[0] and re.search(r"\d ?(?:m|mm|t|b)\b", text):
         raise Unreadable("its last letter may be a unit or a scale")
-    return _signed(_scaled(numbers[0], powers[0]), gaps[0] if bare else _minus_kept(gaps[0]), gaps[1], bare)
+    return _signed(_scaled(numbers[0], powers[0]), gaps[0], gaps[1], bare)
 
 
 def read_money(text: str, mark: str | None, bare: bool = False) -> Money:
     """An amount or a range. `bare` refuses words around it."""
-    text = _WHOLE_UNITS.sub("", normal(text))
+    text = _WHOLE_UNITS.sub("", _plain(text))
     if _FREE.fullmatch(text):
         return Money(Decimal(0))
     signs = [sign for sign in _CURRENCY.findall(text) if sign in _CURRENCIES or is_currency(sign)]
@@ -140,13 +149,14 @@ def read_money(text: str, mark: str | None, bare: bool = False) -> Money:
     currency = next(iter(currencies), None)
     if mark is None and re.search(r"[$£¥][\d,]+,\d{3}|[$£¥]\d,\d{3}|^\(?-?\d{1,3},\d{3}\)?$", text):
         mark = "."  # such an amount has no three decimals after a comma
+    if re.search(r"\d[$€£]\d", text):
+        raise Unreadable("it holds more than one number")
     text = _CURRENCY.sub(lambda sign: "" if sign[0] in signs else sign[0], text)
     numbers, powers, gaps = _amounts(text, mark, scaled=True)
     if re.match(r" ?(?:%|¢|p\b|cents?\b|ct\b)", gaps[-1]):
         raise Unreadable("it is not in whole units of a currency")
     if len(numbers) == 1:
-        before = gaps[0] if bare else _minus_kept(gaps[0])
-        return Money(_signed(_scaled(numbers[0], powers[0]), before, gaps[1], bare), None, currency)
+        return Money(_signed(_scaled(numbers[0], powers[0]), gaps[0], gaps[1], bare), None, currency)
     if len(numbers) > 2 or not _RANGE.fullmatch(" ".join(gaps[1].split())):
         raise Unreadable("it holds more than one number")
     low_power = powers[0] or (powers[1] if numbers[0] <= numbers[1] else 0)  # $1-2M

@@ -7,7 +7,7 @@ from typing import Any
 
 from workbench.pages.tree import Tree
 from workbench.rules.reads import Cut, Read, Rows, Rule, Usual
-from workbench.rules.records import find_records, nearest_layout
+from workbench.rules.records import doubt_about_rows, find_records, nearest_layout
 from workbench.rules.weighing import Weigher
 
 _MAY_BE_TYPED = re.compile(r"\d|free|frei|grat|kostenlos|libre|noon|midnight", re.IGNORECASE)
@@ -38,7 +38,10 @@ def read_tree(rules: dict[str, Any], tree: Tree) -> tuple[list[dict[str, Any]], 
     weighers = {f["id"]: _weigher(f, variant.get("fields", {}).get(f["id"], {})) for f in rules["fields"]}
     records, problems = [], []
     rows = Rows(**variant["rows"]) if "rows" in variant else None
-    for number, (_, cells) in enumerate(find_records(tree, rows, weighers), 1):
+    found = find_records(tree, rows, weighers)
+    if rows and (doubt := doubt_about_rows(rows, [scope for scope, _ in found])):
+        problems.append(f"{doubt}.")
+    for number, (_, cells) in enumerate(found, 1):
         record: dict[str, Any] = {}
         for field in rules["fields"]:
             finding, name = cells[field["id"]], field["name"]
@@ -48,7 +51,7 @@ def read_tree(rules: dict[str, Any], tree: Tree) -> tuple[list[dict[str, Any]], 
                 problems.append(f"{name}: {finding.doubt[1]}.")
             elif not finding.hits and field["required"]:
                 problems.append(f"{name}: This required field is missing.")
-            elif not finding.hits and not rules["listing"] and weighers[field["id"]].rule.usual.filled:
+            elif not finding.hits and weighers[field["id"]].rule.is_missed(in_row=rules["listing"]):
                 problems.append(f"{name}: Nothing was found, though this field is usually there.")
         records.append(record)
     return records, problems if records else ["No rows were found."]

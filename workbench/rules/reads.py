@@ -78,6 +78,9 @@ class Usual(Closed):
     paths: tuple[str, ...] = ()  # the tags around the value
     neighbours: int | None = None  # for a read that counts: how many elements the value stands among
     whole_list: bool = False  # nothing like the last item follows it
+    struck: bool = False  # the confirmed values are themselves struck out, as a list price may be
+    every_row: bool = False  # no row of a long listing lacked it
+    wordings: tuple[str, ...] = ()  # the words that stand around a number or a time, such as "from"
     shortest: int = 0
     longest: int | None = None
     digits: bool | None = None  # always, or never
@@ -93,12 +96,18 @@ class Rule(Closed):
     witnesses: tuple[Read, ...] = ()
     usual: Usual = Usual()
 
+    def is_missed(self, in_row: bool) -> bool:
+        """Whether finding nothing is a problem. A listing's rows may lack a cell of their own, unless none ever has."""
+        return self.usual.filled and (not in_row or self.usual.every_row or all(read.outside for read in self.reads))
+
 
 @dataclass(frozen=True)
 class Rows(Closed):
     """Which elements of a listing are records."""
 
     css: str
+    lookalikes: bool = True  # elements made like the rows may be left out
+    one_table: bool = False
     keep_all: bool = False  # even rows that are empty, or look like headers or totals
     siblings: int = 0  # how many following elements belong to a record too, at most
     after_label: str | None = None  # only the list or table that follows this text

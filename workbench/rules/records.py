@@ -2,21 +2,16 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping, Sequence
 
-from workbench.pages.text import label_key
+from workbench.pages.text import label_key, shortened
 from workbench.pages.tree import Tree
+from workbench.rules.frames import adds_up, is_heading, lookalikes, spans_table, tables_of, total_words
 from workbench.rules.reads import Rows
 from workbench.rules.scopes import Listing, Scope
-from workbench.rules.tables import is_header
 from workbench.rules.weighing import Finding, Weigher
 
 Cells = dict[str, Finding]
-
-_TOTAL = r"(?:grand|sub-?)?totals?|totale|totaal|gesamt|summe|insgesamt|合计|合計|總計"
-_ONLY_TOTAL = re.compile(rf"(?:{_TOTAL})(?:net|all|of|top\d*|(?:asset|holding|investment)s?|portfolio|\W)*")
-_STARTS_TOTAL = re.compile(_TOTAL)
 
 
 def familiarity(tree: Tree, landmarks: Sequence[str]) -> float:
@@ -41,24 +36,35 @@ def find_records(tree: Tree, rows: Rows | None, weighers: Mapping[str, Weigher])
     headers = {label_key(read.column) for read in reads if read.column}
     own = [id for id, weigher in weighers.items() if not all(read.outside for read in weigher.rule.reads)]
     filled = [id for id in own if weighers[id].rule.usual.filled]
-    return [
-        (scope, cells)
-        for scope, cells in records
-        if any(cells[id].hits for id in own)
-        and not is_frame(scope, headers, incomplete=not all(cells[id].hits for id in filled))
-    ]
+    kept: list[tuple[Scope, Cells]] = []
+    start = 0  # of the rows that the next total would add up
+    for position, (scope, cells) in enumerate(records):
+        incomplete = not all(cells[id].hits for id in filled)
+        if not any(cells[id].hits for id in own) or is_heading(scope, headers) or (incomplete and spans_table(scope)):
+            continue
+        words, last = total_words(scope), position == len(records) - 1
+        if words or (incomplete and last):
+            summed = [id for id in own if any(_is_sum(id, cells, above) for above in (kept, kept[start:]))]
+            if (words and summed) or (words == "all" and (incomplete or last)):
+                start = len(kept)
+                continue
+            if summed and len(kept) > 2:
+                cells[summed[0]] = cells[summed[0]].doubted(
+                    "unusual", "This row may be a total: it is the sum of those above"
+                )
+        kept.append((scope, cells))
+    return kept
 
 
-def is_frame(scope: Scope, headers: set[str], incomplete: bool) -> bool:
-    """Whether a row is a header or a total. A company may be called Total, but its row is then complete."""
-    tree, head = scope.tree, scope.members[0]
-    cells = tree.children(head)
-    if tree.tag(head) == "tr" or tree.attributes(head).get("role") == "row":
-        if tree.tag(tree.parent(head)) in ("thead", "tfoot"):
-            return True
-        if all(tree.tag(cell) == "th" or tree.attributes(cell).get("role") == "columnheader" for cell in cells):
-            return True
-        if headers and any(is_header(tree, cell, headers) for cell in cells):
-            return True
-    first = label_key(next(filter(None, map(tree.lines, cells or [head])), "").partition("\n")[0][:60])
-    return bool((_STARTS_TOTAL.match if incomplete else _ONLY_TOTAL.fullmatch)(first))
+def _is_sum(id: str, cells: Cells, above: Sequence[tuple[Scope, Cells]]) -> bool:
+    return any(adds_up(text, [t for _, row in above for t in row[id].texts]) for text in cells[id].texts)
+
+
+def doubt_about_rows(rows: Rows, records: Sequence[Scope]) -> str | None:
+    """A reason to think that records are missed, or that another table is taken for more of them."""
+    listing = records[0].listing if records else None
+    if listing and not rows.lookalikes and (missed := lookalikes(listing, records)):
+        return f"“{shortened(listing.tree.text(missed[0]))}” is made like the rows, but is not read"
+    if rows.one_table and (count := tables_of(records)) > 1:
+        return f"The rows come from {count} tables, where there was one"
+    return None

@@ -61,9 +61,11 @@ class Listing:
         tree, dealt = self.tree, {}
         wanted = {tree.key(node) for node in tree.select(css) if self.is_shared(node)}
         latest, group = None, None
-        for node in tree.select(f"{css}, {self._css}"):
+        for node in tree.select(f"{css}, {self._css}, h1, h2, h3, h4, h5, h6"):
             if tree.key(node) in wanted:
                 latest, group = node, None
+            elif latest is not None and tree.tag(node) == tree.tag(latest) and self.owner(node) is None:
+                latest = None  # another heading of the same rank
             if latest is not None and tree.key(node) in self._head_keys:
                 around = [tree.key(holder) for holder in tree.lineage(node)][1:]
                 if group is None:

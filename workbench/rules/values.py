@@ -19,6 +19,8 @@ from workbench.rules.schema import Field
 
 Value = str | Decimal | Money | date | time | datetime
 Text = str | list[str] | None  # a cell as it stands on the page
+WORDED_TYPES = ("money", "percent", "number", "time")
+_PLAIN_VALUE = re.compile(r"[$£€]?[\d.,]+%?")
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,18 @@ def is_readable(field: Field, text: str, setting: Setting) -> bool:
     except Unreadable as error:
         return isinstance(error, Ambiguous)
     return True
+
+
+def wording(field: Field, text: str, setting: Setting) -> str:
+    """What a text has besides its value: "from9plusfees". Empty when it has nothing."""
+    if _PLAIN_VALUE.fullmatch(text) and (field.type == "money" or text[0].isdigit()):
+        return ""
+    try:
+        typed(field, text, setting, bare=True)
+    except Unreadable as error:
+        if not isinstance(error, Ambiguous):
+            return re.sub(r"[^\w\s.,:]?\d[\d.,:]*(?:[ap]\.?m\.?)?", "9", text_key(text).casefold())
+    return ""
 
 
 def amount_of(value: object) -> Decimal | None:

@@ -6,17 +6,16 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from itertools import islice
 
-from workbench.pages.text import label_key, shortened, text_key
-from workbench.pages.tree import Node, Tree
+from workbench.pages.text import shortened, text_key
+from workbench.pages.tree import Node
 from workbench.rules.reading import Hit, run_read
-from workbench.rules.reads import Read, Rule, Usual
+from workbench.rules.reads import Read, Rule
 from workbench.rules.scopes import Scope
 from workbench.rules.shapes import oddity
+from workbench.rules.surroundings import moved, next_like, path_of, set_aside
 
 Agree = Callable[[list[str], list[str]], bool]
-_PATH_LENGTH, _HITS = 4, 8
-METADATA_TAGS = ("meta", "link", "script", "title")
-_ASIDES = ("aside", "nav", "footer", "del", "s", "strike")
+_HITS = 8
 
 
 @dataclass(frozen=True)
@@ -31,33 +30,16 @@ class Finding:
     def texts(self) -> list[str]:
         return [hit.text for hit in self.hits]
 
+    @property
+    def node(self) -> Node:
+        return self.hits[0].nodes[0]
+
     def doubted(self, kind: str, reason: str) -> Finding:
         return Finding(self.hits, self.read, (kind, reason))
 
 
 def same_texts(ours: list[str], theirs: list[str]) -> bool:
     return ours == theirs or set(map(text_key, ours)) == set(map(text_key, theirs))
-
-
-def path_of(tree: Tree, node: Node) -> str:
-    """An element's nearest tags, after any that set it aside from the record."""
-    tags = [tag for holder in tree.lineage(node) if (tag := tree.tag(holder)) != "tbody"]
-    return " ".join(reversed(tags[:_PATH_LENGTH] + [tag for tag in tags[_PATH_LENGTH:] if tag in _ASIDES]))
-
-
-def neighbours_of(tree: Tree, node: Node) -> int:
-    """The size of the nearest group of siblings that an element is in."""
-    sizes = (len(tree.children(holder)) for holder in islice(tree.lineage(node), 1, _PATH_LENGTH))
-    return next((size for size in sizes if size > 1), 1)
-
-
-def list_goes_on(tree: Tree, found: Finding) -> str:
-    """The text of an element that is just like a list's last one, and follows it."""
-    last = found.hits[-1].nodes[-1]
-    twin = next((item for item in tree.siblings(last) if not isinstance(item, str)), None)
-    if twin is None or tree.tag(twin) != tree.tag(last) or tree.tag(last) not in ("a", "li"):
-        return ""
-    return tree.text(twin) if tree.attributes(twin).get("class") == tree.attributes(last).get("class") else ""
 
 
 def quoted(texts: list[str]) -> str:
@@ -124,14 +106,13 @@ class Weigher:
         dissent: list[Finding] = []
         odd, backed = self._odd(found), False
         for witness in self.rule.witnesses:
-            if witness.positional and not odd and not _moved(self.rule.usual, scope, found, backed):
+            if witness.positional and not odd and not moved(self.rule.usual, scope.tree, found.node):
                 continue  # counting is less sure than the read itself
             if (said := self._testimony(scope, witness, found)) is None:
                 continue
             if not self.agree(said.texts, found.texts):
-                cut_short = (
-                    witness.cut and not self.many and said.texts[0] in found.texts[0]
-                )  # as at a comma in a title
+                # A witness that cuts at a comma, say, stops short in a title that has one.
+                cut_short = witness.cut and not self.many and said.texts[0] in found.texts[0]
                 dissent += [] if cut_short and not odd else [said]
                 continue
             if witness.positional and found.read and found.read.positional:
@@ -139,7 +120,8 @@ class Weigher:
             backed = True
             if not dissent and (not odd or _keys(scope, said).isdisjoint(_keys(scope, found))):
                 return self._unless_amiss(scope, found)
-        odd = odd or _moved(self.rule.usual, scope, found, backed)
+        if not odd and not backed and (change := moved(self.rule.usual, scope.tree, found.node)):
+            odd = f"{quoted(found.texts)} {change}"
         if dissent:
             other = self._best(dissent)
             outvoted = not backed and (odd or len(self._backers(other, dissent)) > 1)
@@ -149,9 +131,9 @@ class Weigher:
 
     def _unless_amiss(self, scope: Scope, found: Finding) -> Finding:
         usual = self.rule.usual
-        if usual.paths and _set_aside(path_of(scope.tree, found.hits[0].nodes[0]), usual):
+        if set_aside(usual, scope.tree, found.node):
             return found.doubted("unusual", f"{quoted(found.texts)} is struck out, or stands outside the record")
-        if usual.whole_list and (unread := list_goes_on(scope.tree, found)):
+        if usual.whole_list and (unread := next_like(scope.tree, found.hits[-1].nodes[-1])):
             return found.doubted("unusual", f"The list goes on with {quoted([unread])}, which the rule does not read")
         return found
 
@@ -168,7 +150,7 @@ class Weigher:
     def _stand_in(self, scope: Scope) -> Finding:
         """The reads found nothing. Witnesses stand in only for a field that no confirmed record lacks."""
         usual = self.rule.usual
-        said = [s for s in self._testimonies(scope) if not _set_aside(path_of(scope.tree, s.hits[0].nodes[0]), usual)]
+        said = [s for s in self._testimonies(scope) if not set_aside(usual, scope.tree, s.node)]
         firm = [s for s in said if s.read and not s.read.positional]
         if not firm:
             return Finding([])
@@ -177,7 +159,7 @@ class Weigher:
         if not usual.filled:
             return Finding([], None, ("witness", reason))
         backers = self._backers(best, said)
-        in_place = path_of(scope.tree, best.hits[0].nodes[0]) in usual.paths and not _moved(usual, scope, best, False)
+        in_place = path_of(scope.tree, best.node) in usual.paths and not moved(usual, scope.tree, best.node)
         sure = len(self._backers(best, firm)) == len(firm) and (len(backers) > 1 or in_place)
         return best if sure else best.doubted("witness", reason)
 
@@ -190,25 +172,3 @@ class Weigher:
 
 def _keys(scope: Scope, finding: Finding) -> set[int]:
     return {scope.tree.key(node) for hit in finding.hits for node in hit.nodes}
-
-
-def _set_aside(path: str, usual: Usual) -> bool:
-    known = {tag for known_path in usual.paths for tag in known_path.split()}
-    return any(tag in _ASIDES and tag not in known for tag in path.split())
-
-
-def _moved(usual: Usual, scope: Scope, found: Finding, backed: bool) -> str | None:
-    """How a value's surroundings have changed. That matters little when another read finds the same."""
-    node = found.hits[0].nodes[0]
-    if usual.label and not backed and label_key(before := scope.tree.text_before(node)) != label_key(usual.label):
-        return f"{quoted(found.texts)} follows {quoted([before])}, where the value used to follow “{usual.label}”"
-    if (
-        usual.paths
-        and not backed
-        and scope.tree.tag(node) not in METADATA_TAGS
-        and path_of(scope.tree, node) not in usual.paths
-    ):
-        return f"{quoted(found.texts)} stands in other surroundings than the known values"
-    if usual.neighbours and not backed and (count := neighbours_of(scope.tree, node)) != usual.neighbours:
-        return f"{quoted(found.texts)} is read by position, among {count} elements where there were {usual.neighbours}"
-    return None

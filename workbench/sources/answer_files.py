@@ -27,6 +27,7 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
     schema, entries = store.sources.rules(source.id, source.version).schema, store.pages.saved(source.id)
     text = html_to_unicode(None, read_bytes(path))[1]
     drafts: dict[int, Answers] = {}
+    listed: dict[int, Answers] = {}
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if not line.strip():
             continue
@@ -43,11 +44,12 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
         if not schema.is_listing:
             drafts[page] = merged(schema, drafts.get(page), given)
         else:
-            drafts[page] = (
-                given
-                if complete
-                else _with_rows(schema, drafts.get(page) or store.pages.answers(page) or Answers(), records)
-            )
+            earlier = listed.get(page, Answers())
+            listed[page] = Answers(records=earlier.records + records, complete=complete or earlier.complete)
+    for page, rows in listed.items():
+        drafts[page] = (
+            rows if rows.complete else _with_rows(schema, store.pages.answers(page) or Answers(), rows.records)
+        )
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
     return drafts
@@ -98,7 +100,7 @@ def _value(schema: Schema, name: str, value: Any) -> tuple[str, Text]:
 
 
 def _with_rows(schema: Schema, answers: Answers, given: tuple[RecordAnswers, ...]) -> Answers:
-    """A given row replaces the stored one with its key, or with most of its values. Any other is added."""
+    """A given row replaces the stored one with its key, or with all but one of its values. Any other is added."""
     records, stored = list(answers.records), set(range(len(answers.records)))
     holding: dict[tuple[str, str], list[int]] = {}
     for number, record in enumerate(records):
@@ -115,7 +117,7 @@ def _with_rows(schema: Schema, answers: Answers, given: tuple[RecordAnswers, ...
             if n in stored
         )
         number, count = (hits.most_common(1) or [(0, 0)])[0]
-        if count and 2 * count >= len(ids) + (len(ids) > 2):
+        if count and count >= len(ids) - (len(ids) > 2):
             stored.remove(number)
             records[number] = RecordAnswers(values=records[number].values | row.values, row=records[number].row)
         else:

@@ -86,13 +86,13 @@ def without_broken(schema: Schema, answers: Answers, mismatches: Sequence[Mismat
     return without_fields(answers, [schema.field(mismatch.field).id for mismatch in mismatches])
 
 
-def confirmed(schema: Schema, texts: Sequence[Mapping[str, Text]], stored: Answers | None = None) -> Answers:
-    """A page's values as known-good. A blank counts as "not on this page" only where it was marked so."""
-    records = tuple(
-        RecordAnswers(values={f.id: row[f.name] for f in schema.fields if row.get(f.name)}) for row in texts
-    )
-    if not schema.is_listing:
-        return (
-            merged(schema, Answers(records=records), stored) if stored and stored.records else Answers(records=records)
-        )
-    return Answers(records=records, complete=True, rejected=stored.rejected if stored else ())
+def confirmed(schema: Schema, texts: Sequence[Mapping[str, Text]], stored: Answers, rows: Mapping[int, int]) -> Answers:
+    """A page's values as known-good. A blank counts as "not on this page" only where it was marked so.
+
+    `rows` says which row each of a listing's stored records is, so that its clicks and marked blanks stay with it.
+    """
+    records = [RecordAnswers(values={f.id: row[f.name] for f in schema.fields if row.get(f.name)}) for row in texts]
+    for number, row in rows.items() if schema.is_listing else [(0, 0)] * len(stored.records):
+        given = stored.records[number]
+        records[row] = given.model_copy(update={"values": records[row].values | given.values})
+    return Answers(records=tuple(records), complete=schema.is_listing, rejected=stored.rejected)

@@ -2,9 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
+
 from workbench.errors import WorkbenchError
 from workbench.learning.examples import Study
+from workbench.learning.learner import LEARNED_DOUBTS
 from workbench.learning.marking import mark
+from workbench.pages.text import counted
 from workbench.rules.ruleset import Ruleset
 from workbench.sources.answers import confirmed, example_of
 from workbench.sources.readings import stored_reading
@@ -13,38 +17,51 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 
-def approve(store: Store, source: Source, all_pages: bool = False) -> int:
-    """Confirm the values on the pages that were looked at, or on all. Returns the number of pages."""
+@dataclass(frozen=True)
+class Approval:
+    version: int
+    pages: int
+    doubts: int  # values that were left unconfirmed
+
+    @property
+    def sentence(self) -> str:
+        doubts = f" {counted(self.doubts, 'doubtful value')} stayed unconfirmed, and runs will hold such values back."
+        return (
+            f"Approved version {self.version}. Known-good: {counted(self.pages, 'page')}.{doubts * bool(self.doubts)}"
+        )
+
+
+def approve(store: Store, source: Source, all_pages: bool = False) -> Approval:
+    """Confirm the values on the pages that were looked at, or on all. A doubtful value needs an answer of its own."""
     with store.transaction():
         store.sources.check_current(source.id, source.version)
         rules, key = store.sources.rules(source.id, source.version), store.pages.answer_key(source.id)
         if not any(rule.reads for variant in rules.variants for rule in variant.fields.values()):
             raise WorkbenchError(f"{source.name} has no rules to approve yet. Give the values of one page first.")
+        pairs = {page: _checked(store, rules, page, answers) for page, answers in key.items()}
         edited = store.pages.drafts(source.id)  # an analyst who has edited a value does not vouch for the old one
-        entries = [
-            e for e in store.pages.saved(source.id) if e.id in key or ((all_pages or e.seen) and e.id not in edited)
-        ]
-        for entry in entries:
-            texts = stored_reading(store, entry.id, source.version, rules).texts
-            stored = key.get(entry.id)
-            pairs = _checked(store, rules, entry.id, stored) if stored else {}
-            if entry.id in edited or not (all_pages or entry.seen):
-                continue
-            answers = confirmed(rules.schema, texts, stored)
-            if stored and rules.schema.is_listing:  # clicks and marked blanks stay with their rows
-                records = list(answers.records)
-                for number, row in pairs.items():
-                    given = stored.records[number]
-                    records[row] = given.model_copy(update={"values": records[row].values | given.values})
-                answers = answers.model_copy(update={"records": tuple(records)})
+        pages, doubts = set(key), 0
+        for entry in (e for e in store.pages.saved(source.id) if (all_pages or e.seen) and e.id not in edited):
+            reading, stored = stored_reading(store, entry.id, source.version, rules), key.get(entry.id, Answers())
+            doubted = {
+                (p.row, p.field) for p in reading.problems if p.kind in (*LEARNED_DOUBTS, "unreadable", "encoding")
+            }
+            texts = [{n: t for n, t in row.items() if (r, n) not in doubted} for r, row in enumerate(reading.texts)]
+            answers = confirmed(rules.schema, texts, stored, pairs.get(entry.id, {}))
+            doubts += sum(
+                bool(reading.texts[row][name]) and rules.schema.field(name).id not in answers.records[row].values
+                for row, name in doubted
+                if row is not None and name
+            )
             if any(record.values for record in answers.records):
                 store.pages.set_answers(entry.id, answers)
+                pages.add(entry.id)
         store.sources.approve(source.id, source.version)
         store.sources.dismiss_failures(source.id)
         held = store.sources.get(source.id).quarantine
         if held and held.version != source.version:
             store.sources.set_quarantine(source.id, None)
-        return len(entries)
+        return Approval(source.version, len(pages), doubts)
 
 
 def _checked(store: Store, rules: Ruleset, page: int, answers: Answers) -> dict[int, int]:
@@ -74,9 +91,10 @@ def confirm_run(store: Store, source: Source, run_id: int) -> int:
                 # A saved page's answers test the newest rules, so an older version's values must not replace them.
                 own, outdated = store.pages.answers(page.page), page.version != source.version
                 if own and (own.complete or outdated):
-                    store.pages.set_answers(page.page, own)
+                    store.pages.set_answers(page.page, own, run.started_at)
                 elif not (outdated and store.pages.entry(page.page).saved):
-                    store.pages.set_answers(page.page, confirmed(schemas[page.version], page.reading.texts, own))
+                    answers = confirmed(schemas[page.version], page.reading.texts, own or Answers(), {})
+                    store.pages.set_answers(page.page, answers, run.started_at)
                 count += 1
         store.runs.confirm(run_id)
     return count

@@ -6,7 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from workbench.correction.healing import Verdict, heal, hidden_drift
+from workbench.correction.drift import hidden_drift
+from workbench.correction.healing import Verdict, heal
 from workbench.errors import WorkbenchError
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import fingerprint, group_layouts
@@ -27,7 +28,7 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 _SAMPLED, _LAYOUTS, _RECENT = 40, 4, 10
-_NOT_DRIFT = ("decimal_mark", "date_order", "missing_year", "encoding", "saved_copy")
+_NOT_DRIFT = ("decimal_mark", "date_order", "missing_year", "time_zone", "encoding", "key", "saved_copy")
 
 
 @dataclass
@@ -52,12 +53,9 @@ class Drift:
         return {key: e.id for e in self._confirmed for key in ((e.url, e.name), (e.url, None), (None, e.name))}
 
     def _snapshot(self, page: RunPage) -> int | None:
+        """A listing that is known by neither its URL nor its name is compared with the newest snapshot."""
         listing = self.rules.schema.is_listing
-        keys = (
-            [(page.url, None), (None, page.name)]
-            if listing
-            else [(page.url, page.name), (page.url, None), (None, page.name)]
-        )
+        keys = [(page.url, page.name)] * (not listing) + [(page.url, None), (None, page.name)]
         found = (self._snapshots.get(key) for key in keys if key != (None, None))
         return next(filter(None, found), self._confirmed[-1].id if listing and self._confirmed else None)
 
@@ -109,12 +107,13 @@ class Drift:
             if not snapshots:
                 continue
             self.job.step("Trying to repair the rules")
-            order = [e.id for e in self._confirmed if e.id in snapshots or e in self._confirmed[-_RECENT:]]
+            key = [entry.id for entry in self._confirmed if entry.saved and entry.id not in snapshots][-_RECENT:]
             model = chosen_model(self.store, self.job.cancel)
             verdict = heal(
                 healed,
-                [self._example(id) for id in order],
+                [self._example(id) for id in dict.fromkeys(snapshots)],
                 [pages[id] for id in ids],
+                answer_key=[self._example(id) for id in key],
                 earlier=self._earlier_variants(),
                 proposer=ModelProposer(model) if model else None,
                 cancel=self.job.cancel,

@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
+from workbench.fetching.addresses import host_of
 from workbench.fetching.client import Client
 from workbench.fetching.crawl import Crawler, Fetched
 from workbench.pages.loading import load, page_files
@@ -39,7 +40,14 @@ def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], l
         else:
             errors += [] if found else [f"{given} holds no saved pages."]
             paths += found
-    return paths, [text for text in inputs if _URL.match(text)]
+    urls = []
+    for url in filter(_URL.match, inputs):
+        try:
+            host_of(url)
+            urls.append(url)
+        except WorkbenchError as error:
+            errors.append(str(error))
+    return list(dict.fromkeys(paths)), urls
 
 
 def fetch_plan(

@@ -10,7 +10,7 @@ from workbench.rules.schema import Schema
 from workbench.store.models import Reading
 
 # Accepting these would ship a record with no value where one is known to stand.
-UNACCEPTABLE = ("decimal_mark", "date_order", "missing_year", "encoding")
+UNACCEPTABLE = ("decimal_mark", "date_order", "missing_year", "time_zone", "encoding")
 
 
 def oddity_of(schema: Schema, reading: Reading, problem: Problem, page: str) -> str:
@@ -18,19 +18,15 @@ def oddity_of(schema: Schema, reading: Reading, problem: Problem, page: str) -> 
     field = next((f for f in schema.fields if f.name == problem.field), None)
     if field is None or problem.row is None:
         return json.dumps([field and field.id, problem.kind, page, problem.reason])
-    witnessed = problem.reason if problem.kind in ("witness", "several") else None
-    return json.dumps([field.id, problem.kind, reading.texts[problem.row][field.name], witnessed])
+    text = reading.texts[problem.row][field.name]
+    if text is None:  # on another page, the same blank may be a value that has moved
+        return json.dumps([field.id, problem.kind, page])
+    return json.dumps(
+        [field.id, problem.kind, text, problem.reason if problem.kind in ("witness", "several") else None]
+    )
 
 
-def unaccepted(
-    schema: Schema, reading: Reading, page: str, accepted: Collection[str], dead: Collection[str] = ()
-) -> list[Problem]:
-    """`dead` names fields that are empty on every page of a run. That is drift, even if one may be empty."""
-    problems = [
-        problem
-        for problem in reading.problems
-        if oddity_of(schema, reading, problem, page) not in accepted
-        or (problem.field in dead and problem.kind in ("empty", "required"))
-    ]
-    blank = any(problem.kind == "layout" for problem in reading.problems)
-    return [problem for problem in problems if not blank or problem.kind == "layout"]
+def unaccepted(schema: Schema, reading: Reading, page: str, accepted: Collection[str]) -> list[Problem]:
+    """A page on which nothing was found has that one problem."""
+    problems = [problem for problem in reading.problems if problem.kind == "layout"] or reading.problems
+    return [problem for problem in problems if oddity_of(schema, reading, problem, page) not in accepted]

@@ -8,10 +8,11 @@ from pathlib import PurePath
 from workbench.errors import WorkbenchError
 from workbench.pages.feeds import raw_entries
 from workbench.rules.problems import Problem
+from workbench.sources.census import counted_up
 from workbench.sources.feed_repairs import repair_run
 from workbench.sources.jobs import Job
 from workbench.sources.oddities import UNACCEPTABLE, oddity_of
-from workbench.sources.runs import counted_up, run_source
+from workbench.sources.runs import run_source
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -25,13 +26,14 @@ CAUSES = {
     "unreadable": "is not of its type",
     "layout": "No field was found",
     "drift": "The layout has drifted",
+    "rows": "The rows may be incomplete",
     "min_rows": "Too few rows",
     "key": "repeats another record's key",
     "sum": "does not add up",
     "encoding": "has lost characters",
     "saved_copy": "points at a saved copy",
     **dict.fromkeys(["pattern", "minimum", "above", "maximum"], "breaks its constraint"),
-    **dict.fromkeys(["decimal_mark", "date_order", "missing_year"], "is ambiguous"),
+    **dict.fromkeys(["decimal_mark", "date_order", "missing_year", "time_zone"], "is ambiguous"),
 }
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.correction.healing import leans_on_witnesses
+from workbench.correction.drift import leans_on_witnesses
 from workbench.pages.page import Page
 from workbench.rules.extraction import trace
 from workbench.rules.ruleset import Ruleset

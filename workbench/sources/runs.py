@@ -12,14 +12,14 @@ from workbench.fetching.crawl import Fetched
 from workbench.rules.problems import Problem
 from workbench.rules.ruleset import Ruleset
 from workbench.sources.batch import Outcome, Reader
+from workbench.sources.census import counted_up, last_shipped
 from workbench.sources.drift import Drift
 from workbench.sources.exporting import approved_rules
 from workbench.sources.feed_repairs import repair_run
 from workbench.sources.inputs import fetch_plan, sort_inputs
 from workbench.sources.jobs import Job
-from workbench.sources.oddities import unaccepted
+from workbench.sources.oddities import oddity_of, unaccepted
 from workbench.sources.readings import stored_reading
-from workbench.sources.shipping import Census, held_count
 from workbench.store.models import Plan, Summary
 from workbench.store.runs import Run
 from workbench.store.sources import Source
@@ -27,7 +27,6 @@ from workbench.store.store import Store
 
 QUARANTINE_SHARE = 0.5  # a source is quarantined when more than this share of its pages fail
 _BATCH = 200
-_DEAD_AFTER = 3  # pages on which a field is empty, with none on which it is not
 
 
 def run_source(
@@ -70,6 +69,7 @@ class _Stage:
     started: float = field(default_factory=time.monotonic)
     unchanged: int = 0
     errors: list[str] = field(default_factory=list)
+    unreadable: set[str] = field(default_factory=set)  # the files behind those errors
     unfetched: list[str] = field(default_factory=list)
 
     def read(self, inputs: Sequence[str], again: bool, render: bool) -> None:
@@ -112,6 +112,7 @@ class _Stage:
     def _keep(self, outcome: Outcome) -> int | None:
         if outcome.packed is None:
             self.errors.append(outcome.error or "")
+            self.unreadable.add(outcome.origin)
             return None
         page = self.store.pages.add(self.source.id, outcome.packed, saved=False)
         if outcome.reading is None:
@@ -123,43 +124,22 @@ class _Stage:
 
     def conclude(self, repair: bool) -> None:
         """Judge every page, and write the verdict with any repaired rules in one transaction."""
-        store, schema = self.store, self.rules.schema
-        drift = Drift(store, self.source, self.version, self.rules, self.job)
-        accepted, dead = (
-            store.runs.accepted(self.source.id),
-            self._dead_fields() if store.runs.accepted(self.source.id) else set(),
-        )
-        held: dict[int, list[Problem]] = {}
-        count = 0
-        for count, page in enumerate(store.runs.pages(self.run), 1):  # noqa: B007
-            self.job.check()
-            problems = unaccepted(schema, page.reading, page.url or page.name, accepted, dead)
-            if problems := drift.examine(page, problems, accepted):
-                held[page.page] = problems
-        if not count and not self.unfetched:
-            raise WorkbenchError(
-                "\n".join(self.errors) or f"{self.source.name} has no pages to run on. Give files, a folder or URLs."
-            )
+        store, source = self.store, self.source
+        drift, accepted = Drift(store, source, self.version, self.rules, self.job), store.runs.accepted(source.id)
+        count, held = self._judge(drift, accepted)
         repaired = drift.heal(held, accepted)
-        failing = sum(not schema.feed or any(p.row is None for p in problems) for problems in held.values()) + len(
-            self.unfetched
-        )
-        quarantined = failing > QUARANTINE_SHARE * (count + len(self.unfetched))
+        quarantined = self._is_quarantined(count, held)
         self.job.step("Writing the run")
-        if repair and schema.feed:
-            repair_run(store, self.source, self.run, self.job, held)
+        if repair and self.rules.schema.feed:
+            repair_run(store, source, self.run, self.job, held)
+        sentences = dict.fromkeys(problem.sentence for problems in islice(held.values(), 20) for problem in problems)
+        reasons = [*(drift.reasons or list(sentences)[:5]), *[*self.unfetched, *self.errors][: 3 * quarantined]]
         with store.transaction():
             version = drift.commit(repaired) if repaired else self.version
             for id in {*held, *repaired}:
                 store.runs.judge_page(self.run, id, version if id in repaired else self.version, held.get(id, []))
-            reasons = (
-                drift.reasons
-                or list(dict.fromkeys(p.sentence for found in islice(held.values(), 20) for p in found))[:5]
-            )
-            reasons += self.unfetched[:3] * quarantined
-            store.sources.set_quarantine(
-                self.source.id, drift.quarantine(self.run, version, reasons, held) if quarantined else None
-            )
+            quarantine = drift.quarantine(self.run, version, reasons, held) if quarantined else None
+            store.sources.set_quarantine(source.id, quarantine)
             summary = Summary(
                 status="quarantined" if quarantined else "healed" if repaired else "healthy",
                 version=version,
@@ -168,39 +148,38 @@ class _Stage:
                 reasons=tuple(reasons),
                 errors=(*self.errors, *self.unfetched),
                 bad_files=len(self.errors),
+                seconds=round(time.monotonic() - self.started, 3),
             )
-            summary = counted_up(store, self.source, self.run, summary)
-            store.runs.finish(
-                self.run, summary.model_copy(update={"seconds": round(time.monotonic() - self.started, 3)})
-            )
+            store.runs.finish(self.run, counted_up(store, source, self.run, summary))
 
-    def _dead_fields(self) -> set[str]:
-        dead, count = {f.name for f in self.rules.schema.fields}, 0
+    def _judge(self, drift: Drift, accepted: set[str]) -> tuple[int, dict[int, list[Problem]]]:
+        """How many pages there are, and the problems of those that fail."""
+        schema, count, held = self.rules.schema, 0, {}
+        keyed: dict[str, tuple[int, str, int]] = {}
         for page in self.store.runs.pages(self.run):
-            dead -= {name for texts in page.reading.texts for name, text in texts.items() if text}
+            self.job.check()
             count += 1
-            if not dead:
-                break
-        return dead if count >= _DEAD_AFTER else set()
+            problems = drift.examine(page, unaccepted(schema, page.reading, page.url or page.name, accepted), accepted)
+            if problems:
+                held[page.page] = problems
+            elif (
+                schema.key_fields and not schema.is_listing
+            ):  # two funds may hold one ticker, but two pages are two items
+                [record] = page.reading.records
+                key, content = str([record[f.name] for f in schema.key_fields]), hash(str(record))
+                first, origin, other = keyed.setdefault(key, (page.page, page.origin, content))
+                for id, twin in ((page.page, origin), (first, page.origin)) if other != content else ():
+                    problem = Problem(schema.key_fields[0].name, 0, "key", f"{twin} has the same key with other values")
+                    held |= {} if oddity_of(schema, page.reading, problem, "") in accepted else {id: [problem]}
+        if not count and not self.unfetched:
+            raise WorkbenchError(
+                "\n".join(self.errors) or f"{self.source.name} has no pages. Give files, a folder or URLs."
+            )
+        return count, held
 
-
-def counted_up(store: Store, source: Source, run: int, summary: Summary) -> Summary:
-    """The summary with the run's counts, and what changed since the last run that shipped."""
-    schema = store.sources.rules(source.id, summary.version).schema
-    census = Census.of(schema, store.runs.pages(run))
-    fill = {f.name: census.filled[f.name] / (census.read or 1) for f in schema.fields}
-    if summary.status == "quarantined":
-        return summary.model_copy(update={"held": max(census.read, summary.pages), "fill": fill})
-    last = next(
-        (r for r in store.runs.history(source.id, 400) if r.summary.status != "quarantined" and r.id < run), None
-    )
-    earlier = (
-        Census.of(store.sources.rules(source.id, last.summary.version).schema, store.runs.pages(last.id))
-        if last
-        else Census()
-    )
-    troubled = list(store.runs.pages(run, held_only=True))
-    repaired = sum(bool(repair.record) for page in troubled for repair in page.repairs.values())
-    held = sum(held_count(schema, page.reading, page.held) for page in troubled) - repaired
-    counts = {"records": census.records.total(), "held": held, "repaired": repaired, "fill": fill}
-    return summary.model_copy(update=counts | census.since(earlier))
+    def _is_quarantined(self, count: int, held: dict[int, list[Problem]]) -> bool:
+        """A file that cannot be read counts as a failed page if the last run that shipped could read it."""
+        last = last_shipped(self.store, self.source, self.run) if self.unreadable else None
+        lost = len(self.unfetched) + (len(self.unreadable & self.store.runs.origins(last.id)) if last else 0)
+        failing = sum(not self.rules.schema.feed or any(p.row is None for p in problems) for problems in held.values())
+        return failing + lost > QUARANTINE_SHARE * (count + lost)

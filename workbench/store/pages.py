@@ -162,9 +162,11 @@ class Pages:
         text = self._db.value("SELECT answers FROM answers WHERE page = ?", id)
         return Answers.model_validate_json(text) if text else None
 
-    def set_answers(self, id: int, answers: Answers) -> None:
-        sql = "INSERT OR REPLACE INTO answers SELECT id, source, ?, ? FROM pages WHERE id = ?"
-        self._db.run(sql, answers.model_dump_json(exclude_defaults=True), now(), id)
+    def set_answers(self, id: int, answers: Answers, read_at: datetime | None = None) -> None:
+        """`read_at` is when a run found the page so. Going over an old page again does not make it the newest."""
+        sql = """INSERT INTO answers SELECT id, source, ?1, coalesce(?2, ?3) FROM pages WHERE id = ?4
+            ON CONFLICT DO UPDATE SET answers = ?1, confirmed_at = max(confirmed_at, coalesce(?2, ''))"""
+        self._db.run(sql, answers.model_dump_json(exclude_defaults=True), read_at and read_at.isoformat(), now(), id)
 
     def forget_answers(self, id: int) -> None:
         with self._db.transaction():

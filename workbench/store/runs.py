@@ -108,6 +108,9 @@ class Runs:
                 problems, repairs = _PROBLEMS.validate_json(held or "[]"), _REPAIRS.validate_json(repaired or "{}")
                 yield RunPage(id, origin, name, url, version, Reading.model_validate_json(reading), problems, repairs)
 
+    def origins(self, run: int) -> set[str]:
+        return {origin for (origin,) in self._db.rows("SELECT origin FROM run_pages WHERE run = ?", run)}
+
     def accepted(self, source: int) -> set[str]:
         return {oddity for (oddity,) in self._db.rows("SELECT oddity FROM accepted WHERE source = ?", source)}
 

@@ -76,7 +76,7 @@ class Sources:
         return self._select("ORDER BY name COLLATE NOCASE")
 
     def find(self, name: str) -> Source | None:
-        return next(iter(self._select("WHERE name = ?", name)), None)
+        return next(iter(self._select("WHERE name = ?", name)), None) if name.isprintable() else None
 
     def named(self, name: str) -> Source:
         if source := self.find(name):
