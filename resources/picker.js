@@ -57,10 +57,12 @@ const wb = (() => {
     if (label) {
       const tag = document.createElement("span");
       tag.textContent = label;
-      const beside = height < 40 && innerWidth - right > 20 + 8 * label.length && isClear(right + 12, top + height / 2, label);
+      const beside = height < 60 && innerWidth - right > 20 + 8 * label.length && isClear(right + 12, top + height / 2, label);
+      const corner = isClear(left + 4, top - 10, label) ? "left:-2px" :
+        isClear(right - 8 * label.length, top - 10, label) ? "right:-2px" : "right:-2px;opacity:.7";
       tag.style.cssText = `position:absolute;padding:0 5px;border-radius:3px;white-space:nowrap;color:#fff;` +
         `font:600 12px/16px sans-serif;background:${colour};` +
-        (beside ? "left:calc(100% + 4px);top:calc(50% - 8px)" : `left:-2px;top:${top < 18 ? 0 : -17}px`);
+        (beside ? "left:calc(100% + 4px);top:calc(50% - 8px)" : `${corner};top:${top < 18 ? 0 : -17}px`);
       frame.append(tag);
     }
     layer.append(frame);
@@ -93,6 +95,7 @@ const wb = (() => {
     const node = target instanceof Range ? target.startContainer.parentElement : target;
     for (let fold = node.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
     const { top, bottom, left, right } = target.getBoundingClientRect();
+    if (top === bottom && left === right) return; // metadata has no place to scroll to
     if (top < 20 || Math.min(bottom, top + 200) > innerHeight - 10 || left < 0 || right > innerWidth) {
       node.scrollIntoView({ block: bottom - top > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
     }

@@ -30,7 +30,7 @@ def test_typo_fails_and_takes_nothing_away(events, cli, answer):
     before = shown(cli)
     ran = answer("shows", {"e2.html": {"title": "Organ Huor"}})
     assert ran.code == 1
-    assert 'The closest text is "Organ Hour"' in ran.err
+    assert "The closest text is “Organ Hour”" in ran.err
     assert "1 field on 1 page still differs" in ran.err
     assert shown(cli) == before | {"state": "failed"}
     assert len(cli("run", "shows", "old").lines) == 5

@@ -87,3 +87,13 @@ def test_answers_that_do_not_fit_the_schema_are_refused(records):
 def test_confirmed_value_that_breaks_a_constraint_is_reported():
     outcome = wb.correct(schema(text={"pattern": "[A-Z]+"}), [wb.Example(PAGE, [{"text": "Jazz Night"}])])
     assert [(problem.field, problem.kind) for problem in outcome.conflicts] == [("text", "pattern")]
+
+
+@pytest.mark.parametrize("css", ["main b", "b"], ids=["found nothing there", "read the side bar there"])
+def test_marking_one_page_absent_keeps_the_values_of_the_others(css):
+    html = "<main>{}</main><aside><b>Also on</b></aside>"
+    others = [wb.Page(html.format(f"<b>{name}</b>")) for name in ("Ann", "Bo")]
+    rules = wb.correct(
+        FIELDS, [wb.Example(wb.Page(html.format("")), [{"text": None}])], others, ruleset(text={"css": css})
+    ).rules
+    assert [read(rules, page).texts[0]["text"] for page in others] == ["Ann", "Bo"]

@@ -56,6 +56,8 @@ def test_holdings_demo_heals_then_is_quarantined_and_released_by_a_person(analys
     assert texts(space.runs.table, 0)[2:] == ["✓ healthy", "3", "7", "", "0 added, 7 changed, 0 gone"]
     analyst.press("Confirm as known-good")
     assert texts(space.runs.table, 0)[2] == "✓ healthy, confirmed"
+    analyst.press("Run")  # on the saved pages, of which the new one has replaced the old
+    assert texts(space.runs.table, 0)[4] == "7"
 
 
 def test_held_page_is_corrected_from_the_queue_and_its_group_runs_again(events, cli, analyst, tmp_path):

@@ -117,6 +117,8 @@ def correct(context: Context, arguments: Namespace) -> int:
     for change in others[:_LINES]:
         say(f"  {names[change.page]}, {change.field}: {quoted(change.before)} is now {quoted(change.after)}")
     say(f"Committed version {version} of {source.name}. {counted(len(others), 'other value')} changed.")
+    if correction.lost:
+        say(f"{counted(correction.lost, 'value')} that the old rules read are now empty.", "warning")
     for problem in correction.outcome.conflicts:
         say(
             f"A confirmed value breaks the schema. {problem} To drop that constraint, correct again with --relax.",
@@ -141,9 +143,8 @@ def _tell_attempt(context: Context, attempt: Attempt) -> None:
 def _tell_failure(context: Context, correction: Correction) -> None:
     say = context.terminal.say
     for m in correction.outcome.mismatches[:_LINES]:
-        closest = f" The closest text is {quoted(m.closest)}." if m.closest else ""
         what = f"{m.page.title}, {m.field}: extracted {quoted(m.extracted)}, expected {quoted(m.expected)}"
-        say(f"{what} ({m.diagnosis}). {m.diagnosis.meaning} {m.diagnosis.next_step}{closest}", "error")
+        say(f"{what} ({m.diagnosis}). {m.advice}", "error")
     for equivalent in correction.outcome.equivalents:
         what = f"{equivalent.mismatch.field}: going by {equivalent.by}, {quoted(equivalent.text)} says the same."
         say(f"{what} To take the page's text, add --accept-equivalent.", "warning")

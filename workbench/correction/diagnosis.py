@@ -72,6 +72,16 @@ class Mismatch:
     other_layout: bool = False  # every content field of the page is empty
     closest: str | None = None  # for a value that is not on the page, the text most like it
 
+    @property
+    def advice(self) -> str:
+        """The likely cause, and the next step."""
+        if self.row is None:
+            return "This row is read, but is not one of the records. Nothing sets it apart from those that are."
+        if isinstance(self.expected, list) and self.diagnosis is Diagnosis.SELECTOR_MATCHED_NOTHING:
+            return "No rule gives just these values. Give the whole list: pick one item, and widen."
+        closest = f" The closest text is “{self.closest}”." if self.closest else ""
+        return f"{self.diagnosis.meaning}{closest} {self.diagnosis.next_step}"
+
 
 def diagnose(rules: Ruleset, marked: Marked) -> list[Mismatch]:
     study, texts = marked.study, marked.traced.result.texts

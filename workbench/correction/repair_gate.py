@@ -49,7 +49,7 @@ class RepairGate:
         return {f.id for f in self.rules.schema.fields if any(as_list(record.get(f.name)) for record in records)}
 
     def proposal(self, variant: Variant) -> Ruleset:
-        """The rules with a new variant. A field with no confirmed value keeps its old rule, and one that was optional stays so."""
+        """Add the variant. A field with no confirmed value keeps its old rule, and an optional one stays so."""
         old = self.old_rules
         rules = {id: rule for id, rule in old.items() if id not in self.confirmed} | {
             id: replace(rule, usual=replace(rule.usual, filled=rule.usual.filled and old.get(id, rule).usual.filled))

@@ -1,4 +1,4 @@
-"""A proxy on the loopback interface. The renderer makes every connection through it, so a page's scripts keep to its reach."""
+"""A loopback proxy for all of the renderer's connections, so that a page's scripts keep to its reach."""
 
 from __future__ import annotations
 

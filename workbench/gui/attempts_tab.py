@@ -104,14 +104,9 @@ def _mismatch_tables(mismatches: Sequence[Mismatch]) -> list[QWidget]:
         own = [mismatch for mismatch in mismatches if mismatch.page == page][:_ROWS]
         table = Table(f"Mismatches on {page.title}", ["Field", "Extracted", "Expected", "Likely cause"])
         table.fill(
-            [[m.field, shown(m.extracted, "(nothing)"), shown(m.expected, "(nothing)"), _cause(m)] for m in own],
+            [[m.field, shown(m.extracted, "(nothing)"), shown(m.expected, "(nothing)"), m.advice] for m in own],
             widest=230,
         )
         table.fit_height()
         widgets += [label(page.title + ": probably another layout" * own[0].other_layout, "muted"), table]
     return widgets + [label(f"And {counted(len(pages) - _PAGES, 'more page')}.", "muted") for _ in pages[_PAGES:][:1]]
-
-
-def _cause(mismatch: Mismatch) -> str:
-    closest = f" Closest: “{mismatch.closest}”." if mismatch.closest else ""
-    return f"{mismatch.diagnosis.meaning}{closest} {mismatch.diagnosis.next_step}"

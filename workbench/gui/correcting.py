@@ -95,23 +95,26 @@ class Correcting(QObject):
         pages = counted(len({change.page for change in others}), "page")
         text = "✓ Every answer is reproduced. "
         text += f"{counted(len(others), 'other value')} on {pages} would change." if others else "Nothing else changes."
+        text += f" ⚠ {counted(correction.lost, 'value')} would be lost." * bool(correction.lost)
+        text += f" ⚠ Required, and still missing: {', '.join(correction.missing)}." * bool(correction.missing)
         actions: list[tuple[str, Action]] = [
             ("Discard", self.discard),
             ("Commit and approve", partial(self.commit, True)),
         ]
         actions.append(("Commit", self.commit))
         if conflicts := correction.outcome.conflicts:
-            text += f" But a confirmed value breaks the schema. {conflicts[0]}"
+            text += f" ⚠ A confirmed value breaks the schema. {conflicts[0]}"
             actions.append(
                 ("Relax the schema", partial(self._start, partial(versions.with_relaxed, self._desk.store, correction)))
             )
-        self.bar.say("doubt" if conflicts else "good", text, actions)
+        self.bar.say("doubt" if conflicts or correction.lost or correction.missing else "good", text, actions)
 
     def _offer_ways_on(self, correction: Correction) -> None:
         text = f"✕ {correction.failure} Nothing was changed."
-        actions: list[tuple[str, Action]] = [("Close", self.discard)]
-        if correction.edits:
-            actions.append(("Add other pages…", self.wants_pages.emit))
+        actions: list[tuple[str, Action]] = [
+            ("Add other pages…", self.wants_pages.emit),
+            ("Back to the edits", self.discard),
+        ]
         if working := corrections.working_edits(self._desk.store, correction):
             actions.append(("Apply the fields that worked", partial(self.apply, working)))
         if equivalents := correction.outcome.equivalents:
@@ -170,7 +173,7 @@ class Correcting(QObject):
             review.show_rules(self.pending.outcome.rules)
 
     def _drop_if_stale(self) -> None:
-        """After a further edit the proposed rules stay in view, but must be tried again before they can be committed."""
+        """After a further edit the proposed rules stay in view, but cannot be committed until tried again."""
         if self.result and self._desk.review and self._desk.review.drafts != self._drafts:
             passed = self.pending
             self._set(None)

@@ -13,7 +13,7 @@ from workbench.gui.match_bar import MatchBar
 from workbench.gui.picking import Picking
 from workbench.gui.theme import swatch
 from workbench.gui.widgets import column, holding, label, plain_tip, row, set_role, tool
-from workbench.pages.text import shortened
+from workbench.pages.text import counted, shortened
 from workbench.rules.schema import Field
 from workbench.rules.values import as_list
 from workbench.sources.review import Cell
@@ -39,7 +39,7 @@ class FieldRow(QWidget):
         if isinstance(self.editor, QLineEdit):
             self.editor.textEdited.connect(self._typed)
         else:
-            self.editor.setFixedHeight(self.fontMetrics().height() * 5)
+            self.editor.setFixedHeight(self.fontMetrics().height() * 7)
             self.editor.textChanged.connect(self._typed)
         self.state, self.note, colour = label(), label(role="doubt", wrap=True), label()
         colour.setPixmap(swatch(place).pixmap(10, 10))
@@ -97,7 +97,8 @@ class FieldRow(QWidget):
             self.editor.blockSignals(False)
             self._matches.dismiss()
         sign, word, role = STATES[cell.state]
-        self.state.setText(f"{sign} {word}")
+        count = f"{counted(len(as_list(cell.text)), 'value')}, " * (self._field.many and bool(cell.text))
+        self.state.setText(f"{count}{sign} {word}")
         set_role(self.state, role)
         blank = self._typing and not self._text().strip()
         self.note.setText("Type or pick a value, or press None if the page has none." if blank else cell.problem)

@@ -38,7 +38,7 @@ class Guide(Banner):
         if held is None:
             return None
         if held.version != review.source.version:
-            return "info", "There are newer rules. Approve them to end the quarantine.", []
+            return "info", "There are newer rules. The quarantine ends when approved rules read the new page.", []
         if held.page is None or held.page != review.page_id:
             actions: list[tuple[str, Action]] = (
                 [("Review the new page", partial(self._open, held.page))] if held.page else []
@@ -99,7 +99,7 @@ class Guide(Banner):
             runs = len(self._desk.store.runs.history(review.source.id, 2))
             texts = (
                 "This fund's table is confirmed. Tomorrow the site turns it into cards.",
-                "That healed by itself. Next, the layout and the numbers change together.",
+                "The rules healed by themselves: see History. Next, the layout and the numbers change together.",
             )
             if runs < len(texts):
                 return (

@@ -87,7 +87,8 @@ class HistoryTab(QSplitter):
             for found in broken.values()
             for m in found
         ]
-        text = f"Version {version.number} becomes version {source.version + 1}. "
+        fields = ", ".join(dict.fromkeys(change.field for change in changes(self._versions[0].rules, version.rules)))
+        text = f"Version {version.number} becomes version {source.version + 1}, which changes {fields or 'no rule'}. "
         text += (
             f"It breaks {counted(len(lost), 'answer')}, which will be forgotten:\n\n"
             if lost

@@ -71,6 +71,9 @@ def _menus(window: Window) -> dict[str, list[Item | None]]:
             Item("New source…", actions.new_source, "Ctrl+N", idle),
             Item("Import rules…", actions.import_rules, "", idle),
             Item("Export…", actions.export, "Ctrl+E", approved),
+            Item(
+                "Save a run's records…", space.runs.save_records, "", lambda: source() and space.runs.save.isEnabled()
+            ),
             None,
             Item("Language model…", lambda: ModelDialog(window, desk).open(), "", idle),
             Item("Back up the store…", actions.back_up, "", idle),

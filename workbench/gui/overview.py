@@ -112,6 +112,11 @@ class Overview(QSplitter):
         if (group := self._group()) and (item := self._item()):
             self._desk.store.pages.keep(item.page)
             self.chosen.emit(group.source.id, item.page)
+            if review := self._desk.paged:
+                names = [field.name for field in review.rules.schema.fields]
+                self._desk.focus(
+                    item.problem.row or 0, names.index(item.problem.field) if item.problem.field in names else 0
+                )
 
     def _accept(self, group: Group, items: list[Item]) -> None:
         self._desk.start("Running again", partial(queue.accept, self._desk.store, group, items), self._running.report)
@@ -122,7 +127,8 @@ class Overview(QSplitter):
 
     def _accept_all(self) -> None:
         if group := self._group():
-            text = f"Accept {counted(len(group.items), 'record')} of {group.source.name} as they are? They will ship, now and in later runs."
+            count = counted(len(group.items), "record")
+            text = f"Accept {count} of {group.source.name} as they are? This cause will no longer hold them back."
             confirm(self, text, "Accept all", partial(self._accept, group, group.items))
 
     def _repair(self) -> None:

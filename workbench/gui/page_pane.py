@@ -14,15 +14,15 @@ from workbench.gui.picking import Picking
 from workbench.gui.theme import field_colour
 from workbench.gui.widgets import Action, button, clear, column, holding, label, plain_tip, row, tool
 from workbench.learning.names import names_of
-from workbench.pages.text import shortened
+from workbench.rules.surroundings import in_margin
 from workbench.rules.values import as_list
 from workbench.sources.finding import prepare_search
 from workbench.sources.review import Review
 
-_CRUMBS, _MARKS_A_FIELD = 4, 60
+_CRUMBS, _MARKS_A_FIELD = 3, 60
 _ZOOM, _SIDE_BY_SIDE = 0.8, 0.6  # pages are made for a wider window than this pane
 _HINTS = {
-    "off": "",
+    "list": "Click an item of {}, then press ↑ to take the whole list. Shift+click adds one.",
     "value": "Click the value of {} on the page, or select a part of a text.",
     "add row": "Click in a row that is not outlined.",
     "reject row": "Click in an outlined row that is not a record.",
@@ -84,6 +84,9 @@ class PagePane(QStackedWidget):
         if review := self._desk.paged:
             self.view.show_page(review.page, review.tree)
             self._rows: object = None
+            cells = (review.cell(0, field) for field in review.rules.schema.fields if review.lines)
+            for node in [node for cell in cells for node in cell.nodes if not in_margin(review.tree, node)][:1]:
+                self.view.reveal(node)  # a long page opens at its values
         self._describe()
 
     def _describe(self) -> None:
@@ -132,10 +135,11 @@ class PagePane(QStackedWidget):
         marks = []
         for place, field in enumerate(review.rules.schema.fields if review.lines else ()):
             cell = review.cell(desk.line, field)
+            tagged = place == desk.column or not review.rules.schema.is_listing  # a row has no room for more
             texts = [] if field.is_link else as_list(cell.text)
             for n, node in enumerate(cell.nodes[:_MARKS_A_FIELD]):
                 text = texts[n] if len(texts) == len(cell.nodes) else ""
-                marks.append(Mark(node, text, field_colour(place), "" if n else field.name, place == desk.column))
+                marks.append(Mark(node, text, field_colour(place), field.name * tagged * (not n), place == desk.column))
         self.view.mark(marks)
         rows = [line.row for line in review.lines if line.row is not None] if review.rules.schema.is_listing else []
         if self._rows != (id(review.traced), rows):
@@ -147,7 +151,9 @@ class PagePane(QStackedWidget):
         self._show_picking(take_focus=False)
         # While picking, the page stays where it is: the old anchor is not what the analyst is looking for.
         if (review := self._desk.paged) and review.lines and self._picking.mode == "off":
-            for node in review.cell(self._desk.line, self._desk.field).nodes[:1]:
+            at = review.lines[self._desk.line].row
+            around = () if at is None else review.traced.scopes[at].members
+            for node in (*review.cell(self._desk.line, self._desk.field).nodes, *around)[:1]:
                 self.view.reveal(node)
 
     def _show_picking(self, take_focus: bool = True) -> None:
@@ -160,13 +166,17 @@ class PagePane(QStackedWidget):
             return
         name = desk.field.name if picking.mode == "value" else picking.mode
         self.view.set_picking(name, field_colour(desk.column))
-        self._hint.setText(
-            " ↑ ↓ widen or narrow. Enter ends." if picking.trail else " " + _HINTS[picking.mode].format(name)
-        )
+        hint = _HINTS["list" if picking.mode == "value" and desk.field.many else picking.mode].format(name)
+        self._hint.setText("↑ ↓ widen or narrow. Shift+click adds." if picking.trail else hint)
         first = max(0, picking.level - _CRUMBS + 2)
         for level, node in reversed(list(enumerate(picking.trail))[first : first + _CRUMBS]):
             css = next(css for _, css in names_of(review.tree, node) if "[" not in css)
-            crumb = tool(shortened(css, 16), f"Take the text of {css}", partial(picking.go_to, level), checkable=True)
+            crumb = tool(
+                css if len(css) < 18 else f"{css[:5]}…{css[-11:]}",
+                f"Take the text of {css}",
+                partial(picking.go_to, level),
+                checkable=True,
+            )
             crumb.setChecked(level == picking.level)
             self._crumbs.addWidget(crumb)
         if take_focus:

@@ -27,12 +27,20 @@ class Picking(QObject):
         self.trail: list[Node] = []  # the clicked element, then its ancestors
         self.level = 0
         self._cell = (0, 0)  # that the trail belongs to
+        self._added_to: list[str] | None = None  # the value before a Shift+click, which widening must keep
+        desk.focused.connect(self._leave_trail)
         desk.turned.connect(lambda: self.set_mode("off"))
         desk.opened.connect(self._forget)
 
     def _forget(self) -> None:
         self.trail = []
         self.changed.emit()
+
+    def _leave_trail(self) -> None:
+        """In a listing the next cell is taken up at once, and the trail still serves the last."""
+        review = self._desk.paged
+        if self.trail and review and not review.rules.schema.is_listing and self._desk.column != self._cell[1]:
+            self.trail = []
 
     def set_mode(self, mode: Mode) -> None:
         self.mode = mode if self._desk.paged else "off"
@@ -61,7 +69,8 @@ class Picking(QObject):
             self._cell = (desk.line if line is None else line, desk.column)
             lineage = islice(review.tree.lineage(node), _TRAIL)
             self.trail, self.level = [n for n in lineage if review.tree.tag(n) not in ("html", "body")] or [node], 0
-            if self._fill(selected, add) and review.rules.schema.is_listing:
+            self._added_to = as_list(review.cell(self._cell[0], desk.field).text) if add else None
+            if self._fill(selected) and review.rules.schema.is_listing:
                 self._advance()
         elif (line is None) == (self.mode == "reject row"):
             desk.told.emit("That is not in an outlined row." if line is None else "That is already a row.")
@@ -90,7 +99,7 @@ class Picking(QObject):
         else:
             self.go_to(self.level + (1 if name == "widen" else -1))
 
-    def _fill(self, selected: str = "", add: bool = False) -> bool:
+    def _fill(self, selected: str = "") -> bool:
         review = self._desk.paged
         assert review is not None
         line, field = self._cell[0], review.rules.schema.fields[self._cell[1]]
@@ -98,8 +107,8 @@ class Picking(QObject):
         if not text:
             wanted = {"url": "link", "image": "image"}.get(field.type, "text")
             self._desk.told.emit(f"There is no {wanted} there. Click elsewhere, or press the up arrow to widen.")
-        elif add:
-            texts = [*as_list(review.cell(line, field).text), *text.split("\n")]
+        elif self._added_to:
+            texts = [*self._added_to, *text.split("\n")]
             review.set_value(line, field, texts if field.many else " | ".join(texts))
         else:
             review.set_value(line, field, text.split("\n"), node)

@@ -55,7 +55,7 @@ class Running(QObject):
         errors = " ".join(result for result in results if isinstance(result, str))
         self._desk.reload()
         self._desk.told.emit(
-            f"Ran {counted(len(runs), 'source')}: {quarantined} quarantined, {counted(held, 'record')} held back. {errors}"
+            f"Ran {counted(len(runs), 'source')}: {quarantined} quarantined, {held:,} held back. {errors}"
         )
 
     def repeat_every(self, minutes: int) -> None:

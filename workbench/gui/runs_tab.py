@@ -48,7 +48,7 @@ class RunsTab(QWidget):
         self.records = button(
             "Records…", self._show_records, tip="What this run shipped, and the rule behind each value"
         )
-        self.save = button("Save records…", self._save)
+        self.save = button("Save records…", self.save_records)
         self.confirm = button(
             "Confirm as known-good", self._confirm, tip="Later repairs must reproduce this run's values"
         )
@@ -77,6 +77,7 @@ class RunsTab(QWidget):
     def _cells(self, run: Run) -> list[str | QTableWidgetItem]:
         summary = run.summary
         sign, role = _STATUS[summary.status]
+        sign, role = ("⚠", "doubt") if role == "good" and (summary.held or summary.errors) else (sign, role)
         result = cell(
             f"{sign} {summary.status}{', confirmed' * run.confirmed}",
             role,
@@ -135,7 +136,7 @@ class RunsTab(QWidget):
 
             desk.start("Confirming", lambda job: confirm_run(desk.store, source, run.id), done)
 
-    def _save(self) -> None:
+    def save_records(self) -> None:
         desk, run = self._desk, self._selected()
         kinds = dict(zip(("JSON Lines", "CSV", "Excel"), SUFFIXES, strict=True))
         if (

@@ -43,7 +43,7 @@ class SchemaEditor(QWidget):
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         for place, name in enumerate([*_FLAGS, *_TEXTS], 2):
             self.table.horizontalHeaderItem(place).setToolTip(_TIPS.get(name, ""))  # type: ignore[union-attr]
-            self.table.setColumnWidth(place, 130 if name == "pattern" else 74)
+            self.table.setColumnWidth(place, 130 if name == "pattern" else 86 if name in ("sum", "tolerance") else 72)
         self.table.setColumnWidth(0, 140)
         self.kind, self.min_rows, self._rows_label = QComboBox(), QSpinBox(maximum=1_000_000), label("Least rows")
         self.kind.addItems(list(_LAYOUTS.values()))

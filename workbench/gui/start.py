@@ -17,8 +17,9 @@ if TYPE_CHECKING:
 
 INSTALL = (
     "sudo apt-get install libegl1 libgl1 libnss3 libasound2 libgbm1 libdbus-1-3 libfontconfig1 libglib2.0-0 "
-    "libgssapi-krb5-2 libxcb-dri3-0 libxcomposite1 libxdamage1 libxfixes3 libxkbcommon0 libxkbfile1 libxrandr2 libxtst6 "
-    "libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 fonts-dejavu-core"
+    "libgssapi-krb5-2 libxcb-dri3-0 libxcomposite1 libxdamage1 libxfixes3 libxkbcommon0 libxkbfile1 libxrandr2 "
+    "libxtst6 libxkbcommon-x11-0 libxcb-cursor0 libxcb-icccm4 libxcb-keysyms1 libxcb-shape0 libxcb-xkb1 "
+    "fonts-dejavu-core"
 )
 # Without the first flag, a preconnect link still opens a connection.
 INERT_FLAGS = '--host-resolver-rules="MAP * ~NOTFOUND" --no-proxy-server --js-flags=--expose-gc --log-level=3'
@@ -104,7 +105,8 @@ def capture(url: str, proxy_port: str, output: str) -> int:
     os.environ.pop("QTWEBENGINE_CHROMIUM_FLAGS", None)  # the window's flags shut off the network
     set_chromium_flags(
         f"--proxy-server=127.0.0.1:{int(proxy_port)} --proxy-bypass-list=<-loopback> --disable-quic --disable-gpu "
-        '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" --force-webrtc-ip-handling-policy=disable_non_proxied_udp'
+        '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" '
+        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"
     )
     try:
         check_system()

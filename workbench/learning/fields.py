@@ -44,9 +44,9 @@ class FieldLearner:
     def learn(self, current: Rule | None = None) -> Learned | None:
         """A rule that reproduces every lesson. Current reads that only found nothing are kept, and gain fallbacks."""
         wanted = [lesson for lesson in self.lessons if lesson.expected]
-        if not wanted:
-            return Learned(Rule(), 0.0, [])
         kept, missed = self._still_right(current)
+        if not wanted:
+            return self._only_absent(current or Rule(), bool(kept))
         chain = self._cover(missed) if missed else []
         if chain is None:
             return self.learn() if kept else None
@@ -57,6 +57,18 @@ class FieldLearner:
         rule = with_usual(Rule(reads, witnesses), self.lessons, self.others, repeats)
         near = [t.read for trials in chain for t in trials[1:] if t.cost <= trials[0].cost + weights.WITNESS_MARGIN]
         return Learned(rule, max((trials[0].cost for trials in chain), default=0.0), near)
+
+    def _only_absent(self, current: Rule, right: bool) -> Learned:
+        """Every answer is "not on this page". That says nothing against what the rule reads on other pages."""
+        if right:
+            silent = tuple(read for read in current.witnesses if not any(lesson.run(read) for lesson in self.lessons))
+            return Learned(Rule(current.reads, silent, replace(current.usual, filled=False)), 0.0, [])
+        found = ((other, next(filter(None, map(other.run, current.reads)), [])) for other in self.others)
+        assumed = [replace(other, expected=other.value(hits), anchor=hits[0].nodes[0]) for other, hits in found if hits]
+        wrong = [lesson.value(hits) for lesson in self.lessons for hits in map(lesson.run, current.reads)]
+        assumed = [lesson for lesson in assumed if lesson.expected not in wrong][:_SOURCES]
+        narrower = replace(self, lessons=[*assumed, *self.lessons]).learn() if assumed else None
+        return narrower or Learned(Rule(), 0.0, [])
 
     def _still_right(self, current: Rule | None) -> tuple[tuple[Read, ...], list[Lesson]]:
         """The current reads if they are nowhere wrong, and the lessons that remain to be learned."""

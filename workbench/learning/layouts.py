@@ -25,7 +25,7 @@ _known: WeakKeyDictionary[Page, Fingerprint] = WeakKeyDictionary()
 
 
 def fingerprint(page: Page) -> Fingerprint:
-    """The names and nestings that a page uses, as selectors. It is read off the markup, which is quicker than a tree."""
+    """The names and nestings that a page uses, as selectors. Reading the markup is quicker than parsing it."""
     if (known := _known.get(page)) is None:
         text = page.text()
         features = {f"{outer} > {inner}" for outer, inner in set(_NESTED.findall(text)) if inner != "tr"}

@@ -75,7 +75,16 @@ class ListingLearner:
                 return
             for narrower in self._narrowed(self.current.rows, kept):
                 yield from filter(None, [self._attempt(narrower, 0.0, self.current)])
-        for cost, rows in self._row_sets():
+        sightings, passed = list(self._sightings.values()), False
+        offered = [(0.0, rows) for rows in self.search.offered_rows]
+        for attempt in self._attempts_with([*offered, *row_candidates(sightings)]):
+            passed = passed or not any(marked.differences for marked in attempt.marked)
+            yield attempt
+        if not passed and sightings[-1].row is not None:
+            yield from self._attempts_with(unions(sightings))
+
+    def _attempts_with(self, candidates: Iterable[tuple[float, Rows]]) -> Iterator[Attempted]:
+        for cost, rows in self._row_sets(candidates):
             if attempt := self._attempt(rows, cost, Variant()):
                 yield attempt
                 for narrower in self._narrowed(rows, attempt):
@@ -93,13 +102,8 @@ class ListingLearner:
             inside += seated[1]
         return seats, inside, listings
 
-    def _row_sets(self) -> list[tuple[float, Rows]]:
+    def _row_sets(self, candidates: Iterable[tuple[float, Rows]]) -> list[tuple[float, Rows]]:
         """The cheapest selector for each different set of rows, among those that hold most of the given values."""
-        sightings = list(self._sightings.values())
-        candidates = [*((0.0, rows) for rows in self.search.offered_rows), *row_candidates(sightings)]
-        return self._distinct(candidates) or self._distinct(unions(sightings))
-
-    def _distinct(self, candidates: Iterable[tuple[float, Rows]]) -> list[tuple[float, Rows]]:
         sets: dict[object, tuple[float, float, int, Rows]] = {}
         seen = set()
         for cost, rows in sorted(candidates, key=lambda pair: pair[0]):

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import islice, pairwise
 
 from workbench.learning import weights
 from workbench.learning.candidates import Candidate, for_places, for_value, items_like, located
@@ -143,7 +143,7 @@ def _run_of(text: str, values: list[str]) -> tuple[str, tuple[str, ...]] | None:
         spans.append(next((span for span in options if not spans or span[0] >= spans[-1][1]), options[0]))
     spans.sort()
     separators: dict[str, None] = {}
-    for (_, end), (start, _) in zip(spans, spans[1:], strict=False):
+    for (_, end), (start, _) in pairwise(spans):
         gap = text[end:start]
         words = gap.replace(",", " , ").split()
         if len(gap) > 12 or not (words or "\n" in gap):

@@ -118,7 +118,7 @@ def narrowed(rows: Rows, tree: Tree, wanted: list[Node], unwanted: list[Node]) -
 
     def parts(row: Node) -> set[str]:
         inner = [node for child in tree.children(row) for node in (child, *tree.children(child))]
-        names = {css for node in inner for cost, css in names_of(tree, node)[:2] if "#" not in css}
+        names = {css for node in inner for _, css in names_of(tree, node)[:2] if "#" not in css}
         return names | {f"> :nth-child({place})" for place in range(2, len(tree.children(row)) + 1)}
 
     ours = {css for row in wanted for _, css in names_of(tree, row)}

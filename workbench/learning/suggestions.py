@@ -62,7 +62,7 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None)
 def with_offered(
     rules: Ruleset, studies: Sequence[Study], reads: Mapping[str, Sequence[Read]], rows: Sequence[Rows]
 ) -> Ruleset:
-    """Fill the fields that have no rule with reads from elsewhere, where those mostly find a value of the right type."""
+    """Fill the fields that have no rule with reads from elsewhere, where those mostly find a fitting value."""
     variant = rules.variants[0] if rules.variants else Variant()
     variant = variant.model_copy(update={"rows": variant.rows or next(iter(rows), None)})
     for field in (f for f in rules.schema.fields if f.id not in variant.fields):
@@ -80,7 +80,7 @@ def with_offered(
 def _guesses(field: Field, studies: list[Study]) -> Iterator[Read]:
     concept = concept_of(field)
     yield from concept.reads
-    if not field.is_link and "title" not in concept.names:
+    if not field.is_link and not field.many and "title" not in concept.names:
         labels = [label_key(label) for label in concept.labels]
         found = [
             (labels.index(key), read) for study in studies[:3] for key, read in _labelled(study.tree) if key in labels

@@ -98,4 +98,5 @@ def _paths(taught: list[tuple[Lesson, Finding]], untaught: list[tuple[Lesson, Fi
     confirmed, seen = (
         Counter(path_of(lesson.scope.tree, found.node) for lesson, found in group) for group in (taught, untaught)
     )
-    return tuple(confirmed | Counter({path: count for path, count in seen.items() if count > 2}))
+    least = 1 if taught and taught[0][0].scope.listing else 3  # the analyst has seen all of a listing's rows
+    return tuple(confirmed | Counter({path: count for path, count in seen.items() if count >= least}))

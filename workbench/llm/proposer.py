@@ -107,14 +107,14 @@ def _request(brief: Brief) -> Iterator[str]:
         for mismatch in mismatches:
             yield from _told(mismatch, rules, study, anchors)
         budget = min(budget_for(len(study.page.html)), max(LEAST // 3, _ALL_PAGES // len(brief.studies)))
-        yield f"<page>\n{pruned(study.tree, budget, anchors + _places(rules, study))}\n</page>"
+        yield f"<page>\n{pruned(study.tree, budget, anchors + known_places(rules, study))}\n</page>"
 
 
 def _lesson(rules: Ruleset, study: Study, name: str, value: str) -> Lesson:
     return Lesson(rules.schema.field(name), Scope(study.tree), study.setting(rules.formats), [value])
 
 
-def _places(rules: Ruleset, study: Study) -> list[Node]:
+def known_places(rules: Ruleset, study: Study) -> list[Node]:
     values = [
         (name, text)
         for record in study.example.records[:1]
@@ -133,6 +133,7 @@ def _told(mismatch: Mismatch, rules: Ruleset, study: Study, anchors: list[Node])
         lesson, clicked = _lesson(rules, study, mismatch.field, value), study.anchor(mismatch.row or 0, mismatch.field)
         for node in Finder(lesson).elements(value)[:2] if clicked is None else [clicked]:
             anchors.append(node)
-            yield f"  Anchor{'' if clicked is None else ' (clicked)'}: {selectors(lesson.scope, node, frozenset())[0][1]}"
+            css = selectors(lesson.scope, node, frozenset())[0][1]
+            yield f"  Anchor{'' if clicked is None else ' (clicked)'}: {css}"
         for candidate in sorted(for_value(lesson, value), key=lambda candidate: candidate.cost)[:_HINTS]:
-            yield f"  Candidate, which may fail on other pages: {candidate.read.css or ''} ({read_sentence(candidate.read)})"
+            yield f"  Untested candidate: {candidate.read.css or ''} ({read_sentence(candidate.read)})"

@@ -23,7 +23,8 @@ _CLOCK = re.compile(
     r"(?<![\d:.+])(?:(?P<hour>\d\d?)"
     r"(?::(?P<minute>\d\d)(?::(?P<second>\d\d)(?:\.\d+)?)?|[.h](?P<dotted>\d\d)(?![.\d]))?"
     r" ?(?P<unit>[ap]\.? ?m\b\.?|(?<=\d)[ap]\b|uhr\b|uur\b|h\b)?|(?P<named>noon|midnight)\b)"
-    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?(?P<hours>(?<=gmt|utc)[+-]\d\d?(?![\d:]))?(?P<offset>(?<=gmt|utc)[+-]\d\d:?\d\d| ?[+-]\d{{4}}$|(?:\+|(?<=:\d\d:\d\d)-)\d\d:\d\d$)?"
+    rf"(?: ?(?P<zone>{'|'.join(_ZONES)})\b)?(?P<hours>(?<=gmt|utc)[+-]\d\d?(?![\d:]))?"
+    r"(?P<offset>(?<=gmt|utc)[+-]\d\d:?\d\d| ?[+-]\d{4}$|(?:\+|(?<=:\d\d:\d\d)-)\d\d:\d\d$)?"
 )
 _YEAR_FIRST = re.compile(r"(?<!\d)(\d{4}) ?[-/.年년] ?(\d\d?) ?[-/.月월] ?(\d\d?)(?!\d)[日일]?")
 _NUMERIC = re.compile(r"(?<!\d)(\d\d?) ?([-/.]) ?(\d\d?)(?: ?\2 ?(\d{4}|\d\d)|\.)?(?!\d)")

@@ -12,20 +12,27 @@ from workbench.pages.text import normal
 from workbench.rules.formats import Ambiguous, Unreadable
 
 _DIGITS = re.compile(r"\d{1,3}(?:[ '’]\d{3})+(?:[.,]\d+)?(?!\d)|\d+(?:[.,]\d+)*|(?<![\w.])[.,]\d+")
-_SCALES = {
-    **dict.fromkeys(["k", "thousand", "tsd"], 3),
-    **dict.fromkeys(["m", "mm", "mn", "mil", "mill", "mln", "mio", "million", "millions", "millionen"], 6),
-    **dict.fromkeys(["b", "bn", "bil", "bln", "md", "mds", "mrd", "billion", "milliarde", "milliarden"], 9),
-    **dict.fromkeys(["t", "tn", "trn", "trillion"], 12),
-    **{"万": 4, "萬": 4, "亿": 8, "億": 8, "lakh": 5, "crore": 7},
+_SCALE_WORDS = {
+    3: "k thousand tsd",
+    4: "万 萬",
+    5: "lakh",
+    6: "m mm mn mil mill mln mio million millions millionen",
+    7: "crore",
+    8: "亿 億",
+    9: "b bn bil bln md mds mrd billion milliarde milliarden",
+    12: "t tn trn trillion",
 }
+_SCALES = {word: power for power, words in _SCALE_WORDS.items() for word in words.split()}
 _SCALE = re.compile(rf" ?({'|'.join(sorted(_SCALES, key=len, reverse=True))})(?![a-zà-ž])\.?", re.IGNORECASE | re.ASCII)
 # A bare $ or ¥ is many currencies, so it stays a sign.
-_CURRENCIES = {
-    **{"US$": "USD", "CA$": "CAD", "C$": "CAD", "AU$": "AUD", "A$": "AUD", "NZ$": "NZD", "HK$": "HKD"},
-    **{"NT$": "TWD", "R$": "BRL", "S$": "SGD", "€": "EUR", "Euro": "EUR", "£": "GBP", "₹": "INR", "₩": "KRW"},
-    **{"₽": "RUB", "₺": "TRY", "zł": "PLN", "Kč": "CZK", "円": "JPY", "$": "$", "¥": "¥", "kr": "kr"},
-}
+_CURRENCIES = dict(
+    pair.split("=")
+    for pair in re.findall(
+        r"\S+",
+        """US$=USD CA$=CAD C$=CAD AU$=AUD A$=AUD NZ$=NZD HK$=HKD NT$=TWD R$=BRL S$=SGD €=EUR Euro=EUR £=GBP ₹=INR
+        ₩=KRW ₽=RUB ₺=TRY zł=PLN Kč=CZK 円=JPY $=$ ¥=¥ kr=kr""",
+    )
+)
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(map(re.escape, _CURRENCIES))}|[A-Z]{{3}})(?![A-Za-z])|[$€£¥]")
 _SHARED_SIGNS = {
     "$": {"USD", "CAD", "AUD", "NZD", "HKD", "TWD", "SGD", "MXN"},
@@ -33,7 +40,8 @@ _SHARED_SIGNS = {
     "kr": {"SEK", "NOK", "DKK", "ISK"},
 }
 _FREE = re.compile(
-    r"(?:admission |entry |eintritt |entrée )?(?:free|frei|gratis|gratuite?|kostenlos|libre)(?: entry| admission)?[.!]?",
+    r"(?:admission |entry |eintritt |entrée )?(?:free|frei|gratis|gratuite?|kostenlos|libre)"
+    r"(?: entry| admission)?[.!]?",
     re.IGNORECASE,
 )
 _RANGE = re.compile(r" ?(?:-|to|bis|à) ?")

@@ -10,9 +10,23 @@ from workbench.rules.reads import Cut, Read, Rows, Rule
 from workbench.rules.ruleset import Ruleset, Variant
 
 _THINGS = {
-    **{"a": "link", "td": "cell", "th": "header cell", "tr": "table row", "img": "image", "p": "paragraph"},
-    **{"li": "list item", "ul": "list", "ol": "list", "dd": "entry", "h1": "main heading", "meta": "meta tag"},
-    **{"title": "page title", "div": "block", "span": "text", "b": "bold text", "strong": "bold text"},
+    "a": "link",
+    "td": "cell",
+    "th": "header cell",
+    "tr": "table row",
+    "img": "image",
+    "p": "paragraph",
+    "li": "list item",
+    "ul": "list",
+    "ol": "list",
+    "dd": "entry",
+    "h1": "main heading",
+    "meta": "meta tag",
+    "title": "page title",
+    "div": "block",
+    "span": "text",
+    "b": "bold text",
+    "strong": "bold text",
     **dict.fromkeys(["h2", "h3", "h4", "h5", "h6"], "heading"),
 }
 _TAKES = {

@@ -59,7 +59,8 @@ def approve(store: Store, source: Source, all_pages: bool = False) -> Approval:
         store.sources.approve(source.id, source.version)
         store.sources.dismiss_failures(source.id)
         held = store.sources.get(source.id).quarantine
-        if held and held.version != source.version:
+        mended = held and not (held.page and stored_reading(store, held.page, source.version, rules).problems)
+        if held and held.version != source.version and mended:
             store.sources.set_quarantine(source.id, None)
         return Approval(source.version, len(pages), doubts)
 

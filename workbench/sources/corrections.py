@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from workbench.correction.loop import Outcome, correct
@@ -11,7 +12,7 @@ from workbench.errors import Cancelled, WorkbenchError
 from workbench.llm.judge import ModelJudge
 from workbench.llm.proposer import ModelProposer
 from workbench.pages.page import Page
-from workbench.pages.text import counted
+from workbench.pages.text import counted, shortened
 from workbench.rules.ruleset import Ruleset
 from workbench.rules.sentences import changes
 from workbench.rules.values import Text
@@ -23,6 +24,8 @@ from workbench.sources.readings import read_page
 from workbench.store.models import Answers, Reading
 from workbench.store.sources import Source
 from workbench.store.store import Store
+
+Record = dict[str, Text]
 
 
 @dataclass(frozen=True)
@@ -53,6 +56,17 @@ class Correction:
         return {mismatch.field for mismatch in self.outcome.mismatches}
 
     @property
+    def lost(self) -> int:
+        """How many values would go, with nothing in their place."""
+        return sum(bool(change.before) and not change.after and not change.edited for change in self.changes)
+
+    @property
+    def missing(self) -> list[str]:
+        """The required fields that would be missing on some saved page."""
+        problems = (problem for reading in self.readings.values() for problem in reading.problems)
+        return list(dict.fromkeys(p.field for p in problems if p.kind == "required" and p.field))
+
+    @property
     def failure(self) -> str:
         mismatches = self.outcome.mismatches
         fields, pages = len(self.failed_fields), len({mismatch.page for mismatch in mismatches})
@@ -60,7 +74,8 @@ class Correction:
         odd = {mismatch.page.title for mismatch in mismatches if mismatch.other_layout}
         if odd:
             return f"{text} Another layout is the likely cause: nothing is found on {', '.join(sorted(odd)[:3])}."
-        return f"{text} Another layout is not the likely cause."
+        first = f"{mismatches[0].field}: {shortened(mismatches[0].advice, 200)}"
+        return f"{text} Another layout is not the likely cause. {first}"
 
 
 def starting_rules(store: Store, source: Source) -> Ruleset:
@@ -135,15 +150,21 @@ def previewed(store: Store, correction: Correction, pages: Mapping[int, Page], j
         job.step("Checking the other pages", number, len(pages))
         before = store.pages.reading(id, source.version) or read_page(current, page)
         readings[id], edit = read_page(rules, page), correction.edits.get(id, Answers())
-        for row, (old, new) in enumerate(zip_longest(before.texts, readings[id].texts, fillvalue=dict[str, Text]())):
+        given = set() if rules.schema.is_listing else {field for record in edit.records for field in record.values}
+        for row, old, new in _aligned(before.texts, readings[id].texts):
             pairs = ((f, old.get(old_names.get(f.id, "")), new.get(f.name)) for f in rules.schema.fields)
-            found += [ValueChange(id, row, f.name, a, b, _given(rules, edit, f.id, b)) for f, a, b in pairs if a != b]
+            found += [ValueChange(id, row, f.name, a, b, f.id in given) for f, a, b in pairs if a != b]
     return replace(correction, readings=readings, changes=found)
 
 
-def _given(rules: Ruleset, edit: Answers, field: str, text: Text) -> bool:
-    values = [record.values[field] for record in edit.records[:20] if field in record.values]
-    return text in values if rules.schema.is_listing else bool(values)
+def _aligned(before: list[Record], after: list[Record]) -> Iterator[tuple[int, Record, Record]]:
+    """Rows side by side, so that one row more or less does not make all later ones look changed."""
+    blocks = [("replace", 0, len(before), 0, len(after))]
+    if len(before) != len(after):
+        blocks = list(SequenceMatcher(None, list(map(str, before)), list(map(str, after))).get_opcodes())
+    for _, start, end, new_start, new_end in blocks:
+        pairs = zip_longest(before[start:end], after[new_start:new_end], fillvalue=Record())
+        yield from ((row, old, new) for row, (old, new) in enumerate(pairs, new_start))
 
 
 def commit(store: Store, correction: Correction, also_approve: bool = False, note: str | None = None) -> int:

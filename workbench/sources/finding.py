@@ -62,7 +62,7 @@ def _described(tree: Tree, place: Place) -> str:
     if place.how.json:
         return f"the page's {'structured' if place.complete else 'embedded'} data, at {place.how.json}"
     if tag == "meta":
-        return f"the meta tag {attributes.get('property') or attributes.get('name') or attributes.get('itemprop') or ''}".strip()
+        return " ".join(["the meta tag", *filter(None, map(attributes.get, ("property", "name", "itemprop")))])
     if place.how.attr:
         return f"the {place.how.attr} attribute of an element <{tag}>"
     return {"title": "the page's title", "script": "a script"}.get(tag, "a hidden part of the page")
@@ -73,6 +73,8 @@ def picked_value(tree: Tree, field: Field, node: Node, selected: str = "") -> tu
     if field.is_link:
         reads = _IMAGE_READS if field.type == "image" else (Read(attr="href"),)
         tag = "img" if field.type == "image" else "a"
+        if field.many and len(inner := tree.inside(node, tag)) > 1:
+            return node, "\n".join(filter(None, dict.fromkeys(picked_value(tree, field, link)[1] for link in inner)))
         for near in (node, *tree.inside(node, tag)[:1], *list(tree.lineage(node))[1:4]):
             for address in (taken(read, tree, near).strip() for read in reads):
                 if address and not address.startswith(("data:", "javascript:", "#")):

@@ -72,6 +72,7 @@ class Review:
         self.rules = self.stored_rules = starting_rules(store, self.source)
         self.entries = store.pages.saved(self._id)
         self.key, self.drafts = store.pages.answer_key(self._id), store.pages.drafts(self._id)
+        self._drop_stale_edits()
         ids = [entry.id for entry in self.entries]
         if page_id in ids and page_id != self.page_id:
             self.open(page_id)
@@ -81,6 +82,15 @@ class Review:
             self.open(next((id for id in ids if id in self.drafts), ids[0]))
         else:
             self.page_id, self.lines = None, list[Line]()
+
+    def _drop_stale_edits(self) -> None:
+        """An edit to a field that has been removed cannot be seen or applied."""
+        schema = self.rules.schema
+        for page, draft in list(self.drafts.items()) if not schema.is_listing else ():
+            gone = {id for record in draft.records for id in record.values} - {f.id for f in schema.fields}
+            if gone:
+                self.store.pages.set_draft(page, unapplied(schema, self.key.get(page), without_fields(draft, gone)))
+                self.drafts = self.store.pages.drafts(self._id)
 
     def open(self, page_id: int) -> None:
         self.page_id = page_id

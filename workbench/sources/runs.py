@@ -78,7 +78,7 @@ class _Stage:
         if again or not (inputs or (plan.enabled and plan.urls)):
             last = store.runs.history(self.source.id, 1) if again else []
             pages = [(page.page, page.origin) for run in last for page in store.runs.pages(run.id)]
-            self._reread(pages or [(entry.id, entry.name) for entry in store.pages.saved(self.source.id)])
+            self._reread(pages or self._current_saved_pages())
             return
         paths, urls = sort_inputs(inputs, self.errors)
         outcomes, done = reader.files(paths), 0
@@ -92,6 +92,20 @@ class _Stage:
             with store.transaction():
                 if (page := self._keep(outcome)) and (fetched.etag or fetched.modified):
                     store.pages.set_validators(self.source.id, fetched.url, page, fetched.etag, fetched.modified)
+
+    def _current_saved_pages(self) -> list[tuple[int, str]]:
+        """Of two saves of one listing, the later. Numbered pages may share a URL too, but they share no records."""
+        store, schema, later = self.store, self.rules.schema, dict[str, list[set[str]]]()
+        pages = []
+        for entry in reversed(store.pages.saved(self.source.id)):
+            if schema.is_listing and entry.url:
+                name = (schema.key_fields or schema.fields)[0].name
+                keys = {str(texts[name]) for texts in stored_reading(store, entry.id, self.version, self.rules).texts}
+                if any(2 * len(keys & other) > len(keys) for other in later.setdefault(entry.url, [])):
+                    continue
+                later[entry.url].append(keys)
+            pages.append((entry.id, entry.name))
+        return pages[::-1]
 
     def _reread(self, pages: list[tuple[int, str]]) -> None:
         for number, (page, origin) in enumerate(pages):

@@ -68,7 +68,8 @@ class Pages:
         id = self._db.value("SELECT id FROM pages WHERE source = ? AND digest = ?", source, page.digest)
         if id is None:
             self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", page.digest, page.content)
-            sql = "INSERT INTO pages (source, digest, name, url, captured_at, content_type, saved) VALUES (?, ?, ?, ?, ?, ?, ?)"
+            sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, saved)
+                VALUES (?, ?, ?, ?, ?, ?, ?)"""
             return self._db.run(
                 sql, source, page.digest, page.name, page.url, page.captured_at, page.content_type, saved
             )
@@ -97,7 +98,8 @@ class Pages:
         self._db.run(
             """INSERT OR IGNORE INTO resources SELECT ?1, address, media_type, resources.digest
             FROM resources JOIN pages ON pages.id = page
-            WHERE source = (SELECT source FROM pages WHERE id = ?1) AND address LIKE 'http%' ORDER BY page DESC LIMIT 300""",
+            WHERE source = (SELECT source FROM pages WHERE id = ?1) AND address LIKE 'http%'
+            ORDER BY page DESC LIMIT 300""",
             id,
         )
 
@@ -144,7 +146,8 @@ class Pages:
 
     def answer_key(self, source: int) -> dict[int, Answers]:
         """The answers on the saved pages."""
-        sql = "SELECT id, answers FROM pages INDEXED BY saved_pages JOIN answers ON page = id WHERE pages.source = ? AND saved ORDER BY id"
+        sql = """SELECT id, answers FROM pages INDEXED BY saved_pages JOIN answers ON page = id
+            WHERE pages.source = ? AND saved ORDER BY id"""
         return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
 
     def confirmed(self, source: int) -> list[Entry]:

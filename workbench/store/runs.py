@@ -71,7 +71,8 @@ class Runs:
 
     def history(self, source: int, limit: int = -1) -> list[Run]:
         """Newest first."""
-        sql = "SELECT id, started_at, summary, confirmed FROM runs WHERE source = ? AND summary NOT NULL ORDER BY id DESC LIMIT ?"
+        sql = """SELECT id, started_at, summary, confirmed FROM runs
+            WHERE source = ? AND summary NOT NULL ORDER BY id DESC LIMIT ?"""
         rows = self._db.rows(sql, source, limit)
         return [
             Run(id, datetime.fromisoformat(at), Summary.model_validate_json(text), bool(ok))

@@ -139,7 +139,8 @@ class Sources:
 
     def versions(self, id: int) -> list[Version]:
         """Newest first."""
-        sql = "SELECT number, rules, proposer, note, automatic, created_at, was_approved FROM versions WHERE source = ? ORDER BY number DESC"
+        sql = """SELECT number, rules, proposer, note, automatic, created_at, was_approved FROM versions
+            WHERE source = ? ORDER BY number DESC"""
         return [
             Version(
                 number,

@@ -1,0 +1,41 @@
+# The desktop bundle. From the project's root:
+#   uv run --no-editable --group bundle pyinstaller --noconfirm packaging/workbench.spec
+import shutil
+import sys
+from pathlib import Path
+
+from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PySide6.QtCore import QSize
+from PySide6.QtGui import QImageReader
+
+from workbench.exports.scripts import PORTABLE_MODULES
+
+root = Path(SPECPATH).parent
+icon = Path(workpath, "correction-workbench.png")
+reader = QImageReader(str(root / "resources" / "icon.svg"))
+reader.setScaledSize(QSize(256, 256))
+reader.read().save(str(icon))
+
+# Exported scrapers are assembled from the source of these modules, so it ships as data too.
+sources = [(str(root / "workbench" / f"{name}.py"), str(Path("workbench", name).parent)) for name in PORTABLE_MODULES]
+analysis = Analysis(
+    [str(root / "packaging" / "launch.py")],
+    datas=collect_data_files("workbench.resources") + sources + copy_metadata("correction-workbench"),
+    hiddenimports=["workbench.resources", "PySide6.QtSvg"],
+    excludes=["tkinter", "pytest", "mypy", "scrapy", "PIL"],
+)
+program = EXE(
+    PYZ(analysis.pure),
+    analysis.scripts,
+    exclude_binaries=True,
+    name="workbench",
+    icon=None if sys.platform.startswith("linux") else str(icon),
+    hide_console="hide-early",  # on Windows: commands keep their console, and the window opens none
+)
+bundle = COLLECT(program, analysis.binaries, analysis.datas, name="correction-workbench")
+
+if sys.platform == "darwin":
+    BUNDLE(bundle, name="Correction Workbench.app", icon=str(icon), info_plist={"LSBackgroundOnly": False})
+elif sys.platform.startswith("linux"):
+    for extra in (icon, root / "packaging" / "correction-workbench.desktop"):
+        shutil.copy(extra, bundle.name)
