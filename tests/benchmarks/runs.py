@@ -40,6 +40,8 @@ def main(folder):
     command("add", "s", "pages/0.html", "pages/1.html", "--schema", "schema.json")
     for words in (("correct", "s", "a.jsonl"), ("approve", "s"), ("export", "s", "--to", "rules", "-o", "r.json")):
         command(*words)
+    for path in Path("pages").iterdir():  # so that no contestant pays for the disk
+        path.read_bytes()
     os.sync()
     rules, figures = wb.Ruleset.model_validate_json(Path("r.json").read_bytes()), {"cores": os.cpu_count()}
     with timed(figures, "bare_extract_one_core_s"):

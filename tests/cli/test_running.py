@@ -108,6 +108,16 @@ def test_killed_run_leaves_no_snapshot_and_the_next_has_no_duplicates(events, cl
     assert sorted(int(record["price"]["amount"]) for record in cli("run", "shows", folder).lines) == list(range(1, 901))
 
 
+def test_large_run_leaves_pages_in_their_files_and_confirms_those_that_are_unchanged(
+    events, cli, tmp_path, monkeypatch
+):
+    monkeypatch.setattr("workbench.sources.batch.COPIED", 1)
+    cli("run", "shows", write_events(tmp_path / "new", events=[*NEW, ("Gala", "$2", "Quay")]))
+    for number in (0, 1):
+        (tmp_path / f"new/e{number}.html").write_text("<p>Changed")
+    assert "Known-good: 2 pages" in cli("approve", "shows", "--run", 1).err
+
+
 def test_run_all_with_json_logs_and_metrics(events, fund, cli, tmp_path):
     ran = cli("run", "--all", "-o", "out.jsonl", "--log-json", "--metrics", "m.prom")
     assert [(log["source"], log["records"]) for log in map(json.loads, ran.err.splitlines())] == [

@@ -13,7 +13,7 @@ _IN_HEAD = re.compile(r'title|(?:meta|link)\[(?:name|property|rel)="[^"]*"\]')
 
 
 class LexborTree(Tree):
-    def __init__(self, html: str, url: str | None = None) -> None:
+    def __init__(self, html: str | bytes, url: str | None = None) -> None:
         super().__init__(url)
         self.parser = LexborHTMLParser(html)
         self.root: Node = self.parser.root

@@ -19,7 +19,7 @@ _VOID = frozenset(
 _SHAPES = frozenset(["path", "circle", "rect", "line", "polygon", "polyline", "ellipse", "use", "stop"])
 _ENDED_BY_NEXT = frozenset(["p", "li", "dt", "dd", "tr", "td", "th", "option", "a"])
 _CONTAINERS = frozenset(["ul", "ol", "dl", "table"])
-_LOOK_BACK, _QUICK_TAGS, _CHUNK = 16, 40_000, 16_384
+_LOOK_BACK, _QUICK_TAGS, _CHUNK, _FEW = 16, 40_000, 16_384, 20
 
 
 def check_size(size: int, name: str) -> None:
@@ -27,13 +27,13 @@ def check_size(size: int, name: str) -> None:
         raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB, the limit for a page. Save it as HTML only.")
 
 
-def check_depth(html: str, tags: int, name: str) -> None:
+def check_depth(html: bytes, name: str) -> None:
     """Parsing takes time in the square of the depth, so the depth is estimated from the tags alone."""
-    if tags <= MAX_DEPTH or (tags <= _QUICK_TAGS and _plainly_shallow(html)):
+    if _plainly_shallow(html):
         return
     stack: list[str] = []
     opened: Counter[str] = Counter()
-    for match in _TAG.finditer(html):
+    for match in _TAG.finditer(html.decode("latin-1")):
         tag = (match[3] or "").lower()
         if not tag or tag in _VOID or tag in _SHAPES:
             continue
@@ -48,16 +48,19 @@ def check_depth(html: str, tags: int, name: str) -> None:
                 raise WorkbenchError(f"{name} is nested more than {MAX_DEPTH:,} levels deep, the limit for a page.")
 
 
-def _plainly_shallow(html: str) -> bool:
-    """Counting brackets settles most large pages. Stray end tags can fool it, but not into a long parse."""
-    depth = 0
-    for start in range(0, len(html), _CHUNK):
-        closed = html.count("</", start, start + _CHUNK + 1)
-        opened = html.count("<", start, start + _CHUNK) - closed
-        if depth + opened > MAX_DEPTH:
+def _plainly_shallow(html: bytes) -> bool:
+    """Counting brackets settles most pages. Stray end tags can fool it, but not into a long parse."""
+    starts = range(0, len(html), _CHUNK)
+    brackets = [html.count(b"<", start, start + _CHUNK) for start in starts]
+    depth, left = 0, sum(brackets)
+    for start, count in zip(starts, brackets, strict=True) if left <= _QUICK_TAGS else ():
+        if depth + left <= MAX_DEPTH:
+            return True
+        closed = html.count(b"</", start, start + _CHUNK + 1) if count > _FEW else 0
+        if depth + count - closed > MAX_DEPTH:
             return False
-        depth = max(0, depth + opened - closed)
-    return True
+        depth, left = max(0, depth + count - 2 * closed), left - count
+    return not left
 
 
 def _ends_previous(tag: str, stack: list[str]) -> bool:

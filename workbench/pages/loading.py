@@ -73,7 +73,7 @@ def check_html(page: Page, name: str) -> str:
     """Return the page's text, or say what it is instead of a web page."""
     text = page.text()
     head = text[:_HEAD]
-    if not text.strip():
+    if not text or text.isspace():
         raise WorkbenchError(f"{name} is empty. Save the page again.")
     if head.lstrip().startswith("%PDF-"):
         raise WorkbenchError(f"{name} is a PDF, not a web page. Save the page as HTML or MHTML.")

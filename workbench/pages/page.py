@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+from codecs import BOM_UTF8
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -48,16 +49,22 @@ class Page:
 
     @cached_property
     def digest(self) -> str:
-        return hashlib.sha256(f"{self.url or ''}\n".encode() + self.content).hexdigest()
+        digest = hashlib.sha256(f"{self.url or ''}\n".encode())
+        digest.update(self.content)
+        return digest.hexdigest()
 
     def text(self) -> str:
         return self.html if isinstance(self.html, str) else html_to_unicode(self.content_type, self.html)[1]
 
     def parse(self) -> LexborTree:
         """A new tree. The page keeps none, so that a thousand pages stay small and threads share nothing."""
-        text = self.text()
-        check_depth(text, self.html.count(b"<") if isinstance(self.html, bytes) else text.count("<"), self.title)
-        return LexborTree(text, self.url)
+        encoding, text = (
+            ("", self.html) if isinstance(self.html, str) else html_to_unicode(self.content_type, self.html)
+        )
+        sound = isinstance(self.html, bytes) and encoding == "utf-8" and "\ufffd" not in text
+        markup = self.content.removeprefix(BOM_UTF8) if sound else text.encode("utf-8", "replace")  # lexbor reads UTF-8
+        check_depth(markup, self.title)
+        return LexborTree(markup, self.url)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Page) and self.digest == other.digest

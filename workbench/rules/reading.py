@@ -17,7 +17,7 @@ from workbench.rules.tables import under_header
 
 _BACKGROUND = re.compile(r"url\(\s*(?:\"([^\"]*)\"|'([^']*)'|([^)]*?))\s*\)")
 _SRCSET_ENTRY = re.compile(r"[\s,]*(\S*[^\s,])(?:,+|\s+(\d+(?:\.\d+)?)?[^,]*|$)")
-_MANY = 25
+_MANY = 60  # elements; asking fewer is quicker than one search of the page for a word
 _NO_ADDRESS = ("data:", "javascript:", "about:", "blob:")
 
 

@@ -88,7 +88,7 @@ def confirm_run(store: Store, source: Source, run_id: int) -> int:
     schemas, count = {v.number: v.rules.schema for v in store.sources.versions(source.id)}, 0
     with store.transaction():
         for page in store.runs.pages(run_id):
-            if not page.held:
+            if not page.held and store.pages.take_in(page.page):
                 # A saved page's answers test the newest rules, so an older version's values must not replace them.
                 own, outdated = store.pages.answers(page.page), page.version != source.version
                 if own and (own.complete or outdated):

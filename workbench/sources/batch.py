@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from workbench.errors import WorkbenchError
@@ -22,7 +23,8 @@ from workbench.store.models import Reading
 from workbench.store.pages import Packed
 
 _WORTH_A_POOL = 400  # files; starting the workers takes as long as reading this many
-_CHUNK = 25
+_CHUNK = 50
+COPIED = 500  # files that a run copies into the store, besides those with problems; all would fill the disk
 
 
 @dataclass(frozen=True)
@@ -39,32 +41,33 @@ class Reader:
     keep: bool = False  # pack each page for the store
     read_before: frozenset[str] = frozenset()
 
-    def page(self, origin: str, page: Page) -> Outcome:
+    def page(self, origin: str, page: Page, path: Path | None = None, copy: bool = True) -> Outcome:
         if self.keep and page.digest in self.read_before:
-            return Outcome(origin, Packed.of(page, with_content=False))
+            return Outcome(origin, Packed.of(page, with_content=copy, path=path))
         try:
-            return Outcome(origin, Packed.of(page) if self.keep else None, read_page(self.rules, page))
+            reading = read_page(self.rules, page)
         except WorkbenchError as error:
             return Outcome(origin, error=str(error))
+        return Outcome(origin, Packed.of(page, copy or bool(reading.problems), path) if self.keep else None, reading)
 
-    def file(self, path: Path) -> Outcome:
+    def file(self, position: int, path: Path) -> Outcome:
         origin = os.fsencode(path).decode("utf-8", "replace")
         try:
-            return self.page(origin, load_bare(path))
+            return self.page(origin, load_bare(path), path, copy=position < COPIED)
         except WorkbenchError as error:
             return Outcome(origin, error=str(error))
 
     def files(self, paths: Sequence[Path]) -> Iterator[Outcome]:
         cores = os.cpu_count() or 1
         if len(paths) < _WORTH_A_POOL or cores == 1:
-            yield from map(self.file, paths)
+            yield from map(self.file, count(), paths)
             return
         # A forked copy of a process with Qt or SQLite threads is not safe.
         pool = ProcessPoolExecutor(cores, multiprocessing.get_context("spawn"), _start_worker, (self,))
         waiting: deque[Future[list[Outcome]]] = deque()
         try:
             for start in range(0, len(paths), _CHUNK):
-                waiting.append(pool.submit(_read_chunk, paths[start : start + _CHUNK]))
+                waiting.append(pool.submit(_read_chunk, start, paths[start : start + _CHUNK]))
                 if len(waiting) > 4 * cores:
                     yield from waiting.popleft().result()
             while waiting:
@@ -93,5 +96,5 @@ def _end_with_parent() -> None:
         os._exit(1)
 
 
-def _read_chunk(paths: Sequence[Path]) -> list[Outcome]:
-    return [_reader.file(path) for path in paths]
+def _read_chunk(start: int, paths: Sequence[Path]) -> list[Outcome]:
+    return list(map(_reader.file, count(start), paths))

@@ -31,6 +31,7 @@ MIGRATIONS = [
         url TEXT,
         captured_at TEXT,
         content_type TEXT,
+        path BLOB,
         saved INTEGER NOT NULL,
         seen INTEGER NOT NULL DEFAULT 0,
         UNIQUE (source, digest)

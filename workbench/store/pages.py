@@ -1,23 +1,32 @@
 """Pages with their resources, answers, drafts and readings.
 
-A saved page is one that the analyst works on. The others were captured by runs.
+A saved page is one that the analyst works on. The others were read by runs, and those of a large run
+stay in their files until they are needed.
 """
 
 from __future__ import annotations
 
 import hashlib
+import os
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import zstandard
 
 from workbench.errors import WorkbenchError
+from workbench.pages.loading import load_bare
 from workbench.pages.page import Page, Resource
 from workbench.store.database import Database, now
 from workbench.store.models import Answers, Reading
 
 _COLUMNS = "id, digest, name, url, captured_at, content_type, saved, seen"
+
+
+class PageGone(WorkbenchError):
+    """A page that was left in its file is no longer there."""
 
 
 @dataclass(frozen=True)
@@ -29,13 +38,15 @@ class Packed:
     url: str | None
     captured_at: str | None
     content_type: str | None
-    content: bytes
+    content: bytes  # empty if the store has it already, or if it stays in its file
+    path: bytes | None = None
 
     @staticmethod
-    def of(page: Page, with_content: bool = True) -> Packed:
+    def of(page: Page, with_content: bool = True, path: Path | None = None) -> Packed:
         captured = page.captured_at.isoformat() if page.captured_at else None
-        content = zstandard.compress(page.content, -1) if with_content else b""
-        return Packed(page.digest, page.name or page.url or "page", page.url, captured, page.content_type, content)
+        content = zstandard.compress(page.content, 1) if with_content else b""
+        name, file = page.name or page.url or "page", os.fsencode(path.absolute()) if path else None
+        return Packed(page.digest, name, page.url, captured, page.content_type, content, file)
 
 
 @dataclass(frozen=True)
@@ -65,17 +76,34 @@ class Pages:
 
     def add(self, source: int, page: Packed, saved: bool) -> int:
         """A page that is already there is not added again."""
-        id = self._db.value("SELECT id FROM pages WHERE source = ? AND digest = ?", source, page.digest)
-        if id is None:
+        if page.content:
             self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", page.digest, page.content)
-            sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, saved)
-                VALUES (?, ?, ?, ?, ?, ?, ?)"""
-            return self._db.run(
-                sql, source, page.digest, page.name, page.url, page.captured_at, page.content_type, saved
-            )
-        if saved:
-            self._db.run("UPDATE pages SET saved = 1 WHERE id = ?", id)
-        return int(id)
+        sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, path, saved)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+            ON CONFLICT DO UPDATE SET saved = max(saved, excluded.saved), path = coalesce(excluded.path, path)
+            RETURNING id"""
+        facts = (page.digest, page.name, page.url, page.captured_at, page.content_type, page.path)
+        return int(self._db.value(sql, source, *facts, saved))
+
+    def take_in(self, id: int) -> bool:
+        """Copy a page that a run left in its file. False if the file has changed since."""
+        try:
+            if not self._has_content(digest := self.entry(id).digest):
+                packed = Packed.of(self.load(id))
+                self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", digest, packed.content)
+        except PageGone:
+            return False
+        return True
+
+    def _has_content(self, digest: str) -> bool:
+        return bool(self._db.value("SELECT 1 FROM blobs WHERE digest = ?", digest))
+
+    def _from_file(self, entry: Entry) -> bytes:
+        path = Path(os.fsdecode(self._db.value("SELECT path FROM pages WHERE id = ?", entry.id) or entry.name))
+        with suppress(WorkbenchError):
+            if (page := load_bare(path)).digest == entry.digest:
+                return page.content
+        raise PageGone(f"{path} has changed or gone since the run read it. Run on the files as they are now.")
 
     def save(self, source: int, page: Page) -> int:
         with self._db.transaction():
@@ -94,6 +122,8 @@ class Pages:
 
     def keep(self, id: int) -> None:
         """Make a run's page a saved one. Runs fetch no styles, so it borrows those of the source's other pages."""
+        self.load(id)  # says so if its file has changed
+        self.take_in(id)
         self._db.run("UPDATE pages SET saved = 1 WHERE id = ?", id)
         self._db.run(
             """INSERT OR IGNORE INTO resources SELECT ?1, address, media_type, resources.digest
@@ -139,7 +169,8 @@ class Pages:
             else []
         )
         resources = {address: Resource(media_type, self._blob(digest)) for address, media_type, digest in rows}
-        return Page(self._blob(entry.digest), entry.url, entry.captured_at, entry.name, entry.content_type, resources)
+        content = self._blob(entry.digest) if self._has_content(entry.digest) else self._from_file(entry)
+        return Page(content, entry.url, entry.captured_at, entry.name, entry.content_type, resources)
 
     def mark_seen(self, id: int) -> None:
         self._db.run("UPDATE pages SET seen = 1 WHERE id = ? AND NOT seen", id)
