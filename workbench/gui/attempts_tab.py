@@ -80,7 +80,7 @@ class AttemptsTab(QScrollArea):
         review = self._desk.review
         changes = sorted(result.changes, key=lambda change: change.edited)[:_CHANGES]
         if review is None or not changes:
-            return []
+            return [label("No value on any saved page would change.", "muted")]
         names, listing = {entry.id: entry.name for entry in review.entries}, review.rules.schema.is_listing
         table = Table("Values that would change", ["Page", "Field", "Before", "After"])
         table.fill_lazily(

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import islice
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -14,9 +15,10 @@ from workbench.gui.picking import Picking
 from workbench.gui.theme import field_colour
 from workbench.gui.widgets import Action, button, clear, column, holding, label, plain_tip, row, tool
 from workbench.learning.names import names_of
+from workbench.pages.tree import Node
+from workbench.rules.schema import Field
 from workbench.rules.surroundings import in_margin
-from workbench.rules.values import as_list
-from workbench.sources.finding import prepare_search
+from workbench.sources.finding import outlines, prepare_search
 from workbench.sources.review import Review
 
 _CRUMBS, _MARKS_A_FIELD = 3, 60
@@ -84,8 +86,8 @@ class PagePane(QStackedWidget):
         if review := self._desk.paged:
             self.view.show_page(review.page, review.tree)
             self._rows: object = None
-            cells = (review.cell(0, field) for field in review.rules.schema.fields if review.lines)
-            for node in [node for cell in cells for node in cell.nodes if not in_margin(review.tree, node)][:1]:
+            places = (place for f in review.rules.schema.fields if review.lines for place in _places(review, 0, f))
+            for node in islice((node for node, _ in places if not in_margin(review.tree, node)), 1):
                 self.view.reveal(node)  # a long page opens at its values
         self._describe()
 
@@ -134,11 +136,8 @@ class PagePane(QStackedWidget):
             return
         marks = []
         for place, field in enumerate(review.rules.schema.fields if review.lines else ()):
-            cell = review.cell(desk.line, field)
             tagged = place == desk.column or not review.rules.schema.is_listing  # a row has no room for more
-            texts = [] if field.is_link else as_list(cell.text)
-            for n, node in enumerate(cell.nodes[:_MARKS_A_FIELD]):
-                text = texts[n] if len(texts) == len(cell.nodes) else ""
+            for n, (node, text) in enumerate(_places(review, desk.line, field)[:_MARKS_A_FIELD]):
                 marks.append(Mark(node, text, field_colour(place), field.name * tagged * (not n), place == desk.column))
         self.view.mark(marks)
         rows = [line.row for line in review.lines if line.row is not None] if review.rules.schema.is_listing else []
@@ -153,7 +152,7 @@ class PagePane(QStackedWidget):
         if (review := self._desk.paged) and review.lines and self._picking.mode == "off":
             at = review.lines[self._desk.line].row
             around = () if at is None else review.traced.scopes[at].members
-            for node in (*review.cell(self._desk.line, self._desk.field).nodes, *around)[:1]:
+            for node in (*(node for node, _ in _places(review, self._desk.line, self._desk.field)), *around)[:1]:
                 self.view.reveal(node)
 
     def _show_picking(self, take_focus: bool = True) -> None:
@@ -185,6 +184,10 @@ class PagePane(QStackedWidget):
     def dispose(self) -> None:
         for view in filter(None, (self.view, self.old_view)):
             view.dispose()
+
+
+def _places(review: Review, line: int, field: Field) -> list[tuple[Node, str]]:
+    return outlines(review.tree, field, review.cell(line, field))
 
 
 def _no_pages(add_pages: Action) -> QWidget:

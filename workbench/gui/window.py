@@ -88,6 +88,7 @@ class Window(QMainWindow):
         self.desk.busy_changed.connect(self.statusBar().clearMessage)
 
     def go_to(self, source: int | None, page: int | None) -> None:
+        self.statusBar().clearMessage()
         self.desk.open_source(source, page)
 
     def _choose_view(self) -> None:

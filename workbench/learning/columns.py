@@ -136,7 +136,7 @@ def _looks(field: Field, names: tuple[str, ...], texts: list[str], amounts: list
     distinct = len(set(texts)) / len(texts)
     if "ticker" in names:
         return 1.5 * distinct if share(f"^{_TICKER.pattern}$") >= _MOSTLY else -1.0
-    if "title" in names and not field.is_link:
+    if {"title", "company"} & {*names} and not field.is_link:
         wordy = share(_NAME) * (1 - share(f"^{_TICKER.pattern}$"))
         return (1.3 * distinct * wordy if wordy >= _MOSTLY else -1.0) - 0.5 * (sum(map(len, texts)) > 120 * len(texts))
     if field.type == "percent":

@@ -40,7 +40,7 @@ _TICKET_WORDS = _words("Buy tickets, Get tickets, Book tickets, Book now, Ticket
 
 CONCEPTS = (
     Concept(
-        _words("title, name, headline, product, event, company, holding, security"),
+        _words("title, name, headline, product, event"),
         _words("title, name, company, holding, security, stock, description, event, product, titel"),
         (*_json(*(f"{kind}.{key}" for kind in _THINGS for key in ("headline", "name"))), Read(css="h1")),
     ),
@@ -97,6 +97,7 @@ CONCEPTS = (
     ),
     Concept(_words("brand, manufacturer"), _words("brand, marke, marque"), _json("Product.brand.name"), varies=False),
     Concept(_words("sku"), _words("sku, item number, article number"), (*_json("Product.sku"), *_item("sku"))),
+    Concept(_words("company, holding, security"), _words("company, name, holding, security, stock")),
     Concept(_words("ticker, symbol"), _words("ticker, symbol, code, stock")),
     Concept(_words("weight"), _words("weight, weighting, portfolio, net assets, allocation, gewicht")),
     Concept(_words("market value, value"), _words("market value, value, marktwert")),

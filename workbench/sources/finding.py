@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from itertools import islice
 
 from workbench.learning.closest import closest_element, is_on_page
 from workbench.learning.index import Index
 from workbench.learning.lessons import Lesson
 from workbench.learning.places import Finder, Place
-from workbench.pages.text import one_line, spans_of, stands_alone
+from workbench.pages.text import one_line, spans_of, squeezed, stands_alone
 from workbench.pages.tree import Node, Tree, joined_url
 from workbench.rules.cuts import KINDS
 from workbench.rules.formats import Formats
@@ -16,7 +17,9 @@ from workbench.rules.reading import taken
 from workbench.rules.reads import Read
 from workbench.rules.schema import Field
 from workbench.rules.scopes import Scope
-from workbench.rules.values import Setting, meanings
+from workbench.rules.surroundings import METADATA_TAGS, in_margin
+from workbench.rules.values import Setting, as_list, meanings
+from workbench.sources.review import Cell
 
 _MOST_SHOWN = 200
 _IMAGE_READS = (
@@ -55,6 +58,19 @@ def find_value(tree: Tree, field: Field, value: str, setting: Setting) -> Matche
         return Matches(elsewhere="parts that will be joined")
     near = None if field.is_link else closest_element(lesson, value)
     return Matches(closest=None if near is None else (near, tree.text(near)))
+
+
+def outlines(tree: Tree, field: Field, cell: Cell) -> list[tuple[Node, str]]:
+    """Where to outline a cell, each place with its text. One that is read from metadata is outlined where it shows."""
+    texts = [] if field.is_link else as_list(cell.text)
+    if not texts or (cell.nodes and tree.tag(cell.nodes[0]) not in METADATA_TAGS):
+        return [(node, texts[n] if len(texts) == len(cell.nodes) else "") for n, node in enumerate(cell.nodes)]
+    index, found = Index.of(tree), []
+    for text in texts[:_MOST_SHOWN]:
+        shown = [index.holder(*at) for at in islice(index.find(text, 0, index.shown_length), 20)]
+        whole = [node for node in shown if squeezed(tree.text(node)) == squeezed(text) and not in_margin(tree, node)]
+        found += [(node, text) for node in sorted(whole, key=lambda node: tree.tag(node) != "h1")[:1]]
+    return found
 
 
 def _described(tree: Tree, place: Place) -> str:
