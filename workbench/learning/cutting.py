@@ -28,6 +28,8 @@ def cuts_for(text: str, start: int, end: int, hints: frozenset[str]) -> list[tup
     """The cheapest cuts that give text[start:end]."""
     value, before, after = text[start:end], text[max(0, start - 80) : start], text[end : end + 80]
     starts, ends = list(_starts(before, hints)), list(_ends(after))
+    if before.strip() and not after.strip() and "\n" not in value:
+        ends.append((-0.05, "\n"))  # the last line here may have others after it elsewhere
     tried = [(a + b, Cut(after=left, before=right)) for a, left in starts for b, right in ends]
     tried += [(cost + 0.2, replace(cut, last=True)) for cost, cut in tried]
     for cost, kind in _kinds(value):

@@ -19,6 +19,7 @@ from workbench.pages.tree import Node
 from workbench.rules.cuts import KINDS
 from workbench.rules.reading import taken
 from workbench.rules.reads import Cut, Read, Take
+from workbench.rules.shapes import has_digits
 from workbench.rules.surroundings import in_margin
 from workbench.rules.values import link_key, same
 
@@ -173,11 +174,14 @@ class Finder:
         wanted = squeezed(value)
         holding = [entry for entry in self._attributes() if wanted in entry[3] and entry[1] != "style"]
         holding.sort(key=lambda entry: (entry[3] != wanted, self.tree.tag(entry[0]) not in ("meta", "link")))
-        for node, name, _, _ in holding[: _PARTS * 4 if holding[_PARTS:] and holding[_PARTS][3] == wanted else _PARTS]:
+        for node, name, text, searched in holding[
+            : _PARTS * 4 if holding[_PARTS:] and holding[_PARTS][3] == wanted else _PARTS
+        ]:
             if self.tree.attributes(node).get("name") == "keywords":  # a heap of words in no fixed order
                 continue
-            how = Read(attr=name)
-            yield from islice(self._cut(node, how, taken(how, self.tree, node), value, self._attribute_cost(name)), 3)
+            how, in_address = Read(attr=name), "/" in text and " " not in text and not has_digits(value)
+            cost = self._attribute_cost(name) + weights.WORD_IN_ADDRESS * (in_address and searched != wanted)
+            yield from islice(self._cut(node, how, taken(how, self.tree, node), value, cost), 3)
 
     def _json_places(self, leaf: Leaf, cut: Cut | None = None, extra: float = 0.0) -> Iterator[Place]:
         for cost, path in leaf.reads():

@@ -158,7 +158,9 @@ def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], che
     taught = {frozenset(_text_key(lesson, text) for text in lesson.expected) for lesson in lessons if lesson.expected}
     for trial, cost in zip(trials, extra, strict=True):
         constant = varied and len(taught | set(filter(None, trial.keys))) == 1
-        trial.cost += cost + weights.CONSTANT * constant
+        common = Counter(item for key in trial.keys for item in key if not any(item in known for known in taught))
+        padded = lessons[0].field.many and max(common.values(), default=0) > max(2, len(others) / 2)
+        trial.cost += cost + weights.CONSTANT * constant + weights.BOILERPLATE * padded
     return sorted(trials, key=lambda trial: trial.cost)
 
 

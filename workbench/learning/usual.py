@@ -10,7 +10,7 @@ from workbench.learning.locators import could_be_label
 from workbench.pages.text import label_key
 from workbench.rules.reads import Rule, Usual
 from workbench.rules.schema import Field
-from workbench.rules.shapes import has_digits, has_letters, mask_of, oddity
+from workbench.rules.shapes import has_digits, has_letters, mask_of, oddity, separators_in
 from workbench.rules.surroundings import is_struck, neighbours_of, next_like, path_of
 from workbench.rules.values import WORDED_TYPES, wording
 from workbench.rules.weighing import Finding, Weigher
@@ -31,6 +31,7 @@ def usual_shape(texts: list[str], field: Field) -> Usual:
         longest=max(map(len, texts)) * (3 if field.many else 1),
         digits=True if numeric and (len(texts) > _MASK_SAMPLES or min(map(len, texts)) > 3) else None,
         letters=True if wordy else False if min(map(len, texts)) > 4 and not any(map(has_letters, texts)) else None,
+        separators="".join(sorted({sign for text in texts for sign in separators_in(text)})),
         masks=tuple(masks) if one_form else (),
     )
 
@@ -51,6 +52,7 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson], repeats:
     usual = replace(
         usual_shape(confirmed + (alike if 3 * len(alike) > 2 * len(seen) else seen), field),
         filled=all(lesson.expected for lesson in lessons),
+        separators=first.separators,
         repeats=repeats,
         label=_label(taught, untaught),
         paths=_paths(taught, untaught),

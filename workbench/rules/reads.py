@@ -85,6 +85,7 @@ class Usual(Closed):
     longest: int | None = None
     digits: bool | None = None  # always, or never
     letters: bool | None = None
+    separators: str | None = None  # those that the known values have, of the signs that part one thing from another
     masks: tuple[str, ...] = ()  # every value had one of these forms
 
 

@@ -26,6 +26,11 @@ def has_letters(text: str) -> bool:
     return bool(_LETTER.search(text))
 
 
+def separators_in(text: str) -> set[str]:
+    """A bar or a bullet anywhere, and a colon at the end, as after a sub-heading."""
+    return set(re.findall(r"[|•·]|:$", text))
+
+
 def oddity(usual: Usual, text: str) -> str | None:
     """How a text is unlike the usual ones, to follow the text in a sentence."""
     if usual.digits is not None and usual.digits != has_digits(text):
@@ -36,6 +41,8 @@ def oddity(usual: Usual, text: str) -> str | None:
         return "is much shorter than the known values"
     if usual.longest is not None and len(text) > usual.longest * _LONG_FACTOR + _LONG_SLACK:
         return "is much longer than the known values"
+    if usual.separators is not None and (new := separators_in(text) - set(usual.separators)):
+        return f"has a “{min(new)}”, unlike the known values"
     if usual.masks and mask_of(text) not in usual.masks:
         return "does not have the form of the known values"
     return None
