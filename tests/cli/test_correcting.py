@@ -61,6 +61,7 @@ def test_one_bad_file_does_not_stop_the_rest(cli, tmp_path):
         ('{"page": "e0.html", "values": {"titel": "x"}}', "'titel' is no field"),
         ('{"page": "e0.html", "values": {"title": true}}', "must be text"),
         ('{"page": "e0.html", "values": [{}, {}]}', "one object"),
+        ('{"page": "e0.html", "values": {"title": " "}}', "is blank"),
         ("[]", 'needs "page"'),
     ],
 )

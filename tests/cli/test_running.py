@@ -183,3 +183,9 @@ def test_approval_does_not_confirm_a_doubtful_value(events, cli, tmp_path):
 
 def test_mistyped_address_is_bad_input_and_quarantines_nothing(events, cli):
     assert (cli("run", "shows", "http://[").code, last_run(cli)) == (2, None)
+
+
+def test_each_copy_of_one_error_page_counts_towards_quarantine(events, cli, tmp_path):
+    for number in range(3):
+        (tmp_path / f"old/e{number}.html").write_text("<h2>Try later</h2>")
+    assert (cli("run", "shows", "old").lines, last_run(cli)["status"]) == ([], "quarantined")

@@ -19,7 +19,7 @@ def demo_open(analyst):
 
 def stored(analyst):
     store, id = analyst.store, analyst.desk.review.source.id
-    return store.sources.get(id), store.pages.answer_key(id), store._db.rows("SELECT * FROM readings")
+    return store.sources.get(id), store.answers.key(id), store._db.rows("SELECT * FROM readings")
 
 
 def test_newcomer_fixes_the_demo_commits_exports_and_reopens(demo_open, tmp_path):
@@ -175,3 +175,14 @@ def test_controls_have_accessible_names(demo_open):
         assert all(b.accessibleName() or len(b.text()) > 2 for b in buttons)
         views = [view for view in demo_open.shown(QAbstractItemView) if not view.inherits("QHeaderView")]
         assert all(widget.accessibleName() for widget in (*demo_open.shown(QLineEdit), *views))
+
+
+def test_theme_follows_the_system_and_the_layout_is_remembered(demo_open, qapp):
+    for scheme, dark in ((Qt.ColorScheme.Dark, True), (Qt.ColorScheme.Light, False)):
+        qapp.styleHints().colorSchemeChanged.emit(scheme)
+        demo_open.settle()
+        assert (demo_open.window.grab().toImage().pixelColor(600, 5).lightness() < 128) is dark
+    demo_open.space.down.setSizes([250, 400])
+    demo_open.quit()
+    demo_open.start()
+    assert demo_open.space.down.sizes()[0] < demo_open.space.down.sizes()[1]

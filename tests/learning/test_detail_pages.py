@@ -82,6 +82,14 @@ def test_clicked_anchor_outranks_a_found_one():
     assert read(rules, html.format("Gala", "Kilns")).texts == [{"f": "Kilns"}]
 
 
+def test_click_on_a_later_twin_can_always_be_learned():
+    page = wb.Page("<ul>" + '<li><div class="more"><a>Agenda</a></div></li>' * 30 + "</ul>")
+    tree = page.parse()
+    anchors = {(0, "f"): wb.Anchor.at(tree, tree.select("a")[20])}
+    rules = teach(schema(f="text"), (page, {"f": "Agenda"}), anchors=anchors)
+    assert read(rules, page.html.replace("Agenda", "Other", 20)).texts == [{"f": "Agenda"}]
+
+
 def test_output_keeps_the_pages_own_characters():
     html = "<p>$10\xa0–\xa0$25</p>"
     assert read(teach(schema(f="text"), (html, {"f": "$10-$25"})), html).texts == [{"f": "$10\xa0–\xa0$25"}]

@@ -83,7 +83,7 @@ def test_equivalent_text_needs_acceptance_and_then_becomes_the_answer(hard, chat
     ran = answer("s", given)
     assert (ran.code, "--accept-equivalent" in ran.err) == (1, True)
     assert answer("s", given, "--accept-equivalent").code == 0
-    assert store.pages.answers(1).records[0].values == {"code": "About the sea and its moods."}
+    assert store.answers.of(1).records[0].values == {"code": "About the sea and its moods."}
 
 
 def test_judge_that_agrees_to_everything_is_dropped(hard, chat, answer):

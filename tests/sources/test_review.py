@@ -32,7 +32,7 @@ def test_keystrokes_in_one_cell_are_one_undo_step_and_edits_outlive_the_review(r
         edit(review, title=text)
     assert Review(store, review.source.id).cell(0, title).text == "Jazz Night"
     review.undo()
-    assert (review.drafts, review.can_undo) == ({}, False)
+    assert (review.drafts, review.steps.done) == ({}, [])
     review.redo()
     assert review.cell(0, title).state == "edited"
 
@@ -41,7 +41,7 @@ def test_approval_covers_pages_looked_at_and_only_blanks_that_were_marked(review
     review.open(review.entries[3].id)
     review.mark_seen()
     approval.approve(store, review.source)
-    [answers] = store.pages.answer_key(review.source.id).values()
+    [answers] = store.answers.key(review.source.id).values()
     assert "venue" not in answers.records[0].values
     edit(review, venue=None)
     commit(review, job)
@@ -94,7 +94,7 @@ def test_restoring_makes_a_new_version_and_drops_only_the_answers_that_it_listed
     [broken] = versions.broken_by(store, review.source, store.sources.rules(review.source.id, 1)).values()
     assert [mismatch.field for mismatch in broken] == ["title"]
     assert versions.restore(store, review.source, 1) == 3
-    assert store.pages.answers(review.page_id).records[0].values == {"venue": "Turbine Hall"}
+    assert store.answers.of(review.page_id).records[0].values == {"venue": "Turbine Hall"}
 
 
 def test_undoing_an_automatic_repair_stops_it_running(events, cli, store, tmp_path):

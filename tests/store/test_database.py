@@ -40,7 +40,7 @@ def test_kill_at_any_moment_leaves_a_whole_state(cli, store, tmp_path):
             time.sleep(rng.random() * 0.008)
             process.kill()
         source = store.sources.named("s")
-        [(page, answers)] = store.pages.answer_key(source.id).items()
+        [(page, answers)] = store.answers.key(source.id).items()
         wanted = {"f": ("Even", "Odd")[source.version % 2]}
         assert answers.records[0].values == store.pages.reading(page, source.version).texts[0] == wanted
         assert wb.extract(store.sources.rules(source.id, source.version), store.pages.load(page)).texts == [wanted]
@@ -58,7 +58,7 @@ def test_newer_store_is_refused_untouched(tmp_path):
 def test_migration_keeps_the_data_and_a_failed_one_changes_nothing(events, store):
     with pytest.raises(sqlite3.OperationalError):
         Database(store.path, [*MIGRATIONS, "DELETE FROM answers; NOT SQL"])
-    assert len(store.pages.answer_key(1)) == 5
+    assert len(store.answers.key(1)) == 5
     migrated = Database(store.path, [*MIGRATIONS, "ALTER TABLE sources ADD colour DEFAULT 'red'"])
     assert migrated.rows("SELECT name, colour FROM sources") == [("shows", "red")]
 

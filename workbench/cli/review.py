@@ -51,7 +51,7 @@ def show(context: Context, arguments: Namespace) -> int:
     rules, status, key = (
         store.sources.rules(source.id, source.version),
         status_of(store, source),
-        store.pages.answer_key(source.id),
+        store.answers.key(source.id),
     )
     entries = store.pages.saved(source.id)
     readings = [store.pages.reading(e.id, source.version) or read_page(rules, store.pages.load(e.id)) for e in entries]
@@ -170,7 +170,7 @@ def approve(context: Context, arguments: Namespace) -> int:
     if arguments.run is None:
         context.terminal.say(approval.approve(context.store, source, all_pages=True).sentence)
     else:
-        pages = approval.confirm_run(context.store, source, arguments.run)
+        pages = approval.confirm_run(context.store, source, arguments.run, context.job)
         context.terminal.say(f"Confirmed run {arguments.run}. Known-good: {counted(pages, 'page')}.")
     return DONE
 

@@ -10,6 +10,7 @@ from workbench.learning.closest import is_on_page
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import SAME_LAYOUT, fingerprint, likeness
 from workbench.learning.lessons import Lesson
+from workbench.pages.page import Page
 from workbench.rules.extraction import Traced
 from workbench.rules.records import familiarity
 from workbench.rules.ruleset import Ruleset
@@ -20,7 +21,9 @@ RECOGNISED = 0.85  # of a variant's landmarks
 _COLLAPSE = 4  # a listing with less than this part of its confirmed rows has lost some
 
 
-def hidden_drift(rules: Ruleset, known_good: Sequence[Example], study: Study, traced: Traced) -> str | None:
+def hidden_drift(
+    rules: Ruleset, known_good: Sequence[Example], study: Study, traced: Traced, familiar: Sequence[Page] = ()
+) -> str | None:
     """Drift with no problem: layout and values have both changed, a value is unread, or a listing is out of scale."""
     snapshots = snapshots_of(rules.schema, study.page, known_good)[:1]
     if not snapshots or (not (snapshots[0].page.url or snapshots[0].page.name) and len(known_good) > 1):
@@ -29,7 +32,8 @@ def hidden_drift(rules: Ruleset, known_good: Sequence[Example], study: Study, tr
     if not then.example.complete or not compare(rules, traced.result, then).faults:
         return None
     landmarks = rules.variants[traced.result.variant].landmarks if rules.variants else ()
-    alike = likeness(fingerprint(study.page), fingerprint(snapshots[0].page)) >= SAME_LAYOUT
+    layouts = map(fingerprint, (*familiar, *(example.page for example in known_good)))
+    alike = any(likeness(fingerprint(study.page), layout) >= SAME_LAYOUT for layout in layouts)
     if not alike and familiarity(study.tree, landmarks) < RECOGNISED:
         return "The layout has changed, and so have the values"
     for f in rules.schema.fields if then.example.records else ():

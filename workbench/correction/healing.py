@@ -76,7 +76,7 @@ class _Healer:
         reasons = reasons or [
             f"{reason}."
             for s, t in zip(studies, traces, strict=True)
-            if (reason := hidden_drift(rules, self.known_good, s, t))
+            if (reason := hidden_drift(rules, self.known_good, s, t, [e.page for e in self.answer_key]))
         ]
         healthy = Verdict("healthy", rules)
         if not reasons and not any(leans_on_witnesses(rules, traced) for traced in traces):

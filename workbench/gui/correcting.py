@@ -139,7 +139,7 @@ class Correcting(QObject):
             desk.reload()
             self._stopped(error)
             return
-        desk.review.forget_steps()
+        desk.review.steps.forget()
         desk.reload()
         self.committed.emit()
         desk.told.emit(f"Committed{' and approved' * also_approve} version {version}.")
@@ -154,11 +154,11 @@ class Correcting(QObject):
         if review and self.can_approve:
 
             def done(approved: approval.Approval) -> None:
-                review.forget_steps()
+                review.steps.forget()
                 desk.reload()
                 desk.told.emit(approved.sentence)
 
-            desk.start("Approving", lambda job: approval.approve(desk.store, review.source), done)
+            desk.start("Approving", lambda job: approval.approve(desk.store, review.source, job=job), done)
 
     def _set(self, result: Correction | None) -> None:
         self.result = result

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from PySide6.QtGui import QAction, QKeySequence
 
 from workbench.gui import source_dialogs
+from workbench.gui.fetch_dialogs import edit_plan
 from workbench.gui.model_dialog import ModelDialog
 from workbench.gui.text_dialog import show_text
 from workbench.gui.widgets import Action, confirm, message_box
@@ -81,12 +82,12 @@ def _menus(window: Window) -> dict[str, list[Item | None]]:
             Item("Quit", window.close, "Ctrl+Q"),
         ],
         "&Edit": [
-            Item("Undo", partial(desk.change, Review.undo), "Ctrl+Z", lambda: desk.paged and desk.paged.can_undo),
+            Item("Undo", partial(desk.change, Review.undo), "Ctrl+Z", lambda: desk.paged and desk.paged.steps.done),
             Item(
                 "Redo",
                 partial(desk.change, Review.redo),
                 "Ctrl+Shift+Z; Ctrl+Y",
-                lambda: desk.paged and desk.paged.can_redo,
+                lambda: desk.paged and desk.paged.steps.undone,
             ),
             None,
             Item("Pick on the page", space.picking.toggle, "Ctrl+K", cell),
@@ -108,7 +109,7 @@ def _menus(window: Window) -> dict[str, list[Item | None]]:
             None,
             Item("Fields…", actions.with_source(source_dialogs.edit_fields), "", source),
             Item("Numbers and dates…", actions.with_source(source_dialogs.edit_formats), "", source),
-            Item("What runs fetch…", actions.with_source(source_dialogs.edit_plan), "", source),
+            Item("What runs fetch…", actions.with_source(edit_plan), "", source),
             Item("Raise accepted oddities again…", actions.forget_accepted, "", source),
             None,
             Item("Rename…", actions.with_source(source_dialogs.rename), "", source),

@@ -46,9 +46,9 @@ class PagesTab(QWidget):
         self.table.fill_lazily(
             len(entries),
             lambda n: [self._name(entries[n]), *(self._cell(entries[n], f) for f in fields)],
-            widest=max(110, min(320, (self.table.width() - 200) // len(fields))),
+            widest=max(110, min(320, (self.table.width() - 260) // len(fields))),
         )
-        self.table.setColumnWidth(0, 215)
+        self.table.setColumnWidth(0, min(self.table.sizeHintForColumn(0) + 8, 300))
         unseen = sum(not any(id in review.key for id in layout) for layout in survey.layouts)
         layouts = f"{len(survey.layouts)} layouts{f', {unseen} with no confirmed page' * bool(unseen)}. " * (
             len(survey.layouts) > 1
@@ -68,7 +68,8 @@ class PagesTab(QWidget):
         review, layouts, reading = self._desk.review, self._desk.survey.layouts, self._reading(entry)
         assert review is not None
         layout = next((number for number, ids in enumerate(layouts) if entry.id in ids), 0)
-        notes = [f"layout {layout + 1}"] * (len(layouts) > 1)
+        unseen = bool(layouts) and not any(id in review.key for id in layouts[layout])
+        notes = [f"layout {layout + 1}{', unconfirmed' * unseen}"] * (len(layouts) > 1)
         notes += [counted(len(reading.texts), "row")] if reading and review.rules.schema.is_listing else []
         return cell(entry.name + (f" ({', '.join(notes)})" if notes else ""))
 

@@ -134,7 +134,7 @@ class RunsTab(QWidget):
                 desk.reload()
                 desk.told.emit(f"Confirmed run {run.id}. Known-good: {counted(pages, 'page')}.")
 
-            desk.start("Confirming", lambda job: confirm_run(desk.store, source, run.id), done)
+            desk.start("Confirming", lambda job: confirm_run(desk.store, source, run.id, job), done)
 
     def save_records(self) -> None:
         desk, run = self._desk, self._selected()

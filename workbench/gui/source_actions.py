@@ -10,9 +10,10 @@ from PySide6.QtWidgets import QButtonGroup, QFileDialog, QRadioButton, QWidget
 
 from workbench.gui.desk import Desk
 from workbench.gui.dialog import Dialog
+from workbench.gui.fetch_dialogs import ask_urls
 from workbench.gui.file_choice import choose_pages, choose_target
 from workbench.gui.follow_dialog import FollowDialog
-from workbench.gui.source_dialogs import NewSourceDialog, ask_urls
+from workbench.gui.source_dialogs import NewSourceDialog
 from workbench.gui.widgets import confirm, label
 from workbench.pages.text import counted
 from workbench.rules.schema import Schema
@@ -103,7 +104,7 @@ class SourceActions:
 
             def act() -> None:
                 action(page)
-                review.forget_steps()
+                review.steps.forget()
                 self._desk.reload()
 
             confirm(self._window, text.format(review.page.title), verb, act)
@@ -113,7 +114,7 @@ class SourceActions:
 
     def forget_answers(self) -> None:
         text = "Forget the answers on {}? Later rules will no longer have to reproduce them."
-        self._ask_about_page(text, "Forget", self._store.pages.forget_answers)
+        self._ask_about_page(text, "Forget", self._store.answers.forget)
 
     def forget_accepted(self) -> None:
         text = "Raise again the oddities that were accepted for this source?"

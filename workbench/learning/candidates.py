@@ -26,6 +26,7 @@ class Candidate:
     read: Read
     cost: float
     origin: object = None  # candidates with one origin differ only in their locator
+    clicked: bool = False  # it aims at the element that the analyst clicked
 
 
 def located(how: Read, where: Read) -> Read:
@@ -65,9 +66,19 @@ def for_places(finder: Finder, scope: Scope, places: list[Place]) -> list[Candid
             if place.complete:
                 found.append(Candidate(replace(place.how, css=None), place.cost, origin))
                 continue
-            for cost, where in _locators_for(finder, scope, place)[: None if rank < 2 else 10]:
-                found.append(Candidate(located(place.how, where), place.cost + cost, origin))
+            wheres = _locators_for(finder, scope, place)[: None if rank < 2 else 10]
+            clicked = lesson.anchor is not None and lesson.touches(place.node)
+            for cost, where in wheres + (_by_count(scope, place.node, wheres) if clicked else []):
+                found.append(Candidate(located(place.how, where), place.cost + cost, origin, clicked))
     return found
+
+
+def _by_count(scope: Scope, node: Node, wheres: list[Priced]) -> list[Priced]:
+    """The last resort, which reaches any element that can be clicked: the nth match of its best selector."""
+    plain = next((where for _, where in wheres if where == Read(css=where.css)), Read(css="*"))
+    keys = [scope.tree.key(match) for match in scope.select(plain.css or "*")]
+    key = scope.tree.key(node)
+    return [(weights.NTH_MATCH, replace(plain, nth=keys.index(key)))] if key in keys else []
 
 
 def _promise(finder: Finder, scope: Scope, place: Place) -> tuple[bool, float]:

@@ -35,7 +35,8 @@ class Lesson:
 
     def accepts(self, hits: list[Hit]) -> bool:
         """Whether the value is right and was read where the analyst clicked."""
-        return self.matches(hits) and (self.anchor is None or any(self.touches(n) for hit in hits for n in hit.nodes))
+        nodes = (node for hit in (hits if self.field.many else hits[:1]) for node in hit.nodes)
+        return self.matches(hits) and (self.anchor is None or any(map(self.touches, nodes)))
 
     def touches(self, node: Node) -> bool:
         """Whether an element is the anchor, lies in it, or holds it."""

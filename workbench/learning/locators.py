@@ -46,6 +46,7 @@ def selectors(scope: Scope, node: Node, hints: frozenset[str]) -> list[Named]:
     own = list(dict.fromkeys([*own[:_OWN_NAMES], bare]))
     unscoped = 0.0 if scope.listing else weights.UNSCOPED
     found = [(cost + unscoped * (cost > weights.TELLING_TAG and "#" not in css), css) for cost, css in own]
+    found += [(weights.TAG_IN_ROW, tag)] if scope.listing else []
     found += _scoped(scope, node, own, hints)
     found += _after_sibling(tree, node, own, hints)
     found += _by_position(scope, node, hints)

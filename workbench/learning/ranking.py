@@ -116,14 +116,15 @@ def survivors(candidates: list[Candidate], lessons: list[Lesson], check: Callabl
         route = (candidate.origin, route_of(candidate.read))
         if candidate.read in seen or kept[route] >= _PER_ORIGIN or tried[route] >= _TRIES_PER_ORIGIN:
             continue
-        if kept.total() >= _KEPT or len(seen) >= _TRIES:
-            break
+        if not candidate.clicked and (kept.total() >= _KEPT or len(seen) >= _TRIES):
+            continue
         check()
         seen.add(candidate.read)
         tried[route] += 1
         if trial := try_read(candidate.read, candidate.cost, lessons, must_find=lessons[0]):
             trials.append(trial)
-            kept[route] += len(trial.right) == wanted and not trial.repeats
+            astray = candidate.clicked and not trial.on_anchor  # it finds an earlier twin of the clicked element
+            kept[route] += len(trial.right) == wanted and not trial.repeats and not astray
     return trials
 
 

@@ -10,6 +10,7 @@ LANDMARK = 2.2  # main or article: they keep a side bar out
 CLASS_STEM = 2.4  # the written part of a generated class
 OTHER_ATTRIBUTE = 2.6
 STYLING_CLASS = 3.5  # says how it looks, not what it is
+TAG_IN_ROW = 3.1  # the row is scope enough
 BARE_TAG = 4.0
 
 # How names are combined
@@ -25,6 +26,7 @@ PER_LEVEL = 0.04  # a nearer ancestor is more surely part of the record
 SIBLING = 1.4
 SPANNING_ROW = 2.5  # a record is usually one element
 POSITION = 3.0  # counting reads a neighbour when something is added or missing
+NTH_MATCH = 9.0  # counting across the whole page
 PER_STEP = 0.25
 OUTSIDE_ROW = 2.0  # a value inside its row is the likelier one
 

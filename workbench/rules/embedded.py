@@ -116,6 +116,8 @@ def flattened(value: Any) -> Iterator[Any]:
 
 def plain(text: str) -> str:
     """A JSON string as a reader would see it: sites leave markup and entities in them."""
+    if not text.isascii():  # a site that cuts a string short may leave half an emoji
+        text = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
     if text.startswith(("http://", "https://", "/")):
         return text.replace("&amp;", "&").strip()
     if "&" in text:

@@ -47,9 +47,7 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
             earlier = listed.get(page, Answers())
             listed[page] = Answers(records=earlier.records + records, complete=complete or earlier.complete)
     for page, rows in listed.items():
-        drafts[page] = (
-            rows if rows.complete else _with_rows(schema, store.pages.answers(page) or Answers(), rows.records)
-        )
+        drafts[page] = rows if rows.complete else _with_rows(schema, store.answers.of(page) or Answers(), rows.records)
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
     return drafts
@@ -94,6 +92,10 @@ def _value(schema: Schema, name: str, value: Any) -> tuple[str, Text]:
     if value is not None and not all(isinstance(item, str) for item in (value if isinstance(value, list) else [value])):
         raise ValueError(f"the value of {name} must be text, or null when it is not on the page")
     texts = as_list(value)
+    if isinstance(value, str) and not texts:
+        raise ValueError(f"the value of {name} is blank; write null if it is not on the page, or leave it out")
+    if any("\ud800" <= character <= "\udfff" for text in texts for character in text):
+        raise ValueError(f"the value of {name} has half a character, as an escape such as \\ud800")
     if len(texts) > 1 and not field.many:
         raise ValueError(f"{name} takes one value, not a list")
     return field.id, (texts if field.many else texts[0]) if texts else None

@@ -71,10 +71,15 @@ def without_fields(answers: Answers, ids: Iterable[str], only_record: int | None
     return answers.model_copy(update={"records": records})
 
 
-def with_value(answers: Answers, record: int, id: str, value: Text) -> Answers:
-    records = list(answers.records)
-    records[record] = records[record].model_copy(update={"values": records[record].values | {id: value}})
-    return answers.model_copy(update={"records": tuple(records)})
+def with_record(answers: Answers, index: int, record: RecordAnswers | None) -> Answers:
+    """Replace a record, add one after the last, or with None remove one."""
+    kept = () if record is None else (record,)
+    return answers.model_copy(update={"records": (*answers.records[:index], *kept, *answers.records[index + 1 :])})
+
+
+def with_value(answers: Answers, index: int, id: str, value: Text) -> Answers:
+    record = answers.records[index]
+    return with_record(answers, index, record.model_copy(update={"values": record.values | {id: value}}))
 
 
 def without_broken(schema: Schema, answers: Answers, mismatches: Sequence[Mismatch]) -> Answers:

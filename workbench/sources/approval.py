@@ -11,6 +11,7 @@ from workbench.learning.marking import mark
 from workbench.pages.text import counted
 from workbench.rules.ruleset import Ruleset
 from workbench.sources.answers import confirmed, example_of
+from workbench.sources.jobs import Job
 from workbench.sources.readings import stored_reading
 from workbench.store.models import Answers
 from workbench.store.sources import Source
@@ -31,17 +32,19 @@ class Approval:
         )
 
 
-def approve(store: Store, source: Source, all_pages: bool = False) -> Approval:
+def approve(store: Store, source: Source, all_pages: bool = False, job: Job | None = None) -> Approval:
     """Confirm the values on the pages that were looked at, or on all. A doubtful value needs an answer of its own."""
     with store.transaction():
         store.sources.check_current(source.id, source.version)
-        rules, key = store.sources.rules(source.id, source.version), store.pages.answer_key(source.id)
+        rules, key = store.sources.rules(source.id, source.version), store.answers.key(source.id)
         if not any(rule.reads for variant in rules.variants for rule in variant.fields.values()):
             raise WorkbenchError(f"{source.name} has no rules to approve yet. Give the values of one page first.")
         pairs = {page: _checked(store, rules, page, answers) for page, answers in key.items()}
-        edited = store.pages.drafts(source.id)  # an analyst who has edited a value does not vouch for the old one
+        edited = store.answers.drafts(source.id)  # an analyst who has edited a value does not vouch for the old one
         pages, doubts = set(key), 0
         for entry in (e for e in store.pages.saved(source.id) if (all_pages or e.seen) and e.id not in edited):
+            if job:
+                job.step("Approving")
             reading, stored = stored_reading(store, entry.id, source.version, rules), key.get(entry.id, Answers())
             doubted = {
                 (p.row, p.field) for p in reading.problems if p.kind in (*LEARNED_DOUBTS, "unreadable", "encoding")
@@ -54,7 +57,7 @@ def approve(store: Store, source: Source, all_pages: bool = False) -> Approval:
                 if row is not None and name
             )
             if any(record.values for record in answers.records):
-                store.pages.set_answers(entry.id, answers)
+                store.answers.put(entry.id, answers)
                 pages.add(entry.id)
         store.sources.approve(source.id, source.version)
         store.sources.dismiss_failures(source.id)
@@ -76,7 +79,7 @@ def _checked(store: Store, rules: Ruleset, page: int, answers: Answers) -> dict[
     return marked.pairs
 
 
-def confirm_run(store: Store, source: Source, run_id: int) -> int:
+def confirm_run(store: Store, source: Source, run_id: int, job: Job) -> int:
     """Make what a run shipped the newest known-good. Returns the number of pages."""
     run = next((run for run in store.runs.history(source.id) if run.id == run_id), None)
     if run is None:
@@ -88,14 +91,15 @@ def confirm_run(store: Store, source: Source, run_id: int) -> int:
     schemas, count = {v.number: v.rules.schema for v in store.sources.versions(source.id)}, 0
     with store.transaction():
         for page in store.runs.pages(run_id):
+            job.step("Confirming pages", count, run.summary.pages)
             if not page.held and store.pages.take_in(page.page):
                 # A saved page's answers test the newest rules, so an older version's values must not replace them.
-                own, outdated = store.pages.answers(page.page), page.version != source.version
+                own, outdated = store.answers.of(page.page), page.version != source.version
                 if own and (own.complete or outdated):
-                    store.pages.set_answers(page.page, own, run.started_at)
+                    store.answers.put(page.page, own, run.started_at)
                 elif not (outdated and store.pages.entry(page.page).saved):
                     answers = confirmed(schemas[page.version], page.reading.texts, own or Answers(), {})
-                    store.pages.set_answers(page.page, answers, run.started_at)
+                    store.answers.put(page.page, answers, run.started_at)
                 count += 1
         store.runs.confirm(run_id)
     return count

@@ -103,12 +103,15 @@ def try_correction(
     except WorkbenchError as error:
         state, message = "cancelled" if isinstance(error, Cancelled) else "failed", str(error)
         raise
+    except KeyboardInterrupt:
+        state = "cancelled"
+        raise
     finally:
         store.sources.end_correction(logged, state, message)
 
 
 def _loop(store: Store, source: Source, edits: dict[int, Answers], job: Job) -> Correction:
-    rules, key = starting_rules(store, source), store.pages.answer_key(source.id)
+    rules, key = starting_rules(store, source), store.answers.key(source.id)
     schema, pages = rules.schema, saved_pages(store, source, job)
     answers = key | {id: merged(schema, key.get(id), draft) for id, draft in edits.items()}
     examples = [example_of(schema, pages[id], given) for id, given in answers.items() if id in pages]
@@ -174,7 +177,7 @@ def commit(store: Store, correction: Correction, also_approve: bool = False, not
         raise WorkbenchError("Only a correction that reproduces every answer can be committed.")
     with store.transaction():
         store.sources.check_current(source.id, source.version)
-        if store.pages.answer_key(source.id) != correction.key:
+        if store.answers.key(source.id) != correction.key:
             raise WorkbenchError(
                 f"The answers of {source.name} have changed since this was tried. Apply the edits again."
             )
@@ -183,12 +186,12 @@ def commit(store: Store, correction: Correction, also_approve: bool = False, not
             names = ", ".join(dict.fromkeys(change.field for change in changes(current, rules)))
             note = note or (f"Corrected {names}" if names else "Updated what is usual")
             version = store.sources.add_version(source.id, source.version, rules, correction.proposer, note)
-        drafts = store.pages.drafts(source.id)
+        drafts = store.answers.drafts(source.id)
         for id, edit in correction.edits.items():
             answers = merged(rules.schema, correction.key.get(id), edit)
-            store.pages.set_answers(id, answers)
+            store.answers.put(id, answers)
             if id in drafts:
-                store.pages.set_draft(id, unapplied(rules.schema, answers, drafts[id]))
+                store.answers.set_draft(id, unapplied(rules.schema, answers, drafts[id]))
         for id, reading in correction.readings.items():
             store.pages.set_reading(id, version, reading)
         store.sources.dismiss_failures(source.id)

@@ -27,7 +27,7 @@ from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-_SAMPLED, _LAYOUTS, _RECENT = 40, 4, 10
+_SAMPLED, _LAYOUTS, _RECENT = 40, 4, 20
 _NOT_DRIFT = ("decimal_mark", "date_order", "missing_year", "time_zone", "encoding", "key", "saved_copy")
 
 
@@ -52,6 +52,10 @@ class Drift:
         """The last confirmed page by URL and name, by URL alone, and by name alone."""
         return {key: e.id for e in self._confirmed for key in ((e.url, e.name), (e.url, None), (None, e.name))}
 
+    @cached_property
+    def _key(self) -> list[Example]:
+        return [self._example(entry.id) for entry in [entry for entry in self._confirmed if entry.saved][-_RECENT:]]
+
     def _snapshot(self, page: RunPage) -> int | None:
         """A listing that is known by neither its URL nor its name is compared with the newest snapshot."""
         listing = self.rules.schema.is_listing
@@ -60,7 +64,7 @@ class Drift:
         return next(filter(None, found), self._confirmed[-1].id if listing and self._confirmed else None)
 
     def _example(self, page: int) -> Example:
-        answers = self.store.pages.answers(page)
+        answers = self.store.answers.of(page)
         assert answers is not None
         return example_of(self.rules.schema, self.store.pages.load(page), answers)
 
@@ -68,7 +72,7 @@ class Drift:
         """A page's problems, with drift that raised none added, and doubts about confirmed values dropped."""
         schema = self.rules.schema
         snapshot = None if schema.feed else self._snapshot(page)
-        answers = self.store.pages.answers(snapshot) if snapshot else None
+        answers = self.store.answers.of(snapshot) if snapshot else None
         known = [record.values for record in answers.records] if answers else []
         same = len(known) == len(page.reading.texts) and all(
             texts[f.name] == values[f.id]
@@ -85,9 +89,8 @@ class Drift:
             ]
         elif snapshot and not same and not problems:
             study = Study.of(self.store.pages.load(page.page))
-            if reason := hidden_drift(
-                self.rules, [self._example(snapshot)], study, trace(self.rules, study.page, study.tree)
-            ):
+            traced, familiar = trace(self.rules, study.page, study.tree), [example.page for example in self._key]
+            if reason := hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar):
                 problem = Problem(None, None, "drift", reason)
                 problems = (
                     [] if oddity_of(schema, page.reading, problem, page.url or page.name) in accepted else [problem]
@@ -107,13 +110,12 @@ class Drift:
             if not snapshots:
                 continue
             self.job.step("Trying to repair the rules")
-            key = [entry.id for entry in self._confirmed if entry.saved and entry.id not in snapshots][-_RECENT:]
             model = chosen_model(self.store, self.job.cancel)
             verdict = heal(
                 healed,
                 [self._example(id) for id in dict.fromkeys(snapshots)],
                 [pages[id] for id in ids],
-                answer_key=[self._example(id) for id in key],
+                answer_key=self._key,
                 earlier=self._earlier_variants(),
                 proposer=ModelProposer(model) if model else None,
                 cancel=self.job.cancel,

@@ -30,7 +30,7 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> N
         raise WorkbenchError(
             f"{source.name} is a feed, and an exported scraper reads only web pages. Use workbench run."
         )
-    pages = [store.pages.load(id) for id in list(store.pages.answer_key(source.id))[:_REPLAYED]]
+    pages = [store.pages.load(id) for id in list(store.answers.key(source.id))[:_REPLAYED]]
     data = portable_rules(rules, pages)
     for number, page in enumerate(pages):
         job.step("Replaying the answer key", number, len(pages))

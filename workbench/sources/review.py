@@ -1,4 +1,4 @@
-"""A review of one source: the open page, the edits that are not yet applied, and undo. Widgets only show it."""
+"""A review of one source: the open page and the edits that are not yet applied. Widgets only show it."""
 
 from __future__ import annotations
 
@@ -17,8 +17,9 @@ from workbench.rules.problems import Problem
 from workbench.rules.ruleset import Ruleset
 from workbench.rules.schema import Field
 from workbench.rules.values import Text, as_list
-from workbench.sources.answers import example_of, merged, unapplied, without_fields
+from workbench.sources.answers import example_of, merged, unapplied, with_record, without_fields
 from workbench.sources.corrections import starting_rules
+from workbench.sources.steps import Step, Steps
 from workbench.store.models import Answers, Reading, RecordAnswers
 from workbench.store.store import Store
 
@@ -43,22 +44,13 @@ class Line:
     record: int | None = None
 
 
-@dataclass(frozen=True)
-class _Step:
-    page: int
-    before: Answers | None
-    after: Answers | None
-    cell: object = None
-
-
 class Review:
     """Every edit is written to the store as a draft at once, so it survives a quit or a crash."""
 
     def __init__(self, store: Store, source_id: int, page_id: int | None = None) -> None:
         self.store, self._id = store, source_id
         self.page_id: int | None = None
-        self._undo: list[_Step] = []
-        self._redo: list[_Step] = []
+        self.steps = Steps()
         self.reload(page_id)
 
     def is_outdated(self) -> bool:
@@ -71,7 +63,7 @@ class Review:
         self.source = store.sources.get(self._id)
         self.rules = self.stored_rules = starting_rules(store, self.source)
         self.entries = store.pages.saved(self._id)
-        self.key, self.drafts = store.pages.answer_key(self._id), store.pages.drafts(self._id)
+        self.key, self.drafts = store.answers.key(self._id), store.answers.drafts(self._id)
         self._drop_stale_edits()
         ids = [entry.id for entry in self.entries]
         if page_id in ids and page_id != self.page_id:
@@ -89,8 +81,8 @@ class Review:
         for page, draft in list(self.drafts.items()) if not schema.is_listing else ():
             gone = {id for record in draft.records for id in record.values} - {f.id for f in schema.fields}
             if gone:
-                self.store.pages.set_draft(page, unapplied(schema, self.key.get(page), without_fields(draft, gone)))
-                self.drafts = self.store.pages.drafts(self._id)
+                self.store.answers.set_draft(page, unapplied(schema, self.key.get(page), without_fields(draft, gone)))
+                self.drafts = self.store.answers.drafts(self._id)
 
     def open(self, page_id: int) -> None:
         self.page_id = page_id
@@ -200,7 +192,7 @@ class Review:
             update={"values": record.values | {field.id: value}, "anchors": record.anchors | anchors}
         )
         typing = (number, field.id) if clicked is None and texts else None
-        self._change(_with_record(draft, index, record), typing)
+        self._change(with_record(draft, index, record), typing)
 
     def toggle_absent(self, number: int, field: Field) -> None:
         cell = self.cell(number, field)
@@ -231,12 +223,12 @@ class Review:
                     row=old.row,
                 )
             record = record if record.values else None
-        self._change(_with_record(draft, line.record, record))
+        self._change(with_record(draft, line.record, record))
 
     def reject_row(self, number: int) -> None:
         """This row is no record. One that the analyst gave is just taken out."""
         line, draft = self.lines[number], self._with_guides(self.answers, but=number)
-        draft = draft if line.record is None else _with_record(draft, line.record, None)
+        draft = draft if line.record is None else with_record(draft, line.record, None)
         if line.row is not None:
             draft = draft.model_copy(update={"rejected": (*draft.rejected, self._row_anchor(line.row))})
         self._change(draft)
@@ -270,22 +262,18 @@ class Review:
         record = RecordAnswers() if line.record is None else draft.records[index]
         if line.row is not None and record.row is None:
             record = record.model_copy(update={"row": self._row_anchor(line.row)})
-        return _with_record(draft, index, record), index
+        return with_record(draft, index, record), index
 
     def _change(self, draft: Answers | None, cell: object = None) -> None:
-        """Keystrokes in one cell make one step."""
         assert self.page_id is not None
         page, before = self.page_id, self.drafts.get(self.page_id)
         after = draft and unapplied(self.rules.schema, self.key.get(page), draft)
         if after != before:
             self._write(page, after)
-            if cell and self._undo and (self._undo[-1].page, self._undo[-1].cell) == (page, cell):
-                before = self._undo.pop().before
-            self._undo.append(_Step(page, before, after, cell))
-            self._redo.clear()
+            self.steps.record(Step(page, before, after, cell))
 
     def _write(self, page: int, draft: Answers | None) -> None:
-        self.store.pages.set_draft(page, draft)
+        self.store.answers.set_draft(page, draft)
         self.drafts = {id: kept for id, kept in (self.drafts | {page: draft}).items() if kept}
         if page == self.page_id:
             self._arrange()
@@ -301,30 +289,10 @@ class Review:
         if shown is not None and shown != self.page_id:
             self.open(shown)
 
-    @property
-    def can_undo(self) -> bool:
-        return bool(self._undo)
-
-    @property
-    def can_redo(self) -> bool:
-        return bool(self._redo)
-
     def undo(self) -> None:
-        if self._undo:
-            self._redo.append(step := self._undo.pop())
+        if step := self.steps.back():
             self._write(step.page, step.before)
 
     def redo(self) -> None:
-        if self._redo:
-            self._undo.append(step := self._redo.pop())
+        if step := self.steps.forward():
             self._write(step.page, step.after)
-
-    def forget_steps(self) -> None:
-        """After a commit or a removal, the old drafts mean nothing."""
-        self._undo.clear()
-        self._redo.clear()
-
-
-def _with_record(answers: Answers, index: int, record: RecordAnswers | None) -> Answers:
-    kept = () if record is None else (record,)
-    return answers.model_copy(update={"records": (*answers.records[:index], *kept, *answers.records[index + 1 :])})

@@ -140,9 +140,9 @@ class _Stage:
         """Judge every page, and write the verdict with any repaired rules in one transaction."""
         store, source = self.store, self.source
         drift, accepted = Drift(store, source, self.version, self.rules, self.job), store.runs.accepted(source.id)
-        count, held = self._judge(drift, accepted)
+        pages, held = self._judge(drift, accepted)
         repaired = drift.heal(held, accepted)
-        quarantined = self._is_quarantined(count, held)
+        quarantined = self._is_quarantined(pages, held)
         self.job.step("Writing the run")
         if repair and self.rules.schema.feed:
             repair_run(store, source, self.run, self.job, held)
@@ -157,7 +157,7 @@ class _Stage:
             summary = Summary(
                 status="quarantined" if quarantined else "healed" if repaired else "healthy",
                 version=version,
-                pages=count,
+                pages=len(pages),
                 unchanged=self.unchanged,
                 reasons=tuple(reasons),
                 errors=(*self.errors, *self.unfetched),
@@ -166,13 +166,13 @@ class _Stage:
             )
             store.runs.finish(self.run, counted_up(store, source, self.run, summary))
 
-    def _judge(self, drift: Drift, accepted: set[str]) -> tuple[int, dict[int, list[Problem]]]:
-        """How many pages there are, and the problems of those that fail."""
-        schema, count, held = self.rules.schema, 0, {}
+    def _judge(self, drift: Drift, accepted: set[str]) -> tuple[list[int], dict[int, list[Problem]]]:
+        """The page of each file or URL, and the problems of those that fail."""
+        schema, pages, held = self.rules.schema, [], {}
         keyed: dict[str, tuple[int, str, int]] = {}
         for page in self.store.runs.pages(self.run):
             self.job.check()
-            count += 1
+            pages.append(page.page)
             problems = drift.examine(page, unaccepted(schema, page.reading, page.url or page.name, accepted), accepted)
             if problems:
                 held[page.page] = problems
@@ -185,15 +185,15 @@ class _Stage:
                 for id, twin in ((page.page, origin), (first, page.origin)) if other != content else ():
                     problem = Problem(schema.key_fields[0].name, 0, "key", f"{twin} has the same key with other values")
                     held |= {} if oddity_of(schema, page.reading, problem, "") in accepted else {id: [problem]}
-        if not count and not self.unfetched:
+        if not pages and not self.unfetched:
             raise WorkbenchError(
                 "\n".join(self.errors) or f"{self.source.name} has no pages. Give files, a folder or URLs."
             )
-        return count, held
+        return pages, held
 
-    def _is_quarantined(self, count: int, held: dict[int, list[Problem]]) -> bool:
+    def _is_quarantined(self, pages: list[int], held: dict[int, list[Problem]]) -> bool:
         """A file that cannot be read counts as a failed page if the last run that shipped could read it."""
         last = last_shipped(self.store, self.source, self.run) if self.unreadable else None
         lost = len(self.unfetched) + (len(self.unreadable & self.store.runs.origins(last.id)) if last else 0)
-        failing = sum(not self.rules.schema.feed or any(p.row is None for p in problems) for problems in held.values())
-        return failing + lost > QUARANTINE_SHARE * (count + lost)
+        failing = sum(not self.rules.schema.feed or any(p.row is None for p in held[id]) for id in pages if id in held)
+        return failing + lost > QUARANTINE_SHARE * (len(pages) + lost)

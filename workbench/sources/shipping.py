@@ -51,7 +51,9 @@ def distinct_rows(schema: Schema, pages: Iterable[RunPage], typed: bool = True) 
     """An item that stands the same on two pages, or in two snapshots of a feed, ships once."""
     seen: set[int] = set()
     keyed = schema.key_fields and (schema.feed or not schema.is_listing)
-    for page in pages:
+    read: set[int] = set()  # two files with the same content are one page
+    for page in (page for page in pages if page.page not in read):
+        read.add(page.page)
         for row in rows_of(schema, page, typed):
             content = hash(str([row[f.name] for f in schema.fields])) if keyed else len(seen)
             if content not in seen:

@@ -89,7 +89,7 @@ def status_of(store: Store, source: Source) -> Status:
         next(iter(runs), None),
         next(iter(good), None),
         change,
-        store.pages.confirmed_at(source.id),
+        store.answers.confirmed_at(source.id),
     )
 
 

@@ -24,7 +24,7 @@ class Survey:
 
 
 def survey(store: Store, source: Source, rules: Ruleset, job: Job) -> Survey:
-    pages, key = saved_pages(store, source, job), store.pages.answer_key(source.id)
+    pages, key = saved_pages(store, source, job), store.answers.key(source.id)
     committed = rules == store.sources.rules(source.id, source.version)
     readings, prints = {}, []
     for number, (id, page) in enumerate(pages.items()):

@@ -52,7 +52,7 @@ def _validated(
 
 def try_rules(store: Store, source: Source, rules: Ruleset, job: Job) -> Correction:
     """Put rules that were written by hand to the same gate as learned ones."""
-    key = store.pages.answer_key(source.id)
+    key = store.answers.key(source.id)
     mismatches = broken_answers(rules, list(examples_of(store, rules.schema, key).values()))
     correction = Correction(source, Outcome(None if mismatches else rules, [], mismatches), key, proposer=ANALYST)
     return previewed(store, correction, saved_pages(store, source, job), job)
@@ -60,7 +60,7 @@ def try_rules(store: Store, source: Source, rules: Ruleset, job: Job) -> Correct
 
 def broken_by(store: Store, source: Source, rules: Ruleset) -> dict[int, list[Mismatch]]:
     """By page, the answers that these rules would break."""
-    examples = examples_of(store, rules.schema, store.pages.answer_key(source.id))
+    examples = examples_of(store, rules.schema, store.answers.key(source.id))
     return {id: found for id, example in examples.items() if (found := broken_answers(rules, [example]))}
 
 
@@ -69,9 +69,9 @@ def restore(store: Store, source: Source, number: int) -> int:
     with store.transaction():
         rules = store.sources.rules(source.id, number)
         for id, mismatches in broken_by(store, source, rules).items():
-            answers = store.pages.answers(id)
+            answers = store.answers.of(id)
             assert answers is not None
-            store.pages.set_answers(id, without_broken(rules.schema, answers, mismatches))
+            store.answers.put(id, without_broken(rules.schema, answers, mismatches))
         version = store.sources.add_version(source.id, source.version, rules, ANALYST, f"Restored version {number}")
         versions = {v.number: v for v in store.sources.versions(source.id)}
         if source.approved and versions[source.approved].automatic and versions[number].was_approved:

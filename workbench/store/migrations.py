@@ -91,7 +91,7 @@ MIGRATIONS = [
         version INTEGER NOT NULL,
         held TEXT,
         repaired TEXT,
-        UNIQUE (run, page)
+        UNIQUE (run, page, origin)
     );
     CREATE INDEX pages_of_runs ON run_pages (page);
     CREATE INDEX held_pages ON run_pages (run) WHERE held IS NOT NULL;

@@ -1,4 +1,4 @@
-"""Pages with their resources, answers, drafts and readings.
+"""Pages with their resources and readings.
 
 A saved page is one that the analyst works on. The others were read by runs, and those of a large run
 stay in their files until they are needed.
@@ -19,8 +19,9 @@ import zstandard
 from workbench.errors import WorkbenchError
 from workbench.pages.loading import load_bare
 from workbench.pages.page import Page, Resource
-from workbench.store.database import Database, now
-from workbench.store.models import Answers, Reading
+from workbench.store.answers import AnswerKeys
+from workbench.store.database import Database
+from workbench.store.models import Reading
 
 _COLUMNS = "id, digest, name, url, captured_at, content_type, saved, seen"
 
@@ -136,7 +137,7 @@ class Pages:
     def remove(self, id: int) -> None:
         """Take a page and its answers out of the review. Runs that read it keep it."""
         with self._db.transaction():
-            self.forget_answers(id)
+            AnswerKeys(self._db).forget(id)
             self._db.run("UPDATE pages SET saved = 0, seen = 0 WHERE id = ?", id)
             self._db.run("DELETE FROM pages WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM run_pages WHERE page = ?1)", id)
             self.sweep()
@@ -175,48 +176,12 @@ class Pages:
     def mark_seen(self, id: int) -> None:
         self._db.run("UPDATE pages SET seen = 1 WHERE id = ? AND NOT seen", id)
 
-    def answer_key(self, source: int) -> dict[int, Answers]:
-        """The answers on the saved pages."""
-        sql = """SELECT id, answers FROM pages INDEXED BY saved_pages JOIN answers ON page = id
-            WHERE pages.source = ? AND saved ORDER BY id"""
-        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
-
     def confirmed(self, source: int) -> list[Entry]:
         """Every page with known-good records, in the order of their confirming."""
         sql = (
             f"SELECT {_COLUMNS} FROM answers JOIN pages ON page = id WHERE answers.source = ? ORDER BY confirmed_at, id"
         )
         return list(map(_entry, self._db.rows(sql, source)))
-
-    def confirmed_at(self, source: int) -> datetime | None:
-        at = self._db.value("SELECT max(confirmed_at) FROM answers WHERE source = ?", source)
-        return datetime.fromisoformat(at) if at else None
-
-    def answers(self, id: int) -> Answers | None:
-        text = self._db.value("SELECT answers FROM answers WHERE page = ?", id)
-        return Answers.model_validate_json(text) if text else None
-
-    def set_answers(self, id: int, answers: Answers, read_at: datetime | None = None) -> None:
-        """`read_at` is when a run found the page so. Going over an old page again does not make it the newest."""
-        sql = """INSERT INTO answers SELECT id, source, ?1, coalesce(?2, ?3) FROM pages WHERE id = ?4
-            ON CONFLICT DO UPDATE SET answers = ?1, confirmed_at = max(confirmed_at, coalesce(?2, ''))"""
-        self._db.run(sql, answers.model_dump_json(exclude_defaults=True), read_at and read_at.isoformat(), now(), id)
-
-    def forget_answers(self, id: int) -> None:
-        with self._db.transaction():
-            self._db.run("DELETE FROM answers WHERE page = ?", id)
-            self.set_draft(id, None)
-
-    def drafts(self, source: int) -> dict[int, Answers]:
-        sql = "SELECT id, answers FROM drafts JOIN pages ON page = id WHERE source = ? ORDER BY id"
-        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
-
-    def set_draft(self, id: int, draft: Answers | None) -> None:
-        if draft is None:
-            self._db.run("DELETE FROM drafts WHERE page = ?", id)
-        else:
-            sql = "INSERT OR REPLACE INTO drafts SELECT id, ? FROM pages WHERE id = ?"
-            self._db.run(sql, draft.model_dump_json(exclude_defaults=True), id)
 
     def reading(self, id: int, version: int) -> Reading | None:
         text = self._db.value("SELECT reading FROM readings WHERE page = ? AND version = ?", id, version)

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from platformdirs import user_data_path
 
+from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.pages import Pages
 from workbench.store.runs import Runs
@@ -24,6 +25,7 @@ class Store:
         self._db = Database((path or default_path()).expanduser())
         self.path = self._db.path
         self.sources, self.pages, self.runs = Sources(self._db), Pages(self._db), Runs(self._db)
+        self.answers = AnswerKeys(self._db)
         self.transaction, self.back_up, self.close = self._db.transaction, self._db.back_up, self._db.close
 
     def setting(self, name: str) -> str | None:

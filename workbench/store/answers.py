@@ -1,0 +1,49 @@
+"""The answer key and known-good, page by page, and the drafts that are not yet part of them."""
+
+from __future__ import annotations
+
+from datetime import datetime
+
+from workbench.store.database import Database, now
+from workbench.store.models import Answers
+
+
+class AnswerKeys:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def key(self, source: int) -> dict[int, Answers]:
+        """The answers on the saved pages."""
+        sql = """SELECT id, answers FROM pages INDEXED BY saved_pages JOIN answers ON page = id
+            WHERE pages.source = ? AND saved ORDER BY id"""
+        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
+
+    def confirmed_at(self, source: int) -> datetime | None:
+        at = self._db.value("SELECT max(confirmed_at) FROM answers WHERE source = ?", source)
+        return datetime.fromisoformat(at) if at else None
+
+    def of(self, page: int) -> Answers | None:
+        text = self._db.value("SELECT answers FROM answers WHERE page = ?", page)
+        return Answers.model_validate_json(text) if text else None
+
+    def put(self, page: int, answers: Answers, read_at: datetime | None = None) -> None:
+        """`read_at` is when a run found the page so. Going over an old page again does not make it the newest."""
+        sql = """INSERT INTO answers SELECT id, source, ?1, coalesce(?2, ?3) FROM pages WHERE id = ?4
+            ON CONFLICT DO UPDATE SET answers = ?1, confirmed_at = max(confirmed_at, coalesce(?2, ''))"""
+        self._db.run(sql, answers.model_dump_json(exclude_defaults=True), read_at and read_at.isoformat(), now(), page)
+
+    def forget(self, page: int) -> None:
+        with self._db.transaction():
+            self._db.run("DELETE FROM answers WHERE page = ?", page)
+            self.set_draft(page, None)
+
+    def drafts(self, source: int) -> dict[int, Answers]:
+        sql = "SELECT id, answers FROM drafts JOIN pages ON page = id WHERE source = ? ORDER BY id"
+        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
+
+    def set_draft(self, page: int, draft: Answers | None) -> None:
+        if draft is None:
+            self._db.run("DELETE FROM drafts WHERE page = ?", page)
+        else:
+            sql = "INSERT OR REPLACE INTO drafts SELECT id, ? FROM pages WHERE id = ?"
+            self._db.run(sql, draft.model_dump_json(exclude_defaults=True), page)
