@@ -109,3 +109,10 @@ def test_second_table_and_a_gap_in_a_long_full_column_are_problems():
     rules = teach(fields, (table(rows), holdings(rows)[:2]), complete=False)
     assert [p.kind for p in read(rules, table(rows) + table(FUND)).problems] == ["rows"]
     assert [(p.field, p.row) for p in read(rules, table([("X", "", "1%", "$1"), *rows])).problems] == [("name", 0)]
+
+
+def test_no_confirmed_row_is_doubted_however_long_the_listing():
+    rows = [("card", f"Lamp {chr(97 + n % 26)}{chr(97 + n // 26)}", f"${n + 1}") for n in range(200)]
+    rows[101] = ("card", "Shelf | oak | with a very long name that goes on and on, unlike any other in the shop", "$3")
+    rules = teach(GOODS, (shop(*rows), goods(*(row[1:] for row in rows))))
+    assert read(rules, shop(*rows)).problems == []

@@ -105,11 +105,12 @@ class RowTable(QWidget):
             table.set_headings([field.name for field in fields])
             for place in range(len(fields)):
                 table.horizontalHeaderItem(place).setIcon(swatch(place))  # type: ignore[union-attr]
-        table.fill_lazily(len(review.lines), self._cells, None if shape == self._shape else 150)
+        table.fill_lazily(len(review.lines), self._cells, None if shape == self._shape else 130)
         table.blockSignals(False)
         self._shape = shape
         found = sum(line.row is not None for line in review.lines)
-        self.count.setText(counted(found, "row") if found else "No rows yet")
+        unconfirmed = ", unconfirmed" * (not review.answers.records)
+        self.count.setText(counted(found, "row") + unconfirmed if found else "No rows yet")
         self._show_focus()
 
     def _cells(self, line: int) -> list[QTableWidgetItem]:

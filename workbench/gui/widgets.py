@@ -177,8 +177,8 @@ class Table(QTableWidget):
 
     def fit_columns(self, widest: int) -> None:
         for place in range(self.columnCount() - 1):
-            wanted = max(self.sizeHintForColumn(place), self.horizontalHeader().sectionSizeHint(place))
-            self.setColumnWidth(place, min(wanted + 12, widest))
+            wanted = max(self.sizeHintForColumn(place) + 12, self.horizontalHeader().sectionSizeHint(place))
+            self.setColumnWidth(place, min(wanted, widest))
 
     def fit_height(self, most: int = 12) -> None:
         rows = min(self.rowCount(), most) * self.verticalHeader().defaultSectionSize()

@@ -60,7 +60,27 @@ class ListingLearner:
                 )
             if len(self._sightings) == searched:
                 break
-        return _with_usual_rows(best) if best else None
+        return _with_usual_rows(self._without_doubts(best)) if best else None
+
+    def _without_doubts(self, best: Attempted) -> Attempted:
+        """What is usual was learned from a few rows. It must hold for every confirmed one."""
+        doubted = {problem.field for marked in best.marked for problem in marked.confirmed_problems()}
+        variant = best.variant
+        for f in (f for f in self.rules.schema.fields if f.name in doubted and f.id in variant.fields):
+            lessons = [
+                Lesson(f, marked.traced.scopes[row], marked.study.setting(self.rules.formats), as_list(record[f.name]))
+                for marked in best.marked
+                for number, row in marked.pairs.items()
+                if f.name in (record := marked.study.example.records[number])
+            ]
+            wrong = any(d.field == f for marked in best.marked for d in marked.differences)
+            if (
+                lessons
+                and not wrong
+                and (learned := FieldLearner(lessons, [], self.search).learn(variant.fields[f.id]))
+            ):
+                variant = variant.with_rules({f.id: learned.rule})
+        return replace(best, variant=variant)
 
     def _sight(self, study: Study, records: list[int]) -> None:
         for record in records:

@@ -52,7 +52,7 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson], repeats:
     usual = replace(
         usual_shape(confirmed + (alike if 3 * len(alike) > 2 * len(seen) else seen), field),
         filled=all(lesson.expected for lesson in lessons),
-        separators=first.separators,
+        separators=usual_shape(confirmed + seen * bool(lessons[0].scope.listing), field).separators,
         repeats=repeats,
         label=_label(taught, untaught),
         paths=_paths(taught, untaught),

@@ -101,7 +101,8 @@ def _cut(cut: Cut) -> str:
     words = [f"the {_ordinal(cut.nth)} {_KINDS.get(cut.find, cut.find)}"] if cut.find else []
     words = words or [f"the {_ordinal(cut.nth)} text of the form {cut.like}" if cut.like else "the part"]
     words += [f"after {last}{_quote(cut.after)}"] if cut.after else []
-    words += [f"before {'' if cut.after else last}{_quote(cut.before)}"] if cut.before else []
+    if cut.before and not (cut.after and cut.before == "\n"):  # the end of the line goes without saying
+        words.append(f"before {'' if cut.after else last}{_quote(cut.before)}")
     return " ".join(words + ([] if cut.line is None else [f"on the {_ordinal(cut.line)} line"]))
 
 
