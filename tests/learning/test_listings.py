@@ -1,3 +1,5 @@
+import pytest
+
 import workbench as wb
 from tests.sites import FUND, cards, holdings, read, schema, table, teach
 from workbench.sources.templates import template
@@ -116,3 +118,42 @@ def test_no_confirmed_row_is_doubted_however_long_the_listing():
     rows[101] = ("card", "Shelf | oak | with a very long name that goes on and on, unlike any other in the shop", "$3")
     rules = teach(GOODS, (shop(*rows), goods(*(row[1:] for row in rows))))
     assert read(rules, shop(*rows)).problems == []
+
+
+STOCK = goods(("Lamp", "$5"), ("Desk", "$90"), ("Rug", "$12"), ("Mug", "$5"))
+KINDS = [record | {"kind": "Home" if n < 2 else "Yard"} for n, record in enumerate(STOCK)]
+
+
+def each(markup, before=("", "", "", "")):
+    return "".join(start + markup.format(**record) for start, record in zip(before, STOCK, strict=True))
+
+
+@pytest.mark.parametrize(
+    ("html", "records"),
+    [
+        (
+            f'<div class="list">{each("<p><b>{name}</b><i>{price}</i></p>")}</div><div class="also"><p><b>Ad</b><i>$1</i></p></div>',
+            STOCK,
+        ),
+        (f"<div><p><b>Name</b><i>Price</i></p>{each('<p><b>{name}</b><i>{price}</i></p>')}</div>", STOCK),
+        (f"<p>{each('<b>{name}</b> {price}<br>')}</p>", STOCK),
+        (
+            "<table>"
+            + each("<td>{name}<td>{price}", ["<tr><td rowspan=2>Home", "<tr>", "<tr><td rowspan=2>Yard", "<tr>"]),
+            KINDS,
+        ),
+        (
+            "<table>"
+            + each(
+                "<tr><td>{name}<td>{price}",
+                ["<tr class=g><td colspan=2>Home", "", "<tr class=g><td colspan=2>Yard", ""],
+            ),
+            KINDS,
+        ),
+    ],
+    ids=["another list", "header made like a row", "loose lines", "cell that spans rows", "group headings"],
+)
+def test_shapes_of_listing(html, records):
+    from_two_rows(
+        schema("listing", **{name: "money" if name == "price" else "text" for name in records[0]}), html, records
+    )

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Mapping
 from itertools import islice
 from urllib.parse import urlsplit
@@ -13,7 +12,7 @@ from workbench.learning.closest import closest_element
 from workbench.learning.examples import Study
 from workbench.learning.index import Index
 from workbench.learning.lessons import Lesson
-from workbench.learning.names import names_of, words_of
+from workbench.learning.names import is_teaser, names_of, words_of
 from workbench.learning.places import Finder
 from workbench.learning.ranking import Trial, text_identity
 from workbench.learning.weights import FIELD_NAME
@@ -31,9 +30,6 @@ from workbench.rules.values import is_readable
 from workbench.rules.weighing import Finding
 
 _REWORDED = 80  # how alike a shown text must be to pass for a new wording of the value
-_TEASER_NAMES = re.compile(
-    r"related|recommend|similar|teaser|also|suggest|popular|trending|recently|upsell", re.IGNORECASE
-)
 _NEAR = 4
 
 
@@ -147,9 +143,8 @@ def _marks(tree: Tree, node: Node, field: Field) -> set[str]:
             if any(tree.tag(outer) == "article" for outer in tree.lineage(holder)) and field.type == "text":
                 marks -= {"aside", "footer"}
             break
-        attributes = tree.attributes(holder)
         marks |= {tree.tag(holder)} & {*MARGIN_TAGS}
-        marks |= {"teaser"} if _TEASER_NAMES.search(f"{attributes.get('class')} {attributes.get('id')}") else set()
+        marks |= {"teaser"} if is_teaser(tree, holder) else set()
     if field.type != "text":
         marks |= {"struck"} if is_struck(tree, node) else set()
         marks |= {"hidden"} if index.span(node)[0] > index.shown_length else set()

@@ -38,10 +38,13 @@ def located(how: Read, where: Read) -> Read:
 def for_value(lesson: Lesson, value: str) -> list[Candidate]:
     """Reads that may give one value."""
     finder = Finder(lesson)
-    found = for_places(finder, lesson.scope, finder.places(value))
-    if lesson.scope.listing and (
-        not found or (lesson.anchor is not None and lesson.scope.listing.owner(lesson.anchor) is None)
-    ):
+    places = finder.places(value)
+    found = for_places(finder, lesson.scope, places)
+    listing, nodes = (
+        lesson.scope.listing,
+        [place.node for place in places] + [lesson.anchor] * (lesson.anchor is not None),
+    )
+    if listing and (not found or any(map(listing.is_shared, nodes))):
         found += _outside_row(lesson, value)
     # A selector that spells out this page's value would match no other page.
     return [
@@ -113,8 +116,7 @@ def _outside_row(lesson: Lesson, value: str) -> list[Candidate]:
         read, cost = candidate.read, candidate.cost + weights.OUTSIDE_ROW
         if read.css and read.json is None and not read.positional and read == located(read, Read(css=read.css)):
             found.append(Candidate(replace(read, outside="above"), cost + 0.2, ("above", candidate.origin)))
-        several = read.css is not None and read.positional
-        found.append(Candidate(replace(read, outside="page"), cost + several, candidate.origin))
+        found.append(Candidate(replace(read, outside="page"), cost + read.positional, candidate.origin))
     return found
 
 

@@ -12,17 +12,15 @@ from workbench.learning.fields import FieldLearner, Search
 from workbench.learning.lessons import Lesson
 from workbench.learning.marking import Marked, mark
 from workbench.learning.row_selectors import Sighting, narrowed, row_candidates, seat, sight, unions
+from workbench.learning.row_worth import fill_of, starts_with_header, worth_of
 from workbench.rules.frames import is_heading, lookalikes, tables_of
 from workbench.rules.reads import Rows, Rule
 from workbench.rules.ruleset import Ruleset, Variant
 from workbench.rules.scopes import Listing, Scope
-from workbench.rules.surroundings import path_of
 from workbench.rules.values import as_list
 
 _ROW_SETS, _ROUNDS, _OTHER_ROWS, _ADDED = 7, 4, 24, 6
 _LONG = 10  # rows; in fewer, a column may be full by chance
-_BAD_ROW = 1.5  # a row that is not like the given ones costs more than a good row earns
-_SUSPECT_ROW = 0.5  # it stands in other surroundings, or above the first given row, and people start at the top
 _T = TypeVar("_T")
 
 Seats = dict[Sighting, Scope]
@@ -186,21 +184,24 @@ class ListingLearner:
         differences = [difference for page in marked for difference in page.differences]
         # A narrow row that reads most fields from outside itself is usually a part of the real row.
         inside = sum(not all(read.outside for read in rule.reads) for rule in rules.values()) / (len(rules) or 1)
-        worth = sum(_worth(page, variant) for page in marked)
+        worth = sum(worth_of(page, variant) for page in marked)
         together = all(max(page.pairs.values(), default=-1) == len(page.pairs) - 1 for page in marked)
         wrong = len({difference.field.id for difference in differences})
         merit = (-wrong, -len(differences), worth * (inside**2 * (1 + together) if worth > 0 else 1), -sum(costs))
         return Attempted(variant, marked, merit)
 
     def _narrowed(self, rows: Rows, attempt: Attempted) -> Iterator[Rows]:
-        """Selectors without the rows that were rejected, or that are nothing like the given ones."""
+        """Selectors without the rows that were rejected, that are a header, or that are nothing like the given ones."""
         for marked in attempt.marked:
-            heads = [scope.members[0] for scope in marked.traced.scopes]
+            tree, heads = marked.study.tree, [scope.members[0] for scope in marked.traced.scopes]
             unwanted = [d.row for d in marked.differences if d.record is None and d.row is not None]
-            unwanted = unwanted or [row for row in range(len(heads)) if _fill(marked, attempt.variant, row) <= 0.4]
-            if unwanted and marked.pairs:
+            unwanted = unwanted or [row for row in range(len(heads)) if fill_of(marked, attempt.variant, row) <= 0.4]
+            header = [0] * starts_with_header(marked)
+            if (unwanted := sorted({*header, *unwanted})) and marked.pairs:
                 wanted = [heads[row] for row in _evenly(list(marked.pairs.values()), 50)]
-                yield from narrowed(rows, marked.study.tree, wanted, [heads[row] for row in unwanted[:50]])
+                yield from narrowed(rows, tree, wanted, [heads[row] for row in unwanted[:50]])
+                if set(unwanted) <= {*header, *map(marked.traced.row_at, marked.study.rejected())}:
+                    yield replace(rows, except_texts=(*rows.except_texts, *(tree.text(heads[row]) for row in unwanted)))
                 return
 
 
@@ -239,27 +240,3 @@ def _telling_records(study: Study) -> list[int]:
         for name, value in record.items():
             firsts.setdefault((name, bool(as_list(value))), number)
     return sorted(n for n in chosen | set(firsts.values()) if n in study.example.rows or any(records[n].values()))
-
-
-def _fill(marked: Marked, variant: Variant, row: int) -> float:
-    """The share of a row's own usual cells that are there and readable."""
-    cells = marked.traced.cells[row]
-    own = [id for id, rule in variant.fields.items() if rule.usual.filled and not all(r.outside for r in rule.reads)]
-    typed = dict(zip(cells, marked.traced.result.records[row].values(), strict=True))
-    return sum(typed[id] is not None for id in own) / len(own) if own else 1.0
-
-
-def _worth(marked: Marked, variant: Variant) -> float:
-    """Rows like the given ones count for a selector, and other rows against it."""
-    paths = [path_of(marked.study.tree, scope.members[0]) for scope in marked.traced.scopes]
-    given, first = {paths[row] for row in marked.pairs.values()}, min(marked.pairs.values(), default=0)
-    crowded = {p.row for p in marked.traced.result.problems if p.kind == "several"}
-    worth = 0.0
-    for row, path in enumerate(paths):
-        if _fill(marked, variant, row) < 0.5 or row in crowded:
-            worth -= _BAD_ROW
-        elif path not in given or (row < first and not marked.study.example.rows):
-            worth -= _SUSPECT_ROW
-        else:
-            worth += 1
-    return worth

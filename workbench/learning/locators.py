@@ -117,6 +117,9 @@ def _by_position(scope: Scope, node: Node, hints: frozenset[str]) -> Iterator[Na
     """Paths that count siblings, from each ancestor. An implied tbody is never named."""
     tree, path, joint = scope.tree, "", ""
     ancestors = _ancestors(scope, node)
+    if scope.listing and tree.tag(node) == "td":  # under a cell that spans rows, the first cells are missing
+        place, count = nth_of_type(tree, node)
+        yield weights.POSITION + weights.FROM_THE_END, f"td:nth-last-of-type({count - place + 1})"
     for steps, (child, ancestor) in enumerate(zip([node, *ancestors], ancestors, strict=False), 1):
         if tree.tag(child) == "tbody":
             joint = " "

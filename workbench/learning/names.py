@@ -42,6 +42,7 @@ _STYLING = re.compile(
     r"(?:[-_]|\d|$)|^(?:clearfix|clear|container|wrapper|wrap|inner|block|inline|relative|absolute|hidden|bold|center"
     r"|uppercase|column|columns|cf|group)$"
 )
+_TEASER = re.compile(r"related|recommend|similar|teaser|also|suggest|popular|trending|recently|upsell", re.IGNORECASE)
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 
@@ -63,6 +64,12 @@ def _scrambled(piece: str) -> bool:
     if re.search(r"\d", piece) and re.search(r"[A-Z]{2}[a-z]|[A-Z]\d[A-Z]", piece):
         return True
     return len(words) > 2 and sum(map(len, words)) / len(words) < 2.7
+
+
+def is_teaser(tree: Tree, node: Node) -> bool:
+    """Whether an element is named like a box of other items."""
+    attributes = tree.attributes(node)
+    return bool(_TEASER.search(f"{attributes.get('class', '')} {attributes.get('id', '')}"))
 
 
 def words_of(name: str) -> frozenset[str]:
@@ -111,6 +118,9 @@ def _names(tag: str, attributes: dict[str, str], hints: frozenset[str]) -> list[
         names.append((lasting[0][0] + 0.4, tag + "".join(f".{escape(name)}" for _, name in lasting[:3])))
     for name, value in attributes.items():
         if name in _NEVER_NAMES or name.startswith("on") or not _PLAIN_TAG.fullmatch(name) or generated(name):
+            continue
+        if name == "rowspan":  # its number changes from group to group
+            names.append((weights.PLAIN_CLASS, f"{tag}[rowspan]"))
             continue
         is_data = "/" in value and name != "type"
         if (

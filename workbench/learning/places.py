@@ -61,6 +61,9 @@ class Finder:
                 found += self._other_spellings(value)
             if not found and self._row is None:
                 found += self._in_scripts(value)
+            elif not found:  # rows that are just lines, such as a name in bold and then loose text
+                last, after = self.lesson.scope.members[-1], Read(take="text_after")
+                found += self._cut(last, after, taken(after, self.tree, last), value, weights.OWN_TEXT)
         return sorted(found, key=lambda place: place.cost)
 
     def elements(self, value: str) -> list[Node]:

@@ -27,6 +27,7 @@ SIBLING = 1.4
 SPANNING_ROW = 2.5  # a record is usually one element
 POSITION = 3.0  # counting reads a neighbour when something is added or missing
 NTH_MATCH = 9.0  # counting across the whole page
+FROM_THE_END = 1.5
 PER_STEP = 0.25
 OUTSIDE_ROW = 2.0  # a value inside its row is the likelier one
 

@@ -17,7 +17,7 @@ _ROUNDING = 0.005
 
 
 def is_heading(scope: Scope, headers: set[str]) -> bool:
-    """Whether a row of a table is in its head or foot, repeats its header, or is one cell across a group of rows."""
+    """Whether a row of a table is in its head or foot, or repeats its header."""
     tree, head = scope.tree, scope.members[0]
     if tree.tag(head) != "tr" and tree.attributes(head).get("role") != "row":
         return False
@@ -27,11 +27,6 @@ def is_heading(scope: Scope, headers: set[str]) -> bool:
         or all(tree.tag(cell) == "th" or tree.attributes(cell).get("role") == "columnheader" for cell in cells)
         or (bool(headers) and any(is_header(tree, cell, headers) for cell in cells))
     )
-
-
-def spans_table(scope: Scope) -> bool:
-    cells = scope.tree.children(scope.members[0])
-    return len(scope.members) == len(cells) == 1 and scope.tree.attributes(cells[0]).get("colspan", "1") != "1"
 
 
 def total_words(scope: Scope) -> str | None:

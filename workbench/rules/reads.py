@@ -112,3 +112,4 @@ class Rows(Closed):
     keep_all: bool = False  # even rows that are empty, or look like headers or totals
     siblings: int = 0  # how many following elements belong to a record too, at most
     after_label: str | None = None  # only the list or table that follows this text
+    except_texts: tuple[str, ...] = ()  # rows with just this text are no records: a header, or one that was rejected

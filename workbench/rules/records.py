@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from workbench.pages.text import label_key, shortened
 from workbench.pages.tree import Tree
-from workbench.rules.frames import adds_up, is_heading, lookalikes, spans_table, tables_of, total_words
+from workbench.rules.frames import adds_up, is_heading, lookalikes, tables_of, total_words
 from workbench.rules.reads import Rows
 from workbench.rules.scopes import Listing, Scope
 from workbench.rules.weighing import Finding, Weigher
@@ -40,12 +40,12 @@ def find_records(tree: Tree, rows: Rows | None, weighers: Mapping[str, Weigher])
     start = 0  # of the rows that the next total would add up
     for position, (scope, cells) in enumerate(records):
         incomplete = not all(cells[id].hits for id in filled)
-        if not any(cells[id].hits for id in own) or is_heading(scope, headers) or (incomplete and spans_table(scope)):
+        if not any(cells[id].hits for id in own) or is_heading(scope, headers):
             continue
         words, last = total_words(scope), position == len(records) - 1
         if words or (incomplete and last):
             summed = [id for id in own if any(_is_sum(id, cells, above) for above in (kept, kept[start:]))]
-            if (words and summed) or (words == "all" and (incomplete or last)):
+            if (words and summed) or (words == "all" and (incomplete or (last and len(own) < 3))):
                 start = len(kept)
                 continue
             if summed and len(kept) > 2:

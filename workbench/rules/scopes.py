@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from dataclasses import dataclass
 
-from workbench.pages.text import label_key
+from workbench.pages.text import label_key, text_key
 from workbench.pages.tree import Node, Tree
 from workbench.rules.reads import Rows
 
@@ -18,6 +18,10 @@ class Listing:
         heads = tree.select(rows.css)
         if rows.after_label:
             heads = [head for head in heads if label_key(rows.after_label) in _headings(tree, head)]
+        if rows.except_texts:
+            heads = [head for head in heads if text_key(tree.text(head)) not in map(text_key, rows.except_texts)]
+        if not rows.siblings:  # one cell across a table heads a group of rows
+            heads = [head for head in heads if not _spans_table(tree, head)] or heads
         self._head_keys = {tree.key(head): index for index, head in enumerate(heads)}
         self.members = [self._members(head, rows.siblings) for head in heads]
         self._owners: dict[int, int | None] = {
@@ -58,12 +62,14 @@ class Listing:
 
     def _above(self, css: str) -> dict[int, list[Node]]:
         """For each row the last match before it, unless that heads another group of rows."""
-        tree, dealt = self.tree, {}
+        tree, dealt = self.tree, dict[int, list[Node]]()
         wanted = {tree.key(node) for node in tree.select(css) if self.is_shared(node)}
         latest, group = None, None
         for node in tree.select(f"{css}, {self._css}, h1, h2, h3, h4, h5, h6"):
             if tree.key(node) in wanted:
                 latest, group = node, None
+                if (owner := self.owner(node)) is not None:
+                    dealt[owner] = [node]
             elif latest is not None and tree.tag(node) == tree.tag(latest) and self.owner(node) is None:
                 latest = None  # another heading of the same rank
             if latest is not None and tree.key(node) in self._head_keys:
@@ -83,6 +89,11 @@ class Listing:
                     break
                 members.append(item)
         return members
+
+
+def _spans_table(tree: Tree, row: Node) -> bool:
+    cells = tree.children(row) if tree.tag(row) == "tr" else []
+    return len(cells) == 1 and tree.attributes(cells[0]).get("colspan", "1") != "1"
 
 
 def _headings(tree: Tree, row: Node) -> list[str]:

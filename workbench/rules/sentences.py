@@ -62,7 +62,10 @@ def _quote(marker: str) -> str:
 def _thing(compound: str) -> str:
     tag = re.split(r"[^\w-]", compound)[0]
     name, place = _NAME.search(re.sub(r"\([^)]*\)", "", compound)), re.search(r":nth-[\w-]+\((\d+)\)", compound)
-    words = [_ordinal(int(place[1]) - 1) if place else "", f"“{name[1] or name[2]}”" if name else ""]
+    words = [
+        _ordinal(-int(place[1]) if "last" in place[0] else int(place[1]) - 1) if place else "",
+        f"“{name[1] or name[2]}”" if name else "",
+    ]
     return " ".join(filter(None, [*words, _THINGS.get(tag, f"{tag} element" if tag else "element")])).replace("\\", "")
 
 
