@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import sys
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from workbench.exports.records import json_line
@@ -30,11 +30,8 @@ def out(text: str) -> None:
 @dataclass
 class Terminal:
     json_logs: bool = False
-    _drawn_at: float = 0.0
+    _drawn_at: float = field(default_factory=time.monotonic)
     _drawn: bool = False
-
-    def __post_init__(self) -> None:
-        self._drawn_at = time.monotonic()
 
     def say(self, message: str, level: str = "info", **facts: object) -> None:
         if self.json_logs:

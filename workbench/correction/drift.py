@@ -31,7 +31,7 @@ def hidden_drift(
     then = Study(replace(snapshots[0], page=study.page), study.tree)
     if not then.example.complete or not compare(rules, traced.result, then).faults:
         return None
-    landmarks = rules.variants[traced.result.variant].landmarks if rules.variants else ()
+    landmarks = rules.variant(traced.result.variant).landmarks
     layouts = map(fingerprint, (*familiar, *(example.page for example in known_good)))
     alike = any(likeness(fingerprint(study.page), layout) >= SAME_LAYOUT for layout in layouts)
     if not alike and familiarity(study.tree, landmarks) < RECOGNISED:
@@ -50,5 +50,5 @@ def hidden_drift(
 
 def leans_on_witnesses(rules: Ruleset, traced: Traced) -> bool:
     """Whether a value was found only by a witness. It is right today, with one safeguard less."""
-    known = rules.variants[traced.result.variant].fields if rules.variants else {}
+    known = rules.variant(traced.result.variant).fields
     return any(cell.read and cell.read not in known[id].reads for cells in traced.cells for id, cell in cells.items())

@@ -10,11 +10,11 @@ from decimal import Decimal
 from workbench.learning.examples import Example, Study
 from workbench.learning.ranking import text_identity
 from workbench.pages.page import Page
-from workbench.pages.text import shortened
 from workbench.rules.extraction import Result
 from workbench.rules.ruleset import Ruleset
 from workbench.rules.schema import NUMERIC_TYPES, Field, Schema
 from workbench.rules.values import Setting, Text, amount_of, as_list, equal_values, meanings, same_cell
+from workbench.rules.weighing import quoted
 
 Record = Mapping[str, Text]
 
@@ -67,7 +67,7 @@ def compare(rules: Ruleset, result: Result, study: Study) -> Comparison:
             (a[f.name], b[f.name]) for a, b in pairs if f.name in b and not _close(f, a[f.name], b[f.name], setting)
         ]
         if wrong:
-            found, confirmed = (f"“{shortened(', '.join(as_list(t)))}”" if t else "nothing" for t in wrong[0])
+            found, confirmed = (quoted(as_list(t)) if t else "nothing" for t in wrong[0])
             faults.append(f"{f.name} reads {found}, where {confirmed} was confirmed")
         elif pairs and not missing:
             reproduced.append(f.name)

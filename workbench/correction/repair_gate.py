@@ -40,7 +40,7 @@ class RepairGate:
     @cached_property
     def old_rules(self) -> dict[str, Rule]:
         old = self.live[0].old
-        return self.rules.variants[variant_index(self.rules, old.tree)].fields if self.rules.variants else {}
+        return self.rules.variant(variant_index(self.rules, old.tree)).fields
 
     @cached_property
     def confirmed(self) -> set[str]:

@@ -94,7 +94,7 @@ class RulesTab(QSplitter):
         return self._lines[self.table.currentRow()] if self.table.selectedItems() else None
 
     def _reads(self, line: _Line) -> list[Read]:
-        variant = (self._rules.variants or (Variant(),))[line.variant]
+        variant = self._rules.variant(line.variant)
         if line.field is None:
             return [Read(css=variant.rows.css if variant.rows else None)]
         return list(variant.fields.get(line.field.id, Rule()).reads) or [Read()]

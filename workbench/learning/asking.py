@@ -33,7 +33,7 @@ def worth_checking(
         for field in () if rules.schema.is_listing else rules.schema.fields:
             lesson = Lesson(field, Scope(study.tree), study.setting(rules.formats), [])
             ours = value_key(lesson, traced.cells[0][field.id].hits)
-            rule = rules.variants[traced.result.variant].fields.get(field.id, Rule()) if rules.variants else Rule()
+            rule = rules.variant(traced.result.variant).fields.get(field.id, Rule())
             reads = rivals.get(field.id, rule.witnesses)[:_RIVALS]
             score += sum(value_key(lesson, lesson.run(read)) != ours for read in reads) / (len(reads) or 1)
         return score

@@ -45,7 +45,7 @@ class Learner:
 
     def _mend_variant(self, rules: Ruleset, index: int, studies: list[Study], wrong: set[str]) -> Ruleset:
         """One variant for all these pages if there is one, or else one for each of their layouts."""
-        current = rules.variants[index] if rules.variants else Variant()
+        current = rules.variant(index)
         others = [study for study in self.others if variant_index(rules, study.tree) == index]
         variant = self.variant_for(rules, current, studies, others, wrong)
         together = rules.with_variant(index, variant if variant.landmarks else self._recognised(variant, studies))

@@ -26,7 +26,7 @@ from workbench.pages.tree import Tree
 from workbench.rules.extraction import trace
 from workbench.rules.formats import Formats
 from workbench.rules.reads import Cut, Read, Rows, Rule
-from workbench.rules.ruleset import Ruleset, Variant
+from workbench.rules.ruleset import Ruleset
 from workbench.rules.schema import Field, Schema
 from workbench.rules.scopes import Scope
 from workbench.rules.values import Text, is_readable
@@ -63,7 +63,7 @@ def with_offered(
     rules: Ruleset, studies: Sequence[Study], reads: Mapping[str, Sequence[Read]], rows: Sequence[Rows]
 ) -> Ruleset:
     """Fill the fields that have no rule with reads from elsewhere, where those mostly find a fitting value."""
-    variant = rules.variants[0] if rules.variants else Variant()
+    variant = rules.variant(0)
     variant = variant.model_copy(update={"rows": variant.rows or next(iter(rows), None)})
     for field in (f for f in rules.schema.fields if f.id not in variant.fields):
         for read in reads.get(field.id, ()):

@@ -53,15 +53,17 @@ class Page:
         digest.update(self.content)
         return digest.hexdigest()
 
+    def _decoded(self) -> tuple[str, str]:
+        """The encoding and the text. A page given as text has no encoding."""
+        return ("", self.html) if isinstance(self.html, str) else html_to_unicode(self.content_type, self.html)
+
     def text(self) -> str:
-        return self.html if isinstance(self.html, str) else html_to_unicode(self.content_type, self.html)[1]
+        return self._decoded()[1]
 
     def parse(self) -> LexborTree:
         """A new tree. The page keeps none, so that a thousand pages stay small and threads share nothing."""
-        encoding, text = (
-            ("", self.html) if isinstance(self.html, str) else html_to_unicode(self.content_type, self.html)
-        )
-        sound = isinstance(self.html, bytes) and encoding == "utf-8" and "\ufffd" not in text
+        encoding, text = self._decoded()
+        sound = encoding == "utf-8" and "\ufffd" not in text
         markup = self.content.removeprefix(BOM_UTF8) if sound else text.encode("utf-8", "replace")  # lexbor reads UTF-8
         check_depth(markup, self.title)
         return LexborTree(markup, self.url)

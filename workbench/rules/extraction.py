@@ -71,7 +71,7 @@ def variant_index(rules: Ruleset, tree: Tree) -> int:
 
 def trace(rules: Ruleset, page: Page, tree: Tree) -> Traced:
     schema, index = rules.schema, variant_index(rules, tree)
-    variant = rules.variants[index] if rules.variants else Variant()
+    variant = rules.variant(index)
     setting = Setting(rules.formats, tree.base_url, page.captured_at)
     weighers = {f.id: weigher_for(f, variant.fields.get(f.id, Rule()), setting) for f in schema.fields}
     found = [] if schema.is_listing and variant.rows is None else find_records(tree, variant.rows, weighers)

@@ -25,14 +25,31 @@ _SCALE_WORDS = {
 _SCALES = {word: power for power, words in _SCALE_WORDS.items() for word in words.split()}
 _SCALE = re.compile(rf" ?({'|'.join(sorted(_SCALES, key=len, reverse=True))})(?![a-zà-ž])\.?", re.IGNORECASE | re.ASCII)
 # A bare $ or ¥ is many currencies, so it stays a sign.
-_CURRENCIES = dict(
-    pair.split("=")
-    for pair in re.findall(
-        r"\S+",
-        """US$=USD CA$=CAD C$=CAD AU$=AUD A$=AUD NZ$=NZD HK$=HKD NT$=TWD R$=BRL S$=SGD €=EUR Euro=EUR £=GBP ₹=INR
-        ₩=KRW ₽=RUB ₺=TRY zł=PLN Kč=CZK 円=JPY $=$ ¥=¥ kr=kr""",
-    )
-)
+_CURRENCIES = {
+    "US$": "USD",
+    "CA$": "CAD",
+    "C$": "CAD",
+    "AU$": "AUD",
+    "A$": "AUD",
+    "NZ$": "NZD",
+    "HK$": "HKD",
+    "NT$": "TWD",
+    "R$": "BRL",
+    "S$": "SGD",
+    "€": "EUR",
+    "Euro": "EUR",
+    "£": "GBP",
+    "₹": "INR",
+    "₩": "KRW",
+    "₽": "RUB",
+    "₺": "TRY",
+    "zł": "PLN",
+    "Kč": "CZK",
+    "円": "JPY",
+    "$": "$",
+    "¥": "¥",
+    "kr": "kr",
+}
 _CURRENCY = re.compile(rf"(?<![A-Za-z])(?:{'|'.join(map(re.escape, _CURRENCIES))}|[A-Z]{{3}})(?![A-Za-z])|[$€£¥]")
 _SHARED_SIGNS = {
     "$": {"USD", "CAD", "AUD", "NZD", "HKD", "TWD", "SGD", "MXN"},

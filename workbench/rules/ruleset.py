@@ -62,6 +62,10 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
                     raise ValueError(f"there is a rule for {unknown[0]!r}, which is no field of the schema")
             return self
 
+        def variant(self, index: int) -> Variant:
+            """Rules that have no variant yet read with an empty one."""
+            return self.variants[index] if self.variants else Variant()
+
         def with_schema(self, schema: Schema) -> Ruleset:
             """The same rules under another schema, less those of fields that it lacks."""
             ids = {field.id for field in schema.fields}

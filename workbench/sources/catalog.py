@@ -27,7 +27,7 @@ from workbench.store.models import Plan
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-_SHOWN_TO_MODEL = 2
+_SHOWN_TO_MODEL, _SAMPLE = 2, 10
 
 
 @dataclass(frozen=True)
@@ -57,10 +57,10 @@ def add_pages(store: Store, source: Source, inputs: Sequence[str], job: Job, ren
     return _add(store, source, _checked(rules.schema, gather(inputs, job, render)), job, render)
 
 
-def collect_pages(store: Store, source: Source, plan: Plan, job: Job, sample: int = 10) -> Added:
+def collect_pages(store: Store, source: Source, plan: Plan, job: Job) -> Added:
     """Follow a list page's links. A sample is saved for review, and each run follows them again."""
     gathered = Gathered()
-    few = plan.model_copy(update={"limit": min(plan.limit, sample)})
+    few = plan.model_copy(update={"limit": min(plan.limit, _SAMPLE)})
     gathered.pages = [fetched.page for fetched in fetch_plan(few, job, gathered.errors, assets=True)]
     if not gathered.pages:
         raise WorkbenchError("\n".join(gathered.errors) or "The links led to no pages.")
@@ -132,12 +132,12 @@ def import_rules(store: Store, path: Path, name: str | None = None) -> Source:
         )
 
 
-def duplicate(store: Store, source: Source, name: str | None = None) -> Source:
+def duplicate(store: Store, source: Source) -> Source:
     """The same fields and rules for a sister site, in review, without the pages, answers and addresses."""
     rules = store.sources.rules(source.id, source.version)
     with store.transaction():
         return store.sources.create(
-            name or unused_name(store, source.name[:150]), rules, "a copy", f"Copied from {source.name}"
+            unused_name(store, source.name[:150]), rules, "a copy", f"Copied from {source.name}"
         )
 
 

@@ -13,7 +13,7 @@ from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-_RUNS_SEARCHED = 400
+RUNS_SEARCHED = 400
 
 
 @dataclass
@@ -31,14 +31,16 @@ class Census:
         """A record is identified by its key; or else by its page, or on a listing by all its values."""
         census = Census()
         for page, row in distinct_rows(schema, map(census._note, pages)):
-            place, content = page.url or page.name, str([row[f.name] for f in schema.fields])
-            identity = hash(str([row[f.name] for f in schema.key_fields] or (content if schema.is_listing else place)))
+            content = str([row[f.name] for f in schema.fields])
+            identity = hash(
+                str([row[f.name] for f in schema.key_fields] or (content if schema.is_listing else page.place))
+            )
             census.records[identity, hash(content)] += 1
-            census.places[identity] = place
+            census.places[identity] = page.place
         return census
 
     def _note(self, page: RunPage) -> RunPage:
-        self.held.update([page.url or page.name] if page.held else [])
+        self.held.update([page.place] if page.held else [])
         self.filled.update(name for texts in page.reading.texts for name, text in texts.items() if text)
         self.read += len(page.reading.texts)
         return page
@@ -52,7 +54,7 @@ class Census:
 
 
 def last_shipped(store: Store, source: Source, before: int) -> Run | None:
-    runs = store.runs.history(source.id, _RUNS_SEARCHED)
+    runs = store.runs.history(source.id, RUNS_SEARCHED)
     return next((run for run in runs if run.summary.status != "quarantined" and run.id < before), None)
 
 

@@ -170,7 +170,7 @@ def _aligned(before: list[Record], after: list[Record]) -> Iterator[tuple[int, R
         yield from ((row, old, new) for row, (old, new) in enumerate(pairs, new_start))
 
 
-def commit(store: Store, correction: Correction, also_approve: bool = False, note: str | None = None) -> int:
+def commit(store: Store, correction: Correction, also_approve: bool = False) -> int:
     """Write the rules, the answers and the records in one transaction. Returns the version."""
     source, rules = correction.source, correction.outcome.rules
     if rules is None:
@@ -184,7 +184,7 @@ def commit(store: Store, correction: Correction, also_approve: bool = False, not
         current, version = store.sources.rules(source.id, source.version), source.version
         if rules != current:
             names = ", ".join(dict.fromkeys(change.field for change in changes(current, rules)))
-            note = note or (f"Corrected {names}" if names else "Updated what is usual")
+            note = f"Corrected {names}" if names else "Updated what is usual"
             version = store.sources.add_version(source.id, source.version, rules, correction.proposer, note)
         drafts = store.answers.drafts(source.id)
         for id, edit in correction.edits.items():

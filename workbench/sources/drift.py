@@ -14,6 +14,7 @@ from workbench.learning.layouts import fingerprint, group_layouts
 from workbench.learning.learner import LEARNED_DOUBTS
 from workbench.llm.proposer import ModelProposer
 from workbench.rules.extraction import trace
+from workbench.rules.formats import QUESTIONS
 from workbench.rules.problems import Problem
 from workbench.rules.ruleset import Ruleset, Variant
 from workbench.sources.answers import example_of
@@ -28,7 +29,7 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 _SAMPLED, _LAYOUTS, _RECENT = 40, 4, 20
-_NOT_DRIFT = ("decimal_mark", "date_order", "missing_year", "time_zone", "encoding", "key", "saved_copy")
+_NOT_DRIFT = (*QUESTIONS, "encoding", "key", "saved_copy")
 
 
 @dataclass
@@ -92,11 +93,9 @@ class Drift:
             traced, familiar = trace(self.rules, study.page, study.tree), [example.page for example in self._key]
             if reason := hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar):
                 problem = Problem(None, None, "drift", reason)
-                problems = (
-                    [] if oddity_of(schema, page.reading, problem, page.url or page.name) in accepted else [problem]
-                )
+                problems = [] if oddity_of(schema, page.reading, problem, page.place) in accepted else [problem]
         if not schema.feed and (page.reading.leans or any(problem.kind not in _NOT_DRIFT for problem in problems)):
-            self._suspects[page.page] = (page.url or page.name, snapshot)
+            self._suspects[page.page] = (page.place, snapshot)
         return problems
 
     def heal(self, held: dict[int, list[Problem]], accepted: Collection[str]) -> dict[int, Reading]:

@@ -5,12 +5,13 @@ from __future__ import annotations
 import json
 from collections.abc import Collection
 
+from workbench.rules.formats import QUESTIONS
 from workbench.rules.problems import Problem
 from workbench.rules.schema import Schema
 from workbench.store.models import Reading
 
 # Accepting these would ship a record with no value where one is known to stand.
-UNACCEPTABLE = ("decimal_mark", "date_order", "missing_year", "time_zone", "encoding")
+UNACCEPTABLE = (*QUESTIONS, "encoding")
 
 
 def oddity_of(schema: Schema, reading: Reading, problem: Problem, page: str) -> str:

@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from workbench.errors import WorkbenchError
 from workbench.pages.feeds import raw_entries
+from workbench.rules.formats import QUESTIONS
 from workbench.rules.problems import Problem
 from workbench.sources.census import counted_up
 from workbench.sources.feed_repairs import repair_run
@@ -17,7 +18,7 @@ from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-CAUSES = {
+CAUSES: dict[str, str] = {
     "empty": "is empty, though it is usually there",
     "required": "is required but missing",
     "witness": "is contradicted by a witness",
@@ -33,7 +34,7 @@ CAUSES = {
     "encoding": "has lost characters",
     "saved_copy": "points at a saved copy",
     **dict.fromkeys(["pattern", "minimum", "above", "maximum"], "breaks its constraint"),
-    **dict.fromkeys(["decimal_mark", "date_order", "missing_year", "time_zone"], "is ambiguous"),
+    **dict.fromkeys(map(str, QUESTIONS), "is ambiguous"),
 }
 
 
@@ -69,7 +70,7 @@ def review_queue(store: Store) -> list[Group]:
                 for problem in page.open_problems:
                     repair = page.repairs.get(-1 if problem.row is None else problem.row)
                     cause = f"{problem.field or ''} {CAUSES[problem.kind]}".strip()
-                    oddity = oddity_of(schema, page.reading, problem, page.url or page.name)
+                    oddity = oddity_of(schema, page.reading, problem, page.place)
                     group = groups.setdefault((source.id, cause), Group(source, run, cause, schema.feed))
                     group.items.append(Item(page.page, page.origin, problem, oddity, repair.reply if repair else ""))
     return sorted(groups.values(), key=lambda group: -len(group.items))

@@ -133,18 +133,14 @@ class Review:
         study = Study(example_of(self.rules.schema, self.page, self._answers), self.tree)
         pairs = pair_records(self.rules, study, self.traced)
         records = {row: record for record, row in pairs.items()}
-        rejected = {self.row_at(node) for node in study.rejected()}
+        rejected = {self.traced.row_at(node) for node in study.rejected()}
         self.lines = [Line(row, records.get(row)) for row in range(len(self.traced.scopes)) if row not in rejected]
         self.lines += [Line(None, record) for record in range(len(self._answers.records)) if record not in pairs]
         if not self.traced.scopes:
             self.lines.append(Line())  # room for the next row
 
-    def row_at(self, node: Node) -> int | None:
-        """The extracted row that holds an element."""
-        return self.traced.row_at(node)
-
     def line_at(self, node: Node) -> int | None:
-        row = self.row_at(node)
+        row = self.traced.row_at(node)
         return next((number for number, line in enumerate(self.lines) if row is not None and line.row == row), None)
 
     def cell(self, number: int, field: Field) -> Cell:
@@ -235,9 +231,11 @@ class Review:
 
     def add_row(self, node: Node) -> None:
         """The element is in a row that the rules miss, or in one that was rejected."""
-        draft, row = self._with_guides(self.answers), self.row_at(node)
+        draft, row = self._with_guides(self.answers), self.traced.row_at(node)
         rejected = tuple(
-            a for a in draft.rejected if row is None or (at := a.find(self.tree)) is None or self.row_at(at) != row
+            a
+            for a in draft.rejected
+            if row is None or (at := a.find(self.tree)) is None or self.traced.row_at(at) != row
         )
         added = (RecordAnswers(row=Anchor.at(self.tree, node)),) if row is None else ()
         self._change(draft.model_copy(update={"records": draft.records + added, "rejected": rejected}))

@@ -173,7 +173,7 @@ class _Stage:
         for page in self.store.runs.pages(self.run):
             self.job.check()
             pages.append(page.page)
-            problems = drift.examine(page, unaccepted(schema, page.reading, page.url or page.name, accepted), accepted)
+            problems = drift.examine(page, unaccepted(schema, page.reading, page.place, accepted), accepted)
             if problems:
                 held[page.page] = problems
             elif (

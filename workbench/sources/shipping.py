@@ -31,20 +31,12 @@ def held_count(schema: Schema, reading: Reading, held: Sequence[Problem]) -> int
 
 def rows_of(schema: Schema, page: RunPage, typed: bool = True) -> Iterator[Row]:
     repaired = {row: repair for row, repair in page.repairs.items() if repair.record}
+    origin = {"_page": page.origin, "_version": page.version}
     for row in sorted({*shipped_rows(schema, page.reading, page.held), *repaired}):
         if row in repaired:
-            yield {
-                **((repaired[row].record if typed else repaired[row].texts) or {}),
-                "_page": page.origin,
-                "_version": page.version,
-                "_repaired": True,
-            }
+            yield {**((repaired[row].record if typed else repaired[row].texts) or {}), **origin, "_repaired": True}
         else:
-            yield {
-                **(page.reading.records if typed else page.reading.texts)[row],
-                "_page": page.origin,
-                "_version": page.version,
-            }
+            yield {**(page.reading.records if typed else page.reading.texts)[row], **origin}
 
 
 def distinct_rows(schema: Schema, pages: Iterable[RunPage], typed: bool = True) -> Iterator[tuple[RunPage, Row]]:

@@ -9,6 +9,7 @@ from typing import Literal
 
 from workbench.exports.metrics import write_metrics
 from workbench.pages.text import counted
+from workbench.sources.census import RUNS_SEARCHED
 from workbench.store.models import Summary
 from workbench.store.runs import Run
 from workbench.store.sources import Source
@@ -16,7 +17,6 @@ from workbench.store.store import Store
 
 State = Literal["quarantined", "failed", "correcting", "in review", "approved"]
 _WORST_FIRST: tuple[State, ...] = ("quarantined", "failed", "correcting", "in review", "approved")
-_RUNS_SEARCHED = 400
 STATUS_HEADINGS = ("Source", "State", "Last good run", "Rows", "Held", "Known-good")
 
 
@@ -78,7 +78,7 @@ def status_of(store: Store, source: Source) -> Status:
         state, message = "quarantined", " ".join(source.quarantine.reasons[:2])
     elif logged == "failed":
         state = "failed"
-    runs = store.runs.history(source.id, _RUNS_SEARCHED)
+    runs = store.runs.history(source.id, RUNS_SEARCHED)
     good = [run for run in runs if run.summary.status != "quarantined"]
     change = good[0].summary.records - good[1].summary.records if len(good) > 1 else None
     message = message if state in ("failed", "quarantined") else ""

@@ -30,13 +30,13 @@ ANALYST = "the analyst"
 
 def with_reads(rules: Ruleset, index: int, id: str, reads: Sequence[Read]) -> Ruleset:
     """A field with reads typed by hand. What was learned about the old reads does not hold for them."""
-    variant = rules.variants[index] if rules.variants else Variant()
+    variant = rules.variant(index)
     rule = Rule(tuple(reads), usual=Usual(filled=variant.fields.get(id, Rule()).usual.filled))
     return _validated(rules, index, variant.landmarks, variant.rows, variant.fields | {id: rule})
 
 
 def with_rows(rules: Ruleset, index: int, css: str) -> Ruleset:
-    variant = rules.variants[index] if rules.variants else Variant()
+    variant = rules.variant(index)
     return _validated(rules, index, variant.landmarks, replace(variant.rows or Rows(css), css=css), variant.fields)
 
 

@@ -78,7 +78,7 @@ class Pages:
     def add(self, source: int, page: Packed, saved: bool) -> int:
         """A page that is already there is not added again."""
         if page.content:
-            self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", page.digest, page.content)
+            self._put_blob(page.digest, page.content)
         sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, path, saved)
             VALUES (?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET saved = max(saved, excluded.saved), path = coalesce(excluded.path, path)
@@ -90,11 +90,13 @@ class Pages:
         """Copy a page that a run left in its file. False if the file has changed since."""
         try:
             if not self._has_content(digest := self.entry(id).digest):
-                packed = Packed.of(self.load(id))
-                self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", digest, packed.content)
+                self._put_blob(digest, Packed.of(self.load(id)).content)
         except PageGone:
             return False
         return True
+
+    def _put_blob(self, digest: str, compressed: bytes) -> None:
+        self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", digest, compressed)
 
     def _has_content(self, digest: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM blobs WHERE digest = ?", digest))
@@ -111,11 +113,7 @@ class Pages:
             id = self.add(source, Packed.of(page), saved=True)
             for address, resource in page.resources.items():
                 digest = hashlib.sha256(b"resource" + resource.content).hexdigest()
-                self._db.run(
-                    "INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)",
-                    digest,
-                    zstandard.compress(resource.content),
-                )
+                self._put_blob(digest, zstandard.compress(resource.content))
                 self._db.run(
                     "INSERT OR REPLACE INTO resources VALUES (?, ?, ?, ?)", id, address, resource.media_type, digest
                 )

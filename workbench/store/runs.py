@@ -38,6 +38,11 @@ class RunPage:
     repairs: dict[int, Repair]  # by row
 
     @property
+    def place(self) -> str:
+        """What the page is known by from run to run."""
+        return self.url or self.name
+
+    @property
     def open_problems(self) -> list[Problem]:
         repaired = {row for row, repair in self.repairs.items() if repair.record}
         return [problem for problem in self.held if problem.row not in repaired]
