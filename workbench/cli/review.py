@@ -18,7 +18,7 @@ from workbench.sources import approval, catalog, corrections, exporting, version
 from workbench.sources.answer_files import read_answers
 from workbench.sources.corrections import Correction
 from workbench.sources.readings import read_page
-from workbench.sources.status import status_of
+from workbench.sources.status import state_of
 from workbench.sources.templates import template
 from workbench.store.models import Reading
 
@@ -48,11 +48,8 @@ def add(context: Context, arguments: Namespace) -> int:
 def show(context: Context, arguments: Namespace) -> int:
     store = context.store
     source = store.sources.named(arguments.name)
-    rules, status, key = (
-        store.sources.rules(source.id, source.version),
-        status_of(store, source),
-        store.answers.key(source.id),
-    )
+    rules, key = store.sources.rules(source.id, source.version), store.answers.key(source.id)
+    state, _ = state_of(store, source)
     entries = store.pages.saved(source.id)
     readings = [store.pages.reading(e.id, source.version) or read_page(rules, store.pages.load(e.id)) for e in entries]
     if arguments.json:
@@ -69,13 +66,13 @@ def show(context: Context, arguments: Namespace) -> int:
         ]
         facts = {
             "name": source.name,
-            "state": status.state,
+            "state": state,
             "version": source.version,
             "approved_version": source.approved,
         }
         print(json_line(facts | {"questions": versions.open_questions(rules, readings), "pages": pages}))
         return DONE
-    out(f"{source.name}: {status.state}, rules version {source.version}, approved version {source.approved or 'none'}")
+    out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
     for entry, reading in zip(entries, readings, strict=True):
         out(f"\n{entry.name}{' (confirmed)' * (entry.id in key)}")
         for texts in reading.texts:

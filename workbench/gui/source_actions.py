@@ -18,6 +18,7 @@ from workbench.gui.widgets import confirm, label
 from workbench.pages.text import counted
 from workbench.rules.schema import Schema
 from workbench.sources import catalog, demo, exporting
+from workbench.sources.approval import approved_version
 from workbench.sources.catalog import Added
 from workbench.sources.inputs import Gathered, gather
 from workbench.store.models import Plan
@@ -143,15 +144,15 @@ class SourceActions:
 
     def export(self) -> None:
         source = self.source
-        exporting.approved_rules(self._store, source)
+        approved = approved_version(source)
         dialog = Dialog(self._window, "Export")
         choices = QButtonGroup(dialog)
         for number, (text, _) in enumerate(_EXPORTS.values()):
             choices.addButton(QRadioButton(text, dialog), number)
         choices.button(0).setChecked(True)
-        newer = f" Version {source.version} is newer, but not approved." * (source.version != source.approved)
+        newer = f" Version {source.version} is newer, but not approved." * (source.version != approved)
         dialog.arrange(
-            label(f"Export the approved version {source.approved} as:{newer}", wrap=True),
+            label(f"Export the approved version {approved} as:{newer}", wrap=True),
             *choices.buttons(),
             verb="Export…",
         )

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 from workbench.gui.desk import Desk
 from workbench.gui.theme import colour
 from workbench.gui.widgets import plain_tip
-from workbench.sources.status import status_of
+from workbench.sources.status import state_of
 
 STATE_SIGNS = {
     "quarantined": ("▲", "bad"),
@@ -52,16 +52,14 @@ class SourceList(QTreeWidget):
         if sources:
             self.setCurrentItem(QTreeWidgetItem(self, ["Overview and queue"]))
         for source in sources:
-            status = status_of(store, source)
-            sign, role = STATE_SIGNS[status.state]
+            state, message = state_of(store, source)
+            sign, role = STATE_SIGNS[state]
             running = (
-                f", v{source.approved} runs"
-                if source.approved and status.state not in ("approved", "quarantined")
-                else ""
+                f", v{source.approved} runs" if source.approved and state not in ("approved", "quarantined") else ""
             )
-            item = QTreeWidgetItem(self, [f"{source.name}\n{sign} {status.state}{running}"])
+            item = QTreeWidgetItem(self, [f"{source.name}\n{sign} {state}{running}"])
             item.setData(0, _PLACE, source.id)
-            item.setToolTip(0, plain_tip(status.message))
+            item.setToolTip(0, plain_tip(message))
             if role == "bad":
                 item.setForeground(0, colour(role))
             if review and review.source.id == source.id:

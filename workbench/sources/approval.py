@@ -32,6 +32,12 @@ class Approval:
         )
 
 
+def approved_version(source: Source) -> int:
+    if source.approved is None:
+        raise WorkbenchError(f"{source.name} has no approved rules yet. Review its pages and approve it first.")
+    return source.approved
+
+
 def approve(store: Store, source: Source, all_pages: bool = False, job: Job | None = None) -> Approval:
     """Confirm the values on the pages that were looked at, or on all. A doubtful value needs an answer of its own."""
     with store.transaction():

@@ -115,7 +115,7 @@ class Drift:
                 [self._example(id) for id in dict.fromkeys(snapshots)],
                 [pages[id] for id in ids],
                 answer_key=self._key,
-                earlier=self._earlier_variants(),
+                earlier=self._earlier_variants,
                 proposer=ModelProposer(model) if model else None,
                 cancel=self.job.cancel,
             )
@@ -129,6 +129,7 @@ class Drift:
         known, self.rules = len(self.rules.variants), healed
         return self._reread(held, accepted, known) if self._proposers else {}
 
+    @cached_property
     def _earlier_variants(self) -> list[Variant]:
         """Those of approved versions. An automatic repair that was undone is not one of them."""
         found: list[Variant] = []

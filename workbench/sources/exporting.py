@@ -8,7 +8,7 @@ from workbench.errors import WorkbenchError
 from workbench.exports.files import check_target, write_text
 from workbench.exports.rules_file import rules_text
 from workbench.exports.scripts import Crawl, portable_fault, portable_rules, python_script, scrapy_spider
-from workbench.rules.ruleset import Ruleset
+from workbench.sources.approval import approved_version
 from workbench.sources.jobs import Job
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -17,14 +17,8 @@ TARGETS = ("rules", "python", "scrapy")
 _REPLAYED = 200
 
 
-def approved_rules(store: Store, source: Source) -> Ruleset:
-    if source.approved is None:
-        raise WorkbenchError(f"{source.name} has no approved rules yet. Review its pages and approve it first.")
-    return store.sources.rules(source.id, source.approved).model_copy(update={"name": source.name})
-
-
 def export(store: Store, source: Source, target: str, path: Path, job: Job) -> None:
-    rules = approved_rules(store, source)
+    rules = store.sources.rules(source.id, approved_version(source)).model_copy(update={"name": source.name})
     check_target(path)
     if rules.schema.feed and target != "rules":
         raise WorkbenchError(

@@ -11,10 +11,10 @@ from workbench.errors import WorkbenchError
 from workbench.fetching.crawl import Fetched
 from workbench.rules.problems import Problem
 from workbench.rules.ruleset import Ruleset
+from workbench.sources.approval import approved_version
 from workbench.sources.batch import Outcome, Reader
 from workbench.sources.census import counted_up, last_shipped
 from workbench.sources.drift import Drift
-from workbench.sources.exporting import approved_rules
 from workbench.sources.feed_repairs import repair_run
 from workbench.sources.inputs import fetch_plan, sort_inputs
 from workbench.sources.jobs import Job
@@ -40,16 +40,9 @@ def run_source(
     render: bool = False,
 ) -> Run:
     """Read `inputs`; or else the source's URLs; or else its saved pages. `again` rereads the last run's pages."""
-    approved_rules(store, source)
-    assert source.approved is not None
-    stage = _Stage(
-        store,
-        source,
-        job,
-        store.runs.stage(source.id),
-        source.approved,
-        store.sources.rules(source.id, source.approved),
-    )
+    version = approved_version(source)
+    rules = store.sources.rules(source.id, version)
+    stage = _Stage(store, source, job, store.runs.stage(source.id), version, rules)
     try:
         stage.read(inputs, again, render)
         stage.conclude(repair)

@@ -68,8 +68,8 @@ def run_sentence(summary: Summary) -> str:
     )
 
 
-def status_of(store: Store, source: Source) -> Status:
-    """Correcting and failed describe the last logged correction. An approved version stays in force through both."""
+def state_of(store: Store, source: Source) -> tuple[State, str]:
+    """The state, and why. Correcting and failed describe the last correction: an approved version stays in force."""
     logged, message = store.sources.last_correction(source.id)
     state: State = "approved" if source.approved == source.version else "in review"
     if logged == "correcting":
@@ -78,10 +78,14 @@ def status_of(store: Store, source: Source) -> Status:
         state, message = "quarantined", " ".join(source.quarantine.reasons[:2])
     elif logged == "failed":
         state = "failed"
+    return state, message if state in ("failed", "quarantined") else ""
+
+
+def status_of(store: Store, source: Source) -> Status:
+    state, message = state_of(store, source)
     runs = store.runs.history(source.id, RUNS_SEARCHED)
     good = [run for run in runs if run.summary.status != "quarantined"]
     change = good[0].summary.records - good[1].summary.records if len(good) > 1 else None
-    message = message if state in ("failed", "quarantined") else ""
     return Status(
         source,
         state,
