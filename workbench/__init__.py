@@ -1,16 +1,16 @@
 """Correction Workbench: learn scraping rules from corrected values, check them, and heal them."""
 
-from workbench.correction.healing import Verdict, heal
 from workbench.correction.loop import Outcome, correct
-from workbench.errors import Cancelled, WorkbenchError
+from workbench.healing.repairs import Verdict, heal
 from workbench.learning.examples import Anchor, Example
-from workbench.learning.suggestions import suggest
-from workbench.pages.loading import load
-from workbench.pages.page import Page
-from workbench.rules.extraction import Result, extract
-from workbench.rules.numbers import Money
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.schema import Schema
+from workbench.learning.guesses.suggestions import suggest
+from workbench.runtime.documents.loading import load
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.rules.extraction import Result, extract
+from workbench.runtime.rules.numbers import Money
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
 
 __all__ = [
     "Anchor",

@@ -15,7 +15,7 @@ from workbench.exports.scripts import portable_rules, python_script
 from workbench.learning.examples import Study
 from workbench.llm.proposer import known_places
 from workbench.llm.pruning import budget_for, pruned
-from workbench.pages.text import squeezed
+from workbench.runtime.documents.text import squeezed
 
 sys.path.insert(0, sys.argv[1])
 cases, exam, product = map(import_module, ("cases", "exam", "product"))

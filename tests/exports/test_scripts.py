@@ -4,7 +4,7 @@ import subprocess
 import sys
 
 from tests.sites import EVENTS, classic, holdings, values
-from workbench.rules.reads import Read
+from workbench.runtime.rules.reads import Read
 from workbench.store.models import Plan
 
 

@@ -2,7 +2,7 @@ import pytest
 
 import workbench as wb
 from tests.sites import EVENTS, modern, write_events
-from workbench.rules.reads import Read
+from workbench.runtime.rules.reads import Read
 from workbench.sources import approval, catalog, corrections, demo, versions
 from workbench.sources.review import Review
 

@@ -15,7 +15,7 @@ from pydantic import ValidationError
 from workbench.cli import review, running
 from workbench.cli.context import BAD_INPUT, Context
 from workbench.cli.terminal import Terminal
-from workbench.errors import WorkbenchError, causes
+from workbench.runtime.errors import WorkbenchError, causes
 from workbench.sources.exporting import TARGETS
 from workbench.sources.templates import TEMPLATES
 

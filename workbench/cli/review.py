@@ -8,12 +8,12 @@ from dataclasses import asdict, replace
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.terminal import out, quoted
 from workbench.correction.loop import Attempt
-from workbench.errors import WorkbenchError
 from workbench.exports.records import json_line
 from workbench.exports.rules_file import read_schema
-from workbench.pages.text import counted
-from workbench.rules.formats import QUESTIONS
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.formats import QUESTIONS
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.sources import approval, catalog, corrections, exporting, versions
 from workbench.sources.answer_files import read_answers
 from workbench.sources.corrections import Correction

@@ -10,11 +10,11 @@ from pathlib import Path
 
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.terminal import out
-from workbench.errors import WorkbenchError
 from workbench.exports.records import Table, check_output, json_line, write_file, write_lines
 from workbench.exports.rules_file import read_rules
-from workbench.pages.text import counted
-from workbench.rules.problems import Problem
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
 from workbench.sources.extracting import Extraction
 from workbench.sources.queue import raw_text, review_queue
 from workbench.sources.runs import run_source

@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from workbench.exports.records import json_line
-from workbench.pages.text import shortened
-from workbench.rules.values import Text, as_list
+from workbench.runtime.documents.text import shortened
+from workbench.runtime.rules.values import Text, as_list
 
 _REDRAW_SECONDS, _LOG_SECONDS = 0.1, 10.0
 

@@ -1,1 +1,1 @@
-"""Compare, diagnose, the correction loop, the gate and healing: values in, values out."""
+"""Compare with the answer key, diagnose, learn and compare again: values in, values out."""

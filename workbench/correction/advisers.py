@@ -8,9 +8,9 @@ from typing import Protocol
 
 from workbench.correction.diagnosis import Mismatch
 from workbench.learning.examples import Study
-from workbench.rules.reads import Read, Rows
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.schema import Field
+from workbench.runtime.rules.reads import Read, Rows
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field
 
 
 @dataclass(frozen=True)

@@ -5,15 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass
 from enum import StrEnum
 
-from workbench.learning.closest import closest_element, is_on_page
 from workbench.learning.lessons import Lesson
+from workbench.learning.locate.closest import closest_element, is_on_page
 from workbench.learning.marking import Difference, Marked
-from workbench.pages.page import Page
-from workbench.pages.text import text_key
-from workbench.pages.tree import joined_url
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.scopes import Scope
-from workbench.rules.values import Text, as_list
+from workbench.runtime.documents.document import joined_url
+from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.text import text_key
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.values import Text, as_list
 
 _SEARCHED = 25  # a page's further mismatches are diagnosed without searching it
 

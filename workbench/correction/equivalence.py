@@ -7,10 +7,10 @@ from dataclasses import dataclass
 
 from workbench.correction.advisers import Call, Judge
 from workbench.correction.diagnosis import Mismatch
-from workbench.rules.cuts import KINDS
-from workbench.rules.formats import Unreadable
-from workbench.rules.numbers import Money, read_money
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.rules.cuts import KINDS
+from workbench.runtime.rules.formats import Unreadable
+from workbench.runtime.rules.numbers import Money, read_money
+from workbench.runtime.rules.ruleset import Ruleset
 
 _JUDGED = 20  # pairs in one correction
 

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from workbench.correction.diagnosis import Mismatch, diagnose
 from workbench.learning.examples import Example, Study
 from workbench.learning.marking import mark
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.ruleset import Ruleset
 
 CONSTRAINTS = ("required", "pattern", "minimum", "above", "maximum", "key", "min_rows", "sum")
 

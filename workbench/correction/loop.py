@@ -10,17 +10,17 @@ from workbench.correction.advisers import Brief, Call, Judge, Proposer
 from workbench.correction.diagnosis import Mismatch
 from workbench.correction.equivalence import Equivalent, equivalents
 from workbench.correction.gate import conflicts_in, mismatches_in
-from workbench.errors import Cancelled, WorkbenchError
 from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Example, Study
-from workbench.learning.fields import Search
 from workbench.learning.layouts import spread
 from workbench.learning.learner import Learner
-from workbench.pages.page import Page
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.schema import Schema
-from workbench.rules.sentences import Change, changes
+from workbench.learning.reads.fields import Search
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.sentences import Change, changes
 
 MAX_ATTEMPTS = 3
 _RANKED_ON = 14  # saved pages; more add time and change little

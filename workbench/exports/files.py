@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from workbench.errors import WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 
 
 def check_target(path: Path) -> None:

@@ -12,9 +12,9 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
 
-from workbench.errors import WorkbenchError
 from workbench.exports.files import check_target, whole_file
-from workbench.rules.schema import NUMERIC_TYPES, Schema
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.schema import NUMERIC_TYPES, Schema
 
 Row = dict[str, Any]  # fields as JSON holds them, and keys such as _page
 

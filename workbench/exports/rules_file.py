@@ -8,10 +8,10 @@ from typing import Any
 
 from pydantic import ValidationError
 
-from workbench.errors import WorkbenchError, causes
-from workbench.pages.loading import read_bytes
-from workbench.rules.ruleset import FORMAT_VERSION, Ruleset
-from workbench.rules.schema import Schema
+from workbench.runtime.documents.loading import read_bytes
+from workbench.runtime.errors import WorkbenchError, causes
+from workbench.runtime.rules.ruleset import FORMAT_VERSION, Ruleset
+from workbench.runtime.rules.schema import Schema
 
 _LARGEST = 5 * 1024 * 1024
 

@@ -11,29 +11,37 @@ from typing import Any
 
 from pydantic import TypeAdapter
 
-from workbench.pages.page import Page
-from workbench.pages.soup import SoupTree
-from workbench.pages.tree import Tree
-from workbench.rules.extraction import trace
-from workbench.rules.portable import read_tree
-from workbench.rules.reading import run_read
-from workbench.rules.reads import Read
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.values import Setting, as_list, same_cell
-from workbench.rules.weighing import same_texts
+from workbench.runtime.documents.document import Tree
+from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.soup import SoupTree
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.portable import read_tree
+from workbench.runtime.rules.reading import run_read
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.values import Setting, as_list, same_cell
+from workbench.runtime.rules.weighing import same_texts
 
 # In the order of their imports. They use nothing but the standard library, Beautiful Soup and each other.
 PORTABLE_MODULES = (
-    *("pages/text", "pages/tree", "pages/soup", "rules/reads", "rules/cuts", "rules/embedded", "rules/tables"),
     *(
-        "rules/scopes",
-        "rules/reading",
-        "rules/shapes",
-        "rules/surroundings",
-        "rules/weighing",
-        "rules/frames",
-        "rules/records",
-        "rules/portable",
+        "runtime/documents/text",
+        "runtime/documents/document",
+        "runtime/documents/soup",
+        "runtime/rules/reads",
+        "runtime/rules/cuts",
+        "runtime/documents/embedded",
+        "runtime/documents/grid",
+    ),
+    *(
+        "runtime/rules/scopes",
+        "runtime/rules/reading",
+        "runtime/checks/shapes",
+        "runtime/checks/surroundings",
+        "runtime/rules/weighing",
+        "runtime/rules/frames",
+        "runtime/rules/records",
+        "runtime/rules/portable",
     ),
 )
 

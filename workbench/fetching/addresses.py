@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from workbench.errors import WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
 

@@ -8,8 +8,8 @@ from dataclasses import replace
 
 from workbench.fetching.addresses import FetchError, Reach
 from workbench.fetching.client import Client
-from workbench.pages.page import Page, Resource
-from workbench.pages.tree import joined_url
+from workbench.runtime.documents.document import joined_url
+from workbench.runtime.documents.page import Page, Resource
 
 _MOST_FILES, _MOST_BYTES, _LARGEST = 80, 25 * 1024 * 1024, 5 * 1024 * 1024
 _IN_CSS = re.compile(r"""url\(\s*["']?([^"')\s]+)|@import\s+["']([^"']+)""")

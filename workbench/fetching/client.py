@@ -15,10 +15,10 @@ from urllib.request import getproxies, proxy_bypass
 import httpx2
 from protego import Protego
 
-from workbench.errors import Cancelled
 from workbench.fetching.addresses import FetchError, Reach, host_of, is_public
-from workbench.pages.limits import MAX_BYTES
-from workbench.pages.tree import joined_url
+from workbench.runtime.documents.document import joined_url
+from workbench.runtime.documents.limits import MAX_BYTES
+from workbench.runtime.errors import Cancelled
 
 AGENT = "CorrectionWorkbench"
 _REDIRECTS, _TRIES, _ROBOTS_BYTES = 8, 3, 512 * 1024

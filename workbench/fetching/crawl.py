@@ -6,17 +6,17 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from workbench.errors import Cancelled, WorkbenchError
 from workbench.fetching.addresses import Reach
 from workbench.fetching.assets import with_assets
 from workbench.fetching.client import Client
 from workbench.fetching.renderer import render
-from workbench.pages.feeds import readable_feed
-from workbench.pages.loading import check_html
-from workbench.pages.page import Page, Resource
-from workbench.rules.reading import run_read
-from workbench.rules.reads import Read
-from workbench.rules.scopes import Scope
+from workbench.runtime.documents.feeds import readable_feed
+from workbench.runtime.documents.loading import check_html
+from workbench.runtime.documents.page import Page, Resource
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.rules.reading import run_read
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.scopes import Scope
 
 _LIST_PAGES = 100
 

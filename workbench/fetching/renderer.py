@@ -9,10 +9,10 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from workbench.errors import Cancelled
 from workbench.fetching.addresses import FetchError, Reach
 from workbench.fetching.client import Client
 from workbench.fetching.relay import relay
+from workbench.runtime.errors import Cancelled
 
 CAPTURE_COMMAND = "--capture"
 

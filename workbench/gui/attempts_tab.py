@@ -14,7 +14,7 @@ from workbench.gui.correcting import Correcting
 from workbench.gui.desk import Desk
 from workbench.gui.text_dialog import show_text
 from workbench.gui.widgets import Table, button, cell, clear, column, holding, label, row, shown
-from workbench.pages.text import counted
+from workbench.runtime.documents.text import counted
 from workbench.sources.corrections import Correction
 
 _PAGES, _ROWS, _CHANGES = 12, 100, 20_000

@@ -7,11 +7,11 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.errors import Cancelled, WorkbenchError
 from workbench.gui.desk import Desk
 from workbench.gui.widgets import Action, Banner
-from workbench.pages.text import counted, shortened
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.sources import approval, corrections, versions
 from workbench.sources.corrections import Correction
 from workbench.sources.jobs import Job

@@ -8,9 +8,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.errors import Cancelled, WorkbenchError
 from workbench.gui.worker import Worker
-from workbench.rules.schema import Field
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.rules.schema import Field
 from workbench.sources.jobs import Job
 from workbench.sources.review import Review
 from workbench.sources.survey import Survey, survey

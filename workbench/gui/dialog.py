@@ -5,8 +5,8 @@ from __future__ import annotations
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QDialog, QWidget
 
-from workbench.errors import WorkbenchError
 from workbench.gui.widgets import Action, Part, button, column, label, row
+from workbench.runtime.errors import WorkbenchError
 
 
 class Dialog(QDialog):

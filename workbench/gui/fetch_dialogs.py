@@ -6,12 +6,12 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QSpinBox, QWidget
 
-from workbench.errors import WorkbenchError
 from workbench.fetching.addresses import host_of
 from workbench.gui.desk import Desk
 from workbench.gui.dialog import Dialog
 from workbench.gui.widgets import label, row
-from workbench.rules.sentences import read_sentence
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.sentences import read_sentence
 from workbench.store.sources import Source
 
 

@@ -13,9 +13,9 @@ from workbench.gui.match_bar import MatchBar
 from workbench.gui.picking import Picking
 from workbench.gui.theme import swatch
 from workbench.gui.widgets import column, holding, label, plain_tip, row, set_role, tool
-from workbench.pages.text import counted, shortened
-from workbench.rules.schema import Field
-from workbench.rules.values import as_list
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.values import as_list
 from workbench.sources.review import Cell
 
 STATES = {  # a sign and a word for each, since colour alone is not enough

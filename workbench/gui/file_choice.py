@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtGui import QDropEvent
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from workbench.pages.loading import PAGE_SUFFIXES
+from workbench.runtime.documents.loading import PAGE_SUFFIXES
 
 
 def choose_pages(parent: QWidget) -> list[str]:

@@ -7,18 +7,18 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
-from workbench.errors import WorkbenchError
 from workbench.gui.dialog import Dialog
 from workbench.gui.page_view import Mark, PageView
 from workbench.gui.theme import field_colour
 from workbench.gui.widgets import label, row, tool
 from workbench.learning.links import item_links, next_link
-from workbench.pages.page import Page
-from workbench.pages.text import counted
-from workbench.pages.tree import Node
-from workbench.rules.reading import run_read
-from workbench.rules.reads import Read
-from workbench.rules.scopes import Scope
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.reading import run_read
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.scopes import Scope
 from workbench.store.models import Plan
 
 _KINDS = ("item", "next page")

@@ -9,7 +9,7 @@ from workbench.gui.running import Running
 from workbench.gui.source_actions import SourceActions
 from workbench.gui.source_dialogs import edit_formats
 from workbench.gui.widgets import Action, Banner
-from workbench.rules.formats import QUESTIONS
+from workbench.runtime.rules.formats import QUESTIONS
 from workbench.sources import demo, versions
 from workbench.sources.review import Review
 

@@ -9,9 +9,9 @@ from PySide6.QtWidgets import QAbstractItemView, QSplitter
 from workbench.correction.diagnosis import Mismatch
 from workbench.gui.desk import Desk
 from workbench.gui.widgets import Table, button, column, confirm, holding, label, row, shown
-from workbench.pages.text import counted, shortened
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.sentences import changes
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.sentences import changes
 from workbench.sources import versions
 from workbench.store.sources import Source, Version
 

@@ -19,7 +19,7 @@ from PySide6.QtWebEngineCore import (
 )
 
 from workbench.gui.served import Served
-from workbench.pages.page import Page
+from workbench.runtime.documents.page import Page
 
 SCHEME = "saved"
 _POLICY = (

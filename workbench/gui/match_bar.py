@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from workbench.gui.desk import Desk
 from workbench.gui.page_view import PageView
 from workbench.gui.widgets import column, label, row, set_role, tool
-from workbench.pages.text import counted, shortened
-from workbench.rules.values import Setting, as_list
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.rules.values import Setting, as_list
 from workbench.sources.finding import Matches, find_value
 
 

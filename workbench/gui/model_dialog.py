@@ -7,12 +7,12 @@ import os
 import shiboken6
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.errors import WorkbenchError
 from workbench.fetching.addresses import host_of
 from workbench.gui.desk import Desk
 from workbench.gui.dialog import Dialog
 from workbench.gui.widgets import button, label, row, set_role
 from workbench.llm.settings import PRESETS, Choice, Endpoint, key_for, save_key
+from workbench.runtime.errors import WorkbenchError
 from workbench.sources.model import choose_model, model_choice, try_endpoint
 
 _OTHER = "Other"

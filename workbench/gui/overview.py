@@ -12,7 +12,7 @@ from workbench.gui.desk import Desk
 from workbench.gui.running import Running
 from workbench.gui.source_list import STATE_SIGNS
 from workbench.gui.widgets import Table, button, cell, column, confirm, holding, label, row
-from workbench.pages.text import counted
+from workbench.runtime.documents.text import counted
 from workbench.sources import queue
 from workbench.sources.queue import Group, Item
 from workbench.sources.status import STATUS_HEADINGS, Status, overview

@@ -14,10 +14,10 @@ from workbench.gui.page_view import Mark, PageView
 from workbench.gui.picking import Picking
 from workbench.gui.theme import field_colour
 from workbench.gui.widgets import Action, button, clear, column, holding, label, plain_tip, row, tool
-from workbench.learning.names import names_of
-from workbench.pages.tree import Node
-from workbench.rules.schema import Field
-from workbench.rules.surroundings import in_margin
+from workbench.learning.reads.names import names_of
+from workbench.runtime.checks.surroundings import in_margin
+from workbench.runtime.documents.document import Node
+from workbench.runtime.rules.schema import Field
 from workbench.sources.finding import outlines, prepare_search
 from workbench.sources.review import Review
 

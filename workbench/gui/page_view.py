@@ -17,8 +17,8 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from workbench.gui.inert import InertPage, InertProfile
 from workbench.gui.theme import resource_text
-from workbench.pages.page import Page
-from workbench.pages.tree import Node, Tree
+from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.page import Page
 
 WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
 

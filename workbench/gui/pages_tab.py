@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QAbstractItemView, QTableWidgetItem, QWidget
 from workbench.gui.correcting import Correcting
 from workbench.gui.desk import Desk
 from workbench.gui.widgets import Table, button, cell, column, holding, label, row, shown
-from workbench.pages.text import counted
-from workbench.rules.schema import Field
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.schema import Field
 from workbench.store.models import Reading
 from workbench.store.pages import Entry
 

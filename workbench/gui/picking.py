@@ -8,8 +8,8 @@ from typing import Literal
 from PySide6.QtCore import QObject, Signal
 
 from workbench.gui.desk import Desk
-from workbench.pages.tree import Node
-from workbench.rules.values import as_list
+from workbench.runtime.documents.document import Node
+from workbench.runtime.rules.values import as_list
 from workbench.sources.finding import picked_value
 
 Mode = Literal["off", "value", "add row", "reject row"]

@@ -20,8 +20,8 @@ from workbench.gui.match_bar import MatchBar
 from workbench.gui.picking import Picking
 from workbench.gui.theme import swatch
 from workbench.gui.widgets import Table, cell, column, label, row, shown, tool
-from workbench.pages.text import counted
-from workbench.rules.values import as_list
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.values import as_list
 from workbench.sources.review import Cell
 
 Position = QModelIndex | QPersistentModelIndex

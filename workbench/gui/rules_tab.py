@@ -6,17 +6,17 @@ from dataclasses import dataclass, replace
 
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
-from workbench.errors import WorkbenchError
 from workbench.gui.correcting import Correcting
 from workbench.gui.desk import Desk
 from workbench.gui.page_view import PageView
 from workbench.gui.widgets import Table, button, cell, column, holding, label, row, set_role, shown
-from workbench.pages.text import counted, shortened
-from workbench.rules.extraction import trace
-from workbench.rules.reads import Cut, Read, Rule
-from workbench.rules.ruleset import Ruleset, Variant
-from workbench.rules.schema import Field
-from workbench.rules.sentences import read_sentence, rows_sentence, rule_sentence
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.reads import Cut, Read, Rule
+from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.sentences import read_sentence, rows_sentence, rule_sentence
 from workbench.sources import versions
 
 _PARTS = {"css": "CSS", "after_label": "Label", "attr": "Attribute", "after": "Text after", "before": "Text before"}

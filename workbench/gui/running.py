@@ -6,9 +6,9 @@ from collections.abc import Sequence
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.errors import Cancelled, WorkbenchError
 from workbench.gui.desk import Desk
-from workbench.pages.text import counted
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.sources.jobs import Job
 from workbench.sources.runs import run_source
 from workbench.sources.status import run_sentence

@@ -14,9 +14,9 @@ from workbench.gui.file_choice import choose_pages, choose_target
 from workbench.gui.fill_chart import FillChart
 from workbench.gui.running import Running
 from workbench.gui.widgets import Table, button, cell, column, label, row, shown
-from workbench.pages.text import counted
-from workbench.rules.reads import Rule
-from workbench.rules.sentences import rule_sentence
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.reads import Rule
+from workbench.runtime.rules.sentences import rule_sentence
 from workbench.sources.approval import confirm_run
 from workbench.sources.shipping import run_table, shipped_rows
 from workbench.store.runs import Run

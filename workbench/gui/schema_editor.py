@@ -9,9 +9,9 @@ from pydantic import ValidationError
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QSpinBox, QTableWidgetItem, QWidget
 
-from workbench.errors import WorkbenchError, causes
 from workbench.gui.widgets import Table, button, column, label, row
-from workbench.rules.schema import Field, FieldType, Schema
+from workbench.runtime.errors import WorkbenchError, causes
+from workbench.runtime.rules.schema import Field, FieldType, Schema
 
 _FLAGS = {"many": "Many", "required": "Required", "key": "Key"}
 _TEXTS = {

@@ -6,9 +6,9 @@ import re
 from urllib.parse import unquote
 
 from workbench.gui.theme import resource_text
-from workbench.learning.index import awaiting_script
-from workbench.pages.page import Page, Resource
-from workbench.pages.tree import Node, joined_url
+from workbench.learning.locate.index import awaiting_script
+from workbench.runtime.documents.document import Node, joined_url
+from workbench.runtime.documents.page import Page, Resource
 
 _REMOVED = (
     'script, base, iframe, frame, object, embed, audio, source, meta[http-equiv], link:not([rel~="stylesheet" i])'

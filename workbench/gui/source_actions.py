@@ -15,8 +15,8 @@ from workbench.gui.file_choice import choose_pages, choose_target
 from workbench.gui.follow_dialog import FollowDialog
 from workbench.gui.source_dialogs import NewSourceDialog
 from workbench.gui.widgets import confirm, label
-from workbench.pages.text import counted
-from workbench.rules.schema import Schema
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.schema import Schema
 from workbench.sources import catalog, demo, exporting
 from workbench.sources.approval import approved_version
 from workbench.sources.catalog import Added

@@ -16,9 +16,9 @@ from workbench.gui.fetch_dialogs import web_addresses
 from workbench.gui.file_choice import choose_pages, dropped_paths
 from workbench.gui.schema_editor import SchemaEditor
 from workbench.gui.widgets import button, label, row
-from workbench.pages.text import counted, shortened
-from workbench.rules.formats import QUESTIONS
-from workbench.rules.schema import Schema
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.rules.formats import QUESTIONS
+from workbench.runtime.rules.schema import Schema
 from workbench.sources import versions
 from workbench.sources.templates import TEMPLATES, template
 from workbench.store.sources import Source

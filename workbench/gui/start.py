@@ -9,7 +9,7 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.errors import WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
 
 if TYPE_CHECKING:

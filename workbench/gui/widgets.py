@@ -25,8 +25,8 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.gui.theme import colour
-from workbench.pages.text import shortened
-from workbench.rules.values import Text, as_list
+from workbench.runtime.documents.text import shortened
+from workbench.runtime.rules.values import Text, as_list
 
 Part = QWidget | QLayout | None  # None takes up the spare room
 Action = Callable[[], object]

@@ -10,7 +10,6 @@ from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QStackedWidget, QWidget
 
-from workbench.errors import WorkbenchError
 from workbench.gui.desk import Desk
 from workbench.gui.file_choice import dropped_paths
 from workbench.gui.menus import build_menus
@@ -20,6 +19,7 @@ from workbench.gui.source_actions import SourceActions
 from workbench.gui.source_list import SourceList
 from workbench.gui.widgets import button, column, holding, label, message_box, row
 from workbench.gui.workspace import Workspace, splitter
+from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
 
 _PITCH = (

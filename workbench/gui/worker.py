@@ -8,7 +8,7 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QThread, Signal
 
-from workbench.errors import WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 from workbench.sources.jobs import Job
 from workbench.store.store import Store
 

@@ -7,12 +7,12 @@ from collections.abc import Mapping, Sequence
 from workbench.learning.examples import Study
 from workbench.learning.layouts import SAME_LAYOUT, fingerprint, likeness
 from workbench.learning.lessons import Lesson
-from workbench.learning.ranking import value_key
-from workbench.pages.page import Page
-from workbench.rules.extraction import trace
-from workbench.rules.reads import Read, Rule
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.scopes import Scope
+from workbench.learning.reads.ranking import value_key
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.reads import Read, Rule
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.scopes import Scope
 
 ASKED_AMONG = 60  # saved pages; more add time and change little
 _RIVALS = 8

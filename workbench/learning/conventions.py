@@ -11,14 +11,14 @@ from babel.numbers import get_decimal_symbol
 
 from workbench.learning.examples import Study
 from workbench.learning.marking import Marked
-from workbench.pages.text import text_key
-from workbench.rules.cuts import KINDS
-from workbench.rules.dates import order_shown
-from workbench.rules.formats import Formats
-from workbench.rules.numbers import marks_shown
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.schema import NUMERIC_TYPES
-from workbench.rules.values import as_list, formats_making_equal
+from workbench.runtime.documents.text import text_key
+from workbench.runtime.rules.cuts import KINDS
+from workbench.runtime.rules.dates import order_shown
+from workbench.runtime.rules.formats import Formats
+from workbench.runtime.rules.numbers import marks_shown
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import NUMERIC_TYPES
+from workbench.runtime.rules.values import as_list, formats_making_equal
 
 
 def learned_formats(rules: Ruleset, readings: Sequence[Marked]) -> Formats:

@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from workbench.errors import WorkbenchError
-from workbench.pages.page import Page
-from workbench.pages.tree import Node, Tree
-from workbench.rules.formats import Formats
-from workbench.rules.schema import Schema
-from workbench.rules.values import Setting, Text, as_list
+from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.formats import Formats
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.values import Setting, Text, as_list
 
 _ANCHOR_TEXT = 80
 

@@ -9,10 +9,10 @@ from itertools import chain, islice, zip_longest
 from weakref import WeakKeyDictionary
 
 from workbench.learning.examples import Study
-from workbench.learning.names import generated, tag_name
-from workbench.pages.page import Page
-from workbench.pages.tree import Node, Tree
-from workbench.rules.ruleset import Variant
+from workbench.learning.reads.names import generated, tag_name
+from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.ruleset import Variant
 
 Fingerprint = frozenset[str]
 

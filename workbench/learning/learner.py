@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 
 from workbench.learning.conventions import learned_formats
 from workbench.learning.examples import Study
-from workbench.learning.fields import FieldLearner, Search
 from workbench.learning.layouts import fingerprint, group_layouts, with_landmarks
 from workbench.learning.lessons import Lesson
-from workbench.learning.listings import ListingLearner
 from workbench.learning.marking import Marked, mark
-from workbench.rules.extraction import variant_index
-from workbench.rules.reads import Read
-from workbench.rules.ruleset import Ruleset, Variant
-from workbench.rules.scopes import Scope
-from workbench.rules.values import as_list
+from workbench.learning.reads.fields import FieldLearner, Search
+from workbench.learning.rows.listings import ListingLearner
+from workbench.runtime.rules.extraction import variant_index
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.values import as_list
 
 LEARNED_DOUBTS = ("witness", "unusual", "several", "empty", "rows")  # raised by what was learned, not by the schema
 

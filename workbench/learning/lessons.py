@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.pages.tree import Node
-from workbench.rules.reading import Hit, run_read
-from workbench.rules.reads import Read
-from workbench.rules.schema import Field
-from workbench.rules.scopes import Scope
-from workbench.rules.values import Setting, same_cell
+from workbench.runtime.documents.document import Node
+from workbench.runtime.rules.reading import Hit, run_read
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.values import Setting, same_cell
 
 _SPARE_HITS = 8
 

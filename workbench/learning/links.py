@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from dataclasses import replace
 
-from workbench.errors import WorkbenchError
-from workbench.learning.locators import locators, selectors
-from workbench.pages.tree import Node, Tree
-from workbench.rules.reading import run_read
-from workbench.rules.reads import Read
-from workbench.rules.scopes import Scope
-from workbench.rules.surroundings import path_of
+from workbench.learning.reads.locators import locators, selectors
+from workbench.runtime.checks.surroundings import path_of
+from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.reading import run_read
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.scopes import Scope
 
 
 def _link_at(tree: Tree, node: Node) -> Node:

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
-from workbench.learning.ranking import text_identity
-from workbench.rules.extraction import Traced, trace
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.schema import Field
-from workbench.rules.values import Text, as_list
+from workbench.learning.reads.ranking import text_identity
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.extraction import Traced, trace
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.values import Text, as_list
 
 _COMMON = 50  # a value that this many rows share does not tell them apart
 

@@ -14,8 +14,8 @@ import httpx2
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from workbench.correction.advisers import Call
-from workbench.errors import Cancelled, causes
 from workbench.llm.settings import Endpoint
+from workbench.runtime.errors import Cancelled, causes
 
 if TYPE_CHECKING:
     from openai import AsyncOpenAI

@@ -12,10 +12,10 @@ from datetime import datetime, time
 
 from workbench.correction.advisers import Call
 from workbench.llm.client import Model, Reply
-from workbench.pages.text import spans_of, stands_alone
-from workbench.rules.dates import read_date, read_datetime
-from workbench.rules.embedded import plain
-from workbench.rules.formats import Formats, Unreadable
+from workbench.runtime.documents.embedded import plain
+from workbench.runtime.documents.text import spans_of, stands_alone
+from workbench.runtime.rules.dates import read_date, read_datetime
+from workbench.runtime.rules.formats import Formats, Unreadable
 
 BATCH, _LONGEST = 5, 4000
 

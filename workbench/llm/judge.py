@@ -8,8 +8,8 @@ from dataclasses import dataclass
 
 from workbench.correction.advisers import Call, Judgement
 from workbench.llm.client import Answer, Model, Reply
-from workbench.pages.text import normal
-from workbench.rules.schema import Field
+from workbench.runtime.documents.text import normal
+from workbench.runtime.rules.schema import Field
 
 LONGEST = 2000
 KNOWN_PAIRS = (

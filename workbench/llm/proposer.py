@@ -11,20 +11,20 @@ from pydantic import ValidationInfo, field_validator, model_validator
 
 from workbench.correction.advisers import Brief, Proposal
 from workbench.correction.diagnosis import Mismatch
-from workbench.learning.candidates import for_value
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
-from workbench.learning.locators import selectors
-from workbench.learning.places import Finder
+from workbench.learning.locate.places import Finder
+from workbench.learning.reads.candidates import for_value
+from workbench.learning.reads.locators import selectors
 from workbench.llm.client import Model, Reply
 from workbench.llm.pruning import LEAST, MOST, budget_for, pruned
-from workbench.pages.text import shortened
-from workbench.pages.tree import Node
-from workbench.rules.reads import Cut, Read, Rows
-from workbench.rules.ruleset import Ruleset, check_read, check_selector
-from workbench.rules.scopes import Scope
-from workbench.rules.sentences import read_sentence, rule_sentence
-from workbench.rules.values import as_list
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.text import shortened
+from workbench.runtime.rules.reads import Cut, Read, Rows
+from workbench.runtime.rules.ruleset import Ruleset, check_read, check_selector
+from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.sentences import read_sentence, rule_sentence
+from workbench.runtime.rules.values import as_list
 
 _MISMATCHES, _RECORDS, _HINTS, _ALL_PAGES = 8, 3, 3, 4 * MOST
 

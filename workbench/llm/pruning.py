@@ -7,11 +7,11 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from html import escape
 
-from workbench.learning.index import Index
-from workbench.learning.names import generated
-from workbench.pages.text import one_line, shortened
-from workbench.pages.tree import Node, Tree
-from workbench.rules.surroundings import MARGIN_TAGS
+from workbench.learning.locate.index import Index
+from workbench.learning.reads.names import generated
+from workbench.runtime.checks.surroundings import MARGIN_TAGS
+from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.text import one_line, shortened
 
 SHARE, LEAST, MOST = 20, 3000, 24_000  # a twentieth of the page, within these numbers of characters
 _TEXT, _ANCHORED_TEXT, _METADATA_SHARE, _ALIKE = 200, 600, 4, 12

@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict
 
-from workbench.errors import WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 
 _KEYRING = "correction-workbench"
 

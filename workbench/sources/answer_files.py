@@ -10,11 +10,11 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from workbench.errors import WorkbenchError
-from workbench.pages.loading import read_bytes
-from workbench.pages.text import text_key
-from workbench.rules.schema import Schema
-from workbench.rules.values import Text, as_list
+from workbench.runtime.documents.loading import read_bytes
+from workbench.runtime.documents.text import text_key
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.values import Text, as_list
 from workbench.sources.answers import merged
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.pages import Entry

@@ -6,9 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from workbench.correction.diagnosis import Mismatch
 from workbench.learning.examples import Example
-from workbench.pages.page import Page
-from workbench.rules.schema import Schema
-from workbench.rules.values import Text, as_list
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.values import Text, as_list
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.store import Store
 

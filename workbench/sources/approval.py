@@ -4,12 +4,12 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from workbench.errors import WorkbenchError
 from workbench.learning.examples import Study
 from workbench.learning.learner import LEARNED_DOUBTS
 from workbench.learning.marking import mark
-from workbench.pages.text import counted
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.sources.answers import confirmed, example_of
 from workbench.sources.jobs import Job
 from workbench.sources.readings import stored_reading

@@ -14,10 +14,10 @@ from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 
-from workbench.errors import WorkbenchError
-from workbench.pages.loading import load_bare
-from workbench.pages.page import Page
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.documents.loading import load_bare
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.sources.readings import read_page
 from workbench.store.models import Reading
 from workbench.store.pages import Packed

@@ -8,17 +8,17 @@ from itertools import count
 from pathlib import Path
 
 from workbench.correction.advisers import Brief, Call
-from workbench.errors import WorkbenchError
 from workbench.exports.rules_file import read_rules
 from workbench.learning.examples import Study
-from workbench.learning.fields import Search
+from workbench.learning.guesses.suggestions import suggest, with_offered
 from workbench.learning.layouts import spread
-from workbench.learning.suggestions import suggest, with_offered
+from workbench.learning.reads.fields import Search
 from workbench.llm.proposer import ModelProposer
-from workbench.pages.feeds import is_feed
-from workbench.pages.page import Page
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.schema import Schema
+from workbench.runtime.documents.feeds import is_feed
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
 from workbench.sources.inputs import Gathered, fetch_plan, gather
 from workbench.sources.jobs import Job
 from workbench.sources.model import chosen_model

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from workbench.rules.schema import Schema
+from workbench.runtime.rules.schema import Schema
 from workbench.sources.shipping import distinct_rows, held_count
 from workbench.store.models import Summary
 from workbench.store.runs import Run, RunPage

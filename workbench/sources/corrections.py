@@ -8,14 +8,14 @@ from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from workbench.correction.loop import Outcome, correct
-from workbench.errors import Cancelled, WorkbenchError
 from workbench.llm.judge import ModelJudge
 from workbench.llm.proposer import ModelProposer
-from workbench.pages.page import Page
-from workbench.pages.text import counted, shortened
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.sentences import changes
-from workbench.rules.values import Text
+from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.sentences import changes
+from workbench.runtime.rules.values import Text
 from workbench.sources.answers import example_of, merged, unapplied, with_value, without_fields
 from workbench.sources.approval import approve
 from workbench.sources.jobs import Job

@@ -7,9 +7,9 @@ from dataclasses import replace
 from importlib.resources import files
 from pathlib import Path
 
-from workbench.pages.loading import load
-from workbench.pages.page import Resource
-from workbench.rules.ruleset import Ruleset, Variant
+from workbench.runtime.documents.loading import load
+from workbench.runtime.documents.page import Resource
+from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.sources.approval import approve
 from workbench.sources.catalog import new_source, unused_name
 from workbench.sources.jobs import Job

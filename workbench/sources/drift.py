@@ -6,17 +6,17 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from workbench.correction.drift import hidden_drift
-from workbench.correction.healing import Verdict, heal
-from workbench.errors import WorkbenchError
+from workbench.healing.drift import hidden_drift
+from workbench.healing.repairs import Verdict, heal
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import fingerprint, group_layouts
 from workbench.learning.learner import LEARNED_DOUBTS
 from workbench.llm.proposer import ModelProposer
-from workbench.rules.extraction import trace
-from workbench.rules.formats import QUESTIONS
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset, Variant
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.formats import QUESTIONS
+from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.sources.answers import example_of
 from workbench.sources.jobs import Job
 from workbench.sources.model import chosen_model

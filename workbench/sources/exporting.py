@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from pathlib import Path
 
-from workbench.errors import WorkbenchError
 from workbench.exports.files import check_target, write_text
 from workbench.exports.rules_file import rules_text
 from workbench.exports.scripts import Crawl, portable_fault, portable_rules, python_script, scrapy_spider
+from workbench.runtime.errors import WorkbenchError
 from workbench.sources.approval import approved_version
 from workbench.sources.jobs import Job
 from workbench.store.sources import Source

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from itertools import chain
 
 from workbench.exports.records import Row
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.sources.batch import Reader
 from workbench.sources.inputs import fetch_plan, sort_inputs
 from workbench.sources.jobs import Job

@@ -6,14 +6,14 @@ from collections.abc import Mapping
 from contextlib import suppress
 
 from workbench.correction.advisers import Call
-from workbench.errors import WorkbenchError
 from workbench.llm.entries import Supported, repair_entries
-from workbench.pages.feeds import raw_entries
-from workbench.rules.constraints import broken_constraint
-from workbench.rules.formats import Unreadable
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.values import Setting, plain_value, typed
+from workbench.runtime.checks.constraints import broken_constraint
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.documents.feeds import raw_entries
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.formats import Unreadable
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.values import Setting, plain_value, typed
 from workbench.sources.jobs import Job
 from workbench.sources.model import chosen_model
 from workbench.store.models import Reading, Repair

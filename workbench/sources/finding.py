@@ -5,20 +5,20 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from itertools import islice
 
-from workbench.learning.closest import closest_element, is_on_page
-from workbench.learning.index import Index
 from workbench.learning.lessons import Lesson
-from workbench.learning.places import Finder, Place
-from workbench.pages.text import one_line, spans_of, squeezed, stands_alone
-from workbench.pages.tree import Node, Tree, joined_url
-from workbench.rules.cuts import KINDS
-from workbench.rules.formats import Formats
-from workbench.rules.reading import taken
-from workbench.rules.reads import Read
-from workbench.rules.schema import Field
-from workbench.rules.scopes import Scope
-from workbench.rules.surroundings import METADATA_TAGS, in_margin
-from workbench.rules.values import Setting, as_list, meanings
+from workbench.learning.locate.closest import closest_element, is_on_page
+from workbench.learning.locate.index import Index
+from workbench.learning.locate.places import Finder, Place
+from workbench.runtime.checks.surroundings import METADATA_TAGS, in_margin
+from workbench.runtime.documents.document import Node, Tree, joined_url
+from workbench.runtime.documents.text import one_line, spans_of, squeezed, stands_alone
+from workbench.runtime.rules.cuts import KINDS
+from workbench.runtime.rules.formats import Formats
+from workbench.runtime.rules.reading import taken
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.values import Setting, as_list, meanings
 from workbench.sources.review import Cell
 
 _MOST_SHOWN = 200

@@ -8,12 +8,12 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from workbench.errors import WorkbenchError
 from workbench.fetching.addresses import host_of
 from workbench.fetching.client import Client
 from workbench.fetching.crawl import Crawler, Fetched
-from workbench.pages.loading import load, page_files
-from workbench.pages.page import Page
+from workbench.runtime.documents.loading import load, page_files
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError
 from workbench.sources.jobs import Job
 from workbench.store.models import Plan
 

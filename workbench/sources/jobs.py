@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from threading import Event
 
 from workbench.correction.loop import Attempt
-from workbench.errors import Cancelled
 from workbench.fetching.client import Manners
+from workbench.runtime.errors import Cancelled
 
 
 @dataclass(frozen=True)

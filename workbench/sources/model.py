@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from threading import Event
 
-from workbench.errors import WorkbenchError
 from workbench.llm.client import Model, Reply
 from workbench.llm.settings import Choice, Endpoint, chosen_endpoint
+from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
 
 

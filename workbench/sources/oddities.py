@@ -5,9 +5,9 @@ from __future__ import annotations
 import json
 from collections.abc import Collection
 
-from workbench.rules.formats import QUESTIONS
-from workbench.rules.problems import Problem
-from workbench.rules.schema import Schema
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.formats import QUESTIONS
+from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Reading
 
 # Accepting these would ship a record with no value where one is known to stand.

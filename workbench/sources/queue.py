@@ -5,10 +5,10 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
-from workbench.errors import WorkbenchError
-from workbench.pages.feeds import raw_entries
-from workbench.rules.formats import QUESTIONS
-from workbench.rules.problems import Problem
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.documents.feeds import raw_entries
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.formats import QUESTIONS
 from workbench.sources.census import counted_up
 from workbench.sources.feed_repairs import repair_run
 from workbench.sources.jobs import Job

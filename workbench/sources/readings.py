@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from workbench.correction.drift import leans_on_witnesses
-from workbench.pages.page import Page
-from workbench.rules.extraction import trace
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.values import plain_value
+from workbench.healing.drift import leans_on_witnesses
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.values import plain_value
 from workbench.store.models import Reading
 from workbench.store.store import Store
 

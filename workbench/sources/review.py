@@ -6,17 +6,17 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from workbench.errors import WorkbenchError
 from workbench.learning.examples import Anchor, Study
 from workbench.learning.learner import LEARNED_DOUBTS
 from workbench.learning.marking import pair_records
-from workbench.pages.page import Page
-from workbench.pages.tree import Node
-from workbench.rules.extraction import trace
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.schema import Field
-from workbench.rules.values import Text, as_list
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.values import Text, as_list
 from workbench.sources.answers import example_of, merged, unapplied, with_record, without_fields
 from workbench.sources.corrections import starting_rules
 from workbench.sources.steps import Step, Steps

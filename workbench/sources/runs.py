@@ -7,10 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 
-from workbench.errors import WorkbenchError
 from workbench.fetching.crawl import Fetched
-from workbench.rules.problems import Problem
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.sources.approval import approved_version
 from workbench.sources.batch import Outcome, Reader
 from workbench.sources.census import counted_up, last_shipped

@@ -7,8 +7,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
 from workbench.exports.records import Row, Table
-from workbench.rules.problems import Problem
-from workbench.rules.schema import Schema
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.schema import Schema
 from workbench.sources.jobs import Job
 from workbench.store.models import Reading
 from workbench.store.runs import Run, RunPage

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 
 from workbench.exports.metrics import write_metrics
-from workbench.pages.text import counted
+from workbench.runtime.documents.text import counted
 from workbench.sources.census import RUNS_SEARCHED
 from workbench.store.models import Summary
 from workbench.store.runs import Run

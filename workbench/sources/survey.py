@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, spread
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.sources.corrections import saved_pages
 from workbench.sources.jobs import Job
 from workbench.sources.readings import read_page

@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from importlib.resources import files
 
-from workbench.errors import WorkbenchError
-from workbench.rules.reads import Read, Rows, Rule
-from workbench.rules.ruleset import Ruleset, Variant
-from workbench.rules.schema import Schema
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.reads import Read, Rows, Rule
+from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.schema import Schema
 
 TEMPLATES = ("event", "holdings", "product", "article", "feed")
 # These read the page that pages/feeds.py makes of a feed.

@@ -12,12 +12,12 @@ from pydantic import ValidationError
 from workbench.correction.diagnosis import Mismatch
 from workbench.correction.gate import broken_answers
 from workbench.correction.loop import Outcome
-from workbench.errors import WorkbenchError, causes
-from workbench.rules.formats import QUESTIONS, Formats, Question
-from workbench.rules.problems import Problem
-from workbench.rules.reads import Read, Rows, Rule, Usual
-from workbench.rules.ruleset import Ruleset, Variant
-from workbench.rules.schema import Schema
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.errors import WorkbenchError, causes
+from workbench.runtime.rules.formats import QUESTIONS, Formats, Question
+from workbench.runtime.rules.reads import Read, Rows, Rule, Usual
+from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.schema import Schema
 from workbench.sources.answers import examples_of, without_broken
 from workbench.sources.corrections import Correction, previewed, saved_pages
 from workbench.sources.jobs import Job

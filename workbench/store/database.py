@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from workbench.errors import WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 from workbench.store.migrations import APPLICATION_ID, MIGRATIONS
 
 _WAIT_SECONDS = 20

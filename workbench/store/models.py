@@ -7,10 +7,10 @@ from typing import Annotated, Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from workbench.learning.examples import Anchor
-from workbench.rules.problems import Problem
-from workbench.rules.reads import Read
-from workbench.rules.ruleset import Ruleset
-from workbench.rules.values import Text
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.values import Text
 
 
 class Stored(BaseModel):

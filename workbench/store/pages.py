@@ -16,9 +16,9 @@ from typing import Any
 
 import zstandard
 
-from workbench.errors import WorkbenchError
-from workbench.pages.loading import load_bare
-from workbench.pages.page import Page, Resource
+from workbench.runtime.documents.loading import load_bare
+from workbench.runtime.documents.page import Page, Resource
+from workbench.runtime.errors import WorkbenchError
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.models import Reading

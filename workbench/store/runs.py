@@ -9,7 +9,7 @@ from datetime import datetime
 
 from pydantic import TypeAdapter
 
-from workbench.rules.problems import Problem
+from workbench.runtime.checks.problems import Problem
 from workbench.store.database import Database, now
 from workbench.store.models import Reading, Repair, Summary
 from workbench.store.sources import still_running

@@ -10,8 +10,8 @@ from datetime import datetime
 import psutil
 
 from workbench.correction.advisers import Call
-from workbench.errors import WorkbenchError
-from workbench.rules.ruleset import Ruleset
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.database import Database, now
 from workbench.store.models import Plan, Quarantine
 

@@ -1,0 +1,1 @@
+"""Repairs after a redesign, and their proof."""

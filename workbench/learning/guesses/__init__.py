@@ -1,0 +1,1 @@
+"""First rules, with nothing typed."""

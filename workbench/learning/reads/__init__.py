@@ -1,0 +1,1 @@
+"""Enumerate the reads for a field, and rank them."""

@@ -1,0 +1,1 @@
+"""Learn which parts of a page are its records."""

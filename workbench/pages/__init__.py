@@ -1,1 +1,0 @@
-"""A page: loading from a file, its tree and its text."""

@@ -1,1 +1,0 @@
-"""The schema, the ruleset format, typed values, and extraction with its problems."""

@@ -1,0 +1,1 @@
+"""The problems of a value, of a row and of a page."""

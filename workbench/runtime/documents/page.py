@@ -1,0 +1,75 @@
+"""A saved page."""
+
+from __future__ import annotations
+
+import hashlib
+from codecs import BOM_UTF8
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from datetime import datetime
+from functools import cached_property
+
+from w3lib.encoding import html_to_unicode
+
+from workbench.runtime.documents.lexbor import LexborTree
+from workbench.runtime.documents.limits import check_depth, check_size
+
+
+@dataclass(frozen=True)
+class Resource:
+    """A style sheet, image or font that was saved with a page."""
+
+    media_type: str
+    content: bytes
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """Saved HTML with its URL and capture time. Pages with the same URL and content are equal."""
+
+    html: bytes | str = field(repr=False)
+    url: str | None = None
+    captured_at: datetime | None = None
+    name: str = ""
+    content_type: str | None = field(default=None, repr=False)  # as a server or an archive declared it
+    resources: Mapping[str, Resource] = field(default_factory=dict, repr=False)
+
+    def __post_init__(self) -> None:
+        check_size(len(self.html), self.title)
+
+    @property
+    def title(self) -> str:
+        """What a message calls this page."""
+        return self.name or self.url or "The page"
+
+    @property
+    def content(self) -> bytes:
+        """The page as bytes. A page given as text gets a byte order mark, which outranks its meta tag."""
+        return self.html if isinstance(self.html, bytes) else self.html.encode("utf-8-sig", "replace")
+
+    @cached_property
+    def digest(self) -> str:
+        digest = hashlib.sha256(f"{self.url or ''}\n".encode())
+        digest.update(self.content)
+        return digest.hexdigest()
+
+    def _decoded(self) -> tuple[str, str]:
+        """The encoding and the text. A page given as text has no encoding."""
+        return ("", self.html) if isinstance(self.html, str) else html_to_unicode(self.content_type, self.html)
+
+    def text(self) -> str:
+        return self._decoded()[1]
+
+    def parse(self) -> LexborTree:
+        """A new tree. The page keeps none, so that a thousand pages stay small and threads share nothing."""
+        encoding, text = self._decoded()
+        sound = encoding == "utf-8" and "\ufffd" not in text
+        markup = self.content.removeprefix(BOM_UTF8) if sound else text.encode("utf-8", "replace")  # lexbor reads UTF-8
+        check_depth(markup, self.title)
+        return LexborTree(markup, self.url)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Page) and self.digest == other.digest
+
+    def __hash__(self) -> int:
+        return hash(self.digest)

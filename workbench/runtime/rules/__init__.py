@@ -1,0 +1,1 @@
+"""The schema, the ruleset, its reads, and extraction."""

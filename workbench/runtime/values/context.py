@@ -1,0 +1,28 @@
+"""What stands around a text on its page, and may complete its meaning."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+
+class Context:
+    """This one is of a text that stands alone, such as an answer. Each method costs a search of the page."""
+
+    def beside(self) -> tuple[str, str]:
+        """The texts just before and just after it: the rest of its line, and a sign that has the next cell to itself."""
+        return "", ""
+
+    def twins(self) -> Iterable[str]:
+        """What its record holds for machines, nearest first: attributes, addresses and hidden texts."""
+        return ()
+
+    def headings(self) -> Iterable[str]:
+        """The texts that head it, nearest first: its column's headers, captions, headings, and the page's title."""
+        return ()
+
+    def marks(self) -> Iterable[str]:
+        """The class names, titles and spoken labels of its element, and of the icons in or beside that."""
+        return ()
+
+
+NO_CONTEXT = Context()
