@@ -9,7 +9,7 @@ class Context:
     """This one is of a text that stands alone, such as an answer. Each method costs a search of the page."""
 
     def beside(self) -> tuple[str, str]:
-        """The texts just before and just after it: the rest of its line, and a sign that has the next cell to itself."""
+        """The texts just before and after it: the rest of its line, and a sign that has the next cell to itself."""
         return "", ""
 
     def twins(self) -> Iterable[str]:
