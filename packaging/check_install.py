@@ -9,9 +9,9 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from workbench.app.jobs import Job
+from workbench.app.sources.exporting import export
 from workbench.gui.start import application
-from workbench.sources.exporting import export
-from workbench.sources.jobs import Job
 from workbench.store.store import Store
 
 
@@ -20,7 +20,7 @@ def main() -> int:
     application()
     from PySide6.QtTest import QTest
 
-    from workbench.gui.window import Window
+    from workbench.gui.shell.window import Window
 
     def wait(condition: Callable[[], object]) -> None:
         if not any(QTest.qWait(50) or condition() for _ in range(600)):
@@ -38,7 +38,7 @@ def main() -> int:
         space.fields.apply.click()
         wait(lambda: space.correcting.pending)
         space.correcting.commit(also_approve=True)
-        window.desk.turn(1)
+        window.context.turn(1)
         title = space.fields.form.rows[0].editor.text()
         export(store, store.sources.all()[0], "python", Path(folder, "scraper.py"), Job())
         window.close()

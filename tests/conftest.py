@@ -6,9 +6,9 @@ import pytest
 
 from tests.servers import Chat, Site
 from tests.sites import EVENT_SCHEMA, EVENTS, table, values, write_events
+from workbench.app.jobs import Job
 from workbench.cli.main import execute, parse
 from workbench.fetching.client import Manners
-from workbench.sources.jobs import Job
 from workbench.store.store import Store
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"

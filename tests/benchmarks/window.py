@@ -27,7 +27,7 @@ def wait(condition):
 
 def drawn(view):
     """Wait until the page has handled all that was sent to it, and has drawn a frame."""
-    from workbench.gui.page_view import WORLD
+    from workbench.gui.viewer.page_view import WORLD
 
     frames = []
     view.page().runJavaScript("window.drawn = false; requestAnimationFrame(() => window.drawn = true)", WORLD)
@@ -35,12 +35,12 @@ def drawn(view):
 
 
 def opened(store):
-    from workbench.gui.window import Window
+    from workbench.gui.shell.window import Window
 
     window = Window(store)
     window.show()
     gc.freeze()
-    if window.desk.paged:
+    if window.context.paged:
         wait(lambda: window.workspace.page.view.is_ready)
         drawn(window.workspace.page.view)
     return window
@@ -51,10 +51,10 @@ def in_use(window):
 
     from tests.benchmarks.made_up import event
 
-    desk, space, keys = window.desk, window.workspace, []
+    context, space, keys = window.context, window.workspace, []
     view, editor = space.page.view, space.fields.form.rows[2].editor
     pause = time.perf_counter() + 1
-    wait(lambda: desk.survey.readings and time.perf_counter() > pause)
+    wait(lambda: context.saved.readings and time.perf_counter() > pause)
     for text in (event(0)[0] + " typo", event(0)[2]):
         editor.selectAll()
         for character in text:
@@ -62,13 +62,13 @@ def in_use(window):
             QTest.keyClicks(editor, character)
             drawn(view)
             keys.append(time.perf_counter() - start)
-    desk.change(lambda review: review.set_value(0, review.rules.schema.fields[1], event(0)[1]))
+    context.change(lambda review: review.set_value(0, review.rules.schema.fields[1], event(0)[1]))
     ticks = [time.perf_counter()]
     space.correcting.apply()
-    wait(lambda: ticks.append(time.perf_counter()) or not desk.busy)
+    wait(lambda: ticks.append(time.perf_counter()) or not context.busy)
     assert space.correcting.pending
     for _ in range(100):
-        desk.turn(1)
+        context.turn(1)
         wait(lambda: view.is_ready)
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
     return {

@@ -4,7 +4,7 @@ import sys
 import time
 
 from tests.sites import EVENTS, FUND, cards, classic, feed, modern, table, values, write_events
-from workbench.sources import queue
+from workbench.app.runs import queue
 
 NEW = [("Late Show", "$11", "Boat Shed"), ("Early Show", "$4", "Old Mill")]
 
@@ -111,7 +111,7 @@ def test_killed_run_leaves_no_snapshot_and_the_next_has_no_duplicates(events, cl
 def test_large_run_leaves_pages_in_their_files_and_confirms_those_that_are_unchanged(
     events, cli, tmp_path, monkeypatch
 ):
-    monkeypatch.setattr("workbench.sources.batch.COPIED", 1)
+    monkeypatch.setattr("workbench.app.runs.batch.COPIED", 1)
     cli("run", "shows", write_events(tmp_path / "new", events=[*NEW, ("Gala", "$2", "Quay")]))
     for number in (0, 1):
         (tmp_path / f"new/e{number}.html").write_text("<p>Changed")

@@ -6,12 +6,12 @@ import pytest
 import workbench as wb
 from tests.servers import Site, slow
 from tests.sites import EVENTS, classic
+from workbench.app.runs.running import run_source
+from workbench.app.sources import catalog
 from workbench.fetching.addresses import is_public
 from workbench.fetching.client import Client, Manners
 from workbench.fetching.crawl import Crawler
 from workbench.learning.links import item_links, next_link
-from workbench.sources import catalog
-from workbench.sources.runs import run_source
 from workbench.store.models import Plan
 
 QUICK = Manners(delay=0, silence=0.3)

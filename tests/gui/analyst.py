@@ -7,8 +7,8 @@ from PySide6.QtGui import QDropEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QWidget
 
-from workbench.gui.page_view import WORLD
-from workbench.gui.window import Window
+from workbench.gui.shell.window import Window
+from workbench.gui.viewer.page_view import WORLD
 from workbench.store.store import Store
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
@@ -21,7 +21,7 @@ class Analyst:
 
     def start(self):
         self.window = Window(Store())
-        self.desk, self.space, self.store = self.window.desk, self.window.workspace, self.window.desk.store
+        self.context, self.space, self.store = self.window.context, self.window.workspace, self.window.context.store
         self.window.resize(1366, 768)
         self.window.show()
         self.settle()
@@ -40,9 +40,11 @@ class Analyst:
     def settle(self):
         """Until the jobs are done and the page is there."""
         self.qtbot.wait(10)
-        desk = self.desk
+        context = self.context
         self.wait(
-            lambda: not desk.busy and (not desk.paged or (desk.survey.readings and self.space.page.view.is_ready))
+            lambda: (
+                not context.busy and (not context.paged or (context.saved.readings and self.space.page.view.is_ready))
+            )
         )
 
     @property

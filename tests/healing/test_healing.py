@@ -2,9 +2,9 @@ import pytest
 
 import workbench as wb
 from tests.sites import EVENT_SCHEMA, EVENTS, FUND, cards, classic, holdings, modern, read, schema, table, teach, values
+from workbench.app.sources.templates import template
 from workbench.runtime.rules.reads import Read, Rows, Rule
 from workbench.runtime.rules.ruleset import Variant
-from workbench.sources.templates import template
 
 
 def at(number, html):

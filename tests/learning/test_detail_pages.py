@@ -7,7 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.sites import EVENT_SCHEMA, EVENTS, classic, modern, read, schema, teach, values
-from workbench.sources.templates import template
+from workbench.app.sources.templates import template
 
 MANY = {"many": True}
 LD = '<script type="application/ld+json">{{"@type":"Event","location":{{"name":"{}"}}}}</script><h1>x</h1>'

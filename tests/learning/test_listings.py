@@ -2,7 +2,7 @@ import pytest
 
 import workbench as wb
 from tests.sites import FUND, cards, holdings, read, schema, table, teach
-from workbench.sources.templates import template
+from workbench.app.sources.templates import template
 
 GOODS = schema("listing", name="text", price="money")
 

@@ -4,12 +4,12 @@ import pytest
 
 import workbench as wb
 from tests.servers import completion, slow
+from workbench.app.language_model import Echo
 from workbench.llm.client import Model
 from workbench.llm.entries import RepairedEntries
 from workbench.llm.judge import Ruling
 from workbench.llm.proposer import ProposedRules
 from workbench.llm.settings import PRESETS, Choice, Endpoint, chosen_endpoint
-from workbench.sources.model import Echo
 
 GOOD = {"word": "lantern"}
 

@@ -14,7 +14,8 @@ from workbench.store.store import Store
 
 # Commits for ever. Version n reads the field from paragraph n % 2, and the answer and the record say the same.
 COMMITTER = """
-from workbench.sources import corrections, jobs
+from workbench.app.review import corrections
+from workbench.app import jobs
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.store import Store
 store = Store()

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from workbench.app.jobs import Job
 from workbench.cli.terminal import Terminal
-from workbench.sources.jobs import Job
 from workbench.store.store import Store
 
 DONE, HELD_BACK, BAD_INPUT = 0, 1, 2

@@ -12,12 +12,12 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
+from workbench.app.sources.exporting import TARGETS
+from workbench.app.sources.templates import TEMPLATES
 from workbench.cli import review, running
 from workbench.cli.context import BAD_INPUT, Context
 from workbench.cli.terminal import Terminal
 from workbench.runtime.errors import WorkbenchError, causes
-from workbench.sources.exporting import TARGETS
-from workbench.sources.templates import TEMPLATES
 
 Command = Callable[[Context, argparse.Namespace], int]
 _PAGE = "a file, a folder or a URL"

@@ -5,6 +5,13 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import asdict, replace
 
+from workbench.app.readings import read_page
+from workbench.app.review import approval, corrections, versions
+from workbench.app.review.answer_files import read_answers
+from workbench.app.review.corrections import Correction
+from workbench.app.runs.status import state_of
+from workbench.app.sources import catalog, exporting
+from workbench.app.sources.templates import template
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.terminal import out, quoted
 from workbench.correction.loop import Attempt
@@ -14,12 +21,6 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.formats import QUESTIONS
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.sources import approval, catalog, corrections, exporting, versions
-from workbench.sources.answer_files import read_answers
-from workbench.sources.corrections import Correction
-from workbench.sources.readings import read_page
-from workbench.sources.status import state_of
-from workbench.sources.templates import template
 from workbench.store.models import Reading
 
 _LINES = 40  # of one kind; `show` has the rest

@@ -8,6 +8,11 @@ from dataclasses import asdict, replace
 from itertools import chain, islice
 from pathlib import Path
 
+from workbench.app.runs.extracting import Extraction
+from workbench.app.runs.queue import raw_text, review_queue
+from workbench.app.runs.running import run_source
+from workbench.app.runs.shipping import output_for, run_table
+from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview, run_sentence
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.terminal import out
 from workbench.exports.records import Table, check_output, json_line, write_file, write_lines
@@ -15,11 +20,6 @@ from workbench.exports.rules_file import read_rules
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.sources.extracting import Extraction
-from workbench.sources.queue import raw_text, review_queue
-from workbench.sources.runs import run_source
-from workbench.sources.shipping import output_for, run_table
-from workbench.sources.status import STATUS_HEADINGS, Status, export_metrics, overview, run_sentence
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 

@@ -54,8 +54,8 @@ def application() -> QApplication:
     set_chromium_flags(INERT_FLAGS)
     from PySide6.QtWidgets import QApplication
 
-    from workbench.gui.inert import register_scheme
     from workbench.gui.theme import dress
+    from workbench.gui.viewer.inert import register_scheme
 
     register_scheme()
     app = QApplication(["workbench"])
@@ -76,7 +76,7 @@ def open_window(store_path: Path | None) -> int:
             _show_refusal(str(error))
         return 2
     app = application()
-    from workbench.gui.window import Window
+    from workbench.gui.shell.window import Window
 
     window = Window(store)
     sys.excepthook = window.report

@@ -3,8 +3,8 @@ from pydantic import ValidationError
 
 import workbench as wb
 from tests.sites import EVENT_SCHEMA, EVENTS, FUND, classic, holdings, read, schema, table, teach, values
+from workbench.app.sources.templates import template
 from workbench.runtime.rules.sentences import rule_sentence
-from workbench.sources.templates import template
 
 
 def ruleset(rule, **field):

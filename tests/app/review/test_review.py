@@ -1,0 +1,113 @@
+import pytest
+
+import workbench as wb
+from tests.sites import EVENTS, modern, write_events
+from workbench.app.review import approval, corrections, versions
+from workbench.app.review.review import Review
+from workbench.app.sources import catalog, demo
+from workbench.runtime.rules.reads import Read
+
+
+@pytest.fixture
+def review(store):
+    return Review(store, demo.add_event_demo(store).id)
+
+
+def edit(review, **given):
+    for name, text in given.items():
+        review.set_value(0, review.rules.schema.field(name), text)
+
+
+def attempt(review, job):
+    return corrections.try_correction(review.store, review.source, review.drafts, job)
+
+
+def commit(review, job):
+    corrections.commit(review.store, attempt(review, job))
+    review.reload()
+
+
+def test_keystrokes_in_one_cell_are_one_undo_step_and_edits_outlive_the_review(review, store):
+    title = review.rules.schema.field("title")
+    for text in ("J", "Ja", "Jazz Night"):
+        edit(review, title=text)
+    assert Review(store, review.source.id).cell(0, title).text == "Jazz Night"
+    review.undo()
+    assert (review.drafts, review.steps.done) == ({}, [])
+    review.redo()
+    assert review.cell(0, title).state == "edited"
+
+
+def test_approval_covers_pages_looked_at_and_only_blanks_that_were_marked(review, store, job):
+    review.open(review.entries[3].id)
+    review.mark_seen()
+    approval.approve(store, review.source)
+    [answers] = store.answers.key(review.source.id).values()
+    assert "venue" not in answers.records[0].values
+    edit(review, venue=None)
+    commit(review, job)
+    assert review.key[review.page_id].records[0].values["venue"] is None
+
+
+def test_commit_based_on_an_outdated_version_is_refused(review, store, job):
+    edit(review, title="Jazz Night")
+    first, second = attempt(review, job), attempt(review, job)
+    corrections.commit(store, first)
+    with pytest.raises(wb.WorkbenchError, match="based on version 1"):
+        corrections.commit(store, second)
+    assert store.sources.get(review.source.id).version == 2
+
+
+def test_only_the_fields_that_worked_are_applied_and_the_other_edit_stays(review, store, job):
+    edit(review, title="Jazz Night", price="£52")
+    working = corrections.working_edits(store, attempt(review, job))
+    corrections.commit(store, corrections.try_correction(store, review.source, working, job))
+    review.reload()
+    assert review.key[review.page_id].records[0].values == {"title": "Jazz Night"}
+    assert review.drafts[review.page_id].records[0].values == {"price": "£52"}
+
+
+def test_renamed_field_keeps_its_rule_and_answers(review, store, job):
+    edit(review, title="Jazz Night")
+    commit(review, job)
+    first, *rest = review.rules.schema.fields
+    renamed = review.rules.schema.model_copy(update={"fields": (first.model_copy(update={"name": "show"}), *rest)})
+    versions.change_rules(store, review.source, review.rules.with_schema(renamed), "Renamed")
+    review.reload()
+    cell = review.cell(0, review.rules.schema.field("show"))
+    assert (cell.text, cell.state) == ("Jazz Night", "confirmed")
+
+
+def test_rule_typed_by_hand_passes_the_same_gate(review, store, job):
+    edit(review, title="Jazz Night")
+    commit(review, job)
+    tried = [versions.with_reads(review.rules, 0, "title", [Read(css=css)]) for css in ("main h1", "h2", "h6")]
+    assert [bool(versions.try_rules(store, review.source, rules, job).outcome.rules) for rules in tried] == [
+        True,
+        False,
+        False,
+    ]
+
+
+def test_restoring_makes_a_new_version_and_drops_only_the_answers_that_it_listed(review, store, job):
+    edit(review, title="Jazz Night", venue="Turbine Hall")
+    commit(review, job)
+    [broken] = versions.broken_by(store, review.source, store.sources.rules(review.source.id, 1)).values()
+    assert [mismatch.field for mismatch in broken] == ["title"]
+    assert versions.restore(store, review.source, 1) == 3
+    assert store.answers.of(review.page_id).records[0].values == {"venue": "Turbine Hall"}
+
+
+def test_undoing_an_automatic_repair_stops_it_running(events, cli, store, tmp_path):
+    approved = store.sources.named("shows").approved
+    cli("run", "shows", write_events(tmp_path / "new", modern, EVENTS))
+    versions.restore(store, store.sources.named("shows"), approved)
+    source = store.sources.named("shows")
+    assert store.sources.rules(source.id, source.approved) == store.sources.rules(source.id, approved)
+
+
+def test_deleting_a_source_takes_its_pages_and_spares_its_copy(review, store):
+    copy = catalog.duplicate(store, review.source)
+    catalog.delete_source(store, review.source)
+    assert store.sources.all() == [copy]
+    assert store._db.value("SELECT count(*) FROM blobs") == 0

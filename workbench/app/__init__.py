@@ -1,0 +1,1 @@
+"""What a user does, with no Qt. The window and the commands share it."""

@@ -1,0 +1,1 @@
+"""Give answers, correct the rules, and approve them."""

@@ -1,0 +1,1 @@
+"""Run approved rules, ship what passes, and report on it."""

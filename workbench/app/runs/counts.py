@@ -1,0 +1,74 @@
+"""Count a run's records, and what has changed since the last run."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from workbench.app.runs.shipping import distinct_rows, held_count
+from workbench.runtime.rules.schema import Schema
+from workbench.store.models import Summary
+from workbench.store.runs import Run, RunPage
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+RUNS_SEARCHED = 400
+
+
+@dataclass
+class Tally:
+    """A run's records, small enough to compare with another run's."""
+
+    records: Counter[tuple[int, int]] = field(default_factory=Counter)  # identity and content, hashed
+    places: dict[int, str] = field(default_factory=dict)  # the page of each identity
+    held: set[str] = field(default_factory=set)  # the pages that were held back
+    filled: Counter[str] = field(default_factory=Counter)
+    read: int = 0
+
+    @staticmethod
+    def of(schema: Schema, pages: Iterable[RunPage]) -> Tally:
+        """A record is identified by its key; or else by its page, or on a listing by all its values."""
+        tally = Tally()
+        for page, row in distinct_rows(schema, map(tally._note, pages)):
+            content = str([row[f.name] for f in schema.fields])
+            identity = hash(
+                str([row[f.name] for f in schema.key_fields] or (content if schema.is_listing else page.place))
+            )
+            tally.records[identity, hash(content)] += 1
+            tally.places[identity] = page.place
+        return tally
+
+    def _note(self, page: RunPage) -> RunPage:
+        self.held.update([page.place] if page.held else [])
+        self.filled.update(name for texts in page.reading.texts for name, text in texts.items() if text)
+        self.read += len(page.reading.texts)
+        return page
+
+    def since(self, earlier: Tally) -> dict[str, int]:
+        """What stood on a page that is now held back is not known to be gone."""
+        differences = (self.records - earlier.records, earlier.records - self.records)
+        new, old = (Counter(identity for identity, _ in records.elements()) for records in differences)
+        gone = sum(count for identity, count in (old - new).items() if earlier.places[identity] not in self.held)
+        return {"added": (new - old).total(), "changed": (new & old).total(), "gone": gone}
+
+
+def last_shipped(store: Store, source: Source, before: int) -> Run | None:
+    runs = store.runs.history(source.id, RUNS_SEARCHED)
+    return next((run for run in runs if run.summary.status != "quarantined" and run.id < before), None)
+
+
+def counted_up(store: Store, source: Source, run: int, summary: Summary) -> Summary:
+    """The summary with the run's counts."""
+    schema = store.sources.rules(source.id, summary.version).schema
+    tally, earlier = Tally.of(schema, store.runs.pages(run)), Tally()
+    fill = {f.name: tally.filled[f.name] / (tally.read or 1) for f in schema.fields}
+    if summary.status == "quarantined":
+        return summary.model_copy(update={"held": max(tally.read, summary.pages), "fill": fill})
+    if last := last_shipped(store, source, run):
+        earlier = Tally.of(store.sources.rules(source.id, last.summary.version).schema, store.runs.pages(last.id))
+    troubled = list(store.runs.pages(run, held_only=True))
+    repaired = sum(bool(repair.record) for page in troubled for repair in page.repairs.values())
+    held = sum(held_count(schema, page.reading, page.held) for page in troubled) - repaired
+    counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "fill": fill}
+    return summary.model_copy(update=counts | tally.since(earlier))

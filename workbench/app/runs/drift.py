@@ -1,0 +1,185 @@
+"""The part of a run that notices drift and tries to heal it."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from workbench.app.jobs import Job
+from workbench.app.language_model import chosen_model
+from workbench.app.readings import read_page
+from workbench.app.review.answers import example_of
+from workbench.app.runs.accepted import acceptance_key, unaccepted
+from workbench.healing.drift import hidden_drift
+from workbench.healing.repairs import Verdict, heal
+from workbench.learning.examples import Example, Study
+from workbench.learning.layouts import fingerprint, group_layouts
+from workbench.learning.learner import LEARNED_DOUBTS
+from workbench.llm.proposer import ModelProposer
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.formats import QUESTIONS
+from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.store.models import Quarantine, Reading
+from workbench.store.pages import Entry
+from workbench.store.runs import RunPage
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_SAMPLED, _LAYOUTS, _RECENT = 40, 4, 20
+_NOT_DRIFT = (*QUESTIONS, "encoding", "key", "saved_copy")
+
+
+@dataclass
+class Drift:
+    store: Store
+    source: Source
+    version: int
+    rules: Ruleset
+    job: Job
+    reasons: list[str] = field(default_factory=list)
+    _suspects: dict[int, tuple[str, int | None]] = field(default_factory=dict)  # each with its name and snapshot
+    _proposers: list[str] = field(default_factory=list)
+    _refused: tuple[int, Verdict] | None = None
+
+    @cached_property
+    def _confirmed(self) -> list[Entry]:
+        return self.store.pages.confirmed(self.source.id)
+
+    @cached_property
+    def _snapshots(self) -> dict[tuple[str | None, str | None], int]:
+        """The last confirmed page by URL and name, by URL alone, and by name alone."""
+        return {key: e.id for e in self._confirmed for key in ((e.url, e.name), (e.url, None), (None, e.name))}
+
+    @cached_property
+    def _key(self) -> list[Example]:
+        return [self._example(entry.id) for entry in [entry for entry in self._confirmed if entry.saved][-_RECENT:]]
+
+    def _snapshot(self, page: RunPage) -> int | None:
+        """A listing that is known by neither its URL nor its name is compared with the newest snapshot."""
+        listing = self.rules.schema.is_listing
+        keys = [(page.url, page.name)] * (not listing) + [(page.url, None), (None, page.name)]
+        found = (self._snapshots.get(key) for key in keys if key != (None, None))
+        return next(filter(None, found), self._confirmed[-1].id if listing and self._confirmed else None)
+
+    def _example(self, page: int) -> Example:
+        answers = self.store.answers.of(page)
+        assert answers is not None
+        return example_of(self.rules.schema, self.store.pages.load(page), answers)
+
+    def examine(self, page: RunPage, problems: list[Problem], accepted: Collection[str]) -> list[Problem]:
+        """A page's problems, with drift that raised none added, and doubts about confirmed values dropped."""
+        schema = self.rules.schema
+        snapshot = None if schema.feed else self._snapshot(page)
+        answers = self.store.answers.of(snapshot) if snapshot else None
+        known = [record.values for record in answers.records] if answers else []
+        same = len(known) == len(page.reading.texts) and all(
+            texts[f.name] == values[f.id]
+            for texts, values in zip(page.reading.texts, known, strict=True)
+            for f in schema.fields
+            if f.id in values
+        )
+        if snapshot == page.page and same:
+            ids = {f.name: f.id for f in schema.fields}
+            problems = [
+                p
+                for p in problems
+                if not (p.kind in LEARNED_DOUBTS and p.row is not None and ids.get(p.field or "") in known[p.row])
+            ]
+        elif snapshot and not same and not problems:
+            study = Study.of(self.store.pages.load(page.page))
+            traced, familiar = trace(self.rules, study.page, study.tree), [example.page for example in self._key]
+            if reason := hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar):
+                problem = Problem(None, None, "drift", reason)
+                problems = [] if acceptance_key(schema, page.reading, problem, page.place) in accepted else [problem]
+        if not schema.feed and (page.reading.leans or any(problem.kind not in _NOT_DRIFT for problem in problems)):
+            self._suspects[page.page] = (page.place, snapshot)
+        return problems
+
+    def heal(self, held: dict[int, list[Problem]], accepted: Collection[str]) -> dict[int, Reading]:
+        """Repair one layout at a time. Returns the pages that the new rules read, and updates `held`."""
+        sample = sorted(self._suspects, key=lambda id: (self._suspects[id][1] in (None, id), id not in held))[:_SAMPLED]
+        pages = {id: self.store.pages.load(id) for id in sample}
+        healed = self.rules
+        for group in group_layouts([fingerprint(page) for page in pages.values()])[:_LAYOUTS]:
+            ids = [sample[position] for position in group]
+            snapshots = [snapshot for id in ids if (snapshot := self._suspects[id][1]) and snapshot != id]
+            if not snapshots:
+                continue
+            self.job.step("Trying to repair the rules")
+            model = chosen_model(self.store, self.job.cancel)
+            verdict = heal(
+                healed,
+                [self._example(id) for id in dict.fromkeys(snapshots)],
+                [pages[id] for id in ids],
+                answer_key=self._key,
+                earlier=self._earlier_variants,
+                proposer=ModelProposer(model) if model else None,
+                cancel=self.job.cancel,
+            )
+            self.store.sources.log_calls(self.source.id, verdict.calls)
+            self.reasons += verdict.reasons
+            if verdict.status == "healed" and verdict.rules:
+                healed = verdict.rules
+                self._proposers.append(verdict.proposer or "")
+            elif verdict.status == "quarantined" and self._refused is None:
+                self._refused = (ids[0], verdict)
+        known, self.rules = len(self.rules.variants), healed
+        return self._reread(held, accepted, known) if self._proposers else {}
+
+    @cached_property
+    def _earlier_variants(self) -> list[Variant]:
+        """Those of approved versions. An automatic repair that was undone is not one of them."""
+        found: list[Variant] = []
+        for version in self.store.sources.versions(self.source.id):
+            if version.was_approved and not version.automatic:
+                found += [v for v in version.rules.variants if v not in found and v not in self.rules.variants]
+        return found
+
+    def _reread(self, held: dict[int, list[Problem]], accepted: Collection[str], first_new: int) -> dict[int, Reading]:
+        readings = {}
+        for number, (id, (name, _)) in enumerate(self._suspects.items()):
+            self.job.step("Reading pages with the repaired rules", number, len(self._suspects))
+            reading = read_page(self.rules, self.store.pages.load(id))
+            if reading.variant >= first_new:
+                readings[id] = reading
+                held.pop(id, None)
+                held |= {id: problems} if (problems := unaccepted(self.rules.schema, reading, name, accepted)) else {}
+        return readings
+
+    def commit(self, readings: dict[int, Reading]) -> int:
+        """Store the repair as an automatic, approved version. Its values do not become known-good."""
+        sources, source = self.store.sources, self.store.sources.get(self.source.id)
+        if source.approved != self.version:
+            raise WorkbenchError(f"Other rules were approved for {source.name} during the run. Run it again.")
+        proposer = " and ".join(dict.fromkeys(self._proposers))
+        version = sources.add_version(
+            source.id, source.version, self.rules, proposer, "Repaired after a redesign", True
+        )
+        sources.approve(source.id, version)
+        if source.version != self.version:  # the analyst's unapproved work stays the newest
+            working = sources.rules(source.id, source.version)
+            added = self.rules.with_schema(working.schema).variants[
+                len(sources.rules(source.id, self.version).variants) :
+            ]
+            rules = working.model_copy(update={"variants": (*working.variants, *added)})
+            sources.add_version(source.id, version, rules, proposer, f"Version {source.version} with the repair")
+        for id, reading in readings.items():
+            self.store.pages.set_reading(id, version, reading)
+        return version
+
+    def quarantine(self, run: int, version: int, reasons: list[str], held: dict[int, list[Problem]]) -> Quarantine:
+        page, verdict = self._refused or (next(iter(held), None), Verdict("quarantined", None))
+        old = self._suspects.get(page or 0, ("", None))[1]
+        return Quarantine(
+            run=run,
+            version=version,
+            reasons=tuple(reasons),
+            page=page,
+            old_page=None if old == page else old,
+            proposal=verdict.proposal,
+            proposer=verdict.proposer,
+            reproduced=tuple(verdict.reproduced),
+        )

@@ -1,0 +1,1 @@
+"""Make, change, import and export sources."""

@@ -1,0 +1,79 @@
+"""Pick, on a list page, the links that lead to a source's pages."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
+
+from workbench.gui.dialogs.dialog import Dialog
+from workbench.gui.theme import field_colour
+from workbench.gui.viewer.page_view import Mark, PageView
+from workbench.gui.widgets import label, row, tool
+from workbench.learning.links import item_links, next_link
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.reading import run_read
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.scopes import Scope
+from workbench.store.models import Plan
+
+_KINDS = ("item", "next page")
+
+
+class FollowDialog(Dialog):
+    def __init__(self, parent: QWidget, page: Page, plan: Plan, collect: Callable[[Plan], object]) -> None:
+        super().__init__(parent, "Collect pages from a list")
+        self._tree, self._plan, self._collect = page.parse(), plan, collect
+        self._reads: list[Read | None] = [None, None]
+        self.view, self.limit, self.found = (
+            PageView("List page"),
+            QSpinBox(minimum=1, maximum=10_000, value=plan.limit),
+            label(),
+        )
+        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        self.limit.setAccessibleName("Most pages a run")
+        texts = ("1. Click one item's link", "2. Click “next page” (optional)")
+        self.steps = [tool(text, text, partial(self._step, n), checkable=True) for n, text in enumerate(texts)]
+        top = row(*self.steps, self.found, None, label("Most pages a run"), self.limit)
+        note = label(
+            "Up to ten pages are saved for review now. Each run follows the links again, for all of them.", "muted"
+        )
+        self.arrange(top, self.view, note, verb="Collect", action=self._finish)
+        self.view.show_page(page, self._tree)
+        self.view.hide_overlays(True)
+        self.view.picked.connect(self._picked)
+        self.finished.connect(self.view.dispose)
+        self._step(0)
+        self.resize(1000, 640)
+
+    def _step(self, number: int) -> None:
+        self._current = number
+        for place, step in enumerate(self.steps):
+            step.setChecked(place == number)
+        self.view.set_picking(_KINDS[number], field_colour(number))
+
+    def _picked(self, node: Node) -> None:
+        try:
+            self._reads[self._current] = (item_links, next_link)[self._current](self._tree, node)
+        except WorkbenchError as error:
+            self.complain(error)
+            return
+        self.error.hide()
+        hits = [run_read(read, Scope(self._tree), link=True) if read else [] for read in self._reads]
+        self.view.mark(
+            [Mark(hit.nodes[0], "", field_colour(n), _KINDS[n]) for n, found in enumerate(hits) for hit in found[:300]]
+        )
+        self.found.setText(counted(len({hit.text for hit in hits[0]}), "item") + ", and a next page" * bool(hits[1]))
+        self._step(1)
+
+    def _finish(self) -> None:
+        items, next_page = self._reads
+        if not (items or next_page):
+            raise WorkbenchError("Click a link on the page first.")
+        self._collect(
+            self._plan.model_copy(update={"items": items, "next_page": next_page, "limit": self.limit.value()})
+        )

@@ -1,0 +1,1 @@
+"""The values, rules, attempts and history of the open source."""

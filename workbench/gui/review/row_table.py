@@ -1,0 +1,142 @@
+"""A listing's records as a table that can be edited."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex
+from PySide6.QtWidgets import (
+    QAbstractItemView,
+    QLineEdit,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
+    QTableWidgetItem,
+    QWidget,
+)
+
+from workbench.app.review.review import Cell
+from workbench.gui.review.field_form import STATES
+from workbench.gui.review.match_bar import MatchBar
+from workbench.gui.shell.context import Context
+from workbench.gui.theme import swatch
+from workbench.gui.viewer.picking import Picking
+from workbench.gui.widgets import Table, cell, column, label, row, shown, tool
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.values import as_list
+
+Position = QModelIndex | QPersistentModelIndex
+_SEPARATOR = " · "  # between the values of a many-valued cell
+
+
+class _Editing(QStyledItemDelegate):
+    """Edits the cell's value, not the marked text that the table shows."""
+
+    def __init__(self, context: Context, matches: MatchBar, parent: QWidget) -> None:
+        super().__init__(parent)
+        self._context, self._matches = context, matches
+
+    def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Position) -> QWidget:
+        editor = QLineEdit(parent, maxLength=2**24)
+        editor.setAccessibleName(self._context.field.name)
+        editor.textEdited.connect(lambda text: self._matches.search(text.rpartition(_SEPARATOR)[2]))
+        return editor
+
+    def setEditorData(self, editor: QWidget, index: Position) -> None:
+        if isinstance(editor, QLineEdit) and not editor.isModified() and (review := self._context.paged):
+            editor.setText(shown(review.cell(index.row(), review.rules.schema.fields[index.column()]).text))
+
+    def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Position) -> None:
+        if isinstance(editor, QLineEdit) and editor.isModified() and (review := self._context.paged):
+            field, text = review.rules.schema.fields[index.column()], editor.text()
+            if as_list(text):
+                review.set_value(index.row(), field, text.split(_SEPARATOR) if field.many else text)
+            else:
+                review.revert(index.row(), field)
+            self._context.changed()
+
+
+class RowTable(QWidget):
+    def __init__(self, context: Context, picking: Picking, matches: MatchBar) -> None:
+        super().__init__()
+        self._context, self._picking, self._matches = context, picking, matches
+        self.table = Table("Rows", hint="No rows. Press Add row, and click one on the page.")
+        self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.table.setEditTriggers(
+            QAbstractItemView.EditTrigger.DoubleClicked
+            | QAbstractItemView.EditTrigger.AnyKeyPressed
+            | QAbstractItemView.EditTrigger.EditKeyPressed
+        )
+        self.table.setTabKeyNavigation(True)
+        self.table.setItemDelegate(_Editing(context, matches, self))
+        self.table.verticalHeader().show()
+        self.count, self.note = label(role="heading"), label(wrap=True, role="doubt")
+        self.add = tool(
+            "Add row", "Click a row on the page that the rules miss", partial(picking.toggle, "add row"), True
+        )
+        self.reject = tool(
+            "Reject row", "Click a row on the page that is not a record", partial(picking.toggle, "reject row"), True
+        )
+        absent = tool("None", "This cell is not on the page (Ctrl+0)", self.toggle_absent)
+        self._body = column(
+            row(self.count, None, absent, self.add, self.reject, spacing=3), self.table, self.note, margin=6
+        )
+        self.setLayout(self._body)
+        self._shape: object = None
+        self.table.currentCellChanged.connect(self._moved)
+        context.focused.connect(self._show_focus)
+        picking.changed.connect(self._show_focus)
+
+    def toggle_absent(self) -> None:
+        if self.table.rowCount():
+            self._context.change(lambda review: review.toggle_absent(self._context.line, self._context.field))
+
+    def _moved(self, line: int, place: int) -> None:
+        if line >= 0 and (line, place) != (self._context.line, self._context.column):
+            self._context.focus(line, place)
+
+    def refresh(self) -> None:
+        review, table = self._context.paged, self.table
+        assert review is not None
+        fields = review.rules.schema.fields
+        self._body.addWidget(self._matches)
+        shape = (fields, review.page_id, len(review.lines) > 1)
+        table.blockSignals(True)
+        if shape != self._shape:
+            table.set_headings([field.name for field in fields])
+            for place in range(len(fields)):
+                table.horizontalHeaderItem(place).setIcon(swatch(place))  # type: ignore[union-attr]
+        table.fill_lazily(len(review.lines), self._cells, None if shape == self._shape else 130)
+        table.blockSignals(False)
+        self._shape = shape
+        found = sum(line.row is not None for line in review.lines)
+        unconfirmed = ", unconfirmed" * (not review.answers.records)
+        self.count.setText(counted(found, "row") + unconfirmed if found else "No rows yet")
+        self._show_focus()
+
+    def _cells(self, line: int) -> list[QTableWidgetItem]:
+        review = self._context.paged
+        there = review and line < len(review.lines)
+        return [_item(review.cell(line, field)) for field in review.rules.schema.fields] if review and there else []
+
+    def _show_focus(self) -> None:
+        context, review = self._context, self._context.paged
+        self.add.setChecked(self._picking.mode == "add row")
+        self.reject.setChecked(self._picking.mode == "reject row")
+        if review and review.rules.schema.is_listing:
+            notes = [p.sentence for p in review.traced.result.problems if p.field is None]
+            if review.lines:
+                self.table.setCurrentCell(context.line, context.column)
+                notes.append(review.cell(context.line, context.field).problem)
+            if not review.traced.scopes:
+                notes = ["Pick or type the cells of one or two rows, then apply. The other rows are found for you."]
+            self.note.setText(" ".join(filter(None, notes)))
+
+    def edit_current(self) -> None:
+        self.table.setFocus()
+
+
+def _item(value: Cell) -> QTableWidgetItem:
+    sign, word, _ = STATES[value.state]
+    role = {"edited": "accent", "doubtful": "doubt"}.get(value.state, "doubt" * bool(value.problem))
+    text = "(none)" if value.absent else shown(value.text)
+    return cell(f"{sign} {text}" if role else text, role, f"{text}\n{word}. {value.problem}", wash=bool(role))

@@ -1,0 +1,1 @@
+"""The overview, the review queue and the runs."""

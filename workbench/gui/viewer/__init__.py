@@ -1,0 +1,1 @@
+"""The saved page in an inert web view, and picking on it."""
