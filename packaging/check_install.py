@@ -9,10 +9,10 @@ from collections.abc import Callable
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from workbench.app.application import App
 from workbench.app.jobs import Job
 from workbench.app.sources.exporting import export
 from workbench.gui.start import application
-from workbench.store.store import Store
 
 
 def main() -> int:
@@ -27,7 +27,8 @@ def main() -> int:
             raise TimeoutError("The window did not respond.")
 
     with TemporaryDirectory() as folder:
-        window = Window(store := Store(Path(folder, "store.db")))
+        app = App(Path(folder, "store.db"))
+        window = Window(app)
         space = window.workspace
         window.show()
         window.source_actions.event_demo()
@@ -40,7 +41,7 @@ def main() -> int:
         space.correcting.commit(also_approve=True)
         window.context.turn(1)
         title = space.fields.form.rows[0].editor.text()
-        export(store, store.sources.all()[0], "python", Path(folder, "scraper.py"), Job())
+        export(app.store, window.source_actions.current.source, "python", Path(folder, "scraper.py"), Job())
         window.close()
         window.dispose()
     print(f"After the correction, the second page's title is {title!r}.")

@@ -12,6 +12,7 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
+from workbench.app.application import App
 from workbench.gui.start import application
 from workbench.store.store import Store
 
@@ -37,7 +38,7 @@ def drawn(view):
 def opened(store):
     from workbench.gui.shell.window import Window
 
-    window = Window(store)
+    window = Window(App(store.path))
     window.show()
     gc.freeze()
     if window.context.paged:

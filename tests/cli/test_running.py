@@ -80,7 +80,7 @@ def test_confirmed_run_is_what_a_repair_must_reproduce(fund, cli, tmp_path):
     assert (cli("run", "fund", "fund.html").code, last_run(cli)["status"]) == (0, "healed")
 
 
-def test_accepted_oddity_is_not_raised_tomorrow_but_the_same_blank_elsewhere_is(events, cli, store, job, tmp_path):
+def test_accepted_problem_is_not_raised_tomorrow_but_the_same_blank_elsewhere_is(events, cli, store, job, tmp_path):
     def without_venue(*event):
         return classic(*event).replace(f"<tr><th>Venue</th><td>{event[2]}</td></tr>", "")
 

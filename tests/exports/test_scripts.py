@@ -4,8 +4,9 @@ import subprocess
 import sys
 
 from tests.sites import EVENTS, classic, holdings, values
+from workbench.app.sources.routes import set_route
 from workbench.runtime.rules.reads import Read
-from workbench.store.models import Plan
+from workbench.runtime.rules.route import Route
 
 
 def run(*words):
@@ -67,8 +68,8 @@ def test_spider_crawls_a_real_site(events, cli, store, site, tmp_path):
         "/gone": "<h2>Cancelled</h2>",
     }
     items, following = Read(css="a.item", attr="href"), Read(css='a[rel="next"]', attr="href")
-    store.sources.set_plan(
-        store.sources.named("shows").id, Plan(urls=(f"{site.url}/list",), items=items, next_page=following)
+    set_route(
+        store, store.sources.named("shows").id, Route(urls=(f"{site.url}/list",), items=items, next_page=following)
     )
     cli("export", "shows", "--to", "scrapy", "-o", "spider.py")
     quick = ("-s", "AUTOTHROTTLE_ENABLED=0", "-s", "DOWNLOAD_DELAY=0")

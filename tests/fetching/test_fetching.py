@@ -12,7 +12,7 @@ from workbench.fetching.addresses import is_public
 from workbench.fetching.client import Client, Manners
 from workbench.fetching.crawl import Crawler
 from workbench.learning.links import item_links, next_link
-from workbench.store.models import Plan
+from workbench.runtime.rules.route import Route
 
 QUICK = Manners(delay=0, silence=0.3)
 
@@ -133,7 +133,7 @@ def test_each_run_follows_the_picked_links_again_with_conditional_requests(event
     tree = wb.Page(site.routes["/list"], f"{site.url}/list").parse()
     links = {"items": item_links(tree, tree.select("li a")[2]), "next_page": next_link(tree, tree.select("p a")[1])}
     source = store.sources.named("shows")
-    assert catalog.collect_pages(store, source, Plan(urls=(f"{site.url}/list",), limit=4, **links), job).new == 3
+    assert catalog.collect_pages(store, source, Route(urls=(f"{site.url}/list",), limit=4, **links), job).new == 3
     assert run_source(store, store.sources.named("shows"), job).summary.records == 3
     site.routes["/list2"] = listing([2, 3, 4])
     summary = run_source(store, store.sources.named("shows"), job).summary
@@ -150,6 +150,8 @@ def test_only_what_the_user_added_is_fetched(cli, site, store, job, tmp_path):
     assert cli("add", "live", f"{site.url}/p").code == cli("approve", "live").code == 0
     cli("export", "live", "--to", "rules", "-o", "r.json")
     assert (site.url in (tmp_path / "r.json").read_text(), cli("import", "r.json").code) == (False, 0)
-    assert (store.sources.named("live").plan.enabled, store.sources.named("live 2").plan) == (True, Plan())
+    imported = store.sources.named("live 2")
+    assert (store.sources.named("live").fetches, imported.fetches) == (True, False)
+    assert store.sources.rules(imported.id, 1).route == Route()
     del site.routes["/p"]
     assert run_source(store, store.sources.named("live"), job).summary.status == "quarantined"

@@ -7,9 +7,9 @@ from PySide6.QtGui import QDropEvent, QKeyEvent, QKeySequence, QMouseEvent
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QAbstractButton, QApplication, QDialog, QLineEdit, QWidget
 
+from workbench.app.application import App
 from workbench.gui.shell.window import Window
 from workbench.gui.viewer.page_view import WORLD
-from workbench.store.store import Store
 
 LEFT, PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -20,8 +20,8 @@ class Analyst:
         self.start()
 
     def start(self):
-        self.window = Window(Store())
-        self.context, self.space, self.store = self.window.context, self.window.workspace, self.window.context.store
+        self.window = Window(App())
+        self.context, self.space, self.store = self.window.context, self.window.workspace, self.window.context.app.store
         self.window.resize(1366, 768)
         self.window.show()
         self.settle()

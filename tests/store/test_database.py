@@ -49,7 +49,7 @@ def test_kill_at_any_moment_leaves_a_whole_state(cli, store, tmp_path):
 
 
 def test_newer_store_is_refused_untouched(tmp_path):
-    Database(tmp_path / "s.db", [*MIGRATIONS, "CREATE TABLE later (x)"]).close()
+    Database(tmp_path / "s.db", [*MIGRATIONS, lambda db: db.execute("CREATE TABLE later (x)")]).close()
     before = (tmp_path / "s.db").read_bytes()
     with pytest.raises(wb.WorkbenchError, match=r"s\.db was made by a newer"):
         Store(tmp_path / "s.db")
@@ -58,9 +58,11 @@ def test_newer_store_is_refused_untouched(tmp_path):
 
 def test_migration_keeps_the_data_and_a_failed_one_changes_nothing(events, store):
     with pytest.raises(sqlite3.OperationalError):
-        Database(store.path, [*MIGRATIONS, "DELETE FROM answers; NOT SQL"])
+        Database(store.path, [*MIGRATIONS, lambda db: [db.execute(sql) for sql in ("DELETE FROM answers", "NOT SQL")]])
     assert len(store.answers.key(1)) == 5
-    migrated = Database(store.path, [*MIGRATIONS, "ALTER TABLE sources ADD colour DEFAULT 'red'"])
+    migrated = Database(
+        store.path, [*MIGRATIONS, lambda db: db.execute("ALTER TABLE sources ADD colour DEFAULT 'red'")]
+    )
     assert migrated.rows("SELECT name, colour FROM sources") == [("shows", "red")]
 
 

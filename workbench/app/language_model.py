@@ -5,6 +5,8 @@ from __future__ import annotations
 from threading import Event
 
 from workbench.llm.client import Model, Reply
+from workbench.llm.judge import ModelJudge
+from workbench.llm.proposer import ModelProposer
 from workbench.llm.settings import Choice, Endpoint, chosen_endpoint
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
@@ -24,7 +26,16 @@ def choose_model(store: Store, choice: Choice) -> None:
 
 def chosen_model(store: Store, cancel: Event) -> Model | None:
     endpoint = chosen_endpoint(model_choice(store))
-    return Model(endpoint, cancel) if endpoint else None
+    if endpoint is None:
+        return None
+    return Model(endpoint, cancel)
+
+
+def chosen_advisers(store: Store, cancel: Event) -> tuple[ModelProposer | None, ModelJudge | None]:
+    model = chosen_model(store, cancel)
+    if model is None:
+        return None, None
+    return ModelProposer(model), ModelJudge(model)
 
 
 def try_endpoint(endpoint: Endpoint, cancel: Event) -> str:

@@ -14,9 +14,12 @@ from workbench.store.store import Store
 def read_page(rules: Ruleset, page: Page) -> Reading:
     traced = trace(rules, page, page.parse())
     result = traced.result
+    records = []
+    for record in result.records:
+        records.append({name: plain_value(value) for name, value in record.items()})
     return Reading.model_construct(
         texts=result.texts,
-        records=[{name: plain_value(value) for name, value in record.items()} for record in result.records],
+        records=records,
         problems=result.problems,
         variant=result.variant,
         leans=leans_on_witnesses(rules, traced),
@@ -24,7 +27,7 @@ def read_page(rules: Ruleset, page: Page) -> Reading:
 
 
 def stored_reading(store: Store, page: int, version: int, rules: Ruleset) -> Reading:
-    """Unchanged content under unchanged rules is read once."""
+    """Unchanged content under unchanged rules is read once by each engine."""
     reading = store.pages.reading(page, version)
     if reading is None:
         reading = read_page(rules, store.pages.load(page))

@@ -1,1 +1,1 @@
-"""Commands. Each opens the store, calls one thing in sources, and says what happened."""
+"""Commands. Each opens the store, calls one thing in app, and says what happened."""

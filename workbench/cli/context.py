@@ -6,26 +6,29 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
+from workbench.app.application import App
 from workbench.app.jobs import Job
 from workbench.cli.terminal import Terminal
-from workbench.store.store import Store
 
-DONE, HELD_BACK, BAD_INPUT = 0, 1, 2
+DONE = 0
+HELD_BACK = 1
+BAD_INPUT = 2
 
 
 @dataclass
 class Context:
     store_path: Path | None
     terminal: Terminal
+    creates: bool = False  # whether the command may make a store that is not there
 
     @cached_property
-    def store(self) -> Store:
-        return Store(self.store_path)
+    def app(self) -> App:
+        return App(self.store_path, self.creates)
 
     @cached_property
     def job(self) -> Job:
         return Job(on_step=self.terminal.step)
 
     def close(self) -> None:
-        if "store" in vars(self):
-            self.store.close()
+        if "app" in vars(self):
+            self.app.close()

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import argparse
 import io
-import os
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from typing import NoReturn
 
 from pydantic import ValidationError
 
@@ -16,18 +16,25 @@ from workbench.app.sources.exporting import TARGETS
 from workbench.app.sources.templates import TEMPLATES
 from workbench.cli import review, running
 from workbench.cli.context import BAD_INPUT, Context
-from workbench.cli.terminal import Terminal
+from workbench.cli.terminal import Terminal, abandon_output
+from workbench.logins import safe_to_show
 from workbench.runtime.errors import WorkbenchError, causes
 
 Command = Callable[[Context, argparse.Namespace], int]
 _PAGE = "a file, a folder or a URL"
 
 
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        """The message may quote an argument."""
+        super().error(safe_to_show(message))
+
+
 def parser() -> argparse.ArgumentParser:
-    shared = argparse.ArgumentParser(add_help=False, argument_default=argparse.SUPPRESS)
+    shared = _Parser(add_help=False, argument_default=argparse.SUPPRESS)
     shared.add_argument("--store", type=Path, metavar="FILE", help="instead of WORKBENCH_STORE or the default store")
     shared.add_argument("--log-json", action="store_true", help="write messages as JSON Lines")
-    top = argparse.ArgumentParser("workbench", parents=[shared], description="With no command, open the window.")
+    top = _Parser("workbench", parents=[shared], description="With no command, open the window.")
     top.add_argument("--version", action="version", version=version("correction-workbench"))
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 
@@ -48,6 +55,9 @@ def parser() -> argparse.ArgumentParser:
     correct.add_argument("answers", type=Path, metavar="ANSWERS.jsonl")
     correct.add_argument("--accept-equivalent", action="store_true", help="take a page's text that says the same")
     correct.add_argument("--relax", action="store_true", help="drop the constraints that the answers break")
+    forget = command("forget", "withdraw answers, and the rules that rested on them alone", review.forget)
+    forget.add_argument("pages", nargs="*", metavar="PAGE", help="a saved page's name or URL (default: all)")
+    forget.add_argument("--field", metavar="F", help="only this field's answers")
     formats = command("formats", "say how a source writes numbers and dates", review.formats)
     formats.add_argument("answers", nargs="*", metavar="QUESTION=ANSWER")
     approve = command("approve", "confirm the values on all saved pages, or those of a run", review.approve)
@@ -69,6 +79,8 @@ def parser() -> argparse.ArgumentParser:
     extract = command("extract", "apply a rules file to pages, with no store", running.extract, named=False)
     extract.add_argument("rules", type=Path, metavar="RULES.json")
     extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
+    for sub in (add, load):
+        sub.set_defaults(creates=True)
     for sub in (show, status, queue):
         sub.add_argument("--json", action="store_true", help="print JSON")
     for sub in (run, extract):
@@ -93,7 +105,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
 def execute(arguments: argparse.Namespace) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    context = Context(getattr(arguments, "store", None), Terminal(getattr(arguments, "log_json", False)))
+    terminal = Terminal(getattr(arguments, "log_json", False))
+    context = Context(getattr(arguments, "store", None), terminal, getattr(arguments, "creates", False))
     try:
         code: int = arguments.action(context, arguments)
         sys.stdout.flush()
@@ -103,14 +116,18 @@ def execute(arguments: argparse.Namespace) -> int:
         return BAD_INPUT
     except ValidationError as error:  # everything else is validated where it comes in
         context.terminal.say(
-            f"The store {context.store.path} is damaged: {causes(error)}. Restore it from a backup.", "error"
+            f"The store {context.app.path} is damaged: {causes(error)}. Restore it from a backup.", "error"
         )
         return BAD_INPUT
     except KeyboardInterrupt:
         context.terminal.say("Interrupted. What was not finished was not kept.", "error")
         return 130
     except BrokenPipeError:  # as in `workbench run ... | head`
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        abandon_output()
         return 141
     finally:
         context.close()
+        try:
+            sys.stdout.flush()
+        except OSError:  # the command has said so already
+            abandon_output()

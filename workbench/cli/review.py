@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from dataclasses import asdict, replace
+from dataclasses import replace
 
-from workbench.app.readings import read_page
-from workbench.app.review import approval, corrections, versions
+from workbench.app.problem_kinds import facts_of
+from workbench.app.review import approval, corrections, forgetting, versions
 from workbench.app.review.answer_files import read_answers
 from workbench.app.review.corrections import Correction
-from workbench.app.runs.status import state_of
+from workbench.app.review.saved_pages import current_readings
+from workbench.app.runs.status import standing_of
 from workbench.app.sources import catalog, exporting
 from workbench.app.sources.templates import template
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
@@ -19,74 +20,61 @@ from workbench.exports.records import json_line
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.formats import QUESTIONS
-from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Reading
+from workbench.runtime.rules.formats import QUESTIONS, Question
 
 _LINES = 40  # of one kind; `show` has the rest
 
 
 def add(context: Context, arguments: Namespace) -> int:
-    store, say = context.store, context.terminal.say
-    given = read_schema(arguments.schema) if arguments.schema else arguments.template and template(arguments.template)
-    if source := store.sources.find(arguments.name.strip()):
-        first = store.sources.rules(source.id, 1).schema
-        if given and given not in (first, store.sources.rules(source.id, source.version).schema):
-            raise WorkbenchError(
-                f"{source.name} exists, with other fields. Leave the fields out to add pages, or choose another name."
-            )
-        added = catalog.add_pages(store, source, arguments.pages, context.job, arguments.render)
-    else:
-        added = catalog.new_source(
-            store, arguments.name, given or template("event"), arguments.pages, context.job, arguments.render
-        )
+    schema = None
+    if arguments.schema:
+        schema = read_schema(arguments.schema)
+    elif arguments.template:
+        schema = template(arguments.template)
+    added = catalog.add(context.app.store, arguments.name, schema, arguments.pages, context.job, arguments.render)
     for error in added.errors:
-        say(error, "error")
-    say(f"Added {counted(added.new, 'page')} to {added.source.name}.")
-    return BAD_INPUT if added.errors else DONE
-
-
-def show(context: Context, arguments: Namespace) -> int:
-    store = context.store
-    source = store.sources.named(arguments.name)
-    rules, key = store.sources.rules(source.id, source.version), store.answers.key(source.id)
-    state, _ = state_of(store, source)
-    entries = store.pages.saved(source.id)
-    readings = [store.pages.reading(e.id, source.version) or read_page(rules, store.pages.load(e.id)) for e in entries]
-    if arguments.json:
-        pages = [
-            {
-                "name": e.name,
-                "url": e.url,
-                "confirmed": e.id in key,
-                "texts": r.texts,
-                "records": r.records,
-                "problems": [asdict(p) for p in r.problems],
-            }
-            for e, r in zip(entries, readings, strict=True)
-        ]
-        facts = {
-            "name": source.name,
-            "state": state,
-            "version": source.version,
-            "approved_version": source.approved,
-        }
-        print(json_line(facts | {"questions": versions.open_questions(rules, readings), "pages": pages}))
-        return DONE
-    out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
-    for entry, reading in zip(entries, readings, strict=True):
-        out(f"\n{entry.name}{' (confirmed)' * (entry.id in key)}")
-        for texts in reading.texts:
-            cells = [f"{name}: {quoted(text)}" for name, text in texts.items()]
-            out("  " + (", " if rules.schema.is_listing else "\n  ").join(cells))
-        for problem in reading.problems:
-            out(f"  ! {problem}")
-    _ask(context, source.name, rules, readings)
+        context.terminal.say(error, "error")
+    context.terminal.say(f"Added {counted(added.new, 'page')} to {added.source.name}.")
+    if added.errors:
+        return BAD_INPUT
     return DONE
 
 
-def _ask(context: Context, name: str, rules: Ruleset, readings: list[Reading]) -> None:
-    for question in versions.open_questions(rules, readings):
+def show(context: Context, arguments: Namespace) -> int:
+    named = context.app.named(arguments.name)
+    source = named.source
+    state = standing_of(named.store, source).state
+    pages = current_readings(named.store, source)
+    questions = versions.open_questions(named.rules, [reading for _, reading, _ in pages])
+    if arguments.json:
+        listed = []
+        for entry, reading, confirmed in pages:
+            values = {
+                "texts": reading.texts,
+                "records": reading.records,
+                "problems": list(map(facts_of, reading.problems)),
+            }
+            listed.append({"name": entry.name, "url": entry.url, "confirmed": confirmed, **values})
+        facts = {"name": source.name, "state": state, "version": source.version, "approved_version": source.approved}
+        print(json_line(facts | {"questions": questions, "pages": listed}))
+        return DONE
+    out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
+    separator = ", " if named.rules.schema.is_listing else "\n  "
+    for entry, reading, confirmed in pages:
+        heading = entry.name
+        if confirmed:
+            heading += " (confirmed)"
+        out(f"\n{heading}")
+        for texts in reading.texts:
+            out("  " + separator.join(f"{name}: {quoted(text)}" for name, text in texts.items()))
+        for problem in reading.problems:
+            out(f"  ! {problem}")
+    _ask(context, source.name, questions)
+    return DONE
+
+
+def _ask(context: Context, name: str, questions: list[Question]) -> None:
+    for question in questions:
         text, choices = QUESTIONS[question]
         context.terminal.say(
             f"{text} Answer with: workbench formats {name!r} {question}={'|'.join(choices)}", "warning"
@@ -94,27 +82,43 @@ def _ask(context: Context, name: str, rules: Ruleset, readings: list[Reading]) -
 
 
 def correct(context: Context, arguments: Namespace) -> int:
-    store, say = context.store, context.terminal.say
-    source = store.sources.named(arguments.name)
+    store = context.app.store
+    source = context.app.named(arguments.name).source
     job = replace(context.job, on_attempt=lambda attempt: _tell_attempt(context, attempt))
     edits = read_answers(store, source, arguments.answers)
     correction = corrections.try_correction(store, source, edits, job, arguments.accept_equivalent)
-    rules, conflicts = correction.outcome.rules, correction.outcome.conflicts
+    rules = correction.outcome.rules
     if rules is None:
         _tell_failure(context, correction)
         return HELD_BACK
-    if conflicts and arguments.relax:
+    if correction.outcome.conflicts and arguments.relax:
         correction = versions.with_relaxed(store, correction, job)
     try:
         version = corrections.commit(store, correction)
     except WorkbenchError as refusal:
-        say(str(refusal), "error")
+        context.terminal.say(str(refusal), "error")
         return HELD_BACK
-    names = {entry.id: entry.name for entry in store.pages.saved(source.id)}
-    others = [change for change in correction.changes if not change.edited]
+    _tell_commit(context, correction, version)
+    _ask(context, source.name, versions.open_questions(rules, list(correction.readings.values())))
+    if correction.ask_next:
+        context.terminal.say(f"Check this page next: {correction.page_names[correction.ask_next]}")
+    return DONE
+
+
+def _tell_commit(context: Context, correction: Correction, version: int) -> None:
+    say = context.terminal.say
+    others = correction.other_changes
     for change in others[:_LINES]:
-        say(f"  {names[change.page]}, {change.field}: {quoted(change.before)} is now {quoted(change.after)}")
-    say(f"Committed version {version} of {source.name}. {counted(len(others), 'other value')} changed.")
+        page = correction.page_names[change.page]
+        say(f"  {page}, {change.field}: {quoted(change.before)} is now {quoted(change.after)}")
+    say(f"Committed version {version} of {correction.source.name}. {counted(len(others), 'other value')} changed.")
+    if correction.yielded:
+        count = counted(len(correction.yielded), "approved value")
+        say(f"{count} yielded to your answers, and left known-good:", "warning")
+    for value in correction.yielded:  # all of them, since nothing else keeps them
+        say(f"  {value.page_name}, {value.field}: {quoted(value.value)}", "warning")
+    if correction.unruled:
+        say(f"No answer shows {', '.join(correction.unruled)} any more, so no rule is left for it.", "warning")
     if correction.lost:
         say(f"{counted(correction.lost, 'value')} that the old rules read are now empty.", "warning")
     for problem in correction.outcome.conflicts:
@@ -122,10 +126,6 @@ def correct(context: Context, arguments: Namespace) -> int:
             f"A confirmed value breaks the schema. {problem} To drop that constraint, correct again with --relax.",
             "warning",
         )
-    _ask(context, source.name, rules, list(correction.readings.values()))
-    if correction.ask_next:
-        say(f"Check this page next: {names[correction.ask_next]}")
-    return DONE
 
 
 def _tell_attempt(context: Context, attempt: Attempt) -> None:
@@ -149,39 +149,48 @@ def _tell_failure(context: Context, correction: Correction) -> None:
     say(f"{correction.failure} Nothing was changed.", "error")
 
 
+def forget(context: Context, arguments: Namespace) -> int:
+    source = context.app.named(arguments.name).source
+    context.terminal.say(forgetting.forget_named(context.app.store, source, arguments.pages, arguments.field).sentence)
+    return DONE
+
+
 def formats(context: Context, arguments: Namespace) -> int:
-    store = context.store
-    source = store.sources.named(arguments.name)
-    rules = store.sources.rules(source.id, source.version)
-    pairs = (answer.partition("=") for answer in arguments.answers)
-    rules = versions.with_formats(
-        rules, {name: int(text) if text.isdecimal() else text or None for name, _, text in pairs}
-    )
-    if versions.change_rules(store, source, rules, "Set the formats") != source.version:
-        context.terminal.say(f"Committed version {source.version + 1} of {source.name}. Approve it to use it.")
-    print(json_line(rules.formats.model_dump()))
+    answers: dict[str, object] = {}
+    for answer in arguments.answers:
+        question, _, text = answer.partition("=")
+        answers[question] = text or None
+        if text.isdecimal():
+            answers[question] = int(text)
+    before = context.app.named(arguments.name)
+    after = before.set_formats(answers)
+    if after.source.version != before.source.version:
+        context.terminal.say(f"Committed version {after.source.version} of {after.source.name}. Approve it to use it.")
+    print(json_line(after.rules.formats.model_dump()))
     return DONE
 
 
 def approve(context: Context, arguments: Namespace) -> int:
-    source = context.store.sources.named(arguments.name)
+    source = context.app.named(arguments.name).source
     if arguments.run is None:
-        context.terminal.say(approval.approve(context.store, source, all_pages=True).sentence)
+        context.terminal.say(approval.approve(context.app.store, source, all_pages=True).sentence)
     else:
-        pages = approval.confirm_run(context.store, source, arguments.run, context.job)
+        pages = approval.confirm_run(context.app.store, source, arguments.run, context.job)
         context.terminal.say(f"Confirmed run {arguments.run}. Known-good: {counted(pages, 'page')}.")
     return DONE
 
 
 def export(context: Context, arguments: Namespace) -> int:
-    source = context.store.sources.named(arguments.name)
-    exporting.export(context.store, source, arguments.to, arguments.output, context.job)
-    newer = f" Version {source.version} is newer, but not approved." * (source.version != source.approved)
-    context.terminal.say(f"Exported version {source.approved} of {source.name} to {arguments.output}.{newer}")
+    named = context.app.named(arguments.name)
+    source = named.source
+    exporting.export(named.store, source, arguments.to, arguments.output, context.job)
+    context.terminal.say(
+        f"Exported version {source.approved} of {source.name} to {arguments.output}.{named.unapproved_note}"
+    )
     return DONE
 
 
 def import_(context: Context, arguments: Namespace) -> int:
-    source = catalog.import_rules(context.store, arguments.rules, arguments.name)
+    source = catalog.import_rules(context.app.store, arguments.rules, arguments.name)
     context.terminal.say(f"Imported {source.name}. It is in review: add some pages, check them, and approve it.")
     return DONE

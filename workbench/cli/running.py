@@ -4,15 +4,18 @@ from __future__ import annotations
 
 import sys
 from argparse import Namespace
-from dataclasses import asdict, replace
+from dataclasses import replace
+from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
+from workbench.app.problem_kinds import facts_of
 from workbench.app.runs.extracting import Extraction
 from workbench.app.runs.queue import raw_text, review_queue
-from workbench.app.runs.running import run_source
-from workbench.app.runs.shipping import output_for, run_table
-from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview, run_sentence
+from workbench.app.runs.reports import RunReport
+from workbench.app.runs.running import run_all, run_source
+from workbench.app.runs.shipping import output_for
+from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.terminal import out
 from workbench.exports.records import Table, check_output, json_line, write_file, write_lines
@@ -20,8 +23,6 @@ from workbench.exports.rules_file import read_rules
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.store.runs import Run
-from workbench.store.sources import Source
 
 _REASONS = 50  # `queue` has the rest
 
@@ -29,14 +30,21 @@ _REASONS = 50  # `queue` has the rest
 def _write(table: Table, path: Path | None) -> None:
     if path:
         write_file(table, path)
-    else:
+        return
+    try:
         write_lines(table, sys.stdout)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise WorkbenchError(f"Standard output cannot be written: {error.strerror}.") from None
 
 
 def _tell_held(context: Context, held: list[tuple[str, Problem]]) -> None:
     for origin, problem in held[:_REASONS]:
+        facts = facts_of(problem)
         context.terminal.say(
-            f"Held back {origin}: {problem}", "warning", page=origin, field=problem.field, kind=problem.kind
+            f"Held back {origin}: {problem}", "warning", page=origin, field=facts["field"], kind=facts["kind"]
         )
     if len(held) > _REASONS:
         context.terminal.say("There are more problems than these.", "warning")
@@ -45,53 +53,72 @@ def _tell_held(context: Context, held: list[tuple[str, Problem]]) -> None:
 def run(context: Context, arguments: Namespace) -> int:
     if bool(arguments.name) == arguments.all:
         raise WorkbenchError("Name one source, or give --all without a name or pages.")
-    store, output = context.store, arguments.output
-    if output:
-        check_output(output)
+    store = context.app.store
+    if arguments.output:
+        check_output(arguments.output)
     try:
-        if not arguments.all:
-            return _run_one(context, arguments, store.sources.named(arguments.name), output)
-        codes = [DONE]
-        for source in store.sources.all():
-            try:
-                if source.approved:
-                    codes.append(_run_one(context, arguments, source, output and output_for(output, source)))
-                else:
-                    context.terminal.say(f"Skipped {source.name}, which has no approved rules.", "warning")
-            except WorkbenchError as error:
-                context.terminal.say(f"{source.name}: {error}", "error", source=source.name)
-                codes.append(HELD_BACK)
-        return max(codes)
+        if arguments.all:
+            return _run_all(context, arguments)
+        source = context.app.named(arguments.name).source
+        report = run_source(
+            store, source, context.job, arguments.pages, repair=arguments.repair, render=arguments.render
+        )
+        _deliver(context, arguments, report)
+        return _exit_code(report)
     finally:
         if arguments.metrics:
             export_metrics(store, arguments.metrics)
 
 
-def _run_one(context: Context, arguments: Namespace, source: Source, output: Path | None) -> int:
-    store, say = context.store, context.terminal.say
-    done = run_source(store, source, context.job, arguments.pages, repair=arguments.repair, render=arguments.render)
-    summary = done.summary
-    if summary.status != "quarantined":
-        table = run_table(store, source, done, context.job, typed=not arguments.texts)
-        mixed = arguments.all and not output
-        _write(replace(table, rows=(row | {"_source": source.name} for row in table.rows)) if mixed else table, output)
+def _run_all(context: Context, arguments: Namespace) -> int:
+    deliver = partial(_deliver, context, arguments)
+    runs = run_all(context.app.store, context.job, deliver, repair=arguments.repair, render=arguments.render)
+    codes = [DONE, *map(_exit_code, runs.reports)]
+    for name in runs.skipped:
+        context.terminal.say(f"Skipped {name}, which has no approved rules.", "warning")
+    for name, error in runs.errors.items():
+        context.terminal.say(f"{name}: {error}", "error", source=name)
+        codes.append(HELD_BACK)
+    return max(codes)
+
+
+def _deliver(context: Context, arguments: Namespace, report: RunReport) -> None:
+    def write(table: Table) -> None:
+        output = arguments.output
+        if arguments.all and output:
+            output = output_for(output, report.source)
+        elif arguments.all:
+            table = replace(table, rows=(row | {"_source": report.source.name} for row in table.rows))
+        _write(table, output)
+
+    report.deliver(write, context.job, typed=not arguments.texts)
+    _tell_run(context, report)
+
+
+def _tell_run(context: Context, report: RunReport) -> None:
+    say = context.terminal.say
+    name = report.source.name
+    summary = report.summary
     for error in summary.errors:
-        say(error, "error", source=source.name)
-    pages = store.runs.pages(done.id, held_only=True)
-    _tell_held(context, list(islice(((page.origin, p) for page in pages for p in page.open_problems), _REASONS + 1)))
-    for reason in summary.reasons if summary.status != "healthy" else ():
-        say(reason, "warning", source=source.name)
-    level = "error" if summary.status == "quarantined" else "info"
-    say(
-        f"{source.name}, run {done.id}: {run_sentence(summary)}",
-        level,
-        source=source.name,
-        run=done.id,
-        **summary.model_dump(exclude={"reasons", "errors"}),
-    )
-    if summary.status == "quarantined":
+        say(error, "error", source=name)
+    _tell_held(context, list(islice(report.held(), _REASONS + 1)))
+    if summary.status != "healthy":
+        for reason in summary.reasons:
+            say(reason, "warning", source=name)
+    level = "info" if summary.succeeded else "error"
+    facts = summary.model_dump(exclude={"reasons", "errors"})
+    say(f"{name}, run {report.id}: {report.sentence}", level, source=name, run=report.id, **facts)
+
+
+def _exit_code(report: RunReport) -> int:
+    summary = report.summary
+    if summary.quarantined:
         return HELD_BACK
-    return BAD_INPUT if summary.bad_files else HELD_BACK if summary.held or summary.errors else DONE
+    if summary.bad_files:
+        return BAD_INPUT
+    if summary.held or summary.errors:
+        return HELD_BACK
+    return DONE
 
 
 def extract(context: Context, arguments: Namespace) -> int:
@@ -107,18 +134,11 @@ def extract(context: Context, arguments: Namespace) -> int:
     _tell_held(context, extraction.held)
     troubled = len({origin for origin, _ in extraction.held})
     context.terminal.say(f"Extracted {counted(extraction.shipped, 'record')}. Problems on {counted(troubled, 'page')}.")
-    return BAD_INPUT if extraction.errors else HELD_BACK if extraction.held else DONE
-
-
-def _run_facts(run: Run | None) -> dict[str, object] | None:
-    if run is None:
-        return None
-    return {
-        "id": run.id,
-        "started_at": run.started_at.isoformat(),
-        "confirmed": run.confirmed,
-        **run.summary.model_dump(),
-    }
+    if extraction.errors:
+        return BAD_INPUT
+    if extraction.held:
+        return HELD_BACK
+    return DONE
 
 
 def _facts(status: Status) -> dict[str, object]:
@@ -128,8 +148,8 @@ def _facts(status: Status) -> dict[str, object]:
         "message": status.message,
         "version": status.source.version,
         "approved_version": status.source.approved,
-        "last_run": _run_facts(status.last_run),
-        "last_good_run": _run_facts(status.last_good_run),
+        "last_run": status.last_run and status.last_run.facts(),
+        "last_good_run": status.last_good_run and status.last_good_run.facts(),
         "row_change": status.row_change,
         "held": status.held,
         "known_good_at": status.known_good_at and status.known_good_at.isoformat(),
@@ -137,7 +157,7 @@ def _facts(status: Status) -> dict[str, object]:
 
 
 def status(context: Context, arguments: Namespace) -> int:
-    statuses = overview(context.store)
+    statuses = overview(context.app.store)
     if arguments.json:
         print(json_line([_facts(status) for status in statuses]))
         return DONE
@@ -152,25 +172,15 @@ def status(context: Context, arguments: Namespace) -> int:
 
 
 def queue(context: Context, arguments: Namespace) -> int:
-    groups = review_queue(context.store)
+    groups = review_queue(context.app.store)
     if arguments.json:
-        print(
-            json_line(
-                [
-                    {
-                        "source": g.source.name,
-                        "run": g.run.id,
-                        "cause": g.cause,
-                        "page": i.origin,
-                        **asdict(i.problem),
-                        "raw": raw_text(context.store, g, i),
-                        "reply": i.reply,
-                    }
-                    for g in groups
-                    for i in g.items
-                ]
-            )
-        )
+        items = []
+        for group in groups:
+            for item in group.items:
+                facts = {"source": group.source.name, "run": group.run.id, "cause": group.cause, "page": item.origin}
+                raw = raw_text(context.app.store, group, item)
+                items.append({**facts, **facts_of(item.problem), "raw": raw, "reply": item.reply})
+        print(json_line(items))
         return DONE
     for group in groups:
         out(f"{group.source.name}: {group.cause} ({len(group.items)})")

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import time
 from dataclasses import dataclass, field
@@ -11,16 +12,33 @@ from workbench.exports.records import json_line
 from workbench.runtime.documents.text import shortened
 from workbench.runtime.rules.values import Text, as_list
 
-_REDRAW_SECONDS, _LOG_SECONDS = 0.1, 10.0
+_REDRAW_SECONDS = 0.1
+_LOG_SECONDS = 10.0
+_CLEAR_LINE = "\r\x1b[K"
 
 
 def inert(text: str) -> str:
     """Without the control characters that a terminal would obey."""
-    return "".join(c if c.isprintable() or c == "\n" else " " if c.isspace() else ascii(c)[1:-1] for c in text)
+    return "".join(map(_inert_character, text))
+
+
+def _inert_character(character: str) -> str:
+    if character.isprintable() or character == "\n":
+        return character
+    if character.isspace():
+        return " "
+    return ascii(character)[1:-1]
 
 
 def quoted(text: Text) -> str:
-    return f'"{shortened(", ".join(as_list(text)), 100)}"' if text else "nothing"
+    if not text:
+        return "nothing"
+    return f'"{shortened(", ".join(as_list(text)), 100)}"'
+
+
+def abandon_output() -> None:
+    """Standard output cannot be written. Without this, Python would try again as it exits."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def out(text: str) -> None:
@@ -36,16 +54,24 @@ class Terminal:
     def say(self, message: str, level: str = "info", **facts: object) -> None:
         if self.json_logs:
             message = json_line({"time": datetime.now(UTC).isoformat(), "level": level, "message": message, **facts})
-        print("\r\x1b[K" * self._drawn + (message if self.json_logs else inert(message)), file=sys.stderr)
+        else:
+            message = inert(message)
+        if self._drawn:
+            message = _CLEAR_LINE + message
+        print(message, file=sys.stderr)
         self._drawn = False
 
     def step(self, text: str, done: int, total: int) -> None:
         """One line that redraws itself on a terminal, and a line now and then in a log."""
         live = sys.stderr.isatty() and not self.json_logs
-        if time.monotonic() - self._drawn_at > (_REDRAW_SECONDS if live else _LOG_SECONDS):
-            self._drawn_at, line = time.monotonic(), f"{text}: {done:,} of {total:,}" if total else text
-            if live:
-                print(f"\r\x1b[K{line}", end="", file=sys.stderr, flush=True)
-                self._drawn = True
-            else:
-                self.say(line)
+        pause = _REDRAW_SECONDS if live else _LOG_SECONDS
+        if time.monotonic() - self._drawn_at <= pause:
+            return
+        self._drawn_at = time.monotonic()
+        if total:
+            text += f": {done:,} of {total:,}"
+        if live:
+            print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+            self._drawn = True
+        else:
+            self.say(text)

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
+from workbench.files import replacing
 from workbench.runtime.errors import WorkbenchError
 
 
@@ -25,25 +25,10 @@ def check_target(path: Path) -> None:
                     raise WorkbenchError(f"{path} is a database, perhaps the store. Choose another name.")
 
 
-@contextmanager
-def whole_file(path: Path) -> Iterator[Path]:
-    """Yield a path to write to. It replaces `path` only if nothing goes wrong."""
+def whole_file(path: Path) -> AbstractContextManager[Path]:
+    """Give a path to write to. It replaces `path` only if nothing goes wrong."""
     check_target(path)
-    target = path.resolve()
-    if target.exists() and not target.is_file():  # a device or a pipe cannot be replaced
-        yield path
-        return
-    partial = target.with_name(f".{target.name[:100]}.{os.getpid()}.part")
-    try:
-        yield partial
-        with partial.open("rb+") as written:
-            os.fsync(written.fileno())
-        partial.replace(target)
-    except OSError as error:
-        raise WorkbenchError(f"{path} cannot be written: {error.strerror}.") from None
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    return replacing(path)
 
 
 def write_text(path: Path, text: str) -> None:

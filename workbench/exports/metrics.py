@@ -9,7 +9,7 @@ from workbench.exports.files import write_text
 
 COUNTERS = {
     "workbench_run_successes": "Runs that shipped.",
-    "workbench_run_failures": "Runs that ended in quarantine.",
+    "workbench_run_failures": "Runs that ended in quarantine, or whose output could not be written.",
     "workbench_model_tokens": "Tokens sent to and received from the model.",
 }
 GAUGES = {

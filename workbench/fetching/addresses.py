@@ -8,6 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from workbench.logins import safe_to_show
 from workbench.runtime.errors import WorkbenchError
 
 _NAT64 = ipaddress.ip_network("64:ff9b::/96")
@@ -20,7 +21,10 @@ class FetchError(WorkbenchError):
 def is_public(address: str) -> bool:
     ip = ipaddress.ip_address(address.partition("%")[0])
     if isinstance(ip, ipaddress.IPv6Address):  # these forms carry an IPv4 address inside
-        ip = ip.ipv4_mapped or ip.sixtofour or (ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF) if ip in _NAT64 else ip)
+        if ip in _NAT64:
+            ip = ipaddress.IPv4Address(int(ip) & 0xFFFFFFFF)
+        else:
+            ip = ip.ipv4_mapped or ip.sixtofour or ip
     return ip.is_global and not ip.is_multicast
 
 
@@ -31,7 +35,7 @@ def host_of(url: str) -> str:
             return parts.hostname
     except ValueError:
         pass
-    raise FetchError(f"{url[:200]} is not an http or https address.")
+    raise FetchError(f"{safe_to_show(url)[:200]} is not an http or https address.")
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,9 @@ class Reach:
     @staticmethod
     def of(url: str, public: Callable[[str], bool] = is_public) -> Reach:
         host = host_of(url)
-        return Reach(None if any(map(public, _resolve(host))) else host, public)
+        if any(map(public, _resolve(host))):
+            return Reach(None, public)
+        return Reach(host, public)
 
     def addresses(self, host: str) -> list[str]:
         """Where to connect. The caller must use these, since a second look-up might give others."""

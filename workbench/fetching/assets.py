@@ -8,20 +8,18 @@ from dataclasses import replace
 
 from workbench.fetching.addresses import FetchError, Reach
 from workbench.fetching.client import Client
-from workbench.runtime.documents.document import joined_url
+from workbench.runtime.documents.document import Tree, joined_url
 from workbench.runtime.documents.page import Page, Resource
 
-_MOST_FILES, _MOST_BYTES, _LARGEST = 80, 25 * 1024 * 1024, 5 * 1024 * 1024
+_MOST_FILES = 80
+_MOST_BYTES = 25 * 1024 * 1024
+_LARGEST = 5 * 1024 * 1024
 _IN_CSS = re.compile(r"""url\(\s*["']?([^"')\s]+)|@import\s+["']([^"']+)""")
 
 
 def with_assets(page: Page, client: Client, reach: Reach, known: dict[str, Resource | None]) -> Page:
     """`known` remembers what was fetched for the site's other pages. A page is kept without what cannot be had."""
-    tree = page.parse()
-    links = [tree.attributes(node).get("href", "") for node in tree.select('link[rel~="stylesheet"]')]
-    links += [a.get("data-src") or a.get("src", "") for a in map(tree.attributes, tree.select("img"))]
-    styles = [*map(tree.source, tree.select("style")), *(tree.attributes(n)["style"] for n in tree.select("[style]"))]
-    wanted = [joined_url(tree.base_url, link) for link in [*links, *_references(" ".join(styles))] if link]
+    wanted = _addresses(page.parse())
     resources: dict[str, Resource] = {}
     for url in wanted:  # style sheets add to the list
         url = url.partition("#")[0]
@@ -38,11 +36,22 @@ def with_assets(page: Page, client: Client, reach: Reach, known: dict[str, Resou
         if resource := known.get(url):
             resources[url] = resource
             if resource.media_type == "text/css":
-                wanted += [
-                    joined_url(url, link) for link in _references(resource.content.decode("latin-1"))[:_MOST_FILES]
-                ]
+                for link in _references(resource.content.decode("latin-1"))[:_MOST_FILES]:
+                    wanted.append(joined_url(url, link))
     return replace(page, resources=resources)
 
 
+def _addresses(tree: Tree) -> list[str]:
+    links = [tree.attributes(node).get("href", "") for node in tree.select('link[rel~="stylesheet"]')]
+    for image in map(tree.attributes, tree.select("img")):
+        links.append(image.get("data-src") or image.get("src", ""))
+    for node in tree.select("style"):
+        links += _references(tree.source(node))
+    for node in tree.select("[style]"):
+        links += _references(tree.attributes(node)["style"])
+    return [joined_url(tree.base_url, link) for link in links if link]
+
+
 def _references(css: str) -> list[str]:
-    return [link for groups in _IN_CSS.findall(css) if not (link := "".join(groups)).startswith("data:")]
+    links = map("".join, _IN_CSS.findall(css))
+    return [link for link in links if not link.startswith("data:")]

@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 import time
+from base64 import b64encode
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from threading import Event
-from urllib.parse import urlsplit
+from urllib.parse import unquote_to_bytes, urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import httpx2
 from protego import Protego
 
 from workbench.fetching.addresses import FetchError, Reach, host_of, is_public
+from workbench.logins import login_of, without_login
 from workbench.runtime.documents.document import joined_url
 from workbench.runtime.documents.limits import MAX_BYTES
 from workbench.runtime.errors import Cancelled
 
 AGENT = "CorrectionWorkbench"
-_REDIRECTS, _TRIES, _ROBOTS_BYTES = 8, 3, 512 * 1024
+_REDIRECTS = 8
+_TRIES = 3
+_ROBOTS_BYTES = 512 * 1024
 _PASSING = (429, 500, 502, 503, 504)
 
 
@@ -44,7 +48,9 @@ class Response:
 
 class Client:
     def __init__(self, cancel: Event | None = None, manners: Manners | None = None) -> None:
-        self.cancel, self.manners = cancel or Event(), manners or Manners()
+        self.cancel = cancel or Event()
+        self.manners = manners or Manners()
+        self._logins: dict[str, str] = {}  # by origin
         self._sessions: dict[str, httpx2.Client] = {}
         self._robots: dict[str, Protego] = {}
         self._last: dict[str, float] = {}
@@ -52,6 +58,16 @@ class Client:
     def close(self) -> None:
         for session in self._sessions.values():
             session.close()
+
+    def take_login(self, url: str) -> str:
+        """The URL without its login, which from now on goes with every request to that origin and to no other."""
+        host_of(url)
+        if login := login_of(url):
+            self._logins[_origin(url)] = login
+        return without_login(url)
+
+    def login_for(self, url: str) -> str:
+        return self._logins.get(_origin(url), "")
 
     def reach(self, url: str) -> Reach:
         return Reach.of(url, self.manners.public)
@@ -72,7 +88,8 @@ class Client:
 
     def admit(self, url: str, reach: Reach, wait: bool = True) -> None:
         """Refuse what robots.txt forbids, and wait for the host's turn."""
-        host, robots = host_of(url), self._robots_for(url, reach)
+        host = host_of(url)
+        robots = self._robots_for(url, reach)
         if not robots.can_fetch(url, AGENT):
             raise FetchError(
                 f"{url} is closed to robots by the site's robots.txt. Save the page from a browser instead."
@@ -88,25 +105,27 @@ class Client:
 
     def _robots_for(self, url: str, reach: Reach) -> Protego:
         """A missing file allows everything, and one that cannot be had allows nothing (RFC 9309)."""
-        origin = "{0.scheme}://{0.netloc}".format(urlsplit(url))
+        origin = _origin(url)
         if origin not in self._robots:
             response = self._following(
                 f"{origin}/robots.txt", lambda u: self._retrying(u, reach, {}, _TRIES, _ROBOTS_BYTES)
             )
             if response.status in _PASSING:
                 raise FetchError(f"{url} was not fetched: its robots.txt answered with status {response.status}.")
-            self._robots[origin] = Protego.parse(
-                response.content.decode("utf-8-sig", "replace") * (response.status == 200)
-            )
+            text = ""
+            if response.status == 200:
+                text = response.content.decode("utf-8-sig", "replace")
+            self._robots[origin] = Protego.parse(text)
         return self._robots[origin]
 
     def _following(self, url: str, step: Callable[[str], Response]) -> Response:
         for _ in range(_REDIRECTS):
+            url = self.take_login(url)
             response = step(url)
             if response.status not in (301, 302, 303, 307, 308) or "location" not in response.headers:
                 return response
             url = joined_url(url, response.headers["location"])
-        raise FetchError(f"{url} redirects more than {_REDIRECTS} times.")
+        raise FetchError(f"{without_login(url)} redirects more than {_REDIRECTS} times.")
 
     def _retrying(self, url: str, reach: Reach, headers: Mapping[str, str], tries: int, limit: int) -> Response:
         for number in range(1, tries + 1):
@@ -126,14 +145,20 @@ class Client:
         return response
 
     def _once(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int) -> Response:
-        host, target = host_of(url), httpx2.URL(url)
+        host = host_of(url)
+        target = httpx2.URL(url)
         addresses = reach.addresses(host)
-        proxy = None if proxy_bypass(host) or host == reach.private_host else getproxies().get(target.scheme)
+        proxy = None
+        if host != reach.private_host and not proxy_bypass(host):
+            proxy = getproxies().get(target.scheme)
         # One session a host: connections are made to addresses, which hosts may share, and cookies stay apart.
         key = f"{target.scheme}://{host}"
         if key not in self._sessions:
             self._sessions[key] = httpx2.Client(timeout=self.manners.silence, trust_env=False, proxy=proxy)
         sent = {"Host": target.netloc.decode(), "User-Agent": AGENT, **headers}
+        if login := self.login_for(url):
+            name, _, password = login.partition(":")
+            sent["Authorization"] = "Basic " + b64encode(unquote_to_bytes(f"{name}:{password}")).decode()
         for address in addresses:
             pinned = target if proxy else target.copy_with(host=address)
             try:
@@ -147,7 +172,8 @@ class Client:
         raise FetchError(f"{url} has no address.")
 
     def _body(self, reply: httpx2.Response, url: str, limit: int) -> bytes:
-        content, deadline = bytearray(), time.monotonic() + self.manners.deadline
+        content = bytearray()
+        deadline = time.monotonic() + self.manners.deadline
         for chunk in reply.iter_bytes():
             self._wait(0)
             content += chunk
@@ -158,8 +184,15 @@ class Client:
         return bytes(content)
 
 
+def _origin(url: str) -> str:
+    parts = urlsplit(without_login(url))
+    return f"{parts.scheme}://{parts.netloc.lower()}"
+
+
 def _retry_after(response: Response) -> float:
     value = response.headers.get("retry-after", "").strip()
+    if value.isdecimal():
+        return float(value)
     with suppress(ValueError, TypeError):
-        return float(value) if value.isdecimal() else (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
+        return (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds()
     return 0.0

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
 from workbench.fetching.addresses import Reach
@@ -31,9 +31,17 @@ class Fetched:
 
 def links_on(page: Page, read: Read) -> list[str]:
     hits = run_read(read, Scope(page.parse()), link=True)
-    return list(
-        dict.fromkeys(hit.text.partition("#")[0] for hit in hits if hit.text.startswith(("http://", "https://")))
-    )
+    links = [hit.text.partition("#")[0] for hit in hits if hit.text.startswith(("http://", "https://"))]
+    return list(dict.fromkeys(links))
+
+
+def _conditions(last: Fetched | None) -> dict[str, str]:
+    headers = {}
+    if last and last.etag:
+        headers["If-None-Match"] = last.etag
+    if last and last.modified:
+        headers["If-Modified-Since"] = last.modified
+    return headers
 
 
 @dataclass
@@ -46,31 +54,33 @@ class Crawler:
 
     def fetch(self, url: str, reach: Reach | None = None) -> Fetched:
         """Without `reach`, the URL is one that the user gave."""
-        reach, moment = reach or self.client.reach(url), datetime.now(UTC)
-        etag = modified = None
+        url = self.client.take_login(url)
+        reach = reach or self.client.reach(url)
+        moment = datetime.now(UTC)
         if self.rendered:
             final, html = render(url, self.client, reach)
-            page = Page(Page(html).content, final, moment, url)
+            fetched = Fetched(url, Page(Page(html).content, final, moment, url))
         else:
             last = self.previous(url)
-            conditions = {"If-None-Match": last.etag, "If-Modified-Since": last.modified} if last else {}
-            response = self.client.get(url, reach, {name: value for name, value in conditions.items() if value})
+            response = self.client.get(url, reach, _conditions(last))
             if last and response.status == 304:
                 return last
-            page = readable_feed(
-                Page(response.content, response.url, moment, url, response.headers.get("content-type"))
-            )
-            etag, modified = response.headers.get("etag"), response.headers.get("last-modified")
-        check_html(page, url)
-        return Fetched(url, with_assets(page, self.client, reach, self._known) if self.assets else page, etag, modified)
+            headers = response.headers
+            page = readable_feed(Page(response.content, response.url, moment, url, headers.get("content-type")))
+            fetched = Fetched(url, page, headers.get("etag"), headers.get("last-modified"))
+        check_html(fetched.page, url)
+        if self.assets:
+            return replace(fetched, page=with_assets(fetched.page, self.client, reach, self._known))
+        return fetched
 
     def collect(
         self, urls: Sequence[str], items: Read | None = None, next_page: Read | None = None, limit: int = 10_000
     ) -> Iterator[Fetched | WorkbenchError]:
         """At most `limit` pages. One that fails is yielded as its error, and does not stop the rest."""
         seen: set[str] = set()
-        for start in urls:
+        for given in urls:
             try:
+                start = self.client.take_login(given)
                 reach = self.client.reach(start)
                 for listed in self._list_pages(start, reach, next_page):
                     links = links_on(listed.page, items) if items else [listed.url]
@@ -78,7 +88,9 @@ class Crawler:
                         raise WorkbenchError(
                             f"{start} no longer has the links that were picked. Pick an item's link again."
                         )
-                    for link in (link for link in links if link not in seen):
+                    for link in links:
+                        if link in seen:
+                            continue
                         if len(seen) >= limit:
                             return
                         seen.add(link)
@@ -99,8 +111,11 @@ class Crawler:
     def _list_pages(self, url: str, reach: Reach, next_page: Read | None) -> Iterator[Fetched]:
         visited = [url]
         while len(visited) <= _LIST_PAGES:
-            yield (fetched := self.fetch(visited[-1], reach))
-            following = links_on(fetched.page, next_page)[:1] if next_page else []
+            fetched = self.fetch(visited[-1], reach)
+            yield fetched
+            if next_page is None:
+                return
+            following = links_on(fetched.page, next_page)[:1]
             if not following or following[0] in visited:
                 return
             visited += following

@@ -13,7 +13,8 @@ from urllib.parse import urlsplit
 
 from workbench.fetching.addresses import FetchError, Reach
 
-_SILENCE, _LONGEST_HEAD = 20, 65_536
+_SILENCE = 20
+_LONGEST_HEAD = 65_536
 
 
 class _Relay(socketserver.ThreadingTCPServer):
@@ -32,13 +33,17 @@ class _Connection(socketserver.BaseRequestHandler):
             while b"\r\n\r\n" not in head and len(head) < _LONGEST_HEAD and (chunk := self.request.recv(8192)):
                 head += chunk
             method, target, rest = head.split(b" ", 2)
-            url = urlsplit(("//" if method == b"CONNECT" else "") + target.decode())
+            if method == b"CONNECT":
+                target = b"//" + target
+            url = urlsplit(target.decode())
             address = self.server.reach.addresses(url.hostname or "")[0]
             with socket.create_connection((address, url.port or 80), _SILENCE) as remote:
                 if method == b"CONNECT":
                     self.request.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
                 else:  # one request a connection, since the next might be for another host
-                    path = (url.path or "/") + "?" * bool(url.query) + url.query
+                    path = url.path or "/"
+                    if url.query:
+                        path += f"?{url.query}"
                     rest = re.sub(rb"(?im)^proxy-connection:.*\r\n", b"Connection: close\r\n", rest, count=1)
                     remote.sendall(b" ".join([method, path.encode(), rest]))
                 self._pipe(remote)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import subprocess
 import sys
 import time
@@ -12,20 +13,28 @@ from tempfile import TemporaryDirectory
 from workbench.fetching.addresses import FetchError, Reach
 from workbench.fetching.client import Client
 from workbench.fetching.relay import relay
+from workbench.logins import without_login
 from workbench.runtime.errors import Cancelled
 
 CAPTURE_COMMAND = "--capture"
+LOGIN_VARIABLE = "WORKBENCH_CAPTURE_LOGIN"  # other users can see a process's arguments, but not its environment
 
 
 def render(url: str, client: Client, reach: Reach) -> tuple[str, str]:
     """The final URL and the HTML, with its JSON-LD and hidden elements."""
     client.admit(url, reach)
-    program = [sys.executable] if getattr(sys, "frozen", False) else [sys.executable, "-m", "workbench"]
+    program = [sys.executable]
+    if not getattr(sys, "frozen", False):
+        program += ["-m", "workbench"]
+    environment = os.environ | {LOGIN_VARIABLE: client.login_for(url)}
     with TemporaryDirectory() as folder, relay(reach) as port:
-        output, log = Path(folder, "page.html"), Path(folder, "log")
+        output = Path(folder, "page.html")
+        log = Path(folder, "log")
         with log.open("wb") as errors:
             command = [*program, CAPTURE_COMMAND, url, str(port), str(output)]
-            process = subprocess.Popen(command, stdin=subprocess.DEVNULL, stdout=errors, stderr=subprocess.DEVNULL)
+            process = subprocess.Popen(
+                command, stdin=subprocess.DEVNULL, stdout=errors, stderr=subprocess.DEVNULL, env=environment
+            )
         deadline = time.monotonic() + client.manners.deadline
         try:
             while process.poll() is None and time.monotonic() < deadline:
@@ -40,4 +49,4 @@ def render(url: str, client: Client, reach: Reach) -> tuple[str, str]:
             cause = log.read_text(encoding="utf-8", errors="replace").strip() or "it did not finish loading in time"
             raise FetchError(f"{url} could not be rendered: {cause}.")
         final, _, html = output.read_text(encoding="utf-8").partition("\n")
-        return final, html
+        return without_login(final), html

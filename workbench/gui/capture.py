@@ -12,8 +12,12 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QApplication
 
 from workbench.fetching.client import AGENT
+from workbench.fetching.renderer import LOGIN_VARIABLE
+from workbench.logins import with_login
 
-_POLL_MS, _QUIET_POLLS, _LONGEST_SETTLING = 250, 5, 15.0
+_POLL_MS = 250
+_QUIET_POLLS = 5
+_LONGEST_SETTLING = 15.0
 
 
 class _Quiet(QWebEnginePage):
@@ -34,7 +38,9 @@ def capture_page(url: str, output: Path) -> int:
     app = QApplication(["workbench"])
     profile = QWebEngineProfile(app)
     profile.setHttpUserAgent(f"{profile.httpUserAgent()} {AGENT}")
-    view, timer, seen = QWebEngineView(), QTimer(interval=_POLL_MS), list[int]()
+    view = QWebEngineView()
+    timer = QTimer(interval=_POLL_MS)
+    seen: list[int] = []
     page = _Quiet(profile, view)
     view.setPage(page)
     deadline = 0.0
@@ -61,5 +67,5 @@ def capture_page(url: str, output: Path) -> int:
     timer.timeout.connect(lambda: page.toHtml(polled))
     view.resize(1280, 2000)
     view.show()
-    page.load(QUrl(url))
+    page.load(QUrl(with_login(url, os.environ.get(LOGIN_VARIABLE))))
     return app.exec()

@@ -9,8 +9,8 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workbench.app.application import App
 from workbench.runtime.errors import WorkbenchError
-from workbench.store.store import Store
 
 if TYPE_CHECKING:
     from PySide6.QtWidgets import QApplication
@@ -26,9 +26,10 @@ INERT_FLAGS = '--host-resolver-rules="MAP * ~NOTFOUND" --no-proxy-server --js-fl
 
 
 def set_chromium_flags(flags: str) -> None:
-    root = hasattr(os, "geteuid") and os.geteuid() == 0  # Chromium's sandbox refuses to run as root
+    if hasattr(os, "geteuid") and os.geteuid() == 0:  # Chromium's sandbox refuses to run as root
+        flags += " --no-sandbox"
     given = os.environ.get("QTWEBENGINE_CHROMIUM_FLAGS", "")
-    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = " ".join(filter(None, [given, flags, "--no-sandbox" * root]))
+    os.environ["QTWEBENGINE_CHROMIUM_FLAGS"] = f"{given} {flags}".strip()
 
 
 def check_system() -> None:
@@ -68,7 +69,7 @@ def application() -> QApplication:
 
 def open_window(store_path: Path | None) -> int:
     try:
-        store = Store(store_path)
+        opened = App(store_path)
         check_system()
     except WorkbenchError as error:
         print(error, file=sys.stderr)
@@ -78,7 +79,7 @@ def open_window(store_path: Path | None) -> int:
     app = application()
     from workbench.gui.shell.window import Window
 
-    window = Window(store)
+    window = Window(opened)
     sys.excepthook = window.report
     window.show()
     gc.freeze()  # or every full collection walks all of Qt's wrappers, and stalls the window

@@ -49,7 +49,9 @@ def label(text: str = "", role: str = "", wrap: bool = False) -> QLabel:
 
 
 def plain_tip(text: str) -> str:
-    return f"<p style='white-space:pre-wrap'>{escape(shortened(text, 1500))}</p>" if text else ""
+    if not text:
+        return ""
+    return f"<p style='white-space:pre-wrap'>{escape(shortened(text, 1500))}</p>"
 
 
 def button(text: str, action: Action, role: str = "", tip: str = "") -> QPushButton:
@@ -173,7 +175,9 @@ class Table(QTableWidget):
 
     def _set_row(self, number: int, cells: Cells) -> None:
         for place, item in enumerate(cells):
-            self.setItem(number, place, cell(item) if isinstance(item, str) else item)
+            if isinstance(item, str):
+                item = cell(item)
+            self.setItem(number, place, item)
 
     def fit_columns(self, widest: int) -> None:
         for place in range(self.columnCount() - 1):
@@ -201,7 +205,8 @@ class Banner(QFrame):
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.text, self._buttons = label(wrap=True), row()
+        self.text = label(wrap=True)
+        self._buttons = row()
         layout = row(self.text, self._buttons, margin=6)
         layout.setContentsMargins(10, 5, 8, 5)
         layout.setStretch(0, 1)
@@ -217,8 +222,8 @@ class Banner(QFrame):
             self.text.setText(text)
             clear(self._buttons)
             for name in self._actions:
-                usual = name == actions[-1][0]
-                self._buttons.addWidget(button(name, partial(self._act, name), "primary" * usual))
+                look = "primary" if name == actions[-1][0] else ""
+                self._buttons.addWidget(button(name, partial(self._act, name), look))
         self.show()
 
     def _act(self, name: str) -> None:

@@ -20,11 +20,15 @@ class AnswerKeys:
 
     def confirmed_at(self, source: int) -> datetime | None:
         at = self._db.value("SELECT max(confirmed_at) FROM answers WHERE source = ?", source)
-        return datetime.fromisoformat(at) if at else None
+        if at is None:
+            return None
+        return datetime.fromisoformat(at)
 
     def of(self, page: int) -> Answers | None:
         text = self._db.value("SELECT answers FROM answers WHERE page = ?", page)
-        return Answers.model_validate_json(text) if text else None
+        if text is None:
+            return None
+        return Answers.model_validate_json(text)
 
     def put(self, page: int, answers: Answers, read_at: datetime | None = None) -> None:
         """`read_at` is when a run found the page so. Going over an old page again does not make it the newest."""
@@ -32,10 +36,15 @@ class AnswerKeys:
             ON CONFLICT DO UPDATE SET answers = ?1, confirmed_at = max(confirmed_at, coalesce(?2, ''))"""
         self._db.run(sql, answers.model_dump_json(exclude_defaults=True), read_at and read_at.isoformat(), now(), page)
 
-    def forget(self, page: int) -> None:
-        with self._db.transaction():
-            self._db.run("DELETE FROM answers WHERE page = ?", page)
-            self.set_draft(page, None)
+    def remove(self, page: int) -> None:
+        self._db.run("DELETE FROM answers WHERE page = ?", page)
+
+    def draft(self, page: int) -> Answers | None:
+        """A page's answers as they would be with its pending edits."""
+        text = self._db.value("SELECT answers FROM drafts WHERE page = ?", page)
+        if text is None:
+            return None
+        return Answers.model_validate_json(text)
 
     def drafts(self, source: int) -> dict[int, Answers]:
         sql = "SELECT id, answers FROM drafts JOIN pages ON page = id WHERE source = ? ORDER BY id"

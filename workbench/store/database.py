@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import os
 import sqlite3
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -11,8 +10,11 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from workbench.runtime.errors import WorkbenchError
-from workbench.store.migrations import APPLICATION_ID, MIGRATIONS
+from pydantic import ValidationError
+
+from workbench.files import replacing
+from workbench.runtime.errors import WorkbenchError, causes
+from workbench.store.migrations import APPLICATION_ID, MIGRATIONS, Migration
 
 _WAIT_SECONDS = 20
 _CAUSES = {
@@ -33,21 +35,44 @@ def now() -> str:
 class Database:
     """Each thread gets its own connection. The journal makes a kill leave the old state or the new one."""
 
-    def __init__(self, path: Path, migrations: Sequence[str] = MIGRATIONS) -> None:
+    def __init__(self, path: Path, migrations: Sequence[Migration] = MIGRATIONS, create: bool = True) -> None:
         self.path = path
         self._local = threading.local()
         try:
+            if not create and not (path.exists() and path.stat().st_size):
+                raise WorkbenchError(
+                    f"There is no store at {path}. Check --store, or make one with: workbench add NAME PAGE..."
+                )
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
-            raise WorkbenchError(f"The folder for the store {path} cannot be made: {error.strerror}.") from None
+            raise WorkbenchError(f"The folder for the store {path} cannot be used: {error.strerror}.") from None
         if self._version(len(migrations)) < len(migrations):
-            self.run("PRAGMA journal_mode = WAL")
-            with self.transaction():
-                for script in migrations[self._version(len(migrations)) :]:
-                    for statement in script.split(";"):  # executescript would commit half-way
-                        self.run(statement)
-                self.run(f"PRAGMA application_id = {APPLICATION_ID}")
-                self.run(f"PRAGMA user_version = {len(migrations)}")
+            self._migrate(migrations)
+
+    def _migrate(self, migrations: Sequence[Migration]) -> None:
+        self.run("PRAGMA journal_mode = WAL")
+        with self.transaction(), self._explained():
+            version = self._version(len(migrations))  # another program may have been first
+            if 0 < version < len(migrations):
+                self.back_up(self._backup_path(version))
+            for migrate in migrations[version:]:
+                try:
+                    migrate(self._connection)
+                except ValidationError as error:
+                    raise WorkbenchError(
+                        f"The store {self.path} is damaged: {causes(error)}. It was not changed."
+                    ) from None
+            self.run(f"PRAGMA application_id = {APPLICATION_ID}")
+            self.run(f"PRAGMA user_version = {len(migrations)}")
+
+    def _backup_path(self, version: int) -> Path:
+        """Beside the store, and never in place of an earlier backup."""
+        path = self.path.with_name(f"{self.path.name}.format-{version}.bak")
+        number = 1
+        while path.exists():
+            number += 1
+            path = self.path.with_name(f"{self.path.name}.format-{version}.{number}.bak")
+        return path
 
     def _version(self, newest: int) -> int:
         facts = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
@@ -102,20 +127,21 @@ class Database:
             if self._connection.in_transaction:
                 self.run("ROLLBACK")
 
-    def back_up(self, target: Path, step: Callable[[str, int, int], None]) -> None:
+    def back_up(self, target: Path, step: Callable[[str, int, int], None] = lambda text, done, total: None) -> None:
+        """Copy what is committed. That takes a connection of its own, since this one may be in a transaction."""
         if target.resolve() == self.path.resolve():
             raise WorkbenchError(f"{target} is the store itself. Choose another name for the backup.")
-        partial = target.with_name(f".{target.name}.{os.getpid()}")
         try:
-            with closing(sqlite3.connect(partial)) as copy:
-                self._connection.backup(
+            with (
+                replacing(target, like=self.path) as partial,
+                closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS)) as original,
+                closing(sqlite3.connect(partial)) as copy,
+            ):
+                original.backup(
                     copy, pages=4096, progress=lambda _, left, total: step("Backing up", total - left, total)
                 )
-            partial.replace(target)
-        except (sqlite3.Error, OSError) as error:
+        except sqlite3.Error as error:
             raise WorkbenchError(f"The backup {target} cannot be written: {error}.") from None
-        finally:
-            partial.unlink(missing_ok=True)
 
     def close(self) -> None:
         """Close this thread's connection."""

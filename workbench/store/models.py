@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from typing import Annotated, Any, Literal
+from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict
 
 from workbench.learning.examples import Anchor
 from workbench.runtime.checks.problems import Problem
-from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.values import Text
 
@@ -21,6 +20,7 @@ class RecordAnswers(Stored):
     values: dict[str, Text] = {}
     anchors: dict[str, Anchor] = {}
     row: Anchor | None = None
+    in_bulk: frozenset[str] = frozenset()  # the fields whose values were approved with the rest, not given on purpose
 
 
 class Answers(Stored):
@@ -28,7 +28,12 @@ class Answers(Stored):
 
     records: tuple[RecordAnswers, ...] = ()
     complete: bool = False
+    complete_in_bulk: bool = False  # only an approval says that these are all the rows
     rejected: tuple[Anchor, ...] = ()
+
+    @property
+    def is_empty(self) -> bool:
+        return not (self.complete or self.rejected or any(record.values or record.row for record in self.records))
 
 
 class Reading(Stored):
@@ -39,17 +44,6 @@ class Reading(Stored):
     problems: list[Problem]
     variant: int = 0
     leans: bool = False  # a witness stood in for a read
-
-
-class Plan(Stored):
-    """What a run fetches. Only addresses that the user gave for fetching are ever here."""
-
-    enabled: bool = False
-    urls: tuple[str, ...] = ()
-    render: bool = False
-    items: Read | None = None  # with this, `urls` are list pages and these are their links to the records
-    next_page: Read | None = None
-    limit: Annotated[int, Field(ge=1, le=10_000)] = 200
 
 
 class Quarantine(Stored):
@@ -66,7 +60,7 @@ class Quarantine(Stored):
 class Summary(Stored):
     """A finished run."""
 
-    status: Literal["healthy", "healed", "quarantined"]
+    status: Literal["healthy", "healed", "quarantined", "failed"]  # failed: its output could not be written
     version: int
     pages: int = 0
     unchanged: int = 0  # pages that did not have to be extracted again
@@ -81,6 +75,14 @@ class Summary(Stored):
     reasons: tuple[str, ...] = ()
     errors: tuple[str, ...] = ()  # files and addresses that could not be read
     bad_files: int = 0  # how many of those are files
+
+    @property
+    def succeeded(self) -> bool:
+        return self.status in ("healthy", "healed")
+
+    @property
+    def quarantined(self) -> bool:
+        return self.status == "quarantined"
 
 
 class Repair(Stored):

@@ -16,9 +16,11 @@ from typing import Any
 
 import zstandard
 
+from workbench.logins import page_without_login
 from workbench.runtime.documents.loading import load_bare
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.errors import WorkbenchError
+from workbench.store import engine
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.models import Reading
@@ -44,10 +46,18 @@ class Packed:
 
     @staticmethod
     def of(page: Page, with_content: bool = True, path: Path | None = None) -> Packed:
-        captured = page.captured_at.isoformat() if page.captured_at else None
-        content = zstandard.compress(page.content, 1) if with_content else b""
-        name, file = page.name or page.url or "page", os.fsencode(path.absolute()) if path else None
-        return Packed(page.digest, name, page.url, captured, page.content_type, content, file)
+        captured = None
+        if page.captured_at:
+            captured = page.captured_at.isoformat()
+        content = b""
+        if with_content:
+            content = zstandard.compress(page.content, 1)
+        file = None
+        if path:
+            file = os.fsencode(path.absolute())
+        return Packed(
+            page.digest, page.name or page.url or "page", page.url, captured, page.content_type, content, file
+        )
 
 
 @dataclass(frozen=True)
@@ -89,7 +99,8 @@ class Pages:
     def take_in(self, id: int) -> bool:
         """Copy a page that a run left in its file. False if the file has changed since."""
         try:
-            if not self._has_content(digest := self.entry(id).digest):
+            digest = self.entry(id).digest
+            if not self._has_content(digest):
                 self._put_blob(digest, Packed.of(self.load(id)).content)
         except PageGone:
             return False
@@ -104,7 +115,8 @@ class Pages:
     def _from_file(self, entry: Entry) -> bytes:
         path = Path(os.fsdecode(self._db.value("SELECT path FROM pages WHERE id = ?", entry.id) or entry.name))
         with suppress(WorkbenchError):
-            if (page := load_bare(path)).digest == entry.digest:
+            page = load_bare(path)
+            if entry.digest in (page.digest, page_without_login(page).digest):
                 return page.content
         raise PageGone(f"{path} has changed or gone since the run read it. Run on the files as they are now.")
 
@@ -135,7 +147,9 @@ class Pages:
     def remove(self, id: int) -> None:
         """Take a page and its answers out of the review. Runs that read it keep it."""
         with self._db.transaction():
-            AnswerKeys(self._db).forget(id)
+            answers = AnswerKeys(self._db)
+            answers.remove(id)
+            answers.set_draft(id, None)
             self._db.run("UPDATE pages SET saved = 0, seen = 0 WHERE id = ?", id)
             self._db.run("DELETE FROM pages WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM run_pages WHERE page = ?1)", id)
             self.sweep()
@@ -162,12 +176,11 @@ class Pages:
 
     def load(self, id: int, with_resources: bool = False) -> Page:
         entry = self.entry(id)
-        rows = (
-            self._db.rows("SELECT address, media_type, digest FROM resources WHERE page = ?", id)
-            if with_resources
-            else []
-        )
-        resources = {address: Resource(media_type, self._blob(digest)) for address, media_type, digest in rows}
+        resources = {}
+        if with_resources:
+            sql = "SELECT address, media_type, digest FROM resources WHERE page = ?"
+            for address, media_type, digest in self._db.rows(sql, id):
+                resources[address] = Resource(media_type, self._blob(digest))
         content = self._blob(entry.digest) if self._has_content(entry.digest) else self._from_file(entry)
         return Page(content, entry.url, entry.captured_at, entry.name, entry.content_type, resources)
 
@@ -182,17 +195,22 @@ class Pages:
         return list(map(_entry, self._db.rows(sql, source)))
 
     def reading(self, id: int, version: int) -> Reading | None:
-        text = self._db.value("SELECT reading FROM readings WHERE page = ? AND version = ?", id, version)
-        return Reading.model_validate_json(text) if text else None
+        """What this engine has read there with that version."""
+        sql = "SELECT reading FROM readings WHERE page = ? AND version = ? AND engine = ?"
+        text = self._db.value(sql, id, version, engine.version())
+        if text is None:
+            return None
+        return Reading.model_validate_json(text)
 
     def set_reading(self, id: int, version: int, reading: Reading) -> None:
-        sql = "INSERT OR REPLACE INTO readings SELECT id, ?, ? FROM pages WHERE id = ?"
-        self._db.run(sql, version, reading.model_dump_json(), id)
+        """Other engines' readings stay, since they are what past runs shipped."""
+        sql = "INSERT OR REPLACE INTO readings SELECT id, ?, ?, ? FROM pages WHERE id = ?"
+        self._db.run(sql, version, engine.version(), reading.model_dump_json(), id)
 
     def read_already(self, source: int, version: int) -> frozenset[str]:
-        """The digests of the pages that this version has read."""
-        sql = "SELECT digest FROM pages JOIN readings ON page = id WHERE source = ? AND version = ?"
-        return frozenset(digest for (digest,) in self._db.rows(sql, source, version))
+        """The digests of the pages that this engine has read with that version."""
+        sql = "SELECT digest FROM pages JOIN readings ON page = id WHERE source = ? AND version = ? AND engine = ?"
+        return frozenset(digest for (digest,) in self._db.rows(sql, source, version, engine.version()))
 
     def validators(self, source: int) -> dict[str, tuple[int, str | None, str | None]]:
         """By URL: the page last fetched there, its ETag and its Last-Modified."""

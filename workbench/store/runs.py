@@ -10,11 +10,13 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from workbench.runtime.checks.problems import Problem
+from workbench.store import engine
 from workbench.store.database import Database, now
 from workbench.store.models import Reading, Repair, Summary
 from workbench.store.sources import still_running
 
-_PROBLEMS, _REPAIRS = TypeAdapter(list[Problem]), TypeAdapter(dict[int, Repair])
+_PROBLEMS = TypeAdapter(list[Problem])
+_REPAIRS = TypeAdapter(dict[int, Repair])
 _BATCH = 200
 
 
@@ -78,15 +80,16 @@ class Runs:
         """Newest first."""
         sql = """SELECT id, started_at, summary, confirmed FROM runs
             WHERE source = ? AND summary NOT NULL ORDER BY id DESC LIMIT ?"""
-        rows = self._db.rows(sql, source, limit)
-        return [
-            Run(id, datetime.fromisoformat(at), Summary.model_validate_json(text), bool(ok))
-            for id, at, text, ok in rows
-        ]
+        runs = []
+        for id, started_at, summary, confirmed in self._db.rows(sql, source, limit):
+            runs.append(
+                Run(id, datetime.fromisoformat(started_at), Summary.model_validate_json(summary), bool(confirmed))
+            )
+        return runs
 
     def add_page(self, run: int, page: int, origin: str, version: int) -> None:
-        sql = "INSERT OR IGNORE INTO run_pages (run, page, origin, version) VALUES (?, ?, ?, ?)"
-        self._db.run(sql, run, page, origin, version)
+        sql = "INSERT OR IGNORE INTO run_pages (run, page, origin, version, engine) VALUES (?, ?, ?, ?, ?)"
+        self._db.run(sql, run, page, origin, version, engine.version())
 
     def judge_page(self, run: int, page: int, version: int, held: list[Problem]) -> None:
         text = _PROBLEMS.dump_json(held).decode() if held else None
@@ -98,30 +101,29 @@ class Runs:
 
     def pages(self, run: int, held_only: bool = False) -> Iterator[RunPage]:
         """In the order in which they were read, a batch at a time."""
-        order = [
-            row
-            for (row,) in self._db.rows(
-                f"SELECT rowid FROM run_pages WHERE run = ? {'AND held IS NOT NULL' * held_only} ORDER BY 1", run
-            )
-        ]
+        sql = "SELECT rowid FROM run_pages WHERE run = ?"
+        if held_only:
+            sql += " AND held IS NOT NULL"
+        order = sorted(row for (row,) in self._db.rows(sql, run))
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
             sql = f"""SELECT id, origin, name, url, r.version, reading, held, repaired
-                FROM run_pages r JOIN pages ON id = r.page JOIN readings USING (page, version)
+                FROM run_pages r JOIN pages ON id = r.page JOIN readings USING (page, version, engine)
                 WHERE r.rowid IN ({", ".join("?" * len(batch))}) ORDER BY r.rowid"""
             for *columns, reading, held, repaired in self._db.rows(sql, *batch):
                 id, origin, name, url, version = columns
-                problems, repairs = _PROBLEMS.validate_json(held or "[]"), _REPAIRS.validate_json(repaired or "{}")
+                problems = _PROBLEMS.validate_json(held or "[]")
+                repairs = _REPAIRS.validate_json(repaired or "{}")
                 yield RunPage(id, origin, name, url, version, Reading.model_validate_json(reading), problems, repairs)
 
     def origins(self, run: int) -> set[str]:
         return {origin for (origin,) in self._db.rows("SELECT origin FROM run_pages WHERE run = ?", run)}
 
     def accepted(self, source: int) -> set[str]:
-        return {oddity for (oddity,) in self._db.rows("SELECT oddity FROM accepted WHERE source = ?", source)}
+        return {key for (key,) in self._db.rows("SELECT key FROM accepted WHERE source = ?", source)}
 
-    def accept(self, source: int, oddity: str) -> None:
-        self._db.run("INSERT OR IGNORE INTO accepted VALUES (?, ?)", source, oddity)
+    def accept(self, source: int, key: str) -> None:
+        self._db.run("INSERT OR IGNORE INTO accepted VALUES (?, ?)", source, key)
 
     def forget_accepted(self, source: int) -> None:
         self._db.run("DELETE FROM accepted WHERE source = ?", source)

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import json
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from typing import Any
 
 import psutil
 
@@ -13,10 +15,10 @@ from workbench.correction.advisers import Call
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.database import Database, now
-from workbench.store.models import Plan, Quarantine
+from workbench.store.models import Quarantine
 
 _SELECT = (
-    "SELECT id, name, (SELECT max(number) FROM versions WHERE source = id), approved, plan, quarantine FROM sources"
+    "SELECT id, name, (SELECT max(number) FROM versions WHERE source = id), approved, fetches, quarantine FROM sources"
 )
 
 
@@ -28,7 +30,7 @@ class Source:
     name: str
     version: int
     approved: int | None
-    plan: Plan
+    fetches: bool  # the user's consent to fetch the route. No ruleset carries it, so no file or copy can give it.
     quarantine: Quarantine | None
 
 
@@ -55,36 +57,37 @@ def still_running(process: int, started_at: str) -> bool:
         return False
 
 
+def _as_stored(rules: Ruleset) -> dict[str, Any]:
+    """With its format, which would be left out as a default."""
+    return {"format": rules.format} | rules.model_dump(mode="json", exclude_defaults=True)
+
+
 class Sources:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def _select(self, where: str, *values: object) -> list[Source]:
-        return [
-            Source(
-                id,
-                name,
-                version,
-                approved,
-                Plan.model_validate_json(plan),
-                held and Quarantine.model_validate_json(held),
-            )
-            for id, name, version, approved, plan, held in self._db.rows(f"{_SELECT} {where}", *values)
-        ]
+        sources = []
+        for id, name, version, approved, fetches, held in self._db.rows(f"{_SELECT} {where}", *values):
+            quarantine = held and Quarantine.model_validate_json(held)
+            sources.append(Source(id, name, version, approved, bool(fetches), quarantine))
+        return sources
 
     def all(self) -> list[Source]:
         return self._select("ORDER BY name COLLATE NOCASE")
 
     def find(self, name: str) -> Source | None:
-        return next(iter(self._select("WHERE name = ?", name)), None) if name.isprintable() else None
+        if not name.isprintable():
+            return None
+        return next(iter(self._select("WHERE name = ?", name)), None)
 
     def named(self, name: str) -> Source:
         if source := self.find(name):
             return source
         names = ", ".join(source.name for source in self.all())
-        raise WorkbenchError(
-            f"There is no source called {name!r}. " + (f"The sources are {names}." if names else "Add one first.")
-        )
+        if not names:
+            raise WorkbenchError(f"There is no source called {name!r}. Add one first.")
+        raise WorkbenchError(f"There is no source called {name!r}. The sources are {names}.")
 
     def get(self, id: int) -> Source:
         for source in self._select("WHERE id = ?", id):
@@ -127,7 +130,7 @@ class Sources:
             if base is not None:
                 self.check_current(id, base)
             number = (base or 0) + 1
-            values = (id, number, rules.model_dump_json(exclude_defaults=True), proposer, note, automatic, now())
+            values = (id, number, json.dumps(_as_stored(rules)), proposer, note, automatic, now())
             self._db.run("INSERT INTO versions VALUES (?, ?, ?, ?, ?, ?, ?, 0)", *values)
             return number
 
@@ -141,28 +144,37 @@ class Sources:
         """Newest first."""
         sql = """SELECT number, rules, proposer, note, automatic, created_at, was_approved FROM versions
             WHERE source = ? ORDER BY number DESC"""
-        return [
-            Version(
-                number,
-                Ruleset.model_validate_json(rules),
-                proposer,
-                note,
-                bool(automatic),
-                datetime.fromisoformat(at),
-                bool(ok),
-            )
-            for number, rules, proposer, note, automatic, at, ok in self._db.rows(sql, id)
-        ]
+        versions = []
+        for number, text, proposer, note, automatic, at, was_approved in self._db.rows(sql, id):
+            rules = Ruleset.model_validate_json(text)
+            created_at = datetime.fromisoformat(at)
+            versions.append(Version(number, rules, proposer, note, bool(automatic), created_at, bool(was_approved)))
+        return versions
 
     def approve(self, id: int, number: int) -> None:
         self._db.run("UPDATE sources SET approved = ? WHERE id = ?", number, id)
         self._db.run("UPDATE versions SET was_approved = 1 WHERE source = ? AND number = ?", id, number)
 
-    def set_plan(self, id: int, plan: Plan) -> None:
-        self._db.run("UPDATE sources SET plan = ? WHERE id = ?", plan.model_dump_json(exclude_defaults=True), id)
+    def allow_fetching(self, id: int, allowed: bool) -> None:
+        self._db.run("UPDATE sources SET fetches = ? WHERE id = ?", allowed, id)
+
+    def logins(self, id: int) -> dict[str, str]:
+        """By address, the "name:password" that was given with it."""
+        return dict(self._db.rows("SELECT url, login FROM logins WHERE source = ?", id))
+
+    def set_logins(self, id: int, logins: Mapping[str, str]) -> None:
+        with self._db.transaction():
+            self._db.run("DELETE FROM logins WHERE source = ?", id)
+            for url, login in logins.items():
+                self._db.run("INSERT INTO logins VALUES (?, ?, ?)", id, url, login)
 
     def set_quarantine(self, id: int, quarantine: Quarantine | None) -> None:
-        text = quarantine and quarantine.model_dump_json(exclude_defaults=True)
+        text = None
+        if quarantine:
+            data = quarantine.model_dump(mode="json", exclude_defaults=True)
+            if quarantine.proposal:
+                data["proposal"] = _as_stored(quarantine.proposal)
+            text = json.dumps(data)
         self._db.run("UPDATE sources SET quarantine = ? WHERE id = ?", text, id)
 
     def begin_correction(self, id: int) -> int:
@@ -179,7 +191,9 @@ class Sources:
         """Its state and message. One whose process is gone was interrupted."""
         sql = "SELECT state, message, process, started_at FROM corrections WHERE source = ? ORDER BY id DESC LIMIT 1"
         for state, message, process, started_at in self._db.rows(sql, id):
-            return "interrupted" if state == "correcting" and not still_running(process, started_at) else state, message
+            if state == "correcting" and not still_running(process, started_at):
+                return "interrupted", message
+            return state, message
         return "", ""
 
     def log_calls(self, id: int, calls: Iterable[Call]) -> None:

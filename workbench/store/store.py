@@ -21,12 +21,16 @@ def default_path() -> Path:
 
 
 class Store:
-    def __init__(self, path: Path | None = None) -> None:
-        self._db = Database((path or default_path()).expanduser())
+    def __init__(self, path: Path | None = None, create: bool = True) -> None:
+        self._db = Database((path or default_path()).expanduser(), create=create)
         self.path = self._db.path
-        self.sources, self.pages, self.runs = Sources(self._db), Pages(self._db), Runs(self._db)
+        self.sources = Sources(self._db)
+        self.pages = Pages(self._db)
         self.answers = AnswerKeys(self._db)
-        self.transaction, self.back_up, self.close = self._db.transaction, self._db.back_up, self._db.close
+        self.runs = Runs(self._db)
+        self.transaction = self._db.transaction
+        self.back_up = self._db.back_up
+        self.close = self._db.close
 
     def setting(self, name: str) -> str | None:
         return self._db.value("SELECT value FROM settings WHERE name = ?", name)  # type: ignore[no-any-return]

@@ -4,7 +4,9 @@ import workbench as wb
 from tests.sites import EVENTS, modern, write_events
 from workbench.app.review import approval, corrections, versions
 from workbench.app.review.review import Review
+from workbench.app.review.rule_editing import with_reads
 from workbench.app.sources import catalog, demo
+from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.rules.reads import Read
 
 
@@ -64,7 +66,11 @@ def test_only_the_fields_that_worked_are_applied_and_the_other_edit_stays(review
     corrections.commit(store, corrections.try_correction(store, review.source, working, job))
     review.reload()
     assert review.key[review.page_id].records[0].values == {"title": "Jazz Night"}
-    assert review.drafts[review.page_id].records[0].values == {"price": "£52"}
+    assert [review.cell(0, review.rules.schema.field(name)).state for name in ("title", "price")] == [
+        "confirmed",
+        "edited",
+    ]
+    assert review.drafts[review.page_id].records[0].values == {"title": "Jazz Night", "price": "£52"}
 
 
 def test_renamed_field_keeps_its_rule_and_answers(review, store, job):
@@ -81,7 +87,7 @@ def test_renamed_field_keeps_its_rule_and_answers(review, store, job):
 def test_rule_typed_by_hand_passes_the_same_gate(review, store, job):
     edit(review, title="Jazz Night")
     commit(review, job)
-    tried = [versions.with_reads(review.rules, 0, "title", [Read(css=css)]) for css in ("main h1", "h2", "h6")]
+    tried = [with_reads(review.rules, 0, "title", [Read(css=css)]) for css in ("main h1", "h2", "h6")]
     assert [bool(versions.try_rules(store, review.source, rules, job).outcome.rules) for rules in tried] == [
         True,
         False,
@@ -108,6 +114,6 @@ def test_undoing_an_automatic_repair_stops_it_running(events, cli, store, tmp_pa
 
 def test_deleting_a_source_takes_its_pages_and_spares_its_copy(review, store):
     copy = catalog.duplicate(store, review.source)
-    catalog.delete_source(store, review.source)
+    SourceSettings(store, review.source).delete()
     assert store.sources.all() == [copy]
     assert store._db.value("SELECT count(*) FROM blobs") == 0

@@ -10,7 +10,8 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
-from workbench.app.review.answers import merged
+from workbench.app.review.answers import answered, as_answer, incomplete, with_records
+from workbench.logins import safe_to_show, without_login
 from workbench.runtime.documents.loading import read_bytes
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.errors import WorkbenchError
@@ -24,10 +25,11 @@ from workbench.store.store import Store
 
 def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]:
     """The file as drafts, by page."""
-    schema, entries = store.sources.rules(source.id, source.version).schema, store.pages.saved(source.id)
+    schema = store.sources.rules(source.id, source.version).schema
+    entries = store.pages.saved(source.id)
     text = html_to_unicode(None, read_bytes(path))[1]
-    drafts: dict[int, Answers] = {}
-    listed: dict[int, Answers] = {}
+    rows: dict[int, list[RecordAnswers]] = {}
+    whole = set()  # the pages whose rows are all given
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
         if not line.strip():
             continue
@@ -40,14 +42,18 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
             ) from None
         except ValueError as error:
             raise WorkbenchError(f"{path}, line {number}: {error}.") from None
-        given = Answers(records=records, complete=complete)
-        if not schema.is_listing:
-            drafts[page] = merged(schema, drafts.get(page), given)
+        rows.setdefault(page, []).extend(records)
+        if complete:
+            whole.add(page)
+    drafts = {}
+    for page, given in rows.items():
+        stored = store.answers.of(page) or Answers()
+        if not schema.is_listing:  # every line is about the page's one row
+            drafts[page] = with_records(stored, [_overlaid(*stored.records, *given)])
+        elif page in whole:
+            drafts[page] = Answers(records=tuple(given), complete=True)
         else:
-            earlier = listed.get(page, Answers())
-            listed[page] = Answers(records=earlier.records + records, complete=complete or earlier.complete)
-    for page, rows in listed.items():
-        drafts[page] = rows if rows.complete else _with_rows(schema, store.answers.of(page) or Answers(), rows.records)
+            drafts[page] = _with_rows(schema, stored, given)
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
     return drafts
@@ -62,22 +68,33 @@ def _parts(data: Any, schema: Schema, entries: list[Entry]) -> tuple[int, tuple[
         raise ValueError('a line needs "page", a file name or URL, and "values"')
     if unknown := sorted(data.keys() - {"page", "values", "complete"}):
         raise ValueError(f'a line has "page", "values" and "complete", but no {unknown[0]!r}')
-    rows = data["values"] if isinstance(data["values"], list) else [data["values"]]
-    if not all(isinstance(row, dict) for row in rows) or (not schema.is_listing and len(rows) != 1):
-        raise ValueError(
-            '"values" must be ' + ("a list of objects" if schema.is_listing else "one object for a detail page")
-        )
-    records = tuple(RecordAnswers(values=dict(_value(schema, *item) for item in row.items())) for row in rows)
-    return _page(data["page"], entries), records, data.get("complete") is True
+    rows = _listed(data["values"])
+    if not schema.is_listing and len(rows) != 1:
+        raise ValueError('"values" must be one object for a detail page')
+    records = []
+    for row in rows:
+        if not isinstance(row, dict):
+            raise ValueError('"values" must be an object, or a list of objects')
+        records.append(RecordAnswers(values=dict(_value(schema, *item) for item in row.items())))
+    return page_named(data["page"], entries), tuple(records), data.get("complete") is True
 
 
-def _page(name: str, entries: list[Entry]) -> int:
-    by_url = [entry for entry in entries if entry.url == name]
-    found = (
-        [e for e in entries if e.name == name] or by_url or [e for e in entries if e.name == PureWindowsPath(name).name]
-    )
+def _listed(value: Any) -> list[Any]:
+    if isinstance(value, list):
+        return value
+    return [value]
+
+
+def page_named(name: str, entries: list[Entry]) -> int:
+    """The saved page with that name, URL or file name."""
+    name = without_login(name)
+    found = [entry for entry in entries if entry.name == name]
     if not found:
-        raise ValueError(f"{name!r} is not one of the source's saved pages")
+        found = [entry for entry in entries if entry.url == name]
+    if not found:
+        found = [entry for entry in entries if entry.name == PureWindowsPath(name).name]
+    if not found:
+        raise ValueError(f"{safe_to_show(name)!r} is not one of the source's saved pages")
     if len(found) > 1:
         raise ValueError(
             f"{name!r} fits {len(found)} saved pages; use one of these names: {', '.join(e.name for e in found[:5])}"
@@ -89,41 +106,47 @@ def _value(schema: Schema, name: str, value: Any) -> tuple[str, Text]:
     field = next((f for f in schema.fields if f.name == name), None)
     if field is None:
         raise ValueError(f"{name!r} is no field; the fields are {', '.join(f.name for f in schema.fields)}")
-    if value is not None and not all(isinstance(item, str) for item in (value if isinstance(value, list) else [value])):
+    if value is not None and not all(isinstance(item, str) for item in _listed(value)):
         raise ValueError(f"the value of {name} must be text, or null when it is not on the page")
     texts = as_list(value)
     if isinstance(value, str) and not texts:
         raise ValueError(f"the value of {name} is blank; write null if it is not on the page, or leave it out")
-    if any("\ud800" <= character <= "\udfff" for text in texts for character in text):
+    if any("\ud800" <= character <= "\udfff" for character in "".join(texts)):
         raise ValueError(f"the value of {name} has half a character, as an escape such as \\ud800")
     if len(texts) > 1 and not field.many:
         raise ValueError(f"{name} takes one value, not a list")
-    return field.id, (texts if field.many else texts[0]) if texts else None
+    return field.id, as_answer(field, texts)
 
 
-def _with_rows(schema: Schema, answers: Answers, given: tuple[RecordAnswers, ...]) -> Answers:
+def _overlaid(first: RecordAnswers, *later: RecordAnswers) -> RecordAnswers:
+    for record in later:
+        for id, value in record.values.items():
+            first = answered(first, id, value)
+    return first
+
+
+def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers]) -> Answers:
     """A given row replaces the stored one with its key, or with all but one of its values. Any other is added."""
-    records, stored = list(answers.records), set(range(len(answers.records)))
+    records = list(answers.records)
     holding: dict[tuple[str, str], list[int]] = {}
     for number, record in enumerate(records):
         for id, value in record.values.items():
             holding.setdefault((id, text_key(str(value))), []).append(number)
-    keys = {f.id for f in schema.key_fields}
+    keys = {field.id for field in schema.key_fields}
+    replaced = set()
     for row in given:
         ids = [id for id in row.values if id in keys] or list(row.values)
-        hits = Counter(
-            n
-            for id in ids
-            if row.values[id]
-            for n in holding.get((id, text_key(str(row.values[id]))), [])
-            if n in stored
-        )
-        number, count = (hits.most_common(1) or [(0, 0)])[0]
-        if count and count >= len(ids) - (len(ids) > 2):
-            stored.remove(number)
-            records[number] = RecordAnswers(values=records[number].values | row.values, row=records[number].row)
+        hits: Counter[int] = Counter()
+        for id in filter(row.values.get, ids):
+            hits.update(n for n in holding.get((id, text_key(str(row.values[id]))), []) if n not in replaced)
+        needed = len(ids)
+        if needed > 2:
+            needed -= 1
+        best = max(hits, key=hits.__getitem__, default=None)
+        if best is not None and hits[best] >= needed:
+            replaced.add(best)
+            records[best] = _overlaid(records[best], row)
         else:
             records.append(row)
-    return answers.model_copy(
-        update={"records": tuple(records), "complete": answers.complete and len(records) == len(answers.records)}
-    )
+            answers = incomplete(answers)
+    return with_records(answers, records)

@@ -1,103 +1,98 @@
-"""Stored answers as the learner's examples, and how new answers join old ones."""
+"""A page's stored answers: changing them, and giving them to the learner as an example."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Mapping
 
-from workbench.correction.diagnosis import Mismatch
-from workbench.learning.examples import Example
+from workbench.learning.examples import Anchor, Example
 from workbench.runtime.documents.page import Page
-from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.values import Text, as_list
 from workbench.store.models import Answers, RecordAnswers
-from workbench.store.store import Store
 
 
 def example_of(schema: Schema, page: Page, answers: Answers) -> Example:
     """Answers for a field that has been removed, or no longer takes a list, stay stored but are not used."""
-    names = {f.id: f.name for f in schema.fields}
-    many = {f.id for f in schema.fields if f.many}
-    records = answers.records if schema.is_listing else answers.records or (RecordAnswers(),)
-    return Example(
-        page,
-        [
-            {names[id]: v for id, v in r.values.items() if id in names and (id in many or len(as_list(v)) < 2)}
-            for r in records
-        ],
-        answers.complete or not schema.is_listing,
-        {(n, names[id]): anchor for n, r in enumerate(records) for id, anchor in r.anchors.items() if id in names},
-        {n: record.row for n, record in enumerate(records) if record.row},
-        answers.rejected,
+    records = []
+    anchors = {}
+    rows = {}
+    for number, record in enumerate(answers.records):
+        values = {}
+        for field in schema.fields:
+            if field.id in record.values and (field.many or len(as_list(record.values[field.id])) < 2):
+                values[field.name] = record.values[field.id]
+            if field.id in record.anchors:
+                anchors[number, field.name] = record.anchors[field.id]
+        records.append(values)
+        if record.row:
+            rows[number] = record.row
+    return Example(page, records, answers.complete or not schema.is_listing, anchors, rows, answers.rejected)
+
+
+def as_answer(field: Field, texts: list[str]) -> Text:
+    if not texts:
+        return None
+    if field.many:
+        return texts
+    return texts[0]
+
+
+def answered(record: RecordAnswers, id: str, value: Text, anchor: Anchor | None = None) -> RecordAnswers:
+    """The record with an answer that is given on purpose."""
+    rest = unanswered(record, [id])
+    anchors = dict(rest.anchors)
+    if anchor:
+        anchors[id] = anchor
+    return rest.model_copy(update={"values": rest.values | {id: value}, "anchors": anchors})
+
+
+def unanswered(record: RecordAnswers, ids: Collection[str]) -> RecordAnswers:
+    return RecordAnswers(
+        values={id: value for id, value in record.values.items() if id not in ids},
+        anchors={id: anchor for id, anchor in record.anchors.items() if id not in ids},
+        row=record.row,
+        in_bulk=record.in_bulk.difference(ids),
     )
 
 
-def examples_of(store: Store, schema: Schema, key: Mapping[int, Answers]) -> dict[int, Example]:
-    return {id: example_of(schema, store.pages.load(id), answers) for id, answers in key.items()}
+def with_records(answers: Answers, records: list[RecordAnswers]) -> Answers:
+    return answers.model_copy(update={"records": tuple(records)})
 
 
-def merged(schema: Schema, stored: Answers | None, draft: Answers) -> Answers:
-    """A detail page's draft holds only its edits. A listing's holds all of its answers."""
-    if schema.is_listing or not (stored and stored.records and draft.records):
-        return draft
-    old, new = stored.records[0], draft.records[0]
-    anchors = {id: anchor for id, anchor in old.anchors.items() if id not in new.values} | new.anchors
-    return Answers(records=(RecordAnswers(values=old.values | new.values, anchors=anchors),))
+def with_record(answers: Answers, index: int, record: RecordAnswers) -> Answers:
+    """Replace a record, or add one after the last."""
+    return with_records(answers, [*answers.records[:index], record, *answers.records[index + 1 :]])
 
 
-def unapplied(schema: Schema, stored: Answers | None, draft: Answers) -> Answers | None:
-    """What a draft says that the stored answers do not."""
-    if schema.is_listing:
-        return None if draft == (stored or Answers()) else draft
-    old, new = ((answers.records or (RecordAnswers(),))[0] for answers in (stored or Answers(), draft))
-    same = {
-        id
-        for id, v in new.values.items()
-        if id in old.values and old.values[id] == v and new.anchors.get(id) in (None, old.anchors.get(id))
-    }
-    rest = without_fields(draft, same)
-    return rest if any(record.values for record in rest.records) else None
+def without_record(answers: Answers, index: int) -> Answers:
+    return with_records(answers, [*answers.records[:index], *answers.records[index + 1 :]])
 
 
-def without_fields(answers: Answers, ids: Iterable[str], only_record: int | None = None) -> Answers:
-    dropped = set(ids)
-
-    def less(record: RecordAnswers) -> RecordAnswers:
-        values = {id: value for id, value in record.values.items() if id not in dropped}
-        return RecordAnswers(
-            values=values, anchors={i: a for i, a in record.anchors.items() if i in values}, row=record.row
-        )
-
-    records = tuple(less(r) if only_record in (None, n) else r for n, r in enumerate(answers.records))
-    return answers.model_copy(update={"records": records})
+def incomplete(answers: Answers) -> Answers:
+    """The answers, no longer claiming to be all of the page's rows."""
+    return answers.model_copy(update={"complete": False, "complete_in_bulk": False})
 
 
-def with_record(answers: Answers, index: int, record: RecordAnswers | None) -> Answers:
-    """Replace a record, add one after the last, or with None remove one."""
-    kept = () if record is None else (record,)
-    return answers.model_copy(update={"records": (*answers.records[:index], *kept, *answers.records[index + 1 :])})
+def without_cells(answers: Answers, cells: Mapping[int, Collection[str]]) -> Answers:
+    """`cells` has field ids by record. A record that loses its last value goes too."""
+    records = []
+    for number, record in enumerate(answers.records):
+        rest = unanswered(record, cells.get(number, ()))
+        if rest.values or not record.values:
+            records.append(rest)
+    if len(records) < len(answers.records):
+        answers = incomplete(answers)
+    return with_records(answers, records)
 
 
-def with_value(answers: Answers, index: int, id: str, value: Text) -> Answers:
-    record = answers.records[index]
-    return with_record(answers, index, record.model_copy(update={"values": record.values | {id: value}}))
+def without_fields(answers: Answers, ids: Collection[str]) -> Answers:
+    return without_cells(answers, dict.fromkeys(range(len(answers.records)), ids))
 
 
-def without_broken(schema: Schema, answers: Answers, mismatches: Sequence[Mismatch]) -> Answers:
-    """The answers that remain true of rules with these mismatches."""
-    if schema.is_listing:
-        lost = {mismatch.row for mismatch in mismatches}
-        kept = tuple(record for number, record in enumerate(answers.records) if number not in lost)
-        return Answers(records=kept, rejected=() if None in lost else answers.rejected) if lost else answers
-    return without_fields(answers, [schema.field(mismatch.field).id for mismatch in mismatches])
-
-
-def confirmed(schema: Schema, texts: Sequence[Mapping[str, Text]], stored: Answers, rows: Mapping[int, int]) -> Answers:
-    """A page's values as known-good. A blank counts as "not on this page" only where it was marked so.
-
-    `rows` says which row each of a listing's stored records is, so that its clicks and marked blanks stay with it.
-    """
-    records = [RecordAnswers(values={f.id: row[f.name] for f in schema.fields if row.get(f.name)}) for row in texts]
-    for number, row in rows.items() if schema.is_listing else [(0, 0)] * len(stored.records):
-        given = stored.records[number]
-        records[row] = given.model_copy(update={"values": records[row].values | given.values})
-    return Answers(records=tuple(records), complete=schema.is_listing, rejected=stored.rejected)
+def shown_fields(key: Mapping[int, Answers]) -> set[str]:
+    """The ids of the fields that have a positive answer: a value, and not only "not on this page"."""
+    ids: set[str] = set()
+    for answers in key.values():
+        for record in answers.records:
+            ids.update(id for id, value in record.values.items() if value)
+    return ids

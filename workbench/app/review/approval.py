@@ -3,17 +3,22 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from datetime import datetime
+from itertools import zip_longest
 
 from workbench.app.jobs import Job
 from workbench.app.readings import stored_reading
-from workbench.app.review.answers import confirmed, example_of
+from workbench.app.review.answers import example_of, unanswered
+from workbench.app.review.drafts import store_answers
+from workbench.app.review.yielding import without_bulk
 from workbench.learning.examples import Study
-from workbench.learning.learner import LEARNED_DOUBTS
-from workbench.learning.marking import mark
+from workbench.learning.marking import Marked, mark
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Answers
+from workbench.runtime.rules.schema import Schema
+from workbench.store.models import Answers, Reading, RecordAnswers
+from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -26,10 +31,12 @@ class Approval:
 
     @property
     def sentence(self) -> str:
-        doubts = f" {counted(self.doubts, 'doubtful value')} stayed unconfirmed, and runs will hold such values back."
-        return (
-            f"Approved version {self.version}. Known-good: {counted(self.pages, 'page')}.{doubts * bool(self.doubts)}"
-        )
+        text = f"Approved version {self.version}. Known-good: {counted(self.pages, 'page')}."
+        if self.doubts:
+            text += (
+                f" {counted(self.doubts, 'doubtful value')} stayed unconfirmed, and runs will hold such values back."
+            )
+        return text
 
 
 def approved_version(source: Source) -> int:
@@ -42,47 +49,89 @@ def approve(store: Store, source: Source, all_pages: bool = False, job: Job | No
     """Confirm the values on the pages that were looked at, or on all. A doubtful value needs an answer of its own."""
     with store.transaction():
         store.sources.check_current(source.id, source.version)
-        rules, key = store.sources.rules(source.id, source.version), store.answers.key(source.id)
-        if not any(rule.reads for variant in rules.variants for rule in variant.fields.values()):
+        rules = store.sources.rules(source.id, source.version)
+        key = store.answers.key(source.id)
+        if not _has_reads(rules):
             raise WorkbenchError(f"{source.name} has no rules to approve yet. Give the values of one page first.")
-        pairs = {page: _checked(store, rules, page, answers) for page, answers in key.items()}
+        rows = {page: _checked_rows(store, rules, page, answers) for page, answers in key.items()}
         edited = store.answers.drafts(source.id)  # an analyst who has edited a value does not vouch for the old one
-        pages, doubts = set(key), 0
-        for entry in (e for e in store.pages.saved(source.id) if (all_pages or e.seen) and e.id not in edited):
+        doubts = 0
+        for entry in store.pages.saved(source.id):
+            if entry.id in edited or not (all_pages or entry.seen):
+                continue
             if job:
                 job.step("Approving")
-            reading, stored = stored_reading(store, entry.id, source.version, rules), key.get(entry.id, Answers())
-            doubted = {
-                (p.row, p.field) for p in reading.problems if p.kind in (*LEARNED_DOUBTS, "unreadable", "encoding")
-            }
-            texts = [{n: t for n, t in row.items() if (r, n) not in doubted} for r, row in enumerate(reading.texts)]
-            answers = confirmed(rules.schema, texts, stored, pairs.get(entry.id, {}))
-            doubts += sum(
-                bool(reading.texts[row][name]) and rules.schema.field(name).id not in answers.records[row].values
-                for row, name in doubted
-                if row is not None and name
-            )
-            if any(record.values for record in answers.records):
-                store.answers.put(entry.id, answers)
-                pages.add(entry.id)
+            reading = stored_reading(store, entry.id, source.version, rules)
+            answers = _confirmed(rules.schema, reading, key.get(entry.id, Answers()), rows.get(entry.id, {}))
+            doubts += _unconfirmed(rules.schema, reading, answers)
+            store_answers(store, entry.id, answers)
         store.sources.approve(source.id, source.version)
         store.sources.dismiss_failures(source.id)
-        held = store.sources.get(source.id).quarantine
-        mended = held and not (held.page and stored_reading(store, held.page, source.version, rules).problems)
-        if held and held.version != source.version and mended:
-            store.sources.set_quarantine(source.id, None)
-        return Approval(source.version, len(pages), doubts)
+        _end_quarantine(store, source, rules)
+        return Approval(source.version, len(store.answers.key(source.id)), doubts)
 
 
-def _checked(store: Store, rules: Ruleset, page: int, answers: Answers) -> dict[int, int]:
+def _has_reads(rules: Ruleset) -> bool:
+    for variant in rules.variants:
+        if any(rule.reads for rule in variant.fields.values()):
+            return True
+    return False
+
+
+def _end_quarantine(store: Store, source: Source, rules: Ruleset) -> None:
+    """Newer rules end it, if they read the page that failed."""
+    held = store.sources.get(source.id).quarantine
+    if held is None or held.version == source.version:
+        return
+    if held.page and stored_reading(store, held.page, source.version, rules).problems:
+        return
+    store.sources.set_quarantine(source.id, None)
+
+
+def _marked(store: Store, rules: Ruleset, page: int, answers: Answers) -> Marked:
+    return mark(rules, Study.of(example_of(rules.schema, store.pages.load(page), answers)))
+
+
+def _checked_rows(store: Store, rules: Ruleset, page: int, answers: Answers) -> dict[int, int]:
     """Which row each answered record is. The rules must reproduce them all."""
-    marked = mark(rules, Study.of(example_of(rules.schema, store.pages.load(page), answers)))
-    for difference in marked.differences[:1]:
+    marked = _marked(store, rules, page, answers)
+    if marked.differences:
         raise WorkbenchError(
-            f"The rules do not reproduce the answer for {difference.field.name} on {marked.study.page.title}. "
-            "Correct that value first."
+            f"The rules do not reproduce the answer for {marked.differences[0].field.name} on "
+            f"{marked.study.page.title}. Correct that value first."
         )
     return marked.pairs
+
+
+def _confirmed(schema: Schema, reading: Reading, stored: Answers, rows: dict[int, int]) -> Answers:
+    """A page's values as known-good: those given on purpose, and in bulk each that no problem touches.
+
+    A blank counts as "not on this page" only where it was marked so. `rows` says which row each stored record is.
+    """
+    doubted = {(problem.row, problem.field) for problem in reading.problems}  # None stands for every row or field
+    given = {row: stored.records[number] for number, row in rows.items()}
+    records = []
+    for row, texts in enumerate(reading.texts):
+        record = given.get(row, RecordAnswers())
+        record = unanswered(record, record.in_bulk)
+        values = {}
+        for field in schema.fields:
+            sound = doubted.isdisjoint([(row, field.name), (row, None), (None, field.name), (None, None)])
+            if sound and texts.get(field.name) and field.id not in record.values:
+                values[field.id] = texts[field.name]
+        records.append(record.model_copy(update={"values": values | record.values, "in_bulk": frozenset(values)}))
+    if (None, None) in doubted or not any(record.values for record in records):
+        return without_bulk(stored, [field.id for field in schema.fields])
+    given_whole = stored.complete and not stored.complete_in_bulk
+    return Answers(records=tuple(records), complete=True, complete_in_bulk=not given_whole, rejected=stored.rejected)
+
+
+def _unconfirmed(schema: Schema, reading: Reading, answers: Answers) -> int:
+    count = 0
+    for texts, record in zip_longest(reading.texts, answers.records[: len(reading.texts)]):
+        confirmed = (record or RecordAnswers()).values
+        count += sum(bool(texts.get(field.name)) and field.id not in confirmed for field in schema.fields)
+    return count
 
 
 def confirm_run(store: Store, source: Source, run_id: int, job: Job) -> int:
@@ -90,22 +139,32 @@ def confirm_run(store: Store, source: Source, run_id: int, job: Job) -> int:
     run = next((run for run in store.runs.history(source.id) if run.id == run_id), None)
     if run is None:
         raise WorkbenchError(f"{source.name} has no run {run_id}.")
-    if run.summary.status == "quarantined":
+    if run.summary.quarantined:
         raise WorkbenchError(
             f"Run {run_id} of {source.name} was quarantined and shipped nothing, so it cannot be confirmed."
         )
-    schemas, count = {v.number: v.rules.schema for v in store.sources.versions(source.id)}, 0
+    rules = {version.number: version.rules for version in store.sources.versions(source.id)}
+    count = 0
     with store.transaction():
         for page in store.runs.pages(run_id):
             job.step("Confirming pages", count, run.summary.pages)
             if not page.held and store.pages.take_in(page.page):
-                # A saved page's answers test the newest rules, so an older version's values must not replace them.
-                own, outdated = store.answers.of(page.page), page.version != source.version
-                if own and (own.complete or outdated):
-                    store.answers.put(page.page, own, run.started_at)
-                elif not (outdated and store.pages.entry(page.page).saved):
-                    answers = confirmed(schemas[page.version], page.reading.texts, own or Answers(), {})
-                    store.answers.put(page.page, answers, run.started_at)
+                _confirm_page(store, rules[page.version], rules[source.version], page, run.started_at)
                 count += 1
         store.runs.confirm(run_id)
     return count
+
+
+def _confirm_page(store: Store, rules: Ruleset, newest: Ruleset, page: RunPage, read_at: datetime) -> None:
+    """A saved page's answers test the newest rules, so values that were read otherwise must not replace them."""
+    own = store.answers.of(page.page)
+    outdated = rules.model_copy(update={"route": newest.route}) != newest
+    if own is None:
+        if not (outdated and store.pages.entry(page.page).saved):
+            store_answers(store, page.page, _confirmed(rules.schema, page.reading, Answers(), {}), read_at)
+        return
+    if not outdated:
+        marked = _marked(store, rules, page.page, own)
+        if not marked.differences and marked.traced.result.texts == page.reading.texts:
+            own = _confirmed(rules.schema, page.reading, own, marked.pairs)
+    store_answers(store, page.page, own, read_at)

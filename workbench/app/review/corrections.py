@@ -2,40 +2,42 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from difflib import SequenceMatcher
-from itertools import zip_longest
 
 from workbench.app.jobs import Job
-from workbench.app.language_model import chosen_model
+from workbench.app.language_model import chosen_advisers
+from workbench.app.problem_kinds import is_missing_value
 from workbench.app.readings import read_page
-from workbench.app.review.answers import example_of, merged, unapplied, with_value, without_fields
+from workbench.app.review.answers import (
+    answered,
+    example_of,
+    shown_fields,
+    unanswered,
+    with_record,
+    with_records,
+)
 from workbench.app.review.approval import approve
+from workbench.app.review.drafts import pending, reverted, store_answers
+from workbench.app.review.forgetting import without_rules
+from workbench.app.review.preview import ValueChange, edited_places, renamed, value_changes
+from workbench.app.review.yielding import (
+    Yielded,
+    lost_values,
+    still_standing,
+    without_bulk,
+    without_contradicted,
+)
+from workbench.correction.diagnosis import Diagnosis
 from workbench.correction.loop import Outcome, correct
-from workbench.llm.judge import ModelJudge
-from workbench.llm.proposer import ModelProposer
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.sentences import changes
-from workbench.runtime.rules.values import Text
 from workbench.store.models import Answers, Reading
 from workbench.store.sources import Source
 from workbench.store.store import Store
-
-Record = dict[str, Text]
-
-
-@dataclass(frozen=True)
-class ValueChange:
-    page: int
-    row: int
-    field: str
-    before: Text
-    after: Text
-    edited: bool  # the analyst gave this value
 
 
 @dataclass(frozen=True)
@@ -47,6 +49,11 @@ class Correction:
     key: dict[int, Answers]  # the stored answers that it started from
     edits: dict[int, Answers] = field(default_factory=dict)  # the drafts that it applied
     proposer: str = "the learner"
+    taught: dict[int, Answers] = field(default_factory=dict)  # what the loop was given, and its mismatches refer to
+    answers: dict[int, Answers] = field(default_factory=dict)  # what a commit stores, for the pages where that is new
+    yielded: list[Yielded] = field(default_factory=list)
+    unruled: list[str] = field(default_factory=list)  # the fields whose last positive answer it withdraws
+    page_names: dict[int, str] = field(default_factory=dict)
     readings: dict[int, Reading] = field(default_factory=dict)
     changes: list[ValueChange] = field(default_factory=list)
     ask_next: int | None = None
@@ -56,21 +63,28 @@ class Correction:
         return {mismatch.field for mismatch in self.outcome.mismatches}
 
     @property
+    def other_changes(self) -> list[ValueChange]:
+        return [change for change in self.changes if not change.edited]
+
+    @property
     def lost(self) -> int:
         """How many values would go, with nothing in their place."""
-        return sum(bool(change.before) and not change.after and not change.edited for change in self.changes)
+        return sum(bool(change.before) and not change.after for change in self.other_changes)
 
     @property
     def missing(self) -> list[str]:
         """The required fields that would be missing on some saved page."""
-        problems = (problem for reading in self.readings.values() for problem in reading.problems)
-        return list(dict.fromkeys(p.field for p in problems if p.kind == "required" and p.field))
+        names = []
+        for reading in self.readings.values():
+            names += [problem.field or "" for problem in reading.problems if is_missing_value(problem)]
+        return list(dict.fromkeys(names))
 
     @property
     def failure(self) -> str:
         mismatches = self.outcome.mismatches
-        fields, pages = len(self.failed_fields), len({mismatch.page for mismatch in mismatches})
-        text = f"{counted(fields, 'field')} on {counted(pages, 'page')} still differ{'s' * (fields == 1)}."
+        pages = counted(len({mismatch.page for mismatch in mismatches}), "page")
+        verb = "differs" if len(self.failed_fields) == 1 else "differ"
+        text = f"{counted(len(self.failed_fields), 'field')} on {pages} still {verb}."
         odd = {mismatch.page.title for mismatch in mismatches if mismatch.other_layout}
         if odd:
             return f"{text} Another layout is the likely cause: nothing is found on {', '.join(sorted(odd)[:3])}."
@@ -91,17 +105,23 @@ def try_correction(
 ) -> Correction:
     """Log a correction, and run the loop. Whatever happens, no rule, answer or record changes."""
     logged = store.sources.begin_correction(source.id)
-    state, message = "failed", "An unexpected error stopped it."
+    state = "failed"
+    message = "An unexpected error stopped it."
     try:
         correction = _loop(store, source, dict(edits), job)
         if accept_equivalent and correction.outcome.equivalents:
             again = _loop(store, source, with_equivalents(store, correction), job)
-            attempts = correction.outcome.attempts + again.outcome.attempts
-            correction = replace(again, outcome=replace(again.outcome, attempts=attempts))
-        state, message = ("passed", "") if correction.outcome.rules else ("failed", correction.failure)
+            correction = replace(again, outcome=_after(correction.outcome, again.outcome))
+        if correction.outcome.rules:
+            state = "passed"
+            message = ""
+        else:
+            message = correction.failure
         return correction
     except WorkbenchError as error:
-        state, message = "cancelled" if isinstance(error, Cancelled) else "failed", str(error)
+        if isinstance(error, Cancelled):
+            state = "cancelled"
+        message = str(error)
         raise
     except KeyboardInterrupt:
         state = "cancelled"
@@ -110,31 +130,101 @@ def try_correction(
         store.sources.end_correction(logged, state, message)
 
 
+def _after(first: Outcome, second: Outcome) -> Outcome:
+    return replace(second, attempts=first.attempts + second.attempts)
+
+
 def _loop(store: Store, source: Source, edits: dict[int, Answers], job: Job) -> Correction:
-    rules, key = starting_rules(store, source), store.answers.key(source.id)
-    schema, pages = rules.schema, saved_pages(store, source, job)
-    answers = key | {id: merged(schema, key.get(id), draft) for id, draft in edits.items()}
-    examples = [example_of(schema, pages[id], given) for id, given in answers.items() if id in pages]
-    model = chosen_model(store, job.cancel)
+    """Learn from all answers. Where that fails, set aside the values approved in bulk that may be in the way."""
+    rules = starting_rules(store, source)
+    key = store.answers.key(source.id)
+    pages = saved_pages(store, source, job)
+    wanted = {id: answers for id, answers in (key | edits).items() if id in pages}
+    taught = wanted
+    outcome = _learn(store, rules, key, taught, pages, job)
+    blamed: set[str] = set()
+    while outcome.rules is None and not _is_hopeless(outcome):
+        blamed |= {rules.schema.field(mismatch.field).id for mismatch in outcome.mismatches}
+        fewer = {id: without_bulk(answers, blamed) for id, answers in wanted.items()}
+        if fewer == taught or all(answers.is_empty for answers in fewer.values()):
+            break
+        taught = fewer
+        outcome = _after(outcome, _learn(store, rules, key, taught, pages, job))
+    for attempt in outcome.attempts:
+        store.sources.log_calls(source.id, attempt.calls)
+    proposer = "the learner"
+    if any(attempt.by_model for attempt in outcome.attempts):
+        proposer = "the learner and the model"
+    withdrawn = shown_fields(key) - shown_fields(taught)
+    unruled = [f.name for f in rules.schema.fields if f.id in withdrawn and not rules.schema.feed]
+    asked = next((id for id, page in pages.items() if page is outcome.ask_next), None)
+    correction = Correction(source, outcome, key, edits, proposer, taught, unruled=unruled, ask_next=asked)
+    return previewed(store, _with_answers(store, correction, wanted, pages), pages, job)
+
+
+def _is_hopeless(outcome: Outcome) -> bool:
+    """No other value stands in the way of one that is not on its page."""
+    return all(mismatch.diagnosis is Diagnosis.VALUE_NOT_ON_PAGE for mismatch in outcome.mismatches)
+
+
+def _learn(
+    store: Store,
+    rules: Ruleset,
+    key: Mapping[int, Answers],
+    taught: Mapping[int, Answers],
+    pages: Mapping[int, Page],
+    job: Job,
+) -> Outcome:
+    """A field that has lost its last positive answer loses its rule, and is not learned again from blanks."""
+    withdrawn = shown_fields(key) - shown_fields(taught)
+    if rules.schema.feed:
+        withdrawn = set()
+    rules = without_rules(rules, withdrawn)
+    examples = []
+    for id, answers in taught.items():
+        if not answers.is_empty:
+            records = [unanswered(record, withdrawn) for record in answers.records]
+            examples.append(example_of(rules.schema, pages[id], with_records(answers, records)))
+    proposer, judge = chosen_advisers(store, job.cancel)
     job.step("Learning")
     outcome = correct(
-        schema,
+        rules.schema,
         examples,
         list(pages.values()),
         rules,
-        proposer=ModelProposer(model) if model else None,
-        judge=ModelJudge(model) if model else None,
+        proposer=proposer,
+        judge=judge,
         progress=job.on_attempt,
         cancel=job.cancel,
     )
-    store.sources.log_calls(source.id, [call for attempt in outcome.attempts for call in attempt.calls])
-    proposer = "the learner and the model" if any(attempt.by_model for attempt in outcome.attempts) else "the learner"
-    asked = next((id for id, page in pages.items() if page is outcome.ask_next), None)
-    return previewed(store, Correction(source, outcome, key, edits, proposer, ask_next=asked), pages, job)
+    return replace(outcome, rules=outcome.rules and without_rules(outcome.rules, withdrawn))
+
+
+def _with_answers(
+    store: Store, correction: Correction, wanted: Mapping[int, Answers], pages: Mapping[int, Page]
+) -> Correction:
+    """Add the answers to store, and the approved values that yield."""
+    rules = correction.outcome.rules
+    if rules is None:
+        return correction
+    answers = dict(correction.edits)
+    yielded = []
+    for id, given in wanted.items():
+        if correction.taught[id] != given:
+            answers[id] = still_standing(rules, pages[id], given, correction.taught[id])
+            yielded += lost_values(rules.schema, id, pages[id].title, given, answers[id])
+    ids = {rules.schema.field(value.field).id for value in yielded}
+    for entry in store.pages.confirmed(correction.source.id):
+        if ids and not entry.saved:
+            known = store.answers.of(entry.id) or Answers()
+            answers[entry.id] = without_contradicted(rules, store.pages.load(entry.id), known, ids)
+            yielded += lost_values(rules.schema, entry.id, entry.name, known, answers[entry.id])
+    return replace(correction, answers=answers, yielded=yielded)
 
 
 def saved_pages(store: Store, source: Source, job: Job) -> dict[int, Page]:
-    entries, pages = store.pages.saved(source.id), {}
+    entries = store.pages.saved(source.id)
+    pages = {}
     for number, entry in enumerate(entries):
         job.step("Loading pages", number, len(entries))
         pages[entry.id] = store.pages.load(entry.id)
@@ -143,36 +233,30 @@ def saved_pages(store: Store, source: Source, job: Job) -> dict[int, Page]:
 
 def previewed(store: Store, correction: Correction, pages: Mapping[int, Page], job: Job) -> Correction:
     """Add what the new rules read on every saved page, and each value that would change."""
-    source, rules = correction.source, correction.outcome.rules
+    source = correction.source
+    rules = correction.outcome.rules
     if rules is None:
         return correction
     current = store.sources.rules(source.id, source.version)
-    old_names = {f.id: f.name for f in current.schema.fields}
-    readings, found = {}, []
+    readings = {}
+    found: list[ValueChange] = []
     for number, (id, page) in enumerate(pages.items()):
         job.step("Checking the other pages", number, len(pages))
-        before = store.pages.reading(id, source.version) or read_page(current, page)
-        readings[id], edit = read_page(rules, page), correction.edits.get(id, Answers())
-        given = set() if rules.schema.is_listing else {field for record in edit.records for field in record.values}
-        for row, old, new in _aligned(before.texts, readings[id].texts):
-            pairs = ((f, old.get(old_names.get(f.id, "")), new.get(f.name)) for f in rules.schema.fields)
-            found += [ValueChange(id, row, f.name, a, b, f.id in given) for f, a, b in pairs if a != b]
-    return replace(correction, readings=readings, changes=found)
-
-
-def _aligned(before: list[Record], after: list[Record]) -> Iterator[tuple[int, Record, Record]]:
-    """Rows side by side, so that one row more or less does not make all later ones look changed."""
-    blocks = [("replace", 0, len(before), 0, len(after))]
-    if len(before) != len(after):
-        blocks = list(SequenceMatcher(None, list(map(str, before)), list(map(str, after))).get_opcodes())
-    for _, start, end, new_start, new_end in blocks:
-        pairs = zip_longest(before[start:end], after[new_start:new_end], fillvalue=Record())
-        yield from ((row, old, new) for row, (old, new) in enumerate(pairs, new_start))
+        old = store.pages.reading(id, source.version) or read_page(current, page)
+        readings[id] = read_page(rules, page)
+        edited = set()
+        if id in correction.edits and not correction.edits[id].is_empty:
+            edited = edited_places(rules, page, correction.edits[id], correction.key.get(id, Answers()))
+        before = renamed(old.texts, current.schema, rules.schema)
+        found += value_changes(rules.schema, id, before, readings[id].texts, edited)
+    names = {id: page.title for id, page in pages.items()}
+    return replace(correction, readings=readings, changes=found, page_names=names)
 
 
 def commit(store: Store, correction: Correction, also_approve: bool = False) -> int:
     """Write the rules, the answers and the records in one transaction. Returns the version."""
-    source, rules = correction.source, correction.outcome.rules
+    source = correction.source
+    rules = correction.outcome.rules
     if rules is None:
         raise WorkbenchError("Only a correction that reproduces every answer can be committed.")
     with store.transaction():
@@ -181,17 +265,14 @@ def commit(store: Store, correction: Correction, also_approve: bool = False) -> 
             raise WorkbenchError(
                 f"The answers of {source.name} have changed since this was tried. Apply the edits again."
             )
-        current, version = store.sources.rules(source.id, source.version), source.version
+        current = store.sources.rules(source.id, source.version)
+        version = source.version
         if rules != current:
-            names = ", ".join(dict.fromkeys(change.field for change in changes(current, rules)))
-            note = f"Corrected {names}" if names else "Updated what is usual"
-            version = store.sources.add_version(source.id, source.version, rules, correction.proposer, note)
-        drafts = store.answers.drafts(source.id)
-        for id, edit in correction.edits.items():
-            answers = merged(rules.schema, correction.key.get(id), edit)
-            store.answers.put(id, answers)
-            if id in drafts:
-                store.answers.set_draft(id, unapplied(rules.schema, answers, drafts[id]))
+            version = store.sources.add_version(source.id, version, rules, correction.proposer, _note(current, rules))
+        for id, answers in correction.answers.items():
+            if id in correction.edits and store.answers.draft(id) == correction.edits[id]:
+                store.answers.set_draft(id, None)
+            store_answers(store, id, answers)
         for id, reading in correction.readings.items():
             store.pages.set_reading(id, version, reading)
         store.sources.dismiss_failures(source.id)
@@ -200,39 +281,39 @@ def commit(store: Store, correction: Correction, also_approve: bool = False) -> 
         return version
 
 
+def _note(current: Ruleset, rules: Ruleset) -> str:
+    names = dict.fromkeys(change.field for change in changes(current, rules))
+    if not names:
+        return "Updated what is usual"
+    return f"Corrected {', '.join(names)}"
+
+
 def with_equivalents(store: Store, correction: Correction) -> dict[int, Answers]:
     """The edits, with the page's own text in place of each answer that it is equivalent to."""
     schema = store.sources.rules(correction.source.id, correction.source.version).schema
-    ids = {entry.digest: entry.id for entry in store.pages.saved(correction.source.id)}
+    ids = {store.pages.load(id): id for id in correction.taught}
     edits = dict(correction.edits)
     for equivalent in correction.outcome.equivalents:
         mismatch = equivalent.mismatch
-        page = ids[mismatch.page.digest]
+        page = ids[mismatch.page]
         answers = edits.get(page) or correction.key[page]
-        edits[page] = with_value(answers, mismatch.row or 0, schema.field(mismatch.field).id, equivalent.text)
+        id = schema.field(mismatch.field).id
+        for number, record in enumerate(answers.records):  # setting approved rows aside may have moved it up
+            if record.values.get(id) == mismatch.expected and number >= (mismatch.row or 0):
+                answers = with_record(answers, number, answered(record, id, equivalent.text, record.anchors.get(id)))
+                edits[page] = answers
+                break
     return edits
 
 
 def working_edits(store: Store, correction: Correction) -> dict[int, Answers]:
     """The edits of a failed correction, less those of the fields that failed."""
     schema = store.sources.rules(correction.source.id, correction.source.version).schema
-    failed: Collection[str] = [schema.field(name).id for name in correction.failed_fields]
-    edits = {
-        id: _reverted(edit, correction.key.get(id), failed, schema.is_listing) for id, edit in correction.edits.items()
-    }
-    return {
-        id: edit
-        for id, edit in edits.items()
-        if any(r.values for r in edit.records) and unapplied(schema, correction.key.get(id), edit)
-    }
-
-
-def _reverted(edit: Answers, stored: Answers | None, failed: Collection[str], listing: bool) -> Answers:
-    """A listing's draft also holds its stored answers, which must stay."""
-    rest = without_fields(edit, failed)
-    for number, record in enumerate(
-        stored.records if stored and listing and len(stored.records) <= len(edit.records) else ()
-    ):
-        for id in (id for id in failed if id in record.values):
-            rest = with_value(rest, number, id, record.values[id])
-    return rest
+    failed = [schema.field(name).id for name in correction.failed_fields]
+    working = {}
+    for id, draft in correction.edits.items():
+        stored = correction.key.get(id, Answers())
+        rest = reverted(draft, stored, failed)
+        if pending(rest, stored) and any(record.values for record in rest.records):
+            working[id] = rest
+    return working

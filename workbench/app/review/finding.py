@@ -24,7 +24,8 @@ from workbench.runtime.rules.values import Setting, as_list, meanings
 _MOST_SHOWN = 200
 _IMAGE_READS = (
     *(Read(attr=name) for name in ("data-src", "data-lazy-src", "data-original", "src")),
-    *(Read(take="srcset_largest"), Read(take="background")),
+    Read(take="srcset_largest"),
+    Read(take="background"),
 )
 
 
@@ -56,25 +57,37 @@ def find_value(tree: Tree, field: Field, value: str, setting: Setting) -> Matche
         return Matches(elsewhere=_described(tree, places[0]))
     if is_on_page(lesson, value):
         return Matches(elsewhere="parts that will be joined")
-    near = None if field.is_link else closest_element(lesson, value)
-    return Matches(closest=None if near is None else (near, tree.text(near)))
+    if field.is_link or (near := closest_element(lesson, value)) is None:
+        return Matches()
+    return Matches(closest=(near, tree.text(near)))
 
 
 def outlines(tree: Tree, field: Field, cell: Cell) -> list[tuple[Node, str]]:
     """Where to outline a cell, each place with its text. One that is read from metadata is outlined where it shows."""
-    texts = [] if field.is_link else as_list(cell.text)
-    if not texts or (cell.nodes and tree.tag(cell.nodes[0]) not in METADATA_TAGS):
-        return [(node, texts[n] if len(texts) == len(cell.nodes) else "") for n, node in enumerate(cell.nodes)]
-    index, found = Index.of(tree), []
-    for text in texts[:_MOST_SHOWN]:
+    texts = as_list(cell.text)
+    if field.is_link:
+        texts = []
+    if texts and (not cell.nodes or tree.tag(cell.nodes[0]) in METADATA_TAGS):
+        return _where_shown(tree, texts[:_MOST_SHOWN])
+    if len(texts) == len(cell.nodes):
+        return list(zip(cell.nodes, texts, strict=True))
+    return [(node, "") for node in cell.nodes]
+
+
+def _where_shown(tree: Tree, texts: list[str]) -> list[tuple[Node, str]]:
+    index = Index.of(tree)
+    found = []
+    for text in texts:
         shown = [index.holder(*at) for at in islice(index.find(text, 0, index.shown_length), 20)]
         whole = [node for node in shown if squeezed(tree.text(node)) == squeezed(text) and not in_margin(tree, node)]
-        found += [(node, text) for node in sorted(whole, key=lambda node: tree.tag(node) != "h1")[:1]]
+        if whole:
+            found.append((min(whole, key=lambda node: tree.tag(node) != "h1"), text))
     return found
 
 
 def _described(tree: Tree, place: Place) -> str:
-    tag, attributes = tree.tag(place.node), tree.attributes(place.node)
+    tag = tree.tag(place.node)
+    attributes = tree.attributes(place.node)
     if place.how.json:
         return f"the page's {'structured' if place.complete else 'embedded'} data, at {place.how.json}"
     if tag == "meta":
@@ -87,32 +100,54 @@ def _described(tree: Tree, place: Place) -> str:
 def picked_value(tree: Tree, field: Field, node: Node, selected: str = "") -> tuple[Node, str]:
     """The element that a click means for this field, and its value. A link or an image gives its address."""
     if field.is_link:
-        reads = _IMAGE_READS if field.type == "image" else (Read(attr="href"),)
-        tag = "img" if field.type == "image" else "a"
-        if field.many and len(inner := tree.inside(node, tag)) > 1:
-            return node, "\n".join(filter(None, dict.fromkeys(picked_value(tree, field, link)[1] for link in inner)))
-        for near in (node, *tree.inside(node, tag)[:1], *list(tree.lineage(node))[1:4]):
-            for address in (taken(read, tree, near).strip() for read in reads):
-                if address and not address.startswith(("data:", "javascript:", "#")):
-                    return near, joined_url(tree.base_url, address)
-        return node, ""
+        return _picked_address(tree, field, node)
     lines = tree.lines(node)
     if selected.strip():
         return node, _as_written(lines, selected)
-    return node, lines if field.many else _typed_part(field, one_line(lines))
+    if field.many:
+        return node, lines
+    return node, _typed_part(field, one_line(lines))
+
+
+def wanted_by(field: Field) -> str:
+    """What a click must hit to give this field a value."""
+    return {"url": "link", "image": "image"}.get(field.type, "text")
+
+
+def _picked_address(tree: Tree, field: Field, node: Node) -> tuple[Node, str]:
+    tag = "a"
+    reads: tuple[Read, ...] = (Read(attr="href"),)
+    if wanted_by(field) == "image":
+        tag = "img"
+        reads = _IMAGE_READS
+    inner = tree.inside(node, tag)
+    if field.many and len(inner) > 1:
+        addresses = dict.fromkeys(_picked_address(tree, field, link)[1] for link in inner)
+        return node, "\n".join(filter(None, addresses))
+    for near in (node, *inner[:1], *islice(tree.lineage(node), 1, 4)):
+        for read in reads:
+            address = taken(read, tree, near).strip()
+            if address and not address.startswith(("data:", "javascript:", "#")):
+                return near, joined_url(tree.base_url, address)
+    return node, ""
 
 
 def _as_written(text: str, selected: str) -> str:
     """A selection in the page's own characters. A browser gives it as styled, perhaps in capitals."""
-    spans = spans_of(text, selected) or (
-        spans_of(text.lower(), selected.lower()) if len(text.lower()) == len(text) else []
-    )
-    start, end = next((span for span in spans if stands_alone(text, *span)), spans[0]) if spans else (0, 0)
-    return one_line(text[start:end] or selected)
+    spans = spans_of(text, selected)
+    if not spans and len(text.lower()) == len(text):
+        spans = spans_of(text.lower(), selected.lower())
+    if not spans:
+        return one_line(selected)
+    start, end = next((span for span in spans if stands_alone(text, *span)), spans[0])
+    return one_line(text[start:end])
 
 
 def _typed_part(field: Field, text: str) -> str:
     """The one amount, date or time in a sentence, for a field of that type."""
-    parts = KINDS[field.type].findall(text) if field.type in KINDS else []
-    whole = any(meanings(field, text, Setting(Formats(missing_year=2000))))
-    return parts[0] if len(parts) == 1 and not whole else text
+    if field.type not in KINDS or any(meanings(field, text, Setting(Formats(missing_year=2000)))):
+        return text
+    parts: list[str] = KINDS[field.type].findall(text)
+    if len(parts) == 1:
+        return parts[0]
+    return text

@@ -6,11 +6,20 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Literal
 
-from workbench.app.review.answers import example_of, merged, unapplied, with_record, without_fields
+from workbench.app.problem_kinds import yields_to_an_answer
+from workbench.app.review.answers import (
+    answered,
+    as_answer,
+    example_of,
+    with_record,
+    with_records,
+    without_record,
+)
 from workbench.app.review.corrections import starting_rules
+from workbench.app.review.drafts import edited_cells, pending, reverted
+from workbench.app.review.forgetting import Forgotten, forget
 from workbench.app.review.undo import Step, Steps
 from workbench.learning.examples import Anchor, Study
-from workbench.learning.learner import LEARNED_DOUBTS
 from workbench.learning.marking import pair_records
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.document import Node
@@ -38,7 +47,7 @@ class Cell:
 
 @dataclass(frozen=True)
 class Line:
-    """A row of the form: one that the rules read, one that the analyst gave, or both."""
+    """A row that the rules read, one that the analyst gave, or both. A detail page has just one."""
 
     row: int | None = None
     record: int | None = None
@@ -48,22 +57,32 @@ class Review:
     """Every edit is written to the store as a draft at once, so it survives a quit or a crash."""
 
     def __init__(self, store: Store, source_id: int, page_id: int | None = None) -> None:
-        self.store, self._id = store, source_id
+        self.store = store
+        self._id = source_id
+        self.line = 0  # with the column, the cell in hand
+        self.column = 0
         self.page_id: int | None = None
+        self.key: dict[int, Answers] = {}
         self.steps = Steps()
         self.reload(page_id)
 
     def is_outdated(self) -> bool:
         """Whether something else has changed or deleted the source."""
         current = next((source for source in self.store.sources.all() if source.id == self._id), None)
-        return current != self.source or len(self.store.pages.saved(self._id)) != len(self.entries)
+        if current != self.source or len(self.store.pages.saved(self._id)) != len(self.entries):
+            return True
+        return self.store.answers.key(self._id) != self.key
 
     def reload(self, page_id: int | None = None) -> None:
         store = self.store
         self.source = store.sources.get(self._id)
         self.rules = self.stored_rules = starting_rules(store, self.source)
         self.entries = store.pages.saved(self._id)
-        self.key, self.drafts = store.answers.key(self._id), store.answers.drafts(self._id)
+        key = store.answers.key(self._id)
+        if key != self.key:
+            self.steps.forget()  # the drafts that undo would bring back hold the old answers
+        self.key = key
+        self.drafts = store.answers.drafts(self._id)
         self._drop_stale_edits()
         ids = [entry.id for entry in self.entries]
         if page_id in ids and page_id != self.page_id:
@@ -73,15 +92,40 @@ class Review:
         elif ids:
             self.open(next((id for id in ids if id in self.drafts), ids[0]))
         else:
-            self.page_id, self.lines = None, list[Line]()
+            self.page_id = None
+            self.lines: list[Line] = []
+        self._edits = {id: edited_cells(draft, self._stored(id)) for id, draft in self.drafts.items()}
+        self.focus(self.line, self.column)
+
+    def _stored(self, page: int | None) -> Answers:
+        return self.key.get(page or 0) or Answers()
+
+    @property
+    def field(self) -> Field:
+        """The field of the cell in hand."""
+        return self.rules.schema.fields[self.column]
+
+    @property
+    def is_table(self) -> bool:
+        """Whether the values are shown as a table of rows, or else as a form."""
+        return self.rules.schema.is_listing
+
+    @property
+    def position(self) -> int:
+        """The open page's place among the saved ones."""
+        return [entry.id for entry in self.entries].index(self.page_id or 0)
+
+    def focus(self, line: int, column: int) -> None:
+        self.line = max(0, min(line, len(self.lines) - 1))
+        self.column = min(column, len(self.rules.schema.fields) - 1)
 
     def _drop_stale_edits(self) -> None:
         """An edit to a field that has been removed cannot be seen or applied."""
-        schema = self.rules.schema
-        for page, draft in list(self.drafts.items()) if not schema.is_listing else ():
-            gone = {id for record in draft.records for id in record.values} - {f.id for f in schema.fields}
-            if gone:
-                self.store.answers.set_draft(page, unapplied(schema, self.key.get(page), without_fields(draft, gone)))
+        ids = {field.id for field in self.rules.schema.fields}
+        for page, draft in list(self.drafts.items()):
+            stored = self._stored(page)
+            if gone := {id for _, id in edited_cells(draft, stored)} - ids:
+                self.store.answers.set_draft(page, pending(reverted(draft, stored, gone), stored))
                 self.drafts = self.store.answers.drafts(self._id)
 
     def open(self, page_id: int) -> None:
@@ -95,17 +139,41 @@ class Review:
         with suppress(WorkbenchError):  # a read-only store can still be looked at
             self.store.pages.mark_seen(self.page_id or 0)
 
+    def remove_page(self, page: int) -> None:
+        self.store.pages.remove(page)
+        self.steps.forget()
+
+    def forget(self, pages: list[int] | None, field: str | None = None) -> Forgotten:
+        forgotten = forget(self.store, self.source, pages, field)
+        self.steps.forget()
+        return forgotten
+
+    def confirmed_snapshot(self) -> Page | None:
+        """For the page that caused a quarantine, the same page as it was confirmed."""
+        held = self.source.quarantine
+        if held and held.old_page and held.page == self.page_id:
+            return self.store.pages.load(held.old_page, with_resources=True)
+        return None
+
+    def edits_of(self, page: int, field: Field) -> list[Text]:
+        """The values that the analyst has given a field on a page, and not yet applied."""
+        cells = sorted(self._edits.get(page, ()))
+        return [self.drafts[page].records[record].values[id] for record, id in cells if id == field.id]
+
     def open_problems(self, page: int, reading: Reading) -> list[Problem]:
         """A saved page's problems, less the doubts about values that the analyst has answered."""
-        schema, given = (
-            self.rules.schema,
-            [a for a in (self.key.get(page), self.drafts.get(page)) if a and reading.problems],
-        )
-        if schema.is_listing:
-            settled = {f.name for f in schema.fields if any(answers.complete for answers in given)}
-        else:
-            settled = {f.name for f in schema.fields for a in given for record in a.records if f.id in record.values}
-        return [p for p in reading.problems if not (p.field in settled and p.kind in LEARNED_DOUBTS)]
+        answers = self.drafts.get(page) or self._stored(page)
+        if len(answers.records) != len(reading.texts):  # which row an answer is for is known only on the open page
+            return reading.problems
+        ids = {field.name: field.id for field in self.rules.schema.fields}
+        problems = []
+        for problem in reading.problems:
+            is_answered = (
+                problem.row is not None and ids.get(problem.field or "") in answers.records[problem.row].values
+            )
+            if not (is_answered and yields_to_an_answer(problem)):
+                problems.append(problem)
+        return problems
 
     def show_rules(self, rules: Ruleset) -> None:
         """Show what other rules would read, as before a commit."""
@@ -122,73 +190,92 @@ class Review:
     @property
     def answers(self) -> Answers:
         """The open page's stored answers, with its edits."""
-        stored, draft = self.key.get(self.page_id or 0), self.drafts.get(self.page_id or 0)
-        return merged(self.rules.schema, stored, draft) if draft else stored or Answers()
+        return self.drafts.get(self.page_id or 0) or self._stored(self.page_id)
 
     def _arrange(self) -> None:
-        self._answers = self.answers
-        if not self.rules.schema.is_listing:
-            self.lines = [Line(0, 0 if self._answers.records else None)]
-            return
-        study = Study(example_of(self.rules.schema, self.page, self._answers), self.tree)
+        answers = self.answers
+        study = Study(example_of(self.rules.schema, self.page, answers), self.tree)
         pairs = pair_records(self.rules, study, self.traced)
         records = {row: record for record, row in pairs.items()}
         rejected = {self.traced.row_at(node) for node in study.rejected()}
         self.lines = [Line(row, records.get(row)) for row in range(len(self.traced.scopes)) if row not in rejected]
-        self.lines += [Line(None, record) for record in range(len(self._answers.records)) if record not in pairs]
+        self.lines += [Line(None, record) for record in range(len(answers.records)) if record not in pairs]
         if not self.traced.scopes:
             self.lines.append(Line())  # room for the next row
+        self.focus(self.line, self.column)
 
     def line_at(self, node: Node) -> int | None:
         row = self.traced.row_at(node)
-        return next((number for number, line in enumerate(self.lines) if row is not None and line.row == row), None)
+        if row is None:
+            return None
+        return next((number for number, line in enumerate(self.lines) if line.row == row), None)
+
+    def row_elements(self, line: Line) -> list[Node]:
+        """None for a row that is the whole page, or that the rules do not find."""
+        if line.row is None:
+            return []
+        return self.traced.scopes[line.row].members
 
     def cell(self, number: int, field: Field) -> Cell:
         line = self.lines[number]
-        finding = None if line.row is None else self.traced.cells[line.row][field.id]
-        nodes = tuple(node for hit in finding.hits for node in hit.nodes) if finding else ()
-        problems = [] if line.row is None else self.traced.result.problems_of(line.row, field.name)
-        problems = [problem for problem in problems if problem.field or not self.rules.schema.is_listing]
-        text = None if line.row is None else self.traced.result.texts[line.row][field.name]
-        record = RecordAnswers() if line.record is None else self._answers.records[line.record]
+        text, nodes, problems = self._read(line, field)
+        record = self._record(line)
         if field.id not in record.values:
-            state: State = "doubtful" if problems else "unconfirmed" if text else "empty"
-            return Cell(text, state, problem=f"{problems[0].reason}." if problems else "", nodes=nodes)
-        given, anchor = record.values[field.id], record.anchors.get(field.id)
-        if self._is_edited(line, field):
-            clicked = anchor and anchor.find(self.tree)
-            return Cell(
-                given, "edited", given is None, nodes=(clicked,) if clicked is not None else nodes * (given == text)
-            )
-        remaining = next((f"{p.reason}." for p in problems if p.kind not in LEARNED_DOUBTS), "")
-        return Cell(text or given, "confirmed", given is None, remaining, nodes)
+            if problems:
+                return Cell(text, "doubtful", problem=f"{problems[0].reason}.", nodes=nodes)
+            if text:
+                return Cell(text, "unconfirmed", nodes=nodes)
+            return Cell(text, "empty", nodes=nodes)
+        given = record.values[field.id]
+        if not self._is_edited(line, field):
+            remaining = next((f"{p.reason}." for p in problems if not yields_to_an_answer(p)), "")
+            return Cell(text or given, "confirmed", given is None, remaining, nodes)
+        anchor = record.anchors.get(field.id)
+        clicked = anchor and anchor.find(self.tree)
+        if clicked is not None:
+            nodes = (clicked,)
+        elif given != text:
+            nodes = ()
+        return Cell(given, "edited", given is None, nodes=nodes)
+
+    def _read(self, line: Line, field: Field) -> tuple[Text, tuple[Node, ...], list[Problem]]:
+        """What the rules make of a cell: its text, where that stands, and its problems."""
+        if line.row is None:
+            return None, (), []
+        nodes: list[Node] = []
+        for hit in self.traced.cells[line.row][field.id].hits:
+            nodes += hit.nodes
+        problems = self.traced.result.problems_of(line.row, field.name)
+        if self.is_table:  # a table shows the page's problems once, below it
+            problems = [problem for problem in problems if problem.field]
+        return self.traced.result.texts[line.row][field.name], tuple(nodes), problems
+
+    def _record(self, line: Line) -> RecordAnswers:
+        if line.record is None:
+            return RecordAnswers()
+        return self.answers.records[line.record]
 
     def _is_edited(self, line: Line, field: Field) -> bool:
-        draft, stored = self.drafts.get(self.page_id or 0), self.key.get(self.page_id or 0) or Answers()
-        if draft is None or line.record is None or field.id not in draft.records[line.record].values:
-            return False
-        if not self.rules.schema.is_listing:
-            return True
-        mine = draft.records[line.record]
-        near = stored.records[line.record :][: 1 + len(draft.rejected)]  # a rejected row shifts those after it
-        return not any(
-            r.values.get(field.id, "") == mine.values[field.id]
-            and r.anchors.get(field.id) == mine.anchors.get(field.id)
-            for r in near
-        )
+        return (line.record, field.id) in self._edits.get(self.page_id or 0, ())
 
     def set_value(self, number: int, field: Field, text: Text, clicked: Node | None = None) -> None:
         """Answer a cell. None means "not on this page"."""
-        draft, index = self._draft_with(number)
-        record = without_fields(draft, [field.id], index).records[index]
+        line = self.lines[number]
         texts = as_list(text)
-        value: Text = (texts if field.many else texts[0].strip()) if texts else None
-        anchors = {} if clicked is None else {field.id: Anchor.at(self.tree, clicked)}
-        record = record.model_copy(
-            update={"values": record.values | {field.id: value}, "anchors": record.anchors | anchors}
-        )
-        typing = (number, field.id) if clicked is None and texts else None
-        self._change(with_record(draft, index, record), typing)
+        if not field.many:
+            texts = [text.strip() for text in texts]
+        anchor = None
+        typing = None
+        if clicked is not None:
+            anchor = Anchor.at(self.tree, clicked)
+        elif texts:
+            typing = (number, field.id)
+        record = answered(self._record(line), field.id, as_answer(field, texts), anchor)
+        record = record.model_copy(update={"row": record.row or self._row_anchor(line)})
+        index = line.record
+        if index is None:
+            index = len(self.answers.records)
+        self._change(with_record(self.answers, index, record), typing)
 
     def toggle_absent(self, number: int, field: Field) -> None:
         cell = self.cell(number, field)
@@ -204,75 +291,60 @@ class Review:
 
     def revert(self, number: int, field: Field) -> None:
         """Take back a cell's edit."""
-        line, stored = self.lines[number], self.key.get(self.page_id or 0)
-        if line.record is None or not self._is_edited(line, field):
-            return
-        draft = without_fields(self.drafts[self.page_id or 0], [field.id], line.record)
-        record: RecordAnswers | None = draft.records[line.record]
-        if self.rules.schema.is_listing and record is not None:
-            old = stored.records[line.record] if stored and line.record < len(stored.records) else None
-            if old and field.id in old.values and len(draft.rejected) == len(stored.rejected if stored else ()):
-                anchors = {id: anchor for id, anchor in old.anchors.items() if id == field.id}
-                record = RecordAnswers(
-                    values=record.values | {field.id: old.values[field.id]},
-                    anchors=record.anchors | anchors,
-                    row=old.row,
-                )
-            record = record if record.values else None
-        self._change(with_record(draft, line.record, record))
+        line = self.lines[number]
+        if self._is_edited(line, field):
+            self._change(reverted(self.answers, self._stored(self.page_id), [field.id], line.record))
 
     def reject_row(self, number: int) -> None:
         """This row is no record. One that the analyst gave is just taken out."""
-        line, draft = self.lines[number], self._with_guides(self.answers, but=number)
-        draft = draft if line.record is None else with_record(draft, line.record, None)
-        if line.row is not None:
-            draft = draft.model_copy(update={"rejected": (*draft.rejected, self._row_anchor(line.row))})
+        line = self.lines[number]
+        draft = self._with_guides(but=line)
+        if line.record is not None:
+            draft = without_record(draft, line.record)
+        if anchor := self._row_anchor(line):
+            draft = draft.model_copy(update={"rejected": (*draft.rejected, anchor)})
         self._change(draft)
 
     def add_row(self, node: Node) -> None:
         """The element is in a row that the rules miss, or in one that was rejected."""
-        draft, row = self._with_guides(self.answers), self.traced.row_at(node)
-        rejected = tuple(
-            a
-            for a in draft.rejected
-            if row is None or (at := a.find(self.tree)) is None or self.traced.row_at(at) != row
-        )
-        added = (RecordAnswers(row=Anchor.at(self.tree, node)),) if row is None else ()
-        self._change(draft.model_copy(update={"records": draft.records + added, "rejected": rejected}))
+        draft = self._with_guides()
+        row = self.traced.row_at(node)
+        if row is None:
+            self._change(with_records(draft, [*draft.records, RecordAnswers(row=Anchor.at(self.tree, node))]))
+            return
+        rejected = tuple(anchor for anchor in draft.rejected if self.traced.row_at(anchor.find(self.tree)) != row)
+        self._change(draft.model_copy(update={"rejected": rejected}))
 
-    def _with_guides(self, answers: Answers, but: int | None = None) -> Answers:
+    def _with_guides(self, but: Line | None = None) -> Answers:
         """Make sure that some rows are known to be rows, without confirming their values."""
-        others = [line for number, line in enumerate(self.lines) if number != but and line.row is not None]
+        others = [line for line in self.lines if line != but and line.row is not None]
         if any(line.record is not None for line in others):
-            return answers
-        guides = tuple(RecordAnswers(row=self._row_anchor(line.row or 0)) for line in others[:_GUIDE_ROWS])
-        return answers.model_copy(update={"records": answers.records + guides})
+            return self.answers
+        guides = [RecordAnswers(row=self._row_anchor(line)) for line in others[:_GUIDE_ROWS]]
+        return with_records(self.answers, [*self.answers.records, *guides])
 
-    def _row_anchor(self, row: int) -> Anchor:
-        return Anchor.at(self.tree, self.traced.scopes[row].members[0])
-
-    def _draft_with(self, number: int) -> tuple[Answers, int]:
-        """The page's draft, and the place in it of this line's record."""
-        if not self.rules.schema.is_listing:
-            return self.drafts.get(self.page_id or 0) or Answers(records=(RecordAnswers(),)), 0
-        draft, line = self.answers, self.lines[number]
-        index = len(draft.records) if line.record is None else line.record
-        record = RecordAnswers() if line.record is None else draft.records[index]
-        if line.row is not None and record.row is None:
-            record = record.model_copy(update={"row": self._row_anchor(line.row)})
-        return with_record(draft, index, record), index
+    def _row_anchor(self, line: Line) -> Anchor | None:
+        if elements := self.row_elements(line):
+            return Anchor.at(self.tree, elements[0])
+        return None
 
     def _change(self, draft: Answers | None, cell: object = None) -> None:
         assert self.page_id is not None
-        page, before = self.page_id, self.drafts.get(self.page_id)
-        after = draft and unapplied(self.rules.schema, self.key.get(page), draft)
+        before = self.drafts.get(self.page_id)
+        after = draft and pending(draft, self._stored(self.page_id))
         if after != before:
-            self._write(page, after)
-            self.steps.record(Step(page, before, after, cell))
+            self._write(self.page_id, after)
+            self.steps.record(Step(self.page_id, before, after, cell))
 
     def _write(self, page: int, draft: Answers | None) -> None:
         self.store.answers.set_draft(page, draft)
-        self.drafts = {id: kept for id, kept in (self.drafts | {page: draft}).items() if kept}
+        self.drafts = dict(self.drafts)  # a running correction may hold the old ones
+        if draft:
+            self.drafts[page] = draft
+            self._edits[page] = edited_cells(draft, self._stored(page))
+        else:
+            self.drafts.pop(page, None)
+            self._edits.pop(page, None)
         if page == self.page_id:
             self._arrange()
         else:

@@ -5,13 +5,10 @@ from __future__ import annotations
 import json
 from collections.abc import Collection
 
+from workbench.app.problem_kinds import is_other_layout, names_a_rival, spoils_the_value
 from workbench.runtime.checks.problems import Problem
-from workbench.runtime.rules.formats import QUESTIONS
 from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Reading
-
-# Accepting these would ship a record with no value where one is known to stand.
-UNACCEPTABLE = (*QUESTIONS, "encoding")
 
 
 def acceptance_key(schema: Schema, reading: Reading, problem: Problem, page: str) -> str:
@@ -22,12 +19,25 @@ def acceptance_key(schema: Schema, reading: Reading, problem: Problem, page: str
     text = reading.texts[problem.row][field.name]
     if text is None:  # on another page, the same blank may be a value that has moved
         return json.dumps([field.id, problem.kind, page])
-    return json.dumps(
-        [field.id, problem.kind, text, problem.reason if problem.kind in ("witness", "several") else None]
-    )
+    if names_a_rival(problem):
+        return json.dumps([field.id, problem.kind, text, problem.reason])
+    return json.dumps([field.id, problem.kind, text, None])
+
+
+def can_be_accepted(reading: Reading, problem: Problem) -> bool:
+    """Not if a record would then ship with no value where one stands on the page."""
+    if spoils_the_value(problem):
+        return False
+    if problem.field is None or problem.row is None:
+        return True
+    stands = reading.texts[problem.row][problem.field] is not None
+    return not stands or reading.records[problem.row][problem.field] is not None
 
 
 def unaccepted(schema: Schema, reading: Reading, page: str, accepted: Collection[str]) -> list[Problem]:
     """A page on which nothing was found has that one problem."""
-    problems = [problem for problem in reading.problems if problem.kind == "layout"] or reading.problems
-    return [problem for problem in problems if acceptance_key(schema, reading, problem, page) not in accepted]
+    problems = []
+    for problem in list(filter(is_other_layout, reading.problems)) or reading.problems:
+        if not can_be_accepted(reading, problem) or acceptance_key(schema, reading, problem, page) not in accepted:
+            problems.append(problem)
+    return problems

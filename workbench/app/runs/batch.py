@@ -15,6 +15,7 @@ from itertools import count
 from pathlib import Path
 
 from workbench.app.readings import read_page
+from workbench.logins import page_without_login
 from workbench.runtime.documents.loading import load_bare
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
@@ -48,12 +49,14 @@ class Reader:
             reading = read_page(self.rules, page)
         except WorkbenchError as error:
             return Outcome(origin, error=str(error))
-        return Outcome(origin, Packed.of(page, copy or bool(reading.problems), path) if self.keep else None, reading)
+        if not self.keep:
+            return Outcome(origin, reading=reading)
+        return Outcome(origin, Packed.of(page, copy or bool(reading.problems), path), reading)
 
     def file(self, position: int, path: Path) -> Outcome:
         origin = os.fsencode(path).decode("utf-8", "replace")
         try:
-            return self.page(origin, load_bare(path), path, copy=position < COPIED)
+            return self.page(origin, page_without_login(load_bare(path)), path, copy=position < COPIED)
         except WorkbenchError as error:
             return Outcome(origin, error=str(error))
 

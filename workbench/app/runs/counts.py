@@ -7,6 +7,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from workbench.app.runs.shipping import distinct_rows, held_count
+from workbench.exports.records import Row
 from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Summary
 from workbench.store.runs import Run, RunPage
@@ -28,47 +29,57 @@ class Tally:
 
     @staticmethod
     def of(schema: Schema, pages: Iterable[RunPage]) -> Tally:
-        """A record is identified by its key; or else by its page, or on a listing by all its values."""
         tally = Tally()
         for page, row in distinct_rows(schema, map(tally._note, pages)):
             content = str([row[f.name] for f in schema.fields])
-            identity = hash(
-                str([row[f.name] for f in schema.key_fields] or (content if schema.is_listing else page.place))
-            )
+            identity = hash(_identity(schema, page, row))
             tally.records[identity, hash(content)] += 1
             tally.places[identity] = page.place
         return tally
 
     def _note(self, page: RunPage) -> RunPage:
-        self.held.update([page.place] if page.held else [])
-        self.filled.update(name for texts in page.reading.texts for name, text in texts.items() if text)
+        if page.held:
+            self.held.add(page.place)
+        for texts in page.reading.texts:
+            self.filled.update(filter(texts.get, texts))
         self.read += len(page.reading.texts)
         return page
 
     def since(self, earlier: Tally) -> dict[str, int]:
         """What stood on a page that is now held back is not known to be gone."""
-        differences = (self.records - earlier.records, earlier.records - self.records)
-        new, old = (Counter(identity for identity, _ in records.elements()) for records in differences)
+        new = Counter(identity for identity, _ in (self.records - earlier.records).elements())
+        old = Counter(identity for identity, _ in (earlier.records - self.records).elements())
         gone = sum(count for identity, count in (old - new).items() if earlier.places[identity] not in self.held)
         return {"added": (new - old).total(), "changed": (new & old).total(), "gone": gone}
 
 
+def _identity(schema: Schema, page: RunPage, row: Row) -> str:
+    """A record is identified by its key; or else by its page, or on a listing by all its values."""
+    if not schema.key_fields and not schema.is_listing:
+        return page.place
+    return str([row[field.name] for field in schema.key_fields or schema.fields])
+
+
 def last_shipped(store: Store, source: Source, before: int) -> Run | None:
     runs = store.runs.history(source.id, RUNS_SEARCHED)
-    return next((run for run in runs if run.summary.status != "quarantined" and run.id < before), None)
+    return next((run for run in runs if run.summary.succeeded and run.id < before), None)
 
 
 def counted_up(store: Store, source: Source, run: int, summary: Summary) -> Summary:
     """The summary with the run's counts."""
     schema = store.sources.rules(source.id, summary.version).schema
-    tally, earlier = Tally.of(schema, store.runs.pages(run)), Tally()
+    tally = Tally.of(schema, store.runs.pages(run))
+    earlier = Tally()
     fill = {f.name: tally.filled[f.name] / (tally.read or 1) for f in schema.fields}
-    if summary.status == "quarantined":
+    if summary.quarantined:
         return summary.model_copy(update={"held": max(tally.read, summary.pages), "fill": fill})
     if last := last_shipped(store, source, run):
         earlier = Tally.of(store.sources.rules(source.id, last.summary.version).schema, store.runs.pages(last.id))
-    troubled = list(store.runs.pages(run, held_only=True))
-    repaired = sum(bool(repair.record) for page in troubled for repair in page.repairs.values())
-    held = sum(held_count(schema, page.reading, page.held) for page in troubled) - repaired
+    held = 0
+    repaired = 0
+    for page in store.runs.pages(run, held_only=True):
+        mended = sum(bool(repair.record) for repair in page.repairs.values())
+        repaired += mended
+        held += held_count(schema, page.reading, page.held) - mended
     counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "fill": fill}
     return summary.model_copy(update=counts | tally.since(earlier))

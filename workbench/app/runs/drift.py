@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from workbench.app.jobs import Job
-from workbench.app.language_model import chosen_model
+from workbench.app.language_model import chosen_advisers
+from workbench.app.problem_kinds import drift_problem, may_be_drift, yields_to_an_answer
 from workbench.app.readings import read_page
 from workbench.app.review.answers import example_of
 from workbench.app.runs.accepted import acceptance_key, unaccepted
@@ -15,21 +16,19 @@ from workbench.healing.drift import hidden_drift
 from workbench.healing.repairs import Verdict, heal
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import fingerprint, group_layouts
-from workbench.learning.learner import LEARNED_DOUBTS
-from workbench.llm.proposer import ModelProposer
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace
-from workbench.runtime.rules.formats import QUESTIONS
 from workbench.runtime.rules.ruleset import Ruleset, Variant
-from workbench.store.models import Quarantine, Reading
+from workbench.store.models import Answers, Quarantine, Reading
 from workbench.store.pages import Entry
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-_SAMPLED, _LAYOUTS, _RECENT = 40, 4, 20
-_NOT_DRIFT = (*QUESTIONS, "encoding", "key", "saved_copy")
+_SAMPLED = 40
+_LAYOUTS = 4
+_RECENT = 20
 
 
 @dataclass
@@ -55,7 +54,8 @@ class Drift:
 
     @cached_property
     def _key(self) -> list[Example]:
-        return [self._example(entry.id) for entry in [entry for entry in self._confirmed if entry.saved][-_RECENT:]]
+        saved = [entry for entry in self._confirmed if entry.saved]
+        return [self._example(entry.id) for entry in saved[-_RECENT:]]
 
     def _snapshot(self, page: RunPage) -> int | None:
         """A listing that is known by neither its URL nor its name is compared with the newest snapshot."""
@@ -71,32 +71,45 @@ class Drift:
 
     def examine(self, page: RunPage, problems: list[Problem], accepted: Collection[str]) -> list[Problem]:
         """A page's problems, with drift that raised none added, and doubts about confirmed values dropped."""
-        schema = self.rules.schema
-        snapshot = None if schema.feed else self._snapshot(page)
-        answers = self.store.answers.of(snapshot) if snapshot else None
-        known = [record.values for record in answers.records] if answers else []
-        same = len(known) == len(page.reading.texts) and all(
-            texts[f.name] == values[f.id]
-            for texts, values in zip(page.reading.texts, known, strict=True)
-            for f in schema.fields
-            if f.id in values
-        )
-        if snapshot == page.page and same:
-            ids = {f.name: f.id for f in schema.fields}
-            problems = [
-                p
-                for p in problems
-                if not (p.kind in LEARNED_DOUBTS and p.row is not None and ids.get(p.field or "") in known[p.row])
-            ]
-        elif snapshot and not same and not problems:
-            study = Study.of(self.store.pages.load(page.page))
-            traced, familiar = trace(self.rules, study.page, study.tree), [example.page for example in self._key]
-            if reason := hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar):
-                problem = Problem(None, None, "drift", reason)
-                problems = [] if acceptance_key(schema, page.reading, problem, page.place) in accepted else [problem]
-        if not schema.feed and (page.reading.leans or any(problem.kind not in _NOT_DRIFT for problem in problems)):
+        if self.rules.schema.feed:
+            return problems
+        snapshot = self._snapshot(page)
+        if snapshot:
+            answers = self.store.answers.of(snapshot) or Answers()
+            same = self._reads_as_confirmed(page.reading, answers)
+            if same and snapshot == page.page:
+                problems = [problem for problem in problems if not self._is_answered(problem, answers)]
+            elif not same and not problems:
+                problems = self._hidden_drift(page, snapshot, accepted)
+        if page.reading.leans or any(map(may_be_drift, problems)):
             self._suspects[page.page] = (page.place, snapshot)
         return problems
+
+    def _reads_as_confirmed(self, reading: Reading, answers: Answers) -> bool:
+        if len(answers.records) != len(reading.texts):
+            return False
+        for texts, record in zip(reading.texts, answers.records, strict=True):
+            for f in self.rules.schema.fields:
+                if f.id in record.values and texts[f.name] != record.values[f.id]:
+                    return False
+        return True
+
+    def _is_answered(self, problem: Problem, answers: Answers) -> bool:
+        if problem.row is None or problem.field is None or not yields_to_an_answer(problem):
+            return False
+        return self.rules.schema.field(problem.field).id in answers.records[problem.row].values
+
+    def _hidden_drift(self, page: RunPage, snapshot: int, accepted: Collection[str]) -> list[Problem]:
+        study = Study.of(self.store.pages.load(page.page))
+        traced = trace(self.rules, study.page, study.tree)
+        familiar = [example.page for example in self._key]
+        reason = hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar)
+        if not reason:
+            return []
+        problem = drift_problem(reason)
+        if acceptance_key(self.rules.schema, page.reading, problem, page.place) in accepted:
+            return []
+        return [problem]
 
     def heal(self, held: dict[int, list[Problem]], accepted: Collection[str]) -> dict[int, Reading]:
         """Repair one layout at a time. Returns the pages that the new rules read, and updates `held`."""
@@ -105,18 +118,22 @@ class Drift:
         healed = self.rules
         for group in group_layouts([fingerprint(page) for page in pages.values()])[:_LAYOUTS]:
             ids = [sample[position] for position in group]
-            snapshots = [snapshot for id in ids if (snapshot := self._suspects[id][1]) and snapshot != id]
+            snapshots = []
+            for id in ids:
+                _, snapshot = self._suspects[id]
+                if snapshot and snapshot != id:
+                    snapshots.append(snapshot)
             if not snapshots:
                 continue
             self.job.step("Trying to repair the rules")
-            model = chosen_model(self.store, self.job.cancel)
+            proposer, _ = chosen_advisers(self.store, self.job.cancel)
             verdict = heal(
                 healed,
                 [self._example(id) for id in dict.fromkeys(snapshots)],
                 [pages[id] for id in ids],
                 answer_key=self._key,
                 earlier=self._earlier_variants,
-                proposer=ModelProposer(model) if model else None,
+                proposer=proposer,
                 cancel=self.job.cancel,
             )
             self.store.sources.log_calls(self.source.id, verdict.calls)
@@ -126,8 +143,11 @@ class Drift:
                 self._proposers.append(verdict.proposer or "")
             elif verdict.status == "quarantined" and self._refused is None:
                 self._refused = (ids[0], verdict)
-        known, self.rules = len(self.rules.variants), healed
-        return self._reread(held, accepted, known) if self._proposers else {}
+        if not self._proposers:
+            return {}
+        known = len(self.rules.variants)
+        self.rules = healed
+        return self._reread(held, accepted, known)
 
     @cached_property
     def _earlier_variants(self) -> list[Variant]:
@@ -146,12 +166,14 @@ class Drift:
             if reading.variant >= first_new:
                 readings[id] = reading
                 held.pop(id, None)
-                held |= {id: problems} if (problems := unaccepted(self.rules.schema, reading, name, accepted)) else {}
+                if problems := unaccepted(self.rules.schema, reading, name, accepted):
+                    held[id] = problems
         return readings
 
     def commit(self, readings: dict[int, Reading]) -> int:
         """Store the repair as an automatic, approved version. Its values do not become known-good."""
-        sources, source = self.store.sources, self.store.sources.get(self.source.id)
+        sources = self.store.sources
+        source = sources.get(self.source.id)
         if source.approved != self.version:
             raise WorkbenchError(f"Other rules were approved for {source.name} during the run. Run it again.")
         proposer = " and ".join(dict.fromkeys(self._proposers))
@@ -161,9 +183,8 @@ class Drift:
         sources.approve(source.id, version)
         if source.version != self.version:  # the analyst's unapproved work stays the newest
             working = sources.rules(source.id, source.version)
-            added = self.rules.with_schema(working.schema).variants[
-                len(sources.rules(source.id, self.version).variants) :
-            ]
+            known = len(sources.rules(source.id, self.version).variants)
+            added = self.rules.with_schema(working.schema).variants[known:]
             rules = working.model_copy(update={"variants": (*working.variants, *added)})
             sources.add_version(source.id, version, rules, proposer, f"Version {source.version} with the repair")
         for id, reading in readings.items():
@@ -173,12 +194,14 @@ class Drift:
     def quarantine(self, run: int, version: int, reasons: list[str], held: dict[int, list[Problem]]) -> Quarantine:
         page, verdict = self._refused or (next(iter(held), None), Verdict("quarantined", None))
         old = self._suspects.get(page or 0, ("", None))[1]
+        if old == page:
+            old = None
         return Quarantine(
             run=run,
             version=version,
             reasons=tuple(reasons),
             page=page,
-            old_page=None if old == page else old,
+            old_page=old,
             proposal=verdict.proposal,
             proposer=verdict.proposer,
             reproduced=tuple(verdict.reproduced),

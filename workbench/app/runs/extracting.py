@@ -9,11 +9,11 @@ from itertools import chain
 from workbench.app.jobs import Job
 from workbench.app.runs.batch import Reader
 from workbench.app.runs.shipping import shipped_rows
-from workbench.app.sources.inputs import fetch_plan, sort_inputs
+from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Plan
 
 
 @dataclass
@@ -30,14 +30,16 @@ class Extraction:
     shipped: int = 0
 
     def rows(self) -> Iterator[Row]:
-        reader, (paths, urls) = Reader(self.rules), sort_inputs(self.inputs, self.errors)
-        fetched = fetch_plan(Plan(urls=tuple(urls), render=self.render), self.job, self.errors) if urls else ()
+        reader = Reader(self.rules)
+        paths, urls = sort_inputs(self.inputs, self.errors)
+        fetched = fetch_route(Route(urls=tuple(urls), render=self.render), self.job, self.errors)
         for number, outcome in enumerate(chain(reader.files(paths), (reader.page(f.url, f.page) for f in fetched))):
             self.job.step("Reading pages", number, len(paths) + len(urls))
             if (reading := outcome.reading) is None:
                 self.errors.append(outcome.error or "")
                 continue
             self.held += [(outcome.origin, problem) for problem in reading.problems]
+            records = reading.records if self.typed else reading.texts
             for row in shipped_rows(self.rules.schema, reading, reading.problems):
                 self.shipped += 1
-                yield {**(reading.records if self.typed else reading.texts)[row], "_page": outcome.origin}
+                yield {**records[row], "_page": outcome.origin}

@@ -8,6 +8,7 @@ from contextlib import suppress
 from workbench.app.jobs import Job
 from workbench.app.language_model import chosen_model
 from workbench.correction.advisers import Call
+from workbench.llm.client import Model
 from workbench.llm.entries import Supported, repair_entries
 from workbench.runtime.checks.constraints import broken_constraint
 from workbench.runtime.checks.problems import Problem
@@ -17,6 +18,7 @@ from workbench.runtime.rules.formats import Unreadable
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.values import Setting, plain_value, typed
 from workbench.store.models import Reading, Repair
+from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -26,37 +28,47 @@ def repair_run(store: Store, source: Source, run: int, job: Job, held: Mapping[i
     if model is None:
         raise WorkbenchError("Repairing entries needs a model. Turn one on in the window, or set WORKBENCH_MODEL.")
     calls: list[Call] = []
-    for page in [page for page in store.runs.pages(run) if page.page in held]:
-        job.step("Asking the model to repair entries")
-        rules, problems = store.sources.rules(source.id, page.version), held[page.page]
-        repairs = dict(page.repairs)
-        rows = sorted({p.row for p in problems if p.row is not None} - {row for row, r in repairs.items() if r.record})
-        raws = raw_entries(store.pages.load(page.page))
-        for row, supported in zip(
-            rows, repair_entries(model, [raws[row] for row in rows], rules.formats, calls), strict=True
-        ):
-            taken = [
-                *(r for n, r in enumerate(page.reading.records) if n != row),
-                *(r.record for r in repairs.values() if r.record),
-            ]
-            repair = _repair(rules, page.reading, row, {p.field for p in problems if p.row == row}, supported)
-            twin = any(
-                repair.record and repair.record[f.name] == other[f.name]
-                for f in rules.schema.key_fields
-                for other in taken
-            )
-            repairs[row] = Repair(reply=repair.reply) if twin else repair
-        store.runs.set_repairs(run, page.page, repairs)
+    for page in store.runs.pages(run):
+        if page.page in held:
+            job.step("Asking the model to repair entries")
+            rules = store.sources.rules(source.id, page.version)
+            raws = raw_entries(store.pages.load(page.page))
+            store.runs.set_repairs(run, page.page, _page_repairs(model, rules, page, held[page.page], raws, calls))
     store.sources.log_calls(source.id, calls)
+
+
+def _page_repairs(
+    model: Model, rules: Ruleset, page: RunPage, problems: list[Problem], raws: list[str], calls: list[Call]
+) -> dict[int, Repair]:
+    repairs = dict(page.repairs)
+    failed = {problem.row for problem in problems if problem.row is not None}
+    rows = sorted(failed - {row for row, repair in repairs.items() if repair.record})
+    replies = repair_entries(model, [raws[row] for row in rows], rules.formats, calls)
+    for row, supported in zip(rows, replies, strict=True):
+        repair = _repair(rules, page.reading, row, {p.field for p in problems if p.row == row}, supported)
+        others = page.reading.records[:row] + page.reading.records[row + 1 :]
+        others += [earlier.record for earlier in repairs.values() if earlier.record]
+        for field in rules.schema.key_fields:
+            if repair.record and repair.record[field.name] in (other[field.name] for other in others):
+                repair = Repair(reply=repair.reply)
+        repairs[row] = repair
+    return repairs
 
 
 def _repair(rules: Ruleset, reading: Reading, row: int, failed: set[str | None], supported: Supported) -> Repair:
     """Only the fields that failed are replaced, and all of them must then pass."""
-    texts, record = dict(reading.texts[row]), dict(reading.records[row])
-    for f in (f for f in rules.schema.fields if f.name in failed):
-        with suppress(Unreadable, KeyError):
-            value = typed(f, text := supported.values[f.id], Setting(rules.formats))
-            if not broken_constraint(f, text, value):
-                texts[f.name], record[f.name] = text, plain_value(value)
-                failed = failed - {f.name}
-    return Repair(reply=supported.reply) if failed else Repair(reply=supported.reply, texts=texts, record=record)
+    texts = dict(reading.texts[row])
+    record = dict(reading.records[row])
+    for field in rules.schema.fields:
+        if field.name not in failed or field.id not in supported.values:
+            continue
+        text = supported.values[field.id]
+        with suppress(Unreadable):
+            value = typed(field, text, Setting(rules.formats))
+            if not broken_constraint(field, text, value):
+                texts[field.name] = text
+                record[field.name] = plain_value(value)
+                failed = failed - {field.name}
+    if failed:
+        return Repair(reply=supported.reply)
+    return Repair(reply=supported.reply, texts=texts, record=record)

@@ -6,36 +6,19 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from workbench.app.jobs import Job
-from workbench.app.runs.accepted import UNACCEPTABLE, acceptance_key
+from workbench.app.problem_kinds import cause_of
+from workbench.app.runs.accepted import acceptance_key, can_be_accepted
 from workbench.app.runs.counts import counted_up
 from workbench.app.runs.feed_repairs import repair_run
+from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.feeds import raw_entries
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.formats import QUESTIONS
-from workbench.store.runs import Run
+from workbench.runtime.rules.schema import Schema
+from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
-
-CAUSES: dict[str, str] = {
-    "empty": "is empty, though it is usually there",
-    "required": "is required but missing",
-    "witness": "is contradicted by a witness",
-    "several": "has several possible values",
-    "unusual": "looks unlike the known values",
-    "unreadable": "is not of its type",
-    "layout": "No field was found",
-    "drift": "The layout has drifted",
-    "rows": "The rows may be incomplete",
-    "min_rows": "Too few rows",
-    "key": "repeats another record's key",
-    "sum": "does not add up",
-    "encoding": "has lost characters",
-    "saved_copy": "points at a saved copy",
-    **dict.fromkeys(["pattern", "minimum", "above", "maximum"], "breaks its constraint"),
-    **dict.fromkeys(map(str, QUESTIONS), "is ambiguous"),
-}
 
 
 @dataclass(frozen=True)
@@ -43,12 +26,15 @@ class Item:
     page: int
     origin: str
     problem: Problem
-    key: str
+    key: str  # under which it is accepted
+    acceptable: bool
     reply: str = ""  # the model's last, for a feed entry that it could not repair
 
     @property
     def place(self) -> str:
-        return self.origin if "://" in self.origin else PurePath(self.origin).name
+        if "://" in self.origin:
+            return self.origin
+        return PurePath(self.origin).name
 
 
 @dataclass(frozen=True)
@@ -68,27 +54,35 @@ def review_queue(store: Store) -> list[Group]:
             schema = store.sources.rules(source.id, run.summary.version).schema
             for page in store.runs.pages(run.id, held_only=True):
                 for problem in page.open_problems:
-                    repair = page.repairs.get(-1 if problem.row is None else problem.row)
-                    cause = f"{problem.field or ''} {CAUSES[problem.kind]}".strip()
-                    key = acceptance_key(schema, page.reading, problem, page.place)
+                    cause = cause_of(problem)
                     group = groups.setdefault((source.id, cause), Group(source, run, cause, schema.feed))
-                    group.items.append(Item(page.page, page.origin, problem, key, repair.reply if repair else ""))
+                    group.items.append(_item(schema, page, problem))
     return sorted(groups.values(), key=lambda group: -len(group.items))
+
+
+def _item(schema: Schema, page: RunPage, problem: Problem) -> Item:
+    reply = ""
+    if problem.row in page.repairs:
+        reply = page.repairs[problem.row].reply
+    key = acceptance_key(schema, page.reading, problem, page.place)
+    return Item(page.page, page.origin, problem, key, can_be_accepted(page.reading, problem), reply)
 
 
 def raw_text(store: Store, group: Group, item: Item) -> str:
     """A feed entry as the feed gave it."""
-    return (
-        raw_entries(store.pages.load(item.page))[item.problem.row]
-        if group.feed and item.problem.row is not None
-        else ""
-    )
+    if not group.feed or item.problem.row is None:
+        return ""
+    return raw_entries(store.pages.load(item.page))[item.problem.row]
 
 
-def accept(store: Store, group: Group, items: list[Item], job: Job) -> Run:
-    """These problems are right as they are. The run's pages are judged again."""
-    if any(item.problem.kind in UNACCEPTABLE for item in items):
-        raise WorkbenchError("This value cannot ship as it is. Open the page and answer its question, or correct it.")
+def accept(store: Store, group: Group, items: list[Item], job: Job) -> RunReport:
+    """These values are right as they are. The run's pages are judged again."""
+    for item in items:
+        if not item.acceptable:
+            raise WorkbenchError(
+                f"{item.problem} It would ship blank or damaged, so it cannot be accepted. "
+                "Correct it on the page, answer the site's question, or change the field's type."
+            )
     with store.transaction():
         for item in items:
             store.runs.accept(group.source.id, item.key)

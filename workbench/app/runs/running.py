@@ -3,11 +3,15 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import islice
+from pathlib import Path
+from typing import Literal
 
 from workbench.app.jobs import Job
+from workbench.app.problem_kinds import repeated_key_problem
 from workbench.app.readings import stored_reading
 from workbench.app.review.approval import approved_version
 from workbench.app.runs.accepted import acceptance_key, unaccepted
@@ -15,13 +19,18 @@ from workbench.app.runs.batch import Outcome, Reader
 from workbench.app.runs.counts import counted_up, last_shipped
 from workbench.app.runs.drift import Drift
 from workbench.app.runs.feed_repairs import repair_run
-from workbench.app.sources.inputs import fetch_plan, sort_inputs
+from workbench.app.runs.reports import RunReport
+from workbench.app.runs.shipping import holds_the_page, keys_span_pages
+from workbench.app.sources.inputs import fetch_route, sort_inputs
+from workbench.app.sources.routes import with_logins
 from workbench.fetching.crawl import Fetched
 from workbench.runtime.checks.problems import Problem
-from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Plan, Summary
-from workbench.store.runs import Run
+from workbench.store.models import Summary
+from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -38,7 +47,7 @@ def run_source(
     again: bool = False,
     repair: bool = False,
     render: bool = False,
-) -> Run:
+) -> RunReport:
     """Read `inputs`; or else the source's URLs; or else its saved pages. `again` rereads the last run's pages."""
     version = approved_version(source)
     rules = store.sources.rules(source.id, version)
@@ -48,7 +57,46 @@ def run_source(
         stage.conclude(repair)
     finally:
         store.runs.abandon(stage.run)
-    return next(run for run in store.runs.history(source.id, 10) if run.id == stage.run)
+    return RunReport(store, source, next(run for run in store.runs.history(source.id, 10) if run.id == stage.run))
+
+
+@dataclass
+class AllRuns:
+    reports: list[RunReport] = field(default_factory=list)
+    skipped: list[str] = field(default_factory=list)  # the sources that have no approved rules
+    errors: dict[str, str] = field(default_factory=dict)  # by source
+
+    @property
+    def sentence(self) -> str:
+        held = sum(report.summary.held for report in self.reports)
+        quarantined = sum(report.summary.quarantined for report in self.reports)
+        text = f"Ran {counted(len(self.reports), 'source')}: {quarantined} quarantined, {held:,} held back."
+        return " ".join([text, *(f"{name}: {error}" for name, error in self.errors.items())])
+
+
+def run_all(
+    store: Store,
+    job: Job,
+    deliver: Callable[[RunReport], object] = lambda report: None,
+    *,
+    repair: bool = False,
+    render: bool = False,
+) -> AllRuns:
+    """Run every approved source, and hand each run to `deliver` as it ends. One that fails does not stop the rest."""
+    runs = AllRuns()
+    for source in store.sources.all():
+        if not source.approved:
+            runs.skipped.append(source.name)
+            continue
+        try:
+            report = run_source(store, source, job, repair=repair, render=render)
+            deliver(report)
+            runs.reports.append(report)
+        except Cancelled:
+            raise
+        except WorkbenchError as error:
+            runs.errors[source.name] = str(error)
+    return runs
 
 
 @dataclass
@@ -66,29 +114,42 @@ class _Stage:
     unfetched: list[str] = field(default_factory=list)
 
     def read(self, inputs: Sequence[str], again: bool, render: bool) -> None:
-        store, plan = self.store, self.source.plan
-        reader = Reader(self.rules, keep=True, read_before=store.pages.read_already(self.source.id, self.version))
-        if again or not (inputs or (plan.enabled and plan.urls)):
-            last = store.runs.history(self.source.id, 1) if again else []
-            pages = [(page.page, page.origin) for run in last for page in store.runs.pages(run.id)]
-            self._reread(pages or self._current_saved_pages())
-            return
-        paths, urls = sort_inputs(inputs, self.errors)
-        outcomes, done = reader.files(paths), 0
+        route = self.rules.route
+        if again:
+            self._reread(self._last_pages() or self._current_saved_pages())
+        elif inputs:
+            paths, urls = sort_inputs(inputs, self.errors)
+            self._read_files(paths)
+            self._fetch(Route(urls=tuple(urls), render=render or route.render))
+        elif self.source.fetches and route.urls:
+            self._fetch(route)
+        else:
+            self._reread(self._current_saved_pages())
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.rules, keep=True, read_before=self.store.pages.read_already(self.source.id, self.version))
+
+    def _read_files(self, paths: Sequence[Path]) -> None:
+        outcomes = self._reader.files(paths)
+        done = 0
         while batch := list(islice(outcomes, _BATCH)):
-            self.job.step("Reading pages", done := done + len(batch), len(paths))
-            with store.transaction():
+            done += len(batch)
+            self.job.step("Reading pages", done, len(paths))
+            with self.store.transaction():
                 for outcome in batch:
                     self._keep(outcome)
-        for fetched in self._fetch(Plan(urls=tuple(urls), render=render or plan.render) if inputs else plan):
-            outcome = reader.page(fetched.url, fetched.page)
-            with store.transaction():
-                if (page := self._keep(outcome)) and (fetched.etag or fetched.modified):
-                    store.pages.set_validators(self.source.id, fetched.url, page, fetched.etag, fetched.modified)
+
+    def _last_pages(self) -> list[tuple[int, str]]:
+        for run in self.store.runs.history(self.source.id, 1):
+            return [(page.page, page.origin) for page in self.store.runs.pages(run.id)]
+        return []
 
     def _current_saved_pages(self) -> list[tuple[int, str]]:
         """Of two saves of one listing, the later. Numbered pages may share a URL too, but they share no records."""
-        store, schema, later = self.store, self.rules.schema, dict[str, list[set[str]]]()
+        store = self.store
+        schema = self.rules.schema
+        later: dict[str, list[set[str]]] = {}
         pages = []
         for entry in reversed(store.pages.saved(self.source.id)):
             if schema.is_listing and entry.url:
@@ -108,13 +169,23 @@ class _Stage:
                 stored_reading(self.store, page, self.version, self.rules)
                 self.store.runs.add_page(self.run, page, origin, self.version)
 
-    def _fetch(self, plan: Plan) -> Iterator[Fetched]:
-        known = self.store.pages.validators(self.source.id)
+    def _fetch(self, route: Route) -> None:
+        pages = self.store.pages
+        known = pages.validators(self.source.id)
 
         def previous(url: str) -> Fetched | None:
-            return Fetched(url, self.store.pages.load(known[url][0]), *known[url][1:]) if url in known else None
+            if url not in known:
+                return None
+            page, etag, modified = known[url]
+            return Fetched(url, pages.load(page), etag, modified)
 
-        return fetch_plan(plan, self.job, self.unfetched, previous=previous) if plan.urls else iter(())
+        route = with_logins(self.store, self.source, route)
+        for fetched in fetch_route(route, self.job, self.unfetched, previous=previous):
+            outcome = self._reader.page(fetched.url, fetched.page)
+            with self.store.transaction():
+                page = self._keep(outcome)
+                if page and (fetched.etag or fetched.modified):
+                    pages.set_validators(self.source.id, fetched.url, page, fetched.etag, fetched.modified)
 
     def _keep(self, outcome: Outcome) -> int | None:
         if outcome.packed is None:
@@ -131,24 +202,35 @@ class _Stage:
 
     def conclude(self, repair: bool) -> None:
         """Judge every page, and write the verdict with any repaired rules in one transaction."""
-        store, source = self.store, self.source
-        drift, accepted = Drift(store, source, self.version, self.rules, self.job), store.runs.accepted(source.id)
+        store = self.store
+        source = self.source
+        drift = Drift(store, source, self.version, self.rules, self.job)
+        accepted = store.runs.accepted(source.id)
         pages, held = self._judge(drift, accepted)
         repaired = drift.heal(held, accepted)
         quarantined = self._is_quarantined(pages, held)
         self.job.step("Writing the run")
         if repair and self.rules.schema.feed:
             repair_run(store, source, self.run, self.job, held)
-        sentences = dict.fromkeys(problem.sentence for problems in islice(held.values(), 20) for problem in problems)
-        reasons = [*(drift.reasons or list(sentences)[:5]), *[*self.unfetched, *self.errors][: 3 * quarantined]]
+        reasons = list(drift.reasons) or _first_sentences(held)
         with store.transaction():
-            version = drift.commit(repaired) if repaired else self.version
-            for id in {*held, *repaired}:
-                store.runs.judge_page(self.run, id, version if id in repaired else self.version, held.get(id, []))
-            quarantine = drift.quarantine(self.run, version, reasons, held) if quarantined else None
+            status: Literal["healthy", "healed", "quarantined"] = "healthy"
+            version = self.version
+            for id, problems in held.items():
+                store.runs.judge_page(self.run, id, version, problems)
+            if repaired:
+                status = "healed"
+                version = drift.commit(repaired)
+            for id in repaired:
+                store.runs.judge_page(self.run, id, version, held.get(id, []))
+            quarantine = None
+            if quarantined:
+                status = "quarantined"
+                reasons += [*self.unfetched, *self.errors][:3]
+                quarantine = drift.quarantine(self.run, version, reasons, held)
             store.sources.set_quarantine(source.id, quarantine)
             summary = Summary(
-                status="quarantined" if quarantined else "healed" if repaired else "healthy",
+                status=status,
                 version=version,
                 pages=len(pages),
                 unchanged=self.unchanged,
@@ -161,7 +243,9 @@ class _Stage:
 
     def _judge(self, drift: Drift, accepted: set[str]) -> tuple[list[int], dict[int, list[Problem]]]:
         """The page of each file or URL, and the problems of those that fail."""
-        schema, pages, held = self.rules.schema, [], {}
+        schema = self.rules.schema
+        pages = []
+        held = {}
         keyed: dict[str, tuple[int, str, int]] = {}
         for page in self.store.runs.pages(self.run):
             self.job.check()
@@ -169,24 +253,43 @@ class _Stage:
             problems = drift.examine(page, unaccepted(schema, page.reading, page.place, accepted), accepted)
             if problems:
                 held[page.page] = problems
-            elif (
-                schema.key_fields and not schema.is_listing
-            ):  # two funds may hold one ticker, but two pages are two items
-                [record] = page.reading.records
-                key, content = str([record[f.name] for f in schema.key_fields]), hash(str(record))
-                first, origin, other = keyed.setdefault(key, (page.page, page.origin, content))
-                for id, twin in ((page.page, origin), (first, page.origin)) if other != content else ():
-                    problem = Problem(schema.key_fields[0].name, 0, "key", f"{twin} has the same key with other values")
-                    held |= {} if acceptance_key(schema, page.reading, problem, "") in accepted else {id: [problem]}
+            elif keys_span_pages(schema) and not schema.feed:
+                held |= self._twins(page, keyed, accepted)
         if not pages and not self.unfetched:
             raise WorkbenchError(
                 "\n".join(self.errors) or f"{self.source.name} has no pages. Give files, a folder or URLs."
             )
         return pages, held
 
+    def _twins(
+        self, page: RunPage, keyed: dict[str, tuple[int, str, int]], accepted: set[str]
+    ) -> dict[int, list[Problem]]:
+        """This page and an earlier one, if they have one key with other values. `keyed` remembers the earlier ones."""
+        schema = self.rules.schema
+        [record] = page.reading.records
+        key = str([record[f.name] for f in schema.key_fields])
+        content = hash(str(record))
+        first, origin, first_content = keyed.setdefault(key, (page.page, page.origin, content))
+        if first_content == content:
+            return {}
+        held = {}
+        for id, other in ((page.page, origin), (first, page.origin)):
+            problem = repeated_key_problem(schema.key_fields[0], other)
+            if acceptance_key(schema, page.reading, problem, "") not in accepted:
+                held[id] = [problem]
+        return held
+
     def _is_quarantined(self, pages: list[int], held: dict[int, list[Problem]]) -> bool:
         """A file that cannot be read counts as a failed page if the last run that shipped could read it."""
-        last = last_shipped(self.store, self.source, self.run) if self.unreadable else None
-        lost = len(self.unfetched) + (len(self.unreadable & self.store.runs.origins(last.id)) if last else 0)
-        failing = sum(not self.rules.schema.feed or any(p.row is None for p in held[id]) for id in pages if id in held)
+        lost = len(self.unfetched)
+        if self.unreadable and (last := last_shipped(self.store, self.source, self.run)):
+            lost += len(self.unreadable & self.store.runs.origins(last.id))
+        failing = sum(holds_the_page(self.rules.schema, held.get(id, [])) for id in pages)
         return failing + lost > QUARANTINE_SHARE * (len(pages) + lost)
+
+
+def _first_sentences(held: dict[int, list[Problem]]) -> list[str]:
+    sentences = []
+    for problems in islice(held.values(), 20):
+        sentences += [problem.sentence for problem in problems]
+    return list(dict.fromkeys(sentences))[:5]

@@ -20,7 +20,8 @@ from workbench.store.store import Store
 FOLDER = Path(str(files("workbench.resources"))) / "demo"
 EVENT_PAGES = ("jazz-night", "folk-club", "silent-cinema", "river-lights", "harvest-weekend")
 REDESIGNS = (FOLDER / "holdings" / "2-cards.html", FOLDER / "holdings" / "3-list.html")
-EVENTS_HOST, HOLDINGS_HOST = "https://oldmill.example/", "https://weirfund.example/"
+EVENTS_HOST = "https://oldmill.example/"
+HOLDINGS_HOST = "https://weirfund.example/"
 
 
 def add_event_demo(store: Store) -> Source:
@@ -31,12 +32,10 @@ def add_event_demo(store: Store) -> Source:
     with store.transaction():
         source = store.sources.create(unused_name(store, "Old Mill (demo)"), rules, "the demo", "First rules")
         for name in EVENT_PAGES:
-            resources = {
-                f"{EVENTS_HOST}static/{file}": Resource(
-                    mimetypes.types_map[Path(file).suffix], (folder / file).read_bytes()
-                )
-                for file in ("site.css", f"{name}.svg")
-            }
+            resources = {}
+            for path in (folder / "site.css", folder / f"{name}.svg"):
+                resource = Resource(mimetypes.types_map[path.suffix], path.read_bytes())
+                resources[f"{EVENTS_HOST}static/{path.name}"] = resource
             store.pages.save(source.id, replace(load(folder / f"{name}.html"), resources=resources))
     return source
 

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approved_version
+from workbench.app.sources.routes import without_route
 from workbench.exports.files import check_target, write_text
 from workbench.exports.rules_file import rules_text
 from workbench.exports.scripts import Crawl, portable_fault, portable_rules, python_script, scrapy_spider
@@ -18,7 +19,8 @@ _REPLAYED = 200
 
 
 def export(store: Store, source: Source, target: str, path: Path, job: Job) -> None:
-    rules = store.sources.rules(source.id, approved_version(source)).model_copy(update={"name": source.name})
+    approved = store.sources.rules(source.id, approved_version(source))
+    rules = without_route(approved).model_copy(update={"name": source.name})
     check_target(path)
     if rules.schema.feed and target != "rules":
         raise WorkbenchError(
@@ -33,9 +35,10 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> N
                 f"Nothing was exported: on Beautiful Soup, which exports run on, {fault}. "
                 "The page's markup is probably broken there. Pick the value in another place, or edit its rule."
             )
-    plan = source.plan
     if target == "rules":
         write_text(path, rules_text(rules))
+    elif target == "python":
+        write_text(path, python_script(data))
     else:
-        crawl = Crawl(plan.urls, plan.items, plan.next_page, plan.limit)
-        write_text(path, python_script(data) if target == "python" else scrapy_spider(data, crawl))
+        route = approved.route
+        write_text(path, scrapy_spider(data, Crawl(route.urls, route.items, route.next_page, route.limit)))

@@ -12,10 +12,11 @@ from workbench.app.jobs import Job
 from workbench.fetching.addresses import host_of
 from workbench.fetching.client import Client
 from workbench.fetching.crawl import Crawler, Fetched
+from workbench.logins import login_of, page_without_login, with_login, without_login
 from workbench.runtime.documents.loading import load, page_files
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
-from workbench.store.models import Plan
+from workbench.runtime.rules.route import Route
 
 Previous = Callable[[str], Fetched | None]
 
@@ -25,39 +26,48 @@ _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 @dataclass
 class Gathered:
     pages: list[Page] = field(default_factory=list)
-    urls: list[str] = field(default_factory=list)  # those that the user gave, and that could be fetched
+    urls: list[str] = field(default_factory=list)  # those that could be fetched, as given: with their logins
     errors: list[str] = field(default_factory=list)
 
 
 def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], list[str]]:
     """The files and the URLs. A folder stands for the pages in it."""
     paths: list[Path] = []
-    for given in (text for text in inputs if not _URL.match(text)):
-        try:
-            found = list(page_files(Path(given)))
-        except OSError as error:
-            errors.append(f"{given} cannot be read: {error.strerror}.")
-        else:
-            errors += [] if found else [f"{given} holds no saved pages."]
-            paths += found
     urls = []
-    for url in filter(_URL.match, inputs):
+    for given in inputs:
         try:
-            host_of(url)
-            urls.append(url)
+            if _URL.match(given):
+                host_of(given)
+                urls.append(given)
+            else:
+                paths += _files(given)
         except WorkbenchError as error:
             errors.append(str(error))
     return list(dict.fromkeys(paths)), urls
 
 
-def fetch_plan(
-    plan: Plan, job: Job, errors: list[str], assets: bool = False, previous: Previous = lambda url: None
+def _files(given: str) -> list[Path]:
+    try:
+        found = list(page_files(Path(given)))
+    except OSError as error:
+        raise WorkbenchError(f"{given} cannot be read: {error.strerror}.") from None
+    if not found:
+        raise WorkbenchError(f"{given} holds no saved pages.")
+    return found
+
+
+def fetch_route(
+    route: Route, job: Job, errors: list[str], assets: bool = False, previous: Previous = lambda url: None
 ) -> Iterator[Fetched]:
+    if not route.urls:
+        return
+    limit = len(route.urls)
+    if route.items or route.next_page:
+        limit = route.limit
     with closing(Client(job.cancel, job.manners)) as client:
-        crawler = Crawler(client, plan.render, assets, previous)
-        limit = plan.limit if plan.items or plan.next_page else len(plan.urls)
+        crawler = Crawler(client, route.render, assets, previous)
         job.step("Fetching pages", 0, 0)
-        for number, fetched in enumerate(crawler.collect(plan.urls, plan.items, plan.next_page, limit), 1):
+        for number, fetched in enumerate(crawler.collect(route.urls, route.items, route.next_page, limit), 1):
             job.step(f"Fetching pages: {number} so far")
             if isinstance(fetched, Fetched):
                 yield fetched
@@ -72,10 +82,11 @@ def gather(inputs: Sequence[str], job: Job, render: bool = False) -> Gathered:
     for number, path in enumerate(paths):
         job.step("Reading pages", number, len(paths))
         try:
-            gathered.pages.append(load(path))
+            gathered.pages.append(page_without_login(load(path)))
         except WorkbenchError as error:
             gathered.errors.append(str(error))
-    for fetched in fetch_plan(Plan(urls=tuple(urls), render=render), job, gathered.errors, assets=True) if urls else ():
+    logins = {without_login(url): login_of(url) for url in urls}
+    for fetched in fetch_route(Route(urls=tuple(urls), render=render), job, gathered.errors, assets=True):
         gathered.pages.append(fetched.page)
-        gathered.urls.append(fetched.url)
+        gathered.urls.append(with_login(fetched.url, logins.get(fetched.url)))
     return gathered

@@ -10,7 +10,7 @@ from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Schema
 
 TEMPLATES = ("event", "holdings", "product", "article", "feed")
-# These read the page that pages/feeds.py makes of a feed.
+# These read the page that runtime/documents/feeds.py makes of a feed.
 _FEED_READS = {
     "title": Read(css="h2"),
     "summary": Read(css="p"),

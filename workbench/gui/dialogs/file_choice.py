@@ -27,7 +27,9 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
     dialog.setDefaultSuffix(next(iter(filters.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))
     dialog.selectFile(re.sub(r"\W+", "-", name).strip("-").lower())
-    path = Path(dialog.selectedFiles()[0]) if dialog.exec() else None
+    path = None
+    if dialog.exec():
+        path = Path(dialog.selectedFiles()[0])
     dialog.deleteLater()
     return path
 

@@ -18,22 +18,22 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.reading import run_read
 from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.scopes import Scope
-from workbench.store.models import Plan
 
 _KINDS = ("item", "next page")
 
 
 class FollowDialog(Dialog):
-    def __init__(self, parent: QWidget, page: Page, plan: Plan, collect: Callable[[Plan], object]) -> None:
+    def __init__(self, parent: QWidget, page: Page, route: Route, collect: Callable[[Route], object]) -> None:
         super().__init__(parent, "Collect pages from a list")
-        self._tree, self._plan, self._collect = page.parse(), plan, collect
+        self._tree = page.parse()
+        self._route = route
+        self._collect = collect
         self._reads: list[Read | None] = [None, None]
-        self.view, self.limit, self.found = (
-            PageView("List page"),
-            QSpinBox(minimum=1, maximum=10_000, value=plan.limit),
-            label(),
-        )
+        self.view = PageView("List page")
+        self.limit = QSpinBox(minimum=1, maximum=10_000, value=route.limit)
+        self.found = label()
         self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.limit.setAccessibleName("Most pages a run")
         texts = ("1. Click one item's link", "2. Click “next page” (optional)")
@@ -63,11 +63,18 @@ class FollowDialog(Dialog):
             self.complain(error)
             return
         self.error.hide()
-        hits = [run_read(read, Scope(self._tree), link=True) if read else [] for read in self._reads]
-        self.view.mark(
-            [Mark(hit.nodes[0], "", field_colour(n), _KINDS[n]) for n, found in enumerate(hits) for hit in found[:300]]
-        )
-        self.found.setText(counted(len({hit.text for hit in hits[0]}), "item") + ", and a next page" * bool(hits[1]))
+        marks = []
+        addresses: list[set[str]] = [set(), set()]
+        for number, read in enumerate(self._reads):
+            if read:
+                hits = run_read(read, Scope(self._tree), link=True)
+                addresses[number] = {hit.text for hit in hits}
+                marks += [Mark(hit.nodes[0], "", field_colour(number), _KINDS[number]) for hit in hits[:300]]
+        self.view.mark(marks)
+        found = counted(len(addresses[0]), "item")
+        if addresses[1]:
+            found += ", and a next page"
+        self.found.setText(found)
         self._step(1)
 
     def _finish(self) -> None:
@@ -75,5 +82,5 @@ class FollowDialog(Dialog):
         if not (items or next_page):
             raise WorkbenchError("Click a link on the page first.")
         self._collect(
-            self._plan.model_copy(update={"items": items, "next_page": next_page, "limit": self.limit.value()})
+            self._route.model_copy(update={"items": items, "next_page": next_page, "limit": self.limit.value()})
         )

@@ -25,9 +25,12 @@ _WARNING = (
 class ModelDialog(Dialog):
     def __init__(self, parent: QWidget, context: Context) -> None:
         super().__init__(parent, "Language model")
-        self._context, choice = context, model_choice(context.store)
-        self.enabled, self.preset = QCheckBox("Use a language model"), QComboBox()
-        self.base_url, self.model = QLineEdit(choice.base_url), QLineEdit(choice.model)
+        self._context = context
+        choice = model_choice(context.app.store)
+        self.enabled = QCheckBox("Use a language model")
+        self.preset = QComboBox()
+        self.base_url = QLineEdit(choice.base_url)
+        self.model = QLineEdit(choice.model)
         self.key = QLineEdit(echoMode=QLineEdit.EchoMode.Password)
         self.enabled.setChecked(choice.enabled)
         self.preset.addItems([*PRESETS, _OTHER])
@@ -44,11 +47,11 @@ class ModelDialog(Dialog):
             ("&Key", self.key),
         ):
             form.addRow(text, widget)
-        overridden = "WORKBENCH_MODEL is set, and outranks these settings." * bool(os.environ.get("WORKBENCH_MODEL"))
-        self.test, self.verdict = (
-            button("Test", self._test, tip="Send one word, and no page content"),
-            label(overridden, wrap=True),
-        )
+        overridden = ""
+        if os.environ.get("WORKBENCH_MODEL"):
+            overridden = "WORKBENCH_MODEL is set, and outranks these settings."
+        self.test = button("Test", self._test, tip="Send one word, and no page content")
+        self.verdict = label(overridden, wrap=True)
         testing = row(self.test, self.verdict)
         testing.setStretch(1, 1)
         self.arrange(self.enabled, label(_WARNING, wrap=True), form, testing, verb="Save", action=self._save)
@@ -70,7 +73,8 @@ class ModelDialog(Dialog):
 
     def _test(self) -> None:
         try:
-            choice, key = self._choice(needed=True), self.key.text().strip()
+            choice = self._choice(needed=True)
+            key = self.key.text().strip()
         except WorkbenchError as error:
             self._tell(str(error), "bad")
             return
@@ -94,4 +98,4 @@ class ModelDialog(Dialog):
         choice = self._choice(needed=self.enabled.isChecked())
         if key := self.key.text().strip():
             save_key(choice.base_url, key)
-        choose_model(self._context.store, choice)
+        choose_model(self._context.app.store, choice)

@@ -29,6 +29,7 @@ _TIPS = {
     "sum": "What a listing's column adds up to",
     "tolerance": "How far a repair's number may be from the confirmed one",
 }
+_WIDTHS = {"pattern": 130, "sum": 86, "tolerance": 86}
 _LAYOUTS = {"detail": "One record a page", "listing": "Many records a page"}
 _FIELD = Qt.ItemDataRole.UserRole
 
@@ -36,21 +37,25 @@ _FIELD = Qt.ItemDataRole.UserRole
 class SchemaEditor(QWidget):
     def __init__(self, new_id: Callable[[str], str] = str) -> None:
         super().__init__()
-        self._new_id, self._feed = new_id, False
+        self._new_id = new_id
+        self._feed = False
         self.table = Table("Fields", ["Name", "Type", *_FLAGS.values(), *_TEXTS.values()], "Press Add field.")
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 12)
         for place, name in enumerate([*_FLAGS, *_TEXTS], 2):
             self.table.horizontalHeaderItem(place).setToolTip(_TIPS.get(name, ""))  # type: ignore[union-attr]
-            self.table.setColumnWidth(place, 130 if name == "pattern" else 86 if name in ("sum", "tolerance") else 72)
+            self.table.setColumnWidth(place, _WIDTHS.get(name, 72))
         self.table.setColumnWidth(0, 140)
-        self.kind, self.min_rows, self._rows_label = QComboBox(), QSpinBox(maximum=1_000_000), label("Least rows")
+        self.kind = QComboBox()
+        self.min_rows = QSpinBox(maximum=1_000_000)
+        self._rows_label = label("Least rows")
         self.kind.addItems(list(_LAYOUTS.values()))
         self.kind.setAccessibleName("Layout")
         self.min_rows.setAccessibleName("Least number of rows")
         self.kind.currentIndexChanged.connect(self._show_rows)
-        self.add, self.remove = button("Add field", self._add_blank), button("Remove field", self._remove)
+        self.add = button("Add field", self._add_blank)
+        self.remove = button("Remove field", self._remove)
         self.setLayout(column(self.table, row(self.add, self.remove, None, self._rows_label, self.min_rows, self.kind)))
 
     def _show_rows(self) -> None:
@@ -62,14 +67,16 @@ class SchemaEditor(QWidget):
         self.table.setRowCount(0)
         for field in schema.fields:
             self._add(field.model_dump(mode="json", exclude_defaults=True))
-        self.kind.setCurrentIndex(schema.is_listing)
+        self.kind.setCurrentText(_LAYOUTS[schema.layout])
         self.min_rows.setValue(schema.min_rows)
         self._show_rows()
 
     def _add(self, field: dict[str, Any]) -> None:
-        table, line = self.table, self.table.rowCount()
+        table = self.table
+        line = self.table.rowCount()
         table.insertRow(line)
-        name, kind = QTableWidgetItem(field.get("name", "")), QComboBox()
+        name = QTableWidgetItem(field.get("name", ""))
+        kind = QComboBox()
         name.setData(_FIELD, field)
         kind.addItems(get_args(FieldType))
         kind.setCurrentText(field.get("type", "text"))
@@ -93,7 +100,7 @@ class SchemaEditor(QWidget):
 
     def schema(self) -> Schema:
         self.table.setCurrentCell(-1, -1)  # ends an edit in progress
-        fields = [field for line in range(self.table.rowCount()) if (field := self._field(line))]
+        fields = list(filter(None, map(self._field, range(self.table.rowCount()))))
         if not fields:
             raise WorkbenchError("Give at least one field a name.")
         try:
@@ -106,7 +113,9 @@ class SchemaEditor(QWidget):
 
     def _field(self, line: int) -> Field | None:
         items: list[Any] = [self.table.item(line, place) for place in range(self.table.columnCount())]
-        name, known, kind = items[0].text().strip(), items[0].data(_FIELD) or {}, self.table.cellWidget(line, 1)
+        name = items[0].text().strip()
+        known = items[0].data(_FIELD) or {}
+        kind = self.table.cellWidget(line, 1)
         assert isinstance(kind, QComboBox)
         if not name and not known:
             return None

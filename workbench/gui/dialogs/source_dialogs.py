@@ -3,14 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 from zoneinfo import available_timezones
 
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.app.review import versions
+from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import TEMPLATES, template
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.fetch_dialogs import web_addresses
@@ -21,7 +20,6 @@ from workbench.gui.widgets import button, label, row
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.formats import QUESTIONS
 from workbench.runtime.rules.schema import Schema
-from workbench.store.sources import Source
 
 _OWN = "own fields"
 
@@ -35,8 +33,13 @@ class NewSourceDialog(Dialog):
         create: Callable[[str, Schema, list[str]], object],
     ) -> None:
         super().__init__(parent, "New source")
-        self._context, self._create, self._paths = context, create, list[str]()
-        self.name, self.template, self.fields, self.url = QLineEdit(), QComboBox(), SchemaEditor(), QLineEdit()
+        self._context = context
+        self._create = create
+        self._paths = list[str]()
+        self.name = QLineEdit()
+        self.template = QComboBox()
+        self.fields = SchemaEditor()
+        self.url = QLineEdit()
         self._pages = label(role="muted")
         self.name.setPlaceholderText("The site's name")
         self.url.setPlaceholderText("Optional: addresses to fetch, with spaces between")
@@ -56,18 +59,18 @@ class NewSourceDialog(Dialog):
         self.resize(1010, 530)
 
     def _choose_template(self, name: str) -> None:
-        self.fields.show_schema(
-            Schema.model_validate({"fields": [{"name": "title"}]}) if name == _OWN else template(name)
-        )
+        if name == _OWN:
+            self.fields.show_schema(Schema.model_validate({"fields": [{"name": "title"}]}))
+        else:
+            self.fields.show_schema(template(name))
 
     def add_paths(self, paths: Sequence[str]) -> None:
         self._paths = list(dict.fromkeys([*self._paths, *paths]))
         names = shortened(", ".join(Path(path).name for path in self._paths), 80)
-        self._pages.setText(
-            f"{counted(len(self._paths), 'file')}: {names}"
-            if names
-            else "or drop them here. Three to ten saved pages are a good start."
-        )
+        if names:
+            self._pages.setText(f"{counted(len(self._paths), 'file')}: {names}")
+        else:
+            self._pages.setText("or drop them here. Three to ten saved pages are a good start.")
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event)))
@@ -76,21 +79,18 @@ class NewSourceDialog(Dialog):
         self.add_paths(dropped_paths(event))
 
     def _finish(self) -> None:
-        name = self._context.store.sources.free_name(self.name.text())
+        name = self._context.app.check_new_name(self.name.text())
         self._create(name, self.fields.schema(), self._paths + web_addresses(self.url.text()))
 
 
-def edit_fields(parent: QWidget, context: Context, source: Source) -> None:
-    store, dialog = context.store, Dialog(parent, f"Fields of {source.name}")
-    rules, editor = (
-        store.sources.rules(source.id, source.version),
-        SchemaEditor(partial(versions.new_field_id, store, source)),
-    )
-    editor.show_schema(rules.schema)
-    editor.kind.setEnabled(not (store.answers.key(source.id) or store.answers.drafts(source.id) or rules.schema.feed))
+def edit_fields(parent: QWidget, context: Context, current: SourceSettings) -> None:
+    dialog = Dialog(parent, f"Fields of {current.source.name}")
+    editor = SchemaEditor(current.new_field_id)
+    editor.show_schema(current.rules.schema)
+    editor.kind.setEnabled(not current.layout_is_settled)
 
     def save() -> None:
-        versions.change_rules(store, source, rules.with_schema(editor.schema()), "Changed the fields")
+        current.set_fields(editor.schema())
         context.reload()
 
     note = label(
@@ -101,25 +101,26 @@ def edit_fields(parent: QWidget, context: Context, source: Source) -> None:
     dialog.open()
 
 
-def edit_formats(parent: QWidget, context: Context, source: Source) -> None:
-    rules, dialog, form = (
-        context.store.sources.rules(source.id, source.version),
-        Dialog(parent, "Numbers and dates"),
-        QFormLayout(),
-    )
+def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> None:
+    dialog = Dialog(parent, "Numbers and dates")
+    form = QFormLayout()
     boxes = {}
     for question, (text, choices) in QUESTIONS.items():
         box = boxes[question] = QComboBox()
-        current = getattr(rules.formats, question)
-        more = sorted(available_timezones()) if question == "time_zone" else [current] * isinstance(current, int)
-        for value, name in [(None, "Not known"), *choices.items(), *((value, str(value)) for value in more)]:
+        answer = getattr(current.rules.formats, question)
+        box.addItem("Not known", None)
+        for value, name in choices.items():
             box.addItem(name, value)
-        box.setCurrentIndex(max(0, box.findData(current)))
+        if question == "time_zone":
+            for zone in sorted(available_timezones()):
+                box.addItem(zone, zone)
+        elif isinstance(answer, int):
+            box.addItem(str(answer), answer)
+        box.setCurrentIndex(max(0, box.findData(answer)))
         form.addRow(text, box)
 
     def save() -> None:
-        answered = versions.with_formats(rules, {question: box.currentData() for question, box in boxes.items()})
-        versions.change_rules(context.store, source, answered, "Set the formats")
+        current.set_formats({question: box.currentData() for question, box in boxes.items()})
         context.reload()
 
     dialog.arrange(
@@ -131,13 +132,14 @@ def edit_formats(parent: QWidget, context: Context, source: Source) -> None:
     dialog.open()
 
 
-def rename(parent: QWidget, context: Context, source: Source) -> None:
-    dialog, name = Dialog(parent, "Rename source"), QLineEdit(source.name)
+def rename(parent: QWidget, context: Context, current: SourceSettings) -> None:
+    dialog = Dialog(parent, "Rename source")
+    name = QLineEdit(current.source.name)
     name.setAccessibleName("Name")
     name.selectAll()
 
     def save() -> None:
-        context.store.sources.rename(source.id, name.text())
+        current.rename(name.text())
         context.reload()
 
     dialog.arrange(name, verb="Rename", action=save)

@@ -8,7 +8,8 @@ from workbench.gui.dialogs.dialog import Dialog
 
 
 def show_text(parent: QWidget, title: str, text: str) -> None:
-    dialog, view = Dialog(parent, title), QPlainTextEdit(readOnly=True)
+    dialog = Dialog(parent, title)
+    view = QPlainTextEdit(readOnly=True)
     view.setAccessibleName(title)
     view.setPlainText(text)
     dialog.arrange(view)

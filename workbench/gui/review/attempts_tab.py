@@ -14,17 +14,21 @@ from workbench.correction.loop import Attempt
 from workbench.gui.dialogs.text_dialog import show_text
 from workbench.gui.review.correcting import Correcting
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Table, button, cell, clear, column, holding, label, row, shown
+from workbench.gui.widgets import Cells, Table, button, cell, clear, column, holding, label, row, shown
 from workbench.runtime.documents.text import counted
 
-_PAGES, _ROWS, _CHANGES = 12, 100, 20_000
+_PAGES = 12
+_ROWS = 100
+_CHANGES = 20_000
 
 
 class AttemptsTab(QScrollArea):
     def __init__(self, context: Context, correcting: Correcting) -> None:
         super().__init__(widgetResizable=True)
-        self._context, self._correcting = context, correcting
-        self._result, self._attempts = column(spacing=4), column(spacing=4)
+        self._context = context
+        self._correcting = correcting
+        self._result = column(spacing=4)
+        self._attempts = column(spacing=4)
         self._hint = label("Fix a value, then press Apply edits. Each attempt shows here as it runs.", "muted")
         self.setWidget(holding(column(self._hint, self._result, self._attempts, None, margin=8)))
         self._source: int | None = None
@@ -34,7 +38,7 @@ class AttemptsTab(QScrollArea):
         correcting.changed.connect(self._conclude)
 
     def _opened(self) -> None:
-        source = self._context.review.source.id if self._context.review else None
+        source = self._context.source_id
         if source != self._source:
             self._source = source
             self._reset()
@@ -49,8 +53,10 @@ class AttemptsTab(QScrollArea):
         if not attempt.finished:
             widgets = [label(f"Attempt {attempt.number}", "heading"), *_mismatch_tables(attempt.mismatches)]
         widgets += [label(f"{c.field}:  {c.before}  →  {c.after}", wrap=True) for c in attempt.changes]
-        widgets += [label("No rule could be changed.", "muted")] if attempt.finished and not attempt.changes else []
-        widgets += [label(f"The model was no help. {attempt.error}", "doubt", wrap=True)] if attempt.error else []
+        if attempt.finished and not attempt.changes:
+            widgets.append(label("No rule could be changed.", "muted"))
+        if attempt.error:
+            widgets.append(label(f"The model was no help. {attempt.error}", "doubt", wrap=True))
         for widget in [*widgets, *map(self._call, attempt.calls)]:
             self._attempts.addWidget(widget)
 
@@ -66,13 +72,13 @@ class AttemptsTab(QScrollArea):
         if (result := self._correcting.result) is None:
             return
         self._hint.hide()
-        widgets = (
-            self._changes(result)
-            if result.outcome.rules
-            else [label("Still wrong", "heading"), *_mismatch_tables(result.outcome.mismatches)]
-        )
-        judged = [call for attempt in result.outcome.attempts for call in attempt.calls if call.purpose == "judge"]
-        for widget in [*widgets, *map(self._call, judged)]:
+        if result.outcome.rules:
+            widgets = [*_yielded(result), *self._changes(result)]
+        else:
+            widgets = [label("Still wrong", "heading"), *_mismatch_tables(result.outcome.mismatches)]
+        for attempt in result.outcome.attempts:
+            widgets += [self._call(call) for call in attempt.calls if call.purpose == "judge"]
+        for widget in widgets:
             self._result.addWidget(widget)
         self.verticalScrollBar().setValue(0)
 
@@ -81,20 +87,40 @@ class AttemptsTab(QScrollArea):
         changes = sorted(result.changes, key=lambda change: change.edited)[:_CHANGES]
         if review is None or not changes:
             return [label("No value on any saved page would change.", "muted")]
-        names, listing = {entry.id: entry.name for entry in review.entries}, review.rules.schema.is_listing
+
+        def cells(number: int) -> Cells:
+            change = changes[number]
+            place = result.page_names[change.page]
+            if review.is_table:
+                place += f", row {change.row + 1}"
+            if change.edited:
+                place += " (edited)"
+            return [
+                place,
+                change.field,
+                cell(shown(change.before, "(nothing)"), "muted"),
+                shown(change.after, "(nothing)"),
+            ]
+
         table = Table("Values that would change", ["Page", "Field", "Before", "After"])
-        table.fill_lazily(
-            len(changes),
-            lambda n: [
-                names.get((c := changes[n]).page, "") + f", row {c.row + 1}" * listing + " (edited)" * c.edited,
-                c.field,
-                cell(shown(c.before, "(nothing)"), "muted"),
-                shown(c.after, "(nothing)"),
-            ],
-        )
+        table.fill_lazily(len(changes), cells)
         table.fit_height()
         table.cellClicked.connect(lambda n, _: self._context.open_page(changes[n].page))
         return [table]
+
+
+def _yielded(result: Correction) -> list[QWidget]:
+    values = result.yielded
+    if not values:
+        return []
+    table = Table("Approved values that would yield", ["Page", "Field", "Approved value"])
+    table.fill_lazily(len(values), lambda n: [values[n].page_name, values[n].field, shown(values[n].value)])
+    table.fit_height()
+    return [
+        label("Approved values that would yield to your answers, and leave known-good", "heading"),
+        table,
+        label("Values that would change", "heading"),
+    ]
 
 
 def _mismatch_tables(mismatches: Sequence[Mismatch]) -> list[QWidget]:
@@ -108,5 +134,10 @@ def _mismatch_tables(mismatches: Sequence[Mismatch]) -> list[QWidget]:
             widest=230,
         )
         table.fit_height()
-        widgets += [label(page.title + ": probably another layout" * own[0].other_layout, "muted"), table]
-    return widgets + [label(f"And {counted(len(pages) - _PAGES, 'more page')}.", "muted") for _ in pages[_PAGES:][:1]]
+        title = page.title
+        if own[0].other_layout:
+            title += ": probably another layout"
+        widgets += [label(title, "muted"), table]
+    if len(pages) > _PAGES:
+        widgets.append(label(f"And {counted(len(pages) - _PAGES, 'more page')}.", "muted"))
+    return widgets

@@ -1,4 +1,4 @@
-"""Apply, commit, discard and approve, and the bar that says how a correction ended."""
+"""Run a review's corrections on the worker thread, and show in a bar how they ended."""
 
 from __future__ import annotations
 
@@ -7,15 +7,13 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.app.jobs import Job
-from workbench.app.review import approval, corrections, versions
+from workbench.app.review.applying import Applying, Choice, Work
+from workbench.app.review.approval import Approval
 from workbench.app.review.corrections import Correction
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Action, Banner
-from workbench.runtime.documents.text import counted, shortened
-from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Answers
 
 
 class Correcting(QObject):
@@ -27,164 +25,116 @@ class Correcting(QObject):
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context = context
+        self._applying: Applying | None = None
         self.bar = Banner("Result")
-        self.result: Correction | None = None
-        self._drafts: dict[int, Answers] = {}  # as they were when the result's loop began
-        context.opened.connect(self._drop_if_foreign)
-        context.edited.connect(self._drop_if_stale)
+        self._actions: dict[Choice, Action] = {
+            Choice.CANCEL: context.cancel,
+            Choice.CLOSE: self.discard,
+            Choice.APPLY: self.apply,
+            Choice.DISCARD: self.discard,
+            Choice.COMMIT: self.commit,
+            Choice.COMMIT_AND_APPROVE: partial(self.commit, True),
+            Choice.RELAX: partial(self._start, Applying.relax),
+            Choice.ADD_PAGES: self.wants_pages.emit,
+            Choice.BACK: self.discard,
+            Choice.APPLY_WORKING: partial(self._start, Applying.apply_working),
+            Choice.ACCEPT_TEXT: partial(self._start, Applying.accept_page_text),
+        }
+        context.opened.connect(self._follow_review)
+        context.edited.connect(self._follow_edits)
+
+    @property
+    def result(self) -> Correction | None:
+        if self._applying is None:
+            return None
+        return self._applying.result
 
     @property
     def pending(self) -> Correction | None:
-        """A result that passed, and waits for Commit or Discard."""
-        return self.result if self.result and self.result.outcome.rules else None
+        if self._applying is None:
+            return None
+        return self._applying.pending
 
     @property
     def can_apply(self) -> bool:
-        review = self._context.paged
-        return bool(review and (review.drafts or review.proposal_open) and not self._context.busy and not self.pending)
+        return bool(self._applying and self._applying.can_apply and not self._context.busy)
 
     @property
     def can_approve(self) -> bool:
-        review = self._context.review
-        return bool(review and not (review.drafts or review.proposal_open or self._context.busy or self.pending))
+        return bool(self._applying and self._applying.can_approve and not self._context.busy)
 
-    def apply(self, edits: dict[int, Answers] | None = None) -> None:
-        if review := self._context.paged:
-            if review.drafts or review.proposal_open:
-                self._start(
-                    partial(
-                        corrections.try_correction, self._context.store, review.source, edits or dict(review.drafts)
-                    )
-                )
-            else:
-                self.approve()  # a review with no edits is an approval
+    def apply(self) -> None:
+        if self._applying and self._applying.has_edits:
+            self._start(Applying.apply)
+        else:
+            self.approve()  # a review with no edits is an approval
 
     def try_rules(self, rules: Ruleset) -> None:
-        if review := self._context.review:
-            self._start(partial(versions.try_rules, self._context.store, review.source, rules))
+        self._start(lambda applying: applying.try_rules(rules))
 
-    def _start(self, work: Callable[[Job], Correction]) -> None:
-        context = self._context
-        if context.review and not context.busy:
-            self._drafts = dict(context.review.drafts)
-            self._set(None)
+    def _start(self, begin: Callable[[Applying], Work]) -> None:
+        applying = self._applying
+        if applying and not self._context.busy:
+            work = begin(applying)
+            self._show()
             self.started.emit()
-            self.bar.say("info", "Correcting…", [("Cancel", context.cancel)])
-            context.start("Correcting", work, self._ended, self._stopped)
+            self._context.start("Correcting", work, partial(self._ended, applying), partial(self._stopped, applying))
 
-    def _stopped(self, error: WorkbenchError) -> None:
-        self._set(None)
-        self.bar.say("info" if isinstance(error, Cancelled) else "bad", str(error), [("Close", self.bar.hide)])
+    def _ended(self, applying: Applying, correction: Correction) -> None:
         self._context.stored.emit()
-
-    def _ended(self, correction: Correction) -> None:
-        context, review = self._context, self._context.review
-        context.stored.emit()
-        if review is None or review.source.id != correction.source.id:
-            self.bar.hide()
-            context.told.emit(f"The edits of {correction.source.name} are kept. Open it to apply them.")
+        if applying is not self._applying:
+            self._context.told.emit(f"The edits of {correction.source.name} are kept. Open it to apply them.")
             return
-        self._set(correction)
-        if correction.outcome.rules:
-            self._offer_commit(correction)
-            review.show_rules(correction.outcome.rules)
-        else:
-            self._offer_ways_on(correction)
-        context.changed()
+        applying.finish(correction)
+        self._show()
+        self._context.changed()
 
-    def _offer_commit(self, correction: Correction) -> None:
-        others = [change for change in correction.changes if not change.edited]
-        pages = counted(len({change.page for change in others}), "page")
-        text = "✓ Every answer is reproduced. "
-        text += f"{counted(len(others), 'other value')} on {pages} would change." if others else "Nothing else changes."
-        text += f" ⚠ {counted(correction.lost, 'value')} would be lost." * bool(correction.lost)
-        text += f" ⚠ Required, and still missing: {', '.join(correction.missing)}." * bool(correction.missing)
-        actions: list[tuple[str, Action]] = [
-            ("Discard", self.discard),
-            ("Commit and approve", partial(self.commit, True)),
-        ]
-        actions.append(("Commit", self.commit))
-        if conflicts := correction.outcome.conflicts:
-            text += f" ⚠ A confirmed value breaks the schema. {conflicts[0]}"
-            actions.append(
-                (
-                    "Relax the schema",
-                    partial(self._start, partial(versions.with_relaxed, self._context.store, correction)),
-                )
-            )
-        self.bar.say("doubt" if conflicts or correction.lost or correction.missing else "good", text, actions)
-
-    def _offer_ways_on(self, correction: Correction) -> None:
-        text = f"✕ {correction.failure} Nothing was changed."
-        actions: list[tuple[str, Action]] = [
-            ("Add other pages…", self.wants_pages.emit),
-            ("Back to the edits", self.discard),
-        ]
-        if working := corrections.working_edits(self._context.store, correction):
-            actions.append(("Apply the fields that worked", partial(self.apply, working)))
-        if equivalents := correction.outcome.equivalents:
-            told = "; ".join(f"“{shortened(e.text, 80)}” for {e.mismatch.field}" for e in equivalents[:3])
-            text += f" Going by {equivalents[0].by}, the page says the same with {told}."
-            actions.append(("Accept the page's text", partial(self._accept_equivalents, correction)))
-        self.bar.say("bad", text, actions)
-
-    def _accept_equivalents(self, correction: Correction) -> None:
-        edits = corrections.with_equivalents(self._context.store, correction)
-        self._context.change(lambda review: review.replace_drafts(dict(edits)))
-        self.apply()
+    def _stopped(self, applying: Applying, error: WorkbenchError) -> None:
+        applying.stop(error)
+        self._show()
+        self._context.stored.emit()
+        self._context.changed()
 
     def commit(self, also_approve: bool = False) -> None:
-        context, correction = self._context, self.pending
-        if correction is None or context.review is None:
-            return
-        self.discard()
-        try:
-            version = corrections.commit(context.store, correction, also_approve)
-        except WorkbenchError as error:
-            context.reload()
-            self._stopped(error)
-            return
-        context.review.steps.forget()
-        context.reload()
-        self.committed.emit()
-        context.told.emit(f"Committed{' and approved' * also_approve} version {version}.")
+        if self._applying and self.pending:
+            done = self._applying.commit(also_approve)
+            self._show()
+            self._context.reload()
+            if done:
+                self.committed.emit()
+                self._context.told.emit(done)
 
     def discard(self) -> None:
-        """The proposed rules go, and the edits stay."""
-        self._set(None)
-        self._context.change(lambda review: review.show_rules(review.stored_rules))
+        if self._applying:
+            self._applying.discard()
+            self._show()
+            self._context.changed()
 
     def approve(self) -> None:
-        context, review = self._context, self._context.review
-        if review and self.can_approve:
+        if self._applying and self.can_approve:
+            self._context.start("Approving", self._applying.approve(), self._approved)
 
-            def done(approved: approval.Approval) -> None:
-                review.steps.forget()
-                context.reload()
-                context.told.emit(approved.sentence)
+    def _approved(self, approval: Approval) -> None:
+        self._context.reload()
+        self._context.told.emit(approval.sentence)
 
-            context.start("Approving", lambda job: approval.approve(context.store, review.source, job=job), done)
-
-    def _set(self, result: Correction | None) -> None:
-        self.result = result
-        self.bar.hide()
+    def _show(self) -> None:
+        if self._applying and (notice := self._applying.notice):
+            self.bar.say(notice.tone, notice.text, [(choice.value, self._actions[choice]) for choice in notice.choices])
+        else:
+            self.bar.hide()
         self.changed.emit()
 
-    def _drop_if_foreign(self) -> None:
+    def _follow_review(self) -> None:
         review = self._context.review
-        if self.result and (review is None or review.source.id != self.result.source.id):
-            self._set(None)
-        elif review and self.pending and self.pending.outcome.rules:
-            review.show_rules(self.pending.outcome.rules)
+        if self._applying and self._applying.review is review:
+            self._applying.show_proposed()
+            return
+        self._applying = None
+        if review:
+            self._applying = Applying(review)
+        self._show()
 
-    def _drop_if_stale(self) -> None:
-        """After a further edit the proposed rules stay in view, but cannot be committed until tried again."""
-        if self.result and self._context.review and self._context.review.drafts != self._drafts:
-            passed = self.pending
-            self._set(None)
-            if passed:
-                self.bar.say(
-                    "info",
-                    "There are newer edits. Apply them too.",
-                    [("Discard", self.discard), ("Apply edits", self.apply)],
-                )
+    def _follow_edits(self) -> None:
+        if self._applying and self._applying.follow_edits():
+            self._show()

@@ -27,12 +27,21 @@ STATES = {  # a sign and a word for each, since colour alone is not enough
 }
 
 
+def _editor_for(field: Field) -> QPlainTextEdit | QLineEdit:
+    if field.many:
+        return QPlainTextEdit(tabChangesFocus=True)
+    return QLineEdit(maxLength=2**24)
+
+
 class FieldRow(QWidget):
     def __init__(self, context: Context, picking: Picking, matches: MatchBar, place: int, field: Field) -> None:
         super().__init__()
-        self._context, self._matches, self._place, self._field = context, matches, place, field
+        self._context = context
+        self._matches = matches
+        self._place = place
+        self._field = field
         self._typing = False
-        self.editor = QPlainTextEdit(tabChangesFocus=True) if field.many else QLineEdit(maxLength=2**24)
+        self.editor = _editor_for(field)
         self.editor.setAccessibleName(field.name)
         self.editor.setAcceptDrops(False)
         self.editor.installEventFilter(self)
@@ -41,7 +50,9 @@ class FieldRow(QWidget):
         else:
             self.editor.setFixedHeight(self.fontMetrics().height() * 7)
             self.editor.textChanged.connect(self._typed)
-        self.state, self.note, colour = label(), label(role="doubt", wrap=True), label()
+        self.state = label()
+        self.note = label(role="doubt", wrap=True)
+        colour = label()
         colour.setPixmap(swatch(place).pixmap(10, 10))
         self.pick = tool(
             "Pick", f"Pick {field.name} on the page (Ctrl+K)", partial(picking.pick_for, place), checkable=True
@@ -64,20 +75,28 @@ class FieldRow(QWidget):
         return False
 
     def _text(self) -> str:
-        return self.editor.text() if isinstance(self.editor, QLineEdit) else self.editor.toPlainText()
+        if isinstance(self.editor, QLineEdit):
+            return self.editor.text()
+        return self.editor.toPlainText()
+
+    def _line_in_hand(self) -> str:
+        if isinstance(self.editor, QLineEdit):
+            return self.editor.text()
+        return self.editor.textCursor().block().text()
 
     def _typed(self) -> None:
         if not (review := self._context.paged):
             return
-        text, self._typing = self._text(), True
+        text = self._text()
+        self._typing = True
         if self._context.column != self._place:
             self._context.focus(0, self._place)
         if text.strip():
-            review.set_value(0, self._field, text.split("\n") if self._field.many else text)
+            review.set_value(0, self._field, text.split("\n"))
         else:
             review.revert(0, self._field)
         self.body.addWidget(self._matches)
-        self._matches.search(text if isinstance(self.editor, QLineEdit) else self.editor.textCursor().block().text())
+        self._matches.search(self._line_in_hand())
         self._context.changed()
         self._typing = False
 
@@ -97,23 +116,36 @@ class FieldRow(QWidget):
             self.editor.blockSignals(False)
             self._matches.dismiss()
         sign, word, role = STATES[cell.state]
-        count = f"{counted(len(as_list(cell.text)), 'value')}, " * (self._field.many and bool(cell.text))
-        self.state.setText(f"{count}{sign} {word}")
+        state = f"{sign} {word}"
+        if self._field.many and cell.text:
+            state = f"{counted(len(as_list(cell.text)), 'value')}, {state}"
+        self.state.setText(state)
         set_role(self.state, role)
-        blank = self._typing and not self._text().strip()
-        self.note.setText("Type or pick a value, or press None if the page has none." if blank else cell.problem)
-        self.note.setVisible(bool(self.note.text()))
-        self.editor.setPlaceholderText("not on this page" if cell.absent else "one value a line" * self._field.many)
+        note = cell.problem
+        if self._typing and not self._text().strip():
+            note = "Type or pick a value, or press None if the page has none."
+        self.note.setText(note)
+        self.note.setVisible(bool(note))
+        self.editor.setPlaceholderText(self._placeholder(cell))
         self.editor.setToolTip(plain_tip(text if len(text) > 30 else ""))
         self.editor.setAccessibleDescription(f"{word}. {cell.problem}")
         self.absent.setChecked(cell.absent)
+
+    def _placeholder(self, cell: Cell) -> str:
+        if cell.absent:
+            return "not on this page"
+        if self._field.many:
+            return "one value a line"
+        return ""
 
 
 class FieldForm(QScrollArea):
     def __init__(self, context: Context, picking: Picking, matches: MatchBar) -> None:
         super().__init__(widgetResizable=True)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
-        self._context, self._picking, self._matches = context, picking, matches
+        self._context = context
+        self._picking = picking
+        self._matches = matches
         self._fields: tuple[Field, ...] = ()
         self.rows: list[FieldRow] = []
         picking.changed.connect(self._show_focus)

@@ -17,9 +17,11 @@ from workbench.gui.widgets import button, column, holding, label, row, set_role
 class FieldsPane(QWidget):
     def __init__(self, context: Context, picking: Picking, correcting: Correcting, view: PageView) -> None:
         super().__init__()
-        self._context, self._correcting = context, correcting
+        self._context = context
+        self._correcting = correcting
         self.matches = MatchBar(context, view)
-        self.form, self.rows = FieldForm(context, picking, self.matches), RowTable(context, picking, self.matches)
+        self.form = FieldForm(context, picking, self.matches)
+        self.rows = RowTable(context, picking, self.matches)
         self._stack = QStackedWidget()
         empty = holding(
             column(label("The values appear here once there is a page.", "muted", wrap=True), None, margin=10)
@@ -39,16 +41,18 @@ class FieldsPane(QWidget):
 
     def _refresh(self) -> None:
         review = self._context.paged
-        current = None if review is None else self.rows if review.rules.schema.is_listing else self.form
-        if current:
+        if review is None:
+            self._stack.setCurrentIndex(0)
+        else:
+            current = self.rows if review.is_table else self.form
             current.refresh()
-        self._stack.setCurrentIndex(self._stack.indexOf(current) if current else 0)
+            self._stack.setCurrentWidget(current)
         self._enable()
 
     def _enable(self) -> None:
         self.apply.setEnabled(self._correcting.can_apply)
         self.approve.setEnabled(self._correcting.can_approve)
-        set_role(self.apply, "primary" * self._correcting.can_apply)
+        set_role(self.apply, "primary" if self._correcting.can_apply else "")
 
     def edit_current(self) -> None:
         if isinstance(current := self._stack.currentWidget(), FieldForm | RowTable):

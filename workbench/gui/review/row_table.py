@@ -33,7 +33,8 @@ class _Editing(QStyledItemDelegate):
 
     def __init__(self, context: Context, matches: MatchBar, parent: QWidget) -> None:
         super().__init__(parent)
-        self._context, self._matches = context, matches
+        self._context = context
+        self._matches = matches
 
     def createEditor(self, parent: QWidget, option: QStyleOptionViewItem, index: Position) -> QWidget:
         editor = QLineEdit(parent, maxLength=2**24)
@@ -47,18 +48,23 @@ class _Editing(QStyledItemDelegate):
 
     def setModelData(self, editor: QWidget, model: QAbstractItemModel, index: Position) -> None:
         if isinstance(editor, QLineEdit) and editor.isModified() and (review := self._context.paged):
-            field, text = review.rules.schema.fields[index.column()], editor.text()
-            if as_list(text):
-                review.set_value(index.row(), field, text.split(_SEPARATOR) if field.many else text)
-            else:
+            field = review.rules.schema.fields[index.column()]
+            text = editor.text()
+            if not as_list(text):
                 review.revert(index.row(), field)
+            elif field.many:
+                review.set_value(index.row(), field, text.split(_SEPARATOR))
+            else:
+                review.set_value(index.row(), field, text)
             self._context.changed()
 
 
 class RowTable(QWidget):
     def __init__(self, context: Context, picking: Picking, matches: MatchBar) -> None:
         super().__init__()
-        self._context, self._picking, self._matches = context, picking, matches
+        self._context = context
+        self._picking = picking
+        self._matches = matches
         self.table = Table("Rows", hint="No rows. Press Add row, and click one on the page.")
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.table.setEditTriggers(
@@ -69,7 +75,8 @@ class RowTable(QWidget):
         self.table.setTabKeyNavigation(True)
         self.table.setItemDelegate(_Editing(context, matches, self))
         self.table.verticalHeader().show()
-        self.count, self.note = label(role="heading"), label(wrap=True, role="doubt")
+        self.count = label(role="heading")
+        self.note = label(wrap=True, role="doubt")
         self.add = tool(
             "Add row", "Click a row on the page that the rules miss", partial(picking.toggle, "add row"), True
         )
@@ -95,7 +102,8 @@ class RowTable(QWidget):
             self._context.focus(line, place)
 
     def refresh(self) -> None:
-        review, table = self._context.paged, self.table
+        review = self._context.paged
+        table = self.table
         assert review is not None
         fields = review.rules.schema.fields
         self._body.addWidget(self._matches)
@@ -105,24 +113,32 @@ class RowTable(QWidget):
             table.set_headings([field.name for field in fields])
             for place in range(len(fields)):
                 table.horizontalHeaderItem(place).setIcon(swatch(place))  # type: ignore[union-attr]
-        table.fill_lazily(len(review.lines), self._cells, None if shape == self._shape else 130)
+        table.fill_lazily(len(review.lines), self._cells, None)
+        if shape != self._shape:
+            table.fit_columns(130)
         table.blockSignals(False)
         self._shape = shape
         found = sum(line.row is not None for line in review.lines)
-        unconfirmed = ", unconfirmed" * (not review.answers.records)
-        self.count.setText(counted(found, "row") + unconfirmed if found else "No rows yet")
+        if not found:
+            self.count.setText("No rows yet")
+        elif review.answers.records:
+            self.count.setText(counted(found, "row"))
+        else:
+            self.count.setText(f"{counted(found, 'row')}, unconfirmed")
         self._show_focus()
 
     def _cells(self, line: int) -> list[QTableWidgetItem]:
         review = self._context.paged
-        there = review and line < len(review.lines)
-        return [_item(review.cell(line, field)) for field in review.rules.schema.fields] if review and there else []
+        if review is None or line >= len(review.lines):
+            return []
+        return [_item(review.cell(line, field)) for field in review.rules.schema.fields]
 
     def _show_focus(self) -> None:
-        context, review = self._context, self._context.paged
+        context = self._context
+        review = self._context.paged
         self.add.setChecked(self._picking.mode == "add row")
         self.reject.setChecked(self._picking.mode == "reject row")
-        if review and review.rules.schema.is_listing:
+        if review and review.is_table:
             notes = [p.sentence for p in review.traced.result.problems if p.field is None]
             if review.lines:
                 self.table.setCurrentCell(context.line, context.column)
@@ -137,6 +153,10 @@ class RowTable(QWidget):
 
 def _item(value: Cell) -> QTableWidgetItem:
     sign, word, _ = STATES[value.state]
-    role = {"edited": "accent", "doubtful": "doubt"}.get(value.state, "doubt" * bool(value.problem))
     text = "(none)" if value.absent else shown(value.text)
-    return cell(f"{sign} {text}" if role else text, role, f"{text}\n{word}. {value.problem}", wash=bool(role))
+    tip = f"{text}\n{word}. {value.problem}"
+    if value.state == "edited":
+        return cell(f"{sign} {text}", "accent", tip, wash=True)
+    if value.problem:
+        return cell(f"{sign} {text}", "doubt", tip, wash=True)
+    return cell(text, tip=tip)

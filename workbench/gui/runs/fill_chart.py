@@ -10,7 +10,9 @@ from PySide6.QtWidgets import QWidget
 
 from workbench.gui.theme import colour, field_colour
 
-_NAME, _FIGURE, _BAR = 92, 42, 9
+_NAME = 92
+_FIGURE = 42
+_BAR = 9
 
 
 class FillChart(QWidget):
@@ -21,7 +23,10 @@ class FillChart(QWidget):
 
     def show_runs(self, fills: Sequence[dict[str, float]]) -> None:
         """Oldest first."""
-        self._series = {name: [fill.get(name, 0.0) for fill in fills] for name in (fills[-1] if fills else ())}
+        self._series = {}
+        if fills:
+            for name in fills[-1]:
+                self._series[name] = [fill.get(name, 0.0) for fill in fills]
         self.setAccessibleDescription(", ".join(f"{name} {rates[-1]:.0%}" for name, rates in self._series.items()))
         self.setMinimumHeight((len(self._series) + 1) * self._line)
         self.update()
@@ -31,14 +36,14 @@ class FillChart(QWidget):
         return self.fontMetrics().height() + 3
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        middle, line, room = (
-            Qt.AlignmentFlag.AlignVCenter,
-            self._line,
-            max(1, (self.width() - _NAME - _FIGURE - 12) // _BAR),
-        )
+        if not self._series:
+            return
+        middle = Qt.AlignmentFlag.AlignVCenter
+        line = self._line
+        room = max(1, (self.width() - _NAME - _FIGURE - 12) // _BAR)
         with QPainter(self) as painter:
             painter.setPen(colour("muted"))
-            painter.drawText(QRectF(6, 0, self.width(), line), middle, "Fill rate, run by run" * bool(self._series))
+            painter.drawText(QRectF(6, 0, self.width(), line), middle, "Fill rate, run by run")
             painter.setPen(colour("text"))
             for place, (name, rates) in enumerate(self._series.items()):
                 top = (place + 1) * line

@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSplitter, QWidget
 
+from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import queue
 from workbench.app.runs.queue import Group, Item
 from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
@@ -25,7 +26,8 @@ class Overview(QSplitter):
 
     def __init__(self, context: Context, running: Running) -> None:
         super().__init__(Qt.Orientation.Vertical)
-        self._context, self._running = context, running
+        self._context = context
+        self._running = running
         self._statuses: list[Status] = []
         self._groups: list[Group] = []
         self.sources = Table("Sources, worst first", [*STATUS_HEADINGS, "Note"])
@@ -66,14 +68,14 @@ class Overview(QSplitter):
     def _refresh(self) -> None:
         if not self.isVisible():
             return
-        self._statuses = overview(self._context.store)
+        self._statuses = overview(self._context.app.store)
         rows = []
         for status in self._statuses:
             name, state, *rest = status.cells()
             sign, role = STATE_SIGNS[status.state]
             rows.append([cell(name), cell(f"{sign} {state}", role), *map(cell, rest), cell(status.message)])
         self.sources.fill(rows)
-        if (groups := queue.review_queue(self._context.store)) != self._groups or not groups:
+        if (groups := queue.review_queue(self._context.app.store)) != self._groups or not groups:
             self.groups.clearSelection()
             self._groups = groups
             self.groups.fill([[group.source.name, str(len(group.items)), group.cause] for group in groups])
@@ -81,11 +83,15 @@ class Overview(QSplitter):
             self._show_group()
 
     def _group(self) -> Group | None:
-        return self._groups[self.groups.currentRow()] if self.groups.selectedItems() else None
+        if not self.groups.selectedItems():
+            return None
+        return self._groups[self.groups.currentRow()]
 
     def _item(self) -> Item | None:
         group = self._group()
-        return group.items[self.items.currentRow()] if group and self.items.selectedItems() else None
+        if group is None or not self.items.selectedItems():
+            return None
+        return group.items[self.items.currentRow()]
 
     def _show_group(self) -> None:
         group = self._group()
@@ -98,29 +104,31 @@ class Overview(QSplitter):
         self._show_item()
 
     def _show_item(self) -> None:
-        group, item = self._group(), self._item()
-        for action in (self.correct, self.accept, self.accept_all):
-            action.setEnabled(item is not None)
+        group = self._group()
+        item = self._item()
+        self.correct.setEnabled(item is not None)
+        self.accept.setEnabled(item is not None and item.acceptable)
+        self.accept_all.setEnabled(group is not None and all(other.acceptable for other in group.items))
         feed = bool(group and group.feed)
         self.repair.setVisible(feed)
         self.raw.setVisible(feed)
         if group and item and feed:
-            reply = f"\n\nThe model's last reply:\n{item.reply}" if item.reply else ""
-            self.raw.setPlainText(queue.raw_text(self._context.store, group, item) + reply)
+            text = queue.raw_text(self._context.app.store, group, item)
+            if item.reply:
+                text += f"\n\nThe model's last reply:\n{item.reply}"
+            self.raw.setPlainText(text)
 
     def _correct(self) -> None:
         if (group := self._group()) and (item := self._item()):
-            self._context.store.pages.keep(item.page)
+            take_in(self._context.app.store, item.page)
             self.chosen.emit(group.source.id, item.page)
             if review := self._context.paged:
-                names = [field.name for field in review.rules.schema.fields]
-                self._context.focus(
-                    item.problem.row or 0, names.index(item.problem.field) if item.problem.field in names else 0
-                )
+                columns = {field.name: place for place, field in enumerate(review.rules.schema.fields)}
+                self._context.focus(item.problem.row or 0, columns.get(item.problem.field or "", 0))
 
     def _accept(self, group: Group, items: list[Item]) -> None:
         self._context.start(
-            "Running again", partial(queue.accept, self._context.store, group, items), self._running.report
+            "Running again", partial(queue.accept, self._context.app.store, group, items), self._running.report
         )
 
     def _accept_one(self) -> None:
@@ -136,5 +144,5 @@ class Overview(QSplitter):
     def _repair(self) -> None:
         if group := self._group():
             self._context.start(
-                "Repairing", partial(queue.repair, self._context.store, group), lambda _: self._context.reload()
+                "Repairing", partial(queue.repair, self._context.app.store, group), lambda _: self._context.reload()
             )

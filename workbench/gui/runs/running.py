@@ -3,16 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
-from workbench.app.jobs import Job
-from workbench.app.runs.running import run_source
-from workbench.app.runs.status import run_sentence
+from workbench.app.runs.reports import RunReport
+from workbench.app.runs.running import AllRuns, run_all, run_source
 from workbench.gui.shell.context import Context
-from workbench.runtime.documents.text import counted
-from workbench.runtime.errors import Cancelled, WorkbenchError
-from workbench.store.runs import Run
 
 
 class Running(QObject):
@@ -25,40 +22,22 @@ class Running(QObject):
         self.repeat.timeout.connect(self.run_all)
 
     def run(self, inputs: Sequence[str] = (), again: bool = False) -> None:
-        context = self._context
-        if context.review:
-            source = context.store.sources.get(context.review.source.id)
-            context.start(
-                "Running", lambda job: run_source(context.store, source, job, inputs, again=again), self.report
-            )
+        if review := self._context.review:
+            current = self._context.app.source(review.source.id)
+            work = partial(run_source, current.store, current.source, inputs=inputs, again=again)
+            self._context.start("Running", work, self.report)
 
-    def report(self, run: Run) -> None:
+    def report(self, run: RunReport) -> None:
         self._context.reload()
-        self._context.told.emit(f"Run {run.id}: {run_sentence(run.summary)}")
+        self._context.told.emit(f"Run {run.id}: {run.sentence}")
         self.ran.emit()
 
     def run_all(self) -> None:
-        self._context.start("Running all sources", self._run_each, self._report_all)
+        self._context.start("Running all sources", partial(run_all, self._context.app.store), self._report_all)
 
-    def _run_each(self, job: Job) -> list[Run | str]:
-        store, results = self._context.store, list[Run | str]()
-        for source in (source for source in store.sources.all() if source.approved):
-            try:
-                results.append(run_source(store, source, job))
-            except Cancelled:
-                raise
-            except WorkbenchError as error:
-                results.append(f"{source.name}: {error}")
-        return results
-
-    def _report_all(self, results: list[Run | str]) -> None:
-        runs = [result.summary for result in results if isinstance(result, Run)]
-        held, quarantined = sum(run.held for run in runs), sum(run.status == "quarantined" for run in runs)
-        errors = " ".join(result for result in results if isinstance(result, str))
+    def _report_all(self, runs: AllRuns) -> None:
         self._context.reload()
-        self._context.told.emit(
-            f"Ran {counted(len(runs), 'source')}: {quarantined} quarantined, {held:,} held back. {errors}"
-        )
+        self._context.told.emit(runs.sentence)
 
     def repeat_every(self, minutes: int) -> None:
         self.repeat.stop()

@@ -1,4 +1,4 @@
-"""What the window's parts share: the store, the open review, the cell in hand, and the running job."""
+"""What the window's parts share: the app, the open review and the running job."""
 
 from __future__ import annotations
 
@@ -8,13 +8,13 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.app.application import App
 from workbench.app.jobs import Job
 from workbench.app.review.review import Review
 from workbench.app.review.saved_pages import SavedPages, read_saved_pages
 from workbench.gui.shell.worker import Worker
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.schema import Field
-from workbench.store.store import Store
 
 _WATCH_MS = 1500
 
@@ -32,15 +32,13 @@ class Context(QObject):
     told = Signal(str)
     failed = Signal(str)
 
-    def __init__(self, store: Store, parent: QObject) -> None:
+    def __init__(self, app: App, parent: QObject) -> None:
         super().__init__(parent)
-        self.store = store
+        self.app = app
         self.review: Review | None = None
         self.saved = SavedPages()
-        self.line = self.column = 0
         self._worker: Worker | None = None
         self._page_reader: Worker | None = None
-        self._revision = store.revision()
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._notice_others)
         self._watch.start()
@@ -52,17 +50,36 @@ class Context(QObject):
     @property
     def paged(self) -> Review | None:
         """The review, if it has a page open."""
-        return self.review if self.review and self.review.page_id is not None else None
+        if self.review and self.review.page_id is not None:
+            return self.review
+        return None
+
+    @property
+    def source_id(self) -> int | None:
+        if self.review is None:
+            return None
+        return self.review.source.id
+
+    @property
+    def line(self) -> int:
+        """With the column, the cell in hand."""
+        return self.review.line if self.review else 0
+
+    @property
+    def column(self) -> int:
+        return self.review.column if self.review else 0
 
     @property
     def field(self) -> Field:
         assert self.review is not None
-        return self.review.rules.schema.fields[self.column]
+        return self.review.field
 
     def open_source(self, id: int | None, page: int | None = None) -> None:
         if id is None or not self.review or self.review.source.id != id:
-            self.review = None if id is None else Review(self.store, id, page)
-            self.saved, self.line, self.column = SavedPages(), 0, 0
+            self.review = None
+            if id is not None:
+                self.review = Review(self.app.store, id, page)
+            self.saved = SavedPages()
             self._announce(turned=True)
         elif page is not None:
             self.open_page(page)
@@ -70,28 +87,21 @@ class Context(QObject):
     def reload(self, page: int | None = None) -> None:
         """After anything that changed the store."""
         review = self.review
-        if review and not any(source.id == review.source.id for source in self.store.sources.all()):
+        if review and review.source.id not in self.app.source_ids():
             self.open_source(None)
         elif review:
             shown = review.page_id
             review.reload(page)
             self._announce(turned=review.page_id != shown)
-        self._revision = self.store.revision()
+        self.app.changed_elsewhere()  # whatever it was is now shown
         self.stored.emit()
 
     def _announce(self, turned: bool) -> None:
-        self._clamp()
         self.opened.emit()
         self.changed(turned)
         self._read_pages()
 
-    def _clamp(self) -> None:
-        if self.review:
-            self.column = min(self.column, len(self.review.rules.schema.fields) - 1)
-            self.line = max(0, min(self.line, len(self.review.lines) - 1))
-
     def changed(self, turned: bool = False) -> None:
-        self._clamp()
         if turned:
             self.turned.emit()
         self.edited.emit()
@@ -106,17 +116,16 @@ class Context(QObject):
     def open_page(self, id: int) -> None:
         if self.review and self.review.page_id != id:
             self.review.open(id)
-            self.line = 0
+            self.review.focus(0, self.column)
             self.changed(turned=True)
 
     def turn(self, step: int) -> None:
         if review := self.paged:
-            ids = [entry.id for entry in review.entries]
-            self.open_page(ids[(ids.index(review.page_id or 0) + step) % len(ids)])
+            self.open_page(review.entries[(review.position + step) % len(review.entries)].id)
 
     def focus(self, line: int, column: int) -> None:
-        self.line, self.column = line, column
-        self._clamp()
+        if self.review:
+            self.review.focus(line, column)
         self.focused.emit()
 
     def start(
@@ -130,7 +139,7 @@ class Context(QObject):
         if self._worker:
             self.told.emit("Wait for the running job, or cancel it.")
             return
-        worker = self._worker = Worker(self, self.store, work)
+        worker = self._worker = Worker(self, self.app, work)
         worker.stepped.connect(self.stepped)
         worker.attempted.connect(self.attempted)
         self._callbacks = (done, failed)
@@ -140,7 +149,8 @@ class Context(QObject):
         worker.start()
 
     def _finish(self) -> None:
-        worker, self._worker = self._worker, None
+        worker = self._worker
+        self._worker = None
         if worker is None:
             return
         worker.deleteLater()
@@ -150,8 +160,10 @@ class Context(QObject):
             done(worker.result)
         elif failed:
             failed(worker.error)
+        elif isinstance(worker.error, Cancelled):
+            self.told.emit(str(worker.error))
         else:
-            (self.told if isinstance(worker.error, Cancelled) else self.failed).emit(str(worker.error))
+            self.failed.emit(str(worker.error))
 
     def cancel(self) -> None:
         if self._worker:
@@ -163,7 +175,7 @@ class Context(QObject):
         self._page_reader = None
         if review := self.review:
             self._page_reader = Worker(
-                self, self.store, partial(read_saved_pages, self.store, review.source, review.stored_rules)
+                self, self.app, partial(read_saved_pages, self.app.store, review.source, review.stored_rules)
             )
             self._page_reader.finished.connect(self._take_pages)
             self._page_reader.start()
@@ -172,14 +184,14 @@ class Context(QObject):
         worker = self.sender()
         worker.deleteLater()
         if worker is self._page_reader and self._page_reader:
-            self.saved, self._page_reader = self._page_reader.result or SavedPages(), None
+            self.saved = self._page_reader.result or SavedPages()
+            self._page_reader = None
             self.pages_read.emit()
 
     def _notice_others(self) -> None:
         """A command may be using the same store."""
-        if (revision := self.store.revision()) == self._revision:
+        if not self.app.changed_elsewhere():
             return
-        self._revision = revision
         review = self.review
         if review and not self.busy and review.is_outdated():
             self.reload()

@@ -6,6 +6,8 @@ from functools import partial
 
 from workbench.app.review import versions
 from workbench.app.review.review import Review
+from workbench.app.review.saved_pages import take_in
+from workbench.app.runs.reports import recent_runs
 from workbench.app.sources import demo
 from workbench.gui.dialogs.source_dialogs import edit_formats
 from workbench.gui.runs.running import Running
@@ -20,7 +22,9 @@ Advice = tuple[str, str, list[tuple[str, Action]]]
 class Guide(Banner):
     def __init__(self, context: Context, running: Running, actions: SourceActions) -> None:
         super().__init__("What to do next")
-        self._context, self._running, self._source = context, running, actions
+        self._context = context
+        self._running = running
+        self._source = actions
         for signal in (context.opened, context.turned, context.pages_read, context.stored):
             signal.connect(self._refresh)
 
@@ -41,71 +45,67 @@ class Guide(Banner):
         if held.version != review.source.version:
             return "info", "There are newer rules. The quarantine ends when approved rules read the new page.", []
         if held.page is None or held.page != review.page_id:
-            actions: list[tuple[str, Action]] = (
-                [("Review the new page", partial(self._open, held.page))] if held.page else []
-            )
+            actions: list[tuple[str, Action]] = []
+            if held.page:
+                actions.append(("Review the new page", partial(self._open, held.page)))
             return "bad", f"▲ Quarantined: run {held.run} shipped nothing. {' '.join(held.reasons[:1])}", actions
         rest = [f.name for f in review.rules.schema.fields if f.name not in held.reproduced]
         if not held.proposal:
             return "doubt", "No repair could be proposed. Give this page's values, then apply them.", []
-        kept = f"The proposed repair reproduces {', '.join(held.reproduced)}. " if held.reproduced else ""
-        todo = f"Check {', '.join(rest)}, fix what is wrong or missing, then" if rest else "Check the page, then"
-        return "doubt", f"{kept}{todo} press Apply edits.", []
+        text = "Check the page, then press Apply edits."
+        if rest:
+            text = f"Check {', '.join(rest)}, fix what is wrong or missing, then press Apply edits."
+        if held.reproduced:
+            text = f"The proposed repair reproduces {', '.join(held.reproduced)}. {text}"
+        return "doubt", text, []
 
     def _open(self, page: int) -> None:
-        self._context.store.pages.keep(page)
+        take_in(self._context.app.store, page)
         self._context.reload(page)
 
     def _question(self, review: Review) -> Advice | None:
-        for question in versions.open_questions(review.stored_rules, list(self._context.saved.readings.values()))[:1]:
-            return (
-                "doubt",
-                f"A question about this site. {QUESTIONS[question][0]}",
-                [("Answer…", self._source.with_source(edit_formats))],
-            )
-        return None
+        questions = versions.open_questions(review.stored_rules, list(self._context.saved.readings.values()))
+        if not questions:
+            return None
+        text = f"A question about this site. {QUESTIONS[questions[0]][0]}"
+        return "doubt", text, [("Answer…", self._source.with_source(edit_formats))]
 
     def _rerun(self, review: Review) -> Advice | None:
-        for run in self._context.store.runs.history(review.source.id, 1):
+        for run in recent_runs(review.store, review.source, 1):
             if run.summary.held and run.summary.version != review.source.approved:
                 text = f"Run {run.id} held back {run.summary.held:,}, and newer rules are approved."
                 return "info", text, [("Run its pages again", partial(self._running.run, again=True))]
         return None
 
     def _demo(self, review: Review) -> Advice | None:
-        url = (review.entries[0].url or "") if review.entries else ""
+        if not review.entries:
+            return None
+        url = review.entries[0].url or ""
         if url.startswith(demo.EVENTS_HOST):
-            readings = self._context.saved.readings
-            wrong = {
-                p.field
-                for id, reading in readings.items()
-                for p in review.open_problems(id, reading)
-                if reading.problems
-            }
-            if wrong or not readings:
-                text = "This demo has three faults, marked ⚠: the title and the price here, and the venue on page 4."
-                return (
-                    "info",
-                    f"{text} For each, press Pick and click the right value, or type it. Then press Apply edits.",
-                    [],
-                )
-            if review.source.approved != review.source.version:
-                return "good", "No doubts are left. Look through the pages, then approve the rules.", []
-            return (
-                "good",
-                "These rules are approved. They can now run, or be exported.",
-                [("Export…", self._source.export)],
-            )
+            return self._events_demo(review)
         if url.startswith(demo.HOLDINGS_HOST):
-            runs = len(self._context.store.runs.history(review.source.id, 2))
-            texts = (
-                "This fund's table is confirmed. Tomorrow the site turns it into cards.",
-                "The rules healed by themselves: see History. Next, the layout and the numbers change together.",
-            )
-            if runs < len(texts):
-                return (
-                    "info",
-                    texts[runs],
-                    [("Run the changed page", partial(self._running.run, [str(demo.REDESIGNS[runs])]))],
-                )
+            return self._holdings_demo(review)
         return None
+
+    def _events_demo(self, review: Review) -> Advice:
+        saved = self._context.saved
+        if saved.doubts(review) or not saved.readings:
+            text = (
+                "This demo has three faults, marked ⚠: the title and the price here, and the venue on page 4. "
+                "For each, press Pick and click the right value, or type it. Then press Apply edits."
+            )
+            return "info", text, []
+        if review.source.approved != review.source.version:
+            return "good", "No doubts are left. Look through the pages, then approve the rules.", []
+        text = "These rules are approved. They can now run, or be exported."
+        return "good", text, [("Export…", self._source.export)]
+
+    def _holdings_demo(self, review: Review) -> Advice | None:
+        texts = (
+            "This fund's table is confirmed. Tomorrow the site turns it into cards.",
+            "The rules healed by themselves: see History. Next, the layout and the numbers change together.",
+        )
+        runs = len(recent_runs(review.store, review.source, len(texts)))
+        if runs == len(texts):
+            return None
+        return "info", texts[runs], [("Run the changed page", partial(self._running.run, [str(demo.REDESIGNS[runs])]))]

@@ -12,7 +12,7 @@ from PySide6.QtGui import QAction, QKeySequence
 
 from workbench.app.review.review import Review
 from workbench.gui.dialogs import source_dialogs
-from workbench.gui.dialogs.fetch_dialogs import edit_plan
+from workbench.gui.dialogs.fetch_dialogs import edit_route
 from workbench.gui.dialogs.model_dialog import ModelDialog
 from workbench.gui.dialogs.text_dialog import show_text
 from workbench.gui.widgets import Action, confirm, message_box
@@ -30,8 +30,11 @@ class Item:
 
 
 def _menus(window: Window) -> dict[str, list[Item | None]]:
-    context, space, actions = window.context, window.workspace, window.source_actions
-    correcting, matches = space.correcting, space.fields.matches
+    context = window.context
+    space = window.workspace
+    actions = window.source_actions
+    correcting = space.correcting
+    matches = space.fields.matches
 
     def idle() -> bool:
         return not context.busy
@@ -111,10 +114,11 @@ def _menus(window: Window) -> dict[str, list[Item | None]]:
             Item("Add pages by URL…", actions.add_urls, "Ctrl+L", source),
             Item("Remove this page…", actions.remove_page, "", lambda: page() and idle()),
             Item("Forget this page's answers…", actions.forget_answers, "", lambda: page() and idle()),
+            Item("Forget this field's answers…", actions.forget_field, "", lambda: page() and idle()),
             None,
             Item("Fields…", actions.with_source(source_dialogs.edit_fields), "", source),
             Item("Numbers and dates…", actions.with_source(source_dialogs.edit_formats), "", source),
-            Item("What runs fetch…", actions.with_source(edit_plan), "", source),
+            Item("What runs fetch…", actions.with_source(edit_route), "", source),
             Item("Raise accepted problems again…", actions.forget_accepted, "", source),
             None,
             Item("Rename…", actions.with_source(source_dialogs.rename), "", source),
@@ -157,7 +161,7 @@ def _menus(window: Window) -> dict[str, list[Item | None]]:
                 lambda: message_box(
                     window,
                     "About",
-                    f"Correction Workbench {version('correction-workbench')}\n\nStore: {context.store.path}",
+                    f"Correction Workbench {version('correction-workbench')}\n\nStore: {context.app.path}",
                 ).open(),
             ),
         ],
@@ -165,12 +169,11 @@ def _menus(window: Window) -> dict[str, list[Item | None]]:
 
 
 def _shortcuts(window: Window) -> str:
-    keyed = (
-        (action.shortcut().toString(QKeySequence.SequenceFormat.NativeText), name)
-        for name, action in window.menu_actions.items()
-    )
-    picking = "While picking: ↑ widens, ↓ narrows, Shift+click adds to the value, and Enter ends."
-    return "\n".join([picking, "", *(f"{name.rstrip('…')}:  {keys}" for keys, name in keyed if keys)])
+    lines = ["While picking: ↑ widens, ↓ narrows, Shift+click adds to the value, and Enter ends.", ""]
+    for name, action in window.menu_actions.items():
+        if keys := action.shortcut().toString(QKeySequence.SequenceFormat.NativeText):
+            lines.append(f"{name.rstrip('…')}:  {keys}")
+    return "\n".join(lines)
 
 
 def build_menus(window: Window) -> dict[str, QAction]:
@@ -183,7 +186,8 @@ def build_menus(window: Window) -> dict[str, QAction]:
                 menu.addSeparator()
                 continue
             action = menu.addAction(item.text)
-            action.setShortcuts(QKeySequence.listFromString(item.keys) if item.keys else [])
+            if item.keys:
+                action.setShortcuts(QKeySequence.listFromString(item.keys))
             action.triggered.connect(lambda checked=False, item=item: item.action())
             made[action] = item
 

@@ -12,6 +12,7 @@ from workbench.app.review.approval import approved_version
 from workbench.app.sources import catalog, demo, exporting
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.inputs import Gathered, gather
+from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.fetch_dialogs import ask_urls
 from workbench.gui.dialogs.file_choice import choose_pages, choose_target
@@ -20,9 +21,8 @@ from workbench.gui.dialogs.source_dialogs import NewSourceDialog
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import confirm, label
 from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.schema import Schema
-from workbench.store.models import Plan
-from workbench.store.sources import Source
 
 _EXPORTS = {
     "rules": ("Rules file, for workbench extract or another workbench", {"Rules": ".json"}),
@@ -33,30 +33,33 @@ _EXPORTS = {
 
 class SourceActions:
     def __init__(self, context: Context, window: QWidget) -> None:
-        self._context, self._store, self._window = context, context.store, window
+        self._context = context
+        self._app = context.app
+        self._window = window
 
     @property
-    def source(self) -> Source:
+    def current(self) -> SourceSettings:
         assert self._context.review is not None
-        return self._store.sources.get(self._context.review.source.id)
+        return self._app.source(self._context.review.source.id)
 
-    def with_source(self, dialog: Callable[[QWidget, Context, Source], object]) -> Callable[[], object]:
-        return lambda: dialog(self._window, self._context, self.source)
+    def with_source(self, dialog: Callable[[QWidget, Context, SourceSettings], object]) -> Callable[[], object]:
+        return lambda: dialog(self._window, self._context, self.current)
 
-    def _open(self, source: Source) -> None:
-        self._context.open_source(source.id)
+    def _open(self, source: int) -> None:
+        self._context.open_source(source)
         self._context.stored.emit()
 
     def event_demo(self) -> None:
-        self._open(demo.add_event_demo(self._store))
+        self._open(demo.add_event_demo(self._app.store).id)
 
     def holdings_demo(self) -> None:
-        self._context.start("Making the demo", partial(demo.add_holdings_demo, self._store), self._open)
+        work = partial(demo.add_holdings_demo, self._app.store)
+        self._context.start("Making the demo", work, lambda source: self._open(source.id))
 
     def new_source(self, paths: Sequence[str] = ()) -> None:
         def create(name: str, schema: Schema, inputs: list[str]) -> None:
             self._context.start(
-                "Reading pages", partial(catalog.new_source, self._store, name, schema, inputs), self._added
+                "Reading pages", partial(catalog.new_source, self._app.store, name, schema, inputs), self._added
             )
 
         NewSourceDialog(self._window, self._context, paths, create).open()
@@ -64,10 +67,13 @@ class SourceActions:
     def _added(self, added: Added) -> None:
         context = self._context
         if context.review and context.review.source.id == added.source.id:
-            context.reload(self._store.pages.saved(added.source.id)[-added.new].id if added.new else None)
+            context.reload(added.first_new_page)
         else:
-            self._open(added.source)
-        context.told.emit(f"Added {counted(added.new, 'page')}." if added.new else "No new pages were added.")
+            self._open(added.source.id)
+        if added.new:
+            context.told.emit(f"Added {counted(added.new, 'page')}.")
+        else:
+            context.told.emit("No new pages were added.")
         if added.errors:
             context.failed.emit(
                 "\n\n".join([f"Added {counted(added.new, 'page')}, but not these:", *added.errors[:10]])
@@ -77,96 +83,102 @@ class SourceActions:
         if inputs := inputs or choose_pages(self._window):
             self._context.start(
                 "Reading pages",
-                partial(catalog.add_pages, self._store, self.source, inputs, render=render),
+                partial(catalog.add_pages, self._app.store, self.current.source, inputs, render=render),
                 self._added,
             )
 
     def add_urls(self) -> None:
         def fetch(urls: list[str], render: bool, listed: bool) -> None:
             if listed:
-                plan = Plan(urls=tuple(urls), render=render)
+                route = Route(urls=tuple(urls), render=render)
                 self._context.start(
-                    "Fetching the list", partial(gather, urls, render=render), partial(self._follow, self.source, plan)
+                    "Fetching the list",
+                    partial(gather, urls, render=render),
+                    partial(self._follow, self.current, route),
                 )
             else:
                 self.add_pages(urls, render)
 
         ask_urls(self._window, fetch)
 
-    def _follow(self, source: Source, plan: Plan, gathered: Gathered) -> None:
-        def collect(plan: Plan) -> None:
+    def _follow(self, current: SourceSettings, route: Route, gathered: Gathered) -> None:
+        def collect(route: Route) -> None:
             self._context.start(
-                "Collecting pages", partial(catalog.collect_pages, self._store, source, plan), self._added
+                "Collecting pages", partial(catalog.collect_pages, self._app.store, current.source, route), self._added
             )
 
         if gathered.pages:
-            FollowDialog(self._window, gathered.pages[0], plan, collect).open()
+            FollowDialog(self._window, gathered.pages[0], route, collect).open()
         else:
             self._context.failed.emit("\n".join(gathered.errors))
 
-    def _ask_about_page(self, text: str, verb: str, action: Callable[[int], object]) -> None:
-        if (review := self._context.paged) and (page := review.page_id):
+    def _confirm(self, text: str, verb: str, action: Callable[[], object]) -> None:
+        def act() -> None:
+            action()
+            self._context.reload()
 
-            def act() -> None:
-                action(page)
-                review.steps.forget()
-                self._context.reload()
-
-            confirm(self._window, text.format(review.page.title), verb, act)
+        confirm(self._window, text, verb, act)
 
     def remove_page(self) -> None:
-        self._ask_about_page("Remove {} and its answers from this source?", "Remove", self._store.pages.remove)
+        review = self._context.paged
+        if review and review.page_id:
+            text = f"Remove {review.page.title} and its answers from this source?"
+            self._confirm(text, "Remove", partial(review.remove_page, review.page_id))
 
     def forget_answers(self) -> None:
-        text = "Forget the answers on {}? Later rules will no longer have to reproduce them."
-        self._ask_about_page(text, "Forget", self._store.answers.forget)
+        review = self._context.paged
+        if review and review.page_id:
+            text = (
+                f"Forget the answers on {review.page.title}? A field that has no value on another page loses its rule."
+            )
+            self._confirm(text, "Forget", partial(self._forget, [review.page_id], None))
+
+    def forget_field(self) -> None:
+        field = self._context.field
+        text = f"Forget the answers for {field.name} on every page, and the rule that rests on them?"
+        self._confirm(text, "Forget", partial(self._forget, None, field.name))
+
+    def _forget(self, pages: list[int] | None, field: str | None) -> None:
+        if review := self._context.review:
+            self._context.told.emit(review.forget(pages, field).sentence)
 
     def forget_accepted(self) -> None:
         text = "Raise again the problems that were accepted for this source?"
-        confirm(self._window, text, "Raise again", partial(self._store.runs.forget_accepted, self.source.id))
+        self._confirm(text, "Raise again", self.current.raise_accepted_again)
 
     def duplicate(self) -> None:
-        self._open(catalog.duplicate(self._store, self.source))
+        self._open(catalog.duplicate(self._app.store, self.current.source).id)
 
     def delete(self) -> None:
-        source = self.source
-
-        def delete() -> None:
-            catalog.delete_source(self._store, source)
-            self._context.reload()
-
-        confirm(
-            self._window,
-            f"Delete {source.name} with its pages, answers, versions and runs? This cannot be undone.",
-            "Delete",
-            delete,
-        )
+        current = self.current
+        text = f"Delete {current.source.name} with its pages, answers, versions and runs? This cannot be undone."
+        self._confirm(text, "Delete", current.delete)
 
     def import_rules(self) -> None:
         if path := QFileDialog.getOpenFileName(self._window, "Import rules", "", "Rules (*.json);;All files (*)")[0]:
-            self._open(catalog.import_rules(self._store, Path(path)))
+            self._open(catalog.import_rules(self._app.store, Path(path)).id)
 
     def export(self) -> None:
-        source = self.source
-        approved = approved_version(source)
+        current = self.current
+        approved = approved_version(current.source)
         dialog = Dialog(self._window, "Export")
         choices = QButtonGroup(dialog)
         for number, (text, _) in enumerate(_EXPORTS.values()):
             choices.addButton(QRadioButton(text, dialog), number)
         choices.button(0).setChecked(True)
-        newer = f" Version {source.version} is newer, but not approved." * (source.version != approved)
         dialog.arrange(
-            label(f"Export the approved version {approved} as:{newer}", wrap=True),
+            label(f"Version {approved} will be exported.{current.unapproved_note}", wrap=True),
             *choices.buttons(),
             verb="Export…",
         )
-        dialog.accepted.connect(partial(self._export, source, choices))
+        dialog.accepted.connect(partial(self._export, current, choices))
         dialog.open()
 
-    def _export(self, source: Source, choices: QButtonGroup) -> None:
+    def _export(self, current: SourceSettings, choices: QButtonGroup) -> None:
+        source = current.source
         target = list(_EXPORTS)[choices.checkedId()]
         if path := choose_target(self._window, "Export", source.name, _EXPORTS[target][1]):
-            work = partial(exporting.export, self._store, source, target, path)
+            work = partial(exporting.export, self._app.store, source, target, path)
             self._context.start(
                 "Exporting", work, lambda _: self._context.told.emit(f"Exported version {source.approved} to {path}.")
             )
@@ -175,6 +187,6 @@ class SourceActions:
         if path := choose_target(self._window, "Back up the store", "workbench backup", {"Store": ".db"}):
             self._context.start(
                 "Backing up",
-                lambda job: self._store.back_up(path, job.step),
+                partial(self._app.back_up, path),
                 lambda _: self._context.told.emit(f"Backed up to {path}."),
             )

@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import traceback
-from contextlib import suppress
 from types import TracebackType
 
 from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QStackedWidget, QWidget
 
+from workbench.app.application import App
 from workbench.gui.dialogs.file_choice import dropped_paths
 from workbench.gui.runs.overview import Overview
 from workbench.gui.runs.running import Running
@@ -20,7 +20,6 @@ from workbench.gui.shell.source_list import SourceList
 from workbench.gui.shell.workspace import Workspace, splitter
 from workbench.gui.widgets import button, column, holding, label, message_box, row
 from workbench.runtime.errors import WorkbenchError
-from workbench.store.store import Store
 
 _PITCH = (
     "Fix a wrong value on one saved page, by typing or clicking.\n"
@@ -29,15 +28,16 @@ _PITCH = (
 
 
 class Window(QMainWindow):
-    def __init__(self, store: Store) -> None:
+    def __init__(self, app: App) -> None:
         super().__init__()
-        context = self.context = Context(store, self)
-        self.source_actions, self.running = SourceActions(context, self), Running(context)
-        self.workspace, self.overview = (
-            Workspace(context, self.source_actions, self.running),
-            Overview(context, self.running),
-        )
-        self.sources, self.welcome, self._stack = SourceList(context), self._welcome(), QStackedWidget()
+        context = self.context = Context(app, self)
+        self.source_actions = SourceActions(context, self)
+        self.running = Running(context)
+        self.workspace = Workspace(context, self.source_actions, self.running)
+        self.overview = Overview(context, self.running)
+        self.sources = SourceList(context)
+        self.welcome = self._welcome()
+        self._stack = QStackedWidget()
         for widget in (self.welcome, self.workspace, self.overview):
             self._stack.addWidget(widget)
         self._side = holding(
@@ -58,10 +58,8 @@ class Window(QMainWindow):
         self._restore()
 
     def _welcome(self) -> QWidget:
-        actions, texts = (
-            self.source_actions,
-            [label("Correction Workbench", "title"), label(_PITCH), label("Or drop saved pages here.", "muted")],
-        )
+        actions = self.source_actions
+        texts = [label("Correction Workbench", "title"), label(_PITCH), label("Or drop saved pages here.", "muted")]
         for text in texts:
             text.setAlignment(Qt.AlignmentFlag.AlignCenter)
         buttons = row(
@@ -73,7 +71,8 @@ class Window(QMainWindow):
         return holding(column(None, *texts[:2], buttons, texts[2], None, spacing=16))
 
     def _job_bar(self) -> None:
-        text, progress = label(), QProgressBar(textVisible=False)
+        text = label()
+        progress = QProgressBar(textVisible=False)
         progress.setAccessibleName("Progress")
         progress.setFixedSize(160, 12)
         self.job_bar = holding(row(text, progress, button("Cancel", self.context.cancel)))
@@ -95,17 +94,27 @@ class Window(QMainWindow):
         self.context.open_source(source, page)
 
     def _choose_view(self) -> None:
-        review, any_sources = self.context.review, bool(self.context.store.sources.all())
-        self._stack.setCurrentWidget(self.workspace if review else self.overview if any_sources else self.welcome)
+        any_sources = bool(self.context.app.source_ids())
+        title = "Correction Workbench"
+        if review := self.context.review:
+            self._stack.setCurrentWidget(self.workspace)
+            title = f"{review.source.name} – {title}"
+        elif any_sources:
+            self._stack.setCurrentWidget(self.overview)
+        else:
+            self._stack.setCurrentWidget(self.welcome)
         self._side.setVisible(any_sources)
-        self.setWindowTitle(f"{review.source.name} – Correction Workbench" if review else "Correction Workbench")
+        self.setWindowTitle(title)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(dropped_paths(event)))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        if paths := dropped_paths(event):
-            (self.source_actions.add_pages if self.context.review else self.source_actions.new_source)(paths)
+        paths = dropped_paths(event)
+        if paths and self.context.review:
+            self.source_actions.add_pages(paths)
+        elif paths:
+            self.source_actions.new_source(paths)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
@@ -113,34 +122,32 @@ class Window(QMainWindow):
 
     def report(self, kind: type[BaseException], error: BaseException, trace: TracebackType | None) -> None:
         """An error that escaped from a menu or a button."""
-        if not isinstance(error, WorkbenchError):
+        if isinstance(error, WorkbenchError):
+            self.context.failed.emit(str(error))
+        else:
             traceback.print_exception(error)
-        self.context.failed.emit(
-            str(error) if isinstance(error, WorkbenchError) else f"Something unexpected went wrong: {error!r}."
-        )
+            self.context.failed.emit(f"Something unexpected went wrong: {error!r}.")
 
     def _splitters(self) -> list[QSplitter]:
         return [found for found in self.findChildren(QSplitter) if found.objectName()]
 
     def _restore(self) -> None:
-        store = self.context.store
+        app = self.context.app
         self.resize(self.screen().availableSize().shrunkBy(QMargins(2, 30, 2, 6)).boundedTo(QSize(1440, 900)))
-        self.restoreGeometry(QByteArray.fromHex((store.setting("window") or "").encode()))
+        self.restoreGeometry(QByteArray.fromHex(app.remembered("window").encode()))
         for found in self._splitters():
-            found.restoreState(QByteArray.fromHex((store.setting(f"splitter {found.objectName()}") or "").encode()))
-        ids, last = [source.id for source in store.sources.all()], store.setting("source")
-        self.go_to(next((id for id in ids if str(id) == last or last is None), None), None)
+            found.restoreState(QByteArray.fromHex(app.remembered(f"splitter {found.objectName()}").encode()))
+        self.go_to(app.last_source(), None)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        context, store = self.context, self.context.store
-        context.stop()
-        with suppress(WorkbenchError), store.transaction():  # a read-only store must not keep the window open
-            store.set_setting("window", self.saveGeometry().toHex().toStdString())
-            store.set_setting("source", str(context.review and context.review.source.id))
-            for found in (found for found in self._splitters() if all(found.sizes())):
-                store.set_setting(f"splitter {found.objectName()}", found.saveState().toHex().toStdString())
+        self.context.stop()
+        layout = {"window": self.saveGeometry().toHex().toStdString()}
+        for found in self._splitters():
+            if all(found.sizes()):
+                layout[f"splitter {found.objectName()}"] = found.saveState().toHex().toStdString()
+        self.context.app.remember(self.context.source_id, layout)
 
     def dispose(self) -> None:
         self.context.stop()
         self.workspace.page.dispose()
-        self.context.store.close()
+        self.context.app.close()

@@ -8,9 +8,9 @@ from typing import Any
 
 from PySide6.QtCore import QObject, QThread, Signal
 
+from workbench.app.application import App
 from workbench.app.jobs import Job
 from workbench.runtime.errors import WorkbenchError
-from workbench.store.store import Store
 
 
 class Worker(QThread):
@@ -19,9 +19,10 @@ class Worker(QThread):
     stepped = Signal(str, int, int)
     attempted = Signal(object)
 
-    def __init__(self, parent: QObject, store: Store, work: Callable[[Job], Any]) -> None:
+    def __init__(self, parent: QObject, app: App, work: Callable[[Job], Any]) -> None:
         super().__init__(parent)
-        self._store, self._work = store, work
+        self._app = app
+        self._work = work
         self.job = Job(on_step=self.stepped.emit, on_attempt=self.attempted.emit)
         self.result: Any = None
         self.error: WorkbenchError | None = None
@@ -35,4 +36,4 @@ class Worker(QThread):
             traceback.print_exc()
             self.error = WorkbenchError(f"Something unexpected went wrong: {error!r}.")
         finally:
-            self._store.close()
+            self._app.close()

@@ -24,13 +24,17 @@ from workbench.gui.widgets import column
 class Workspace(QWidget):
     def __init__(self, context: Context, actions: SourceActions, running: Running) -> None:
         super().__init__()
-        self.picking, self.correcting = Picking(context), Correcting(context)
+        self.picking = Picking(context)
+        self.correcting = Correcting(context)
         self.guide = Guide(context, running, actions)
         self.page = PagePane(context, self.picking, actions.add_pages)
         self.fields = FieldsPane(context, self.picking, self.correcting, self.page.view)
-        self.all_pages, self.attempts = PagesTab(context, self.correcting), AttemptsTab(context, self.correcting)
-        self.rules, self.history = RulesTab(context, self.correcting, self.page.view), HistoryTab(context)
-        self.runs, self.tabs = RunsTab(context, running), QTabWidget()
+        self.all_pages = PagesTab(context, self.correcting)
+        self.attempts = AttemptsTab(context, self.correcting)
+        self.rules = RulesTab(context, self.correcting, self.page.view)
+        self.history = HistoryTab(context)
+        self.runs = RunsTab(context, running)
+        self.tabs = QTabWidget()
         named = {
             "All pages": self.all_pages,
             "Attempts": self.attempts,

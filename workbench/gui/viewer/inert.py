@@ -61,7 +61,8 @@ class _Interceptor(QWebEngineUrlRequestInterceptor):
 class InertProfile(QWebEngineProfile):
     def __init__(self) -> None:
         super().__init__()
-        self.handler, self._interceptor = _Handler(self), _Interceptor(self)
+        self.handler = _Handler(self)
+        self._interceptor = _Interceptor(self)
         self.installUrlSchemeHandler(SCHEME.encode(), self.handler)
         self.setUrlRequestInterceptor(self._interceptor)
         for name in (*_OFF, *_ALSO_OFF):
@@ -71,7 +72,8 @@ class InertProfile(QWebEngineProfile):
 class InertPage(QWebEnginePage):
     def __init__(self, profile: InertProfile, parent: QObject) -> None:
         super().__init__(profile, parent)
-        self._profile, self._count = profile, 0
+        self._profile = profile
+        self._count = 0
         self.address = ""
 
     def open(self, page: Page) -> None:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
-from itertools import islice
+from itertools import chain
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QShowEvent
@@ -21,8 +21,10 @@ from workbench.runtime.checks.surroundings import in_margin
 from workbench.runtime.documents.document import Node
 from workbench.runtime.rules.schema import Field
 
-_CRUMBS, _MARKS_A_FIELD = 3, 60
-_ZOOM, _SIDE_BY_SIDE = 0.8, 0.6  # pages are made for a wider window than this pane
+_CRUMBS = 3
+_MARKS_A_FIELD = 60
+_ZOOM = 0.8  # pages are made for a wider window than this pane
+_SIDE_BY_SIDE = 0.6
 _HINTS = {
     "list": "Click an item of {}, then press ↑ to take the whole list. Shift+click adds one.",
     "value": "Click the value of {} on the page, or select a part of a text.",
@@ -34,10 +36,14 @@ _HINTS = {
 class PagePane(QStackedWidget):
     def __init__(self, context: Context, picking: Picking, add_pages: Action) -> None:
         super().__init__()
-        self._context, self._picking = context, picking
-        self.view, self._zoom = PageView("Saved page"), _ZOOM
+        self._context = context
+        self._picking = picking
+        self.view = PageView("Saved page")
+        self._zoom = _ZOOM
         self.old_view: PageView | None = None  # the confirmed snapshot, beside a quarantined page
-        self._place, self._hint, self._crumbs = label(), label(role="muted"), row(spacing=2)
+        self._place = label()
+        self._hint = label(role="muted")
+        self._crumbs = row(spacing=2)
         for text in (self._place, self._hint):
             text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.pick = tool("Pick", "Pick the value by clicking on the page (Ctrl+K)", picking.toggle, checkable=True)
@@ -48,10 +54,8 @@ class PagePane(QStackedWidget):
             tool("‹", "Previous page (Alt+Left)", partial(context.turn, -1)),
             tool("›", "Next page (Alt+Right)", partial(context.turn, 1)),
         ]
-        top, bottom = (
-            row(*turns, self._place, self.pick, self.overlays, margin=5),
-            row(self._crumbs, self._hint, margin=3),
-        )
+        top = row(*turns, self._place, self.pick, self.overlays, margin=5)
+        bottom = row(self._crumbs, self._hint, margin=3)
         top.setStretch(2, 1)
         bottom.setStretch(1, 1)
         foot = holding(bottom)
@@ -86,16 +90,24 @@ class PagePane(QStackedWidget):
         if review := self._context.paged:
             self.view.show_page(review.page, review.tree)
             self._rows: object = None
-            places = (place for f in review.rules.schema.fields if review.lines for place in _places(review, 0, f))
-            for node in islice((node for node, _ in places if not in_margin(review.tree, node)), 1):
-                self.view.reveal(node)  # a long page opens at its values
+            self._reveal_values(review)
         self._describe()
+
+    def _reveal_values(self, review: Review) -> None:
+        """A long page opens at its values."""
+        if not review.lines:
+            return
+        for field in review.rules.schema.fields:
+            for node, _ in _places(review, 0, field):
+                if not in_margin(review.tree, node):
+                    self.view.reveal(node)
+                    return
 
     def _describe(self) -> None:
         review = self._context.paged
         self.setCurrentIndex(0 if review else 1)
         if review:
-            number = [entry.id for entry in review.entries].index(review.page_id or 0) + 1
+            number = review.position + 1
             self._place.setText(f"Page {number} of {len(review.entries)}:  {review.page.title}")
             self._place.setToolTip(
                 plain_tip(review.page.url or "This page's address is not known, so its links stay relative.")
@@ -103,8 +115,7 @@ class PagePane(QStackedWidget):
             self._show_snapshot(review)
 
     def _show_snapshot(self, review: Review) -> None:
-        held = review.source.quarantine
-        old = held.old_page if held and held.page == review.page_id else None
+        old = review.confirmed_snapshot()
         self._old.setVisible(bool(old))
         self._captions[1].setVisible(bool(old))
         self.view.setZoomFactor(_SIDE_BY_SIDE if old else self._zoom)
@@ -113,79 +124,93 @@ class PagePane(QStackedWidget):
                 self.old_view = PageView("The page as it was confirmed")
                 self.old_view.setSizePolicy(self.view.sizePolicy())
                 self._old.layout().addWidget(self.old_view)  # type: ignore[union-attr]
-            page = self._context.store.pages.load(old, with_resources=True)
             self._captions[0].setText(" As it was confirmed")
-            self.old_view.show_page(page, page.parse())
+            self.old_view.show_page(old, old.parse())
             self.old_view.setZoomFactor(_SIDE_BY_SIDE)
             self._views.setSizes([1000, 1000])
 
     def _seen(self) -> None:
         if (review := self._context.paged) and self.isVisible():
             review.mark_seen()
-            QTimer.singleShot(
-                150, self, partial(prepare_search, review.tree)
-            )  # so that the first key is as quick as the next
+            # so that the first key is as quick as the next
+            QTimer.singleShot(150, self, partial(prepare_search, review.tree))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.view.is_ready:
             self._seen()
 
     def _outline(self) -> None:
-        context, review = self._context, self._context.paged
+        review = self._context.paged
         if review is None:
             return
-        marks = []
-        for place, field in enumerate(review.rules.schema.fields if review.lines else ()):
-            tagged = place == context.column or not review.rules.schema.is_listing  # a row has no room for more
-            for n, (node, text) in enumerate(_places(review, context.line, field)[:_MARKS_A_FIELD]):
-                marks.append(
-                    Mark(node, text, field_colour(place), field.name * tagged * (not n), place == context.column)
-                )
-        self.view.mark(marks)
-        rows = [line.row for line in review.lines if line.row is not None] if review.rules.schema.is_listing else []
+        self.view.mark(_marks(review))
+        rows = [line.row for line in review.lines]
         if self._rows != (id(review.traced), rows):
             self._rows = (id(review.traced), rows)
-            self.view.outline_rows([member for n in rows for member in review.traced.scopes[n].members])
+            self.view.outline_rows(list(chain.from_iterable(map(review.row_elements, review.lines))))
 
     def _follow(self) -> None:
         self._outline()
         self._show_picking(take_focus=False)
+        review = self._context.paged
         # While picking, the page stays where it is: the old anchor is not what the analyst is looking for.
-        if (review := self._context.paged) and review.lines and self._picking.mode == "off":
-            at = review.lines[self._context.line].row
-            around = () if at is None else review.traced.scopes[at].members
-            for node in (*(node for node, _ in _places(review, self._context.line, self._context.field)), *around)[:1]:
-                self.view.reveal(node)
+        if review and review.lines and self._picking.mode == "off":
+            nodes = [node for node, _ in _places(review, review.line, review.field)]
+            nodes += review.row_elements(review.lines[review.line])
+            if nodes:
+                self.view.reveal(nodes[0])
 
     def _show_picking(self, take_focus: bool = True) -> None:
-        context, picking, review = self._context, self._picking, self._context.paged
-        self.pick.setChecked(picking.mode == "value")
+        picker = self._picking.picker
+        review = self._context.paged
+        self.pick.setChecked(picker.mode == "value")
         clear(self._crumbs)
-        if review is None or picking.mode == "off":
+        if review is None or picker.mode == "off":
             self._hint.clear()
             self.view.set_picking(None)
             return
-        name = context.field.name if picking.mode == "value" else picking.mode
-        self.view.set_picking(name, field_colour(context.column))
-        hint = _HINTS["list" if picking.mode == "value" and context.field.many else picking.mode].format(name)
-        self._hint.setText("↑ ↓ widen or narrow. Shift+click adds." if picking.trail else hint)
-        first = max(0, picking.level - _CRUMBS + 2)
-        for level, node in reversed(list(enumerate(picking.trail))[first : first + _CRUMBS]):
-            css = next(css for _, css in names_of(review.tree, node) if "[" not in css)
-            crumb = tool(
-                css if len(css) < 18 else f"{css[:5]}…{css[-11:]}",
-                f"Take the text of {css}",
-                partial(picking.go_to, level),
-                checkable=True,
-            )
-            crumb.setChecked(level == picking.level)
-            self._crumbs.addWidget(crumb)
+        name = review.field.name if picker.mode == "value" else picker.mode
+        self.view.set_picking(name, field_colour(review.column))
+        if picker.trail:
+            self._hint.setText("↑ ↓ widen or narrow. Shift+click adds.")
+        elif picker.mode == "value" and review.field.many:
+            self._hint.setText(_HINTS["list"].format(name))
+        else:
+            self._hint.setText(_HINTS[picker.mode].format(name))
+        first = max(0, picker.level - _CRUMBS + 2)
+        for level in reversed(range(len(picker.trail))[first : first + _CRUMBS]):
+            self._add_crumb(review, level)
         if take_focus:
             self.view.setFocus()
+
+    def _add_crumb(self, review: Review, level: int) -> None:
+        picker = self._picking.picker
+        css = next(css for _, css in names_of(review.tree, picker.trail[level]) if "[" not in css)
+        text = css
+        if len(css) >= 18:
+            text = f"{css[:5]}…{css[-11:]}"
+        crumb = tool(text, f"Take the text of {css}", partial(self._picking.go_to, level), checkable=True)
+        crumb.setChecked(level == picker.level)
+        self._crumbs.addWidget(crumb)
 
     def dispose(self) -> None:
         for view in filter(None, (self.view, self.old_view)):
             view.dispose()
+
+
+def _marks(review: Review) -> list[Mark]:
+    if not review.lines:
+        return []
+    marks = []
+    for place, field in enumerate(review.rules.schema.fields):
+        in_hand = place == review.column
+        tag = ""
+        if in_hand or not review.is_table:  # a row has no room for more
+            tag = field.name
+        for node, text in _places(review, review.line, field)[:_MARKS_A_FIELD]:
+            marks.append(Mark(node, text, field_colour(place), tag, in_hand))
+            tag = ""  # only the first place has it
+    return marks
 
 
 def _places(review: Review, line: int, field: Field) -> list[tuple[Node, str]]:

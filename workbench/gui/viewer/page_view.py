@@ -61,7 +61,8 @@ class PageView(QWebEngineView):
         self.setAcceptDrops(False)
         self._profile = InertProfile()
         self._page = InertPage(self._profile, self)
-        self._bridge, channel = _Bridge(self), QWebChannel(self)
+        self._bridge = _Bridge(self)
+        channel = QWebChannel(self)
         channel.registerObject("bridge", self._bridge)
         self._bridge.received.connect(self._receive)
         self._page.setWebChannel(channel, WORLD)
@@ -73,7 +74,9 @@ class PageView(QWebEngineView):
 
     def show_page(self, page: Page, tree: Tree) -> None:
         """`tree` is the caller's tree of the page. Elements come and go as its nodes."""
-        self.is_ready, self._tree, self._nodes = False, tree, tree.select("*")
+        self.is_ready = False
+        self._tree = tree
+        self._nodes = tree.select("*")
         self._numbers = {tree.key(node): number for number, node in enumerate(self._nodes)}
         self._state = {name: call for name, call in self._state.items() if name in ("pick", "hideOverlays")}
         self._page.open(page)
@@ -113,7 +116,10 @@ class PageView(QWebEngineView):
         self._call("reveal", self.number(node))
 
     def set_picking(self, label: str | None, colour: str = "") -> None:
-        self._call("pick", None if label is None else {"label": label, "colour": colour})
+        if label is None:
+            self._call("pick", None)
+        else:
+            self._call("pick", {"label": label, "colour": colour})
 
     def hide_overlays(self, hide: bool) -> None:
         self._call("hideOverlays", hide)

@@ -20,7 +20,8 @@ _ENOUGH_STYLE = 20_000  # characters of a page's own style, at which it no longe
 class Served:
     def __init__(self, page: Page, root: str) -> None:
         """`root` is the URL of the page in the view. Its resources are numbered below it."""
-        self._page, self._root = page, root
+        self._page = page
+        self._root = root
         self._addresses = list(page.resources)
         self._numbers = {unquote(address): number for number, address in enumerate(self._addresses)}
         tree = page.parse()
@@ -38,23 +39,28 @@ class Served:
             node.attrs["style"] = self._css(node.attributes["style"].encode(), self._base).decode()
         own = 0
         for node in tree.query("style"):
-            own += len(css := tree.source(node))
+            css = tree.source(node)
+            own += len(css)
             if ("url(" in css or "@import" in css) and node.first_child is not None:
                 node.first_child.replace_with(self._css(css.encode(), self._base).decode())
-        unstyled = not any(sheets) and (own < _ENOUGH_STYLE if sheets else not own)
-        styles = resource_text("picker.css") + resource_text("unstyled.css") * unstyled
+        styles = resource_text("picker.css")
+        needed = _ENOUGH_STYLE if sheets else 1
+        if not any(sheets) and own < needed:
+            styles += resource_text("unstyled.css")
         self._html = f"{tree.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
 
     def _url(self, link: str, base: str) -> str | None:
         if link.startswith(("data:", "#")):
             return link
         forms = (link.removeprefix("./"), joined_url(base, link), joined_url(base, link).partition("#")[0])
-        number = next((self._numbers[name] for name in map(unquote, forms) if name in self._numbers), None)
-        return None if number is None else f"{self._root}{number}"
+        for name in map(unquote, forms):
+            if name in self._numbers:
+                return f"{self._root}{self._numbers[name]}"
+        return None
 
     def _relink(self, node: Node, name: str, *lazy: str) -> bool:
         attributes = node.attributes
-        links = [link.strip() for other in (*lazy, name) if (link := attributes.get(other))]
+        links = [attributes[other].strip() for other in (*lazy, name) if attributes.get(other)]
         links += (attributes.get("srcset") or "").replace(", ", " ").split()[::2]
         url = next(filter(None, (self._url(link, self._base) for link in links)), None)
         for unwanted in {name, "srcset", "integrity", "crossorigin", "loading"} & attributes.keys():
@@ -66,11 +72,9 @@ class Served:
     def _css(self, css: bytes, base: str) -> bytes:
         def relinked(match: re.Match[bytes]) -> bytes:
             link = b"".join(match.groups(b"")[1:]).decode("utf-8", "replace")
-            return (
-                match[0]
-                if link.startswith(("data:", "#"))
-                else match[1] + f"'{self._url(link, base) or 'data:,'}'".encode()
-            )
+            if link.startswith(("data:", "#")):
+                return match[0]
+            return match[1] + f"'{self._url(link, base) or 'data:,'}'".encode()
 
         return _CSS_LINK.sub(relinked, css)
 
@@ -82,5 +86,8 @@ class Served:
             return None
         address = self._addresses[int(number)]
         found = self._page.resources[address]
-        base = self._base if address.startswith("cid:") else address
-        return Resource(found.media_type, self._css(found.content, base)) if found.media_type == "text/css" else found
+        if found.media_type != "text/css":
+            return found
+        if address.startswith("cid:"):
+            address = self._base
+        return Resource(found.media_type, self._css(found.content, address))

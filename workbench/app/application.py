@@ -1,0 +1,65 @@
+"""The workbench on one store: what the window and each command start from."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path
+
+from workbench.app.jobs import Job
+from workbench.app.sources.settings import SourceSettings
+from workbench.runtime.errors import WorkbenchError
+from workbench.store.store import Store
+
+
+class App:
+    """The window and the commands pass `store` on to app's functions, and never call it themselves."""
+
+    def __init__(self, path: Path | None = None, create: bool = True) -> None:
+        self.store = Store(path, create)
+        self.path = self.store.path
+        self._revision = self.store.revision()
+
+    def close(self) -> None:
+        """Let go of the store on this thread."""
+        self.store.close()
+
+    def source_ids(self) -> list[int]:
+        return [source.id for source in self.store.sources.all()]
+
+    def source(self, id: int) -> SourceSettings:
+        return SourceSettings(self.store, self.store.sources.get(id))
+
+    def named(self, name: str) -> SourceSettings:
+        return SourceSettings(self.store, self.store.sources.named(name))
+
+    def check_new_name(self, name: str) -> str:
+        """The name as a new source would have it."""
+        return self.store.sources.free_name(name)
+
+    def changed_elsewhere(self) -> bool:
+        """Whether another thread or program has written since this was last asked."""
+        known = self._revision
+        self._revision = self.store.revision()
+        return self._revision != known
+
+    def back_up(self, path: Path, job: Job) -> None:
+        self.store.back_up(path, job.step)
+
+    def remembered(self, name: str) -> str:
+        return self.store.setting(name) or ""
+
+    def last_source(self) -> int | None:
+        """The source to start on: the one that was open last, or at first any."""
+        last = self.store.setting("source")
+        for id in self.source_ids():
+            if last in (None, str(id)):
+                return id
+        return None
+
+    def remember(self, source: int | None, layout: Mapping[str, str]) -> None:
+        """Keep how the window was left. A read-only store must not stop it from closing."""
+        with suppress(WorkbenchError), self.store.transaction():
+            self.store.set_setting("source", str(source))
+            for name, value in layout.items():
+                self.store.set_setting(name, value)

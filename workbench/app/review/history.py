@@ -1,0 +1,89 @@
+"""A source's versions: how two differ, and what restoring one would do."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from workbench.app.jobs import Job
+from workbench.app.review import versions
+from workbench.app.sources.routes import route_changes
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.sentences import Change, changes
+from workbench.runtime.rules.values import as_list
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_LISTED = 12
+
+
+@dataclass(frozen=True)
+class Restoration:
+    store: Store
+    source: Source
+    number: int
+    warning: str
+
+    def carry_out(self) -> str:
+        new = versions.restore(self.store, self.source, self.number)
+        return f"Restored version {self.number} as version {new}."
+
+
+class History:
+    """Versions go by their positions, newest first."""
+
+    def __init__(self, store: Store, source: Source) -> None:
+        self._store = store
+        self._source = source
+        self._versions = store.sources.versions(source.id)
+
+    def lines(self) -> list[list[str]]:
+        """Each version's number, time, proposer and note."""
+        lines = []
+        for version in self._versions:
+            number = str(version.number)
+            if version.number == self._source.approved:
+                number += ", approved"
+            proposer = version.proposer
+            if version.automatic:
+                proposer += " (automatic)"
+            lines.append([number, f"{version.created_at.astimezone():%Y-%m-%d %H:%M}", proposer, version.note])
+        return lines
+
+    def compare(self, newer: int, older: int) -> tuple[str, list[Change]]:
+        """A caption, and the changes. A version that is given twice is compared with the one before it."""
+        new = self._versions[newer]
+        if older == newer:
+            older += 1
+        if older == len(self._versions):
+            return "The first version", _changes(Ruleset(schema=new.rules.schema), new.rules)
+        old = self._versions[older]
+        found = _changes(old.rules, new.rules)
+        return f"Version {old.number} → {new.number}: {counted(len(found), 'change')}", found
+
+    def restoration(self, position: int, job: Job) -> Restoration:
+        job.step("Checking the answers")
+        version = self._versions[position]
+        newest = self._versions[0]
+        fields = ", ".join(dict.fromkeys(change.field for change in changes(newest.rules, version.rules)))
+        text = f"Version {version.number} becomes version {newest.number + 1}, which changes {fields or 'no rule'}. "
+        if version.rules.route != newest.rules.route:
+            text += "What runs fetch stays as it is now. "
+        return Restoration(self._store, self._source, version.number, text + self._broken_answers(version.rules))
+
+    def _broken_answers(self, rules: Ruleset) -> str:
+        lost = []
+        for mismatches in versions.broken_by(self._store, self._source, rules).values():
+            for mismatch in mismatches:
+                value = shortened(" · ".join(as_list(mismatch.expected)) or "none")
+                lost.append(f"• {mismatch.page.title}, {mismatch.field}: {value}")
+        if not lost:
+            return "It breaks no answer."
+        lines = [f"It breaks {counted(len(lost), 'answer')}, which will be forgotten:", "", *lost[:_LISTED]]
+        if len(lost) > _LISTED:
+            lines.append("…")
+        return "\n".join(lines)
+
+
+def _changes(before: Ruleset, after: Ruleset) -> list[Change]:
+    return changes(before, after) + route_changes(before.route, after.route)

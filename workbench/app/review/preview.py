@@ -1,0 +1,66 @@
+"""What new rules would change on a source's saved pages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from itertools import zip_longest
+
+from workbench.app.review.answers import example_of
+from workbench.app.review.drafts import edited_cells
+from workbench.learning.examples import Study
+from workbench.learning.marking import mark
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.values import Text
+from workbench.store.models import Answers
+
+Record = dict[str, Text]
+
+
+@dataclass(frozen=True)
+class ValueChange:
+    page: int
+    row: int
+    field: str
+    before: Text
+    after: Text
+    edited: bool  # the analyst gave this value
+
+
+def edited_places(rules: Ruleset, page: Page, draft: Answers, stored: Answers) -> set[tuple[int, str]]:
+    """A draft's edits, each as the row that the rules read it in and its field's id."""
+    rows = mark(rules, Study.of(example_of(rules.schema, page, draft))).pairs
+    return {(rows[record], id) for record, id in edited_cells(draft, stored) if record in rows}
+
+
+def renamed(records: list[Record], old: Schema, new: Schema) -> list[Record]:
+    """Records under the names that their fields have in the new schema."""
+    old_names = {field.id: field.name for field in old.fields}
+    result = []
+    for record in records:
+        result.append({field.name: record.get(old_names.get(field.id, "")) for field in new.fields})
+    return result
+
+
+def value_changes(
+    schema: Schema, page: int, before: list[Record], after: list[Record], edited: set[tuple[int, str]]
+) -> Iterator[ValueChange]:
+    for row, old, new in _aligned(before, after):
+        for field in schema.fields:
+            name = field.name
+            if old.get(name) != new.get(name):
+                yield ValueChange(page, row, name, old.get(name), new.get(name), (row, field.id) in edited)
+
+
+def _aligned(before: list[Record], after: list[Record]) -> Iterator[tuple[int, Record, Record]]:
+    """Rows side by side, so that one row more or less does not make all later ones look changed."""
+    blocks = [("replace", 0, len(before), 0, len(after))]
+    if len(before) != len(after):
+        blocks = list(SequenceMatcher(None, list(map(str, before)), list(map(str, after))).get_opcodes())
+    for _, start, end, new_start, new_end in blocks:
+        pairs = zip_longest(before[start:end], after[new_start:new_end], fillvalue=Record())
+        for row, (old, new) in enumerate(pairs, new_start):
+            yield row, old, new

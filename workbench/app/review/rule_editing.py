@@ -1,0 +1,152 @@
+"""A ruleset as lines that can be read and edited by hand: a listing's rows, and each read of each field."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+
+from pydantic import ValidationError
+
+from workbench.app.review.review import Review
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.errors import WorkbenchError, causes
+from workbench.runtime.rules.extraction import Traced, trace
+from workbench.runtime.rules.reads import Cut, Read, Rows, Rule, Usual
+from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.sentences import read_sentence, rows_sentence, rule_sentence
+from workbench.runtime.rules.values import as_list
+
+PARTS = {"css": "CSS", "after_label": "Label", "attr": "Attribute", "after": "Text after", "before": "Text before"}
+
+
+@dataclass(frozen=True)
+class RowsLine:
+    rules: Ruleset
+    variant: int
+
+    def cells(self) -> tuple[str, str, str]:
+        """Its name, its sentence and its CSS."""
+        rows = self.rules.variant(self.variant).rows
+        return _named("(rows)", self.rules, self.variant), rows_sentence(rows), self.parts()["css"]
+
+    def details(self) -> str:
+        return ""
+
+    def parts(self) -> dict[str, str]:
+        """The text of each of PARTS that it has."""
+        rows = self.rules.variant(self.variant).rows
+        if rows is None:
+            return {"css": ""}
+        return {"css": rows.css}
+
+    def edited(self, parts: Mapping[str, str]) -> Ruleset:
+        variant = self.rules.variant(self.variant)
+        rows = replace(variant.rows or Rows(parts["css"]), css=parts["css"])
+        return _validated(self.rules, self.variant, rows, variant.fields)
+
+    def preview(self, review: Review, rules: Ruleset) -> tuple[str, list[Node]]:
+        """What the edited rules find on the open page, and where."""
+        scopes = _traced(review, rules, self.variant).scopes
+        return counted(len(scopes), "row"), [scope.members[0] for scope in scopes]
+
+
+@dataclass(frozen=True)
+class ReadLine:
+    rules: Ruleset
+    variant: int
+    field: Field
+    position: int  # among the field's reads
+
+    @property
+    def _rule(self) -> Rule:
+        return self.rules.variant(self.variant).fields.get(self.field.id, Rule())
+
+    @property
+    def _read(self) -> Read:
+        return (self._rule.reads or (Read(),))[self.position]
+
+    def cells(self) -> tuple[str, str, str]:
+        name = _named(self.field.name, self.rules, self.variant)
+        if not self._rule.reads:
+            return name, rule_sentence(None), ""
+        if self.position:
+            name = "    or else"
+        return name, read_sentence(self._read), " ".join(self._read.selectors())
+
+    def details(self) -> str:
+        witnesses = [f"Witness: {read_sentence(read)}" for read in self._rule.witnesses]
+        return "\n".join([rule_sentence(self._rule), *witnesses])
+
+    def parts(self) -> dict[str, str]:
+        values = vars(self._read.cut or Cut()) | vars(self._read)
+        return {name: values[name] or "" for name in PARTS}
+
+    def edited(self, parts: Mapping[str, str]) -> Ruleset:
+        """An emptied selector removes the read."""
+        old = self._read
+        reads = list(self._rule.reads or (old,))
+        if parts["css"] or (not old.css and old != Read()):
+            reads[self.position] = _with_parts(old, parts)
+        else:
+            del reads[self.position]
+        return with_reads(self.rules, self.variant, self.field.id, reads)
+
+    def preview(self, review: Review, rules: Ruleset) -> tuple[str, list[Node]]:
+        traced = _traced(review, rules, self.variant)
+        values = [" · ".join(as_list(texts[self.field.name])) for texts in traced.result.texts[:5]]
+        nodes: list[Node] = []
+        for cells in traced.cells:
+            for hit in cells[self.field.id].hits:
+                nodes += hit.nodes
+        return shortened(", ".join(values), 140) or "nothing", nodes
+
+
+RuleLine = RowsLine | ReadLine
+
+
+def rule_lines(rules: Ruleset) -> list[RuleLine]:
+    lines: list[RuleLine] = []
+    for index, variant in enumerate(rules.variants or (Variant(),)):
+        if rules.schema.is_listing:
+            lines.append(RowsLine(rules, index))
+        for field in rules.schema.fields:
+            reads = variant.fields.get(field.id, Rule()).reads
+            lines += [ReadLine(rules, index, field, position) for position in range(len(reads) or 1)]
+    return lines
+
+
+def with_reads(rules: Ruleset, index: int, id: str, reads: Sequence[Read]) -> Ruleset:
+    """A field with reads typed by hand. What was learned about the old reads does not hold for them."""
+    variant = rules.variant(index)
+    rule = Rule(tuple(reads), usual=Usual(filled=variant.fields.get(id, Rule()).usual.filled))
+    return _validated(rules, index, variant.rows, variant.fields | {id: rule})
+
+
+def _with_parts(read: Read, parts: Mapping[str, str]) -> Read:
+    css, after_label, attr, after, before = (parts[name] or None for name in PARTS)
+    cut: Cut | None = replace(read.cut or Cut(), after=after, before=before)
+    if cut == Cut():
+        cut = None
+    if css and not read.css:
+        read = replace(read, parts=(), join=None, json=None)
+    return replace(read, css=css, after_label=after_label, attr=attr, cut=cut)
+
+
+def _named(name: str, rules: Ruleset, variant: int) -> str:
+    if len(rules.variants) > 1:
+        return f"{name} (variant {variant + 1})"
+    return name
+
+
+def _traced(review: Review, rules: Ruleset, variant: int) -> Traced:
+    return trace(rules.model_copy(update={"variants": (rules.variants[variant],)}), review.page, review.tree)
+
+
+def _validated(rules: Ruleset, index: int, rows: Rows | None, fields: dict[str, Rule]) -> Ruleset:
+    try:
+        return rules.with_variant(index, Variant(landmarks=rules.variant(index).landmarks, rows=rows, fields=fields))
+    except ValidationError as error:
+        cause = causes(error)
+        raise WorkbenchError(f"{cause[0].upper()}{cause[1:]}.") from None

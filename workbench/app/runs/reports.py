@@ -1,0 +1,141 @@
+"""A finished run: what to say about it, its records, and getting them out."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+
+from workbench.app.jobs import Job
+from workbench.app.review.approval import confirm_run
+from workbench.app.runs.shipping import distinct_rows, shipped_rows
+from workbench.exports.records import Row, Table, write_file
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.reads import Rule
+from workbench.runtime.rules.ruleset import Variant
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.sentences import rule_sentence
+from workbench.runtime.rules.values import Text
+from workbench.store.models import Summary
+from workbench.store.runs import Run
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+@dataclass(frozen=True)
+class ShippedRecord:
+    texts: dict[str, Text]
+    origin: str
+    version: int
+    variant: Variant
+
+    def provenance(self, field: Field) -> str:
+        return f"{self.origin}\nVersion {self.version}: {rule_sentence(self.variant.fields.get(field.id, Rule()))}"
+
+
+@dataclass(frozen=True)
+class RunReport:
+    store: Store
+    source: Source
+    run: Run
+
+    @property
+    def id(self) -> int:
+        return self.run.id
+
+    @property
+    def summary(self) -> Summary:
+        return self.run.summary
+
+    @property
+    def schema(self) -> Schema:
+        return self.store.sources.rules(self.source.id, self.summary.version).schema
+
+    @property
+    def changes(self) -> str:
+        if not self.summary.succeeded:
+            return "nothing shipped"
+        return f"{self.summary.added:,} added, {self.summary.changed:,} changed, {self.summary.gone:,} gone"
+
+    @property
+    def sentence(self) -> str:
+        summary = self.summary
+        pages = counted(summary.pages, "page")
+        if not summary.succeeded:
+            return f"{summary.status}. Nothing was shipped from {pages}."
+        status: str = summary.status
+        if status == "healed":
+            status += f", as version {summary.version}"
+        text = f"{status}. {counted(summary.records, 'record')} from {pages} ({self.changes})."
+        notes = {"held back": summary.held, "repaired": summary.repaired, "could not be read": len(summary.errors)}
+        for what, count in notes.items():
+            if count:
+                text += f" {count:,} {what}."
+        return text
+
+    def facts(self) -> dict[str, object]:
+        started_at = self.run.started_at.isoformat()
+        return {"id": self.id, "started_at": started_at, "confirmed": self.run.confirmed, **self.summary.model_dump()}
+
+    def held(self) -> Iterator[tuple[str, Problem]]:
+        """Each open problem, with where its page was read from."""
+        for page in self.store.runs.pages(self.id, held_only=True):
+            for problem in page.open_problems:
+                yield page.origin, problem
+
+    def table(self, job: Job, typed: bool = True) -> Table:
+        """What the run shipped, streamed from the store."""
+        extras = ["_page", "_version"]
+        if self.summary.repaired:
+            extras.append("_repaired")
+        return Table(self.schema, self._rows(job, typed), tuple(extras), typed)
+
+    def _rows(self, job: Job, typed: bool) -> Iterator[Row]:
+        if self.summary.quarantined:
+            return
+        for number, (_, row) in enumerate(distinct_rows(self.schema, self.store.runs.pages(self.id), typed)):
+            job.step("Writing records", number, self.summary.records)
+            yield row
+
+    def records(self, most_pages: int) -> list[ShippedRecord]:
+        """The first records, each with the rules that read it."""
+        rules = {version.number: version.rules for version in self.store.sources.versions(self.source.id)}
+        records = []
+        for page in islice(self.store.runs.pages(self.id), most_pages):
+            own = rules[page.version]
+            for row in shipped_rows(own.schema, page.reading, page.held):
+                variant = own.variant(page.reading.variant)
+                records.append(ShippedRecord(page.reading.texts[row], page.origin, page.version, variant))
+        return records
+
+    def deliver(self, write: Callable[[Table], object], job: Job, typed: bool = True) -> None:
+        """Write the run's own output. If that does not get to its end, the run has failed."""
+        if self.summary.quarantined:
+            return
+        try:
+            write(self.table(job, typed))
+        except WorkbenchError as error:
+            self._fail(str(error))
+            raise
+        except BaseException:
+            self._fail("Its output was cut short.")
+            raise
+
+    def _fail(self, reason: str) -> None:
+        failed = self.summary.model_copy(update={"status": "failed", "reasons": (reason, *self.summary.reasons)})
+        self.store.runs.finish(self.id, failed)
+
+    def save(self, path: Path, job: Job) -> None:
+        """A further copy of its records."""
+        write_file(self.table(job), path)
+
+    def confirm(self, job: Job) -> int:
+        return confirm_run(self.store, self.source, self.id, job)
+
+
+def recent_runs(store: Store, source: Source, most: int) -> list[RunReport]:
+    """Newest first."""
+    return [RunReport(store, source, run) for run in store.runs.history(source.id, most)]

@@ -1,0 +1,95 @@
+"""Change how a source's pages are reached. The route is in the ruleset; the consent to fetch and the logins are not."""
+
+from __future__ import annotations
+
+from workbench.app.review.versions import ANALYST
+from workbench.logins import login_of, with_login, without_login
+from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.sentences import Change, read_sentence
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_NOTE = "Changed what runs fetch"
+
+
+def with_route(rules: Ruleset, route: Route) -> Ruleset:
+    return rules.model_copy(update={"route": route})
+
+
+def without_route(rules: Ruleset) -> Ruleset:
+    """Rules as they leave or enter the workbench, or go to a sister site: with no addresses."""
+    return with_route(rules, Route())
+
+
+def without_logins(route: Route) -> Route:
+    return route.model_copy(update={"urls": tuple(dict.fromkeys(map(without_login, route.urls)))})
+
+
+def with_logins(store: Store, source: Source, route: Route) -> Route:
+    """The route as it is fetched. This one is never stored or shown."""
+    logins = store.sources.logins(source.id)
+    urls = tuple(with_login(url, logins.get(url)) for url in route.urls)
+    return route.model_copy(update={"urls": urls})
+
+
+def set_route(store: Store, source_id: int, route: Route, fetches: bool = True) -> None:
+    """The user's own addresses need no review, so they take effect at once. Unapproved rules stay unapproved."""
+    with store.transaction():
+        source = store.sources.get(source_id)
+        store.sources.allow_fetching(source_id, fetches)
+        _keep_logins(store, source, route)
+        route = without_logins(route)
+        newest = store.sources.rules(source_id, source.version)
+        if route == newest.route:
+            return
+        renumbered = {}
+        version = source.version
+        for old in reversed(store.sources.versions(source_id)):
+            if old.number not in (source.approved, source.version):
+                continue
+            # An automatic repair stays one: a new address is no approval of it.
+            version = store.sources.add_version(
+                source_id, version, with_route(old.rules, route), ANALYST, _NOTE, old.automatic
+            )
+            renumbered[old.number] = version
+            if old.number == source.approved:
+                store.sources.approve(source_id, version)
+        held = source.quarantine
+        if held and held.version in renumbered:
+            proposal = held.proposal and with_route(held.proposal, route)
+            moved = held.model_copy(update={"version": renumbered[held.version], "proposal": proposal})
+            store.sources.set_quarantine(source_id, moved)
+
+
+def _keep_logins(store: Store, source: Source, route: Route) -> None:
+    """An address that is given without its login keeps the one that it had."""
+    known = store.sources.logins(source.id)
+    logins = {url: known[url] for url in route.urls if url in known}
+    for url in filter(login_of, route.urls):
+        logins[without_login(url)] = login_of(url)
+    store.sources.set_logins(source.id, logins)
+
+
+def link_sentences(route: Route) -> list[str]:
+    sentences = []
+    if route.items:
+        sentences.append(f"Items: {read_sentence(route.items)}")
+    if route.next_page:
+        sentences.append(f"Next page: {read_sentence(route.next_page)}")
+    return sentences
+
+
+def route_changes(before: Route, after: Route) -> list[Change]:
+    if before == after:
+        return []
+    return [Change("(route)", _sentence(before), _sentence(after))]
+
+
+def _sentence(route: Route) -> str:
+    parts = [", ".join(route.urls) or "No addresses", *link_sentences(route)]
+    if route.items or route.next_page:
+        parts.append(f"At most {route.limit} pages")
+    if route.render:
+        parts.append("Rendered")
+    return ". ".join(parts)

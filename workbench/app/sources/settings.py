@@ -1,0 +1,73 @@
+"""One source, and what a user can change about it without a correction."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.app.review import versions
+from workbench.app.sources.routes import set_route
+from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+@dataclass(frozen=True)
+class SourceSettings:
+    """The source as it was when read. A change to its rules is refused if there is a newer version by then."""
+
+    store: Store
+    source: Source
+
+    @cached_property
+    def rules(self) -> Ruleset:
+        return self.store.sources.rules(self.source.id, self.source.version)
+
+    @property
+    def layout_is_settled(self) -> bool:
+        """Answers given for one layout do not fit the other."""
+        answers = self.store.answers
+        return bool(self.rules.schema.feed or answers.key(self.source.id) or answers.drafts(self.source.id))
+
+    @property
+    def unapproved_note(self) -> str:
+        """What to add when the approved version is used, and is not the newest."""
+        if self.source.version == self.source.approved:
+            return ""
+        return f" Version {self.source.version} is newer, but not approved."
+
+    def rename(self, name: str) -> None:
+        self.store.sources.rename(self.source.id, name)
+
+    def new_field_id(self, name: str) -> str:
+        """An id that no version has used, so that a removed field's answers never attach to a new field."""
+        used: set[str] = set()
+        for version in self.store.sources.versions(self.source.id):
+            used.update(field.id for field in version.rules.schema.fields)
+        id = name
+        number = 1
+        while id in used:
+            number += 1
+            id = f"{name}_{number}"
+        return id
+
+    def set_fields(self, schema: Schema) -> None:
+        versions.change_rules(self.store, self.source, self.rules.with_schema(schema), "Changed the fields")
+
+    def set_formats(self, answers: dict[str, object]) -> SourceSettings:
+        """Returns the source as it then is."""
+        versions.change_rules(self.store, self.source, versions.with_formats(self.rules, answers), "Set the formats")
+        return SourceSettings(self.store, self.store.sources.get(self.source.id))
+
+    def set_route(self, route: Route, fetches: bool) -> None:
+        set_route(self.store, self.source.id, route, fetches)
+
+    def raise_accepted_again(self) -> None:
+        self.store.runs.forget_accepted(self.source.id)
+
+    def delete(self) -> None:
+        with self.store.transaction():
+            self.store.sources.delete(self.source.id)
+            self.store.pages.sweep()

@@ -1,0 +1,47 @@
+"""A login is the "name:password" before the host in a URL. It is taken off wherever a URL comes in."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import replace
+
+from workbench.runtime.documents.page import Page
+
+_IN_URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/?#]*)@")
+_IN_TEXT = re.compile(r'(?<=://)[^/?#\s"]*@')
+_ANY_FORM = re.compile(r"(?<=://).*@")
+
+
+def login_of(url: str) -> str:
+    if match := _IN_URL.match(url):
+        return match[2]
+    return ""
+
+
+def without_login(url: str) -> str:
+    if match := _IN_URL.match(url):
+        return match[1] + url[match.end() :]
+    return url
+
+
+def with_login(url: str, login: str | None) -> str:
+    if not login:
+        return url
+    return url.replace("://", f"://{login}@", 1)
+
+
+def without_logins(text: str) -> str:
+    """A text without the login of any URL in it."""
+    return _IN_TEXT.sub("", text)
+
+
+def safe_to_show(malformed: str) -> str:
+    """In what is no valid URL, a password may hold any character."""
+    return _ANY_FORM.sub("", malformed)
+
+
+def page_without_login(page: Page) -> Page:
+    """A browser may have saved the login with the page's address."""
+    if page.url and login_of(page.url):
+        return replace(page, url=without_login(page.url))
+    return page
