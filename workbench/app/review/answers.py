@@ -82,6 +82,8 @@ def without_cells(answers: Answers, cells: Mapping[int, Collection[str]]) -> Ans
             records.append(rest)
     if len(records) < len(answers.records):
         answers = incomplete(answers)
+    if not answers.complete:  # a blank record only holds a row's place among all of them
+        records = [record for record in records if record.values or record.row]
     return with_records(answers, records)
 
 

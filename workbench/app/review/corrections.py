@@ -11,25 +11,19 @@ from workbench.app.problem_kinds import is_missing_value
 from workbench.app.readings import read_page
 from workbench.app.review.answers import (
     answered,
-    example_of,
-    shown_fields,
-    unanswered,
     with_record,
-    with_records,
 )
 from workbench.app.review.approval import approve
 from workbench.app.review.drafts import pending, reverted, store_answers
-from workbench.app.review.forgetting import without_rules
 from workbench.app.review.preview import ValueChange, edited_places, renamed, value_changes
+from workbench.app.review.teaching import Teaching
 from workbench.app.review.yielding import (
     Yielded,
     lost_values,
     still_standing,
-    without_bulk,
     without_contradicted,
 )
-from workbench.correction.diagnosis import Diagnosis
-from workbench.correction.loop import Outcome, correct
+from workbench.correction.loop import Outcome
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import Cancelled, WorkbenchError
@@ -111,7 +105,8 @@ def try_correction(
         correction = _loop(store, source, dict(edits), job)
         if accept_equivalent and correction.outcome.equivalents:
             again = _loop(store, source, with_equivalents(store, correction), job)
-            correction = replace(again, outcome=_after(correction.outcome, again.outcome))
+            attempts = correction.outcome.attempts + again.outcome.attempts
+            correction = replace(again, outcome=replace(again.outcome, attempts=attempts))
         if correction.outcome.rules:
             state = "passed"
             message = ""
@@ -130,74 +125,23 @@ def try_correction(
         store.sources.end_correction(logged, state, message)
 
 
-def _after(first: Outcome, second: Outcome) -> Outcome:
-    return replace(second, attempts=first.attempts + second.attempts)
-
-
 def _loop(store: Store, source: Source, edits: dict[int, Answers], job: Job) -> Correction:
-    """Learn from all answers. Where that fails, set aside the values approved in bulk that may be in the way."""
     rules = starting_rules(store, source)
     key = store.answers.key(source.id)
     pages = saved_pages(store, source, job)
     wanted = {id: answers for id, answers in (key | edits).items() if id in pages}
-    taught = wanted
-    outcome = _learn(store, rules, key, taught, pages, job)
-    blamed: set[str] = set()
-    while outcome.rules is None and not _is_hopeless(outcome):
-        blamed |= {rules.schema.field(mismatch.field).id for mismatch in outcome.mismatches}
-        fewer = {id: without_bulk(answers, blamed) for id, answers in wanted.items()}
-        if fewer == taught or all(answers.is_empty for answers in fewer.values()):
-            break
-        taught = fewer
-        outcome = _after(outcome, _learn(store, rules, key, taught, pages, job))
+    teaching = Teaching(rules, key, wanted, pages, job, *chosen_advisers(store, job.cancel))
+    outcome, taught = teaching.run()
     for attempt in outcome.attempts:
         store.sources.log_calls(source.id, attempt.calls)
     proposer = "the learner"
     if any(attempt.by_model for attempt in outcome.attempts):
         proposer = "the learner and the model"
-    withdrawn = shown_fields(key) - shown_fields(taught)
-    unruled = [f.name for f in rules.schema.fields if f.id in withdrawn and not rules.schema.feed]
+    withdrawn = teaching.withdrawn(taught)
+    unruled = [f.name for f in rules.schema.fields if f.id in withdrawn]
     asked = next((id for id, page in pages.items() if page is outcome.ask_next), None)
     correction = Correction(source, outcome, key, edits, proposer, taught, unruled=unruled, ask_next=asked)
     return previewed(store, _with_answers(store, correction, wanted, pages), pages, job)
-
-
-def _is_hopeless(outcome: Outcome) -> bool:
-    """No other value stands in the way of one that is not on its page."""
-    return all(mismatch.diagnosis is Diagnosis.VALUE_NOT_ON_PAGE for mismatch in outcome.mismatches)
-
-
-def _learn(
-    store: Store,
-    rules: Ruleset,
-    key: Mapping[int, Answers],
-    taught: Mapping[int, Answers],
-    pages: Mapping[int, Page],
-    job: Job,
-) -> Outcome:
-    """A field that has lost its last positive answer loses its rule, and is not learned again from blanks."""
-    withdrawn = shown_fields(key) - shown_fields(taught)
-    if rules.schema.feed:
-        withdrawn = set()
-    rules = without_rules(rules, withdrawn)
-    examples = []
-    for id, answers in taught.items():
-        if not answers.is_empty:
-            records = [unanswered(record, withdrawn) for record in answers.records]
-            examples.append(example_of(rules.schema, pages[id], with_records(answers, records)))
-    proposer, judge = chosen_advisers(store, job.cancel)
-    job.step("Learning")
-    outcome = correct(
-        rules.schema,
-        examples,
-        list(pages.values()),
-        rules,
-        proposer=proposer,
-        judge=judge,
-        progress=job.on_attempt,
-        cancel=job.cancel,
-    )
-    return replace(outcome, rules=outcome.rules and without_rules(outcome.rules, withdrawn))
 
 
 def _with_answers(

@@ -162,6 +162,8 @@ class Review:
 
     def open_problems(self, page: int, reading: Reading) -> list[Problem]:
         """A saved page's problems, less the doubts about values that the analyst has answered."""
+        if not reading.problems:
+            return []
         answers = self.drafts.get(page) or self._stored(page)
         if len(answers.records) != len(reading.texts):  # which row an answer is for is known only on the open page
             return reading.problems
@@ -211,7 +213,7 @@ class Review:
         return next((number for number, line in enumerate(self.lines) if line.row == row), None)
 
     def row_elements(self, line: Line) -> list[Node]:
-        """None for a row that is the whole page, or that the rules do not find."""
+        """A row that is the whole page has none, and nor has one that the rules do not find."""
         if line.row is None:
             return []
         return self.traced.scopes[line.row].members

@@ -56,8 +56,10 @@ class RunReport:
 
     @property
     def changes(self) -> str:
-        if not self.summary.succeeded:
+        if self.summary.quarantined:
             return "nothing shipped"
+        if not self.summary.succeeded:
+            return self.summary.reasons[0]
         return f"{self.summary.added:,} added, {self.summary.changed:,} changed, {self.summary.gone:,} gone"
 
     @property
