@@ -1,4 +1,4 @@
-"""What each kind of problem means to a review and to a run. No other file in app names a kind."""
+"""What each kind of problem means to a review and to a run."""
 
 from __future__ import annotations
 

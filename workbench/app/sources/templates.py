@@ -3,13 +3,15 @@
 from __future__ import annotations
 
 from importlib.resources import files
+from typing import get_args
 
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.reads import Read, Rows, Rule
 from workbench.runtime.rules.ruleset import Ruleset, Variant
-from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.schema import FieldType, Schema
 
 TEMPLATES = ("event", "holdings", "product", "article", "feed")
+FIELD_TYPES: tuple[str, ...] = get_args(FieldType)  # the first is the default
 # These read the page that runtime/documents/feeds.py makes of a feed.
 _FEED_READS = {
     "title": Read(css="h2"),

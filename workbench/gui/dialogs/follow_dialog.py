@@ -7,19 +7,15 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
+from workbench.app.sources.link_picking import LinkPicker
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.theme import field_colour
 from workbench.gui.viewer.page_view import Mark, PageView
 from workbench.gui.widgets import label, row, tool
-from workbench.learning.links import item_links, next_link
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.page import Page
-from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.reading import run_read
-from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Route
-from workbench.runtime.rules.scopes import Scope
 
 _KINDS = ("item", "next page")
 
@@ -27,10 +23,9 @@ _KINDS = ("item", "next page")
 class FollowDialog(Dialog):
     def __init__(self, parent: QWidget, page: Page, route: Route, collect: Callable[[Route], object]) -> None:
         super().__init__(parent, "Collect pages from a list")
-        self._tree = page.parse()
-        self._route = route
+        tree = page.parse()
+        self._links = LinkPicker(tree, route)
         self._collect = collect
-        self._reads: list[Read | None] = [None, None]
         self.view = PageView("List page")
         self.limit = QSpinBox(minimum=1, maximum=10_000, value=route.limit)
         self.found = label()
@@ -43,7 +38,7 @@ class FollowDialog(Dialog):
             "Up to ten pages are saved for review now. Each run follows the links again, for all of them.", "muted"
         )
         self.arrange(top, self.view, note, verb="Collect", action=self._finish)
-        self.view.show_page(page, self._tree)
+        self.view.show_page(page, tree)
         self.view.hide_overlays(True)
         self.view.picked.connect(self._picked)
         self.finished.connect(self.view.dispose)
@@ -58,29 +53,20 @@ class FollowDialog(Dialog):
 
     def _picked(self, node: Node) -> None:
         try:
-            self._reads[self._current] = (item_links, next_link)[self._current](self._tree, node)
+            if self._current == 0:
+                self._links.pick_item(node)
+            else:
+                self._links.pick_next_page(node)
         except WorkbenchError as error:
             self.complain(error)
             return
         self.error.hide()
         marks = []
-        addresses: list[set[str]] = [set(), set()]
-        for number, read in enumerate(self._reads):
-            if read:
-                hits = run_read(read, Scope(self._tree), link=True)
-                addresses[number] = {hit.text for hit in hits}
-                marks += [Mark(hit.nodes[0], "", field_colour(number), _KINDS[number]) for hit in hits[:300]]
+        for number, links in enumerate(self._links.elements()):
+            marks += [Mark(link, "", field_colour(number), _KINDS[number]) for link in links[:300]]
         self.view.mark(marks)
-        found = counted(len(addresses[0]), "item")
-        if addresses[1]:
-            found += ", and a next page"
-        self.found.setText(found)
+        self.found.setText(self._links.sentence)
         self._step(1)
 
     def _finish(self) -> None:
-        items, next_page = self._reads
-        if not (items or next_page):
-            raise WorkbenchError("Click a link on the page first.")
-        self._collect(
-            self._route.model_copy(update={"items": items, "next_page": next_page, "limit": self.limit.value()})
-        )
+        self._collect(self._links.route(self.limit.value()))

@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from typing import Any, get_args
+from typing import Any
 
 from pydantic import ValidationError
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QAbstractItemView, QComboBox, QSpinBox, QTableWidgetItem, QWidget
 
+from workbench.app.sources.templates import FIELD_TYPES
 from workbench.gui.widgets import Table, button, column, label, row
 from workbench.runtime.errors import WorkbenchError, causes
-from workbench.runtime.rules.schema import Field, FieldType, Schema
+from workbench.runtime.rules.schema import Field, Schema
 
 _FLAGS = {"many": "Many", "required": "Required", "key": "Key"}
 _TEXTS = {
@@ -78,8 +79,8 @@ class SchemaEditor(QWidget):
         name = QTableWidgetItem(field.get("name", ""))
         kind = QComboBox()
         name.setData(_FIELD, field)
-        kind.addItems(get_args(FieldType))
-        kind.setCurrentText(field.get("type", "text"))
+        kind.addItems(FIELD_TYPES)
+        kind.setCurrentText(field.get("type", FIELD_TYPES[0]))
         kind.setAccessibleName("Type")
         table.setItem(line, 0, name)
         table.setCellWidget(line, 1, kind)
