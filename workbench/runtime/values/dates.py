@@ -1,0 +1,83 @@
+"""The date type. A date never depends on the clock, only on the page's capture time."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import date
+
+from .completion import Written, dates_of, may_be_same, own_day, possible_days, written_day
+from .context import Context
+from .formats import Question, Unreadable
+from .moments import found_in, moments_in
+from .placeholders import is_placeholder
+from .temporal import TemporalType
+from .tokens import tokenised
+from .value_type import Cell, Column, Found, Parsed, Setting
+from .words import Kind
+
+_ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d", re.ASCII)
+_LONGEST_PLACEHOLDER = 60
+
+
+class DateType(TemporalType):
+    name = "date"
+    noun = "a date"
+
+    def find(self, text: str, setting: Setting) -> list[Found]:
+        return [found for days in moments_in(text, setting.language, True).days for found in found_in(days)]
+
+    def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
+        if all(_ISO.fullmatch(text) for text, _ in cells):
+            return [_from_iso(text) for text, _ in cells]
+        results: dict[int, Parsed | Unreadable] = {}
+        written: dict[int, tuple[Written, Context]] = {}
+        for at, (text, context) in enumerate(cells):
+            try:
+                written[at] = written_day(text, setting, context), context
+            except Unreadable as refusal:
+                results[at] = self._refusal(text, refusal)
+        results.update(zip(written, dates_of(list(written.values()), setting), strict=True))
+        return [results[at] for at in range(len(cells))]
+
+    def is_placeholder(self, text: str) -> bool:
+        return is_open_day(text)
+
+    def columns(self, name: str) -> list[Column]:
+        return [Column(name, from_iso=date.fromisoformat, mask="yyyy-mm-dd")]
+
+    def _may_match(self, text: str, other: str, setting: Setting, context: Context) -> bool:
+        return may_be_same_day(text, other, setting, context)
+
+    def _presumed(self, text: str) -> list[Question]:
+        return [Question.DATE_ORDER, Question.MISSING_YEAR]
+
+
+def _from_iso(text: str) -> Parsed | Unreadable:
+    try:
+        return Parsed(date.fromisoformat(text))
+    except ValueError:
+        return Unreadable("no calendar has that day")
+
+
+def is_open_day(text: str) -> bool:
+    """A placeholder, perhaps beside a month or a year: "December TBD"."""
+    if is_placeholder(text):
+        return True
+    if len(text) > _LONGEST_PLACEHOLDER:
+        return False
+    if not any(Kind.PLACEHOLDER in token.means for token in tokenised(text, None)):
+        return False
+    moments = moments_in(text, None, True)
+    rest = [token for token in moments.rest if Kind.MONTH not in token.means and token.digits != 4]
+    return not moments.days and is_placeholder(" ".join(token.raw for token in rest))
+
+
+def may_be_same_day(text: str, other: str, setting: Setting, context: Context) -> bool:
+    own = own_day(moments_in(text, setting.language, True))
+    theirs = possible_days(own_day(moments_in(other, setting.language, True)), setting)
+    first = own.days.parts[0]
+    if first.days_ahead is None and not any(day.day in (first.day, first.month, first.year) for day in theirs):
+        return False  # before the context is searched
+    ours = possible_days(written_day(text, setting, context), setting, context)
+    return any(may_be_same(mine, yours) for mine in ours for yours in theirs)

@@ -1,0 +1,114 @@
+"""The money type."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from typing import Any
+
+from .amount_grammar import Amount, one_currency
+from .cldr import conventions
+from .figures import scaled
+from .formats import Unreadable
+from .numeric import NumericType, Written
+from .value_type import Column, Parsed, Setting, Value
+from .vocabulary import SHARED_SIGNS
+
+_RAISED_CENTS = re.compile(r"(\D{1,4}\d[\d,.']{0,12}?) (\d\d)|(\d[\d,.']{0,12}?) (\d\d)( ?\D{1,4})")
+
+
+@dataclass(frozen=True)
+class Money:
+    amount: Decimal
+    upper: Decimal | None = None
+    currency: str | None = None
+
+    def matches(self, other: Money, tolerance: Decimal = Decimal(0)) -> bool:
+        """Currencies are compared only when both sides state one."""
+        ours, theirs = (SHARED_SIGNS.get(money.currency or "", {money.currency}) for money in (self, other))
+        if self.currency and other.currency and ours.isdisjoint(theirs):
+            return False
+        if self.upper is None or other.upper is None:
+            return self.upper is other.upper and abs(self.amount - other.amount) <= tolerance
+        return max(abs(self.amount - other.amount), abs(self.upper - other.upper)) <= tolerance
+
+    def __str__(self) -> str:
+        amounts = "-".join(f"{amount:f}" for amount in (self.amount, self.upper) if amount is not None)
+        if self.currency:
+            return f"{amounts} {self.currency}"
+        return amounts
+
+
+class MoneyType(NumericType):
+    name = "money"
+    noun = "an amount of money"
+
+    def equal(self, ours: Value, theirs: Value, tolerance: Decimal = Decimal(0)) -> bool:
+        if isinstance(ours, Money) and isinstance(theirs, Money):
+            return ours.matches(theirs, tolerance)
+        return ours == theirs
+
+    def amount(self, value: Value) -> Decimal | None:
+        if isinstance(value, Money):
+            return value.amount
+        return None
+
+    def columns(self, name: str) -> list[Column]:
+        """Three, so that the amount is a number."""
+        return [
+            Column(name, "amount", is_number=True),
+            Column(f"{name}_upper", "upper", is_number=True),
+            Column(f"{name}_currency", "currency"),
+        ]
+
+    def _written(self, value: Any) -> Any:
+        upper = None if value.upper is None else f"{value.upper:f}"
+        return {"amount": f"{value.amount:f}", "upper": upper, "currency": value.currency}
+
+    def _is_found(self, run: tuple[Amount, ...]) -> bool:
+        if any(amount.percent is not None for amount in run):
+            return False
+        return any(amount.currency or amount.is_minor or amount.is_free for amount in run)
+
+    def _own(self, text: str, setting: Setting) -> Written:
+        """In "$8 25" the 25 was raised. It may be cents or a footnote, so the value comes with a doubt."""
+        raised = _RAISED_CENTS.fullmatch(text) if " " in text else None
+        if raised is None:
+            return super()._own(text, setting)
+        written = super()._own(raised[1] or raised[3] + raised[5], setting)
+        whole = written.low
+        if not whole.currency or written.rest or written.high or re.search(r"[.,]\d\d?$", whole.figure):
+            return super()._own(text, setting)
+        return Written(replace(whole, lesser=[(raised[2] or raised[4], -2)]), doubt="raised cents")
+
+    def _with_unit(self, amount: Amount, whole: Amount) -> Amount:
+        if amount.currency or amount.is_minor:
+            return amount
+        return replace(amount, currency=whole.currency, is_minor=whole.is_minor)
+
+    def _usual_mark(self, written: Written, setting: Setting) -> str | None:
+        mark = super()._usual_mark(written, setting)
+        low = written.low
+        is_bare = not low.currency and not low.has_scale and conventions(setting.language).decimal_mark is None
+        if mark is None and is_bare and low.figure[-4:-3] == ",":
+            return "."  # an amount has no three decimals after a comma
+        return mark
+
+    def _parsed(self, written: Written, low: Decimal, high: Decimal | None) -> Parsed:
+        first = written.low
+        last = written.high or written.partner or first
+        if first.percent is not None or (written.high and last.percent is not None):
+            raise Unreadable("it is a percentage")
+        currency = one_currency(first.currency, last.currency)
+        if currency is None and first.currency:
+            if written.high:
+                raise Unreadable("it names more than one currency")
+            currency = first.currency
+        if first.is_free and any(token.is_unknown_word for token in written.rest):
+            raise Unreadable("it holds no number")
+        if first.is_minor or (last.is_minor and not first.currency):
+            low = scaled(low, -2)
+        if high is not None and last.is_minor:
+            high = scaled(high, -2)
+        return Parsed(Money(low, high, currency), written.words)

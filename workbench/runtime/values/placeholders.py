@@ -1,0 +1,25 @@
+"""Texts that stand where a value would, and say that there is none."""
+
+from __future__ import annotations
+
+import re
+from functools import lru_cache
+
+from .tokens import tokenised
+from .words import Kind, folded
+
+_SIGNS = re.compile(r"[$€£]? ?(?:-[- ]*|\.{2,}|…|\?+|--?[:/.]--?(?:[:/.]-+)?) ?[%€]?")
+_LONGEST = 40
+
+
+@lru_cache(maxsize=4096)
+def is_placeholder(text: str) -> bool:
+    if len(text) > _LONGEST or any(map(str.isdigit, text)):
+        return False
+    if _SIGNS.fullmatch(folded(text).strip()):
+        return True
+    words = [token for token in tokenised(text, None) if token.is_word]
+    said = [word for word in words if Kind.PLACEHOLDER in word.means]
+    return bool(said) and all(
+        word in said or Kind.WHEN_LABEL in word.means or Kind.AMOUNT_LABEL in word.means for word in words
+    )

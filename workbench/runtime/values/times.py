@@ -1,0 +1,133 @@
+"""The time type."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from datetime import time, timedelta, timezone, tzinfo
+from zoneinfo import ZoneInfo
+
+from .cldr import conventions
+from .clock_grammar import Clock
+from .context import NO_CONTEXT, Context
+from .formats import Ambiguous, Question, Unreadable
+from .moments import Moments, found_in, moments_in
+from .temporal import TemporalType
+from .tokens import LONGEST_VALUE, in_line
+from .value_type import Cell, Column, Found, Parsed, Setting, Value
+from .vocabulary import ZONES_BY_COUNTRY
+
+_REACH = 48  # characters beside a text that may belong to its range or list
+_MAYBE_ZONE = re.compile(r"\b[A-Z]{2,4}\b")
+_HOUR = re.compile(r"\d\d?")
+
+
+class TimeType(TemporalType):
+    name = "time"
+    noun = "a time"
+    wants_day = False
+
+    def find(self, text: str, setting: Setting) -> list[Found]:
+        runs = moments_in(text, setting.language, False).clocks
+        return [found for clocks in runs if clocks.parts[0].is_possible for found in found_in(clocks)]
+
+    def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
+        return [self._parsed(text, setting, context) for text, context in cells]
+
+    def _parsed(self, text: str, setting: Setting, context: Context) -> Parsed | Unreadable:
+        try:
+            clock, moments = written_clock(text, setting, context, wants_day=False)
+            zone = zone_of(clock, setting)
+        except Unreadable as refusal:
+            return self._refusal(text, refusal)
+        if isinstance(zone, ZoneInfo):
+            if setting.formats.time_zone is None:
+                return Ambiguous(Question.TIME_ZONE, f"the offset of {zone.key} depends on the day")
+            zone = None
+        return Parsed(time(clock.hour % 24, clock.minute, clock.second, tzinfo=zone), moments.words())
+
+    def show(self, value: Value) -> str:
+        if isinstance(value, time) and not value.second:
+            return value.isoformat("minutes")
+        return str(value)
+
+    def columns(self, name: str) -> list[Column]:
+        return [Column(name, from_iso=time.fromisoformat, mask="hh:mm")]
+
+    def _may_match(self, text: str, other: str, setting: Setting, context: Context) -> bool:
+        return may_be_same_time(text, other, setting, context, wants_day=False)
+
+    def could_be(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> bool:
+        if _HOUR.fullmatch(text) and text != given:
+            return self._matches(text, given, setting, context)
+        return super().could_be(text, given, setting, context)
+
+
+def written_clock(text: str, setting: Setting, context: Context, wants_day: bool) -> tuple[Clock, Moments]:
+    """A text's one time, or the start of its range, with what it shares with those beside it."""
+    if len(text) > LONGEST_VALUE:
+        raise Unreadable("it is too long")
+    moments = moments_in(text, setting.language, wants_day)
+    if not moments.clocks:
+        clock = None
+        if _HOUR.fullmatch(text):
+            clock = _in_its_line(text, Clock(0, len(text), int(text)), setting, context)
+        if clock is None:
+            raise Unreadable("it holds no time of day")
+        return _possible(clock), Moments()
+    [clocks, *others] = moments.clocks
+    if others or (len(clocks.parts) > 1 and not clocks.is_range):
+        raise Unreadable("it holds more than one time")
+    clock = clocks.parts[0]
+    if clock.zone is None or clock.may_be_after_noon:
+        clock = _in_its_line(text, clock, setting, context) or clock
+    return _possible(clock), moments
+
+
+def _possible(clock: Clock) -> Clock:
+    if not clock.is_possible:
+        raise Unreadable("no clock shows that time")
+    return clock
+
+
+def _in_its_line(text: str, own: Clock, setting: Setting, context: Context) -> Clock | None:
+    before, after = context.beside()
+    if not (before or after):
+        return None
+    if not (own.may_be_after_noon or text.isdecimal() or _MAYBE_ZONE.search(after, 0, _REACH)):
+        return None
+    line, start, _ = in_line(text, before, after, _REACH)
+    for clocks in moments_in(line, setting.language, False).clocks:
+        for part in clocks.parts:
+            is_here = part.start < start + own.end and start + own.start < part.end
+            if is_here and part.hour % 12 == own.hour % 12 and (part.minute == own.minute or text.isdecimal()):
+                return part
+    return None
+
+
+def zone_of(clock: Clock, setting: Setting) -> tzinfo | None:
+    """The zone that the text states. None also when the analyst's answer stands for it."""
+    zone = clock.zone
+    if isinstance(zone, str) and zone.islower():
+        word = zone
+        zone = ZONES_BY_COUNTRY.get((word, conventions(setting.language).country or ""))
+        if zone is None and setting.formats.time_zone is None:
+            raise Ambiguous(Question.TIME_ZONE, f"{word.upper()} does not say which time zone is meant")
+    if zone is None:
+        return None
+    if isinstance(zone, str):
+        return ZoneInfo(zone)
+    return timezone(timedelta(hours=zone))
+
+
+def may_be_same_time(text: str, other: str, setting: Setting, context: Context, wants_day: bool) -> bool:
+    theirs, _ = written_clock(other, setting, NO_CONTEXT, wants_day)
+    clocks = moments_in(text, setting.language, wants_day).clocks
+    if clocks and clocks[0].parts[0].hour % 12 != theirs.hour % 12:
+        return False  # before the context is searched
+    if not clocks and not (text.isdecimal() and int(text) % 12 == theirs.hour % 12):
+        return False
+    ours, _ = written_clock(text, setting, context, wants_day)
+    if isinstance(ours.zone, int | float) and isinstance(theirs.zone, int | float) and ours.zone != theirs.zone:
+        return False
+    return (ours.hour % 24, ours.minute, ours.second) == (theirs.hour % 24, theirs.minute, theirs.second)
