@@ -280,11 +280,11 @@ class _Reader:
         currency = currency_of(token)
         if currency is None or one_currency(amount.currency, currency) is None:
             return at
-        if after.digits == 2 and amount.currency is None and amount.figure.isdecimal() and not token.is_spaced:
-            if not after.is_spaced and not tokens[at + 2].touches(".", ","):
-                amount.lesser.append((after.key, -2))
-                amount.currency = currency
-                return at + 2
+        is_point = amount.currency is None and amount.figure.isdecimal() and not (token.is_spaced or after.is_spaced)
+        if is_point and after.digits == 2 and not tokens[at + 2].touches(".", ","):  # 12€50
+            amount.lesser.append((after.key, -2))
+            amount.currency = currency
+            return at + 2
         if after.digits and (not after.is_spaced or amount.currency) and token.is_spaced:
             return at  # it belongs to the next amount
         amount.currency = one_currency(amount.currency, currency)

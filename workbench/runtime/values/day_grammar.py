@@ -159,8 +159,7 @@ def _leading_weekdays(tokens: Tokens, at: int) -> frozenset[int] | None:
     after = _figures_or_names(tokens, _past_lead(tokens, at))  # "mar 2 mar" is a Tuesday in Italian
     if after is None or not after[0].names_a_day:
         return None
-    weekdays: frozenset[int] | None = lexicon.wide("en").meanings.get(word.key, {}).get(Kind.WEEKDAY)
-    return word.means.get(Kind.WEEKDAY, weekdays)  # type: ignore[no-any-return]
+    return _weekdays_of(word) or lexicon.wide("en").meanings.get(word.key, {}).get(Kind.WEEKDAY)
 
 
 def _past_lead(tokens: Tokens, weekday: int) -> int:
@@ -201,7 +200,7 @@ def _figures_or_names(tokens: Tokens, at: int) -> Step | None:
         day = Day(day=int(first.key[6:]), month=int(first.key[4:6]), year=int(first.key[:4]), is_doubtful=True)
         return day, at + 1
     if first.digits == 4:
-        return _year_first_figures(tokens, at) or _after_year(tokens, at + 1, first.number)
+        return _year_first_figures(tokens, at) or _after_year(tokens, at + 1, _year_of(first))
     if first.digits > 2:
         return None
     if tokens[at + 1].key in ("年", "년") and first.digits == 2:
@@ -218,7 +217,7 @@ def _year_first_figures(tokens: Tokens, at: int) -> Step | None:
     end = at + 5
     if separator.key == "." and tokens[end].touches("."):
         end += 1
-    return Day(day=day.number, month=month.number, year=year.number), end
+    return Day(day=day.number, month=month.number, year=_year_of(year)), end
 
 
 def _figures(tokens: Tokens, at: int) -> Step | None:
@@ -291,7 +290,9 @@ def _is_tight_figure(token: Token, most_digits: int) -> bool:
 
 
 def _past_month(tokens: Tokens, at: int) -> int:
-    if len(tokens[at].key) > 5 and not tokens[at + 2].digits:  # the full stop ends a sentence
+    if (
+        len(tokens[at].key) > 4 and tokens[at].key.isascii() and not tokens[at + 2].digits
+    ):  # the full stop ends a sentence
         return at + 1
     return past_word(tokens, at)
 
@@ -304,7 +305,8 @@ def _month_first(tokens: Tokens, start: int) -> Step | None:
         figure += 1
     number = tokens[figure]
     is_day = number.digits in (1, 2) and 1 <= number.number <= 31 and not is_marked_clock(tokens, figure)
-    if not is_day:
+    is_verb = tokens[start].raw == "may" and tokens[figure + 1].is_unknown_word
+    if is_verb or not is_day:
         year, end = _year_after(tokens, at, may_be_short=False)
         return Day(month=month, year=year), end
     end = figure + 1
@@ -344,6 +346,7 @@ def _year_after(tokens: Tokens, start: int, may_be_short: bool) -> tuple[int | N
         at += 1
     elif Kind.FILLER in tokens[at].means:
         at = past_word(tokens, at)
+        may_be_short = False  # "5 out of 10"
     figure, after = tokens[at], tokens[at + 1]
     if figure.digits == 4 and figure.key[0] in "12" and Kind.CURRENCY not in after.means.keys() - _dated(after):
         if after.key != "hrs":

@@ -37,10 +37,11 @@ class Lexicon:
 _DISPUTED_SCALES = ("mil",)  # a thousand in Spanish and Portuguese, a million in English and Czech
 
 
-@cache
-def signs() -> Lexicon:
+@lru_cache(maxsize=64)
+def signs(language: str) -> Lexicon:
     """Enough for a text without letters. It loads no locale."""
     lexicon = Lexicon()
+    lexicon.add(_listed(OWN_PAGES_ONLY.get(language, {})))
     lexicon.add(_listed(EVERY_LANGUAGE))
     return lexicon
 

@@ -42,7 +42,7 @@ class Moments:
         labels = [token for token in self.rest if not token.means.keys().isdisjoint(_LABELS)]
         if not labels:
             return False
-        spans = [span_of(run) for run in (*self.days, *self.clocks)] or [(0, 0)]
+        spans = [*map(span_of, self.days), *map(span_of, self.clocks)] or [(0, 0)]
         return labels[0].start < min(spans)[0] or labels[-1].start >= max(spans)[1]
 
 

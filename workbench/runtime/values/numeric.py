@@ -25,6 +25,7 @@ from .words import Kind
 _LABELS = (Kind.AMOUNT_LABEL, Kind.ENTRY)
 _OPEN_SIGNS = re.compile("[<>≤≥⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]")
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
+_BOUND = re.compile("[>~]")
 _TYPED = re.compile(r"-?\d+\.\d+")
 _REACH = 24  # characters beside a text that may hold its sign, its currency or the rest of its range
 _SAMPLED_ROWS = 3  # whose marks show whether a column has arrows at all
@@ -46,8 +47,16 @@ class Written:
     def words(self) -> str:
         words = [self.doubt, self.low.doubt]
         if self.rest:
-            words.append(unaccounted(self.rest, _LABELS))
+            words.append(unaccounted(self._rest_but_ware(), _LABELS))
         return " ".join(filter(None, words))
+
+    def _rest_but_ware(self) -> tuple[Token, ...]:
+        """A name such as "T-shirt" or "M&Ms" after a price says what is sold. It is no scale and no condition."""
+        letter, name = self.rest[0], self.rest[-1]
+        is_compound = len(self.rest) in (2, 3) and len(letter.raw) == 1 and letter.raw.isupper() and name.is_word
+        if is_compound and self.low.currency and letter.start > self.low.start and name.start == letter.end + 1:
+            return ()
+        return self.rest
 
 
 @dataclass(frozen=True, slots=True)
@@ -141,12 +150,11 @@ class NumericType(ValueType):
         if written.low.has_scale:
             return None
         wanted = {abs(self.amount(value) or Decimal(0)) for value in self._typed(given, setting)} - {Decimal(0)}
-        for parsed in self._possible(written, replace(setting, scale=0)):
-            figure = abs(self.amount(parsed.value or "") or Decimal(0))
-            if figure in wanted:
-                return None
-        for parsed in self._possible(written, replace(setting, scale=0)):
-            figure = abs(self.amount(parsed.value or "") or Decimal(0))
+        readings = self._possible(written, replace(setting, scale=0))
+        figures = [abs(self.amount(parsed.value or "") or Decimal(0)) for parsed in readings]
+        if not wanted.isdisjoint(figures):
+            return None
+        for figure in figures:
             for power in _SCALES:
                 if scaled(figure, power) in wanted:
                     return power
@@ -209,9 +217,9 @@ class NumericType(ValueType):
             raise Unreadable("it holds more than one number")
         run = amounts.runs[0]
         written = Written(run[0], run[1] if len(run) == 2 else None, amounts.rest)
-        if not amounts.rest and text[0] != ">":
+        if not amounts.rest and text[0] not in ">~":
             return written
-        if ">" in text[: run[0].start] or any(_OPEN_SIGNS.match(token.raw) for token in amounts.rest):
+        if _BOUND.search(text, 0, run[0].start) or any(_OPEN_SIGNS.match(token.raw) for token in amounts.rest):
             raise Unreadable("a raised digit, a bound or another sign leaves its meaning open")
         if any(token.touches("t") and token.start == run[-1].end for token in amounts.rest) or " T€" in text:
             raise Unreadable("its T may mean thousands or trillions")

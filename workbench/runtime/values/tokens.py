@@ -53,7 +53,7 @@ def tokenised(text: str, language: str | None) -> Tokens:
     plain = folded(text)
     atoms = _atoms(plain)
     if not _LETTER.search(plain):
-        return _phrases(atoms, plain, lexicon.signs())
+        return _phrases(atoms, plain, lexicon.signs((language or "").partition("-")[0].lower()))
     name = locale_name(language)
     tokens = _phrases(atoms, plain, lexicon.near(name))
     if any(token.is_unknown_word for token in tokens):
@@ -101,10 +101,7 @@ def _longest_phrase(atoms: list[Token], start: int, words: Lexicon) -> tuple[str
         atom, before = atoms[at], atoms[at - 1]
         if atom.touches(".") and before.is_word:
             continue
-        is_by_sign = not (atom.is_word or atom.digits) or not (before.is_word or before.digits or before.key == ".")
-        if is_by_sign and atom.is_spaced and not (before.raw + atom.raw).strip("$").isupper():
-            break  # "a $25 fee" is not in Australian dollars
-        if is_by_sign and atom.is_spaced and min(len(before.raw + atom.raw), 3) < 3:
+        if atom.is_spaced and not _may_stand_apart(before, atom):
             break
         key = f"{key} {atom.key}"
         if key in words.meanings:
@@ -112,6 +109,14 @@ def _longest_phrase(atoms: list[Token], start: int, words: Lexicon) -> tuple[str
         if key not in words.openings:
             break
     return best
+
+
+def _may_stand_apart(before: Token, atom: Token) -> bool:
+    """Words may, and "US $". But "a $25 fee" is not in Australian dollars."""
+    if (before.is_word or before.digits or before.key == ".") and (atom.is_word or atom.digits):
+        return True
+    letters = (before.raw + atom.raw).strip("$")
+    return len(letters) > 1 and letters.isupper()
 
 
 def skip(tokens: Tokens, at: int, *keys: str) -> int:

@@ -125,10 +125,16 @@ class ValueType(ABC):
     def settled(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> Setting | None:
         """The setting under which a text is the given value: this one, or one with open questions answered."""
         wanted = self._typed(given, setting)
+        fitting = []
         for value, answered in self._meanings(text, setting, context, given):
             if any(self.equal(value, other) for other in wanted):
-                return answered
-        return None
+                fitting.append((_assumed(answered.formats), value, answered))
+        if not fitting:
+            return None
+        least, value, answered = min(fitting, key=lambda found: found[0])
+        if any(assumed == least and other != value for assumed, other, _ in fitting):
+            return None  # the given text is as open as the page's
+        return answered
 
     def scale_between(self, text: str, given: str, setting: Setting) -> int | None:
         """The power of ten by which a typed amount differs from the page's figure."""
@@ -188,6 +194,11 @@ class ValueType(ABC):
     def _presumed(self, text: str) -> list[Question]:
         """The questions that `parse` settles unasked, and that an analyst's answer may settle otherwise."""
         return []
+
+
+def _assumed(formats: Formats) -> tuple[bool, int]:
+    """A fixed year goes stale, so it is the last thing to assume."""
+    return isinstance(formats.missing_year, int), sum(getattr(formats, question) is not None for question in Question)
 
 
 def _answers(question: Question, setting: Setting, given: str) -> list[str | int]:
