@@ -8,9 +8,9 @@ from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.extraction import Result, extract
-from workbench.runtime.rules.numbers import Money
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.values.money import Money
 
 __all__ = [
     "Anchor",

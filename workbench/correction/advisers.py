@@ -8,7 +8,8 @@ from typing import Protocol
 
 from workbench.correction.diagnosis import Mismatch
 from workbench.learning.examples import Study
-from workbench.runtime.rules.reads import Read, Rows
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 

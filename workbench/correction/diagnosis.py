@@ -7,13 +7,12 @@ from enum import StrEnum
 
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import closest_element, is_on_page
-from workbench.learning.marking import Difference, Marked
-from workbench.runtime.documents.document import joined_url
+from workbench.learning.marking import Difference, Flaw, Marked
+from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.scopes import Scope
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.texts import Text, as_list
 
 _SEARCHED = 25  # a page's further mismatches are diagnosed without searching it
 
@@ -21,6 +20,8 @@ _SEARCHED = 25  # a page's further mismatches are diagnosed without searching it
 class Diagnosis(StrEnum):
     SHOULD_BE_EMPTY = "should_be_empty"
     VALUE_NOT_ON_PAGE = "value_not_on_page"
+    NOT_OF_TYPE = "not_of_type"
+    OTHER_MEANING = "other_meaning"
     OVER_SCOPED = "over_scoped"
     UNDER_SCOPED = "under_scoped"
     FIELD_COLLISION = "field_collision"
@@ -45,6 +46,14 @@ _EXPLAINED = {
     Diagnosis.VALUE_NOT_ON_PAGE: (
         "The expected value is not on the saved page.",
         "Check the spelling, or pick the value on the page. If a script adds it, save the page after it has loaded.",
+    ),
+    Diagnosis.NOT_OF_TYPE: (
+        "The answer is not a value of the field's type.",
+        "Give the whole value, such as a date with its day, or make this a text field.",
+    ),
+    Diagnosis.OTHER_MEANING: (
+        "The right text is read, but as another value.",
+        "Check the answer, and how the source's numbers and dates are set.",
     ),
     Diagnosis.OVER_SCOPED: ("Too much text: the rule took a container.", "Pick the value itself, or select its text."),
     Diagnosis.UNDER_SCOPED: ("Too little text: the rule took only a part.", "Pick the element that holds all of it."),
@@ -84,49 +93,67 @@ class Mismatch:
 
 
 def diagnose(rules: Ruleset, marked: Marked) -> list[Mismatch]:
-    study, texts = marked.study, marked.traced.result.texts
-    content = [f.name for f in rules.schema.fields if not f.is_link] or [f.name for f in rules.schema.fields]
-    other_layout = bool(rules.variants) and not any(record[name] for record in texts for name in content)
+    study, other_layout = marked.study, _is_other_layout(rules, marked)
     mismatches = []
     for number, difference in enumerate(marked.differences):
-        lesson = Lesson(difference.field, Scope(study.tree), study.setting(rules.formats), as_list(difference.expected))
-        searched = [] if difference.misplaced or number >= _SEARCHED else lesson.expected
+        lesson = Lesson.on_page(difference.field, study, rules.formats, as_list(difference.expected))
+        searched = lesson.expected if difference.flaw is Flaw.TEXT and number < _SEARCHED else []
         absent = next((value for value in searched if not is_on_page(lesson, value)), None)
-        near = closest_element(lesson, absent) if absent and not difference.field.is_link else None
-        record = {} if difference.row is None else texts[difference.row]
-        links = [
-            text
-            for f in rules.schema.fields
-            if f.is_link and f != difference.field
-            for text in as_list(record.get(f.name))
-        ]
-        mismatches.append(
-            Mismatch(
-                study.page,
-                difference.field.name,
-                difference.extracted,
-                difference.expected,
-                _diagnosis(difference, absent is not None, links, study.tree.base_url),
-                difference.record,
-                other_layout,
-                None if near is None else study.tree.text(near),
-            )
+        mismatch = Mismatch(
+            page=study.page,
+            field=difference.field.name,
+            extracted=difference.extracted,
+            expected=difference.expected,
+            diagnosis=_diagnosis(marked, difference, absent is not None),
+            row=difference.record,
+            other_layout=other_layout,
+            closest=_closest_text(lesson, absent),
         )
+        mismatches.append(mismatch)
     return mismatches
 
 
-def _diagnosis(difference: Difference, absent: bool, other_links: list[str], base_url: str) -> Diagnosis:
+def _is_other_layout(rules: Ruleset, marked: Marked) -> bool:
+    """Any page has links, so they do not count."""
+    fields = rules.schema.read_fields
+    content = [field for field in fields if not field.is_link] or fields
+    found = any(entry.cells[field.id].hits for entry in marked.traced.entries for field in content)
+    return bool(rules.variants) and not found
+
+
+def _closest_text(lesson: Lesson, absent: str | None) -> str | None:
+    if absent is None or lesson.field.is_link:
+        return None
+    near = closest_element(lesson, absent)
+    return None if near is None else lesson.scope.document.text(near)
+
+
+def _diagnosis(marked: Marked, difference: Difference, absent: bool) -> Diagnosis:
     """The first that fits."""
     extracted, expected = as_list(difference.extracted), as_list(difference.expected)
     found, wanted = text_key(" ".join(extracted)), text_key(" ".join(expected))
+    if difference.flaw is Flaw.TYPE:
+        return Diagnosis.NOT_OF_TYPE
+    if difference.flaw is Flaw.MEANING:
+        return Diagnosis.OTHER_MEANING
     if found and not wanted:
         return Diagnosis.SHOULD_BE_EMPTY
     if absent:
         return Diagnosis.VALUE_NOT_ON_PAGE
-    if found and found != wanted and all(text_key(text) in found for text in expected):
+    if not found:
+        return Diagnosis.SELECTOR_MATCHED_NOTHING
+    if found != wanted and all(text_key(text) in found for text in expected):
         return Diagnosis.OVER_SCOPED
-    if found and found != wanted and all(text_key(text) in wanted for text in extracted):
+    if found != wanted and all(text_key(text) in wanted for text in extracted):
         return Diagnosis.UNDER_SCOPED
-    if any(joined_url(base_url, text) in other_links for text in extracted):
+    if _reads_other_link(marked, difference):
         return Diagnosis.FIELD_COLLISION if difference.field.is_link else Diagnosis.EXTRACTED_IS_URL
-    return Diagnosis.UNRELATED_CONTENT if found else Diagnosis.SELECTOR_MATCHED_NOTHING
+    return Diagnosis.UNRELATED_CONTENT
+
+
+def _reads_other_link(marked: Marked, difference: Difference) -> bool:
+    if difference.row is None:
+        return False
+    cells = marked.traced.entries[difference.row].cells.values()
+    links = [text for cell in cells if cell.field.is_link and cell.field != difference.field for text in cell.texts]
+    return any(joined_url(marked.study.document.base_url, text) in links for text in as_list(difference.extracted))

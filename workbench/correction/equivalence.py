@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from workbench.correction.advisers import Call, Judge
-from workbench.correction.diagnosis import Mismatch
-from workbench.runtime.rules.cuts import KINDS
-from workbench.runtime.rules.formats import Unreadable
-from workbench.runtime.rules.numbers import Money, read_money
+from workbench.correction.diagnosis import Diagnosis, Mismatch
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.values.formats import Unreadable
+from workbench.runtime.values.money import Money
+from workbench.runtime.values.types import TYPES
+from workbench.runtime.values.value_type import Setting
 
 _JUDGED = 20  # pairs in one correction
 
@@ -27,16 +29,17 @@ class Equivalent:
 def equivalents(
     rules: Ruleset, mismatches: Sequence[Mismatch], judge: Judge | None
 ) -> tuple[list[Equivalent], list[Call]]:
-    found, calls = [], list[Call]()
+    found: list[Equivalent] = []
+    calls: list[Call] = []
     for mismatch in mismatches[:_JUDGED]:
         field, expected = rules.schema.field(mismatch.field), mismatch.expected
-        texts = [text for text in (mismatch.extracted, mismatch.closest) if isinstance(text, str) and text != expected]
-        for text in dict.fromkeys(texts) if isinstance(expected, str) and expected.strip() else ():
-            assert isinstance(expected, str)
-            if field.type == "money" and _holds_amounts(text, expected, rules.formats.decimal_mark):
+        if not isinstance(expected, str) or not expected.strip():
+            continue
+        for text in _texts_to_judge(mismatch):
+            if _holds_amounts(field, text, expected, Setting(rules.formats)):
                 found.append(Equivalent(mismatch, text, "the amounts"))
                 break
-            if field.type == "text" and judge:
+            if judge and field.value_type.is_text:
                 judgement = judge.judge(field, expected, text)
                 calls += judgement.calls
                 if judgement.equivalent:
@@ -45,16 +48,26 @@ def equivalents(
     return found, calls
 
 
-def _holds_amounts(text: str, listed: str, mark: str | None) -> bool:
+def _texts_to_judge(mismatch: Mismatch) -> list[str]:
+    if mismatch.diagnosis is Diagnosis.OTHER_MEANING:
+        return []
+    texts = dict.fromkeys(text for text in (mismatch.extracted, mismatch.closest) if isinstance(text, str))
+    return [text for text in texts if text != mismatch.expected]
+
+
+def _holds_amounts(field: Field, text: str, listed: str, setting: Setting) -> bool:
+    """Whether a text has each of the listed amounts of money."""
     try:
-        ours, theirs = _amounts(text, mark), _amounts(listed, mark)
+        ours, theirs = _amounts(field, text, setting), _amounts(field, listed, setting)
     except Unreadable:
         return False
     return bool(theirs) and all(any(amount.matches(other) for other in ours) for amount in theirs)
 
 
-def _amounts(text: str, mark: str | None) -> list[Money]:
-    found = [read_money(part, mark) for part in KINDS["money"].findall(text) or KINDS["number"].findall(text)]
-    return [
-        Money(end, None, money.currency) for money in found for end in (money.amount, money.upper) if end is not None
-    ]
+def _amounts(field: Field, text: str, setting: Setting) -> list[Money]:
+    amounts = []
+    for found in field.value_type.find(text, setting) or TYPES["number"].find(text, setting):
+        money = field.value_type.parse(text[found.start : found.end], setting).value
+        if isinstance(money, Money):
+            amounts += [Money(end, None, money.currency) for end in (money.amount, money.upper) if end is not None]
+    return amounts

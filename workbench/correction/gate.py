@@ -7,10 +7,8 @@ from collections.abc import Sequence
 from workbench.correction.diagnosis import Mismatch, diagnose
 from workbench.learning.examples import Example, Study
 from workbench.learning.marking import mark
-from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.problems import Basis, Problem
 from workbench.runtime.rules.ruleset import Ruleset
-
-CONSTRAINTS = ("required", "pattern", "minimum", "above", "maximum", "key", "min_rows", "sum")
 
 
 def mismatches_in(rules: Ruleset, studies: Sequence[Study]) -> list[Mismatch]:
@@ -24,5 +22,6 @@ def broken_answers(rules: Ruleset, examples: Sequence[Example]) -> list[Mismatch
 
 def conflicts_in(rules: Ruleset, studies: Sequence[Study]) -> list[Problem]:
     """The schema's constraints that a confirmed value breaks, one problem for each."""
-    problems = (p for study in studies for p in mark(rules, study).confirmed_problems() if p.kind in CONSTRAINTS)
-    return list({(problem.field, problem.kind): problem for problem in problems}.values())
+    problems = [problem for study in studies for problem in mark(rules, study).confirmed_problems()]
+    broken = {(problem.field, problem.kind): problem for problem in problems if problem.kind.basis is Basis.SCHEMA}
+    return list(broken.values())

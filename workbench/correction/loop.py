@@ -14,7 +14,7 @@ from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import spread
 from workbench.learning.learner import Learner
-from workbench.learning.reads.fields import Search
+from workbench.learning.search import Search
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import Cancelled, WorkbenchError
@@ -73,7 +73,8 @@ def correct(
     """
     if not examples:
         raise WorkbenchError("There is nothing to learn from. Give the values of at least one page.")
-    check, studies = checker(cancel), []
+    check = checker(cancel)
+    studies = []
     for example in examples:
         check()
         example.check(schema)
@@ -83,10 +84,12 @@ def correct(
     others = {page: Study.of(page) for page in saved}
     learner = Learner(studies, [others[page] for page in spread(saved, _RANKED_ON)], Search(check))
     rules = rules.with_schema(schema) if rules else Ruleset(schema=schema)
-    mismatches, attempts = mismatches_in(rules, studies), list[Attempt]()
+    mismatches = mismatches_in(rules, studies)
+    attempts: list[Attempt] = []
     if not mismatches:
         settled = learner.mend(rules)  # no read changes: it only stops doubting what is now confirmed
-        rules = rules if mismatches_in(settled, studies) else settled
+        if not mismatches_in(settled, studies):
+            rules = settled
     while mismatches and len(attempts) < MAX_ATTEMPTS:
         attempt = Attempt(len(attempts) + 1, mismatches)
         progress(attempt)
@@ -99,7 +102,7 @@ def correct(
             break
     if mismatches:
         found, calls = equivalents(rules, mismatches, judge)
-        attempts[-1:] = [replace(last, calls=last.calls + calls) for last in attempts[-1:]]
+        attempts[-1] = replace(attempts[-1], calls=attempts[-1].calls + calls)
         check()
         return Outcome(None, attempts, mismatches, equivalents=found)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
@@ -129,5 +132,6 @@ def _attempt(attempt: Attempt, start: Ruleset, learner: Learner, proposer: Propo
             advised = replace(learner, search=search).mend(rules)
             left = mismatches_in(advised, learner.studies)
             if len(left) < len(remaining):
-                rules, remaining, attempt = advised, left, replace(attempt, by_model=True)
+                rules, remaining = advised, left
+                attempt = replace(attempt, by_model=True)
     return rules, replace(attempt, remaining=remaining, changes=changes(start, rules), finished=True)

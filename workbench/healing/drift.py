@@ -5,17 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.healing.known_good import compare, out_of_scale, snapshots_of
+from workbench.healing.known_good import compare, out_of_scale
+from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import SAME_LAYOUT, fingerprint, likeness
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import is_on_page
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced
-from workbench.runtime.rules.records import familiarity
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.scopes import Scope
-from workbench.runtime.rules.values import as_list
 
 RECOGNISED = 0.85  # of a variant's landmarks
 _COLLAPSE = 4  # a listing with less than this part of its confirmed rows has lost some
@@ -25,30 +23,36 @@ def hidden_drift(
     rules: Ruleset, known_good: Sequence[Example], study: Study, traced: Traced, familiar: Sequence[Page] = ()
 ) -> str | None:
     """Drift with no problem: layout and values have both changed, a value is unread, or a listing is out of scale."""
-    snapshots = snapshots_of(rules.schema, study.page, known_good)[:1]
-    if not snapshots or (not (snapshots[0].page.url or snapshots[0].page.name) and len(known_good) > 1):
+    snapshot = next(iter(snapshots_in(rules.schema, known_good).of(study.page)), None)
+    if snapshot is None or (not (snapshot.page.url or snapshot.page.name) and len(known_good) > 1):
         return None
-    then = Study(replace(snapshots[0], page=study.page), study.tree)
-    if not then.example.complete or not compare(rules, traced.result, then).faults:
+    then = Study(replace(snapshot, page=study.page), study.document)
+    if not snapshot.complete or not compare(rules, traced, then).faults:
         return None
-    landmarks = rules.variant(traced.result.variant).landmarks
-    layouts = map(fingerprint, (*familiar, *(example.page for example in known_good)))
-    alike = any(likeness(fingerprint(study.page), layout) >= SAME_LAYOUT for layout in layouts)
-    if not alike and familiarity(study.tree, landmarks) < RECOGNISED:
+    if _is_new_layout(rules, study, traced, [*familiar, *(example.page for example in known_good)]):
         return "The layout has changed, and so have the values"
-    for f in rules.schema.fields if then.example.records else ():
-        confirmed = as_list(then.example.records[0].get(f.name))[:1]
-        lesson = Lesson(f, Scope(study.tree), study.setting(rules.formats), confirmed)
-        if confirmed and not any(texts[f.name] for texts in traced.result.texts) and is_on_page(lesson, confirmed[0]):
-            return f"{f.name} is empty, though its confirmed value is still on the page"
-    if (study.page.url, study.page.name) != (snapshots[0].page.url, snapshots[0].page.name):
+    if unread := _unread_field(rules, then, traced):
+        return f"{unread} is empty, though its confirmed value is still on the page"
+    if (study.page.url, study.page.name) != (snapshot.page.url, snapshot.page.name):
         return None  # another list of the same site may well be shorter, or count in other units
-    if len(traced.result.texts) * _COLLAPSE < len(then.example.records):
+    if len(traced.entries) * _COLLAPSE < len(snapshot.records):
         return "There are far fewer rows than were confirmed"
-    return out_of_scale(rules, traced.result, snapshots) if rules.schema.is_listing else None
+    return out_of_scale(rules, traced.result, [snapshot]) if len(snapshot.records) > 1 else None
 
 
-def leans_on_witnesses(rules: Ruleset, traced: Traced) -> bool:
-    """Whether a value was found only by a witness. It is right today, with one safeguard less."""
-    known = rules.variant(traced.result.variant).fields
-    return any(cell.read and cell.read not in known[id].reads for cells in traced.cells for id, cell in cells.items())
+def _is_new_layout(rules: Ruleset, study: Study, traced: Traced, known: Sequence[Page]) -> bool:
+    if any(likeness(fingerprint(study.page), fingerprint(page)) >= SAME_LAYOUT for page in known):
+        return False
+    return rules.variant(traced.result.variant).familiarity(study.document) < RECOGNISED
+
+
+def _unread_field(rules: Ruleset, then: Study, traced: Traced) -> str | None:
+    if not then.example.records:
+        return None
+    for field in rules.schema.read_fields:
+        confirmed = then.answer(0, field)
+        if not confirmed or any(entry.cells[field.id].hits for entry in traced.entries):
+            continue
+        if is_on_page(Lesson.on_page(field, then, rules.formats), confirmed[0]):
+            return field.name
+    return None

@@ -1,40 +1,28 @@
-"""Find a page's confirmed snapshot, and compare a reading with it."""
+"""Compare a reading of a page with what was confirmed for it."""
 
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
+from itertools import chain
 
 from workbench.learning.examples import Example, Study
-from workbench.learning.reads.ranking import text_identity
-from workbench.runtime.documents.page import Page
-from workbench.runtime.rules.extraction import Result
+from workbench.runtime.documents.text import quoted
+from workbench.runtime.rules.cells import Cell, Entry
+from workbench.runtime.rules.extraction import Result, Traced
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.schema import NUMERIC_TYPES, Field, Schema
-from workbench.runtime.rules.values import Setting, Text, amount_of, as_list, equal_values, meanings, same_cell
-from workbench.runtime.rules.weighing import quoted
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.texts import Text, as_list, same_cell
+from workbench.runtime.values.formats import Unreadable
+from workbench.runtime.values.types import Value
+from workbench.runtime.values.value_type import Setting
 
 Record = Mapping[str, Text]
 
 _SUM_DRIFT = Decimal("0.05")  # of a column's total, however wide each cell's tolerance
 _MAGNITUDE = 1000
-
-
-def snapshots_of(schema: Schema, page: Page, known_good: Sequence[Example]) -> list[Example]:
-    """The newest confirmed snapshot of this page: by its URL, or else by its file name.
-
-    With neither to go by, any snapshot may be the one. So it may for a listing, whose every row must then match.
-    """
-    stamped = [(e.page.captured_at.timestamp() if e.page.captured_at else 0, n, e) for n, e in enumerate(known_good)]
-    newest_first = [example for _, _, example in sorted(stamped, key=lambda entry: entry[:2], reverse=True)]
-    same_url = [e for e in newest_first if page.url and e.page.url == page.url]
-    unsure = [e for e in newest_first if not (page.url and e.page.url) or schema.is_listing]
-    same_name = [e for e in same_url or unsure if page.name and e.page.name == page.name]
-    if same_name and not (schema.is_listing and same_url):
-        return same_name[:1]
-    return same_url[:1] or [e for e in unsure if not (page.name and e.page.name) or schema.is_listing]
 
 
 @dataclass(frozen=True)
@@ -45,64 +33,135 @@ class Comparison:
     faults: list[str]
 
 
-def compare(rules: Ruleset, result: Result, study: Study) -> Comparison:
-    """Match records by key, or as whole rows where there is no key."""
-    schema, setting, wanted = rules.schema, study.setting(rules.formats), study.example.records
-    fields = [f for f in schema.fields if any(f.name in record for record in wanted)]
-    pairs: list[tuple[Record, Record]]
-    if not schema.is_listing:
-        pairs, missing, extra = list(zip(result.texts, wanted, strict=True)), 0, 0
-    else:
-        exact = schema.key_fields or [f for f in fields if not f.tolerance and all(f.name in r for r in wanted)]
-        free: dict[object, list[Record]] = defaultdict(list)
-        for texts in reversed(result.texts):
-            free[_identity(exact, texts, setting)].append(texts)
-        pairs = [(twins.pop(), record) for record in wanted if (twins := free[_identity(exact, record, setting)])]
-        missing, extra = len(wanted) - len(pairs), len(result.texts) - len(pairs)
-    faults = [f"{missing} of {len(wanted)} confirmed records are missing"] * bool(missing)
-    faults += [f"{extra} records are extra"] * bool(extra)
+def compare(rules: Ruleset, traced: Traced, study: Study) -> Comparison:
+    wanted, setting = study.example.records, study.setting(rules.formats)
+    fields = [field for field in rules.schema.read_fields if any(field.name in record for record in wanted)]
+    pairs = _paired(rules.schema, fields, traced.entries, wanted, setting)
+    faults = []
+    if missing := len(wanted) - len(pairs):
+        faults.append(f"{missing} of {len(wanted)} confirmed records are missing")
+    if extra := len(traced.entries) - len(pairs):
+        faults.append(f"{extra} records are extra")
     reproduced = []
-    for f in fields:
-        wrong = [
-            (a[f.name], b[f.name]) for a, b in pairs if f.name in b and not _close(f, a[f.name], b[f.name], setting)
-        ]
-        if wrong:
-            found, confirmed = (quoted(as_list(t)) if t else "nothing" for t in wrong[0])
-            faults.append(f"{f.name} reads {found}, where {confirmed} was confirmed")
+    for field in fields:
+        if fault := next(_other_values(field, pairs), None):
+            faults.append(fault)
         elif pairs and not missing:
-            reproduced.append(f.name)
-    for f in (f for f in fields if f.tolerance and schema.is_listing and not faults):
-        ours, theirs = (sum(_amounts(f, records, setting), Decimal(0)) for records in (result.texts, wanted))
-        if abs(ours - theirs) > _SUM_DRIFT * abs(theirs):
-            faults.append(f"{f.name} adds up to {ours}, where {theirs} was confirmed")
+            reproduced.append(field.name)
+    if len(wanted) > 1 and not faults:
+        faults += _other_sums(fields, traced.result, wanted, setting)
     return Comparison(reproduced, faults)
+
+
+def _paired(
+    schema: Schema, fields: list[Field], entries: list[Entry], wanted: Sequence[Record], setting: Setting
+) -> list[tuple[Entry, Record]]:
+    """By key, or as whole rows where there is no key. A page that is one record is that record."""
+    if entries and entries[0].scope.is_page:
+        return list(zip(entries, wanted, strict=True))
+    exact = [field for field in fields if not field.tolerance and all(field.name in record for record in wanted)]
+    exact = schema.key_fields or exact
+    free: dict[object, list[Entry]] = defaultdict(list)
+    for entry in reversed(entries):
+        free[tuple(_identity(field, _typed_out(entry.cells[field.id]), setting) for field in exact)].append(entry)
+    by_text: dict[object, list[Entry]] = defaultdict(list)
+    for entry in reversed(entries):
+        by_text[tuple(_identity(field, entry.cells[field.id].texts, setting) for field in exact)].append(entry)
+    pairs, taken = [], set()
+    for record in wanted:
+        key = tuple(_identity(field, as_list(record.get(field.name)), setting) for field in exact)
+        for twins in (by_text[key], free[key]):
+            while twins and twins[-1].scope in taken:
+                twins.pop()
+            if twins:
+                taken.add(twins[-1].scope)
+                pairs.append((twins.pop(), record))
+                break
+    return pairs
+
+
+def _typed_out(cell: Cell) -> list[str]:
+    """Its values as an analyst would type them: complete, and to scale."""
+    if not cell.field.is_typed or not cell.values:
+        return cell.texts
+    kind = cell.field.value_type
+    return [kind.write(value) if kind.is_temporal else str(value) for value in cell.values]
+
+
+def _identity(field: Field, texts: list[str], setting: Setting) -> frozenset[str]:
+    kind = field.value_type
+    return frozenset(kind.identity(text, setting) for text in texts if not kind.is_placeholder(text))
+
+
+def _other_values(field: Field, pairs: list[tuple[Entry, Record]]) -> Iterator[str]:
+    for entry, record in pairs:
+        cell = entry.cells[field.id]
+        confirmed = [text for text in as_list(record.get(field.name)) if not field.value_type.is_placeholder(text)]
+        if field.name in record and not _is_close(cell, confirmed):
+            yield f"{field.name} reads {_quoted(cell.texts)}, where {_quoted(confirmed)} was confirmed"
+
+
+def _quoted(texts: list[str]) -> str:
+    return quoted(texts) if texts else "nothing"
+
+
+def _is_close(cell: Cell, confirmed: list[str]) -> bool:
+    field = cell.field
+    if same_cell(field, cell.texts, confirmed, cell.setting, cell.context):
+        return True
+    if not field.tolerance or len(cell.values) != 1 or len(confirmed) != 1:
+        return False
+    return any(
+        field.value_type.equal(cell.values[0], value, field.tolerance)
+        for value in _values(field, confirmed, cell.setting)
+    )
+
+
+def _other_sums(fields: list[Field], result: Result, wanted: Sequence[Record], setting: Setting) -> Iterator[str]:
+    for field in fields:
+        if field.tolerance:
+            ours = sum(_read_amounts(field, result), Decimal(0))
+            theirs = sum(_confirmed_amounts(field, wanted, setting), Decimal(0))
+            if abs(ours - theirs) > _SUM_DRIFT * abs(theirs):
+                yield f"{field.name} adds up to {ours}, where {theirs} was confirmed"
 
 
 def out_of_scale(rules: Ruleset, result: Result, known_good: Sequence[Example]) -> str | None:
     """A number far beyond every confirmed one."""
-    setting = Setting(rules.formats)
-    for f in (f for f in rules.schema.fields if f.type in NUMERIC_TYPES):
-        known = [abs(amount) for example in known_good for amount in _amounts(f, example.records, setting) if amount]
-        for amount in [abs(found) for found in _amounts(f, result.texts, setting) if found] if known else ():
-            if not min(known) / _MAGNITUDE <= amount <= max(known) * _MAGNITUDE:
-                return f"{f.name} reads {amount}, far from the confirmed values"
+    records = [record for example in known_good for record in example.records]
+    for field in rules.schema.read_fields:
+        known = [abs(amount) for amount in _confirmed_amounts(field, records, Setting(rules.formats)) if amount]
+        if not known:
+            continue
+        scale = 10 ** abs(rules.variant(result.variant).rule(field.id).scale)  # a confirmed text may lack it
+        least, most = min(known) / _MAGNITUDE / scale, max(known) * _MAGNITUDE * scale
+        for amount in filter(None, _read_amounts(field, result)):
+            if not least <= abs(amount) <= most:
+                return f"{field.name} reads {abs(amount)}, far from the confirmed values"
     return None
 
 
-def _identity(fields: Sequence[Field], record: Record, setting: Setting) -> object:
-    return tuple(frozenset(text_identity(f, text, setting) for text in as_list(record.get(f.name))) for f in fields)
+def _values(field: Field, texts: list[str], setting: Setting) -> Iterator[Value]:
+    for text in texts:
+        try:
+            value = field.value_type.parse(text, setting).value
+        except Unreadable:
+            continue
+        if value is not None:
+            yield value
 
 
-def _amounts(field: Field, records: Sequence[Record], setting: Setting) -> list[Decimal]:
-    texts = (text for record in records for text in as_list(record.get(field.name)))
-    found = (next((amount_of(value) for value, _ in meanings(field, text, setting)), None) for text in texts)
-    return [amount for amount in found if amount is not None]
+def _amounts(field: Field, values: Iterable[Value]) -> list[Decimal]:
+    return [amount for amount in map(field.value_type.amount, values) if amount is not None]
 
 
-def _close(field: Field, found: Text, confirmed: Text, setting: Setting) -> bool:
-    if same_cell(field, found, confirmed, setting):
-        return True
-    if not (field.tolerance and isinstance(found, str) and isinstance(confirmed, str)):
-        return False
-    ours, theirs = ([value for value, _ in meanings(field, text, setting)] for text in (found, confirmed))
-    return len(ours) == len(theirs) == 1 and equal_values(ours[0], theirs[0], field.tolerance)
+def _confirmed_amounts(field: Field, records: Sequence[Record], setting: Setting) -> list[Decimal]:
+    if not field.value_type.is_numeric:
+        return []
+    texts = [text for record in records for text in as_list(record.get(field.name))]
+    return _amounts(field, _values(field, texts, setting))
+
+
+def _read_amounts(field: Field, result: Result) -> list[Decimal]:
+    cells = [record[field.name] for record in result.records if record[field.name] is not None]
+    return _amounts(field, chain.from_iterable(cells) if field.many else cells)

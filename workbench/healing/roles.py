@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 from urllib.parse import urlsplit
 
@@ -12,150 +14,213 @@ from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import closest_element
 from workbench.learning.locate.index import Index
-from workbench.learning.locate.places import Finder
+from workbench.learning.locate.spots import Finder
 from workbench.learning.reads.names import is_teaser, names_of, words_of
-from workbench.learning.reads.ranking import Trial, text_identity
-from workbench.learning.weights import FIELD_NAME
-from workbench.runtime.checks.surroundings import MARGIN_TAGS, METADATA_TAGS, is_struck
-from workbench.runtime.documents.document import Node, Tree, joined_url
-from workbench.runtime.documents.text import squeezed, text_key
-from workbench.runtime.rules.cuts import KINDS
+from workbench.learning.weights import MEANINGFUL_ATTRIBUTE
+from workbench.runtime.checks.places import is_struck
+from workbench.runtime.documents.addresses import joined_url
+from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
+from workbench.runtime.documents.outline import MARGIN_TAGS
+from workbench.runtime.documents.text import has_digits, squeezed, text_key
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import Traced
-from workbench.runtime.rules.reading import taken
-from workbench.runtime.rules.reads import Rule
-from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.reads import Parts, Read
+from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Field
-from workbench.runtime.rules.scopes import Scope
-from workbench.runtime.rules.values import is_readable
-from workbench.runtime.rules.weighing import Finding
+from workbench.runtime.rules.steps import Between, Find
 
 _REWORDED = 80  # how alike a shown text must be to pass for a new wording of the value
-_NEAR = 4
+_NEAR = 3  # levels
+_BESIDE_ARTICLE = {"aside", "footer"}
 
 
-def lost_role(rules: Ruleset, old: Study, new: Study, traced: Traced) -> str | None:
+def lost_role(rules: Ruleset, old: Study, traced: Traced) -> str | None:
     """Why a repair that reproduces the values is no repair all the same."""
-    if not traced.cells:
-        return None
-    for field in rules.schema.fields:
-        finding = traced.cells[0][field.id]
-        lesson = Lesson(field, traced.scopes[0], new.setting(rules.formats), finding.texts[:1])
-        if finding.hits and (reason := _lost(field, finding, lesson, old, rules)):
-            return f"{field.name} {reason}"
+    for entry in traced.entries[:1]:
+        for cell in entry.cells.values():
+            if not cell.hits:
+                continue
+            for reason in _Role(cell, old, rules).losses():
+                if reason:
+                    return f"{cell.field.name} {reason}"
     return None
 
 
-def _lost(field: Field, finding: Finding, lesson: Lesson, old: Study, rules: Ruleset) -> str | None:
-    tree, node, value = lesson.scope.tree, finding.node, finding.texts[0]
-    before = Finder(Lesson(field, Scope(old.tree), old.setting(rules.formats), [value])).elements(value)[:20]
-    marks = _marks(tree, node, field) - ({"aside", "footer"} if _named_alone(field, tree, node) else set())
-    # A value that was a mere mention before, such as a name in a copyright line, has no part to lose.
-    mention = not any(squeezed(old.tree.text(other)) == squeezed(value) for other in before) and field.type == "text"
-    if marks and not mention and not any(marks <= _marks(old.tree, other, field) for other in before):
-        return "now stands only beside the record, hidden or struck out"
-    if rules.schema.is_listing or field.is_link:
-        return None
-    was_shown = any(old.tree.tag(other) not in METADATA_TAGS for other in before)
-    if field.type != "text":
-        return _displaced(field, finding, lesson, old, was_shown)
-    if _headlines(old.tree, value) and (_headlines(tree, value) is False or _links_away(tree, node)):
-        return "was the page's heading, and the page is now about something else"
-    read = finding.read
-    if read and read.cut and not read.json and not any(_was_cut(old.tree, other, value) for other in before[:3]):
-        whole = taken(read, tree, node)
-        labelled = squeezed(whole).endswith(squeezed(value)) and not any(map(str.isdigit, read.cut.after or "0"))
-        if not labelled and not read.cut.find and read.cut.before not in ("\n", "|"):
-            return f"is now only a part of a longer text, “{whole[:80]}”"
-    if was_shown and tree.tag(node) in METADATA_TAGS and not Finder(lesson).stretches(value, limit=1):
-        near = closest_element(lesson, value)
-        if near is not None and fuzz.ratio(text_key(tree.text(near)), text_key(value)) >= _REWORDED:
-            return f"survives only in metadata, and the page now shows “{tree.text(near)[:80]}”"
-    return None
-
-
-def _displaced(field: Field, finding: Finding, lesson: Lesson, old: Study, was_shown: bool) -> str | None:
-    """A number or a date is easily found by chance. It must still be shown, and no new one may stand in its place."""
-    tree, index, value = lesson.scope.tree, Index.of(lesson.scope.tree), finding.texts[0]
-    shown = [place.node for place in Finder(lesson).places(value) if place.shown]
-    if was_shown and not shown:
-        return "survives only in metadata"
-    confirmed, money = str(old.example.records[0].get(field.name)), KINDS["money"]
-    if (
-        field.type == "money"
-        and money.search(confirmed)
-        and shown
-        and not any(money.search(tree.text(tree.parent(n))) for n in shown)
-    ):
-        return "has lost its currency, and may be another number"
-    pattern = KINDS["date" if field.type == "datetime" else field.type]
-    known = {
-        text_identity(field, text, lesson.setting)
-        for text in pattern.findall(old.tree.text(old.tree.select("html")[0]))
-    }
-    known.add(text_identity(field, value, lesson.setting))
-    for node in shown[:1] if tree.tag(finding.node) in METADATA_TAGS else [finding.node]:
-        reach = max(index.span(holder)[1] for holder in islice(tree.lineage(node), _NEAR - 1))
-        for holder in (holder for holder in index.text_holders() if index.span(holder)[1] <= reach):
-            new = [
-                text
-                for text in pattern.findall(tree.text(holder))
-                if text_identity(field, text, lesson.setting) not in known
-            ]
-            if new and is_readable(field, new[0], lesson.setting) and not _marks(tree, holder, field):
-                return f"may now be “{new[0]}”, which the page did not have"
-    return None
-
-
-def _links_away(tree: Tree, node: Node) -> bool:
-    links = [holder for holder in (*tree.lineage(node), *tree.inside(node, "a")) if tree.tag(holder) == "a"]
-    targets = {
-        urlsplit(joined_url(tree.base_url, tree.attributes(link).get("href", ""))).path.strip("/") for link in links
-    }
-    return _headlines(tree, tree.text(node)) is not True and bool(targets - {urlsplit(tree.base_url).path.strip("/")})
-
-
-def no_bolder(old_rules: Mapping[str, Rule], trial: Trial) -> bool:
+def no_bolder(old: Variant, field: Field, read: Read) -> bool:
     """Any value can be pieced together, so a repair joins parts or leaves its row only if the old rule did."""
-    old = old_rules.get(next(iter(trial.right)).field.id, Rule()).reads
-    read = trial.read
-    return (not read.outside or any(r.outside for r in old)) and (not read.parts or any(r.parts for r in old))
+    before = old.rule(field.id).reads
+    leaves_row = old.rows is not None and not read.place.is_own
+    if leaves_row and all(other.place.is_own for other in before):
+        return False
+    return not isinstance(read.place, Parts) or any(isinstance(other.place, Parts) for other in before)
 
 
-def _named_alone(field: Field, tree: Tree, node: Node) -> bool:
+@dataclass
+class _Role:
+    cell: Cell
+    old: Study
+    rules: Ruleset
+
+    def losses(self) -> Iterator[str | None]:
+        yield self._set_aside()
+        if not self.cell.scope.is_page or self.cell.field.is_link:
+            return
+        if self.cell.field.is_typed:
+            yield self._displaced()
+        else:
+            yield from (self._dethroned(), self._swallowed(), self._reworded())
+
+    @property
+    def _value(self) -> str:
+        return self.cell.texts[0]
+
+    @property
+    def _lesson(self) -> Lesson:
+        return Lesson(self.cell.field, self.cell.scope, self.cell.setting, [self._value])
+
+    @cached_property
+    def _before(self) -> list[Node]:
+        """Where the value stood on the old page."""
+        return Finder(Lesson.on_page(self.cell.field, self.old, self.rules.formats)).elements(self._value)[:20]
+
+    @property
+    def _was_shown(self) -> bool:
+        return any(self.old.document.tag(node) not in METADATA_TAGS for node in self._before)
+
+    def _set_aside(self) -> str | None:
+        field, document, then = self.cell.field, self.cell.document, self.old.document
+        marks = _marks(document, self.cell.node, field)
+        if marks & _BESIDE_ARTICLE and _named_alone(field, document, self.cell.node):
+            marks -= _BESIDE_ARTICLE
+        if not marks:
+            return None
+        # A value that was a mere mention before, such as a name in a copyright line, has no part to lose.
+        stood_alone = any(squeezed(then.text(node)) == squeezed(self._value) for node in self._before)
+        if field.value_type.is_text and not stood_alone:
+            return None
+        if any(marks <= _marks(then, node, field) for node in self._before):
+            return None
+        return "now stands only beside the record, hidden or struck out"
+
+    def _dethroned(self) -> str | None:
+        document = self.cell.document
+        if not _headlines(self.old.document, self._value):
+            return None
+        if _headlines(document, self._value) is False or _links_away(document, self.cell.node):
+            return "was the page's heading, and the page is now about something else"
+        return None
+
+    def _swallowed(self) -> str | None:
+        read, hit, then = self.cell.read, self.cell.hits[0], self.old.document
+        if read is None or not read.cuts or read.json_path or any(isinstance(step, Find) for step in read.steps):
+            return None
+        if any(_was_cut(then, node, self._value) for node in self._before[:3]):
+            return None
+        markers = next((step for step in read.steps if isinstance(step, Between)), Between())
+        labelled = markers.after and not has_digits(markers.after) and not hit.after.strip()
+        if labelled or markers.before in ("\n", "|"):
+            return None
+        return f"is now only a part of a longer text, “{(hit.before + hit.text + hit.after)[:80]}”"
+
+    def _reworded(self) -> str | None:
+        document, lesson = self.cell.document, self._lesson
+        if document.tag(self.cell.node) not in METADATA_TAGS or not self._was_shown:
+            return None
+        near = None if Finder(lesson).stretches(self._value, limit=1) else closest_element(lesson, self._value)
+        if near is not None and fuzz.ratio(text_key(document.text(near)), text_key(self._value)) >= _REWORDED:
+            return f"survives only in metadata, and the page now shows “{document.text(near)[:80]}”"
+        return None
+
+    def _displaced(self) -> str | None:
+        """A number or a date is easily found by chance. It must still be shown, with no new one in its place."""
+        document = self.cell.document
+        shown = [spot.node for spot in Finder(self._lesson).spots(self._value) if spot.shown]
+        if self._was_shown and not shown:
+            return "survives only in metadata"
+        confirmed = str(self.old.example.records[0].get(self.cell.field.name))
+        if (
+            shown
+            and self._found_in(confirmed)
+            and not any(self._found_in(document.text(document.parent(n))) for n in shown)
+        ):
+            return "has lost its unit, and may be another number"
+        nodes = shown[:1] if document.tag(self.cell.node) in METADATA_TAGS else [self.cell.node]
+        for node in nodes:
+            if rival := next(self._new_values_up_to(node), None):
+                return f"may now be “{rival}”, which the page did not have"
+        return None
+
+    def _found_in(self, text: str) -> list[str]:
+        return [text[found.start : found.end] for found in self.cell.field.value_type.find(text, self.cell.setting)]
+
+    def _new_values_up_to(self, node: Node) -> Iterator[str]:
+        """Values of the type that the old page lacked, from the top of the page to the end of this one's block."""
+        document, then, lesson = self.cell.document, self.old.document, self._lesson
+        index = document.aid(Index)
+        known = set(map(lesson.identity, [self._value, *self._found_in(then.lines(then.root))]))
+        reach = max(index.span(holder)[1] for holder in islice(document.lineage(node), _NEAR))
+        for holder in index.text_holders():
+            if index.span(holder)[1] > reach:
+                continue
+            new = [text for text in self._found_in(document.text(holder)) if lesson.identity(text) not in known]
+            if (
+                new
+                and lesson.field.value_type.fits(new[0], lesson.setting)
+                and not _marks(document, holder, lesson.field)
+            ):
+                yield new[0]
+
+
+def _links_away(document: Document, node: Node) -> bool:
+    if _headlines(document, document.text(node)):
+        return False
+    own = urlsplit(document.base_url).path.strip("/")
+    for link in (*document.lineage(node), *document.inside(node, "a")):
+        address = joined_url(document.base_url, document.attributes(link).get("href", ""))
+        if document.tag(link) == "a" and urlsplit(address).path.strip("/") != own:
+            return True
+    return False
+
+
+def _named_alone(field: Field, document: Document, node: Node) -> bool:
     """Whether the page calls this element by the field's name, as it may a byline in the margin, and no other."""
-    hints = words_of(field.name)
-    near = (
-        css
-        for holder in islice(tree.lineage(node), 3)
-        for cost, css in names_of(tree, holder, hints)[:1]
-        if cost < FIELD_NAME
-    )
-    return field.type == "text" and any(len({tree.text(twin) for twin in tree.select(css)}) == 1 for css in near)
+    if not field.value_type.is_text:
+        return False
+    for holder in islice(document.lineage(node), _NEAR):
+        cost, css = names_of(document, holder, words_of(field.name))[0]
+        if cost < MEANINGFUL_ATTRIBUTE and len(set(map(document.text, document.select(css)))) == 1:
+            return True
+    return False
 
 
-def _marks(tree: Tree, node: Node, field: Field) -> set[str]:
+def _marks(document: Document, node: Node, field: Field) -> set[str]:
     """What sets an element apart from the record. An aside within the page's own article does not."""
-    if tree.tag(node) in METADATA_TAGS:
+    if document.tag(node) in METADATA_TAGS:
         return set()
-    marks, index = set[str](), Index.of(tree)
-    for holder in tree.lineage(node):
-        if tree.tag(holder) in ("body", "main") or tree.inside(holder, "h1, main"):
-            if any(tree.tag(outer) == "article" for outer in tree.lineage(holder)) and field.type == "text":
-                marks -= {"aside", "footer"}
+    is_text = field.value_type.is_text
+    marks: set[str] = set()
+    for holder in document.lineage(node):
+        if document.tag(holder) in ("body", "main") or document.inside(holder, "h1, main"):
+            if is_text and "article" in map(document.tag, document.lineage(holder)):
+                marks -= _BESIDE_ARTICLE
             break
-        marks |= {tree.tag(holder)} & {*MARGIN_TAGS}
-        marks |= {"teaser"} if is_teaser(tree, holder) else set()
-    if field.type != "text":
-        marks |= {"struck"} if is_struck(tree, node) else set()
-        marks |= {"hidden"} if index.span(node)[0] > index.shown_length else set()
-    return marks | ({"struck"} if any(tree.tag(holder) in ("del", "s") for holder in tree.lineage(node)) else set())
+        if document.tag(holder) in MARGIN_TAGS:
+            marks.add(document.tag(holder))
+        if is_teaser(document, holder):
+            marks.add("teaser")
+    if not is_text and not document.aid(Index).is_shown(node):
+        marks.add("hidden")
+    struck_by_tag = any(document.tag(holder) in ("del", "s") for holder in document.lineage(node))
+    if struck_by_tag or (not is_text and is_struck(document, node)):
+        marks.add("struck")
+    return marks
 
 
-def _headlines(tree: Tree, value: str) -> bool | None:
+def _headlines(document: Document, value: str) -> bool | None:
     """Whether a main heading is this text. None if the page has none."""
-    headings = [squeezed(text).casefold() for node in tree.select("h1") if (text := tree.text(node))]
+    headings = [squeezed(text).casefold() for text in map(document.text, document.select("h1")) if text]
     return squeezed(value).casefold() in headings if headings else None
 
 
-def _was_cut(tree: Tree, node: Node, value: str) -> bool:
-    return tree.tag(node) not in METADATA_TAGS and squeezed(tree.text(node)) != squeezed(value)
+def _was_cut(document: Document, node: Node, value: str) -> bool:
+    return document.tag(node) not in METADATA_TAGS and squeezed(document.text(node)) != squeezed(value)

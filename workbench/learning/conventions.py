@@ -2,66 +2,62 @@
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 
-from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol
-
-from workbench.learning.examples import Study
-from workbench.learning.marking import Marked
+from workbench.learning.marking import Marked, is_among_values
 from workbench.runtime.documents.text import text_key
-from workbench.runtime.rules.cuts import KINDS
-from workbench.runtime.rules.dates import order_shown
-from workbench.runtime.rules.formats import Formats
-from workbench.runtime.rules.numbers import marks_shown
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.schema import NUMERIC_TYPES
-from workbench.runtime.rules.values import as_list, formats_making_equal
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.values.formats import Formats
 
 
 def learned_formats(rules: Ruleset, readings: Sequence[Marked]) -> Formats:
     """Fill in what is unset, where all the evidence points one way."""
-    formats = rules.formats
+    formats, fields = rules.formats, [field for field in rules.schema.read_fields if field.is_typed]
     for marked in readings:
         for record, row in marked.pairs.items():
-            for field in (field for field in rules.schema.fields if field.type != "text" and not field.is_link):
-                found = as_list(marked.traced.result.texts[row][field.name])
-                for ours, given in zip(
-                    found, as_list(marked.study.example.records[record].get(field.name)), strict=False
-                ):
-                    if text_key(ours) != text_key(given):
-                        formats = formats_making_equal(field, ours, given, marked.study.setting(formats)) or formats
-    numbers, dates = (list(_texts(rules, readings, types)) for types in (NUMERIC_TYPES, ("date", "datetime")))
-    marks = {mark for text in numbers for mark in marks_shown(text)}
-    if numbers and not marks and formats.decimal_mark is None:
-        dotted = any(re.search(r"\d\.\d{3}", text) for text in numbers)
-        marks = {mark for marked in readings for mark in _marks_on(marked.study, dotted)}
-    evidence = {"decimal_mark": marks, "date_order": {order for text in dates for order in order_shown(text)}}
-    settled = {name: found.pop() for name, found in evidence.items() if len(found) == 1 and not getattr(formats, name)}
-    return formats.model_copy(update=settled)
+            for field in fields:
+                cell = marked.traced.entries[row].cells[field.id]
+                formats = _from_answer(formats, cell, marked.study.answer(record, field) or [])
+    shown: dict[str, set[str]] = defaultdict(set)
+    for field in fields:
+        for question, answer in _shown(field, readings, formats).items():
+            shown[question].add(answer)
+    open_ones = {name: answers for name, answers in shown.items() if getattr(formats, name) is None}
+    return formats.model_copy(update={name: answers.pop() for name, answers in open_ones.items() if len(answers) == 1})
 
 
-def _texts(rules: Ruleset, readings: Sequence[Marked], types: tuple[str, ...]) -> Iterator[str]:
-    names = [field.name for field in rules.schema.fields if field.type in types]
-    return (
-        text for m in readings for texts in m.traced.result.texts for name in names for text in as_list(texts[name])
-    )
+def _from_answer(formats: Formats, cell: Cell, answers: list[str]) -> Formats:
+    """What makes the page's text the value that the analyst typed."""
+    kind = cell.field.value_type
+    for number, (text, answer) in enumerate(zip(cell.texts, answers, strict=False)):
+        if text_key(text) == text_key(answer):
+            continue
+        setting = replace(cell.setting, formats=formats)
+        settled = kind.settled(text, answer, setting, cell.context(number))
+        if settled and is_among_values(answer, cell):  # its column gave the year, and will give the next one
+            settled = replace(
+                settled, formats=settled.formats.model_copy(update={"missing_year": formats.missing_year})
+            )
+        if settled:
+            formats = settled.formats
+    return formats
 
 
-def _marks_on(study: Study, dotted: bool) -> set[str]:
-    """The decimal marks of a page's other amounts and percentages, or else that of its language.
+def _shown(field: Field, readings: Sequence[Marked], formats: Formats) -> dict[str, str]:
+    cells = [entry.cells[field.id] for marked in readings for entry in marked.traced.entries]
+    texts = [text for cell in cells if cell.read and cell.read.is_shown for text in cell.texts]
+    if not texts:
+        return {}
+    setting = readings[0].study.setting(formats)
+    shown = field.value_type.formats_shown(texts, partial(_text_of_pages, readings), setting)
+    return {str(question): answer for question, answer in shown.items()}
 
-    Many sites declare English by default, so that does not settle what a point before three digits means.
-    """
-    tree = study.tree
-    text = tree.text(tree.select("html")[0])
-    marks = {
-        mark for kind in ("money", "percent") for found in KINDS[kind].findall(text) for mark in marks_shown(found)
-    }
-    if not marks:
-        with suppress(ValueError, UnknownLocaleError):
-            language = tree.attributes(tree.select("html")[0]).get("lang", "").replace("_", "-")
-            return {get_decimal_symbol(Locale.parse(language, sep="-"))} & ({","} if dotted else {".", ","})
-    return marks
+
+def _text_of_pages(readings: Sequence[Marked]) -> str:
+    documents = [marked.study.document for marked in readings[:3]]
+    return "\n".join(document.lines(document.root) for document in documents)

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
-from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.formats import Formats
-from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.values import Setting, Text, as_list
+from workbench.runtime.rules.extraction import setting_of
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.texts import Text, as_list
+from workbench.runtime.values.formats import Formats
+from workbench.runtime.values.value_type import Setting
 
 _ANCHOR_TEXT = 80
 
@@ -23,20 +26,27 @@ class Anchor:
     text: str = ""
 
     @staticmethod
-    def at(tree: Tree, node: Node) -> Anchor:
-        line = list(tree.lineage(node))[:-1]
-        path = [sum(not isinstance(item, str) for item in tree.siblings(step, backwards=True)) for step in line]
-        return Anchor(tuple(reversed(path)), tree.text(node)[:_ANCHOR_TEXT])
+    def at(document: Document, node: Node) -> Anchor:
+        path = []
+        for step in list(document.lineage(node))[:-1]:
+            path.append(sum(not isinstance(item, str) for item in document.siblings(step, backwards=True)))
+        return Anchor(tuple(reversed(path)), document.text(node)[:_ANCHOR_TEXT])
 
-    def find(self, tree: Tree) -> Node | None:
+    def find(self, document: Document) -> Node | None:
         """The element, unless the page no longer has that text there."""
-        node = tree.select("html")[0]
+        node = self._at_path(document)
+        if node is None and unfold_json(document):
+            node = self._at_path(document)
+        return node if node is not None and document.text(node).startswith(self.text) else None
+
+    def _at_path(self, document: Document) -> Node | None:
+        node = document.root
         for place in self.path:
-            children = tree.children(node)
+            children = document.children(node)
             if not 0 <= place < len(children):
                 return None
             node = children[place]
-        return node if tree.text(node).startswith(self.text) else None
+        return node
 
 
 @dataclass(frozen=True)
@@ -52,18 +62,23 @@ class Example:
 
     def check(self, schema: Schema) -> None:
         """Refuse answers that do not fit the schema."""
-        title, fields = self.page.title, {f.name: f for f in schema.fields}
+        title = self.page.title
         if not schema.is_listing and len(self.records) != 1:
             raise WorkbenchError(f"{title} has {len(self.records)} records, but a detail page has exactly one.")
-        for name, value in (item for record in self.records for item in record.items()):
-            if name not in fields:
-                raise WorkbenchError(f"{title} has an answer for {name!r}. The fields are {', '.join(fields)}.")
-            if value is not None and not all(
-                isinstance(v, str) for v in (value if isinstance(value, list) else [value])
-            ):
-                raise WorkbenchError(f"The answer for {name} on {title} must be text, or None when it is not there.")
-            if len(as_list(value)) > 1 and not fields[name].many:
-                raise WorkbenchError(f"{title} has several answers for {name}, which takes one value.")
+        fields = {field.name: field for field in schema.fields}
+        for record in self.records:
+            for name, value in record.items():
+                if name not in fields:
+                    raise WorkbenchError(f"{title} has an answer for {name!r}. The fields are {', '.join(fields)}.")
+                _check_answer(fields[name], value, title)
+
+
+def _check_answer(field: Field, value: object, title: str) -> None:
+    items: list[Any] = value if isinstance(value, list) else [value]
+    if value is not None and not all(isinstance(item, str) for item in items):
+        raise WorkbenchError(f"The answer for {field.name} on {title} must be text, or None when it is not there.")
+    if value is not None and len(as_list(items)) > 1 and not field.many:
+        raise WorkbenchError(f"{title} has several answers for {field.name}, which takes one value.")
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,11 +86,12 @@ class Study:
     """An example with its page parsed. A saved page that nobody has confirmed has no records."""
 
     example: Example
-    tree: Tree
+    document: Document
 
     @staticmethod
     def of(example: Example | Page) -> Study:
-        example = Example(example, [], complete=False) if isinstance(example, Page) else example
+        if isinstance(example, Page):
+            example = Example(example, [], complete=False)
         return Study(example, example.page.parse())
 
     @property
@@ -83,15 +99,23 @@ class Study:
         return self.example.page
 
     def setting(self, formats: Formats) -> Setting:
-        return Setting(formats, self.tree.base_url, self.page.captured_at)
+        return setting_of(formats, self.page, self.document)
+
+    def answer(self, record: int, field: Field) -> list[str] | None:
+        """None for no opinion. A placeholder such as "n/a" says that there is no value."""
+        given = self.example.records[record]
+        if field.name not in given or field.fixed is not None:
+            return None
+        return [text for text in as_list(given[field.name]) if not field.value_type.is_placeholder(text)]
 
     def anchor(self, record: int, name: str) -> Node | None:
         anchor = self.example.anchors.get((record, name))
-        return anchor.find(self.tree) if anchor else None
+        return anchor.find(self.document) if anchor else None
 
     def row_anchor(self, record: int) -> Node | None:
         anchor = self.example.rows.get(record)
-        return anchor.find(self.tree) if anchor else None
+        return anchor.find(self.document) if anchor else None
 
     def rejected(self) -> list[Node]:
-        return [node for anchor in self.example.rejected if (node := anchor.find(self.tree)) is not None]
+        found = (anchor.find(self.document) for anchor in self.example.rejected)
+        return [node for node in found if node is not None]

@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Sequence
+from functools import lru_cache
 from itertools import chain, islice, zip_longest
 from weakref import WeakKeyDictionary
 
 from workbench.learning.examples import Study
 from workbench.learning.reads.names import generated, tag_name
-from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Variant
 
@@ -26,14 +27,20 @@ _known: WeakKeyDictionary[Page, Fingerprint] = WeakKeyDictionary()
 
 def fingerprint(page: Page) -> Fingerprint:
     """The names and nestings that a page uses, as selectors. Reading the markup is quicker than parsing it."""
-    if (known := _known.get(page)) is None:
+    if page not in _known:
         text = page.text()
         features = {f"{outer} > {inner}" for outer, inner in set(_NESTED.findall(text)) if inner != "tr"}
         for tag, attribute, names in set(_NAMED.findall(text)):
-            lasting = (name for name in names.split() if _PLAIN.fullmatch(name) and not generated(name))
-            features.update(tag + ".#"[attribute == "id"] + name for name in lasting if tag not in ("body", "html"))
-        known = _known[page] = frozenset(feature for feature in features if "tbody" not in feature)
-    return known
+            if tag not in ("body", "html"):
+                features.update(_named(tag, attribute, names))
+        _known[page] = frozenset(feature for feature in features if "tbody" not in feature)
+    return _known[page]
+
+
+@lru_cache(maxsize=16384)
+def _named(tag: str, attribute: str, names: str) -> list[str]:
+    sign = "#" if attribute == "id" else "."
+    return [tag + sign + name for name in names.split() if _PLAIN.fullmatch(name) and not generated(name)]
 
 
 def likeness(ours: Fingerprint, theirs: Fingerprint) -> float:
@@ -62,19 +69,25 @@ def spread(pages: Sequence[Page], count: int) -> list[Page]:
     return [pages[position] for position in sorted(turns[:count])]
 
 
-def _tag_path(tree: Tree, node: Node) -> str:
-    tags = [tag_name(tree, holder) for holder in islice(tree.lineage(node), _LANDMARKS)]
+def _tag_path(document: Document, node: Node) -> str:
+    tags = [tag_name(document, holder) for holder in islice(document.lineage(node), _LANDMARKS)]
     return " > ".join(reversed(tags)).replace(" > tbody > ", " ").removeprefix("tbody > ")
+
+
+def _used_selectors(variant: Variant) -> list[str]:
+    used = [variant.rows.css] if variant.rows else []
+    for rule in variant.fields.values():
+        if rule.reads:
+            used += rule.reads[0].selectors()[:1]
+    return [css for css in used if "json-" not in css][: _LANDMARKS // 2]
 
 
 def with_landmarks(variant: Variant, own: Sequence[Study], foreign: Sequence[Study]) -> Variant:
     """Recognise a layout by its own selectors, and by what its pages have and other layouts' pages lack."""
     shared = frozenset.intersection(*(fingerprint(study.page) for study in own))
     elsewhere = Counter(feature for study in foreign for feature in fingerprint(study.page) & shared)
-    used = [variant.rows.css] if variant.rows else []
-    used += [css for rule in variant.fields.values() for read in rule.reads[:1] for css in read.selectors()[:1]]
-    used = used[: _LANDMARKS // 2]
-    used += [_tag_path(own[0].tree, node) for css in used[:2] for node in own[0].tree.select(css)[:1]]
+    used, document = _used_selectors(variant), own[0].document
+    used += [_tag_path(document, node) for css in used[:2] for node in document.select(css)[:1]]
     by_rarity = sorted(shared, key=lambda feature: (elsewhere[feature], ">" in feature, feature[::-1]))
-    present = (css for css in dict.fromkeys([*used, *by_rarity]) if all(s.tree.select(css) for s in own))
+    present = (css for css in dict.fromkeys([*used, *by_rarity]) if all(study.document.select(css) for study in own))
     return variant.model_copy(update={"landmarks": tuple(islice(present, _LANDMARKS))})

@@ -9,17 +9,14 @@ from dataclasses import dataclass, field
 from workbench.learning.conventions import learned_formats
 from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, with_landmarks
-from workbench.learning.lessons import Lesson
 from workbench.learning.marking import Marked, mark
-from workbench.learning.reads.fields import FieldLearner, Search
+from workbench.learning.reads.records import Seat, learn_fields
 from workbench.learning.rows.listings import ListingLearner
-from workbench.runtime.rules.extraction import variant_index
+from workbench.learning.search import Search
+from workbench.runtime.checks.problems import Basis
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.ruleset import Ruleset, Variant
-from workbench.runtime.rules.scopes import Scope
-from workbench.runtime.rules.values import as_list
-
-LEARNED_DOUBTS = ("witness", "unusual", "several", "empty", "rows")  # raised by what was learned, not by the schema
+from workbench.runtime.rules.scopes import page_scope
 
 
 @dataclass
@@ -38,7 +35,7 @@ class Learner:
         for index, group in groups.items():
             if wrong := _to_relearn(rules, group):
                 rules = self._mend_variant(rules, index, [marked.study for marked in group], wrong)
-        if all(f.type == "text" or f.is_link for f in rules.schema.fields):
+        if not any(field.is_typed for field in rules.schema.fields):
             return rules
         readings = [mark(rules, study) for study in (*self.studies, *self.others)]
         return rules.model_copy(update={"formats": learned_formats(rules, readings)})
@@ -46,14 +43,17 @@ class Learner:
     def _mend_variant(self, rules: Ruleset, index: int, studies: list[Study], wrong: set[str]) -> Ruleset:
         """One variant for all these pages if there is one, or else one for each of their layouts."""
         current = rules.variant(index)
-        others = [study for study in self.others if variant_index(rules, study.tree) == index]
+        others = [study for study in self.others if rules.variant_for(study.document) == index]
         variant = self.variant_for(rules, current, studies, others, wrong)
         together = rules.with_variant(index, variant if variant.landmarks else self._recognised(variant, studies))
-        layouts = [[studies[n] for n in group] for group in group_layouts([fingerprint(s.page) for s in studies])]
-        if len(layouts) == 1 or not _faults(together, studies):
+        groups = group_layouts([fingerprint(study.page) for study in studies])
+        if len(groups) == 1 or not _faults(together, studies):
             return together
+        layouts = sorted(
+            ([studies[number] for number in group] for group in groups), key=lambda own: _faults(rules, own)
+        )
         apart = rules
-        for number, own in enumerate(sorted(layouts, key=lambda own: _faults(rules, own))):
+        for number, own in enumerate(layouts):
             variant = self._recognised(self.variant_for(rules, current, own, [], wrong), own)
             apart = apart.with_variant(len(apart.variants) if number else index, variant)
         return apart if _faults(apart, self.studies) < _faults(together, self.studies) else together
@@ -67,28 +67,23 @@ class Learner:
         """The variant with new rules for the fields whose ids are `wrong`, as far as they can be learned."""
         if rules.schema.is_listing:
             return ListingLearner(rules, studies, self.search, wrong, current).learn() or current
-        for f in (f for f in rules.schema.fields if f.id in wrong):
-            lessons = [
-                Lesson(f, Scope(s.tree), s.setting(rules.formats), as_list(record[f.name]), s.anchor(0, f.name))
-                for s in studies
-                if f.name in (record := s.example.records[0])
-            ]
-            silent = [study for study in studies if f.name not in study.example.records[0]]
-            untaught = [Lesson(f, Scope(study.tree), study.setting(rules.formats), []) for study in (*silent, *others)]
-            if lessons and (learned := FieldLearner(lessons, untaught, self.search).learn(current.fields.get(f.id))):
-                current = current.with_rules({f.id: learned.rule})
-                self.rivals[f.id] = learned.rivals
-        return current
+        seats = [Seat(study, page_scope(study.document), 0) for study in studies]
+        seats += [Seat(study, page_scope(study.document)) for study in others]
+        learned = learn_fields(rules, wrong, seats, current, self.search)
+        self.rivals |= {id: found.rivals for id, found in learned.items()}
+        return current.with_rules({id: found.rule for id, found in learned.items()})
 
 
 def _to_relearn(rules: Ruleset, group: list[Marked]) -> set[str]:
-    doubted = {p.field for marked in group for p in marked.confirmed_problems() if p.row is not None}
-    wrong = {difference.field.id for marked in group for difference in marked.differences}
-    if any(problem.kind == "rows" for marked in group for problem in marked.confirmed_problems()):
-        doubted.add(rules.schema.fields[0].name)  # relearning any field also relearns what is usual for the rows
-    return wrong | {f.id for f in rules.schema.fields if f.name in doubted}
+    wrong = {difference.field.id for marked in group for difference in marked.misread}
+    for problem in (problem for marked in group for problem in marked.confirmed_problems()):
+        if problem.row is not None and problem.field:
+            wrong.add(rules.schema.field(problem.field).id)
+        elif problem.kind.basis is Basis.LEARNED:
+            wrong.add(rules.schema.fields[0].id)  # relearning any field also relearns what is usual for the rows
+    return wrong
 
 
 def _faults(rules: Ruleset, studies: Sequence[Study]) -> int:
     """How many fields are wrong on any page."""
-    return len({difference.field.id for study in studies for difference in mark(rules, study).differences})
+    return len({difference.field.id for study in studies for difference in mark(rules, study).misread})

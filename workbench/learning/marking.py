@@ -2,20 +2,29 @@
 
 from __future__ import annotations
 
-from collections import Counter, defaultdict
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from enum import Enum, auto
 
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
-from workbench.learning.reads.ranking import text_identity
-from workbench.runtime.checks.problems import Problem
+from workbench.learning.pairing import pair_records
+from workbench.runtime.checks.problems import Kind, Problem
+from workbench.runtime.documents.text import text_key
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.texts import Text
+from workbench.runtime.values.formats import Unreadable
 
-_COMMON = 50  # a value that this many rows share does not tell them apart
+
+class Flaw(Enum):
+    TEXT = auto()
+    PLACE = auto()  # the text is right, but was not read where the analyst clicked
+    TYPE = auto()  # the text is right, but is not of the field's type
+    MEANING = auto()  # the text could be the answer, but is typed as another value
 
 
 @dataclass(frozen=True)
@@ -25,7 +34,7 @@ class Difference:
     row: int | None  # of the extraction; None when the record's row was not found
     extracted: Text
     expected: Text
-    misplaced: bool = False  # the text is right, but was not read where the analyst clicked
+    flaw: Flaw = Flaw.TEXT
 
 
 @dataclass(frozen=True)
@@ -35,73 +44,77 @@ class Marked:
     pairs: dict[int, int]  # record to row
     differences: list[Difference]
 
+    @property
+    def misread(self) -> list[Difference]:
+        """The differences that other reads could mend."""
+        return [difference for difference in self.differences if difference.flaw in (Flaw.TEXT, Flaw.PLACE)]
+
     def confirmed_problems(self) -> list[Problem]:
         """Problems raised on cells that the answer key confirms."""
         records = self.study.example.records
         given = {(row, name) for record, row in self.pairs.items() for name in records[record]}
-        given -= {(d.row, d.field.name) for d in self.differences}
+        given -= {(difference.row, difference.field.name) for difference in self.differences}
         whole = self.study.example.complete and not self.differences
-        return [p for p in self.traced.result.problems if (p.row, p.field) in given or (p.row is None and whole)]
+        problems = self.traced.result.problems
+        return [found for found in problems if (found.row, found.field) in given or (found.row is None and whole)]
 
 
-def mark(rules: Ruleset, study: Study) -> Marked:
-    traced, example = trace(rules, study.page, study.tree), study.example
-    setting, fields, texts = study.setting(rules.formats), rules.schema.fields, traced.result.texts
-    pairs = pair_records(rules, study, traced) if rules.schema.is_listing else {0: 0} if example.records else {}
-    differences = []
-    for number, record in enumerate(example.records):
-        row = pairs.get(number)
-        given = [field for field in fields if field.name in record]
-        if row is None:
-            missed = [field for field in given if as_list(record[field.name])] or [fields[0]]
-            differences += [Difference(field, number, None, None, record.get(field.name)) for field in missed]
-        for field in given if row is not None else ():
-            assert row is not None
-            expected, hits = record[field.name], traced.cells[row][field.id].hits
-            lesson = Lesson(field, traced.scopes[row], setting, as_list(expected), study.anchor(number, field.name))
-            if not lesson.accepts(hits):
-                extracted = texts[row][field.name]
-                differences.append(Difference(field, number, row, extracted, expected, lesson.matches(hits)))
-    extra = set(range(len(texts))) if example.complete else {traced.row_at(node) for node in study.rejected()}
-    for row in sorted(row for row in extra - set(pairs.values()) if row is not None):
-        field = next((field for field in fields if texts[row][field.name]), fields[0])
-        differences.append(Difference(field, None, row, texts[row][field.name], None))
+def mark(rules: Ruleset, study: Study, scopes: Sequence[Scope] | None = None) -> Marked:
+    traced = trace(rules, study.page, study.document, scopes)
+    pairs = pair_records(rules, study, traced)
+    differences: list[Difference] = []
+    for record in range(len(study.example.records)):
+        if record in pairs:
+            differences += _in_row(rules, study, traced, record, pairs[record])
+        else:
+            differences += _missing(rules, study, record)
+    differences += _extra(rules, study, traced, set(pairs.values()))
     return Marked(study, traced, pairs, differences)
 
 
-def pair_records(rules: Ruleset, study: Study, traced: Traced) -> dict[int, int]:
-    """Give each record the row that was clicked, or else the free row with most of its values."""
-    fields, setting = rules.schema.fields, study.setting(rules.formats)
-    if not study.example.records:
-        return {}
+def _in_row(rules: Ruleset, study: Study, traced: Traced, record: int, row: int) -> Iterator[Difference]:
+    for field in rules.schema.fields:
+        answer, cell = study.answer(record, field), traced.entries[row].cells[field.id]
+        if answer is None:
+            continue
+        lesson = Lesson(field, cell.scope, cell.setting, answer, study.anchor(record, field.name))
+        if flaw := _flaw(lesson, cell):
+            extracted = traced.result.texts[row][field.name]
+            if flaw is Flaw.MEANING:
+                extracted = ", ".join(map(field.value_type.show, cell.values))
+            yield Difference(field, record, row, extracted, study.example.records[record][field.name], flaw)
 
-    def cells(record: Mapping[str, Text]) -> set[tuple[str, str]]:
-        return {(f.name, text_identity(f, text, setting)) for f in fields for text in as_list(record.get(f.name))}
 
-    records, rows = study.example.records, [cells(texts) for texts in traced.result.texts]
-    holding: dict[tuple[str, str], list[int]] = defaultdict(list)
-    for row, values in enumerate(rows):
-        for value in values:
-            holding[value].append(row)
-    clicked = {number: traced.row_at(study.row_anchor(number)) for number in study.example.rows}
-    for number, name in study.example.anchors:
-        if number not in clicked and (at := traced.row_at(study.anchor(number, name))) is not None:
-            clicked[number] = at
-    pairs = {number: row for row, number in {row: n for n, row in clicked.items() if row is not None}.items()}
-    taken = set(pairs.values())
-    for whole in (True, False):
-        following = 0
-        for number, record in enumerate(records):
-            if number not in pairs and number not in clicked:
-                wanted = cells(record)
-                rare = [holding[value] for value in wanted if len(holding[value]) < _COMMON]
-                options = {row for found in rare or [holding[value][:2000] for value in wanted] for row in found}
-                options |= {following} if following < len(rows) else set()
-                scores = Counter({row: len(wanted & rows[row]) for row in options - taken})
-                best = max(scores, key=lambda row: (scores[row], row >= following, -row), default=None)
-                in_turn = best == following and study.example.complete and len(rows) == len(records)
-                if best is not None and (scores[best] == len(wanted) if whole else scores[best] or in_turn):
-                    pairs[number] = best
-                    taken.add(best)
-            following = pairs.get(number, following - 1) + 1
-    return pairs
+def _flaw(lesson: Lesson, cell: Cell) -> Flaw | None:
+    if not lesson.accepts(cell):
+        return Flaw.PLACE if lesson.matches(cell) else Flaw.TEXT
+    if any(problem.kind is Kind.UNREADABLE for problem in cell.problems):
+        return Flaw.TYPE
+    if not lesson.field.is_typed or not cell.values:
+        return None
+    spelled_so = set(map(text_key, cell.texts))
+    typed_out = [answer for answer in lesson.expected if text_key(answer) not in spelled_so]
+    return None if all(is_among_values(answer, cell) for answer in typed_out) else Flaw.MEANING
+
+
+def is_among_values(answer: str, cell: Cell) -> bool:
+    kind = cell.field.value_type
+    try:
+        wanted = kind.parse(answer, replace(cell.setting, scale=0)).value
+    except Unreadable:
+        return True  # the answer is itself only a part of the value, so it says nothing against the rest
+    return any(wanted is not None and kind.equal(value, wanted) for value in cell.values)
+
+
+def _missing(rules: Ruleset, study: Study, record: int) -> Iterator[Difference]:
+    fields = rules.schema.fields
+    for field in [field for field in fields if study.answer(record, field)] or fields[:1]:
+        yield Difference(field, record, None, None, study.example.records[record].get(field.name))
+
+
+def _extra(rules: Ruleset, study: Study, traced: Traced, paired: set[int]) -> Iterator[Difference]:
+    texts, fields = traced.result.texts, rules.schema.read_fields or rules.schema.fields
+    unwanted = range(len(texts)) if study.example.complete else map(traced.row_at, study.rejected())
+    for row in sorted({row for row in unwanted if row is not None} - paired):
+        field = next((field for field in fields if texts[row][field.name]), fields[0])
+        yield Difference(field, None, row, texts[row][field.name], None)

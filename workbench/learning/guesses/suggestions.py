@@ -10,26 +10,29 @@ from dataclasses import replace
 
 from workbench.learning.examples import Example, Study
 from workbench.learning.guesses.columns import guessed_example
-from workbench.learning.guesses.concepts import concept_of
+from workbench.learning.guesses.concepts import MAIN_HEADING, concept_of
 from workbench.learning.layouts import spread
 from workbench.learning.learner import Learner
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.index import Index
-from workbench.learning.locate.places import Finder
-from workbench.learning.reads.fields import Search
-from workbench.learning.reads.locators import could_be_label
+from workbench.learning.locate.spots import Finder
 from workbench.learning.reads.names import tag_name
-from workbench.learning.reads.ranking import has_several
-from workbench.runtime.documents.document import Tree
+from workbench.learning.reads.trials import has_several
+from workbench.learning.search import Search
+from workbench.runtime.checks.problems import Kind
+from workbench.runtime.documents.document import Document
+from workbench.runtime.documents.labels import could_be_label, starting_after
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import label_key, one_line, text_key
 from workbench.runtime.rules.extraction import trace
-from workbench.runtime.rules.formats import Formats
-from workbench.runtime.rules.reads import Cut, Read, Rows, Rule
-from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Rule, Ruleset
 from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.rules.scopes import Scope
-from workbench.runtime.rules.values import Text, is_readable
+from workbench.runtime.rules.steps import Between
+from workbench.runtime.rules.texts import Text
+from workbench.runtime.values.formats import Formats
 
 _PAGES, _TAUGHT, _LONGEST_LABELLED = 8, 2, 120
 
@@ -43,11 +46,11 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None)
     )
     if schema.is_listing:
         guesses = ((study, guessed_example(schema, study)) for study in studies)
-        taught = next(([Study(example, study.tree)] for study, example in guesses if example), [])
+        taught = next(([Study(example, study.document)] for study, example in guesses if example), [])
         return Learner(taught, [], search).mend(rules)
     records: list[dict[str, Text]] = [{} for _ in studies]
     offered = {}
-    for field in schema.fields:
+    for field in schema.read_fields:
         search.check()
         for read in _guesses(field, studies):
             if values := _values(field, read, studies):
@@ -55,7 +58,7 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None)
                 for position, value in list(values.items())[:_TAUGHT]:
                     records[position][field.name] = value
                 break
-    guessed = [Study(Example(s.page, [record]), s.tree) for s, record in zip(studies, records, strict=True)]
+    guessed = [Study(Example(s.page, [record]), s.document) for s, record in zip(studies, records, strict=True)]
     return Learner(guessed, [], replace(search, offered=offered)).mend(rules)
 
 
@@ -68,9 +71,11 @@ def with_offered(
     for field in (f for f in rules.schema.fields if f.id not in variant.fields):
         for read in reads.get(field.id, ()):
             tried = variant.with_rules({field.id: Rule((read,))})
-            results = [trace(rules.with_variant(0, tried), study.page, study.tree).result for study in studies]
+            results = [trace(rules.with_variant(0, tried), study.page, study.document).result for study in studies]
             values = [record[field.name] for result in results for record in result.records]
-            doubted = any(p.field == field.name and p.kind == "several" for result in results for p in result.problems)
+            doubted = any(
+                p.field == field.name and p.kind is Kind.SEVERAL for result in results for p in result.problems
+            )
             if values and not doubted and 2 * sum(value is not None for value in values) >= len(values):
                 variant = tried
                 break
@@ -79,45 +84,50 @@ def with_offered(
 
 def _guesses(field: Field, studies: list[Study]) -> Iterator[Read]:
     concept = concept_of(field)
-    yield from concept.reads
-    if not field.is_link and not field.many and "title" not in concept.names:
+    yield from concept.reads()
+    if not field.is_link and not field.many and not concept.heading:
         labels = [label_key(label) for label in concept.labels]
         found = [
-            (labels.index(key), read) for study in studies[:3] for key, read in _labelled(study.tree) if key in labels
+            (labels.index(key), read)
+            for study in studies[:3]
+            for key, read in study.document.aid(_labelled)
+            if key in labels
         ]
         yield from dict.fromkeys(read for _, read in sorted(found, key=lambda pair: pair[0]))
 
 
-def _labelled(tree: Tree) -> list[tuple[str, Read]]:
+def _labelled(document: Document) -> list[tuple[str, Read]]:
     """For each text that may be a label, reads for what follows it."""
-    if "labelled" not in tree.memo:
-        found = tree.memo["labelled"] = []
-        for holder in Index.of(tree).text_holders():
-            if any(tree.tag(node) in ("nav", "footer", "a", "select", "button") for node in tree.lineage(holder)):
+    found = []
+    for holder in document.aid(Index).text_holders():
+        if any(document.tag(node) in ("nav", "footer", "a", "select", "button") for node in document.lineage(holder)):
+            continue
+        for place, item in enumerate(document.contents(holder)):
+            label, colon, rest = one_line(item).partition(":") if isinstance(item, str) else ("", "", "")
+            if not could_be_label(label):
                 continue
-            for place, item in enumerate(tree.contents(holder)):
-                label, colon, rest = one_line(item).partition(":") if isinstance(item, str) else ("", "", "")
-                if not could_be_label(label):
-                    continue
-                around = holder if rest.strip() or tree.text(holder) != label + colon else tree.parent(holder)
-                following = [] if rest.strip() else [n for n in tree.starting_after(holder, place) if tree.text(n)][:1]
-                reads = [Read(css=tag_name(tree, node), after_label=label) for node in following]
-                inline = Read(css=tag_name(tree, around), with_text=label, cut=Cut(after=label + colon, before="\n"))
-                found += [(label_key(label), read) for read in (*reads, inline)]
-    return tree.memo["labelled"]  # type: ignore[no-any-return]
+            around = holder if rest.strip() or document.text(holder) != label + colon else document.parent(holder)
+            following = (
+                [] if rest.strip() else [n for n in starting_after(document, holder, place) if document.text(n)][:1]
+            )
+            reads = [Read(Elements(tag_name(document, node), after_label=label)) for node in following]
+            inline = Read(Elements(tag_name(document, around), with_text=label), steps=(Between(label + colon, "\n"),))
+            found += [(label_key(label), read) for read in (*reads, inline)]
+    return found
 
 
 def _credible(lesson: Lesson, read: Read, text: str) -> bool:
     """A time must be one that the page shows: structured data often gives it in UTC. A heading must name the page."""
-    tree, names = lesson.scope.tree, concept_of(lesson.field).names
-    if "time" in names:
+    document = lesson.scope.document
+    if concept_of(lesson.field).part == "time":
         clock = replace(lesson, field=lesson.field.model_copy(update={"type": "time"}))
-        return is_readable(clock.field, text, clock.setting) and any(
-            place.shown for place in Finder(clock).places(text)
+        return clock.field.value_type.fits(text, clock.setting) and any(
+            place.shown for place in Finder(clock).spots(text)
         )
-    if read.css == "h1":
+    if read == MAIN_HEADING:
         return all(
-            text_key(text).casefold() in text_key(tree.source(title)).casefold() for title in tree.select("title")[:1]
+            text_key(text).casefold() in text_key(document.source(title)).casefold()
+            for title in document.select("title")[:1]
         )
     return not (lesson.field.many and ", " in text)
 
@@ -125,12 +135,14 @@ def _credible(lesson: Lesson, read: Read, text: str) -> bool:
 def _values(field: Field, read: Read, studies: list[Study]) -> dict[int, Text]:
     """What a read finds, by page, if that is believable."""
     values: dict[int, Text] = {}
-    labelled = bool(read.after_label or (read.cut and read.with_text))
+    labelled = isinstance(read.place, Elements) and read.place.is_labelled and read.is_shown
     for position, study in enumerate(studies):
-        lesson = Lesson(field, Scope(study.tree), study.setting(Formats()), [])
+        lesson = Lesson.on_page(field, study, Formats())
         hits = lesson.run(read)
         texts = lesson.value(hits)
-        odd = any(not is_readable(field, t, lesson.setting) or (labelled and len(t) > _LONGEST_LABELLED) for t in texts)
+        odd = any(
+            not field.value_type.fits(t, lesson.setting) or (labelled and len(t) > _LONGEST_LABELLED) for t in texts
+        )
         odd = odd or not all(_credible(lesson, read, text) for text in texts)
         if texts and not odd and not (has_several(lesson, hits) and field.type != "image"):
             values[position] = texts if field.many else texts[0]

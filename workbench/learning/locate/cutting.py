@@ -4,16 +4,20 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
-from typing import cast
+from functools import lru_cache
+from typing import NamedTuple
 
 from workbench.learning import weights
-from workbench.learning.reads.locators import could_be_label, label_cost
-from workbench.runtime.documents.text import text_key
-from workbench.runtime.rules.cuts import KINDS, cut_out, digit_mask, finder
-from workbench.runtime.rules.reads import Cut, Kind
+from workbench.learning.reads.locators import label_cost
+from workbench.runtime.documents.labels import could_be_label
+from workbench.runtime.documents.text import has_digits, text_key
+from workbench.runtime.rules.steps import Between, Find, Like, Line, Word, digit_mask, mask_pattern, values_in
+from workbench.runtime.values.types import TYPES
 
-_KEPT = 6
+Cuts = tuple[Line | Between | Find | Like | Word, ...]
+Priced = tuple[float, Cuts]
+
+_KEPT, _REACH, _COUNTED, _LINES = 6, 80, 4, 6
 _SIGNS_AT_END = re.compile(r"(\s?)([^\w\s]{1,2})(\s?)$")
 _SIGNS_AT_START = re.compile(r"(\s?)([^\w\s])(\s?)")
 _LABEL_AT_END = re.compile(r"(?:[^\W\d_][\w'’-]*\.?[ \xa0]){0,2}[^\W\d_][\w'’./-]*\s*:\s*$")
@@ -21,85 +25,166 @@ _WORD_AT_END = re.compile(r"[^\W\d_]+[^\w\s]{0,3}\s*[^\w\s]{0,2}\s*$")
 _NUMBER_AT_END = re.compile(r"(?:[^\w\s]\s?)?\d+[.):]?\s*$")
 _WORD_AT_START = re.compile(r"\s*[^\w\s]{0,2}\s*[^\W\d_]+")
 
-Marker = tuple[float, str | None]
+
+class Marker(NamedTuple):
+    cost: float
+    text: str | None
+    is_label: bool = False
 
 
-def cuts_for(text: str, start: int, end: int, hints: frozenset[str]) -> list[tuple[float, Cut]]:
+class Form(NamedTuple):
+    """A way to know the value by its looks: as the first of its kind, the last, and at its own place."""
+
+    cost: float
+    first: Find | Like | Word
+    last: Find | Like | Word
+    own: Find | Like | Word
+
+
+@lru_cache(maxsize=2048)
+def cuts_for(text: str, start: int, end: int, hints: frozenset[str], language: str | None) -> list[Priced]:
     """The cheapest cuts that give text[start:end]."""
-    value, before, after = text[start:end], text[max(0, start - 80) : start], text[end : end + 80]
-    starts, ends = list(_starts(before, hints)), list(_ends(after))
-    if before.strip() and not after.strip() and "\n" not in value:
-        ends.append((-0.05, "\n"))  # the last line here may have others after it elsewhere
-    tried = [(a + b, Cut(after=left, before=right)) for a, left in starts for b, right in ends]
-    tried += [(cost + 0.2, replace(cut, last=True)) for cost, cut in tried]
-    for cost, kind in _kinds(value):
-        tried.append((cost, kind))
-        tried += [(cost + a / 2 - 0.3 * (a < 1), replace(kind, after=left)) for a, left in starts if left]
-        tried += [(cost + b / 2, replace(kind, before=right, nth=-1)) for b, right in ends if right and right != "\n"]
-        pattern = finder(kind)
-        place = len(pattern.findall(text[:start])) if pattern else 0
-        if 0 < place < 4:
-            tried += [(cost + weights.CUT_BY_COUNT / 2, replace(kind, nth=nth)) for nth in (place, -1)]
-    if 0 < (line := text.count("\n", 0, start)) < 6:
-        on_line = [(cost, cut) for cost, cut in tried if "\n" not in (cut.after or "")]
-        tried += [
-            (c + weights.CUT_BY_COUNT, replace(cut, line=n)) for c, cut in on_line if not cut.last for n in (line, -1)
-        ]
+    starts = list(_starts(text[max(0, start - _REACH) : start], hints))
+    ends = list(_ends(text[end : end + _REACH]))
+    if text[:start].strip() and not text[end:].strip() and "\n" not in text[start:end]:
+        ends.append(Marker(weights.TO_LINE_END, "\n"))
+    tried = [*_by_markers(starts, ends), *_by_form(text, start, end, language, starts, ends)]
+    line = text.count("\n", 0, start)
+    if 0 < line < _LINES:
+        tried += _on_a_line(tried, line)
     tried.sort(key=lambda pair: pair[0])
-    wanted, kept = text_key(value), list[tuple[float, Cut]]()
-    for cost, cut in tried:
-        if len(kept) < _KEPT and text_key(cut_out(text, cut)) == wanted:
-            twin = replace(cut, last=False)
-            kept += [] if cut.last and any(other == twin for _, other in kept[1:]) else [(cost, cut)]
+    kept: list[Priced] = []
+    for cost, cuts in tried:
+        if text_key(_cut_out(text, cuts, language)) == text_key(text[start:end]) and not _is_spare(cuts, kept):
+            kept.append((cost, cuts))
+        if len(kept) == _KEPT:
+            break
     return kept
+
+
+def _cut_out(text: str, cuts: Cuts, language: str | None) -> str:
+    for cut in cuts:
+        start, end = cut.span(text, language) or (0, 0)
+        text = text[start:end]
+    return text
+
+
+def _is_spare(cuts: Cuts, kept: list[Priced]) -> bool:
+    """Going by the last marker is worth trying for the best cut, or where the first will not do."""
+    if len(cuts) != 1 or not isinstance(cuts[0], Between) or not cuts[0].last:
+        return False
+    return any(other == (Between(cuts[0].after, cuts[0].before),) for _, other in kept[1:])
+
+
+def _by_markers(starts: list[Marker], ends: list[Marker]) -> Iterator[Priced]:
+    for left in starts:
+        for right in ends:
+            if left.text or right.text:
+                yield left.cost + right.cost, (Between(left.text, right.text),)
+                yield left.cost + right.cost + weights.LAST_MARKER, (Between(left.text, right.text, last=True),)
+
+
+def _by_form(
+    text: str, start: int, end: int, language: str | None, starts: list[Marker], ends: list[Marker]
+) -> Iterator[Priced]:
+    for form in _forms(text, start, end, language):
+        yield form.cost, (form.first,)
+        for left in starts:
+            if left.text:
+                label = weights.LABEL_WITH_KIND if left.is_label else 0.0
+                yield form.cost + weights.MARKER_WITH_KIND * left.cost + label, (Between(left.text), form.first)
+        for right in ends:
+            if right.text and right.text != "\n":
+                yield form.cost + weights.MARKER_WITH_KIND * right.cost, (Between(before=right.text), form.last)
+        if 0 < form.own.nth < _COUNTED:
+            yield form.cost + weights.CUT_BY_COUNT, (form.own,)
+            yield form.cost + weights.CUT_BY_COUNT, (form.last,)
+
+
+def _on_a_line(tried: list[Priced], line: int) -> list[Priced]:
+    """The whole line, or any cut that can do without the lines before it."""
+    within = [(0.0, Cuts())]
+    for cost, cuts in tried:
+        if not any(isinstance(cut, Between) and (cut.last or cut.after == "\n") for cut in cuts):
+            within.append((cost, cuts))
+    return [(cost + weights.CUT_BY_LINE, (Line(nth), *cuts)) for cost, cuts in within for nth in (line, -1)]
 
 
 def _starts(before: str, hints: frozenset[str]) -> Iterator[Marker]:
     if not before.strip():
-        yield 0.0, None
+        yield Marker(0.0, None)
         return
     line = before.rstrip().rpartition("\n")[2]
     if label := _LABEL_AT_END.search(line):
-        words = label[0].split()
-        for skipped in range(len(words)):
-            if (marker := " ".join(words[skipped:])) != ":":
-                whole = marker == line.strip()
-                yield weights.CUT_BY_LABEL + 0.2 * (not whole) + 0.05 * len(words[skipped:]) * (not whole), marker
+        yield from _label_endings(label[0].split(), line.strip())
     elif line.strip() == before.strip() and could_be_label(line):
-        yield min(label_cost(line, hints, "h2"), weights.CUT_BY_WORD) - 0.3, line.strip()
-    if signs := _SIGNS_AT_END.search(line + before[len(before.rstrip()) :][:1].replace("\n", "")):
-        yield weights.CUT_BY_SIGN, _spaced(signs)
+        cost = min(label_cost(line, hints, weights.HEADING_AS_LABEL), weights.AFTER_WORD) + weights.OPENING_LABEL
+        yield Marker(cost, line.strip(), is_label=cost < weights.LABEL)
+    space = before[len(before.rstrip()) :][:1].replace("\n", "")
+    if signs := _SIGNS_AT_END.search(line + space):
+        yield Marker(weights.AFTER_SIGN, _spaced(signs))
     if word := _WORD_AT_END.search(line):
-        yield weights.CUT_BY_WORD, word[0].strip()
+        yield Marker(weights.AFTER_WORD, word[0].strip())
     if number := _NUMBER_AT_END.search(line):  # as after "1." or "© 2026"
-        yield weights.CUT_BY_WORD, number[0].strip()
+        yield Marker(weights.AFTER_WORD, number[0].strip())
     if before.endswith("\n"):
-        yield weights.CUT_BY_COUNT, "\n"
+        yield Marker(weights.CUT_BY_LINE, "\n")
+
+
+def _label_endings(words: list[str], line: str) -> Iterator[Marker]:
+    for skipped in range(len(words)):
+        marker = " ".join(words[skipped:])
+        if marker == line:
+            yield Marker(weights.CUT_BY_LABEL, marker, is_label=True)
+        elif marker != ":":
+            cost = weights.CUT_BY_LABEL + weights.PART_OF_LABEL + weights.PER_MARKER_WORD * (len(words) - skipped)
+            yield Marker(cost, marker, is_label=True)
 
 
 def _ends(after: str) -> Iterator[Marker]:
     if not after.strip():
-        yield 0.0, None
+        yield Marker(0.0, None)
     elif after.lstrip(" \xa0").startswith("\n"):
-        yield weights.CUT_BY_LABEL, "\n"
+        yield Marker(weights.CUT_BY_LABEL, "\n")
     else:
         if signs := _SIGNS_AT_START.match(after):
-            yield weights.CUT_BY_SIGN * 0.7, _spaced(signs)
+            yield Marker(weights.BEFORE_SIGN, _spaced(signs))
         if word := _WORD_AT_START.match(after):
-            yield weights.CUT_BY_WORD * 0.9, word[0].strip()
+            yield Marker(weights.BEFORE_WORD, word[0].strip())
 
 
 def _spaced(signs: re.Match[str]) -> str:
     """A dash keeps its spaces, since names have dashes of their own."""
-    needs_space = signs[2] in ("-", "–", "/", ".")
-    return " " * bool(needs_space and signs[1]) + signs[2] + " " * bool(needs_space and signs[3])
+    if signs[2] not in ("-", "–", "/", "."):
+        return signs[2]
+    return re.sub(r"\s", " ", signs[0])
 
 
-def _kinds(value: str) -> Iterator[tuple[float, Cut]]:
-    kinds = [cast(Kind, kind) for kind, pattern in KINDS.items() if pattern.fullmatch(value)]
-    for kind in kinds:
-        vague = {"word": weights.CUT_BY_COUNT, "number": 0.4}.get(kind, 0.0)
-        yield weights.CUT_BY_KIND + vague, Cut(find=kind)
+def _forms(text: str, start: int, end: int, language: str | None) -> Iterator[Form]:
+    value = text[start:end]
+    typed = list(_typed_forms(text, start, end, language)) if has_digits(value) or len(value) < _REACH else []
+    yield from typed
+    if len(value.split()) == 1:
+        yield Form(weights.CUT_BY_WORD, Word(), Word(-1), Word(len(text[:start].split())))
     mask = digit_mask(value)
-    if set(kinds) <= {"word"} and "9" in mask and len(mask) < 30 and sum(map(str.isalpha, mask)) < 12:
-        yield weights.CUT_BY_KIND + 0.3, Cut(like=mask)
+    if not typed and "9" in mask and len(mask) < 30 and sum(map(str.isalpha, mask)) < 12:
+        place = len(mask_pattern(mask).findall(text[:start]))
+        yield Form(weights.CUT_BY_MASK, Like(mask), Like(mask, -1), Like(mask, place))
+
+
+def _typed_forms(text: str, start: int, end: int, language: str | None) -> Iterator[Form]:
+    """For each type that finds just this stretch: as a whole value, or as one end of a range."""
+    for name, kind in TYPES.items():
+        if kind.is_text or (not values_in(name, text[start:end], language) and not has_digits(text[start:end])):
+            continue
+        cost = weights.CUT_BY_NUMBER if name == "number" else weights.CUT_BY_KIND
+        for place, found in enumerate(values_in(name, text, language)):
+            whole = (found.start, found.end) == (start, end)
+            if whole and not found.first and kind.is_temporal:
+                yield Form(cost, Find(name, 0, "start"), Find(name, -1, "start"), Find(name, place, "start"))
+            elif whole:
+                yield Form(cost, Find(name), Find(name, -1), Find(name, place))
+            elif (start, end) == found.first:
+                yield Form(cost, Find(name, 0, "start"), Find(name, -1, "start"), Find(name, place, "start"))
+            elif (start, end) == found.last:
+                yield Form(cost, Find(name, 0, "end"), Find(name, -1, "end"), Find(name, place, "end"))

@@ -2,30 +2,28 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from itertools import islice
 
 from workbench.learning import weights
 from workbench.learning.lessons import Lesson
-from workbench.learning.reads.candidates import Candidate, for_value, longest_parts, paragraphs, splittings
+from workbench.learning.reads.candidates import Candidate, for_value
+from workbench.learning.reads.items import paragraphs
+from workbench.learning.reads.joins import Splitting, ways_to_split
 from workbench.learning.reads.lists import for_list
-from workbench.learning.reads.ranking import Trial, has_several, ranked, survivors, try_read
+from workbench.learning.reads.ranking import ranked
+from workbench.learning.reads.trials import Trial, survivors, try_read
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import witnesses_for
-from workbench.runtime.rules.reads import Read, Rows, Rule
+from workbench.learning.search import Search
+from workbench.runtime.checks.meanings import Scale
+from workbench.runtime.rules.reads import Parts, Read
+from workbench.runtime.rules.ruleset import NO_RULE, Rule
 
-_SOURCES = 2  # lessons whose places are searched at a time
-_MOST_SOURCES, _FALLBACKS = 6, 12
-
-
-@dataclass(frozen=True)
-class Search:
-    """How a search for rules is run."""
-
-    check: Callable[[], None] = lambda: None  # raises when the job is cancelled
-    allowed: Callable[[Trial], bool] = lambda trial: True
-    offered: Mapping[str, Sequence[Read]] = field(default_factory=dict)  # proposals by field id, tried like any read
-    offered_rows: Sequence[Rows] = ()
+_SOURCES = 2  # lessons whose spots are searched, when those give reads
+_MOST_SOURCES, _FALLBACKS, _SPLIT_LESSONS, _TRIED_WHOLE = 6, 12, 4, 50
+_SCALES = (3, 6, 9, 2, -2)  # thousands and up, a fraction for a percentage, and pence for pounds
 
 
 @dataclass(frozen=True)
@@ -41,44 +39,71 @@ class FieldLearner:
     others: list[Lesson]  # the same field on saved pages, or in rows, that nobody has confirmed
     search: Search
 
-    def learn(self, current: Rule | None = None) -> Learned | None:
+    def learn(self, current: Rule = NO_RULE) -> Learned | None:
         """A rule that reproduces every lesson. Current reads that only found nothing are kept, and gain fallbacks."""
-        wanted = [lesson for lesson in self.lessons if lesson.expected]
+        learned = self._at_scale(current.scale)._learn(current)
+        if learned or not self.lessons[0].field.value_type.is_numeric:
+            return learned
+        for power in (0, *_SCALES):
+            learned = self._at_scale(power)._learn(NO_RULE) if power != current.scale else None
+            if learned and self._proves_scale(learned.rule):
+                return learned
+        return None
+
+    def _at_scale(self, power: int) -> FieldLearner:
+        lessons = [lesson.scaled(power) for lesson in self.lessons]
+        return FieldLearner(lessons, [other.scaled(power) for other in self.others], self.search)
+
+    def _proves_scale(self, rule: Rule) -> bool:
+        """One amount with too many zeros is likelier to be a slip, unless the table's note says the same."""
+        amounts = {tuple(lesson.expected) for lesson in self.lessons if lesson.expected}
+        return not rule.scale or len(amounts) > 1 or Scale(rule.scale) in rule.usual
+
+    def _learn(self, current: Rule) -> Learned | None:
         kept, missed = self._still_right(current)
-        if not wanted:
-            return self._only_absent(current or Rule(), bool(kept))
-        chain = self._cover(missed) if missed else []
+        if not any(lesson.expected for lesson in self.lessons):
+            return self._only_absent(current, bool(kept))
+        chain = self._cover(missed)
         if chain is None:
-            return self.learn() if kept else None
-        reads = (*kept, *(trials[0].read for trials in chain))
-        witnesses = current.witnesses if current and kept else witnesses_for(chain[0])
-        witnesses = tuple(read for read in witnesses if try_read(read, 0.0, self.lessons))
-        repeats = any(has_several(lesson, next(filter(None, map(lesson.run, reads)))) for lesson in wanted)
-        rule = with_usual(Rule(reads, witnesses), self.lessons, self.others, repeats)
-        near = [t.read for trials in chain for t in trials[1:] if t.cost <= trials[0].cost + weights.WITNESS_MARGIN]
-        return Learned(rule, max((trials[0].cost for trials in chain), default=0.0), near)
+            return self._learn(NO_RULE) if kept else None
+        witnesses = current.witnesses if kept else ()
+        if not kept and self.search.breadth.witnesses:
+            witnesses = witnesses_for(chain[0])
+        rule = Rule(
+            reads=(*kept, *(trials[0].read for trials in chain)),
+            witnesses=tuple(read for read in witnesses if try_read(read, 0.0, self.lessons)),
+            scale=self.lessons[0].setting.scale,
+        )
+        rivals = []
+        for best, *others in chain:
+            rivals += [trial.read for trial in others if trial.cost <= best.cost + weights.WITNESS_MARGIN]
+        cost = max((trials[0].cost for trials in chain), default=0.0)
+        return Learned(with_usual(rule, self.lessons, self.others), cost, rivals)
 
     def _only_absent(self, current: Rule, right: bool) -> Learned:
         """Every answer is "not on this page". That says nothing against what the rule reads on other pages."""
         if right:
-            silent = tuple(read for read in current.witnesses if not any(lesson.run(read) for lesson in self.lessons))
-            return Learned(Rule(current.reads, silent, replace(current.usual, filled=False)), 0.0, [])
-        found = ((other, next(filter(None, map(other.run, current.reads)), [])) for other in self.others)
-        assumed = [replace(other, expected=other.value(hits), anchor=hits[0].nodes[0]) for other, hits in found if hits]
-        wrong = [lesson.value(hits) for lesson in self.lessons for hits in map(lesson.run, current.reads)]
-        assumed = [lesson for lesson in assumed if lesson.expected not in wrong][:_SOURCES]
-        narrower = replace(self, lessons=[*assumed, *self.lessons]).learn() if assumed else None
-        return narrower or Learned(Rule(), 0.0, [])
+            silent = [read for read in current.witnesses if not any(lesson.run(read).hits for lesson in self.lessons)]
+            return Learned(replace(current, witnesses=tuple(silent), filled=False, expected=False), 0.0, [])
+        wrong = [lesson.value(lesson.run(read)) for lesson in self.lessons for read in current.reads]
+        assumed = []
+        for other in self.others:
+            cell = other.first(current.reads)
+            if cell.hits and cell.texts not in wrong:
+                assumed.append(replace(other, expected=cell.texts, anchor=cell.node))
+        narrower = replace(self, lessons=[*assumed[:_SOURCES], *self.lessons])._learn(NO_RULE) if assumed else None
+        return narrower or Learned(NO_RULE, 0.0, [])
 
-    def _still_right(self, current: Rule | None) -> tuple[tuple[Read, ...], list[Lesson]]:
+    def _still_right(self, current: Rule) -> tuple[tuple[Read, ...], list[Lesson]]:
         """The current reads if they are nowhere wrong, and the lessons that remain to be learned."""
-        reads, missed = current.reads if current else (), []
+        missed = []
         for lesson in self.lessons:
-            hits = next(filter(None, map(lesson.run, reads)), [])
-            if hits and not lesson.accepts(hits):
+            cell = lesson.first(current.reads)
+            if not cell.hits:
+                missed.append(lesson)
+            elif not lesson.accepts(cell):
                 return (), self.lessons
-            missed += [] if hits else [lesson]
-        return reads, missed if any(lesson.expected for lesson in missed) else []
+        return current.reads, missed
 
     def _cover(self, lessons: list[Lesson]) -> list[list[Trial]] | None:
         """An ordered list of reads, each with its rivals. Each is right or empty on what the earlier ones leave."""
@@ -88,76 +113,74 @@ class FieldLearner:
             usable = [trial for trial in trials if trial.on_anchor]
             if not usable or len(chain) == _FALLBACKS:
                 return None
-            widest = max(usable, key=lambda trial: len(trial.right) - trial.cost / 100)
-            most = widest.right.keys()
-            order = ranked([t for t in trials if t.right.keys() == most], lessons, self.others, self.search.check)
+            widest = max(usable, key=lambda trial: (len(trial.right), -trial.cost))
+            covered = widest.right.keys()
+            order = ranked(
+                [trial for trial in trials if trial.right.keys() == covered], lessons, self.others, self.search
+            )
             best = next((trial for trial in order if trial.on_anchor), widest)
             chain.append([best, *(trial for trial in order if trial is not best)])
-            lessons = [lesson for lesson in lessons if lesson not in most]
+            lessons = [lesson for lesson in lessons if lesson not in covered]
         return chain
 
     def _trials(self, wanted: list[Lesson], lessons: list[Lesson]) -> list[Trial]:
+        """Clicked lessons are searched first, and then those with longer lists."""
         trials: dict[Read, Trial] = {}
         sources = sorted(wanted, key=lambda lesson: (lesson.anchor is None, -min(len(lesson.expected), 3)))
         for number, source in enumerate(sources[:_MOST_SOURCES]):
-            if (number >= _SOURCES and trials) or _settled(trials, wanted):
+            if (number >= _SOURCES and trials) or any(_settles(trial, wanted) for trial in trials.values()):
                 break
             order = [source, *(lesson for lesson in lessons if lesson is not source)]
-            fresh = [candidate for candidate in self._candidates(source, wanted) if candidate.read not in trials]
-            found = survivors(fresh, order, self.search.check)
-            trials |= {trial.read: _in_order(trial, lessons) for trial in found if self.search.allowed(trial)}
+            fresh = self._candidates(source, wanted)
+            if trials:
+                fresh = [candidate for candidate in fresh if candidate.read not in trials]
+            for trial in survivors(fresh, order, self.search):
+                trial.right = {lesson: trial.right[lesson] for lesson in lessons if lesson in trial.right}
+                if self.search.allowed(source.field, trial.read):
+                    trials[trial.read] = trial
         return list(trials.values())
 
     def _candidates(self, source: Lesson, wanted: list[Lesson]) -> list[Candidate]:
         """Joins are searched only for a value that stands nowhere whole."""
-        offered = [Candidate(read, weights.PLAIN_CLASS, read) for read in self.search.offered.get(source.field.id, ())]
+        found = [Candidate(read, weights.PLAIN_CLASS, read) for read in self.search.offered.get(source.field.id, ())]
         if source.field.many:
-            return offered + for_list(source)
-        plain = for_value(source, source.expected[0])
+            return found + for_list(source)
+        plain = for_value(source, source.expected[0], self.search.breadth)
+        found += plain
         if source.field.is_link:
-            return offered + plain
-        whole = plain if source.anchor is None else [c for c in plain[:50] if source.accepts(source.run(c.read))]
-        return [
-            *offered,
-            *plain,
-            *paragraphs(source, source.expected[0]),
-            *(() if whole else self._joins(source, wanted)),
-        ]
+            return found
+        if source.field.value_type.is_text:
+            found += paragraphs(source, source.expected[0])
+        whole = (candidate.read for candidate in plain if not candidate.partial)
+        if not any(source.anchor is None or source.accepts(source.run(read)) for read in islice(whole, _TRIED_WHOLE)):
+            found += self._joins(source, wanted)
+        return found
 
     def _joins(self, source: Lesson, wanted: list[Lesson]) -> Iterator[Candidate]:
-        value = source.expected[0]
-        ways = [*splittings(value), (" ", longest_parts(source, value))]
-        for number, (joiner, parts) in enumerate(ways):
-            split = {source: parts} | {
-                lesson: twin
-                for lesson in wanted[:4]
-                if lesson is not source and (twin := _same_split(lesson, joiner, len(parts)))
-            }
-            learned = []
-            for place in range(len(parts) if len(parts) > 1 else 0):
-                text = source.field.model_copy(update={"type": "text"})
-                pieces = [replace(lesson, field=text, expected=[p[place]], anchor=None) for lesson, p in split.items()]
-                trials = survivors(for_value(pieces[0], parts[place]), pieces, self.search.check)
-                others = [replace(other, field=text) for other in self.others]
-                whole = [t for t in trials if len(t.right) == len(pieces)] or trials
-                if not whole:
-                    break
-                learned.append(ranked(whole, pieces, others, self.search.check)[0])
-            if len(learned) == len(parts) > 1:
-                read = Read(parts=tuple(trial.read for trial in learned), join=joiner.replace("\n", " "))
-                yield Candidate(read, max(trial.cost for trial in learned) + weights.JOINED, ("join", number))
+        for number, splitting in enumerate(ways_to_split(source)):
+            splittings = {source: splitting}
+            for lesson in wanted[:_SPLIT_LESSONS]:
+                if twin := next((way for way in ways_to_split(lesson) if way.shape == splitting.shape), None):
+                    splittings.setdefault(lesson, twin)
+            parts: list[Trial] = []
+            while len(parts) < len(splitting.parts) and (trial := self._part(splittings, len(parts))):
+                parts.append(trial)
+            if len(parts) == len(splitting.parts):
+                read = Read(Parts(tuple(trial.read for trial in parts), splitting.joiner))
+                yield Candidate(read, max(trial.cost for trial in parts) + weights.JOINED, ("join", number))
+
+    def _part(self, splittings: dict[Lesson, Splitting], place: int) -> Trial | None:
+        """The best read for one part of a joined value."""
+        source, splitting = next(iter(splittings.items()))
+        field = source.field.model_copy(update={"type": splitting.types[place]})
+        pieces = [
+            replace(lesson, field=field, expected=[way.parts[place]], anchor=None) for lesson, way in splittings.items()
+        ]
+        trials = survivors(for_value(pieces[0], splitting.parts[place], self.search.breadth), pieces, self.search)
+        widest = [trial for trial in trials if len(trial.right) == len(pieces)] or trials
+        others = [replace(other, field=field) for other in self.others]
+        return ranked(widest, pieces, others, self.search)[0] if widest else None
 
 
-def _settled(trials: dict[Read, Trial], wanted: list[Lesson]) -> bool:
-    return any(len(t.right) == len(wanted) and t.cost < weights.BARE_TAG and t.on_anchor for t in trials.values())
-
-
-def _in_order(trial: Trial, lessons: list[Lesson]) -> Trial:
-    trial.right = {lesson: trial.right[lesson] for lesson in lessons if lesson in trial.right}
-    return trial
-
-
-def _same_split(lesson: Lesson, joiner: str, count: int) -> list[str] | None:
-    value = lesson.expected[0]
-    ways = [longest_parts(lesson, value)] if joiner == " " else [p for j, p in splittings(value) if j == joiner]
-    return next((parts for parts in ways if len(parts) == count), None)
+def _settles(trial: Trial, wanted: list[Lesson]) -> bool:
+    return len(trial.right) == len(wanted) and trial.cost < weights.BARE_TAG and trial.on_anchor

@@ -3,33 +3,23 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
 from soupsieve import escape
 
 from workbench.learning import weights
-from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.document import Document, Node
 
 Named = tuple[float, str]  # cost and selector
 
 _MEANINGFUL = ("itemprop", "property", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "data-field")
 _TELLING_TAGS = ("h1", "title", "time", "address")
 _LANDMARKS = ("main", "article")
-_NEVER_NAMES = (
-    "class",
-    "id",
-    "style",
-    "content",
-    "value",
-    "href",
-    "src",
-    "srcset",
-    "alt",
-    "d",
-    "lang",
-    "target",
-    "datetime",
-)
+_NEVER_NAMES = re.compile(r"class|id|style|content|value|href|src|srcset|alt|d|lang|target|datetime|on.*")
+_NAMING = (("name", "meta"), ("rel", "link"), ("name", "input"))
+_LINK_PART = re.compile(r"^(?:tel|mailto):|/[A-Za-z-]{3,20}/|//(?:www\.)?[a-z-]+\.|/[A-Za-z]{3,30}\.[a-z]+(?=\?)")
+_ID_ENDING = re.compile(r"\d[-_$]([A-Za-z][A-Za-z_]{4,})(?:_\d+)?$")
 _LOOKS = ("width", "height", "align", "valign", "border", "bgcolor", "color", "size", "colspan", "rowspan", "loading")
 _GENERATED_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|emotion|ng|astro|styled|data-v|ember|yui|ext-gen)[-_\d]|_")
 _MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*?[A-Za-z](?:__|--|_))[\w-]{5,8}(?:_\d+)?")
@@ -66,18 +56,19 @@ def _scrambled(piece: str) -> bool:
     return len(words) > 2 and sum(map(len, words)) / len(words) < 2.7
 
 
-def is_teaser(tree: Tree, node: Node) -> bool:
+def is_teaser(document: Document, node: Node) -> bool:
     """Whether an element is named like a box of other items."""
-    attributes = tree.attributes(node)
+    attributes = document.attributes(node)
     return bool(_TEASER.search(f"{attributes.get('class', '')} {attributes.get('id', '')}"))
 
 
+@lru_cache(maxsize=16384)
 def words_of(name: str) -> frozenset[str]:
     return frozenset(word.lower().removesuffix("s") for word in _WORDS.findall(name) if len(word) > 2) - {"url"}
 
 
-def tag_name(tree: Tree, node: Node) -> str:
-    tag = tree.tag(node)
+def tag_name(document: Document, node: Node) -> str:
+    tag = document.tag(node)
     return tag if _PLAIN_TAG.fullmatch(tag) else "*"
 
 
@@ -85,65 +76,79 @@ def css_string(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
 
 
-def names_of(tree: Tree, node: Node, hints: frozenset[str] = frozenset()) -> list[Named]:
+def names_of(document: Document, node: Node, hints: frozenset[str] = frozenset()) -> list[Named]:
     """Simple selectors that match the element, cheapest first. `hints` are the words of the field's name."""
-    key = ("names", tree.key(node), hints)
-    if key not in tree.memo:
-        tree.memo[key] = sorted(_names(tag_name(tree, node), tree.attributes(node), hints))
-    return tree.memo[key]  # type: ignore[no-any-return]
+    return _names(tag_name(document, node), tuple(document.attributes(node).items()), hints)
 
 
-def _names(tag: str, attributes: dict[str, str], hints: frozenset[str]) -> list[Named]:
-    def cost(name: str, otherwise: float) -> float:
-        return min(otherwise, weights.FIELD_NAME) - 0.1 if hints & words_of(name) else otherwise
+@lru_cache(maxsize=4096)
+def _names(tag: str, pairs: tuple[tuple[str, str], ...], hints: frozenset[str]) -> list[Named]:
+    names = [(_tag_cost(tag), tag)]
+    if tag not in ("html", "body"):  # their classes describe one page
+        attributes = dict(pairs)
+        names += _by_id(tag, attributes.get("id", ""), hints)
+        names += _by_class(tag, attributes.get("class", "").split()[:12], hints)
+        names += _by_link(tag, attributes.get("href", ""), hints)
+        for name, value in pairs:
+            names += _by_attribute(tag, name, value, hints)
+    return sorted(names)
 
-    own = weights.TELLING_TAG if tag in _TELLING_TAGS else weights.LANDMARK if tag in _LANDMARKS else weights.BARE_TAG
-    names = [(own, tag)]
-    if tag in ("html", "body"):  # their classes describe one page
-        return names
-    if (id := attributes.get("id", "")) and " " not in id:
-        if not generated(id):
-            names.append((cost(id, weights.STABLE_ID), f"{tag}#{escape(id)}"))
-        elif (ending := re.search(r"\d[-_$]([A-Za-z][A-Za-z_]{4,})(?:_\d+)?$", id)) and not generated(ending[1]):
-            names.append((cost(ending[1], weights.CLASS_STEM), f"{tag}[id*={css_string(ending[1])}]"))
+
+def _tag_cost(tag: str) -> float:
+    if tag in _TELLING_TAGS:
+        return weights.TELLING_TAG
+    return weights.LANDMARK if tag in _LANDMARKS else weights.BARE_TAG
+
+
+def _cost(name: str, hints: frozenset[str], otherwise: float) -> float:
+    return weights.FIELD_NAME if hints & words_of(name) else otherwise
+
+
+def _by_id(tag: str, id: str, hints: frozenset[str]) -> Iterator[Named]:
+    if not id or " " in id:
+        return
+    if not generated(id):
+        yield _cost(id, hints, weights.STABLE_ID), f"{tag}#{escape(id)}"
+    elif (ending := _ID_ENDING.search(id)) and not generated(ending[1]):
+        yield _cost(ending[1], hints, weights.CLASS_STEM), f"{tag}[id*={css_string(ending[1])}]"
+
+
+def _by_class(tag: str, classes: list[str], hints: frozenset[str]) -> Iterator[Named]:
     lasting = []
-    for name in attributes.get("class", "").split()[:12]:
+    for name in classes:
         if not generated(name) and not _STATE.search(name):
-            lasting.append((weights.STYLING_CLASS if _STYLING.search(name) else cost(name, weights.PLAIN_CLASS), name))
+            cost = weights.STYLING_CLASS if _STYLING.search(name) else _cost(name, hints, weights.PLAIN_CLASS)
+            lasting.append((cost, f".{escape(name)}"))
         elif (stem := _MODULE_CLASS.fullmatch(name)) and not generated(stem[1]):
-            names.append((cost(stem[1], weights.CLASS_STEM), f"{tag}[class*={css_string(stem[1])}]"))
+            yield _cost(stem[1], hints, weights.CLASS_STEM), f"{tag}[class*={css_string(stem[1])}]"
     lasting.sort(key=lambda pair: pair[0])
-    names += [(price + 0.01 * n, f"{tag}.{escape(name)}") for n, (price, name) in enumerate(lasting[:4])]
+    for number, (cost, css) in enumerate(lasting[:4]):
+        yield cost + weights.LATER_NAME * number, tag + css
     if len(lasting) > 1:
-        names.append((lasting[0][0] + 0.4, tag + "".join(f".{escape(name)}" for _, name in lasting[:3])))
-    for name, value in attributes.items():
-        if name in _NEVER_NAMES or name.startswith("on") or not _PLAIN_TAG.fullmatch(name) or generated(name):
-            continue
-        if name == "rowspan":  # its number changes from group to group
-            names.append((weights.PLAIN_CLASS, f"{tag}[rowspan]"))
-            continue
-        is_data = "/" in value and name != "type"
-        if (
-            value
-            and len(value) < 50
-            and value.isprintable()
-            and not is_data
-            and (name in _LOOKS or not generated(value))
-        ):
-            meaningful = name in _MEANINGFUL or (name, tag) in (("name", "meta"), ("rel", "link"), ("name", "input"))
-            price = weights.MEANINGFUL_ATTRIBUTE if meaningful else weights.OTHER_ATTRIBUTE
-            price = weights.STYLING_CLASS + 0.2 if name in _LOOKS else cost(value, price) if " " not in value else price
-            names.append((price, f"{tag}[{name}={css_string(value)}]"))
-        elif name.startswith("data-"):
-            names.append((cost(name, weights.OTHER_ATTRIBUTE) + 0.4, f"{tag}[{name}]"))
-    for piece in re.findall(
-        r"^(?:tel|mailto):|/[A-Za-z-]{3,20}/|//(?:www\.)?[a-z-]+\.|/[A-Za-z]{3,30}\.[a-z]+(?=\?)",
-        attributes.get("href", ""),
-    )[:2]:
-        names.append(
-            (
-                cost(piece, weights.OTHER_ATTRIBUTE) + 0.3 + 0.5 * piece.startswith("//"),
-                f"{tag}[href*={css_string(piece)}]",
-            )
+        yield lasting[0][0] + weights.SEVERAL_CLASSES, tag + "".join(css for _, css in lasting[:3])
+
+
+def _by_attribute(tag: str, name: str, value: str, hints: frozenset[str]) -> Iterator[Named]:
+    if _NEVER_NAMES.fullmatch(name) or not _PLAIN_TAG.fullmatch(name) or generated(name):
+        return
+    if name == "rowspan":  # its number changes from group to group
+        yield weights.PLAIN_CLASS, f"{tag}[rowspan]"
+        return
+    is_name = 0 < len(value) < 50 and value.isprintable() and ("/" not in value or name == "type")
+    if is_name and name in _LOOKS:
+        yield weights.LOOKS_ATTRIBUTE, f"{tag}[{name}={css_string(value)}]"
+    elif is_name and not generated(value):
+        cost = (
+            weights.MEANINGFUL_ATTRIBUTE if name in _MEANINGFUL or (name, tag) in _NAMING else weights.OTHER_ATTRIBUTE
         )
-    return names
+        yield cost if " " in value else _cost(value, hints, cost), f"{tag}[{name}={css_string(value)}]"
+    elif name.startswith("data-"):
+        yield _cost(name, hints, weights.OTHER_ATTRIBUTE) + weights.ANY_VALUE, f"{tag}[{name}]"
+
+
+def _by_link(tag: str, address: str, hints: frozenset[str]) -> Iterator[Named]:
+    for part in _LINK_PART.findall(address)[:2]:
+        cost = _cost(part, hints, weights.OTHER_ATTRIBUTE) + weights.PART_OF_LINK
+        if part.startswith("//"):
+            cost += weights.HOST_OF_LINK
+        yield cost, f"{tag}[href*={css_string(part)}]"

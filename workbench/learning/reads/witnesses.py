@@ -2,10 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import replace
-
 from workbench.learning import weights
-from workbench.learning.reads.ranking import Trial, route_of
+from workbench.learning.reads.trials import Trial, route_of
 from workbench.runtime.rules.reads import Read
 
 _ELSEWHERE, _IN_ALL = 2, 5
@@ -18,12 +16,12 @@ def witnesses_for(ranking: list[Trial]) -> tuple[Read, ...]:
     from the other medium, since a page's metadata tends to be wrong all together.
     """
     best, *rivals = ranking
-    usable = [trial for trial in rivals if not trial.repeats and _credible(trial, best)]
-    near = [t for t in usable if t.cost <= best.cost + weights.WITNESS_MARGIN and not _same_text(t, best)]
-    near.sort(key=lambda trial: (trial.read.positional, not _differing(trial, best), trial.shown == best.shown))
+    usable = [trial for trial in rivals if not trial.repeats and _is_credible(trial, best)]
+    near = [trial for trial in usable if trial.cost <= best.cost + weights.WITNESS_MARGIN]
+    near.sort(key=lambda trial: (trial.read.counts, not _differing(trial, best), trial.in_body == best.in_body))
     chosen: list[Trial] = []
     for trial in near:
-        if len(chosen) < _ELSEWHERE and not any(_same_text(trial, other) for other in chosen):
+        if len(chosen) < _ELSEWHERE and not any(_same_text(trial, other) for other in (best, *chosen)):
             chosen.append(trial)
     routes = {route_of(best.read)}
     for trial in usable:
@@ -35,19 +33,19 @@ def witnesses_for(ranking: list[Trial]) -> tuple[Read, ...]:
 
 def _same_text(trial: Trial, other: Trial) -> bool:
     """Whether two reads take the same text on the page, perhaps one through an element around the other's."""
-    if trial.read.json or other.read.json or trial.read.attr != other.read.attr:
+    both_shown = trial.read.is_shown and other.read.is_shown
+    if trial.read.json_path or other.read.json_path or not (both_shown or trial.read.take == other.read.take):
         return trial.place == other.place
-    lesson, hits = next(iter(other.right.items()))
-    return replace(lesson, anchor=hits[0].nodes[0]).touches(trial.right[lesson][0].nodes[0])
+    ours, theirs = trial.first, other.first
+    return ours.document.holds(ours.node, theirs.node) or ours.document.holds(theirs.node, ours.node)
 
 
 def _differing(trial: Trial, best: Trial) -> int:
     return sum(bool(ours) and ours != theirs for ours, theirs in zip(trial.keys, best.keys, strict=False))
 
 
-def _credible(trial: Trial, best: Trial) -> bool:
+def _is_credible(trial: Trial, best: Trial) -> bool:
     """A weak read that differs on many saved pages reads something else, and would only cry wolf."""
-    strong = trial.cost < best.cost + weights.STRONG_WITNESS
-    if trial.read.cut and not strong:
-        return False
-    return _differing(trial, best) <= max(1, len(best.keys) // (2 if strong else 4))
+    if trial.cost < best.cost + weights.STRONG_WITNESS:
+        return _differing(trial, best) <= max(1, len(best.keys) // 2)
+    return not trial.read.cuts and _differing(trial, best) <= max(1, len(best.keys) // 4)

@@ -2,58 +2,64 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from decimal import Decimal
 from typing import Any
 
 import regex
 
-from workbench.runtime.checks.problems import Problem
-from workbench.runtime.documents.text import normal, shortened
-from workbench.runtime.rules.numbers import Money
-from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.rules.values import Value, amount_of
+from ..documents.text import counted, normal
+from ..rules.schema import Field, Schema
+from ..values.money import Money
+from ..values.types import Value
+from .problems import Kind, Problem, problem
 
+Record = dict[str, Any]
 _PATTERN_SECONDS = 0.1  # a pattern may come from an imported file
 
 
-def broken_constraint(field: Field, text: str, value: Value) -> tuple[str, str] | None:
-    """The name of the constraint that a value breaks, and the reason."""
+def broken_constraints(field: Field, text: str, value: Value | None) -> Iterator[Problem]:
     if field.pattern:
         try:
             if not regex.fullmatch(field.pattern, normal(text), timeout=_PATTERN_SECONDS):
-                return "pattern", f"“{shortened(text)}” does not match the pattern {field.pattern}"
+                yield problem(Kind.PATTERN, text, "does not match", field.pattern)
         except TimeoutError:
-            return "pattern", f"The pattern {field.pattern} takes too long on “{shortened(text)}”"
-    low = amount_of(value)
+            yield problem(Kind.PATTERN, text, "takes too long with", field.pattern)
+    low = None if value is None else field.value_type.amount(value)
     if low is None:
-        return None
+        return
     high = value.upper if isinstance(value, Money) and value.upper is not None else low
     if field.minimum is not None and low < field.minimum:
-        return "minimum", f"“{text}” is below the minimum of {field.minimum}"
+        yield problem(Kind.MINIMUM, text, low, field.minimum)
     if field.above is not None and low <= field.above:
-        return "above", f"“{text}” is not above {field.above}"
+        yield problem(Kind.ABOVE, text, low, field.above)
     if field.maximum is not None and high > field.maximum:
-        return "maximum", f"“{text}” is over the maximum of {field.maximum}"
-    return None
+        yield problem(Kind.MAXIMUM, text, high, field.maximum)
 
 
-def column_sum(field: Field, records: list[dict[str, Any]]) -> Decimal:
-    return sum((amount_of(record.get(field.name)) or Decimal(0) for record in records), Decimal(0))
+def column_sum(field: Field, records: Sequence[Record]) -> Decimal:
+    values = (record[field.name] for record in records if record.get(field.name) is not None)
+    return sum((field.value_type.amount(value) or Decimal(0) for value in values), Decimal(0))
 
 
-def listing_problems(schema: Schema, records: list[dict[str, Any]]) -> Iterator[Problem]:
+def listing_problems(schema: Schema, records: Sequence[Record]) -> Iterator[Problem]:
     if len(records) < schema.min_rows:
-        found = (
-            f"Only {len(records)} of at least {schema.min_rows} rows were found" if records else "No rows were found"
-        )
-        yield Problem(None, None, "min_rows", found)
-    for field in schema.fields if records else ():
-        if field.sum is not None and abs((total := column_sum(field, records)) - field.sum) > field.sum_tolerance:
-            yield Problem(field.name, None, "sum", f"The column adds up to {total:f}, not {field.sum}")
-    if keys := [field.name for field in schema.key_fields]:
-        seen: dict[str, int] = {}
-        for row, record in enumerate(records):
-            key = " ".join(str(record[name]) for name in keys if record[name] is not None)
-            if key and seen.setdefault(key, row) != row:
-                yield Problem(keys[0], row, "key", f"The key “{shortened(key)}” is also that of row {seen[key] + 1}")
+        yield problem(Kind.MIN_ROWS, found=counted(len(records), "row"), usual=schema.min_rows)
+    for field in schema.fields:
+        if field.sum is None or not records:
+            continue
+        total = column_sum(field, records)
+        if abs(total - field.sum) > field.sum_tolerance:
+            yield problem(Kind.SUM, found=f"{total:f}", usual=field.sum).at(field.name, None)
+    yield from _repeated_keys(schema, records)
+
+
+def _repeated_keys(schema: Schema, records: Sequence[Record]) -> Iterator[Problem]:
+    names = [field.name for field in schema.key_fields]
+    if not names:
+        return
+    first_rows: dict[str, int] = {}
+    for row, record in enumerate(records):
+        key = " ".join(str(record[name]) for name in names if record[name] is not None)
+        if key and first_rows.setdefault(key, row) != row:
+            yield problem(Kind.KEY, key, f"row {first_rows[key] + 1}").at(names[0], row)

@@ -1,21 +1,213 @@
-"""A reason to doubt a value, a row or a page."""
+"""A reason to doubt a value, a row or a page: its kind, its evidence, and a sentence made from the two."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from enum import Enum, StrEnum, auto
+from typing import Self
+
+from ..documents.text import shortened
+
+
+class Basis(Enum):
+    """What a problem rests on. That decides who can settle it, and how."""
+
+    LEARNED = auto()  # what the confirmed pages had in common: an answer on this page settles it
+    SCHEMA = auto()  # a constraint, which can be relaxed
+    MEANING = auto()  # the value may not be what its text means: a person may accept it, or type it
+    NO_VALUE = auto()  # the text gives no value, so there is nothing to ship
+    SAVING = auto()  # how the page was saved
+    LAYOUT = auto()  # the page as a whole
+
+
+class Kind(StrEnum):
+    """Each with its basis, the heading under which the queue groups it, and its sentence."""
+
+    basis: Basis
+    cause: str
+    template: str
+
+    def __new__(cls, name: str, basis: Basis, cause: str, template: str) -> Self:
+        kind = str.__new__(cls, name)
+        kind._value_ = name
+        kind.basis, kind.cause, kind.template = basis, cause, template
+        return kind
+
+    # Reads that part
+    WITNESS = (
+        "witness",
+        Basis.LEARNED,
+        "is contradicted by a witness",
+        "The rule reads {text}, but a witness reads {rivals}",
+    )
+    ONLY_WITNESS = (
+        "only_witness",
+        Basis.LEARNED,
+        "is found by a witness alone",
+        "The rule finds nothing, but a witness reads {rivals}",
+    )
+    SEVERAL = (
+        "several",
+        Basis.LEARNED,
+        "has several possible values",
+        "The rule finds several values, such as {text} and {rivals}",
+    )
+    # Unlike the known values
+    EMPTY = (
+        "empty",
+        Basis.LEARNED,
+        "is empty, though it is usually there",
+        "Nothing was found, though this field is usually there",
+    )
+    EMPTY_COLUMN = (
+        "empty_column",
+        Basis.LEARNED,
+        "is empty, though it is usually there",
+        "The whole column is empty, though every confirmed row has a value",
+    )
+    PLACEHOLDERS = (
+        "placeholders",
+        Basis.LEARNED,
+        "is empty, though it is usually there",
+        "{found} rows have a placeholder such as {text}",
+    )
+    UNUSUAL = "unusual", Basis.LEARNED, "looks unlike the known values", "{text} has {found}, unlike the known values"
+    LENGTH = "length", Basis.LEARNED, "looks unlike the known values", "{text} is much {found} than the known values"
+    OTHER_LABEL = (
+        "other_label",
+        Basis.LEARNED,
+        "stands in another place",
+        "{text} follows “{found}”, where the value used to follow “{usual}”",
+    )
+    MOVED = (
+        "moved",
+        Basis.LEARNED,
+        "stands in another place",
+        "{text} stands in other surroundings than the known values",
+    )
+    MISCOUNTED = (
+        "miscounted",
+        Basis.LEARNED,
+        "stands in another place",
+        "{text} is read by position, among {found} where there were {usual}",
+    )
+    SET_ASIDE = (
+        "set_aside",
+        Basis.LEARNED,
+        "stands in another place",
+        "{text} is struck out, or stands outside the record",
+    )
+    LIST_GOES_ON = (
+        "list_goes_on",
+        Basis.LEARNED,
+        "may be incomplete",
+        "The list goes on with {rivals}, which the rule does not read",
+    )
+    OTHER_SCALE = (
+        "other_scale",
+        Basis.LEARNED,
+        "may be in other units",
+        "The table gives its figures in {found}, where it gave them in {usual}",
+    )
+    # Rows
+    MAYBE_TOTAL = "maybe_total", Basis.LEARNED, "may be a total", "This row may be a total: {found}"
+    MAYBE_PAID = "maybe_paid", Basis.LEARNED, "may be an advert", "The row {text} is marked like an advert"
+    HIDDEN_ROWS = (
+        "hidden_rows",
+        Basis.LEARNED,
+        "Some rows are hidden",
+        "The page hides {found}, such as {text}, and nothing says whether those are records",
+    )
+    ROWS = "rows", Basis.LEARNED, "The rows may be incomplete", "{text} is made like the rows, but is not read"
+    TABLES = (
+        "tables",
+        Basis.LEARNED,
+        "The rows come from another table too",
+        "The rows come from {found} tables, where there was one",
+    )
+    # Meaning
+    WORDS = "words", Basis.MEANING, "may mean something else", "{text} has words or signs that may change its meaning"
+    OTHER_MARK = (
+        "other_mark",
+        Basis.MEANING,
+        "may mean something else",
+        "{text} is written with another decimal mark than this site's numbers",
+    )
+    UNREADABLE = "unreadable", Basis.NO_VALUE, "is not of its type", "{text} is not {usual}: {found}"
+    AMBIGUOUS = "ambiguous", Basis.NO_VALUE, "is ambiguous", "{text} is ambiguous: {found}"
+    ENCODING = (
+        "encoding",
+        Basis.NO_VALUE,
+        "has damaged characters",
+        "The page is not in the encoding that it declares, so {text} is damaged",
+    )
+    SAVED_COPY = (
+        "saved_copy",
+        Basis.SAVING,
+        "points at a saved copy",
+        "The browser replaced this address with its saved copy; save the page as MHTML or HTML only",
+    )
+    # The schema. A constraint's kind has the name of its key.
+    REQUIRED = "required", Basis.SCHEMA, "is required but missing", "This required field is missing"
+    PATTERN = "pattern", Basis.SCHEMA, "breaks its constraint", "{text} {found} the pattern {usual}"
+    MINIMUM = "minimum", Basis.SCHEMA, "breaks its constraint", "{text} is below the minimum of {usual}"
+    ABOVE = "above", Basis.SCHEMA, "breaks its constraint", "{text} is not above {usual}"
+    MAXIMUM = "maximum", Basis.SCHEMA, "breaks its constraint", "{text} is over the maximum of {usual}"
+    SUM = "sum", Basis.SCHEMA, "does not add up", "The column adds up to {found}, not {usual}"
+    KEY = "key", Basis.SCHEMA, "repeats another record's key", "The key {text} is also that of {found}"
+    MIN_ROWS = "min_rows", Basis.SCHEMA, "Too few rows", "The page has {found}, and needs at least {usual}"
+    # The page
+    LAYOUT = (
+        "layout",
+        Basis.LAYOUT,
+        "No field was found",
+        "No field was found: this is another layout, or an error page",
+    )
+    DRIFT = "drift", Basis.LAYOUT, "The layout has drifted", "{found}"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    text: str = ""  # the value in doubt
+    rivals: tuple[str, ...] = ()  # what else it may be
+    found: str = ""  # what is so now
+    usual: str = ""  # what was, or must be
+    question: str = ""  # the format that would settle it
+    told: str = ""  # store format 1 kept a problem's sentence, and not its evidence
 
 
 @dataclass(frozen=True)
 class Problem:
-    field: str | None  # None for the whole page
-    row: int | None  # from 0; None for every row
-    kind: str
-    reason: str
+    kind: Kind
+    evidence: Evidence = Evidence()
+    field: str | None = None  # None for the whole page
+    row: int | None = None  # from 0; None for every row
+
+    def at(self, field: str | None, row: int | None) -> Problem:
+        return replace(self, field=field, row=row)
+
+    @property
+    def reason(self) -> str:
+        evidence = self.evidence
+        if evidence.told:
+            return evidence.told
+        rivals = " and ".join(f"“{shortened(rival)}”" for rival in evidence.rivals[:2])
+        text = f"“{shortened(evidence.text)}”"
+        return self.kind.template.format(text=text, rivals=rivals, found=evidence.found, usual=evidence.usual)
 
     @property
     def sentence(self) -> str:
+        if not self.field:
+            return f"{self.reason}."
         row = f", row {self.row + 1}" if self.row else ""
-        return f"{self.field}{row}: {self.reason}." if self.field else f"{self.reason}."
+        return f"{self.field}{row}: {self.reason}."
 
     def __str__(self) -> str:
         return self.sentence
+
+
+def problem(
+    kind: Kind, text: str = "", found: object = "", usual: object = "", rivals: tuple[str, ...] = ()
+) -> Problem:
+    """A problem that is yet to be given its field and row."""
+    return Problem(kind, Evidence(text, rivals, str(found), str(usual)))

@@ -1,42 +1,53 @@
-"""The small tree interface that both engines offer, and what follows from it."""
+"""A page as a tree: the few things that an engine must offer, and what follows from them."""
 
 from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from functools import cached_property
-from typing import Any
-from urllib.parse import urljoin
+from typing import Any, TypeVar, cast
 
-from workbench.runtime.documents.text import one_line, trim
+from .addresses import joined_url
+from .hiding import Hiding
+from .text import as_lines, one_line
 
 Node = Any  # an element of whichever engine built the tree
+Aid = TypeVar("Aid")
 
+METADATA_TAGS = frozenset(["meta", "link", "script", "title"])
 UNSHOWN_TAGS = frozenset(["script", "style", "template", "noscript", "iframe", "svg", "head"])
 BLOCK_TAGS = frozenset(
     re.findall(
-        r"\w+",
+        r"\S+",
         """address article aside blockquote br button caption center dd details div dl dt fieldset figcaption figure
         footer form h1 h2 h3 h4 h5 h6 header hr legend li main nav ol option p pre section summary table tbody td
-        tfoot th thead tr ul""",
+        tfoot th thead tr ul saved-frame json-table json-row json-cell""",
     )
 )
-_DISPLAY_NONE = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 
 
-def as_lines(text: str) -> str:
-    return "\n".join(filter(None, map(one_line, text.split("\n"))))
-
-
-class Tree(ABC):
+class Document(ABC):
     """One parsed page. It remembers its answers, so it belongs to one thread."""
+
+    root: Node
 
     def __init__(self, url: str | None) -> None:
         self.url = url
-        self.memo: dict[Any, Any] = {}  # for whatever else is worked out once a page
+        self._aids: dict[object, object] = {}
         self._selected: dict[str, list[Node]] = {}
         self._lines: dict[int, str] = {}
+        self._hiding = Hiding()
+
+    @classmethod
+    @abstractmethod
+    def of(cls, text: str, url: str | None = None, utf8: bytes | None = None) -> Document:
+        """Parse HTML. `utf8` is the same text as bytes, where the caller has those already."""
+
+    @staticmethod
+    @abstractmethod
+    def selector_fault(css: str) -> str | None:
+        """Why this engine cannot run a selector."""
 
     @abstractmethod
     def query(self, css: str) -> list[Node]:
@@ -64,6 +75,13 @@ class Tree(ABC):
         """Child elements and texts."""
 
     @abstractmethod
+    def children(self, node: Node) -> list[Node]: ...
+
+    @abstractmethod
+    def subtree_keys(self, node: Node) -> list[int]:
+        """The keys of an element and of all the elements in it."""
+
+    @abstractmethod
     def siblings(self, node: Node, backwards: bool = False) -> Iterator[Node | str]:
         """The elements and texts after an element, or before it, nearest first."""
 
@@ -72,52 +90,88 @@ class Tree(ABC):
         """All text inside an element as written, shown or not."""
 
     @abstractmethod
-    def holding(self, word: str) -> list[Node]:
-        """The elements whose own text has these ASCII letters in it, in any case."""
+    def markup(self, node: Node) -> str:
+        """What is inside an element, as HTML."""
 
     @abstractmethod
-    def base_href(self) -> str | None: ...
+    def holding(self, word: str) -> list[Node]:
+        """The elements with a text of their own that has these ASCII letters in it, in any case."""
+
+    @abstractmethod
+    def _append(self, markup: str) -> None: ...
+
+    def append(self, markup: str) -> None:
+        """Add elements after the page's own, which all stay as they are."""
+        self._append(markup)
+        self._selected.clear()
+        self._lines.clear()
+        self.release()
+
+    def aid(self, make: Callable[[Document], Aid]) -> Aid:
+        """What `make` works out for this document, such as its tables' grids. It is made once."""
+        if make not in self._aids:
+            self._aids[make] = make(self)
+        return cast(Aid, self._aids[make])
+
+    def release(self) -> None:
+        """Aids refer back to the document. Without them it is freed at once, not at the next collection."""
+        self._aids.clear()
 
     def select(self, css: str) -> list[Node]:
         if css not in self._selected:
             self._selected[css] = self.query(css)
         return self._selected[css]
 
-    def children(self, node: Node) -> list[Node]:
-        return [child for child in self.contents(node) if not isinstance(child, str)]
-
-    def lineage(self, node: Node) -> Iterator[Node]:
+    def lineage(self, node: Node | None) -> Iterator[Node]:
         """The element, then its ancestors."""
         while node is not None:
             yield node
             node = self.parent(node)
 
+    def sibling_element(self, node: Node, backwards: bool = False) -> Node | None:
+        for item in self.siblings(node, backwards):
+            if not isinstance(item, str):
+                return item
+        return None
+
+    def holds(self, outer: Node, inner: Node) -> bool:
+        """Whether one element is the other, or lies around it."""
+        return self.key(outer) in map(self.key, self.lineage(inner))
+
+    def hides(self, node: Node) -> bool:
+        """Whether an element is hidden by its own attributes, or by the page's style sheets."""
+        return self._hiding.hides(self, node)
+
+    def hider(self, node: Node) -> Node | None:
+        """The nearest element that hides this one, which may be itself."""
+        return self._hiding.hider(self, node)
+
     def unshown(self, node: Node) -> bool:
-        if self.tag(node) in UNSHOWN_TAGS:
-            return True
-        attributes = self.attributes(node)
-        return "hidden" in attributes or ("style" in attributes and bool(_DISPLAY_NONE.search(attributes["style"])))
+        """Whether an element adds nothing to the text around it."""
+        return self.tag(node) in UNSHOWN_TAGS or self._hiding.hides(self, node)
 
     def lines(self, node: Node) -> str:
         """An element's shown text, with a line break where a browser starts a new line or cell."""
         key = self.key(node)
         if key not in self._lines:
-            self._lines[key] = self.lines_of(self.contents(node))
+            self._lines[key] = self.lines_of(self.contents(node), preformatted=self.tag(node) == "pre")
         return self._lines[key]
 
-    def lines_of(self, contents: list[Node | str], without: Collection[int] = ()) -> str:
-        if len(contents) == 1 and isinstance(contents[0], str):
+    def lines_of(self, contents: list[Node | str], without: Collection[int] = (), preformatted: bool = False) -> str:
+        """The shown text of some elements and texts, less that of the elements whose keys are `without`."""
+        if len(contents) == 1 and isinstance(contents[0], str) and not preformatted:
             return one_line(contents[0])
         pieces: list[str] = []
-        pending: list[Node | str | None] = contents[::-1]
+        pending: list[Node | str | None] = contents[::-1]  # None ends a block
         while pending:
             item = pending.pop()
             if item is None:
                 pieces.append("\n")
             elif isinstance(item, str):
-                pieces.append(item.replace("\n", " "))
+                pieces.append(item if preformatted else item.replace("\n", " "))
             elif not self.unshown(item):
-                if (tag := self.tag(item)) in BLOCK_TAGS:
+                tag = self.tag(item)
+                if tag in BLOCK_TAGS:
                     pieces.append("\n")
                     pending.append(None)
                 elif tag == "sup" and pieces and pieces[-1][-1:].isdigit() and self.source(item)[:1].isdigit():
@@ -129,46 +183,13 @@ class Tree(ABC):
     def text(self, node: Node) -> str:
         return self.lines(node).replace("\n", " ")
 
-    def text_before(self, node: Node) -> str:
-        """The last piece of shown text before an element: its label, if it has one. A lone colon is passed over."""
-        for holder in self.lineage(node):
-            levels = [self.siblings(holder, backwards=True)]
-            while levels:
-                item = next(levels[-1], None)
-                if item is None:
-                    levels.pop()
-                elif isinstance(item, str):
-                    if trim(item) not in ("", ":"):
-                        return one_line(item)
-                elif not self.unshown(item):
-                    levels.append(reversed(self.contents(item)))
-        return ""
-
-    def starting_after(self, holder: Node, place: int) -> Iterator[Node]:
-        """The elements that start between one of an element's texts and the next shown text."""
-        levels: list[Iterator[Node | str]] = [iter(self.contents(holder)[place + 1 :])]
-        outwards = self.lineage(holder)
-        while levels:
-            item = next(levels[-1], None)
-            if item is None:
-                levels.pop()
-                if not levels and (outer := next(outwards, None)) is not None:
-                    levels.append(self.siblings(outer))
-            elif isinstance(item, str):
-                if trim(item) not in ("", ":"):
-                    return
-            else:
-                yield item
-                if not self.unshown(item):
-                    levels.append(iter(self.contents(item)))
-
     @cached_property
     def base_url(self) -> str:
-        return joined_url(self.url or "", self.base_href() or "")
+        for base in self.query("base[href]"):
+            return joined_url(self.url or "", self.attributes(base)["href"])
+        return joined_url(self.url or "", "")
 
-
-def joined_url(base: str, link: str) -> str:
-    try:
-        return urljoin(base, link.strip())
-    except ValueError:  # such as an unclosed IPv6 bracket: the link stays as the page wrote it
-        return link.strip()
+    @cached_property
+    def language(self) -> str | None:
+        attributes = self.attributes(self.root)
+        return attributes.get("lang") or attributes.get("xml:lang") or None

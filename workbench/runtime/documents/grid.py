@@ -1,99 +1,202 @@
-"""Which header a table cell stands under."""
+"""A table as a grid: where each cell stands once spans are resolved, and which headers it stands under."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
+from typing import NamedTuple
 
-from workbench.runtime.documents.document import Node, Tree
-from workbench.runtime.documents.text import label_key
+from .document import Document, Node
+from .text import label_key
 
-_HEADER_ROWS = 3  # headers may stand below a title row, or in two tiers
+_HEADER_ROWS = 3  # without a table head, headers may stand below a title row, or in two tiers
 _WIDEST_SPAN = 1000
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 
 
+class Slot(NamedTuple):
+    """The rows and columns that a cell covers."""
+
+    cell: Node
+    rows: range
+    columns: range
+
+
+class Header(NamedTuple):
+    text: str
+    tier: int
+    columns: range
+
+
 @dataclass
 class Grid:
-    """A table's cells by row and column, spans included."""
+    document: Document
+    slots: dict[int, Slot] = field(default_factory=dict)  # by the cell's key, in page order
+    rows: list[Node] = field(default_factory=list)
+    head: int = 0  # how many rows the table itself marks as headers
+    _under: dict[tuple[tuple[str, ...], range], int | None] = field(default_factory=dict)
 
-    places: dict[int, tuple[int, int]] = field(default_factory=dict)
-    top: list[tuple[int, range, str]] = field(default_factory=list)  # row, columns and text of possible headers
-    headers: dict[str, tuple[int, range]] = field(default_factory=dict)
+    @cached_property
+    def headers(self) -> list[Header]:
+        """The texts that may be headers."""
+        found = []
+        for slot in self.slots.values():
+            if slot.rows.start >= (self.head or _HEADER_ROWS):
+                break
+            if text := self.document.text(slot.cell):
+                found.append(Header(text, slot.rows.start, slot.columns))
+        return found
+
+    @cached_property
+    def turned(self) -> Grid:
+        """The same table with its columns as rows, for a table whose records are its columns."""
+        slots = [Slot(slot.cell, slot.columns, slot.rows) for slot in self.slots.values()]
+        slots.sort(key=lambda slot: (slot.rows.start, slot.columns.start))
+        return Grid(self.document, {self.document.key(slot.cell): slot for slot in slots}, head=1)
+
+    def over(self, columns: range) -> list[Header]:
+        """The headers of these columns, from the top. A cell that reaches under two of a tier has neither."""
+        touched = [h for h in self.headers if h.columns.start < columns.stop and columns.start < h.columns.stop]
+        tiers = [header.tier for header in touched]
+        return [header for header in touched if tiers.count(header.tier) == 1]
+
+    def path_of(self, slot: Slot) -> list[str]:
+        return [header.text for header in self.over(slot.columns) if header.tier < slot.rows.start]
+
+    def is_under(self, slot: Slot, path: tuple[str, ...]) -> bool:
+        """Whether a cell stands below all of these headers."""
+        if (path, slot.columns) not in self._under:
+            self._under[path, slot.columns] = self._lowest_tier(path, slot.columns)
+        tier = self._under[path, slot.columns]
+        return tier is not None and tier < slot.rows.start
+
+    def _lowest_tier(self, path: Sequence[str], columns: range) -> int | None:
+        tiers = {label_key(header.text): header.tier for header in reversed(self.over(columns))}
+        if not all(label_key(text) in tiers for text in path):
+            return None
+        return max(tiers[label_key(text)] for text in path)
+
+    def cells_of_row(self, number: int) -> list[Node]:
+        return self._by_row.get(number, [])
+
+    @cached_property
+    def _by_row(self) -> dict[int, list[Node]]:
+        rows: dict[int, list[Node]] = {}
+        for slot in self.slots.values():
+            rows.setdefault(slot.rows.start, []).append(slot.cell)
+        return rows
 
 
-def cell_of(tree: Tree, node: Node) -> Node | None:
-    for holder in tree.lineage(node):
-        if tree.tag(holder) in ("td", "th") or tree.attributes(holder).get("role") in _CELL_ROLES:
+class Grids:
+    """A document's tables, each laid out once."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._grids: dict[int, Grid] = {}  # by the table's key
+        self._of_row: dict[int, Grid] = {}
+
+    def place(self, node: Node, turned: bool = False) -> tuple[Grid, Slot] | None:
+        """The grid and the slot of the cell that holds an element."""
+        document = self._document
+        cell = cell_of(document, node)
+        grid = None if cell is None else self._grid_around(document.parent(cell))
+        if grid is None:
+            return None
+        if turned:
+            grid = grid.turned
+        slot = grid.slots.get(document.key(cell))
+        return None if slot is None else (grid, slot)
+
+    def headers_of(self, node: Node, turned: bool = False) -> list[str]:
+        placed = self.place(node, turned)
+        return placed[0].path_of(placed[1]) if placed else []
+
+    def is_under(self, node: Node, path: tuple[str, ...], turned: bool = False) -> bool:
+        placed = self.place(node, turned)
+        return placed is not None and placed[0].is_under(placed[1], path)
+
+    def of(self, table: Node) -> Grid:
+        document = self._document
+        if document.key(table) not in self._grids:
+            grid = self._grids[document.key(table)] = _laid_out(document, table)
+            self._of_row.update(dict.fromkeys(map(document.key, grid.rows), grid))
+        return self._grids[document.key(table)]
+
+    def _grid_around(self, row: Node) -> Grid | None:
+        document = self._document
+        if document.key(row) not in self._of_row and (table := table_of(document, row)) is not None:
+            self.of(table)
+        return self._of_row.get(document.key(row))
+
+
+def cell_of(document: Document, node: Node) -> Node | None:
+    for holder in document.lineage(node):
+        if document.tag(holder) in ("td", "th") or document.attributes(holder).get("role") in _CELL_ROLES:
             return holder
     return None
 
 
-def headers_above(tree: Tree, node: Node) -> list[str]:
-    """The texts in the first rows of an element's column."""
-    grid, row, column = _place(tree, node)
-    return [text for top, columns, text in grid.top if top < row and column in columns]
+def is_row(document: Document, node: Node) -> bool:
+    return document.tag(node) == "tr" or document.attributes(node).get("role") == "row"
 
 
-def under_header(tree: Tree, node: Node, header: str) -> bool:
-    grid, row, column = _place(tree, node)
-    top, columns = grid.headers.get(header, (row, range(0)))
-    return top < row and column in columns
+def is_header_cell(document: Document, node: Node) -> bool:
+    return document.tag(node) == "th" or document.attributes(node).get("role") == "columnheader"
 
 
-def is_header(tree: Tree, cell: Node, headers: set[str]) -> bool:
-    """Whether this cell is one of the named headers, also where a long table repeats them."""
-    grid, _, column = _place(tree, cell)
-    return any(column in grid.headers[h][1] and label_key(tree.text(cell)) == h for h in headers if h in grid.headers)
+def is_header_row(document: Document, row: Node) -> bool:
+    """Whether the table marks it so."""
+    if document.tag(document.parent(row)) == "thead":
+        return True
+    cells = document.children(row)
+    return bool(cells) and all(is_header_cell(document, cell) for cell in cells)
 
 
-def _place(tree: Tree, node: Node) -> tuple[Grid, int, int]:
-    places: dict[int, tuple[Grid, int, int]] = tree.memo.setdefault("places", {})
-    if tree.key(node) not in places:
-        cell = cell_of(tree, node)
-        table = next((n for n in tree.lineage(cell) if _is_table(tree, n)), None)
-        grid = Grid() if table is None else _grid(tree, table)
-        places[tree.key(node)] = (grid, *grid.places.get(0 if cell is None else tree.key(cell), (0, 0)))
-    return places[tree.key(node)]
+def table_of(document: Document, node: Node) -> Node | None:
+    return next((holder for holder in document.lineage(node) if _is_table(document, holder)), None)
 
 
-def _is_table(tree: Tree, node: Node) -> bool:
-    return tree.tag(node) == "table" or tree.attributes(node).get("role") in ("table", "grid")
+def _is_table(document: Document, node: Node) -> bool:
+    return document.tag(node) == "table" or document.attributes(node).get("role") in ("table", "grid")
 
 
-def _grid(tree: Tree, table: Node) -> Grid:
-    key = ("grid", tree.key(table))
-    if key not in tree.memo:
-        grid = tree.memo[key] = Grid()
-        taken_until: dict[int, int] = {}
-        for number, row in enumerate(_rows(tree, table)):
-            column = 0
-            for cell in tree.children(row):
-                if tree.tag(cell) in ("script", "template"):
-                    continue
-                while taken_until.get(column, 0) > number:
-                    column += 1
-                attributes = tree.attributes(cell)
-                columns = range(column, column + _span(attributes.get("colspan")))
-                if "rowspan" in attributes:
-                    taken_until.update(dict.fromkeys(columns, number + _span(attributes["rowspan"])))
-                grid.places[tree.key(cell)] = (number, column)
-                if number < _HEADER_ROWS and (text := tree.text(cell)):
-                    grid.top.append((number, columns, text))
-                    grid.headers.setdefault(label_key(text), (number, columns))
-                column = columns.stop
-    return tree.memo[key]  # type: ignore[no-any-return]
+def _laid_out(document: Document, table: Node) -> Grid:
+    grid = Grid(document, rows=_rows(document, table))
+    taken_until: dict[int, int] = {}  # by column, the first row that a cell from above leaves free
+    for number, row in enumerate(grid.rows):
+        if grid.head == number and is_header_row(document, row):
+            grid.head += 1
+        own_row, column = range(number, number + 1), 0
+        for cell in document.children(row):
+            if document.tag(cell) in ("script", "template"):
+                continue
+            while taken_until.get(column, 0) > number:
+                column += 1
+            attributes = document.attributes(cell)
+            columns, rows = range(column, column + _span(attributes.get("colspan"))), own_row
+            if "rowspan" in attributes:
+                rows = range(number, number + _span(attributes["rowspan"]))
+                taken_until.update(dict.fromkeys(columns, rows.stop))
+            grid.slots[document.key(cell)] = Slot(cell, rows, columns)
+            column = columns.stop
+    if grid.head == 1 and len(document.children(grid.rows[0])) == 1:  # a title, with the headers still to come
+        grid.head = 0
+    return grid
 
 
-def _rows(tree: Tree, table: Node) -> list[Node]:
-    rows, pending = [], tree.children(table)[::-1]
+def _rows(document: Document, table: Node) -> list[Node]:
+    rows, pending = [], document.children(table)[::-1]
     while pending:
         node = pending.pop()
-        if tree.tag(node) == "tr" or tree.attributes(node).get("role") == "row":
+        if is_row(document, node):
             rows.append(node)
-        elif not _is_table(tree, node):
-            pending.extend(tree.children(node)[::-1])
+        elif not _is_table(document, node):
+            pending.extend(document.children(node)[::-1])
     return rows
 
 
 def _span(text: str | None) -> int:
-    return max(1, min(int(text), _WIDEST_SPAN)) if text and text.isdecimal() and len(text) < 9 else 1
+    if not text or not text.isdecimal() or len(text) > 8:
+        return 1
+    return max(1, min(int(text), _WIDEST_SPAN))

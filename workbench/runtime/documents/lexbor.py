@@ -2,29 +2,43 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterator
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
-from workbench.runtime.documents.document import UNSHOWN_TAGS, Node, Tree
-
-_IN_HEAD = re.compile(r'title|(?:meta|link)\[(?:name|property|rel)="[^"]*"\]')
+from .document import Document, Node
 
 
-class LexborTree(Tree):
+class LexborDocument(Document):
     def __init__(self, html: str | bytes, url: str | None = None) -> None:
         super().__init__(url)
         self.parser = LexborHTMLParser(html)
-        self.root: Node = self.parser.root
+        self.root = self.parser.root
+
+    @classmethod
+    def of(cls, text: str, url: str | None = None, utf8: bytes | None = None) -> LexborDocument:
+        return cls(text.encode("utf-8", "replace") if utf8 is None else utf8, url)
+
+    @staticmethod
+    def selector_fault(css: str) -> str | None:
+        try:
+            LexborHTMLParser("").css(css)
+        except SelectolaxError:
+            return "is not standard CSS; use a label to find an element by its text"
+        return None
 
     def query(self, css: str) -> list[Node]:
-        # Metadata is nearly always in the head, which is a tenth of the page.
-        found = (_IN_HEAD.fullmatch(css) and self.parser.head and self.parser.head.css(css)) or self.parser.css(css)
-        return list({node.mem_id: node for node in found}.values()) if "," in css else found
+        if css.isalnum() and css.islower():
+            return self.parser.tags(css)  # it takes a third of a selector's time
+        found = self.parser.css(css)
+        if "," in css:  # an element that fits two of the selectors comes twice
+            return list({node.mem_id: node for node in found}.values())
+        return found
 
     def inside(self, node: Node, css: str) -> list[Node]:
-        return list({found.mem_id: found for found in node.css(css) if found.mem_id != node.mem_id}.values())
+        found = {match.mem_id: match for match in node.css(css)}
+        found.pop(node.mem_id, None)
+        return list(found.values())
 
     def key(self, node: Node) -> int:
         return node.mem_id  # type: ignore[no-any-return]
@@ -33,50 +47,53 @@ class LexborTree(Tree):
         return node.tag  # type: ignore[no-any-return]
 
     def attributes(self, node: Node) -> dict[str, str]:
-        return {name: value or "" for name, value in node.attributes.items()}
+        attributes: dict[str, str] = node.attributes
+        if None in attributes.values():  # one that is written without a value
+            return {name: value or "" for name, value in attributes.items()}
+        return attributes
 
     def parent(self, node: Node) -> Node | None:
         parent = node.parent
         return parent if parent is not None and parent.is_element_node else None
 
     def contents(self, node: Node) -> list[Node | str]:
-        return list(_from(node.first_child, backwards=False))
+        found = []
+        child = node.first_child
+        while child is not None:
+            if child.is_text_node:
+                found.append(child.text_content)
+            elif child.is_element_node:
+                found.append(child)
+            child = child.next
+        return found
 
-    def unshown(self, node: Node) -> bool:
-        attributes = node.attrs  # asking it is quicker than copying it
-        return node.tag in UNSHOWN_TAGS or (("hidden" in attributes or "style" in attributes) and super().unshown(node))
+    def children(self, node: Node) -> list[Node]:
+        return [child for child in node.iter() if child.is_element_node]
 
-    def lineage(self, node: Node) -> Iterator[Node]:
+    def subtree_keys(self, node: Node) -> list[int]:
+        return [inner.mem_id for inner in node.traverse() if inner.is_element_node]
+
+    def lineage(self, node: Node | None) -> Iterator[Node]:
         while node is not None and node.is_element_node:
             yield node
             node = node.parent
 
     def siblings(self, node: Node, backwards: bool = False) -> Iterator[Node | str]:
-        return _from(node.prev if backwards else node.next, backwards)
+        while (node := node.prev if backwards else node.next) is not None:
+            if node.is_text_node:
+                yield node.text_content
+            elif node.is_element_node:
+                yield node
 
     def source(self, node: Node) -> str:
         return node.text()  # type: ignore[no-any-return]
 
+    def markup(self, node: Node) -> str:
+        return node.inner_html or ""
+
     def holding(self, word: str) -> list[Node]:
         return self.select(f':lexbor-contains("{word}" i)')
 
-    def base_href(self) -> str | None:
-        base = self.parser.head and self.parser.head.css_first("base[href]")
-        return base.attributes["href"] if base else None
-
-
-def _from(node: Node | None, backwards: bool) -> Iterator[Node | str]:
-    while node is not None:
-        if node.is_text_node:
-            yield node.text_content
-        elif node.is_element_node:
-            yield node
-        node = node.prev if backwards else node.next
-
-
-def accepts(css: str) -> bool:
-    try:
-        LexborHTMLParser("").css(css)
-    except SelectolaxError:
-        return False
-    return True
+    def _append(self, markup: str) -> None:
+        for node in self.children(LexborHTMLParser(markup).body):
+            (self.parser.body or self.root).insert_child(node)

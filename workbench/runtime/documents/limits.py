@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 
-from workbench.runtime.errors import WorkbenchError
+from ..errors import WorkbenchError
 
 MAX_BYTES = 50 * 1024 * 1024
 MAX_DEPTH = 5000
@@ -53,7 +53,9 @@ def _plainly_shallow(html: bytes) -> bool:
     starts = range(0, len(html), _CHUNK)
     brackets = [html.count(b"<", start, start + _CHUNK) for start in starts]
     depth, left = 0, sum(brackets)
-    for start, count in zip(starts, brackets, strict=True) if left <= _QUICK_TAGS else ():
+    if left > _QUICK_TAGS:
+        return False
+    for start, count in zip(starts, brackets, strict=True):
         if depth + left <= MAX_DEPTH:
             return True
         closed = html.count(b"</", start, start + _CHUNK + 1) if count > _FEW else 0
@@ -66,4 +68,7 @@ def _plainly_shallow(html: bytes) -> bool:
 def _ends_previous(tag: str, stack: list[str]) -> bool:
     if tag not in _ENDED_BY_NEXT:
         return False
-    return next((near == tag for near in stack[: -_LOOK_BACK - 1 : -1] if near == tag or near in _CONTAINERS), False)
+    for near in reversed(stack[-_LOOK_BACK:]):
+        if near == tag or near in _CONTAINERS:
+            return near == tag
+    return False

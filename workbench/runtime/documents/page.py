@@ -11,13 +11,15 @@ from functools import cached_property
 
 from w3lib.encoding import html_to_unicode
 
-from workbench.runtime.documents.lexbor import LexborTree
-from workbench.runtime.documents.limits import check_depth, check_size
+from .document import Document
+from .engines import Engine, fastest_engine
+from .inlining import as_shown
+from .limits import check_depth, check_size
 
 
 @dataclass(frozen=True)
 class Resource:
-    """A style sheet, image or font that was saved with a page."""
+    """A style sheet, image, font or frame that was saved with a page."""
 
     media_type: str
     content: bytes
@@ -45,7 +47,9 @@ class Page:
     @property
     def content(self) -> bytes:
         """The page as bytes. A page given as text gets a byte order mark, which outranks its meta tag."""
-        return self.html if isinstance(self.html, bytes) else self.html.encode("utf-8-sig", "replace")
+        if isinstance(self.html, bytes):
+            return self.html
+        return self.html.encode("utf-8-sig", "replace")
 
     @cached_property
     def digest(self) -> str:
@@ -55,18 +59,24 @@ class Page:
 
     def _decoded(self) -> tuple[str, str]:
         """The encoding and the text. A page given as text has no encoding."""
-        return ("", self.html) if isinstance(self.html, str) else html_to_unicode(self.content_type, self.html)
+        if isinstance(self.html, str):
+            return "", self.html
+        return html_to_unicode(self.content_type, self.html, url=self.url)
 
     def text(self) -> str:
         return self._decoded()[1]
 
-    def parse(self) -> LexborTree:
-        """A new tree. The page keeps none, so that a thousand pages stay small and threads share nothing."""
+    def parse(self, engine: Engine | None = None) -> Document:
+        """A new document. The page keeps none, so that a thousand pages stay small and threads share nothing."""
+        engine = engine or fastest_engine()
         encoding, text = self._decoded()
-        sound = encoding == "utf-8" and "\ufffd" not in text
-        markup = self.content.removeprefix(BOM_UTF8) if sound else text.encode("utf-8", "replace")  # lexbor reads UTF-8
-        check_depth(markup, self.title)
-        return LexborTree(markup, self.url)
+        shown = as_shown(text, engine)
+        if shown is text and encoding == "utf-8" and "\ufffd" not in text:
+            utf8 = self.content.removeprefix(BOM_UTF8)
+        else:
+            utf8 = shown.encode("utf-8", "replace")
+        check_depth(utf8, self.title)
+        return engine.of(shown, self.url, utf8)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Page) and self.digest == other.digest

@@ -6,19 +6,33 @@ import re
 import warnings
 from collections.abc import Iterable, Iterator
 
+import soupsieve
 from bs4 import BeautifulSoup
 from bs4.element import PreformattedString, Tag
 
-from workbench.runtime.documents.document import Node, Tree
+from .document import Document, Node
 
 
-class SoupTree(Tree):
+class SoupDocument(Document):
     def __init__(self, html: str, url: str | None = None) -> None:
         super().__init__(url)
-        with warnings.catch_warnings(action="ignore"):  # its advice on XHTML is for programmers
-            self.soup = BeautifulSoup(html, "lxml", multi_valued_attributes=None, huge_tree=True)
+        self.soup = _parsed(html)
         for template in self.soup.find_all("template"):  # a browser keeps this content out of the tree
             template.clear()
+        self.root = self.soup.html or self.soup.new_tag("html")
+
+    @classmethod
+    def of(cls, text: str, url: str | None = None, utf8: bytes | None = None) -> SoupDocument:
+        return cls(text, url)
+
+    @staticmethod
+    def selector_fault(css: str) -> str | None:
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                soupsieve.compile(css)
+        except (soupsieve.SelectorSyntaxError, NotImplementedError, ValueError, RecursionError) as error:
+            return f"is not valid CSS: {str(error).splitlines()[0]}"
+        return None
 
     def query(self, css: str) -> list[Node]:
         return list(self.soup.select(css))
@@ -41,18 +55,33 @@ class SoupTree(Tree):
     def contents(self, node: Node) -> list[Node | str]:
         return list(_without_comments(node.contents))
 
+    def children(self, node: Node) -> list[Node]:
+        return [child for child in node.contents if isinstance(child, Tag)]
+
+    def subtree_keys(self, node: Node) -> list[int]:
+        return [id(inner) for inner in (node, *node.descendants) if isinstance(inner, Tag)]
+
     def siblings(self, node: Node, backwards: bool = False) -> Iterator[Node | str]:
         return _without_comments(node.previous_siblings if backwards else node.next_siblings)
 
     def source(self, node: Node) -> str:
         return "".join(item for item in _without_comments(node.descendants) if isinstance(item, str))
 
-    def holding(self, word: str) -> list[Node]:
-        return [text.parent for text in self.soup.find_all(string=re.compile(word, re.IGNORECASE))]
+    def markup(self, node: Node) -> str:
+        return str(node.decode_contents())
 
-    def base_href(self) -> str | None:
-        base = self.soup.select_one("base[href]")
-        return str(base["href"]) if base else None
+    def holding(self, word: str) -> list[Node]:
+        texts = self.soup.find_all(string=re.compile(word, re.IGNORECASE | re.ASCII))
+        return list({id(text.parent): text.parent for text in texts}.values())
+
+    def _append(self, markup: str) -> None:
+        for node in self.children(_parsed(markup).body):
+            (self.soup.body or self.root).append(node)
+
+
+def _parsed(html: str) -> BeautifulSoup:
+    with warnings.catch_warnings(action="ignore"):  # its advice on XHTML is for programmers
+        return BeautifulSoup(html, "lxml", multi_valued_attributes=None, huge_tree=True)
 
 
 def _without_comments(items: Iterable[Node]) -> Iterator[Node | str]:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
 _ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff\xad]")
 _HTML_SPACE = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
 _SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
+_DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d_]")
 _EDGES = " \t\r\n\f\xa0\u2002\u2003\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 
 
@@ -19,7 +21,14 @@ def trim(text: str) -> str:
 
 def one_line(text: str) -> str:
     """Collapse white space as a browser does. Every other character stays the page's own."""
-    return " ".join(text.split()) if text.isascii() else trim(_HTML_SPACE.sub(" ", text))
+    if text.isascii():
+        return " ".join(text.split())
+    return trim(_HTML_SPACE.sub(" ", text))
+
+
+def as_lines(text: str) -> str:
+    """Each line collapsed, and the empty ones left out."""
+    return "\n".join(filter(None, map(one_line, text.split("\n"))))
 
 
 def _folded(text: str) -> str:
@@ -33,11 +42,13 @@ def normal(text: str) -> str:
     return " ".join(text.split())
 
 
+@lru_cache(maxsize=8192)
 def text_key(text: str) -> str:
     """Texts with the same key are equal. Spacing matters only between digits."""
     return " ".join(part.replace(" ", "") for part in _SPACE_BETWEEN_DIGITS.split(normal(text)))
 
 
+@lru_cache(maxsize=8192)
 def label_key(text: str) -> str:
     """Labels are also equal whatever their case and closing colon, and in the plural."""
     return text_key(text).casefold().rstrip(":").removesuffix("(s)").removesuffix("s")
@@ -86,4 +97,16 @@ def shortened(text: str, length: int = 60) -> str:
 
 
 def counted(count: int, thing: str) -> str:
-    return f"{count:,} {thing}{'s' * (count != 1)}"
+    return f"1 {thing}" if count == 1 else f"{count:,} {thing}s"
+
+
+def quoted(texts: Sequence[str]) -> str:
+    return f"“{shortened(', '.join(texts))}”"
+
+
+def has_digits(text: str) -> bool:
+    return bool(_DIGIT.search(text))
+
+
+def has_letters(text: str) -> bool:
+    return bool(_LETTER.search(text))

@@ -2,147 +2,240 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from functools import partial
+import dataclasses
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import islice, product
 from typing import Any
 
-from workbench.runtime.checks.constraints import broken_constraint, listing_problems
-from workbench.runtime.checks.problems import Problem
-from workbench.runtime.documents.document import Node, Tree
-from workbench.runtime.documents.page import Page
-from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.formats import Ambiguous, Unreadable
-from workbench.runtime.rules.numbers import shows_other_mark
-from workbench.runtime.rules.reads import Rule
-from workbench.runtime.rules.records import Cells, doubt_about_rows, find_records, nearest_layout
-from workbench.runtime.rules.ruleset import Ruleset, Variant
-from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.rules.scopes import Scope
-from workbench.runtime.rules.values import WORDED_TYPES, Setting, Text, Value, is_readable, same_cell, typed, wording
-from workbench.runtime.rules.weighing import Finding, Weigher
-
-_TYPE_NAMES = {"money": "an amount of money", "percent": "a percentage", "datetime": "a date and time"}
+from ..checks.check import PlaceCheck, TextCheck
+from ..checks.constraints import broken_constraints, listing_problems
+from ..checks.meanings import Scale, damage, noted_scale, other_mark
+from ..checks.pages import column_problems, is_blank, row_problems
+from ..checks.problems import Evidence, Kind, Problem, problem
+from ..checks.rows import LeftOut, Sifting, sift
+from ..documents.document import Document, Node
+from ..documents.engines import Engine
+from ..documents.page import Page
+from ..documents.text import shortened
+from ..values.formats import Ambiguous, Formats, Unreadable
+from ..values.value_type import Parsed, Setting
+from .cells import Cell, Entry
+from .rows import NoRecord
+from .ruleset import Rule, Ruleset, Variant
+from .schema import Field, Schema
+from .scopes import Listing, Scope, page_scope
+from .texts import Text
+from .weighing import Weigher
 
 
 @dataclass(frozen=True)
 class Result:
-    texts: list[dict[str, Text]] = field(default_factory=list)
-    records: list[dict[str, Any]] = field(default_factory=list)
-    problems: list[Problem] = field(default_factory=list)
+    texts: list[dict[str, Text]] = dataclasses.field(default_factory=list)
+    records: list[dict[str, Any]] = dataclasses.field(default_factory=list)
+    problems: list[Problem] = dataclasses.field(default_factory=list)
     variant: int = 0  # which of the ruleset's variants read the page
+    left_out: list[LeftOut] = dataclasses.field(default_factory=list)  # rows that were found to be no records
 
     def problems_of(self, row: int, name: str | None = None) -> list[Problem]:
         """The problems that touch a record, or one of its cells."""
-        return [p for p in self.problems if p.row in (None, row) and (name is None or p.field in (None, name))]
+        in_row = [problem for problem in self.problems if problem.row in (None, row)]
+        return [problem for problem in in_row if name is None or problem.field in (None, name)]
 
 
 @dataclass(frozen=True)
 class Traced:
-    """A result together with where each value stands. It holds on to the page's tree."""
+    """A result with one record a row, together with where each value stands. It holds on to the document."""
 
     result: Result
-    scopes: list[Scope]
-    cells: list[Cells]  # by field id
+    entries: list[Entry]
+    left_out: list[tuple[Entry, NoRecord]] = dataclasses.field(default_factory=list)
+
+    @property
+    def scopes(self) -> list[Scope]:
+        return [entry.scope for entry in self.entries]
 
     def row_at(self, node: Node | None) -> int | None:
-        """The row of a listing that holds an element, or the only one that the element holds."""
-        listing = self.scopes[0].listing if self.scopes else None
-        if listing is None or node is None:
+        """The row that holds an element, or the only one that the element holds."""
+        if not self.entries or node is None:
             return None
-        owners = {listing.owner(node)} - {None} or set(map(listing.owner, listing.tree.inside(node, "*"))) - {None}
-        return next((row for row, scope in enumerate(self.scopes) if {scope.row} == owners), None)
+        listing = self.entries[0].scope.listing
+        owners = {listing.owner(node)} - {None}
+        owners = owners or set(map(listing.owner, listing.document.inside(node, "*"))) - {None}
+        return next((row for row, entry in enumerate(self.entries) if {entry.scope.number} == owners), None)
+
+    def leans_on_witnesses(self, rules: Ruleset) -> bool:
+        """Whether a value was found only by a witness. It is right today, with one safeguard less."""
+        known = rules.variant(self.result.variant).fields
+        reads = {id(read) for rule in known.values() for read in rule.reads}
+        return any(cell.read and id(cell.read) not in reads for entry in self.entries for cell in entry.cells.values())
 
 
-def extract(rules: Ruleset, page: Page) -> Result:
+def extract(rules: Ruleset, page: Page, engine: Engine | None = None) -> Result:
     """Read a page's records. Doubtful values are returned too, each with a problem."""
-    return trace(rules, page, page.parse()).result
+    document = page.parse(engine)
+    result = trace(rules, page, document).result
+    document.release()
+    return _expanded(rules.schema, result)
 
 
-def weigher_for(field: Field, rule: Rule, setting: Setting) -> Weigher:
-    if field.type == "text":
-        return Weigher(rule, field.many)
-    agree = partial(same_cell, field, setting=setting)
-    return Weigher(rule, field.many, field.is_link, agree, partial(is_readable, field, setting=setting))
+def setting_of(formats: Formats, page: Page, document: Document) -> Setting:
+    return Setting(formats, document.base_url, page.captured_at, document.language)
 
 
-def variant_index(rules: Ruleset, tree: Tree) -> int:
-    return nearest_layout(tree, [variant.landmarks for variant in rules.variants])
-
-
-def trace(rules: Ruleset, page: Page, tree: Tree) -> Traced:
-    schema, index = rules.schema, variant_index(rules, tree)
+def trace(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Scope] | None = None) -> Traced:
+    """`scopes` are the rows to read, where the caller has found them already."""
+    schema, index = rules.schema, rules.variant_for(document)
     variant = rules.variant(index)
-    setting = Setting(rules.formats, tree.base_url, page.captured_at)
-    weighers = {f.id: weigher_for(f, variant.fields.get(f.id, Rule()), setting) for f in schema.fields}
-    found = [] if schema.is_listing and variant.rows is None else find_records(tree, variant.rows, weighers)
-    result = Result(variant=index)
-    for row, (_, cells) in enumerate(found):
+    setting = setting_of(rules.formats, page, document)
+    weighers = {field.id: Weigher(field, variant.rule(field.id), setting) for field in schema.fields}
+    if scopes is None:
+        scopes = scopes_of(schema, variant, document)
+    entries = [Entry(scope, {id: weigher.weigh(scope) for id, weigher in weighers.items()}) for scope in scopes]
+    left_out: list[tuple[Entry, NoRecord]] = []
+    page_problems: list[Problem] = []
+    if variant.rows:
+        sifting = Sifting(variant.rows, entries, variant.own_fields(), variant.own_fields(filled=True))
+        sift(sifting)
+        entries, left_out = sifting.entries, sifting.left_out
+        page_problems = [*sifting.problems, *row_problems(variant.rows, [entry.scope for entry in entries])]
+    for field in schema.fields:
+        finish_column(field, variant.rule(field.id), [entry.cells[field.id] for entry in entries])
+    result = _result(schema, entries, index)
+    result.problems.extend([*_whole_page_problems(schema, variant, entries, result), *page_problems])
+    result.left_out.extend(_worth_telling(left_out, entries))
+    return Traced(result, entries, left_out)
+
+
+def scopes_of(schema: Schema, variant: Variant, document: Document) -> list[Scope]:
+    if not schema.is_listing:
+        return [page_scope(document)]
+    return Listing.of(document, variant.rows).scopes() if variant.rows else []
+
+
+def finish_column(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
+    """Give one field's cells their typed values, and the problems that no witness outweighs."""
+    if field.fixed is not None:
+        fixed = [field.fixed_value()]
+        for cell in cells:
+            cell.values = fixed
+        return
+    type_cells(field, rule, [cell for cell in cells if cell.hits])
+    checks = [check for check in rule.usual if not isinstance(check, TextCheck | PlaceCheck)]
+    for cell in cells:
+        if cell.hits:
+            for text, value in zip(cell.texts, cell.values, strict=False):
+                cell.problems += broken_constraints(field, text, value)
+            cell.problems += [*damage(cell), *other_mark(cell)]
+            for check in checks:
+                cell.problems += check.problems(cell)
+        elif field.required or field.key:
+            cell.problems.insert(0, problem(Kind.REQUIRED))
+        elif rule.expected and not cell.problems and not cell.placeholder:
+            cell.problems.append(problem(Kind.EMPTY))
+
+
+def type_cells(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
+    """A column is typed as a whole: the other rows may say which year a date is in."""
+    if not field.is_typed:
+        for cell in cells:
+            cell.values = list(cell.texts)
+        return
+    if not cells:
+        return
+    setting = _scaled(rule, cells[0])
+    texts = [(hit.text, cell.context(number)) for cell in cells for number, hit in enumerate(cell.hits)]
+    outcomes = iter(field.value_type.parse_column(texts, setting))
+    for cell in cells:
+        cell.setting = setting
+        _take_outcomes(cell, list(islice(outcomes, len(cell.hits))))
+
+
+def _scaled(rule: Rule, cell: Cell) -> Setting:
+    """A scale that the analyst taught as the table's note gives it follows that note."""
+    if not rule.scale:
+        return cell.setting
+    follows = Scale(rule.scale) in rule.usual
+    return replace(cell.setting, scale=(follows and noted_scale(cell)) or rule.scale)
+
+
+def _take_outcomes(cell: Cell, outcomes: list[Parsed | Unreadable]) -> None:
+    parsed = [outcome for outcome in outcomes if isinstance(outcome, Parsed)]
+    if len(parsed) == len(outcomes):
+        cell.values = [outcome.value for outcome in parsed if outcome.value is not None]
+        cell.words = [outcome.words for outcome in parsed]
+        return
+    for text, outcome in zip(cell.texts, outcomes, strict=True):
+        if isinstance(outcome, Ambiguous):
+            evidence = Evidence(text, found=str(outcome), question=outcome.question)
+            cell.problems.insert(0, Problem(Kind.AMBIGUOUS, evidence))
+        elif isinstance(outcome, Unreadable):
+            cell.problems.insert(0, problem(Kind.UNREADABLE, text, outcome, cell.field.value_type.noun))
+
+
+def _result(schema: Schema, entries: Sequence[Entry], variant: int) -> Result:
+    result = Result(variant=variant)
+    for row, entry in enumerate(entries):
         texts: dict[str, Text] = {}
         record: dict[str, Any] = {}
-        for f in schema.fields:
-            finding = cells[f.id]
-            values, doubt = _values(f, weighers[f.id].rule, finding, setting)
-            if not finding.hits and not doubt and weighers[f.id].rule.is_missed(schema.is_listing):
-                doubt = ("empty", "Nothing was found, though this field is usually there")
-            texts[f.name] = (finding.texts if f.many else finding.texts[0]) if finding.hits else None
-            record[f.name] = (values if f.many else values[0]) if values else None
-            result.problems.extend([Problem(f.name, row, *doubt)] if doubt else [])
+        for field in schema.fields:
+            cell = entry.cells[field.id]
+            texts[field.name] = _one_or_all(field, cell.texts if field.fixed is None else [field.fixed])
+            record[field.name] = _one_or_all(field, cell.values)
+            if cell.problems:
+                result.problems.extend(found.at(field.name, row) for found in cell.problems)
         result.texts.append(texts)
         result.records.append(record)
-    result.problems.extend(_page_problems(schema, variant, result))
-    scopes = [scope for scope, _ in found]
-    if variant.rows and (reason := doubt_about_rows(variant.rows, scopes)):
-        result.problems.append(Problem(None, None, "rows", reason))
-    return Traced(result, scopes, [cells for _, cells in found])
+    return result
 
 
-def _values(field: Field, rule: Rule, finding: Finding, setting: Setting) -> tuple[list[Value], tuple[str, str] | None]:
-    """A cell's typed values, and its gravest problem."""
-    if not finding.hits:
-        return [], ("required", "This required field is missing") if field.required or field.key else finding.doubt
-    values, doubt = [], None
-    for text in finding.texts:
-        try:
-            values.append(typed(field, text, setting))
-        except Ambiguous as error:
-            return [], (error.question, f"“{shortened(text)}” is ambiguous: {error}")
-        except Unreadable as error:
-            name = _TYPE_NAMES.get(field.type, f"a {field.type}")
-            return [], ("unreadable", f"“{shortened(text)}” is not {name}: {error}")
-        doubt = doubt or broken_constraint(field, text, values[-1]) or _damage(field, text)
-        if not doubt and field.type in WORDED_TYPES:
-            doubt = _rewritten(field, rule, finding, text, setting)
-    return values, doubt or finding.doubt
+def _one_or_all(field: Field, items: list[Any]) -> Any:
+    if not items:
+        return None
+    return items if field.many else items[0]
 
 
-def _rewritten(field: Field, rule: Rule, finding: Finding, text: str, setting: Setting) -> tuple[str, str] | None:
-    """New words around a number may change its meaning, as in "Save $5" or "1.2 Mil". So may another decimal mark."""
-    if rule.usual.paths and (words := wording(field, text, setting)) and words not in rule.usual.wordings:
-        return "unusual", f"“{shortened(text)}” has words or signs that the known values do not have"
-    shown = finding.read and not (finding.read.json or finding.read.attr) and field.type != "time"
-    if shown and (mark := setting.formats.decimal_mark) and shows_other_mark(text, mark):
-        return "unusual", f"“{shortened(text)}” is written with another decimal mark than this site's numbers"
-    return None
+def _whole_page_problems(schema: Schema, variant: Variant, entries: Sequence[Entry], result: Result) -> list[Problem]:
+    filled = [field for field in schema.read_fields if variant.rule(field.id).filled]
+    if not schema.is_listing:
+        unread = is_blank(entries) and (filled or len(schema.read_fields) > 1)
+        return [problem(Kind.LAYOUT)] if unread else []
+    problems = list(listing_problems(schema, result.records))
+    for field in filled:
+        cells = [entry.cells[field.id] for entry in entries]
+        problems += [found.at(field.name, None) for found in column_problems(cells, variant.rule(field.id).sparse)]
+    return problems
 
 
-def _damage(field: Field, text: str) -> tuple[str, str] | None:
-    if "\ufffd" in text:
-        return "encoding", "The page is not in the encoding that it declares, so some characters are lost"
-    if field.is_link and "_files/" in text and text.rpartition("_files/")[2].count("/") == 0:
-        return (
-            "saved_copy",
-            "The browser replaced this address with its saved copy; save the page as MHTML or HTML only",
-        )
-    return None
+def _worth_telling(left_out: list[tuple[Entry, NoRecord]], entries: Sequence[Entry]) -> list[LeftOut]:
+    """Not a row with nothing in it, nor the header at the top."""
+    first = entries[0].scope.number if entries else 0
+    told = []
+    for entry, reason in sorted(left_out, key=lambda pair: pair[0].scope.number):
+        if reason is not NoRecord.EMPTY and not (reason is NoRecord.HEADER and entry.scope.number < first):
+            told.append(LeftOut(shortened(entry.text), reason))
+    return told
 
 
-def _page_problems(schema: Schema, variant: Variant, result: Result) -> list[Problem]:
-    usually = [f.name for f in schema.fields if f.id in variant.fields and variant.fields[f.id].usual.filled]
-    if schema.is_listing:
-        told = {problem.field for problem in result.problems}
-        empty = [n for n in usually if n not in told and result.texts and not any(texts[n] for texts in result.texts)]
-        reason = "The whole column is empty, though every confirmed row has a value"
-        return [*listing_problems(schema, result.records), *(Problem(name, None, "empty", reason) for name in empty)]
-    if not any(result.texts[0].values()) and (usually or len(schema.fields) > 1):
-        return [Problem(None, None, "layout", "No field was found: this is another layout, or an error page")]
-    return []
+def expanded(schema: Schema, record: dict[str, Any]) -> list[dict[str, Any]]:
+    """One record for each value of the fields that expand. It serves texts and typed values alike."""
+    names = [field.name for field in schema.fields if field.expand]
+    if not names:
+        return [record]
+    choices = product(*(record[name] or [None] for name in names))
+    return [record | dict(zip(names, choice, strict=True)) for choice in choices]
+
+
+def _expanded(schema: Schema, result: Result) -> Result:
+    if not any(field.expand for field in schema.fields):
+        return result
+    whole = Result(variant=result.variant, left_out=result.left_out)
+    rows: list[range] = []
+    for texts, record in zip(result.texts, result.records, strict=True):
+        copies, records = expanded(schema, texts), expanded(schema, record)
+        rows.append(range(len(whole.texts), len(whole.texts) + len(copies)))
+        whole.texts.extend(copies)
+        whole.records.extend(records if len(records) == len(copies) else records[:1] * len(copies))
+    for found in result.problems:
+        whole.problems.extend([found] if found.row is None else [found.at(found.field, row) for row in rows[found.row]])
+    return whole

@@ -1,115 +1,134 @@
-"""The parts of a rule. They are plain data, and never hold code or a regular expression."""
+"""A read: one way to get a field's text. It is a place, a take and a list of steps."""
 
 from __future__ import annotations
 
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any, ClassVar, Literal
+from functools import cached_property
+from itertools import islice
+from typing import Annotated, Literal
 
-Take = Literal["text", "own_text", "text_after", "source", "srcset_first", "srcset_largest", "background"]
-Kind = Literal["money", "number", "percent", "time", "date", "word", "link"]
+from ..documents.addresses import joined_url
+from .parts import BY_KIND, WRITE_KIND, Hit, Part, joined
+from .phrases import marker_phrase
+from .places import Elements, LinkedData, PageData, Place, QuotedData, RowText
+from .scopes import Scope
+from .steps import AnyStep, Cut, Line, tidied
+from .takes import TEXT, AnyTake, Json, Take, Text
 
-
-class Closed:
-    """Makes pydantic refuse unknown keys, without importing it: exported scrapers carry these classes."""
-
-    __pydantic_config__: ClassVar[Any] = {"extra": "forbid"}
-
-
-@dataclass(frozen=True)
-class Cut(Closed):
-    """A part of a text: first a line, then what lies between two markers, then the nth thing of a kind in that."""
-
-    line: int | None = None
-    after: str | None = None
-    before: str | None = None
-    last: bool = False  # use the last `after`, or with no `after` the last `before`
-    find: Kind | None = None
-    like: str | None = None  # a mask in which 9 stands for digits, such as "(9) 9-9"
-    nth: int = 0
+_NO_ADDRESS = ("data:", "javascript:", "about:", "blob:")
 
 
 @dataclass(frozen=True)
-class Read(Closed):
-    """One way to get a field's text from a page."""
+class Parts(Place):
+    """A value that is put together from several reads. All or nothing: half of it would pass for the whole."""
 
-    # Where
-    css: str | None = None
-    outside: Literal["page", "above"] | None = None  # in a listing: anywhere on the page, or nearest above the row
-    after_label: str | None = None
-    column: str | None = None
-    with_text: str | None = None  # the element's text starts with this, as a link's does
-    nth: int | None = None
-    each: str | None = None  # elements inside those found
-    json: str | None = None  # a path: in JSON-LD, or with `css` in that element's JSON
-    json_after: str | None = None  # the text in a script that the JSON follows
-    # What
-    attr: str | None = None
-    take: Take = "text"
-    without: str | None = None  # elements whose text is left out
-    # Then
-    cut: Cut | None = None
-    split: tuple[str, ...] = ()
-    distinct: bool = False
-    parts: tuple[Read, ...] = ()
-    join: str | None = None  # joins `parts`, or else everything found
+    parts: tuple[Read, ...]
+    joiner: str = " "
+    kind: Literal["parts"] = "parts"
+
+    def hits(self, scope: Scope, take: Take) -> Iterator[Hit]:
+        firsts = [hit for part in self.parts for hit in part.run(scope, limit=1)]
+        if firsts and len(firsts) == len(self.parts):
+            yield joined(firsts, self.joiner)
+
+    def phrase(self) -> str:
+        return f"{' and '.join(part.phrase() for part in self.parts)}, joined with {marker_phrase(self.joiner)}"
 
     def selectors(self) -> list[str]:
-        own = [css for css in (self.css, self.each, self.without) if css is not None]
-        return own + [css for part in self.parts for css in part.selectors()]
+        return [css for part in self.parts for css in part.selectors()]
 
     @property
-    def positional(self) -> bool:
-        """Whether it counts elements, and so reads a neighbour when one is added or missing."""
-        counted = self.nth is not None or (self.cut is not None and self.cut.line is not None)
-        return (
-            counted
-            or any(sign in (self.css or "") for sign in (":nth-", " + "))
-            or any(part.positional for part in self.parts)
-        )
+    def counts(self) -> bool:
+        return any(part.counts for part in self.parts)
+
+    @property
+    def is_own(self) -> bool:
+        return any(part.place.is_own for part in self.parts)
 
 
 @dataclass(frozen=True)
-class Usual(Closed):
-    """What was learned of a field's values and their surroundings."""
+class AsAbove(Place):
+    """What a read finds in the row, or where that is blank, in the nearest row above that has it."""
 
-    filled: bool = False  # every confirmed record has a value
-    repeats: bool = False  # the read finds several different texts, and the first is the value
-    label: str | None = None  # the text that stands before the value
-    paths: tuple[str, ...] = ()  # the tags around the value
-    neighbours: int | None = None  # for a read that counts: how many elements the value stands among
-    whole_list: bool = False  # nothing like the last item follows it
-    struck: bool = False  # the confirmed values are themselves struck out, as a list price may be
-    every_row: bool = False  # no row of a long listing lacked it
-    wordings: tuple[str, ...] = ()  # the words that stand around a number or a time, such as "from"
-    shortest: int = 0
-    longest: int | None = None
-    digits: bool | None = None  # always, or never
-    letters: bool | None = None
-    separators: str | None = None  # those that the known values have, of the signs that part one thing from another
-    masks: tuple[str, ...] = ()  # every value had one of these forms
+    read: Read
+    kind: Literal["as_above"] = "as_above"
+
+    def hits(self, scope: Scope, take: Take) -> list[Hit]:
+        found = scope.listing.carried_down(self.read)
+        for number in range(len(found), scope.number + 1):
+            own = self.read.run(scope.listing.scope(number))
+            found.append(own if own or not found else found[-1])
+        return found[scope.number]
+
+    def phrase(self) -> str:
+        return f"{self.read.phrase()}, or if that is blank the one above"
+
+    def selectors(self) -> list[str]:
+        return self.read.selectors()
+
+    @property
+    def counts(self) -> bool:
+        return self.read.counts
+
+    @property
+    def is_own(self) -> bool:
+        return False
 
 
-@dataclass(frozen=True)
-class Rule(Closed):
-    """A field's reads, tried in order, and the witnesses that check what they find."""
-
-    reads: tuple[Read, ...] = ()
-    witnesses: tuple[Read, ...] = ()
-    usual: Usual = Usual()
-
-    def is_missed(self, in_row: bool) -> bool:
-        """Whether finding nothing is a problem. A listing's rows may lack a cell of their own, unless none ever has."""
-        return self.usual.filled and (not in_row or self.usual.every_row or all(read.outside for read in self.reads))
+AnyPlace = Annotated[Elements | RowText | LinkedData | QuotedData | Parts | AsAbove, BY_KIND, WRITE_KIND]
 
 
 @dataclass(frozen=True)
-class Rows(Closed):
-    """Which elements of a listing are records."""
+class Read(Part):
+    place: AnyPlace
+    take: AnyTake = TEXT
+    steps: tuple[AnyStep, ...] = ()
 
-    css: str
-    lookalikes: bool = True  # elements made like the rows may be left out
-    one_table: bool = False
-    keep_all: bool = False  # even rows that are empty, or look like headers or totals
-    siblings: int = 0  # how many following elements belong to a record too, at most
-    after_label: str | None = None  # only the list or table that follows this text
-    except_texts: tuple[str, ...] = ()  # rows with just this text are no records: a header, or one that was rejected
+    def run(self, scope: Scope, link: bool = False, limit: int | None = None) -> list[Hit]:
+        """What it finds, in page order, up to `limit`. For a link field the texts are absolute addresses."""
+        document = scope.document
+        hits: Iterable[Hit] = self.place.hits(scope, self.take)
+        for step in self.steps:
+            hits = step.apply(hits, document.language)
+        hits = tidied(hits)
+        if link:
+            hits = _addresses(hits, document.base_url)
+        return list(islice(hits, limit))
+
+    def phrase(self) -> str:
+        text = self.take.phrase(self.place.phrase())
+        for step in self.steps:
+            text = step.phrase(text)
+        return text
+
+    def selectors(self) -> list[str]:
+        if isinstance(self.take, Text) and self.take.without is not None:
+            return [*self.place.selectors(), self.take.without]
+        return self.place.selectors()
+
+    @cached_property
+    def counts(self) -> bool:
+        """Whether it goes by position, and so reads a neighbour when something is added or missing."""
+        return self.place.counts or any(isinstance(step, Line) for step in self.steps)
+
+    @property
+    def cuts(self) -> bool:
+        return any(isinstance(step, Cut) for step in self.steps)
+
+    @property
+    def json_path(self) -> str | None:
+        if isinstance(self.place, PageData):
+            return self.place.path
+        return self.take.path if isinstance(self.take, Json) else None
+
+    @property
+    def is_shown(self) -> bool:
+        """Whether it takes text that is meant for visitors."""
+        return self.take.is_shown and not isinstance(self.place, PageData)
+
+
+def _addresses(hits: Iterable[Hit], base_url: str) -> Iterator[Hit]:
+    for hit in hits:
+        if hit.text != "#" and not hit.text.lower().startswith(_NO_ADDRESS):
+            yield Hit(joined_url(base_url, hit.text), hit.nodes)

@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from workbench.runtime.rules.reads import Read
+from .reads import Read
 
 
 class Route(BaseModel):

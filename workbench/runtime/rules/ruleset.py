@@ -1,22 +1,44 @@
-"""A ruleset: the schema and the rules for each of a site's layouts."""
+"""A ruleset: the schema, the route, and the rules for each of a site's layouts."""
 
 from __future__ import annotations
 
 import warnings
+from dataclasses import dataclass
 from functools import lru_cache
-from typing import Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-import soupsieve
-from pydantic import BaseModel, ConfigDict, model_validator
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from workbench.runtime.documents import lexbor
-from workbench.runtime.rules.formats import Formats
-from workbench.runtime.rules.reads import Read, Rows, Rule
-from workbench.runtime.rules.route import Route
-from workbench.runtime.rules.schema import Schema
+from ..checks.usual import AnyCheck
+from ..documents.document import Document
+from ..documents.engines import fastest_engine, portable_engine
+from ..values.formats import Formats
+from .format_1 import upgraded
+from .parts import Part
+from .reads import Read
+from .route import Route
+from .rows import Rows
+from .schema import Schema
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LONGEST_SELECTOR = 2000
+
+
+@dataclass(frozen=True)
+class Rule(Part):
+    """A field's reads, tried in order, and the witnesses and checks for what they find."""
+
+    reads: tuple[Read, ...] = ()
+    witnesses: tuple[Read, ...] = ()
+    usual: tuple[AnyCheck, ...] = ()
+    filled: bool = False  # every confirmed record has a value
+    expected: bool = False  # finding nothing is a problem. A listing's rows may lack a cell, unless none ever has.
+    sparse: bool = False  # many rows have a placeholder
+    repeats: bool = False  # the read finds several different texts, and the first is the value
+    scale: Annotated[int, Field(ge=-12, le=15)] = 0  # the power of ten that the page leaves out of its figures
+
+
+NO_RULE = Rule()
 
 
 class Variant(BaseModel):
@@ -30,15 +52,31 @@ class Variant(BaseModel):
 
     @model_validator(mode="after")
     def _usable(self) -> Self:
-        reads = [read for rule in self.fields.values() for read in (*rule.reads, *rule.witnesses)]
-        for read in reads:
-            check_read(read)
-        for css in (*self.landmarks, *([self.rows.css] if self.rows else [])):
+        for rule in self.fields.values():
+            for read in (*rule.reads, *rule.witnesses):
+                check_read(read)
+        for css in self.landmarks:
             check_selector(css)
+        if self.rows:
+            check_selector(self.rows.css)
         return self
+
+    def rule(self, id: str) -> Rule:
+        return self.fields.get(id, NO_RULE)
 
     def with_rules(self, rules: dict[str, Rule]) -> Variant:
         return self.model_copy(update={"fields": self.fields | rules})
+
+    def own_fields(self, filled: bool = False) -> list[str]:
+        """The ids of the fields that are read within a row, or only of those that every confirmed row has."""
+        own = [id for id, rule in self.fields.items() if any(read.place.is_own for read in rule.reads)]
+        return [id for id in own if self.fields[id].filled or not filled]
+
+    def familiarity(self, document: Document) -> float:
+        """The share of its landmarks that a page has."""
+        if not self.landmarks:
+            return 0.0
+        return sum(bool(document.select(css)) for css in self.landmarks) / len(self.landmarks)
 
 
 # pydantic warns that a field called schema hides a deprecated method of its own.
@@ -49,34 +87,46 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
 
         model_config = ConfigDict(frozen=True, extra="forbid")
 
-        format: Literal[1] = 1
+        format: Literal[2] = 2
         name: str = ""
         schema: Schema  # type: ignore[assignment]
         formats: Formats = Formats()
         route: Route = Route()
         variants: tuple[Variant, ...] = ()
 
+        @model_validator(mode="before")
+        @classmethod
+        def _from_older_format(cls, data: Any) -> Any:
+            return upgraded(data) if isinstance(data, dict) else data
+
         @model_validator(mode="after")
-        def _fields_known(self) -> Self:
+        def _consistent(self) -> Self:
             ids = {field.id for field in self.schema.fields}
             for variant in self.variants:
                 if unknown := sorted(variant.fields.keys() - ids):
                     raise ValueError(f"there is a rule for {unknown[0]!r}, which is no field of the schema")
+            for read in filter(None, (self.route.items, self.route.next_page)):
+                check_read(read)
             return self
 
         def variant(self, index: int) -> Variant:
             """Rules that have no variant yet read with an empty one."""
             return self.variants[index] if self.variants else Variant()
 
+        def variant_for(self, document: Document) -> int:
+            """Which variant reads a page: the one with most of its landmarks there, and the later of equals."""
+            if len(self.variants) < 2:
+                return 0
+            return max(reversed(range(len(self.variants))), key=lambda n: self.variants[n].familiarity(document))
+
         def with_schema(self, schema: Schema) -> Ruleset:
-            """The same rules under another schema, less those of fields that it lacks."""
-            ids = {field.id for field in schema.fields}
-            variants = tuple(
-                variant.model_copy(update={"fields": {id: rule for id, rule in variant.fields.items() if id in ids}})
-                for variant in self.variants
-                if schema.layout == self.schema.layout
-            )
-            return self.model_copy(update={"schema": schema, "variants": variants})
+            """The same rules under another schema, less those of fields that it lacks or fixes."""
+            ids = {field.id for field in schema.read_fields}
+            variants = []
+            for variant in self.variants if schema.layout == self.schema.layout else []:
+                kept = {id: rule for id, rule in variant.fields.items() if id in ids}
+                variants.append(variant.model_copy(update={"fields": kept}))
+            return self.model_copy(update={"schema": schema, "variants": tuple(variants)})
 
         def with_variant(self, index: int, variant: Variant) -> Ruleset:
             """Replace a variant, or add one after the last."""
@@ -84,10 +134,6 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
 
 
 def check_read(read: Read) -> None:
-    if not (read.css or read.json or read.parts):
-        raise ValueError("a read needs css, json or parts")
-    for part in read.parts:
-        check_read(part)
     for css in read.selectors():
         check_selector(css)
 
@@ -97,10 +143,6 @@ def check_selector(css: str) -> None:
     """A stored selector must mean the same on both engines."""
     if len(css) > _LONGEST_SELECTOR:
         raise ValueError(f"a selector is over {_LONGEST_SELECTOR} characters long")
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            soupsieve.compile(css)
-    except (soupsieve.SelectorSyntaxError, NotImplementedError, ValueError, RecursionError) as error:
-        raise ValueError(f"the selector {css!r} is not valid CSS: {str(error).splitlines()[0]}") from None
-    if not lexbor.accepts(css):
-        raise ValueError(f"the selector {css!r} is not standard CSS; use a label to find an element by its text")
+    for engine in (portable_engine(), fastest_engine()):
+        if fault := engine.selector_fault(css):
+            raise ValueError(f"the selector {css!r} {fault}")

@@ -8,11 +8,29 @@ from typing import Annotated, Any, Literal, Self
 
 import pydantic
 import regex
-from pydantic import BaseModel, ConfigDict, StringConstraints, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    ConfigDict,
+    StringConstraints,
+    WithJsonSchema,
+    field_validator,
+    model_validator,
+)
 
-FieldType = Literal["text", "url", "image", "date", "time", "datetime", "money", "percent", "number"]
+from ..values.formats import Formats, Unreadable
+from ..values.types import TYPES, Value
+from ..values.value_type import Setting, ValueType
+
+
+def _known_type(name: str) -> str:
+    if name not in TYPES:
+        raise ValueError(f"{name!r} is no type; the types are {', '.join(TYPES)}")
+    return name
+
+
+TypeName = Annotated[str, AfterValidator(_known_type), WithJsonSchema({"enum": list(TYPES)})]
 Name = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=200)]
-NUMERIC_TYPES = ("money", "percent", "number")
 
 
 class Field(BaseModel):
@@ -20,8 +38,10 @@ class Field(BaseModel):
 
     name: Name
     id: str = ""  # rules and answers refer to this, so a rename keeps them; it starts as the name
-    type: FieldType = "text"
+    type: TypeName = "text"
     many: bool = False
+    expand: bool = False  # one record for each of its many values
+    fixed: Name | None = None  # every record has this value, and no rule is learned
     required: bool = False
     key: bool = False  # identifies a record between runs
     pattern: Annotated[str, StringConstraints(max_length=500)] | None = None
@@ -59,17 +79,43 @@ class Field(BaseModel):
 
     @model_validator(mode="after")
     def _range_fits(self) -> Self:
-        if self.type not in NUMERIC_TYPES and {self.minimum, self.above, self.maximum, self.sum} != {None}:
+        lows = [low for low in (self.minimum, self.above) if low is not None]
+        if not self.value_type.is_numeric and (lows or self.maximum is not None or self.sum is not None):
             raise ValueError(f"{self.name} is a {self.type} field, so it can have no range or sum")
-        if self.maximum is not None and any(
-            low is not None and low > self.maximum for low in (self.minimum, self.above)
-        ):
+        if self.maximum is not None and any(low > self.maximum for low in lows):
             raise ValueError(f"the range of {self.name} ends before it starts")
         return self
 
+    @model_validator(mode="after")
+    def _settings_fit(self) -> Self:
+        if self.expand and not self.many:
+            raise ValueError(f"{self.name} takes one value, so there is nothing to expand; make it a list with many")
+        if self.fixed is not None:
+            try:
+                self.fixed_value()
+            except Unreadable as error:
+                raise ValueError(f"the fixed value of {self.name} is not {self.value_type.noun}: {error}") from None
+        return self
+
+    def fixed_value(self) -> Value:
+        """It is the analyst's own text, so the site's formats do not apply."""
+        parsed = self.value_type.parse(self.fixed or "", Setting(Formats()))
+        if parsed.value is None or parsed.words:
+            raise Unreadable("write the value alone")
+        return parsed.value
+
+    @property
+    def value_type(self) -> ValueType:
+        return TYPES[self.type]
+
     @property
     def is_link(self) -> bool:
-        return self.type in ("url", "image")
+        return self.value_type.is_link
+
+    @property
+    def is_typed(self) -> bool:
+        """Whether its value is more than its text."""
+        return not (self.value_type.is_text or self.value_type.is_link)
 
 
 class Schema(BaseModel):
@@ -91,6 +137,11 @@ class Schema(BaseModel):
     @property
     def is_listing(self) -> bool:
         return self.layout == "listing"
+
+    @property
+    def read_fields(self) -> list[Field]:
+        """Those that take their values from the page."""
+        return [field for field in self.fields if field.fixed is None]
 
     @property
     def key_fields(self) -> list[Field]:

@@ -1,124 +1,179 @@
-"""Where a read looks: a whole page, or one row of a listing."""
+"""Where a read looks for one record. A detail page is a listing of one row, which is the whole page."""
 
 from __future__ import annotations
 
-from collections import defaultdict
-from dataclasses import dataclass
+from collections.abc import Hashable
+from functools import cached_property
+from typing import NamedTuple
 
-from workbench.runtime.documents.document import Node, Tree
-from workbench.runtime.documents.text import label_key, text_key
-from workbench.runtime.rules.reads import Rows
+from ..documents.document import Document, Node
+from ..documents.grid import Grids
+from ..documents.outline import HEADING_TAGS
+from .parts import Hit
+from .rows import ColumnRows, Row, Rows
+
+Dealt = dict[int, list[Node]]  # elements by the number of their row
+
+
+class Scope(NamedTuple):
+    document: Document
+    listing: Listing
+    number: int
+
+    @property
+    def row(self) -> Row:
+        return self.listing.rows[self.number]
+
+    @property
+    def page(self) -> Scope:
+        return page_scope(self.document)
+
+    @property
+    def is_page(self) -> bool:
+        return isinstance(self.listing, WholePage)
+
+    def owns(self, node: Node) -> bool:
+        return self.listing.owner(node) == self.number
+
+    def select(self, css: str) -> list[Node]:
+        return self.listing.inside(css, self.number)
+
+    def select_above(self, css: str) -> list[Node]:
+        """The last match before the row, unless that heads another group of rows."""
+        return self.listing.above(css).get(self.number, [])
+
+    def select_spanning(self, css: str) -> list[Node]:
+        """The matches in cells that reach down into the row."""
+        cells = self.listing.spanning.get(self.number, [])
+        if not cells:
+            return []
+        owners = dict.fromkeys(map(self.listing.owner, cells))
+        matches = [node for owner in owners if owner is not None for node in self.listing.inside(css, owner)]
+        return [node for node in matches if any(self.document.holds(cell, node) for cell in cells)]
 
 
 class Listing:
     """A page's rows. A selector runs once on the page, and its matches are dealt out to the rows that hold them."""
 
-    def __init__(self, tree: Tree, rows: Rows) -> None:
-        self.tree, self._css = tree, rows.css
-        heads = tree.select(rows.css)
-        if rows.after_label:
-            heads = [head for head in heads if label_key(rows.after_label) in _headings(tree, head)]
-        if rows.except_texts:
-            heads = [head for head in heads if text_key(tree.text(head)) not in map(text_key, rows.except_texts)]
-        if not rows.siblings:  # one cell across a table heads a group of rows
-            heads = [head for head in heads if not _spans_table(tree, head)] or heads
-        self._head_keys = {tree.key(head): index for index, head in enumerate(heads)}
-        self.members = [self._members(head, rows.siblings) for head in heads]
-        self._owners: dict[int, int | None] = {
-            tree.key(member): index for index, members in enumerate(self.members) for member in members
-        }
-        self._dealt: dict[tuple[str, bool], dict[int, list[Node]]] = {}
+    def __init__(self, document: Document, rows: list[Row], turned: bool = False) -> None:
+        self.document = document
+        self.rows = rows
+        self.turned = turned  # its rows are a table's columns
+        self._inside: dict[str, Dealt] = {}
+        self._above: dict[str, Dealt] = {}
+        self._carried: dict[Hashable, list[list[Hit]]] = {}
+
+    @staticmethod
+    def of(document: Document, rows: Rows) -> Listing:
+        return Listing(document, rows.find(document), isinstance(rows.shape, ColumnRows))
+
+    def scope(self, number: int) -> Scope:
+        return Scope(self.document, self, number)
 
     def scopes(self) -> list[Scope]:
-        return [Scope(self.tree, self, index) for index in range(len(self.members))]
+        return [self.scope(number) for number in range(len(self.rows))]
+
+    @cached_property
+    def _owners(self) -> dict[int, int]:
+        """A row within a row comes later, and so keeps its own elements."""
+        owners: dict[int, int] = {}
+        for number, row in enumerate(self.rows):
+            for member in row.members:
+                owners.update(dict.fromkeys(self.document.subtree_keys(member), number))
+        return owners
 
     def owner(self, node: Node) -> int | None:
         """The row that holds an element."""
-        passed, owner = [], None
-        for holder in self.tree.lineage(node):
-            key = self.tree.key(holder)
-            if key in self._owners:
-                owner = self._owners[key]
-                break
-            passed.append(key)
-        self._owners.update(dict.fromkeys(passed, owner))
-        return owner
+        return self._owners.get(self.document.key(node))
 
     def is_shared(self, node: Node) -> bool:
         """Whether rows may share an element. One in a row is that row's own, unless it spans the rows below."""
-        return self.owner(node) is None or "rowspan" in self.tree.attributes(node)
+        return self.owner(node) is None or "rowspan" in self.document.attributes(node)
 
-    def matches(self, css: str, above: bool) -> dict[int, list[Node]]:
-        if (css, above) not in self._dealt:
-            self._dealt[css, above] = self._above(css) if above else self._inside(css)
-        return self._dealt[css, above]
+    def inside(self, css: str, number: int) -> list[Node]:
+        if css not in self._inside:
+            dealt = self._inside[css] = {}
+            owners, key = self._owners, self.document.key
+            for node in self.document.select(css):
+                if (owner := owners.get(key(node))) is not None:
+                    dealt.setdefault(owner, []).append(node)
+        return self._inside[css].get(number, [])
 
-    def _inside(self, css: str) -> dict[int, list[Node]]:
-        dealt: dict[int, list[Node]] = defaultdict(list)
-        for node in self.tree.select(css):
-            if (owner := self.owner(node)) is not None:
-                dealt[owner].append(node)
-        return dealt
+    def above(self, css: str) -> Dealt:
+        if css not in self._above:
+            self._above[css] = self._deal_down(css)
+        return self._above[css]
 
-    def _above(self, css: str) -> dict[int, list[Node]]:
-        """For each row the last match before it, unless that heads another group of rows."""
-        tree, dealt = self.tree, dict[int, list[Node]]()
-        wanted = {tree.key(node) for node in tree.select(css) if self.is_shared(node)}
-        latest, group = None, None
-        for node in tree.select(f"{css}, {self._css}, h1, h2, h3, h4, h5, h6"):
-            if tree.key(node) in wanted:
+    def _deal_down(self, css: str) -> Dealt:
+        document = self.document
+        wanted = {document.key(node) for node in document.select(css) if self.is_shared(node)}
+        dealt: Dealt = {}
+        if not wanted:
+            return dealt
+        latest = group = None
+        for node, numbers in self._in_page_order(css):
+            if document.key(node) in wanted:
                 latest, group = node, None
                 if (owner := self.owner(node)) is not None:
                     dealt[owner] = [node]
-            elif latest is not None and tree.tag(node) == tree.tag(latest) and self.owner(node) is None:
+            elif latest is not None and document.tag(node) == document.tag(latest) and self.owner(node) is None:
                 latest = None  # another heading of the same rank
-            if latest is not None and tree.key(node) in self._head_keys:
-                around = [tree.key(holder) for holder in tree.lineage(node)][1:]
+            if latest is not None and numbers:
                 if group is None:
-                    shared = {tree.key(holder) for holder in tree.lineage(latest)}
-                    group = next(key for key in around if key in shared)
-                if group in around:
-                    dealt[self._head_keys[tree.key(node)]] = [latest]
+                    group = next(outer for outer in document.lineage(latest) if document.holds(outer, node))
+                if document.holds(group, node):
+                    dealt.update(dict.fromkeys(numbers, [latest]))  # noqa: RUF024 - nothing changes the list
         return dealt
 
-    def _members(self, head: Node, siblings: int) -> list[Node]:
-        members = [head]
-        for item in self.tree.siblings(head) if siblings else ():
-            if not isinstance(item, str):
-                if len(members) > siblings or self.tree.key(item) in self._head_keys:
-                    break
-                members.append(item)
-        return members
+    def _in_page_order(self, css: str) -> list[tuple[Node, list[int]]]:
+        """The matches, the headings and the rows' heads, each with the rows that it heads."""
+        document = self.document
+        headed: dict[int, list[int]] = {}
+        for number, row in enumerate(self.rows):
+            headed.setdefault(document.key(row.head), []).append(number)
+        nodes = [*document.select(css), *document.select(", ".join(HEADING_TAGS)), *(row.head for row in self.rows)]
+        by_key = {document.key(node): node for node in nodes}
+        return [(by_key[key], headed.get(key, [])) for key in sorted(by_key, key=document.aid(_page_order).__getitem__)]
+
+    @cached_property
+    def spanning(self) -> Dealt:
+        """For each row of a table, the cells that reach down into it."""
+        document = self.document
+        dealt: Dealt = {}
+        for cell in document.select("[rowspan]"):
+            if placed := document.aid(Grids).place(cell):
+                grid, slot = placed
+                for below in grid.rows[slot.rows.start + 1 : slot.rows.stop]:
+                    if (owner := self.owner(below)) is not None:
+                        dealt.setdefault(owner, []).append(cell)
+        return dealt
+
+    def carried_down(self, read: Hashable) -> list[list[Hit]]:
+        """Room for what a read gives in each row so far, when a blank means "as above"."""
+        return self._carried.setdefault(read, [])
 
 
-def _spans_table(tree: Tree, row: Node) -> bool:
-    cells = tree.children(row) if tree.tag(row) == "tr" else []
-    return len(cells) == 1 and tree.attributes(cells[0]).get("colspan", "1") != "1"
+class WholePage(Listing):
+    def __init__(self, document: Document) -> None:
+        super().__init__(document, [Row(document.root, [document.root])])
+
+    def owner(self, node: Node) -> int | None:
+        return 0
+
+    def inside(self, css: str, number: int) -> list[Node]:
+        return self.document.select(css)
+
+    def above(self, css: str) -> Dealt:
+        return {0: self.document.select(css)}
+
+    @cached_property
+    def spanning(self) -> Dealt:
+        return {}
 
 
-def _headings(tree: Tree, row: Node) -> list[str]:
-    """The texts before a row's list, and before its table if the list is a table's body."""
-    parent = tree.parent(row)
-    key = ("headings", tree.key(parent))
-    if key not in tree.memo:
-        holders = [parent, tree.parent(parent)] if tree.tag(parent) == "tbody" else [parent]
-        tree.memo[key] = [label_key(tree.text_before(holder)) for holder in holders]
-    return tree.memo[key]  # type: ignore[no-any-return]
+def page_scope(document: Document) -> Scope:
+    return Scope(document, document.aid(WholePage), 0)
 
 
-@dataclass(frozen=True)
-class Scope:
-    """The part of a page that holds one record."""
-
-    tree: Tree
-    listing: Listing | None = None
-    row: int = 0
-
-    @property
-    def members(self) -> list[Node]:
-        return self.listing.members[self.row] if self.listing else []
-
-    def select(self, css: str, outside: str | None = None) -> list[Node]:
-        if self.listing is None or outside == "page":
-            return self.tree.select(css)
-        return self.listing.matches(css, outside == "above").get(self.row, [])
+def _page_order(document: Document) -> dict[int, int]:
+    return {key: position for position, key in enumerate(document.subtree_keys(document.root))}

@@ -2,173 +2,194 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 
-from workbench.runtime.checks.shapes import oddity
-from workbench.runtime.checks.surroundings import moved, next_like, path_of, set_aside
-from workbench.runtime.documents.document import Node
-from workbench.runtime.documents.text import shortened, text_key
-from workbench.runtime.rules.reading import Hit, run_read
-from workbench.runtime.rules.reads import Read, Rule
-from workbench.runtime.rules.scopes import Scope
+from ..checks.check import Check, PlaceCheck, TextCheck
+from ..checks.places import InRecord, Surroundings
+from ..checks.problems import Kind, Problem, problem
+from ..documents.text import text_key
+from ..values.value_type import Setting
+from .cells import Cell
+from .reads import Read
+from .ruleset import Rule
+from .schema import Field
+from .scopes import Scope
 
-Agree = Callable[[list[str], list[str]], bool]
-_HITS = 8
-
-
-@dataclass(frozen=True)
-class Finding:
-    """A cell's value, the read that gave it, and a doubt as its kind and its reason."""
-
-    hits: list[Hit]
-    read: Read | None = None
-    doubt: tuple[str, str] | None = None
-
-    @property
-    def texts(self) -> list[str]:
-        return [hit.text for hit in self.hits]
-
-    @property
-    def node(self) -> Node:
-        return self.hits[0].nodes[0]
-
-    def doubted(self, kind: str, reason: str) -> Finding:
-        return Finding(self.hits, self.read, (kind, reason))
+_HITS = 8  # for one value, more only repeat that there are several
 
 
-def same_texts(ours: list[str], theirs: list[str]) -> bool:
-    return ours == theirs or set(map(text_key, ours)) == set(map(text_key, theirs))
+def read_cell(field: Field, read: Read, scope: Scope, setting: Setting, limit: int | None) -> Cell:
+    """What one read finds. A placeholder such as "n/a" says that there is no value."""
+    kind = field.value_type
+    hits = read.run(scope, kind.is_link, limit)
+    if hits and not (kind.is_text or kind.is_link):
+        first = hits[0].text
+        hits = [hit for hit in hits if not kind.is_placeholder(hit.text)]
+        if not hits or (hits[0].text != first and not field.many):
+            return Cell(field, setting, scope, [], placeholder=first)
+    return Cell(field, setting, scope, hits, read if hits else None)
 
 
-def quoted(texts: list[str]) -> str:
-    return f"“{shortened(', '.join(texts))}”"
-
-
-@dataclass(frozen=True)
 class Weigher:
-    """One field's rule, ready to be applied to many records."""
+    """One field's rule, ready to be applied to many rows. Evidence counts once for each element."""
 
-    rule: Rule
-    many: bool = False
-    link: bool = False
-    agree: Agree = same_texts
-    readable: Callable[[str], bool] = bool  # whether a text is of the field's type
+    def __init__(self, field: Field, rule: Rule, setting: Setting) -> None:
+        self.field = field
+        self.rule = rule
+        self.setting = replace(setting, scale=rule.scale) if rule.scale else setting
+        self._type = field.value_type
+        self._text_checks = [check for check in rule.usual if isinstance(check, TextCheck)]
+        self._place_checks = [check for check in rule.usual if isinstance(check, PlaceCheck)]
 
-    def first_read(self, scope: Scope) -> Finding:
+    def run(self, read: Read, scope: Scope) -> Cell:
+        return read_cell(self.field, read, scope, self.setting, None if self.field.many else _HITS)
+
+    def first_read(self, scope: Scope) -> Cell:
         """What the reads alone find."""
         for read in self.rule.reads:
-            if hits := run_read(read, scope, self.link, None if self.many else _HITS):
-                return Finding(hits, read)
-        return Finding([])
+            found = self.run(read, scope)
+            if found.hits or found.placeholder:
+                return found
+        return Cell(self.field, self.setting, scope, [])
 
-    def weigh(self, scope: Scope) -> Finding:
+    def weigh(self, scope: Scope) -> Cell:
         found = self.first_read(scope)
+        if found.placeholder:
+            return found
         if not found.hits:
-            return self._stand_in(scope)
-        options = self._options(found, first_only=self.rule.usual.repeats)
-        if len(options) > 1:
-            return self._choose(scope, options)
-        return self._checked(scope, options[0])
+            return self._stand_in(found)
+        options = self._options(found)
+        if len(options) > 1 and not self.rule.repeats:
+            return self._choose(options)
+        return self._checked(options[0])
 
-    def _options(self, found: Finding, first_only: bool = False) -> list[Finding]:
+    def _options(self, found: Cell) -> list[Cell]:
         """The different values that a read offers."""
-        if self.many or len(found.hits) == 1:
+        if self.field.many or len(found.hits) == 1:
             return [found]
-        options: list[Finding] = []
-        for hit in islice(found.hits, 1 if first_only else None):
-            if not any(self.agree([hit.text], option.texts) for option in options):
-                options.append(Finding([hit], found.read))
+        options: list[Cell] = []
+        for hit in found.hits:
+            option = found.with_hits([hit])
+            if not any(self._agree(option, other) for other in options):
+                options.append(option)
         return options
 
-    def _testimony(self, scope: Scope, witness: Read, found: Finding | None = None) -> Finding | None:
+    def _agree(self, ours: Cell, theirs: Cell) -> bool:
+        if ours.texts == theirs.texts or set(map(text_key, ours.texts)) == set(map(text_key, theirs.texts)):
+            return True
+        if self._type.is_text or len(ours.hits) != len(theirs.hits):
+            return False
+        return all(any(self._type.agree(text, other, self.setting) for other in theirs.texts) for text in ours.texts)
+
+    def _is_plausible(self, cell: Cell) -> bool:
+        return cell.fits() and not _problems(self._text_checks, cell)
+
+    def _testimony(self, witness: Read, found: Cell) -> Cell | None:
         """A witness counts only when it gives one value, which is plausible or is what the reads found."""
-        hits = run_read(witness, scope, self.link, None if self.many else _HITS)
-        options = self._options(Finding(hits, witness)) if hits else []
-        if found and len(options) == 1 and options[0].texts == found.texts:
+        said = self.run(witness, found.scope)
+        options = self._options(said) if said.hits else []
+        if len(options) == 1 and options[0].texts == found.texts:
             return options[0]
-        plausible = [option for option in options if not self._odd(option)]
+        plausible = [option for option in options if self._is_plausible(option)]
         return plausible[0] if len(plausible) == 1 else None
 
-    def _testimonies(self, scope: Scope) -> list[Finding]:
-        return [said for witness in self.rule.witnesses if (said := self._testimony(scope, witness))]
+    def _testimonies(self, found: Cell) -> list[Cell]:
+        return [said for witness in self.rule.witnesses if (said := self._testimony(witness, found))]
 
-    def _odd(self, finding: Finding) -> str | None:
-        reasons = [
-            (text, oddity(self.rule.usual, text) if self.readable(text) else "is not of the field's type")
-            for text in finding.texts
-        ]
-        return next((f"{quoted([text])} {reason}" for text, reason in reasons if reason), None)
-
-    def _checked(self, scope: Scope, found: Finding) -> Finding:
+    def _checked(self, found: Cell) -> Cell:
         """Witnesses are heard until one agrees. Those from other places come first."""
-        dissent: list[Finding] = []
-        odd, backed = self._odd(found), False
+        oddities = _problems(self._text_checks, found)
+        moves = _problems(self._place_checks, found)
+        is_odd = bool(oddities) or (bool(self.rule.witnesses) and not found.fits())
+        dissent: list[Cell] = []
+        backed = False
+        for said in self._hearing(found, doubted=is_odd or bool(moves)):
+            if not self._agree(said, found):
+                if is_odd or not self._stops_short(said, found):
+                    dissent.append(said)
+            elif not (said.read and said.read.counts and found.read and found.read.counts):
+                backed = True
+                if _is_elsewhere(said, found):
+                    oddities, moves = [], []
+                if not (dissent or oddities or moves):
+                    return found
+        found.problems += oddities + moves
+        if not dissent:
+            return found
+        other = self._best(dissent)
+        doubt = problem(Kind.WITNESS, found.text, rivals=(other.text,))
+        outvoted = not backed and (is_odd or moves or _places(self._backers(other, dissent)) > 1)
+        cell = other if outvoted else found
+        cell.problems.insert(0, doubt)
+        return cell
+
+    def _hearing(self, found: Cell, doubted: bool) -> Iterator[Cell]:
+        """Counting is less sure than the read itself, so such a witness is heard only when there is a doubt."""
         for witness in self.rule.witnesses:
-            if witness.positional and not odd and not moved(self.rule.usual, scope.tree, found.node):
-                continue  # counting is less sure than the read itself
-            if (said := self._testimony(scope, witness, found)) is None:
-                continue
-            if not self.agree(said.texts, found.texts):
-                # A witness that cuts at a comma, say, stops short in a title that has one.
-                cut_short = witness.cut and not self.many and said.texts[0] in found.texts[0]
-                dissent += [] if cut_short and not odd else [said]
-                continue
-            if witness.positional and found.read and found.read.positional:
-                continue
-            backed = True
-            if not dissent and (not odd or _keys(scope, said).isdisjoint(_keys(scope, found))):
-                return self._unless_amiss(scope, found)
-        if not odd and not backed and (change := moved(self.rule.usual, scope.tree, found.node)):
-            odd = f"{quoted(found.texts)} {change}"
-        if dissent:
-            other = self._best(dissent)
-            outvoted = not backed and (odd or len(self._backers(other, dissent)) > 1)
-            reason = f"The rule reads {quoted(found.texts)}, but a witness reads {quoted(other.texts)}"
-            return (other if outvoted else found).doubted("witness", reason)
-        return found.doubted("unusual", odd) if odd else self._unless_amiss(scope, found)
+            if (doubted or not witness.counts) and (said := self._testimony(witness, found)):
+                yield said
 
-    def _unless_amiss(self, scope: Scope, found: Finding) -> Finding:
-        usual = self.rule.usual
-        if set_aside(usual, scope.tree, found.node):
-            return found.doubted("unusual", f"{quoted(found.texts)} is struck out, or stands outside the record")
-        if usual.whole_list and (unread := next_like(scope.tree, found.hits[-1].nodes[-1])):
-            return found.doubted("unusual", f"The list goes on with {quoted([unread])}, which the rule does not read")
-        return found
+    def _stops_short(self, said: Cell, found: Cell) -> bool:
+        """A witness that cuts at a comma, say, stops short in a title that has one."""
+        return bool(said.read and said.read.cuts) and not self.field.many and said.text in found.text
 
-    def _choose(self, scope: Scope, options: list[Finding]) -> Finding:
+    def _choose(self, options: list[Cell]) -> Cell:
         """The read matched more than it used to. Only a witness or the value's form can say which is meant."""
-        plausible = [option for option in options if not self._odd(option)]
-        said = self._testimonies(scope)
+        plausible = [option for option in options if self._is_plausible(option)]
+        said = self._testimonies(options[0].with_hits([]))
         backed = [option for option in plausible if self._backers(option, said)]
         if len(backed) == 1 or len(plausible) == 1:
-            return self._checked(scope, (backed or plausible)[0])
-        shown = " and ".join(quoted(option.texts) for option in (plausible or options)[:2])
-        return (plausible or options)[0].doubted("several", f"The rule finds several values, such as {shown}")
+            return self._checked((backed or plausible)[0])
+        first, *rivals = plausible or options
+        first.problems.append(problem(Kind.SEVERAL, first.text, rivals=tuple(rival.text for rival in rivals)))
+        return first
 
-    def _stand_in(self, scope: Scope) -> Finding:
+    def _stand_in(self, empty: Cell) -> Cell:
         """The reads found nothing. Witnesses stand in only for a field that no confirmed record lacks."""
-        usual = self.rule.usual
-        said = [s for s in self._testimonies(scope) if not set_aside(usual, scope.tree, s.node)]
-        firm = [s for s in said if s.read and not s.read.positional]
+        set_aside = [check for check in self.rule.usual if isinstance(check, InRecord)]
+        said = [cell for cell in self._testimonies(empty) if not _problems(set_aside, cell)]
+        firm = [cell for cell in said if cell.read and not cell.read.counts]
         if not firm:
-            return Finding([])
+            return empty
         best = self._best(firm)
-        reason = f"The rule finds nothing, but a witness reads {quoted(best.texts)}"
-        if not usual.filled:
-            return Finding([], None, ("witness", reason))
-        backers = self._backers(best, said)
-        in_place = path_of(scope.tree, best.node) in usual.paths and not moved(usual, scope.tree, best.node)
-        sure = len(self._backers(best, firm)) == len(firm) and (len(backers) > 1 or in_place)
-        return best if sure else best.doubted("witness", reason)
+        doubt = problem(Kind.ONLY_WITNESS, rivals=(best.text,))
+        if not self.rule.filled:
+            empty.problems.append(doubt)
+            return empty
+        moves = _problems(self._place_checks, best)
+        in_place = not moves and any(check.has(best) for check in self.rule.usual if isinstance(check, Surroundings))
+        unanimous = len(self._backers(best, firm)) == len(firm)
+        if not (unanimous and (in_place or _places(self._backers(best, said)) > 1)):
+            best.problems += [doubt, *moves]
+        return best
 
-    def _backers(self, finding: Finding, said: list[Finding]) -> list[Finding]:
-        return [other for other in said if self.agree(other.texts, finding.texts)]
+    def _backers(self, cell: Cell, said: Sequence[Cell]) -> list[Cell]:
+        return [other for other in said if self._agree(other, cell)]
 
-    def _best(self, said: list[Finding]) -> Finding:
-        return max(said, key=lambda finding: len(self._backers(finding, said)))
+    def _best(self, said: Sequence[Cell]) -> Cell:
+        return max(said, key=lambda cell: len(self._backers(cell, said)))
 
 
-def _keys(scope: Scope, finding: Finding) -> set[int]:
-    return {scope.tree.key(node) for hit in finding.hits for node in hit.nodes}
+def _problems(checks: Iterable[Check], cell: Cell) -> list[Problem]:
+    return [found for check in checks for found in check.problems(cell)]
+
+
+def _is_elsewhere(ours: Cell, theirs: Cell) -> bool:
+    """Whether two cells have their texts from different places. An element around another shows the same text."""
+    if not (ours.read and theirs.read):
+        return False
+    document = ours.document
+    if ours.read.is_shown and theirs.read.is_shown:
+        return not (document.holds(ours.node, theirs.node) or document.holds(theirs.node, ours.node))
+    same_node = document.key(ours.node) == document.key(theirs.node)
+    return not same_node or ours.read.take != theirs.read.take or ours.read.json_path != theirs.read.json_path
+
+
+def _places(cells: Sequence[Cell]) -> int:
+    """How many different places these cells come from."""
+    distinct: list[Cell] = []
+    for cell in cells:
+        if all(_is_elsewhere(cell, other) for other in distinct):
+            distinct.append(cell)
+    return len(distinct)

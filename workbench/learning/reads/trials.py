@@ -1,0 +1,139 @@
+"""Keep the reads that reproduce the answer key."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from functools import cached_property, lru_cache
+
+from workbench.learning import weights
+from workbench.learning.lessons import Lesson
+from workbench.learning.reads.candidates import Candidate
+from workbench.learning.search import Search
+from workbench.runtime.documents.document import METADATA_TAGS
+from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.steps import Distinct
+
+Key = frozenset[str]  # a cell's value, for comparing
+
+_TRIES_PER_ROUTE = 40
+_FEW = 10  # elements to try a cut on
+
+
+@dataclass
+class Trial:
+    """A read that is right or empty on every lesson."""
+
+    read: Read
+    cost: float
+    right: dict[Lesson, Cell]  # the lessons with a value that it reproduces
+    repeats: bool
+    elsewhere: list[Cell] = field(default_factory=list)  # what it finds on the other pages
+    keys: list[Key] = field(default_factory=list)
+
+    def observe(self, others: list[Lesson]) -> None:
+        self.elsewhere = [other.run(self.read) for other in others]
+        self.keys = list(map(value_key, others, self.elsewhere))
+
+    @property
+    def first(self) -> Cell:
+        return next(iter(self.right.values()))
+
+    @property
+    def on_anchor(self) -> bool:
+        return all(lesson.anchor is None or lesson.accepts(cell) for lesson, cell in self.right.items())
+
+    @property
+    def in_body(self) -> bool:
+        """Whether it reads the page's body rather than its metadata."""
+        return self.read.json_path is None and self.first.document.tag(self.first.node) not in METADATA_TAGS
+
+    @cached_property
+    def place(self) -> tuple[object, ...]:
+        """Reads with the same place take their value from the same element."""
+        return self.first.document.key(self.first.node), *(self.read.json_path or "").split(".")[:2]
+
+
+def value_key(lesson: Lesson, cell: Cell) -> Key:
+    return frozenset(map(lesson.identity, lesson.value(cell)))
+
+
+def has_several(lesson: Lesson, cell: Cell) -> bool:
+    if lesson.field.many or len(cell.hits) < 2:
+        return False
+    first, *others = cell.texts
+    kind = lesson.field.value_type
+    return any(text != first and not kind.agree(text, first, lesson.setting) for text in others)
+
+
+def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson | None = None) -> Trial | None:
+    """None if the read gives a wrong value anywhere, or no value at all."""
+    right = {}
+    for lesson in lessons:
+        cell = lesson.run(read)
+        if not cell.hits:
+            if lesson is must_find or (cell.placeholder and lesson.expected):
+                return None
+        elif lesson.matches(cell):
+            right[lesson] = cell
+        elif _only_repeats(lesson, cell) and Distinct() not in read.steps:
+            distinct = replace(read, steps=(*read.steps, Distinct()))
+            return try_read(distinct, cost + weights.DROPS_REPEATS, lessons, must_find)
+        else:
+            return None
+    if not right:
+        return None
+    repeats = any(map(has_several, right, right.values()))
+    if repeats:
+        cost += weights.FIRST_OF_SEVERAL
+    if read.cuts and isinstance(read.place, Elements) and len(read.place.nodes(next(iter(right)).scope)) > _FEW:
+        cost += weights.SIFTING
+    return Trial(read, cost, right, repeats)
+
+
+def _only_repeats(lesson: Lesson, cell: Cell) -> bool:
+    return lesson.field.many and len(cell.hits) > len(lesson.expected) == len(value_key(lesson, cell))
+
+
+def survivors(candidates: list[Candidate], lessons: list[Lesson], search: Search) -> list[Trial]:
+    """Try candidates in order of cost, with room for each origin. The first lesson is the one they came from."""
+    wanted, breadth = sum(bool(lesson.expected) for lesson in lessons), search.breadth
+    kept: Counter[object] = Counter()
+    tried: Counter[object] = Counter()
+    seen: set[Read] = set()
+    trials: list[Trial] = []
+    total = 0
+    for candidate in sorted(candidates, key=lambda candidate: candidate.cost):
+        if not candidate.clicked and (total >= breadth.kept or len(seen) >= breadth.tries):
+            continue
+        route = (candidate.origin, route_of(candidate.read))
+        if kept[route] >= breadth.per_route or tried[route] >= _TRIES_PER_ROUTE or candidate.read in seen:
+            continue
+        search.check()
+        seen.add(candidate.read)
+        tried[route] += 1
+        if trial := try_read(candidate.read, candidate.cost, lessons, must_find=lessons[0]):
+            trials.append(trial)
+            astray = candidate.clicked and not trial.on_anchor  # it finds an earlier twin of the clicked element
+            if len(trial.right) == wanted and not trial.repeats and not astray:
+                kept[route] += 1
+                total += 1
+    return trials
+
+
+def route_of(read: Read) -> tuple[str, ...]:
+    """What a read depends on. A change that breaks one route tends to spare the others."""
+    if read.json_path is not None:
+        return ("json",)
+    if read.counts:
+        return ("position",)
+    names = "class" if any(map(_has_names, read.selectors())) else "tag"
+    return (names, "label") if isinstance(read.place, Elements) and read.place.is_labelled else (names,)
+
+
+@lru_cache(maxsize=8192)
+def _has_names(css: str) -> bool:
+    return "[class" in css or bool(re.search("[.#]", re.sub(r"\[[^\]]*\]", "", css)))

@@ -1,0 +1,104 @@
+"""Whether a typed value is what its text means."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from ..rules.cells import Cell
+from ..values.scales import scale_note
+from .check import Check, Samples
+from .problems import Kind, Problem, problem
+
+_WORD = re.compile(r"[^\W\d_]+|[^\w\s.,:]")
+_SCALE_NAMES = {0: "ones", 3: "thousands", 6: "millions", 9: "billions"}
+_OTHER_MARK = {".": re.compile(r"\d,\d\d?(?![\d,.])"), ",": re.compile(r"\d\.\d\d?(?![\d,.])")}
+# UTF-8 that was read as a Western encoding: a lead byte and its followers, each shown as a character of its own.
+_FOLLOWER = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
+_MISREAD = re.compile(
+    f"\ufffd|[ÂÃ][\x80-\xbf]|(?<=[a-z])[ÃÄÅ]{_FOLLOWER}|Ã{_FOLLOWER}(?=[a-z])|â[€\x80‚„]{_FOLLOWER}"
+    f"|(?:[ÎÏÐÑ×ØÙ]{_FOLLOWER}){{2}}|(?:[à-í]{_FOLLOWER}{{2}}){{2}}|ðŸ"
+)
+
+
+@dataclass(frozen=True)
+class Words(Check):
+    """Words beside a value may change its meaning, as in "Save $5". These are known not to."""
+
+    known: tuple[str, ...] = ()
+    kind: Literal["words"] = "words"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        """Confirming a number's text does not confirm its meaning. Words do less to a date."""
+        kind = samples.field.value_type
+        if kind.is_text or kind.is_link:
+            return None
+        cells = samples.typed_out if kind.is_numeric else samples.confirmed
+        return cls(tuple(sorted({words for cell in cells for words in cell.words if words})))
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        for text, words in zip(cell.texts, cell.words, strict=False):
+            if words and not any(_has_all(known, words) for known in self.known):
+                yield problem(Kind.WORDS, text, words)
+
+
+def _has_all(known: str, words: str) -> bool:
+    return known == words or all(word in known for word in _WORD.findall(words) or [words])
+
+
+@dataclass(frozen=True)
+class Scale(Check):
+    """What a table says of its units, as in "in thousands", is what it said when it was confirmed."""
+
+    noted: int = 0
+    kind: Literal["scale"] = "scale"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        cells = samples.confirmed
+        if not samples.field.value_type.is_numeric or not all(cell.context().is_in_table for cell in cells):
+            return None
+        notes = set(map(noted_scale, cells))
+        return cls(notes.pop()) if len(notes) == 1 else None
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        """A scale that was taught as the note's follows the note."""
+        noted = noted_scale(cell)
+        if noted != self.noted and not (noted and noted == cell.setting.scale):
+            yield problem(Kind.OTHER_SCALE, cell.text, _scale_name(noted), _scale_name(self.noted))
+
+
+def noted_scale(cell: Cell) -> int:
+    """The same for a whole column, so it is worked out once."""
+    notes = cell.context().table_notes()
+    known = cell.document.aid(_noted_scales)
+    if notes.texts not in known:
+        known[notes.texts] = scale_note(notes, cell.setting)
+    return known[notes.texts]
+
+
+def _noted_scales(document: object) -> dict[tuple[str, ...], int]:
+    return {}
+
+
+def _scale_name(power: int) -> str:
+    return _SCALE_NAMES.get(power, f"units of {10**power:,}")
+
+
+def other_mark(cell: Cell) -> Iterator[Problem]:
+    """Machine-readable numbers have a point whatever the site's language."""
+    mark = cell.setting.formats.decimal_mark
+    if mark and cell.field.value_type.is_numeric and cell.read and cell.read.is_shown:
+        for text in filter(_OTHER_MARK[mark].search, cell.texts):
+            yield problem(Kind.OTHER_MARK, text)
+
+
+def damage(cell: Cell) -> Iterator[Problem]:
+    for text in cell.texts:
+        if not text.isascii() and _MISREAD.search(text):
+            yield problem(Kind.ENCODING, text)
+        if cell.field.is_link and "_files/" in text and "/" not in text.rpartition("_files/")[2]:
+            yield problem(Kind.SAVED_COPY, text)

@@ -1,0 +1,246 @@
+"""Whether a value stands where its field's values usually do."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+from typing import Literal, Self
+
+from ..documents.document import METADATA_TAGS, Document, Node
+from ..documents.labels import Labels, could_be_label
+from ..documents.outline import MARGIN_TAGS
+from ..documents.text import counted, label_key
+from ..rules.cells import Cell
+from ..rules.places import Elements
+from ..rules.steps import Between, Line
+from .check import ENOUGH, Check, PlaceCheck, Samples
+from .problems import Kind, Problem, problem
+
+STRUCK_TAGS = ("del", "s", "strike")
+_STRUCK_NAMES = re.compile(r"line-through|(?:^|[\s_-])(?:old|was|previous|strike\w*|struck|crossed)(?:$|[\s_-])")
+_NEAR = 4  # levels
+_SHARED_BY = 3  # unconfirmed pages that must have a path for it to be usual
+
+
+class Paths:
+    """For each element, its nearest tags, after any that put it in the page's margins."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._known: dict[int, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+
+    def of(self, node: Node) -> str:
+        margins, near = self._parts(node)
+        return " ".join(margins + near)
+
+    def _parts(self, node: Node) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        document = self._document
+        margins: tuple[str, ...] = ()
+        near: tuple[str, ...] = ()
+        unknown = []
+        for holder in document.lineage(node):
+            if known := self._known.get(document.key(holder)):
+                margins, near = known
+                break
+            unknown.append(holder)
+        for holder in reversed(unknown):
+            if (tag := document.tag(holder)) != "tbody":
+                if len(near) == _NEAR and near[0] in MARGIN_TAGS:
+                    margins += near[:1]
+                near = (*near[1 - _NEAR :], tag)
+            self._known[document.key(holder)] = (margins, near)
+        return margins, near
+
+
+def path_of(document: Document, node: Node) -> str:
+    return document.aid(Paths).of(node)
+
+
+def is_struck(document: Document, node: Node) -> bool:
+    """By the tag, class or style of the element, of the one around it, or of a child with all its text."""
+    near = list(islice(document.lineage(node), 2))
+    children = document.children(node)
+    if len(children) == 1 and document.lines(children[0]) == document.lines(node):
+        near += children
+    for holder in near:
+        attributes = document.attributes(holder)
+        looks = f"{attributes.get('class', '')} {attributes.get('style', '')}"
+        if document.tag(holder) in STRUCK_TAGS or (attributes and _STRUCK_NAMES.search(looks.lower())):
+            return True
+    return False
+
+
+def _is_metadata(cell: Cell) -> bool:
+    return cell.document.tag(cell.node) in METADATA_TAGS
+
+
+def _usual_paths(samples: Samples) -> tuple[str, ...]:
+    confirmed = [path_of(cell.document, cell.node) for cell in samples.confirmed]
+    seen = Counter(path_of(cell.document, cell.node) for cell in samples.seen)
+    least = 1 if samples.in_rows else _SHARED_BY
+    return tuple(dict.fromkeys(confirmed + [path for path, count in seen.items() if count >= least]))
+
+
+@dataclass(frozen=True)
+class Surroundings(PlaceCheck):
+    paths: tuple[str, ...]
+    kind: Literal["surroundings"] = "surroundings"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        return cls(_usual_paths(samples))
+
+    def has(self, cell: Cell) -> bool:
+        return path_of(cell.document, cell.node) in self.paths
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if not _is_metadata(cell) and not self.has(cell):
+            yield problem(Kind.MOVED, cell.text)
+
+
+@dataclass(frozen=True)
+class Label(PlaceCheck):
+    text: str
+    kind: Literal["label"] = "label"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        """The text before the value, if it is the same nearly everywhere."""
+        if not all(cell.read and cell.read.is_shown for cell in samples.confirmed):
+            return None
+        confirmed = [_label_of(cell) for cell in samples.confirmed]
+        label = confirmed[0]
+        if len(set(map(label_key, confirmed))) > 1 or not could_be_label(label):
+            return None
+        same = sum(label_key(_label_of(cell)) == label_key(label) for cell in samples.seen)
+        proven = label.endswith(":") or len(confirmed) + same >= ENOUGH or _goes_by_label(samples.confirmed[0])
+        return cls(label) if proven and 4 * same >= 3 * len(samples.seen) else None
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if not _is_metadata(cell) and label_key(label := _label_of(cell)) != label_key(self.text):
+            yield problem(Kind.OTHER_LABEL, cell.text, label[:60], self.text)
+
+
+def _label_of(cell: Cell) -> str:
+    return cell.document.aid(Labels).of(cell.node)
+
+
+def _goes_by_label(cell: Cell) -> bool:
+    return bool(cell.read and isinstance(cell.read.place, Elements) and cell.read.place.after_label)
+
+
+@dataclass(frozen=True)
+class Neighbours(PlaceCheck):
+    """For a read that counts elements: how many the value stands among."""
+
+    count: int
+    kind: Literal["neighbours"] = "neighbours"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        if not all(cell.read and cell.read.place.counts for cell in samples.confirmed):
+            return None
+        count = _common_count(list(map(_neighbours, samples.confirmed)), list(map(_neighbours, samples.seen)))
+        return cls(count) if count else None
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if (count := _neighbours(cell)) != self.count:
+            yield problem(Kind.MISCOUNTED, cell.text, counted(count, "element"), self.count)
+
+
+@dataclass(frozen=True)
+class Lines(PlaceCheck):
+    """For a read that counts lines, past the first: how many the value stands among."""
+
+    count: int
+    kind: Literal["lines"] = "lines"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        if not all(map(_counts_lines, samples.confirmed)):
+            return None
+        count = _common_count(list(map(_lines, samples.confirmed)), list(map(_lines, samples.seen)))
+        return cls(count) if count else None
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if _counts_lines(cell) and (count := _lines(cell)) != self.count:
+            yield problem(Kind.MISCOUNTED, cell.text, counted(count, "line"), self.count)
+
+
+def _common_count(confirmed: list[int], seen: list[int]) -> int | None:
+    if len(set(confirmed)) == 1 and 2 * seen.count(confirmed[0]) >= len(seen) - 1:
+        return confirmed[0]
+    return None
+
+
+def _neighbours(cell: Cell) -> int:
+    """The size of the nearest group of siblings that the value is in."""
+    for holder in islice(cell.document.lineage(cell.node), 1, _NEAR):
+        if (size := len(cell.document.children(holder))) > 1:
+            return size
+    return 1
+
+
+def _counts_lines(cell: Cell) -> bool:
+    steps = cell.read.steps if cell.read else ()
+    return any(isinstance(step, Line) or (isinstance(step, Between) and step.after == "\n") for step in steps)
+
+
+def _lines(cell: Cell) -> int:
+    return 1 + cell.hits[0].before.count("\n") + cell.hits[0].after.count("\n")
+
+
+@dataclass(frozen=True)
+class InRecord(Check):
+    """The value is not struck out, and stands in no margin, unless the known values do. No witness outweighs that."""
+
+    tags: tuple[str, ...] = ()  # the margins and striking tags that known values stand in
+    struck: bool = False  # the confirmed values are themselves struck out, as a list price may be
+    kind: Literal["in_record"] = "in_record"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        struck = any(is_struck(cell.document, cell.node) for cell in samples.confirmed)
+        return cls(tags_aside(_usual_paths(samples)), struck)
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if _is_metadata(cell):
+            return
+        document, node = cell.document, cell.node
+        aside = any(tag not in self.tags for tag in tags_aside((path_of(document, node),)))
+        is_figure = any(map(str.isdigit, document.lines(node)[:12]))
+        if aside or (is_figure and not self.struck and is_struck(document, node)):
+            yield problem(Kind.SET_ASIDE, cell.text)
+
+
+def tags_aside(paths: tuple[str, ...]) -> tuple[str, ...]:
+    tags = " ".join(paths).split()
+    return tuple(tag for tag in MARGIN_TAGS + STRUCK_TAGS if tag in tags)
+
+
+@dataclass(frozen=True)
+class WholeList(Check):
+    """Nothing like a list's last item follows it."""
+
+    kind: Literal["whole_list"] = "whole_list"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        return cls() if samples.field.many and not any(map(_next_item, samples.confirmed)) else None
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if unread := _next_item(cell):
+            yield problem(Kind.LIST_GOES_ON, cell.text, rivals=(unread,))
+
+
+def _next_item(cell: Cell) -> str:
+    document, last = cell.document, cell.hits[-1].nodes[-1]
+    twin = document.sibling_element(last)
+    if twin is None or document.tag(twin) != document.tag(last) or document.tag(last) not in ("a", "li"):
+        return ""
+    if document.attributes(twin).get("class") != document.attributes(last).get("class") or document.hides(twin):
+        return ""
+    return document.text(twin)

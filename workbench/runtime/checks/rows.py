@@ -1,0 +1,266 @@
+"""Tell a listing's records from its headers, totals and adverts. No row is left out without evidence."""
+
+from __future__ import annotations
+
+import re
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import ClassVar, NamedTuple
+
+from ..documents.document import Document, Node
+from ..documents.grid import is_header_row, is_row
+from ..documents.text import counted, label_key, normal
+from ..rules.cells import Entry
+from ..rules.places import Elements
+from ..rules.rows import NoRecord, Rows
+from .folding import is_folded
+from .problems import Kind, Problem, problem
+
+_TOTAL = (
+    r"\b(?:(?:sub-?)?totals?|total[ei]|totaal|totalt|totaux|gesamt(?:summe)?|(?:zwischen)?summe|insgesamt|summa?"
+    r"|razem|i alt|yhteensä|итого|всего)\b|合计|合計|總計|합계"
+)
+_HAS_TOTAL = re.compile(_TOTAL)
+_ONLY_TOTAL = re.compile(rf"\W*(?:grand |net )?(?:{_TOTAL})\W*")
+_PAID = re.compile(
+    r"\b(?:sponsored(?: content| post)?|advert(?:isement)?|ad|promoted|anzeige|werbung|gesponsert|sponsorisé|publicité"
+    r"|patrocinado|publicidad|sponsorizzato|advertentie|gesponsord)\b",
+    re.IGNORECASE,
+)
+_PAID_CLASS = re.compile(r"(?:^|[\s_-])(?:ad|advert\w*|sponsored)(?:$|[\s_-])")
+_UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>")  # a template's blanks
+_ROUNDING = 0.005
+
+
+class LeftOut(NamedTuple):
+    text: str
+    reason: NoRecord
+
+    def __str__(self) -> str:
+        return f"“{self.text}” is {self.reason}"
+
+
+@dataclass
+class Sifting:
+    """A listing's rows on their way to being records."""
+
+    rows: Rows
+    entries: list[Entry]
+    own: Sequence[str]  # the ids of the fields that are read within a row
+    filled: Sequence[str]  # those of them that every confirmed row has
+    left_out: list[tuple[Entry, NoRecord]] = field(default_factory=list)
+    problems: list[Problem] = field(default_factory=list)  # of the page
+
+    def is_complete(self, entry: Entry) -> bool:
+        return all(entry.cells[id].hits for id in self.filled)
+
+    def doubt(self, entry: Entry, doubt: Problem, id: str | None = None) -> None:
+        id = id or next(id for id in self.own if entry.cells[id].hits or entry.cells[id].placeholder)
+        entry.cells[id].problems.append(doubt)
+
+
+class RowCheck(ABC):
+    reason: ClassVar[NoRecord]
+
+    @abstractmethod
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        """The rows to leave out. One that the evidence leaves open stays, with a problem."""
+
+
+class EmptyRows(RowCheck):
+    reason = NoRecord.EMPTY
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        for entry in sifting.entries:
+            if not any(entry.cells[id].hits for id in sifting.own):
+                yield entry
+
+
+class Headers(RowCheck):
+    reason = NoRecord.HEADER
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        for entry in sifting.entries:
+            if is_heading_row(entry.document, entry.head) or self._repeats_header(entry):
+                yield entry
+
+    def _repeats_header(self, entry: Entry) -> bool:
+        for cell in entry.cells.values():
+            place = cell.read and cell.read.place
+            if isinstance(place, Elements) and place.column and label_key(cell.text) == label_key(place.column[-1]):
+                return True
+        return False
+
+
+class SectionLabels(RowCheck):
+    """A table row with one text and no figures, which is set apart by a colon or by how it is made."""
+
+    reason = NoRecord.SECTION
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        lone = [entry for entry in sifting.entries if not sifting.is_complete(entry) and _has_one_text(entry)]
+        if not lone:
+            return
+        usual = {_dress(entry) for entry in sifting.entries if sifting.is_complete(entry)}
+        for entry in lone:
+            if entry.text.endswith(":") or (usual and _dress(entry) not in usual and _is_stressed(entry)):
+                yield entry
+
+
+class Totals(RowCheck):
+    reason = NoRecord.TOTAL
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        above: list[Entry] = []
+        group_start = 0
+        for entry in sifting.entries:
+            if self._is_total(sifting, entry, above, group_start):
+                group_start = len(above)
+                yield entry
+            else:
+                above.append(entry)
+
+    def _is_total(self, sifting: Sifting, entry: Entry, above: list[Entry], group_start: int) -> bool:
+        document = entry.document
+        if document.tag(entry.head) == "tr" and document.tag(document.parent(entry.head)) == "tfoot":
+            return True
+        opening = _opening(entry)
+        named, incomplete = bool(_HAS_TOTAL.search(opening)), not sifting.is_complete(entry)
+        if not named and not (incomplete and entry is sifting.entries[-1]):
+            return False
+        summed = [id for id in sifting.own if _is_sum(id, entry, above[group_start:]) or _is_sum(id, entry, above)]
+        if named and summed:
+            return True
+        if _ONLY_TOTAL.fullmatch(opening):
+            if incomplete or (above and _dress(entry) not in set(map(_dress, above))):
+                return True
+            sifting.doubt(entry, problem(Kind.MAYBE_TOTAL, entry.text, "it says so, but does not add up"))
+        elif summed:
+            sifting.doubt(entry, problem(Kind.MAYBE_TOTAL, entry.text, "it is the sum of those above"), summed[0])
+        return False
+
+
+class Adverts(RowCheck):
+    """Where most rows are marked as adverts, adverts are what the page lists."""
+
+    reason = NoRecord.PAID
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        badged = [entry for entry in sifting.entries if self._has_badge(entry)]
+        named = [entry for entry in sifting.entries if self._has_class(entry)]
+        if 2 * max(len(badged), len(named)) > len(sifting.entries):
+            return
+        for entry in named:
+            sifting.doubt(entry, problem(Kind.MAYBE_PAID, entry.text))
+        yield from badged
+
+    def _has_class(self, entry: Entry) -> bool:
+        return bool(_PAID_CLASS.search(entry.document.attributes(entry.head).get("class", "")))
+
+    def _has_badge(self, entry: Entry) -> bool:
+        """An element that says so and no more, and that is none of the record's values."""
+        document = entry.document
+        if entry.scope.row.line is not None or not _PAID.search(document.markup(entry.head)):
+            return False
+        values = {cell.text for cell in entry.cells.values()}
+        for node in document.inside(entry.head, ":not(td)"):
+            text = document.text(node)
+            if _PAID.fullmatch(text) and text not in values and text != "AD" and document.hider(node) is None:
+                return True
+        return False
+
+
+class HiddenRows(RowCheck):
+    """Rows that are folded away are records. A hidden template, or a hidden copy of a shown row, is none."""
+
+    reason = NoRecord.HIDDEN
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        hidden = [entry for entry in sifting.entries if entry.hider is not None]
+        if not hidden:
+            return
+        shown = [entry for entry in sifting.entries if entry.hider is None]
+        copies = {entry.values for entry in shown}
+        last_shown = max((entry.scope.number for entry in shown), default=-1)
+        open_cases = []
+        for entry in hidden:
+            if sifting.rows.drop_hidden or entry.values in copies or _UNFILLED.search(entry.text):
+                yield entry
+            elif shown and not is_folded(entry.document, entry.hider):
+                open_cases.append(entry)
+        if open_cases:
+            sifting.problems.append(problem(Kind.HIDDEN_ROWS, open_cases[0].text, counted(len(open_cases), "row")))
+        # Until a person decides, those among the shown rows stay out, and those that continue the list stay in.
+        yield from (entry for entry in open_cases if entry.scope.number < last_shown)
+
+
+ROW_CHECKS: tuple[RowCheck, ...] = (EmptyRows(), Headers(), HiddenRows(), SectionLabels(), Totals(), Adverts())
+
+
+def sift(sifting: Sifting) -> None:
+    """Move the rows that are no records from `entries` to `left_out`."""
+    for check in ROW_CHECKS:
+        if check.reason in sifting.rows.keep:
+            continue
+        if unwanted := list(check.no_records(sifting)):
+            sifting.left_out += [(entry, check.reason) for entry in unwanted]
+            numbers = {entry.scope.number for entry in unwanted}
+            sifting.entries = [entry for entry in sifting.entries if entry.scope.number not in numbers]
+
+
+def is_heading_row(document: Document, head: Node) -> bool:
+    return is_row(document, head) and is_header_row(document, head)
+
+
+def _opening(entry: Entry) -> str:
+    """A row's first text."""
+    document = entry.document
+    if entry.scope.row.line is not None:
+        return normal(entry.text[:60]).casefold()
+    first = next(filter(None, map(document.lines, document.children(entry.head) or [entry.head])), "")
+    return normal(first.partition("\n")[0][:60]).casefold()
+
+
+def _has_one_text(entry: Entry) -> bool:
+    document = entry.document
+    cells = document.children(entry.head) if is_row(document, entry.head) else []
+    return len(cells) > 1 and sum(bool(document.lines(cell)) for cell in cells) == 1
+
+
+def _dress(entry: Entry) -> tuple[object, ...]:
+    """How a row and its first cell are made."""
+    document = entry.document
+    cells = document.children(entry.head)
+    first = [node for cell in cells[:1] for node in (cell, *document.inside(cell, "*"))]
+    return len(cells), document.attributes(entry.head).get("class"), *map(document.tag, first)
+
+
+def _is_stressed(entry: Entry) -> bool:
+    return bool(entry.document.inside(entry.head, "b, strong, th, h2, h3, h4, h5, h6, [colspan], [style*=bold]"))
+
+
+def _is_sum(id: str, entry: Entry, above: Sequence[Entry]) -> bool:
+    if entry.cells[id].field.value_type.is_temporal:
+        return False
+    return any(
+        _adds_up(text, [part for row in above for part in row.cells[id].texts]) for text in entry.cells[id].texts
+    )
+
+
+def _adds_up(text: str, above: Sequence[str]) -> bool:
+    """Whether a cell is the sum of those above it, with either decimal mark."""
+    if len(above) < 2 or sum(map(str.isalpha, text)) > 3:
+        return False
+    for mark in ".,":
+        total, *parts = (_figure(cell, mark) for cell in (text, *above))
+        if total and None not in parts and abs(sum(filter(None, parts)) - total) <= _ROUNDING * abs(total):
+            return True
+    return False
+
+
+def _figure(text: str, mark: str) -> float | None:
+    digits = re.sub(rf"[^\d{mark}]", "", text).replace(",", ".")
+    if not re.fullmatch(r"\d{1,30}(?:\.\d+)?", digits):
+        return None
+    return -float(digits) if re.match(r"\D*[-−(]", text) else float(digits)

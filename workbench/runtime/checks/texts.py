@@ -1,0 +1,153 @@
+"""Whether a text looks like those that were seen before. Typed fields are checked by parsing instead."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, Self
+
+from ..documents.text import has_digits, has_letters
+from ..rules.schema import Field
+from .check import ENOUGH, Samples, TextCheck, texts_of
+from .problems import Kind, Problem, problem
+
+_SHORT_FACTOR, _LONG_FACTOR, _LONG_SLACK = 5, 5, 25  # free text varies this much without being something else
+_LIST_FACTOR = 3  # a list's items vary more
+_SCHEME = re.compile(r"(https?)://|(mailto|tel):")
+_IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)$", re.IGNORECASE)
+_SEPARATOR = re.compile(r"[|•·]|:$")
+
+
+def mask_of(text: str) -> str:
+    """A text's form: 9 for numbers and a for words, with its signs kept. An address's form is what it leads to."""
+    if scheme := _SCHEME.match(text):
+        return scheme[2] or ("image" if _IMAGE.search(text) else "page")
+    numbers = re.sub(r"[-+]?\d(?:[\d.,]*\d)?", "9", text)
+    return re.sub(r"[^\W\d_](?:[^\W\d_]|[\s.,'’])*", "a", numbers).replace(" ", "").replace("\xa0", "").strip(".,")
+
+
+def _is_numeric(text: str) -> bool:
+    return has_digits(text) and 2 * sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
+
+
+class _OfUsualTexts(TextCheck):
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        return cls.of(samples.field, _usual_texts(samples))
+
+
+@dataclass(frozen=True)
+class Length(_OfUsualTexts):
+    shortest: int = 0
+    longest: int | None = None
+    kind: Literal["length"] = "length"
+
+    @classmethod
+    def of(cls, field: Field, texts: Sequence[str]) -> Self | None:
+        if not texts or not field.value_type.is_text:
+            return None
+        lengths = list(map(len, texts))
+        if field.many:
+            return cls(0, max(lengths) * _LIST_FACTOR)
+        return cls(min(lengths), max(lengths))
+
+    def oddity(self, text: str) -> Problem | None:
+        if len(text) * _SHORT_FACTOR < self.shortest:
+            return problem(Kind.LENGTH, text, "shorter")
+        if self.longest is not None and len(text) > self.longest * _LONG_FACTOR + _LONG_SLACK:
+            return problem(Kind.LENGTH, text, "longer")
+        return None
+
+
+@dataclass(frozen=True)
+class Characters(_OfUsualTexts):
+    digits: bool | None = None  # always, or never
+    letters: bool | None = None
+    kind: Literal["characters"] = "characters"
+
+    @classmethod
+    def of(cls, field: Field, texts: Sequence[str]) -> Self | None:
+        if not texts or not field.value_type.is_text:
+            return None
+        shortest = min(map(len, texts))
+        digits = letters = None
+        if all(map(_is_numeric, texts)) and (len(texts) > ENOUGH or shortest > 3):
+            digits = True
+        if len(texts) > 1 and not field.many and all(has_letters(text) and not has_digits(text) for text in texts):
+            letters = True
+        elif shortest > 4 and not any(map(has_letters, texts)):
+            letters = False
+        return None if digits is letters is None else cls(digits, letters)
+
+    def oddity(self, text: str) -> Problem | None:
+        if self.digits is not None and self.digits != has_digits(text):
+            return problem(Kind.UNUSUAL, text, "no digits" if self.digits else "digits")
+        if self.letters is not None and self.letters != has_letters(text):
+            return problem(Kind.UNUSUAL, text, "no letters" if self.letters else "letters")
+        return None
+
+
+@dataclass(frozen=True)
+class Separators(TextCheck):
+    """A bar or a bullet anywhere, or a colon at the end, shows that a read has taken in a neighbour or a heading."""
+
+    known: str = ""
+    kind: Literal["separators"] = "separators"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        cells = [*samples.confirmed, *samples.seen] if samples.in_rows else samples.confirmed
+        return cls.of(samples.field, texts_of(cells))
+
+    @classmethod
+    def of(cls, field: Field, texts: Sequence[str]) -> Self | None:
+        if not texts or not field.value_type.is_text:
+            return None
+        return cls("".join(sorted({sign for text in texts for sign in _SEPARATOR.findall(text)})))
+
+    def oddity(self, text: str) -> Problem | None:
+        for sign in _SEPARATOR.findall(text):
+            if sign not in self.known:
+                return problem(Kind.UNUSUAL, text, f"a “{sign}”")
+        return None
+
+
+@dataclass(frozen=True)
+class Form(TextCheck):
+    masks: tuple[str, ...]  # every value had one of these
+    kind: Literal["form"] = "form"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        varied = len(set(map(mask_of, texts_of(samples.seen)))) > 1
+        if varied and samples.field.value_type.is_text:
+            return None
+        return cls.of(samples.field, _usual_texts(samples))
+
+    @classmethod
+    def of(cls, field: Field, texts: Sequence[str]) -> Self | None:
+        kind = field.value_type
+        leads_to_pages = kind.is_link and kind.attribute == "href"
+        codes = kind.is_text and len(set(texts)) >= ENOUGH and all(map(_is_numeric, texts))
+        if not texts or not (leads_to_pages or codes):
+            return None
+        masks = tuple(sorted(set(map(mask_of, texts))))
+        return cls(masks) if leads_to_pages or len(masks) == 1 else None
+
+    def oddity(self, text: str) -> Problem | None:
+        return None if mask_of(text) in self.masks else problem(Kind.UNUSUAL, text, "another form")
+
+
+def text_checks(field: Field, texts: Sequence[str]) -> list[TextCheck]:
+    """What these texts alone give reason to expect."""
+    checks = (kind.of(field, texts) for kind in (Characters, Length, Separators, Form))
+    return [check for check in checks if check]
+
+
+def _usual_texts(samples: Samples) -> list[str]:
+    """The confirmed texts and the others, less a minority of those that are unlike the confirmed ones."""
+    confirmed, seen = texts_of(samples.confirmed), texts_of(samples.seen)
+    checks = text_checks(samples.field, confirmed)
+    alike = [text for text in seen if not any(check.oddity(text) for check in checks)]
+    return confirmed + (alike if 3 * len(alike) > 2 * len(seen) else seen)

@@ -1,0 +1,35 @@
+"""The checks that a rule may carry. A new one is a class, and its name here."""
+
+from __future__ import annotations
+
+from typing import Annotated, get_args
+
+from ..rules.parts import BY_KIND, WRITE_KIND
+from .check import Samples
+from .meanings import Scale, Words
+from .places import InRecord, Label, Lines, Neighbours, Surroundings, WholeList
+from .texts import Characters, Form, Length, Separators
+
+Learned = (
+    Characters
+    | Length
+    | Separators
+    | Form
+    | Label
+    | Surroundings
+    | Neighbours
+    | Lines
+    | InRecord
+    | WholeList
+    | Words
+    | Scale
+)
+AnyCheck = Annotated[Learned, BY_KIND, WRITE_KIND]
+
+
+def learned_checks(samples: Samples) -> tuple[Learned, ...]:
+    """Each check that the samples give reason for."""
+    if not samples.confirmed:
+        return ()
+    checks = (kind.learn(samples) for kind in get_args(Learned))
+    return tuple(check for check in checks if check)

@@ -1,0 +1,108 @@
+"""Which elements a page hides: with `hidden`, with an inline style, or with a plain rule of its own style sheets."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+from .styles import DisplayRule, display_rules
+
+if TYPE_CHECKING:
+    from .document import Document, Node
+
+SAVED_RULES = "data-saved-rules"  # marks the rules that were copied from the linked sheets
+_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_SHOWN_BY_SCRIPT = ("html", "body")  # a page that hides these shows them again once it has loaded
+
+
+class Hiding:
+    """One document's answers. It is handed the document each time, so that the two form no cycle."""
+
+    def __init__(self) -> None:
+        self._rules: list[DisplayRule] = []
+        self._subjects: set[str] | None = None  # of the rules that hide
+        self._hides: dict[int, bool] = {}
+        self._hiders: dict[int, Node | None] = {}
+        self._matching: dict[str, set[int]] = {}
+
+    def hides(self, document: Document, node: Node) -> bool:
+        key = document.key(node)
+        if key not in self._hides:
+            self._hides[key] = self._decide(document, node)
+        return self._hides[key]
+
+    def hider(self, document: Document, node: Node) -> Node | None:
+        passed = []
+        found = None
+        for holder in document.lineage(node):
+            key = document.key(holder)
+            if key in self._hiders:
+                found = self._hiders[key]
+                break
+            passed.append(key)
+            if self.hides(document, holder):
+                found = holder
+                break
+        for key in passed:
+            self._hiders[key] = found
+        return found
+
+    def _decide(self, document: Document, node: Node) -> bool:
+        attributes, tag = document.attributes(node), document.tag(node)
+        if tag in _SHOWN_BY_SCRIPT:
+            return False
+        style = attributes.get("style")
+        if "hidden" in attributes or (style and _HIDING_STYLE.search(style)):
+            return True
+        if self._subjects is None:
+            self._rules = _page_rules(document)
+            self._subjects = {rule.subject for rule in self._rules if rule.hides}
+        if not self._subjects:
+            return False
+        own = {tag, *element_names(attributes)}
+        if self._subjects.isdisjoint(own):
+            return False
+        winner = self._winner(document, node, own)
+        shown_inline = bool(style and "display" in style)
+        return winner is not None and winner.hides and (winner.important or not shown_inline)
+
+    def _winner(self, document: Document, node: Node, own: set[str]) -> DisplayRule | None:
+        """The rule that a browser would apply: the most important, the most specific, and then the last."""
+        around = {name for holder in document.lineage(node) for name in element_names(document.attributes(holder))}
+        possible = [rule for rule in self._rules if rule.subject in own and rule.names <= around]
+        if not any(rule.hides for rule in possible):
+            return None
+        possible.sort(key=lambda rule: (rule.important, rule.specificity))
+        return next((rule for rule in reversed(possible) if self._matches(document, node, rule)), None)
+
+    def _matches(self, document: Document, node: Node, rule: DisplayRule) -> bool:
+        if rule.selector == rule.subject:
+            return True
+        if rule.selector not in self._matching:
+            self._matching[rule.selector] = set(map(document.key, document.query(rule.selector)))
+        return document.key(node) in self._matching[rule.selector]
+
+
+def element_names(attributes: dict[str, str]) -> list[str]:
+    names = ["." + name for name in attributes.get("class", "").split()]
+    if "id" in attributes:
+        names.append("#" + attributes["id"])
+    return names
+
+
+def applies_on_screen(attributes: dict[str, str]) -> bool:
+    """Whether a style or link element counts without a condition."""
+    return attributes.get("media", "").strip() in ("", "all", "screen")
+
+
+def _page_rules(document: Document) -> list[DisplayRule]:
+    """Those of linked sheets come first, as links mostly stand before a page's own styles."""
+    linked: list[DisplayRule] = []
+    own: list[DisplayRule] = []
+    for style in document.select("style"):
+        attributes = document.attributes(style)
+        if SAVED_RULES in attributes:
+            linked += display_rules(document.source(style))
+        elif applies_on_screen(attributes) and document.tag(document.parent(style)) != "noscript":
+            own += display_rules(document.source(style))
+    return linked + own

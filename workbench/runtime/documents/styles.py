@@ -1,0 +1,85 @@
+"""The plain rules of a style sheet that show or hide an element. Nothing else in a sheet is read."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+
+_COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
+_DISPLAY = re.compile(r"display\s*:\s*([a-z-]+)\s*(!\s*important)?")
+_NAME = r"-?[A-Za-z_](?:[\w-]|\\[^\w\s])*+"
+_QUALIFIER = rf"""[.#]{_NAME}|\[[a-z][a-z-]*+(?:[~^$*]?=(?:{_NAME}|"[^"\\]*+"|'[^'\\]*+'))?\]"""
+_PSEUDO = rf":not\((?:{_QUALIFIER})++\)|:(?:first|last)-child|:nth-child\((?:n\+)?\d{{1,4}}\)"
+_COMPOUND = rf"(?:(?:[a-z][a-z0-9-]*+|\*)(?:{_QUALIFIER}|{_PSEUDO})*+|(?:{_QUALIFIER}|{_PSEUDO})++)"
+_PLAIN_SELECTOR = re.compile(rf"(?:{_COMPOUND}(?:\s*+>\s*+|\s++))*+({_COMPOUND})", re.ASCII)
+_BRACKETED = re.compile(r"\[[^\]]*\]|:not\([^)]*\)")
+_CLASS_OR_ID = re.compile(rf"[.#]{_NAME}")
+_TAG = re.compile(r"[a-z0-9-]*")
+_NARROW_OR_PRINT = re.compile(r"@media[^{]*(?:max-width\s*:\s*\d{1,3}(?![\d.]*r?em|\d)|print)")
+_LONGEST_SELECTOR = 300
+
+
+@dataclass(frozen=True)
+class DisplayRule:
+    selector: str
+    hides: bool
+    important: bool
+    specificity: tuple[int, int]
+    subject: str  # a name that the element itself must have: a .class, an #id or its tag
+    names: frozenset[str]  # the classes and ids that it and its ancestors must have
+
+    def __str__(self) -> str:
+        display = "none" if self.hides else "revert"
+        priority = "!important" if self.important else ""
+        return f"{self.selector}{{display:{display}{priority}}}"
+
+
+@lru_cache(maxsize=128)
+def display_rules(css: str) -> tuple[DisplayRule, ...]:
+    """In the sheet's order. A rule under a condition counts only when it shows an element on a wide screen."""
+    rules = []
+    for selectors, display, condition in _declarations(_COMMENT.sub("", css)):
+        hides = display[1] == "none"
+        if condition and (hides or _NARROW_OR_PRINT.search(condition)):
+            continue
+        for selector in selectors.split(","):
+            if rule := _plain_rule(selector.strip(), hides, important=bool(display[2])):
+                rules.append(rule)
+    return tuple(rules)
+
+
+def _declarations(css: str) -> Iterator[tuple[str, re.Match[str], str]]:
+    """Each `display` with its rule's selectors, and the at-rule that it stands under."""
+    depth = read_to = 0
+    condition = ""
+    for display in _DISPLAY.finditer(css):
+        opening = css.rfind("{", read_to, display.start())
+        if opening < 0 or css[display.start() - 1] == "-":  # font-display is another property
+            continue
+        depth += css.count("{", read_to, opening) - css.count("}", read_to, opening)
+        if (at_rule := css.rfind("@", read_to, opening)) >= 0:
+            condition = css[at_rule : css.find("{", at_rule)]
+        start = max(css.rfind(sign, read_to, opening) for sign in "{};") + 1
+        yield css[max(start, read_to) : opening], display, condition if depth > 0 else ""
+        depth += 1
+        read_to = opening + 1
+
+
+def _plain_rule(selector: str, hides: bool, important: bool) -> DisplayRule | None:
+    """None for a selector that depends on what a visitor does, or that would hide every element."""
+    plain = len(selector) <= _LONGEST_SELECTOR and _PLAIN_SELECTOR.fullmatch(selector)
+    if not plain:
+        return None
+    own = _names(plain[1])
+    tag = _TAG.match(plain[1])
+    subject = own[0] if own else tag and tag[0]
+    if not subject:
+        return None
+    specificity = (selector.count("#"), selector.count(".") + selector.count("[") + selector.count("-child"))
+    return DisplayRule(selector, hides, important, specificity, subject, frozenset(_names(selector)))
+
+
+def _names(selector: str) -> list[str]:
+    return [name.replace("\\", "") for name in _CLASS_OR_ID.findall(_BRACKETED.sub("", selector))]

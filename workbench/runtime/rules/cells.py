@@ -1,0 +1,85 @@
+"""A row as it was read: one cell for each field."""
+
+from __future__ import annotations
+
+import dataclasses
+from dataclasses import dataclass
+
+from ..checks.problems import Problem
+from ..documents.document import Document, Node
+from ..values.types import Value
+from ..values.value_type import Setting
+from .context import HitContext
+from .parts import Hit
+from .reads import Read
+from .schema import Field
+from .scopes import Scope
+
+
+@dataclass(slots=True)
+class Cell:
+    field: Field
+    setting: Setting
+    scope: Scope
+    hits: list[Hit]
+    read: Read | None = None
+    placeholder: str = ""  # what the page has where it says that there is no value, such as "n/a"
+    problems: list[Problem] = dataclasses.field(default_factory=list)
+    values: list[Value] = dataclasses.field(default_factory=list)  # typed, if every text could be
+    words: list[str] = dataclasses.field(default_factory=list)  # for each value, what its text has besides
+
+    @property
+    def document(self) -> Document:
+        return self.scope.document
+
+    @property
+    def node(self) -> Node:
+        return self.hits[0].nodes[0]
+
+    @property
+    def texts(self) -> list[str]:
+        return [hit.text for hit in self.hits]
+
+    @property
+    def text(self) -> str:
+        return ", ".join(self.texts)
+
+    def context(self, number: int = 0) -> HitContext:
+        return HitContext(self.scope, self.hits[number], self.read)
+
+    def fits(self) -> bool:
+        """Whether its texts are of the field's type, even if a question about their meaning is open."""
+        if not self.field.is_typed:
+            return True
+        kind = self.field.value_type
+        return all(kind.fits(hit.text, self.setting, self.context(number)) for number, hit in enumerate(self.hits))
+
+    def with_hits(self, hits: list[Hit]) -> Cell:
+        return Cell(self.field, self.setting, self.scope, hits, self.read)
+
+
+@dataclass(slots=True)
+class Entry:
+    scope: Scope
+    cells: dict[str, Cell]  # by field id
+
+    @property
+    def document(self) -> Document:
+        return self.scope.document
+
+    @property
+    def head(self) -> Node:
+        return self.scope.row.head
+
+    @property
+    def text(self) -> str:
+        row = self.scope.row
+        return row.line or " ".join(filter(None, map(self.document.text, row.members)))
+
+    @property
+    def values(self) -> tuple[str, ...]:
+        return tuple(cell.text for cell in self.cells.values())
+
+    @property
+    def hider(self) -> Node | None:
+        return self.document.hider(self.head)
