@@ -100,3 +100,13 @@ def test_no_jumble_breaks_a_grammar():
             assert value_type.agree(*texts, setting) == value_type.agree(*reversed(texts), setting)
             if value_type.could_be(*texts, setting):
                 value_type.settled(*texts, setting)
+
+
+@pytest.mark.parametrize(
+    "text", ["1,234.56", "$25", "-8.4%", "-£1,200", "€1.234,5", "1,23,4", "19:30", "7:05", "2027-03-07", "2027-13-07"]
+)
+def test_plain_texts_read_as_the_whole_grammar_reads_them(text):
+    setting = Setting(Formats())
+    for kind in ("date", "time", "money", "percent", "number"):
+        plain, spaced = TYPES[kind].parse_column([(text, NO_CONTEXT), (f"{text} ", NO_CONTEXT)], setting)
+        assert repr(plain) == repr(spaced)

@@ -117,6 +117,15 @@ def one_currency(ours: str | None, theirs: str | None) -> str | None:
     return None
 
 
+def _share_scale(amount: Amount, power: int) -> None:
+    """In 2千5百万, the 万 is of both figures."""
+    if amount.power < power:
+        amount.power += power
+    for at, (figure, own) in enumerate(amount.lesser):
+        if own < power:
+            amount.lesser[at] = figure, own + power
+
+
 class _Reader:
     def __init__(self, text: str, tokens: Tokens) -> None:
         self.text = text
@@ -319,8 +328,10 @@ class _Reader:
             lesser, after = self._scale(amount, after)
             if (tokens[end].is_spaced and not lesser and not currency_of(tokens[after])) or len(figure[0]) > 5:
                 break
-            if lesser >= power:  # in 2千5百万, the 万 is of both
-                amount.doubt = tokens[after - 1].key
+            if lesser >= power:
+                _share_scale(amount, tokens[after - 1].means.get(Kind.SCALE, 0))
+            if not lesser and len(figure[0]) < power - 1:
+                amount.doubt = tokens[end - 1].raw  # in speech, 3万5 is 35,000
             amount.lesser.append((figure[0], lesser))
             power, end = lesser, after
         amount.figure_span = amount.figure_span[0], tokens[end - 1].end

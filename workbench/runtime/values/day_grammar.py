@@ -157,7 +157,7 @@ def _leading_weekdays(tokens: Tokens, at: int) -> frozenset[int] | None:
     if Kind.MONTH not in word.means:
         return _weekdays_of(word)
     after = _figures_or_names(tokens, _past_lead(tokens, at))  # "mar 2 mar" is a Tuesday in Italian
-    if after is None or not after[0].names_a_day:
+    if after is None or not after[0].names_a_day or tokens[_past_lead(tokens, at) + 1].key == "-":
         return None
     return _weekdays_of(word) or lexicon.wide("en").meanings.get(word.key, {}).get(Kind.WEEKDAY)
 
@@ -182,6 +182,8 @@ def _trailing_weekdays(tokens: Tokens, start: int) -> tuple[frozenset[int] | Non
         if tokens[end].key in (")", "]"):
             return weekdays, end + 1
         return None, start
+    if len(word.raw) == 2 and word.raw.islower() and Kind.MONTH in tokens[end].means:
+        return None, start  # "on 7 March we may"
     following = _figures_or_names(tokens, skip(tokens, end, ","))
     if tokens[end].is_unknown_word or (following and following[0].names_a_day and not following[0].is_doubtful):
         return None, start

@@ -7,7 +7,7 @@ from functools import cache, lru_cache
 from typing import Any
 
 from . import cldr
-from .vocabulary import BY_LANGUAGE, COMMON_LANGUAGES, EVERY_LANGUAGE, OWN_PAGES_ONLY, Entries
+from .vocabulary import BY_LANGUAGE, COMMON_LANGUAGES, EVERY_LANGUAGE, OWN_PAGES_ONLY, RARER_LANGUAGES, Entries
 from .words import Kind, phrase_key
 
 Meanings = dict[Kind, Any]
@@ -62,11 +62,19 @@ def near(name: str) -> Lexicon:
 @lru_cache(maxsize=16)
 def wide(name: str) -> Lexicon:
     """The near words, then those of the other common languages."""
-    close = near(name)
+    return _extended(near(name), _foreign_entries())
+
+
+@lru_cache(maxsize=16)
+def widest(name: str) -> Lexicon:
+    return _extended(wide(name), _rarer_entries())
+
+
+def _extended(close: Lexicon, entries: list[cldr.Entry]) -> Lexicon:
     lexicon = Lexicon()
     lexicon.meanings = {key: dict(meanings) for key, meanings in close.meanings.items()}
     lexicon.openings = set(close.openings)
-    lexicon.add(_foreign_entries(), close)
+    lexicon.add(entries, close)
     return lexicon
 
 
@@ -92,6 +100,12 @@ def _foreign_entries() -> list[cldr.Entry]:
     for name in COMMON_LANGUAGES[1:]:
         found += _keyed(cldr.entries(name, is_own=False))
     return found
+
+
+@cache
+def _rarer_entries() -> list[cldr.Entry]:
+    found = [entry for name in RARER_LANGUAGES for entry in _keyed(cldr.entries(name, is_own=False))]
+    return [entry for entry in found if len(entry[0]) > 4 or not entry[0].isascii()]
 
 
 def _keyed(entries: Iterable[cldr.Entry]) -> list[cldr.Entry]:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
@@ -19,6 +20,7 @@ from .vocabulary import ZONES_BY_COUNTRY
 
 _REACH = 48  # characters beside a text that may belong to its range or list
 _MAYBE_ZONE = re.compile(r"\b[A-Z]{2,4}\b")
+_TWIN_TIME = re.compile(r"(?:^|\d[T ])(\d\d):(\d\d)")
 _HOUR = re.compile(r"\d\d?")
 
 
@@ -81,7 +83,19 @@ def written_clock(text: str, setting: Setting, context: Context, wants_day: bool
     clock = clocks.parts[0]
     if clock.zone is None or clock.may_be_after_noon:
         clock = _in_its_line(text, clock, setting, context) or clock
+    if clock.may_be_after_noon and not clocks.is_range and text[clock.start] != "0":
+        clock = _by_twin(clock, context)
     return _possible(clock), moments
+
+
+def _by_twin(clock: Clock, context: Context) -> Clock:
+    """The nearest time for machines may show that "7:30" is in the evening."""
+    for twin in context.twins():
+        if stated := _TWIN_TIME.search(twin):
+            if clock.hour < 12 and (int(stated[1]), int(stated[2])) == (clock.hour + 12, clock.minute):
+                return replace(clock, hour=clock.hour + 12, has_period=True)
+            break
+    return clock
 
 
 def _possible(clock: Clock) -> Clock:

@@ -55,9 +55,13 @@ def tokenised(text: str, language: str | None) -> Tokens:
     if not _LETTER.search(plain):
         return _phrases(atoms, plain, lexicon.signs((language or "").partition("-")[0].lower()))
     name = locale_name(language)
-    tokens = _phrases(atoms, plain, lexicon.near(name))
-    if any(token.is_unknown_word for token in tokens):
-        return _phrases(atoms, plain, lexicon.wide(name))
+    circles = [lexicon.near, lexicon.wide]
+    if any(atom.digits for atom in atoms):
+        circles.append(lexicon.widest)
+    for circle in circles:
+        tokens = _phrases(atoms, plain, circle(name))
+        if not any(token.is_unknown_word for token in tokens):
+            break
     return tokens
 
 

@@ -12,12 +12,17 @@ COMMON_LANGUAGES = (
     *("el", "ja", "zh", "ko", "id", "de_AT"),
 )
 
-_AM, _PM = Period(0, 12), Period(12, 24)
+# Read after those, and only for their longer words and other scripts, which are seldom another language's too.
+RARER_LANGUAGES = ("ca", "sk", "sl", "hr", "bg", "sr", "et", "lt", "lv", "he", "ar", "hi", "vi", "th")
+
+_AM = Period(0, 12)
+_PM = Period(12, 24)
 _MORNING = Period(4, 12, may_lead=True, is_loose=True)
 _AFTERNOON = Period(12, 19, may_lead=True, is_loose=True)
 _EVENING = Period(16, 24, may_lead=True, is_loose=True)
 _NIGHT = Period(19, 6, may_lead=True, is_loose=True)
-_NOON, _MIDNIGHT = Period(12, 12, is_loose=True), Period(0, 0, is_loose=True)
+_NOON = Period(12, 12, is_loose=True)
+_MIDNIGHT = Period(0, 0, is_loose=True)
 
 Entries = dict[Kind, str | dict[str, Any]]
 

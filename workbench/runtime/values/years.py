@@ -159,7 +159,7 @@ def _is_stray(places: list[int], at: int) -> bool:
 def _anchored(rows: Sequence[Row], order: Order, setting: Setting) -> tuple[float, dict[int, int | Unreadable]]:
     """The years of the rows in an order, and how unlikely they are, in days."""
     if any(rows[at].year for at in order.laps):
-        return _by_dated_rows(rows, order)
+        return _by_dated_rows(rows, order, setting)
     headed = {rows[at].headed_year for at in order.laps}
     if len(headed) > 1:
         return 0, {}  # each section has its own year
@@ -169,7 +169,7 @@ def _anchored(rows: Sequence[Row], order: Order, setting: Setting) -> tuple[floa
     return cost, {at: first + lap for at, lap in order.laps.items()}
 
 
-def _by_dated_rows(rows: Sequence[Row], order: Order) -> tuple[float, dict[int, int | Unreadable]]:
+def _by_dated_rows(rows: Sequence[Row], order: Order, setting: Setting) -> tuple[float, dict[int, int | Unreadable]]:
     firsts = {at: year - lap for at, lap in order.laps.items() if (year := rows[at].year)}
     anchor = next(iter(firsts))
     years: dict[int, int | Unreadable] = {}
@@ -178,9 +178,18 @@ def _by_dated_rows(rows: Sequence[Row], order: Order) -> tuple[float, dict[int, 
             anchor = at
         elif (headed := rows[at].headed_year) and len(set(firsts.values())) > 1:
             years[at] = headed
-        else:
+        elif at > anchor or not _may_be_current(rows[at], firsts[anchor] + lap, setting):
             years[at] = firsts[anchor] + lap
+        elif setting.formats.missing_year is None:
+            years[at] = Ambiguous(Question.MISSING_YEAR, "it has no year, and the rows that have one are long past")
     return YEAR * (len(set(firsts.values())) - 1), years
+
+
+def _may_be_current(row: Row, year: int, setting: Setting) -> bool:
+    """Many lists leave out the present year alone, so an old date below a row does not give it a year."""
+    if setting.captured_at is None or year == row.headed_year or (row.weekdays and row.fits(year)):
+        return False
+    return year < setting.captured_at.year - 1
 
 
 def _first_year(
