@@ -84,6 +84,8 @@ def _past_joint(tokens: Tokens, joint: int) -> int:
 
 def _may_follow(tokens: Tokens, joint: int, last: Day, following: Step, is_range: bool) -> bool:
     day, end = following
+    if tokens[joint].raw == "Do":  # a German Thursday, and not the Polish "to"
+        return False
     if last.days_ahead is not None or day.days_ahead is not None:
         return is_range and last.names_a_day and day.names_a_day
     if day.day is None:
@@ -202,6 +204,8 @@ def _figures_or_names(tokens: Tokens, at: int) -> Step | None:
         day = Day(day=int(first.key[6:]), month=int(first.key[4:6]), year=int(first.key[:4]), is_doubtful=True)
         return day, at + 1
     if first.digits == 4:
+        if tokens[at - 1].is_unknown_word and tokens[at + 1].is_spaced and Kind.MONTH in tokens[at + 1].means:
+            return None  # the end of a name, as in "Tour 2026 March 5"
         return _year_first_figures(tokens, at) or _after_year(tokens, at + 1, _year_of(first))
     if first.digits > 2:
         return None
@@ -283,7 +287,7 @@ def _day_first(tokens: Tokens, at: int) -> Step | None:
         year, end = _year_after(tokens, _past_ordinal(tokens, at + 1), may_be_short=False)
         return Day(day=number, year=year), end
     year, end = _year_after(tokens, _past_month(tokens, named), may_be_short=True)
-    is_doubtful = year is None and Kind.DOUBTFUL_MONTH in month.means
+    is_doubtful = year is None and Kind.DOUBTFUL_MONTH in month.means and month.raw.islower()
     return Day(day=number, month=month.means[Kind.MONTH], year=year, is_doubtful=is_doubtful), end
 
 
@@ -308,7 +312,8 @@ def _month_first(tokens: Tokens, start: int) -> Step | None:
     number = tokens[figure]
     is_day = number.digits in (1, 2) and 1 <= number.number <= 31 and not is_marked_clock(tokens, figure)
     is_verb = tokens[start].raw == "may" and tokens[figure + 1].is_unknown_word
-    if is_verb or not is_day:
+    is_name = Kind.MONTH in tokens[figure + 1].means and tokens[past_word(tokens, figure + 1)].digits not in (1, 2)
+    if is_verb or is_name or not is_day:  # the name of "Anna May 19 Sep"
         year, end = _year_after(tokens, at, may_be_short=False)
         return Day(month=month, year=year), end
     end = figure + 1

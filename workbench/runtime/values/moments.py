@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
+from itertools import pairwise
 
 from . import cldr
 from .clock_grammar import Clock, Clocks, clocks_at, shared
@@ -20,6 +21,7 @@ _PLAIN_DAY = re.compile(r"([12]\d{3})-(\d\d)-(\d\d)", re.ASCII)
 _PLAIN_CLOCK = re.compile(r"(\d\d?):(\d\d)", re.ASCII)
 _COUNT = re.compile(r"\b\d{1,3}\b")
 _DIGIT = re.compile(r"\d")
+_LONGEST_GAP = 10  # characters between the days and times of one range
 _LONGEST_NAME = 40  # characters of a text such as "Tomorrow at noon", which needs no digit
 
 
@@ -151,8 +153,8 @@ def _bridged(runs: list[Days | Clocks], tokens: Tokens) -> list[Days | Clocks]:
         days = [run.parts[0] for run in four if isinstance(run, Days) and len(run.parts) == 1]
         clocks = [run.parts[0] for run in four if isinstance(run, Clocks) and len(run.parts) == 1]
         if len(days) == len(clocks) == 2 and type(four[0]) is not type(four[1]):
-            gap = range(span_of(four[1])[1], span_of(four[2])[0])
-            if len(gap) < 12 and not joints.isdisjoint(gap):
+            gaps = [range(span_of(run)[1], span_of(following)[0]) for run, following in pairwise(four)]
+            if max(map(len, gaps)) <= _LONGEST_GAP and not joints.isdisjoint(gaps[1]):
                 bridged += [Days(tuple(days), is_range=True), Clocks(_with_zone(clocks), is_range=True)]
                 at += 4
                 continue

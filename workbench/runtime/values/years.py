@@ -16,6 +16,7 @@ _STILL_UPCOMING = 31  # days for which sites leave an event up after it
 _NEARER = 3  # a day that is this many times nearer in the past than in the future may be either
 _LONGEST_STEP = 240  # days between two rows; a longer step forward is really a step back
 _LONGEST_STEP_OF_FEW = 320  # with under four rows, long steps are usual
+_LONGEST_SEASON = 800  # days; rows that seem to run longer may be several lists, each of the same year
 _STEP_BACK_COST = 60  # in days: a row out of order is as unlikely as a gap of two months
 _DESCENDING_COST = 180  # most programmes run forwards
 _ELAPSED_WEIGHT = 0.25  # lists often begin well before their capture, but seldom long after it
@@ -163,7 +164,11 @@ def _anchored(rows: Sequence[Row], order: Order, setting: Setting) -> tuple[floa
     headed = {rows[at].headed_year for at in order.laps}
     if len(headed) > 1:
         return 0, {}  # each section has its own year
-    cost, first = _first_year(rows, order, headed.pop(), setting)
+    year = headed.pop()
+    is_stated = year is not None or isinstance(setting.formats.missing_year, int)
+    if is_stated and max(order.laps.values()) > 1 and not any(row.weekdays for row in rows):
+        return 0, {}  # several lists, each of that year
+    cost, first = _first_year(rows, order, year, setting)
     if isinstance(first, Unreadable):
         return cost, dict.fromkeys(order.laps, first)
     return cost, {at: first + lap for at, lap in order.laps.items()}
@@ -214,7 +219,7 @@ def _first_year(
         if misfits[year] == fewest:
             return 0, year
     years = [year for year in near if misfits[year] == fewest]
-    if len(years) == 1:
+    if len(years) == 1 or fewest > max(len(rows) / 3, 1):  # with so many misfits, the order is given up
         return 0, years[0]
     return _by_capture(rows, order, years, setting)
 
@@ -241,7 +246,20 @@ def _by_capture(
             return min(over), Ambiguous(Question.MISSING_YEAR, "it has no year, and may be just past or far ahead")
     if not spans:
         return YEAR, Unreadable("no near year has that day")
-    return min((_distance(*span, order.is_descending), year) for year, span in spans.items())
+    distance, year = min((_distance(*span, order.is_descending), year) for year, span in spans.items())
+    if rule is None and _is_open(spans[year], order.is_descending):
+        return distance, Ambiguous(Question.MISSING_YEAR, "it has no year, and the order of the rows leaves that open")
+    return distance, year
+
+
+def _is_open(span: tuple[int, int], is_descending: bool) -> bool:
+    """Whether another reading is as likely: several lists of one year, or a programme with its last day first."""
+    start, end = span
+    if end - start > _LONGEST_SEASON:
+        return True
+    if is_descending:
+        return end < -_STILL_UPCOMING and 0 <= start + YEAR < -end * _NEARER
+    return end - start > 1.25 * YEAR and start < -2 * _STILL_UPCOMING
 
 
 def _distance(start: int, end: int, is_descending: bool) -> float:
