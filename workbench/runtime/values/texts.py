@@ -6,7 +6,7 @@ import re
 from collections.abc import Sequence
 from urllib.parse import unquote
 
-from ..documents.document import joined_url
+from ..documents.addresses import joined_url
 from ..documents.text import text_key
 from .context import NO_CONTEXT, Context
 from .formats import Unreadable
