@@ -56,9 +56,9 @@ def pruning(sites):
             study = Study.of(wb.Example(page_of(saved), [texts]))
             anchors = known_places(wb.Ruleset(schema=schema_of(site)), study)
             for name, places in zip(kept, (anchors, []), strict=True):
-                prompt = pruned(study.tree, budget_for(len(saved.html)), places)
-                tree = wb.Page(prompt).parse()
-                searched = squeezed(html.unescape(prompt) + tree.source(tree.root))
+                prompt = pruned(study.document, budget_for(len(saved.html)), places)
+                document = wb.Page(prompt).parse()
+                searched = squeezed(html.unescape(prompt) + document.source(document.root))
                 kept[name] += [squeezed(text)[:40] in searched for text in texts.values()]
                 sizes.append(len(prompt) / len(saved.html))
     return {"median_share_of_page": round(statistics.median(sizes), 3)} | {

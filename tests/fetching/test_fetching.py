@@ -130,8 +130,11 @@ def test_each_run_follows_the_picked_links_again_with_conditional_requests(event
 
     site.routes = {f"/e/{n}": event_page(n) for n in range(5)}
     site.routes |= {"/list": listing([0, 1], '<a href="/list2">Next</a>'), "/list2": listing([2])}
-    tree = wb.Page(site.routes["/list"], f"{site.url}/list").parse()
-    links = {"items": item_links(tree, tree.select("li a")[2]), "next_page": next_link(tree, tree.select("p a")[1])}
+    document = wb.Page(site.routes["/list"], f"{site.url}/list").parse()
+    links = {
+        "items": item_links(document, document.select("li a")[2]),
+        "next_page": next_link(document, document.select("p a")[1]),
+    }
     source = store.sources.named("shows")
     assert catalog.collect_pages(store, source, Route(urls=(f"{site.url}/list",), limit=4, **links), job).new == 3
     assert run_source(store, store.sources.named("shows"), job).summary.records == 3

@@ -142,7 +142,7 @@ def test_key_is_never_stored(hard, chat, answer, monkeypatch, tmp_path):
 
 def test_pruning_keeps_to_its_budget_and_keeps_the_anchor_with_its_label():
     filler = "".join(f"<p>Paragraph {n} about nothing much.</p>" for n in range(3000))
-    tree = wb.Page(f"<h1>Top</h1>{filler}{classic(*EVENTS[0]).replace('h1', 'h3')}{filler}").parse()
-    text = pruned(tree, 3000, tree.select("td")[1:])
+    document = wb.Page(f"<h1>Top</h1>{filler}{classic(*EVENTS[0]).replace('h1', 'h3')}{filler}").parse()
+    text = pruned(document, 3000, document.select("td")[1:])
     assert len(text) <= 3000
     assert '<table class="info"><tr><th>Ages</th><td>All</td></tr><tr><th>Venue</th><td>Old Mill</td>' in text

@@ -1,14 +1,14 @@
 import shutil
 import sys
 
-from workbench.app import readings
+from workbench.runtime.values.texts import TextType
 from workbench.app.runs.reports import recent_runs
 from workbench.store import engine
 
 
 def test_fix_reaches_an_unchanged_page_and_leaves_past_runs_alone(events, cli, store, job, monkeypatch):
     before = cli("run", "shows", "old").lines
-    monkeypatch.setattr(readings, "plain_value", lambda value: "mended")
+    monkeypatch.setattr(TextType, "write", lambda self, value: "mended")
     assert cli("run", "shows", "old").lines == before
     monkeypatch.setattr(engine, "version", lambda: "later")
     for pages in (["old"], []):

@@ -95,7 +95,7 @@ def test_route_joins_the_rules_without_its_password(store, cli, tmp_path):
     source = store.sources.named("routed")
     route = store.sources.rules(source.id, source.approved).route
     assert (source.fetches, route.urls, route.limit) == (True, ("https://oldmill.example/whats-on",), 50)
-    assert (route.items.css, route.next_page.css) == ("li a", "a.next")
+    assert (route.items.selectors(), route.next_page.selectors()) == (["li a"], ["a.next"])
     assert store.sources.logins(source.id) == {route.urls[0]: "ann:hunter2"}
     assert [line for line in dump(store.path) if "hunter2" in line and "logins" not in line] == []
 

@@ -2,11 +2,9 @@
 
 from __future__ import annotations
 
-from workbench.healing.drift import leans_on_witnesses
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.values import plain_value
 from workbench.store.models import Reading
 from workbench.store.store import Store
 
@@ -16,13 +14,14 @@ def read_page(rules: Ruleset, page: Page) -> Reading:
     result = traced.result
     records = []
     for record in result.records:
-        records.append({name: plain_value(value) for name, value in record.items()})
+        records.append({field.name: field.value_type.write(record[field.name]) for field in rules.schema.fields})
     return Reading.model_construct(
         texts=result.texts,
         records=records,
         problems=result.problems,
         variant=result.variant,
-        leans=leans_on_witnesses(rules, traced),
+        leans=traced.leans_on_witnesses(rules),
+        left_out=result.left_out,
     )
 
 

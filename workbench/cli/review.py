@@ -5,11 +5,12 @@ from __future__ import annotations
 from argparse import Namespace
 from dataclasses import replace
 
-from workbench.app.problem_kinds import facts_of
+from workbench.app.problems import facts_of
 from workbench.app.review import approval, corrections, forgetting, versions
 from workbench.app.review.answer_files import read_answers
 from workbench.app.review.corrections import Correction
 from workbench.app.review.saved_pages import current_readings
+from workbench.app.review.typed_values import typed_texts
 from workbench.app.runs.status import standing_of
 from workbench.app.sources import catalog, exporting
 from workbench.app.sources.templates import template
@@ -20,9 +21,11 @@ from workbench.exports.records import json_line
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.formats import QUESTIONS, Question
+from workbench.runtime.rules.texts import Text
+from workbench.runtime.values.formats import QUESTIONS, Question
 
 _LINES = 40  # of one kind; `show` has the rest
+_FREE_ANSWERS = {Question.MISSING_YEAR: ["YEAR"], Question.TIME_ZONE: ["AREA/CITY"]}
 
 
 def add(context: Context, arguments: Namespace) -> int:
@@ -53,6 +56,7 @@ def show(context: Context, arguments: Namespace) -> int:
                 "texts": reading.texts,
                 "records": reading.records,
                 "problems": list(map(facts_of, reading.problems)),
+                "left_out": [{"text": row.text, "why": str(row.reason)} for row in reading.left_out],
             }
             listed.append({"name": entry.name, "url": entry.url, "confirmed": confirmed, **values})
         facts = {"name": source.name, "state": state, "version": source.version, "approved_version": source.approved}
@@ -65,20 +69,28 @@ def show(context: Context, arguments: Namespace) -> int:
         if confirmed:
             heading += " (confirmed)"
         out(f"\n{heading}")
-        for texts in reading.texts:
-            out("  " + separator.join(f"{name}: {quoted(text)}" for name, text in texts.items()))
+        meanings = typed_texts(named.rules, named.page(entry.id))
+        for texts, typed in zip(reading.texts, meanings, strict=True):
+            out("  " + separator.join(_value_line(name, text, typed[name]) for name, text in texts.items()))
+        for row in reading.left_out:
+            out(f"  Left out: {row}.")
         for problem in reading.problems:
             out(f"  ! {problem}")
     _ask(context, source.name, questions)
     return DONE
 
 
+def _value_line(name: str, text: Text, typed: str) -> str:
+    if typed:
+        return f"{name}: {quoted(text)} = {typed}"
+    return f"{name}: {quoted(text)}"
+
+
 def _ask(context: Context, name: str, questions: list[Question]) -> None:
     for question in questions:
         text, choices = QUESTIONS[question]
-        context.terminal.say(
-            f"{text} Answer with: workbench formats {name!r} {question}={'|'.join(choices)}", "warning"
-        )
+        answers = "|".join([*choices, *_FREE_ANSWERS.get(question, ())])
+        context.terminal.say(f"{text} Answer with: workbench formats {name!r} {question}={answers}", "warning")
 
 
 def correct(context: Context, arguments: Namespace) -> int:

@@ -9,18 +9,19 @@ from functools import partial
 from itertools import chain, islice
 from pathlib import Path
 
-from workbench.app.problem_kinds import facts_of
+from workbench.app.problems import facts_of
 from workbench.app.runs.extracting import Extraction
 from workbench.app.runs.queue import raw_text, review_queue
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_all, run_source
-from workbench.app.runs.shipping import output_for
+from workbench.app.runs.shipping import as_shipped, output_for
 from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.terminal import out
 from workbench.exports.records import Table, check_output, json_line, write_file, write_lines
 from workbench.exports.rules_file import read_rules
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 
@@ -48,6 +49,13 @@ def _tell_held(context: Context, held: list[tuple[str, Problem]]) -> None:
         )
     if len(held) > _REASONS:
         context.terminal.say("There are more problems than these.", "warning")
+
+
+def _tell_left_out(context: Context, left_out: list[tuple[str, LeftOut]]) -> None:
+    for origin, row in left_out[:_REASONS]:
+        context.terminal.say(f"Left out of {origin}: {row}.", page=origin, text=row.text, why=str(row.reason))
+    if len(left_out) > _REASONS:
+        context.terminal.say("More rows were left out than these.")
 
 
 def run(context: Context, arguments: Namespace) -> int:
@@ -102,6 +110,7 @@ def _tell_run(context: Context, report: RunReport) -> None:
     for error in summary.errors:
         say(error, "error", source=name)
     _tell_held(context, list(islice(report.held(), _REASONS + 1)))
+    _tell_left_out(context, list(islice(report.left_out(), _REASONS + 1)))
     if summary.status != "healthy":
         for reason in summary.reasons:
             say(reason, "warning", source=name)
@@ -128,10 +137,11 @@ def extract(context: Context, arguments: Namespace) -> int:
     extraction = Extraction(rules, arguments.pages, context.job, not arguments.texts, arguments.render)
     rows = extraction.rows()
     if first := list(islice(rows, 1)):  # with nothing to ship, an earlier file stays
-        _write(Table(rules.schema, chain(first, rows), typed=not arguments.texts), arguments.output)
+        _write(Table(as_shipped(rules.schema), chain(first, rows), typed=not arguments.texts), arguments.output)
     for error in extraction.errors:
         context.terminal.say(error, "error")
     _tell_held(context, extraction.held)
+    _tell_left_out(context, extraction.left_out)
     troubled = len({origin for origin, _ in extraction.held})
     context.terminal.say(f"Extracted {counted(extraction.shipped, 'record')}. Problems on {counted(troubled, 'page')}.")
     if extraction.errors:

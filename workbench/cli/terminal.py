@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 from workbench.exports.records import json_line
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.texts import Text, as_list
 
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 10.0

@@ -18,7 +18,7 @@ from protego import Protego
 
 from workbench.fetching.addresses import FetchError, Reach, host_of, is_public
 from workbench.logins import login_of, without_login
-from workbench.runtime.documents.document import joined_url
+from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.limits import MAX_BYTES
 from workbench.runtime.errors import Cancelled
 

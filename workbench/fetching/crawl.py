@@ -5,18 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from functools import cached_property
 
 from workbench.fetching.addresses import Reach
 from workbench.fetching.assets import with_assets
 from workbench.fetching.client import Client
 from workbench.fetching.renderer import render
+from workbench.fetching.sheets import SavedSheet, Sheets
 from workbench.runtime.documents.feeds import readable_feed
 from workbench.runtime.documents.loading import check_html
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.errors import Cancelled, WorkbenchError
-from workbench.runtime.rules.reading import run_read
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.scopes import page_scope
 
 _LIST_PAGES = 100
 
@@ -30,7 +31,7 @@ class Fetched:
 
 
 def links_on(page: Page, read: Read) -> list[str]:
-    hits = run_read(read, Scope(page.parse()), link=True)
+    hits = read.run(page_scope(page.parse()), link=True)
     links = [hit.text.partition("#")[0] for hit in hits if hit.text.startswith(("http://", "https://"))]
     return list(dict.fromkeys(links))
 
@@ -50,12 +51,24 @@ class Crawler:
     rendered: bool = False
     assets: bool = False
     previous: Callable[[str], Fetched | None] = lambda url: None  # the last fetch of a URL, for a conditional request
+    saved_sheet: SavedSheet = lambda address: None
     _known: dict[str, Resource | None] = field(default_factory=dict)
+
+    @cached_property
+    def _sheets(self) -> Sheets:
+        return Sheets(self.client, self.saved_sheet)
 
     def fetch(self, url: str, reach: Reach | None = None) -> Fetched:
         """Without `reach`, the URL is one that the user gave."""
         url = self.client.take_login(url)
         reach = reach or self.client.reach(url)
+        fetched = self._bare(url, reach)
+        page = self._sheets.applied_to(fetched.page, reach)
+        if self.assets:
+            page = with_assets(page, self.client, reach, self._known)
+        return replace(fetched, page=page)
+
+    def _bare(self, url: str, reach: Reach) -> Fetched:
         moment = datetime.now(UTC)
         if self.rendered:
             final, html = render(url, self.client, reach)
@@ -69,8 +82,6 @@ class Crawler:
             page = readable_feed(Page(response.content, response.url, moment, url, headers.get("content-type")))
             fetched = Fetched(url, page, headers.get("etag"), headers.get("last-modified"))
         check_html(fetched.page, url)
-        if self.assets:
-            return replace(fetched, page=with_assets(fetched.page, self.client, reach, self._known))
         return fetched
 
     def collect(

@@ -26,7 +26,7 @@ from PySide6.QtWidgets import (
 
 from workbench.gui.theme import colour
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.texts import Text, as_list
 
 Part = QWidget | QLayout | None  # None takes up the spare room
 Action = Callable[[], object]

@@ -8,14 +8,16 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from datetime import datetime, time
+from datetime import date, datetime, time
 
 from workbench.correction.advisers import Call
 from workbench.llm.client import Model, Reply
-from workbench.runtime.documents.embedded import plain
+from workbench.runtime.documents.json_paths import plain
 from workbench.runtime.documents.text import spans_of, stands_alone
-from workbench.runtime.rules.dates import read_date, read_datetime
-from workbench.runtime.rules.formats import Formats, Unreadable
+from workbench.runtime.values.dates import DateType
+from workbench.runtime.values.datetimes import DatetimeType
+from workbench.runtime.values.formats import Formats, Unreadable
+from workbench.runtime.values.value_type import Setting
 
 BATCH, _LONGEST = 5, 4000
 
@@ -76,8 +78,12 @@ def _quoted(text: str, value: str) -> bool:
 
 
 def _moment(text: str, formats: Formats) -> datetime | None:
-    with suppress(Unreadable):
-        return read_datetime(text, formats, None)
-    with suppress(Unreadable):
-        return datetime.combine(read_date(text, formats, None, bare=True), time())
+    """A day alone stands for its start."""
+    for value_type in (DatetimeType(), DateType()):
+        with suppress(Unreadable):
+            parsed = value_type.parse(text, Setting(formats))
+            if isinstance(parsed.value, datetime):
+                return parsed.value
+            if isinstance(parsed.value, date) and not parsed.words:
+                return datetime.combine(parsed.value, time())
     return None

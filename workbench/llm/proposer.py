@@ -13,18 +13,21 @@ from workbench.correction.advisers import Brief, Proposal
 from workbench.correction.diagnosis import Mismatch
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
-from workbench.learning.locate.places import Finder
+from workbench.learning.locate.spots import Finder
 from workbench.learning.reads.candidates import for_value
-from workbench.learning.reads.locators import selectors
+from workbench.learning.reads.selectors import selectors
 from workbench.llm.client import Model, Reply
 from workbench.llm.pruning import LEAST, MOST, budget_for, pruned
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.reads import Cut, Read, Rows
-from workbench.runtime.rules.ruleset import Ruleset, check_read, check_selector
-from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.places import Elements, LinkedData
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Ruleset, Variant, check_read, check_selector
 from workbench.runtime.rules.sentences import read_sentence, rule_sentence
-from workbench.runtime.rules.values import as_list
+from workbench.runtime.rules.steps import Between
+from workbench.runtime.rules.takes import TEXT, AnyTake, Attribute, Json
+from workbench.runtime.rules.texts import as_list
 
 _MISMATCHES, _RECORDS, _HINTS, _ALL_PAGES = 8, 3, 3, 4 * MOST
 
@@ -39,9 +42,21 @@ class ProposedRead(Reply):
     cut_before: str | None
 
     def read(self) -> Read:
-        cut = Cut(after=self.cut_after or None, before=self.cut_before or None)
-        where = {"css": self.css, "after_label": self.after_label, "attr": self.attribute, "json": self.json_path}
-        return Read(**{name: text for name, text in where.items() if text}, cut=None if cut == Cut() else cut)  # type: ignore[arg-type]
+        steps: tuple[Between, ...] = ()
+        if self.cut_after or self.cut_before:
+            steps = (Between(self.cut_after or None, self.cut_before or None),)
+        if self.css:
+            return Read(Elements(self.css, after_label=self.after_label or None), self._take(), steps)
+        if self.json_path:
+            return Read(LinkedData(self.json_path), TEXT, steps)
+        raise ValueError("a read needs css or json_path")
+
+    def _take(self) -> AnyTake:
+        if self.json_path:
+            return Json(self.json_path, self.attribute or None)
+        if self.attribute:
+            return Attribute(self.attribute)
+        return TEXT
 
     @model_validator(mode="after")
     def _usable(self, info: ValidationInfo) -> Self:
@@ -69,7 +84,9 @@ class ModelProposer:
 
     def propose(self, brief: Brief) -> Proposal:
         schema = brief.rules.schema
-        answer = self.model.ask("propose", "\n".join(_request(brief)), ProposedRules, [f.name for f in schema.fields])
+        answer = self.model.ask(
+            "propose", "\n".join(_request(brief)), ProposedRules, [f.name for f in schema.read_fields]
+        )
         if answer.value is None:
             return Proposal(calls=answer.calls, error=answer.error)
         reads: dict[str, list[Read]] = {}
@@ -88,11 +105,10 @@ def _request(brief: Brief) -> Iterator[str]:
     yield "Layout: " + (
         "a listing, with many records on a page." if rules.schema.is_listing else "one record on a page."
     )
-    for f in rules.schema.fields:
-        current = " / ".join(rule_sentence(variant.fields.get(f.id)) for variant in rules.variants) or rule_sentence(
-            None
-        )
-        yield f"Field {_data(f.name)} ({f.type}{', many values' * f.many}). Current rule: {current}."
+    for field in rules.schema.read_fields:
+        current = " / ".join(rule_sentence(variant.rule(field.id)) for variant in rules.variants or (Variant(),))
+        kind = f"{field.type}, many values" if field.many else field.type
+        yield f"Field {_data(field.name)} ({kind}). Current rule: {current}."
     if not brief.mismatches:
         yield "Nothing is confirmed yet. Give reads for the fields that have no rule and are on the pages."
     for number, study in enumerate(brief.studies, 1):
@@ -107,11 +123,11 @@ def _request(brief: Brief) -> Iterator[str]:
         for mismatch in mismatches:
             yield from _told(mismatch, rules, study, anchors)
         budget = min(budget_for(len(study.page.html)), max(LEAST // 3, _ALL_PAGES // len(brief.studies)))
-        yield f"<page>\n{pruned(study.tree, budget, anchors + known_places(rules, study))}\n</page>"
+        yield f"<page>\n{pruned(study.document, budget, anchors + known_places(rules, study))}\n</page>"
 
 
 def _lesson(rules: Ruleset, study: Study, name: str, value: str) -> Lesson:
-    return Lesson(rules.schema.field(name), Scope(study.tree), study.setting(rules.formats), [value])
+    return Lesson.on_page(rules.schema.field(name), study, rules.formats, [value])
 
 
 def known_places(rules: Ruleset, study: Study) -> list[Node]:
@@ -136,4 +152,4 @@ def _told(mismatch: Mismatch, rules: Ruleset, study: Study, anchors: list[Node])
             css = selectors(lesson.scope, node, frozenset())[0][1]
             yield f"  Anchor{'' if clicked is None else ' (clicked)'}: {css}"
         for candidate in sorted(for_value(lesson, value), key=lambda candidate: candidate.cost)[:_HINTS]:
-            yield f"  Untested candidate: {candidate.read.css or ''} ({read_sentence(candidate.read)})"
+            yield f"  Untested candidate: {' '.join(candidate.read.selectors())} ({read_sentence(candidate.read)})"

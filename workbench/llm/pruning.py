@@ -8,9 +8,10 @@ from collections.abc import Iterator, Sequence
 from html import escape
 
 from workbench.learning.locate.index import Index
+from workbench.learning.locate.leaves import linked_leaves
 from workbench.learning.reads.names import generated
-from workbench.runtime.checks.surroundings import MARGIN_TAGS
-from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.outline import MARGIN_TAGS
 from workbench.runtime.documents.text import one_line, shortened
 
 SHARE, LEAST, MOST = 20, 3000, 24_000  # a twentieth of the page, within these numbers of characters
@@ -25,46 +26,50 @@ def budget_for(raw_length: int) -> int:
     return max(LEAST, min(MOST, raw_length // SHARE))
 
 
-def pruned(tree: Tree, budget: int, anchors: Sequence[Node] = ()) -> str:
+def pruned(document: Document, budget: int, anchors: Sequence[Node] = ()) -> str:
     """Metadata, then the body's most telling elements with their named ancestors."""
     metadata, room = [], budget // _METADATA_SHARE
-    for line in dict.fromkeys(_metadata(tree)):
+    for line in dict.fromkeys(_metadata(document)):
         if len(line) < room:
             metadata.append(line)
             room -= len(line) + 1
     room = budget - sum(len(line) + 1 for line in metadata)
     kept: dict[int, str] = {}  # the opening tag of each element to show
     texts: dict[int, int] = {}  # how much of its own text
-    anchored = {tree.key(node) for node in anchors}
-    for node in _by_interest(tree, anchors):
-        added = {tree.key(n): _opening(tree, n, n is node) for n in tree.lineage(node) if tree.key(n) not in kept}
-        length = _ANCHORED_TEXT if tree.key(node) in anchored else _TEXT
-        own = sum(len(_shown(item, length)) for item in tree.contents(node) if isinstance(item, str))
+    anchored = {document.key(node) for node in anchors}
+    for node in _by_interest(document, anchors):
+        added = {
+            document.key(n): _opening(document, n, n is node)
+            for n in document.lineage(node)
+            if document.key(n) not in kept
+        }
+        length = _ANCHORED_TEXT if document.key(node) in anchored else _TEXT
+        own = sum(len(_shown(item, length)) for item in document.contents(node) if isinstance(item, str))
         cost = own + sum(len(tag) + len(tag.partition(" ")[0]) + 2 for tag in added.values() if tag)
         if cost <= room:
             room -= cost
             kept |= added
-            texts[tree.key(node)] = length
-    return "\n".join([*metadata, "".join(_written(tree, kept, texts))])
+            texts[document.key(node)] = length
+    return "\n".join([*metadata, "".join(_written(document, kept, texts))])
 
 
 def _shown(text: str, length: int) -> str:
     return escape(shortened(one_line(text), length), quote=False)
 
 
-def _metadata(tree: Tree) -> Iterator[str]:
-    leaves = [leaf for leaf in Index.of(tree).leaves if leaf.linked and "@id" not in leaf.path]
+def _metadata(document: Document) -> Iterator[str]:
+    leaves = [leaf for leaf in document.aid(linked_leaves) if "@id" not in leaf.path]
     about_site = ("WebSite", "WebPage", "BreadcrumbList", "Organization", "ImageObject")
     seen: Counter[str] = Counter()
     lines = []
     for leaf in leaves:
-        path = next(leaf.reads())[1]
+        path = next(leaf.ways()).path
         seen[path] += 1
-        lines += [
-            (leaf.path[0] in about_site, path.count(".") + seen[path], f"JSON-LD {path} = {_shown(leaf.text, _TEXT)}")
-        ] * (seen[path] < 3)
-    for node in tree.select(_META):
-        attributes = tree.attributes(node)
+        if seen[path] < 3:
+            line = f"JSON-LD {path} = {_shown(leaf.text, _TEXT)}"
+            lines.append((leaf.path[0] in about_site, path.count(".") + seen[path], line))
+    for node in document.select(_META):
+        attributes = document.attributes(node)
         name = next(
             f'{key}="{escape(attributes[key])}"' for key in ("property", "name", "itemprop") if key in attributes
         )
@@ -72,18 +77,18 @@ def _metadata(tree: Tree) -> Iterator[str]:
     return (line for *_, line in sorted(lines, key=lambda entry: entry[:2]))
 
 
-def _by_interest(tree: Tree, anchors: Sequence[Node]) -> list[Node]:
+def _by_interest(document: Document, anchors: Sequence[Node]) -> list[Node]:
     """Nearest to an anchor or the main heading first. Margins, and the later items of a long list, come last."""
-    index = Index.of(tree)
-    shown = [n for n in (*index.text_holders(), *tree.select("img")) if index.span(n)[0] <= index.shown_length]
-    shown = sorted({tree.key(node): node for node in shown}.values(), key=index.span)
+    index = document.aid(Index)
+    shown = [n for n in (*index.text_holders(), *document.select("img")) if index.span(n)[0] <= index.shown_length]
+    shown = sorted({document.key(node): node for node in shown}.values(), key=index.span)
     starts = [index.span(node)[0] for node in shown]
-    centres = [bisect_left(starts, index.span(node)[0]) for node in (*anchors, *tree.select("h1, main")[:2])] or [0]
+    centres = [bisect_left(starts, index.span(node)[0]) for node in (*anchors, *document.select("h1, main")[:2])] or [0]
     alike: Counter[object] = Counter()
     distances = []
     for place, node in enumerate(shown):
-        tags = [tree.tag(holder) for holder in tree.lineage(node)]
-        kind = (tuple(tags), tree.attributes(node).get("class"))
+        tags = [document.tag(holder) for holder in document.lineage(node)]
+        kind = (tuple(tags), document.attributes(node).get("class"))
         alike[kind] += 1
         distance = min((place - centre) if place >= centre else 3 * (centre - place) for centre in centres)
         menu = "a" in tags[:2] and "li" in tags[:3]
@@ -93,10 +98,12 @@ def _by_interest(tree: Tree, anchors: Sequence[Node]) -> list[Node]:
     return [*anchors, *(shown[place] for place in sorted(range(len(shown)), key=distances.__getitem__))]
 
 
-def _opening(tree: Tree, node: Node, holds_text: bool) -> str:
+def _opening(document: Document, node: Node, holds_text: bool) -> str:
     """Empty for a wrapper with no lasting name."""
-    attributes, parts = tree.attributes(node), [tree.tag(node)]
-    for name in (name for name in _KEPT_ATTRIBUTES if attributes.get(name) and tree.tag(node) not in ("html", "body")):
+    attributes, parts = document.attributes(node), [document.tag(node)]
+    for name in (
+        name for name in _KEPT_ATTRIBUTES if attributes.get(name) and document.tag(node) not in ("html", "body")
+    ):
         value = attributes[name]
         value = (
             " ".join([word for word in value.split() if not generated(word)][:2]) if name in ("id", "class") else value
@@ -105,14 +112,14 @@ def _opening(tree: Tree, node: Node, holds_text: bool) -> str:
     return "" if len(parts) == 1 and parts[0] in _WRAPPERS and not holds_text else f"<{' '.join(parts)}>"
 
 
-def _written(tree: Tree, kept: dict[int, str], texts: dict[int, int]) -> Iterator[str]:
-    pending: list[Node | str] = [*tree.select("html")]
+def _written(document: Document, kept: dict[int, str], texts: dict[int, int]) -> Iterator[str]:
+    pending: list[Node | str] = [*document.select("html")]
     while pending:
         item = pending.pop()
         if isinstance(item, str):
             yield item
-        elif (key := tree.key(item)) in kept:
+        elif (key := document.key(item)) in kept:
             yield kept[key]
-            pending += [f"</{tree.tag(item)}>"] if kept[key] and tree.tag(item) != "img" else []
-            inner = [part for part in tree.contents(item) if key in texts or not isinstance(part, str)]
+            pending += [f"</{document.tag(item)}>"] if kept[key] and document.tag(item) != "img" else []
+            inner = [part for part in document.contents(item) if key in texts or not isinstance(part, str)]
             pending += [_shown(part, texts[key]) if isinstance(part, str) else part for part in reversed(inner)]

@@ -10,6 +10,7 @@ from typing import Any
 from workbench.logins import login_of, without_login, without_logins
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
+from workbench.store.format_2_problems import upgrade_problems
 
 Json = dict[str, Any]
 
@@ -62,6 +63,7 @@ def upgrade(db: Connection) -> None:
         _fill_drafts(db, source, schema)
     db.execute("ALTER TABLE sources DROP plan")
     _remove_logins(db)
+    upgrade_problems(db)
 
 
 def _move_route(db: Connection, source: int, route: Json) -> None:

@@ -8,8 +8,9 @@ from pydantic import BaseModel, ConfigDict
 
 from workbench.learning.examples import Anchor
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.values import Text
+from workbench.runtime.rules.texts import Text
 
 
 class Stored(BaseModel):
@@ -37,13 +38,17 @@ class Answers(Stored):
 
 
 class Reading(Stored):
-    """What one version of the rules read on one page. It uses that version's field names."""
+    """What one version of the rules read on one page. It uses that version's field names.
+
+    It has one record a row. A field that expands does so as the records ship.
+    """
 
     texts: list[dict[str, Text]]
     records: list[dict[str, Any]]  # typed, as JSON holds them
     problems: list[Problem]
     variant: int = 0
     leans: bool = False  # a witness stood in for a read
+    left_out: list[LeftOut] = []
 
 
 class Quarantine(Stored):
@@ -67,6 +72,7 @@ class Summary(Stored):
     records: int = 0
     held: int = 0
     repaired: int = 0
+    left_out: int = 0  # rows that were found to be no records
     added: int = 0
     changed: int = 0
     gone: int = 0

@@ -132,7 +132,7 @@ class Pages:
             return id
 
     def keep(self, id: int) -> None:
-        """Make a run's page a saved one. Runs fetch no styles, so it borrows those of the source's other pages."""
+        """Make a run's page a saved one. Runs keep no styles, so it borrows those of the source's other pages."""
         self.load(id)  # says so if its file has changed
         self.take_in(id)
         self._db.run("UPDATE pages SET saved = 1 WHERE id = ?", id)
@@ -183,6 +183,14 @@ class Pages:
                 resources[address] = Resource(media_type, self._blob(digest))
         content = self._blob(entry.digest) if self._has_content(entry.digest) else self._from_file(entry)
         return Page(content, entry.url, entry.captured_at, entry.name, entry.content_type, resources)
+
+    def resource(self, source: int, address: str) -> Resource | None:
+        """The newest copy that was saved with any of a source's pages."""
+        sql = """SELECT media_type, resources.digest FROM pages INDEXED BY saved_pages JOIN resources ON page = id
+            WHERE source = ? AND saved AND address = ? ORDER BY id DESC LIMIT 1"""
+        for media_type, digest in self._db.rows(sql, source, address):
+            return Resource(media_type, self._blob(digest))
+        return None
 
     def mark_seen(self, id: int) -> None:
         self._db.run("UPDATE pages SET seen = 1 WHERE id = ? AND NOT seen", id)

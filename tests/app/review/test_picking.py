@@ -11,7 +11,7 @@ def picker(mode):
 def test_click_is_widened_narrowed_and_added_to(events, store):
     review = Review(store, 1)
     review.focus(0, 2)
-    [price] = review.tree.select("main .price")
+    [price] = review.document.select("main .price")
     assert not picker("off").click(review, price).edited
     picking = picker("value")
     texts = []
@@ -19,7 +19,7 @@ def test_click_is_widened_narrowed_and_added_to(events, store):
         lambda: picking.click(review, price),
         lambda: picking.widen(review),
         lambda: picking.narrow(review),
-        lambda: picking.click(review, review.tree.select("h1")[0], add=True),
+        lambda: picking.click(review, review.document.select("h1")[0], add=True),
     ):
         assert step().edited
         texts.append(review.cell(0, review.field).text)
@@ -30,7 +30,7 @@ def test_click_is_widened_narrowed_and_added_to(events, store):
 
 def test_click_in_a_table_fills_its_own_row_and_moves_on(fund, store):
     review = Review(store, 1)
-    assert picker("value").click(review, review.tree.select("td")[8]).moved
+    assert picker("value").click(review, review.document.select("td")[8]).moved
     assert (review.line, review.column, review.edits_of(review.page_id, review.rules.schema.fields[0])) == (
         2,
         1,
@@ -40,9 +40,9 @@ def test_click_in_a_table_fills_its_own_row_and_moves_on(fund, store):
 
 def test_rows_are_rejected_and_a_click_outside_them_is_refused(fund, store):
     review = Review(store, 1)
-    cell = review.tree.select("td")[4]
+    cell = review.document.select("td")[4]
     assert picker("add row").click(review, cell).refusal == "That is already a row."
-    assert picker("reject row").click(review, review.tree.select("h1")[0]).refusal
+    assert picker("reject row").click(review, review.document.select("h1")[0]).refusal
     assert picker("reject row").click(review, cell).rows_changed
     assert [(line.row, review.cell(n, review.field).state) for n, line in enumerate(review.lines)] == [
         (row, "confirmed") for row in (0, 2, 3, 4)

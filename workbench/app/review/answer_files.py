@@ -16,7 +16,9 @@ from workbench.runtime.documents.loading import read_bytes
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.texts import Text, as_list, same_cell
+from workbench.runtime.values.formats import Formats
+from workbench.runtime.values.value_type import Setting
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.pages import Entry
 from workbench.store.sources import Source
@@ -75,7 +77,7 @@ def _parts(data: Any, schema: Schema, entries: list[Entry]) -> tuple[int, tuple[
     for row in rows:
         if not isinstance(row, dict):
             raise ValueError('"values" must be an object, or a list of objects')
-        records.append(RecordAnswers(values=dict(_value(schema, *item) for item in row.items())))
+        records.append(_record(schema, row))
     return page_named(data["page"], entries), tuple(records), data.get("complete") is True
 
 
@@ -100,6 +102,17 @@ def page_named(name: str, entries: list[Entry]) -> int:
             f"{name!r} fits {len(found)} saved pages; use one of these names: {', '.join(e.name for e in found[:5])}"
         )
     return found[0].id
+
+
+def _record(schema: Schema, row: dict[str, Any]) -> RecordAnswers:
+    """A fixed field asks for no answer, and may only be given the value that it has."""
+    values = dict(_value(schema, name, value) for name, value in row.items())
+    for field in schema.fields:
+        if field.fixed is None or field.id not in values:
+            continue
+        if not same_cell(field, field.fixed, values.pop(field.id), Setting(Formats())):
+            raise ValueError(f"{field.name} is fixed as {field.fixed!r}; leave it out, or change the source's fields")
+    return RecordAnswers(values=values)
 
 
 def _value(schema: Schema, name: str, value: Any) -> tuple[str, Text]:

@@ -7,18 +7,18 @@ from collections.abc import Collection, Mapping
 from workbench.learning.examples import Anchor, Example
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.texts import Text, as_list
 from workbench.store.models import Answers, RecordAnswers
 
 
 def example_of(schema: Schema, page: Page, answers: Answers) -> Example:
-    """Answers for a field that has been removed, or no longer takes a list, stay stored but are not used."""
+    """Answers for a field that has been removed or fixed, or no longer takes a list, stay stored but are not used."""
     records = []
     anchors = {}
     rows = {}
     for number, record in enumerate(answers.records):
         values = {}
-        for field in schema.fields:
+        for field in schema.read_fields:
             if field.id in record.values and (field.many or len(as_list(record.values[field.id])) < 2):
                 values[field.name] = record.values[field.id]
             if field.id in record.anchors:

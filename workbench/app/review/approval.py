@@ -115,7 +115,7 @@ def _confirmed(schema: Schema, reading: Reading, stored: Answers, rows: dict[int
         record = given.get(row, RecordAnswers())
         record = unanswered(record, record.in_bulk)
         values = {}
-        for field in schema.fields:
+        for field in schema.read_fields:
             sound = doubted.isdisjoint([(row, field.name), (row, None), (None, field.name), (None, None)])
             if sound and texts.get(field.name) and field.id not in record.values:
                 values[field.id] = texts[field.name]
@@ -130,7 +130,7 @@ def _unconfirmed(schema: Schema, reading: Reading, answers: Answers) -> int:
     count = 0
     for texts, record in zip_longest(reading.texts, answers.records[: len(reading.texts)]):
         confirmed = (record or RecordAnswers()).values
-        count += sum(bool(texts.get(field.name)) and field.id not in confirmed for field in schema.fields)
+        count += sum(bool(texts.get(field.name)) and field.id not in confirmed for field in schema.read_fields)
     return count
 
 

@@ -7,7 +7,6 @@ from dataclasses import dataclass, field, replace
 
 from workbench.app.jobs import Job
 from workbench.app.language_model import chosen_advisers
-from workbench.app.problem_kinds import is_missing_value
 from workbench.app.readings import read_page
 from workbench.app.review.answers import (
     answered,
@@ -24,6 +23,7 @@ from workbench.app.review.yielding import (
     without_contradicted,
 )
 from workbench.correction.loop import Outcome
+from workbench.runtime.checks.problems import Kind
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import Cancelled, WorkbenchError
@@ -70,7 +70,7 @@ class Correction:
         """The required fields that would be missing on some saved page."""
         names = []
         for reading in self.readings.values():
-            names += [problem.field or "" for problem in reading.problems if is_missing_value(problem)]
+            names += [problem.field or "" for problem in reading.problems if problem.kind is Kind.REQUIRED]
         return list(dict.fromkeys(names))
 
     @property

@@ -9,23 +9,25 @@ from workbench.app.review.review import Cell
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import closest_element, is_on_page
 from workbench.learning.locate.index import Index
-from workbench.learning.locate.places import Finder, Place
-from workbench.runtime.checks.surroundings import METADATA_TAGS, in_margin
-from workbench.runtime.documents.document import Node, Tree, joined_url
+from workbench.learning.locate.leaves import leaves
+from workbench.learning.locate.spots import Finder, Spot
+from workbench.runtime.documents.addresses import joined_url
+from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
+from workbench.runtime.documents.outline import in_margin
 from workbench.runtime.documents.text import one_line, spans_of, squeezed, stands_alone
-from workbench.runtime.rules.cuts import KINDS
-from workbench.runtime.rules.formats import Formats
-from workbench.runtime.rules.reading import taken
-from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.places import LinkedData
 from workbench.runtime.rules.schema import Field
-from workbench.runtime.rules.scopes import Scope
-from workbench.runtime.rules.values import Setting, as_list, meanings
+from workbench.runtime.rules.scopes import page_scope
+from workbench.runtime.rules.takes import Attribute, Background, Srcset, Take
+from workbench.runtime.rules.texts import as_list
+from workbench.runtime.values.formats import Formats
+from workbench.runtime.values.value_type import Setting
 
 _MOST_SHOWN = 200
-_IMAGE_READS = (
-    *(Read(attr=name) for name in ("data-src", "data-lazy-src", "data-original", "src")),
-    Read(take="srcset_largest"),
-    Read(take="background"),
+_IMAGE_TAKES: tuple[Take, ...] = (
+    *map(Attribute, ("data-src", "data-lazy-src", "data-original", "src")),
+    Srcset(largest=True),
+    Background(),
 )
 
 
@@ -36,99 +38,106 @@ class Matches:
     closest: tuple[Node, str] | None = None
 
 
-def prepare_search(tree: Tree) -> int:
+def prepare_search(document: Document) -> int:
     """Build the page's index ahead of the first key. Returns how many entries it has."""
-    index = Index.of(tree)
-    return len(index.attributes) + len(index.leaves)
+    index = document.aid(Index)
+    return len(index.attributes) + len(document.aid(leaves))
 
 
-def find_value(tree: Tree, field: Field, value: str, setting: Setting) -> Matches:
-    lesson = Lesson(field, Scope(tree), setting, [value])
+def find_value(document: Document, field: Field, value: str, setting: Setting) -> Matches:
+    lesson = Lesson(field, page_scope(document), setting, [value])
     finder = Finder(lesson)
     if not field.is_link and (stretches := finder.stretches(value, _MOST_SHOWN)):
         shown = [finder.index.holder(*stretch) for stretch in stretches if stretch[0] < finder.index.shown_length]
         if shown:
-            return Matches([(node, value) for node in {tree.key(node): node for node in shown}.values()])
-    places = finder.places(value)
-    visible = {tree.key(place.node): place for place in reversed(places) if place.shown}
+            return Matches([(node, value) for node in {document.key(node): node for node in shown}.values()])
+    spots = finder.spots(value)
+    visible = {document.key(spot.node): spot for spot in reversed(spots) if spot.shown}
     if visible:
-        return Matches([(place.node, "") for place in reversed(visible.values())])
-    if places:
-        return Matches(elsewhere=_described(tree, places[0]))
+        return Matches([(spot.node, "") for spot in reversed(visible.values())])
+    if spots:
+        return Matches(elsewhere=_described(document, spots[0]))
     if is_on_page(lesson, value):
         return Matches(elsewhere="parts that will be joined")
     if field.is_link or (near := closest_element(lesson, value)) is None:
         return Matches()
-    return Matches(closest=(near, tree.text(near)))
+    return Matches(closest=(near, document.text(near)))
 
 
-def outlines(tree: Tree, field: Field, cell: Cell) -> list[tuple[Node, str]]:
+def outlines(document: Document, field: Field, cell: Cell) -> list[tuple[Node, str]]:
     """Where to outline a cell, each place with its text. One that is read from metadata is outlined where it shows."""
     texts = as_list(cell.text)
     if field.is_link:
         texts = []
-    if texts and (not cell.nodes or tree.tag(cell.nodes[0]) in METADATA_TAGS):
-        return _where_shown(tree, texts[:_MOST_SHOWN])
+    if texts and (not cell.nodes or document.tag(cell.nodes[0]) in METADATA_TAGS):
+        return _where_shown(document, texts[:_MOST_SHOWN])
     if len(texts) == len(cell.nodes):
         return list(zip(cell.nodes, texts, strict=True))
     return [(node, "") for node in cell.nodes]
 
 
-def _where_shown(tree: Tree, texts: list[str]) -> list[tuple[Node, str]]:
-    index = Index.of(tree)
+def _where_shown(document: Document, texts: list[str]) -> list[tuple[Node, str]]:
+    index = document.aid(Index)
     found = []
     for text in texts:
         shown = [index.holder(*at) for at in islice(index.find(text, 0, index.shown_length), 20)]
-        whole = [node for node in shown if squeezed(tree.text(node)) == squeezed(text) and not in_margin(tree, node)]
+        whole = [
+            node for node in shown if squeezed(document.text(node)) == squeezed(text) and not in_margin(document, node)
+        ]
         if whole:
-            found.append((min(whole, key=lambda node: tree.tag(node) != "h1"), text))
+            found.append((min(whole, key=lambda node: document.tag(node) != "h1"), text))
     return found
 
 
-def _described(tree: Tree, place: Place) -> str:
-    tag = tree.tag(place.node)
-    attributes = tree.attributes(place.node)
-    if place.how.json:
-        return f"the page's {'structured' if place.complete else 'embedded'} data, at {place.how.json}"
+def _described(document: Document, spot: Spot) -> str:
+    tag = document.tag(spot.node)
+    attributes = document.attributes(spot.node)
+    if isinstance(spot.place, LinkedData):
+        return f"the page's structured data, at {spot.json_path}"
+    if spot.json_path:
+        return f"the page's embedded data, at {spot.json_path}"
     if tag == "meta":
         return " ".join(["the meta tag", *filter(None, map(attributes.get, ("property", "name", "itemprop")))])
-    if place.how.attr:
-        return f"the {place.how.attr} attribute of an element <{tag}>"
+    if isinstance(spot.take, Attribute):
+        return f"the {spot.take.name} attribute of an element <{tag}>"
     return {"title": "the page's title", "script": "a script"}.get(tag, "a hidden part of the page")
 
 
-def picked_value(tree: Tree, field: Field, node: Node, selected: str = "") -> tuple[Node, str]:
+def picked_value(document: Document, field: Field, node: Node, selected: str = "") -> tuple[Node, str]:
     """The element that a click means for this field, and its value. A link or an image gives its address."""
     if field.is_link:
-        return _picked_address(tree, field, node)
-    lines = tree.lines(node)
+        return _picked_address(document, field, node)
+    lines = document.lines(node)
     if selected.strip():
         return node, _as_written(lines, selected)
     if field.many:
         return node, lines
-    return node, _typed_part(field, one_line(lines))
+    return node, _typed_part(field, one_line(lines), document.language)
 
 
 def wanted_by(field: Field) -> str:
     """What a click must hit to give this field a value."""
-    return {"url": "link", "image": "image"}.get(field.type, "text")
+    if field.is_link:
+        return field.value_type.noun.partition(" ")[2]
+    return "text"
 
 
-def _picked_address(tree: Tree, field: Field, node: Node) -> tuple[Node, str]:
-    tag = "a"
-    reads: tuple[Read, ...] = (Read(attr="href"),)
-    if wanted_by(field) == "image":
-        tag = "img"
-        reads = _IMAGE_READS
-    inner = tree.inside(node, tag)
+def _picked_address(document: Document, field: Field, node: Node) -> tuple[Node, str]:
+    if document.tag(node) == "json-cell":  # in a table made from JSON, an address is a cell's text
+        return node, "\n".join(joined_url(document.base_url, line) for line in document.lines(node).splitlines())
+    tag = field.value_type.tag
+    takes: tuple[Take, ...] = (Attribute(field.value_type.attribute),)
+    if tag == "img":
+        takes = _IMAGE_TAKES
+    inner = document.inside(node, tag)
     if field.many and len(inner) > 1:
-        addresses = dict.fromkeys(_picked_address(tree, field, link)[1] for link in inner)
+        addresses = dict.fromkeys(_picked_address(document, field, link)[1] for link in inner)
         return node, "\n".join(filter(None, addresses))
-    for near in (node, *inner[:1], *islice(tree.lineage(node), 1, 4)):
-        for read in reads:
-            address = taken(read, tree, near).strip()
+    for near in (node, *inner[:1], *islice(document.lineage(node), 1, 4)):
+        for take in takes:
+            address = take.text(document, near).strip()
             if address and not address.startswith(("data:", "javascript:", "#")):
-                return near, joined_url(tree.base_url, address)
+                return near, joined_url(document.base_url, address)
     return node, ""
 
 
@@ -143,11 +152,13 @@ def _as_written(text: str, selected: str) -> str:
     return one_line(text[start:end])
 
 
-def _typed_part(field: Field, text: str) -> str:
+def _typed_part(field: Field, text: str, language: str | None) -> str:
     """The one amount, date or time in a sentence, for a field of that type."""
-    if field.type not in KINDS or any(meanings(field, text, Setting(Formats(missing_year=2000)))):
+    setting = Setting(Formats(), language=language)
+    found = field.value_type.find(text, setting)
+    if len(found) != 1:
         return text
-    parts: list[str] = KINDS[field.type].findall(text)
-    if len(parts) == 1:
-        return parts[0]
-    return text
+    part = text[found[0].start : found[0].end]
+    if field.value_type.could_be(text, part, setting):
+        return text
+    return part

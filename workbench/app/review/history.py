@@ -10,7 +10,7 @@ from workbench.app.sources.routes import route_changes
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.sentences import Change, changes
-from workbench.runtime.rules.values import as_list
+from workbench.runtime.rules.texts import as_list
 from workbench.store.sources import Source
 from workbench.store.store import Store
 

@@ -9,7 +9,7 @@ from typing import Literal
 from workbench.app.review.finding import picked_value, wanted_by
 from workbench.app.review.review import Review
 from workbench.runtime.documents.document import Node
-from workbench.runtime.rules.values import as_list
+from workbench.runtime.rules.texts import as_list
 
 Mode = Literal["off", "value", "add row", "reject row"]
 _TRAIL = 12
@@ -77,8 +77,8 @@ class Picker:
     def _pick_value(self, review: Review, line: int, node: Node, selected: str, add: bool) -> Picked:
         self._line = line
         self._column = review.column
-        lineage = islice(review.tree.lineage(node), _TRAIL)
-        self.trail = [step for step in lineage if review.tree.tag(step) not in ("html", "body")] or [node]
+        lineage = islice(review.document.lineage(node), _TRAIL)
+        self.trail = [step for step in lineage if review.document.tag(step) not in ("html", "body")] or [node]
         self.level = 0
         self._added_to = []
         if add:
@@ -86,8 +86,10 @@ class Picker:
         picked = self._fill(review, selected)
         if not (picked.edited and review.is_table):
             return picked
-        lines_on, column = divmod(self._column + 1, len(review.rules.schema.fields))
-        review.focus(line + lines_on, column)  # on to the next cell, so that a row is a few clicks
+        fields = review.rules.schema.fields
+        columns = [column for column, field in enumerate(fields) if field.fixed is None]
+        lines_on, following = divmod(columns.index(self._column) + 1, len(columns))
+        review.focus(line + lines_on, columns[following])  # on to the next cell, so that a row is a few clicks
         return Picked(edited=True, moved=True)
 
     def go_to(self, review: Review, level: int) -> Picked:
@@ -102,15 +104,17 @@ class Picker:
     def narrow(self, review: Review) -> Picked:
         if self.level or not self.trail:
             return self.go_to(review, self.level - 1)
-        for child in review.tree.children(self.trail[0]):
-            if review.tree.text(child):
+        for child in review.document.children(self.trail[0]):
+            if review.document.text(child):
                 self.trail.insert(0, child)
                 break
         return self.go_to(review, 0)
 
     def _fill(self, review: Review, selected: str = "") -> Picked:
         field = review.rules.schema.fields[self._column]
-        node, text = picked_value(review.tree, field, self.trail[self.level], selected)
+        if field.fixed is not None:
+            return Picked(refusal=f"{field.name} is fixed, so it is not read from the page.")
+        node, text = picked_value(review.document, field, self.trail[self.level], selected)
         if not text:
             return Picked(
                 refusal=f"There is no {wanted_by(field)} there. Click elsewhere, or press the up arrow to widen."

@@ -14,7 +14,7 @@ from workbench.learning.marking import mark
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.values import Text
+from workbench.runtime.rules.texts import Text
 from workbench.store.models import Answers
 
 Record = dict[str, Text]

@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
-from workbench.app.problem_kinds import yields_to_an_answer
+from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.answers import (
     answered,
     as_answer,
@@ -18,21 +18,23 @@ from workbench.app.review.answers import (
 from workbench.app.review.corrections import starting_rules
 from workbench.app.review.drafts import edited_cells, pending, reverted
 from workbench.app.review.forgetting import Forgotten, forget
+from workbench.app.review.typed_values import typed_text
 from workbench.app.review.undo import Step, Steps
 from workbench.learning.examples import Anchor, Study
-from workbench.learning.marking import pair_records
+from workbench.learning.pairing import pair_records
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.texts import Text, as_list
 from workbench.store.models import Answers, Reading, RecordAnswers
 from workbench.store.store import Store
 
-State = Literal["edited", "confirmed", "doubtful", "unconfirmed", "empty"]
+State = Literal["edited", "confirmed", "doubtful", "unconfirmed", "empty", "fixed"]
 _GUIDE_ROWS = 2
 
 
@@ -43,6 +45,7 @@ class Cell:
     absent: bool = False  # the analyst said "not on this page"
     problem: str = ""
     nodes: tuple[Node, ...] = ()
+    typed: str = ""  # what the text means, where that is not plain
 
 
 @dataclass(frozen=True)
@@ -120,8 +123,8 @@ class Review:
         self.column = min(column, len(self.rules.schema.fields) - 1)
 
     def _drop_stale_edits(self) -> None:
-        """An edit to a field that has been removed cannot be seen or applied."""
-        ids = {field.id for field in self.rules.schema.fields}
+        """An edit to a field that has been removed or fixed cannot be seen or applied."""
+        ids = {field.id for field in self.rules.schema.read_fields}
         for page, draft in list(self.drafts.items()):
             stored = self._stored(page)
             if gone := {id for _, id in edited_cells(draft, stored)} - ids:
@@ -131,7 +134,9 @@ class Review:
     def open(self, page_id: int) -> None:
         self.page_id = page_id
         self.page: Page = self.store.pages.load(page_id, with_resources=True)
-        self.tree = self.page.parse()
+        self.document = self.page.parse()
+        if self.is_table:
+            unfold_json(self.document)  # so that rows which stand only there can be clicked
         self.show_rules(self.rules)
 
     def mark_seen(self) -> None:
@@ -181,7 +186,7 @@ class Review:
         """Show what other rules would read, as before a commit."""
         self.rules = rules
         if self.page_id is not None:
-            self.traced = trace(rules, self.page, self.tree)
+            self.traced = trace(rules, self.page, self.document)
             self._arrange()
 
     @property
@@ -196,13 +201,13 @@ class Review:
 
     def _arrange(self) -> None:
         answers = self.answers
-        study = Study(example_of(self.rules.schema, self.page, answers), self.tree)
+        study = Study(example_of(self.rules.schema, self.page, answers), self.document)
         pairs = pair_records(self.rules, study, self.traced)
         records = {row: record for record, row in pairs.items()}
         rejected = {self.traced.row_at(node) for node in study.rejected()}
-        self.lines = [Line(row, records.get(row)) for row in range(len(self.traced.scopes)) if row not in rejected]
+        self.lines = [Line(row, records.get(row)) for row in range(len(self.traced.entries)) if row not in rejected]
         self.lines += [Line(None, record) for record in range(len(answers.records)) if record not in pairs]
-        if not self.traced.scopes:
+        if not self.traced.entries:
             self.lines.append(Line())  # room for the next row
         self.focus(self.line, self.column)
 
@@ -216,41 +221,52 @@ class Review:
         """A row that is the whole page has none, and nor has one that the rules do not find."""
         if line.row is None:
             return []
-        return self.traced.scopes[line.row].members
+        scope = self.traced.entries[line.row].scope
+        if scope.is_page:
+            return []
+        return scope.row.members
 
     def cell(self, number: int, field: Field) -> Cell:
         line = self.lines[number]
-        text, nodes, problems = self._read(line, field)
+        if field.fixed is not None:
+            return Cell(field.fixed, "fixed")
+        read = self._read(line, field)
+        problems = self._problems(line, field)
         record = self._record(line)
         if field.id not in record.values:
             if problems:
-                return Cell(text, "doubtful", problem=f"{problems[0].reason}.", nodes=nodes)
-            if text:
-                return Cell(text, "unconfirmed", nodes=nodes)
-            return Cell(text, "empty", nodes=nodes)
+                return replace(read, state="doubtful", problem=_reasons(problems))
+            return read
         given = record.values[field.id]
         if not self._is_edited(line, field):
-            remaining = next((f"{p.reason}." for p in problems if not yields_to_an_answer(p)), "")
-            return Cell(text or given, "confirmed", given is None, remaining, nodes)
+            remaining = _reasons([problem for problem in problems if not yields_to_an_answer(problem)])
+            return replace(read, text=read.text or given, state="confirmed", absent=given is None, problem=remaining)
+        nodes = read.nodes
         anchor = record.anchors.get(field.id)
-        clicked = anchor and anchor.find(self.tree)
+        clicked = anchor and anchor.find(self.document)
         if clicked is not None:
             nodes = (clicked,)
-        elif given != text:
+        elif given != read.text:
             nodes = ()
         return Cell(given, "edited", given is None, nodes=nodes)
 
-    def _read(self, line: Line, field: Field) -> tuple[Text, tuple[Node, ...], list[Problem]]:
-        """What the rules make of a cell: its text, where that stands, and its problems."""
-        if line.row is None:
-            return None, (), []
+    def _read(self, line: Line, field: Field) -> Cell:
+        """What the rules make of a cell: its text, where that stands, and what it means."""
+        if line.row is None or not (text := self.traced.result.texts[line.row][field.name]):
+            return Cell(None, "empty")
+        found = self.traced.entries[line.row].cells[field.id]
         nodes: list[Node] = []
-        for hit in self.traced.cells[line.row][field.id].hits:
+        for hit in found.hits:
             nodes += hit.nodes
+        return Cell(text, "unconfirmed", nodes=tuple(nodes), typed=typed_text(found))
+
+    def _problems(self, line: Line, field: Field) -> list[Problem]:
+        if line.row is None:
+            return []
         problems = self.traced.result.problems_of(line.row, field.name)
         if self.is_table:  # a table shows the page's problems once, below it
-            problems = [problem for problem in problems if problem.field]
-        return self.traced.result.texts[line.row][field.name], tuple(nodes), problems
+            return [problem for problem in problems if problem.field or problem.row is not None]
+        return problems
 
     def _record(self, line: Line) -> RecordAnswers:
         if line.record is None:
@@ -261,7 +277,9 @@ class Review:
         return (line.record, field.id) in self._edits.get(self.page_id or 0, ())
 
     def set_value(self, number: int, field: Field, text: Text, clicked: Node | None = None) -> None:
-        """Answer a cell. None means "not on this page"."""
+        """Answer a cell. None means "not on this page". A fixed field takes no answer."""
+        if field.fixed is not None:
+            return
         line = self.lines[number]
         texts = as_list(text)
         if not field.many:
@@ -269,7 +287,7 @@ class Review:
         anchor = None
         typing = None
         if clicked is not None:
-            anchor = Anchor.at(self.tree, clicked)
+            anchor = Anchor.at(self.document, clicked)
         elif texts:
             typing = (number, field.id)
         record = answered(self._record(line), field.id, as_answer(field, texts), anchor)
@@ -312,9 +330,9 @@ class Review:
         draft = self._with_guides()
         row = self.traced.row_at(node)
         if row is None:
-            self._change(with_records(draft, [*draft.records, RecordAnswers(row=Anchor.at(self.tree, node))]))
+            self._change(with_records(draft, [*draft.records, RecordAnswers(row=Anchor.at(self.document, node))]))
             return
-        rejected = tuple(anchor for anchor in draft.rejected if self.traced.row_at(anchor.find(self.tree)) != row)
+        rejected = tuple(anchor for anchor in draft.rejected if self.traced.row_at(anchor.find(self.document)) != row)
         self._change(draft.model_copy(update={"rejected": rejected}))
 
     def _with_guides(self, but: Line | None = None) -> Answers:
@@ -327,7 +345,7 @@ class Review:
 
     def _row_anchor(self, line: Line) -> Anchor | None:
         if elements := self.row_elements(line):
-            return Anchor.at(self.tree, elements[0])
+            return Anchor.at(self.document, elements[0])
         return None
 
     def _change(self, draft: Answers | None, cell: object = None) -> None:
@@ -368,3 +386,7 @@ class Review:
     def redo(self) -> None:
         if step := self.steps.forward():
             self._write(step.page, step.after)
+
+
+def _reasons(problems: list[Problem]) -> str:
+    return " ".join(dict.fromkeys(f"{problem.reason}." for problem in problems))

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import takewhile
 
 from pydantic import ValidationError
 
@@ -12,13 +13,18 @@ from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError, causes
 from workbench.runtime.rules.extraction import Traced, trace
-from workbench.runtime.rules.reads import Cut, Read, Rows, Rule, Usual
-from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.sentences import read_sentence, rows_sentence, rule_sentence
-from workbench.runtime.rules.values import as_list
+from workbench.runtime.rules.steps import AnyStep, Between, Line
+from workbench.runtime.rules.takes import TEXT, Attribute
+from workbench.runtime.rules.texts import as_list
 
 PARTS = {"css": "CSS", "after_label": "Label", "attr": "Attribute", "after": "Text after", "before": "Text before"}
+_NO_READ = Read(Elements(""))
 
 
 @dataclass(frozen=True)
@@ -49,7 +55,7 @@ class RowsLine:
     def preview(self, review: Review, rules: Ruleset) -> tuple[str, list[Node]]:
         """What the edited rules find on the open page, and where."""
         scopes = _traced(review, rules, self.variant).scopes
-        return counted(len(scopes), "row"), [scope.members[0] for scope in scopes]
+        return counted(len(scopes), "row"), [scope.row.head for scope in scopes]
 
 
 @dataclass(frozen=True)
@@ -61,11 +67,11 @@ class ReadLine:
 
     @property
     def _rule(self) -> Rule:
-        return self.rules.variant(self.variant).fields.get(self.field.id, Rule())
+        return self.rules.variant(self.variant).rule(self.field.id)
 
     @property
     def _read(self) -> Read:
-        return (self._rule.reads or (Read(),))[self.position]
+        return (self._rule.reads or (_NO_READ,))[self.position]
 
     def cells(self) -> tuple[str, str, str]:
         name = _named(self.field.name, self.rules, self.variant)
@@ -80,14 +86,21 @@ class ReadLine:
         return "\n".join([rule_sentence(self._rule), *witnesses])
 
     def parts(self) -> dict[str, str]:
-        values = vars(self._read.cut or Cut()) | vars(self._read)
-        return {name: values[name] or "" for name in PARTS}
+        read = self._read
+        parts = dict.fromkeys(PARTS, "")
+        if isinstance(read.place, Elements):
+            parts |= {"css": read.place.css, "after_label": read.place.after_label or ""}
+        if isinstance(read.take, Attribute):
+            parts["attr"] = read.take.name
+        if between := _between(read):
+            parts |= {"after": between.after or "", "before": between.before or ""}
+        return parts
 
     def edited(self, parts: Mapping[str, str]) -> Ruleset:
         """An emptied selector removes the read."""
         old = self._read
         reads = list(self._rule.reads or (old,))
-        if parts["css"] or (not old.css and old != Read()):
+        if parts["css"] or not isinstance(old.place, Elements):
             reads[self.position] = _with_parts(old, parts)
         else:
             del reads[self.position]
@@ -97,8 +110,8 @@ class ReadLine:
         traced = _traced(review, rules, self.variant)
         values = [" · ".join(as_list(texts[self.field.name])) for texts in traced.result.texts[:5]]
         nodes: list[Node] = []
-        for cells in traced.cells:
-            for hit in cells[self.field.id].hits:
+        for entry in traced.entries:
+            for hit in entry.cells[self.field.id].hits:
                 nodes += hit.nodes
         return shortened(", ".join(values), 140) or "nothing", nodes
 
@@ -111,8 +124,8 @@ def rule_lines(rules: Ruleset) -> list[RuleLine]:
     for index, variant in enumerate(rules.variants or (Variant(),)):
         if rules.schema.is_listing:
             lines.append(RowsLine(rules, index))
-        for field in rules.schema.fields:
-            reads = variant.fields.get(field.id, Rule()).reads
+        for field in rules.schema.read_fields:
+            reads = variant.rule(field.id).reads
             lines += [ReadLine(rules, index, field, position) for position in range(len(reads) or 1)]
     return lines
 
@@ -120,18 +133,39 @@ def rule_lines(rules: Ruleset) -> list[RuleLine]:
 def with_reads(rules: Ruleset, index: int, id: str, reads: Sequence[Read]) -> Ruleset:
     """A field with reads typed by hand. What was learned about the old reads does not hold for them."""
     variant = rules.variant(index)
-    rule = Rule(tuple(reads), usual=Usual(filled=variant.fields.get(id, Rule()).usual.filled))
+    old = variant.rule(id)
+    rule = Rule(tuple(reads), filled=old.filled, expected=old.expected, sparse=old.sparse, scale=old.scale)
     return _validated(rules, index, variant.rows, variant.fields | {id: rule})
 
 
 def _with_parts(read: Read, parts: Mapping[str, str]) -> Read:
-    css, after_label, attr, after, before = (parts[name] or None for name in PARTS)
-    cut: Cut | None = replace(read.cut or Cut(), after=after, before=before)
-    if cut == Cut():
-        cut = None
-    if css and not read.css:
-        read = replace(read, parts=(), join=None, json=None)
-    return replace(read, css=css, after_label=after_label, attr=attr, cut=cut)
+    """What the editor has no part for stays as it is."""
+    place = read.place
+    if parts["css"]:
+        elements = place if isinstance(place, Elements) else Elements("")
+        place = replace(elements, css=parts["css"], after_label=parts["after_label"] or None)
+    take = read.take
+    if parts["attr"]:
+        take = Attribute(parts["attr"])
+    elif isinstance(take, Attribute):
+        take = TEXT
+    return Read(place, take, _with_markers(read, parts["after"] or None, parts["before"] or None))
+
+
+def _between(read: Read) -> Between | None:
+    return next((step for step in read.steps if isinstance(step, Between)), None)
+
+
+def _with_markers(read: Read, after: str | None, before: str | None) -> tuple[AnyStep, ...]:
+    """New markers cut the line that the read takes, before anything is looked for in it."""
+    steps = list(read.steps)
+    position = len(list(takewhile(lambda step: isinstance(step, Line), steps)))
+    if old := _between(read):
+        position = steps.index(old)
+        del steps[position]
+    if after or before:
+        steps.insert(position, replace(old or Between(), after=after, before=before))
+    return tuple(steps)
 
 
 def _named(name: str, rules: Ruleset, variant: int) -> str:
@@ -141,7 +175,7 @@ def _named(name: str, rules: Ruleset, variant: int) -> str:
 
 
 def _traced(review: Review, rules: Ruleset, variant: int) -> Traced:
-    return trace(rules.model_copy(update={"variants": (rules.variants[variant],)}), review.page, review.tree)
+    return trace(rules.model_copy(update={"variants": (rules.variants[variant],)}), review.page, review.document)
 
 
 def _validated(rules: Ruleset, index: int, rows: Rows | None, fields: dict[str, Rule]) -> Ruleset:

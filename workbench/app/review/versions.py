@@ -10,7 +10,6 @@ from itertools import chain
 from pydantic import ValidationError
 
 from workbench.app.jobs import Job
-from workbench.app.problem_kinds import without_constraints
 from workbench.app.review.answers import example_of
 from workbench.app.review.corrections import Correction, previewed, saved_pages
 from workbench.app.review.drafts import store_answers
@@ -18,10 +17,12 @@ from workbench.app.review.yielding import reproduced_part
 from workbench.correction.diagnosis import Mismatch
 from workbench.correction.gate import broken_answers
 from workbench.correction.loop import Outcome
+from workbench.runtime.checks.problems import Kind, Problem
 from workbench.runtime.errors import WorkbenchError, causes
-from workbench.runtime.rules.formats import QUESTIONS, Formats, Question
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.texts import as_list
+from workbench.runtime.values.formats import QUESTIONS, Formats, Question
 from workbench.store.models import Reading
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -85,27 +86,46 @@ def with_relaxed(store: Store, correction: Correction, job: Job) -> Correction:
     """The same correction, without the constraints that its confirmed values break."""
     outcome = correction.outcome
     assert outcome.rules is not None
-    rules = outcome.rules.with_schema(without_constraints(outcome.rules.schema, outcome.conflicts))
+    rules = outcome.rules.with_schema(_without_constraints(outcome.rules.schema, outcome.conflicts))
     relaxed = replace(correction, outcome=replace(outcome, rules=rules, conflicts=[]))
     return previewed(store, relaxed, saved_pages(store, correction.source, job), job)
+
+
+def _without_constraints(schema: Schema, conflicts: Sequence[Problem]) -> Schema:
+    """The schema without the constraints that raised these problems."""
+    fields = []
+    for field in schema.fields:
+        kinds = {problem.kind for problem in conflicts if problem.field == field.name}
+        dropped: dict[str, object] = {kind.value: None for kind in kinds}
+        if Kind.REQUIRED in kinds:
+            dropped["required"] = False
+        if kinds & {Kind.REQUIRED, Kind.KEY}:
+            dropped["key"] = False
+        fields.append(field.model_copy(update=dropped))
+    schema = schema.model_copy(update={"fields": tuple(fields)})
+    if any(problem.kind is Kind.MIN_ROWS for problem in conflicts):
+        return schema.model_copy(update={"min_rows": 1})
+    return schema
 
 
 def open_questions(rules: Ruleset, readings: Sequence[Reading]) -> list[Question]:
     """What is ambiguous on these pages. Each is asked once for the source."""
     asked: set[str] = set()
     for reading in readings:
-        asked.update(problem.kind for problem in reading.problems)
-        if _lacks_a_zone(rules.schema, reading):
-            asked.add("time_zone")
+        asked.update(problem.evidence.question for problem in reading.problems)
+        if any(_lacks_a_zone(field, reading) for field in rules.schema.read_fields):
+            asked.add(Question.TIME_ZONE)
     return [question for question in QUESTIONS if question in asked and getattr(rules.formats, question) is None]
 
 
-def _lacks_a_zone(schema: Schema, reading: Reading) -> bool:
-    for field in schema.fields:
-        if field.type == "datetime" and not field.many:
-            moments = filter(None, (record.get(field.name) for record in reading.records))
-            if any(datetime.fromisoformat(moment).tzinfo is None for moment in moments):
-                return True
+def _lacks_a_zone(field: Field, reading: Reading) -> bool:
+    from_iso = field.value_type.columns(field.name)[0].from_iso
+    if from_iso is None:
+        return False
+    for record in reading.records:
+        moments = map(from_iso, as_list(record.get(field.name)))
+        if any(isinstance(moment, datetime) and moment.tzinfo is None for moment in moments):
+            return True
     return False
 
 

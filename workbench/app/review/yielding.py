@@ -12,7 +12,7 @@ from workbench.correction.gate import broken_answers
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.values import Text, as_list
+from workbench.runtime.rules.texts import Text, as_list
 from workbench.store.models import Answers
 
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 import json
 from collections.abc import Collection
 
-from workbench.app.problem_kinds import is_other_layout, names_a_rival, spoils_the_value
-from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Reading
+
+_NAMING_A_RIVAL = (Kind.WITNESS, Kind.ONLY_WITNESS, Kind.SEVERAL)
 
 
 def acceptance_key(schema: Schema, reading: Reading, problem: Problem, page: str) -> str:
@@ -19,14 +20,14 @@ def acceptance_key(schema: Schema, reading: Reading, problem: Problem, page: str
     text = reading.texts[problem.row][field.name]
     if text is None:  # on another page, the same blank may be a value that has moved
         return json.dumps([field.id, problem.kind, page])
-    if names_a_rival(problem):
+    if problem.kind in _NAMING_A_RIVAL:
         return json.dumps([field.id, problem.kind, text, problem.reason])
     return json.dumps([field.id, problem.kind, text, None])
 
 
 def can_be_accepted(reading: Reading, problem: Problem) -> bool:
     """Not if a record would then ship with no value where one stands on the page."""
-    if spoils_the_value(problem):
+    if problem.kind.basis is Basis.NO_VALUE:
         return False
     if problem.field is None or problem.row is None:
         return True
@@ -37,7 +38,8 @@ def can_be_accepted(reading: Reading, problem: Problem) -> bool:
 def unaccepted(schema: Schema, reading: Reading, page: str, accepted: Collection[str]) -> list[Problem]:
     """A page on which nothing was found has that one problem."""
     problems = []
-    for problem in list(filter(is_other_layout, reading.problems)) or reading.problems:
+    other_layout = [problem for problem in reading.problems if problem.kind is Kind.LAYOUT]
+    for problem in other_layout or reading.problems:
         if not can_be_accepted(reading, problem) or acceptance_key(schema, reading, problem, page) not in accepted:
             problems.append(problem)
     return problems

@@ -26,6 +26,7 @@ class Tally:
     held: set[str] = field(default_factory=set)  # the pages that were held back
     filled: Counter[str] = field(default_factory=Counter)
     read: int = 0
+    left_out: int = 0
 
     @staticmethod
     def of(schema: Schema, pages: Iterable[RunPage]) -> Tally:
@@ -43,6 +44,7 @@ class Tally:
         for texts in page.reading.texts:
             self.filled.update(filter(texts.get, texts))
         self.read += len(page.reading.texts)
+        self.left_out += len(page.reading.left_out)
         return page
 
     def since(self, earlier: Tally) -> dict[str, int]:
@@ -54,10 +56,14 @@ class Tally:
 
 
 def _identity(schema: Schema, page: RunPage, row: Row) -> str:
-    """A record is identified by its key; or else by its page, or on a listing by all its values."""
+    """A record is identified by its key; or else by its page, or on a listing by all its values.
+
+    The records that one row expands into are told apart by the values that expand.
+    """
+    expanding = [row[field.name] for field in schema.fields if field.expand]
     if not schema.key_fields and not schema.is_listing:
-        return page.place
-    return str([row[field.name] for field in schema.key_fields or schema.fields])
+        return str([page.place, *expanding])
+    return str([row[field.name] for field in schema.key_fields or schema.fields] + expanding)
 
 
 def last_shipped(store: Store, source: Source, before: int) -> Run | None:
@@ -70,6 +76,7 @@ def counted_up(store: Store, source: Source, run: int, summary: Summary) -> Summ
     schema = store.sources.rules(source.id, summary.version).schema
     tally = Tally.of(schema, store.runs.pages(run))
     earlier = Tally()
+    summary = summary.model_copy(update={"left_out": tally.left_out})
     fill = {f.name: tally.filled[f.name] / (tally.read or 1) for f in schema.fields}
     if summary.quarantined:
         return summary.model_copy(update={"held": max(tally.read, summary.pages), "fill": fill})

@@ -8,15 +8,16 @@ from functools import cached_property
 
 from workbench.app.jobs import Job
 from workbench.app.language_model import chosen_advisers
-from workbench.app.problem_kinds import drift_problem, may_be_drift, yields_to_an_answer
+from workbench.app.problems import may_be_drift, yields_to_an_answer
 from workbench.app.readings import read_page
 from workbench.app.review.answers import example_of
 from workbench.app.runs.accepted import acceptance_key, unaccepted
 from workbench.healing.drift import hidden_drift
 from workbench.healing.repairs import Verdict, heal
+from workbench.healing.snapshots import Snapshots
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import fingerprint, group_layouts
-from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.problems import Evidence, Kind, Problem
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
@@ -48,21 +49,13 @@ class Drift:
         return self.store.pages.confirmed(self.source.id)
 
     @cached_property
-    def _snapshots(self) -> dict[tuple[str | None, str | None], int]:
-        """The last confirmed page by URL and name, by URL alone, and by name alone."""
-        return {key: e.id for e in self._confirmed for key in ((e.url, e.name), (e.url, None), (None, e.name))}
+    def _snapshots(self) -> Snapshots[int]:
+        return Snapshots(self.rules.schema, [(entry, entry.id) for entry in self._confirmed])
 
     @cached_property
     def _key(self) -> list[Example]:
         saved = [entry for entry in self._confirmed if entry.saved]
         return [self._example(entry.id) for entry in saved[-_RECENT:]]
-
-    def _snapshot(self, page: RunPage) -> int | None:
-        """A listing that is known by neither its URL nor its name is compared with the newest snapshot."""
-        listing = self.rules.schema.is_listing
-        keys = [(page.url, page.name)] * (not listing) + [(page.url, None), (None, page.name)]
-        found = (self._snapshots.get(key) for key in keys if key != (None, None))
-        return next(filter(None, found), self._confirmed[-1].id if listing and self._confirmed else None)
 
     def _example(self, page: int) -> Example:
         answers = self.store.answers.of(page)
@@ -73,7 +66,7 @@ class Drift:
         """A page's problems, with drift that raised none added, and doubts about confirmed values dropped."""
         if self.rules.schema.feed:
             return problems
-        snapshot = self._snapshot(page)
+        snapshot = next(iter(self._snapshots.of(page)), None)
         if snapshot:
             answers = self.store.answers.of(snapshot) or Answers()
             same = self._reads_as_confirmed(page.reading, answers)
@@ -89,7 +82,7 @@ class Drift:
         if len(answers.records) != len(reading.texts):
             return False
         for texts, record in zip(reading.texts, answers.records, strict=True):
-            for f in self.rules.schema.fields:
+            for f in self.rules.schema.read_fields:
                 if f.id in record.values and texts[f.name] != record.values[f.id]:
                     return False
         return True
@@ -101,12 +94,12 @@ class Drift:
 
     def _hidden_drift(self, page: RunPage, snapshot: int, accepted: Collection[str]) -> list[Problem]:
         study = Study.of(self.store.pages.load(page.page))
-        traced = trace(self.rules, study.page, study.tree)
+        traced = trace(self.rules, study.page, study.document)
         familiar = [example.page for example in self._key]
         reason = hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar)
         if not reason:
             return []
-        problem = drift_problem(reason)
+        problem = Problem(Kind.DRIFT, Evidence(found=reason))
         if acceptance_key(self.rules.schema, page.reading, problem, page.place) in accepted:
             return []
         return [problem]

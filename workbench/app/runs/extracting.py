@@ -12,6 +12,8 @@ from workbench.app.runs.shipping import shipped_rows
 from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.rows import LeftOut
+from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 
@@ -27,6 +29,7 @@ class Extraction:
     render: bool = False
     errors: list[str] = field(default_factory=list)
     held: list[tuple[str, Problem]] = field(default_factory=list)
+    left_out: list[tuple[str, LeftOut]] = field(default_factory=list)
     shipped: int = 0
 
     def rows(self) -> Iterator[Row]:
@@ -39,7 +42,9 @@ class Extraction:
                 self.errors.append(outcome.error or "")
                 continue
             self.held += [(outcome.origin, problem) for problem in reading.problems]
+            self.left_out += [(outcome.origin, row) for row in reading.left_out]
             records = reading.records if self.typed else reading.texts
             for row in shipped_rows(self.rules.schema, reading, reading.problems):
-                self.shipped += 1
-                yield {**records[row], "_page": outcome.origin}
+                for record in expanded(self.rules.schema, records[row]):
+                    self.shipped += 1
+                    yield {**record, "_page": outcome.origin}

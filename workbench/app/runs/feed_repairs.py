@@ -10,13 +10,13 @@ from workbench.app.language_model import chosen_model
 from workbench.correction.advisers import Call
 from workbench.llm.client import Model
 from workbench.llm.entries import Supported, repair_entries
-from workbench.runtime.checks.constraints import broken_constraint
+from workbench.runtime.checks.constraints import broken_constraints
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.feeds import raw_entries
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.formats import Unreadable
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.values import Setting, plain_value, typed
+from workbench.runtime.values.formats import Unreadable
+from workbench.runtime.values.value_type import Setting
 from workbench.store.models import Reading, Repair
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
@@ -64,10 +64,10 @@ def _repair(rules: Ruleset, reading: Reading, row: int, failed: set[str | None],
             continue
         text = supported.values[field.id]
         with suppress(Unreadable):
-            value = typed(field, text, Setting(rules.formats))
-            if not broken_constraint(field, text, value):
+            value = field.value_type.parse(text, Setting(rules.formats)).value
+            if value is not None and not any(broken_constraints(field, text, value)):
                 texts[field.name] = text
-                record[field.name] = plain_value(value)
+                record[field.name] = field.value_type.write(value)
                 failed = failed - {field.name}
     if failed:
         return Repair(reply=supported.reply)

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from workbench.app.jobs import Job
-from workbench.app.problem_kinds import cause_of
+from workbench.app.problems import cause_of
 from workbench.app.runs.accepted import acceptance_key, can_be_accepted
 from workbench.app.runs.counts import counted_up
 from workbench.app.runs.feed_repairs import repair_run

@@ -9,16 +9,17 @@ from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.app.review.approval import confirm_run
-from workbench.app.runs.shipping import distinct_rows, shipped_rows
+from workbench.app.runs.shipping import as_shipped, distinct_rows, shipped_rows
 from workbench.exports.records import Row, Table, write_file
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.reads import Rule
+from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.ruleset import Variant
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.sentences import rule_sentence
-from workbench.runtime.rules.values import Text
+from workbench.runtime.rules.texts import Text
 from workbench.store.models import Summary
 from workbench.store.runs import Run
 from workbench.store.sources import Source
@@ -33,7 +34,9 @@ class ShippedRecord:
     variant: Variant
 
     def provenance(self, field: Field) -> str:
-        return f"{self.origin}\nVersion {self.version}: {rule_sentence(self.variant.fields.get(field.id, Rule()))}"
+        if field.fixed is not None:
+            return f"Version {self.version}: fixed in the schema"
+        return f"{self.origin}\nVersion {self.version}: {rule_sentence(self.variant.rule(field.id))}"
 
 
 @dataclass(frozen=True)
@@ -76,6 +79,8 @@ class RunReport:
         for what, count in notes.items():
             if count:
                 text += f" {count:,} {what}."
+        if summary.left_out:
+            text += f" {counted(summary.left_out, 'row')} left out."
         return text
 
     def facts(self) -> dict[str, object]:
@@ -88,12 +93,20 @@ class RunReport:
             for problem in page.open_problems:
                 yield page.origin, problem
 
+    def left_out(self) -> Iterator[tuple[str, LeftOut]]:
+        """Each row that was found to be no record, with where its page was read from."""
+        if not self.summary.left_out:
+            return
+        for page in self.store.runs.pages(self.id):
+            for row in page.reading.left_out:
+                yield page.origin, row
+
     def table(self, job: Job, typed: bool = True) -> Table:
         """What the run shipped, streamed from the store."""
         extras = ["_page", "_version"]
         if self.summary.repaired:
             extras.append("_repaired")
-        return Table(self.schema, self._rows(job, typed), tuple(extras), typed)
+        return Table(as_shipped(self.schema), self._rows(job, typed), tuple(extras), typed)
 
     def _rows(self, job: Job, typed: bool) -> Iterator[Row]:
         if self.summary.quarantined:
@@ -110,7 +123,8 @@ class RunReport:
             own = rules[page.version]
             for row in shipped_rows(own.schema, page.reading, page.held):
                 variant = own.variant(page.reading.variant)
-                records.append(ShippedRecord(page.reading.texts[row], page.origin, page.version, variant))
+                for texts in expanded(own.schema, page.reading.texts[row]):
+                    records.append(ShippedRecord(texts, page.origin, page.version, variant))
         return records
 
     def deliver(self, write: Callable[[Table], object], job: Job, typed: bool = True) -> None:

@@ -5,13 +5,12 @@ from __future__ import annotations
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
 from typing import Literal
 
 from workbench.app.jobs import Job
-from workbench.app.problem_kinds import repeated_key_problem
 from workbench.app.readings import stored_reading
 from workbench.app.review.approval import approved_version
 from workbench.app.runs.accepted import acceptance_key, unaccepted
@@ -24,11 +23,12 @@ from workbench.app.runs.shipping import holds_the_page, keys_span_pages
 from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.app.sources.routes import with_logins
 from workbench.fetching.crawl import Fetched
-from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.problems import Evidence, Kind, Problem
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.texts import as_list
 from workbench.store.models import Summary
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
@@ -153,7 +153,7 @@ class _Stage:
         pages = []
         for entry in reversed(store.pages.saved(self.source.id)):
             if schema.is_listing and entry.url:
-                name = (schema.key_fields or schema.fields)[0].name
+                name = min(schema.fields, key=lambda field: (field.fixed is not None, not field.key)).name
                 keys = {str(texts[name]) for texts in stored_reading(store, entry.id, self.version, self.rules).texts}
                 if any(2 * len(keys & other) > len(keys) for other in later.setdefault(entry.url, [])):
                     continue
@@ -179,8 +179,9 @@ class _Stage:
             page, etag, modified = known[url]
             return Fetched(url, pages.load(page), etag, modified)
 
+        saved_sheet = partial(pages.resource, self.source.id)
         route = with_logins(self.store, self.source, route)
-        for fetched in fetch_route(route, self.job, self.unfetched, previous=previous):
+        for fetched in fetch_route(route, self.job, self.unfetched, previous=previous, saved_sheet=saved_sheet):
             outcome = self._reader.page(fetched.url, fetched.page)
             with self.store.transaction():
                 page = self._keep(outcome)
@@ -272,9 +273,11 @@ class _Stage:
         first, origin, first_content = keyed.setdefault(key, (page.page, page.origin, content))
         if first_content == content:
             return {}
+        name = schema.key_fields[0].name
+        shown = ", ".join(as_list(page.reading.texts[0][name]))
         held = {}
         for id, other in ((page.page, origin), (first, page.origin)):
-            problem = repeated_key_problem(schema.key_fields[0], other)
+            problem = Problem(Kind.KEY, Evidence(shown, found=f"{other}, which has other values"), name, 0)
             if acceptance_key(schema, page.reading, problem, "") not in accepted:
                 held[id] = [problem]
         return held

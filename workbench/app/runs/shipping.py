@@ -8,7 +8,9 @@ from pathlib import Path
 
 from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.texts import Text
 from workbench.store.models import Reading
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
@@ -28,7 +30,22 @@ def shipped_rows(schema: Schema, reading: Reading, held: Sequence[Problem]) -> l
     if holds_the_page(schema, held):
         return []
     bad = {problem.row for problem in held}
-    return [row for row, texts in enumerate(reading.texts) if row not in bad and any(texts.values())]
+    return [row for row, texts in enumerate(reading.texts) if row not in bad and _has_values(schema, texts)]
+
+
+def _has_values(schema: Schema, texts: dict[str, Text]) -> bool:
+    """A fixed value alone makes no record."""
+    return any(texts[field.name] for field in schema.read_fields)
+
+
+def as_shipped(schema: Schema) -> Schema:
+    """The schema of the records that ship, in which a field that expands has one value."""
+    fields = []
+    for field in schema.fields:
+        if field.expand:
+            field = field.model_copy(update={"many": False, "expand": False})
+        fields.append(field)
+    return schema.model_copy(update={"fields": tuple(fields)})
 
 
 def held_count(schema: Schema, reading: Reading, held: Sequence[Problem]) -> int:
@@ -45,9 +62,9 @@ def rows_of(schema: Schema, page: RunPage, typed: bool = True) -> Iterator[Row]:
     for row in sorted({*shipped_rows(schema, page.reading, page.held), *repaired}):
         if row in repaired:
             record = repaired[row].record if typed else repaired[row].texts
-            yield {**(record or {}), **origin, "_repaired": True}
+            yield from expanded(schema, {**(record or {}), **origin, "_repaired": True})
         else:
-            yield {**records[row], **origin}
+            yield from expanded(schema, {**records[row], **origin})
 
 
 def distinct_rows(schema: Schema, pages: Iterable[RunPage], typed: bool = True) -> Iterator[tuple[RunPage, Row]]:

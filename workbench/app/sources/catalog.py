@@ -16,7 +16,7 @@ from workbench.exports.rules_file import read_rules
 from workbench.learning.examples import Study
 from workbench.learning.guesses.suggestions import suggest, with_offered
 from workbench.learning.layouts import spread
-from workbench.learning.reads.fields import Search
+from workbench.learning.search import Search
 from workbench.llm.proposer import ModelProposer
 from workbench.logins import without_login
 from workbench.runtime.documents.feeds import is_feed
@@ -162,7 +162,7 @@ def _first_rules(store: Store, schema: Schema, pages: list[Page], job: Job) -> _
     known: set[str] = set()
     for variant in rules.variants:
         known.update(variant.fields)
-    model = len(known) < len(schema.fields) and chosen_model(store, job.cancel)
+    model = len(known) < len(schema.read_fields) and chosen_model(store, job.cancel)
     if not model:
         return _FirstRules(rules, "suggestions")
     job.step("Asking the model for first values")

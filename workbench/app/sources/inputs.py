@@ -12,6 +12,7 @@ from workbench.app.jobs import Job
 from workbench.fetching.addresses import host_of
 from workbench.fetching.client import Client
 from workbench.fetching.crawl import Crawler, Fetched
+from workbench.fetching.sheets import SavedSheet
 from workbench.logins import login_of, page_without_login, with_login, without_login
 from workbench.runtime.documents.loading import load, page_files
 from workbench.runtime.documents.page import Page
@@ -57,7 +58,12 @@ def _files(given: str) -> list[Path]:
 
 
 def fetch_route(
-    route: Route, job: Job, errors: list[str], assets: bool = False, previous: Previous = lambda url: None
+    route: Route,
+    job: Job,
+    errors: list[str],
+    assets: bool = False,
+    previous: Previous = lambda url: None,
+    saved_sheet: SavedSheet = lambda address: None,
 ) -> Iterator[Fetched]:
     if not route.urls:
         return
@@ -65,7 +71,7 @@ def fetch_route(
     if route.items or route.next_page:
         limit = route.limit
     with closing(Client(job.cancel, job.manners)) as client:
-        crawler = Crawler(client, route.render, assets, previous)
+        crawler = Crawler(client, route.render, assets, previous, saved_sheet)
         job.step("Fetching pages", 0, 0)
         for number, fetched in enumerate(crawler.collect(route.urls, route.items, route.next_page, limit), 1):
             job.step(f"Fetching pages: {number} so far")

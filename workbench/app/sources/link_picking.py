@@ -3,25 +3,24 @@
 from __future__ import annotations
 
 from workbench.learning.links import item_links, next_link
-from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.reading import run_read
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Route
-from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.scopes import page_scope
 
 
 class LinkPicker:
-    def __init__(self, tree: Tree, route: Route) -> None:
-        self._tree = tree
+    def __init__(self, document: Document, route: Route) -> None:
+        self._document = document
         self._route = route
 
     def pick_item(self, node: Node) -> None:
-        self._route = self._route.model_copy(update={"items": item_links(self._tree, node)})
+        self._route = self._route.model_copy(update={"items": item_links(self._document, node)})
 
     def pick_next_page(self, node: Node) -> None:
-        self._route = self._route.model_copy(update={"next_page": next_link(self._tree, node)})
+        self._route = self._route.model_copy(update={"next_page": next_link(self._document, node)})
 
     def elements(self) -> tuple[list[Node], list[Node]]:
         """The links that would be followed: to items, and to the next page."""
@@ -44,4 +43,4 @@ class LinkPicker:
     def _links(self, read: Read | None) -> list[tuple[Node, str]]:
         if read is None:
             return []
-        return [(hit.nodes[0], hit.text) for hit in run_read(read, Scope(self._tree), link=True)]
+        return [(hit.nodes[0], hit.text) for hit in read.run(page_scope(self._document), link=True)]

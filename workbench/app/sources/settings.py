@@ -7,6 +7,7 @@ from functools import cached_property
 
 from workbench.app.review import versions
 from workbench.app.sources.routes import set_route
+from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
@@ -37,6 +38,9 @@ class SourceSettings:
         if self.source.version == self.source.approved:
             return ""
         return f" Version {self.source.version} is newer, but not approved."
+
+    def page(self, id: int) -> Page:
+        return self.store.pages.load(id)
 
     def rename(self, name: str) -> None:
         self.store.sources.rename(self.source.id, name)

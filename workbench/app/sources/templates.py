@@ -3,21 +3,24 @@
 from __future__ import annotations
 
 from importlib.resources import files
-from typing import get_args
 
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.reads import Read, Rows, Rule
-from workbench.runtime.rules.ruleset import Ruleset, Variant
-from workbench.runtime.rules.schema import FieldType, Schema
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import NoRecord, Rows
+from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.takes import Attribute
+from workbench.runtime.values.types import TYPES
 
-TEMPLATES = ("event", "holdings", "product", "article", "feed")
-FIELD_TYPES: tuple[str, ...] = get_args(FieldType)  # the first is the default
+TEMPLATES = ("event", "programme", "holdings", "product", "article", "feed")
+FIELD_TYPES: tuple[str, ...] = tuple(TYPES)  # the first is the default
 # These read the page that runtime/documents/feeds.py makes of a feed.
 _FEED_READS = {
-    "title": Read(css="h2"),
-    "summary": Read(css="p"),
-    "link": Read(css="a", attr="href"),
-    "published": Read(css="time"),
+    "title": Read(Elements("h2")),
+    "summary": Read(Elements("p")),
+    "link": Read(Elements("a"), Attribute("href")),
+    "published": Read(Elements("time")),
 }
 
 
@@ -28,5 +31,5 @@ def template(name: str) -> Schema:
 
 
 def feed_rules(schema: Schema) -> Ruleset:
-    fields = {f.id: Rule((_FEED_READS[f.id],)) for f in schema.fields if f.id in _FEED_READS}
-    return Ruleset(schema=schema, variants=(Variant(rows=Rows("article.entry", keep_all=True), fields=fields),))
+    fields = {f.id: Rule((_FEED_READS[f.id],)) for f in schema.read_fields if f.id in _FEED_READS}
+    return Ruleset(schema=schema, variants=(Variant(rows=Rows("article.entry", keep=tuple(NoRecord)), fields=fields),))

@@ -23,8 +23,8 @@ _KINDS = ("item", "next page")
 class FollowDialog(Dialog):
     def __init__(self, parent: QWidget, page: Page, route: Route, collect: Callable[[Route], object]) -> None:
         super().__init__(parent, "Collect pages from a list")
-        tree = page.parse()
-        self._links = LinkPicker(tree, route)
+        document = page.parse()
+        self._links = LinkPicker(document, route)
         self._collect = collect
         self.view = PageView("List page")
         self.limit = QSpinBox(minimum=1, maximum=10_000, value=route.limit)
@@ -38,7 +38,7 @@ class FollowDialog(Dialog):
             "Up to ten pages are saved for review now. Each run follows the links again, for all of them.", "muted"
         )
         self.arrange(top, self.view, note, verb="Collect", action=self._finish)
-        self.view.show_page(page, tree)
+        self.view.show_page(page, document)
         self.view.hide_overlays(True)
         self.view.picked.connect(self._picked)
         self.finished.connect(self.view.dispose)

@@ -14,8 +14,9 @@ from workbench.gui.widgets import Table, button, column, label, row
 from workbench.runtime.errors import WorkbenchError, causes
 from workbench.runtime.rules.schema import Field, Schema
 
-_FLAGS = {"many": "Many", "required": "Required", "key": "Key"}
+_FLAGS = {"many": "Many", "expand": "Expand", "required": "Required", "key": "Key"}
 _TEXTS = {
+    "fixed": "Fixed value",
     "pattern": "Pattern",
     "minimum": "At least",
     "above": "Above",
@@ -25,12 +26,14 @@ _TEXTS = {
 }
 _TIPS = {
     "many": "The field has a list of values",
+    "expand": "One record for each of the many values, as for the showings of a film",
+    "fixed": "Every record has this value, and it is not read from the page",
     "key": "Identifies a record from run to run",
     "pattern": "A regular expression that the whole text must match",
     "sum": "What a listing's column adds up to",
     "tolerance": "How far a repair's number may be from the confirmed one",
 }
-_WIDTHS = {"pattern": 130, "sum": 86, "tolerance": 86}
+_WIDTHS = {"many": 56, "expand": 64, "key": 48, "fixed": 120, "pattern": 110, "sum": 86, "tolerance": 86}
 _LAYOUTS = {"detail": "One record a page", "listing": "Many records a page"}
 _FIELD = Qt.ItemDataRole.UserRole
 
@@ -123,6 +126,7 @@ class SchemaEditor(QWidget):
         flags = {
             flag: item.checkState() == Qt.CheckState.Checked for flag, item in zip(_FLAGS, items[2:], strict=False)
         }
+        flags["many"] = flags["many"] or flags["expand"]
         texts = {text: item.text().strip() for text, item in zip(_TEXTS, items[2 + len(_FLAGS) :], strict=True)}
         data = (
             known

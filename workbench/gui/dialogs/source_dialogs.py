@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import available_timezones
 
@@ -18,10 +19,11 @@ from workbench.gui.dialogs.schema_editor import SchemaEditor
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import button, label, row
 from workbench.runtime.documents.text import counted, shortened
-from workbench.runtime.rules.formats import QUESTIONS
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.values.formats import QUESTIONS, Question
 
 _OWN = "own fields"
+_YEARS_BACK = 30
 
 
 class NewSourceDialog(Dialog):
@@ -56,7 +58,7 @@ class NewSourceDialog(Dialog):
         self._choose_template(TEMPLATES[0])
         self.add_paths(paths)
         self.setAcceptDrops(True)
-        self.resize(1010, 530)
+        self.resize(1120, 620)
 
     def _choose_template(self, name: str) -> None:
         if name == _OWN:
@@ -97,7 +99,7 @@ def edit_fields(parent: QWidget, context: Context, current: SourceSettings) -> N
         "A renamed field keeps its rule and answers. Saving makes a new version, which History can undo.", "muted"
     )
     dialog.arrange(note, editor, verb="Save", action=save)
-    dialog.resize(1010, 440)
+    dialog.resize(1120, 520)
     dialog.open()
 
 
@@ -111,11 +113,12 @@ def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> 
         box.addItem("Not known", None)
         for value, name in choices.items():
             box.addItem(name, value)
-        if question == "time_zone":
+        if question is Question.TIME_ZONE:
             for zone in sorted(available_timezones()):
                 box.addItem(zone, zone)
-        elif isinstance(answer, int):
-            box.addItem(str(answer), answer)
+        elif question is Question.MISSING_YEAR:
+            for year in _years(answer):
+                box.addItem(str(year), year)
         box.setCurrentIndex(max(0, box.findData(answer)))
         form.addRow(text, box)
 
@@ -130,6 +133,15 @@ def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> 
         action=save,
     )
     dialog.open()
+
+
+def _years(answer: object) -> list[int]:
+    """A page that does not say when it was saved needs the year itself."""
+    this_year = datetime.now(UTC).year
+    years = set(range(this_year - _YEARS_BACK, this_year + 2))
+    if isinstance(answer, int):
+        years.add(answer)
+    return sorted(years, reverse=True)
 
 
 def rename(parent: QWidget, context: Context, current: SourceSettings) -> None:

@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QEvent, QObject, Qt
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QWidget
+from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QScrollArea, QSizePolicy, QWidget
 
 from workbench.app.review.review import Cell
 from workbench.gui.review.match_bar import MatchBar
@@ -16,7 +16,7 @@ from workbench.gui.viewer.picking import Picking
 from workbench.gui.widgets import column, holding, label, plain_tip, row, set_role, tool
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.schema import Field
-from workbench.runtime.rules.values import as_list
+from workbench.runtime.rules.texts import as_list
 
 STATES = {  # a sign and a word for each, since colour alone is not enough
     "edited": ("✎", "edited", "edited"),
@@ -24,6 +24,7 @@ STATES = {  # a sign and a word for each, since colour alone is not enough
     "doubtful": ("⚠", "doubtful", "doubt"),
     "unconfirmed": ("", "unconfirmed", "muted"),
     "empty": ("", "empty", "muted"),
+    "fixed": ("", "fixed", "muted"),
 }
 
 
@@ -51,6 +52,8 @@ class FieldRow(QWidget):
             self.editor.setFixedHeight(self.fontMetrics().height() * 7)
             self.editor.textChanged.connect(self._typed)
         self.state = label()
+        self.typed = label(role="muted")
+        self.typed.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.note = label(role="doubt", wrap=True)
         colour = label()
         colour.setPixmap(swatch(place).pixmap(10, 10))
@@ -60,7 +63,10 @@ class FieldRow(QWidget):
         self.absent = tool("None", f"{field.name} is not on this page (Ctrl+0)", self.toggle_absent, checkable=True)
         for small in (self.pick, self.absent):
             small.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # Tab goes from value to value; both have shortcuts
-        heading = row(colour, label(shortened(field.name, 28), "heading"), None, self.state)
+            small.setEnabled(field.fixed is None)
+        self.editor.setEnabled(field.fixed is None)
+        heading = row(colour, label(shortened(field.name, 28), "heading"), self.typed, self.state)
+        heading.setStretch(2, 1)
         self.body = column(heading, row(self.editor, self.pick, self.absent, spacing=3), self.note, spacing=2)
         self.setLayout(self.body)
 
@@ -121,6 +127,8 @@ class FieldRow(QWidget):
             state = f"{counted(len(as_list(cell.text)), 'value')}, {state}"
         self.state.setText(state)
         set_role(self.state, role)
+        self.typed.setText(cell.typed and f"= {cell.typed}")
+        self.typed.setToolTip(plain_tip(cell.typed))
         note = cell.problem
         if self._typing and not self._text().strip():
             note = "Type or pick a value, or press None if the page has none."

@@ -11,7 +11,8 @@ from workbench.gui.shell.context import Context
 from workbench.gui.viewer.page_view import PageView
 from workbench.gui.widgets import column, label, row, set_role, tool
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.values import Setting, as_list
+from workbench.runtime.rules.extraction import setting_of
+from workbench.runtime.rules.texts import as_list
 
 
 class MatchBar(QWidget):
@@ -43,8 +44,8 @@ class MatchBar(QWidget):
         self._matches = Matches()
         self._current = 0
         if review and self._value:
-            setting = Setting(review.rules.formats, review.tree.base_url, review.page.captured_at)
-            self._matches = find_value(review.tree, self._context.field, self._value, setting)
+            setting = setting_of(review.rules.formats, review.page, review.document)
+            self._matches = find_value(review.document, self._context.field, self._value, setting)
             rows = [review.line_at(node) for node, _ in self._matches.shown]
             if review.line in rows:
                 self._current = rows.index(review.line)

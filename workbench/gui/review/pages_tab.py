@@ -13,7 +13,7 @@ from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Table, button, cell, column, holding, label, row, shown
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.schema import Field
-from workbench.runtime.rules.values import Text
+from workbench.runtime.rules.texts import Text
 
 
 class PagesTab(QWidget):
@@ -93,9 +93,11 @@ class PagesTab(QWidget):
             return cell(f"→ {new}", "good", f"Before: {_listed(before) or '(nothing)'}\nAfter: {new}", wash=True)
         if edits := review.edits_of(page, field):
             return cell(f"✎ {_listed(edits, '(none)')}", "accent", wash=True)
-        for problem in review.open_problems(page, reading):
-            if problem.field in (field.name, None):
-                return cell(f"⚠ {_listed(values)}", "doubt", problem.sentence, wash=True)
+        if field.fixed is not None:
+            return cell(field.fixed, "muted")
+        problems = [problem for problem in review.open_problems(page, reading) if problem.field in (field.name, None)]
+        if problems:
+            return cell(f"⚠ {_listed(values)}", "doubt", "\n".join(map(str, problems)), wash=True)
         return cell(_listed(values))
 
     def next_doubt(self) -> None:
@@ -117,4 +119,4 @@ class PagesTab(QWidget):
 
 
 def _listed(values: list[Text], nothing: str = "") -> str:
-    return ", ".join(shown(value, nothing) for value in values[:8])
+    return ", ".join(filter(None, (shown(value, nothing) for value in values[:8])))

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex
+from PySide6.QtCore import QAbstractItemModel, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import (
     QAbstractItemView,
     QLineEdit,
@@ -20,9 +20,10 @@ from workbench.gui.review.match_bar import MatchBar
 from workbench.gui.shell.context import Context
 from workbench.gui.theme import swatch
 from workbench.gui.viewer.picking import Picking
-from workbench.gui.widgets import Table, cell, column, label, row, shown, tool
-from workbench.runtime.documents.text import counted
-from workbench.runtime.rules.values import as_list
+from workbench.gui.widgets import Table, cell, column, label, plain_tip, row, shown, tool
+from workbench.runtime.checks.rows import LeftOut
+from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.rules.texts import as_list
 
 Position = QModelIndex | QPersistentModelIndex
 _SEPARATOR = " · "  # between the values of a many-valued cell
@@ -77,6 +78,7 @@ class RowTable(QWidget):
         self.table.verticalHeader().show()
         self.count = label(role="heading")
         self.note = label(wrap=True, role="doubt")
+        self.facts = label(wrap=True, role="muted")
         self.add = tool(
             "Add row", "Click a row on the page that the rules miss", partial(picking.toggle, "add row"), True
         )
@@ -85,7 +87,7 @@ class RowTable(QWidget):
         )
         absent = tool("None", "This cell is not on the page (Ctrl+0)", self.toggle_absent)
         self._body = column(
-            row(self.count, None, absent, self.add, self.reject, spacing=3), self.table, self.note, margin=6
+            row(self.count, None, absent, self.add, self.reject, spacing=3), self.table, self.facts, self.note, margin=6
         )
         self.setLayout(self._body)
         self._shape: object = None
@@ -139,11 +141,18 @@ class RowTable(QWidget):
         self.add.setChecked(self._picking.mode == "add row")
         self.reject.setChecked(self._picking.mode == "reject row")
         if review and review.is_table:
-            notes = [p.sentence for p in review.traced.result.problems if p.field is None]
+            notes = [p.sentence for p in review.traced.result.problems if p.field is None and p.row is None]
+            facts = []
             if review.lines:
                 self.table.setCurrentCell(context.line, context.column)
-                notes.append(review.cell(context.line, context.field).problem)
-            if not review.traced.scopes:
+                in_hand = review.cell(context.line, context.field)
+                notes.append(in_hand.problem)
+                facts.append(_meaning(in_hand))
+            if left_out := review.traced.result.left_out:
+                facts.append(_left_out(left_out))
+            self.facts.setText("\n".join(filter(None, facts)))
+            self.facts.setToolTip(plain_tip("\n".join(map(str, left_out))))
+            if not review.traced.entries:
                 notes = ["Pick or type the cells of one or two rows, then apply. The other rows are found for you."]
             self.note.setText(" ".join(filter(None, notes)))
 
@@ -151,10 +160,27 @@ class RowTable(QWidget):
         self.table.setFocus()
 
 
+def _meaning(value: Cell) -> str:
+    if not value.typed:
+        return ""
+    return f"{shortened(shown(value.text), 80)} = {shortened(value.typed, 120)}"
+
+
+def _left_out(rows: list[LeftOut]) -> str:
+    text = f"Left out: {rows[0]}"
+    if len(rows) > 1:
+        text += f", and {counted(len(rows) - 1, 'other row')}"
+    return f"{text}."
+
+
 def _item(value: Cell) -> QTableWidgetItem:
     sign, word, _ = STATES[value.state]
     text = "(none)" if value.absent else shown(value.text)
-    tip = f"{text}\n{word}. {value.problem}"
+    tip = f"{_meaning(value) or text}\n{word}. {value.problem}"
+    if value.state == "fixed":
+        item = cell(text, "muted", tip)
+        item.setFlags(item.flags() & ~Qt.ItemFlag.ItemIsEditable)
+        return item
     if value.state == "edited":
         return cell(f"{sign} {text}", "accent", tip, wash=True)
     if value.problem:

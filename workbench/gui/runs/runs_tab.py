@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from functools import partial
+from itertools import islice
 
 from PySide6.QtWidgets import QFileDialog, QScrollArea, QSplitter, QTableWidgetItem, QWidget
 
@@ -18,6 +19,7 @@ from workbench.runtime.documents.text import counted
 
 _LISTED = 200
 _PAGES_SHOWN = 1000
+_LEFT_OUT_SHOWN = 1000
 _STATUS = {"healthy": ("✓", "good"), "healed": ("↻", "good"), "quarantined": ("▲", "bad"), "failed": ("✕", "bad")}
 
 
@@ -46,11 +48,16 @@ class RunsTab(QWidget):
         self.records = button(
             "Records…", self._show_records, tip="What this run shipped, and the rule behind each value"
         )
+        self.left_out = button(
+            "Left out…", self._show_left_out, tip="The rows that were found to be no records, and why"
+        )
         self.save = button("Save records…", self.save_records)
         self.confirm = button(
             "Confirm as known-good", self._confirm, tip="Later repairs must reproduce this run's values"
         )
-        layout = column(row(*self._starters, None, self.records, self.save, self.confirm, margin=4), split, spacing=0)
+        layout = column(
+            row(*self._starters, None, self.records, self.left_out, self.save, self.confirm, margin=4), split, spacing=0
+        )
         layout.setStretch(1, 1)
         self.setLayout(layout)
         self.table.itemSelectionChanged.connect(self._enable)
@@ -84,6 +91,8 @@ class RunsTab(QWidget):
         changes = report.changes
         if summary.errors:
             changes += f"; {len(summary.errors)} could not be read: {summary.errors[0]}"
+        if summary.left_out:
+            changes += f"; {counted(summary.left_out, 'row')} left out"
         when = f"{report.run.started_at.astimezone():%Y-%m-%d %H:%M}"
         result = cell(status, role, "\n".join(summary.reasons + summary.errors[:10]))
         return [
@@ -109,6 +118,7 @@ class RunsTab(QWidget):
         for starter in self._starters:
             starter.setEnabled(bool(review and review.source.approved))
         self.records.setEnabled(run is not None)
+        self.left_out.setEnabled(run is not None and run.summary.left_out > 0)
         self.save.setEnabled(run is not None)
         self.confirm.setEnabled(run is not None and not run.run.confirmed)
 
@@ -137,6 +147,21 @@ class RunsTab(QWidget):
             self._context.start(
                 "Saving records", partial(run.save, path), lambda _: self._context.told.emit(f"Saved {path}.")
             )
+
+    def _show_left_out(self) -> None:
+        run = self._selected()
+        if run is None:
+            return
+        rows = list(islice(run.left_out(), _LEFT_OUT_SHOWN))
+        table = Table("Left out", ["Row", "It is", "Page"])
+        table.fill([[row.text, str(row.reason), origin] for origin, row in rows], widest=420)
+        hint = "If one of these is a record, press Add row in the review and click it on the page."
+        if run.summary.left_out > len(rows):
+            hint += f" These are the first {len(rows):,}."
+        dialog = Dialog(self, f"Left out of run {run.id}")
+        dialog.arrange(label(hint, "muted"), table)
+        dialog.resize(820, 360)
+        dialog.open()
 
     def _show_records(self) -> None:
         run = self._selected()

@@ -14,7 +14,7 @@ from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.source_actions import SourceActions
 from workbench.gui.widgets import Action, Banner
-from workbench.runtime.rules.formats import QUESTIONS
+from workbench.runtime.values.formats import QUESTIONS
 
 Advice = tuple[str, str, list[tuple[str, Action]]]
 
@@ -49,7 +49,7 @@ class Guide(Banner):
             if held.page:
                 actions.append(("Review the new page", partial(self._open, held.page)))
             return "bad", f"▲ Quarantined: run {held.run} shipped nothing. {' '.join(held.reasons[:1])}", actions
-        rest = [f.name for f in review.rules.schema.fields if f.name not in held.reproduced]
+        rest = [f.name for f in review.rules.schema.read_fields if f.name not in held.reproduced]
         if not held.proposal:
             return "doubt", "No repair could be proposed. Give this page's values, then apply them.", []
         text = "Check the page, then press Apply edits."

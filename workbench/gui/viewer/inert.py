@@ -76,10 +76,10 @@ class InertPage(QWebEnginePage):
         self._count = 0
         self.address = ""
 
-    def open(self, page: Page) -> None:
+    def open(self, page: Page, json_tables: bool) -> None:
         self._count += 1
         self.address = f"{SCHEME}://page/{self._count}/"
-        self._profile.handler.served = Served(page, self.address)
+        self._profile.handler.served = Served(page, self.address, json_tables)
         self.load(QUrl(self.address))
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, main: bool) -> bool:

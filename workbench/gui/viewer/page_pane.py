@@ -17,8 +17,8 @@ from workbench.gui.viewer.page_view import Mark, PageView
 from workbench.gui.viewer.picking import Picking
 from workbench.gui.widgets import Action, button, clear, column, holding, label, plain_tip, row, tool
 from workbench.learning.reads.names import names_of
-from workbench.runtime.checks.surroundings import in_margin
 from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.outline import in_margin
 from workbench.runtime.rules.schema import Field
 
 _CRUMBS = 3
@@ -88,7 +88,7 @@ class PagePane(QStackedWidget):
 
     def _load(self) -> None:
         if review := self._context.paged:
-            self.view.show_page(review.page, review.tree)
+            self.view.show_page(review.page, review.document)
             self._rows: object = None
             self._reveal_values(review)
         self._describe()
@@ -99,7 +99,7 @@ class PagePane(QStackedWidget):
             return
         for field in review.rules.schema.fields:
             for node, _ in _places(review, 0, field):
-                if not in_margin(review.tree, node):
+                if not in_margin(review.document, node):
                     self.view.reveal(node)
                     return
 
@@ -133,7 +133,7 @@ class PagePane(QStackedWidget):
         if (review := self._context.paged) and self.isVisible():
             review.mark_seen()
             # so that the first key is as quick as the next
-            QTimer.singleShot(150, self, partial(prepare_search, review.tree))
+            QTimer.singleShot(150, self, partial(prepare_search, review.document))
 
     def showEvent(self, event: QShowEvent) -> None:
         if self.view.is_ready:
@@ -185,7 +185,7 @@ class PagePane(QStackedWidget):
 
     def _add_crumb(self, review: Review, level: int) -> None:
         picker = self._picking.picker
-        css = next(css for _, css in names_of(review.tree, picker.trail[level]) if "[" not in css)
+        css = next(css for _, css in names_of(review.document, picker.trail[level]) if "[" not in css)
         text = css
         if len(css) >= 18:
             text = f"{css[:5]}…{css[-11:]}"
@@ -214,7 +214,7 @@ def _marks(review: Review) -> list[Mark]:
 
 
 def _places(review: Review, line: int, field: Field) -> list[tuple[Node, str]]:
-    return outlines(review.tree, field, review.cell(line, field))
+    return outlines(review.document, field, review.cell(line, field))
 
 
 def _no_pages(add_pages: Action) -> QWidget:

@@ -17,7 +17,8 @@ from PySide6.QtWebEngineWidgets import QWebEngineView
 
 from workbench.gui.theme import resource_text
 from workbench.gui.viewer.inert import InertPage, InertProfile
-from workbench.runtime.documents.document import Node, Tree
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.page import Page
 
 WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
@@ -72,17 +73,17 @@ class PageView(QWebEngineView):
         self._nodes: list[Node] = []
         self._state: dict[str, str] = {}  # the last call of each kind, to be made again on a page that was loading
 
-    def show_page(self, page: Page, tree: Tree) -> None:
-        """`tree` is the caller's tree of the page. Elements come and go as its nodes."""
+    def show_page(self, page: Page, document: Document) -> None:
+        """`document` is the caller's tree of the page. Elements come and go as its nodes."""
         self.is_ready = False
-        self._tree = tree
-        self._nodes = tree.select("*")
-        self._numbers = {tree.key(node): number for number, node in enumerate(self._nodes)}
+        self._document = document
+        self._nodes = document.select("*")
+        self._numbers = {document.key(node): number for number, node in enumerate(self._nodes)}
         self._state = {name: call for name, call in self._state.items() if name in ("pick", "hideOverlays")}
-        self._page.open(page)
+        self._page.open(page, json_tables=bool(document.select(TABLE_TAG)))
 
     def number(self, node: Node) -> int:
-        return self._numbers.get(self._tree.key(node), -1)
+        return self._numbers.get(self._document.key(node), -1)
 
     def _call(self, name: str, *arguments: object) -> None:
         self._state[name] = f"wb.{name}(...{json.dumps(arguments)})"

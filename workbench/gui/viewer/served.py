@@ -7,7 +7,10 @@ from urllib.parse import unquote
 
 from workbench.gui.theme import resource_text
 from workbench.learning.locate.index import awaiting_script
-from workbench.runtime.documents.document import Node, joined_url
+from workbench.runtime.documents.addresses import joined_url
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.json_tables import unfold_json
+from workbench.runtime.documents.lexbor import LexborDocument
 from workbench.runtime.documents.page import Page, Resource
 
 _REMOVED = (
@@ -18,28 +21,31 @@ _ENOUGH_STYLE = 20_000  # characters of a page's own style, at which it no longe
 
 
 class Served:
-    def __init__(self, page: Page, root: str) -> None:
+    def __init__(self, page: Page, root: str, json_tables: bool = False) -> None:
         """`root` is the URL of the page in the view. Its resources are numbered below it."""
         self._page = page
         self._root = root
         self._addresses = list(page.resources)
         self._numbers = {unquote(address): number for number, address in enumerate(self._addresses)}
-        tree = page.parse()
-        self._base = tree.base_url
-        for number, node in enumerate(tree.select("*")):
+        document = page.parse()
+        assert isinstance(document, LexborDocument)
+        if json_tables:
+            unfold_json(document)
+        self._base = document.base_url
+        for number, node in enumerate(document.select("*")):
             node.attrs["data-wb"] = str(number)
-        for node in awaiting_script(tree):
+        for node in awaiting_script(document):
             node.attrs["style"] = "display: block !important"
-        for node in reversed(tree.select(_REMOVED)):
+        for node in reversed(document.select(_REMOVED)):
             node.decompose()
-        sheets = [self._relink(node, "href") for node in tree.query("link")]
-        for node in tree.query("img"):
+        sheets = [self._relink(node, "href") for node in document.query("link")]
+        for node in document.query("img"):
             self._relink(node, "src", "data-src", "data-lazy-src", "data-original")
-        for node in tree.query('[style*="url("]'):
+        for node in document.query('[style*="url("]'):
             node.attrs["style"] = self._css(node.attributes["style"].encode(), self._base).decode()
         own = 0
-        for node in tree.query("style"):
-            css = tree.source(node)
+        for node in document.query("style"):
+            css = document.source(node)
             own += len(css)
             if ("url(" in css or "@import" in css) and node.first_child is not None:
                 node.first_child.replace_with(self._css(css.encode(), self._base).decode())
@@ -47,7 +53,7 @@ class Served:
         needed = _ENOUGH_STYLE if sheets else 1
         if not any(sheets) and own < needed:
             styles += resource_text("unstyled.css")
-        self._html = f"{tree.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
+        self._html = f"{document.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
 
     def _url(self, link: str, base: str) -> str | None:
         if link.startswith(("data:", "#")):

@@ -1,0 +1,34 @@
+"""What a problem means to a review and to a run, and how the commands give it."""
+
+from __future__ import annotations
+
+from workbench.runtime.checks.problems import Basis, Kind, Problem
+
+_NO_SIGN_OF_DRIFT = (Kind.AMBIGUOUS, Kind.ENCODING, Kind.KEY, Kind.SAVED_COPY)
+
+
+def cause_of(problem: Problem) -> str:
+    """What the queue groups it under."""
+    return f"{problem.field or ''} {problem.kind.cause}".strip()
+
+
+def facts_of(problem: Problem) -> dict[str, object]:
+    """The problem as the commands' JSON gives it."""
+    facts: dict[str, object] = {
+        "field": problem.field,
+        "row": problem.row,
+        "kind": str(problem.kind),
+        "reason": problem.reason,
+    }
+    if problem.evidence.question:
+        facts["question"] = str(problem.evidence.question)
+    return facts
+
+
+def yields_to_an_answer(problem: Problem) -> bool:
+    """Confirming a text settles where it stands, but neither its meaning nor a constraint."""
+    return problem.kind.basis is Basis.LEARNED
+
+
+def may_be_drift(problem: Problem) -> bool:
+    return problem.kind not in _NO_SIGN_OF_DRIFT

@@ -1,0 +1,59 @@
+"""Fetch a page's linked style sheets, which say what it hides. A review and a run must read the same text."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+
+from workbench.fetching.addresses import Reach
+from workbench.fetching.assets import fetch_asset
+from workbench.fetching.client import Client
+from workbench.runtime.documents.addresses import is_web, joined_url
+from workbench.runtime.documents.hiding import SAVED_RULES
+from workbench.runtime.documents.page import Page, Resource
+from workbench.runtime.documents.saved_parts import with_saved_parts
+
+SavedSheet = Callable[[str], Resource | None]  # by address, the copy that was saved for review
+
+_MOST_A_PAGE = 60
+_MOST_KEPT = 200
+_COPIED_RULES = re.compile(rb"<style [^<>]*" + SAVED_RULES.encode() + rb">[^<]*</style>\Z")
+
+
+@dataclass
+class Sheets:
+    """Each is fetched once, however many pages link to it."""
+
+    client: Client
+    saved: SavedSheet = lambda address: None  # stands in for one that cannot be had today
+    _known: dict[str, Resource | None] = field(default_factory=dict)
+
+    def applied_to(self, page: Page, reach: Reach) -> Page:
+        """The page with its sheets as resources, and with their rules in place of any that it was given before."""
+        sheets = {}
+        for address in _addresses(page):
+            if sheet := self._sheet(address, reach):
+                sheets[address] = sheet
+        if not sheets:
+            return page
+        return with_saved_parts(replace(page, html=_COPIED_RULES.sub(b"", page.content), resources=sheets))
+
+    def _sheet(self, address: str, reach: Reach) -> Resource | None:
+        if address in self._known:
+            sheet = self._known.pop(address)
+        else:
+            sheet = fetch_asset(self.client, address, reach)
+            if sheet is None or sheet.media_type != "text/css":
+                sheet = self.saved(address)
+        if len(self._known) >= _MOST_KEPT:
+            del self._known[next(iter(self._known))]  # the one that was used longest ago
+        self._known[address] = sheet
+        return sheet
+
+
+def _addresses(page: Page) -> list[str]:
+    document = page.parse()
+    links = [document.attributes(node)["href"] for node in document.select('link[rel~="stylesheet"][href]')]
+    addresses = [joined_url(document.base_url, link) for link in links if link]
+    return list(filter(is_web, addresses))[:_MOST_A_PAGE]
