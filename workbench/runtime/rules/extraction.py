@@ -100,7 +100,7 @@ def trace(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Scope
         entries, left_out = sifting.entries, sifting.left_out
         page_problems = [*sifting.problems, *row_problems(variant.rows, [entry.scope for entry in entries])]
     for field in schema.fields:
-        finish_column(field, variant.rule(field.id), [entry.cells[field.id] for entry in entries])
+        finish_column(schema, field, variant.rule(field.id), [entry.cells[field.id] for entry in entries])
     result = _result(schema, entries, index)
     result.problems.extend([*_whole_page_problems(schema, variant, entries, result), *page_problems])
     result.left_out.extend(_worth_telling(left_out, entries))
@@ -113,7 +113,7 @@ def scopes_of(schema: Schema, variant: Variant, document: Document) -> list[Scop
     return Listing.of(document, variant.rows).scopes() if variant.rows else []
 
 
-def finish_column(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
+def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
     """Give one field's cells their typed values, and the problems that no witness outweighs."""
     if field.fixed is not None:
         fixed = [field.fixed_value()]
@@ -129,7 +129,7 @@ def finish_column(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
             cell.problems += [*damage(cell), *other_mark(cell)]
             for check in checks:
                 cell.problems += check.problems(cell)
-        elif field.required or field.key:
+        elif schema.requires(field):
             cell.problems.insert(0, problem(Kind.REQUIRED))
         elif rule.expected and not cell.problems and not cell.placeholder:
             cell.problems.append(problem(Kind.EMPTY))

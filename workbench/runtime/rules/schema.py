@@ -147,5 +147,9 @@ class Schema(BaseModel):
     def key_fields(self) -> list[Field]:
         return [field for field in self.fields if field.key]
 
+    def requires(self, field: Field) -> bool:
+        """A key must be there. Where some of its fields are required, the others may be missing."""
+        return field.required or (field.key and not any(part.required for part in self.key_fields))
+
     def field(self, name: str) -> Field:
         return next(field for field in self.fields if field.name == name)
