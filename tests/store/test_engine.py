@@ -1,8 +1,8 @@
 import shutil
 import sys
 
-from workbench.runtime.values.texts import TextType
 from workbench.app.runs.reports import recent_runs
+from workbench.runtime.values.texts import TextType
 from workbench.store import engine
 
 

@@ -7,6 +7,7 @@ from workbench.app.review.review import Review
 from workbench.app.review.rule_editing import with_reads
 from workbench.app.sources import catalog, demo
 from workbench.app.sources.settings import SourceSettings
+from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 
 
@@ -87,7 +88,7 @@ def test_renamed_field_keeps_its_rule_and_answers(review, store, job):
 def test_rule_typed_by_hand_passes_the_same_gate(review, store, job):
     edit(review, title="Jazz Night")
     commit(review, job)
-    tried = [with_reads(review.rules, 0, "title", [Read(css=css)]) for css in ("main h1", "h2", "h6")]
+    tried = [with_reads(review.rules, 0, "title", [Read(Elements(css))]) for css in ("main h1", "h2", "h6")]
     assert [bool(versions.try_rules(store, review.source, rules, job).outcome.rules) for rules in tried] == [
         True,
         False,
