@@ -8,16 +8,14 @@ from PyInstaller.utils.hooks import collect_data_files, copy_metadata
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
-from workbench.exports.scripts import PORTABLE_MODULES
-
 root = Path(SPECPATH).parent
 icon = Path(workpath, "correction-workbench.png")
 reader = QImageReader(str(root / "resources" / "icon.svg"))
 reader.setScaledSize(QSize(256, 256))
 reader.read().save(str(icon))
 
-# Exported scrapers are assembled from the source of these modules, so it ships as data too.
-sources = [(str(root / "workbench" / f"{name}.py"), str(Path("workbench", name).parent)) for name in PORTABLE_MODULES]
+# Exported scrapers carry the runtime's source, so it ships as data too.
+sources = [(str(path), str(path.parent.relative_to(root))) for path in (root / "workbench" / "runtime").rglob("*.py")]
 analysis = Analysis(
     [str(root / "packaging" / "launch.py")],
     datas=collect_data_files("workbench.resources") + sources + copy_metadata("correction-workbench"),

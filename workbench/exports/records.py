@@ -7,26 +7,26 @@ import json
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from datetime import date, datetime, time
+from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
 
 from workbench.exports.files import check_target, whole_file
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.schema import NUMERIC_TYPES, Schema
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.values.value_type import Column
 
 Row = dict[str, Any]  # fields as JSON holds them, and keys such as _page
 
 SUFFIXES = (".jsonl", ".csv", ".xlsx")
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
-_XLSX_CELL, _XLSX_ROWS, _XLSX_DIGITS = 32_767, 1_048_575, 15
-_TIMES: dict[str, tuple[Any, str]] = {
-    "date": (date, "yyyy-mm-dd"),
-    "time": (time, "hh:mm"),
-    "datetime": (datetime, "yyyy-mm-dd hh:mm"),
-}
+_XLSX_CELL = 32_767
+_XLSX_ROWS = 1_048_575
+_XLSX_DIGITS = 15
+_XLSX_NUMBER = 300  # characters; a cell's exponent ends at 308
+_XLSX_FIRST_YEAR = 1900
 
 
 @dataclass(frozen=True)
@@ -58,71 +58,102 @@ def write_file(table: Table, path: Path) -> None:
     with whole_file(path) as partial:
         if suffix == ".xlsx":
             _write_xlsx(table, partial, path)
-            return
-        # Excel takes a CSV file for UTF-8 only when it has a byte order mark.
-        with partial.open("w", encoding="utf-8-sig" if suffix == ".csv" else "utf-8", newline="") as stream:
-            if suffix == ".jsonl":
-                write_lines(table, stream)
-            else:
-                csv.writer(stream).writerows([_inert(kind, text) for kind, text in line] for line in _lines(table))
-
-
-def _inert(kind: str, text: str) -> str:
-    return f"'{text}" if kind == "text" and _FORMULA.match(text) else text
-
-
-def _lines(table: Table) -> Iterator[list[tuple[str, str]]]:
-    """The header, then each row, as (type, text). Money takes three columns, so that its amount is a number."""
-    columns: list[tuple[str, str, str | None, str]] = []  # heading, field, part, type
-    for f in table.schema.fields:
-        plain = not table.typed or f.many or f.is_link
-        if f.type == "money" and not plain:
-            columns += [(f.name, f.name, "amount", "number"), (f"{f.name}_upper", f.name, "upper", "number")]
-            columns.append((f"{f.name}_currency", f.name, "currency", "text"))
+        elif suffix == ".csv":
+            _write_csv(table, partial)
         else:
-            columns.append((f.name, f.name, None, "text" if plain else f.type))
-    columns += [(name, name, None, "text") for name in table.extras]
-    yield [("text", heading) for heading, *_ in columns]
+            with partial.open("w", encoding="utf-8", newline="") as stream:
+                write_lines(table, stream)
+
+
+def _columns(table: Table) -> list[tuple[str, Column]]:
+    """Each with the key of a row that it takes its value from."""
+    columns = []
+    for field in table.schema.fields:
+        if table.typed and not field.many:
+            columns += [(field.name, column) for column in field.value_type.columns(field.name)]
+        else:
+            columns.append((field.name, Column(field.name)))
+    return columns + [(name, Column(name)) for name in table.extras]
+
+
+def _lines(table: Table) -> Iterator[list[tuple[Column, str]]]:
+    """The header, then each row."""
+    columns = _columns(table)
+    yield [(Column(column.heading), column.heading) for _, column in columns]
     for row in table.rows:
-        yield [
-            (kind, _text((row.get(name) or {}).get(part) if part else row.get(name))) for _, name, part, kind in columns
-        ]
+        yield [(column, _cell(row.get(name), column)) for name, column in columns]
+
+
+def _cell(value: Any, column: Column) -> str:
+    if column.part and value:
+        return _text(value.get(column.part))
+    return _text(value)
 
 
 def _text(value: Any) -> str:
+    if value is None:
+        return ""
     if isinstance(value, list):
         return "\n".join(map(_text, value))
-    if isinstance(value, dict):
-        return " ".join(filter(None, ["-".join(filter(None, (value["amount"], value["upper"]))), value["currency"]]))
-    return "" if value is None else str(value)
+    if isinstance(value, dict):  # an amount in a list, which has no columns of its own
+        amounts = "-".join(filter(None, (value["amount"], value["upper"])))
+        return " ".join(filter(None, (amounts, value["currency"])))
+    return str(value)
+
+
+def _write_csv(table: Table, partial: Path) -> None:
+    # Excel takes a CSV file for UTF-8 only when it has a byte order mark.
+    with partial.open("w", encoding="utf-8-sig", newline="") as stream:
+        writer = csv.writer(stream)
+        for line in _lines(table):
+            writer.writerow([_inert(column, text) for column, text in line])
+
+
+def _inert(column: Column, text: str) -> str:
+    if column.is_text and _FORMULA.match(text):
+        return f"'{text}"
+    return text
 
 
 def _write_xlsx(table: Table, partial: Path, path: Path) -> None:
     import xlsxwriter  # slow to import
 
     with partial.open("wb") as stream, xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
-        sheet, bold = book.add_worksheet("Records"), book.add_format({"bold": True})
-        formats = {kind: book.add_format({"num_format": mask}) for kind, (_, mask) in _TIMES.items()}
+        sheet = book.add_worksheet("Records")
+        masks = {column.mask for _, column in _columns(table) if column.mask}
+        formats = {mask: book.add_format({"num_format": mask}) for mask in sorted(masks)}
+        lines = _lines(table)
+        header = next(lines)
         sheet.freeze_panes(1, 0)
-        for row, line in enumerate(_lines(table)):
-            if row == 0:
-                sheet.set_column(0, len(line) - 1, 20)
+        sheet.set_column(0, len(header) - 1, 20)
+        bold = book.add_format({"bold": True})
+        for place, (_, heading) in enumerate(header):
+            sheet.write_string(0, place, heading, bold)
+        for row, line in enumerate(lines, 1):
             if row > _XLSX_ROWS or any(len(text) > _XLSX_CELL for _, text in line):
                 raise WorkbenchError(
                     f"{path} cannot hold row {row}: xlsx would cut it off. Write .jsonl or .csv instead."
                 )
-            for column, (kind, text) in enumerate(line):
-                moment = _TIMES[kind][0].fromisoformat(text) if text and kind in _TIMES else None
-                if (
-                    text
-                    and kind in NUMERIC_TYPES
-                    and len(text) < 300
-                    and len(text.strip("-0.").replace(".", "")) <= _XLSX_DIGITS
-                ):
-                    sheet.write_number(row, column, Decimal(text))
-                elif (
-                    moment is not None and not getattr(moment, "tzinfo", None) and getattr(moment, "year", 1900) >= 1900
-                ):
-                    sheet.write_datetime(row, column, moment, formats[kind])
-                elif text:  # also what a cell could not hold exactly: a time zone, or a very long number
-                    sheet.write_string(row, column, text, None if row else bold)
+            for place, (column, text) in enumerate(line):
+                if not text:
+                    continue
+                if column.is_number and _fits_a_cell(text):
+                    sheet.write_number(row, place, Decimal(text))
+                elif (moment := _cell_moment(column, text)) is not None:
+                    sheet.write_datetime(row, place, moment, formats[column.mask])
+                else:
+                    sheet.write_string(row, place, text)
+
+
+def _fits_a_cell(number: str) -> bool:
+    return len(number) < _XLSX_NUMBER and len(number.strip("-0.").replace(".", "")) <= _XLSX_DIGITS
+
+
+def _cell_moment(column: Column, text: str) -> date | time | None:
+    """None for what a cell could not hold exactly: a time zone, or a day before its calendar starts."""
+    if column.from_iso is None:
+        return None
+    moment = column.from_iso(text)
+    if getattr(moment, "tzinfo", None) or (isinstance(moment, date) and moment.year < _XLSX_FIRST_YEAR):
+        return None
+    return moment

@@ -16,9 +16,12 @@ from workbench.runtime.rules.schema import Schema
 _LARGEST = 5 * 1024 * 1024
 
 
+def rules_data(rules: Ruleset) -> dict[str, Any]:
+    return {"format": FORMAT_VERSION} | rules.model_dump(mode="json", exclude_defaults=True)
+
+
 def rules_text(rules: Ruleset) -> str:
-    data = {"format": FORMAT_VERSION} | rules.model_dump(mode="json", exclude_defaults=True)
-    return json.dumps(data, indent=2, ensure_ascii=False) + "\n"
+    return json.dumps(rules_data(rules), indent=2, ensure_ascii=False) + "\n"
 
 
 def json_schema() -> dict[str, Any]:

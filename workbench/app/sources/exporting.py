@@ -9,7 +9,7 @@ from workbench.app.review.approval import approved_version
 from workbench.app.sources.routes import without_route
 from workbench.exports.files import check_target, write_text
 from workbench.exports.rules_file import rules_text
-from workbench.exports.scripts import Crawl, portable_fault, portable_rules, python_script, scrapy_spider
+from workbench.exports.scripts import portable_fault, python_script, scrapy_spider
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -27,10 +27,9 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> N
             f"{source.name} is a feed, and an exported scraper reads only web pages. Use workbench run."
         )
     pages = [store.pages.load(id) for id in list(store.answers.key(source.id))[:_REPLAYED]]
-    data = portable_rules(rules, pages)
     for number, page in enumerate(pages):
         job.step("Replaying the answer key", number, len(pages))
-        if fault := portable_fault(rules, data, page):
+        if fault := portable_fault(rules, page):
             raise WorkbenchError(
                 f"Nothing was exported: on Beautiful Soup, which exports run on, {fault}. "
                 "The page's markup is probably broken there. Pick the value in another place, or edit its rule."
@@ -38,7 +37,6 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> N
     if target == "rules":
         write_text(path, rules_text(rules))
     elif target == "python":
-        write_text(path, python_script(data))
+        write_text(path, python_script(rules))
     else:
-        route = approved.route
-        write_text(path, scrapy_spider(data, Crawl(route.urls, route.items, route.next_page, route.limit)))
+        write_text(path, scrapy_spider(rules, approved.route))
