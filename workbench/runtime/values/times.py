@@ -81,9 +81,10 @@ def written_clock(text: str, setting: Setting, context: Context, wants_day: bool
     if others or (len(clocks.parts) > 1 and not clocks.is_range):
         raise Unreadable("it holds more than one time")
     clock = clocks.parts[0]
+    is_padded = text[clock.start] == "0"  # before the clock is that of the whole line, with that line's offsets
     if clock.zone is None or clock.may_be_after_noon:
         clock = _in_its_line(text, clock, setting, context) or clock
-    if clock.may_be_after_noon and not clocks.is_range and text[clock.start] != "0":
+    if clock.may_be_after_noon and not clocks.is_range and not is_padded:
         clock = _by_twin(clock, context)
     return _possible(clock), moments
 
