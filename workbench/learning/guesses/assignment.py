@@ -1,0 +1,123 @@
+"""Give each field its best place, all fields together, and keep a close rival as a question."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.candidates import Candidate, Candidates, Sample
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.sources import find_titles
+from workbench.runtime.documents.text import text_key
+from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.ruleset import Rule
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.values.types import TYPES
+
+Wanted = Sequence[tuple[Field, Concept]]
+_RIVALS = 2
+
+
+@dataclass(frozen=True)
+class Guess:
+    best: Candidate
+    fallbacks: tuple[Candidate, ...] = ()  # for the records in which the best finds nothing
+    rivals: tuple[Read, ...] = ()
+
+    @property
+    def filled(self) -> list[bool]:
+        """For each record of the sample."""
+        columns = [candidate.cells for candidate in (self.best, *self.fallbacks)]
+        return [any(cell.hits for cell in cells) for cells in zip(*columns, strict=True)]
+
+    def rule(self) -> Rule:
+        reads = tuple(candidate.read for candidate in (self.best, *self.fallbacks))
+        is_page = self.best.cells[0].scope.is_page
+        return Rule(
+            reads,
+            witnesses=self.rivals,
+            expected=is_page and len(self.filled) > 1 and all(self.filled),
+            repeats=self.best.several > 0 and not self.best.cells[0].field.many and not self.best.read.is_shown,
+        )
+
+
+def assign(wanted: Wanted, sample: Sample, taken: Iterable[list[Cell]] = ()) -> dict[str, Guess]:
+    """By field id. `taken` are the cells of fields that have their places already."""
+    find_titles(sample.seeds)
+    ranked = {field.id: Candidates(field, concept, sample).ranked() for field, concept in wanted}
+    pairs = [(id, candidate) for id, candidates in ranked.items() for candidate in candidates]
+    taken = list(taken)
+    chosen: dict[str, Candidate] = {}
+    for id, candidate in sorted(pairs, key=lambda pair: -pair[1].score):
+        if id not in chosen and candidate.score >= weights.ENOUGH and _is_free(candidate, taken):
+            chosen[id] = candidate
+            taken.append(candidate.cells)
+    guesses = {}
+    for field, concept in wanted:
+        if best := chosen.get(field.id):
+            others = [cells for cells in taken if cells is not best.cells]
+            free = [other for other in ranked[field.id] if other is not best and _is_free(other, others)]
+            guesses[field.id] = _guess(concept, best, free)
+    return guesses
+
+
+def _is_free(candidate: Candidate, taken: Iterable[list[Cell]]) -> bool:
+    for cells in taken:
+        both = [
+            (ours, theirs) for ours, theirs in zip(candidate.cells, cells, strict=True) if ours.hits and theirs.hits
+        ]
+        if both and 2 * sum(_same_place(ours, theirs) for ours, theirs in both) > len(both):
+            return False
+    return True
+
+
+def _same_place(ours: Cell, theirs: Cell) -> bool:
+    """A date may stand within a title, but two texts or two amounts may not share their words."""
+    mine, yours = ours.hits[0], theirs.hits[0]
+    document = ours.document
+    if not (document.holds(ours.node, theirs.node) or document.holds(theirs.node, ours.node)):
+        return False
+    if ours.read and theirs.read and ours.read.json_path != theirs.read.json_path:
+        return False
+    if document.key(ours.node) == document.key(theirs.node) and mine.text == yours.text:
+        return mine.before == yours.before
+    if ours.field.value_type.is_numeric and theirs.field.value_type.is_numeric:
+        return mine.text in yours.text or yours.text in mine.text
+    return mine.text == yours.text
+
+
+def _guess(concept: Concept, best: Candidate, others: list[Candidate]) -> Guess:
+    guess = Guess(best)
+    least = (
+        best.score - weights.CLOSE if best.score >= weights.SURE else min(weights.ENOUGH, best.score - weights.CLOSE)
+    )
+    for other in others:
+        if _differ(concept, best, other):
+            if other.score >= least and len(guess.rivals) < _RIVALS:
+                guess = Guess(best, guess.fallbacks, (*guess.rivals, other.read))
+        elif _fills_gaps(concept, guess, other):
+            guess = Guess(best, (*guess.fallbacks, other), guess.rivals)
+    return guess
+
+
+def _differ(concept: Concept, ours: Candidate, theirs: Candidate) -> bool:
+    kind = TYPES[concept.kind]
+    for mine, yours in zip(ours.cells, theirs.cells, strict=True):
+        if not (mine.hits and yours.hits):
+            continue
+        if mine.field.many:
+            if set(map(text_key, mine.texts)) != set(map(text_key, yours.texts)):
+                return True
+        elif not kind.agree(mine.texts[0], yours.texts[0], mine.setting):
+            return True
+    return False
+
+
+def _fills_gaps(concept: Concept, guess: Guess, other: Candidate) -> bool:
+    """Its own gaps are not held against it, since it is there for the gaps of the best."""
+    score = other.score if concept.sparse else other.score + weights.GAPS * (1 - other.fill)
+    if score < max(weights.ENOUGH + weights.CLOSE, guess.best.score - weights.GAPS):
+        return False
+    return any(cell.hits and not filled for cell, filled in zip(other.cells, guess.filled, strict=True))

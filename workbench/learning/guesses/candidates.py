@@ -1,0 +1,180 @@
+"""A field's candidates: the best offers of a few records, as reads that are then tried on more."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from decimal import Decimal
+from itertools import islice
+from statistics import fmean, median
+
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.offer import Offer
+from workbench.learning.guesses.offers.sources import offers_for
+from workbench.learning.guesses.reading import reads_for
+from workbench.learning.guesses.records import Record
+from workbench.runtime.documents.text import text_key
+from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.weighing import read_cell
+from workbench.runtime.values.formats import Ambiguous, Formats
+from workbench.runtime.values.types import TYPES
+from workbench.runtime.values.value_type import Parsed
+
+_OFFERS_KEPT, _OFFERS_TRIED, _READS_TRIED, _HITS, _ECHOES, _TYPED = 25, 10, 4, 4, 2, 8
+_OUT_OF_REACH = 2.5  # an offer this far below the best candidate cannot become its rival
+_OWN_SHARE = 0.3  # of a candidate's evidence, how much is its own spot's rather than its values'
+_LARGE = 10_000
+
+
+@dataclass(frozen=True)
+class Sample:
+    records: Sequence[Record]  # on which reads are tried
+    seeds: Sequence[Record]  # those of them that are gone through for offers
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    read: Read
+    cells: list[Cell]  # one for each record of the sample
+    score: float
+
+    @property
+    def fill(self) -> float:
+        return fmean(bool(cell.hits) for cell in self.cells)
+
+    @property
+    def several(self) -> float:
+        """The share of records in which it finds more than one value."""
+        return fmean(len(set(cell.texts)) > 1 for cell in self.cells)
+
+
+class Candidates:
+    """One field's search."""
+
+    def __init__(self, field: Field, concept: Concept, sample: Sample) -> None:
+        self.field = field
+        self.concept = concept
+        self.sample = sample
+        self._kind = TYPES[concept.kind]
+        self._offers = {seed: offers_for(field, concept, seed)[:_OFFERS_KEPT] for seed in sample.seeds}
+        self._evidence = {seed: self._by_value(seed, offers) for seed, offers in self._offers.items()}
+        self._cells: dict[Read, list[Cell]] = {}
+
+    def ranked(self) -> list[Candidate]:
+        """Best first."""
+        queue = [(self._worth(seed, offer), seed, offer) for seed, offers in self._offers.items() for offer in offers]
+        queue.sort(key=lambda entry: -entry[0])
+        found: list[Candidate] = []
+        tried = 0
+        for worth, seed, offer in queue:
+            best = max((candidate.score for candidate in found), default=0.0)
+            if tried == _OFFERS_TRIED or worth < max(best - _OUT_OF_REACH, weights.ENOUGH - weights.VARIED):
+                break
+            if not any(self._covers(candidate, seed, offer) for candidate in found):
+                tried += 1
+                found += self._best_read(seed, offer)
+        return sorted(found, key=lambda candidate: -candidate.score)
+
+    def _identity(self, record: Record, text: str) -> str:
+        if self._kind.is_text:
+            return text_key(text).casefold()
+        identity = self._kind.identity(text, record.setting)
+        return identity[:5] if self.concept.kind == "time" else identity
+
+    def _by_value(self, seed: Record, offers: list[Offer]) -> dict[str, float]:
+        """How much other places back each value."""
+        places: dict[str, list[Offer]] = {}
+        for offer in offers:
+            same = places.setdefault(self._identity(seed, offer.text), [])
+            if not any(_overlap(offer, other) for other in same):
+                same.append(offer)
+        return {value: weights.ECHO * min(len(same) - 1, _ECHOES) for value, same in places.items()}
+
+    def _worth(self, seed: Record, offer: Offer) -> float:
+        return offer.score + self._evidence[seed][self._identity(seed, offer.text)]
+
+    def _covers(self, candidate: Candidate, seed: Record, offer: Offer) -> bool:
+        """Whether a candidate reads this offer already."""
+        cell = candidate.cells[self.sample.records.index(seed)]
+        if offer.spot is None or not cell.hits:
+            return candidate.read == offer.read
+        box = seed.page.at(cell.node)
+        is_there = box is not None and (box.holds(offer.spot.box) or offer.spot.box.holds(box))
+        return is_there and cell.texts[0] == offer.text and not self.field.many
+
+    def _best_read(self, seed: Record, offer: Offer) -> list[Candidate]:
+        tried = []
+        for cost, read in islice(reads_for(offer, seed, self.field, self._kind.is_link), _READS_TRIED):
+            cells = self._run(read)
+            if not any(cell.hits for cell in cells):
+                continue
+            evidence = self._evidence_for(cells)
+            score = (1 - _OWN_SHARE) * evidence + _OWN_SHARE * self._worth(seed, offer) - weights.FRAGILE * cost
+            candidate = Candidate(read, cells, score)
+            tried.append(replace(candidate, score=score + self._across(candidate)))
+            if candidate.fill == 1 and not candidate.several and evidence > offer.score - weights.CLOSE:
+                break
+        return sorted(tried, key=lambda candidate: -candidate.score)[:1]
+
+    def _run(self, read: Read) -> list[Cell]:
+        if read not in self._cells:
+            limit = None if self.field.many else _HITS
+            records = self.sample.records
+            self._cells[read] = [read_cell(self.field, read, one.scope, one.setting, limit) for one in records]
+        return self._cells[read]
+
+    def _evidence_for(self, cells: list[Cell]) -> float:
+        """What the seeds say for the values that a read finds in them."""
+        scores = []
+        for record, cell in zip(self.sample.records, cells, strict=True):
+            if cell.hits and record in self._offers:
+                same = (offer for offer in self._offers[record] if offer.text == cell.texts[0])
+                scores.append(next((self._worth(record, offer) for offer in same), 0.0))
+        return fmean(scores or [0.0])
+
+    def _across(self, candidate: Candidate) -> float:
+        """What only several records can show."""
+        cells = [cell for cell in candidate.cells if cell.hits]
+        said = fmean(bool(cell.hits or cell.placeholder) for cell in candidate.cells)
+        score = 0.0 if self.concept.sparse else -weights.GAPS * (1 - said)
+        if not self.field.many and (candidate.read.is_shown or self.concept.kind != "image"):
+            score -= weights.SEVERAL * candidate.several
+        distinct = len({cell.text for cell in cells})
+        if len(cells) > 1:
+            score += weights.VARIED * (distinct - 1) / (len(cells) - 1)
+            if distinct == 1 and self.concept.varies:
+                score -= weights.CONSTANT * (1.0 if cells[0].scope.is_page else weights.WEAK_WORD)
+        if self.field.is_typed:
+            score += self._as_values(cells[:: len(cells) // _TYPED + 1])
+        return score
+
+    def _as_values(self, cells: list[Cell]) -> float:
+        setting = replace(cells[0].setting, formats=Formats(time_zone="local"))
+        outcomes = self._kind.parse_column([(cell.texts[0], cell.context()) for cell in cells], setting)
+        score = -weights.UNREADABLE * fmean(not isinstance(outcome, Parsed | Ambiguous) for outcome in outcomes)
+        score -= weights.LATER * fmean(isinstance(outcome, Ambiguous) for outcome in outcomes)
+        values = [outcome.value for outcome in outcomes if isinstance(outcome, Parsed) and outcome.value is not None]
+        amounts = [amount for amount in map(self._kind.amount, values) if amount is not None]
+        return score + weights.COLUMN_LOOK * _look_of(self.concept.looks, amounts)
+
+
+def _look_of(looks: str, amounts: list[Decimal]) -> float:
+    """From -1 to 1: whether a column's amounts are like those of a fund's weights, or of its market values."""
+    if len(amounts) < 2:
+        return 0.0
+    is_falling = amounts == sorted(amounts, reverse=True)
+    if looks == "share":
+        is_mixed = 4 * sum(amount < 0 for amount in amounts) >= len(amounts)
+        return -1.0 if is_mixed or sum(amounts) > 110 else float(is_falling)
+    if looks == "large":
+        return (is_falling + (1 if median(amounts) >= _LARGE else -1)) / 2
+    return 0.0
+
+
+def _overlap(ours: Offer, theirs: Offer) -> bool:
+    if ours.spot is None or theirs.spot is None:
+        return ours.spot is theirs.spot  # all structured data has one author
+    return ours.spot.box.holds(theirs.spot.box) or theirs.spot.box.holds(ours.spot.box)

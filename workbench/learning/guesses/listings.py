@@ -1,0 +1,172 @@
+"""Rank a page's lists by how well a schema fits each."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from statistics import fmean
+
+from workbench.learning.examples import Study
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.assignment import Guess, Wanted, assign
+from workbench.learning.guesses.candidates import Sample
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.lists import Found, json_lists_in, lists_in
+from workbench.learning.guesses.records import Record, header_tier
+from workbench.learning.rows.attempts import evenly
+from workbench.learning.rows.selectors import narrowed
+from workbench.runtime.checks.rows import is_heading_row
+from workbench.runtime.documents.document import Document
+from workbench.runtime.documents.grid import Grid, Grids, is_row
+from workbench.runtime.documents.json_tables import unfold_json
+from workbench.runtime.rules.rows import ElementRows, Row, Rows
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.scopes import Listing
+from workbench.runtime.values.formats import Formats
+from workbench.runtime.values.types import TYPES
+
+_LISTS_TRIED, _JSON_TRIED, _SAMPLED, _SEEDS = 7, 3, 24, 5
+_GOOD_FIT = 0.6  # with less, the page's JSON is looked into
+_LEAST_FIT = 0.25
+_MENU_ITEM = 20  # characters
+
+
+@dataclass(frozen=True)
+class ListGuess:
+    rows: Rows
+    listing: Listing
+    sample: Sample
+    guesses: dict[str, Guess]
+    fit: float  # from 0 to 1
+    worth: float  # its fit, its size and its standing together
+
+
+def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every: bool = False) -> list[ListGuess]:
+    """Best first. Without `every`, lists that can no longer be the best are not tried."""
+    document = study.document
+    kinds = {concept.kind for _, concept in wanted if _is_telling(concept)}
+    tried: list[ListGuess] = []
+
+    def try_all(lists: list[Found]) -> None:
+        for found in lists:
+            check()
+            if every or _size(len(found.members)) * found.standing > max((one.worth for one in tried), default=0):
+                tried.append(_tried(wanted, study, found))
+
+    try_all(lists_in(document, kinds)[:_LISTS_TRIED])
+    best = max(tried, key=lambda one: one.worth, default=None)
+    if (every or best is None or best.fit < _GOOD_FIT) and unfold_json(document):
+        try_all(json_lists_in(document, kinds)[:_JSON_TRIED])
+    return sorted((one for one in tried if one.fit >= _LEAST_FIT), key=lambda one: -one.worth)
+
+
+def _is_telling(concept: Concept) -> bool:
+    kind = TYPES[concept.kind]
+    return (kind.is_temporal or kind.is_numeric) and not concept.sparse
+
+
+def _size(count: float) -> float:
+    return math.log2(1 + count)
+
+
+def sample_of(study: Study, listing: Listing) -> Sample:
+    setting = study.setting(Formats())
+    scopes = [scope for scope in listing.scopes() if _may_be_record(study.document, scope.row)]
+    records = [Record(scope, setting) for scope in evenly(scopes, _SAMPLED)]
+    return Sample(records, evenly(records, _SEEDS))
+
+
+def _may_be_record(document: Document, row: Row) -> bool:
+    if row.line is None and not any(document.source(member).strip() for member in row.members):
+        return False
+    return not is_heading_row(document, row.head) and not _is_unmarked_header(document, row)
+
+
+def _is_unmarked_header(document: Document, row: Row) -> bool:
+    if not is_row(document, row.head) or not (cells := document.children(row.head)):
+        return False
+    placed = document.aid(Grids).place(cells[0])
+    return placed is not None and placed[1].rows.start < 3 and placed[1].rows.start == _tier(placed[0])
+
+
+def _tier(grid: Grid) -> int:
+    return -1 if grid.head else header_tier(grid)
+
+
+def _tried(wanted: Wanted, study: Study, found: Found) -> ListGuess:
+    listing = Listing(study.document, found.members)
+    sample = sample_of(study, listing)
+    guesses = assign(wanted, sample) if sample.records else {}
+    fit = 0.0 if _is_menu(sample, guesses) else _fit(wanted, guesses)
+    count = len(found.members) * fmean(_complete(wanted, guesses) or [False])
+    return ListGuess(found.rows, listing, sample, guesses, fit, fit**2 * _size(count) * found.standing)
+
+
+def _is_menu(sample: Sample, guesses: dict[str, Guess]) -> bool:
+    """Rows that are each one short link, with no date or amount, fit any schema of names and links."""
+    if any(guess.best.cells[0].field.is_typed for guess in guesses.values()):
+        return False
+    pieces = [seed.pieces for seed in sample.seeds]
+    return all(len(own) == 1 and own[0].box.link and len(own[0].text) < _MENU_ITEM for own in pieces)
+
+
+def _importance(field: Field, concept: Concept) -> float:
+    if concept.sparse:
+        return 0.0
+    return 2.0 if _is_core(field, concept) else 1.0
+
+
+def _is_core(field: Field, concept: Concept) -> bool:
+    """Whether a row without it is hardly a record."""
+    return field.required or concept.looks == "name" or concept.name in ("date", "start", "weight")
+
+
+def _fit(wanted: Wanted, guesses: dict[str, Guess]) -> float:
+    total = 0.0
+    for field, concept in wanted:
+        if guess := guesses.get(field.id):
+            quality = 0.5 + 0.5 * min(1.0, guess.best.score / (weights.SURE + weights.CLOSE))
+            if not field.many and _is_core(field, concept):
+                quality *= 1 - guess.best.several / 2  # a row with several titles is a group of rows
+            total += _importance(field, concept) * quality
+    if not any(guess.best.read.place.is_own for guess in guesses.values()):
+        return 0.0
+    return total / (sum(_importance(field, concept) for field, concept in wanted) or 1.0)
+
+
+def _complete(wanted: Wanted, guesses: dict[str, Guess]) -> list[bool]:
+    """For each record of the sample, whether it has the fields that make a record."""
+    core = [guesses[field.id] for field, concept in wanted if field.id in guesses and _is_core(field, concept)]
+    if core:
+        return [all(cells) for cells in zip(*(guess.filled for guess in core), strict=True)]
+    return [any(cells) for cells in zip(*(guess.filled for guess in guesses.values()), strict=True)]
+
+
+def records_only(wanted: Wanted, chosen: ListGuess) -> Rows:
+    """The rows, less those that lack what makes a record, where a selector can tell them apart."""
+    listing, rows = chosen.listing, chosen.rows
+    document = listing.document
+    core = [(field, chosen.guesses.get(field.id)) for field, concept in wanted if _is_core(field, concept)]
+    reads = [guess.rule().reads for _, guess in core if guess]
+    good: list[Row] = []
+    bad: list[Row] = []
+    for scope in listing.scopes():
+        is_whole = all(any(read.run(scope, limit=1) for read in choices) for choices in reads)
+        if is_whole and _may_be_record(document, scope.row):
+            good.append(scope.row)
+        elif not is_heading_row(document, scope.row.head):
+            bad.append(scope.row)
+    if not bad or not good:
+        return rows
+    for narrower in _narrower(rows, document, good, bad):
+        kept = {document.key(row.head) for row in narrower.find(document)}
+        if kept == {document.key(row.head) for row in good}:
+            return narrower
+    headers = [document.text(row.head) for row in bad if _is_unmarked_header(document, row)]
+    return replace(rows, except_texts=tuple(dict.fromkeys(headers)))
+
+
+def _narrower(rows: Rows, document: Document, good: list[Row], bad: list[Row]) -> Iterator[Rows]:
+    if isinstance(rows.shape, ElementRows):
+        yield from narrowed(rows, document, [row.head for row in evenly(good, 50)], [row.head for row in bad[:50]])

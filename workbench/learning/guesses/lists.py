@@ -1,0 +1,222 @@
+"""Find the lists of a page: repeated elements, runs under headings, lines, and tables of embedded JSON."""
+
+from __future__ import annotations
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, pairwise
+from statistics import fmean, median
+
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.boxes import Box, Boxes
+from workbench.learning.guesses.words import listed
+from workbench.learning.reads.names import css_string, names_of, tag_name
+from workbench.learning.reads.selectors import selectors
+from workbench.learning.rows.attempts import evenly
+from workbench.runtime.documents.document import Document
+from workbench.runtime.documents.json_tables import TABLE_TAG
+from workbench.runtime.documents.outline import HEADING_TAGS
+from workbench.runtime.documents.text import has_digits
+from workbench.runtime.rules.rows import ElementRows, LineRows, Row, Rows
+from workbench.runtime.rules.scopes import page_scope
+from workbench.runtime.rules.steps import values_in
+
+_NO_ROWS = ("html", "body", "th", "b", "i", "em", "strong", "br", "label", "button", "json-cell", "json-row", TABLE_TAG)
+_RUN_HEADS = (*HEADING_TAGS, "dt", "tr", "p", "div")
+_GROUPS_LOOKED_AT, _GROUPS_NAMED, _ROWS_LOOKED_AT, _LONGEST_RUN, _MOST_PIECES, _TEXT = 40, 10, 4, 8, 60, 200
+_CLASS_NAME = re.compile(r"[\w*-]+(?:\.[^.]+|\[(?:class\*|itemtype|itemprop|role|data-testid)=.*)")
+
+
+@dataclass(frozen=True)
+class Found:
+    rows: Rows
+    members: list[Row]
+    promise: float  # from its looks alone
+    standing: float  # a factor for where it stands
+
+
+def lists_in(document: Document, kinds: Collection[str]) -> list[Found]:
+    """Most promising first. `kinds` are the types of value that a record should hold."""
+    page = document.aid(Boxes)
+    groups = sorted(_groups(page), key=lambda group: -_structure(page, group))[:_GROUPS_LOOKED_AT]
+    groups.sort(key=lambda group: -_structure(page, group) * _typed(page, _texts(page, group), kinds))
+    proposed = [rows for group in groups[:_GROUPS_NAMED] for rows in _rows_for(page, group)]
+    return _distinct(page, [*proposed, *_runs(page), *_lines(page)], kinds)
+
+
+def json_lists_in(document: Document, kinds: Collection[str]) -> list[Found]:
+    names = [document.attributes(table)["name"] for table in document.select(TABLE_TAG)]
+    proposed = [Rows(f"{TABLE_TAG}[name={css_string(name)}] > json-row") for name in names if name.isprintable()]
+    return _distinct(document.aid(Boxes), proposed, kinds)
+
+
+def _distinct(page: Boxes, proposed: Sequence[Rows], kinds: Collection[str]) -> list[Found]:
+    """The first way to each different set of rows."""
+    document = page.document
+    found: dict[tuple[object, ...], Found] = {}
+    for rows in dict.fromkeys(proposed):
+        members = rows.find(document)
+        heads = [box for row in members if (box := page.at(row.head)) and box.length]
+        key = (rows.shape, *(box.wrappers()[-1].number for box in heads))
+        if len(heads) < 2 or key in found:
+            continue
+        if isinstance(rows.shape, ElementRows) and any(outer.holds(inner) for outer, inner in pairwise(heads)):
+            continue
+        texts = [row.line or " ".join(map(document.text, row.members)) for row in evenly(members, _ROWS_LOOKED_AT)]
+        standing = _standing(heads) * (1.0 if rows.shape == ElementRows() else weights.SPANNING)
+        structure = _structure(page, heads) if rows.shape == ElementRows() else math.log2(1 + len(heads)) * standing
+        found[key] = Found(rows, members, structure * _typed(page, texts, kinds), standing)
+    return sorted(found.values(), key=lambda one: -one.promise)
+
+
+def _class_names(page: Boxes, box: Box) -> list[str]:
+    if not box.attributes:
+        return []
+    return [css for _, css in names_of(page.document, box.node) if _CLASS_NAME.fullmatch(css)][:3]
+
+
+def _groups(page: Boxes) -> list[list[Box]]:
+    """Like elements under like parents, wherever two of them stand side by side."""
+    pools: dict[tuple[str, ...], list[Box]] = defaultdict(list)
+    repeated = set()
+    for parent in page.all:
+        children = [child for child in parent.children if child.length and child.tag not in _NO_ROWS]
+        if not children:
+            continue
+        holder = next((outer for outer in islice(parent.lineage(), 3) if outer.marks), parent)
+        path = (parent.tag, holder.tag, *_class_names(page, holder)[:1])
+        for child in children:
+            for name in (child.tag, *_class_names(page, child)):
+                pool = pools[*path, name]
+                if pool and pool[-1].parent is parent:
+                    repeated.add((*path, name))
+                pool.append(child)
+    groups = {tuple(pool): pool for key, pool in pools.items() if key in repeated}
+    return [group for group in groups.values() if group[0].tag != "td" or _are_cards(group)]
+
+
+def _are_cards(cells: list[Box]) -> bool:
+    return median(cell.end - cell.start for cell in cells) > 2
+
+
+def _texts(page: Boxes, group: list[Box]) -> list[str]:
+    found = []
+    for box in evenly(group, _ROWS_LOOKED_AT):
+        found.append(" ".join(piece.text for piece in page.pieces[box.start : min(box.end, box.start + 20)]))
+    return found
+
+
+def _structure(page: Boxes, group: list[Box]) -> float:
+    """Records are many, have several parts each, are alike in that, and differ in their texts."""
+    looked_at = evenly(group, 3 * _ROWS_LOOKED_AT)
+    sizes = [box.end - box.start for box in looked_at]
+    usual = median(sizes)
+    parts = min(1.0, (usual + 0.5) / 3.5) if usual <= _MOST_PIECES else _MOST_PIECES / usual
+    alike = fmean(usual / 3 <= size <= usual * 3 for size in sizes)
+    distinct = len({(box.length, page.pieces[box.start].text, page.pieces[box.end - 1].text) for box in looked_at})
+    return math.log2(1 + len(group)) * parts * alike * math.sqrt(distinct / len(looked_at)) * _standing(looked_at)
+
+
+def _standing(heads: list[Box]) -> float:
+    heads = evenly(heads, _ROWS_LOOKED_AT)
+    factors = []
+    for head in heads:
+        factor = weights.IN_MARGIN if head.in_margin else 1.0
+        around = list(islice(head.lineage(), 1, 7))
+        if any(outer.tag == "aside" or listed("extracts").within(outer.marks) for outer in around):
+            factor *= weights.EXTRACT
+        if head.hider or head.tag == "json-row":
+            factor *= weights.UNSEEN
+        factors.append(factor)
+    return fmean(factors)
+
+
+def _typed(page: Boxes, texts: list[str], kinds: Collection[str]) -> float:
+    """A factor for how many of the wanted types some rows hold."""
+    if not kinds:
+        return 1.0
+    shares = []
+    for text in (text[:_TEXT] for text in texts):
+        if has_digits(text):
+            held = fmean(bool(values_in(kind, text, page.document.language)) for kind in kinds)
+            shares.append(0.4 + 0.6 * held)
+        else:
+            shares.append(0.2)
+    return fmean(shares)
+
+
+def _rows_for(page: Boxes, group: list[Box]) -> Iterator[Rows]:
+    """Selectors for a group, for its like elsewhere on the page, and for its largest run alone."""
+    by_parent: dict[Box, list[Box]] = defaultdict(list)
+    for box in group:
+        by_parent[box.parent or box].append(box)
+    parent, run = max(by_parent.items(), key=lambda pair: len(pair[1]))
+    names = [_class_names(page, box) for box in evenly(run, 3 * _ROWS_LOOKED_AT)]
+    shared = [name for name in names[0] if all(name in others for others in names)]
+    yield from map(Rows, shared[:2])
+    own = shared[0] if shared else tag_name(page.document, run[0].node)
+    for css in _within(page, parent, own):
+        yield Rows(css)
+
+
+def _within(page: Boxes, parent: Box, own: str) -> Iterator[str]:
+    """Children of this element and of its like, and then of this one alone."""
+    document = page.document
+    joint = " > "
+    if parent.tag == "tbody" and parent.parent:  # one engine implies it and the other does not
+        parent, joint = parent.parent, " "
+    for css in islice(_holder_names(page, parent), 4):
+        yield css + joint + own
+    for _, css in selectors(page_scope(document), parent.node, frozenset()):
+        if len(document.select(css)) == 1:
+            yield css + joint + own
+            return
+
+
+def _holder_names(page: Boxes, holder: Box) -> Iterator[str]:
+    tag = tag_name(page.document, holder.node)
+    yield from _class_names(page, holder)[:2]
+    path = tag
+    for outer in islice(holder.lineage(), 1, 5):
+        if names := _class_names(page, outer):
+            yield f"{names[0]} {path}" if "tbody" in path or outer.tag == "table" else f"{names[0]} > {path}"
+            break
+        if outer.tag != "tbody":
+            path = tag_name(page.document, outer.node) + (" " if outer.tag == "table" else " > ") + path
+    if tag == "table":
+        yield tag
+
+
+def _runs(page: Boxes) -> Iterator[Rows]:
+    """Records with no element of their own: each is a heading and what follows it."""
+    for parent in page.all:
+        if len(parent.children) < 4 or parent.in_margin:
+            continue
+        places: dict[str, list[int]] = defaultdict(list)
+        for at, child in enumerate(parent.children):
+            if child.length and child.tag in _RUN_HEADS:
+                is_heading = child.tag in HEADING_TAGS or child.tag == "dt"
+                places[child.tag if is_heading else next(iter(_class_names(page, child)), "")].append(at)
+        for name, ats in places.items():
+            gaps = [later - earlier - 1 for earlier, later in pairwise(ats)]
+            if name and len(gaps) > 1 and min(gaps) > 0 and median(gaps) <= _LONGEST_RUN:
+                for css in list(_within(page, parent, name))[-1:]:
+                    yield Rows(css, ElementRows(min(max(gaps), _LONGEST_RUN)))
+                break
+
+
+def _lines(page: Boxes) -> Iterator[Rows]:
+    """Records that only line breaks part."""
+    document = page.document
+    for box in page.all:
+        if box.own_length < 40 or box.in_margin:
+            continue
+        if box.tag == "pre" or sum(child.tag in ("br", "hr") for child in box.children) > 2:
+            pieces = page.pieces[box.start : box.end]
+            if box.tag == "pre" or 3 * sum(has_digits(piece.text) for piece in pieces) >= len(pieces):
+                names = selectors(page_scope(document), box.node, frozenset())
+                for css in islice((css for _, css in names if len(document.select(css)) == 1), 1):
+                    yield from (Rows(css, LineRows(breaks)) for breaks in (2, 1))

@@ -1,0 +1,98 @@
+"""Offers for a record's title: prominence, and words that are no date, amount or button."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.offer import Offer, named, placed
+from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
+from workbench.learning.guesses.words import listed
+from workbench.runtime.documents.outline import HEADING_TAGS
+from workbench.runtime.documents.text import has_digits
+from workbench.runtime.rules.steps import values_in
+from workbench.runtime.values.tokens import tokenised
+from workbench.runtime.values.words import Kind
+
+_USUAL_LENGTH = 90
+_SHORT = 50
+
+
+def name_offers(concept: Concept, record: Record) -> Iterator[Offer]:
+    for spot in record.spots:
+        text = spot.text
+        if not 1 < len(text) <= LONGEST_SPOT or text.endswith(":"):
+            continue
+        if record.scope.is_page:
+            score = _on_page(concept, record, spot)
+        else:
+            score = _in_row(concept, record, spot)
+        if score > 0 and not listed("actions").are(text):
+            score -= weights.SEVERAL_LINES * text.count("\n")
+            if len(text) < _SHORT and is_figures(text, record.setting.language):
+                score -= weights.RIGHT_KIND + weights.AGAINST
+            yield Offer(score, text, spot)
+
+
+def _on_page(concept: Concept, record: Record, spot: Spot) -> float:
+    tags = {box.tag for box in spot.box.wrappers()}
+    score = _share_of_page_title(record, spot.text) * weights.IN_PAGE_TITLE
+    if "h1" in tags:
+        score += weights.MAIN_HEADING + weights.STRESSED
+    elif not tags.isdisjoint(HEADING_TAGS):
+        score += weights.HEADING * (1 - weights.LATER * ("h2" not in tags))
+    elif spot.box.parent and spot.box.parent.tag == "h1":
+        score += weights.HEADING
+    score += min(named(concept, record, spot), weights.MARK) * weights.PART_OF_NAME
+    if score <= 0:
+        return 0.0
+    score -= weights.CONSTANT * (spot.text in record.elsewhere) + weights.MARGIN * spot.box.in_margin
+    score -= weights.LATER * (not spot.is_whole)
+    return score + weights.STRESSED * (1 - spot.box.start / len(record.page.pieces))
+
+
+def _share_of_page_title(record: Record, text: str) -> float:
+    """From 0 to 1. A site's name mostly comes last in the title, and the record's first."""
+    text = text.casefold().replace("\n", " ")
+    best = 0.0
+    for title in record.page_titles:
+        if len(text) > 2 and text in title:
+            best = max(best, 0.3 + 0.3 * title.startswith(text) + 0.4 * min(1.0, 2 * len(text) / len(title)))
+    return best
+
+
+def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
+    box, text = spot.box, spot.text
+    tags = {outer.tag for outer in record.wrappers(box)}
+    score = weights.RIGHT_KIND + named(concept, record, spot) + placed(record, spot)
+    if not tags.isdisjoint(HEADING_TAGS):
+        score += weights.HEADING
+    elif box.parent and box.parent.tag in HEADING_TAGS:
+        score += weights.STRESSED
+    if not tags.isdisjoint(("a", "b", "strong")):
+        score += weights.STRESSED
+    if not spot.is_whole:
+        score -= weights.STRESSED
+    if spot.is_inline or spot.label.endswith(":"):
+        score -= weights.STRESSED
+    if not box.own_length and len(box.children) > 1:  # several things side by side
+        score -= weights.STRESSED
+    if len(text) > _USUAL_LENGTH:
+        score -= weights.IN_PROSE
+    if len(text) < 6 and not any(map(str.islower, text)):
+        score -= weights.STRESSED
+    return score
+
+
+def is_figures(text: str, language: str | None) -> bool:
+    """Whether a text is a date, a time or an amount, with hardly a word besides."""
+    if not has_digits(text):
+        words = [token for token in tokenised(text, language) if token.is_word]
+        return all(Kind.WEEKDAY in word.means or Kind.MONTH in word.means for word in words)
+    rest = list(text)
+    for kind in ("date", "time", "money"):
+        for found in values_in(kind, text, language):
+            rest[found.start : found.end] = " " * (found.end - found.start)
+    tokens = tokenised("".join(rest), language)
+    return sum(len(token.raw) for token in tokens if token.is_unknown_word) < 3

@@ -1,0 +1,74 @@
+"""An offer, and the evidence that every kind of offer shares: what its place is called, and where that stands."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.boxes import Box
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.records import Record, Spot
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.steps import AnyStep
+
+_OUTER_LEVELS = 3
+_NEAR = 25  # pieces of text from the title, at which being near is worth half
+
+
+@dataclass(slots=True, eq=False)
+class Offer:
+    score: float
+    text: str  # the first, of a field that takes many
+    spot: Spot | None = None
+    steps: tuple[AnyStep, ...] = ()  # after those of the spot
+    each: str | None = None  # the items of a list within the spot
+    read: Read | None = None  # for structured data, which has no spot
+
+
+def marked(concept: Concept, record: Record, box: Box) -> float:
+    """What the class names of an element say, or failing that those of the elements around it."""
+    share, level = 1.0, 0
+    best = worst = 0.0
+    length = box.length
+    for outer in box.lineage():
+        if outer.length != length:
+            length, level, share = outer.length, level + 1, share * weights.OUTER_MARK
+        if level == _OUTER_LEVELS or (level and not record.scope.is_page and outer in record.members):
+            break
+        if outer.marks:
+            score = share * concept.mark_score(outer.marks)
+            best, worst = max(best, score), min(worst, score)
+        if outer is record.head:
+            break
+    return best + worst
+
+
+def named(concept: Concept, record: Record, spot: Spot) -> float:
+    """A label and a class name that say the same are little more than either."""
+    label = spot.trust * concept.label_score(spot.label) if spot.label else 0.0
+    return together(label, marked(concept, record, spot.box))
+
+
+def together(label: float, marks: float) -> float:
+    if label > 0 and marks > 0:
+        return max(label, marks) + weights.OUTER_MARK * min(label, marks)
+    if label >= weights.LABEL:
+        return label + weights.OUTER_MARK * marks
+    return label + marks
+
+
+def placed(record: Record, spot: Spot) -> float:
+    if spot.is_above:
+        return -weights.ABOVE - weights.LATER * _levels_apart(record.head, spot.box)
+    if not record.scope.is_page:
+        return -weights.LATER * (spot.box.start - record.head.start) / (len(record.pieces) + 1)
+    score = -weights.MARGIN if spot.box.in_margin else 0.0
+    if record.title is not None:
+        distance = spot.box.start - record.title.start
+        distance = max(distance, -2 * distance)  # what stands before the title is further off
+        score += weights.NEAR_TITLE * (2 * _NEAR / (_NEAR + distance) - 1)
+    return score
+
+
+def _levels_apart(row: Box, heading: Box) -> int:
+    return next(level for level, outer in enumerate(row.lineage()) if outer.holds(heading)) - 1

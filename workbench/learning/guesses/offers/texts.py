@@ -1,0 +1,118 @@
+"""Offers for a text that is known by its label or its form, and for a list of them."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.boxes import Box
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.offer import Offer, named, placed
+from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
+from workbench.learning.guesses.words import listed
+from workbench.runtime.rules.steps import Like, Split, digit_mask
+from workbench.runtime.rules.takes import Attribute
+
+_FORMS = {
+    "code": re.compile(r"[A-Z][A-Z\d]{0,5}(?:[./ -][A-Z]{1,2})?|\d{4,6}[. ][A-Z]{1,2}"),
+    "identifier": re.compile(r"(?=.*\d)[A-Za-z\d][\w./-]{3,30}"),
+    "site": re.compile(r"(?:https?://|www\.)[\w.-]+\.[a-z]{2,}\S*", re.IGNORECASE),
+    "address": re.compile(r"(?s)\d+\w? \w+.{4,120}|\D{4,40} \d+\w?\b.{0,80}"),
+    "person": re.compile(r"(?:[^\W\d_][\w.'’-]*[ ,&]{0,3}){1,12}$"),
+}
+_PHONE = re.compile(
+    r"(?<![\w.,/-])(?:\+\d{1,3}[ .-]?)?\(?\d{2,5}\)?[ ./-]{1,3}\d{2,4}[ .-]?\d{2,5}(?:[ .-]\d{2,4})?(?!\d)"
+)
+_SEPARATORS = (",", ";", " / ", "|", "\n")
+_USUAL_LENGTH, _LONGEST_PERSON = 120, 60
+_PHONE_DIGITS = range(9, 16)
+
+
+def text_offers(concept: Concept, record: Record) -> Iterator[Offer]:
+    for spot in record.spots:
+        text = spot.text
+        if len(text) > LONGEST_SPOT:
+            continue
+        score = named(concept, record, spot)
+        if concept.looks == "phone":
+            yield from _phone_offers(record, spot, score)
+        elif (score > 0 or concept.unlabelled) and not _is_label(concept, text):
+            score += _form_score(concept, text, score) + placed(record, spot) + _shape_score(record, spot)
+            yield Offer(score, text, spot)
+    if concept.looks == "identifier":
+        yield from _in_form_fields(concept, record)
+
+
+def _is_label(concept: Concept, text: str) -> bool:
+    if text.endswith(":") or not any(map(str.isalnum, text)):
+        return True
+    return concept.words.are(text) or concept.weak.are(text) or listed("actions").are(text)
+
+
+def _form_score(concept: Concept, text: str, called: float) -> float:
+    if concept.looks not in _FORMS:
+        return 0.0
+    too_long = concept.looks == "person" and len(text) > _LONGEST_PERSON and "," not in text
+    if too_long or not _has_form(concept.looks, text):
+        return -weights.AGAINST if called < weights.LABEL or concept.looks == "identifier" else -weights.ALONE
+    return weights.RIGHT_KIND + weights.ALONE if concept.unlabelled else weights.ALONE
+
+
+def _has_form(looks: str, text: str) -> bool:
+    return bool(_FORMS[looks].fullmatch(text))
+
+
+def _shape_score(record: Record, spot: Spot) -> float:
+    """A value is one whole line, without its label."""
+    score = -weights.SEVERAL_LINES * spot.text.count("\n") - weights.IN_PROSE * (len(spot.text) > _USUAL_LENGTH)
+    if ": " in spot.text[:30]:
+        score -= weights.SEVERAL_LINES
+    if not spot.is_whole and not spot.is_inline:
+        score -= weights.LATER
+    pieces, end = record.page.pieces, spot.box.end
+    if not spot.is_inline and end < len(pieces) and pieces[end].line == pieces[end - 1].line:
+        score -= weights.LATER
+    return score
+
+
+def _phone_offers(record: Record, spot: Spot, called: float) -> Iterator[Offer]:
+    for number in list(_PHONE.finditer(spot.text))[:1]:
+        if sum(map(str.isdigit, number[0])) in _PHONE_DIGITS:
+            score = called + weights.RIGHT_KIND + weights.ALONE * len(number[0]) / len(spot.text) + placed(record, spot)
+            yield Offer(score, number[0], spot, () if number[0] == spot.text else (Like(digit_mask(number[0])),))
+
+
+def _in_form_fields(concept: Concept, record: Record) -> Iterator[Offer]:
+    """An order form sends the product's number along."""
+    for box in record.boxes:
+        text = box.attributes.get("value", "")
+        if box.tag == "input" and concept.words.are(box.attributes.get("name", "")) and _has_form("identifier", text):
+            yield Offer(weights.LABEL, text, Spot(box, text, take=Attribute("value")))
+
+
+def list_offers(concept: Concept, record: Record) -> Iterator[Offer]:
+    """For a field that takes many: the items of a list, the links in an element, or a text that is split."""
+    for offer in text_offers(concept, record):
+        spot = offer.spot
+        if spot is None:
+            continue
+        links = [box for box in record.page.within(spot.box) if box.tag == "a" and box.length]
+        if links and links[0] is not spot.box and spot.text.startswith(record.page.text(links[0])):
+            yield Offer(offer.score + weights.LATER, record.page.text(links[0]), spot, each="a")
+        separator = next((sign for sign in _SEPARATORS if sign in spot.text), ",")
+        yield Offer(offer.score, spot.text.partition(separator)[0].strip(), spot, (Split((separator,)),))
+    for box in record.boxes:
+        if box.length and (item := _item_tag(box)):
+            spot = Spot(box, "", *record.label_of(box))
+            if (score := named(concept, record, spot)) > 0:
+                first = next(child for child in box.children if child.tag == item and child.length)
+                score += weights.ALONE * (item == "li") + placed(record, spot)
+                yield Offer(score, record.page.text(first), spot, each=item)
+
+
+def _item_tag(box: Box) -> str | None:
+    tags = [child.tag for child in box.children if child.length]
+    if tags and box.tag in ("ul", "ol") and "li" in tags:
+        return "li"
+    return "p" if tags.count("p") > 1 else None

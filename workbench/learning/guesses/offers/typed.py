@@ -1,0 +1,144 @@
+"""Offers for a date, a time or an amount: each value of the type, with the words that stand before it."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from typing import Literal
+
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.offer import Offer, marked, named, placed, together
+from workbench.learning.guesses.records import Record, Spot
+from workbench.runtime.documents.text import has_digits
+from workbench.runtime.rules.context import HitContext
+from workbench.runtime.rules.parts import Hit
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.steps import AnyStep, Between, Find, FindAll, values_in
+from workbench.runtime.rules.takes import TEXT, Attribute
+from workbench.runtime.values.types import TYPES
+from workbench.runtime.values.value_type import Found
+
+_SHORT, _SENTENCE, _MOST_VALUES = 60, 100, 4
+_WORDS_BEFORE = re.compile(r"((?:[^\W\d_]+[ .]{1,2}){0,2}[^\W\d_]+)[\s:.*(\-–]*$")
+_WORD_AFTER = re.compile(r" ?\(?([^\W\d_]+(?: [^\W\d_]+)?)\)?(?:$|\s*[,/|;+*\n])")
+_DAY_ALONE = re.compile(r"(?:[^\W\d_]{2,10}\W{1,3})?\d\d?(?:\.|st|nd|rd|th)?(?:\W{1,3}[^\W\d_]{2,10}\W?)?")
+_BARE_FIGURE = re.compile(r"[-+(]?\d[\d.,' \xa0]*\)?")
+_ISO_START = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])|\d\d:\d\d$")
+_STRUCK = ("del", "s", "strike")
+_MAY_HOLD = {
+    "time": re.compile(r"\d\s?[:.h]\s?\d\d|\d\s?[^\W\d_]|noon|midnight", re.IGNORECASE),
+    "money": re.compile(r"[$€£¥₹]|[A-Z]{3}|\d\s?[^\W\d_]|[^\W\d_]\.?\s?\d|,-"),
+    "percent": re.compile("%"),
+}
+
+
+def typed_offers(field: Field, concept: Concept, record: Record) -> Iterator[Offer]:
+    for spot in record.spots:
+        if not _is_worth_searching(concept, spot):
+            continue
+        values = _values(concept, record, spot.text)
+        if values:
+            yield from _found_offers(field, concept, record, spot, values)
+        elif len(spot.text) < _SHORT:
+            yield from _bare_offer(concept, record, spot)
+    if field.is_typed and TYPES[concept.kind].is_temporal:
+        yield from _machine_offers(concept, record)
+
+
+def _is_worth_searching(concept: Concept, spot: Spot) -> bool:
+    """A longer text is searched where it stands, and not again in each element around it."""
+    if len(spot.text) > _SHORT and not spot.box.own_length and not spot.is_inline:
+        return False
+    if spot.take is not TEXT and len(spot.text) > _SHORT:
+        return False
+    return has_digits(spot.text) or (concept.kind == "money" and len(spot.text) < _SHORT // 3)
+
+
+def _values(concept: Concept, record: Record, text: str) -> tuple[Found, ...]:
+    if has_digits(text) and concept.kind in _MAY_HOLD and not _MAY_HOLD[concept.kind].search(text):
+        return ()
+    return values_in(concept.kind, text, record.setting.language)
+
+
+def _found_offers(
+    field: Field, concept: Concept, record: Record, spot: Spot, values: tuple[Found, ...]
+) -> Iterator[Offer]:
+    text = spot.text
+    marks = marked(concept, record, spot.box)
+    standing = placed(record, spot) - weights.IN_PROSE * (len(text) > _SENTENCE)
+    standing -= weights.AGAINST * any(box.tag in _STRUCK for box in spot.box.wrappers())
+    if not has_digits(text):  # "free" is a price, but is said of much else
+        standing -= weights.RIGHT_KIND
+    for number, value in enumerate(values[:_MOST_VALUES]):
+        words, label = _label_of(concept, spot, values, number)
+        score = together(label, marks) + standing - weights.LATER * number
+        part = _part(concept, value)
+        if part == "end":
+            score = max(score, standing) + weights.RANGE_END
+        elif concept.unlabelled:
+            score += weights.RIGHT_KIND
+        elif score - standing <= 0:
+            continue
+        score += weights.ALONE * (value.end - value.start) / len(text)
+        cut = Find(concept.kind, number, part)
+        steps: tuple[AnyStep, ...] = (cut,)
+        if words and not any(other.start > text.find(words) for other in values[:number]):
+            steps = (Between(words, "\n"), Find(concept.kind, 0, part))
+        if field.many:
+            steps = (FindAll(concept.kind),)
+        start, end = cut.span(text, record.setting.language) or (0, 0)
+        yield Offer(score, text[start:end], spot, steps)
+
+
+def _part(concept: Concept, value: Found) -> Literal["whole", "start", "end"]:
+    if concept.looks == "end":
+        return "end" if value.last else "whole"
+    return "start" if TYPES[concept.kind].is_temporal else "whole"
+
+
+def _label_of(concept: Concept, spot: Spot, values: tuple[Found, ...], number: int) -> tuple[str, float]:
+    """The words before a value that name it or name something else, and the score of its label."""
+    value = values[number]
+    before = spot.text[values[number - 1].end if number else 0 : value.start]
+    words = _WORDS_BEFORE.search(before[-_SHORT:].rpartition("\n")[2] or before[-_SHORT:])
+    if words:
+        parts = words[1].split(" ")
+        for phrase in (" ".join(parts[-size:]) for size in range(1, len(parts) + 1)):
+            if score := concept.label_score(phrase):
+                return phrase, score * (weights.PART_OF_NAME if len(spot.text) > _SENTENCE else 1.0)
+    after = _WORD_AFTER.match(spot.text, value.end)
+    if after and (score := concept.label_score(after[1])):
+        return "", score * weights.PART_OF_NAME
+    if spot.label and "\n" not in spot.text[: value.start].strip("\n") and not number:
+        return "", spot.trust * concept.label_score(spot.label)
+    return "", 0.0
+
+
+def _bare_offer(concept: Concept, record: Record, spot: Spot) -> Iterator[Offer]:
+    """A figure whose header has the unit, or a day whose heading has the month."""
+    kind = TYPES[concept.kind]
+    if kind.is_numeric and _BARE_FIGURE.fullmatch(spot.text):
+        score = named(concept, record, spot)
+        if score > 0:
+            base = weights.RIGHT_KIND * concept.unlabelled if spot.label else 0.0
+            yield Offer(score + base + placed(record, spot), spot.text, spot)
+    elif concept.kind == "date" and concept.unlabelled and not record.scope.is_page and _DAY_ALONE.fullmatch(spot.text):
+        context = HitContext(record.scope, Hit(spot.text, (spot.box.node,)), None)
+        if kind.fits(spot.text.replace("\n", " "), record.setting, context):
+            yield Offer(weights.RIGHT_KIND + named(concept, record, spot) + placed(record, spot), spot.text, spot)
+
+
+def _machine_offers(concept: Concept, record: Record) -> Iterator[Offer]:
+    """A datetime attribute and its like. Their times are often in UTC, so what the page shows comes first."""
+    for box in record.boxes:
+        for name, text in box.attributes.items():
+            if not (name in ("datetime", "content") or name.startswith("data-")) or not _ISO_START.match(text):
+                continue
+            for value in _values(concept, record, text)[:1]:
+                spot = Spot(box, text, *record.label_of(box), take=Attribute(name))
+                called = named(concept, record, spot) + concept.mark_score(name) * name.startswith("data-")
+                score = min(called, weights.MARK) + placed(record, spot) + weights.RIGHT_KIND * concept.unlabelled
+                if concept.kind == "time":
+                    score -= weights.NOT_AS_SHOWN if text[value.start :].startswith("00:00") else weights.MARK
+                yield Offer(score, text[value.start : value.end], spot, (Find(concept.kind),))

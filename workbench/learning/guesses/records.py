@@ -1,0 +1,256 @@
+"""A record that is to be guessed, and the spots in it where a value may stand."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.learning.guesses.boxes import Box, Boxes, Piece
+from workbench.runtime.documents.grid import Grid, Grids
+from workbench.runtime.documents.labels import could_be_label
+from workbench.runtime.documents.outline import HEADING_TAGS
+from workbench.runtime.documents.text import has_digits, has_letters, one_line
+from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.steps import AnyStep, Between, Line
+from workbench.runtime.rules.takes import TEXT, AnyTake, OwnText
+from workbench.runtime.values.value_type import Setting
+
+LONGEST_SPOT = 240
+CELL_TAGS = ("td", "th", "json-cell")
+_LONGEST_HOST, _LONGEST_HEADING, _LINES, _LEVELS_ABOVE, _KINDS_ABOVE = 1500, 90, 4, 6, 3
+_LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td", *HEADING_TAGS)
+_INLINE_LABEL = re.compile(r"([^\W\d_][^:|]{0,38}?)\s?:(?!//)\s*\S")
+_LEADING_SIGN = re.compile(r"([-–—|·•/:,]+)\s*\w")
+_PLAIN_LABEL, _LINK_AS_LABEL = 0.8, 0.25  # how far such a text is to be trusted as a label
+
+
+@dataclass(slots=True, eq=False)
+class Spot:
+    box: Box
+    text: str
+    label: str = ""
+    trust: float = 0.0  # in the label, from 0 to 1
+    take: AnyTake = TEXT
+    steps: tuple[AnyStep, ...] = ()
+    is_inline: bool = False  # the label is part of the element's text
+    is_above: bool = False  # it stands outside the row, and heads it
+
+    @property
+    def is_whole(self) -> bool:
+        return self.take is TEXT and not self.steps
+
+
+class Record:
+    """A detail page, or a row of a listing."""
+
+    def __init__(self, scope: Scope, setting: Setting) -> None:
+        self.scope = scope
+        self.setting = setting
+        self.document = scope.document
+        self.elsewhere: frozenset[str] = frozenset()  # the texts that the site's other pages have too
+        self.title: Box | None = None
+
+    @cached_property
+    def page(self) -> Boxes:
+        return self.document.aid(Boxes)
+
+    @cached_property
+    def members(self) -> list[Box]:
+        return [box for node in self.scope.row.members if (box := self.page.at(node))]
+
+    @cached_property
+    def head(self) -> Box:
+        return self.page.at(self.scope.row.head) or self.page.all[0]
+
+    @cached_property
+    def boxes(self) -> list[Box]:
+        """Those that the record shows."""
+        return [box for member in self.members for box in self.page.within(member) if box.hider is self.head.hider]
+
+    @cached_property
+    def pieces(self) -> list[Piece]:
+        found = [piece for member in self.members for piece in self.page.pieces[member.start : member.end]]
+        return [piece for piece in found if piece.box.hider is self.head.hider]
+
+    def holds(self, box: Box) -> bool:
+        return any(member.holds(box) for member in self.members)
+
+    def wrappers(self, box: Box) -> list[Box]:
+        """Those of an element's wrappers that are on the same side of the record's edge."""
+        if self.scope.is_page or not self.holds(box):
+            return box.wrappers()
+        return [outer for outer in box.wrappers() if self.holds(outer)]
+
+    @cached_property
+    def page_titles(self) -> list[str]:
+        """What the page calls itself."""
+        document = self.document
+        titles = [document.source(title) for title in document.select("title")[:1]]
+        titles += [
+            document.attributes(meta).get("content", "") for meta in document.select('meta[property="og:title"]')
+        ]
+        return [one_line(title).casefold() for title in titles]
+
+    @cached_property
+    def spots(self) -> list[Spot]:
+        found = []
+        if self.scope.row.line is not None:
+            found += _lines_of(Spot(self.head, self.scope.row.line), keep_whole=True)
+        for box in self.boxes:
+            if box.length and not box.is_wrapper and not self._is_menu(box):
+                found += self._spots_in(box)
+        found += self._after_inline_labels()
+        if not self.scope.is_page:
+            found += self._above()
+        return found
+
+    def _is_menu(self, box: Box) -> bool:
+        return self.scope.is_page and box.in_margin and box.link is not None
+
+    def _spots_in(self, box: Box) -> Iterator[Spot]:
+        if box.length > (_LONGEST_HOST if box.own_length else LONGEST_SPOT):
+            return
+        label, trust = self.label_of(box)
+        whole = Spot(box, self.page.text(box), label, trust)
+        yield _without_sign(whole)
+        if box.own_length and box.own_length < box.length <= LONGEST_SPOT:
+            own = OwnText().text(self.document, box.node)
+            yield _without_sign(Spot(box, own, label, trust, OwnText()))
+        if not self.scope.is_page and box.own_length:
+            yield from _lines_of(whole)
+
+    def label_of(self, box: Box) -> tuple[str, float]:
+        """Its column's header or else the text before it, and how far that is to be trusted."""
+        if not self.scope.is_page and (header := self._header_of(box)):
+            return header, 1.0
+        pieces, first = self.page.pieces, self.members[0].start if self.members else 0
+        has_colon = False
+        for at in range(box.start - 1, max(first, box.start - 6) - 1, -1):
+            piece = pieces[at]
+            if piece.box.hider is not box.hider:
+                continue
+            if piece.text == ":":
+                has_colon = True
+            elif could_be_label(piece.text) and not _INLINE_LABEL.match(piece.text):
+                return piece.text, 1.0 if has_colon else _trust_in(piece)
+            else:
+                break
+        return "", 0.0
+
+    def _header_of(self, box: Box) -> str:
+        for outer in box.lineage():
+            if "data-label" in outer.attributes or "data-th" in outer.attributes:
+                return outer.attributes.get("data-label") or outer.attributes.get("data-th", "")
+            if outer.tag in CELL_TAGS or outer.attributes.get("role") in ("cell", "gridcell"):
+                return self._header_over(outer)
+            if outer in self.members:
+                break
+        return ""
+
+    def _header_over(self, cell: Box) -> str:
+        placed = self.document.aid(Grids).place(cell.node, self.scope.listing.turned)
+        if placed is None:
+            return ""
+        grid, slot = placed
+        if grid.head:
+            return " ".join(grid.path_of(slot)[-2:])
+        tier = header_tier(grid)
+        return next((over.text for over in grid.over(slot.columns) if over.tier == tier < slot.rows.start), "")
+
+    def _after_inline_labels(self) -> Iterator[Spot]:
+        """Values that have no element of their own: "Doors: 7pm", or "<b>Doors</b> 7pm"."""
+        pieces = self.pieces
+        for at, piece in enumerate(pieces):
+            if self._is_menu(piece.box):
+                continue
+            if ":" in piece.text and (inline := _INLINE_LABEL.match(piece.text)):
+                yield from self._after(inline[0][:-1].strip(), piece.box, piece.box, 1.0)
+            elif at + 1 < len(pieces) and len(piece.text) < 40 and _shares_line(pieces, at):
+                if could_be_label(piece.text):
+                    yield from self._after(piece.text, piece.box, pieces[at + 1].box, _trust_in(piece))
+
+    def _after(self, label: str, holder: Box, next_holder: Box, trust: float) -> Iterator[Spot]:
+        host = next(outer for outer in holder.lineage() if outer.holds(next_holder))
+        if host.length > _LONGEST_HOST or not self.holds(host):
+            return
+        text = self.page.text(host)
+        if not label.endswith(":") and (colon := re.search(re.escape(label) + r"\W{0,4}:", text)):
+            label = colon[0]
+        step = Between(label, "\n")
+        if (span := step.span(text, None)) and span[0] < span[1]:
+            yield Spot(host, text[span[0] : span[1]], label, trust, steps=(step,), is_inline=True)
+
+    def _above(self) -> Iterator[Spot]:
+        for heading in self._headings():
+            for box in self.page.within(heading):
+                if box.length and not box.is_wrapper and box.hider is heading.hider:
+                    yield Spot(box, self.page.text(box), is_above=True)
+
+    def _headings(self) -> Iterator[Box]:
+        """The short elements before the row and before each element around it, the nearest of each kind."""
+        owner = self.scope.listing.owner
+        for level, box in enumerate(self.head.lineage()):
+            if level == _LEVELS_ABOVE or box.parent is None:
+                return
+            kinds = set()
+            for sibling in reversed(box.parent.children):
+                if sibling.number >= box.number or not 0 < sibling.length <= _LONGEST_HEADING:
+                    continue
+                kind = (sibling.tag, sibling.attributes.get("class"))
+                if kind not in kinds and all(owner(inner.node) is None for inner in self.page.within(sibling)):
+                    kinds.add(kind)
+                    yield sibling
+                if len(kinds) == _KINDS_ABOVE:
+                    break
+
+
+def header_tier(grid: Grid) -> int:
+    """Which row holds the headers of a table that does not mark them, or -1. It has only words, over figures."""
+    tiers: dict[int, list[str]] = {}
+    for header in grid.headers:
+        tiers.setdefault(header.tier, []).append(header.text)
+    for tier, texts in tiers.items():
+        if len(texts) > 1:
+            worded = sum(not has_digits(text) and len(text) < 40 for text in texts)
+            is_over_figures = any(has_digits(text) for text in tiers.get(tier + 1, ["0"]))
+            return tier if worded >= 0.85 * len(texts) and is_over_figures else -1
+    return -1
+
+
+def _trust_in(label: Piece) -> float:
+    if label.text.endswith(":"):
+        return 1.0
+    if label.box.link:
+        return _LINK_AS_LABEL
+    is_marked = any(box.tag in _LABEL_TAGS or "label" in box.marks for box in label.box.wrappers())
+    return 1.0 if is_marked and label.box.length == len(label.text) else _PLAIN_LABEL
+
+
+def _shares_line(pieces: list[Piece], at: int) -> bool:
+    """Whether a piece starts a line, and what follows it is more or less than one element."""
+    piece, following = pieces[at], pieces[at + 1]
+    if at and pieces[at - 1].line == piece.line and not piece.text.endswith(":"):
+        return False
+    if following.box.holds(piece.box):
+        return True
+    return piece.line == following.line and at + 2 < len(pieces) and pieces[at + 2].line == piece.line
+
+
+def _without_sign(spot: Spot) -> Spot:
+    """A dash or a bar that parts a text from the one before is not part of it."""
+    sign = _LEADING_SIGN.match(spot.text)
+    if sign and has_letters(spot.text[sign.end() - 1]):
+        spot.text = spot.text[sign.end() - 1 :]
+        spot.steps = (Between(sign[1]),)
+    return spot
+
+
+def _lines_of(whole: Spot, keep_whole: bool = False) -> Iterator[Spot]:
+    if keep_whole:
+        yield whole
+    lines = whole.text.split("\n")
+    if len(lines) > 1 and whole.is_whole:
+        for number, line in enumerate(lines[:_LINES]):
+            yield Spot(whole.box, line, whole.label, whole.trust, steps=(Line(number),))

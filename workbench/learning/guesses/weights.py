@@ -1,0 +1,52 @@
+"""What speaks for a place as a field's, and for a list as the page's. The weights of a place add up."""
+
+# What a place is called
+LABEL = 4.0  # a label or a header that names the field is the best that a page can do
+MARK = 2.2  # class names are written for styling, and are less exact
+OUTER_MARK = 0.45  # the share of that which is left for each element further out
+WEAK_WORD = 0.5  # the share that is left for a word that only may mean the field
+PART_OF_NAME = 0.6  # the share that is left when the word stands among others
+AGAINST = 2.5  # it is called something else that looks alike: doors, a fee, a support act
+LINKED_DATA = 5.5  # the site says so itself, to search engines
+METADATA = 3.0  # likewise, but often cut short or padded with the site's name
+NOT_AS_SHOWN = 4.0  # a text field wants a date or a price as the page shows it
+ECHO = 0.6  # for each other place that gives the same value
+
+# What it holds
+RIGHT_KIND = 2.0  # a value of the field's type or look, where no word is needed
+ALONE = 0.8  # the value has its element to itself
+IN_PROSE = 0.8  # a value in a sentence is often about something else
+MAIN_HEADING = 2.0  # the page's h1
+HEADING = 1.6  # any other heading
+STRESSED = 0.6  # a link, or bold type
+IN_PAGE_TITLE = 2.5  # the browser's tab names the record too
+TITLE_LINK = 2.0  # a record's title leads to its own page
+PROSE = 4.0  # for holding all of a record's running text and nothing else
+RANGE_END = 3.5  # the second part of a range needs no label
+SEVERAL_LINES = 0.8  # a name or a labelled value is one line
+
+# Where it stands
+NEAR_TITLE = 1.2  # a record's facts stand close to its title
+LATER = 0.25  # of two like values, the first is the main one
+MARGIN = 2.5  # in a menu, a footer or a box of other items
+ABOVE = 0.8  # outside its row, in a heading
+
+# How it does across the records
+GAPS = 2.5  # if no record has it
+CONSTANT = 3.0  # the same text everywhere is the site's own
+VARIED = 0.8  # if every record has another value
+SEVERAL = 1.0  # if it finds several values in every record
+UNREADABLE = 3.0  # if no value is of the field's type
+COLUMN_LOOK = 1.2  # weights fall and are positive, and market values are large
+FRAGILE = 0.05  # for each unit of the learner's cost of a selector
+
+# Deciding
+ENOUGH = 1.5  # with less, a field is left empty
+SURE = 4.5  # with less, any other place that has enough is a rival
+CLOSE = 1.0  # another place within this of the best is a rival
+
+# Lists, as factors
+IN_MARGIN = 0.3  # a menu, a footer
+EXTRACT = 0.7  # a slider or a side box repeats a few of the records
+UNSEEN = 0.75  # hidden rows, and those of embedded JSON
+SPANNING = 0.9  # rows that are no single element

@@ -1,0 +1,75 @@
+"""Match labels, headers and class names against a list of phrases."""
+
+from __future__ import annotations
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from functools import cache, lru_cache
+
+from workbench.learning.guesses import weights
+from workbench.learning.vocabulary import vocabulary
+
+_CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_WORD = re.compile(r"[^\W\d_]+|\d+|%")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_COMPOUND = 5  # letters; a shorter word is part of too many others
+_SHORT = 3  # letters; such a word counts only as a whole label, or as a word of a class name
+
+
+@lru_cache(maxsize=65536)
+def stems(text: str) -> str:
+    """A text's words with single spaces, in lower case and without accents or a plural s."""
+    text = _CAMEL.sub(" ", text.replace("(s)", "")).casefold()
+    if not text.isascii():
+        text = _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return " ".join(word.removesuffix("s") if len(word) > _SHORT else word for word in _WORD.findall(text))
+
+
+class Phrases:
+    def __init__(self, phrases: str | Iterable[str] = ()) -> None:
+        listed = phrases.split(",") if isinstance(phrases, str) else phrases
+        self.all = frozenset(filter(None, map(stems, listed)))
+        self._longest = max((phrase.count(" ") + 1 for phrase in self.all), default=0)
+        self._compounds = tuple(phrase.replace(" ", "") for phrase in self.all if len(phrase) >= _COMPOUND)
+
+    def are(self, text: str) -> bool:
+        return stems(text) in self.all
+
+    def within(self, text: str) -> bool:
+        """Whether one of them stands in a text as whole words."""
+        words = stems(text).split()
+        if not self.all.isdisjoint(words):
+            return True
+        for size in range(2, min(self._longest, len(words)) + 1):
+            if any(" ".join(words[at : at + size]) in self.all for at in range(len(words) - size + 1)):
+                return True
+        return False
+
+    def in_label(self, text: str) -> float:
+        """1 for a label that is one of them, and less for one that has other words too."""
+        if self.are(text):
+            return 1.0
+        long_words = " ".join(word for word in stems(text).split() if len(word) > 2 or word in ("%", "of", "as", "at"))
+        if self.within(long_words) or self._in_compound(text):
+            return weights.PART_OF_NAME
+        return 0.0
+
+    def in_marks(self, marks: str) -> float:
+        """1 for a class name that ends in one of them, as event-title does, and less for title-bar."""
+        if not self.within(marks):
+            return weights.PART_OF_NAME if self._in_compound(marks) else 0.0
+        for name in marks.split():
+            words = stems(name).split()
+            if any(" ".join(words[-size:]) in self.all for size in range(1, self._longest + 1)):
+                return 1.0
+        return weights.PART_OF_NAME
+
+    def _in_compound(self, text: str) -> bool:
+        return any(word.endswith(self._compounds) or word.startswith(self._compounds) for word in stems(text).split())
+
+
+@cache
+def listed(name: str) -> Phrases:
+    """One of the vocabulary's general lists."""
+    return Phrases(vocabulary()[name])
