@@ -14,7 +14,8 @@ from workbench.app.sources.templates import feed_rules, template
 from workbench.correction.advisers import Brief, Call
 from workbench.exports.rules_file import read_rules
 from workbench.learning.examples import Study
-from workbench.learning.guesses.suggestions import suggest, with_offered
+from workbench.learning.guesses.advice import with_offered
+from workbench.learning.guesses.suggestions import suggest
 from workbench.learning.layouts import spread
 from workbench.learning.search import Search
 from workbench.llm.proposer import ModelProposer

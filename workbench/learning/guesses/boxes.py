@@ -127,9 +127,7 @@ class Boxes:
     def _find_margins(self) -> None:
         most = _MOST_OF_PAGE * self.all[0].length
         for box in self.all:
-            if box.parent and box.parent.in_margin:
-                box.in_margin = True
-            elif box.tag == "nav":
+            if box.tag == "nav" or (box.parent and box.parent.in_margin):
                 box.in_margin = True
             elif box.length <= most:
                 box.in_margin = _is_margin(box)

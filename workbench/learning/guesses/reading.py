@@ -29,7 +29,7 @@ def reads_for(offer: Offer, record: Record, field: Field, is_link: bool) -> Iter
     if record.scope.row.line is not None and spot.box is record.head:
         yield 0.0, Read(RowText(), steps=steps)
         return
-    crowded = []
+    crowded: list[tuple[float, Read]] = []
     for cost, place in _places(spot, record, field)[:_TRIED]:
         read = Read(replace(place, each=offer.each), spot.take, () if offer.each else steps)
         texts = [hit.text for hit in read.run(record.scope, is_link, _HITS)]

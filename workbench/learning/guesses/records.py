@@ -95,7 +95,7 @@ class Record:
 
     @cached_property
     def spots(self) -> list[Spot]:
-        found = []
+        found: list[Spot] = []
         if self.scope.row.line is not None:
             found += _lines_of(Spot(self.head, self.scope.row.line), keep_whole=True)
         for box in self.boxes:
@@ -167,9 +167,8 @@ class Record:
                 continue
             if ":" in piece.text and (inline := _INLINE_LABEL.match(piece.text)):
                 yield from self._after(inline[0][:-1].strip(), piece.box, piece.box, 1.0)
-            elif at + 1 < len(pieces) and len(piece.text) < 40 and _shares_line(pieces, at):
-                if could_be_label(piece.text):
-                    yield from self._after(piece.text, piece.box, pieces[at + 1].box, _trust_in(piece))
+            elif at + 1 < len(pieces) and _shares_line(pieces, at) and could_be_label(piece.text):
+                yield from self._after(piece.text, piece.box, pieces[at + 1].box, _trust_in(piece))
 
     def _after(self, label: str, holder: Box, next_holder: Box, trust: float) -> Iterator[Spot]:
         host = next(outer for outer in holder.lineage() if outer.holds(next_holder))
