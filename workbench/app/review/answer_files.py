@@ -156,10 +156,19 @@ def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers]) -> 
         if needed > 2:
             needed -= 1
         best = max(hits, key=hits.__getitem__, default=None)
-        if best is not None and hits[best] >= needed:
+        if best is not None and (hits[best] >= needed or _corrects_a_key(answers, row, hits)):
             replaced.add(best)
             records[best] = _overlaid(records[best], row)
         else:
             records.append(row)
             answers = incomplete(answers)
     return with_records(answers, records)
+
+
+def _corrects_a_key(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool:
+    """Whether, among all of a page's rows, just one has a part of this row's key, and differs in one value alone."""
+    if not stored.complete or len(hits) != 1:
+        return False
+    [number] = hits
+    known = stored.records[number].values
+    return sum(text_key(str(known.get(id, value))) != text_key(str(value)) for id, value in row.values.items()) == 1
