@@ -84,7 +84,7 @@ def test_answers_file_as_windows_saves_it(events, cli, tmp_path, encoding):
     [
         ("", "not valid JSON"),
         ("[" * 100_000, "not valid JSON"),
-        ('{"format": 2}', "newer Correction Workbench"),
+        ('{"format": 3}', "newer Correction Workbench"),
         ('{"schema": {}}', "no format version"),
         (
             '{"format": 1, "schema": {"fields": [{"name": "f"}]}, "variants": [{"fields": {"f": {"reads": [{"css": "a["}]}}}]}',
@@ -108,7 +108,7 @@ def test_page_text_cannot_drive_the_terminal(events, cli, tmp_path):
 
 
 def test_constraint_that_a_confirmed_value_breaks_can_be_relaxed(cli, answer, tmp_path):
-    rows = [("005930", "Suwon", "1.0%", "$100,000"), *FUND]
+    rows = [("BILL", "Treasury Bills", "120.0%", "$100,000"), *FUND]
     (tmp_path / "f.html").write_text(table(rows))
     cli("add", "f", "f.html", "--template", "holdings")
     assert "--relax" in answer("f", {"f.html": holdings(rows)[:2]}).err

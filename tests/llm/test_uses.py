@@ -92,7 +92,7 @@ def test_judge_that_agrees_to_everything_is_dropped(hard, chat, answer):
 
 
 def test_price_that_holds_every_listed_amount_is_settled_in_code(cli, answer, tmp_path):
-    (tmp_path / "p.html").write_text("<h1>Tides</h1><p>$10 members, $25 at the door</p>")
+    (tmp_path / "p.html").write_text("<h1>Tides</h1><p>From $10 to $25 at the door</p>")
     cli("add", "p", "p.html")
     assert answer("p", {"p.html": {"price": "$10 members or $26 at the door"}}, "--accept-equivalent").code == 1
     assert answer("p", {"p.html": {"price": "$10 members or $25 at the door"}}, "--accept-equivalent").code == 0

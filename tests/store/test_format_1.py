@@ -10,9 +10,14 @@ from pathlib import Path
 
 import pytest
 
+from tests.sites import schema
 from workbench.app.review.review import Review
+from workbench.app.runs.accepted import unaccepted
+from workbench.app.runs.queue import review_queue
 from workbench.app.runs.reports import recent_runs
 from workbench.app.sources import demo
+from workbench.runtime.checks.problems import Kind, problem
+from workbench.store.models import Reading
 from workbench.store.store import Store
 
 FIXTURES = Path(__file__).parent / "format_1"
@@ -124,3 +129,51 @@ def test_rules_file_is_read(cli, tmp_path):
     [record] = cli("extract", "rules.json", demo.FOLDER / "events/folk-club.html", "--texts").lines
     assert (record["title"], record["price"]) == ("Folk Club", "£12")
     assert cli("import", "rules.json").code == 0
+
+
+@pytest.mark.parametrize(
+    ("kind", "reason", "finer"),
+    [
+        ("unusual", "“£25” is much longer than the known values", Kind.LENGTH),
+        ("unusual", "“£25” has no letters, unlike the known values", Kind.UNUSUAL),
+        ("witness", "The rule finds nothing, but a witness reads “£25”", Kind.ONLY_WITNESS),
+        ("date_order", "“03/04/2027” is ambiguous: the day or the month may come first", Kind.AMBIGUOUS),
+    ],
+)
+def test_held_problem_keeps_its_sentence_and_gets_its_finer_kind(old, kind, reason, finer):
+    with closing(sqlite3.connect(old)) as db, db:
+        held = json.dumps([{"field": "price", "row": 0, "kind": kind, "reason": reason}])
+        db.execute("UPDATE run_pages SET held = ? WHERE held LIKE '%price%'", [held])
+    with closing(Store(old)) as store:
+        item = next(group.items[0] for group in review_queue(store) if group.source.name == "events")
+    assert (item.problem.kind, item.problem.reason) == (finer, reason)
+    assert item.problem.evidence.question == (kind if finer is Kind.AMBIGUOUS else "")
+
+
+@pytest.mark.parametrize(
+    ("key", "found"),
+    [
+        (["price", "unusual", "£25", None], problem(Kind.OTHER_LABEL, "£25", "Was", "Now").at("price", 0)),
+        (["price", "unusual", "£25", None], problem(Kind.WORDS, "£25").at("price", 0)),
+        (["venue", "witness", "p.html"], problem(Kind.ONLY_WITNESS, rivals=("Hall",)).at("venue", 0)),
+        (
+            ["price", "witness", "£25", "The rule reads “£25”, but a witness reads “£9”"],
+            problem(Kind.WITNESS, "£25", rivals=("£9",)).at("price", 0),
+        ),
+        (
+            ["venue", "empty", "p.html", "The whole column is empty, though every confirmed row has a value"],
+            problem(Kind.EMPTY_COLUMN).at("venue", None),
+        ),
+        ([None, "rows", "p.html", "The rows come from 2 tables, where there was one"], problem(Kind.TABLES, found=2)),
+        ([None, "min_rows", "p.html", "Only 3 of at least 5 rows were found"], problem(Kind.MIN_ROWS, "", "3 rows", 5)),
+    ],
+)
+def test_accepted_problem_is_accepted_under_its_finer_kind(old, key, found):
+    with closing(sqlite3.connect(old)) as db, db:
+        db.execute("INSERT INTO accepted VALUES (1, ?)", [json.dumps(key)])
+    with closing(Store(old)) as store:
+        accepted = store.runs.accepted(1)
+    values = [{"price": "£25", "venue": None}]
+    reading = Reading(texts=values, records=values, problems=[found])
+    fields = schema(price="text", venue="text")
+    assert (unaccepted(fields, reading, "p.html", accepted), unaccepted(fields, reading, "p.html", ())) == ([], [found])

@@ -49,7 +49,7 @@ def test_holdings_demo_heals_then_is_quarantined_and_released_by_a_person(analys
     analyst.press("Review the new page")
     assert "reproduces ticker, name. Check weight, market_value" in space.guide.text.text()
     assert space.page.old_view.isVisible()
-    assert texts(space.fields.rows.table, 0) == ["ALDR", "Alder Robotics", "22.0%", "$13,002,000"]
+    assert texts(space.fields.rows.table, 0)[:4] == ["ALDR", "Alder Robotics", "22.0%", "$13,002,000"]
     analyst.press("Apply edits")
     analyst.press("Commit and approve")
     analyst.press("Run its pages again")

@@ -58,7 +58,7 @@ class NewSourceDialog(Dialog):
         self._choose_template(TEMPLATES[0])
         self.add_paths(paths)
         self.setAcceptDrops(True)
-        self.resize(1120, 620)
+        self.resize(1150, 620)
 
     def _choose_template(self, name: str) -> None:
         if name == _OWN:
@@ -99,7 +99,7 @@ def edit_fields(parent: QWidget, context: Context, current: SourceSettings) -> N
         "A renamed field keeps its rule and answers. Saving makes a new version, which History can undo.", "muted"
     )
     dialog.arrange(note, editor, verb="Save", action=save)
-    dialog.resize(1120, 520)
+    dialog.resize(1150, 520)
     dialog.open()
 
 

@@ -22,6 +22,7 @@ from workbench.gui.theme import swatch
 from workbench.gui.viewer.picking import Picking
 from workbench.gui.widgets import Table, cell, column, label, plain_tip, row, shown, tool
 from workbench.runtime.checks.rows import LeftOut
+from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.texts import as_list
 
@@ -151,9 +152,12 @@ class RowTable(QWidget):
             if left_out := review.traced.result.left_out:
                 facts.append(_left_out(left_out))
             self.facts.setText("\n".join(filter(None, facts)))
+            self.facts.setVisible(any(facts))
             self.facts.setToolTip(plain_tip("\n".join(map(str, left_out))))
             if not review.traced.entries:
                 notes = ["Pick or type the cells of one or two rows, then apply. The other rows are found for you."]
+                if review.document.select(TABLE_TAG):
+                    notes.append("The lists in the page's data stand as tables at its end.")
             self.note.setText(" ".join(filter(None, notes)))
 
     def edit_current(self) -> None:
