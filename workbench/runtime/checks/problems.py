@@ -18,6 +18,8 @@ class Basis(Enum):
     NO_VALUE = auto()  # the text gives no value, so there is nothing to ship
     SAVING = auto()  # how the page was saved
     LAYOUT = auto()  # the page as a whole
+    USUAL = auto()  # what the earlier snapshots had in common: a person may say that this one is right
+    NO_PAGE = auto()  # the site did not give the whole page, so there is nothing to repair or to confirm
 
 
 class Kind(StrEnum):
@@ -156,6 +158,49 @@ class Kind(StrEnum):
     SUM = "sum", Basis.SCHEMA, "does not add up", "The column adds up to {found}, not {usual}"
     KEY = "key", Basis.SCHEMA, "repeats another record's key", "The key {text} is also that of {found}"
     MIN_ROWS = "min_rows", Basis.SCHEMA, "Too few rows", "The page has {found}, and needs at least {usual}"
+    # The snapshot
+    NOT_WHOLE = "not_whole", Basis.USUAL, "does not add up", "The column adds up to {found}, where it made {usual}"
+    UNRELATED = "unrelated", Basis.USUAL, "is out of proportion", "In {found} it is no longer in proportion to {usual}"
+    OUT_OF_PROPORTION = (
+        "out_of_proportion",
+        Basis.USUAL,
+        "is out of proportion",
+        "{text} does not go with {found} for {usual}, as it does in the other rows",
+    )
+    ROW_COUNT = "row_count", Basis.USUAL, "An unusual number of rows", "{found}, where {usual}"
+    LOST_END = (
+        "lost_end",
+        Basis.USUAL,
+        "The list stops early",
+        "The list stops early: the last {found} of {usual} are gone, from {text} on",
+    )
+    TURNOVER = "turnover", Basis.USUAL, "This may be another list", "{found} are new, so this may be another list"
+    REPEATED = "repeated", Basis.USUAL, "Rows are repeated", "{text} repeats {found}"
+    FILL = "fill", Basis.USUAL, "is empty, though it is usually there", "{found} have a value, where {usual} had one"
+    EMPTIED = "emptied", Basis.USUAL, "is empty, though it is usually there", "{text} has no value, and had {usual}"
+    ALL_ALIKE = "all_alike", Basis.USUAL, "is the same in every row", "Every row has {text}, where the rows differed"
+    CURRENCY = "currency", Basis.USUAL, "is in another currency", "The currency is {found}, where it was {usual}"
+    MAGNITUDE = "magnitude", Basis.USUAL, "may be in other units", "The values are about {found} than on the last run"
+    JUMP = "jump", Basis.USUAL, "is far from its last value", "{found} has {text}, and had {usual} on the last run"
+    CHANGED = (
+        "changed",
+        Basis.USUAL,
+        "has changed in many records",
+        "It has changed in {found} records at once: the old and new values of {text} are {rivals}",
+    )
+    BORROWED = "borrowed", Basis.USUAL, "has another record's value", "{text} belonged to {found} on the last run"
+    DATE_BACK = "date_back", Basis.USUAL, "has gone back", "The date has gone back from {usual} to {found}"
+    DATE_AHEAD = (
+        "date_ahead",
+        Basis.USUAL,
+        "is in the future",
+        "The date has leapt from {usual} to {found}",
+    )
+    # What came instead of the page
+    CUT_OFF = "cut_off", Basis.NO_PAGE, "The page is cut off", "The page is cut off: it ends at {text}"
+    MAINTENANCE = "maintenance", Basis.NO_PAGE, "The site is down", "The site shows a maintenance or error page: {text}"
+    CONSENT = "consent", Basis.NO_PAGE, "The site asks for consent", "The site shows a consent page: {text}"
+    BLOCKED = "blocked", Basis.NO_PAGE, "The site blocks the visit", "The site shows a block page: {text}"
     # The page
     LAYOUT = (
         "layout",

@@ -125,6 +125,7 @@ class Schema(BaseModel):
     fields: Annotated[tuple[Field, ...], pydantic.Field(min_length=1, max_length=500)]
     feed: bool = False  # the rows are a feed's entries: they ship one by one, and their rules are built in
     min_rows: Annotated[int, pydantic.Field(ge=0)] = 1
+    whole: bool | None = None  # a listing ships with all its rows or not at all; None: if its rows add up to a whole
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
@@ -153,3 +154,6 @@ class Schema(BaseModel):
 
     def field(self, name: str) -> Field:
         return next(field for field in self.fields if field.name == name)
+
+    def field_with_id(self, id: str) -> Field:
+        return next(field for field in self.fields if field.id == id)

@@ -1,0 +1,114 @@
+"""Which rows a listing has, and how many."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Self
+
+from ...documents.text import counted
+from ..problems import Kind, Problem, problem
+from .check import History, SnapshotCheck, Step
+from .snapshot import FEW, Snapshot
+
+_FEWER = 0.8
+_FEWER_IN_A_WHOLE = 0.65  # its sum already says whether rows are missing, unless the weights were worked out anew
+_MORE = 1.75
+_REPEATED = 0.15  # of the rows; a site may well list one event twice
+
+
+@dataclass(frozen=True)
+class RowCount(SnapshotCheck):
+    fewest: int
+    most: int
+    share: float
+    runs: str
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        if history.is_standing:
+            counts = [len(snapshot) for snapshot in history.snapshots]
+            yield cls(min(counts), max(counts), _FEWER_IN_A_WHOLE if history.adds_up else _FEWER, history.runs)
+
+    def problems(self, step: Step) -> Iterator[Problem]:
+        count = len(step.new)
+        if min(self.share * self.fewest, self.fewest - 2) <= count <= max(_MORE * self.most, self.most + FEW):
+            return
+        usual = f"{self.fewest:,}"
+        if self.most > self.fewest:
+            usual += f" to {self.most:,}"
+        yield problem(Kind.ROW_COUNT, found=counted(count, "row"), usual=f"{self.runs} had {usual}")
+
+
+@dataclass(frozen=True)
+class Turnover(SnapshotCheck):
+    """Another list at the same address."""
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        if history.is_standing and history.stable:
+            yield cls()
+
+    def problems(self, step: Step) -> Iterator[Problem]:
+        if 2 * len(step.pairs) < min(len(step.old), len(step.new)):
+            yield problem(Kind.TURNOVER, found=f"{len(step.new) - len(step.pairs):,} of {len(step.new):,} rows")
+
+
+@dataclass(frozen=True)
+class LostEnd(SnapshotCheck):
+    """The list starts as it did, and then stops. A programme that shrinks loses its earliest rows instead."""
+
+    share: float  # of the rows must be lost
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        if not history.schema.is_listing or history.schema.feed or history.adds_up:
+            return
+        check = cls(0.1 if history.is_standing else 0.5)
+        if not any(map(check._lost, history.steps)):
+            yield check
+
+    def problems(self, step: Step) -> Iterator[Problem]:
+        if lost := self._lost(step):
+            yield problem(Kind.LOST_END, step.old.label(lost[0]), counted(len(lost), "row"), f"{len(step.old):,}")
+
+    def _lost(self, step: Step) -> range | None:
+        old, new, pairs = step
+        if not pairs or len(old) - len(new) < max(FEW - 1, self.share * len(old)) or 2 * len(pairs) < len(new):
+            return None
+        lost = range(max(then for then, _ in pairs) + 1, len(old))
+        if len(lost) < max(FEW - 1, self.share * len(old)):
+            return None
+        if old.row_date:
+            last_lost = max(filter(None, old.days(old.row_date)[lost[0] :]), default=None)
+            first_left = min(filter(None, new.days(old.row_date)), default=None)
+            if last_lost and first_left and last_lost <= first_left:
+                return None
+        return lost
+
+
+@dataclass(frozen=True)
+class RepeatedRows(SnapshotCheck):
+    """As when the second page is the first again. Where there is a key, the schema's own check finds them."""
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        schema = history.schema
+        if schema.is_listing and not schema.key_fields and not _copies(history.last):
+            yield cls()
+
+    def problems(self, step: Step) -> Iterator[Problem]:
+        for row, first in _copies(step.new).items():
+            yield problem(Kind.REPEATED, step.new.label(row), f"row {first + 1}").at(None, row)
+
+
+def _copies(snapshot: Snapshot) -> dict[int, int]:
+    """For each row that repeats an earlier one, that one. Nothing where they are few."""
+    firsts: dict[object, int] = {}
+    copies = {}
+    for row, marks in enumerate(zip(*map(snapshot.marks, snapshot.schema.read_fields), strict=True)):
+        if firsts.setdefault(marks, row) != row:
+            copies[row] = firsts[marks]
+    if len(copies) < max(FEW - 1, _REPEATED * len(snapshot)):
+        return {}
+    return copies

@@ -1,0 +1,41 @@
+"""The day that a listing is as of."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Self
+
+from ..problems import Kind, Problem, problem
+from .check import History, SnapshotCheck, Step
+from .snapshot import Snapshot
+
+_AHEAD = timedelta(days=4)  # a basket may be dated for the next trading day, after a long weekend
+_LEAP = timedelta(days=100)
+
+
+@dataclass(frozen=True)
+class PageDate(SnapshotCheck):
+    name: str
+    last: date
+    was_ahead: bool  # of the day of its run, as the programme of a coming day is
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        for name, last in history.last.page_dates.items():
+            if all(name in snapshot.page_dates for snapshot in history.snapshots):
+                yield cls(name, last, any(_is_ahead(snapshot, name) for snapshot in history.snapshots))
+
+    def problems(self, step: Step) -> Iterator[Problem]:
+        day = step.new.page_dates.get(self.name)
+        if day is None:
+            return
+        if day < self.last:
+            yield problem(Kind.DATE_BACK, found=day, usual=self.last).at(self.name, None)
+        elif _is_ahead(step.new, self.name) and (not self.was_ahead or day - self.last > _LEAP):
+            yield problem(Kind.DATE_AHEAD, found=day, usual=self.last).at(self.name, None)
+
+
+def _is_ahead(snapshot: Snapshot, name: str) -> bool:
+    return snapshot.time is not None and snapshot.page_dates[name] > snapshot.time.date() + _AHEAD

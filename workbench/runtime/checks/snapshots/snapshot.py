@@ -1,0 +1,132 @@
+"""All records of one run, by column."""
+
+from __future__ import annotations
+
+from collections.abc import Hashable, Mapping, Sequence
+from datetime import date, datetime
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from ...documents.text import normal
+from ...rules.schema import Field, Schema
+from ...values.money import Money
+
+Record = Mapping[str, Any]
+PAGE = "_page"  # a record may name its page under this key, which identifies a detail record that has no key
+FEW = 4  # fewer rows have something in common by chance
+
+
+class Snapshot:
+    """Each column is worked out once, however many checks look at it."""
+
+    def __init__(self, schema: Schema, records: Sequence[Record], time: datetime | None = None) -> None:
+        self.schema = schema
+        self.records = records
+        self.time = time
+        self._values: dict[str, list[Any]] = {}
+        self._marks: dict[str, list[Hashable]] = {}
+        self._amounts: dict[str, list[float | None]] = {}
+
+    def __len__(self) -> int:
+        return len(self.records)
+
+    def values(self, field: Field) -> list[Any]:
+        name = field.name
+        if name not in self._values:
+            self._values[name] = [record.get(name) for record in self.records]
+        return self._values[name]
+
+    def marks(self, field: Field) -> list[Hashable]:
+        """The column in a form that is equal for equal values, whatever their case and spacing."""
+        if field.name not in self._marks:
+            values = self.values(field)
+            if field.many or field.value_type.is_text:
+                values = [_mark(value) for value in values]
+            self._marks[field.name] = values
+        return self._marks[field.name]
+
+    def amounts(self, field: Field) -> list[float | None]:
+        if field.name not in self._amounts:
+            self._amounts[field.name] = [_amount(value) for value in self.values(field)]
+        return self._amounts[field.name]
+
+    def days(self, field: Field) -> list[date | None]:
+        return [day_of(value) for value in self.values(field)]
+
+    def filled(self, field: Field) -> int:
+        return sum(value is not None for value in self.values(field))
+
+    def distinct(self, field: Field) -> int:
+        return len(set(self.marks(field)) - {None})
+
+    def total(self, field: Field) -> float:
+        return sum(filter(None, self.amounts(field)))
+
+    def step(self, field: Field) -> float:
+        """What the column's figures are rounded to."""
+        figures = [value for value in self.values(field)[:20] if isinstance(value, Decimal)]
+        return float(10.0 ** min((int(figure.as_tuple().exponent) for figure in figures), default=0))
+
+    def label(self, row: int) -> str:
+        """What an analyst would call a record."""
+        texts = [field for field in self.schema.read_fields if field.value_type.is_text]
+        for field in (*self.schema.key_fields, *texts):
+            if self.values(field)[row] is not None:
+                return shown(field, self.values(field)[row])
+        return f"row {row + 1}"
+
+    @cached_property
+    def page_dates(self) -> dict[str, date]:
+        """By field name: a day that all the rows of a listing share, such as the day that holdings are as of."""
+        found = {}
+        for field in self.schema.read_fields:
+            if not field.value_type.is_temporal or not self.schema.is_listing or self.filled(field) < FEW:
+                continue
+            day = day_of(next(filter(None, self.values(field))))
+            if day and self.distinct(field) == 1:
+                found[field.name] = day
+        return found
+
+    @cached_property
+    def row_date(self) -> Field | None:
+        """The field that says on which day each row takes place."""
+        for field in self.schema.read_fields:
+            if field.value_type.is_temporal and field.name not in self.page_dates and any(self.days(field)):
+                return field
+        return None
+
+
+def numeric_fields(schema: Schema) -> list[Field]:
+    return [field for field in schema.read_fields if field.value_type.is_numeric and not field.many]
+
+
+def day_of(value: object) -> date | None:
+    if isinstance(value, datetime):
+        return value.date()
+    if isinstance(value, date):
+        return value
+    return None
+
+
+def shown(field: Field, value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(shown(field, item) for item in value)
+    return field.value_type.show(value)
+
+
+def _mark(value: Any) -> Hashable:
+    if isinstance(value, str):
+        return normal(value).casefold()
+    if isinstance(value, list):
+        return tuple(map(_mark, value))
+    mark: Hashable = value
+    return mark
+
+
+def _amount(value: object) -> float | None:
+    if isinstance(value, Money):
+        return float(value.amount)
+    if isinstance(value, Decimal):
+        return float(value)
+    return None

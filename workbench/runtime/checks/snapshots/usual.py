@@ -1,0 +1,75 @@
+"""What is usual for a source. A new check of snapshots is a class, and its name here."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from ...rules.schema import Schema
+from ..problems import Problem
+from .check import History, SnapshotCheck, Step
+from .columns import Currency, Fill, Variety
+from .membership import LostEnd, RepeatedRows, RowCount, Turnover
+from .movements import Magnitudes, OwnValues, StableField
+from .page_dates import PageDate
+from .relations import Relation, is_whole, relations_in
+from .snapshot import Record, Snapshot
+
+REMEMBERED = 6  # snapshots
+CHECKS: tuple[type[SnapshotCheck], ...] = (
+    RowCount,
+    LostEnd,
+    Turnover,
+    RepeatedRows,
+    PageDate,
+    Fill,
+    Variety,
+    Currency,
+    Magnitudes,
+    StableField,
+    OwnValues,
+)
+
+
+@dataclass(frozen=True)
+class Usual:
+    schema: Schema
+    relations: tuple[Relation, ...] = ()
+    checks: tuple[SnapshotCheck, ...] = ()
+    last: Snapshot | None = None
+
+    @classmethod
+    def learn(
+        cls,
+        schema: Schema,
+        history: Sequence[Sequence[Record]],
+        times: Sequence[datetime | None] = (),
+        relations: Sequence[Relation] = (),
+    ) -> Usual:
+        """`history` is known-good and the baseline, oldest first, each with all its typed records.
+
+        `times` says when each was captured. `relations` are a ruleset's, and serve until there is a history.
+        """
+        timed = zip(history, times or [None] * len(history), strict=True)
+        snapshots = [Snapshot(schema, records, time) for records, time in timed if records][-REMEMBERED:]
+        if not snapshots:
+            return cls(schema, tuple(relations))
+        learned = relations_in(schema, snapshots)
+        known = History(schema, snapshots, learned)
+        checks = tuple(check for kind in CHECKS for check in kind.learn(known))
+        return cls(schema, learned, checks, known.last)
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the listing ships with all its rows or not at all."""
+        return is_whole(self.schema, self.relations)
+
+    def problems(self, records: Sequence[Record], time: datetime | None = None) -> list[Problem]:
+        """A problem with a row is about that record alone. The schema's own constraints are not among them."""
+        snapshot = Snapshot(self.schema, records, time)
+        problems: list[Problem] = []
+        if self.last:
+            step = Step.between(self.last, snapshot)
+            problems += [found for check in self.checks for found in check.problems(step)]
+        return problems + [found for relation in self.relations for found in relation.problems(snapshot)]
