@@ -11,7 +11,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import workbench as wb
-from workbench.exports.scripts import portable_rules, python_script
+from workbench.exports.scripts import python_script
 from workbench.learning.examples import Study
 from workbench.llm.proposer import known_places
 from workbench.llm.pruning import budget_for, pruned
@@ -73,7 +73,7 @@ def export(sites, folder):
         lessons = [exam.first_rows(saved, 2) for saved in site.pages[:2]]
         rules = product.teach(site.layout, site.fields, lessons, [exam.unlabelled(p) for p in site.pages[2:10]]).rules
         script = Path(folder, "scraper.py")
-        script.write_text(python_script(portable_rules(rules, [page_of(saved) for saved in lessons])), encoding="utf-8")
+        script.write_text(python_script(rules), encoding="utf-8")
         extract = runpy.run_path(str(script))["extract"]
         for page in map(page_of, site.pages):
             theirs = extract(page.text(), page.url)[0]
