@@ -9,11 +9,13 @@ from workbench.learning.guesses import weights
 from workbench.learning.guesses.candidates import Candidate, Candidates, Sample
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.offers.sources import find_titles
+from workbench.learning.guesses.records import LONGEST_SPOT
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.ruleset import Rule
 from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.steps import Find
 from workbench.runtime.values.types import TYPES
 
 Wanted = Sequence[tuple[Field, Concept]]
@@ -47,13 +49,12 @@ def assign(wanted: Wanted, sample: Sample, taken: Iterable[list[Cell]] = ()) -> 
     """By field id. `taken` are the cells of fields that have their places already."""
     find_titles(sample.seeds)
     ranked = {field.id: Candidates(field, concept, sample).ranked() for field, concept in wanted}
-    pairs = [(id, candidate) for id, candidates in ranked.items() for candidate in candidates]
     taken = list(taken)
-    chosen: dict[str, Candidate] = {}
-    for id, candidate in sorted(pairs, key=lambda pair: -pair[1].score):
-        if id not in chosen and candidate.score >= weights.ENOUGH and _is_free(candidate, taken):
-            chosen[id] = candidate
-            taken.append(candidate.cells)
+    chosen = _dealt(ranked, taken)
+    for id, candidates in ranked.items():  # a field that lost its best place may have needed it more
+        if candidates and chosen.get(id) is not candidates[0]:
+            chosen = max(chosen, _dealt(ranked, taken, first=id), key=_total)
+    taken += [candidate.cells for candidate in chosen.values()]
     guesses = {}
     for field, concept in wanted:
         if best := chosen.get(field.id):
@@ -61,6 +62,22 @@ def assign(wanted: Wanted, sample: Sample, taken: Iterable[list[Cell]] = ()) -> 
             free = [other for other in ranked[field.id] if other is not best and _is_free(other, others)]
             guesses[field.id] = _guess(concept, best, free)
     return guesses
+
+
+def _dealt(ranked: dict[str, list[Candidate]], taken: list[list[Cell]], first: str = "") -> dict[str, Candidate]:
+    """The surest pairs of field and place first."""
+    pairs = [(id, candidate) for id, candidates in ranked.items() for candidate in candidates]
+    taken = list(taken)
+    chosen: dict[str, Candidate] = {}
+    for id, candidate in sorted(pairs, key=lambda pair: (pair[0] != first, -pair[1].score)):
+        if id not in chosen and candidate.score >= weights.ENOUGH and _is_free(candidate, taken):
+            chosen[id] = candidate
+            taken.append(candidate.cells)
+    return chosen
+
+
+def _total(chosen: dict[str, Candidate]) -> float:
+    return sum(candidate.score for candidate in chosen.values())
 
 
 def _is_free(candidate: Candidate, taken: Iterable[list[Cell]]) -> bool:
@@ -83,9 +100,15 @@ def _same_place(ours: Cell, theirs: Cell) -> bool:
         return False
     if document.key(ours.node) == document.key(theirs.node) and mine.text == yours.text:
         return mine.before == yours.before
-    if ours.field.value_type.is_numeric and theirs.field.value_type.is_numeric:
+    both_figures = ours.field.value_type.is_numeric and theirs.field.value_type.is_numeric
+    if both_figures or (_is_short_text(ours) and _is_short_text(theirs)):
         return mine.text in yours.text or yours.text in mine.text
     return mine.text == yours.text
+
+
+def _is_short_text(cell: Cell) -> bool:
+    is_cut_out = cell.read is not None and any(isinstance(step, Find) for step in cell.read.steps)
+    return cell.field.value_type.is_text and not is_cut_out and len(cell.hits[0].text) < LONGEST_SPOT
 
 
 def _guess(concept: Concept, best: Candidate, others: list[Candidate]) -> Guess:
@@ -118,6 +141,7 @@ def _differ(concept: Concept, ours: Candidate, theirs: Candidate) -> bool:
 def _fills_gaps(concept: Concept, guess: Guess, other: Candidate) -> bool:
     """Its own gaps are not held against it, since it is there for the gaps of the best."""
     score = other.score if concept.sparse else other.score + weights.GAPS * (1 - other.fill)
-    if score < max(weights.ENOUGH + weights.CLOSE, guess.best.score - weights.GAPS):
+    best = guess.best.score + weights.GAPS * (1 - guess.best.fill)
+    if score < max(weights.ENOUGH + weights.CLOSE, min(best - weights.GAPS, weights.SURE)):
         return False
     return any(cell.hits and not filled for cell, filled in zip(other.cells, guess.filled, strict=True))

@@ -15,6 +15,7 @@ _SKIPPED = UNSHOWN_TAGS | {"select", "textarea"}
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-field", "data-qa", "data-hook", "rel")
 _MARGIN_ROLES = ("navigation", "contentinfo", "dialog", "menu", "search")
 _MOST_OF_PAGE = 0.6  # an element with more of the text is no margin, whatever it is called
+_SHORTEST_MENU = 3
 _LONGEST_RUN, _KEPT_AT_END = 400, 20
 
 
@@ -127,10 +128,12 @@ class Boxes:
     def _find_margins(self) -> None:
         most = _MOST_OF_PAGE * self.all[0].length
         for box in self.all:
-            if box.tag == "nav" or (box.parent and box.parent.in_margin):
+            if box.parent and box.parent.in_margin:
                 box.in_margin = True
-            elif box.length <= most:
-                box.in_margin = _is_margin(box)
+            elif box.tag == "nav":
+                box.in_margin = box.end - box.start >= _SHORTEST_MENU
+            elif box.length <= most and _is_margin(box):
+                box.in_margin = not any(inner.tag == "h1" for inner in self.within(box))
 
 
 def _is_margin(box: Box) -> bool:

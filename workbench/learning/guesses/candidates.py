@@ -10,20 +10,22 @@ from statistics import fmean, median
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.concepts import Concept
-from workbench.learning.guesses.offers.offer import Offer
+from workbench.learning.guesses.offers.offer import Offer, marked
 from workbench.learning.guesses.offers.sources import offers_for
 from workbench.learning.guesses.reading import reads_for
 from workbench.learning.guesses.records import Record
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.steps import Split
 from workbench.runtime.rules.weighing import read_cell
 from workbench.runtime.values.formats import Ambiguous, Formats
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import Parsed
 
-_OFFERS_KEPT, _OFFERS_TRIED, _READS_TRIED, _HITS, _ECHOES, _TYPED = 25, 10, 4, 4, 2, 8
+_OFFERS_KEPT, _OFFERS_TRIED, _READS_TRIED, _HITS, _ECHOES, _TYPED = 25, 10, 6, 4, 2, 8
 _OUT_OF_REACH = 2.5  # an offer this far below the best candidate cannot become its rival
 _OWN_SHARE = 0.3  # of a candidate's evidence, how much is its own spot's rather than its values'
 _LARGE = 10_000
@@ -99,15 +101,14 @@ class Candidates:
     def _covers(self, candidate: Candidate, seed: Record, offer: Offer) -> bool:
         """Whether a candidate reads this offer already."""
         cell = candidate.cells[self.sample.records.index(seed)]
-        if offer.spot is None or not cell.hits:
+        if offer.spot is None:
             return candidate.read == offer.read
-        box = seed.page.at(cell.node)
-        is_there = box is not None and (box.holds(offer.spot.box) or offer.spot.box.holds(box))
-        return is_there and cell.texts[0] == offer.text and not self.field.many
+        is_enough = candidate.fill == 1 or (candidate.read.steps == (*offer.spot.steps, *offer.steps))
+        return bool(cell.hits) and is_enough and _is_read_as(seed, offer, cell) and _same_items(candidate.read, offer)
 
     def _best_read(self, seed: Record, offer: Offer) -> list[Candidate]:
         tried = []
-        for cost, read in islice(reads_for(offer, seed, self.field, self._kind.is_link), _READS_TRIED):
+        for cost, read in islice(reads_for(offer, seed, self.field, self.concept), _READS_TRIED):
             cells = self._run(read)
             if not any(cell.hits for cell in cells):
                 continue
@@ -115,7 +116,8 @@ class Candidates:
             score = (1 - _OWN_SHARE) * evidence + _OWN_SHARE * self._worth(seed, offer) - weights.FRAGILE * cost
             candidate = Candidate(read, cells, score)
             tried.append(replace(candidate, score=score + self._across(candidate)))
-            if candidate.fill == 1 and not candidate.several and evidence > offer.score - weights.CLOSE:
+            is_whole = candidate.fill == 1 and not candidate.several and not self.field.many
+            if is_whole and evidence > offer.score - weights.CLOSE:
                 break
         return sorted(tried, key=lambda candidate: -candidate.score)[:1]
 
@@ -131,9 +133,21 @@ class Candidates:
         scores = []
         for record, cell in zip(self.sample.records, cells, strict=True):
             if cell.hits and record in self._offers:
-                same = (offer for offer in self._offers[record] if offer.text == cell.texts[0])
-                scores.append(next((self._worth(record, offer) for offer in same), 0.0))
+                same = (offer for offer in self._offers[record] if _is_read_as(record, offer, cell))
+                scores.append(next((self._worth(record, offer) for offer in same), 0.0) * self._related(record, cell))
         return fmean(scores or [0.0])
+
+    def _related(self, record: Record, cell: Cell) -> float:
+        """The share of a list's items that stand with its first, or that are named as the field's themselves."""
+        first = record.page.at(cell.node)
+        if not self.field.many or first is None or self._kind.is_link or (cell.read and _takes_each(cell.read)):
+            return 1.0
+        wrappers = record.wrappers(first)
+        holder = wrappers[-1].parent if wrappers[-1].tag in ("a", "li", "span") else first
+        boxes = [record.page.at(hit.nodes[0]) for hit in cell.hits]
+        return fmean(
+            box is None or (holder or first).holds(box) or marked(self.concept, record, box) > 0 for box in boxes
+        )
 
     def _across(self, candidate: Candidate) -> float:
         """What only several records can show."""
@@ -142,11 +156,13 @@ class Candidates:
         score = 0.0 if self.concept.sparse else -weights.GAPS * (1 - said)
         if not self.field.many and (candidate.read.is_shown or self.concept.kind != "image"):
             score -= weights.SEVERAL * candidate.several
+        if self.field.many:
+            score += weights.MORE_ITEMS * any(len(cell.hits) > 1 for cell in cells)
         distinct = len({cell.text for cell in cells})
         if len(cells) > 1:
             score += weights.VARIED * (distinct - 1) / (len(cells) - 1)
             if distinct == 1 and self.concept.varies:
-                score -= weights.CONSTANT * (1.0 if cells[0].scope.is_page else weights.WEAK_WORD)
+                score -= weights.CONSTANT if cells[0].scope.is_page else weights.CONSTANT_IN_ROWS
         if self.field.is_typed:
             score += self._as_values(cells[:: len(cells) // _TYPED + 1])
         return score
@@ -159,6 +175,26 @@ class Candidates:
         values = [outcome.value for outcome in outcomes if isinstance(outcome, Parsed) and outcome.value is not None]
         amounts = [amount for amount in map(self._kind.amount, values) if amount is not None]
         return score + weights.COLUMN_LOOK * _look_of(self.concept.looks, amounts)
+
+
+def _same_items(read: Read, offer: Offer) -> bool:
+    """Two reads of a list may share only their first item."""
+    each = read.place.each if isinstance(read.place, Elements) else None
+    splits = [[step for step in steps if isinstance(step, Split)] for steps in (read.steps, offer.steps)]
+    return each == offer.each and splits[0] == splits[1]
+
+
+def _takes_each(read: Read) -> bool:
+    return isinstance(read.place, Elements) and read.place.each is not None and read.place.is_labelled
+
+
+def _is_read_as(record: Record, offer: Offer, cell: Cell) -> bool:
+    if cell.texts[0] != offer.text:
+        return False
+    if offer.spot is None:
+        return cell.read == offer.read
+    box = record.page.at(cell.node)
+    return box is not None and (box.holds(offer.spot.box) or offer.spot.box.holds(box))
 
 
 def _look_of(looks: str, amounts: list[Decimal]) -> float:

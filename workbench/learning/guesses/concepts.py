@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.words import Phrases, listed, stems
@@ -21,6 +21,9 @@ class Concept:
     words: Phrases
     weak: Phrases
     against: Phrases
+    labels: Phrases = field(default_factory=Phrases)
+    last_resort: Phrases = field(default_factory=Phrases)
+    holds: Phrases = field(default_factory=Phrases)
     kind: str = "text"
     looks: str = ""
     unlabelled: bool = False
@@ -32,14 +35,21 @@ class Concept:
     _labels: dict[str, float] = field(default_factory=dict)
     _marks: dict[str, float] = field(default_factory=dict)
 
+    @cached_property
+    def properties(self) -> frozenset[str]:
+        """What microdata calls it."""
+        return frozenset(path.split(".")[1] for path in self.linked_data if "offers" not in path) | {*self.metadata}
+
     def label_score(self, label: str) -> float:
         if label not in self._labels:
             self._labels[label] = self._label_score(label)
         return self._labels[label]
 
     def _label_score(self, label: str) -> float:
-        if self.words.are(label):
+        if self.words.are(label) or self.labels.are(label):
             return weights.LABEL
+        if self.last_resort.within(label) and not self.words.within(label.rpartition(" ")[2]):
+            return -weights.LAST_RESORT
         if self.against.within(label) and not self.weak.are(label):
             return -weights.AGAINST
         return weights.LABEL * max(self.words.in_label(label), weights.WEAK_WORD * self.weak.in_label(label))
@@ -51,6 +61,8 @@ class Concept:
 
     def _mark_score(self, marks: str) -> float:
         strength = max(self.words.in_marks(marks), weights.WEAK_WORD * self.weak.in_marks(marks))
+        if self.last_resort.within(marks):
+            return -weights.LAST_RESORT
         return weights.MARK * strength - weights.AGAINST * self.against.within(marks)
 
 
@@ -70,7 +82,10 @@ def concept_named(name: str, type_name: str = "text") -> Concept:
         entry = {part: entry[part] for part in ("kind", "varies") if part in entry}
     entry.pop("names", None)
     entry.pop("types", None)
-    concept = Concept(key, Phrases([*words, name, " ".join(own)]), Phrases(weak), Phrases(against), **entry)
+    entry |= {part: Phrases(entry[part]) for part in ("labels", "last_resort", "holds") if part in entry}
+    if key != "title" or not is_exact:  # its many names are not all words for it
+        words = [*words, name, " ".join(own)]
+    concept = Concept(key, Phrases(words), Phrases(weak), Phrases(against), **entry)
     if not is_exact:
         first, *others = stems(name).split() or [""]
         concept.linked_data = ["*." + first + "".join(word.title() for word in others)]

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from statistics import fmean
@@ -39,6 +40,7 @@ class ListGuess:
     sample: Sample
     guesses: dict[str, Guess]
     fit: float  # from 0 to 1
+    complete: float  # the share of its rows that have what makes a record
     worth: float  # its fit, its size and its standing together
 
 
@@ -58,7 +60,29 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
     best = max(tried, key=lambda one: one.worth, default=None)
     if (every or best is None or best.fit < _GOOD_FIT) and unfold_json(document):
         try_all(json_lists_in(document, kinds)[:_JSON_TRIED])
-    return sorted((one for one in tried if one.fit >= _LEAST_FIT), key=lambda one: -one.worth)
+    ranked = sorted((one for one in tried if one.fit >= _LEAST_FIT), key=lambda one: -one.worth)
+    for one in ranked[1:]:
+        if _widens(one, ranked[0]) or _trims(one, ranked[0]):
+            ranked.remove(one)
+            ranked.insert(0, one)
+    return ranked
+
+
+def _heads(one: ListGuess) -> set[int]:
+    return {one.listing.document.key(row.head) for row in one.listing.rows}
+
+
+def _widens(wider: ListGuess, best: ListGuess) -> bool:
+    """Whether a list has the rows of the best and more that are as good: another month, or every other row."""
+    is_as_good = wider.fit >= best.fit - weights.WIDER and wider.complete >= best.complete - weights.WIDER / 4
+    return is_as_good and wider.rows.shape == best.rows.shape and _heads(wider) > _heads(best)
+
+
+def _trims(narrower: ListGuess, best: ListGuess) -> bool:
+    """Whether a list has the records of the best, without its other rows."""
+    records = len(best.listing.rows) * best.complete
+    is_cleaner = narrower.complete > best.complete + weights.WIDER / 4 and narrower.fit >= best.fit - weights.WIDER / 4
+    return is_cleaner and len(narrower.listing.rows) >= 0.85 * records and _heads(narrower) < _heads(best)
 
 
 def _is_telling(concept: Concept) -> bool:
@@ -99,8 +123,24 @@ def _tried(wanted: Wanted, study: Study, found: Found) -> ListGuess:
     sample = sample_of(study, listing)
     guesses = assign(wanted, sample) if sample.records else {}
     fit = 0.0 if _is_menu(sample, guesses) else _fit(wanted, guesses)
-    count = len(found.members) * fmean(_complete(wanted, guesses) or [False])
-    return ListGuess(found.rows, listing, sample, guesses, fit, fit**2 * _size(count) * found.standing)
+    complete = fmean(_complete(wanted, guesses) or [False])
+    count = sum(_may_be_record(study.document, row) for row in found.members) * complete * _distinct(guesses)
+    standing = found.standing * math.sqrt(_alike(sample))
+    return ListGuess(found.rows, listing, sample, guesses, fit, complete, fit**2 * _size(count) * standing)
+
+
+def _distinct(guesses: dict[str, Guess]) -> float:
+    """The share of rows that are no copy of another."""
+    rows = list(zip(*([cell.text for cell in guess.best.cells] for guess in guesses.values()), strict=True))
+    return len(set(rows)) / len(rows) if rows else 0.0
+
+
+def _alike(sample: Sample) -> float:
+    """From 0 to 1. Records are made of the same parts; the parts of a record are not."""
+    made_of = [{(box.tag, *box.attributes.get("class", "").split()[:1]) for box in one.boxes} for one in sample.records]
+    counts = Counter(part for parts in made_of for part in parts)
+    usual = {part for part, count in counts.items() if 2 * count > len(made_of)}
+    return fmean([(len(parts & usual) + 1) / (len(parts | usual) + 1) for parts in made_of] or [0.0])
 
 
 def _is_menu(sample: Sample, guesses: dict[str, Guess]) -> bool:
@@ -127,8 +167,8 @@ def _fit(wanted: Wanted, guesses: dict[str, Guess]) -> float:
     for field, concept in wanted:
         if guess := guesses.get(field.id):
             quality = 0.5 + 0.5 * min(1.0, guess.best.score / (weights.SURE + weights.CLOSE))
-            if not field.many and _is_core(field, concept):
-                quality *= 1 - guess.best.several / 2  # a row with several titles is a group of rows
+            if not field.many and (_is_core(field, concept) or concept.kind == "time"):
+                quality *= 1 - guess.best.several  # a row with several titles is a group of rows
             total += _importance(field, concept) * quality
     if not any(guess.best.read.place.is_own for guess in guesses.values()):
         return 0.0

@@ -5,48 +5,49 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import replace
 
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.offers.offer import Offer
 from workbench.learning.guesses.records import Record, Spot
 from workbench.learning.reads.locators import locators
 from workbench.learning.reads.names import tag_name, words_of
-from workbench.runtime.documents.text import label_key
+from workbench.runtime.documents.text import has_digits, label_key
 from workbench.runtime.rules.places import Elements, RowText
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.takes import TEXT
+from workbench.runtime.values.types import TYPES
 
-_TRIED, _WRAPPERS, _HITS = 24, 4, 6
-_CROWDED = 4.0  # added to the cost of a read that finds other values after this one
+_TRIED, _WRAPPERS, _HITS = 30, 4, 6
 
 
-def reads_for(offer: Offer, record: Record, field: Field, is_link: bool) -> Iterator[tuple[float, Read]]:
-    """Each with its cost. Those that find nothing else come first, and the rest is worked out only if asked for."""
+def reads_for(offer: Offer, record: Record, field: Field, concept: Concept) -> Iterator[tuple[float, Read]]:
+    """Each with its cost, cheapest first. The later ones are worked out only if they are asked for."""
     spot = offer.spot
-    if offer.read is not None or spot is None:
-        yield from ((0.0, read) for read in [offer.read] if read)
+    if spot is None:
+        if offer.read:
+            yield 0.0, offer.read
         return
-    steps = (*spot.steps, *offer.steps)
+    steps = () if offer.each else (*spot.steps, *offer.steps)
     if record.scope.row.line is not None and spot.box is record.head:
         yield 0.0, Read(RowText(), steps=steps)
         return
-    crowded: list[tuple[float, Read]] = []
-    for cost, place in _places(spot, record, field)[:_TRIED]:
-        read = Read(replace(place, each=offer.each), spot.take, () if offer.each else steps)
-        texts = [hit.text for hit in read.run(record.scope, is_link, _HITS)]
+    crowded: list[tuple[float, Read]] = []  # reads that find other values after this one
+    for cost, place in _places(spot, record, field, concept)[:_TRIED]:
+        while crowded and crowded[0][0] < cost:
+            yield crowded.pop(0)
+        read = Read(replace(place, each=offer.each), spot.take, steps)
+        texts = [hit.text for hit in read.run(record.scope, TYPES[concept.kind].is_link, _HITS)]
         if texts[:1] != [offer.text]:
             continue
         if len(set(texts)) == 1 or field.many:
             yield cost, read
-        elif not crowded:
-            crowded.append((cost + _CROWDED, read))
-        if crowded and cost > crowded[0][0]:
-            yield from crowded[:1]
-            crowded[0] = (float("inf"), read)
-    yield from (pair for pair in crowded if pair[0] != float("inf"))
+        else:
+            crowded.append((cost + weights.CROWDED, read))
+    yield from crowded
 
 
-def _places(spot: Spot, record: Record, field: Field) -> list[tuple[float, Elements]]:
-    """Cheapest first."""
+def _places(spot: Spot, record: Record, field: Field, concept: Concept) -> list[tuple[float, Elements]]:
     scope = record.scope.page if spot.is_above else record.scope
     hints = words_of(field.name)
     boxes = record.wrappers(spot.box)[:_WRAPPERS] if spot.take is TEXT else [spot.box]
@@ -55,7 +56,23 @@ def _places(spot: Spot, record: Record, field: Field) -> list[tuple[float, Eleme
         plain = [(cost, place) for cost, place in found if place == Elements(place.css) and not place.counts]
         found = [(cost, replace(place, outside="above")) for cost, place in plain]
     elif spot.is_inline:
-        found = [(cost, place) for cost, place in found if not place.after_label]
-        if label_key(record.page.text(spot.box)).startswith(label_key(spot.label)):
+        found = [(cost, place) for cost, place in found if not place.is_labelled]
+        if label_key(record.page.text(spot.box)).startswith(label_key(spot.label)) and not has_digits(spot.label):
             found.append((0.0, Elements(tag_name(record.document, spot.box.node), with_text=spot.label.rstrip(": "))))
-    return sorted(found, key=lambda pair: pair[0])
+    costs: dict[Elements, float] = {}
+    for cost, place in sorted(found, key=lambda pair: pair[0]):
+        costs.setdefault(place, cost + _by_chance(place, spot, concept))
+    return sorted(((cost, place) for place, cost in costs.items()), key=lambda pair: pair[0])
+
+
+def _by_chance(place: Elements, spot: Spot, concept: Concept) -> float:
+    """Nobody has confirmed anything, so a text that is not known for a label may be this record's own."""
+    if "[href*=" in place.css and not TYPES[concept.kind].is_link:
+        return weights.CROWDED
+    if spot.is_inline or not place.is_labelled:
+        return 0.0
+    if place.column:
+        return 0.0 if place.column[-1] in spot.label else 4 * weights.CROWDED
+    words = place.after_label or place.with_text or ""
+    is_label = concept.label_score(words) > 0 or (bool(place.after_label) and spot.label.endswith(":"))
+    return 0.0 if is_label else 4 * weights.CROWDED

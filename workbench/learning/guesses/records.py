@@ -8,7 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.learning.guesses.boxes import Box, Boxes, Piece
+from workbench.learning.guesses.words import stems
+from workbench.runtime.documents.document import Document
+from workbench.runtime.documents.embedded import Embedded
 from workbench.runtime.documents.grid import Grid, Grids
+from workbench.runtime.documents.json_paths import plain
 from workbench.runtime.documents.labels import could_be_label
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits, has_letters, one_line
@@ -20,8 +24,9 @@ from workbench.runtime.values.value_type import Setting
 LONGEST_SPOT = 240
 CELL_TAGS = ("td", "th", "json-cell")
 _LONGEST_HOST, _LONGEST_HEADING, _LINES, _LEVELS_ABOVE, _KINDS_ABOVE = 1500, 90, 4, 6, 3
+_MOST_THINGS = 300
 _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td", *HEADING_TAGS)
-_INLINE_LABEL = re.compile(r"([^\W\d_][^:|]{0,38}?)\s?:(?!//)\s*\S")
+_INLINE_LABEL = re.compile(r"([^\W\d_](?:[^:|\d]|\d\d?(?!\d|:\d\d\b(?!\d))){0,38}?)\s?:(?!//)\s*\S")
 _LEADING_SIGN = re.compile(r"([-–—|·•/:,]+)\s*\w")
 _PLAIN_LABEL, _LINK_AS_LABEL = 0.8, 0.25  # how far such a text is to be trusted as a label
 
@@ -94,6 +99,16 @@ class Record:
         return [one_line(title).casefold() for title in titles]
 
     @cached_property
+    def other_names(self) -> list[str]:
+        """What a row is called in its addresses and pictures, and what the page's JSON-LD names."""
+        names = [box.attributes.get("alt", "") for box in self.boxes]
+        for box in self.boxes:
+            if box.link is box:
+                last = box.attributes["href"].partition("?")[0].rstrip("/").rpartition("/")[2]
+                names.append(re.sub(r"\d{4,}|\.\w+$", "", last))
+        return [*map(stems, filter(None, names)), *self.document.aid(_linked_names)]
+
+    @cached_property
     def spots(self) -> list[Spot]:
         found: list[Spot] = []
         if self.scope.row.line is not None:
@@ -118,7 +133,7 @@ class Record:
         if box.own_length and box.own_length < box.length <= LONGEST_SPOT:
             own = OwnText().text(self.document, box.node)
             yield _without_sign(Spot(box, own, label, trust, OwnText()))
-        if not self.scope.is_page and box.own_length:
+        if box.own_length and (box.length <= LONGEST_SPOT or not self.scope.is_page):
             yield from _lines_of(whole)
 
     def label_of(self, box: Box) -> tuple[str, float]:
@@ -134,6 +149,8 @@ class Record:
             if piece.text == ":":
                 has_colon = True
             elif could_be_label(piece.text) and not _INLINE_LABEL.match(piece.text):
+                if _heads_another_column(piece.box, box):
+                    break
                 return piece.text, 1.0 if has_colon else _trust_in(piece)
             else:
                 break
@@ -195,14 +212,24 @@ class Record:
                 return
             kinds = set()
             for sibling in reversed(box.parent.children):
-                if sibling.number >= box.number or not 0 < sibling.length <= _LONGEST_HEADING:
-                    continue
                 kind = (sibling.tag, sibling.attributes.get("class"))
-                if kind not in kinds and all(owner(inner.node) is None for inner in self.page.within(sibling)):
-                    kinds.add(kind)
+                if sibling.number >= box.number or kind in kinds or not 0 < sibling.length <= _LONGEST_HOST:
+                    continue
+                inside = self.page.within(sibling)
+                if sibling.in_margin or any(owner(inner.node) is not None for inner in inside):
+                    continue
+                kinds.add(kind)
+                if sibling.length <= _LONGEST_HEADING:
                     yield sibling
+                else:
+                    yield from (inner for inner in inside if inner.tag in HEADING_TAGS)
                 if len(kinds) == _KINDS_ABOVE:
                     break
+
+
+def _linked_names(document: Document) -> list[str]:
+    things = [thing for _, thing in document.aid(Embedded).things if "startDate" in thing or "offers" in thing]
+    return list({stems(plain(thing["name"])) for thing in things[:_MOST_THINGS] if isinstance(thing.get("name"), str)})
 
 
 def header_tier(grid: Grid) -> int:
@@ -216,6 +243,12 @@ def header_tier(grid: Grid) -> int:
             is_over_figures = any(has_digits(text) for text in tiers.get(tier + 1, ["0"]))
             return tier if worded >= 0.85 * len(texts) and is_over_figures else -1
     return -1
+
+
+def _heads_another_column(label: Box, box: Box) -> bool:
+    """The last cell of one table row is no label for the first cell of the next."""
+    row = next((outer for outer in label.wrappers()[-1].lineage() if outer.tag == "tr"), None)
+    return row is not None and not row.holds(box) and sum(bool(cell.length) for cell in row.children) > 1
 
 
 def _trust_in(label: Piece) -> float:

@@ -4,9 +4,12 @@
 LABEL = 4.0  # a label or a header that names the field is the best that a page can do
 MARK = 2.2  # class names are written for styling, and are less exact
 OUTER_MARK = 0.45  # the share of that which is left for each element further out
+FIRST_INSIDE = 0.8  # or for the element that the named one starts with
 WEAK_WORD = 0.5  # the share that is left for a word that only may mean the field
 PART_OF_NAME = 0.6  # the share that is left when the word stands among others
 AGAINST = 2.5  # it is called something else that looks alike: doors, a fee, a support act
+LAST_RESORT = 0.6  # the time at which the doors open will do where no other is given
+MICRODATA = 3.5  # an itemprop is a class name whose meaning is agreed
 LINKED_DATA = 5.5  # the site says so itself, to search engines
 METADATA = 3.0  # likewise, but often cut short or padded with the site's name
 NOT_AS_SHOWN = 4.0  # a text field wants a date or a price as the page shows it
@@ -20,6 +23,7 @@ MAIN_HEADING = 2.0  # the page's h1
 HEADING = 1.6  # any other heading
 STRESSED = 0.6  # a link, or bold type
 IN_PAGE_TITLE = 2.5  # the browser's tab names the record too
+NAMED_AGAIN = 1.0  # a row's title is in its address, its picture's alt text or its JSON-LD
 TITLE_LINK = 2.0  # a record's title leads to its own page
 PROSE = 4.0  # for holding all of a record's running text and nothing else
 RANGE_END = 3.5  # the second part of a range needs no label
@@ -34,10 +38,13 @@ ABOVE = 0.8  # outside its row, in a heading
 # How it does across the records
 GAPS = 2.5  # if no record has it
 CONSTANT = 3.0  # the same text everywhere is the site's own
+CONSTANT_IN_ROWS = 1.0  # though a board calls all of its meetings the same
+MORE_ITEMS = 0.5  # of two reads of a list, one may stop at its first item
 VARIED = 0.8  # if every record has another value
-SEVERAL = 1.0  # if it finds several values in every record
+SEVERAL = 1.5  # if it finds several values in every record
 UNREADABLE = 3.0  # if no value is of the field's type
 COLUMN_LOOK = 1.2  # weights fall and are positive, and market values are large
+CROWDED = 2.0  # in that cost, for a selector that may well find something else
 FRAGILE = 0.05  # for each unit of the learner's cost of a selector
 
 # Deciding
@@ -49,4 +56,5 @@ CLOSE = 1.0  # another place within this of the best is a rival
 IN_MARGIN = 0.3  # a menu, a footer
 EXTRACT = 0.7  # a slider or a side box repeats a few of the records
 UNSEEN = 0.75  # hidden rows, and those of embedded JSON
+WIDER = 0.1  # a list that holds the best one and more replaces it, if it fits within this as well
 SPANNING = 0.9  # rows that are no single element

@@ -28,8 +28,9 @@ def stems(text: str) -> str:
 
 class Phrases:
     def __init__(self, phrases: str | Iterable[str] = ()) -> None:
-        listed = phrases.split(",") if isinstance(phrases, str) else phrases
-        self.all = frozenset(filter(None, map(stems, listed)))
+        given = phrases.split(",") if isinstance(phrases, str) else phrases
+        spaced = set(filter(None, map(stems, given)))
+        self.all = frozenset(spaced | {phrase.replace(" ", "") for phrase in spaced if phrase[0] != "%"})
         self._longest = max((phrase.count(" ") + 1 for phrase in self.all), default=0)
         self._compounds = tuple(phrase.replace(" ", "") for phrase in self.all if len(phrase) >= _COMPOUND)
 
@@ -61,9 +62,12 @@ class Phrases:
             return weights.PART_OF_NAME if self._in_compound(marks) else 0.0
         for name in marks.split():
             words = stems(name).split()
-            if any(" ".join(words[-size:]) in self.all for size in range(1, self._longest + 1)):
+            if self._end(words) or (words and words[-1] in listed("suffixes").all and self._end(words[:-1])):
                 return 1.0
         return weights.PART_OF_NAME
+
+    def _end(self, words: list[str]) -> bool:
+        return any(" ".join(words[-size:]) in self.all for size in range(1, self._longest + 1))
 
     def _in_compound(self, text: str) -> bool:
         return any(word.endswith(self._compounds) or word.startswith(self._compounds) for word in stems(text).split())

@@ -5,13 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from workbench.learning.guesses import weights
+from workbench.learning.guesses.boxes import Box
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.offers.offer import Offer, named, placed
 from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
-from workbench.learning.guesses.words import listed
+from workbench.learning.guesses.words import listed, stems
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.steps import values_in
+from workbench.runtime.rules.takes import Attribute
 from workbench.runtime.values.tokens import tokenised
 from workbench.runtime.values.words import Kind
 
@@ -33,6 +35,17 @@ def name_offers(concept: Concept, record: Record) -> Iterator[Offer]:
             if len(text) < _SHORT and is_figures(text, record.setting.language):
                 score -= weights.RIGHT_KIND + weights.AGAINST
             yield Offer(score, text, spot)
+            if not record.scope.is_page:
+                yield from _uncut(score, spot)
+
+
+def _uncut(score: float, spot: Spot) -> Iterator[Offer]:
+    """A title that is cut short may be whole in its tooltip."""
+    start = spot.text.rstrip(".… ")
+    for box in spot.box.wrappers() if spot.text.endswith(("...", "…")) else []:
+        whole = box.attributes.get("title", "")
+        if whole.startswith(start) and len(whole) > len(start):
+            yield Offer(score + weights.HEADING, whole, Spot(box, whole, take=Attribute("title")))
 
 
 def _on_page(concept: Concept, record: Record, spot: Spot) -> float:
@@ -66,11 +79,15 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
     box, text = spot.box, spot.text
     tags = {outer.tag for outer in record.wrappers(box)}
     score = weights.RIGHT_KIND + named(concept, record, spot) + placed(record, spot)
-    if not tags.isdisjoint(HEADING_TAGS):
-        score += weights.HEADING
+    if rank := _heading_rank(record.wrappers(box)):
+        score += weights.HEADING - weights.LATER * rank / 2 + weights.LATER
     elif box.parent and box.parent.tag in HEADING_TAGS:
         score += weights.STRESSED
-    if not tags.isdisjoint(("a", "b", "strong")):
+    if spot.is_above and not rank:
+        score -= weights.ABOVE
+    elif _is_named_again(record, text):
+        score += weights.NAMED_AGAIN
+    if not tags.isdisjoint(("a", "b", "strong")) and spot.is_whole and _starts_line(record, box):
         score += weights.STRESSED
     if not spot.is_whole:
         score -= weights.STRESSED
@@ -83,6 +100,24 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
     if len(text) < 6 and not any(map(str.islower, text)):
         score -= weights.STRESSED
     return score
+
+
+def _starts_line(record: Record, box: Box) -> bool:
+    """A link in the middle of a line belongs to a sentence."""
+    pieces = record.page.pieces
+    before = pieces[box.start - 1] if box.start else None
+    return before is None or before.line != pieces[box.start].line or has_digits(before.text)
+
+
+def _heading_rank(wrappers: list[Box]) -> int:
+    """From 1 to 6, or 0 for no heading. A class called h3 makes an element look like one."""
+    names = [name for box in wrappers for name in (*box.marks.split(), box.tag)]
+    return next((int(name[1]) for name in names if name in HEADING_TAGS), 0)
+
+
+def _is_named_again(record: Record, text: str) -> bool:
+    words = stems(text)
+    return len(words) > 3 and any(words in other and 2 * len(words) > len(other) for other in record.other_names)
 
 
 def is_figures(text: str, language: str | None) -> bool:

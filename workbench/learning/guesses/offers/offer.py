@@ -11,7 +11,7 @@ from workbench.learning.guesses.records import Record, Spot
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.steps import AnyStep
 
-_OUTER_LEVELS = 3
+_OUTER_LEVELS, _FEW = 3, 3
 _NEAR = 25  # pieces of text from the title, at which being near is worth half
 
 
@@ -32,15 +32,28 @@ def marked(concept: Concept, record: Record, box: Box) -> float:
     length = box.length
     for outer in box.lineage():
         if outer.length != length:
-            length, level, share = outer.length, level + 1, share * weights.OUTER_MARK
+            length = outer.length
+            level += 1
+            share *= weights.FIRST_INSIDE if level == 1 and _starts(record, outer, box) else weights.OUTER_MARK
         if level == _OUTER_LEVELS or (level and not record.scope.is_page and outer in record.members):
             break
         if outer.marks:
             score = share * concept.mark_score(outer.marks)
-            best, worst = max(best, score), min(worst, score)
+            if outer.attributes.get("itemprop") in concept.properties:
+                score = share * weights.MICRODATA
+            best = max(best, score)
+            worst = min(worst, score)
         if outer is record.head:
             break
     return best + worst
+
+
+def _starts(record: Record, outer: Box, box: Box) -> bool:
+    """Whether an element is the first of a few lines."""
+    pieces = record.page.pieces
+    if outer.start != box.start or not box.start < box.end < outer.end or outer.end - box.end > _FEW:
+        return False
+    return pieces[box.end].line != pieces[box.end - 1].line
 
 
 def named(concept: Concept, record: Record, spot: Spot) -> float:

@@ -31,7 +31,7 @@ def prose_offers(concept: Concept, record: Record) -> Iterator[Offer]:
         held = prose[end] - prose[start]
         if not held or held < _LEAST_SHARE * prose[-1] or box.is_wrapper:
             continue
-        purity = held / (held + _STRAY * (strays[end] - strays[start]) + (box.length - held) / 4)
+        purity = held / (held + _STRAY * (strays[end] - strays[start]) + (box.length - held) / 2)
         spot = Spot(box, record.page.text(box), *record.label_of(box))
         score = weights.PROSE * purity * (1 + held / prose[-1]) / 2
         score += weights.PART_OF_NAME * min(named(concept, record, spot), weights.MARK)

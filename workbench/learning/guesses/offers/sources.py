@@ -5,12 +5,13 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from workbench.learning.guesses.concepts import Concept, concept_named
+from workbench.learning.guesses.offers.items import list_offers
 from workbench.learning.guesses.offers.links import image_offers, link_offers
 from workbench.learning.guesses.offers.names import name_offers
 from workbench.learning.guesses.offers.offer import Offer
 from workbench.learning.guesses.offers.prose import prose_offers
 from workbench.learning.guesses.offers.structured import structured_offers
-from workbench.learning.guesses.offers.texts import list_offers, text_offers
+from workbench.learning.guesses.offers.texts import text_offers
 from workbench.learning.guesses.offers.typed import typed_offers
 from workbench.learning.guesses.records import Record
 from workbench.runtime.documents.text import one_line

@@ -6,12 +6,11 @@ import re
 from collections.abc import Iterator
 
 from workbench.learning.guesses import weights
-from workbench.learning.guesses.boxes import Box
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.offers.offer import Offer, named, placed
 from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
 from workbench.learning.guesses.words import listed
-from workbench.runtime.rules.steps import Like, Split, digit_mask
+from workbench.runtime.rules.steps import Like, digit_mask
 from workbench.runtime.rules.takes import Attribute
 
 _FORMS = {
@@ -22,9 +21,8 @@ _FORMS = {
     "person": re.compile(r"(?:[^\W\d_][\w.'’-]*[ ,&]{0,3}){1,12}$"),
 }
 _PHONE = re.compile(
-    r"(?<![\w.,/-])(?:\+\d{1,3}[ .-]?)?\(?\d{2,5}\)?[ ./-]{1,3}\d{2,4}[ .-]?\d{2,5}(?:[ .-]\d{2,4})?(?!\d)"
+    r"(?:\(|(?<![\w.,/(-]))(?:\+\d{1,3}[ .-]?\(?)?\d{2,5}\)?[ ./-]{1,3}\d{2,4}[ .-]?\d{2,5}(?:[ .-]\d{2,4})?(?!\d)"
 )
-_SEPARATORS = (",", ";", " / ", "|", "\n")
 _USUAL_LENGTH, _LONGEST_PERSON = 120, 60
 _PHONE_DIGITS = range(9, 16)
 
@@ -35,6 +33,8 @@ def text_offers(concept: Concept, record: Record) -> Iterator[Offer]:
         if len(text) > LONGEST_SPOT:
             continue
         score = named(concept, record, spot)
+        if concept.holds.all and len(text) < _USUAL_LENGTH and _describes(concept, record, spot):
+            score += weights.RIGHT_KIND
         if concept.looks == "phone":
             yield from _phone_offers(record, spot, score)
         elif (score > 0 or concept.unlabelled) and not _is_label(concept, text):
@@ -44,10 +44,17 @@ def text_offers(concept: Concept, record: Record) -> Iterator[Offer]:
         yield from _in_form_fields(concept, record)
 
 
+def _describes(concept: Concept, record: Record, spot: Spot) -> bool:
+    """Whether a text has a word such as "room". On a whole page too many do, unless they are close to the title."""
+    if spot.is_above or spot.box is record.title or placed(record, spot) < -weights.LATER:
+        return False
+    return "\n" not in spot.text and concept.holds.within(spot.text)
+
+
 def _is_label(concept: Concept, text: str) -> bool:
     if text.endswith(":") or not any(map(str.isalnum, text)):
         return True
-    return concept.words.are(text) or concept.weak.are(text) or listed("actions").are(text)
+    return concept.words.are(text) or concept.labels.are(text) or concept.weak.are(text) or listed("actions").are(text)
 
 
 def _form_score(concept: Concept, text: str, called: float) -> float:
@@ -89,30 +96,3 @@ def _in_form_fields(concept: Concept, record: Record) -> Iterator[Offer]:
         text = box.attributes.get("value", "")
         if box.tag == "input" and concept.words.are(box.attributes.get("name", "")) and _has_form("identifier", text):
             yield Offer(weights.LABEL, text, Spot(box, text, take=Attribute("value")))
-
-
-def list_offers(concept: Concept, record: Record) -> Iterator[Offer]:
-    """For a field that takes many: the items of a list, the links in an element, or a text that is split."""
-    for offer in text_offers(concept, record):
-        spot = offer.spot
-        if spot is None:
-            continue
-        links = [box for box in record.page.within(spot.box) if box.tag == "a" and box.length]
-        if links and links[0] is not spot.box and spot.text.startswith(record.page.text(links[0])):
-            yield Offer(offer.score + weights.LATER, record.page.text(links[0]), spot, each="a")
-        separator = next((sign for sign in _SEPARATORS if sign in spot.text), ",")
-        yield Offer(offer.score, spot.text.partition(separator)[0].strip(), spot, (Split((separator,)),))
-    for box in record.boxes:
-        if box.length and (item := _item_tag(box)):
-            spot = Spot(box, "", *record.label_of(box))
-            if (score := named(concept, record, spot)) > 0:
-                first = next(child for child in box.children if child.tag == item and child.length)
-                score += weights.ALONE * (item == "li") + placed(record, spot)
-                yield Offer(score, record.page.text(first), spot, each=item)
-
-
-def _item_tag(box: Box) -> str | None:
-    tags = [child.tag for child in box.children if child.length]
-    if tags and box.tag in ("ul", "ol") and "li" in tags:
-        return "li"
-    return "p" if tags.count("p") > 1 else None

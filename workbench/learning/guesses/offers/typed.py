@@ -25,6 +25,7 @@ _WORD_AFTER = re.compile(r" ?\(?([^\W\d_]+(?: [^\W\d_]+)?)\)?(?:$|\s*[,/|;+*\n])
 _DAY_ALONE = re.compile(r"(?:[^\W\d_]{2,10}\W{1,3})?\d\d?(?:\.|st|nd|rd|th)?(?:\W{1,3}[^\W\d_]{2,10}\W?)?")
 _BARE_FIGURE = re.compile(r"[-+(]?\d[\d.,' \xa0]*\)?")
 _ISO_START = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])|\d\d:\d\d$")
+_DURATION = re.compile(r"\d+\s?h(?:rs?)?\s?\d+\s?m")
 _STRUCK = ("del", "s", "strike")
 _MAY_HOLD = {
     "time": re.compile(r"\d\s?[:.h]\s?\d\d|\d\s?[^\W\d_]|noon|midnight", re.IGNORECASE),
@@ -35,11 +36,13 @@ _MAY_HOLD = {
 
 def typed_offers(field: Field, concept: Concept, record: Record) -> Iterator[Offer]:
     for spot in record.spots:
-        if not _is_worth_searching(concept, spot):
+        if not _is_worth_searching(concept, spot) or (spot.is_inline and concept.label_score(spot.label) <= 0):
             continue
         values = _values(concept, record, spot.text)
         if values:
             yield from _found_offers(field, concept, record, spot, values)
+        elif not field.is_typed and spot.trust * concept.label_score(spot.label) >= weights.LABEL:
+            yield Offer(weights.LABEL - weights.ALONE + placed(record, spot), spot.text, spot)  # "Published: 2008"
         elif len(spot.text) < _SHORT:
             yield from _bare_offer(concept, record, spot)
     if field.is_typed and TYPES[concept.kind].is_temporal:
@@ -70,11 +73,16 @@ def _found_offers(
     standing -= weights.AGAINST * any(box.tag in _STRUCK for box in spot.box.wrappers())
     if not has_digits(text):  # "free" is a price, but is said of much else
         standing -= weights.RIGHT_KIND
+    ends_range = TYPES[concept.kind].is_temporal and _ends_range(concept, record, spot)
     for number, value in enumerate(values[:_MOST_VALUES]):
         words, label = _label_of(concept, spot, values, number)
         score = together(label, marks) + standing - weights.LATER * number
-        part = _part(concept, value)
-        if part == "end":
+        part = _part(field, concept, value)
+        if _DURATION.match(text, value.start):
+            continue
+        if concept.looks != "end" and not number and ends_range:
+            score -= weights.AGAINST
+        if part == "end" or (concept.looks == "end" and ends_range):
             score = max(score, standing) + weights.RANGE_END
         elif concept.unlabelled:
             score += weights.RIGHT_KIND
@@ -83,17 +91,36 @@ def _found_offers(
         score += weights.ALONE * (value.end - value.start) / len(text)
         cut = Find(concept.kind, number, part)
         steps: tuple[AnyStep, ...] = (cut,)
+        if spot.is_inline and (number or words):
+            continue  # the whole element offers it, by its own words
         if words and not any(other.start > text.find(words) for other in values[:number]):
             steps = (Between(words, "\n"), Find(concept.kind, 0, part))
         if field.many:
             steps = (FindAll(concept.kind),)
         start, end = cut.span(text, record.setting.language) or (0, 0)
         yield Offer(score, text[start:end], spot, steps)
+        if concept.kind == "money" and not field.is_typed and label > 0 and not words and len(text) < _SHORT // 2:
+            yield Offer(score + weights.LATER, text, spot)  # as a text, a price keeps its "from"
 
 
-def _part(concept: Concept, value: Found) -> Literal["whole", "start", "end"]:
+def _ends_range(concept: Concept, record: Record, spot: Spot) -> bool:
+    """Whether a spot is the second part of a range that has an element for each."""
+    pieces, start = record.page.pieces, spot.box.start
+    if spot.is_inline or not start:
+        return False
+    before = " ".join(piece.text for piece in pieces[max(0, start - 3) : start] if piece.line == pieces[start].line)
+    if not has_digits(before):
+        return False
+    before = before[-_SHORT:]
+    values = _values(concept, record, f"{before} {spot.text[:_SHORT]}")
+    return any(value.last and value.start < len(before) < value.end for value in values)
+
+
+def _part(field: Field, concept: Concept, value: Found) -> Literal["whole", "start", "end"]:
     if concept.looks == "end":
         return "end" if value.last else "whole"
+    if concept.kind == "datetime" and not field.is_typed:
+        return "whole"
     return "start" if TYPES[concept.kind].is_temporal else "whole"
 
 
@@ -102,17 +129,19 @@ def _label_of(concept: Concept, spot: Spot, values: tuple[Found, ...], number: i
     value = values[number]
     before = spot.text[values[number - 1].end if number else 0 : value.start]
     words = _WORDS_BEFORE.search(before[-_SHORT:].rpartition("\n")[2] or before[-_SHORT:])
+    inherited = 0.0
+    if spot.label and not number and "\n" not in spot.text[: value.start].strip("\n"):
+        inherited = spot.trust * concept.label_score(spot.label)
     if words:
         parts = words[1].split(" ")
         for phrase in (" ".join(parts[-size:]) for size in range(1, len(parts) + 1)):
-            if score := concept.label_score(phrase):
+            score = concept.label_score(phrase)
+            if score and not 0 < score < inherited:
                 return phrase, score * (weights.PART_OF_NAME if len(spot.text) > _SENTENCE else 1.0)
     after = _WORD_AFTER.match(spot.text, value.end)
     if after and (score := concept.label_score(after[1])):
         return "", score * weights.PART_OF_NAME
-    if spot.label and "\n" not in spot.text[: value.start].strip("\n") and not number:
-        return "", spot.trust * concept.label_score(spot.label)
-    return "", 0.0
+    return "", inherited
 
 
 def _bare_offer(concept: Concept, record: Record, spot: Spot) -> Iterator[Offer]:
@@ -120,7 +149,7 @@ def _bare_offer(concept: Concept, record: Record, spot: Spot) -> Iterator[Offer]
     kind = TYPES[concept.kind]
     if kind.is_numeric and _BARE_FIGURE.fullmatch(spot.text):
         score = named(concept, record, spot)
-        if score > 0:
+        if score > weights.WEAK_WORD * weights.LABEL or (score > 0 and concept.kind != "money"):
             base = weights.RIGHT_KIND * concept.unlabelled if spot.label else 0.0
             yield Offer(score + base + placed(record, spot), spot.text, spot)
     elif concept.kind == "date" and concept.unlabelled and not record.scope.is_page and _DAY_ALONE.fullmatch(spot.text):
