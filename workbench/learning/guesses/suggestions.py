@@ -13,6 +13,7 @@ from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.concepts import concept_of
 from workbench.learning.guesses.listings import ranked_lists, records_only
 from workbench.learning.guesses.records import Record
+from workbench.learning.layouts import with_landmarks
 from workbench.learning.marking import mark
 from workbench.learning.rows.attempts import evenly
 from workbench.learning.search import Search
@@ -67,7 +68,7 @@ def _for_details(wanted: Wanted, studies: Sequence[Study]) -> Variant:
 def _with_formats(rules: Ruleset, variant: Variant, studies: Sequence[Study]) -> Ruleset:
     if not variant.fields:
         return rules
-    rules = rules.with_variant(0, variant)
+    rules = rules.with_variant(0, with_landmarks(variant, studies, []))
     if not any(field.is_typed for field in rules.schema.fields):
         return rules
     return rules.model_copy(update={"formats": learned_formats(rules, [mark(rules, study) for study in studies])})
