@@ -65,9 +65,9 @@ def test_form_shows_a_fixed_field_a_typed_value_and_answers_a_question(analyst, 
     assert "What is (128) on this site?" in analyst.space.guide.text.text()
     analyst.press("Answer…")
     [box] = [box for box in analyst.dialog.findChildren(QComboBox) if box.findData("count") >= 0]
-    box.setCurrentIndex(box.findData("count"))
+    box.setCurrentIndex(box.findData("negative"))
     analyst.press("Save", analyst.dialog)
-    assert (analyst.field("reviews").typed.text(), analyst.field("reviews").note.text()) == ("= 128", "")
+    assert (analyst.field("reviews").typed.text(), analyst.field("reviews").note.text()) == ("= -128", "")
 
 
 def test_every_problem_of_a_value_is_shown(analyst, show):
