@@ -10,8 +10,8 @@ from workbench.runtime.documents.loading import page_files
 
 
 def heading(page):
-    tree = page.parse()
-    return tree.text(tree.select("h1")[0])
+    document = page.parse()
+    return document.text(document.select("h1")[0])
 
 
 @pytest.mark.parametrize(
@@ -26,8 +26,9 @@ def heading(page):
     ],
 )
 def test_any_encoding(tmp_path, text, encoding, declared):
+    declaration = declared and f"<meta charset={declared}>"
     path = tmp_path / "a page (1) & co.HTM"
-    path.write_bytes(f"{f'<meta charset={declared}>' * bool(declared)}<h1>{text}</h1>".encode(encoding))
+    path.write_bytes(f"{declaration}<h1>{text}</h1>".encode(encoding))
     assert heading(wb.load(path)) == text
 
 
@@ -94,10 +95,22 @@ def test_bad_file_is_named_with_its_cause(tmp_path, content, cause):
 
 
 def test_long_page_with_unclosed_tags_is_not_taken_for_a_deep_one():
-    tree = wb.Page("<table>" + "<tr><td><font>a<td><br>b" * 20_000).parse()
-    assert len(tree.select("tr")) == 20_000
+    document = wb.Page("<table>" + "<tr><td><font>a<td><br>b" * 20_000).parse()
+    assert len(document.select("tr")) == 20_000
 
 
 def test_page_is_identified_by_url_and_content():
     assert wb.Page(b"<p>", "https://a.example/") == wb.Page(b"<p>", "https://a.example/", name="other")
     assert wb.Page(b"<p>", "https://a.example/") != wb.Page(b"<p>", "https://b.example/")
+
+
+def test_files_modified_time_is_no_capture_time(tmp_path):
+    (tmp_path / "plain.html").write_text("<h1>A</h1>")
+    (tmp_path / "single.html").write_text("<!--\n saved date: Fri Mar 05 2027 11:00:00 GMT+0100 (CET)\n--><h1>A</h1>")
+    assert wb.load(tmp_path / "plain.html").captured_at is None
+    assert wb.load(tmp_path / "single.html").captured_at == datetime(2027, 3, 5, 10, tzinfo=UTC)
+
+
+def test_password_in_a_saved_address_is_dropped(tmp_path):
+    (tmp_path / "p.html").write_text("<!-- saved from url=(0030)https://ann:pw@a.example/show --><h1>A</h1>")
+    assert wb.load(tmp_path / "p.html").url == "https://a.example/show"

@@ -24,6 +24,7 @@ _FRAME = re.compile(rf"{_INERT}|<iframe\b(?P<attributes>{_ATTRIBUTES})>[^<]*+</i
 _ATTRIBUTE = re.compile(r"""([\w-]+)\s*=\s*(?:"([^"]*)"|'([^']*)'|(\S+))""")
 _PROTECTED_TEXT = re.compile(r"""(data-cfemail=["']?((?:[0-9a-f]{2}){2,})["']?[^<>]*+>)[^<]*+""")
 _PROTECTED_LINK = re.compile(r"""(?<=["'])[^"'<>]{0,200}/cdn-cgi/l/email-protection#((?:[0-9a-f]{2}){2,})""")
+_KEPT = ("id", "class", "style", "srcdoc")  # of a frame's attributes
 _SCRIPT_OR_STYLE = re.compile(r"<(script|style)\b.*?</\1>", re.DOTALL)
 
 
@@ -68,7 +69,7 @@ def with_frames(html: str, engine: Engine, saved: FrameSource) -> str:
         check_depth(inner.encode("utf-8", "replace"), "A frame")
         frame = engine.of(inner)
         body = "".join(_SCRIPT_OR_STYLE.sub("", frame.markup(node)) for node in frame.select("body"))
-        kept = [f' {name}="{escape(attributes[name])}"' for name in ("id", "class", "style") if name in attributes]
+        kept = [f' {name}="{escape(attributes[name])}"' for name in _KEPT if name in attributes]
         return f"<saved-frame{''.join(kept)}>{body}</saved-frame>"
 
     return _FRAME.sub(replaced, html)

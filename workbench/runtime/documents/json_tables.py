@@ -19,6 +19,7 @@ MOST_COLUMNS = 80
 _DEEPEST, _DEEPEST_CELL = 40, 3
 _OWN_TAG = re.compile(r"(?<![\w.#-])json-(?:table|row|cell)")
 _LASTING_KEY = re.compile(r"[A-Za-z_@][A-Za-z_ -]*\d?")
+_ID_KEY = re.compile(r"(?:(?P<type>[A-Za-z]+):)?[A-Za-z_=-]*+\d[\w=-]*+")  # of a store that keeps its objects by id
 
 Row = dict[str, str]
 
@@ -43,7 +44,8 @@ def _lists(document: Document) -> dict[str, list[Row]]:
     for _, thing in embedded.things:
         kind = next(iter(types_of(thing)), "Thing")
         found.append((re.findall("[A-Z]?[^A-Z]*", kind)[-2] if kind else "Thing", thing))  # a MusicEvent is an Event
-        found += _listed_objects(thing, ())
+        if kind != "BreadcrumbList":  # it has the keys of a list of records, and is the way to the page
+            found += _listed_objects(thing, ())
     for block in (*embedded.blocks(), *embedded.quoted):
         found += _listed_objects(block.data, ())
     tables: dict[str, list[Row]] = {}
@@ -58,6 +60,8 @@ def _listed_objects(data: Any, keys: tuple[str, ...], depth: int = 0) -> Iterato
         return
     if isinstance(data, dict):
         for key, value in data.items():
+            if isinstance(value, dict) and (by_id := _ID_KEY.fullmatch(key)) and not _LASTING_KEY.fullmatch(key):
+                yield ".".join((*keys, by_id["type"] or "by id")[-2:]), value
             if key != "@graph":
                 yield from _listed_objects(value, (*keys, key) if _LASTING_KEY.fullmatch(key) else keys, depth + 1)
     elif isinstance(data, list):

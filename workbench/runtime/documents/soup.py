@@ -11,14 +11,14 @@ from bs4 import BeautifulSoup
 from bs4.element import PreformattedString, Tag
 
 from .document import Document, Node
+from .soup_nesting import nest_as_browser
 
 
 class SoupDocument(Document):
     def __init__(self, html: str, url: str | None = None) -> None:
         super().__init__(url)
         self.soup = _parsed(html)
-        for template in self.soup.find_all("template"):  # a browser keeps this content out of the tree
-            template.clear()
+        nest_as_browser(self.soup)
         self.root = self.soup.html or self.soup.new_tag("html")
 
     @classmethod
@@ -72,7 +72,8 @@ class SoupDocument(Document):
 
     def holding(self, word: str) -> list[Node]:
         texts = self.soup.find_all(string=re.compile(word, re.IGNORECASE | re.ASCII))
-        return list({id(text.parent): text.parent for text in texts}.values())
+        holders = [text.parent for text in texts if not isinstance(text, PreformattedString)]  # not a comment's
+        return list({id(holder): holder for holder in holders}.values())
 
     def _append(self, markup: str) -> None:
         for node in self.children(_parsed(markup).body):

@@ -17,6 +17,8 @@ _PLAIN_SELECTOR = re.compile(rf"(?:{_COMPOUND}(?:\s*+>\s*+|\s++))*+({_COMPOUND})
 _BRACKETED = re.compile(r"\[[^\]]*\]|:not\([^)]*\)")
 _CLASS_OR_ID = re.compile(rf"[.#]{_NAME}")
 _TAG = re.compile(r"[a-z0-9-]*")
+_TAG_START = re.compile(r"(?:^|[\s>])[a-z]")
+_VALUE_OR_ESCAPE = re.compile(r"""\\.|"[^"]*"|'[^']*'""")
 _NARROW_OR_PRINT = re.compile(r"@media[^{]*(?:max-width\s*:\s*\d{1,3}(?![\d.]*r?em|\d)|print)")
 _LONGEST_SELECTOR = 300
 
@@ -26,7 +28,7 @@ class DisplayRule:
     selector: str
     hides: bool
     important: bool
-    specificity: tuple[int, int]
+    specificity: tuple[int, int, int]
     subject: str  # a name that the element itself must have: a .class, an #id or its tag
     names: frozenset[str]  # the classes and ids that it and its ancestors must have
 
@@ -77,8 +79,14 @@ def _plain_rule(selector: str, hides: bool, important: bool) -> DisplayRule | No
     subject = own[0] if own else tag and tag[0]
     if not subject:
         return None
-    specificity = (selector.count("#"), selector.count(".") + selector.count("[") + selector.count("-child"))
-    return DisplayRule(selector, hides, important, specificity, subject, frozenset(_names(selector)))
+    return DisplayRule(selector, hides, important, _specificity(selector), subject, frozenset(_names(selector)))
+
+
+def _specificity(selector: str) -> tuple[int, int, int]:
+    """How many ids, how many classes and their like, and how many tags."""
+    bare = _VALUE_OR_ESCAPE.sub("", selector)
+    classes = bare.count(".") + bare.count("[") + bare.count(":") - bare.count(":not(")
+    return bare.count("#"), classes, len(_TAG_START.findall(bare))
 
 
 def _names(selector: str) -> list[str]:

@@ -1,0 +1,27 @@
+import pytest
+
+from workbench.runtime.documents.lexbor import LexborDocument
+from workbench.runtime.documents.soup import SoupDocument
+
+
+def outline(document, node):
+    inner = [item if isinstance(item, str) else outline(document, item) for item in document.contents(node)]
+    return [document.tag(node), *inner]
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<meta charset="utf-8"><nav>a</nav><main><h1>b</h1></main>',
+        "<title>t</title><header>a</header><link><p>b</p>",
+        '<p><picture><source srcset="a"><source srcset="b"><img src="c"></picture>a</p>',
+        "<p>a<wbr>b<wbr><i>c</i></p><video><source><track>d</video>",
+        "<table><tr><td>a<tr><td>b</table>",
+        "<table><caption>a</caption><thead><tr><th>b</thead><tr><td><table><tr><td>c</table></tr><tfoot><tr><td>d</table>",
+        "<html><body><p>a</p></body><p>b</p></html><p>c</p>",
+        "<p>a</p><template><p>b</p></template>",
+    ],
+)
+def test_both_engines_nest_markup_as_a_browser_does(html):
+    fast, portable = LexborDocument(html), SoupDocument(html)
+    assert outline(portable, *portable.select("body")) == outline(fast, *fast.select("body"))

@@ -1,0 +1,153 @@
+"""Every shortcut gives what a plain walk of the tree gives, on both engines and on pages made at random."""
+
+import random
+
+import pytest
+
+import workbench as wb
+from workbench.runtime.documents.labels import MANY, Labels, starting_with, text_before
+from workbench.runtime.documents.lexbor import LexborDocument
+from workbench.runtime.documents.soup import SoupDocument
+from workbench.runtime.documents.text import label_key
+
+ENGINES = [LexborDocument, SoupDocument]
+TEXTS = [
+    "Venue", "VENUES:", " venue ", "Venue(s)", "Ven<!-- -->ue", "Ve\xadnue", "Ｖｅｎｕｅ", "Ven ue", "Tickets", "<b>T</b>ickets",
+    "Tic\u200bkets now", "<i hidden>No </i>Tickets", "Straße", "STRASSE", "Größe:", "Box office", "Box\xa0Office", "会場", "Oﬃce", "Office",
+    ":", " ", "Mill", "12", "<!-- Venue -->", "<br>", "<script>Venue</script>", "<img>", "<svg><text>Venue</text></svg>",
+]  # fmt: skip
+LABELS = ["Venue", "Tickets", "Straße", "Größe", "Box office", "会場", "Office"]
+TAGS = ["div", "span", "b", "section", "x-card", "noscript"]
+MARKS = ["", "", "", "", " hidden", ' style="display:none"', ' class="a"', ' class="b"', ' class="a b"', ' id="c"']
+SELECTORS = [
+    ".a",
+    ".b",
+    ".a.b",
+    "div.a",
+    "#c",
+    ".a .b",
+    ".b > span",
+    "#c .a",
+    "section b",
+    "span:first-child",
+    ".a:not(.b)",
+]
+SPECIFICITY = [(0, 1, 0), (0, 1, 0), (0, 2, 0), (0, 1, 1), (1, 0, 0), (0, 2, 0), (0, 1, 1), (1, 1, 0), (0, 0, 2), (0, 1, 1), (0, 2, 0)]  # fmt: skip
+
+
+def random_markup(rng, depth=0):
+    if depth == 4 or (depth and rng.random() < 0.4):
+        return rng.choice(TEXTS)
+    tag = rng.choice(TAGS)
+    inner = "".join(random_markup(rng, depth + 1) for _ in range(rng.randint(0, 4)))
+    return f"<{tag}{rng.choice(MARKS)}>{inner}</{tag}>"
+
+
+@pytest.fixture(params=range(20))
+def rng(request):
+    return random.Random(request.param)
+
+
+@pytest.fixture(params=ENGINES)
+def engine(request):
+    return request.param
+
+
+@pytest.fixture
+def sheet(rng):
+    """Each rule as its specificity, its place in the sheet, its selector and its display."""
+    chosen = rng.sample(range(len(SELECTORS)), 5)
+    return [(SPECIFICITY[n], place, SELECTORS[n], rng.choice(["none", "block"])) for place, n in enumerate(chosen)]
+
+
+@pytest.fixture
+def document(rng, engine, sheet):
+    css = "".join(f"{selector}{{display:{display}}}" for _, _, selector, display in sheet)
+    return engine(f"<!doctype html><style>{css}</style><body>{''.join(random_markup(rng) for _ in range(25))}")
+
+
+def walk(document, node):
+    found = [node]
+    for item in document.contents(node):
+        if not isinstance(item, str):
+            found += walk(document, item)
+    return found
+
+
+def keys(document, nodes):
+    return [document.key(node) for node in nodes]
+
+
+def test_selecting_and_walking(document):
+    nodes = walk(document, document.root)
+    for tag in ("html", "div", "b", "text", "x-card"):
+        assert keys(document, document.select(tag)) == keys(document, [n for n in nodes if document.tag(n) == tag])
+    classed = [node for node in nodes if "class" in document.attributes(node)]
+    assert keys(document, document.select(".b, .a")) == keys(document, classed)
+    for node in nodes:
+        within = keys(document, walk(document, node))
+        assert document.subtree_keys(node) == within
+        assert keys(document, document.inside(node, "*")) == within[1:]
+        assert keys(document, document.children(node)) == keys(document, [i for i in document.contents(node) if not isinstance(i, str)])  # fmt: skip
+
+
+def test_holding(document):
+    for word in ("venue", "ickets", "ue"):
+        slow = set()
+        for node in walk(document, document.root):
+            if any(isinstance(item, str) and word in item.lower() for item in document.contents(node)):
+                slow.add(document.key(node))
+        assert sorted(keys(document, document.holding(word))) == sorted(slow)
+
+
+def test_labels_among_many_elements_are_those_of_each_alone(document):
+    nodes = walk(document, document.root)
+    assert len(nodes) >= MANY
+    for label in LABELS:
+        slow = [node for node in nodes if Labels(document).after(label, [node])]
+        assert keys(document, Labels(document).after(label, nodes)) == keys(document, slow), label
+        assert all(label_key(text_before(document, node)) == label_key(label) for node in slow)
+
+
+def test_elements_that_start_with_a_text(document):
+    nodes = walk(document, document.root)
+    for text in LABELS:
+        slow = [node for node in nodes if label_key(document.text(node)).startswith(label_key(text))]
+        assert keys(document, starting_with(document, text, nodes)) == keys(document, slow), text
+
+
+def test_hiding_follows_the_cascade(document, sheet, rng):
+    display = {}
+    for _, _, selector, value in sorted(sheet):
+        display |= dict.fromkeys(keys(document, document.query(selector)), value)
+
+    def hides(node):
+        attributes = document.attributes(node)
+        return "hidden" in attributes or "style" in attributes or display.get(document.key(node)) == "none"
+
+    nodes = walk(document, document.root)
+    rng.shuffle(nodes)  # an answer must not depend on what was asked before
+    for node in nodes:
+        hiders = [holder for holder in document.lineage(node) if hides(holder)]
+        hider = document.hider(node)
+        assert (hider is not None and document.key(hider)) == (bool(hiders) and document.key(hiders[0]))
+
+
+def read_one(html, engine, place, attribute, kind):
+    read = {"place": {"kind": "elements", **place}, "take": {"kind": "attribute", "name": attribute}}
+    schema = {"fields": [{"name": "f", "type": kind}]}
+    rules = wb.Ruleset(format=2, schema=schema, variants=[{"fields": {"f": {"reads": [read]}}}])
+    return wb.extract(rules, wb.Page(html, "https://s.example/on/"), engine).texts[0]["f"]
+
+
+def test_link_with_a_dressed_first_letter_among_many(engine):
+    html = '<a href="/other">More</a>' * 70 + '<a href="/buy"><b>T</b>ickets</a>'
+    assert read_one(html, engine, {"css": "a", "with_text": "Tickets"}, "href", "url") == "https://s.example/buy"
+
+
+def test_meta_and_base_after_a_stray_image_in_the_head(engine):
+    html = (
+        '<head><img src="/pixel.gif"><base href="/media/"><meta property="og:image" content="a.jpg"></head><body><p>x'
+    )
+    found = read_one(html, engine, {"css": 'meta[property="og:image"]'}, "content", "image")
+    assert found == "https://s.example/media/a.jpg"
