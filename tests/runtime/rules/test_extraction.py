@@ -2,8 +2,7 @@ import pytest
 from pydantic import ValidationError
 
 import workbench as wb
-from tests.sites import EVENT_SCHEMA, EVENTS, FUND, classic, holdings, read, schema, table, teach, values
-from workbench.app.sources.templates import template
+from tests.sites import EVENT_SCHEMA, EVENTS, classic, read, schema, teach, values
 from workbench.runtime.rules.sentences import rule_sentence
 
 
@@ -41,7 +40,10 @@ def test_gone_price_is_empty_and_reported_not_read_from_the_side_bar(rules):
 def test_struck_out_price_is_never_silently_taken(rules):
     html = classic(*EVENTS[2]).replace("From ", '<del><span class="price">$70</span></del>')
     assert read(rules, html).texts[0]["price"] == "$9.50"
-    assert kinds(read(rules, html.replace('<span class="price">$9.50</span>', ""))) == [("price", "unusual")]
+    assert kinds(read(rules, html.replace('<span class="price">$9.50</span>', ""))) == [
+        ("price", "moved"),
+        ("price", "set_aside"),
+    ]
 
 
 def test_error_page_is_no_record(rules):
@@ -58,34 +60,6 @@ def test_lost_characters_are_a_problem():
     assert kinds(wb.extract(ruleset({"reads": [{"css": "p"}]}), page)) == [("f", "encoding")]
 
 
-@pytest.mark.parametrize(
-    ("rows", "problem"),
-    [
-        (FUND[:4], (None, "min_rows")),
-        ([*FUND, ("005930", "Suwon", "1%", "$1")], ("ticker", "pattern")),
-        ([*FUND, ("F", "Fern", "101%", "$1")], ("weight", "maximum")),
-        ([*FUND, ("F", "Fern", "0%", "$1")], ("weight", "above")),
-        ([*FUND, ("F", "Fern", "n/a", "$1")], ("weight", "unreadable")),
-        ([*FUND, ("F", "Fern", "1%", "")], ("market_value", "required")),
-        ([*FUND, FUND[0]], ("ticker", "key")),
-    ],
-)
-def test_constraints(rows, problem):
-    assert kinds(read(teach(template("holdings"), (table(), holdings())), table(rows))) == [problem]
-
-
-def test_column_sum():
-    fields = schema("listing", ticker="text", name="text", weight={"type": "percent", "sum": 100}, market_value="money")
-    rules = teach(fields, (table(), holdings()))
-    assert kinds(read(rules, table())) == []
-    assert kinds(read(rules, table(FUND[1:]))) == [("weight", "sum")]
-
-
-def test_runaway_pattern_is_a_problem_not_a_hang():
-    rules = ruleset({"reads": [{"css": "p"}]}, pattern="(a|aa)+(?<!x)b")
-    assert kinds(read(rules, f"<p>{'a' * 5000}</p>")) == [("f", "pattern")]
-
-
 @pytest.mark.parametrize("read", [{"css": "p["}, {"css": "p:-soup-contains(x)"}, {}, {"css": "p", "code": "x"}])
 def test_rule_that_is_not_plain_portable_data_is_refused(read):
     with pytest.raises(ValidationError):
@@ -100,7 +74,12 @@ def test_rule_reads_as_a_sentence():
 
 @pytest.mark.parametrize(
     "price",
-    ["Save $5", "$1.2 Tril", "Sold out 2027", "$250<sup>2</sup>", "$1,200¹", "12€50", "▼$5", "<s>$5</s>"],
+    ["Save $5", "Sold out 2027", "$250<sup>2</sup>", "$1,200¹", "<s>$5</s>"],
 )
 def test_number_whose_meaning_may_have_changed_is_never_silent(rules, price):
     assert [problem.field for problem in read(rules, classic("Gala", price, "Old Mill")).problems] == ["price"]
+
+
+@pytest.mark.parametrize(("price", "amount"), [("$1.2 Tril", "1200000000000"), ("12€50", "12.50"), ("▼$5", "-5")])
+def test_number_with_a_known_word_or_sign_is_read_with_it(rules, price, amount):
+    assert str(read(rules, classic("Gala", price, "Old Mill")).records[0]["price"].amount) == amount

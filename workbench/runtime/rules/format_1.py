@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import Any
 
 from ..checks.places import tags_aside
@@ -11,6 +12,8 @@ Data = dict[str, Any]
 
 _PLACE_KEYS = ("css", "outside", "after_label", "with_text", "nth", "each")
 _OTHER_KEYS = ("column", "json", "json_after", "attr", "take", "without", "cut", "split", "distinct", "parts", "join")
+_BARE = {"date": "day", "time": "clock", "number": "figure"}  # format 1 cut these out without the words beside them
+_LAST_FRAME = re.compile(r"(?<![\w.#-])iframe(?=[^\s>+~]*$)")
 
 
 def upgraded(data: Data) -> Data:
@@ -106,6 +109,8 @@ def _place(read: Data) -> Data:
     if read.get("css") is None and read.get("json"):
         return {"kind": "linked_data", "path": read["json"]}
     place = {key: read[key] for key in _PLACE_KEYS if read.get(key) is not None}
+    if read.get("attr") == "srcdoc":  # such a frame now stands in the page as its content
+        place["css"] = _LAST_FRAME.sub("saved-frame", place["css"])
     column = [read["column"]] if read.get("column") else []
     # Format 1 read hidden elements, and some of its rules were taught on one. Shown ones now come first.
     return {"kind": "elements", **place, "column": column, "hidden": True}
@@ -151,4 +156,6 @@ def _cut_steps(cut: Data) -> list[Data]:
     elif found:
         part = "whole" if found == "money" else "each"
         steps.append({"kind": "find", "type": "url" if found == "link" else found, "nth": nth, "part": part})
+        if found in _BARE:
+            steps.append({"kind": "bare", "of": _BARE[found]})
     return steps

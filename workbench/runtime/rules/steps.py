@@ -11,8 +11,10 @@ from typing import Annotated, Literal
 
 from ..documents.text import one_line, text_key, trim
 from ..values.formats import Formats
+from ..values.tokens import tokenised
 from ..values.types import TYPES
 from ..values.value_type import Found, Setting
+from ..values.words import Kind as WordKind
 from .parts import BY_KIND, WRITE_KIND, Hit, Part, joined
 from .phrases import marker_phrase, ordinal
 from .schema import TypeName
@@ -20,6 +22,10 @@ from .schema import TypeName
 Span = tuple[int, int]
 _WORD = re.compile(r"\S+")
 _LINE = re.compile(r"[^\n]+")
+_BARE = {
+    "clock": re.compile(r"\d\d?(?:[:.]\d\d){0,2}\s?[AaPp]\.?[Mm]\b(?:(?<=\.[Mm])\.)?|\d\d?[:.]\d\d"),
+    "figure": re.compile(r"[-−]?\d(?:[\d.,'\s]*\d)?"),
+}
 
 
 class Step(Part, ABC):
@@ -136,6 +142,30 @@ class FindAll(Step):
 
 
 @dataclass(frozen=True)
+class Bare(Cut):
+    """A found value without the words that go with it: a day's weekday, a clock's "Uhr", a figure's scale."""
+
+    of: Literal["day", "clock", "figure"]
+    kind: Literal["bare"] = "bare"
+
+    def span(self, text: str, language: str | None) -> Span | None:
+        if self.of == "day":
+            return _after_weekday(text, language), len(text)
+        found = _BARE[self.of].search(text)
+        return found.span() if found else (0, len(text))
+
+    def phrase(self, text: str) -> str:
+        return text
+
+
+def _after_weekday(text: str, language: str | None) -> int:
+    words = [token for token in tokenised(text, language) if token.is_word or token.digits]
+    if len(words) > 3 and WordKind.WEEKDAY in words[0].means:
+        return words[1].start
+    return 0
+
+
+@dataclass(frozen=True)
 class Word(Cut):
     nth: int = 0
     kind: Literal["word"] = "word"
@@ -204,7 +234,7 @@ class Join(Step):
         return f"{text}, joined with {marker_phrase(self.joiner)}"
 
 
-AnyStep = Annotated[Line | Between | Find | FindAll | Word | Like | Split | Distinct | Join, BY_KIND, WRITE_KIND]
+AnyStep = Annotated[Line | Between | Find | FindAll | Bare | Word | Like | Split | Distinct | Join, BY_KIND, WRITE_KIND]
 
 
 def tidied(hits: Iterable[Hit]) -> Iterator[Hit]:
