@@ -51,7 +51,7 @@ def test_typo_fails_after_one_attempt_and_offers_the_closest_text():
 def test_wrong_rule_is_replaced_and_unedited_fields_keep_theirs():
     before = ruleset(text={"css": "p"})
     fields = wb.correct(FIELDS, [wb.Example(PAGE, [{"text": "Jazz Night"}])], rules=before).rules.variants[0].fields
-    assert [read.css for read in fields["text"].reads] == ["h1"]
+    assert [read.place.css for read in fields["text"].reads] == ["h1"]
     assert fields["link"] == before.variants[0].fields["link"]
 
 

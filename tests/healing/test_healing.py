@@ -3,8 +3,10 @@ import pytest
 import workbench as wb
 from tests.sites import EVENT_SCHEMA, EVENTS, FUND, cards, classic, holdings, modern, read, schema, table, teach, values
 from workbench.app.sources.templates import template
-from workbench.runtime.rules.reads import Read, Rows, Rule
-from workbench.runtime.rules.ruleset import Variant
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Rule, Variant
 
 
 def at(number, html):
@@ -112,7 +114,9 @@ def test_market_value_read_from_the_weight_cell_passes_the_schema_and_fails_the_
     page = at(0, cards().replace("%", ""))
     reads = {"ticker": "b", "name": "h3", "weight": "em", "market_value": "em"}
     wrong = Variant(
-        landmarks=("div.card",), rows=Rows("div.card"), fields={id: Rule((Read(css=css),)) for id, css in reads.items()}
+        landmarks=("div.card",),
+        rows=Rows("div.card"),
+        fields={id: Rule((Read(Elements(css)),)) for id, css in reads.items()},
     )
     assert wb.extract(fund_rules.with_variant(1, wrong), page).problems == []
     verdict = wb.heal(fund_rules, KNOWN_FUND, page, earlier=[wrong])

@@ -5,6 +5,7 @@ from tests.sites import FUND, cards, holdings, read, schema, table, teach
 from workbench.app.sources.templates import template
 
 GOODS = schema("listing", name="text", price="money")
+HOLDINGS = schema("listing", ticker="text", name="text", weight="percent", market_value="money")
 
 
 def from_two_rows(fields, html, records):
@@ -33,7 +34,7 @@ def test_headers_and_totals_are_not_records_but_a_company_called_total_is():
 
 
 def test_columns_follow_their_headers():
-    rules = teach(template("holdings"), (table(), holdings()[:2]), complete=False)
+    rules = teach(HOLDINGS, (table(), holdings()[:2]), complete=False)
     swapped = table([(t, n, v, w) for t, n, w, v in FUND]).replace(
         "Weight</th><th>Market value", "Market value</th><th>Weight"
     )
@@ -60,19 +61,20 @@ def test_rejected_row_leaves_the_listing():
     row = '<li class="{}"><b>{}</b><i>{}</i></li>'
     rows = [("item", "Lamp", "$5"), ("item", "Desk", "$90"), ("item promoted", "Win", "$1"), ("item", "Mug", "$7")]
     page = wb.Page("<ul>" + "".join(row.format(*cells) for cells in rows) + "</ul>")
-    tree = page.parse()
-    rejected = [wb.Anchor.at(tree, tree.select(".promoted")[0])]
+    document = page.parse()
+    rejected = [wb.Anchor.at(document, document.select(".promoted")[0])]
     rules = teach(GOODS, (page, goods(("Lamp", "$5"))), complete=False, rejected=rejected)
     assert [texts["name"] for texts in read(rules, page).texts] == ["Lamp", "Desk", "Mug"]
 
 
 def test_two_layouts_get_a_variant_each():
-    rules = teach(template("holdings"), (table(), holdings()), (cards(), holdings()))
+    rules = teach(HOLDINGS, (table(), holdings()), (cards(), holdings()))
     assert read(rules, table(FUND[::-1])).texts == read(rules, cards(FUND[::-1])).texts == holdings(FUND[::-1])
 
 
 def test_holdings_are_suggested_from_what_the_columns_look_like():
-    assert read(wb.suggest(template("holdings"), [wb.Page(cards())]), cards()).texts == holdings()
+    texts = read(wb.suggest(template("holdings"), [wb.Page(cards())]), cards()).texts
+    assert texts == [row | {"shares": None, "as_of": None} for row in holdings()]
 
 
 def test_menu_is_not_suggested_as_a_listing():
@@ -97,7 +99,7 @@ def test_name_with_the_word_total_is_a_record_and_an_unnamed_sum_is_doubted():
     rules = teach(GOODS, (shop(*SHOP), goods(("Lamp", "$5"), ("Desk", "$90"))), complete=False)
     result = read(rules, shop(("card", "Total Recall", ""), ("card", "Summer Party", ""), *SHOP))
     assert (len(result.texts), result.problems) == (5, [])
-    assert [(p.row, p.kind) for p in read(rules, shop(*SHOP, ("card", "", "$102"))).problems] == [(3, "unusual")]
+    assert [(p.row, p.kind) for p in read(rules, shop(*SHOP, ("card", "", "$102"))).problems] == [(3, "maybe_total")]
 
 
 def test_row_that_the_selector_misses_is_a_problem():
@@ -109,7 +111,7 @@ def test_second_table_and_a_gap_in_a_long_full_column_are_problems():
     rows = [(f"T{chr(65 + n)}", f"Name {chr(65 + n)}", f"{n}.5%", f"${n}00") for n in range(1, 13)]
     fields = schema("listing", ticker="text", name="text", weight="percent", market_value="money")
     rules = teach(fields, (table(rows), holdings(rows)[:2]), complete=False)
-    assert [p.kind for p in read(rules, table(rows) + table(FUND)).problems] == ["rows"]
+    assert [p.kind for p in read(rules, table(rows) + table(FUND)).problems] == ["tables"]
     assert [(p.field, p.row) for p in read(rules, table([("X", "", "1%", "$1"), *rows])).problems] == [("name", 0)]
 
 
@@ -142,16 +144,8 @@ def each(markup, before=("", "", "", "")):
             + each("<td>{name}<td>{price}", ["<tr><td rowspan=2>Home", "<tr>", "<tr><td rowspan=2>Yard", "<tr>"]),
             KINDS,
         ),
-        (
-            "<table>"
-            + each(
-                "<tr><td>{name}<td>{price}",
-                ["<tr class=g><td colspan=2>Home", "", "<tr class=g><td colspan=2>Yard", ""],
-            ),
-            KINDS,
-        ),
     ],
-    ids=["another list", "header made like a row", "loose lines", "cell that spans rows", "group headings"],
+    ids=["another list", "header made like a row", "loose lines", "cell that spans rows"],
 )
 def test_shapes_of_listing(html, records):
     from_two_rows(

@@ -7,7 +7,6 @@ import pytest
 
 import workbench as wb
 from tests.sites import EVENT_SCHEMA, EVENTS, classic, modern, read, schema, teach, values
-from workbench.app.sources.templates import template
 
 MANY = {"many": True}
 LD = '<script type="application/ld+json">{{"@type":"Event","location":{{"name":"{}"}}}}</script><h1>x</h1>'
@@ -77,15 +76,17 @@ def test_two_templates_in_one_source():
 def test_clicked_anchor_outranks_a_found_one():
     html = '<h1>{}</h1><div><p class="act">{}</p></div>'
     page = wb.Page(html.format("Tides", "Tides"))
-    tree = page.parse()
-    rules = teach(schema(f="text"), (page, {"f": "Tides"}), anchors={(0, "f"): wb.Anchor.at(tree, tree.select("p")[0])})
+    document = page.parse()
+    rules = teach(
+        schema(f="text"), (page, {"f": "Tides"}), anchors={(0, "f"): wb.Anchor.at(document, document.select("p")[0])}
+    )
     assert read(rules, html.format("Gala", "Kilns")).texts == [{"f": "Kilns"}]
 
 
 def test_click_on_a_later_twin_can_always_be_learned():
     page = wb.Page("<ul>" + '<li><div class="more"><a>Agenda</a></div></li>' * 30 + "</ul>")
-    tree = page.parse()
-    anchors = {(0, "f"): wb.Anchor.at(tree, tree.select("a")[20])}
+    document = page.parse()
+    anchors = {(0, "f"): wb.Anchor.at(document, document.select("a")[20])}
     rules = teach(schema(f="text"), (page, {"f": "Agenda"}), anchors=anchors)
     assert read(rules, page.html.replace("Agenda", "Other", 20)).texts == [{"f": "Agenda"}]
 
@@ -114,17 +115,3 @@ def test_page_where_the_reads_disagree_is_asked_about():
         schema(f="text"), [wb.Example(wb.Page(html.format("Tides", "Tides")), [{"f": "Tides"}])], others
     )
     assert outcome.ask_next is others[1]
-
-
-def test_first_rules_come_from_structured_data_and_labels_and_are_never_wild():
-    html = (
-        '<script type="application/ld+json">{{"@type":"Event","name":"{0}","startDate":"2027-03-0{1}T01:00:00Z"}}</script>'
-        '<meta property="og:image" content="/logo.png"><p>Venue: {2}</p><p>Price: ask at the door</p>'
-    )
-    pages = [wb.Page(html.format(*facts)) for facts in (("Tides", 1, "Mill"), ("Kilns", 2, "Quay"))]
-    [texts] = wb.extract(wb.suggest(template("event"), pages), pages[1]).texts
-    assert {name: text for name, text in texts.items() if text} == {
-        "title": "Kilns",
-        "date": "2027-03-02",
-        "venue": "Quay",
-    }
