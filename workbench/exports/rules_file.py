@@ -60,3 +60,7 @@ def read_schema(path: Path) -> Schema:
         return Schema.model_validate(_read_json(path, "schema"))
     except ValidationError as error:
         raise WorkbenchError(f"{path} is not a valid schema: {causes(error)}.") from None
+
+
+if __name__ == "__main__":
+    print(json.dumps(json_schema(), indent=2))

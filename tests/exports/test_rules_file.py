@@ -1,0 +1,30 @@
+import json
+import re
+from pathlib import Path
+
+import jsonschema
+
+from tests.sites import cards, holdings, schema, table, teach
+from workbench.exports.rules_file import json_schema, read_rules, rules_text
+
+DOCS = Path(__file__).parents[2] / "docs"
+
+
+def test_published_schema_is_current():
+    """To renew it: python -m workbench.exports.rules_file > docs/rules.schema.json"""
+    assert json.loads((DOCS / "rules.schema.json").read_text(encoding="utf-8")) == json_schema()
+
+
+def test_learned_rules_fit_the_schema_and_come_back_equal(tmp_path):
+    fields = schema("listing", ticker="text", name="text", weight="percent", market_value="money")
+    rules = teach(fields, (table(), holdings()), (cards(), holdings()))
+    jsonschema.validate(json.loads(rules_text(rules)), json_schema())
+    (tmp_path / "r.json").write_text(rules_text(rules), encoding="utf-8")
+    assert read_rules(tmp_path / "r.json") == rules
+
+
+def test_manual_names_every_kind_of_part():
+    kinds = set(re.findall(r'"const": "(\w+)"', json.dumps(json_schema())))
+    manual = (DOCS / "rules.md").read_text(encoding="utf-8")
+    assert "linked_data" in kinds
+    assert {kind for kind in kinds if f"`{kind}`" not in manual} == set()
