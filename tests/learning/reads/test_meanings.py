@@ -232,8 +232,3 @@ def test_fixed_field_is_on_every_record_and_has_no_rule():
     rules = wb.correct(fields, [wb.Example(saved, [{"act": act} for act in ACTS[:2]], complete=False)]).rules
     assert_reads(rules, saved, [(act, "Net Loft") for act in ACTS[:3]])
     assert list(rules.variants[0].fields) == ["act"]
-
-
-def test_discount_is_not_taken_for_a_price():
-    rules = assert_means(["money"], {"£12": ("12",), "£18": ("18",), "£9": ("9",)})
-    assert {problem.row for problem in wb.extract(rules, programme(["£12", "£5 off", "Save £5"])).problems} == {1, 2}

@@ -69,7 +69,7 @@ CUTS = [
     ("2027-03-07T19:30:00", {"find": "time"}, ["19:30"]),
     ("Beginn 18:00 Uhr", {"find": "time"}, ["18:00"]),
     ("On Sunday, 7 March 2027", {"find": "date"}, ["7 March 2027"]),
-    ("Mar 7, 2027", {"find": "date"}, ["Mar 7, 2027"]),
+    ("Mar 7th, 2027", {"find": "date"}, ["Mar 7th, 2027"]),
     ("Freitag, 05.03.2027", {"find": "date"}, ["05.03.2027"]),
     ("Seen 4.5k times", {"find": "number"}, ["4.5"]),
 ]

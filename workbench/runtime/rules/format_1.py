@@ -85,6 +85,8 @@ def _place_checks(usual: Data, reads: list[Data]) -> list[Data]:
     if label := usual.get("label") or (labels.pop() if len(labels) == 1 else None):
         checks.append({"kind": "label", "text": label})
     if paths := usual.get("paths"):
+        if any(read.get("attr") == "srcdoc" for read in reads):
+            paths = [*paths, *(_LAST_FRAME.sub("saved-frame", path) for path in paths)]
         checks.append({"kind": "surroundings", "paths": paths})
         checks.append({"kind": "in_record", "tags": tags_aside(tuple(paths)), "struck": usual.get("struck", False)})
     if usual.get("neighbours"):

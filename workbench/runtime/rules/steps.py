@@ -160,9 +160,12 @@ class Bare(Cut):
 
 def _after_weekday(text: str, language: str | None) -> int:
     words = [token for token in tokenised(text, language) if token.is_word or token.digits]
-    if len(words) > 3 and WordKind.WEEKDAY in words[0].means:
-        return words[1].start
-    return 0
+    if len(words) < 2 or WordKind.WEEKDAY not in words[0].means:
+        return 0
+    months = [word for word in words if WordKind.MONTH in word.means]
+    if months == words[:1]:  # "Mar" is a Tuesday in some languages
+        return 0
+    return words[1].start
 
 
 @dataclass(frozen=True)
