@@ -14,6 +14,7 @@ from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import spread
 from workbench.learning.learner import Learner
+from workbench.learning.regularities import with_regularities
 from workbench.learning.search import Search
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.page import Page
@@ -105,6 +106,7 @@ def correct(
         attempts[-1] = replace(attempts[-1], calls=attempts[-1].calls + calls)
         check()
         return Outcome(None, attempts, mismatches, equivalents=found)
+    rules = with_regularities(rules, studies)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()
     return Outcome(rules, attempts, [], asked, conflicts_in(rules, studies))

@@ -47,7 +47,7 @@ def test_struck_out_price_is_never_silently_taken(rules):
 
 
 def test_error_page_is_no_record(rules):
-    assert {p.field for p in read(rules, "<h1>Access denied</h1>").problems} == {"title", "price", "venue"}
+    assert kinds(read(rules, "<h1>Access denied</h1>")) == [(None, "blocked")]
 
 
 def test_renamed_classes_are_survived_through_witnesses(rules):

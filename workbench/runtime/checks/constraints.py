@@ -42,7 +42,11 @@ def column_sum(field: Field, records: Sequence[Record]) -> Decimal:
     return sum((field.value_type.amount(value) or Decimal(0) for value in values), Decimal(0))
 
 
-def listing_problems(schema: Schema, records: Sequence[Record]) -> Iterator[Problem]:
+def listing_problems(schema: Schema, records: Sequence[Record], is_part: bool = False) -> Iterator[Problem]:
+    """One page of several has no sum or count to reach, but it must not be empty."""
+    if is_part and records:
+        yield from _repeated_keys(schema, records)
+        return
     if len(records) < schema.min_rows:
         yield problem(Kind.MIN_ROWS, found=counted(len(records), "row"), usual=schema.min_rows)
     for field in schema.fields:

@@ -14,6 +14,9 @@ from ..checks.meanings import Scale, damage, noted_scale, other_mark
 from ..checks.pages import column_problems, is_blank, row_problems
 from ..checks.problems import Evidence, Kind, Problem, problem
 from ..checks.rows import LeftOut, Sifting, sift
+from ..checks.snapshots.cut_off import cut_off
+from ..checks.snapshots.notices import notice
+from ..checks.snapshots.snapshot import Snapshot
 from ..documents.document import Document, Node
 from ..documents.engines import Engine
 from ..documents.page import Page
@@ -102,7 +105,9 @@ def trace(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Scope
     for field in schema.fields:
         finish_column(schema, field, variant.rule(field.id), [entry.cells[field.id] for entry in entries])
     result = _result(schema, entries, index)
-    result.problems.extend([*_whole_page_problems(schema, variant, entries, result), *page_problems])
+    result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
+    if instead := _not_the_page(rules, page, document, entries):
+        result.problems[:] = [instead]
     result.left_out.extend(_worth_telling(left_out, entries))
     return Traced(result, entries, left_out)
 
@@ -195,12 +200,29 @@ def _one_or_all(field: Field, items: list[Any]) -> Any:
     return items if field.many else items[0]
 
 
-def _whole_page_problems(schema: Schema, variant: Variant, entries: Sequence[Entry], result: Result) -> list[Problem]:
+def _not_the_page(rules: Ruleset, page: Page, document: Document, entries: Sequence[Entry]) -> Problem | None:
+    """It explains all the page's other problems, so it stands for them."""
+    if not rules.variants:
+        return None
+    cells = [entry.cells[field.id] for entry in entries[:2] for field in rules.schema.read_fields]
+    amiss = sum(bool(cell.problems) for cell in cells)
+    is_unread = is_blank(entries[:1]) or (len(entries) == 1 and 2 * amiss >= len(cells))
+    if is_unread and (found := notice(document)):
+        return found
+    if rules.ends_open:
+        return None
+    return cut_off(page, document, entries)
+
+
+def _whole_page_problems(rules: Ruleset, variant: Variant, entries: Sequence[Entry], result: Result) -> list[Problem]:
+    schema = rules.schema
     filled = [field for field in schema.read_fields if variant.rule(field.id).filled]
     if not schema.is_listing:
         unread = is_blank(entries) and (filled or len(schema.read_fields) > 1)
         return [problem(Kind.LAYOUT)] if unread else []
-    problems = list(listing_problems(schema, result.records))
+    problems = list(listing_problems(schema, result.records, is_part=rules.route.next_page is not None))
+    snapshot = Snapshot(schema, result.records)
+    problems += [found for relation in rules.relations for found in relation.problems(snapshot)]
     for field in filled:
         cells = [entry.cells[field.id] for entry in entries]
         problems += [found.at(field.name, None) for found in column_problems(cells, variant.rule(field.id).sparse)]

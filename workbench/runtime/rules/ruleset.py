@@ -9,6 +9,7 @@ from typing import Annotated, Any, Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
+from ..checks.snapshots.relations import AnyRelation, fitting
 from ..checks.usual import AnyCheck
 from ..documents.document import Document
 from ..documents.engines import fastest_engine, portable_engine
@@ -93,6 +94,8 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         formats: Formats = Formats()
         route: Route = Route()
         variants: tuple[Variant, ...] = ()
+        relations: tuple[AnyRelation, ...] = ()  # among a listing's numbers, such as a sum near 100
+        ends_open: bool = False  # the site leaves out its last end tags, so their lack is no sign of a cut
 
         @model_validator(mode="before")
         @classmethod
@@ -105,6 +108,8 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
             for variant in self.variants:
                 if unknown := sorted(variant.fields.keys() - ids):
                     raise ValueError(f"there is a rule for {unknown[0]!r}, which is no field of the schema")
+            if fitting(self.schema, self.relations) != self.relations:
+                raise ValueError("a relation names a field that is no number of a listing")
             for read in filter(None, (self.route.items, self.route.next_page)):
                 check_read(read)
             return self
@@ -126,7 +131,8 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
             for variant in self.variants if schema.layout == self.schema.layout else []:
                 kept = {id: rule for id, rule in variant.fields.items() if id in ids}
                 variants.append(variant.model_copy(update={"fields": kept}))
-            return self.model_copy(update={"schema": schema, "variants": tuple(variants)})
+            relations = fitting(schema, self.relations)
+            return self.model_copy(update={"schema": schema, "variants": tuple(variants), "relations": relations})
 
         def with_variant(self, index: int, variant: Variant) -> Ruleset:
             """Replace a variant, or add one after the last."""

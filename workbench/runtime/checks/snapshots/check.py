@@ -36,6 +36,7 @@ class History:
         self.schema = schema
         self.snapshots = snapshots
         self.last = snapshots[-1]
+        self.relations = relations
         self.adds_up = adds_up(schema, relations)
 
     @cached_property

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import date
@@ -32,6 +33,7 @@ _SEASON = 300  # days
 class Magnitudes(SnapshotCheck):
     fields: tuple[Field, ...]  # those whose values follow each record's last one
     jumpy: tuple[Field, ...]  # those of them in which single records have jumped before
+    derived: tuple[Field, ...]  # shares of a whole that follow another column, and move when any record does
     is_standing: bool
 
     @classmethod
@@ -48,11 +50,15 @@ class Magnitudes(SnapshotCheck):
             if sum(max(moves, default=0) > _row_limit(field) for moves in steps) > 1:
                 jumpy.append(field)
         if fields:
-            yield cls(tuple(fields), tuple(jumpy), history.is_standing)
+            counts = Counter(relation.field for relation in history.relations)
+            derived = tuple(field for field in fields if history.adds_up and counts[field.id] > 1)
+            yield cls(tuple(fields), tuple(jumpy), derived, history.is_standing)
 
     def problems(self, step: Step) -> Iterator[Problem]:
         moves = {field.name: _moves(step, field) for field in self.fields}
         for field in self.fields:
+            if field in self.derived:
+                continue
             others = [theirs for name, theirs in moves.items() if name != field.name]
             if found := self._of_column(step, field, moves[field.name], others):
                 yield found.at(field.name, None)

@@ -9,6 +9,8 @@ from math import sqrt
 from statistics import median
 from typing import Annotated, Literal
 
+import pydantic
+
 from ...rules.parts import BY_KIND, WRITE_KIND, Part
 from ...rules.schema import Field, Schema
 from ...values.percents import PercentType
@@ -70,7 +72,7 @@ class InProportion(Part):
     """One column follows another, as weight does value, or the product of two, as value does shares and price."""
 
     field: str
-    factors: tuple[str, ...]
+    factors: Annotated[tuple[str, ...], pydantic.Field(min_length=1)]
     slack: float = _LEAST_SLACK
     has_exceptions: bool = False
     kind: Literal["in_proportion"] = "in_proportion"
@@ -160,6 +162,14 @@ def relations_in(schema: Schema, snapshots: Sequence[Snapshot]) -> tuple[Relatio
     if not schema.is_listing or not snapshots:
         return ()
     return (*AddsUp.learn(schema, snapshots), *InProportion.learn(schema, snapshots))
+
+
+def fitting(schema: Schema, relations: Sequence[Relation]) -> tuple[Relation, ...]:
+    """Those whose fields are numbers in this schema."""
+    if not schema.is_listing:
+        return ()
+    ids = {field.id for field in numeric_fields(schema)}
+    return tuple(relation for relation in relations if ids.issuperset(relation.ids))
 
 
 def is_whole(schema: Schema, relations: Sequence[Relation]) -> bool:

@@ -66,7 +66,8 @@ class Snapshot:
     def step(self, field: Field) -> float:
         """What the column's figures are rounded to."""
         figures = [value for value in self.values(field)[:20] if isinstance(value, Decimal)]
-        return float(10.0 ** min((int(figure.as_tuple().exponent) for figure in figures), default=0))
+        exponent = min((int(figure.as_tuple().exponent) for figure in figures), default=0)
+        return float(10.0 ** max(-12, min(exponent, 12)))
 
     def label(self, row: int) -> str:
         """What an analyst would call a record."""

@@ -1,0 +1,25 @@
+"""Give a ruleset what its confirmed pages show as wholes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from workbench.learning.examples import Study
+from workbench.runtime.checks.problems import Kind
+from workbench.runtime.checks.snapshots.relations import relations_in
+from workbench.runtime.checks.snapshots.snapshot import Snapshot
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.ruleset import Ruleset
+
+
+def with_regularities(rules: Ruleset, studies: Sequence[Study]) -> Ruleset:
+    """Each page counts alone, since `extract` sees one at a time. A sum over several pages is a run's to check."""
+    plain = rules.model_copy(update={"relations": (), "ends_open": False})
+    snapshots = []
+    ends_open = False
+    for study in studies:
+        result = trace(plain, study.page, study.document).result
+        ends_open = ends_open or any(problem.kind is Kind.CUT_OFF for problem in result.problems)
+        if result.records:
+            snapshots.append(Snapshot(rules.schema, result.records))
+    return rules.model_copy(update={"relations": relations_in(rules.schema, snapshots), "ends_open": ends_open})
