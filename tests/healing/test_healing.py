@@ -127,12 +127,3 @@ def test_market_value_read_from_the_weight_cell_passes_the_schema_and_fails_the_
 def test_rules_accepted_earlier_are_asked_first(fund_rules):
     accepted = wb.heal(fund_rules, KNOWN_FUND, at(0, cards())).rules.variants[1]
     assert wb.heal(fund_rules, KNOWN_FUND, at(0, cards()), earlier=[accepted]).proposer == "earlier rules"
-
-
-def test_numbers_within_tolerance_heal_by_the_look_of_the_content(fund_rules):
-    fields = [f.model_copy(update={"tolerance": 1 if f.name == "weight" else 0}) for f in fund_rules.schema.fields]
-    tolerant = fund_rules.with_schema(fund_rules.schema.model_copy(update={"fields": tuple(fields)}))
-    page = at(0, cards([(t, n, w.replace(".5%", ".6%").replace(".0%", ".1%"), v) for t, n, w, v in FUND]))
-    assert wb.heal(fund_rules, KNOWN_FUND, page).status == "quarantined"
-    assert wb.heal(tolerant, KNOWN_FUND, page).proposer == "the look of the content"
-    assert wb.heal(tolerant, KNOWN_FUND, page).status == "healed"

@@ -232,3 +232,9 @@ def test_fixed_field_is_on_every_record_and_has_no_rule():
     rules = wb.correct(fields, [wb.Example(saved, [{"act": act} for act in ACTS[:2]], complete=False)]).rules
     assert_reads(rules, saved, [(act, "Net Loft") for act in ACTS[:3]])
     assert list(rules.variants[0].fields) == ["act"]
+
+
+def test_amount_that_is_typed_without_its_sign_keeps_the_pages_currency():
+    saved = programme(["£12", "£18", "£9"])
+    rules = taught({"act": "text", "price": "money"}, (saved, with_acts([("12",), ("18",)])))
+    assert [record["price"].currency for record in wb.extract(rules, saved).records] == ["GBP"] * 3
