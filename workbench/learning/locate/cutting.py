@@ -92,7 +92,10 @@ def _by_form(
         for left in starts:
             if left.text:
                 label = weights.LABEL_WITH_KIND if left.is_label else 0.0
-                yield form.cost + weights.MARKER_WITH_KIND * left.cost + label, (Between(left.text), form.first)
+                cost = form.cost + weights.MARKER_WITH_KIND * left.cost + label
+                yield cost, (Between(left.text), form.first)
+                if left.text.endswith(":") and len(left.text.split()) == 1:  # elsewhere it may be "Start & doors:"
+                    yield cost + weights.NEXT_CHOICE, (Between(left.text.rstrip(":")), form.first)
         for right in ends:
             if right.text and right.text != "\n":
                 yield form.cost + weights.MARKER_WITH_KIND * right.cost, (Between(before=right.text), form.last)

@@ -70,6 +70,9 @@ def _by_label(scope: Scope, node: Node, hints: frozenset[str], choices: list[Nam
         yield cost + extra, Elements(css, after_label=label)
     extra, css = choices[0]
     if len(Elements(css, after_label=label).nodes(scope)) > 1:  # the label stands twice
+        twins = list(map(document.key, Elements(css, after_label=label).nodes(scope)))
+        if document.key(node) in twins[1:]:
+            yield cost + extra + weights.SECOND_LABEL, Elements(css, after_label=label, nth=twins.index(document.key(node)))
         for section in islice(_sections(document, node, label), 2):
             yield cost + extra + weights.SECTION, Elements(css, section=section, after_label=label)
 
@@ -114,7 +117,10 @@ def _by_column(scope: Scope, node: Node, hints: frozenset[str]) -> Iterator[Loca
     inside = [tag_name(document, node)]
     if document.key(cell_of(document, node)) != document.key(node):
         inside = [css for _, css in names_of(document, node, hints)[:2]]
-    for extra, path in _header_paths(grid.path_of(slot), is_marked=bool(grid.head)):
+    width = max(header.columns.stop for header in grid.headers) if grid.headers else 0
+    titles = {header.text for header in grid.headers if len(header.columns) == width > 1}  # they name no column
+    headers = [text for text in grid.path_of(slot) if text not in titles]
+    for extra, path in _header_paths(headers, is_marked=bool(grid.head)):
         cost = label_cost(path[-1], hints) + weights.COLUMN_ON_PAGE if scope.is_page else weights.COLUMN
         for number, css in enumerate(inside):
             yield cost + extra + weights.NEXT_CHOICE * number, Elements(css, column=path)

@@ -15,6 +15,7 @@ Named = tuple[float, str]  # cost and selector
 
 _MEANINGFUL = ("itemprop", "property", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "data-field")
 _TELLING_TAGS = ("h1", "title", "time", "address")
+_WORD_LISTS = ("headers", "itemprop")  # attributes whose words each count on their own
 _LANDMARKS = ("main", "article")
 _NEVER_NAMES = re.compile(r"class|id|style|content|value|href|src|srcset|alt|d|lang|target|datetime|on.*")
 _NAMING = (("name", "meta"), ("rel", "link"), ("name", "input"))
@@ -134,7 +135,13 @@ def _by_attribute(tag: str, name: str, value: str, hints: frozenset[str]) -> Ite
     if name == "rowspan":  # its number changes from group to group
         yield weights.PLAIN_CLASS, f"{tag}[rowspan]"
         return
+    if name in _WORD_LISTS and (name == "headers" or " " in value):
+        for word in filter(str.isidentifier, value.split()[:2]):
+            yield _cost(word, hints, weights.OTHER_ATTRIBUTE), f"{tag}[{name}~={css_string(word)}]"
+        return
     is_name = 0 < len(value) < 50 and value.isprintable() and ("/" not in value or name == "type")
+    if tag == "img" and name in ("width", "height"):  # the next picture has another size
+        return
     if is_name and name in _LOOKS:
         yield weights.LOOKS_ATTRIBUTE, f"{tag}[{name}={css_string(value)}]"
     elif is_name and not generated(value):

@@ -34,7 +34,37 @@ def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], sea
             trial.cost += weights.CONSTANT
         if lessons[0].field.many and _is_padded(trial, taught):
             trial.cost += weights.BOILERPLATE
-    return sorted(trials, key=lambda trial: trial.cost)
+    trials.sort(key=lambda trial: trial.cost)
+    if all(lesson.expected for lesson in lessons):
+        _promote_fuller(trials, others, is_odd)
+    return trials
+
+
+def _promote_fuller(trials: list[Trial], others: list[Lesson], is_odd: IsOdd) -> None:
+    """Put first a read that finds all that the best one does, and fitting values where that finds none."""
+    best = trials[0]
+    gaps = [page for page, key in enumerate(best.keys) if not key and not best.elsewhere[page].placeholder]
+    fullest, most = best, 0
+    for trial in trials[1:] if gaps else []:
+        if trial.cost > best.cost + weights.FULLER_MARGIN or not _is_sure(trial, others[0]):
+            continue
+        if any(ours and ours != theirs for ours, theirs in zip(best.keys, trial.keys, strict=True)):
+            continue
+        filled = [page for page in gaps if trial.keys[page]]
+        doubtful = (
+            is_odd(others[page], trial.elsewhere[page])
+            or (has_several(others[page], trial.elsewhere[page]) and not trial.repeats)
+            for page in filled
+        )
+        if len(filled) > most and not any(doubtful):
+            fullest, most = trial, len(filled)
+    trials.remove(fullest)
+    trials.insert(0, fullest)
+
+
+def _is_sure(trial: Trial, other: Lesson) -> bool:
+    """Counting finds a neighbour where a value is missing, but a neighbour is seldom a date or a time too."""
+    return not trial.read.counts or other.field.value_type.is_temporal
 
 
 def _shortlist(trials: list[Trial], room: int) -> list[Trial]:

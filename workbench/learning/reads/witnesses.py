@@ -17,6 +17,8 @@ def witnesses_for(ranking: list[Trial]) -> tuple[Read, ...]:
     """
     best, *rivals = ranking
     usable = [trial for trial in rivals if not trial.repeats and _is_credible(trial, best)]
+    if best.read.place.is_own and not best.first.scope.is_page:  # what rows share says nothing against a row's own value
+        usable = [trial for trial in usable if trial.read.place.is_own]
     near = [trial for trial in usable if trial.cost <= best.cost + weights.WITNESS_MARGIN]
     near.sort(key=lambda trial: (trial.read.counts, not _differing(trial, best), trial.in_body == best.in_body))
     chosen: list[Trial] = []

@@ -49,6 +49,7 @@ def worth_of(marked: Marked, variant: Variant) -> float:
     known_kinds, known_lists = {kinds[row] for row in given}, {lists[row] for row in given}
     first = 0 if marked.study.example.rows else min(given, default=0)
     bad = {problem.row for problem in marked.traced.result.problems if problem.kind is Kind.SEVERAL}
+    bad |= _nested(document, entries)
     if starts_with_header(marked):
         bad.add(0)
     filled, worth = variant.own_fields(filled=True), 0.0
@@ -59,8 +60,16 @@ def worth_of(marked: Marked, variant: Variant) -> float:
         elif row < first or kinds[row] not in known_kinds or (fill == HALF and lists[row] not in known_lists):
             worth += weights.SUSPECT_ROW
         else:
-            worth += 1
+            worth += fill
     return worth
+
+
+def _nested(document: Document, entries: list[Entry]) -> set[int]:
+    """The rows that lie in another row. A record seldom holds more of its kind."""
+    if not entries or entries[0].scope.row.line is not None:
+        return set()
+    listing = entries[0].scope.listing
+    return {row for row, entry in enumerate(entries) if listing.owner(document.parent(entry.head)) is not None}
 
 
 def _surroundings(document: Document, head: Node) -> tuple[str, bool]:

@@ -77,6 +77,23 @@ class EmptyRows(RowCheck):
                 yield entry
 
 
+class OtherLists(RowCheck):
+    """A list in which the reads find nothing and no row is complete, beside one that they do read."""
+
+    reason = NoRecord.OTHER_LIST
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        unread = [entry for entry in sifting.entries if not self._is_read(sifting, entry)]
+        if not unread or len(unread) == len(sifting.entries):
+            return
+        read_lists = {_list_of(entry) for entry in sifting.entries if self._is_read(sifting, entry)}
+        yield from (entry for entry in unread if _list_of(entry) not in read_lists)
+
+    def _is_read(self, sifting: Sifting, entry: Entry) -> bool:
+        cells = (entry.cells[id] for id in sifting.own)
+        return any(cell.hits and not cell.stands_in for cell in cells) or sifting.is_complete(entry)
+
+
 class Headers(RowCheck):
     reason = NoRecord.HEADER
 
@@ -195,7 +212,7 @@ class HiddenRows(RowCheck):
         yield from (entry for entry in open_cases if entry.scope.number < last_shown)
 
 
-ROW_CHECKS: tuple[RowCheck, ...] = (EmptyRows(), Headers(), HiddenRows(), SectionLabels(), Totals(), Adverts())
+ROW_CHECKS: tuple[RowCheck, ...] = (EmptyRows(), OtherLists(), Headers(), HiddenRows(), SectionLabels(), Totals(), Adverts())
 
 
 def sift(sifting: Sifting) -> None:
@@ -211,6 +228,10 @@ def sift(sifting: Sifting) -> None:
 
 def is_heading_row(document: Document, head: Node) -> bool:
     return is_row(document, head) and is_header_row(document, head)
+
+
+def _list_of(entry: Entry) -> int:
+    return entry.document.key(entry.document.parent(entry.head))
 
 
 def _opening(entry: Entry) -> str:

@@ -16,6 +16,7 @@ _SHORT_FACTOR, _LONG_FACTOR, _LONG_SLACK = 5, 5, 25  # free text varies this muc
 _LIST_FACTOR = 3  # a list's items vary more
 _SCHEME = re.compile(r"(https?)://|(mailto|tel):")
 _IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)$", re.IGNORECASE)
+_BARE_FIGURE = re.compile(r"[-+−(]?\d[\d.,'’\s]*\)?")
 _SEPARATOR = re.compile(r"[|•·]|:$")
 
 
@@ -137,6 +138,29 @@ class Form(TextCheck):
 
     def oddity(self, text: str) -> Problem | None:
         return None if mask_of(text) in self.masks else problem(Kind.UNUSUAL, text, "another form")
+
+
+@dataclass(frozen=True)
+class Unit(TextCheck):
+    """Every figure had a sign or a word with it, such as % or €. A bare one may be in other units."""
+
+    kind: Literal["unit"] = "unit"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        return cls.of(samples.field, texts_of([*samples.confirmed, *samples.seen]))
+
+    @classmethod
+    def of(cls, field: Field, texts: Sequence[str]) -> Self | None:
+        figures = list(filter(has_digits, texts))
+        if not figures or not field.value_type.is_numeric or any(map(_BARE_FIGURE.fullmatch, figures)):
+            return None
+        return cls()
+
+    def oddity(self, text: str) -> Problem | None:
+        if _BARE_FIGURE.fullmatch(text) and text.strip("0.,"):
+            return problem(Kind.UNUSUAL, text, "no unit")
+        return None
 
 
 def text_checks(field: Field, texts: Sequence[str]) -> list[TextCheck]:

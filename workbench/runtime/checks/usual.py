@@ -8,13 +8,14 @@ from ..rules.parts import BY_KIND, WRITE_KIND
 from .check import Samples
 from .meanings import Scale, Words
 from .places import InRecord, Label, Lines, Neighbours, Surroundings, WholeList
-from .texts import Characters, Form, Length, Separators
+from .texts import Characters, Form, Length, Separators, Unit
 
 Learned = (
     Characters
     | Length
     | Separators
     | Form
+    | Unit
     | Label
     | Surroundings
     | Neighbours

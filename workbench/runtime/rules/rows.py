@@ -31,6 +31,7 @@ class NoRecord(StrEnum):
     SECTION = "the heading of a section"
     TOTAL = "a total"
     PAID = "an advert"
+    OTHER_LIST = "part of another list"
     HIDDEN = "hidden"
     EMPTY = "empty"
 

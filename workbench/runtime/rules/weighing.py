@@ -157,6 +157,7 @@ class Weigher:
         if not self.rule.filled:
             empty.problems.append(doubt)
             return empty
+        best.stands_in = True
         moves = _problems(self._place_checks, best)
         in_place = not moves and any(check.has(best) for check in self.rule.usual if isinstance(check, Surroundings))
         unanimous = len(self._backers(best, firm)) == len(firm)
