@@ -60,7 +60,21 @@ class Marked:
 
 
 def mark(rules: Ruleset, study: Study, scopes: Sequence[Scope] | None = None) -> Marked:
-    traced = trace(rules, study.page, study.document, scopes)
+    """`scopes` are the rows to read, where the caller has found them already."""
+    if scopes is not None:
+        return _marked(rules, study, trace(rules, study.page, study.document, scopes))
+    known = study.document.aid(_last_marked)
+    if study not in known or known[study][0] != rules:
+        known[study] = (rules, _marked(rules, study, trace(rules, study.page, study.document)))
+    return known[study][1]
+
+
+def _last_marked(document: object) -> dict[Study, tuple[Ruleset, Marked]]:
+    """A correction asks several times how the same rules read a page."""
+    return {}
+
+
+def _marked(rules: Ruleset, study: Study, traced: Traced) -> Marked:
     pairs = pair_records(rules, study, traced)
     differences: list[Difference] = []
     for record in range(len(study.example.records)):

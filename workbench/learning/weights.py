@@ -131,6 +131,7 @@ LABELLED_LIST = 0.5
 NARROWED = 1.0  # a selector with exceptions
 BAD_ROW = -1.5  # a row that is not like the given ones costs more than a good row earns
 SUSPECT_ROW = -0.5  # it stands in other surroundings, or above the first given row, and people start at the top
+EMPTY_ROW = -0.02  # it is left out today, and may hold something tomorrow
 GIVEN_IN_TURN = 2.0  # a factor: the given records are the first rows
 
 # The page to check next, each against 1 for a field on which all rival reads differ

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import islice
 
@@ -71,7 +71,8 @@ class FieldLearner:
             witnesses = witnesses_for(chain[0])
         rule = Rule(
             reads=(*kept, *(trials[0].read for trials in chain)),
-            witnesses=tuple(read for read in witnesses if try_read(read, 0.0, self.lessons)),
+            witnesses=self._still_fitting(witnesses),
+            rivals=self._still_fitting(current.rivals if kept else ()),
             scale=self.lessons[0].setting.scale,
         )
         rivals = []
@@ -80,11 +81,14 @@ class FieldLearner:
         cost = max((trials[0].cost for trials in chain), default=0.0)
         return Learned(with_usual(rule, self.lessons, self.others), cost, rivals)
 
+    def _still_fitting(self, reads: Iterable[Read]) -> tuple[Read, ...]:
+        return tuple(read for read in reads if try_read(read, 0.0, self.lessons))
+
     def _only_absent(self, current: Rule, right: bool) -> Learned:
         """Every answer is "not on this page". That says nothing against what the rule reads on other pages."""
         if right:
-            silent = [read for read in current.witnesses if not any(lesson.run(read).hits for lesson in self.lessons)]
-            return Learned(replace(current, witnesses=tuple(silent), filled=False, expected=False), 0.0, [])
+            witnesses, rivals = self._silent(current.witnesses), self._silent(current.rivals)
+            return Learned(replace(current, witnesses=witnesses, rivals=rivals, filled=False, expected=False), 0.0, [])
         wrong = [lesson.value(lesson.run(read)) for lesson in self.lessons for read in current.reads]
         assumed = []
         for other in self.others:
@@ -93,6 +97,9 @@ class FieldLearner:
                 assumed.append(replace(other, expected=cell.texts, anchor=cell.node))
         narrower = replace(self, lessons=[*assumed[:_SOURCES], *self.lessons])._learn(NO_RULE) if assumed else None
         return narrower or Learned(NO_RULE, 0.0, [])
+
+    def _silent(self, reads: Iterable[Read]) -> tuple[Read, ...]:
+        return tuple(read for read in reads if not any(lesson.run(read).hits for lesson in self.lessons))
 
     def _still_right(self, current: Rule) -> tuple[tuple[Read, ...], list[Lesson]]:
         """The current reads if they are nowhere wrong, and the lessons that remain to be learned."""

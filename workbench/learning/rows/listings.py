@@ -7,17 +7,18 @@ from dataclasses import dataclass, field, replace
 
 from workbench.learning import weights
 from workbench.learning.examples import Study
-from workbench.learning.rows.attempts import Attempt, Seating, attempt, listing_of, narrower_rows, seated
+from workbench.learning.rows.attempts import Attempt, attempt, narrower_rows
+from workbench.learning.rows.seatings import Seating, seated
 from workbench.learning.rows.selectors import Priced, row_candidates, unions
 from workbench.learning.rows.sightings import Sighting, sight, telling_records
 from workbench.learning.rows.usual import with_usual_rows
 from workbench.learning.search import QUICK, Search
 from workbench.runtime.documents.json_tables import TABLE_TAG, unfold_json
-from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 
 _ROUNDS, _ADDED = 4, 6  # each round adds a few records that were still wrong
-_ROOM = (7, 3, 2)  # sets of rows: of those that hold most of the given values, and of those that hold the next most
+_QUICK_TRIES = 14  # sets of rows
+_ROUNDING = 1e-6
 _RETRIED = 3  # sets that get a thorough search when a quick one found no rules that pass
 
 
@@ -73,7 +74,8 @@ class ListingLearner:
         if not any(quick.passes for quick in tried) and sightings[-1].row is not None:
             tried += self._quick_attempts(unions(sightings))
         for quick in sorted(tried, key=lambda quick: quick.merit, reverse=True)[:_RETRIED]:
-            thorough = attempt(self.rules, quick.seating, self._unanswered(), self.wrong, self.search)
+            others = quick.record_seats()
+            thorough = attempt(self.rules, quick.seating, self._unanswered(), self.wrong, self.search, others)
             yield thorough if thorough.merit[:2] >= quick.merit[:2] else quick
             if thorough.passes or quick.passes:
                 return
@@ -86,22 +88,24 @@ class ListingLearner:
         return self.current.model_copy(update={"fields": kept})
 
     def _quick_attempts(self, candidates: Iterable[Priced]) -> list[Attempt]:
+        """The most promising set of rows first, until no other could do better."""
         start, search = self._unanswered(), replace(self.search, breadth=QUICK)
+        known: dict[object, float] = {}
+        waiting = self._seatings(candidates, known)
+        waiting = [seating for seating in waiting if seating.count > len(self.studies)] or waiting
+        most = max((seating.inside for seating in waiting), default=0)
         tried: list[Attempt] = []
-        known: set[object] = set()
-        for seating in _promising(self._seatings(candidates, known), len(self.studies)):
-            if _cannot_beat(seating, tried):
-                continue
+        while waiting and len(tried) < _QUICK_TRIES:
+            seating = max(waiting, key=lambda seating: _urgency(seating, most, tried))
             tried.append(attempt(self.rules, seating, start, self.wrong, search))
             cost = seating.cost + weights.NARROWED
-            for narrower in self._seatings(((cost, rows) for rows in narrower_rows(tried[-1])), known):
-                if not _cannot_beat(narrower, tried):
-                    tried.append(attempt(self.rules, narrower, start, self.wrong, search))
+            waiting += self._seatings(((cost, rows) for rows in narrower_rows(tried[-1])), known)
+            waiting = [other for other in waiting if other is not seating and _may_win(other, most, tried)]
         return tried
 
-    def _seatings(self, candidates: Iterable[Priced], known: set[object] | None = None) -> list[Seating]:
+    def _seatings(self, candidates: Iterable[Priced], known: dict[object, float] | None = None) -> list[Seating]:
         """The cheapest selector for each different set of rows in which the records have seats."""
-        known = set() if known is None else known
+        known = {} if known is None else known
         found: list[Seating] = []
         sightings = list(self._sightings.values())
         for cost, rows in sorted(candidates, key=lambda pair: pair[0]):
@@ -109,43 +113,35 @@ class ListingLearner:
             if self.in_json and not rows.css.startswith(TABLE_TAG):
                 continue
             matches = tuple(tuple(map(study.document.key, study.document.select(rows.css))) for study in self.studies)
-            if _is_new(known, (matches, replace(rows, css=""))) and _is_new(
-                known, (self._members(rows), rows.drop_hidden)
-            ):
+            if _is_cheapest(known, (matches, replace(rows, css="")), cost):
                 found += filter(None, [seated(rows, cost, self.studies, sightings)])
         return found
 
-    def _members(self, rows: Rows) -> tuple[object, ...]:
-        found: list[object] = []
-        for study in self.studies:
-            key = study.document.key
-            found += [(row.line, *map(key, row.members)) for row in listing_of(study.document, rows).rows]
-        return tuple(found)
 
-
-def _is_new(known: set[object], key: object) -> bool:
-    size = len(known)
-    known.add(key)
-    return len(known) > size
+def _is_cheapest(known: dict[object, float], key: object, cost: float) -> bool:
+    if key in known and known[key] <= cost:
+        return False
+    known[key] = cost
+    return True
 
 
 def _best_of(attempts: Iterable[Attempt | None]) -> Attempt | None:
     return max(filter(None, attempts), key=lambda tried: tried.merit, default=None)
 
 
-def _promising(seatings: list[Seating], pages: int) -> list[Seating]:
-    """A heading above the rows lies in a wider element, which holds other records too. So both levels are tried."""
-    several = [seating for seating in seatings if seating.count > pages] or seatings
-    levels = sorted({seating.inside for seating in several}, reverse=True)
-    chosen = []
-    for level, room in zip(levels, _ROOM, strict=False):
-        cheapest = [seating for seating in several if seating.inside == level]
-        widest = sorted(cheapest, key=lambda seating: -seating.count)[: room // 2]
-        chosen += list({seating.rows: seating for seating in widest + cheapest}.values())[:room]
-    return chosen
+def _urgency(seating: Seating, most_inside: int, tried: list[Attempt]) -> tuple[float, ...]:
+    """Until some rules pass, rows that hold all of the given values come first."""
+    holds_all = seating.inside == most_inside and len(tried) < _QUICK_TRIES // 2
+    return holds_all and not any(other.passes for other in tried), seating.promise(most_inside), -seating.cost
 
 
-def _cannot_beat(seating: Seating, tried: list[Attempt]) -> bool:
-    """Even if all of its rows were like the given ones."""
-    most = weights.GIVEN_IN_TURN * seating.count
-    return any(other.passes and other.merit.worth > most for other in tried)
+def _may_win(seating: Seating, most_inside: int, tried: list[Attempt]) -> bool:
+    for other in tried:
+        if not other.passes:
+            continue
+        same_rows = seating.count == other.seating.count and seating.inside <= other.seating.inside
+        if same_rows and seating.cost >= other.seating.cost and other.merit.worth > other.seating.count:
+            return False  # a wrapper around the same rows, or a part of each
+        if (other.merit.worth, -other.seating.cost) >= (seating.at_best(most_inside) - _ROUNDING, -seating.cost):
+            return False
+    return True

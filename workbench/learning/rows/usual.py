@@ -1,42 +1,76 @@
-"""What all the rows of the taught pages have in common, confirmed or not."""
+"""Check rules that were learned from a sample on all the rows, and learn what those have in common."""
 
 from __future__ import annotations
 
 from dataclasses import replace
 
+from workbench.learning.marking import Marked, mark
 from workbench.learning.reads.records import Seat, learn_fields
 from workbench.learning.rows.attempts import Attempt
+from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
 from workbench.runtime.checks.pages import lookalikes, tables_of
-from workbench.runtime.checks.problems import Kind
+from workbench.runtime.checks.problems import Basis, Kind
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.rows import NoRecord, Rows
 from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
 
 _LONG = 10  # rows; in fewer, a column may be full by chance
+_TROUBLED = 8  # rows
 
 
 def with_usual_rows(rules: Ruleset, best: Attempt, search: Search) -> Variant:
-    variant = _without_doubts(rules, best, search)
+    alone = rules.model_copy(update={"variants": (best.variant,)})
+    pages = [mark(alone, study, listing.scopes()) for study, listing in best.seating.listings.items()]
+    variant = best.variant
+    for id in sorted(best.learned):
+        variant = _for_troubled_rows(rules, variant, id, best, pages, search)
+    variant = _without_doubts(rules, variant, pages, search)
     assert variant.rows is not None
-    entries = [entry for marked in best.marked for entry in marked.traced.entries]
+    entries = [entry for page in pages for entry in page.traced.entries]
     fields = {id: _for_column(rule, [entry.cells[id] for entry in entries]) for id, rule in variant.fields.items()}
-    return variant.model_copy(update={"rows": _for_rows(variant.rows, best), "fields": fields})
+    return variant.model_copy(update={"rows": _for_rows(variant.rows, pages), "fields": fields})
 
 
-def _without_doubts(rules: Ruleset, best: Attempt, search: Search) -> Variant:
+def _for_troubled_rows(
+    rules: Ruleset, variant: Variant, id: str, best: Attempt, pages: list[Marked], search: Search
+) -> Variant:
+    """Learn a field again with the rows in sight in which it is doubted or empty: the sample may have had none."""
+    rule, given = variant.rule(id), {seat.scope for seat in best.seating.seats}
+    troubled, calm = [], []
+    for page in pages:
+        if any(difference.field.id == id for difference in page.misread):
+            return variant
+        for entry in page.traced.entries:
+            if entry.scope not in given:
+                (troubled if _is_troubled(rule, entry.cells[id]) else calm).append(Seat(page.study, entry.scope))
+    unseated = sum(len(page.pairs) for page in pages) > len(given)
+    if not troubled or unseated or len(troubled) + len(calm) <= search.breadth.rows:
+        return variant
+    seats = [*best.seating.seats, *evenly(troubled, _TROUBLED), *evenly(calm, search.breadth.rows - _TROUBLED)]
+    learned = learn_fields(rules, [id], seats, Variant(), search)
+    return variant.with_rules({id: new.rule for id, new in learned.items()})
+
+
+def _is_troubled(rule: Rule, cell: Cell) -> bool:
+    if rule.filled and not cell.hits and not cell.placeholder:
+        return True
+    return any(problem.kind.basis is Basis.LEARNED for problem in cell.problems)
+
+
+def _without_doubts(rules: Ruleset, variant: Variant, pages: list[Marked], search: Search) -> Variant:
     """The checks were learned from a few rows. They must hold for every confirmed one."""
-    doubted = {problem.field for marked in best.marked for problem in marked.confirmed_problems()}
-    wrong = {difference.field.name for marked in best.marked for difference in marked.misread}
-    ids = [
-        field.id for field in rules.schema.fields if field.name in doubted - wrong and field.id in best.variant.fields
-    ]
+    doubted = {problem.field for page in pages for problem in page.confirmed_problems()}
+    doubted -= {difference.field.name for page in pages for difference in page.misread}
+    ids = [field.id for field in rules.schema.fields if field.name in doubted and field.id in variant.fields]
+    if not ids:
+        return variant
     seats = []
-    for marked in best.marked:
-        records = {row: record for record, row in marked.pairs.items()}
-        seats += [Seat(marked.study, entry.scope, records.get(row)) for row, entry in enumerate(marked.traced.entries)]
-    learned = learn_fields(rules, ids, seats, best.variant, search)
-    return best.variant.with_rules({id: new.rule for id, new in learned.items()})
+    for page in pages:
+        records = {row: record for record, row in page.pairs.items()}
+        seats += [Seat(page.study, entry.scope, records.get(row)) for row, entry in enumerate(page.traced.entries)]
+    learned = learn_fields(rules, ids, seats, variant, search)
+    return variant.with_rules({id: new.rule for id, new in learned.items()})
 
 
 def _for_column(rule: Rule, cells: list[Cell]) -> Rule:
@@ -46,15 +80,14 @@ def _for_column(rule: Rule, cells: list[Cell]) -> Rule:
     return replace(rule, expected=rule.filled and (shared or always), sparse=sparse)
 
 
-def _for_rows(rows: Rows, best: Attempt) -> Rows:
-    pages = [marked.traced for marked in best.marked]
+def _for_rows(rows: Rows, pages: list[Marked]) -> Rows:
     rows = replace(
         rows,
-        lookalikes=any(lookalikes(traced.scopes) for traced in pages),
-        one_table=all(tables_of(traced.scopes) == 1 for traced in pages),
+        lookalikes=any(lookalikes(page.traced.scopes) for page in pages),
+        one_table=all(tables_of(page.traced.scopes) == 1 for page in pages),
     )
-    if not any(problem.kind is Kind.HIDDEN_ROWS for marked in best.marked for problem in marked.confirmed_problems()):
+    if not any(problem.kind is Kind.HIDDEN_ROWS for page in pages for problem in page.confirmed_problems()):
         return rows
-    if any(entry.hider is not None for traced in pages for entry in traced.entries):
+    if any(entry.hider is not None for page in pages for entry in page.traced.entries):
         return replace(rows, keep=(*rows.keep, NoRecord.HIDDEN))
     return replace(rows, drop_hidden=True)

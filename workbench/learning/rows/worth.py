@@ -12,7 +12,9 @@ from workbench.runtime.checks.problems import Kind
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.text import has_digits, label_key
 from workbench.runtime.rules.cells import Entry
+from workbench.runtime.rules.rows import NoRecord
 from workbench.runtime.rules.ruleset import Variant
+from workbench.runtime.rules.scopes import Scope
 
 HALF = 0.5
 
@@ -49,13 +51,13 @@ def worth_of(marked: Marked, variant: Variant) -> float:
     known_kinds, known_lists = {kinds[row] for row in given}, {lists[row] for row in given}
     first = 0 if marked.study.example.rows else min(given, default=0)
     bad = {problem.row for problem in marked.traced.result.problems if problem.kind is Kind.SEVERAL}
-    bad |= _nested(document, entries)
     if starts_with_header(marked):
         bad.add(0)
-    filled, worth = variant.own_fields(filled=True), 0.0
+    filled = variant.own_fields(filled=True)
+    worth = weights.EMPTY_ROW * sum(reason is NoRecord.EMPTY for _, reason in marked.traced.left_out)
     for row, entry in enumerate(entries):
         fill = fill_of(entry, filled)
-        if fill < HALF or row in bad:
+        if fill < HALF or row in bad or is_nested(entry.scope):
             worth += weights.BAD_ROW
         elif row < first or kinds[row] not in known_kinds or (fill == HALF and lists[row] not in known_lists):
             worth += weights.SUSPECT_ROW
@@ -64,12 +66,9 @@ def worth_of(marked: Marked, variant: Variant) -> float:
     return worth
 
 
-def _nested(document: Document, entries: list[Entry]) -> set[int]:
-    """The rows that lie in another row. A record seldom holds more of its kind."""
-    if not entries or entries[0].scope.row.line is not None:
-        return set()
-    listing = entries[0].scope.listing
-    return {row for row, entry in enumerate(entries) if listing.owner(document.parent(entry.head)) is not None}
+def is_nested(scope: Scope) -> bool:
+    """Whether a row lies in another row. A record seldom holds more of its kind."""
+    return scope.row.line is None and scope.listing.owner(scope.document.parent(scope.row.head)) is not None
 
 
 def _surroundings(document: Document, head: Node) -> tuple[str, bool]:

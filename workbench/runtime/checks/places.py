@@ -12,7 +12,7 @@ from typing import Literal, Self
 from ..documents.document import METADATA_TAGS, Document, Node
 from ..documents.labels import Labels, could_be_label
 from ..documents.outline import MARGIN_TAGS
-from ..documents.text import counted, label_key
+from ..documents.text import counted, has_digits, label_key
 from ..rules.cells import Cell
 from ..rules.places import Elements
 from ..rules.steps import Between, Line
@@ -113,7 +113,7 @@ class Label(PlaceCheck):
             return None
         confirmed = [_label_of(cell) for cell in samples.confirmed]
         label = confirmed[0]
-        if len(set(map(label_key, confirmed))) > 1 or not could_be_label(label):
+        if len(set(map(label_key, confirmed))) > 1 or not could_be_label(label) or has_digits(label):
             return None
         same = sum(label_key(_label_of(cell)) == label_key(label) for cell in samples.seen)
         proven = label.endswith(":") or len(confirmed) + same >= ENOUGH or _goes_by_label(samples.confirmed[0])

@@ -42,6 +42,7 @@ class Kind(StrEnum):
         "is contradicted by a witness",
         "The rule reads {text}, but a witness reads {rivals}",
     )
+    RIVAL = "rival", Basis.LEARNED, "has a rival value", "It may be {text} or {rivals}: no answer has told them apart"
     ONLY_WITNESS = (
         "only_witness",
         Basis.LEARNED,

@@ -31,6 +31,7 @@ class Rule(Part):
 
     reads: tuple[Read, ...] = ()
     witnesses: tuple[Read, ...] = ()
+    rivals: tuple[Read, ...] = ()  # the answers could not tell these from the reads, so each is always heard
     usual: tuple[AnyCheck, ...] = ()
     filled: bool = False  # every confirmed record has a value
     expected: bool = False  # finding nothing is a problem. A listing's rows may lack a cell, unless none ever has.
@@ -54,7 +55,7 @@ class Variant(BaseModel):
     @model_validator(mode="after")
     def _usable(self) -> Self:
         for rule in self.fields.values():
-            for read in (*rule.reads, *rule.witnesses):
+            for read in (*rule.reads, *rule.witnesses, *rule.rivals):
                 check_read(read)
         for css in self.landmarks:
             check_selector(css)

@@ -74,17 +74,26 @@ class Listing:
         return [self.scope(number) for number in range(len(self.rows))]
 
     @cached_property
-    def _owners(self) -> dict[int, int]:
-        """A row within a row comes later, and so keeps its own elements."""
-        owners: dict[int, int] = {}
-        for number, row in enumerate(self.rows):
-            for member in row.members:
-                owners.update(dict.fromkeys(self.document.subtree_keys(member), number))
-        return owners
+    def _owners(self) -> dict[int, int | None]:
+        """By key: the rows' own elements at first, and then those passed on the way up to them."""
+        key = self.document.key
+        return {key(member): number for number, row in enumerate(self.rows) for member in row.members}
 
-    def owner(self, node: Node) -> int | None:
-        """The row that holds an element."""
-        return self._owners.get(self.document.key(node))
+    def owner(self, node: Node | None) -> int | None:
+        """The nearest row that holds an element."""
+        owners, document = self._owners, self.document
+        passed = []
+        owner = None
+        while node is not None:
+            key = document.key(node)
+            if key in owners:
+                owner = owners[key]
+                break
+            passed.append(key)
+            node = document.parent(node)
+        for key in passed[1:]:
+            owners[key] = owner
+        return owner
 
     def is_shared(self, node: Node) -> bool:
         """Whether rows may share an element. One in a row is that row's own, unless it spans the rows below."""
@@ -93,9 +102,8 @@ class Listing:
     def inside(self, css: str, number: int) -> list[Node]:
         if css not in self._inside:
             dealt = self._inside[css] = {}
-            owners, key = self._owners, self.document.key
             for node in self.document.select(css):
-                if (owner := owners.get(key(node))) is not None:
+                if (owner := self.owner(node)) is not None:
                     dealt.setdefault(owner, []).append(node)
         return self._inside[css].get(number, [])
 
@@ -157,7 +165,7 @@ class WholePage(Listing):
     def __init__(self, document: Document) -> None:
         super().__init__(document, [Row(document.root, [document.root])])
 
-    def owner(self, node: Node) -> int | None:
+    def owner(self, node: Node | None) -> int | None:
         return 0
 
     def inside(self, css: str, number: int) -> list[Node]:

@@ -60,9 +60,21 @@ class Weigher:
         if not found.hits:
             return self._stand_in(found)
         options = self._options(found)
-        if len(options) > 1 and not self.rule.repeats:
-            return self._choose(options)
-        return self._checked(options[0])
+        is_open = len(options) > 1 and not self.rule.repeats
+        cell = self._choose(options) if is_open else self._checked(options[0])
+        if self.rule.rivals:
+            self._hear_rivals(cell)
+        return cell
+
+    def _hear_rivals(self, cell: Cell) -> None:
+        named = {text for doubt in cell.problems for text in doubt.evidence.rivals}
+        others: list[Cell] = []
+        for rival in self.rule.rivals:
+            said = self._testimony(rival, cell)
+            if said and said.text not in named and not any(self._agree(said, other) for other in (cell, *others)):
+                others.append(said)
+        if others:
+            cell.problems.insert(0, problem(Kind.RIVAL, cell.text, rivals=tuple(other.text for other in others)))
 
     def _options(self, found: Cell) -> list[Cell]:
         """The different values that a read offers."""
