@@ -32,7 +32,8 @@ def rules():
     ],
 )
 def test_broken_constraint(rules, rows, problem):
-    assert kinds(read(rules, table(rows))) == [problem]
+    without_sums = rules.model_copy(update={"relations": ()})  # an added row breaks those too
+    assert kinds(read(without_sums, table(rows))) == [problem]
 
 
 def test_real_holdings_break_none():
