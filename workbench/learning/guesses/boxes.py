@@ -153,13 +153,13 @@ def _names_margin(marks: str) -> bool:
     return listed("margins").within(" ".join(names))
 
 
-def thin_out(document: Document) -> None:
+def thin_out(document: Document, longest: int = _LONGEST_RUN) -> None:
     """Take the middle out of each very long list, so that 50,000 rows cost no more than 400."""
     pending = [document.root]
     while pending:
         children = document.children(pending.pop())
-        if len(children) > _LONGEST_RUN:
-            kept = _LONGEST_RUN // 2
+        if len(children) > longest:
+            kept = longest // 2
             for child in children[kept:-_KEPT_AT_END]:
                 child.decompose()
             children = children[:kept] + children[-_KEPT_AT_END:]
