@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import replace
 
-from workbench.healing.known_good import compare, out_of_scale
+from workbench.healing.known_good import out_of_scale, reads_as_confirmed
 from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import SAME_LAYOUT, fingerprint, likeness
@@ -27,7 +27,7 @@ def hidden_drift(
     if snapshot is None or (not (snapshot.page.url or snapshot.page.name) and len(known_good) > 1):
         return None
     then = Study(replace(snapshot, page=study.page), study.document)
-    if not snapshot.complete or not compare(rules, traced, then).faults:
+    if not snapshot.complete or reads_as_confirmed(rules, traced, then):
         return None
     if _is_new_layout(rules, study, traced, [*familiar, *(example.page for example in known_good)]):
         return "The layout has changed, and so have the values"
@@ -37,7 +37,10 @@ def hidden_drift(
         return None  # another list of the same site may well be shorter, or count in other units
     if len(traced.entries) * _COLLAPSE < len(snapshot.records):
         return "There are far fewer rows than were confirmed"
-    return out_of_scale(rules, traced.result, [snapshot]) if len(snapshot.records) > 1 else None
+    if len(snapshot.records) > 1:
+        for name, why in out_of_scale(rules, traced.result, [snapshot]).items():
+            return f"{name} is out of scale: {why}"
+    return None
 
 
 def _is_new_layout(rules: Ruleset, study: Study, traced: Traced, known: Sequence[Page]) -> bool:

@@ -2,18 +2,16 @@
 
 from __future__ import annotations
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from decimal import Decimal
 from itertools import chain
 
 from workbench.learning.examples import Example, Study
 from workbench.runtime.documents.text import quoted
-from workbench.runtime.rules.cells import Cell, Entry
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import Result, Traced
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import Text, as_list, same_cell
 from workbench.runtime.values.formats import Unreadable
 from workbench.runtime.values.types import Value
@@ -21,84 +19,24 @@ from workbench.runtime.values.value_type import Setting
 
 Record = Mapping[str, Text]
 
-_SUM_DRIFT = Decimal("0.05")  # of a column's total, however wide each cell's tolerance
 _MAGNITUDE = 1000
 
 
-@dataclass(frozen=True)
-class Comparison:
-    """How a reading of a page compares with what was confirmed for it."""
-
-    reproduced: list[str]  # the fields whose every confirmed value came back
-    faults: list[str]
+def reads_as_confirmed(rules: Ruleset, traced: Traced, study: Study) -> bool:
+    """Whether a page gives the study's records, in their order."""
+    return len(traced.entries) == len(study.example.records) and not other_values(rules, traced, study)
 
 
-def compare(rules: Ruleset, traced: Traced, study: Study) -> Comparison:
-    wanted, setting = study.example.records, study.setting(rules.formats)
-    fields = [field for field in rules.schema.read_fields if any(field.name in record for record in wanted)]
-    pairs = _paired(rules.schema, fields, traced.entries, wanted, setting)
-    faults = []
-    if missing := len(wanted) - len(pairs):
-        faults.append(f"{missing} of {len(wanted)} confirmed records are missing")
-    if extra := len(traced.entries) - len(pairs):
-        faults.append(f"{extra} records are extra")
-    reproduced = []
-    for field in fields:
-        if fault := next(_other_values(field, pairs), None):
-            faults.append(fault)
-        elif pairs and not missing:
-            reproduced.append(field.name)
-    if len(wanted) > 1 and not faults:
-        faults += _other_sums(fields, traced.result, wanted, setting)
-    return Comparison(reproduced, faults)
-
-
-def _paired(
-    schema: Schema, fields: list[Field], entries: list[Entry], wanted: Sequence[Record], setting: Setting
-) -> list[tuple[Entry, Record]]:
-    """By key, or as whole rows where there is no key. A page that is one record is that record."""
-    if entries and entries[0].scope.is_page:
-        return list(zip(entries, wanted, strict=True))
-    exact = [field for field in fields if not field.tolerance and all(field.name in record for record in wanted)]
-    exact = schema.key_fields or exact
-    free: dict[object, list[Entry]] = defaultdict(list)
-    for entry in reversed(entries):
-        free[tuple(_identity(field, _typed_out(entry.cells[field.id]), setting) for field in exact)].append(entry)
-    by_text: dict[object, list[Entry]] = defaultdict(list)
-    for entry in reversed(entries):
-        by_text[tuple(_identity(field, entry.cells[field.id].texts, setting) for field in exact)].append(entry)
-    pairs, taken = [], set()
-    for record in wanted:
-        key = tuple(_identity(field, as_list(record.get(field.name)), setting) for field in exact)
-        for twins in (by_text[key], free[key]):
-            while twins and twins[-1].scope in taken:
-                twins.pop()
-            if twins:
-                taken.add(twins[-1].scope)
-                pairs.append((twins.pop(), record))
+def other_values(rules: Ruleset, traced: Traced, study: Study) -> dict[str, str]:
+    """By field name, the first value that is not the confirmed one."""
+    found = {}
+    for field in rules.schema.read_fields:
+        for number, entry in enumerate(traced.entries):
+            cell, confirmed = entry.cells[field.id], study.answer(number, field)
+            if confirmed is not None and not _is_close(cell, confirmed):
+                found[field.name] = f"it reads {_quoted(cell.texts)}, where {_quoted(confirmed)} was confirmed"
                 break
-    return pairs
-
-
-def _typed_out(cell: Cell) -> list[str]:
-    """Its values as an analyst would type them: complete, and to scale."""
-    if not cell.field.is_typed or not cell.values:
-        return cell.texts
-    kind = cell.field.value_type
-    return [kind.write(value) if kind.is_temporal else str(value) for value in cell.values]
-
-
-def _identity(field: Field, texts: list[str], setting: Setting) -> frozenset[str]:
-    kind = field.value_type
-    return frozenset(kind.identity(text, setting) for text in texts if not kind.is_placeholder(text))
-
-
-def _other_values(field: Field, pairs: list[tuple[Entry, Record]]) -> Iterator[str]:
-    for entry, record in pairs:
-        cell = entry.cells[field.id]
-        confirmed = [text for text in as_list(record.get(field.name)) if not field.value_type.is_placeholder(text)]
-        if field.name in record and not _is_close(cell, confirmed):
-            yield f"{field.name} reads {_quoted(cell.texts)}, where {_quoted(confirmed)} was confirmed"
+    return found
 
 
 def _quoted(texts: list[str]) -> str:
@@ -117,17 +55,9 @@ def _is_close(cell: Cell, confirmed: list[str]) -> bool:
     )
 
 
-def _other_sums(fields: list[Field], result: Result, wanted: Sequence[Record], setting: Setting) -> Iterator[str]:
-    for field in fields:
-        if field.tolerance:
-            ours = sum(_read_amounts(field, result), Decimal(0))
-            theirs = sum(_confirmed_amounts(field, wanted, setting), Decimal(0))
-            if abs(ours - theirs) > _SUM_DRIFT * abs(theirs):
-                yield f"{field.name} adds up to {ours}, where {theirs} was confirmed"
-
-
-def out_of_scale(rules: Ruleset, result: Result, known_good: Sequence[Example]) -> str | None:
-    """A number far beyond every confirmed one."""
+def out_of_scale(rules: Ruleset, result: Result, known_good: Sequence[Example]) -> dict[str, str]:
+    """By field name, a number far beyond every confirmed one."""
+    found = {}
     records = [record for example in known_good for record in example.records]
     for field in rules.schema.read_fields:
         known = [abs(amount) for amount in _confirmed_amounts(field, records, Setting(rules.formats)) if amount]
@@ -137,8 +67,8 @@ def out_of_scale(rules: Ruleset, result: Result, known_good: Sequence[Example]) 
         least, most = min(known) / _MAGNITUDE / scale, max(known) * _MAGNITUDE * scale
         for amount in filter(None, _read_amounts(field, result)):
             if not least <= abs(amount) <= most:
-                return f"{field.name} reads {abs(amount)}, far from the confirmed values"
-    return None
+                found[field.name] = f"it reads {abs(amount)}, far from the confirmed values"
+    return found
 
 
 def _values(field: Field, texts: list[str], setting: Setting) -> Iterator[Value]:

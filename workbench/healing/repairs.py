@@ -2,41 +2,44 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
-from functools import partial
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
 from threading import Event
-from typing import Literal, NamedTuple
+from typing import Any, Literal
 
-from workbench.correction.advisers import Brief, Call, Proposer
-from workbench.correction.gate import mismatches_in
+from workbench.correction.advisers import Call, Proposer
 from workbench.correction.loop import checker
-from workbench.healing.drift import RECOGNISED, hidden_drift
-from workbench.healing.gate import Live, RepairGate
-from workbench.healing.roles import no_bolder
+from workbench.healing.details.live import Live
+from workbench.healing.details.repair import DetailRepair
+from workbench.healing.drift import hidden_drift
+from workbench.healing.listings.gate import judge
+from workbench.healing.listings.past import Confirmed, Past
+from workbench.healing.listings.repair import ListingRepair
+from workbench.healing.listings.today import Today
+from workbench.healing.parting import parted_fields
+from workbench.healing.proof import Proof
+from workbench.healing.proposers import Proposers
 from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
-from workbench.learning.guesses.suggestions import suggest
-from workbench.learning.learner import Learner
 from workbench.learning.search import Search
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, trace
-from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
-from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.ruleset import Ruleset, Variant
 
-_LIVE, _HELD_OUT, _OTHERS, _OLD_PAGES, _REASONS = 8, 3, 8, 20, 5
+_LIVE, _SNAPSHOTS, _OTHERS, _OLD_PAGES, _REASONS = 8, 3, 8, 20, 5
 
 
 @dataclass(frozen=True)
 class Verdict:
     status: Literal["healthy", "healed", "quarantined"]
     rules: Ruleset | None  # the rules to use; None when quarantined
-    reasons: list[str] = field(default_factory=list)  # what drifted, and why each proposal was refused
+    reasons: list[str] = field(default_factory=list)  # what drifted, and what the best proposal leaves unproved
     proposer: str | None = None  # of the repair, or of the best proposal
     proposal: Ruleset | None = None  # when quarantined, the best that was proposed
-    reproduced: list[str] = field(default_factory=list)  # the fields that it gets right
+    reproduced: list[str] = field(default_factory=list)  # the fields that it proves
     calls: list[Call] = field(default_factory=list)
+    unproved: Mapping[str, str] = field(default_factory=dict)  # its other fields, each with the reason
 
 
 def heal(
@@ -44,6 +47,7 @@ def heal(
     known_good: Sequence[Example],
     page: Page | Sequence[Page],
     *,
+    baseline: Sequence[Sequence[dict[str, Any]]] = (),
     answer_key: Sequence[Example] = (),
     earlier: Sequence[Variant] = (),
     proposer: Proposer | None = None,
@@ -51,13 +55,14 @@ def heal(
 ) -> Verdict:
     """Check rules on a new page, or on several of one layout, and repair them if the layout has drifted.
 
-    The known-good examples are the only judge. A repair must also leave `answer_key` readable. `earlier` are
+    A repair is proved on the records that survive from known-good, or from a listing's `baseline`: the typed records
+    that these pages gave on later days, oldest first. It must also leave `answer_key` readable. `earlier` are
     variants that were accepted before.
     """
     for example in known_good:
         example.check(rules.schema)
-    healer = _Healer(rules, known_good, answer_key, Search(checker(cancel)), earlier, proposer)
     pages = [page] if isinstance(page, Page) else page
+    healer = _Healer(rules, known_good, baseline, answer_key, Search(checker(cancel)), earlier, proposer)
     return healer.verdict(list(map(Study.of, pages)))
 
 
@@ -65,11 +70,12 @@ def heal(
 class _Healer:
     rules: Ruleset
     known_good: Sequence[Example]
+    baseline: Sequence[Sequence[dict[str, Any]]]
     answer_key: Sequence[Example]
     search: Search
     earlier: Sequence[Variant]
     proposer: Proposer | None
-    calls: list[Call] = field(default_factory=list)
+    _parsed: dict[int, Study] = field(default_factory=dict)
 
     def verdict(self, studies: list[Study]) -> Verdict:
         rules = self.rules
@@ -78,15 +84,41 @@ class _Healer:
         healthy = Verdict("healthy", rules)
         if not reasons and not any(traced.leans_on_witnesses(rules) for traced in traces):
             return healthy
-        verdicts = []
-        for live in self._pairings(studies):
-            verdicts.append(self._repair(live, studies, reasons))
-            if verdicts[-1].status == "healed":
-                return verdicts[-1]
-        if not reasons:
-            return healthy
-        unproven = Verdict("quarantined", None, [*reasons, "No confirmed snapshot of this page can prove a repair."])
-        return max(verdicts, key=lambda verdict: len(verdict.reproduced), default=unproven)
+        parted = parted_fields(rules, traces)
+        refused: list[tuple[str, Proof]] = []
+        for pairs in self._pairings(studies):
+            if rules.schema.is_listing:
+                past = self._past(pairs, parted)
+                if _is_undoubted(rules, traces) and judge(Today(past, rules, studies, traces)).proof.passes:
+                    return healthy
+                proofs = ListingRepair(past, studies, self._proposers).proofs()
+            else:
+                proofs = self._detail_repair(pairs, studies, parted).proofs()
+            for name, proof in proofs:
+                if proof.passes:
+                    return Verdict("healed", proof.rules, reasons, name, calls=self._proposers.calls)
+                refused.append((name, proof))
+        return self._quarantined(reasons, refused) if reasons else healthy
+
+    def _quarantined(self, reasons: list[str], refused: list[tuple[str, Proof]]) -> Verdict:
+        if not refused:
+            return Verdict("quarantined", None, [*reasons, "No confirmed snapshot of this page can prove a repair."])
+        name, best = max(refused, key=lambda tried: tried[1].merit)
+        calls = self._proposers.calls
+        if not best.read:
+            return Verdict("quarantined", None, [*reasons, "None of the fields was found on the page."], calls=calls)
+        reasons = [*reasons, *best.sentences]
+        return Verdict("quarantined", None, reasons, name, best.rules, best.proved, calls, best.unproved)
+
+    def _study(self, example: Example) -> Study:
+        if id(example) not in self._parsed:
+            self._parsed[id(example)] = Study.of(example)
+        return self._parsed[id(example)]
+
+    @cached_property
+    def _proposers(self) -> Proposers:
+        old_pages = list(map(self._study, (*self.known_good[-_OLD_PAGES:], *self.answer_key[-_OLD_PAGES:])))
+        return Proposers(self.rules, old_pages, self.search, self.earlier, self.proposer)
 
     def _signs_of_drift(self, studies: list[Study], traces: list[Traced]) -> list[str]:
         reasons = [problem.sentence for traced in traces for problem in traced.result.problems[:3]]
@@ -97,89 +129,26 @@ class _Healer:
                     reasons.append(f"{reason}.")
         return list(dict.fromkeys(reasons))[:_REASONS]
 
-    def _pairings(self, studies: list[Study]) -> list[list[Live]]:
+    def _pairings(self, studies: list[Study]) -> list[list[tuple[Study, Example]]]:
         """The pages with a snapshot of their own, together; or else each snapshot that may be the first page's."""
         snapshots = snapshots_in(self.rules.schema, self.known_good)
         found = [(study, snapshots.of(study.page)) for study in studies]
         if sure := [(study, some[0]) for study, some in found if len(some) == 1]:
-            return [[_live(study, snapshot) for study, snapshot in sure[:_LIVE]]]
-        return [[_live(study, snapshot)] for study, some in found[:1] for snapshot in some[:_HELD_OUT]]
+            return [sure]
+        return [[(study, snapshot)] for study, some in found[:1] for snapshot in some[:_SNAPSHOTS]]
 
-    def _repair(self, live: list[Live], studies: list[Study], reasons: list[str]) -> Verdict:
-        """Ask each proposer in turn. One that is refused does not stop the next."""
+    def _past(self, pairs: Iterable[tuple[Study, Example]], parted: dict[str, str]) -> Past:
+        old_pages = dict.fromkeys(self._study(snapshot) for _, snapshot in pairs)
+        return Past(self.rules, [Confirmed(self.rules, study) for study in old_pages], self.baseline, parted)
+
+    def _detail_repair(
+        self, pairs: list[tuple[Study, Example]], studies: list[Study], parted: dict[str, str]
+    ) -> DetailRepair:
+        live = [Live.of(self.rules, self._study(old), new) for new, old in pairs[:_LIVE]]
         paired = {pair.new.document for pair in live}
         others = [study for study in studies if study.document not in paired][:_OTHERS]
-        old_pages = [Study.of(example) for example in (*self.known_good[-_OLD_PAGES:], *self.answer_key[-_OLD_PAGES:])]
-        gate = RepairGate(self.rules, live, others, old_pages)
-        refusals: dict[str, str] = {}
-        refused: list[_Refused] = []
-        for name, variant in self._proposals(gate):
-            self.search.check()
-            proposal = gate.proposal(variant)
-            fault, reproduced = gate.judge(proposal)
-            if fault is None:
-                return Verdict("healed", proposal, reasons, name, calls=self.calls)
-            refusals.setdefault(name, f"The proposal from {name} was refused: {fault.rstrip('.')}.")
-            if variant.fields:
-                refused.append(_Refused(name, variant, reproduced))
-        verdict = Verdict("quarantined", None, [*reasons, *refusals.values()], calls=self.calls)
-        return _with_best_proposal(verdict, gate, refused) if refused else verdict
-
-    def _proposals(self, gate: RepairGate) -> Iterator[tuple[str, Variant]]:
-        taught = [pair.new for pair in gate.live]
-        for variant in self.earlier:
-            if variant.familiarity(taught[0].document) >= RECOGNISED:
-                yield "earlier rules", variant
-        lessons = _each_held_out(taught)
-        modest = replace(self.search, allowed=partial(no_bolder, gate.old_variant))
-        if search := self._advised(lessons[0], modest):
-            yield "the model", self._learn(lessons[0], gate.others, search)
-        for studies in lessons:
-            yield "the learner", self._learn(studies, gate.others, modest)
-        for variant in suggest(self.rules.schema, [study.page for study in taught], self.search).variants:
-            yield "the look of the content", variant
-
-    def _advised(self, studies: list[Study], search: Search) -> Search | None:
-        """A search among the model's reads alone."""
-        if self.proposer is None:
-            return None
-        proposal = self.proposer.propose(Brief(self.rules, studies, mismatches_in(self.rules, studies)))
-        self.calls += proposal.calls
-        offered = {read for reads in proposal.reads.values() for read in reads}
-
-        def allowed(field: Field, read: Read) -> bool:
-            return read in offered and search.allowed(field, read)
-
-        return Search(search.check, allowed, proposal.reads, proposal.rows) if offered else None
-
-    def _learn(self, studies: list[Study], others: Sequence[Study], search: Search) -> Variant:
-        ids = {field.id for field in self.rules.schema.fields}
-        return Learner(studies, others, search).variant_for(self.rules, Variant(), studies, others, ids)
+        return DetailRepair(live, others, self._proposers, parted)
 
 
-class _Refused(NamedTuple):
-    proposer: str
-    variant: Variant
-    reproduced: list[str]
-
-
-def _live(new: Study, old: Example) -> Live:
-    return Live(Study.of(old), Study(Example(new.page, old.records, old.complete), new.document))
-
-
-def _each_held_out(taught: list[Study]) -> list[list[Study]]:
-    """With several pages, each proposal is made without one of them, which then tests it."""
-    if len(taught) == 1:
-        return [taught]
-    return [[study for study in taught if study is not held] for held in taught[::-1][:_HELD_OUT]]
-
-
-def _with_best_proposal(verdict: Verdict, gate: RepairGate, refused: list[_Refused]) -> Verdict:
-    """For a field whose value has changed, another proposer's guess is more help to the analyst than a blank."""
-    best = max(refused, key=lambda one: (len(one.reproduced), len(one.variant.fields)))
-    guesses: dict[str, Rule] = {}
-    for other in refused:
-        if other.variant.rows == best.variant.rows:
-            guesses |= other.variant.fields
-    proposal = gate.proposal(best.variant.with_rules(guesses | best.variant.fields))
-    return replace(verdict, proposer=best.proposer, proposal=proposal, reproduced=best.reproduced)
+def _is_undoubted(rules: Ruleset, traces: list[Traced]) -> bool:
+    return not any(traced.result.problems or traced.leans_on_witnesses(rules) for traced in traces)

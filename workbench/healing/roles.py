@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -24,8 +24,7 @@ from workbench.runtime.documents.outline import MARGIN_TAGS
 from workbench.runtime.documents.text import has_digits, squeezed, text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import Traced
-from workbench.runtime.rules.reads import Parts, Read
-from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Between, Find
 
@@ -34,25 +33,24 @@ _NEAR = 3  # levels
 _BESIDE_ARTICLE = {"aside", "footer"}
 
 
-def lost_role(rules: Ruleset, old: Study, traced: Traced) -> str | None:
-    """Why a repair that reproduces the values is no repair all the same."""
-    for entry in traced.entries[:1]:
-        for cell in entry.cells.values():
-            if not cell.hits:
-                continue
-            for reason in _Role(cell, old, rules).losses():
-                if reason:
-                    return f"{cell.field.name} {reason}"
-    return None
+def lost_roles(rules: Ruleset, old: Study, traced: Traced, moved: Collection[str]) -> Iterator[tuple[str, str]]:
+    """By field name, why a repair that reproduces a value is no repair all the same. Those `moved` have new values."""
+    for cell in traced.entries[0].cells.values():
+        if not cell.hits:
+            continue
+        if cell.field.name in moved:
+            if set_aside(cell):
+                yield cell.field.name, "it is struck out, or stands beside the record"
+        elif reason := next(filter(None, _Role(cell, old, rules).losses()), None):
+            yield cell.field.name, f"it {reason}"
 
 
-def no_bolder(old: Variant, field: Field, read: Read) -> bool:
-    """Any value can be pieced together, so a repair joins parts or leaves its row only if the old rule did."""
-    before = old.rule(field.id).reads
-    leaves_row = old.rows is not None and not read.place.is_own
-    if leaves_row and all(other.place.is_own for other in before):
-        return False
-    return not isinstance(read.place, Parts) or any(isinstance(other.place, Parts) for other in before)
+def set_aside(cell: Cell) -> set[str]:
+    """What sets a cell apart from its record."""
+    marks = _marks(cell.document, cell.node, cell.field) & {"struck", *MARGIN_TAGS}
+    if any(cell.text in cell.document.text(node) for node in cell.document.inside(cell.node, "del, s, strike")):
+        marks.add("struck")
+    return marks
 
 
 @dataclass
@@ -63,7 +61,7 @@ class _Role:
 
     def losses(self) -> Iterator[str | None]:
         yield self._set_aside()
-        if not self.cell.scope.is_page or self.cell.field.is_link:
+        if self.cell.field.is_link:
             return
         if self.cell.field.is_typed:
             yield self._displaced()

@@ -1,0 +1,1 @@
+"""Repair a listing on the records that survive from the last good day."""

@@ -1,0 +1,168 @@
+"""Propose rules for a listing's new layout, until some pass the gate."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+from workbench.healing.listings import finding
+from workbench.healing.listings.gate import Judged, judge
+from workbench.healing.listings.lessons import Answers, as_they_were
+from workbench.healing.listings.past import Past, sampled
+from workbench.healing.listings.today import Today
+from workbench.healing.proof import Proof
+from workbench.healing.proposers import EARLIER, LEARNER, LOOKS, MODEL, Proposers
+from workbench.learning.examples import Example, Study
+from workbench.runtime.checks.problems import Basis
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.json_tables import unfold_json
+from workbench.runtime.rules.rows import ElementRows, Row
+from workbench.runtime.rules.ruleset import Variant
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.texts import as_list
+
+_ROUNDS = 3  # each adds the survivors that the last one misread
+_MOST_ROWS_READ = 3000  # over all proposals; after that a person is quicker
+_ADDED, _FEW, _PAGES = 12, 4, 5
+
+
+@dataclass
+class ListingRepair:
+    past: Past
+    studies: Sequence[Study]
+    proposers: Proposers
+    _tried: list[tuple[Variant, Judged]] = dataclasses.field(default_factory=list)
+
+    def proofs(self) -> Iterator[tuple[str, Proof]]:
+        """Each proposal with its proposer."""
+        for variant in self.proposers.earlier_for(self.studies[0]):
+            yield EARLIER, self._judged(variant).proof
+        for name, proof in self._by_names():
+            yield name, proof
+            if len(self._tried) > 1 and len(self._tried) * len(self.past.records) > _MOST_ROWS_READ and proof.proved:
+                return
+        yield from self._by_all_values()
+        for variant in self.proposers.guessed(self.studies):
+            yield LOOKS, self._judged(variant).proof
+
+    @cached_property
+    def _lesson_page(self) -> Study:
+        """The page with most survivors. A very long list is thinned out: rules are learned from a sample."""
+        pages = [sampled(study.page, len(self.past.records) // len(self.studies)) for study in self.studies[:_PAGES]]
+        best = max(pages, key=lambda study: len(finding.mentioned(self.past, study)))
+        if not finding.mentioned(self.past, best):
+            unfold_json(best.document)
+        return best
+
+    @cached_property
+    def _mentioned(self) -> list[int]:
+        return finding.mentioned(self.past, self._lesson_page)
+
+    def _judged(self, variant: Variant) -> Judged:
+        """Proposers often agree, and reading a long page again takes time."""
+        self.proposers.search.check()
+        known = next((judged for tried, judged in self._tried if _same_reads(tried, variant, judged)), None)
+        if known is None:
+            known = self._judge(variant)
+            self._tried.append((variant, known))
+        return known
+
+    def _judge(self, variant: Variant) -> Judged:
+        rules = self.proposers.with_variant(self._as_filled(variant), self.studies)
+        judged = judge(Today.read(self.past, rules, self.studies))
+        if judged.proof.passes and self.proposers.breaks_old_pages(rules):
+            return replace(judged, proof=replace(judged.proof, faults=["it breaks a page of the old layout"]))
+        return judged
+
+    def _as_filled(self, variant: Variant) -> Variant:
+        """The sample may have been fuller than the records are. A field that never had a value keeps its rule."""
+        past = self.past
+        rules = {id: rule for id, rule in past.variant.fields.items() if id not in {field.id for field in past.fields}}
+        for field in past.fields:
+            if field.id in variant.fields and len(past.values(field)) < len(past.records):
+                rules[field.id] = replace(variant.fields[field.id], filled=False, expected=False)
+        return variant.with_rules(rules)
+
+    def _by_names(self) -> Iterator[tuple[str, Proof]]:
+        """Find the survivors by one value of theirs, and the rest around it."""
+        records = finding.sample_of(self._mentioned)
+        for turn in range(_ROUNDS):
+            names = finding.names_on(self.past, self._lesson_page, records)
+            if names is None:
+                return
+            field, nodes = names
+            texts = {record: as_list(self.past.given(record, field))[0] for record in nodes}
+            rows = finding.rows_around(self._lesson_page.document, nodes, texts)
+            added: set[int] = set()
+            for name, judged in self._taught(rows, names, ask_model=not turn):
+                yield name, judged.proof
+                added.update(record for record in judged.misread[:_ADDED] if record not in records)
+            if not added:
+                return
+            records = sorted({*records, *added})
+
+    def _by_all_values(self) -> Iterator[tuple[str, Proof]]:
+        """Where no one value tells records apart, the learner finds some by all their stable values together."""
+        page, records = self._lesson_page, self._mentioned
+        middle = len(records) // 2
+        for some, most in ((records, len(records)), (records[middle:], _FEW), (records[::-1], _FEW)):
+            example = as_they_were(self.past, page, some, min(most, 20 * _FEW))
+            if len(example.records) < min(2, len(self.past.records)):
+                continue
+            in_order = example.records[::-1] if some[0] > some[-1] else example.records
+            judged = self._learned(replace(example, records=in_order, complete=len(in_order) == len(self.past.records)))
+            yield LEARNER, judged.proof
+            if rows := self._rows_read(judged):
+                for name, taught in self._taught(rows, None, ask_model=False):
+                    yield name, taught.proof
+
+    def _rows_read(self, judged: Judged) -> dict[int, Row]:
+        """The rows of some survivors, widened to all that is theirs."""
+        page = self._lesson_page
+        today = Today.read(self.past, judged.proof.rules, [page])
+        records = {*finding.sample_of(list(today.rows)), *judged.misread[:_ADDED]}
+        rows = {record: today.entries[row].scope.row for record, row in today.rows.items() if record in records}
+        found = judged.proof.rules.variants[-1].rows
+        if len(rows) < 2 or found is None or found.shape != ElementRows():
+            return dict(sorted(rows.items(), key=lambda pair: today.rows[pair[0]]))
+        return finding.rows_around(page.document, {record: row.head for record, row in rows.items()}, {})
+
+    def _taught(
+        self, rows: Mapping[int, Row], names: tuple[Field, Mapping[int, Node]] | None, ask_model: bool
+    ) -> Iterator[tuple[str, Judged]]:
+        """A survivor that was edited spoils a lesson, so shorter ones follow."""
+        answers = Answers(self.past, self._lesson_page, rows)
+        answers.find(names)
+        records = list(rows)
+        example = answers.example(records)
+        if ask_model and (variant := self.proposers.advised(self.past.variant, [self._study(example)])):
+            yield MODEL, self._judged(variant)
+        middle = len(records) // 2
+        tried: list[Example] = []
+        for some, blanks in ((records, True), (records, False), (records[:middle], False), (records[middle:], False)):
+            example = answers.example(some, blanks)
+            if example in tried or len(some) < min(2, len(records)):
+                continue
+            tried.append(example)
+            judged = self._learned(example)
+            yield LEARNER, judged
+            taught = {name for record in example.records for name in record}
+            learned = judged.proof.rules.variants[-1].fields
+            if all(field.id in learned for field in self.past.fields if field.name in taught) and not judged.misread:
+                return
+
+    def _study(self, example: Example) -> Study:
+        return Study(example, self._lesson_page.document)
+
+    def _learned(self, example: Example) -> Judged:
+        return self._judged(self.proposers.learned(self.past.variant, [self._study(example)]))
+
+
+def _same_reads(tried: Variant, variant: Variant, judged: Judged) -> bool:
+    """Their learned checks may differ too, unless one of those has had a doubt."""
+    if any(found.kind.basis is Basis.LEARNED for traced in judged.today.traces for found in traced.result.problems):
+        return tried == variant
+    reads = [{id: (rule.reads, rule.scale) for id, rule in one.fields.items()} for one in (tried, variant)]
+    return tried.rows == variant.rows and reads[0] == reads[1]

@@ -1,0 +1,155 @@
+"""Prove that a repair's rows are the page's records: all of them, and nothing else."""
+
+from __future__ import annotations
+
+import dataclasses
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import date, datetime
+
+from workbench.healing.following import FEWEST
+from workbench.healing.listings.finding import finder_for, standing, tag_path
+from workbench.healing.listings.past import Record, identity
+from workbench.healing.listings.today import Today
+from workbench.learning.lessons import Lesson
+from workbench.learning.locate.spots import Finder
+from workbench.learning.reads.names import tag_name
+from workbench.learning.sampling import evenly
+from workbench.runtime.checks.pages import lookalikes
+from workbench.runtime.documents.outline import in_margin
+from workbench.runtime.documents.text import counted, quoted, shortened, squeezed
+from workbench.runtime.rules.cells import Entry
+from workbench.runtime.rules.extraction import Traced
+from workbench.runtime.rules.texts import as_list
+
+_SURVIVING = 0.2  # of today's records, at the least
+_LOST = 0.25  # of the old records may go with none in their place
+_LOST_END = 3  # records
+_LOOKED_FOR = 40  # records
+
+
+@dataclass
+class RowProof:
+    today: Today
+    misread: list[int] = dataclasses.field(default_factory=list)  # old records that are on the page, and not read
+
+    def doubt(self) -> str | None:
+        return next(filter(None, self._doubts()), None)
+
+    def _doubts(self) -> Iterator[str | None]:
+        today = self.today
+        if not today.entries:
+            yield "no rows were found"
+        yield self._overlooked()
+        enough = max(min(FEWEST, len(today.past.records)), _SURVIVING * len(today.records))
+        if len(today.rows) < enough:
+            yield f"only {len(today.rows):,} of its {counted(len(today.records), 'record')} were there before"
+        yield self._cut_short()
+        yield self._repeated()
+        yield self._strangers()
+        yield self._leaves_out()
+        if not today.past.baseline and not all(page.study.example.complete for page in today.past.pages):
+            yield "only some of the page's rows were confirmed"
+
+    def _overlooked(self) -> str | None:
+        """A record that seems gone may be misread, or in no row."""
+        gone = evenly(self.today.gone, _LOOKED_FOR)
+        self.misread = [record for record in gone if self._is_in_a_new_row(record) or self._is_outside_rows(record)]
+        if not self.misread:
+            return None
+        past = self.today.past
+        name = as_list(past.given(self.misread[0], past.name_fields[0]))
+        return f"{quoted(name)} is still on the page, but is not read as it was"
+
+    def _is_in_a_new_row(self, record: int) -> bool:
+        past = self.today.past
+        given = {field: as_list(past.given(record, field)) for field in past.name_fields}
+        texts = [squeezed(text) for field in given if field.value_type.is_text for text in given[field]]
+        for row in self.today.newcomers[: 5 * _LOOKED_FOR]:
+            entry = self.today.entries[row]
+            if not all(text in squeezed(entry.text) for text in texts):
+                continue
+            lessons = [Lesson(field, entry.scope, entry.cells[field.id].setting, given[field]) for field in given]
+            spots = [Finder(lesson).spots(text) for lesson in lessons for text in lesson.expected]
+            if spots and all(any(not spot.partial for spot in found) for found in spots):
+                return True
+        return False
+
+    def _is_outside_rows(self, record: int) -> bool:
+        past = self.today.past
+        field = next((field for field in past.name_fields[:2] if field.value_type.is_text), None)
+        if field is None or not (names := as_list(past.given(record, field))):
+            return False
+        for study, traced in zip(self.today.studies, self.today.traces, strict=True):
+            finder, document = finder_for(past, study, field), study.document
+            for node in standing(finder, names[0]):
+                is_whole = finder.index.size(node) == len(squeezed(names[0]))
+                is_shown = finder.index.is_shown(node) and not in_margin(document, node)
+                if is_shown and traced.row_at(node) is None and (is_whole or self._is_like_a_name(finder, node)):
+                    return True
+        return False
+
+    def _is_like_a_name(self, finder: Finder, node: object) -> bool:
+        cell = self.today.entries[0].cells[finder.lesson.field.id]
+        return bool(cell.hits) and tag_path(cell.document, cell.node) == tag_path(finder.document, node)
+
+    def _cut_short(self) -> str | None:
+        """A new layout often shows only the first rows. Events that are over are not missed."""
+        today, count = self.today, len(self.today.past.records)
+        first_day = min(filter(None, map(_day_of, today.records)), default=date.min)
+        varies = len(set(map(_day_of, today.past.records))) > 1
+        missed = [n for n in today.gone if not (varies and (_day_of(today.past.records[n]) or date.max) < first_day)]
+        lost = len(missed) - len(today.newcomers)
+        end = set(range(count - _LOST_END, count))
+        if lost > _LOST * count or (lost >= _LOST_END and end <= set(missed)):
+            return f"it finds {counted(len(today.records), 'row')}, where there were {count:,}"
+        return None
+
+    def _repeated(self) -> str | None:
+        past = self.today.past
+
+        def repeats(records: list[Record]) -> int:
+            counts = Counter(tuple(identity(f, record.get(f.name)) for f in past.name_fields) for record in records)
+            return len(records) - len(counts)
+
+        if self.today.newcomers and (count := repeats(self.today.records)) > 1 + 2 * repeats(list(past.records)):
+            return f"it reads {counted(count, 'record')} twice"
+        return None
+
+    def _strangers(self) -> str | None:
+        """A new record stands where the survivors do. A menu or another list does not."""
+        entries = self.today.entries
+        if not self.today.newcomers:
+            return None
+        known = {_make(entries[row]) for row in evenly(list(self.today.rows.values()), 5 * _LOOKED_FOR)}
+        for row in evenly(self.today.newcomers, 5 * _LOOKED_FOR):
+            if _make(entries[row]) not in known:
+                return f"“{shortened(entries[row].text)}” stands apart from the known records, and may be none"
+        return None
+
+    def _leaves_out(self) -> str | None:
+        """A learner can find no extra record by learning to pass over it."""
+        now = [text for traced in self.today.traces for text in _unread_rows(traced)]
+        if now and len(now) > sum(len(_unread_rows(page.traced)) for page in self.today.past.pages):
+            return f"it leaves out “{shortened(now[0])}”, which is made like a record"
+        return None
+
+
+def _day_of(record: Record) -> date | None:
+    for value in record.values():
+        if isinstance(value, date):
+            return value.date() if isinstance(value, datetime) else value
+    return None
+
+
+def _make(entry: Entry) -> tuple[str, ...]:
+    return tag_path(entry.document, entry.head)
+
+
+def _unread_rows(traced: Traced) -> list[str]:
+    if not traced.entries or traced.entries[0].scope.row.line is not None:
+        return []
+    document, head = traced.entries[0].document, traced.entries[0].head
+    alike = lookalikes(traced.scopes, document.select(tag_name(document, head)))
+    return [document.text(node) for node in alike if not in_margin(document, node) and document.hider(node) is None]

@@ -1,0 +1,59 @@
+"""The new pages as a proposal reads them, with each surviving record matched to its old self."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from workbench.healing.listings.past import Past, Record
+from workbench.learning.examples import Study
+from workbench.runtime.checks.snapshots.survivors import survivors
+from workbench.runtime.rules.cells import Cell, Entry
+from workbench.runtime.rules.extraction import Traced, trace
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field
+
+
+@dataclass
+class Today:
+    past: Past
+    rules: Ruleset
+    studies: Sequence[Study]
+    traces: Sequence[Traced]
+
+    @staticmethod
+    def read(past: Past, rules: Ruleset, studies: Sequence[Study]) -> Today:
+        return Today(past, rules, studies, [trace(rules, study.page, study.document) for study in studies])
+
+    @cached_property
+    def entries(self) -> list[Entry]:
+        return [entry for traced in self.traces for entry in traced.entries]
+
+    @cached_property
+    def records(self) -> list[Record]:
+        return [record for traced in self.traces for record in traced.result.records]
+
+    @cached_property
+    def rows(self) -> dict[int, int]:
+        """By old record, in the old order, each survivor's row. Nothing that may move takes part in the matching."""
+        past = self.past
+        read = [field for field in past.name_fields if any(record[field.name] for record in self.records)]
+        if not read:
+            return {}
+        schema = past.rules.schema.model_copy(update={"fields": tuple(read)})
+        return dict(sorted(survivors(schema, past.records, self.records)))
+
+    @cached_property
+    def gone(self) -> list[int]:
+        return [record for record in range(len(self.past.records)) if record not in self.rows]
+
+    @cached_property
+    def newcomers(self) -> list[int]:
+        return sorted(set(range(len(self.entries))) - set(self.rows.values()))
+
+    def cell(self, record: int, field: Field) -> Cell:
+        return self.entries[self.rows[record]].cells[field.id]
+
+    def value(self, record: int, field: Field) -> object:
+        return self.records[self.rows[record]][field.name]
