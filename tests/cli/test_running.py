@@ -41,7 +41,7 @@ def test_changes_are_reported_by_key(fund, cli, tmp_path):
 def test_odd_page_is_held_back_alone(events, cli, tmp_path):
     (tmp_path / "old/e4.html").write_text("<h2>Not found</h2>")
     ran = cli("run", "shows", "old")
-    assert (ran.code, len(ran.lines), last_run(cli)["status"]) == (1, 4, "healthy")
+    assert (ran.code, len(ran.lines), last_run(cli)["status"]) == (1, 4, "held")
     assert [(item["page"], item["kind"]) for item in cli("queue", "--json").lines[0]] == [("old/e4.html", "layout")]
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 
-_NO_SIGN_OF_DRIFT = (Kind.AMBIGUOUS, Kind.ENCODING, Kind.KEY, Kind.SAVED_COPY)
+_NO_SIGN_OF_DRIFT = (Kind.AMBIGUOUS, Kind.ENCODING, Kind.KEY, Kind.REPEATED, Kind.SAVED_COPY)
 
 
 def cause_of(problem: Problem) -> str:
@@ -31,4 +31,4 @@ def yields_to_an_answer(problem: Problem) -> bool:
 
 
 def may_be_drift(problem: Problem) -> bool:
-    return problem.kind not in _NO_SIGN_OF_DRIFT
+    return problem.kind not in _NO_SIGN_OF_DRIFT and problem.kind.basis is not Basis.NO_PAGE

@@ -11,6 +11,7 @@ from workbench.app.review.answer_files import read_answers
 from workbench.app.review.corrections import Correction
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.review.typed_values import typed_texts
+from workbench.app.runs import releasing
 from workbench.app.runs.status import standing_of
 from workbench.app.sources import catalog, exporting
 from workbench.app.sources.templates import template
@@ -187,8 +188,7 @@ def approve(context: Context, arguments: Namespace) -> int:
     if arguments.run is None:
         context.terminal.say(approval.approve(context.app.store, source, all_pages=True).sentence)
     else:
-        pages = approval.confirm_run(context.app.store, source, arguments.run, context.job)
-        context.terminal.say(f"Confirmed run {arguments.run}. Known-good: {counted(pages, 'page')}.")
+        context.terminal.say(releasing.confirm(context.app.store, source, arguments.run, context.job).sentence)
     return DONE
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 import sys
 from argparse import Namespace
 from dataclasses import replace
@@ -109,13 +110,18 @@ def _tell_run(context: Context, report: RunReport) -> None:
     summary = report.summary
     for error in summary.errors:
         say(error, "error", source=name)
-    _tell_held(context, list(islice(report.held(), _REASONS + 1)))
+    held = list(islice(report.held(), _REASONS + 1))
+    _tell_held(context, held)
     _tell_left_out(context, list(islice(report.left_out(), _REASONS + 1)))
-    if summary.status != "healthy":
+    if summary.status not in ("healthy", "held"):
+        told = {problem.sentence for _, problem in held}
         for reason in summary.reasons:
-            say(reason, "warning", source=name)
+            if reason not in told:
+                say(reason, "warning", source=name)
+    if report.can_be_released:
+        say(f"If this is right, ship it with: workbench approve {shlex.quote(name)} --run {report.id}", source=name)
     level = "info" if summary.succeeded else "error"
-    facts = summary.model_dump(exclude={"reasons", "errors"})
+    facts = {key: value for key, value in report.figures().items() if key not in ("reasons", "errors")}
     say(f"{name}, run {report.id}: {report.sentence}", level, source=name, run=report.id, **facts)
 
 
@@ -155,6 +161,7 @@ def _facts(status: Status) -> dict[str, object]:
     return {
         "name": status.source.name,
         "state": status.state,
+        "health": status.health,
         "message": status.message,
         "version": status.source.version,
         "approved_version": status.source.approved,
@@ -174,7 +181,7 @@ def status(context: Context, arguments: Namespace) -> int:
     if not statuses:
         context.terminal.say("There are no sources yet. Make one with: workbench add NAME PAGE...")
         return DONE
-    lines = [STATUS_HEADINGS, *(status.cells() for status in statuses)]
+    lines = [(*STATUS_HEADINGS, "Note"), *((*status.cells(), status.message) for status in statuses)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         out("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

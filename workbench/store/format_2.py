@@ -33,6 +33,21 @@ CREATE TABLE readings (
 INSERT INTO readings SELECT page, version, '', reading FROM old_readings;
 DROP TABLE old_readings;
 ALTER TABLE run_pages ADD engine TEXT NOT NULL DEFAULT '';
+ALTER TABLE run_pages ADD withheld INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE run_pages ADD whole INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE runs ADD usual_under INTEGER;
+UPDATE runs SET usual_under = json_extract(summary, '$.version')
+    WHERE json_extract(summary, '$.status') != 'quarantined'
+    AND (confirmed OR (json_extract(summary, '$.held') = 0 AND json_array_length(summary, '$.errors') = 0));
+CREATE INDEX runs_of_sources ON runs (source);
+CREATE INDEX staged_runs ON runs (source) WHERE summary IS NULL;
+CREATE INDEX usual_runs ON runs (source, id, usual_under) WHERE usual_under NOT NULL;
+CREATE TABLE vouched (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    version INTEGER NOT NULL,
+    PRIMARY KEY (source, version)
+);
+INSERT OR IGNORE INTO vouched SELECT source, usual_under FROM runs WHERE confirmed AND usual_under NOT NULL;
 ALTER TABLE accepted RENAME oddity TO key
 """
 _ADDRESS_COLUMNS = (

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict
@@ -62,10 +63,19 @@ class Quarantine(Stored):
     reproduced: tuple[str, ...] = ()
 
 
-class Summary(Stored):
-    """A finished run."""
+class Pace(Stored):
+    """How often a source changes. Each run that ships carries it on, so no older run need be read."""
 
-    status: Literal["healthy", "healed", "quarantined", "failed"]  # failed: its output could not be written
+    changed_at: datetime
+    page_date: date | None = None
+    intervals: tuple[timedelta, ...] = ()  # between its last changes
+    stale: bool = False
+
+
+class Summary(Stored):
+    """A finished run. A held one shipped a part, a quarantined one nothing, and a failed one could not be written."""
+
+    status: Literal["healthy", "healed", "held", "quarantined", "failed"]
     version: int
     pages: int = 0
     unchanged: int = 0  # pages that did not have to be extracted again
@@ -81,10 +91,16 @@ class Summary(Stored):
     reasons: tuple[str, ...] = ()
     errors: tuple[str, ...] = ()  # files and addresses that could not be read
     bad_files: int = 0  # how many of those are files
+    page_date: date | None = None
+    pace: Pace | None = None
+
+    @property
+    def stale(self) -> bool:
+        return self.pace is not None and self.pace.stale
 
     @property
     def succeeded(self) -> bool:
-        return self.status in ("healthy", "healed")
+        return self.status in ("healthy", "healed", "held")
 
     @property
     def quarantined(self) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,6 +19,8 @@ from workbench.store.sources import still_running
 _PROBLEMS = TypeAdapter(list[Problem])
 _REPAIRS = TypeAdapter(dict[int, Repair])
 _BATCH = 200
+_UNAPPROVED_REPAIRS = """SELECT number FROM versions WHERE source = ?1 AND automatic
+    EXCEPT SELECT version FROM vouched WHERE source = ?1"""
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,8 @@ class RunPage:
     reading: Reading
     held: list[Problem]  # the problems that nobody has accepted
     repairs: dict[int, Repair]  # by row
+    withheld: bool = False  # none of its rows ships, because its snapshot is held as a whole
+    whole: bool = False  # its snapshot ships with all its rows or not at all; noted only where it is held
 
     @property
     def place(self) -> str:
@@ -76,16 +81,51 @@ class Runs:
     def confirm(self, run: int) -> None:
         self._db.run("UPDATE runs SET confirmed = 1 WHERE id = ?", run)
 
+    def set_usual(self, run: int, version: int | None) -> None:
+        """The run may be a part of the baseline, if a person approves of that version. With None, it may not."""
+        self._db.run("UPDATE runs SET usual_under = ? WHERE id = ?", version, run)
+
+    def vouch(self, source: int, version: int) -> None:
+        """A person has approved this version, or what it shipped. That matters where it is an automatic repair."""
+        self._db.run("INSERT OR IGNORE INTO vouched VALUES (?, ?)", source, version)
+
+    def awaits_approval(self, source: int, version: int) -> bool:
+        return version in {number for (number,) in self._db.rows(_UNAPPROVED_REPAIRS, source)}
+
     def history(self, source: int, limit: int = -1) -> list[Run]:
         """Newest first."""
-        sql = """SELECT id, started_at, summary, confirmed FROM runs
-            WHERE source = ? AND summary NOT NULL ORDER BY id DESC LIMIT ?"""
+        return self._select("TRUE", source, limit)
+
+    def get(self, source: int, id: int) -> Run | None:
+        return next(iter(self._select("id = ?3", source, 1, id)), None)
+
+    def shipped(self, source: int, limit: int, before: int = sys.maxsize) -> list[Run]:
+        """The newest that shipped records."""
+        condition = "id < ?3 AND json_extract(summary, '$.status') NOT IN ('quarantined', 'failed')"
+        return self._select(condition, source, limit, before)
+
+    def baseline(self, source: int, limit: int) -> list[Run]:
+        """Newest first."""
+        return self._select(f"usual_under NOT NULL AND usual_under NOT IN ({_UNAPPROVED_REPAIRS})", source, limit)
+
+    def _select(self, condition: str, source: int, limit: int, *values: int) -> list[Run]:
+        sql = f"""SELECT id, started_at, summary, confirmed FROM runs
+            WHERE source = ?1 AND summary NOT NULL AND {condition} ORDER BY id DESC LIMIT ?2"""
         runs = []
-        for id, started_at, summary, confirmed in self._db.rows(sql, source, limit):
+        for id, started_at, summary, confirmed in self._db.rows(sql, source, limit, *values):
             runs.append(
                 Run(id, datetime.fromisoformat(started_at), Summary.model_validate_json(summary), bool(confirmed))
             )
         return runs
+
+    def started_at(self, run: int) -> datetime:
+        return datetime.fromisoformat(self._db.value("SELECT started_at FROM runs WHERE id = ?", run))
+
+    def known_good(self, source: int, limit: int) -> list[tuple[int, datetime]]:
+        """The saved pages that have answers, each with when it was confirmed, newest first."""
+        sql = """SELECT id, confirmed_at FROM pages INDEXED BY saved_pages JOIN answers ON page = id
+            WHERE pages.source = ? AND saved ORDER BY confirmed_at DESC, id DESC LIMIT ?"""
+        return [(id, datetime.fromisoformat(at)) for id, at in self._db.rows(sql, source, limit)]
 
     def add_page(self, run: int, page: int, origin: str, version: int) -> None:
         sql = "INSERT OR IGNORE INTO run_pages (run, page, origin, version, engine) VALUES (?, ?, ?, ?, ?)"
@@ -95,6 +135,10 @@ class Runs:
         text = _PROBLEMS.dump_json(held).decode() if held else None
         self._db.run("UPDATE run_pages SET version = ?, held = ? WHERE run = ? AND page = ?", version, text, run, page)
 
+    def withhold(self, run: int, page: int, withheld: bool, whole: bool) -> None:
+        sql = "UPDATE run_pages SET withheld = ?, whole = ? WHERE run = ? AND page = ?"
+        self._db.run(sql, withheld, whole, run, page)
+
     def set_repairs(self, run: int, page: int, repairs: dict[int, Repair]) -> None:
         sql = "UPDATE run_pages SET repaired = ? WHERE run = ? AND page = ?"
         self._db.run(sql, _REPAIRS.dump_json(repairs).decode(), run, page)
@@ -103,18 +147,19 @@ class Runs:
         """In the order in which they were read, a batch at a time."""
         sql = "SELECT rowid FROM run_pages WHERE run = ?"
         if held_only:
-            sql += " AND held IS NOT NULL"
+            sql += " AND (held IS NOT NULL OR withheld)"
         order = sorted(row for (row,) in self._db.rows(sql, run))
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
-            sql = f"""SELECT id, origin, name, url, r.version, reading, held, repaired
+            sql = f"""SELECT id, origin, name, url, r.version, withheld, whole, reading, held, repaired
                 FROM run_pages r JOIN pages ON id = r.page JOIN readings USING (page, version, engine)
                 WHERE r.rowid IN ({", ".join("?" * len(batch))}) ORDER BY r.rowid"""
             for *columns, reading, held, repaired in self._db.rows(sql, *batch):
-                id, origin, name, url, version = columns
+                id, origin, name, url, version, withheld, whole = columns
                 problems = _PROBLEMS.validate_json(held or "[]")
                 repairs = _REPAIRS.validate_json(repaired or "{}")
-                yield RunPage(id, origin, name, url, version, Reading.model_validate_json(reading), problems, repairs)
+                read = Reading.model_validate_json(reading)
+                yield RunPage(id, origin, name, url, version, read, problems, repairs, bool(withheld), bool(whole))
 
     def origins(self, run: int) -> set[str]:
         return {origin for (origin,) in self._db.rows("SELECT origin FROM run_pages WHERE run = ?", run)}

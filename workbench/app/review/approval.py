@@ -18,7 +18,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Answers, Reading, RecordAnswers
-from workbench.store.runs import RunPage
+from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -66,6 +66,7 @@ def approve(store: Store, source: Source, all_pages: bool = False, job: Job | No
             doubts += _unconfirmed(rules.schema, reading, answers)
             store_answers(store, entry.id, answers)
         store.sources.approve(source.id, source.version)
+        store.runs.vouch(source.id, source.version)
         store.sources.dismiss_failures(source.id)
         _end_quarantine(store, source, rules)
         return Approval(source.version, len(store.answers.key(source.id)), doubts)
@@ -134,24 +135,17 @@ def _unconfirmed(schema: Schema, reading: Reading, answers: Answers) -> int:
     return count
 
 
-def confirm_run(store: Store, source: Source, run_id: int, job: Job) -> int:
+def confirm_run(store: Store, source: Source, run: Run, job: Job) -> int:
     """Make what a run shipped the newest known-good. Returns the number of pages."""
-    run = next((run for run in store.runs.history(source.id) if run.id == run_id), None)
-    if run is None:
-        raise WorkbenchError(f"{source.name} has no run {run_id}.")
-    if run.summary.quarantined:
-        raise WorkbenchError(
-            f"Run {run_id} of {source.name} was quarantined and shipped nothing, so it cannot be confirmed."
-        )
     rules = {version.number: version.rules for version in store.sources.versions(source.id)}
     count = 0
     with store.transaction():
-        for page in store.runs.pages(run_id):
+        for page in store.runs.pages(run.id):
             job.step("Confirming pages", count, run.summary.pages)
-            if not page.held and store.pages.take_in(page.page):
+            if not (page.held or page.withheld) and store.pages.take_in(page.page):
                 _confirm_page(store, rules[page.version], rules[source.version], page, run.started_at)
                 count += 1
-        store.runs.confirm(run_id)
+        store.runs.confirm(run.id)
     return count
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 import json
 from collections.abc import Collection
 
@@ -15,6 +16,9 @@ _NAMING_A_RIVAL = (Kind.WITNESS, Kind.ONLY_WITNESS, Kind.SEVERAL)
 def acceptance_key(schema: Schema, reading: Reading, problem: Problem, page: str) -> str:
     """What accepting a problem covers: the same doubt about the same text, or else the same trouble on that page."""
     field = next((f for f in schema.fields if f.name == problem.field), None)
+    if problem.kind.basis is Basis.USUAL:  # the same words may be said of quite other records tomorrow
+        texts = reading.texts if problem.row is None else reading.texts[problem.row]
+        return json.dumps([field and field.id, problem.kind, hashlib.sha256(json.dumps(texts).encode()).hexdigest()])
     if field is None or problem.row is None:
         return json.dumps([field and field.id, problem.kind, page, problem.reason])
     text = reading.texts[problem.row][field.name]
@@ -27,7 +31,7 @@ def acceptance_key(schema: Schema, reading: Reading, problem: Problem, page: str
 
 def can_be_accepted(reading: Reading, problem: Problem) -> bool:
     """Not if a record would then ship with no value where one stands on the page."""
-    if problem.kind.basis is Basis.NO_VALUE:
+    if problem.kind.basis in (Basis.NO_VALUE, Basis.NO_PAGE):
         return False
     if problem.field is None or problem.row is None:
         return True

@@ -5,16 +5,18 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from datetime import datetime
+from functools import partial
 
-from workbench.app.runs.shipping import distinct_rows, held_count
+from workbench.app.runs.shipping import distinct_rows, held_count, rows_shipped_from
+from workbench.app.runs.staleness import next_pace
 from workbench.exports.records import Row
+from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Summary
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
-
-RUNS_SEARCHED = 400
 
 
 @dataclass
@@ -24,6 +26,8 @@ class Tally:
     records: Counter[tuple[int, int]] = field(default_factory=Counter)  # identity and content, hashed
     places: dict[int, str] = field(default_factory=dict)  # the page of each identity
     held: set[str] = field(default_factory=set)  # the pages that were held back
+    held_rows: Counter[int] = field(default_factory=Counter)  # the identities of the records that were
+    is_partial: bool = False  # a listing lacks a page, and any record may have moved onto that
     filled: Counter[str] = field(default_factory=Counter)
     read: int = 0
     left_out: int = 0
@@ -31,28 +35,41 @@ class Tally:
     @staticmethod
     def of(schema: Schema, pages: Iterable[RunPage]) -> Tally:
         tally = Tally()
-        for page, row in distinct_rows(schema, map(tally._note, pages)):
+        for page, row in distinct_rows(schema, map(partial(tally._note, schema), pages)):
             content = str([row[f.name] for f in schema.fields])
             identity = hash(_identity(schema, page, row))
             tally.records[identity, hash(content)] += 1
             tally.places[identity] = page.place
         return tally
 
-    def _note(self, page: RunPage) -> RunPage:
-        if page.held:
-            self.held.add(page.place)
+    def _note(self, schema: Schema, page: RunPage) -> RunPage:
+        if page.held or page.withheld:
+            self._note_held(schema, page)
         for texts in page.reading.texts:
             self.filled.update(filter(texts.get, texts))
         self.read += len(page.reading.texts)
         self.left_out += len(page.reading.left_out)
         return page
 
+    def _note_held(self, schema: Schema, page: RunPage) -> None:
+        shipped = set(rows_shipped_from(schema, page))
+        if not shipped:
+            self.held.add(page.place)
+            self.is_partial = self.is_partial or schema.is_listing
+        for row, record in enumerate(page.reading.records):
+            if row not in shipped and schema.is_listing:
+                self.held_rows.update(hash(_identity(schema, page, one)) for one in expanded(schema, record))
+
     def since(self, earlier: Tally) -> dict[str, int]:
-        """What stood on a page that is now held back is not known to be gone."""
+        """What is held back is not known to be gone. A held row that matches no old record may be any of them."""
         new = Counter(identity for identity, _ in (self.records - earlier.records).elements())
         old = Counter(identity for identity, _ in (earlier.records - self.records).elements())
-        gone = sum(count for identity, count in (old - new).items() if earlier.places[identity] not in self.held)
-        return {"added": (new - old).total(), "changed": (new & old).total(), "gone": gone}
+        missing = old - new - self.held_rows
+        gone = sum(count for identity, count in missing.items() if earlier.places[identity] not in self.held)
+        gone -= (self.held_rows - old - earlier.held_rows).total()
+        if self.is_partial:
+            gone = 0
+        return {"added": (new - old).total(), "changed": (new & old).total(), "gone": max(gone, 0)}
 
 
 def _identity(schema: Schema, page: RunPage, row: Row) -> str:
@@ -67,12 +84,11 @@ def _identity(schema: Schema, page: RunPage, row: Row) -> str:
 
 
 def last_shipped(store: Store, source: Source, before: int) -> Run | None:
-    runs = store.runs.history(source.id, RUNS_SEARCHED)
-    return next((run for run in runs if run.summary.succeeded and run.id < before), None)
+    return next(iter(store.runs.shipped(source.id, 1, before)), None)
 
 
-def counted_up(store: Store, source: Source, run: int, summary: Summary) -> Summary:
-    """The summary with the run's counts."""
+def counted_up(store: Store, source: Source, run: int, summary: Summary, time: datetime) -> Summary:
+    """The summary with the run's counts, and with what they say of its status and of the source's pace."""
     schema = store.sources.rules(source.id, summary.version).schema
     tally = Tally.of(schema, store.runs.pages(run))
     earlier = Tally()
@@ -87,6 +103,12 @@ def counted_up(store: Store, source: Source, run: int, summary: Summary) -> Summ
     for page in store.runs.pages(run, held_only=True):
         mended = sum(bool(repair.record) for repair in page.repairs.values())
         repaired += mended
-        held += held_count(schema, page.reading, page.held) - mended
+        held += held_count(schema, page) - mended
     counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "fill": fill}
-    return summary.model_copy(update=counts | tally.since(earlier))
+    tally.is_partial = tally.is_partial or len(summary.errors) > summary.bad_files
+    changes = tally.since(earlier)
+    pace = next_pace(last.summary.pace if last else None, time, summary.page_date, any(changes.values()))
+    status = summary.status
+    if status in ("healthy", "held"):
+        status = "held" if held or summary.errors else "healthy"
+    return summary.model_copy(update=counts | changes | {"pace": pace, "status": status})

@@ -3,19 +3,23 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from itertools import chain
 
 from workbench.app.jobs import Job
 from workbench.app.runs.batch import Reader
-from workbench.app.runs.shipping import shipped_rows
+from workbench.app.runs.judging import judge, own_problems
+from workbench.app.runs.shipping import rows_shipped_from
 from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.checks.rows import LeftOut
+from workbench.runtime.checks.snapshots.relations import adds_up
 from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.runs import RunPage
 
 
 @dataclass
@@ -33,6 +37,20 @@ class Extraction:
     shipped: int = 0
 
     def rows(self) -> Iterator[Row]:
+        schema = self.rules.schema
+        pages = self._pages()
+        if _spans_pages(self.rules):
+            pages = self._judged_together(list(pages))
+        for page in pages:
+            self.held += [(page.origin, problem) for problem in page.held]
+            self.left_out += [(page.origin, row) for row in page.reading.left_out]
+            records = page.reading.records if self.typed else page.reading.texts
+            for row in rows_shipped_from(schema, page):
+                for record in expanded(schema, records[row]):
+                    self.shipped += 1
+                    yield {**record, "_page": page.origin}
+
+    def _pages(self) -> Iterator[RunPage]:
         reader = Reader(self.rules)
         paths, urls = sort_inputs(self.inputs, self.errors)
         fetched = fetch_route(Route(urls=tuple(urls), render=self.render), self.job, self.errors)
@@ -41,10 +59,22 @@ class Extraction:
             if (reading := outcome.reading) is None:
                 self.errors.append(outcome.error or "")
                 continue
-            self.held += [(outcome.origin, problem) for problem in reading.problems]
-            self.left_out += [(outcome.origin, row) for row in reading.left_out]
-            records = reading.records if self.typed else reading.texts
-            for row in shipped_rows(self.rules.schema, reading, reading.problems):
-                for record in expanded(self.rules.schema, records[row]):
-                    self.shipped += 1
-                    yield {**record, "_page": outcome.origin}
+            yield RunPage(number, outcome.origin, outcome.origin, None, 0, reading, reading.problems, {})
+
+    def _judged_together(self, pages: list[RunPage]) -> Iterator[RunPage]:
+        judgement = judge(self.rules, pages, datetime.now(UTC))
+        held = {}
+        for page in pages:
+            if problems := judgement.of(page.page) + own_problems(self.rules, page.reading, page.held):
+                held[page.page] = problems
+        withheld = judgement.withheld(held, len(self.errors))
+        for page in pages:
+            yield replace(page, held=held.get(page.page, []), withheld=page.page in withheld)
+
+
+def _spans_pages(rules: Ruleset) -> bool:
+    """Whether any check needs all of a listing's pages. If none does, they need not be kept in memory."""
+    schema = rules.schema
+    if not schema.is_listing or schema.feed:
+        return False
+    return bool(rules.relations or schema.key_fields or schema.whole or schema.min_rows > 1 or adds_up(schema, ()))

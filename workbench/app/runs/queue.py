@@ -92,4 +92,6 @@ def accept(store: Store, group: Group, items: list[Item], job: Job) -> RunReport
 def repair(store: Store, group: Group, job: Job) -> None:
     held = {page.page: page.held for page in store.runs.pages(group.run.id, held_only=True)}
     repair_run(store, group.source, group.run.id, job, held)
-    store.runs.finish(group.run.id, counted_up(store, group.source, group.run.id, group.run.summary))
+    store.runs.finish(
+        group.run.id, counted_up(store, group.source, group.run.id, group.run.summary, group.run.started_at)
+    )

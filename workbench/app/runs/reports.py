@@ -8,8 +8,9 @@ from itertools import islice
 from pathlib import Path
 
 from workbench.app.jobs import Job
-from workbench.app.review.approval import confirm_run
-from workbench.app.runs.shipping import as_shipped, distinct_rows, shipped_rows
+from workbench.app.runs import releasing
+from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
+from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.records import Row, Table, write_file
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.checks.rows import LeftOut
@@ -81,11 +82,16 @@ class RunReport:
                 text += f" {count:,} {what}."
         if summary.left_out:
             text += f" {counted(summary.left_out, 'row')} left out."
+        if summary.pace and summary.stale:
+            text += f" Stale: {stale_sentence(summary.pace)}"
         return text
+
+    def figures(self) -> dict[str, object]:
+        return self.summary.model_dump(mode="json", exclude={"pace"}) | {"stale": self.summary.stale}
 
     def facts(self) -> dict[str, object]:
         started_at = self.run.started_at.isoformat()
-        return {"id": self.id, "started_at": started_at, "confirmed": self.run.confirmed, **self.summary.model_dump()}
+        return {"id": self.id, "started_at": started_at, "confirmed": self.run.confirmed, **self.figures()}
 
     def held(self) -> Iterator[tuple[str, Problem]]:
         """Each open problem, with where its page was read from."""
@@ -121,7 +127,7 @@ class RunReport:
         records = []
         for page in islice(self.store.runs.pages(self.id), most_pages):
             own = rules[page.version]
-            for row in shipped_rows(own.schema, page.reading, page.held):
+            for row in rows_shipped_from(own.schema, page):
                 variant = own.variant(page.reading.variant)
                 for texts in expanded(own.schema, page.reading.texts[row]):
                     records.append(ShippedRecord(texts, page.origin, page.version, variant))
@@ -142,14 +148,21 @@ class RunReport:
 
     def _fail(self, reason: str) -> None:
         failed = self.summary.model_copy(update={"status": "failed", "reasons": (reason, *self.summary.reasons)})
-        self.store.runs.finish(self.id, failed)
+        with self.store.transaction():
+            self.store.runs.finish(self.id, failed)
+            self.store.runs.set_usual(self.id, None)
 
     def save(self, path: Path, job: Job) -> None:
         """A further copy of its records."""
         write_file(self.table(job), path)
 
-    def confirm(self, job: Job) -> int:
-        return confirm_run(self.store, self.source, self.id, job)
+    @property
+    def can_be_released(self) -> bool:
+        """Whether it holds back records only for being unusual, so that confirming it ships them."""
+        return releasing.can_be_released(self.store, self.run)
+
+    def confirm(self, job: Job) -> releasing.Confirmation:
+        return releasing.confirm(self.store, self.source, self.id, job)
 
 
 def recent_runs(store: Store, source: Source, most: int) -> list[RunReport]:

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from datetime import datetime
 from functools import cached_property, partial
 from itertools import islice
 from pathlib import Path
@@ -14,12 +15,14 @@ from workbench.app.jobs import Job
 from workbench.app.readings import stored_reading
 from workbench.app.review.approval import approved_version
 from workbench.app.runs.accepted import acceptance_key, unaccepted
+from workbench.app.runs.baseline import Baseline
 from workbench.app.runs.batch import Outcome, Reader
 from workbench.app.runs.counts import counted_up, last_shipped
 from workbench.app.runs.drift import Drift
 from workbench.app.runs.feed_repairs import repair_run
+from workbench.app.runs.judging import Judgement, judge, own_problems
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.shipping import holds_the_page, keys_span_pages
+from workbench.app.runs.shipping import has_failed, holds_the_page, keys_span_pages
 from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.app.sources.routes import with_logins
 from workbench.fetching.crawl import Fetched
@@ -29,7 +32,7 @@ from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import as_list
-from workbench.store.models import Summary
+from workbench.store.models import Reading, Summary
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -57,7 +60,9 @@ def run_source(
         stage.conclude(repair)
     finally:
         store.runs.abandon(stage.run)
-    return RunReport(store, source, next(run for run in store.runs.history(source.id, 10) if run.id == stage.run))
+    run = store.runs.get(source.id, stage.run)
+    assert run is not None
+    return RunReport(store, source, run)
 
 
 @dataclass
@@ -112,6 +117,7 @@ class _Stage:
     errors: list[str] = field(default_factory=list)
     unreadable: set[str] = field(default_factory=set)  # the files behind those errors
     unfetched: list[str] = field(default_factory=list)
+    is_replay: bool = False  # it reads only pages that were confirmed, which may be older than the baseline
 
     def read(self, inputs: Sequence[str], again: bool, render: bool) -> None:
         route = self.rules.route
@@ -124,7 +130,9 @@ class _Stage:
         elif self.source.fetches and route.urls:
             self._fetch(route)
         else:
-            self._reread(self._current_saved_pages())
+            pages = self._current_saved_pages()
+            self.is_replay = all(self.store.answers.of(page) for page, _ in pages)
+            self._reread(pages)
 
     @cached_property
     def _reader(self) -> Reader:
@@ -201,24 +209,47 @@ class _Stage:
         self.store.runs.add_page(self.run, page, outcome.origin, self.version)
         return page
 
+    @cached_property
+    def baseline(self) -> Baseline:
+        return Baseline(self.store, self.source, self.version, self.rules)
+
+    @cached_property
+    def _time(self) -> datetime:
+        return self.store.runs.started_at(self.run)
+
     def conclude(self, repair: bool) -> None:
-        """Judge every page, and write the verdict with any repaired rules in one transaction."""
+        """Judge the pages, alone and together, and write the verdict with any repaired rules in one transaction."""
         store = self.store
         source = self.source
         drift = Drift(store, source, self.version, self.rules, self.job)
         accepted = store.runs.accepted(source.id)
-        pages, held = self._judge(drift, accepted)
+        judgement = self._judge_together({}, accepted)
+        pages, held = self._judge(drift, judgement, accepted)
+        unrepaired = dict(held)
         repaired = drift.heal(held, accepted)
-        quarantined = self._is_quarantined(pages, held)
+        if repaired:
+            after = self._judge_together(repaired, accepted)
+            if after.stopped.isdisjoint(repaired):
+                judgement = after
+                self._hold_anew(held, repaired, judgement)
+            else:  # each page reads well, but together they are not the list
+                held = unrepaired
+                repaired = {}
+        withheld = judgement.withheld(held, len(self.errors) + len(self.unfetched)) | self._failed(held, repaired)
+        quarantined = self._is_quarantined(pages, held, withheld)
         self.job.step("Writing the run")
         if repair and self.rules.schema.feed:
             repair_run(store, source, self.run, self.job, held)
-        reasons = list(drift.reasons) or _first_sentences(held)
+        reasons = list(drift.reasons)
+        if judgement.stopped or not reasons:
+            reasons = _first_sentences(held)
         with store.transaction():
             status: Literal["healthy", "healed", "quarantined"] = "healthy"
             version = self.version
             for id, problems in held.items():
                 store.runs.judge_page(self.run, id, version, problems)
+            for id in withheld:
+                store.runs.withhold(self.run, id, True, id in judgement.whole)
             if repaired:
                 status = "healed"
                 version = drift.commit(repaired)
@@ -239,10 +270,37 @@ class _Stage:
                 errors=(*self.errors, *self.unfetched),
                 bad_files=len(self.errors),
                 seconds=round(time.monotonic() - self.started, 3),
+                page_date=judgement.page_date,
             )
-            store.runs.finish(self.run, counted_up(store, source, self.run, summary))
+            store.runs.finish(self.run, counted_up(store, source, self.run, summary, self._time))
+            if not (held or summary.errors or self.is_replay):
+                store.runs.set_usual(self.run, version)
 
-    def _judge(self, drift: Drift, accepted: set[str]) -> tuple[list[int], dict[int, list[Problem]]]:
+    def _judge_together(self, repaired: dict[int, Reading], accepted: set[str]) -> Judgement:
+        stored = self.store.runs.pages(self.run)
+        pages = (replace(page, reading=repaired.get(page.page, page.reading)) for page in stored)
+        return judge(self.rules, pages, self._time, None if self.is_replay else self.baseline, accepted)
+
+    def _hold_anew(self, held: dict[int, list[Problem]], repaired: dict[int, Reading], judgement: Judgement) -> None:
+        """Replace the problems of the snapshot with those that it has after a repair."""
+        for page in self.store.runs.pages(self.run):
+            problems = own_problems(self.rules, repaired.get(page.page, page.reading), held.pop(page.page, []))
+            if problems := list(dict.fromkeys(problems + judgement.of(page.page))):
+                held[page.page] = problems
+
+    def _failed(self, held: dict[int, list[Problem]], repaired: dict[int, Reading]) -> set[int]:
+        """The pages of a listing on which most rows are in doubt. The others are then not to be trusted either."""
+        if not held or not self.rules.schema.is_listing or self.rules.schema.feed:
+            return set()
+        failed = set()
+        for page in self.store.runs.pages(self.run):
+            if has_failed(repaired.get(page.page, page.reading), held.get(page.page, [])):
+                failed.add(page.page)
+        return failed
+
+    def _judge(
+        self, drift: Drift, judgement: Judgement, accepted: set[str]
+    ) -> tuple[list[int], dict[int, list[Problem]]]:
         """The page of each file or URL, and the problems of those that fail."""
         schema = self.rules.schema
         pages = []
@@ -251,7 +309,8 @@ class _Stage:
         for page in self.store.runs.pages(self.run):
             self.job.check()
             pages.append(page.page)
-            problems = drift.examine(page, unaccepted(schema, page.reading, page.place, accepted), accepted)
+            own = own_problems(self.rules, page.reading, unaccepted(schema, page.reading, page.place, accepted))
+            problems = drift.examine(page, judgement.of(page.page) + own, accepted)
             if problems:
                 held[page.page] = problems
             elif keys_span_pages(schema) and not schema.feed:
@@ -282,12 +341,12 @@ class _Stage:
                 held[id] = [problem]
         return held
 
-    def _is_quarantined(self, pages: list[int], held: dict[int, list[Problem]]) -> bool:
+    def _is_quarantined(self, pages: list[int], held: dict[int, list[Problem]], withheld: set[int]) -> bool:
         """A file that cannot be read counts as a failed page if the last run that shipped could read it."""
         lost = len(self.unfetched)
         if self.unreadable and (last := last_shipped(self.store, self.source, self.run)):
             lost += len(self.unreadable & self.store.runs.origins(last.id))
-        failing = sum(holds_the_page(self.rules.schema, held.get(id, [])) for id in pages)
+        failing = sum(id in withheld or holds_the_page(self.rules.schema, held.get(id, [])) for id in pages)
         return failing + lost > QUARANTINE_SHARE * (len(pages) + lost)
 
 

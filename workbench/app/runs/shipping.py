@@ -8,6 +8,7 @@ from pathlib import Path
 
 from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.snapshots.relations import is_whole
 from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.rules.texts import Text
@@ -22,8 +23,22 @@ def keys_span_pages(schema: Schema) -> bool:
 
 
 def holds_the_page(schema: Schema, held: Sequence[Problem]) -> bool:
-    """A page ships whole or not at all. A feed's entries ship one by one."""
-    return any(problem.row is None or not schema.feed for problem in held)
+    """A listing's rows ship one by one, unless it is whole."""
+    is_one = not schema.is_listing or is_whole(schema, ())
+    return any(problem.row is None or is_one for problem in held)
+
+
+def has_failed(reading: Reading, held: Sequence[Problem]) -> bool:
+    """Whether more is wrong with a page than a few odd rows."""
+    rows = {problem.row for problem in held}
+    return None in rows or 2 * len(rows) > len(reading.texts)
+
+
+def rows_shipped_from(schema: Schema, page: RunPage) -> list[int]:
+    """Of a run that was not quarantined. The page's other rows are held, but for those with no value at all."""
+    if page.withheld:
+        return []
+    return shipped_rows(schema, page.reading, page.held)
 
 
 def shipped_rows(schema: Schema, reading: Reading, held: Sequence[Problem]) -> list[int]:
@@ -48,18 +63,18 @@ def as_shipped(schema: Schema) -> Schema:
     return schema.model_copy(update={"fields": tuple(fields)})
 
 
-def held_count(schema: Schema, reading: Reading, held: Sequence[Problem]) -> int:
+def held_count(schema: Schema, page: RunPage) -> int:
     """A page with no rows still counts as one."""
-    if not held:
+    if not (page.held or page.withheld):
         return 0
-    return max(1, len(reading.texts) - len(shipped_rows(schema, reading, held)))
+    return max(1, len(page.reading.texts) - len(rows_shipped_from(schema, page)))
 
 
 def rows_of(schema: Schema, page: RunPage, typed: bool = True) -> Iterator[Row]:
     repaired = {row: repair for row, repair in page.repairs.items() if repair.record}
     origin = {"_page": page.origin, "_version": page.version}
     records = page.reading.records if typed else page.reading.texts
-    for row in sorted({*shipped_rows(schema, page.reading, page.held), *repaired}):
+    for row in sorted({*rows_shipped_from(schema, page), *repaired}):
         if row in repaired:
             record = repaired[row].record if typed else repaired[row].texts
             yield from expanded(schema, {**(record or {}), **origin, "_repaired": True})

@@ -5,17 +5,19 @@ from __future__ import annotations
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Literal
+from typing import Literal, get_args
 
-from workbench.app.runs.counts import RUNS_SEARCHED
 from workbench.app.runs.reports import RunReport, recent_runs
+from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.metrics import COUNTERS, GAUGES, write_metrics
 from workbench.runtime.documents.text import counted
+from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-State = Literal["quarantined", "failed", "correcting", "in review", "approved"]
-_WORST_FIRST: tuple[State, ...] = ("quarantined", "failed", "correcting", "in review", "approved")
+State = Literal["quarantined", "failed", "held", "stale", "correcting", "in review", "approved"]
+Health = Literal["quarantined", "failed", "held", "stale", "repaired", "healthy"]  # of the data, whatever the rules do
+_WORST_FIRST: tuple[State, ...] = get_args(State)
 STATUS_HEADINGS = ("Source", "State", "Last good run", "Rows", "Held", "Known-good")
 
 
@@ -37,6 +39,7 @@ class Status:
     last_good_run: RunReport | None
     row_change: int | None  # from the good run before that
     known_good_at: datetime | None
+    health: Health | None  # None before the first run
 
     @property
     def held(self) -> int:
@@ -74,14 +77,37 @@ def standing_of(store: Store, source: Source) -> Standing:
         return Standing(source, "correcting")
     if source.quarantine:
         return Standing(source, "quarantined", " ".join(source.quarantine.reasons[:2]))
-    for run in store.runs.history(source.id, 1):
-        if run.summary.status == "failed":
-            return Standing(source, "failed", f"Run {run.id} failed. {run.summary.reasons[0]}")
+    last = next(iter(store.runs.history(source.id, 1)), None)
+    if last and last.summary.status == "failed":
+        return Standing(source, "failed", f"Run {last.id} failed. {last.summary.reasons[0]}")
     if logged == "failed":
         return Standing(source, "failed", message)
-    if source.approved == source.version:
-        return Standing(source, "approved")
-    return Standing(source, "in review")
+    if source.approved != source.version:
+        return Standing(source, "in review")
+    health = last and health_of(store, source, last)
+    if last and health == "held":
+        return Standing(source, "held", " ".join([*last.summary.reasons, *last.summary.errors][:1]))
+    if last and health == "stale" and last.summary.pace:
+        return Standing(source, "stale", stale_sentence(last.summary.pace))
+    if health == "repaired":
+        return Standing(source, "approved", f"Version {source.approved} is an automatic repair. Check and approve it.")
+    return Standing(source, "approved")
+
+
+def health_of(store: Store, source: Source, run: Run) -> Health:
+    """A source stays repaired until a person approves the repair."""
+    summary = run.summary
+    if summary.quarantined:
+        return "quarantined"
+    if not summary.succeeded:
+        return "failed"
+    if summary.held or summary.errors:
+        return "held"
+    if summary.stale:
+        return "stale"
+    if summary.version == source.approved and store.runs.awaits_approval(source.id, summary.version):
+        return "repaired"
+    return "healthy"
 
 
 def standings(store: Store) -> list[Standing]:
@@ -91,16 +117,15 @@ def standings(store: Store) -> list[Standing]:
 
 def status_of(store: Store, source: Source) -> Status:
     standing = standing_of(store, source)
-    runs = recent_runs(store, source, RUNS_SEARCHED)
-    good = [run for run in runs if run.summary.succeeded]
+    good = [RunReport(store, source, run) for run in store.runs.shipped(source.id, 2)]
     change = None
     if len(good) > 1:
         change = good[0].summary.records - good[1].summary.records
-    last = next(iter(runs), None)
+    last = next(iter(recent_runs(store, source, 1)), None)
     last_good = next(iter(good), None)
-    return Status(
-        source, standing.state, standing.message, last, last_good, change, store.answers.confirmed_at(source.id)
-    )
+    health = health_of(store, source, last.run) if last else None
+    known_good_at = store.answers.confirmed_at(source.id)
+    return Status(source, standing.state, standing.message, last, last_good, change, known_good_at, health)
 
 
 def overview(store: Store) -> list[Status]:

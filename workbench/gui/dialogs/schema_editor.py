@@ -34,6 +34,7 @@ _TIPS = {
     "tolerance": "How far a repair's number may be from the confirmed one",
 }
 _WIDTHS = {"many": 56, "expand": 64, "key": 48, "fixed": 120, "pattern": 110, "sum": 86, "tolerance": 86}
+_SHIPPING = {None: "Ship whole if it adds up", True: "Ship whole", False: "Ship row by row"}
 _LAYOUTS = {"detail": "One record a page", "listing": "Many records a page"}
 _FIELD = Qt.ItemDataRole.UserRole
 
@@ -52,6 +53,10 @@ class SchemaEditor(QWidget):
             self.table.setColumnWidth(place, _WIDTHS.get(name, 72))
         self.table.setColumnWidth(0, 140)
         self.kind = QComboBox()
+        self.whole = QComboBox()
+        self.whole.setAccessibleName("How rows ship")
+        for whole, text in _SHIPPING.items():
+            self.whole.addItem(text, whole)
         self.min_rows = QSpinBox(maximum=1_000_000)
         self._rows_label = label("Least rows")
         self.kind.addItems(list(_LAYOUTS.values()))
@@ -60,10 +65,12 @@ class SchemaEditor(QWidget):
         self.kind.currentIndexChanged.connect(self._show_rows)
         self.add = button("Add field", self._add_blank)
         self.remove = button("Remove field", self._remove)
-        self.setLayout(column(self.table, row(self.add, self.remove, None, self._rows_label, self.min_rows, self.kind)))
+        self.setLayout(
+            column(self.table, row(self.add, self.remove, None, self._rows_label, self.min_rows, self.whole, self.kind))
+        )
 
     def _show_rows(self) -> None:
-        for widget in (self._rows_label, self.min_rows):
+        for widget in (self._rows_label, self.min_rows, self.whole):
             widget.setVisible(self.kind.currentIndex() == 1)
 
     def show_schema(self, schema: Schema) -> None:
@@ -73,6 +80,7 @@ class SchemaEditor(QWidget):
             self._add(field.model_dump(mode="json", exclude_defaults=True))
         self.kind.setCurrentText(_LAYOUTS[schema.layout])
         self.min_rows.setValue(schema.min_rows)
+        self.whole.setCurrentText(_SHIPPING[schema.whole])
         self._show_rows()
 
     def _add(self, field: dict[str, Any]) -> None:
@@ -109,9 +117,8 @@ class SchemaEditor(QWidget):
             raise WorkbenchError("Give at least one field a name.")
         try:
             layout = list(_LAYOUTS)[self.kind.currentIndex()]
-            return Schema.model_validate(
-                {"layout": layout, "fields": fields, "min_rows": self.min_rows.value(), "feed": self._feed}
-            )
+            listing = {"min_rows": self.min_rows.value(), "feed": self._feed, "whole": self.whole.currentData()}
+            return Schema.model_validate({"layout": layout, "fields": fields, **listing})
         except ValidationError as error:
             raise WorkbenchError(f"These fields will not do: {causes(error)}.") from None
 

@@ -11,6 +11,8 @@ from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSplitter, QWidget
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import queue
 from workbench.app.runs.queue import Group, Item
+from workbench.app.runs.releasing import is_unusual
+from workbench.app.runs.reports import RunReport
 from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
@@ -50,6 +52,7 @@ class Overview(QSplitter):
         self.correct = button("Correct on the page", self._correct, "primary")
         self.accept = button("Accept", self._accept_one, tip="This value is right. It will not be raised again.")
         self.accept_all = button("Accept all…", self._accept_all)
+        self.release = button("This is right", self._release, tip="Ship this run, and compare later runs with it")
         self.repair = button("Repair", self._repair, tip="Ask the model to find the values in the raw entries")
         split = QSplitter()
         split.addWidget(self.groups)
@@ -57,7 +60,8 @@ class Overview(QSplitter):
         split.setSizes([440, 660])
         self.groups.itemSelectionChanged.connect(self._show_group)
         self.items.itemSelectionChanged.connect(self._show_item)
-        heading = row(label("Review queue", "heading"), None, self.repair, self.accept_all, self.accept, self.correct)
+        buttons = (self.repair, self.accept_all, self.accept, self.release, self.correct)
+        heading = row(label("Review queue", "heading"), None, *buttons)
         layout = column(heading, split, margin=10)
         layout.setStretch(1, 1)
         return holding(layout)
@@ -109,6 +113,10 @@ class Overview(QSplitter):
         self.correct.setEnabled(item is not None)
         self.accept.setEnabled(item is not None and item.acceptable)
         self.accept_all.setEnabled(group is not None and all(other.acceptable for other in group.items))
+        releases = bool(group and item and is_unusual(item.problem) and self._report(group).can_be_released)
+        self.release.setVisible(releases)
+        self.accept.setVisible(not releases)
+        self.accept_all.setVisible(not releases)
         feed = bool(group and group.feed)
         self.repair.setVisible(feed)
         self.raw.setVisible(feed)
@@ -117,6 +125,13 @@ class Overview(QSplitter):
             if item.reply:
                 text += f"\n\nThe model's last reply:\n{item.reply}"
             self.raw.setPlainText(text)
+
+    def _report(self, group: Group) -> RunReport:
+        return RunReport(self._context.app.store, group.source, group.run)
+
+    def _release(self) -> None:
+        if group := self._group():
+            self._running.confirm(self._report(group))
 
     def _correct(self) -> None:
         if (group := self._group()) and (item := self._item()):

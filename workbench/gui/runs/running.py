@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import AllRuns, run_all, run_source
 from workbench.gui.shell.context import Context
@@ -31,6 +32,13 @@ class Running(QObject):
         self._context.reload()
         self._context.told.emit(f"Run {run.id}: {run.sentence}")
         self.ran.emit()
+
+    def confirm(self, run: RunReport) -> None:
+        self._context.start("Confirming", run.confirm, self._confirmed)
+
+    def _confirmed(self, confirmation: Confirmation) -> None:
+        self._context.reload()
+        self._context.told.emit(confirmation.sentence)
 
     def run_all(self) -> None:
         self._context.start("Running all sources", partial(run_all, self._context.app.store), self._report_all)

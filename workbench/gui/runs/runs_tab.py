@@ -20,7 +20,13 @@ from workbench.runtime.documents.text import counted
 _LISTED = 200
 _PAGES_SHOWN = 1000
 _LEFT_OUT_SHOWN = 1000
-_STATUS = {"healthy": ("✓", "good"), "healed": ("↻", "good"), "quarantined": ("▲", "bad"), "failed": ("✕", "bad")}
+_STATUS = {
+    "healthy": ("✓", "good"),
+    "held": ("⚠", "doubt"),
+    "healed": ("↻", "good"),
+    "quarantined": ("▲", "bad"),
+    "failed": ("✕", "bad"),
+}
 
 
 class RunsTab(QWidget):
@@ -53,7 +59,7 @@ class RunsTab(QWidget):
         )
         self.save = button("Save records…", self.save_records)
         self.confirm = button(
-            "Confirm as known-good", self._confirm, tip="Later repairs must reproduce this run's values"
+            "This is right", self._confirm, tip="Ship what was held for being unusual, and make this run known-good"
         )
         layout = column(
             row(*self._starters, None, self.records, self.left_out, self.save, self.confirm, margin=4), split, spacing=0
@@ -86,9 +92,13 @@ class RunsTab(QWidget):
             sign = "⚠"
             role = "doubt"
         status = f"{sign} {summary.status}"
+        if summary.stale:
+            status += ", stale"
         if report.run.confirmed:
             status += ", confirmed"
         changes = report.changes
+        if summary.held and summary.reasons:
+            changes += f": {' '.join(summary.reasons[:2])}"
         if summary.errors:
             changes += f"; {len(summary.errors)} could not be read: {summary.errors[0]}"
         if summary.left_out:
@@ -105,12 +115,18 @@ class RunsTab(QWidget):
             changes,
         ]
 
-    def _selected(self) -> RunReport | None:
-        """The selected run, if it has records."""
+    def _current(self) -> RunReport | None:
         for index in self.table.selectionModel().selectedRows():
-            if index.row() < len(self._runs) and not self._runs[index.row()].summary.quarantined:
+            if index.row() < len(self._runs):
                 return self._runs[index.row()]
         return None
+
+    def _selected(self) -> RunReport | None:
+        """The selected run, if it has records."""
+        run = self._current()
+        if run is None or run.summary.quarantined:
+            return None
+        return run
 
     def _enable(self) -> None:
         run = self._selected()
@@ -120,7 +136,9 @@ class RunsTab(QWidget):
         self.records.setEnabled(run is not None)
         self.left_out.setEnabled(run is not None and run.summary.left_out > 0)
         self.save.setEnabled(run is not None)
-        self.confirm.setEnabled(run is not None and not run.run.confirmed)
+        current = self._current()
+        can_be_confirmed = run is not None and not run.run.confirmed
+        self.confirm.setEnabled(can_be_confirmed or (current is not None and current.can_be_released))
 
     def run_files(self) -> None:
         if paths := choose_pages(self):
@@ -131,12 +149,8 @@ class RunsTab(QWidget):
             self._running.run([folder])
 
     def _confirm(self) -> None:
-        if run := self._selected():
-            self._context.start("Confirming", run.confirm, partial(self._confirmed, run))
-
-    def _confirmed(self, run: RunReport, pages: int) -> None:
-        self._context.reload()
-        self._context.told.emit(f"Confirmed run {run.id}. Known-good: {counted(pages, 'page')}.")
+        if run := self._current():
+            self._running.confirm(run)
 
     def save_records(self) -> None:
         run = self._selected()

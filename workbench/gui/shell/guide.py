@@ -7,7 +7,7 @@ from functools import partial
 from workbench.app.review import versions
 from workbench.app.review.review import Review
 from workbench.app.review.saved_pages import take_in
-from workbench.app.runs.reports import recent_runs
+from workbench.app.runs.reports import RunReport, recent_runs
 from workbench.app.sources import demo
 from workbench.gui.dialogs.source_dialogs import edit_formats
 from workbench.gui.runs.running import Running
@@ -44,6 +44,9 @@ class Guide(Banner):
             return None
         if held.version != review.source.version:
             return "info", "There are newer rules. The quarantine ends when approved rules read the new page.", []
+        for run in recent_runs(review.store, review.source, 1):
+            if run.id == held.run and run.can_be_released:
+                return self._unusual(review, run, held.page)
         if held.page is None or held.page != review.page_id:
             actions: list[tuple[str, Action]] = []
             if held.page:
@@ -58,6 +61,13 @@ class Guide(Banner):
         if held.reproduced:
             text = f"The proposed repair reproduces {', '.join(held.reproduced)}. {text}"
         return "doubt", text, []
+
+    def _unusual(self, review: Review, run: RunReport, page: int | None) -> Advice:
+        actions: list[tuple[str, Action]] = []
+        if page and page != review.page_id:
+            actions.append(("Review the new page", partial(self._open, page)))
+        actions.append(("This is right", partial(self._running.confirm, run)))
+        return "bad", f"▲ Quarantined: run {run.id} shipped nothing. {' '.join(run.summary.reasons[:3])}", actions
 
     def _open(self, page: int) -> None:
         take_in(self._context.app.store, page)

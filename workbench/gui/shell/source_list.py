@@ -14,6 +14,8 @@ from workbench.gui.widgets import plain_tip
 STATE_SIGNS = {
     "quarantined": ("▲", "bad"),
     "failed": ("✕", "bad"),
+    "held": ("⚠", "doubt"),
+    "stale": ("◷", "doubt"),
     "correcting": ("…", "accent"),
     "in review": ("○", "muted"),
     "approved": ("✓", "good"),

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
-from typing import Any
 
 import regex
 
@@ -13,8 +12,8 @@ from ..rules.schema import Field, Schema
 from ..values.money import Money
 from ..values.types import Value
 from .problems import Kind, Problem, problem
+from .snapshots.snapshot import Record
 
-Record = dict[str, Any]
 _PATTERN_SECONDS = 0.1  # a pattern may come from an imported file
 
 

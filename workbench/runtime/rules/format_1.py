@@ -21,6 +21,9 @@ def upgraded(data: Data) -> Data:
     if data.get("format", 1) != 1:
         return data
     data = data | {"format": 2}
+    schema = data.get("schema")
+    if isinstance(schema, dict) and schema.get("layout") == "listing" and not schema.get("feed"):
+        data["schema"] = {"whole": True} | schema
     try:
         if "variants" in data:
             listing = isinstance(data.get("schema"), dict) and data["schema"].get("layout") == "listing"

@@ -97,6 +97,9 @@ class Currency(SnapshotCheck):
         known = {meaning for currency in self.usual for meaning in _meanings(currency)}
         others = {currency for currency in set(currencies) if currency and known.isdisjoint(_meanings(currency))}
         rows = [row for row, currency in enumerate(currencies) if currency in others]
+        if not step.new.schema.is_listing:  # a page that was never read may be of another country
+            before = _currencies(step.old, self.field)
+            rows = sorted({now for then, now in step.pairs if before[then]}.intersection(rows))
         usual = " or ".join(sorted(self.usual))
         if len(rows) >= FEW and 2 * len(rows) > step.new.filled(self.field):
             yield problem(Kind.CURRENCY, found=currencies[rows[0]], usual=usual).at(self.field.name, None)

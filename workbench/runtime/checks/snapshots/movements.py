@@ -154,6 +154,8 @@ class StableField(SnapshotCheck):
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
+        if not (history.schema.is_listing or history.schema.key_fields):
+            return  # one address may show another record every day
         is_shown = any(step.old.records != step.new.records for step in history.steps)
         for field in history.stable:
             names = history.last.distinct(field) >= _NAMING * len(history.last)

@@ -62,6 +62,15 @@ class AddsUp(Part):
             yield problem(Kind.NOT_WHOLE, found=f"{round(total, 2):g}", usual="100").at(field.name, None)
 
 
+def sum_to_reach(field: Field) -> float | None:
+    """What the column would add up to, were it a whole."""
+    if field.sum is not None:
+        return float(field.sum)
+    if isinstance(field.value_type, PercentType):
+        return _WHOLE
+    return None
+
+
 def _rounding(snapshot: Snapshot, field: Field) -> float:
     """How far rounding alone moves a sum: three and a half standard deviations."""
     return sqrt(len(snapshot)) * snapshot.step(field)

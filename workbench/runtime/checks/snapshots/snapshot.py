@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
+from copy import copy
 from datetime import date, datetime
 from decimal import Decimal
 from functools import cached_property
@@ -30,6 +31,12 @@ class Snapshot:
 
     def __len__(self) -> int:
         return len(self.records)
+
+    def at(self, time: datetime) -> Snapshot:
+        """The same records with their time. What was worked out is shared."""
+        timed = copy(self)
+        timed.time = time
+        return timed
 
     def values(self, field: Field) -> list[Any]:
         name = field.name

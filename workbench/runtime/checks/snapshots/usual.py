@@ -52,7 +52,11 @@ class Usual:
         `times` says when each was captured. `relations` are a ruleset's, and serve until there is a history.
         """
         timed = zip(history, times or [None] * len(history), strict=True)
-        snapshots = [Snapshot(schema, records, time) for records, time in timed if records][-REMEMBERED:]
+        return cls.of(schema, [Snapshot(schema, records, time) for records, time in timed], relations)
+
+    @classmethod
+    def of(cls, schema: Schema, history: Sequence[Snapshot], relations: Sequence[Relation] = ()) -> Usual:
+        snapshots = [snapshot for snapshot in history if snapshot.records][-REMEMBERED:]
         if not snapshots:
             return cls(schema, tuple(relations))
         learned = relations_in(schema, snapshots)
@@ -67,7 +71,9 @@ class Usual:
 
     def problems(self, records: Sequence[Record], time: datetime | None = None) -> list[Problem]:
         """A problem with a row is about that record alone. The schema's own constraints are not among them."""
-        snapshot = Snapshot(self.schema, records, time)
+        return self.problems_of(Snapshot(self.schema, records, time))
+
+    def problems_of(self, snapshot: Snapshot) -> list[Problem]:
         problems: list[Problem] = []
         if self.last:
             step = Step.between(self.last, snapshot)

@@ -1,0 +1,119 @@
+"""Judge a run's pages together, and say which page and row each problem belongs to."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
+from itertools import islice
+
+from workbench.app.runs.accepted import acceptance_key
+from workbench.app.runs.baseline import MOST_PAGES, Baseline, is_about_the_snapshot
+from workbench.app.runs.merging import Merged, Part, merged
+from workbench.runtime.checks.constraints import listing_problems
+from workbench.runtime.checks.problems import Kind, Problem
+from workbench.runtime.checks.snapshots.relations import is_whole, relations_in
+from workbench.runtime.checks.snapshots.usual import Usual
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
+from workbench.store.models import Reading
+from workbench.store.runs import RunPage
+
+_ACROSS_PAGES = {
+    Kind.KEY: "of the merged pages",
+    Kind.REPEATED: "of the merged pages",
+    Kind.MIN_ROWS: "together with the other pages",
+}
+
+
+@dataclass
+class Judgement:
+    problems: dict[int, list[Problem]] = field(default_factory=lambda: defaultdict(list))  # by page
+    lists: list[list[int]] = field(default_factory=list)  # the pages of each snapshot
+    whole: set[int] = field(default_factory=set)  # the pages of those that ship with all their rows or not at all
+    stopped: set[int] = field(default_factory=set)  # the pages of those that have a problem as a whole
+    page_date: date | None = None  # the newest
+
+    def of(self, page: int) -> list[Problem]:
+        return self.problems.get(page, [])
+
+    def withheld(self, held: Collection[int], lost: int) -> set[int]:
+        """The pages of which no row ships. `lost` pages were not read, and any of them may be a part of one list."""
+        pages = set(self.stopped)
+        for ids in self.lists:
+            if ids[0] in self.whole and (any(id in held for id in ids) or (lost and len(self.lists) == 1)):
+                pages.update(ids)
+        return pages
+
+
+def judge(
+    rules: Ruleset,
+    pages: Iterable[RunPage],
+    time: datetime,
+    baseline: Baseline | None = None,
+    accepted: Collection[str] = (),
+) -> Judgement:
+    """The problems of a run's snapshots. With no baseline, only those that need no history."""
+    schema = rules.schema
+    judgement = Judgement()
+    if schema.feed:
+        return judgement
+    if not schema.is_listing:
+        pages = islice((page for page in pages if page.url or schema.key_fields), MOST_PAGES)
+    by_id = {page.page: page for page in pages}
+    parts = [Part.of(schema, page.page, page.name, page.url, page.reading) for page in by_id.values()]
+    lists = merged(rules, parts, time)
+    for today in lists:
+        history = baseline.history_of(today, len(lists) == 1) if baseline else []
+        usual = Usual.of(schema, [past.snapshot.at(past.time) for past in history], rules.relations)
+        ids = [part.page for part in today.parts]
+        judgement.lists.append(ids)
+        if _ships_whole(schema, usual, today) or is_whole(schema, rules.relations):
+            judgement.whole.update(ids)
+        if schema.is_listing and any(map(_has_failed, (by_id[id] for id in ids))):
+            continue
+        for id, problem in _placed(today, _problems(schema, usual, today)):
+            if acceptance_key(schema, by_id[id].reading, problem, by_id[id].place) not in accepted:
+                judgement.problems[id].append(problem)
+                if problem.row is None:
+                    judgement.stopped.update(ids)
+    judgement.page_date = max((day for today in lists for day in today.snapshot.page_dates.values()), default=None)
+    return judgement
+
+
+def own_problems(rules: Ruleset, reading: Reading, problems: Iterable[Problem]) -> list[Problem]:
+    """Those that a page has whatever the other pages hold."""
+    return [problem for problem in problems if not is_about_the_snapshot(rules, reading, problem)]
+
+
+def _ships_whole(schema: Schema, usual: Usual, today: Merged) -> bool:
+    if usual.last is None:
+        return is_whole(schema, relations_in(schema, [today.snapshot]))
+    return usual.is_whole
+
+
+def _has_failed(page: RunPage) -> bool:
+    """Its own problem says why rows are missing, and counts and sums would add nothing."""
+    if not page.reading.records:
+        return bool(page.reading.problems)
+    return any(problem.kind is Kind.CUT_OFF for problem in page.reading.problems)
+
+
+def _problems(schema: Schema, usual: Usual, today: Merged) -> Iterator[Problem]:
+    if schema.is_listing:
+        yield from listing_problems(schema, today.records)
+    yield from usual.problems_of(today.snapshot.at(today.time))
+
+
+def _placed(today: Merged, problems: Iterable[Problem]) -> Iterator[tuple[int, Problem]]:
+    """A problem of the whole snapshot is kept with its first page."""
+    for problem in problems:
+        if len(today.parts) > 1 and problem.kind in _ACROSS_PAGES:
+            found = f"{problem.evidence.found} {_ACROSS_PAGES[problem.kind]}"
+            problem = replace(problem, evidence=replace(problem.evidence, found=found))
+        if problem.row is None:
+            yield today.parts[0].page, problem
+            continue
+        page, row = today.rows[problem.row]
+        yield page, problem.at(problem.field, row)

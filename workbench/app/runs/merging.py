@@ -1,0 +1,96 @@
+"""Merge a run's pages into snapshots. They make one, unless each page is a list of its own, as two funds are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from functools import cached_property
+from itertools import pairwise
+
+from workbench.app.runs.typed import typed_records
+from workbench.runtime.checks.snapshots.relations import sum_to_reach
+from workbench.runtime.checks.snapshots.snapshot import PAGE, Record, Snapshot, numeric_fields
+from workbench.runtime.checks.snapshots.survivors import pairs_of
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
+from workbench.store.models import Reading
+
+_NEAR = 0.05  # of a whole
+
+
+@dataclass(frozen=True)
+class Part:
+    """One page's records."""
+
+    page: int
+    name: str
+    url: str | None
+    snapshot: Snapshot
+
+    @staticmethod
+    def of(schema: Schema, page: int, name: str, url: str | None, reading: Reading) -> Part:
+        records = typed_records(schema, reading)
+        if not schema.is_listing:
+            records = [record | {PAGE: url} for record in records]
+        return Part(page, name, url, Snapshot(schema, records))
+
+    @property
+    def place(self) -> str:
+        return self.url or self.name
+
+
+@dataclass(frozen=True)
+class Merged:
+    parts: Sequence[Part]
+    time: datetime
+
+    @cached_property
+    def snapshot(self) -> Snapshot:
+        if len(self.parts) == 1:
+            return self.parts[0].snapshot
+        records = [record for part in self.parts for record in part.snapshot.records]
+        return Snapshot(self.parts[0].snapshot.schema, records)
+
+    @property
+    def records(self) -> Sequence[Record]:
+        return self.snapshot.records
+
+    @cached_property
+    def rows(self) -> list[tuple[int, int]]:
+        """Each record's page, and its row there."""
+        return [(part.page, row) for part in self.parts for row in range(len(part.snapshot))]
+
+
+def merged(rules: Ruleset, parts: Sequence[Part], time: datetime) -> list[Merged]:
+    if not parts:
+        return []
+    is_paged = rules.route.next_page is not None and len(rules.route.urls) <= 1
+    if rules.schema.is_listing and len(parts) > 1 and not is_paged and _stand_alone(rules.schema, parts):
+        return [Merged([part], time) for part in parts]
+    return [Merged(parts, time)]
+
+
+def _stand_alone(schema: Schema, parts: Sequence[Part]) -> bool:
+    """They do if they are of different days, if one is a whole by itself, or if they disagree about a record."""
+    snapshots = [part.snapshot for part in parts]
+    if any(one.records and one.records == other.records for one, other in pairwise(snapshots)):
+        return False
+    if len({tuple(snapshot.page_dates.values()) for snapshot in snapshots if snapshot.page_dates}) > 1:
+        return True
+    for field in numeric_fields(schema):
+        if whole := sum_to_reach(field):
+            shares = [snapshot.total(field) / whole for snapshot in snapshots]
+            if sum(shares) > 1 + _NEAR and any(abs(share - 1) <= _NEAR for share in shares):
+                return True
+    return any(_disagree(one, other) for one, other in pairwise(snapshots))
+
+
+def _disagree(one: Snapshot, other: Snapshot) -> bool:
+    pairs = pairs_of(one, other)
+    return 2 * sum(one.records[first] != other.records[second] for first, second in pairs) > len(pairs)
+
+
+def overlap(one: Snapshot, other: Snapshot) -> float:
+    """The share of the longer one's records that both have."""
+    return len(pairs_of(one, other)) / max(len(one), len(other), 1)
