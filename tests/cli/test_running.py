@@ -33,7 +33,7 @@ def test_repeated_run_extracts_nothing_again_and_makes_no_duplicates(events, cli
 def test_changes_are_reported_by_key(fund, cli, tmp_path):
     cli("run", "fund", "fund.html")
     (tmp_path / "fund.html").write_text(
-        table([("ALDR", "Alder Robotics", "31%", "$3,100,000"), *FUND[2:], ("F", "Fern", "1%", "$90,000")])
+        table([("ALDR", "Alder Robotics", "31%", "$3,100,000"), *FUND[2:], ("F", "Fern", "24.5%", "$2,450,000")])
     )
     assert "(1 added, 1 changed, 1 gone)" in cli("run", "fund", "fund.html").err
 
@@ -72,7 +72,7 @@ def test_quarantine_ships_nothing_and_leaves_the_earlier_file(fund, cli, tmp_pat
 
 
 def test_confirmed_run_is_what_a_repair_must_reproduce(fund, cli, tmp_path):
-    today = [(t, n, w, v.replace(",000", ",500", 1)) for t, n, w, v in FUND]
+    today = [(t, n, w, v[:-3] + "500") for t, n, w, v in FUND]
     for layout, code in ((table, 0), (cards, 1)):
         (tmp_path / "fund.html").write_text(layout(today))
         assert cli("run", "fund", "fund.html").code == code

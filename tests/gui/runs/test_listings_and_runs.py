@@ -54,7 +54,7 @@ def test_holdings_demo_heals_then_is_quarantined_and_released_by_a_person(analys
     analyst.press("Commit and approve")
     analyst.press("Run its pages again")
     assert texts(space.runs.table, 0)[2:] == ["✓ healthy", "3", "7", "", "0 added, 7 changed, 0 gone"]
-    analyst.press("Confirm as known-good")
+    analyst.press("This is right")
     assert texts(space.runs.table, 0)[2] == "✓ healthy, confirmed"
     analyst.press("Run")  # on the saved pages, of which the new one has replaced the old
     assert texts(space.runs.table, 0)[4] == "7"
