@@ -13,6 +13,7 @@ from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.labels import LONGEST_LABEL, text_before
 from workbench.runtime.documents.text import has_digits, has_letters
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.rows import Row
 from workbench.runtime.values.context import NO_CONTEXT
 from workbench.runtime.values.types import TYPES, Value
@@ -45,6 +46,10 @@ class Piece(NamedTuple):
             return " ".join([*headers, self.before[-LONGEST_LABEL:]]).strip()
         label = text_before(self.document, self.node)
         return label if len(label) <= LONGEST_LABEL else ""
+
+
+def label_of(cell: Cell) -> str:
+    return Piece(cell.document, cell.node, cell.text, cell.hits[0].before).label
 
 
 @dataclass(eq=False)

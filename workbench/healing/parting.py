@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
-from workbench.healing.columns import Piece
+from workbench.healing.columns import label_of
 from workbench.healing.drift import RECOGNISED
 from workbench.healing.labels import Naming
 from workbench.runtime.checks.problems import Kind
@@ -28,6 +28,6 @@ def parted_fields(rules: Ruleset, traces: Sequence[Traced]) -> dict[str, str]:
 
 def unsettled(naming: Naming, cell: Cell, either: str) -> str | None:
     """Why a repair may not simply take this cell's place."""
-    if cell.hits and naming.names(Piece(cell.document, cell.node, cell.text, cell.hits[0].before).label):
+    if cell.hits and naming.names(label_of(cell)):
         return None
     return f"it may be {either}, which used to agree, and no label says which"

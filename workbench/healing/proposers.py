@@ -22,7 +22,7 @@ from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Field
 
 EARLIER, MODEL, LEARNER, LOOKS = "earlier rules", "the model", "the learner", "the look of the content"
-_ELEMENTS = 2000
+_ELEMENTS, _DEPTH = 2000, 3
 
 
 @dataclass
@@ -78,15 +78,16 @@ class Proposers:
 
 
 def _telling_apart(new: Sequence[Study], old: Sequence[Study]) -> str | None:
-    """Where a new layout has no name of its own: the commonest two tags that stand side by side only there."""
+    """Where a new layout has no name of its own: the commonest tags that stand together only there."""
     document = new[0].document
     pairs: Counter[str] = Counter()
     for node in document.select("body *")[:_ELEMENTS]:
         if (before := document.sibling_element(node, backwards=True)) is not None:
             pairs[f"{tag_name(document, before)} + {tag_name(document, node)}"] += 1
+        pairs[" > ".join(tag_name(document, holder) for holder in list(document.lineage(node))[_DEPTH::-1])] += 1
     for css, count in pairs.most_common():
         is_new = not any(study.document.select(css) for study in old)
-        if count > 1 and is_new and all(study.document.select(css) for study in new):
+        if count > 1 and is_new and "tbody" not in css and all(study.document.select(css) for study in new):
             return css
     return None
 

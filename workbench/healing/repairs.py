@@ -16,6 +16,7 @@ from workbench.healing.drift import hidden_drift
 from workbench.healing.listings.gate import judge
 from workbench.healing.listings.past import Confirmed, Past
 from workbench.healing.listings.repair import ListingRepair
+from workbench.healing.listings.row_proof import RowProof
 from workbench.healing.listings.today import Today
 from workbench.healing.parting import parted_fields
 from workbench.healing.proof import Proof
@@ -40,6 +41,7 @@ class Verdict:
     reproduced: list[str] = field(default_factory=list)  # the fields that it proves
     calls: list[Call] = field(default_factory=list)
     unproved: Mapping[str, str] = field(default_factory=dict)  # its other fields, each with the reason
+    faults: list[str] = field(default_factory=list)  # what is unproved about its rows
 
 
 def heal(
@@ -89,8 +91,11 @@ class _Healer:
         for pairs in self._pairings(studies):
             if rules.schema.is_listing:
                 past = self._past(pairs, parted)
-                if _is_undoubted(rules, traces) and judge(Today(past, rules, studies, traces)).proof.passes:
+                today = Today(past, rules, studies, traces)
+                if _is_undoubted(rules, traces) and judge(today).proof.passes:
                     return healthy
+                if _has_only_odd_newcomers(today):
+                    return Verdict("quarantined", None, reasons)
                 proofs = ListingRepair(past, studies, self._proposers).proofs()
             else:
                 proofs = self._detail_repair(pairs, studies, parted).proofs()
@@ -108,7 +113,7 @@ class _Healer:
         if not best.read:
             return Verdict("quarantined", None, [*reasons, "None of the fields was found on the page."], calls=calls)
         reasons = [*reasons, *best.sentences]
-        return Verdict("quarantined", None, reasons, name, best.rules, best.proved, calls, best.unproved)
+        return Verdict("quarantined", None, reasons, name, best.rules, best.proved, calls, best.unproved, best.faults)
 
     def _study(self, example: Example) -> Study:
         if id(example) not in self._parsed:
@@ -152,3 +157,17 @@ class _Healer:
 
 def _is_undoubted(rules: Ruleset, traces: list[Traced]) -> bool:
     return not any(traced.result.problems or traced.leans_on_witnesses(rules) for traced in traces)
+
+
+def _has_only_odd_newcomers(today: Today) -> bool:
+    """That is no redesign, and no survivor could prove what their values should be."""
+    doubted = set()
+    start = 0
+    for traced in today.traces:
+        if traced.leans_on_witnesses(today.rules) or any(found.row is None for found in traced.result.problems):
+            return False
+        doubted |= {start + (found.row or 0) for found in traced.result.problems}
+        start += len(traced.entries)
+    if not doubted or 2 * len(doubted) > len(today.entries):
+        return False
+    return doubted <= set(today.newcomers) and not RowProof(today).doubt()

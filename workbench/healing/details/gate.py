@@ -64,6 +64,8 @@ class RepairGate:
         for id, rule in variant.fields.items():
             if id in self.confirmed:
                 rules[id] = rule if old.get(id, rule).filled else _optional(rule)
+        for id in self.confirmed - rules.keys():  # it stays a problem until a person answers it
+            rules[id] = Rule(filled=True, expected=True)
         pages = [pair.new for pair in self.live]
         return self.proposers.with_variant(variant.model_copy(update={"fields": rules}), pages)
 

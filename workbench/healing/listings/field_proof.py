@@ -9,26 +9,28 @@ from datetime import date
 from decimal import Decimal
 
 from workbench.healing.amounts import Trail, agree
-from workbench.healing.columns import Region, columns_in
+from workbench.healing.columns import Piece, columns_in, label_of
 from workbench.healing.following import Move, follows, stands_still, trend_of
 from workbench.healing.listings.finding import sample_of
-from workbench.healing.listings.past import amount_of, identity, region_of
+from workbench.healing.listings.past import amount_of, identity
 from workbench.healing.listings.today import Today
 from workbench.healing.page_values import mentions, settle
 from workbench.healing.parting import unsettled
 from workbench.healing.roles import set_aside
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder, Spot
+from workbench.learning.sampling import evenly
 from workbench.runtime.checks.meanings import noted_scale
 from workbench.runtime.documents.text import quoted, squeezed
-from workbench.runtime.rules.cells import Cell
-from workbench.runtime.rules.rows import Row
+from workbench.runtime.rules.cells import Cell, Entry
+from workbench.runtime.rules.reads import AsAbove
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list, same_cell
 
 _KEPT = 0.8  # of the survivors keep a stable value
 _CLOSE = 0.05  # another figure of the row that is this near to the last value is likelier than one that jumped
-_LOOKED_INTO = 40  # rows
+_LOOKED_INTO, _LABELLED = 40, 8  # rows
+_READS = 2  # of one field
 
 
 @dataclass
@@ -56,11 +58,16 @@ class FieldProof:
         filled = [record for record in self.today.rows if past.records[record].get(field.name) is not None]
         if not filled:
             yield "no record that had a value is still there"
-        yield self._amounts(filled) if field.name in past.amount_types else self._stable(filled)
+        if field.name in past.amount_types:
+            yield self._amounts(filled)
+        else:
+            yield self._stable(filled)
+            yield self._mislabelled(filled)
         if field.name in past.parted:
             yield unsettled(past.naming(field), self.today.cell(filled[0], field), past.parted[field.name])
         yield self._emptied()
         yield self._borrowed()
+        yield self._contrived()
         yield self._set_aside(filled)
 
     def _stable(self, filled: list[int]) -> str | None:
@@ -69,6 +76,27 @@ class FieldProof:
             return self._reads_instead(self.misread[0])
         if len(filled) - len(changed) < _KEPT * len(filled):
             return f"{self._reads_instead(changed[0])}, and {len(changed):,} of {len(filled):,} records differ"
+        return None
+
+    def _mislabelled(self, filled: list[int]) -> str | None:
+        """The old values may live on under another label, while the field's own has new ones."""
+        field, naming = self.field, self.today.past.naming(self.field)
+        cells = {record: self.today.cell(record, field) for record in evenly(filled, _LABELLED)}
+        cells = {record: cell for record, cell in cells.items() if cell.hits}
+        if field.many or field.is_link or not cells:
+            return None
+        regions = {record: self.today.region(self.today.rows[record]) for record in cells}
+        named = [column for column in columns_in(regions, field.value_type) if naming.names(column.label)]
+        for column in named:
+            if 2 * sum(_shows(piece, cells[record]) for record, piece in column.pieces.items()) > len(column.pieces):
+                return None
+        first = next(iter(cells.values()))
+        label = label_of(first)
+        if naming.is_earlier(label) and all(label_of(cell) == label for cell in cells.values()):
+            return f"its old values now stand under “{label}”"
+        for column in named:
+            if 2 * len(column.pieces) > len(cells) and not naming.names(label):
+                return f"it reads {quoted(first.texts)}, but other values stand under “{column.label}”"
         return None
 
     def _misreads(self, records: list[int]) -> bool:
@@ -126,23 +154,13 @@ class FieldProof:
         return self._rival(last, now)
 
     def _has_closer(self, record: int, last: Decimal, trend: float) -> bool:
-        columns = columns_in({record: self._region(record)}, self.today.past.amount_types[self.field.name], fewest=1)
+        columns = columns_in(
+            {record: self.today.region(self.today.rows[record])},
+            self.today.past.amount_types[self.field.name],
+            fewest=1,
+        )
         free = [column for column in columns if not self.today.past.naming(self.field).rules_out(column.label)]
         return any(Move(last, amount).is_near(trend, _CLOSE) for column in free for amount in column.amounts.values())
-
-    def _region(self, record: int) -> Region:
-        """A rule's row may be narrower than the record's, and so leave out a rival."""
-        entry = self.today.entries[self.today.rows[record]]
-        region, document, listing = region_of(entry), entry.document, entry.scope.listing
-        if region.row.line is not None or len(region.row.members) > 1 or len(listing.rows) < 2:
-            return region
-        others = [
-            listing.rows[n].head for n in (entry.scope.number - 1, entry.scope.number + 1) if 0 <= n < len(listing.rows)
-        ]
-        head = entry.head
-        while not any(document.holds(document.parent(head), other) for other in others):
-            head = document.parent(head)
-        return region._replace(row=Row(head, [head]))
 
     def _rival(self, last: dict[int, Decimal], now: dict[int, Decimal]) -> str | None:
         """No other place may follow too, unless the labels settle it."""
@@ -153,7 +171,7 @@ class FieldProof:
         if power not in (0, past.variant.rule(field.id).scale, noted_scale(cell)):
             return f"its figures, such as {quoted(cell.texts)}, are in other units than before"
         trail = Trail({record: last[record] for record in sample}, past.naming(field), past.text, self.is_later)
-        regions = {record: self._region(record) for record in sample}
+        regions = {record: self.today.region(self.today.rows[record]) for record in sample}
         choice = trail.choose(columns_in(regions, past.amount_types[field.name]), power)
         if choice.doubt or choice.column is None:
             return choice.doubt
@@ -207,13 +225,36 @@ class FieldProof:
         return None
 
     def _borrowed(self) -> str | None:
-        """In a row that lacks the field, a rule that counts would read the next field's text."""
-        past = self.today.past
-        for entry in self.today.entries if len(past.values(self.field)) < len(past.records) else ():
-            cell = entry.cells[self.field.id]
-            for other in entry.cells.values():
-                if other is not cell and cell.hits and other.texts == cell.texts and _same_node(cell, other):
-                    return f"it reads {quoted(cell.texts)}, which is that row's {other.field.name}"
+        """A rule may read another field's text: in a row that lacks its own, or where the two were equal."""
+        old = self.today.past.pages[0].traced.entries
+        shared = {other.field.id for entry in old[:_LOOKED_INTO] for other in _sharing(entry, self.field)}
+        for entry in self.today.entries:
+            for other in _sharing(entry, self.field):
+                if other.field.id not in shared and not self._were_in_one_text(other.field):
+                    return f"it reads {quoted(other.texts)}, which is that row's {other.field.name}"
+        return None
+
+    def _were_in_one_text(self, other: Field) -> bool:
+        """As a day and its time may come to be."""
+        return self.field.type != other.type and self.field.value_type.is_temporal and other.value_type.is_temporal
+
+    def _contrived(self) -> str | None:
+        """Given enough reads, or leave to look into the next record, a learner can bring back any old value."""
+        today, field = self.today, self.field
+        cells = {row: today.entries[row].cells[field.id] for row in sample_of(range(len(today.entries)))}
+        reads = {cell.read for cell in cells.values() if cell.read}
+        if len(reads) > max(_READS, len(today.past.variant.rule(field.id).reads)):
+            return f"it stands in {len(reads)} different places"
+        for row, cell in cells.items():
+            if cell.read is None or cell.read.place.is_own or isinstance(cell.read.place, AsAbove):
+                continue
+            if "rowspan" in cell.document.attributes(cell.node):
+                continue
+            for other in {row - 1, row + 1, 0, 1} & cells.keys() - {row}:
+                region = today.region(other)
+                is_same_page = region.document is cell.document and region.row.line is None
+                if is_same_page and any(cell.document.holds(member, cell.node) for member in region.row.members):
+                    return f"it reads {quoted(cell.texts)} from another record's row"
         return None
 
     def _set_aside(self, filled: list[int]) -> str | None:
@@ -227,5 +268,15 @@ class FieldProof:
         return None
 
 
-def _same_node(ours: Cell, theirs: Cell) -> bool:
-    return ours.document.key(ours.node) == theirs.document.key(theirs.node)
+def _sharing(entry: Entry, field: Field) -> list[Cell]:
+    """The other cells of a row that have the same text from the same element."""
+    cell, key = entry.cells[field.id], entry.document.key
+    if not cell.hits:
+        return []
+    same = [other for other in entry.cells.values() if other.hits and other.hits[0].text == cell.hits[0].text]
+    return [other for other in same if other is not cell and key(other.node) == key(cell.node)]
+
+
+def _shows(piece: Piece, cell: Cell) -> bool:
+    ours, theirs = squeezed(cell.text), squeezed(piece.text)
+    return ours in theirs or theirs in ours or cell.field.value_type.agree(piece.text, cell.text, cell.setting)

@@ -48,7 +48,7 @@ class Answers:
             if field.name not in self._texts and field not in self.past.page_fields:
                 self._guess(field)
         if names and names[0].value_type.is_text:
-            self._nodes |= {(record, names[0].name): node for record, node in names[1].items()}
+            self._nodes = {(record, names[0].name): node for record, node in names[1].items()} | self._nodes
 
     def example(self, records: Sequence[int], blanks: bool = True) -> Example:
         """With `blanks`, a value that a record lacked is said to be missing still. It may have gained one."""
@@ -77,19 +77,19 @@ class Answers:
     def _find_page_value(self, field: Field) -> None:
         setting = self.study.setting(self.past.rules.formats)
         found = settle(self.past.naming(field), mentions(field, self.study.document, setting)).mention
-        if found is None or self._is_in_a_row(found.piece):
+        if found is None or self._is_in_a_row(found.piece.node):
             if self._find_same(field, in_rows_only=found is not None) or found is None:
                 return
             self._texts[field.name] = dict.fromkeys(self.rows, found.piece.text)
         else:
             self._take(field, dict.fromkeys(self.rows, found.piece))
 
-    def _is_in_a_row(self, piece: Piece) -> bool:
+    def _is_in_a_row(self, inner: Node) -> bool:
         """Perhaps in one that is not among these."""
-        document = piece.document
+        document = self.study.document
         parents = {document.key(document.parent(row.head)) for row in self.rows.values()}
         tags = {(document.tag(row.head), document.attributes(row.head).get("class")) for row in self.rows.values()}
-        for node in document.lineage(piece.node):
+        for node in document.lineage(inner):
             parent = document.parent(node)
             if parent is not None and document.key(parent) in parents:
                 return (document.tag(node), document.attributes(node).get("class")) in tags
@@ -142,12 +142,17 @@ class Answers:
         return True
 
     def _is_shared(self, finder: Finder, text: str) -> bool:
-        return any(self._listing.is_shared(node) or self._is_table for node in standing(finder, text))
+        """In a heading, or in a table's cell that stands for the blank ones below it too."""
+        nodes = list(standing(finder, text))
+        if any(self._listing.owner(node) is None and not self._is_in_a_row(node) for node in nodes):
+            return True
+        return bool(nodes) and self._has_gaps
 
-    @property
-    def _is_table(self) -> bool:
-        """There a blank cell may mean “as above”."""
-        return self.study.document.tag(next(iter(self.rows.values())).head) == "tr"
+    @cached_property
+    def _has_gaps(self) -> bool:
+        document = self.study.document
+        rows = [document.children(row.head) for row in self.rows.values() if document.tag(row.head) == "tr"]
+        return len(set(map(len, rows))) > 1 or any(not document.text(cell) for cells in rows for cell in cells[:2])
 
     def _in_rows(self, field: Field) -> dict[int, Text]:
         """Where most values fill an element, that element is meant, and not a mention in an address or a name."""
@@ -164,9 +169,20 @@ class Answers:
         if field.many or not field.value_type.is_text or sum(map(bool, whole.values())) < _NEARLY_ALL * len(found):
             return found
         for record, nodes in whole.items():
-            if nodes and all(self.study.document.holds(node, nodes[0]) for node in nodes):
-                self._nodes[record, field.name] = nodes[0]
+            if nodes:
+                self._nodes[record, field.name] = self._likeliest(field, record, nodes)
         return {record: given for record, given in found.items() if whole[record]}
+
+    def _likeliest(self, field: Field, record: int, nodes: list[Node]) -> Node:
+        """Of the elements with a value, the one that is labelled as the field, or else one that no other field has."""
+        document, naming = self.study.document, self.past.naming(field)
+        taken = [node for (number, name), node in self._nodes.items() if number == record and name != field.name]
+
+        def rank(node: Node) -> tuple[object, ...]:
+            is_free = not any(document.holds(node, other) for other in taken)
+            return naming.fit(Piece(document, node, "").label), is_free
+
+        return max(nodes, key=rank)
 
     def _note_blanks(self, field: Field, unless: Column | None = None) -> None:
         blank = [record for record in self.rows if self.past.given(record, field) is None]

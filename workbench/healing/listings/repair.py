@@ -19,7 +19,7 @@ from workbench.runtime.checks.problems import Basis
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.rules.rows import ElementRows, Row
-from workbench.runtime.rules.ruleset import Variant
+from workbench.runtime.rules.ruleset import Rule, Variant
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list
 
@@ -43,9 +43,14 @@ class ListingRepair:
             yield name, proof
             if len(self._tried) > 1 and len(self._tried) * len(self.past.records) > _MOST_ROWS_READ and proof.proved:
                 return
-        yield from self._by_all_values()
+        if not any(self._is_complete(judged.proof) for _, judged in self._tried):
+            yield from self._by_all_values()
         for variant in self.proposers.guessed(self.studies):
             yield LOOKS, self._judged(variant).proof
+
+    def _is_complete(self, proof: Proof) -> bool:
+        """Whether nothing is wrong but values that have changed."""
+        return proof.read == len(self.past.fields) and not proof.faults
 
     @cached_property
     def _lesson_page(self) -> Study:
@@ -83,6 +88,8 @@ class ListingRepair:
         for field in past.fields:
             if field.id in variant.fields and len(past.values(field)) < len(past.records):
                 rules[field.id] = replace(variant.fields[field.id], filled=False, expected=False)
+            elif field.id not in variant.fields:  # an empty column stays a problem until a person answers it
+                rules[field.id] = Rule(filled=True)
         return variant.with_rules(rules)
 
     def _by_names(self) -> Iterator[tuple[str, Proof]]:
@@ -113,10 +120,14 @@ class ListingRepair:
                 continue
             in_order = example.records[::-1] if some[0] > some[-1] else example.records
             judged = self._learned(replace(example, records=in_order, complete=len(in_order) == len(self.past.records)))
+            rows = self._rows_read(judged)
+            if not rows:
+                continue
+            for name, taught in self._taught(rows, None, ask_model=False):
+                yield name, taught.proof
+            if self._is_complete(taught.proof):
+                return
             yield LEARNER, judged.proof
-            if rows := self._rows_read(judged):
-                for name, taught in self._taught(rows, None, ask_model=False):
-                    yield name, taught.proof
 
     def _rows_read(self, judged: Judged) -> dict[int, Row]:
         """The rows of some survivors, widened to all that is theirs."""
@@ -150,7 +161,10 @@ class ListingRepair:
             yield LEARNER, judged
             taught = {name for record in example.records for name in record}
             learned = judged.proof.rules.variants[-1].fields
-            if all(field.id in learned for field in self.past.fields if field.name in taught) and not judged.misread:
+            if (
+                all(learned[field.id].reads for field in self.past.fields if field.name in taught)
+                and not judged.misread
+            ):
                 return
 
     def _study(self, example: Example) -> Study:

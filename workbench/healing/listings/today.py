@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.healing.listings.past import Past, Record
+from workbench.healing.columns import Region
+from workbench.healing.listings.past import Past, Record, region_of
 from workbench.learning.examples import Study
 from workbench.runtime.checks.snapshots.survivors import survivors
 from workbench.runtime.rules.cells import Cell, Entry
 from workbench.runtime.rules.extraction import Traced, trace
+from workbench.runtime.rules.rows import Row
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 
@@ -54,6 +56,18 @@ class Today:
 
     def cell(self, record: int, field: Field) -> Cell:
         return self.entries[self.rows[record]].cells[field.id]
+
+    def region(self, row: int) -> Region:
+        """All that is one record's, which may be more than the rule's row."""
+        entry = self.entries[row]
+        region, document, rows = region_of(entry), entry.document, entry.scope.listing.rows
+        if region.row.line is not None or len(region.row.members) > 1 or len(rows) < 2:
+            return region
+        number, head = entry.scope.number, entry.head
+        others = [other.head for other in rows[max(number - 1, 0) : number] + rows[number + 1 : number + 2]]
+        while not any(document.holds(document.parent(head), other) for other in others):
+            head = document.parent(head)
+        return region._replace(row=Row(head, [head]))
 
     def value(self, record: int, field: Field) -> object:
         return self.records[self.rows[record]][field.name]
