@@ -13,7 +13,8 @@ from workbench.learning.reads.items import paragraphs
 from workbench.learning.reads.joins import Splitting, ways_to_split
 from workbench.learning.reads.lists import for_list
 from workbench.learning.reads.ranking import ranked
-from workbench.learning.reads.trials import Trial, survivors, try_read
+from workbench.learning.reads.restyled import restyled_read
+from workbench.learning.reads.trials import Trial, survivors
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import witnesses_for
 from workbench.learning.search import Search
@@ -66,12 +67,12 @@ class FieldLearner:
         chain = self._cover(missed)
         if chain is None:
             return self._learn(NO_RULE) if kept else None
-        witnesses = current.witnesses if kept else ()
+        witnesses = self._still_fitting(current.witnesses) if kept else ()
         if not kept and self.search.breadth.witnesses:
-            witnesses = witnesses_for(chain[0])
+            witnesses = (*self._still_fitting(witnesses_for(chain[0])), *self._last_resort(chain[0][0]))
         rule = Rule(
             reads=(*kept, *(trials[0].read for trials in chain)),
-            witnesses=self._still_fitting(witnesses),
+            witnesses=witnesses,
             rivals=self._still_fitting(current.rivals if kept else ()),
             scale=self.lessons[0].setting.scale,
         )
@@ -82,7 +83,15 @@ class FieldLearner:
         return Learned(with_usual(rule, self.lessons, self.others), cost, rivals)
 
     def _still_fitting(self, reads: Iterable[Read]) -> tuple[Read, ...]:
-        return tuple(read for read in reads if try_read(read, 0.0, self.lessons))
+        """Those that are wrong on no lesson."""
+        return tuple(read for read in reads if all(_is_right_or_empty(lesson, read) for lesson in self.lessons))
+
+    def _last_resort(self, best: Trial) -> tuple[Read, ...]:
+        """A restyled listing is healed instead: it has no rows to read in."""
+        if not best.first.scope.is_page:
+            return ()
+        read = restyled_read([*best.right.values(), *(cell for cell in best.elsewhere if cell.hits)])
+        return self._still_fitting([read]) if read else ()
 
     def _only_absent(self, current: Rule, right: bool) -> Learned:
         """Every answer is "not on this page". That says nothing against what the rule reads on other pages."""
@@ -187,6 +196,11 @@ class FieldLearner:
         widest = [trial for trial in trials if len(trial.right) == len(pieces)] or trials
         others = [replace(other, field=field) for other in self.others]
         return ranked(widest, pieces, others, self.search)[0] if widest else None
+
+
+def _is_right_or_empty(lesson: Lesson, read: Read) -> bool:
+    cell = lesson.run(read)
+    return not cell.hits or lesson.matches(cell)
 
 
 def _settles(trial: Trial, wanted: list[Lesson]) -> bool:

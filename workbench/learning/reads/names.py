@@ -10,6 +10,7 @@ from soupsieve import escape
 
 from workbench.learning import weights
 from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.hiding import element_names
 
 Named = tuple[float, str]  # cost and selector
 
@@ -75,6 +76,13 @@ def tag_name(document: Document, node: Node) -> str:
 
 def css_string(text: str) -> str:
     return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+
+
+def lasting_names(document: Document, node: Node) -> list[str]:
+    """A few of an element's classes and its id, as selectors, less those that belong to one page or moment."""
+    names = element_names(document.attributes(node))
+    lasting = [name for name in names if name[1:] and not generated(name[1:]) and not _STATE.search(name[1:])]
+    return [name[0] + escape(name[1:]) for name in lasting[:3]]
 
 
 def names_of(document: Document, node: Node, hints: frozenset[str] = frozenset()) -> list[Named]:

@@ -12,6 +12,7 @@ from ..documents.addresses import joined_url
 from .parts import BY_KIND, WRITE_KIND, Hit, Part, joined
 from .phrases import marker_phrase
 from .places import Elements, LinkedData, PageData, Place, QuotedData, RowText
+from .restyled import Restyled
 from .scopes import Scope
 from .steps import AnyStep, Cut, Line, tidied
 from .takes import TEXT, AnyTake, Json, Take, Text
@@ -76,7 +77,7 @@ class AsAbove(Place):
         return False
 
 
-AnyPlace = Annotated[Elements | RowText | LinkedData | QuotedData | Parts | AsAbove, BY_KIND, WRITE_KIND]
+AnyPlace = Annotated[Elements | RowText | LinkedData | QuotedData | Parts | AsAbove | Restyled, BY_KIND, WRITE_KIND]
 
 
 @dataclass(frozen=True)

@@ -12,6 +12,7 @@ from ..documents.text import text_key
 from ..values.value_type import Setting
 from .cells import Cell
 from .reads import Read
+from .restyled import Restyled
 from .ruleset import Rule
 from .schema import Field
 from .scopes import Scope
@@ -163,7 +164,7 @@ class Weigher:
         said = [cell for cell in self._testimonies(empty) if not _problems(set_aside, cell)]
         firm = [cell for cell in said if cell.read and not cell.read.counts]
         if not firm:
-            return empty
+            return self._in_usual_place(empty, said)
         best = self._best(firm)
         doubt = problem(Kind.ONLY_WITNESS, rivals=(best.text,))
         if not self.rule.filled:
@@ -176,6 +177,19 @@ class Weigher:
         if not (unanimous and (in_place or _places(self._backers(best, said)) > 1)):
             best.problems += [doubt, *moves]
         return best
+
+    def _in_usual_place(self, empty: Cell, said: list[Cell]) -> Cell:
+        """Only counting finds something. After a restyle that is likely to be the value, and else a neighbour."""
+        restyled = [cell for cell in said if cell.read and isinstance(cell.read.place, Restyled)]
+        in_place = [cell for cell in said if not _problems(self._place_checks, cell)]
+        if not (restyled or in_place):
+            return empty
+        best = self._best(restyled or in_place)
+        best.stands_in = True
+        cell = best if restyled else empty
+        if restyled or self.rule.filled:
+            cell.problems.append(problem(Kind.ONLY_WITNESS, rivals=(best.text,)))
+        return cell
 
     def _backers(self, cell: Cell, said: Sequence[Cell]) -> list[Cell]:
         return [other for other in said if self._agree(other, cell)]

@@ -1,0 +1,46 @@
+"""A witness of last resort, for the day when a site renames its classes."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from workbench.learning.reads.names import lasting_names, tag_name
+from workbench.learning.sampling import evenly
+from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
+from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.restyled import Restyled, Step, marks_of
+
+_LEVELS, _CELLS, _ITEMS = 8, 6, 4
+
+
+def restyled_read(cells: Sequence[Cell]) -> Read | None:
+    """From the cells that one read gives on several pages, the confirmed ones first."""
+    first = cells[0]
+    read = first.read
+    if read is None or not isinstance(read.place, Elements) or first.document.tag(first.node) in METADATA_TAGS:
+        return None
+    path = _path(first.document, first.node)
+    marks = marks_of(first.document, first.node)
+    for cell in cells[:_CELLS]:
+        for node in evenly([node for hit in cell.hits for node in hit.nodes], _ITEMS):
+            other = _path(cell.document, node)
+            if [step[0] for step in other] == [step[0] for step in path]:
+                path = [tuple(filter(theirs.__contains__, ours)) for ours, theirs in zip(path, other, strict=True)]
+                marks &= marks_of(cell.document, node)
+    if all(len(step) == 1 for step in path[:-1]):
+        return None
+    return replace(read, place=Restyled(tuple(path), tuple(sorted(marks)), read.place.hidden))
+
+
+def _path(document: Document, node: Node) -> list[Step]:
+    steps: list[Step] = []
+    for holder in islice(document.lineage(node), _LEVELS):
+        tag = tag_name(document, holder)
+        if tag == "body":
+            break
+        steps.insert(0, (tag,) if tag == "tbody" else (tag, *lasting_names(document, holder)))
+    return steps
