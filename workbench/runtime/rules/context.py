@@ -124,11 +124,15 @@ class HitContext(Context):
 
     def marks(self) -> Iterator[str]:
         document, node = self._document, self._hit.nodes[0]
+        if document.tag(node) in METADATA_TAGS:
+            return
         near = [node, *document.inside(node, "*")[:_LEVELS]] if document.children(node) else [node]
         if document.tag(node) not in BLOCK_TAGS:
             beside = (document.sibling_element(node, backwards) for backwards in (True, False))
-            near += [icon for icon in beside if icon is not None and not document.lines(icon)]
-            near += [outer for outer in [document.parent(node)] if document.lines(outer) == document.lines(node)]
+            near += [icon for icon in beside if icon is not None and not document.source(icon).strip()]
+            outer = document.parent(node)
+            if outer is not None and document.source(outer).strip() == document.source(node).strip():
+                near.append(outer)
         for attributes in map(document.attributes, near):
             yield from (attributes[name] for name in _MARKS if name in attributes)
 
