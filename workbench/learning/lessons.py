@@ -29,6 +29,7 @@ class Lesson:
     setting: Setting
     expected: list[str]  # empty for "not on this page", and on a page that nobody has confirmed
     anchor: Node | None = None  # where the analyst clicked
+    is_record: bool = True  # False for a row that seems to be a heading, a note or the like
 
     @staticmethod
     def on_page(field: Field, study: Study, formats: Formats, expected: Iterable[str] = ()) -> Lesson:

@@ -238,3 +238,24 @@ def test_amount_that_is_typed_without_its_sign_keeps_the_pages_currency():
     saved = programme(["£12", "£18", "£9"])
     rules = taught({"act": "text", "price": "money"}, (saved, with_acts([("12",), ("18",)])))
     assert [record["price"].currency for record in wb.extract(rules, saved).records] == ["GBP"] * 3
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['<span class="n">4,210</span>', '<span class="n">385</span>', '−<span class="n">7,064</span>', '<span class="n">12</span>'],
+        ["<i>▲</i> <b>4,210</b>", "<i>▲</i> <b>385</b>", "<i>▼</i> <b>7,064</b>", "<i>▲</i> <b>12</b>"],
+    ],
+    ids=["minus", "arrows"],
+)  # fmt: skip
+def test_sign_outside_the_element(texts):
+    from_two_rows({"name": "text", "change": "number"}, figures(texts), named("4210", "385", "-7064", "12"))
+
+
+def test_discount_is_not_taken_for_a_price():
+    rules = assert_means(["money"], {"£12": ("12",), "£18": ("18",), "£9": ("9",)})
+    assert {problem.row for problem in wb.extract(rules, programme(["£5 off", "Save £5", "2 for £30"])).problems} == {
+        0,
+        1,
+        2,
+    }

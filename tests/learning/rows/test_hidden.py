@@ -3,7 +3,7 @@
 import pytest
 
 import workbench as wb
-from tests.learning.pages import assert_reads, each, from_two_rows, markup, page, taught
+from tests.learning.pages import assert_reads, each, from_details, from_two_rows, markup, page, rows_of, taught
 
 ROWS = [("Low Tide", "12"), ("Fen Choir", "18"), ("Copper Owl", "9"), ("Ivo Marsh", "14"), ("Sea Holly", "11")]
 FIELDS = {"act": "text", "price": "money"}
@@ -50,3 +50,22 @@ def test_hidden_row_with_nothing_to_explain_it_is_a_problem():
     hidden = CARD.replace('"gig"', '"gig" hidden')
     result = wb.extract(rules, page(f"<ul>{each(CARD, ROWS[:2])}{each(hidden, ROWS[2:3])}{each(CARD, ROWS[3:])}</ul>"))
     assert [problem.kind for problem in result.problems] == ["hidden_rows"]
+
+
+def test_rows_in_a_collapsed_block_are_records():
+    html = (
+        f'<ul class="gigs">{each(CARD, ROWS[:3])}</ul><a href="#rest" aria-expanded="false" aria-controls="rest">All dates</a>'
+        f'<div id="rest" class="u-off"><ul class="gigs">{each(CARD, ROWS[3:])}</ul></div>'
+    )
+    from_two_rows(FIELDS, page(html, SHEET), ROWS)
+
+
+def test_hidden_twin_is_a_witness():
+    def show(shown, twin):
+        return page(
+            f'<h1>Gala</h1><p class="buy"><b class="cost">£{shown}</b><span itemprop="price" hidden>{twin}</span></p>'
+        )
+
+    cases = [(show(price, f"{price}.00"), (price,)) for price in ("12", "18", "9")]
+    result = wb.extract(from_details({"price": "money"}, *cases), show("14", "41.00"))
+    assert (rows_of(result), [problem.kind for problem in result.problems]) == ([("14",)], ["witness"])

@@ -151,3 +151,9 @@ def test_shapes_of_listing(html, records):
     from_two_rows(
         schema("listing", **{name: "money" if name == "price" else "text" for name in records[0]}), html, records
     )
+
+
+def test_group_headings_that_span_the_table():
+    headings = ["<tr class=g><td colspan=2>Home", "", "<tr class=g><td colspan=2>Yard", ""]
+    html = "<table>" + each("<tr><td>{name}<td>{price}", headings)
+    from_two_rows(schema("listing", name="text", price="money", kind="text"), html, KINDS)

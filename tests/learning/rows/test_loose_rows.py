@@ -49,3 +49,10 @@ def test_rules_for_lines_hold_on_a_later_page():
 
     rules = from_two_rows(FIELDS, listed(SHOWN[:3]), ROWS[:3])
     assert_reads(rules, listed(SHOWN[2:]), ROWS[2:])
+
+
+def test_lines_of_plain_text():
+    lines = each("{:<18}{:<26}£{}\n", SHOWN)
+    from_two_rows(
+        FIELDS, page(f"<pre>DATE              ACT                       PRICE\n{'-' * 50}\n{lines}</pre>"), ROWS
+    )

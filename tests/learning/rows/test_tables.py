@@ -123,3 +123,44 @@ def test_group_heading_is_a_field_of_the_rows_under_it():
     sectors = ["Consumer"] * 2 + ["Industrials"] * 3
     rows = [(sector, *stock) for sector, stock in zip(sectors, STOCKS, strict=True)]
     from_two_rows({"sector": "text"} | HOLDING, schedule(), rows)
+
+
+def test_cells_that_span_rows_in_two_columns():
+    html = """<table class="plan"><tr><th>Day</th><th>Time</th><th>Stage</th><th>Act</th></tr>
+    <tr><td rowspan="3">4 June 2027</td><td>17:00</td><td rowspan="2">Barn</td><td>Wren Sisters</td></tr>
+    <tr><td>18:30</td><td>Low Tide</td></tr><tr><td>21:00</td><td>Orchard</td><td>Copper Owl</td></tr>
+    <tr><td rowspan="2">5 June 2027</td><td>16:00</td><td rowspan="2">Yard</td><td>Fen Choir</td></tr><tr><td>19:15</td><td>Ivo Marsh</td></tr></table>"""
+    rows = [
+        ("2027-06-04", "17:00", "Barn", "Wren Sisters"),
+        ("2027-06-04", "18:30", "Barn", "Low Tide"),
+        ("2027-06-04", "21:00", "Orchard", "Copper Owl"),
+        ("2027-06-05", "16:00", "Yard", "Fen Choir"),
+        ("2027-06-05", "19:15", "Yard", "Ivo Marsh"),
+    ]
+    from_two_rows({"day": "date", "time": "time", "stage": "text", "act": "text"}, page(html), rows)
+
+
+def test_group_heading_in_italics_is_a_field_of_the_rows_under_it():
+    sectors = ["Consumer"] * 2 + ["Industrials"] * 3
+    rows = [(sector, *stock) for sector, stock in zip(sectors, STOCKS, strict=True)]
+    from_two_rows(
+        {"sector": "text"} | HOLDING, schedule('<tr><td style="font-style:italic">{}</td><td></td></tr>'), rows
+    )
+
+
+def test_group_heading_in_a_body_of_its_own():
+    group = '<tbody><tr><th colspan="2" scope="rowgroup">{} <small>({} holdings)</small></th></tr>{}</tbody>'
+    bodies = group.format("Norway", 2, cells(STOCKS[:2])) + group.format("New Zealand", 3, cells(STOCKS[2:]))
+    rows = [(land, *stock) for land, stock in zip(["Norway"] * 2 + ["New Zealand"] * 3, STOCKS, strict=True)]
+    html = f"<table><thead><tr><th>Name</th><th>Value</th></tr></thead>{bodies}</table>"
+    from_two_rows({"country": "text"} | HOLDING, page(html), rows)
+
+
+def test_row_called_sum_that_adds_up_is_left_out():
+    rules = from_two_rows({"act": "text", "price": "number"}, bill(ACTS), ACTS)
+    result = wb.extract(rules, bill([*ACTS, ("Sum", "39")]))
+    assert (rows_of(result), [row.text for row in result.left_out]) == (ACTS, ["Sum 39"])
+
+
+def test_section_labels_in_italics_are_no_records():
+    from_two_rows(HOLDING, schedule('<tr><td style="font-style:italic">{}</td><td></td></tr>'), STOCKS)

@@ -82,8 +82,11 @@ class ReadLine:
         return name, read_sentence(self._read), " ".join(self._read.selectors())
 
     def details(self) -> str:
-        witnesses = [f"Witness: {read_sentence(read)}" for read in self._rule.witnesses]
-        return "\n".join([rule_sentence(self._rule), *witnesses])
+        rule = self._rule
+        lines = [rule_sentence(rule)]
+        for role, reads in (("Rival", rule.rivals), ("Witness", rule.witnesses), ("Backup", rule.backups)):
+            lines += [f"{role}: {read_sentence(read)}" for read in reads]
+        return "\n".join(lines)
 
     def parts(self) -> dict[str, str]:
         read = self._read

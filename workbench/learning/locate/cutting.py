@@ -10,14 +10,17 @@ from typing import NamedTuple
 from workbench.learning import weights
 from workbench.learning.reads.locators import label_cost
 from workbench.runtime.documents.labels import could_be_label
-from workbench.runtime.documents.text import has_digits, text_key
-from workbench.runtime.rules.steps import Between, Find, Like, Line, Word, digit_mask, mask_pattern, values_in
+from workbench.runtime.documents.text import has_digits, has_letters, text_key
+from workbench.runtime.rules.schema import TypeName
+from workbench.runtime.rules.steps import Between, Find, Like, Line, Rest, Word, digit_mask, mask_pattern, values_in
 from workbench.runtime.values.types import TYPES
 
-Cuts = tuple[Line | Between | Find | Like | Word, ...]
+Cuts = tuple[Line | Between | Find | Like | Rest | Word, ...]
 Priced = tuple[float, Cuts]
 
 _KEPT, _REACH, _COUNTED, _LINES = 6, 80, 4, 6
+_LONGEST_LINE = 200
+_BESIDE_WORDS: tuple[TypeName, ...] = ("date", "time", "money")
 _SIGNS_AT_END = re.compile(r"(\s?)([^\w\s]{1,2})(\s?)$")
 _SIGNS_AT_START = re.compile(r"(\s?)([^\w\s])(\s?)")
 _LABEL_AT_END = re.compile(r"(?:[^\W\d_][\w'’-]*\.?[ \xa0]){0,2}[^\W\d_][\w'’./-]*\s*:\s*$")
@@ -49,6 +52,7 @@ def cuts_for(text: str, start: int, end: int, hints: frozenset[str], language: s
     if text[:start].strip() and not text[end:].strip() and "\n" not in text[start:end]:
         ends.append(Marker(weights.TO_LINE_END, "\n"))
     tried = [*_by_markers(starts, ends), *_by_form(text, start, end, language, starts, ends)]
+    tried += _beside_values(text, start, end, language)
     line = text.count("\n", 0, start)
     if 0 < line < _LINES:
         tried += _on_a_line(tried, line)
@@ -102,6 +106,16 @@ def _by_form(
         if 0 < form.own.nth < _COUNTED:
             yield form.cost + weights.CUT_BY_COUNT, (form.own,)
             yield form.cost + weights.CUT_BY_COUNT, (form.last,)
+
+
+def _beside_values(text: str, start: int, end: int, language: str | None) -> Iterator[Priced]:
+    """For words that nothing but a date, a time or a price stands beside."""
+    if len(text) > _LONGEST_LINE or "\n" in text or not has_letters(text[start:end]):
+        return
+    around = f"{text[:start]}\n{text[end:]}"
+    types = tuple(name for name in _BESIDE_WORDS if has_digits(around) and values_in(name, around, language))
+    if types:
+        yield weights.BESIDE_VALUES, (Rest(types),)
 
 
 def _on_a_line(tried: list[Priced], line: int) -> list[Priced]:

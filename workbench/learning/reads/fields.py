@@ -16,7 +16,7 @@ from workbench.learning.reads.ranking import ranked
 from workbench.learning.reads.restyled import restyled_read
 from workbench.learning.reads.trials import Trial, survivors
 from workbench.learning.reads.usual import with_usual
-from workbench.learning.reads.witnesses import witnesses_for
+from workbench.learning.reads.witnesses import Checkers, checkers_for
 from workbench.learning.search import Search
 from workbench.runtime.checks.meanings import Scale
 from workbench.runtime.rules.reads import Parts, Read
@@ -67,13 +67,12 @@ class FieldLearner:
         chain = self._cover(missed)
         if chain is None:
             return self._learn(NO_RULE) if kept else None
-        witnesses = self._still_fitting(current.witnesses) if kept else ()
-        if not kept and self.search.breadth.witnesses:
-            witnesses = (*self._still_fitting(witnesses_for(chain[0])), *self._last_resort(chain[0][0]))
+        checkers = self._checkers(current, kept, chain)
         rule = Rule(
             reads=(*kept, *(trials[0].read for trials in chain)),
-            witnesses=witnesses,
-            rivals=self._still_fitting(current.rivals if kept else ()),
+            witnesses=self._still_fitting(checkers.witnesses),
+            rivals=self._still_fitting(checkers.rivals),
+            backups=self._still_fitting(checkers.backups),
             scale=self.lessons[0].setting.scale,
         )
         rivals = []
@@ -86,18 +85,29 @@ class FieldLearner:
         """Those that are wrong on no lesson."""
         return tuple(read for read in reads if all(_is_right_or_empty(lesson, read) for lesson in self.lessons))
 
-    def _last_resort(self, best: Trial) -> tuple[Read, ...]:
-        """A restyled listing is healed instead: it has no rows to read in."""
-        if not best.first.scope.is_page:
-            return ()
-        read = restyled_read([*best.right.values(), *(cell for cell in best.elsewhere if cell.hits)])
-        return self._still_fitting([read]) if read else ()
+    def _checkers(self, current: Rule, kept: tuple[Read, ...], chain: list[list[Trial]]) -> Checkers:
+        if kept:
+            return Checkers(current.rivals, current.witnesses, current.backups)
+        if not self.search.breadth.witnesses:
+            return Checkers()
+        checkers, best = checkers_for(chain[0]), chain[0][0]
+        if not best.first.scope.is_page:  # a restyled listing has no rows to read in, and is healed instead
+            return checkers
+        last_resort = restyled_read([*best.right.values(), *(cell for cell in best.elsewhere if cell.hits)])
+        return checkers._replace(backups=(*checkers.backups, last_resort)) if last_resort else checkers
 
     def _only_absent(self, current: Rule, right: bool) -> Learned:
         """Every answer is "not on this page". That says nothing against what the rule reads on other pages."""
         if right:
-            witnesses, rivals = self._silent(current.witnesses), self._silent(current.rivals)
-            return Learned(replace(current, witnesses=witnesses, rivals=rivals, filled=False, expected=False), 0.0, [])
+            rule = replace(
+                current,
+                witnesses=self._still_fitting(current.witnesses),
+                rivals=self._still_fitting(current.rivals),
+                backups=self._still_fitting(current.backups),
+                filled=False,
+                expected=False,
+            )
+            return Learned(rule, 0.0, [])
         wrong = [lesson.value(lesson.run(read)) for lesson in self.lessons for read in current.reads]
         assumed = []
         for other in self.others:
@@ -106,9 +116,6 @@ class FieldLearner:
                 assumed.append(replace(other, expected=cell.texts, anchor=cell.node))
         narrower = replace(self, lessons=[*assumed[:_SOURCES], *self.lessons])._learn(NO_RULE) if assumed else None
         return narrower or Learned(NO_RULE, 0.0, [])
-
-    def _silent(self, reads: Iterable[Read]) -> tuple[Read, ...]:
-        return tuple(read for read in reads if not any(lesson.run(read).hits for lesson in self.lessons))
 
     def _still_right(self, current: Rule) -> tuple[tuple[Read, ...], list[Lesson]]:
         """The current reads if they are nowhere wrong, and the lessons that remain to be learned."""

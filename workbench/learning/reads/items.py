@@ -15,6 +15,7 @@ from workbench.learning.reads.names import names_of, tag_name
 from workbench.learning.reads.selectors import selectors
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.labels import could_be_label
+from workbench.runtime.documents.outline import Outline
 from workbench.runtime.documents.text import squeezed
 from workbench.runtime.rules.places import Elements, is_hidden
 from workbench.runtime.rules.reads import Read
@@ -57,6 +58,7 @@ def _items_like(scope: Scope, items: list[Node], hints: frozenset[str]) -> Itera
     eaches = [", ".join(kinds)]
     if len(names) <= 3 and names != kinds:
         eaches.append(", ".join(names))
+    yield from _in_section(scope, items, eaches[0], hints)
     for level, holder in enumerate(_holders(scope, items)):
         extra = weights.OUTER_HOLDER * level
         for cost, where in locators(scope, holder, hints)[:_LOCATORS]:
@@ -71,6 +73,16 @@ def _items_like(scope: Scope, items: list[Node], hints: frozenset[str]) -> Itera
             cost = label_cost(opening, hints, weights.HEADING_AS_LABEL) + extra + weights.ITEMS_AFTER_OPENING
             for _, css in selectors(scope, holder, hints)[:2]:
                 yield cost, Elements(css, with_text=opening, each=eaches[0])
+
+
+def _in_section(scope: Scope, items: list[Node], css: str, hints: frozenset[str]) -> Iterator[Located]:
+    """Every such element under a heading, however many lists and sub-headings it has on another page."""
+    outline = scope.document.aid(Outline)
+    over_last = {heading.text for heading in outline.above(items[-1])}
+    shared = (heading for heading in outline.above(items[0]) if heading.marked and heading.text in over_last)
+    for heading in islice(shared, 1):
+        if could_be_label(heading.text):
+            yield label_cost(heading.text, hints, weights.HEADING_AS_LABEL), Elements(css, section=heading.text)
 
 
 def _holders(scope: Scope, items: list[Node]) -> list[Node]:

@@ -20,6 +20,7 @@ from workbench.runtime.rules.scopes import Listing, Scope
 Located = tuple[float, Elements]
 
 _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td")
+_TWINS = 3  # a text that stands before more elements than this is no label
 _COMMON_TAGS = ("a", "div", "span")  # with a label alone, these take whatever comes next
 
 
@@ -71,8 +72,11 @@ def _by_label(scope: Scope, node: Node, hints: frozenset[str], choices: list[Nam
     extra, css = choices[0]
     if len(Elements(css, after_label=label).nodes(scope)) > 1:  # the label stands twice
         twins = list(map(document.key, Elements(css, after_label=label).nodes(scope)))
-        if document.key(node) in twins[1:]:
-            yield cost + extra + weights.SECOND_LABEL, Elements(css, after_label=label, nth=twins.index(document.key(node)))
+        if len(twins) <= _TWINS and document.key(node) in twins[1:]:
+            yield (
+                cost + extra + weights.SECOND_LABEL,
+                Elements(css, after_label=label, nth=twins.index(document.key(node))),
+            )
         for section in islice(_sections(document, node, label), 2):
             yield cost + extra + weights.SECTION, Elements(css, section=section, after_label=label)
 

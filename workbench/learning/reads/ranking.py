@@ -11,6 +11,7 @@ from workbench.learning.reads.trials import Key, Trial, has_several, route_of
 from workbench.learning.search import Search
 from workbench.runtime.checks.texts import text_checks
 from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.places import Elements
 
 IsOdd = Callable[[Lesson, Cell], bool]
 
@@ -18,20 +19,24 @@ IsOdd = Callable[[Lesson, Cell], bool]
 def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], search: Search) -> list[Trial]:
     """The trials, best first, with the cost of their behaviour on unconfirmed pages added."""
     trials = _shortlist(trials, search.breadth.compared)
-    if not others:
-        return trials
     for trial in trials:
         search.check()
         trial.observe(others)
+        if trial.strays:
+            trial.cost += weights.ODD_ELSEWHERE
+    others = [other for other in others if other.is_record]
+    if not others:
+        return sorted(trials, key=lambda trial: trial.cost)
     is_odd = _oddness(lessons)
     share = 1.0 if all(lesson.expected for lesson in lessons) else weights.OPTIONAL_SHARE
     by_page = [_costs_on(other, page, trials, is_odd, share) for page, other in enumerate(others)]
     taught = {frozenset(map(lesson.identity, lesson.expected)) for lesson in lessons if lesson.expected}
-    varied = any(len(set(filter(None, trial.keys))) > 1 for trial in trials)
+    varied = [trial for trial in trials if len(taught | set(filter(None, trial.keys))) > 1 and any(trial.keys)]
+    headings = {trial.place for trial in varied if _outside(trial) == "above"}
     for trial, *costs in zip(trials, *by_page, strict=True):
         trial.cost += sum(costs) / len(others)
         if varied and len(taught | set(filter(None, trial.keys))) == 1:
-            trial.cost += weights.CONSTANT
+            trial.cost += weights.FIRST_HEADING if trial.place in headings else weights.CONSTANT
         if lessons[0].field.many and _is_padded(trial, taught):
             trial.cost += weights.BOILERPLATE
     trials.sort(key=lambda trial: trial.cost)
@@ -40,13 +45,17 @@ def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], sea
     return trials
 
 
+def _outside(trial: Trial) -> str | None:
+    return trial.read.place.outside if isinstance(trial.read.place, Elements) else None
+
+
 def _promote_fuller(trials: list[Trial], others: list[Lesson], is_odd: IsOdd) -> None:
     """Put first a read that finds all that the best one does, and fitting values where that finds none."""
     best = trials[0]
     gaps = [page for page, key in enumerate(best.keys) if not key and not best.elsewhere[page].placeholder]
     fullest, most = best, 0
     for trial in trials[1:] if gaps else []:
-        if trial.cost > best.cost + weights.FULLER_MARGIN or not _is_sure(trial, others[0]):
+        if trial.cost > best.cost + weights.FULLER_MARGIN or trial.strays or not _is_sure(trial, others[0]):
             continue
         if any(ours and ours != theirs for ours, theirs in zip(best.keys, trial.keys, strict=True)):
             continue

@@ -19,6 +19,7 @@ class Seat(NamedTuple):
     study: Study
     scope: Scope
     record: int | None = None
+    is_record: bool = True  # False for a row that seems to be a heading, a note or the like
 
 
 def learn_fields(
@@ -30,11 +31,11 @@ def learn_fields(
         if field.id not in ids:
             continue
         lessons, others = [], []
-        for study, scope, record in seats:
+        for study, scope, record, is_record in seats:
             if lesson := None if record is None else Lesson.of(field, study, record, scope, rules.formats):
                 lessons.append(lesson)
             else:
-                others.append(Lesson(field, scope, study.setting(rules.formats), []))
+                others.append(Lesson(field, scope, study.setting(rules.formats), [], is_record=is_record))
         if lessons and (learned := FieldLearner(lessons, others, search).learn(current.rule(field.id))):
             found[field.id] = learned
     return found

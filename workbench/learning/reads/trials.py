@@ -33,10 +33,13 @@ class Trial:
     repeats: bool
     elsewhere: list[Cell] = field(default_factory=list)  # what it finds on the other pages
     keys: list[Key] = field(default_factory=list)
+    strays: bool = False  # it finds something in a row that is no record
 
     def observe(self, others: list[Lesson]) -> None:
-        self.elsewhere = [other.run(self.read) for other in others]
-        self.keys = list(map(value_key, others, self.elsewhere))
+        records = [other for other in others if other.is_record]
+        self.elsewhere = [other.run(self.read) for other in records]
+        self.keys = list(map(value_key, records, self.elsewhere))
+        self.strays = any(other.run(self.read).hits for other in others if not other.is_record)
 
     @property
     def first(self) -> Cell:

@@ -10,25 +10,40 @@ from workbench.runtime.checks.check import Samples
 from workbench.runtime.checks.usual import learned_checks
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.extraction import type_cells
+from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.ruleset import Rule
+from workbench.runtime.rules.weighing import Weigher
 
 
 def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     field = lessons[0].field
     taught = {lesson: cell for lesson in lessons if (cell := lesson.first(rule.reads)).hits}
-    seen = [cell for other in others if (cell := other.first(rule.reads)).hits]
+    seen = [cell for other in others if other.is_record and (cell := other.first(rule.reads)).hits]
     for cell in taught.values():
         type_cells(field, rule, [cell])
     typed_out = [cell for lesson, cell in taught.items() if not _same_spelling(cell.texts, lesson.expected)]
     filled = all(lesson.expected for lesson in lessons)
     shared = not any(read.place.is_own for read in rule.reads)
-    return replace(
+    rule = replace(
         rule,
         usual=learned_checks(Samples(field, list(taught.values()), seen, filled, typed_out)),
         filled=filled,
         expected=filled and (lessons[0].scope.is_page or shared),
         repeats=any(cell.read and has_several(lesson, lesson.run(cell.read)) for lesson, cell in taught.items()),
     )
+    if rule.expected and any(_plainly_lacks(other, rule) for other in others if other.scope.is_page):
+        return replace(rule, expected=False)
+    return rule
+
+
+def _plainly_lacks(other: Lesson, rule: Rule) -> bool:
+    """Whether a saved page shows that the site may leave the field out: nothing at all stands in its place."""
+    places = [read.place for read in rule.reads]
+    if any(place.counts or (isinstance(place, Elements) and place.nodes(other.scope)) for place in places):
+        return False
+    if other.first([*rule.reads, *rule.witnesses, *(read for read in rule.backups if not read.counts)]).hits:
+        return False
+    return not Weigher(other.field, rule, other.setting).weigh(other.scope).problems
 
 
 def _same_spelling(texts: list[str], answers: list[str]) -> bool:

@@ -1,36 +1,77 @@
-"""Choose the reads that will check a field's first read."""
+"""Choose the reads that will check a field's first read, and those that will stand in for it."""
 
 from __future__ import annotations
+
+from typing import NamedTuple
 
 from workbench.learning import weights
 from workbench.learning.reads.trials import Trial, route_of
 from workbench.runtime.rules.reads import Read
 
-_ELSEWHERE, _IN_ALL = 2, 5
+_RIVALS, _WITNESSES, _BACKUPS = 2, 2, 4
 
 
-def witnesses_for(ranking: list[Trial]) -> tuple[Read, ...]:
-    """Reads from other places first, then other routes to the same place.
+class Checkers(NamedTuple):
+    rivals: tuple[Read, ...] = ()
+    witnesses: tuple[Read, ...] = ()
+    backups: tuple[Read, ...] = ()
 
-    Extraction stops at the first witness that agrees. So one that is known to differ somewhere leads, and then one
-    from the other medium, since a page's metadata tends to be wrong all together.
-    """
-    best, *rivals = ranking
-    usable = [trial for trial in rivals if not trial.repeats and _is_credible(trial, best)]
-    if best.read.place.is_own and not best.first.scope.is_page:  # what rows share says nothing against a row's own value
+
+def checkers_for(ranking: list[Trial]) -> Checkers:
+    best, *others = ranking
+    usable = [trial for trial in others if not trial.repeats and not trial.strays and _is_credible(trial, best)]
+    if best.read.place.is_own and not best.first.scope.is_page:  # what rows share says nothing against a row's own
         usable = [trial for trial in usable if trial.read.place.is_own]
-    near = [trial for trial in usable if trial.cost <= best.cost + weights.WITNESS_MARGIN]
-    near.sort(key=lambda trial: (trial.read.counts, not _differing(trial, best), trial.in_body == best.in_body))
+    sure = [trial for trial in usable if _is_as_sure(trial, best)]
+    rivals, witnesses = _rivals(best, sure), _witnesses(best, sure)
+    backups = _backups(best, [trial for trial in usable if not any(trial is other for other in witnesses)])
+    return Checkers(*(tuple(trial.read for trial in trials) for trials in (rivals, witnesses, backups)))
+
+
+def _is_as_sure(trial: Trial, best: Trial) -> bool:
+    """Where a read that counts, or that cuts when the best needs no cut, parts from the best, it is the wrong one."""
+    cuts_more = trial.read.cuts and not best.read.cuts and not best.first.field.many
+    if trial.read.counts or cuts_more:
+        return False
+    return trial.cost <= best.cost + weights.WITNESS_MARGIN
+
+
+def _rivals(best: Trial, sure: list[Trial]) -> list[Trial]:
+    """Reads that part from the best on a saved page, each in its own way. With none saved, one that cuts otherwise."""
     chosen: list[Trial] = []
-    for trial in near:
-        if len(chosen) < _ELSEWHERE and not any(_same_text(trial, other) for other in (best, *chosen)):
+    for trial in sure:
+        if trial.cost > best.cost + weights.RIVAL_MARGIN or len(chosen) == _RIVALS:
+            continue
+        if best.keys:
+            is_new = _differing(trial, best) > 0 and all(trial.keys != other.keys for other in chosen)
+        else:
+            is_new = not chosen and _same_text(trial, best) and trial.read.steps != best.read.steps
+        if is_new:
             chosen.append(trial)
-    routes = {route_of(best.read)}
+    return chosen
+
+
+def _witnesses(best: Trial, sure: list[Trial]) -> list[Trial]:
+    """From other elements. One from the other medium leads: a page's metadata tends to be wrong all together."""
+    chosen: list[Trial] = []
+    for trial in sorted(sure, key=lambda trial: trial.in_body == best.in_body):
+        if len(chosen) < _WITNESSES and not any(_same_text(trial, other) for other in (best, *chosen)):
+            chosen.append(trial)
+    return chosen
+
+
+def _backups(best: Trial, usable: list[Trial]) -> list[Trial]:
+    """Each depends on other things than the best does, or reads another element."""
+    chosen: list[Trial] = []
+    routes = {(True, route_of(best.read))}
     for trial in usable:
-        if len(chosen) < _IN_ALL and route_of(trial.read) not in routes and _same_text(trial, best):
+        is_same = _same_text(trial, best)
+        route = (is_same, route_of(trial.read) if is_same else ())
+        is_near = is_same or trial.cost <= best.cost + weights.WITNESS_MARGIN
+        if len(chosen) < _BACKUPS and route not in routes and is_near:
             chosen.append(trial)
-            routes.add(route_of(trial.read))
-    return tuple(trial.read for trial in chosen)
+            routes.add(route)
+    return chosen
 
 
 def _same_text(trial: Trial, other: Trial) -> bool:

@@ -22,6 +22,7 @@ from workbench.runtime.rules.scopes import Scope
 
 _COMPARED = 50  # rows of each kind, to tell the wanted from the unwanted
 _NEARLY_EMPTY = 0.4
+_BLANKS = 4  # rows
 
 
 class Merit(NamedTuple):
@@ -45,19 +46,25 @@ class Attempt:
     def passes(self) -> bool:
         return not self.merit.values_right
 
-    def record_seats(self) -> list[Seat]:
-        """The rows that turned out to be like the given ones."""
-        filled = self.variant.own_fields(filled=True)
-        seats = []
+    def other_seats(self, most: int) -> list[Seat]:
+        """Rows that turned out to be like the given ones, and a few in which nothing was found."""
+        filled, given = self.variant.own_fields(filled=True), {seat.scope for seat in self.seating.seats}
+        records, blanks = [], []
         for page in self.marked:
-            seats += [Seat(page.study, entry.scope) for entry in page.traced.entries if fill_of(entry, filled) >= HALF]
-        return seats
+            for entry in page.traced.entries:
+                if fill_of(entry, filled) >= HALF and entry.scope not in given:
+                    records.append(Seat(page.study, entry.scope))
+            for entry, reason in page.traced.left_out:
+                if reason is NoRecord.EMPTY:
+                    blanks.append(Seat(page.study, entry.scope, is_record=False))
+        blanks = evenly(blanks, _BLANKS)
+        return [*evenly(records, most - len(blanks)), *blanks]
 
 
 def attempt(
     rules: Ruleset, seating: Seating, start: Variant, relearn: set[str], search: Search, others: Sequence[Seat] = ()
 ) -> Attempt:
-    """The fields of `start` keep their rules, but for those to relearn. `others` are rows known to be records."""
+    """The fields of `start` keep their rules, but for those to relearn. `others` are the rows to compare on."""
     ids = relearn | ({field.id for field in rules.schema.fields} - start.fields.keys())
     given = {seat.scope for seat in seating.seats}
     others = [seat for seat in others or _any_rows(seating) if seat.scope not in given]

@@ -74,7 +74,7 @@ class ListingLearner:
         if not any(quick.passes for quick in tried) and sightings[-1].row is not None:
             tried += self._quick_attempts(unions(sightings))
         for quick in sorted(tried, key=lambda quick: quick.merit, reverse=True)[:_RETRIED]:
-            others = quick.record_seats()
+            others = quick.other_seats(self.search.breadth.rows)
             thorough = attempt(self.rules, quick.seating, self._unanswered(), self.wrong, self.search, others)
             yield thorough if thorough.merit[:2] >= quick.merit[:2] else quick
             if thorough.passes or quick.passes:

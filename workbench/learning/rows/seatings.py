@@ -40,7 +40,7 @@ class Seating:
         """Enough of a page's rows to judge them all by: the first, the given ones, and others from all over."""
         listing = self.listings[study]
         numbers = in_runs(len(listing.rows), _SAMPLE)
-        given = [scope.number for own, scope, _ in self.seats if own is study]
+        given = [seat.scope.number for seat in self.seats if seat.study is study]
         rejected = [number for number in map(listing.owner, study.rejected()) if number is not None]
         return list(map(listing.scope, sorted({*numbers, *given, *rejected})))
 
@@ -62,7 +62,8 @@ class Seating:
             numbers = in_runs(len(listing.rows), _GLANCED)
             for scope in map(listing.scope, numbers):
                 looks = _looks_of(scope)
-                if any(looks.path == other.path for other in given) and not is_nested(scope):
+                is_placed = any(looks.path == other.path for other in given) or scope.document.hider(scope.row.head)
+                if is_placed and not is_nested(scope):
                     in_place += len(listing.rows) / len(numbers)
                     alike += any(map(looks.is_like, given)) * len(listing.rows) / len(numbers)
         return Estimate(in_place, alike)

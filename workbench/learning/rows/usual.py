@@ -37,17 +37,18 @@ def _for_troubled_rows(
 ) -> Variant:
     """Learn a field again with the rows in sight in which it is doubted or empty: the sample may have had none."""
     rule, given = variant.rule(id), {seat.scope for seat in best.seating.seats}
-    troubled, calm = [], []
+    troubled = []
     for page in pages:
         if any(difference.field.id == id for difference in page.misread):
             return variant
         for entry in page.traced.entries:
-            if entry.scope not in given:
-                (troubled if _is_troubled(rule, entry.cells[id]) else calm).append(Seat(page.study, entry.scope))
+            if entry.scope not in given and _is_troubled(rule, entry.cells[id]):
+                troubled.append(Seat(page.study, entry.scope))
     unseated = sum(len(page.pairs) for page in pages) > len(given)
-    if not troubled or unseated or len(troubled) + len(calm) <= search.breadth.rows:
+    compared = {seat.scope for seat in best.other_seats(search.breadth.rows)}
+    if unseated or not troubled or any(seat.scope in compared for seat in troubled):
         return variant
-    seats = [*best.seating.seats, *evenly(troubled, _TROUBLED), *evenly(calm, search.breadth.rows - _TROUBLED)]
+    seats = [*best.seating.seats, *evenly(troubled, _TROUBLED), *best.other_seats(search.breadth.rows - _TROUBLED)]
     learned = learn_fields(rules, [id], seats, Variant(), search)
     return variant.with_rules({id: new.rule for id, new in learned.items()})
 

@@ -7,6 +7,7 @@ from itertools import islice
 from workbench.learning import weights
 from workbench.learning.marking import Marked
 from workbench.learning.reads.names import is_teaser
+from workbench.runtime.checks.folding import is_folded
 from workbench.runtime.checks.places import path_of
 from workbench.runtime.checks.problems import Kind
 from workbench.runtime.documents.document import Document, Node
@@ -57,13 +58,26 @@ def worth_of(marked: Marked, variant: Variant) -> float:
     worth = weights.EMPTY_ROW * sum(reason is NoRecord.EMPTY for _, reason in marked.traced.left_out)
     for row, entry in enumerate(entries):
         fill = fill_of(entry, filled)
+        is_in_place = kinds[row] in known_kinds or _is_folded_away(entry, [entries[number] for number in given])
         if fill < HALF or row in bad or is_nested(entry.scope):
             worth += weights.BAD_ROW
-        elif row < first or kinds[row] not in known_kinds or (fill == HALF and lists[row] not in known_lists):
+        elif row < first or not is_in_place or (fill == HALF and lists[row] not in known_lists):
             worth += weights.SUSPECT_ROW
         else:
             worth += fill
     return worth
+
+
+def _is_folded_away(entry: Entry, given: list[Entry]) -> bool:
+    """The rest of a list may stand in a wrapper of its own, which hides it."""
+    if entry.hider is None or not is_folded(entry.document, entry.hider):
+        return False
+    return any(_list_names(entry) == _list_names(other) for other in given[:2])
+
+
+def _list_names(entry: Entry) -> tuple[str, str]:
+    holder = entry.document.parent(entry.head)
+    return entry.document.tag(holder), entry.document.attributes(holder).get("class", "")
 
 
 def is_nested(scope: Scope) -> bool:

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Literal, Self
 
 from ..rules.cells import Cell
+from ..values.formats import Unreadable
 from ..values.scales import scale_note
 from .check import Check, Samples
 from .problems import Kind, Problem, problem
@@ -47,6 +48,40 @@ class Words(Check):
 
 def _has_all(known: str, words: str) -> bool:
     return known == words or all(word in known for word in _WORD.findall(words) or [words])
+
+
+@dataclass(frozen=True)
+class Alone(Check):
+    """The read cuts no more than a sign off its figure. Words that it cuts off may change the meaning all the same."""
+
+    kind: Literal["alone"] = "alone"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        cells = [*samples.confirmed, *samples.seen]
+        if not samples.field.value_type.is_numeric or not all(cell.read and cell.read.cuts for cell in cells):
+            return None
+        return None if any(map(_cut_off, cells)) else cls()
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if _cut_off(cell):
+            hit = cell.hits[0]
+            line = hit.before.rpartition("\n")[2] + hit.text + hit.after.partition("\n")[0]
+            if not _is_plain(cell, line):
+                yield problem(Kind.WORDS, line, _cut_off(cell))
+
+
+def _cut_off(cell: Cell) -> str:
+    hit = cell.hits[0]
+    return " ".join(re.findall(r"\w+", hit.before.rpartition("\n")[2] + " " + hit.after.partition("\n")[0]))
+
+
+def _is_plain(cell: Cell, line: str) -> bool:
+    """Whether the type accounts for every word, as it does for "from £5"."""
+    try:
+        return not cell.field.value_type.parse(line, cell.setting).words
+    except Unreadable:
+        return False
 
 
 @dataclass(frozen=True)

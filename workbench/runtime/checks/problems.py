@@ -62,6 +62,12 @@ class Kind(StrEnum):
         "is empty, though it is usually there",
         "Nothing was found, though this field is usually there",
     )
+    UNREAD = (
+        "unread",
+        Basis.LEARNED,
+        "is empty, though something stands in its place",
+        "{text} stands in the usual place, but the rule reads nothing from it",
+    )
     EMPTY_COLUMN = (
         "empty_column",
         Basis.LEARNED,

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from typing import ClassVar, NamedTuple
 
 from ..documents.document import Document, Node
-from ..documents.grid import is_header_row, is_row
+from ..documents.grid import is_header_row, is_label_row, is_row
 from ..documents.text import counted, label_key, normal
 from ..rules.cells import Entry
 from ..rules.places import Elements
@@ -18,7 +18,7 @@ from .folding import is_folded
 from .problems import Kind, Problem, problem
 
 _TOTAL = (
-    r"\b(?:(?:sub-?)?totals?|total[ei]|totaal|totalt|totaux|gesamt(?:summe)?|(?:zwischen)?summe|insgesamt|summa?"
+    r"\b(?:(?:sub-?)?totals?|total[ei]|totaal|totalt|totaux|gesamt(?:summe)?|(?:zwischen)?summe|insgesamt|sum|summa"
     r"|razem|i alt|yhteensä|итого|всего)\b|合计|合計|總計|합계"
 )
 _HAS_TOTAL = re.compile(_TOTAL)
@@ -98,9 +98,18 @@ class Headers(RowCheck):
     reason = NoRecord.HEADER
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        headers = {label_key(place.column[-1]) for place in _columns_read(sifting)}
         for entry in sifting.entries:
+            may_hold_header = bool(headers) and not sifting.is_complete(entry)
             if is_heading_row(entry.document, entry.head) or self._repeats_header(entry):
                 yield entry
+                continue
+            if may_hold_header and self._holds(entry, headers):
+                yield entry
+
+    def _holds(self, entry: Entry, headers: set[str]) -> bool:
+        document = entry.document
+        return any(label_key(document.text(cell)) in headers for cell in document.children(entry.head))
 
     def _repeats_header(self, entry: Entry) -> bool:
         for cell in entry.cells.values():
@@ -116,12 +125,13 @@ class SectionLabels(RowCheck):
     reason = NoRecord.SECTION
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
-        lone = [entry for entry in sifting.entries if not sifting.is_complete(entry) and _has_one_text(entry)]
+        incomplete = (entry for entry in sifting.entries if not sifting.is_complete(entry))
+        lone = [entry for entry in incomplete if is_label_row(entry.document, entry.head)]
         if not lone:
             return
         usual = {_dress(entry) for entry in sifting.entries if sifting.is_complete(entry)}
         for entry in lone:
-            if entry.text.endswith(":") or (usual and _dress(entry) not in usual and _is_stressed(entry)):
+            if entry.text.endswith(":") or (usual and _dress(entry) not in usual):
                 yield entry
 
 
@@ -212,7 +222,15 @@ class HiddenRows(RowCheck):
         yield from (entry for entry in open_cases if entry.scope.number < last_shown)
 
 
-ROW_CHECKS: tuple[RowCheck, ...] = (EmptyRows(), OtherLists(), Headers(), HiddenRows(), SectionLabels(), Totals(), Adverts())
+ROW_CHECKS: tuple[RowCheck, ...] = (
+    EmptyRows(),
+    OtherLists(),
+    Headers(),
+    HiddenRows(),
+    SectionLabels(),
+    Totals(),
+    Adverts(),
+)
 
 
 def sift(sifting: Sifting) -> None:
@@ -230,6 +248,13 @@ def is_heading_row(document: Document, head: Node) -> bool:
     return is_row(document, head) and is_header_row(document, head)
 
 
+def _columns_read(sifting: Sifting) -> list[Elements]:
+    """The places by which a complete row was read, where those go by a header."""
+    complete = next(filter(sifting.is_complete, sifting.entries), None)
+    places = [cell.read.place for cell in complete.cells.values() if cell.read] if complete else []
+    return [place for place in places if isinstance(place, Elements) and place.column]
+
+
 def _list_of(entry: Entry) -> int:
     return entry.document.key(entry.document.parent(entry.head))
 
@@ -243,22 +268,13 @@ def _opening(entry: Entry) -> str:
     return normal(first.partition("\n")[0][:60]).casefold()
 
 
-def _has_one_text(entry: Entry) -> bool:
-    document = entry.document
-    cells = document.children(entry.head) if is_row(document, entry.head) else []
-    return len(cells) > 1 and sum(bool(document.lines(cell)) for cell in cells) == 1
-
-
 def _dress(entry: Entry) -> tuple[object, ...]:
     """How a row and its first cell are made."""
     document = entry.document
     cells = document.children(entry.head)
     first = [node for cell in cells[:1] for node in (cell, *document.inside(cell, "*"))]
-    return len(cells), document.attributes(entry.head).get("class"), *map(document.tag, first)
-
-
-def _is_stressed(entry: Entry) -> bool:
-    return bool(entry.document.inside(entry.head, "b, strong, th, h2, h3, h4, h5, h6, [colspan], [style*=bold]"))
+    looks = [(document.tag(node), "font" in document.attributes(node).get("style", "")) for node in first]
+    return len(cells), document.attributes(entry.head).get("class"), *looks
 
 
 def _is_sum(id: str, entry: Entry, above: Sequence[Entry]) -> bool:

@@ -6,7 +6,7 @@ from typing import Annotated, get_args
 
 from ..rules.parts import BY_KIND, WRITE_KIND
 from .check import Samples
-from .meanings import Scale, Words
+from .meanings import Alone, Scale, Words
 from .places import InRecord, Label, Lines, Neighbours, Surroundings, WholeList
 from .texts import Characters, Form, Length, Separators, Unit
 
@@ -23,6 +23,7 @@ Learned = (
     | InRecord
     | WholeList
     | Words
+    | Alone
     | Scale
 )
 AnyCheck = Annotated[Learned, BY_KIND, WRITE_KIND]

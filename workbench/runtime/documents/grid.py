@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import islice
 from typing import NamedTuple
 
 from .document import Document, Node
@@ -12,6 +13,7 @@ from .text import label_key
 
 _HEADER_ROWS = 3  # without a table head, headers may stand below a title row, or in two tiers
 _WIDEST_SPAN = 1000
+_STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 
 
@@ -151,6 +153,15 @@ def is_header_row(document: Document, row: Node) -> bool:
         return True
     cells = document.children(row)
     return bool(cells) and all(is_header_cell(document, cell) for cell in cells)
+
+
+def is_label_row(document: Document, row: Node) -> bool:
+    """Whether a row of several cells has one text, which is set apart by a colon or by its looks."""
+    cells = document.children(row) if is_row(document, row) else []
+    texts = list(islice(filter(None, map(document.lines, cells)), 2))
+    if len(cells) < 2 or len(texts) != 1:
+        return False
+    return texts[0].endswith(":") or bool(document.inside(row, _STRESSED))
 
 
 def table_of(document: Document, node: Node) -> Node | None:

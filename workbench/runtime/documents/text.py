@@ -12,6 +12,7 @@ _ZERO_WIDTH = re.compile("[\u200b-\u200f\u2060\ufeff\xad]")
 _HTML_SPACE = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
 _SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
 _DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d_]")
+_OPENING_EMOJI = re.compile("^[\u2600-\u27bf\u23e9-\u23fa\U0001f300-\U0001faff\ufe0f]+(?=\\w)")
 _EDGES = " \t\r\n\f\xa0\u2002\u2003\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 
 
@@ -50,8 +51,8 @@ def text_key(text: str) -> str:
 
 @lru_cache(maxsize=8192)
 def label_key(text: str) -> str:
-    """Labels are also equal whatever their case and closing colon, and in the plural."""
-    return text_key(text).casefold().rstrip(":").removesuffix("(s)").removesuffix("s")
+    """Labels are also equal whatever their case, opening emoji and closing colon, and in the plural."""
+    return _OPENING_EMOJI.sub("", text_key(text)).casefold().rstrip(":").removesuffix("(s)").removesuffix("s")
 
 
 def squeezed(text: str) -> str:

@@ -140,7 +140,7 @@ class Elements(Place):
 
     @property
     def is_labelled(self) -> bool:
-        return bool(self.after_label or self.column or self.with_text)
+        return bool(self.after_label or self.column or self.with_text or self.section)
 
 
 @dataclass(frozen=True)

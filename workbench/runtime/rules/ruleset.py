@@ -32,6 +32,7 @@ class Rule(Part):
     reads: tuple[Read, ...] = ()
     witnesses: tuple[Read, ...] = ()
     rivals: tuple[Read, ...] = ()  # the answers could not tell these from the reads, so each is always heard
+    backups: tuple[Read, ...] = ()  # witnesses that are heard only when the reads are doubted, or find nothing
     usual: tuple[AnyCheck, ...] = ()
     filled: bool = False  # every confirmed record has a value
     expected: bool = False  # finding nothing is a problem. A listing's rows may lack a cell, unless none ever has.
@@ -55,7 +56,7 @@ class Variant(BaseModel):
     @model_validator(mode="after")
     def _usable(self) -> Self:
         for rule in self.fields.values():
-            for read in (*rule.reads, *rule.witnesses, *rule.rivals):
+            for read in (*rule.reads, *rule.witnesses, *rule.rivals, *rule.backups):
                 check_read(read)
         for css in self.landmarks:
             check_selector(css)

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..documents.document import Document, Node
-from ..documents.grid import Grids
+from ..documents.grid import Grids, is_label_row
 from ..documents.outline import HEADING_TAGS
 from .parts import Hit
 from .rows import ColumnRows, Row, Rows
@@ -96,8 +96,11 @@ class Listing:
         return owner
 
     def is_shared(self, node: Node) -> bool:
-        """Whether rows may share an element. One in a row is that row's own, unless it spans the rows below."""
-        return self.owner(node) is None or "rowspan" in self.document.attributes(node)
+        """Whether rows may share an element. One in a row is that row's own, unless it spans or labels those below."""
+        owner, document = self.owner(node), self.document
+        if owner is None or "rowspan" in document.attributes(node):
+            return True
+        return is_label_row(document, self.rows[owner].head) and bool(document.lines(node))
 
     def inside(self, css: str, number: int) -> list[Node]:
         if css not in self._inside:

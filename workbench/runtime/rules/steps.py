@@ -21,6 +21,7 @@ from .schema import TypeName
 
 Span = tuple[int, int]
 _WORD = re.compile(r"\S+")
+_WORDS_ALONE = re.compile(r"[^\s,:;|·•/–—-](?:[^\n]*[^\s,:;|·•/–—-])?")
 _LINE = re.compile(r"[^\n]+")
 _BARE = {
     "clock": re.compile(r"\d\d?(?:[:.]\d\d){0,2}\s?[AaPp]\.?[Mm]\b(?:(?<=\.[Mm])\.)?|\d\d?[:.]\d\d"),
@@ -166,6 +167,28 @@ def _after_weekday(text: str, language: str | None) -> int:
     if months == words[:1]:  # "Mar" is a Tuesday in some languages
         return 0
     return words[1].start
+
+
+@dataclass(frozen=True)
+class Rest(Cut):
+    """The longest part that is no value of these types, less the signs that part it from those."""
+
+    types: tuple[TypeName, ...]
+    kind: Literal["rest"] = "rest"
+
+    def span(self, text: str, language: str | None) -> Span | None:
+        taken = sorted((found.start, found.end) for name in self.types for found in values_in(name, text, language))
+        if not taken:
+            return None
+        start, parts = 0, []
+        for before, after in [*taken, (len(text), len(text))]:
+            if words := _WORDS_ALONE.search(text, start, max(start, before)):
+                parts.append(words.span())
+            start = max(start, after)
+        return max(parts, key=lambda span: span[1] - span[0], default=None)
+
+    def phrase(self, text: str) -> str:
+        return f"{text}, without {' or '.join(TYPES[name].noun for name in self.types)}"
 
 
 @dataclass(frozen=True)

@@ -9,8 +9,10 @@ from ..checks.check import Check, PlaceCheck, TextCheck
 from ..checks.places import InRecord, Surroundings
 from ..checks.problems import Kind, Problem, problem
 from ..documents.text import text_key
+from ..values.formats import Unreadable
 from ..values.value_type import Setting
 from .cells import Cell
+from .places import Elements
 from .reads import Read
 from .restyled import Restyled
 from .ruleset import Rule
@@ -40,6 +42,7 @@ class Weigher:
         self.rule = rule
         self.setting = replace(setting, scale=rule.scale) if rule.scale else setting
         self._type = field.value_type
+        self._all_witnesses = (*rule.witnesses, *rule.backups)
         self._text_checks = [check for check in rule.usual if isinstance(check, TextCheck)]
         self._place_checks = [check for check in rule.usual if isinstance(check, PlaceCheck)]
 
@@ -91,9 +94,21 @@ class Weigher:
     def _agree(self, ours: Cell, theirs: Cell) -> bool:
         if ours.texts == theirs.texts or set(map(text_key, ours.texts)) == set(map(text_key, theirs.texts)):
             return True
-        if self._type.is_text or len(ours.hits) != len(theirs.hits):
+        if len(ours.hits) != len(theirs.hits):
             return False
-        return all(any(self._type.agree(text, other, self.setting) for other in theirs.texts) for text in ours.texts)
+        if self._type.is_text:
+            return list(map(_letters, ours.texts)) == list(map(_letters, theirs.texts))
+        if all(any(self._type.agree(text, other, self.setting) for other in theirs.texts) for text in ours.texts):
+            return True
+        return len(ours.hits) == 1 and self._mean_the_same(ours, theirs)
+
+    def _mean_the_same(self, ours: Cell, theirs: Cell) -> bool:
+        """One of the two may have its sign or its month outside its element."""
+        try:
+            first, second = (self._type.parse(cell.text, self.setting, cell.context()).value for cell in (ours, theirs))
+        except Unreadable:
+            return False
+        return first is not None and second is not None and self._type.equal(first, second)
 
     def _is_plausible(self, cell: Cell) -> bool:
         return cell.fits() and not _problems(self._text_checks, cell)
@@ -108,13 +123,13 @@ class Weigher:
         return plausible[0] if len(plausible) == 1 else None
 
     def _testimonies(self, found: Cell) -> list[Cell]:
-        return [said for witness in self.rule.witnesses if (said := self._testimony(witness, found))]
+        return [said for witness in self._all_witnesses if (said := self._testimony(witness, found))]
 
     def _checked(self, found: Cell) -> Cell:
         """Witnesses are heard until one agrees. Those from other places come first."""
         oddities = _problems(self._text_checks, found)
         moves = _problems(self._place_checks, found)
-        is_odd = bool(oddities) or (bool(self.rule.witnesses) and not found.fits())
+        is_odd = bool(oddities) or (bool(self._all_witnesses) and not found.fits())
         dissent: list[Cell] = []
         backed = False
         for said in self._hearing(found, doubted=is_odd or bool(moves)):
@@ -139,7 +154,7 @@ class Weigher:
 
     def _hearing(self, found: Cell, doubted: bool) -> Iterator[Cell]:
         """Counting is less sure than the read itself, so such a witness is heard only when there is a doubt."""
-        for witness in self.rule.witnesses:
+        for witness in self._all_witnesses if doubted else self.rule.witnesses:
             if (doubted or not witness.counts) and (said := self._testimony(witness, found)):
                 yield said
 
@@ -183,19 +198,39 @@ class Weigher:
         restyled = [cell for cell in said if cell.read and isinstance(cell.read.place, Restyled)]
         in_place = [cell for cell in said if not _problems(self._place_checks, cell)]
         if not (restyled or in_place):
+            empty.problems += self._unread(empty.scope)
             return empty
         best = self._best(restyled or in_place)
         best.stands_in = True
         cell = best if restyled else empty
-        if restyled or self.rule.filled:
+        if restyled or self.rule.filled or self.field.is_typed:
             cell.problems.append(problem(Kind.ONLY_WITNESS, rivals=(best.text,)))
         return cell
+
+    def _unread(self, scope: Scope) -> Iterator[Problem]:
+        """The usual element is there, with something of the field's type, but a cut finds nothing in it."""
+        if not self.rule.filled or not (self.field.is_typed or scope.is_page):
+            return
+        for read in (*self.rule.reads, *self.rule.backups):
+            if not read.cuts or not isinstance(read.place, Elements):
+                continue
+            uncut = self.run(replace(read, steps=()), scope)
+            if len(uncut.hits) != 1 or _problems(self._place_checks, uncut):
+                continue
+            if not self.field.is_typed or self._type.find(uncut.text, self.setting):
+                yield problem(Kind.UNREAD, uncut.text)
+                return
 
     def _backers(self, cell: Cell, said: Sequence[Cell]) -> list[Cell]:
         return [other for other in said if self._agree(other, cell)]
 
     def _best(self, said: Sequence[Cell]) -> Cell:
         return max(said, key=lambda cell: len(self._backers(cell, said)))
+
+
+def _letters(text: str) -> str:
+    """Two places may write one text in other capitals, or close it with another sign."""
+    return text_key(text).casefold().rstrip(".,;:|")
 
 
 def _problems(checks: Iterable[Check], cell: Cell) -> list[Problem]:

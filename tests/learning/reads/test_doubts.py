@@ -1,0 +1,109 @@
+"""What is doubted on a page that nobody has taught, and what is not."""
+
+import workbench as wb
+from tests.learning.pages import assert_reads, from_two_rows, page, rows_of, taught
+
+FIELDS = {"title": "text", "rating": "text"}
+
+
+def film(title, rating="", shared=None):
+    head = f'<meta property="og:title" content="{shared or title}">'
+    facts = f"<dt>Rating</dt><dd>{rating}</dd>" if rating else ""
+    return page(f"<h1>{title}</h1><dl><dt>Length</dt><dd>90 min</dd>{facts}</dl>", head)
+
+
+LESSONS = [(film("Low Tide", "PG"), [("Low Tide", "PG")]), (film("Copper Owl", "12A"), [("Copper Owl", "12A")])]
+
+
+def kinds(rules, saved):
+    return [(problem.field, problem.kind) for problem in wb.extract(rules, saved).problems]
+
+
+def test_rival_values_travel_with_the_problem_and_an_answer_drops_the_loser():
+    odd = film("Fen Choir + talk", "U", shared="Fen Choir")
+    rules = taught(FIELDS, *LESSONS, layout="detail", pages=[odd, film("Reed Beds", "U")])
+    [problem] = wb.extract(rules, odd).problems
+    assert {problem.evidence.text, *problem.evidence.rivals} == {"Fen Choir + talk", "Fen Choir"}
+
+    examples = [wb.Example(saved, [dict(zip(FIELDS, rows[0], strict=True))]) for saved, rows in LESSONS]
+    examples.append(wb.Example(odd, [{"title": "Fen Choir + talk"}]))
+    settled = wb.correct(rules.schema, examples, rules=rules).rules
+    assert_reads(settled, film("Weir + quiz", "U", shared="Weir"), [("Weir + quiz", "U")])
+
+
+def test_other_capitals_are_no_dissent():
+    rules = taught(FIELDS, *LESSONS, layout="detail")
+    assert not kinds(rules, film("Fen Choir", "U", shared="FEN CHOIR."))
+
+
+def test_a_field_may_be_missing_once_a_saved_page_lacks_it():
+    strict = taught(FIELDS, *LESSONS, layout="detail", pages=[film("Reed Beds", "U")])
+    assert kinds(strict, film("Fen Choir")) == [("rating", "empty")]
+    lenient = taught(FIELDS, *LESSONS, layout="detail", pages=[film("Reed Beds")])
+    assert_reads(lenient, film("Fen Choir"), [("Fen Choir", None)])
+
+
+def test_a_value_in_the_usual_place_that_the_cut_misses_is_a_problem():
+    def show(line):
+        return page(f'<h1>Gala</h1><p class="times">{line}</p>')
+
+    lessons = [(show(f"Doors: 18:00, Start: {start}"), [(start,)]) for start in ("19:30", "20:00")]
+    rules = taught({"start": "time"}, *lessons, layout="detail", pages=[page("<h1>Closed</h1>")])
+    assert ("start", "unread") in kinds(rules, show("Curtain up at 19:45"))
+
+
+def test_an_empty_cell_beside_a_value_of_its_type_is_a_problem():
+    def gigs(*prices):
+        cards = [f'<li class="gig"><h3>Act {"ABCD"[n]}</h3>{price}</li>' for n, price in enumerate(prices)]
+        return page(f"<ul>{''.join(cards)}</ul>")
+
+    usual = [f'<span class="price">£{amount}</span>' for amount in (12, 18, 9)]
+    rows = [("Act A", "12"), ("Act B", "18"), ("Act C", "9"), ("Act D", None)]
+    rules = from_two_rows({"act": "text", "price": "money"}, gigs(*usual, ""), rows)
+    result = wb.extract(rules, gigs(*usual, '<span class="offer">£5</span>'))
+    assert rows_of(result)[3] == ("Act D", "5") or [problem.row for problem in result.problems] == [3]
+
+
+def test_a_value_is_found_and_doubted_after_its_classes_are_renamed():
+    def show(venue, box="contact", own="place"):
+        lines = f'<span class="{own}">{venue}</span><span class="town">Saltmarsh</span>'
+        return page(f'<section class="{box}"><div class="card">{lines}</div></section>')
+
+    lessons = [(show(venue), [(venue,)]) for venue in ("Old Mill", "Quay House")]
+    rules = taught({"venue": "text"}, *lessons, layout="detail")
+    restyled = wb.Page(show("The Barn", "x1", "x2").html.replace('"card"', '"x3"').replace('"town"', '"x4"'))
+    result = wb.extract(rules, restyled)
+    assert rows_of(result) == [("The Barn",)] and result.problems
+
+    lacking = wb.Page(show("").html.replace('<span class="place"></span>', ""))
+    assert rows_of(wb.extract(rules, lacking)) == [(None,)]
+
+
+def test_a_read_that_fills_the_gaps_of_another_wins():
+    rows = [(f"Meeting {name}", f"2027-03-0{day}") for day, name in enumerate("ABCDEF", 1)]
+    body = ""
+    for number, (title, day) in enumerate(rows):
+        body += f'<li><b>{title}</b> <span class="when{" date" if number < 3 else ""}">{day}</span></li>'
+    from_two_rows({"title": "text", "date": "date"}, page(f"<ul>{body}</ul>"), rows)
+
+
+def test_a_figure_that_has_lost_its_unit_is_doubted():
+    def show(weight):
+        return page(f'<h1>Fund</h1><b class="weight">{weight}</b>')
+
+    rules = taught({"weight": "percent"}, *[(show(w), [(w,)]) for w in ("8.4%", "2.5%")], layout="detail")
+    assert kinds(rules, show("0.084")) == [("weight", "unusual")]
+
+
+def test_a_list_is_read_from_its_whole_section():
+    def recipe(lists):
+        return page(f"<h2>🛒 You need</h2>{lists}<h2>Tips</h2><ul><li>Serve hot</li></ul>")
+
+    def items(*names):
+        return "<ul>" + "".join(f"<li>{name}</li>" for name in names) + "</ul>"
+
+    schema = wb.Schema.model_validate({"layout": "detail", "fields": [{"name": "needs", "type": "text", "many": True}]})
+    grouped = recipe(f"<h3>Dough</h3>{items('Flour', 'Salt')}<h3>Top</h3>{items('Figs')}")
+    rules = wb.correct(schema, [wb.Example(grouped, [{"needs": ["Flour", "Salt", "Figs"]}])]).rules
+    plain = wb.Page(recipe(items("Rice", "Dill")).html.replace("🛒 ", ""))
+    assert wb.extract(rules, plain).texts == [{"needs": ["Rice", "Dill"]}]
