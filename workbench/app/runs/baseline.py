@@ -8,9 +8,8 @@ from functools import cached_property
 from itertools import islice
 
 from workbench.app.readings import stored_reading
-from workbench.app.runs.merging import Merged, Part, merged, overlap
+from workbench.app.runs.merging import NEAR, Merged, Part, merged, overlap, shares_of_a_whole
 from workbench.runtime.checks.problems import Basis, Kind, Problem
-from workbench.runtime.checks.snapshots.relations import adds_up, relations_in
 from workbench.runtime.checks.snapshots.usual import REMEMBERED
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
@@ -120,7 +119,7 @@ class Baseline:
         schema = self.rules.schema
         if not schema.is_listing or len(known_good.parts) >= len(today.parts):
             return False
-        return not adds_up(schema, relations_in(schema, [known_good.snapshot]))
+        return not any(abs(share - 1) <= NEAR for share in shares_of_a_whole(known_good.snapshot))
 
     def _same_list(self, lists: list[Merged], today: Merged, is_alone: bool) -> Merged | None:
         """The one at the same address, or else the one with much the same records."""

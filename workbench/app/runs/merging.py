@@ -16,7 +16,7 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Reading
 
-_NEAR = 0.05  # of a whole
+NEAR = 0.05  # of a whole
 
 
 @dataclass(frozen=True)
@@ -66,24 +66,31 @@ def merged(rules: Ruleset, parts: Sequence[Part], time: datetime) -> list[Merged
     if not parts:
         return []
     is_paged = rules.route.next_page is not None and len(rules.route.urls) <= 1
-    if rules.schema.is_listing and len(parts) > 1 and not is_paged and _stand_alone(rules.schema, parts):
+    if rules.schema.is_listing and len(parts) > 1 and not is_paged and _stand_alone(parts):
         return [Merged([part], time) for part in parts]
     return [Merged(parts, time)]
 
 
-def _stand_alone(schema: Schema, parts: Sequence[Part]) -> bool:
+def _stand_alone(parts: Sequence[Part]) -> bool:
     """They do if they are of different days, if one is a whole by itself, or if they disagree about a record."""
     snapshots = [part.snapshot for part in parts]
     if any(one.records and one.records == other.records for one, other in pairwise(snapshots)):
         return False
     if len({tuple(snapshot.page_dates.values()) for snapshot in snapshots if snapshot.page_dates}) > 1:
         return True
-    for field in numeric_fields(schema):
-        if whole := sum_to_reach(field):
-            shares = [snapshot.total(field) / whole for snapshot in snapshots]
-            if sum(shares) > 1 + _NEAR and any(abs(share - 1) <= _NEAR for share in shares):
-                return True
+    for shares in zip(*map(shares_of_a_whole, snapshots), strict=True):
+        if sum(shares) > 1 + NEAR and any(abs(share - 1) <= NEAR for share in shares):
+            return True
     return any(_disagree(one, other) for one, other in pairwise(snapshots))
+
+
+def shares_of_a_whole(snapshot: Snapshot) -> list[float]:
+    """For each column that may add up to a whole, how much of that these records make."""
+    shares = []
+    for field in numeric_fields(snapshot.schema):
+        if whole := sum_to_reach(field):
+            shares.append(snapshot.total(field) / whole)
+    return shares
 
 
 def _disagree(one: Snapshot, other: Snapshot) -> bool:
