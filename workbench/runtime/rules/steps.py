@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Literal
 
-from ..documents.text import one_line, text_key, trim
+from ..documents.text import one_line, quoted, text_key, trim
 from ..values.formats import Formats
 from ..values.tokens import tokenised
 from ..values.types import TYPES
@@ -217,6 +217,21 @@ class Like(Cut):
 
 
 @dataclass(frozen=True)
+class OneOf(Cut):
+    """The first of these words that the text has, in any case."""
+
+    words: tuple[str, ...]
+    kind: Literal["one_of"] = "one_of"
+
+    def span(self, text: str, language: str | None) -> Span | None:
+        found = _words_pattern(self.words).search(text)
+        return found.span() if found else None
+
+    def phrase(self, text: str) -> str:
+        return f"any of {quoted(self.words)} in {text}"
+
+
+@dataclass(frozen=True)
 class Split(Step):
     at: tuple[str, ...]
     kind: Literal["split"] = "split"
@@ -260,7 +275,9 @@ class Join(Step):
         return f"{text}, joined with {marker_phrase(self.joiner)}"
 
 
-AnyStep = Annotated[Line | Between | Find | FindAll | Bare | Word | Like | Split | Distinct | Join, BY_KIND, WRITE_KIND]
+AnyStep = Annotated[
+    Line | Between | Find | FindAll | Bare | Word | Like | OneOf | Split | Distinct | Join, BY_KIND, WRITE_KIND
+]
 
 
 def tidied(hits: Iterable[Hit]) -> Iterator[Hit]:
@@ -293,6 +310,13 @@ def digit_mask(text: str) -> str:
 @lru_cache(maxsize=1024)
 def mask_pattern(mask: str) -> re.Pattern[str]:
     return re.compile(r"(?<!\d)" + re.escape(digit_mask(mask)).replace("9", r"\d+").replace(r"\ ", r"\s*"))
+
+
+@lru_cache(maxsize=256)
+def _words_pattern(words: tuple[str, ...]) -> re.Pattern[str]:
+    """Whole words only. A capital starts a word, as in EventCancelled."""
+    spellings = "|".join(r"\s".join(map(re.escape, word.split())) for word in words if word.strip()) or "(?!)"
+    return re.compile(rf"(?:(?<![^\W\d_])|(?<=[a-z])(?=[A-Z]))(?i:{spellings})(?:(?![^\W\d_])|(?<=[a-z])(?=[A-Z]))")
 
 
 @lru_cache(maxsize=4096)
