@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, replace
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.candidates import Candidate, Candidates, Sample
@@ -13,20 +13,20 @@ from workbench.learning.guesses.records import LONGEST_SPOT
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.ruleset import Rule
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Find
 from workbench.runtime.values.types import TYPES
 
 Wanted = Sequence[tuple[Field, Concept]]
-_RIVALS = 2
+_RIVALS, _WITNESSES = 2, 2
 
 
 @dataclass(frozen=True)
 class Guess:
     best: Candidate
     fallbacks: tuple[Candidate, ...] = ()  # for the records in which the best finds nothing
-    rivals: tuple[Read, ...] = ()
+    rivals: tuple[Read, ...] = ()  # nearly as good, and they give other values
+    witnesses: tuple[Read, ...] = ()  # they give the same values
 
     @property
     def filled(self) -> list[bool]:
@@ -34,21 +34,20 @@ class Guess:
         columns = [candidate.cells for candidate in (self.best, *self.fallbacks)]
         return [any(cell.hits for cell in cells) for cells in zip(*columns, strict=True)]
 
-    def rule(self) -> Rule:
-        reads = tuple(candidate.read for candidate in (self.best, *self.fallbacks))
-        is_page = self.best.cells[0].scope.is_page
-        return Rule(
-            reads,
-            witnesses=self.rivals,
-            expected=is_page and len(self.filled) > 1 and all(self.filled),
-            repeats=self.best.several > 0 and not self.best.cells[0].field.many and not self.best.read.is_shown,
-        )
+    @property
+    def reads(self) -> tuple[Read, ...]:
+        return tuple(candidate.read for candidate in (self.best, *self.fallbacks))
 
 
-def assign(wanted: Wanted, sample: Sample, taken: Iterable[list[Cell]] = ()) -> dict[str, Guess]:
+def assign(
+    wanted: Wanted, sample: Sample, taken: Iterable[list[Cell]] = (), check: Callable[[], None] = lambda: None
+) -> dict[str, Guess]:
     """By field id. `taken` are the cells of fields that have their places already."""
     find_titles(sample.seeds)
-    ranked = {field.id: Candidates(field, concept, sample).ranked() for field, concept in wanted}
+    ranked = {}
+    for field, concept in wanted:
+        check()
+        ranked[field.id] = Candidates(field, concept, sample).ranked()
     taken = list(taken)
     chosen = _dealt(ranked, taken)
     for id, candidates in ranked.items():  # a field that lost its best place may have needed it more
@@ -119,9 +118,11 @@ def _guess(concept: Concept, best: Candidate, others: list[Candidate]) -> Guess:
     for other in others:
         if _differ(concept, best, other):
             if other.score >= least and len(guess.rivals) < _RIVALS:
-                guess = Guess(best, guess.fallbacks, (*guess.rivals, other.read))
+                guess = replace(guess, rivals=(*guess.rivals, other.read))
         elif _fills_gaps(concept, guess, other):
-            guess = Guess(best, (*guess.fallbacks, other), guess.rivals)
+            guess = replace(guess, fallbacks=(*guess.fallbacks, other))
+        elif _backs(best, other) and len(guess.witnesses) < _WITNESSES:
+            guess = replace(guess, witnesses=(*guess.witnesses, other.read))
     return guess
 
 
@@ -136,6 +137,12 @@ def _differ(concept: Concept, ours: Candidate, theirs: Candidate) -> bool:
         elif not kind.agree(mine.texts[0], yours.texts[0], mine.setting):
             return True
     return False
+
+
+def _backs(best: Candidate, other: Candidate) -> bool:
+    """Whether it gives the same texts in the same records."""
+    firsts = [[cell.texts[:1] for cell in candidate.cells] for candidate in (best, other)]
+    return other.read != best.read and not other.several and firsts[0] == firsts[1]
 
 
 def _fills_gaps(concept: Concept, guess: Guess, other: Candidate) -> bool:

@@ -9,9 +9,10 @@ from typing import NamedTuple
 
 from workbench.learning.guesses.words import listed
 from workbench.runtime.documents.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Node
+from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.text import one_line
 
-_SKIPPED = UNSHOWN_TAGS | {"select", "textarea"}
+_SKIPPED = UNSHOWN_TAGS | {"select", "textarea", TABLE_TAG}
 _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-field", "data-qa", "data-hook", "rel")
 _MARGIN_ROLES = ("navigation", "contentinfo", "dialog", "menu", "search")
 _MOST_OF_PAGE = 0.6  # an element with more of the text is no margin, whatever it is called
@@ -70,7 +71,7 @@ class Boxes:
         self.all: list[Box] = []
         self.pieces: list[Piece] = []
         self._by_key: dict[int, Box] = {}
-        self._go_through()
+        self.add(document.root)
         self._find_margins()
 
     def at(self, node: Node) -> Box | None:
@@ -85,10 +86,11 @@ class Boxes:
             return self.pieces[box.start].text
         return self.document.lines(box.node)
 
-    def _go_through(self) -> None:
+    def add(self, top: Node) -> None:
+        """Go through an element. A table of embedded JSON may be huge, so it is left out until it is added."""
         document = self.document
-        line = 0
-        open_boxes = [(self._opened(document.root, "html", None), iter(document.contents(document.root)))]
+        line = self.pieces[-1].line + 1 if self.pieces else 0
+        open_boxes = [(self._opened(top, document.tag(top), None), iter(document.contents(top)))]
         while open_boxes:
             box, contents = open_boxes[-1]
             item = next(contents, None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import islice
@@ -17,7 +17,7 @@ from workbench.learning.guesses.records import Record
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
-from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.reads import AsAbove, Read
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Split
 from workbench.runtime.rules.weighing import read_cell
@@ -28,6 +28,7 @@ from workbench.runtime.values.value_type import Parsed
 _OFFERS_KEPT, _OFFERS_TRIED, _READS_TRIED, _HITS, _ECHOES, _TYPED = 25, 10, 6, 4, 2, 8
 _OUT_OF_REACH = 2.5  # an offer this far below the best candidate cannot become its rival
 _OWN_SHARE = 0.3  # of a candidate's evidence, how much is its own spot's rather than its values'
+_MOSTLY = 0.85
 _LARGE = 10_000
 
 
@@ -78,7 +79,22 @@ class Candidates:
             if not any(self._covers(candidate, seed, offer) for candidate in found):
                 tried += 1
                 found += self._best_read(seed, offer)
+        if self.concept.name == "date":
+            found += [carried for candidate in found[:2] for carried in self._as_above(candidate)]
         return sorted(found, key=lambda candidate: -candidate.score)
+
+    def _as_above(self, candidate: Candidate) -> Iterator[Candidate]:
+        """A programme may print a date only in the first row of each day."""
+        first, read = candidate.cells[0], candidate.read
+        if first.scope.is_page or not first.hits or not read.place.is_own or candidate.fill > _MOSTLY:
+            return
+        uncut = Read(read.place, read.take)
+        for record, cell in zip(self.sample.records, candidate.cells, strict=True):
+            if not cell.hits and (uncut.run(cell.scope, limit=1) or not _has_room(record, read)):
+                return
+        carried = Read(AsAbove(uncut), steps=read.steps)
+        score = candidate.score + weights.GAPS * (1 - candidate.fill) - weights.AS_ABOVE
+        yield Candidate(carried, self._run(carried), score)
 
     def _identity(self, record: Record, text: str) -> str:
         if self._kind.is_text:
@@ -175,6 +191,12 @@ class Candidates:
         values = [outcome.value for outcome in outcomes if isinstance(outcome, Parsed) and outcome.value is not None]
         amounts = [amount for amount in map(self._kind.amount, values) if amount is not None]
         return score + weights.COLUMN_LOOK * _look_of(self.concept.looks, amounts)
+
+
+def _has_room(record: Record, read: Read) -> bool:
+    """Whether a row that lacks a value has a place for it, and is more than a notice."""
+    has_place = isinstance(read.place, Elements) and bool(read.place.nodes(record.scope))
+    return len(record.pieces) > 1 and (has_place or record.head.tag == "tr")
 
 
 def _same_items(read: Read, offer: Offer) -> bool:

@@ -83,7 +83,9 @@ def concept_named(name: str, type_name: str = "text") -> Concept:
     entry.pop("names", None)
     entry.pop("types", None)
     entry |= {part: Phrases(entry[part]) for part in ("labels", "last_resort", "holds") if part in entry}
-    if key != "title" or not is_exact:  # its many names are not all words for it
+    if key == "title" and is_exact:  # as a class name, "event" is on everything
+        entry["labels"] = Phrases([*entry["labels"].all, name])
+    else:
         words = [*words, name, " ".join(own)]
     concept = Concept(key, Phrases(words), Phrases(weak), Phrases(against), **entry)
     if not is_exact:

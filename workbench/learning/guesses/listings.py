@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from itertools import compress
 from statistics import fmean
 
 from workbench.learning.examples import Study
@@ -14,22 +15,21 @@ from workbench.learning.guesses.assignment import Guess, Wanted, assign
 from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.lists import Found, json_lists_in, lists_in
-from workbench.learning.guesses.records import Record, header_tier
+from workbench.learning.guesses.records import Record
+from workbench.learning.guesses.samples import is_unmarked_header, may_be_record, sample_of_rows
 from workbench.learning.rows.attempts import evenly
 from workbench.learning.rows.selectors import narrowed
 from workbench.runtime.checks.rows import is_heading_row
 from workbench.runtime.documents.document import Document
-from workbench.runtime.documents.grid import Grid, Grids, is_row
-from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.rules.rows import ElementRows, Row, Rows
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.scopes import Listing
-from workbench.runtime.values.formats import Formats
 from workbench.runtime.values.types import TYPES
 
-_LISTS_TRIED, _JSON_TRIED, _SAMPLED, _SEEDS = 7, 3, 24, 5
+_LISTS_TRIED = 7
 _GOOD_FIT = 0.6  # with less, the page's JSON is looked into
 _LEAST_FIT = 0.25
+_MINOR_GAPS = 3
 _MENU_ITEM = 20  # characters
 
 
@@ -41,7 +41,12 @@ class ListGuess:
     guesses: dict[str, Guess]
     fit: float  # from 0 to 1
     complete: float  # the share of its rows that have what makes a record
+    alike: float  # how much of their make those share
     worth: float  # its fit, its size and its standing together
+
+    def is_list_of_its_own(self, best: ListGuess) -> bool:
+        """Whether it is worth showing beside the best, and is not a mere scrap of the page."""
+        return self.complete >= 0.5 and self.fit >= best.fit / 2 and len(self.sample.records) > 1
 
 
 def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every: bool = False) -> list[ListGuess]:
@@ -58,8 +63,8 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
 
     try_all(lists_in(document, kinds)[:_LISTS_TRIED])
     best = max(tried, key=lambda one: one.worth, default=None)
-    if (every or best is None or best.fit < _GOOD_FIT) and unfold_json(document):
-        try_all(json_lists_in(document, kinds)[:_JSON_TRIED])
+    if every or best is None or best.fit < _GOOD_FIT or best.complete < _GOOD_FIT:
+        try_all(json_lists_in(document, [concept for _, concept in wanted], kinds))
     ranked = sorted((one for one in tried if one.fit >= _LEAST_FIT), key=lambda one: -one.worth)
     for one in ranked[1:]:
         if _widens(one, ranked[0]) or _trims(one, ranked[0]):
@@ -87,46 +92,24 @@ def _trims(narrower: ListGuess, best: ListGuess) -> bool:
 
 def _is_telling(concept: Concept) -> bool:
     kind = TYPES[concept.kind]
-    return (kind.is_temporal or kind.is_numeric) and not concept.sparse
+    return (kind.is_temporal or kind.is_numeric) and not concept.sparse and not concept.of_page
 
 
 def _size(count: float) -> float:
     return math.log2(1 + count)
 
 
-def sample_of(study: Study, listing: Listing) -> Sample:
-    setting = study.setting(Formats())
-    scopes = [scope for scope in listing.scopes() if _may_be_record(study.document, scope.row)]
-    records = [Record(scope, setting) for scope in evenly(scopes, _SAMPLED)]
-    return Sample(records, evenly(records, _SEEDS))
-
-
-def _may_be_record(document: Document, row: Row) -> bool:
-    if row.line is None and not any(document.source(member).strip() for member in row.members):
-        return False
-    return not is_heading_row(document, row.head) and not _is_unmarked_header(document, row)
-
-
-def _is_unmarked_header(document: Document, row: Row) -> bool:
-    if not is_row(document, row.head) or not (cells := document.children(row.head)):
-        return False
-    placed = document.aid(Grids).place(cells[0])
-    return placed is not None and placed[1].rows.start < 3 and placed[1].rows.start == _tier(placed[0])
-
-
-def _tier(grid: Grid) -> int:
-    return -1 if grid.head else header_tier(grid)
-
-
 def _tried(wanted: Wanted, study: Study, found: Found) -> ListGuess:
     listing = Listing(study.document, found.members)
-    sample = sample_of(study, listing)
+    sample = sample_of_rows(study, listing)
     guesses = assign(wanted, sample) if sample.records else {}
     fit = 0.0 if _is_menu(sample, guesses) else _fit(wanted, guesses)
-    complete = fmean(_complete(wanted, guesses) or [False])
-    count = sum(_may_be_record(study.document, row) for row in found.members) * complete * _distinct(guesses)
-    standing = found.standing * math.sqrt(_alike(sample))
-    return ListGuess(found.rows, listing, sample, guesses, fit, complete, fit**2 * _size(count) * standing)
+    completes = _complete(wanted, guesses)
+    complete = fmean(completes or [False])
+    count = sum(may_be_record(study.document, row) for row in found.members) * complete * _distinct(guesses)
+    likeness = alike(list(compress(sample.records, completes)))
+    worth = fit**2 * _size(count) * found.standing * math.sqrt(likeness)
+    return ListGuess(found.rows, listing, sample, guesses, fit, complete, likeness, worth)
 
 
 def _distinct(guesses: dict[str, Guess]) -> float:
@@ -135,9 +118,9 @@ def _distinct(guesses: dict[str, Guess]) -> float:
     return len(set(rows)) / len(rows) if rows else 0.0
 
 
-def _alike(sample: Sample) -> float:
+def alike(records: list[Record]) -> float:
     """From 0 to 1. Records are made of the same parts; the parts of a record are not."""
-    made_of = [{(box.tag, *box.attributes.get("class", "").split()[:1]) for box in one.boxes} for one in sample.records]
+    made_of = [{(box.tag, *box.attributes.get("class", "").split()[:1]) for box in one.boxes} for one in records]
     counts = Counter(part for parts in made_of for part in parts)
     usual = {part for part, count in counts.items() if 2 * count > len(made_of)}
     return fmean([(len(parts & usual) + 1) / (len(parts | usual) + 1) for parts in made_of] or [0.0])
@@ -152,7 +135,7 @@ def _is_menu(sample: Sample, guesses: dict[str, Guess]) -> bool:
 
 
 def _importance(field: Field, concept: Concept) -> float:
-    if concept.sparse:
+    if concept.sparse or concept.of_page:
         return 0.0
     return 2.0 if _is_core(field, concept) else 1.0
 
@@ -172,7 +155,10 @@ def _fit(wanted: Wanted, guesses: dict[str, Guess]) -> float:
             total += _importance(field, concept) * quality
     if not any(guess.best.read.place.is_own for guess in guesses.values()):
         return 0.0
-    return total / (sum(_importance(field, concept) for field, concept in wanted) or 1.0)
+    found = sum(_importance(field, concept) for field, concept in wanted if field.id in guesses)
+    missing = [_importance(field, concept) for field, concept in wanted if field.id not in guesses]
+    minor = missing.count(1.0)  # few sites have all of a template's optional fields
+    return total / (found + sum(missing) - minor + min(minor, _MINOR_GAPS) or 1.0)
 
 
 def _complete(wanted: Wanted, guesses: dict[str, Guess]) -> list[bool]:
@@ -188,12 +174,12 @@ def records_only(wanted: Wanted, chosen: ListGuess) -> Rows:
     listing, rows = chosen.listing, chosen.rows
     document = listing.document
     core = [(field, chosen.guesses.get(field.id)) for field, concept in wanted if _is_core(field, concept)]
-    reads = [guess.rule().reads for _, guess in core if guess]
+    reads = [guess.reads for _, guess in core if guess]
     good: list[Row] = []
     bad: list[Row] = []
     for scope in listing.scopes():
         is_whole = all(any(read.run(scope, limit=1) for read in choices) for choices in reads)
-        if is_whole and _may_be_record(document, scope.row):
+        if is_whole and may_be_record(document, scope.row):
             good.append(scope.row)
         elif not is_heading_row(document, scope.row.head):
             bad.append(scope.row)
@@ -203,7 +189,7 @@ def records_only(wanted: Wanted, chosen: ListGuess) -> Rows:
         kept = {document.key(row.head) for row in narrower.find(document)}
         if kept == {document.key(row.head) for row in good}:
             return narrower
-    headers = [document.text(row.head) for row in bad if _is_unmarked_header(document, row)]
+    headers = [document.text(row.head) for row in bad if is_unmarked_header(document, row)]
     return replace(rows, except_texts=tuple(dict.fromkeys(headers)))
 
 

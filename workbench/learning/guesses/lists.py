@@ -11,13 +11,14 @@ from itertools import islice, pairwise
 from statistics import fmean, median
 
 from workbench.learning.guesses import weights
-from workbench.learning.guesses.boxes import Box, Boxes
+from workbench.learning.guesses.boxes import Box, Boxes, thin_out
+from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.words import listed
 from workbench.learning.reads.names import css_string, names_of, tag_name
 from workbench.learning.reads.selectors import selectors
 from workbench.learning.rows.attempts import evenly
-from workbench.runtime.documents.document import Document
-from workbench.runtime.documents.json_tables import TABLE_TAG
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.json_tables import TABLE_TAG, unfold_json
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.rows import ElementRows, LineRows, Row, Rows
@@ -27,6 +28,7 @@ from workbench.runtime.rules.steps import values_in
 _NO_ROWS = ("html", "body", "th", "b", "i", "em", "strong", "br", "label", "button", "json-cell", "json-row", TABLE_TAG)
 _RUN_HEADS = (*HEADING_TAGS, "dt", "tr", "p", "div")
 _GROUPS_LOOKED_AT, _GROUPS_NAMED, _ROWS_LOOKED_AT, _LONGEST_RUN, _MOST_PIECES, _TEXT = 40, 10, 4, 8, 60, 200
+_JSON_TABLES = 3
 _CLASS_NAME = re.compile(r"[\w*-]+(?:\.[^.]+|\[(?:class\*|itemtype|itemprop|role|data-testid)=.*)")
 
 
@@ -47,10 +49,25 @@ def lists_in(document: Document, kinds: Collection[str]) -> list[Found]:
     return _distinct(page, [*proposed, *_runs(page), *_lines(page)], kinds)
 
 
-def json_lists_in(document: Document, kinds: Collection[str]) -> list[Found]:
-    names = [document.attributes(table)["name"] for table in document.select(TABLE_TAG)]
-    proposed = [Rows(f"{TABLE_TAG}[name={css_string(name)}] > json-row") for name in names if name.isprintable()]
-    return _distinct(document.aid(Boxes), proposed, kinds)
+def json_lists_in(document: Document, concepts: Sequence[Concept], kinds: Collection[str]) -> list[Found]:
+    """Those of the tables of embedded JSON whose keys best name the concepts."""
+    if not unfold_json(document):
+        return []
+    thin_out(document)
+    page = document.aid(Boxes)
+    proposed = []
+    for table in sorted(document.select(TABLE_TAG), key=lambda one: -_named(document, one, concepts))[:_JSON_TABLES]:
+        if (name := document.attributes(table)["name"]).isprintable():
+            if page.at(table) is None:
+                page.add(table)
+            proposed.append(Rows(f"{TABLE_TAG}[name={css_string(name)}] > json-row"))
+    return _distinct(page, proposed, kinds)
+
+
+def _named(document: Document, table: Node, concepts: Sequence[Concept]) -> float:
+    head, *rows = document.children(table)
+    keys = [document.source(cell) for cell in document.children(head)]
+    return math.log2(len(rows) or 1) * (1 + sum(max(0.0, *map(concept.label_score, keys)) for concept in concepts))
 
 
 def _distinct(page: Boxes, proposed: Sequence[Rows], kinds: Collection[str]) -> list[Found]:

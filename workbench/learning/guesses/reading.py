@@ -59,6 +59,9 @@ def _places(spot: Spot, record: Record, field: Field, concept: Concept) -> list[
         found = [(cost, place) for cost, place in found if not place.is_labelled]
         if label_key(record.page.text(spot.box)).startswith(label_key(spot.label)) and not has_digits(spot.label):
             found.append((0.0, Elements(tag_name(record.document, spot.box.node), with_text=spot.label.rstrip(": "))))
+    if not record.scope.is_page and not spot.is_above:  # not by a name that this row alone has
+        select = record.document.select
+        found = [(cost, place) for cost, place in found if "#" not in place.css or len(select(place.css)) > 1]
     costs: dict[Elements, float] = {}
     for cost, place in sorted(found, key=lambda pair: pair[0]):
         costs.setdefault(place, cost + _by_chance(place, spot, concept))

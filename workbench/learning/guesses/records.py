@@ -138,7 +138,7 @@ class Record:
 
     def label_of(self, box: Box) -> tuple[str, float]:
         """Its column's header or else the text before it, and how far that is to be trusted."""
-        if not self.scope.is_page and (header := self._header_of(box)):
+        if header := self.header_of(box):
             return header, 1.0
         pieces, first = self.page.pieces, self.members[0].start if self.members else 0
         has_colon = False
@@ -156,7 +156,10 @@ class Record:
                 break
         return "", 0.0
 
-    def _header_of(self, box: Box) -> str:
+    def header_of(self, box: Box) -> str:
+        """In a listing, the header of its column."""
+        if self.scope.is_page:
+            return ""
         for outer in box.lineage():
             if "data-label" in outer.attributes or "data-th" in outer.attributes:
                 return outer.attributes.get("data-label") or outer.attributes.get("data-th", "")

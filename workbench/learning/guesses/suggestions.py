@@ -2,73 +2,97 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Sequence
 
 from workbench.learning.conventions import learned_formats
 from workbench.learning.examples import Study
 from workbench.learning.guesses.assignment import Wanted, assign
-from workbench.learning.guesses.boxes import thin_out
-from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.concepts import concept_of
-from workbench.learning.guesses.listings import ranked_lists, records_only
-from workbench.learning.guesses.records import Record
+from workbench.learning.guesses.listings import ListGuess, ranked_lists, records_only
+from workbench.learning.guesses.rules import rules_of
+from workbench.learning.guesses.samples import PAGES, sample_of_pages, studied
 from workbench.learning.layouts import with_landmarks
 from workbench.learning.marking import mark
 from workbench.learning.rows.attempts import evenly
 from workbench.learning.search import Search
 from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.scopes import page_scope
-from workbench.runtime.values.formats import Formats
 
-_PAGES, _SEEDS, _LISTING_PAGES = 8, 3, 3
-_LARGE = 100_000  # bytes
+_LISTING_PAGES, _MOST_LISTS = 3, 6
 
 
 def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None, choice: int = 0) -> Ruleset:
-    """Rules for the fields that can be guessed. Nobody has confirmed what they read."""
+    """Rules for the fields that can be guessed. Nobody has confirmed what they read.
+
+    For a listing, `choice` takes a runner-up among the page's lists: 1 is the second best.
+    """
     search = search or Search()
-    rules = Ruleset(schema=schema)
-    wanted = [(field, concept_of(field)) for field in schema.read_fields]
-    if schema.is_listing:
-        for page in pages[:_LISTING_PAGES]:
-            study = studied(page)
-            for chosen in ranked_lists(wanted, study, search.check)[:1]:
-                fields = {id: guess.rule() for id, guess in chosen.guesses.items()}
-                return _with_formats(rules, Variant(rows=records_only(wanted, chosen), fields=fields), [study])
-        return rules
-    studies = [studied(page) for page in evenly(list(dict.fromkeys(pages)), _PAGES)]
-    return _with_formats(rules, _for_details(wanted, studies), studies) if studies else rules
+    if choice:
+        found = suggest_lists(schema, pages, search)
+        if not 0 <= choice < len(found):
+            raise WorkbenchError(f"There is no list {choice + 1}: the fields fit {counted(len(found), 'list')}.")
+        return found[choice]
+    if not schema.is_listing:
+        return _for_details(schema, pages, search)
+    for page in pages[:_LISTING_PAGES]:
+        study = studied(page)
+        for best in ranked_lists(wanted_in(schema), study, search.check)[:1]:
+            return _for_list(schema, best, study)
+    return Ruleset(schema=schema)
 
 
-def studied(page: Page) -> Study:
-    study = Study.of(page)
-    if len(page.html) > _LARGE:
-        thin_out(study.document)
-    return study
+def suggest_lists(schema: Schema, pages: Sequence[Page], search: Search | None = None) -> list[Ruleset]:
+    """Rules for each list that the fields fit, best first. Each has records that none before it has, or lacks some."""
+    search = search or Search()
+    if not schema.is_listing:
+        raise WorkbenchError("A detail page has one record, so there is no list to choose.")
+    wanted = wanted_in(schema)
+    for page in pages[:_LISTING_PAGES]:
+        study = studied(page)
+        if not (best := ranked_lists(wanted, study, search.check)[:1]):
+            continue
+        found = {_contents(best[0]): _for_list(schema, best[0], study)}
+        study = studied(page)
+        for other in ranked_lists(wanted, study, search.check, every=True):
+            if len(found) < _MOST_LISTS and other.is_list_of_its_own(best[0]) and _contents(other) not in found:
+                found[_contents(other)] = _for_list(schema, other, study)
+        return list(found.values())
+    return []
 
 
-def sample_of_pages(studies: Sequence[Study]) -> Sample:
-    records = [Record(page_scope(study.document), study.setting(Formats())) for study in studies]
-    seeds = evenly(records, _SEEDS)
-    if len(seeds) > 1:
-        counts = Counter(text for seed in seeds for text in {piece.text for piece in seed.pieces})
-        shared = frozenset(text for text, count in counts.items() if count == len(seeds))
-        for seed in seeds:
-            seed.elsewhere = shared
-    return Sample(records, seeds)
+def wanted_in(schema: Schema) -> Wanted:
+    return [(field, concept_of(field)) for field in schema.read_fields]
 
 
-def _for_details(wanted: Wanted, studies: Sequence[Study]) -> Variant:
-    return Variant(fields={id: guess.rule() for id, guess in assign(wanted, sample_of_pages(studies)).items()})
+def _contents(found: ListGuess) -> frozenset[str]:
+    """The texts of its first field."""
+    guess = next(iter(found.guesses.values()))
+    return frozenset(hit.text for scope in found.listing.scopes() for hit in guess.best.read.run(scope, limit=1))
 
 
-def _with_formats(rules: Ruleset, variant: Variant, studies: Sequence[Study]) -> Ruleset:
-    if not variant.fields:
-        return rules
-    rules = rules.with_variant(0, with_landmarks(variant, studies, []))
-    if not any(field.is_typed for field in rules.schema.fields):
+def _for_list(schema: Schema, chosen: ListGuess, study: Study) -> Ruleset:
+    wanted = wanted_in(schema)
+    rows = records_only(wanted, chosen)
+    return _finished(schema, Variant(rows=rows, fields=rules_of(wanted, chosen.guesses, chosen.sample, rows)), [study])
+
+
+def _for_details(schema: Schema, pages: Sequence[Page], search: Search) -> Ruleset:
+    studies = []
+    for page in evenly(list(dict.fromkeys(pages)), PAGES):
+        search.check()
+        studies.append(studied(page))
+    wanted, sample = wanted_in(schema), sample_of_pages(studies)
+    guesses = assign(wanted, sample, check=search.check) if studies else {}
+    if not guesses:
+        return Ruleset(schema=schema)
+    return _finished(schema, Variant(fields=rules_of(wanted, guesses, sample, None)), studies)
+
+
+def _finished(schema: Schema, variant: Variant, studies: Sequence[Study]) -> Ruleset:
+    rules = Ruleset(schema=schema).with_variant(0, with_landmarks(variant, studies, []))
+    if not any(field.is_typed for field in schema.fields):
         return rules
     return rules.model_copy(update={"formats": learned_formats(rules, [mark(rules, study) for study in studies])})

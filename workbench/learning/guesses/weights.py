@@ -33,6 +33,7 @@ SEVERAL_LINES = 0.8  # a name or a labelled value is one line
 NEAR_TITLE = 1.2  # a record's facts stand close to its title
 LATER = 0.25  # of two like values, the first is the main one
 MARGIN = 2.5  # in a menu, a footer or a box of other items
+AS_ABOVE = 0.3  # a blank date is that of the row above
 ABOVE = 0.8  # outside its row, in a heading
 
 # How it does across the records
@@ -51,6 +52,12 @@ FRAGILE = 0.05  # for each unit of the learner's cost of a selector
 ENOUGH = 1.5  # with less, a field is left empty
 SURE = 4.5  # with less, any other place that has enough is a rival
 CLOSE = 1.0  # another place within this of the best is a rival
+
+# Proposing fields
+RECOGNISED = 3.0  # a field with this much speaks for a template
+SIDE_LIST = 0.1  # a list with less of a page's text is not what the page is for, whatever it holds
+MAIN_LIST = 0.4  # a list that fits no template needs this share
+ALIKE = 0.7  # and rows that share this much of their make
 
 # Lists, as factors
 IN_MARGIN = 0.3  # a menu, a footer

@@ -1,4 +1,4 @@
-"""Offers for a field that takes many texts: the items of a list, like elements side by side, or a text that is split."""
+"""Offers for a field that takes many texts: the items of a list, like elements side by side, or a split text."""
 
 from __future__ import annotations
 

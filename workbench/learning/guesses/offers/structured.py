@@ -19,7 +19,7 @@ from workbench.runtime.rules.steps import AnyStep, Distinct, Find, Join
 from workbench.runtime.rules.takes import Attribute
 from workbench.runtime.values.types import TYPES
 
-_WRAPPING = ("Article", "BlogPosting")  # blog software calls every page one of these, whatever else it holds
+WRAPPING = ("Article", "BlogPosting")  # blog software calls every page one of these, whatever else it holds
 
 
 def things_in(document: Document) -> list[str]:
@@ -54,7 +54,7 @@ def _reads(concept: Concept, document: Document, steps: tuple[AnyStep, ...]) -> 
         for thing in things:
             if path.startswith(("*.", thing + ".")):
                 score = weights.LINKED_DATA - weights.LATER * number
-                if thing in _WRAPPING and not set(things) <= set(_WRAPPING):
+                if thing in WRAPPING and not set(things) <= set(WRAPPING):
                     score -= weights.MARK
                 yield score, Read(LinkedData(path.replace("*", thing)), steps=steps)
     known = document.aid(_metadata)

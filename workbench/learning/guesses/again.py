@@ -1,0 +1,116 @@
+"""Guess again, after a correction, the fields that have no answer. What was taught shows where the records are."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import replace
+from itertools import islice
+
+from workbench.learning.conventions import learned_formats
+from workbench.learning.examples import Study
+from workbench.learning.guesses.assignment import Wanted, assign
+from workbench.learning.guesses.boxes import Boxes
+from workbench.learning.guesses.candidates import Sample
+from workbench.learning.guesses.concepts import concept_of
+from workbench.learning.guesses.lists import lists_in
+from workbench.learning.guesses.rules import rules_of
+from workbench.learning.guesses.samples import PAGES, sample_of_pages, sample_of_rows, studied
+from workbench.learning.marking import mark
+from workbench.learning.search import Search
+from workbench.runtime.documents.document import Document
+from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.scopes import Listing
+from workbench.runtime.rules.weighing import Weigher
+
+_WIDER_ROWS = 2
+
+
+def guess_again(
+    rules: Ruleset, taught: Sequence[Study], others: Sequence[Study], search: Search, settled: Collection[str] = ()
+) -> Ruleset:
+    """Only a field with no answer gets a new rule, and only if it has none or a guessed one, and is not `settled`.
+
+    The rules that come back reproduce every answer that these do.
+    """
+    answered = {name for study in taught for record in study.example.records for name in record}
+    unanswered = [f for f in rules.schema.read_fields if f.name not in answered and f.id not in settled]
+    guessed = rules
+    for index, variant in enumerate(rules.variants if unanswered and not rules.schema.feed else ()):
+        fields = [field for field in unanswered if field.id not in variant.fields or variant.rule(field.id).guessed]
+        own = [study for study in (*taught, *others) if rules.variant_for(study.document) == index][:PAGES]
+        if not fields or not own or own[0] not in taught:
+            continue
+        for better in _variants(rules.schema, variant, fields, own, search):
+            tried = guessed.with_variant(index, better)
+            if not any(mark(tried, study).differences for study in taught):
+                guessed = tried
+                break
+    if guessed == rules or not any(field.is_typed for field in unanswered):
+        return guessed
+    return guessed.model_copy(update={"formats": learned_formats(guessed, [mark(guessed, one) for one in taught])})
+
+
+def _variants(
+    schema: Schema, variant: Variant, fields: list[Field], studies: Sequence[Study], search: Search
+) -> list[Variant]:
+    """Best first."""
+    wanted = [(field, concept_of(field)) for field in fields]
+    kept = variant.model_copy(update={"fields": _without(variant, fields)})
+    if variant.rows is None:
+        sample = sample_of_pages(studies)
+        return [] if schema.is_listing else [_guessed(schema, kept, wanted, sample, search)[1]]
+    study = studied(studies[0].page)
+    found = []
+    for rows in (variant.rows, *islice(_wider(study.document, variant.rows), _WIDER_ROWS)):
+        sample = sample_of_rows(study, _listing(study.document, rows))
+        if sample.records:
+            found.append(_guessed(schema, kept.model_copy(update={"rows": rows}), wanted, sample, search))
+    return [better for _, better in sorted(found, key=lambda pair: -pair[0])]
+
+
+def _listing(document: Document, rows: Rows) -> Listing:
+    listing = Listing.of(document, rows)
+    for row in listing.rows:
+        if document.tag(row.head) == "json-row" and document.aid(Boxes).at(row.head) is None:
+            document.aid(Boxes).add(document.parent(row.head))
+    return listing
+
+
+def _without(variant: Variant, fields: list[Field]) -> dict[str, Rule]:
+    ids = {field.id for field in fields}
+    return {id: rule for id, rule in variant.fields.items() if id not in ids}
+
+
+def _guessed(schema: Schema, kept: Variant, wanted: Wanted, sample: Sample, search: Search) -> tuple[int, Variant]:
+    """The variant with new guesses, and how many of them stand in the record itself."""
+    taken: list[list[Cell]] = []
+    titles: Sequence[Read] = ()
+    for field in schema.read_fields:
+        if field.id not in kept.fields:
+            continue
+        rule = kept.rule(field.id)
+        taken.append([Weigher(field, rule, one.setting).first_read(one.scope) for one in sample.records])
+        if concept_of(field).name == "title":
+            titles = rule.reads
+            for record, cell in zip(sample.records, taken[-1], strict=True):
+                if cell.hits and record in sample.seeds:
+                    record.title = record.page.at(cell.node)
+    guesses = assign(wanted, sample, taken, search.check)
+    own = sum(guess.best.read.place.is_own for guess in guesses.values())
+    return own, kept.with_rules(rules_of(wanted, guesses, sample, kept.rows, titles))
+
+
+def _wider(document: Document, rows: Rows) -> Iterator[Rows]:
+    """One typed cell teaches rows that are no larger than that cell. These hold one of them each."""
+    heads = [row.head for row in rows.find(document)]
+    for found in lists_in(document, ()):
+        if len(found.members) != len(heads):
+            continue
+        listing = Listing(document, found.members)
+        is_around = all(listing.owner(head) == number for number, head in enumerate(heads))
+        if is_around and document.key(found.members[0].head) != document.key(heads[0]):
+            yield replace(rows, css=found.rows.css, shape=found.rows.shape, after_label=None, except_texts=())

@@ -1,0 +1,73 @@
+"""Make rules of guesses. They get witnesses and checks as learned ones do, since they may be approved as they are."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from workbench.learning.guesses.assignment import Guess, Wanted, assign
+from workbench.learning.guesses.candidates import Sample
+from workbench.learning.guesses.records import Record
+from workbench.learning.guesses.statuses import status_reads
+from workbench.learning.lessons import Lesson
+from workbench.learning.reads.usual import with_usual
+from workbench.learning.rows.attempts import evenly
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Rule
+from workbench.runtime.rules.schema import Field
+
+_OTHER_ROWS = 60
+_LONG = 10  # rows; in fewer, a column may be full by chance
+
+
+def rules_of(
+    wanted: Wanted, guesses: dict[str, Guess], sample: Sample, rows: Rows | None, titles: Sequence[Read] = ()
+) -> dict[str, Rule]:
+    """By field id. `titles` are the reads of the records' title, where that is not among the guesses."""
+    for field, concept in wanted:
+        if concept.name == "title" and field.id in guesses:
+            titles = guesses[field.id].reads
+    rules = {}
+    for field, concept in wanted:
+        guess = guesses.get(field.id)
+        if concept.looks == "status" and field.type == "text":
+            reads = (*(guess.reads if guess else ()), *status_reads(sample, rows, titles))
+            rules[field.id] = Rule(reads, repeats=True, guessed=True)
+        elif concept.of_page and rows and guess is None:
+            for of_page in assign([(field, concept)], _whole_page(sample)).values():
+                if outside := _outside(of_page.reads):
+                    rules[field.id] = Rule(outside, witnesses=_outside(of_page.rivals), expected=True, guessed=True)
+        elif guess:
+            rules[field.id] = _checked(field, guess, sample)
+    return rules
+
+
+def _whole_page(sample: Sample) -> Sample:
+    row = sample.records[0]
+    page = Record(row.scope.page, row.setting)
+    page.title = row.head  # what is said of a list stands near its top
+    return Sample([page], [page])
+
+
+def _outside(reads: Sequence[Read]) -> tuple[Read, ...]:
+    return tuple(replace(r, place=replace(r.place, outside="page")) for r in reads if isinstance(r.place, Elements))
+
+
+def _checked(field: Field, guess: Guess, sample: Sample) -> Rule:
+    lessons = []
+    for record in sample.records:
+        lesson = Lesson(field, record.scope, record.setting, [])
+        lessons.append(replace(lesson, expected=lesson.value(lesson.first(guess.reads))))
+    first = sample.records[0]
+    scopes = [] if first.scope.is_page else evenly(first.scope.listing.scopes(), _OTHER_ROWS)
+    others = [Lesson(field, scope, first.setting, []) for scope in scopes]
+    rule = with_usual(Rule(guess.reads, witnesses=(*guess.rivals, *guess.witnesses)), lessons, others)
+    is_full = len(others) >= _LONG and all(other.first(guess.reads).hits for other in others)
+    return replace(
+        rule,
+        expected=(rule.expected and len(lessons) > 1) or (rule.filled and is_full),
+        repeats=rule.repeats and not guess.best.read.is_shown,  # which of several shown values is meant is a question
+        guessed=True,
+    )
