@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field, replace
 from threading import Event
 
@@ -12,6 +12,7 @@ from workbench.correction.equivalence import Equivalent, equivalents
 from workbench.correction.gate import conflicts_in, mismatches_in
 from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Example, Study
+from workbench.learning.guesses.again import guess_again
 from workbench.learning.layouts import spread
 from workbench.learning.learner import Learner
 from workbench.learning.regularities import with_regularities
@@ -67,10 +68,12 @@ def correct(
     judge: Judge | None = None,
     progress: Callable[[Attempt], None] = lambda attempt: None,
     cancel: Event | None = None,
+    settled: Collection[str] = (),
 ) -> Outcome:
     """Learn rules that reproduce the examples, starting from `rules`. `pages` are the site's other saved pages.
 
     `progress` gets each attempt as it starts and as it ends. Setting `cancel` raises Cancelled.
+    Fields with no answer are then guessed again, but for those whose ids are `settled`.
     """
     if not examples:
         raise WorkbenchError("There is nothing to learn from. Give the values of at least one page.")
@@ -88,9 +91,9 @@ def correct(
     mismatches = mismatches_in(rules, studies)
     attempts: list[Attempt] = []
     if not mismatches:
-        settled = learner.mend(rules)  # no read changes: it only stops doubting what is now confirmed
-        if not mismatches_in(settled, studies):
-            rules = settled
+        calmed = learner.mend(rules)  # no read changes: it only stops doubting what is now confirmed
+        if not mismatches_in(calmed, studies):
+            rules = calmed
     while mismatches and len(attempts) < MAX_ATTEMPTS:
         attempt = Attempt(len(attempts) + 1, mismatches)
         progress(attempt)
@@ -106,7 +109,7 @@ def correct(
         attempts[-1] = replace(attempts[-1], calls=attempts[-1].calls + calls)
         check()
         return Outcome(None, attempts, mismatches, equivalents=found)
-    rules = with_regularities(rules, studies)
+    rules = with_regularities(guess_again(rules, studies, learner.others, learner.search, settled), studies)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()
     return Outcome(rules, attempts, [], asked, conflicts_in(rules, studies))
