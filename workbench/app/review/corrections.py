@@ -22,6 +22,7 @@ from workbench.app.review.yielding import (
     still_standing,
     without_contradicted,
 )
+from workbench.app.sources.guessing import settled_fields
 from workbench.correction.loop import Outcome
 from workbench.runtime.checks.problems import Kind
 from workbench.runtime.documents.page import Page
@@ -130,7 +131,9 @@ def _loop(store: Store, source: Source, edits: dict[int, Answers], job: Job) -> 
     key = store.answers.key(source.id)
     pages = saved_pages(store, source, job)
     wanted = {id: answers for id, answers in (key | edits).items() if id in pages}
-    teaching = Teaching(rules, key, wanted, pages, job, *chosen_advisers(store, job.cancel))
+    teaching = Teaching(
+        rules, key, wanted, pages, job, *chosen_advisers(store, job.cancel), settled_fields(store, source)
+    )
     outcome, taught = teaching.run()
     for attempt in outcome.attempts:
         store.sources.log_calls(source.id, attempt.calls)

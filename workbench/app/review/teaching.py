@@ -31,6 +31,7 @@ class Teaching:
     job: Job
     proposer: Proposer | None = None
     judge: Judge | None = None
+    settled: Collection[str] = ()  # the ids of the fields that get no new guess
 
     def run(self) -> tuple[Outcome, Key]:
         """The outcome, and the answers that it was taught."""
@@ -92,6 +93,7 @@ class Teaching:
             judge=self.judge,
             progress=lambda attempt: progress(numbered(attempt)),
             cancel=self.job.cancel,
+            settled={*self.settled, *withdrawn},
         )
         rules = outcome.rules and without_rules(outcome.rules, withdrawn)
         return replace(outcome, rules=rules, attempts=[*earlier, *map(numbered, outcome.attempts)])

@@ -38,7 +38,7 @@ def rules_of(
         elif concept.of_page and rows and guess is None:
             for of_page in assign([(field, concept)], _whole_page(sample)).values():
                 if outside := _outside(of_page.reads):
-                    rules[field.id] = Rule(outside, witnesses=_outside(of_page.rivals), expected=True, guessed=True)
+                    rules[field.id] = Rule(outside, rivals=_outside(of_page.rivals), expected=True, guessed=True)
         elif guess:
             rules[field.id] = _checked(field, guess, sample)
     return rules
@@ -63,7 +63,7 @@ def _checked(field: Field, guess: Guess, sample: Sample) -> Rule:
     first = sample.records[0]
     scopes = [] if first.scope.is_page else evenly(first.scope.listing.scopes(), _OTHER_ROWS)
     others = [Lesson(field, scope, first.setting, []) for scope in scopes]
-    rule = with_usual(Rule(guess.reads, witnesses=(*guess.rivals, *guess.witnesses)), lessons, others)
+    rule = with_usual(Rule(guess.reads, witnesses=guess.witnesses, rivals=guess.rivals), lessons, others)
     is_full = len(others) >= _LONG and all(other.first(guess.reads).hits for other in others)
     return replace(
         rule,

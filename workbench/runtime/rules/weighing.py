@@ -74,11 +74,16 @@ class Weigher:
         named = {text for doubt in cell.problems for text in doubt.evidence.rivals}
         others: list[Cell] = []
         for rival in self.rule.rivals:
-            said = self._testimony(rival, cell)
+            said = self._first_said(rival, cell.scope) if self.rule.guessed else self._testimony(rival, cell)
             if said and said.text not in named and not any(self._agree(said, other) for other in (cell, *others)):
                 others.append(said)
         if others:
             cell.problems.insert(0, problem(Kind.RIVAL, cell.text, rivals=tuple(other.text for other in others)))
+
+    def _first_said(self, rival: Read, scope: Scope) -> Cell | None:
+        """What is usual for a guess was learned from that guess, so it is no reason to pass over a rival."""
+        said = self.run(rival, scope)
+        return self._options(said)[0] if said.hits else None
 
     def _options(self, found: Cell) -> list[Cell]:
         """The different values that a read offers."""

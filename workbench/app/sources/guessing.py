@@ -1,0 +1,72 @@
+"""Choose among a page's lists, and say which fields are past guessing."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+from workbench.app.jobs import Job
+from workbench.app.sources.routes import with_route
+from workbench.learning.guesses.suggestions import suggest_lists
+from workbench.learning.search import Search
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+GUESSER = "suggestions"
+_PAGES = 3
+
+
+@dataclass(frozen=True)
+class ChosenList:
+    number: int  # from 1
+    count: int
+
+    @property
+    def sentence(self) -> str:
+        if self.count == 1:
+            return "This is the only list that the fields fit."
+        return f"Reading list {self.number} of the {self.count} that the fields fit."
+
+
+def choose_list(store: Store, source: Source, number: int | None, job: Job) -> ChosenList:
+    """Guess the rules for the list of this rank. With no number, for the one after the present, and round again."""
+    current = store.sources.rules(source.id, source.version)
+    if current.schema.feed:
+        raise WorkbenchError(f"{source.name} is a feed, whose entries are its only list.")
+    if store.answers.key(source.id) or store.answers.drafts(source.id):
+        raise WorkbenchError(f"{source.name} has answers, which say which list is meant. Forget them first.")
+    job.step("Looking for lists")
+    pages = [store.pages.load(entry.id) for entry in store.pages.saved(source.id)[:_PAGES]]
+    lists = suggest_lists(current.schema, pages, Search(job.check))
+    rows = [rules.variant(0).rows for rules in lists]
+    present = rows.index(current.variant(0).rows) + 1 if current.variant(0).rows in rows else 0
+    if not lists:
+        raise WorkbenchError(f"The fields of {source.name} fit no list on its pages. Give the values of one row.")
+    if number is None:
+        number = present % len(lists) + 1
+    if not 1 <= number <= len(lists):
+        raise WorkbenchError(f"There is no list {number}: the fields fit {counted(len(lists), 'list')}.")
+    if number != present:
+        chosen = lists[number - 1]
+        formats = chosen.formats.model_copy(update=current.formats.model_dump(exclude_none=True))
+        rules = with_route(chosen.model_copy(update={"formats": formats}), current.route)
+        with store.transaction():
+            store.sources.add_version(source.id, source.version, rules, GUESSER, f"List {number} of the page")
+    return ChosenList(number, len(lists))
+
+
+def settled_fields(store: Store, source: Source) -> set[str]:
+    """The ids of the fields that get no new guess: those that a person approved, and those that lost a rule."""
+    versions = sorted(store.sources.versions(source.id), key=lambda version: version.number)
+    settled = {field.id for one in versions if one.was_approved for field in one.rules.schema.fields}
+    for earlier, later in pairwise(versions):
+        if later.proposer != GUESSER:  # another list may lack a field, and the next one have it again
+            settled |= _ruled(earlier.rules) - _ruled(later.rules)
+    return settled
+
+
+def _ruled(rules: Ruleset) -> set[str]:
+    return {id for variant in rules.variants for id in variant.fields}
