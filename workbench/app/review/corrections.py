@@ -14,6 +14,7 @@ from workbench.app.review.answers import (
 )
 from workbench.app.review.approval import approve
 from workbench.app.review.drafts import pending, reverted, store_answers
+from workbench.app.review.forgetting import settled_fields
 from workbench.app.review.preview import ValueChange, edited_places, renamed, value_changes
 from workbench.app.review.teaching import Teaching
 from workbench.app.review.yielding import (
@@ -22,7 +23,6 @@ from workbench.app.review.yielding import (
     still_standing,
     without_contradicted,
 )
-from workbench.app.sources.guessing import settled_fields
 from workbench.correction.loop import Outcome
 from workbench.runtime.checks.problems import Kind
 from workbench.runtime.documents.page import Page

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from workbench.app.review.answer_files import page_named
 from workbench.app.review.answers import shown_fields, without_fields
@@ -14,6 +15,8 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.models import Answers
 from workbench.store.sources import Source
 from workbench.store.store import Store
+
+GUESSER = "suggestions"  # what History calls the proposer of guessed rules
 
 
 @dataclass(frozen=True)
@@ -93,3 +96,17 @@ def _forget_page(store: Store, page: int, id: str | None) -> int:
 
 def _count(answers: Answers) -> int:
     return sum(len(record.values) for record in answers.records)
+
+
+def settled_fields(store: Store, source: Source) -> set[str]:
+    """The ids of the fields that get no new guess: those that a person approved, and those that lost a rule."""
+    versions = sorted(store.sources.versions(source.id), key=lambda version: version.number)
+    settled = {field.id for one in versions if one.was_approved for field in one.rules.schema.fields}
+    for earlier, later in pairwise(versions):
+        if later.proposer != GUESSER:  # another list may lack a field, and the next one have it again
+            settled |= _ruled(earlier.rules) - _ruled(later.rules)
+    return settled
+
+
+def _ruled(rules: Ruleset) -> set[str]:
+    return {id for variant in rules.variants for id in variant.fields}

@@ -1,21 +1,19 @@
-"""Choose among a page's lists, and say which fields are past guessing."""
+"""Choose among the lists of a source's page."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from itertools import pairwise
 
 from workbench.app.jobs import Job
+from workbench.app.review.forgetting import GUESSER
 from workbench.app.sources.routes import with_route
 from workbench.learning.guesses.suggestions import suggest_lists
 from workbench.learning.search import Search
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-GUESSER = "suggestions"
 _PAGES = 3
 
 
@@ -56,17 +54,3 @@ def choose_list(store: Store, source: Source, number: int | None, job: Job) -> C
         with store.transaction():
             store.sources.add_version(source.id, source.version, rules, GUESSER, f"List {number} of the page")
     return ChosenList(number, len(lists))
-
-
-def settled_fields(store: Store, source: Source) -> set[str]:
-    """The ids of the fields that get no new guess: those that a person approved, and those that lost a rule."""
-    versions = sorted(store.sources.versions(source.id), key=lambda version: version.number)
-    settled = {field.id for one in versions if one.was_approved for field in one.rules.schema.fields}
-    for earlier, later in pairwise(versions):
-        if later.proposer != GUESSER:  # another list may lack a field, and the next one have it again
-            settled |= _ruled(earlier.rules) - _ruled(later.rules)
-    return settled
-
-
-def _ruled(rules: Ruleset) -> set[str]:
-    return {id for variant in rules.variants for id in variant.fields}
