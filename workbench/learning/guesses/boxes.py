@@ -55,6 +55,14 @@ class Box:
         return found
 
     @property
+    def is_struck(self) -> bool:
+        styles = (
+            box.tag in ("del", "s", "strike") or "line-through" in box.attributes.get("style", "") + box.marks
+            for box in self.wrappers()
+        )
+        return any(styles)
+
+    @property
     def is_wrapper(self) -> bool:
         return not self.own_length and any(child.length == self.length for child in self.children)
 

@@ -6,6 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import compress
 from statistics import fmean
 
@@ -29,7 +30,7 @@ from workbench.runtime.values.types import TYPES
 _LISTS_TRIED = 7
 _GOOD_FIT = 0.6  # with less, the page's JSON is looked into
 _LEAST_FIT = 0.25
-_MINOR_GAPS = 3
+_MINOR_GAPS, _TELLING = 3, 3
 _MENU_ITEM = 20  # characters
 
 
@@ -43,6 +44,15 @@ class ListGuess:
     complete: float  # the share of its rows that have what makes a record
     alike: float  # how much of their make those share
     worth: float  # its fit, its size and its standing together
+
+    @cached_property
+    def records(self) -> frozenset[tuple[str, ...]]:
+        """What tells its rows apart: the texts of its first fields."""
+        reads = [guess.best.read for guess in self.guesses.values()][:_TELLING]
+        found = set()
+        for scope in self.listing.scopes():
+            found.add(tuple("".join(hit.text for hit in read.run(scope, limit=1)) for read in reads))
+        return frozenset(texts for texts in found if any(texts[:1]))
 
     def is_list_of_its_own(self, best: ListGuess) -> bool:
         """Whether it is worth showing beside the best, and is not a mere scrap of the page."""
@@ -58,7 +68,8 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
     def try_all(lists: list[Found]) -> None:
         for found in lists:
             check()
-            if every or _size(len(found.members)) * found.standing > max((one.worth for one in tried), default=0):
+            best = max((one.worth for one in tried), default=0)
+            if every or _size(2 * len(found.members)) * found.standing > best:
                 tried.append(_tried(wanted, study, found))
 
     try_all(lists_in(document, kinds)[:_LISTS_TRIED])
@@ -80,14 +91,24 @@ def _heads(one: ListGuess) -> set[int]:
 def _widens(wider: ListGuess, best: ListGuess) -> bool:
     """Whether a list has the rows of the best and more that are as good: another month, or every other row."""
     is_as_good = wider.fit >= best.fit - weights.WIDER and wider.complete >= best.complete - weights.WIDER / 4
-    return is_as_good and wider.rows.shape == best.rows.shape and _heads(wider) > _heads(best)
+    return is_as_good and wider.rows.shape == best.rows.shape and _heads(wider) > _heads(best) and _adds(wider, best)
+
+
+def _adds(wider: ListGuess, narrower: ListGuess) -> bool:
+    """Whether most of its further rows are further records, and no copies in a slider or for small screens."""
+    more_rows = len(wider.listing.rows) * wider.complete - len(narrower.listing.rows) * narrower.complete
+    return 2 * (len(wider.records) - len(narrower.records)) > more_rows
 
 
 def _trims(narrower: ListGuess, best: ListGuess) -> bool:
     """Whether a list has the records of the best, without its other rows."""
     records = len(best.listing.rows) * best.complete
     is_cleaner = narrower.complete > best.complete + weights.WIDER / 4 and narrower.fit >= best.fit - weights.WIDER / 4
-    return is_cleaner and len(narrower.listing.rows) >= 0.85 * records and _heads(narrower) < _heads(best)
+    if not _heads(narrower) < _heads(best):
+        return False
+    if is_cleaner and len(narrower.listing.rows) >= 0.85 * records:
+        return True
+    return narrower.fit >= best.fit - weights.WIDER and narrower.records >= best.records
 
 
 def _is_telling(concept: Concept) -> bool:

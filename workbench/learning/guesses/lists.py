@@ -103,8 +103,8 @@ def _groups(page: Boxes) -> list[list[Box]]:
         children = [child for child in parent.children if child.length and child.tag not in _NO_ROWS]
         if not children:
             continue
-        holder = next((outer for outer in islice(parent.lineage(), 3) if outer.marks), parent)
-        path = (parent.tag, holder.tag, *_class_names(page, holder)[:1])
+        holder = next((outer for outer in islice(parent.lineage(), 3) if outer.marks), parent.parent or parent)
+        path = (str(parent.in_margin), parent.tag, holder.tag, *_class_names(page, holder)[:1])
         for child in children:
             for name in (child.tag, *_class_names(page, child)):
                 pool = pools[*path, name]
@@ -203,6 +203,9 @@ def _holder_names(page: Boxes, holder: Box) -> Iterator[str]:
             break
         if outer.tag != "tbody":
             path = tag_name(page.document, outer.node) + (" " if outer.tag == "table" else " > ") + path
+        if outer.tag in ("main", "article", "body"):
+            yield path
+            break
     if tag == "table":
         yield tag
 

@@ -54,7 +54,7 @@ class Record:
         self.scope = scope
         self.setting = setting
         self.document = scope.document
-        self.elsewhere: frozenset[str] = frozenset()  # the texts that the site's other pages have too
+        self.elsewhere: frozenset[tuple[str, str]] = frozenset()  # tags and texts that the other pages have too
         self.title: Box | None = None
 
     @cached_property
@@ -78,6 +78,10 @@ class Record:
     def pieces(self) -> list[Piece]:
         found = [piece for member in self.members for piece in self.page.pieces[member.start : member.end]]
         return [piece for piece in found if piece.box.hider is self.head.hider]
+
+    def is_constant(self, box: Box, text: str) -> bool:
+        """Whether the site's other pages have this text too, in such an element."""
+        return (box.tag, text) in self.elsewhere
 
     def holds(self, box: Box) -> bool:
         return any(member.holds(box) for member in self.members)
@@ -144,7 +148,7 @@ class Record:
         has_colon = False
         for at in range(box.start - 1, max(first, box.start - 6) - 1, -1):
             piece = pieces[at]
-            if piece.box.hider is not box.hider:
+            if piece.box.hider is not box.hider or piece.box.is_struck:
                 continue
             if piece.text == ":":
                 has_colon = True

@@ -34,7 +34,7 @@ def sample_of_pages(studies: Sequence[Study]) -> Sample:
     records = [Record(page_scope(study.document), study.setting(Formats())) for study in studies]
     seeds = evenly(records, _SEED_PAGES)
     if len(seeds) > 1:
-        counts = Counter(text for seed in seeds for text in {piece.text for piece in seed.pieces})
+        counts = Counter(text for seed in seeds for text in {(piece.box.tag, piece.text) for piece in seed.pieces})
         shared = frozenset(text for text, count in counts.items() if count == len(seeds))
         for seed in seeds:
             seed.elsewhere = shared

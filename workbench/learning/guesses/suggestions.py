@@ -54,11 +54,11 @@ def suggest_lists(schema: Schema, pages: Sequence[Page], search: Search | None =
         study = studied(page)
         if not (best := ranked_lists(wanted, study, search.check)[:1]):
             continue
-        found = {_contents(best[0]): _for_list(schema, best[0], study)}
+        found = {_firsts(best[0]): _for_list(schema, best[0], study)}
         study = studied(page)
         for other in ranked_lists(wanted, study, search.check, every=True):
-            if len(found) < _MOST_LISTS and other.is_list_of_its_own(best[0]) and _contents(other) not in found:
-                found[_contents(other)] = _for_list(schema, other, study)
+            if len(found) < _MOST_LISTS and other.is_list_of_its_own(best[0]) and _firsts(other) not in found:
+                found[_firsts(other)] = _for_list(schema, other, study)
         return list(found.values())
     return []
 
@@ -67,10 +67,8 @@ def wanted_in(schema: Schema) -> Wanted:
     return [(field, concept_of(field)) for field in schema.read_fields]
 
 
-def _contents(found: ListGuess) -> frozenset[str]:
-    """The texts of its first field."""
-    guess = next(iter(found.guesses.values()))
-    return frozenset(hit.text for scope in found.listing.scopes() for hit in guess.best.read.run(scope, limit=1))
+def _firsts(found: ListGuess) -> frozenset[str]:
+    return frozenset(texts[0] for texts in found.records)
 
 
 def _for_list(schema: Schema, chosen: ListGuess, study: Study) -> Ruleset:

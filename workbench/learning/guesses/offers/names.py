@@ -60,7 +60,7 @@ def _on_page(concept: Concept, record: Record, spot: Spot) -> float:
     score += min(named(concept, record, spot), weights.MARK) * weights.PART_OF_NAME
     if score <= 0:
         return 0.0
-    score -= weights.CONSTANT * (spot.text in record.elsewhere) + weights.MARGIN * spot.box.in_margin
+    score -= weights.CONSTANT * record.is_constant(spot.box, spot.text) + weights.MARGIN * spot.box.in_margin
     score -= weights.LATER * (not spot.is_whole)
     return score + weights.STRESSED * (1 - spot.box.start / len(record.page.pieces))
 
@@ -95,6 +95,8 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
         score -= weights.STRESSED
     if not box.own_length and len(box.children) > 1:  # several things side by side
         score -= weights.STRESSED
+    if has_digits(text) and values_in("time", text, record.setting.language):
+        score -= weights.HEADING
     if len(text) > _USUAL_LENGTH:
         score -= weights.IN_PROSE
     if len(text) < 6 and not any(map(str.islower, text)):

@@ -44,9 +44,9 @@ def _is_prose(record: Record, piece: Piece, line_length: int) -> bool:
     box = piece.box
     if line_length < _SENTENCE or box.in_margin or box.hider is not record.head.hider or box.tag in HEADING_TAGS:
         return False
-    return piece.text not in record.elsewhere and not (box.link and record.scope.is_page)
+    return not record.is_constant(box, piece.text) and not (box.link and record.scope.is_page)
 
 
 def _is_stray(record: Record, piece: Piece) -> bool:
     """A label or a button, which every page of the site has."""
-    return len(piece.text) > 2 and piece.text in record.elsewhere and piece.box.hider is record.head.hider
+    return len(piece.text) > 2 and record.is_constant(piece.box, piece.text) and piece.box.hider is record.head.hider

@@ -45,7 +45,9 @@ def text_offers(concept: Concept, record: Record) -> Iterator[Offer]:
 
 
 def _describes(concept: Concept, record: Record, spot: Spot) -> bool:
-    """Whether a text has a word such as "room". On a whole page too many do, unless they are close to the title."""
+    """Whether a text has a word such as "room". On a whole page too many do, unless they are just after the title."""
+    if record.scope.is_page and record.title is not None and spot.box.start < record.title.end:
+        return False
     if spot.is_above or spot.box is record.title or placed(record, spot) < -weights.LATER:
         return False
     return "\n" not in spot.text and concept.holds.within(spot.text)

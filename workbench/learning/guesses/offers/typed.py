@@ -26,7 +26,6 @@ _DAY_ALONE = re.compile(r"(?:[^\W\d_]{2,10}\W{1,3})?\d\d?(?:\.|st|nd|rd|th)?(?:\
 _BARE_FIGURE = re.compile(r"[-+(]?\d[\d.,' \xa0]*\)?")
 _ISO_START = re.compile(r"\d{4}-\d\d-\d\d(?:$|[T ])|\d\d:\d\d$")
 _DURATION = re.compile(r"\d+\s?h(?:rs?)?\s?\d+\s?m")
-_STRUCK = ("del", "s", "strike")
 _MAY_HOLD = {
     "time": re.compile(r"\d\s?[:.h]\s?\d\d|\d\s?[^\W\d_]|noon|midnight", re.IGNORECASE),
     "money": re.compile(r"[$€£¥₹]|[A-Z]{3}|\d\s?[^\W\d_]|[^\W\d_]\.?\s?\d|,-"),
@@ -70,7 +69,7 @@ def _found_offers(
     text = spot.text
     marks = marked(concept, record, spot.box)
     standing = placed(record, spot) - weights.IN_PROSE * (len(text) > _SENTENCE)
-    standing -= weights.AGAINST * any(box.tag in _STRUCK for box in spot.box.wrappers())
+    struck = [piece.text for piece in record.page.pieces[spot.box.start : spot.box.end] if piece.box.is_struck]
     if not has_digits(text):  # "free" is a price, but is said of much else
         standing -= weights.RIGHT_KIND
     ends_range = TYPES[concept.kind].is_temporal and _ends_range(concept, record, spot)
@@ -78,7 +77,7 @@ def _found_offers(
         words, label = _label_of(concept, spot, values, number)
         score = together(label, marks) + standing - weights.LATER * number
         part = _part(field, concept, value)
-        if _DURATION.match(text, value.start):
+        if _DURATION.match(text, value.start) or any(text[value.start : value.end] in old for old in struck):
             continue
         if concept.looks != "end" and not number and ends_range:
             score -= weights.AGAINST

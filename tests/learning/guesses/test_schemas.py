@@ -1,0 +1,56 @@
+import pytest
+
+import workbench as wb
+from tests.learning.guesses.pages import SHOWS, event, fund, page, programme, table
+from workbench.app.sources.templates import TEMPLATES, template
+
+KNOWN = {name: template(name) for name in TEMPLATES}
+
+
+def typed(schema):
+    return schema.layout, {field.name: field.type for field in schema.fields}
+
+
+@pytest.mark.parametrize(
+    ("name", "pages"),
+    [
+        ("event", [event(*SHOWS[0])]),
+        ("event", [event(*show) for show in SHOWS]),
+        ("programme", [page(programme())]),
+        ("holdings", [page(fund())]),
+        ("product", [page("<h1>Arc lamp</h1><p>Price: £40</p><p>Brand: Lux</p>", "Arc lamp")]),
+    ],
+)
+def test_a_template_is_recognised(name, pages):
+    assert wb.propose_schema(pages, KNOWN) == KNOWN[name]
+
+
+def test_a_table_gives_its_headers_and_is_then_read_whole():
+    rows = [
+        ("Avon", "012", "1,204", "3.5%", "£1,100", "4 May 2026"),
+        ("Brue", "340", "88", "1.0%", "£920", "19 June 2026"),
+        ("Cam", "007", "15,300", "12.5%", "£4,050", "2 July 2026"),
+    ]
+    one = page(table(("River", "Gauge code", "Flow", "Rise", "Upkeep", "Last checked"), rows))
+    proposed = wb.propose_schema([one], KNOWN)
+    types = {"river": "text", "gauge_code": "text", "flow": "number", "rise": "percent", "upkeep": "money"}
+    assert typed(proposed) == ("listing", types | {"last_checked": "date"})
+    assert [tuple(texts.values()) for texts in wb.extract(wb.suggest(proposed, [one]), one).texts] == rows
+
+
+def test_cards_are_named_from_their_labels_and_class_names():
+    cards = "".join(
+        f'<li class="tile"><h3><a href="/p/{name}">{name} lamp</a></h3><span class="tile-price">£{price}</span>'
+        f"<p>Finish: {finish}</p><button>Add to basket</button></li>"
+        for name, price, finish in [("Arc", 40, "brass"), ("Orb", 25, "glass"), ("Reed", 60, "oak")]
+    )
+    proposed = wb.propose_schema([page(f"<h1>Lamps</h1><ul>{cards}</ul>", "Lamps")], KNOWN)
+    assert typed(proposed) == ("listing", {"title": "text", "price": "money", "finish": "text", "link": "url"})
+
+
+def test_any_other_page_gives_its_labelled_values():
+    one = page("<h1>Avon</h1><dl><dt>Source</dt><dd>Acton Turville</dd><dt>Bridges</dt><dd>41</dd></dl>", "Avon")
+    assert typed(wb.propose_schema([one], KNOWN)) == (
+        "detail",
+        {"title": "text", "source": "text", "bridges": "number"},
+    )
