@@ -3,6 +3,7 @@
 from workbench.correction.loop import Outcome, correct
 from workbench.healing.repairs import Verdict, heal
 from workbench.learning.examples import Anchor, Example
+from workbench.learning.guesses.schemas import propose_schema
 from workbench.learning.guesses.suggestions import suggest
 from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Page
@@ -28,5 +29,6 @@ __all__ = [
     "extract",
     "heal",
     "load",
+    "propose_schema",
     "suggest",
 ]

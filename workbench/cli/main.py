@@ -46,10 +46,13 @@ def parser() -> argparse.ArgumentParser:
         return sub
 
     add = command("add", "make a source, or add pages to one", review.add)
-    add.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
+    add.add_argument("pages", nargs="*", metavar="PAGE", help=_PAGE)
     fields = add.add_mutually_exclusive_group()
-    fields.add_argument("--template", choices=TEMPLATES, help="the fields of a new source (default: event)")
+    fields.add_argument("--template", choices=TEMPLATES, help="the fields of a new source (default: from its pages)")
     fields.add_argument("--schema", type=Path, metavar="FILE", help="a JSON file of your own fields")
+    add.add_argument(
+        "--list", type=int, metavar="N", help="read the page's Nth best list, of those that the fields fit"
+    )
     show = command("show", "the state, the rules version, and the values on the saved pages", review.show)
     correct = command("correct", "learn rules from answers, and commit them if they pass", review.correct)
     correct.add_argument("answers", type=Path, metavar="ANSWERS.jsonl")

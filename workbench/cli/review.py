@@ -14,6 +14,7 @@ from workbench.app.review.typed_values import typed_texts
 from workbench.app.runs import releasing
 from workbench.app.runs.status import standing_of
 from workbench.app.sources import catalog, exporting
+from workbench.app.sources.guessing import choose_list
 from workbench.app.sources.templates import template
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.terminal import out, quoted
@@ -30,6 +31,11 @@ _FREE_ANSWERS = {Question.MISSING_YEAR: ["YEAR"], Question.TIME_ZONE: ["AREA/CIT
 
 
 def add(context: Context, arguments: Namespace) -> int:
+    if not arguments.pages and arguments.list is None:
+        raise WorkbenchError("Give at least one page: a file, a folder or a URL.")
+    if not arguments.pages:
+        return _choose_list(context, arguments)
+    is_new = context.app.store.sources.find(arguments.name.strip()) is None
     schema = None
     if arguments.schema:
         schema = read_schema(arguments.schema)
@@ -39,8 +45,20 @@ def add(context: Context, arguments: Namespace) -> int:
     for error in added.errors:
         context.terminal.say(error, "error")
     context.terminal.say(f"Added {counted(added.new, 'page')} to {added.source.name}.")
+    if is_new and schema is None:
+        proposed = context.app.named(added.source.name).rules.schema
+        layout = "many records a page" if proposed.is_listing else "one record a page"
+        context.terminal.say(f"It has {layout}, with the fields {', '.join(field.name for field in proposed.fields)}.")
+    if arguments.list is not None:
+        _choose_list(context, arguments)
     if added.errors:
         return BAD_INPUT
+    return DONE
+
+
+def _choose_list(context: Context, arguments: Namespace) -> int:
+    named = context.app.named(arguments.name)
+    context.terminal.say(choose_list(named.store, named.source, arguments.list, context.job).sentence)
     return DONE
 
 

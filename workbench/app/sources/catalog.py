@@ -10,11 +10,12 @@ from workbench.app.jobs import Job
 from workbench.app.language_model import chosen_model
 from workbench.app.sources.inputs import Gathered, fetch_route, gather
 from workbench.app.sources.routes import set_route, with_route, without_logins, without_route
-from workbench.app.sources.templates import feed_rules, template
+from workbench.app.sources.templates import TEMPLATES, feed_rules, template
 from workbench.correction.advisers import Brief, Call
 from workbench.exports.rules_file import read_rules
 from workbench.learning.examples import Study
 from workbench.learning.guesses.advice import with_offered
+from workbench.learning.guesses.schemas import propose_schema
 from workbench.learning.guesses.suggestions import suggest
 from workbench.learning.layouts import spread
 from workbench.learning.search import Search
@@ -52,7 +53,7 @@ def add(store: Store, name: str, schema: Schema | None, inputs: Sequence[str], j
     """Add pages to the source of that name, or make it."""
     source = store.sources.find(name.strip())
     if source is None:
-        return new_source(store, name, schema or template("event"), inputs, job, render)
+        return new_source(store, name, schema, inputs, job, render)
     own = [store.sources.rules(source.id, version).schema for version in (1, source.version)]
     if schema and schema not in own:
         raise WorkbenchError(
@@ -61,10 +62,14 @@ def add(store: Store, name: str, schema: Schema | None, inputs: Sequence[str], j
     return add_pages(store, source, inputs, job, render)
 
 
-def new_source(store: Store, name: str, schema: Schema, inputs: Sequence[str], job: Job, render: bool = False) -> Added:
-    """A source with suggested rules. If pages were given and none could be read, nothing is made."""
+def new_source(
+    store: Store, name: str, schema: Schema | None, inputs: Sequence[str], job: Job, render: bool = False
+) -> Added:
+    """A source with guessed rules, and with no schema guessed fields. If no given page could be read, nothing is made."""
     store.sources.free_name(name)
-    gathered = _checked(schema, gather(inputs, job, render))
+    gathered = gather(inputs, job, render)
+    schema = schema or _proposed(gathered.pages, job)
+    gathered = _checked(schema, gathered)
     if inputs and not gathered.pages:
         raise WorkbenchError("\n".join(gathered.errors))
     first = _first_rules(store, schema, gathered.pages, job)
@@ -76,6 +81,13 @@ def new_source(store: Store, name: str, schema: Schema, inputs: Sequence[str], j
         if schema.feed:  # its rules are built in, so there is nothing to review
             store.sources.approve(source.id, source.version)
         return _save(store, source, gathered, route)
+
+
+def _proposed(pages: list[Page], job: Job) -> Schema:
+    if not pages:
+        return template(TEMPLATES[0])
+    job.step("Looking for fields")
+    return propose_schema(pages, {name: template(name) for name in TEMPLATES}, Search(job.check))
 
 
 def add_pages(store: Store, source: Source, inputs: Sequence[str], job: Job, render: bool = False) -> Added:

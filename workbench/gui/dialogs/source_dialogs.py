@@ -7,8 +7,9 @@ from datetime import UTC, datetime
 from pathlib import Path
 from zoneinfo import available_timezones
 
+from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import TEMPLATES, template
@@ -22,7 +23,11 @@ from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.values.formats import QUESTIONS, Question
 
+_GUESSED = "guess from the pages"
 _OWN = "own fields"
+_GUESSED_NOTE = (
+    "The pages will show whether each has one record or many, and which fields.\nSource › Fields… changes them later."
+)
 _YEARS_BACK = 30
 
 
@@ -32,7 +37,7 @@ class NewSourceDialog(Dialog):
         parent: QWidget,
         context: Context,
         paths: Sequence[str],
-        create: Callable[[str, Schema, list[str]], object],
+        create: Callable[[str, Schema | None, list[str]], object],
     ) -> None:
         super().__init__(parent, "New source")
         self._context = context
@@ -43,9 +48,12 @@ class NewSourceDialog(Dialog):
         self.fields = SchemaEditor()
         self.url = QLineEdit()
         self._pages = label(role="muted")
+        self._guessed = label(_GUESSED_NOTE, "muted", wrap=True)
+        self._guessed.setAlignment(Qt.AlignmentFlag.AlignCenter)
+        self._guessed.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
         self.name.setPlaceholderText("The site's name")
         self.url.setPlaceholderText("Optional: addresses to fetch, with spaces between")
-        self.template.addItems([*TEMPLATES, _OWN])
+        self.template.addItems([_GUESSED, *TEMPLATES, _OWN])
         self.template.currentTextChanged.connect(self._choose_template)
         form = QFormLayout()
         form.addRow("&Name", self.name)
@@ -54,14 +62,16 @@ class NewSourceDialog(Dialog):
         )
         form.addRow("&URLs", self.url)
         form.addRow("&Template", self.template)
-        self.arrange(form, self.fields, verb="Create", action=self._finish)
-        self._choose_template(TEMPLATES[0])
+        self.arrange(form, self.fields, self._guessed, verb="Create", action=self._finish)
+        self._choose_template(_GUESSED)
         self.add_paths(paths)
         self.setAcceptDrops(True)
         self.resize(1150, 620)
 
     def _choose_template(self, name: str) -> None:
-        if name == _OWN:
+        self.fields.setVisible(name != _GUESSED)
+        self._guessed.setVisible(name == _GUESSED)
+        if name in (_GUESSED, _OWN):
             self.fields.show_schema(Schema.model_validate({"fields": [{"name": "title"}]}))
         else:
             self.fields.show_schema(template(name))
@@ -82,7 +92,8 @@ class NewSourceDialog(Dialog):
 
     def _finish(self) -> None:
         name = self._context.app.check_new_name(self.name.text())
-        self._create(name, self.fields.schema(), self._paths + web_addresses(self.url.text()))
+        schema = None if self.template.currentText() == _GUESSED else self.fields.schema()
+        self._create(name, schema, self._paths + web_addresses(self.url.text()))
 
 
 def edit_fields(parent: QWidget, context: Context, current: SourceSettings) -> None:

@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.app.review.review import Cell
+from workbench.app.sources.guessing import ChosenList, choose_list
 from workbench.gui.review.field_form import STATES
 from workbench.gui.review.match_bar import MatchBar
 from workbench.gui.shell.context import Context
@@ -87,8 +88,14 @@ class RowTable(QWidget):
             "Reject row", "Click a row on the page that is not a record", partial(picking.toggle, "reject row"), True
         )
         absent = tool("None", "This cell is not on the page (Ctrl+0)", self.toggle_absent)
+        self.another = tool("Try another list", "Read the next best list of this page", self._try_another)
         self._body = column(
-            row(self.count, None, absent, self.add, self.reject, spacing=3), self.table, self.facts, self.note, margin=6
+            row(self.count, None, absent, self.add, self.reject, spacing=3),
+            self.table,
+            row(self.another, None),
+            self.facts,
+            self.note,
+            margin=6,
         )
         self.setLayout(self._body)
         self._shape: object = None
@@ -99,6 +106,18 @@ class RowTable(QWidget):
     def toggle_absent(self) -> None:
         if self.table.rowCount():
             self._context.change(lambda review: review.toggle_absent(self._context.line, self._context.field))
+
+    def _try_another(self) -> None:
+        context = self._context
+
+        def done(chosen: ChosenList) -> None:
+            context.reload()
+            context.told.emit(chosen.sentence)
+
+        if context.review:
+            context.start(
+                "Looking for lists", partial(choose_list, context.app.store, context.review.source, None), done
+            )
 
     def _moved(self, line: int, place: int) -> None:
         if line >= 0 and (line, place) != (self._context.line, self._context.column):
@@ -121,6 +140,7 @@ class RowTable(QWidget):
             table.fit_columns(130)
         table.blockSignals(False)
         self._shape = shape
+        self.another.setVisible(not (review.key or review.drafts or review.rules.schema.feed))
         found = sum(line.row is not None for line in review.lines)
         if not found:
             self.count.setText("No rows yet")

@@ -57,7 +57,7 @@ class SourceActions:
         self._context.start("Making the demo", work, lambda source: self._open(source.id))
 
     def new_source(self, paths: Sequence[str] = ()) -> None:
-        def create(name: str, schema: Schema, inputs: list[str]) -> None:
+        def create(name: str, schema: Schema | None, inputs: list[str]) -> None:
             self._context.start(
                 "Reading pages", partial(catalog.new_source, self._app.store, name, schema, inputs), self._added
             )
