@@ -73,7 +73,7 @@ def correct(
     """Learn rules that reproduce the examples, starting from `rules`. `pages` are the site's other saved pages.
 
     `progress` gets each attempt as it starts and as it ends. Setting `cancel` raises Cancelled.
-    Fields with no answer are then guessed again, but for those whose ids are `settled`.
+    If anything was learned, fields with no answer are then guessed again, but for those whose ids are `settled`.
     """
     if not examples:
         raise WorkbenchError("There is nothing to learn from. Give the values of at least one page.")
@@ -109,7 +109,9 @@ def correct(
         attempts[-1] = replace(attempts[-1], calls=attempts[-1].calls + calls)
         check()
         return Outcome(None, attempts, mismatches, equivalents=found)
-    rules = with_regularities(guess_again(rules, studies, learner.others, learner.search, settled), studies)
+    if attempts:
+        rules = guess_again(rules, studies, learner.others, learner.search, settled)
+    rules = with_regularities(rules, studies)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()
     return Outcome(rules, attempts, [], asked, conflicts_in(rules, studies))

@@ -116,9 +116,16 @@ class _Proposal:
             guesses = assign(wanted_in(_telling(name, template)), self._sample, check=self._check)
             if _is_recognised(name, guesses):
                 return template
-            if vocabulary()["templates"][name].get("last_resort") and _has_needs(name, guesses):
+            if vocabulary()["templates"][name].get("last_resort") and (
+                _has_needs(name, guesses) or self._covers(template)
+            ):
                 last_resort = template
         return last_resort
+
+    def _covers(self, template: Schema) -> bool:
+        """Whether the page labels hardly anything that the template lacks."""
+        known = {concept_of(field).name for field in template.fields}
+        return sum(concept_of(field).name not in known for field in named_fields(self._sample)) < 2
 
     def own_detail(self) -> Schema:
         return Schema(fields=_found((_TITLE, *named_fields(self._sample), *_OF_ANY_PAGE), self._sample) or (_TITLE,))
