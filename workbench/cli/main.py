@@ -57,6 +57,7 @@ def parser() -> argparse.ArgumentParser:
     correct = command("correct", "learn rules from answers, and commit them if they pass", review.correct)
     correct.add_argument("answers", type=Path, metavar="ANSWERS.jsonl")
     correct.add_argument("--accept-equivalent", action="store_true", help="take a page's text that says the same")
+    correct.add_argument("--keep-both", action="store_true", help="keep two answers that name different things")
     correct.add_argument("--relax", action="store_true", help="drop the constraints that the answers break")
     forget = command("forget", "withdraw answers, and the rules that rested on them alone", review.forget)
     forget.add_argument("pages", nargs="*", metavar="PAGE", help="a saved page's name or URL (default: all)")

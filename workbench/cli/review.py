@@ -117,7 +117,7 @@ def correct(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
     job = replace(context.job, on_attempt=lambda attempt: _tell_attempt(context, attempt))
     edits = read_answers(store, source, arguments.answers)
-    correction = corrections.try_correction(store, source, edits, job, arguments.accept_equivalent)
+    correction = corrections.try_correction(store, source, edits, job, arguments.accept_equivalent, arguments.keep_both)
     rules = correction.outcome.rules
     if rules is None:
         _tell_failure(context, correction)
@@ -177,7 +177,10 @@ def _tell_failure(context: Context, correction: Correction) -> None:
     for equivalent in correction.outcome.equivalents:
         what = f"{equivalent.mismatch.field}: going by {equivalent.by}, {quoted(equivalent.text)} says the same."
         say(f"{what} To take the page's text, add --accept-equivalent.", "warning")
-    say(f"{correction.failure} Nothing was changed.", "error")
+    if correction.can_keep_both:
+        say("To keep both, add --keep-both. Nothing was changed.", "error")
+    else:
+        say(f"{correction.failure} Nothing was changed.", "error")
 
 
 def forget(context: Context, arguments: Namespace) -> int:

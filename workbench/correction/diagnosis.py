@@ -22,6 +22,7 @@ class Diagnosis(StrEnum):
     VALUE_NOT_ON_PAGE = "value_not_on_page"
     NOT_OF_TYPE = "not_of_type"
     OTHER_MEANING = "other_meaning"
+    CONFLICTING_ANSWERS = "conflicting_answers"
     OVER_SCOPED = "over_scoped"
     UNDER_SCOPED = "under_scoped"
     FIELD_COLLISION = "field_collision"
@@ -55,6 +56,7 @@ _EXPLAINED = {
         "The right text is read, but as another value.",
         "Check the answer, and how the source's numbers and dates are set.",
     ),
+    Diagnosis.CONFLICTING_ANSWERS: ("Two answers name different things.", "Change one of them."),
     Diagnosis.OVER_SCOPED: ("Too much text: the rule took a container.", "Pick the value itself, or select its text."),
     Diagnosis.UNDER_SCOPED: ("Too little text: the rule took only a part.", "Pick the element that holds all of it."),
     Diagnosis.FIELD_COLLISION: (
@@ -80,6 +82,8 @@ class Mismatch:
     row: int | None = None  # which of the example's records; None for an extracted row that is no record
     other_layout: bool = False  # every content field of the page is empty
     closest: str | None = None  # for a value that is not on the page, the text most like it
+    conflict: str = ""  # for answers that conflict: which two, and how
+    can_keep: bool = False  # rules can reproduce both all the same
 
     @property
     def advice(self) -> str:
@@ -88,6 +92,9 @@ class Mismatch:
             return "This row is read, but is not one of the records. Nothing sets it apart from those that are."
         if isinstance(self.expected, list) and self.diagnosis is Diagnosis.SELECTOR_MATCHED_NOTHING:
             return "No rule gives just these values. Give the whole list: pick one item, and widen."
+        if self.conflict:
+            next_step = "Change one of them, or keep both." if self.can_keep else self.diagnosis.next_step
+            return f"{self.diagnosis.meaning} {self.conflict} {next_step}"
         closest = f" The closest text is “{self.closest}”." if self.closest else ""
         return f"{self.diagnosis.meaning}{closest} {self.diagnosis.next_step}"
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from threading import Event
 
 from workbench.correction.advisers import Brief, Call, Judge, Proposer
+from workbench.correction.conflicts import with_conflicts
 from workbench.correction.diagnosis import Mismatch
 from workbench.correction.equivalence import Equivalent, equivalents
 from workbench.correction.gate import conflicts_in, mismatches_in
@@ -69,11 +70,13 @@ def correct(
     progress: Callable[[Attempt], None] = lambda attempt: None,
     cancel: Event | None = None,
     settled: Collection[str] = (),
+    keep_both: bool = False,
 ) -> Outcome:
     """Learn rules that reproduce the examples, starting from `rules`. `pages` are the site's other saved pages.
 
     `progress` gets each attempt as it starts and as it ends. Setting `cancel` raises Cancelled.
     If anything was learned, fields with no answer are then guessed again, but for those whose ids are `settled`.
+    Two answers that name different things fail, unless `keep_both` allows one read for each.
     """
     if not examples:
         raise WorkbenchError("There is nothing to learn from. Give the values of at least one page.")
@@ -88,6 +91,7 @@ def correct(
     others = {page: Study.of(page) for page in saved}
     learner = Learner(studies, [others[page] for page in spread(saved, _RANKED_ON)], Search(check))
     rules = rules.with_schema(schema) if rules else Ruleset(schema=schema)
+    start = rules
     mismatches = mismatches_in(rules, studies)
     attempts: list[Attempt] = []
     if not mismatches:
@@ -104,6 +108,9 @@ def correct(
         # The learner gives the same answer to the same question, and a model may not.
         if not (attempt.calls and not attempt.error) and not _worth_another(attempt):
             break
+    if attempts:
+        mismatches = with_conflicts(start, rules, studies, mismatches, keep_both)
+        attempts[-1] = replace(attempts[-1], remaining=mismatches)
     if mismatches:
         found, calls = equivalents(rules, mismatches, judge)
         attempts[-1] = replace(attempts[-1], calls=attempts[-1].calls + calls)

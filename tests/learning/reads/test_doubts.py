@@ -67,7 +67,7 @@ def test_an_empty_cell_beside_a_value_of_its_type_is_a_problem():
 def test_a_value_is_found_and_doubted_after_its_classes_are_renamed():
     def show(venue, box="contact", own="place"):
         lines = f'<span class="{own}">{venue}</span><span class="town">Saltmarsh</span>'
-        return page(f'<section class="{box}"><div class="card">{lines}</div></section>')
+        return page(f'<h1>Gig {len(venue)}</h1><section class="{box}"><div class="card">{lines}</div></section>')
 
     lessons = [(show(venue), [(venue,)]) for venue in ("Old Mill", "Quay House")]
     rules = taught({"venue": "text"}, *lessons, layout="detail")

@@ -34,6 +34,7 @@ class Choice(StrEnum):
     BACK = "Back to the edits"
     APPLY_WORKING = "Apply the fields that worked"
     ACCEPT_TEXT = "Accept the page's text"
+    KEEP_BOTH = "Keep both answers"
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,11 @@ class Applying:
         assert self.result is not None
         self.review.replace_drafts(dict(corrections.with_equivalents(self.review.store, self.result)))
         return self.apply()
+
+    def keep_both(self) -> Work:
+        assert self.result is not None
+        store, source = self.review.store, self.review.source
+        return self._begin(partial(corrections.try_correction, store, source, self.result.edits, keep_both=True))
 
     def relax(self) -> Work:
         assert self.pending is not None
@@ -155,6 +161,8 @@ class Applying:
 
     def _failed(self, correction: Correction) -> Notice:
         text = f"✕ {correction.failure} Nothing was changed."
+        if correction.can_keep_both:
+            return Notice("bad", text, [Choice.KEEP_BOTH, Choice.BACK])
         choices = [Choice.ADD_PAGES, Choice.BACK]
         if corrections.working_edits(self.review.store, correction):
             choices.append(Choice.APPLY_WORKING)

@@ -58,6 +58,11 @@ class Correction:
         return {mismatch.field for mismatch in self.outcome.mismatches}
 
     @property
+    def can_keep_both(self) -> bool:
+        """Whether it failed only because answers conflict, and rules can reproduce them all the same."""
+        return bool(self.outcome.mismatches) and all(mismatch.can_keep for mismatch in self.outcome.mismatches)
+
+    @property
     def other_changes(self) -> list[ValueChange]:
         return [change for change in self.changes if not change.edited]
 
@@ -77,6 +82,8 @@ class Correction:
     @property
     def failure(self) -> str:
         mismatches = self.outcome.mismatches
+        if mismatches[0].conflict:
+            return f"{mismatches[0].field}: {mismatches[0].advice}"
         pages = counted(len({mismatch.page for mismatch in mismatches}), "page")
         verb = "differs" if len(self.failed_fields) == 1 else "differ"
         text = f"{counted(len(self.failed_fields), 'field')} on {pages} still {verb}."
@@ -96,16 +103,21 @@ def starting_rules(store: Store, source: Source) -> Ruleset:
 
 
 def try_correction(
-    store: Store, source: Source, edits: Mapping[int, Answers], job: Job, accept_equivalent: bool = False
+    store: Store,
+    source: Source,
+    edits: Mapping[int, Answers],
+    job: Job,
+    accept_equivalent: bool = False,
+    keep_both: bool = False,
 ) -> Correction:
     """Log a correction, and run the loop. Whatever happens, no rule, answer or record changes."""
     logged = store.sources.begin_correction(source.id)
     state = "failed"
     message = "An unexpected error stopped it."
     try:
-        correction = _loop(store, source, dict(edits), job)
+        correction = _loop(store, source, dict(edits), job, keep_both)
         if accept_equivalent and correction.outcome.equivalents:
-            again = _loop(store, source, with_equivalents(store, correction), job)
+            again = _loop(store, source, with_equivalents(store, correction), job, keep_both)
             attempts = correction.outcome.attempts + again.outcome.attempts
             correction = replace(again, outcome=replace(again.outcome, attempts=attempts))
         if correction.outcome.rules:
@@ -126,13 +138,13 @@ def try_correction(
         store.sources.end_correction(logged, state, message)
 
 
-def _loop(store: Store, source: Source, edits: dict[int, Answers], job: Job) -> Correction:
+def _loop(store: Store, source: Source, edits: dict[int, Answers], job: Job, keep_both: bool) -> Correction:
     rules = starting_rules(store, source)
     key = store.answers.key(source.id)
     pages = saved_pages(store, source, job)
     wanted = {id: answers for id, answers in (key | edits).items() if id in pages}
     teaching = Teaching(
-        rules, key, wanted, pages, job, *chosen_advisers(store, job.cancel), settled_fields(store, source)
+        rules, key, wanted, pages, job, *chosen_advisers(store, job.cancel), settled_fields(store, source), keep_both
     )
     outcome, taught = teaching.run()
     for attempt in outcome.attempts:

@@ -32,6 +32,7 @@ class Teaching:
     proposer: Proposer | None = None
     judge: Judge | None = None
     settled: Collection[str] = ()  # the ids of the fields that get no new guess
+    keep_both: bool = False  # answers that conflict are meant so
 
     def run(self) -> tuple[Outcome, Key]:
         """The outcome, and the answers that it was taught."""
@@ -94,6 +95,7 @@ class Teaching:
             progress=lambda attempt: progress(numbered(attempt)),
             cancel=self.job.cancel,
             settled={*self.settled, *withdrawn},
+            keep_both=self.keep_both,
         )
         rules = outcome.rules and without_rules(outcome.rules, withdrawn)
         return replace(outcome, rules=rules, attempts=[*earlier, *map(numbered, outcome.attempts)])

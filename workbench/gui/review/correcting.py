@@ -35,6 +35,7 @@ class Correcting(QObject):
             Choice.COMMIT: self.commit,
             Choice.COMMIT_AND_APPROVE: partial(self.commit, True),
             Choice.RELAX: partial(self._start, Applying.relax),
+            Choice.KEEP_BOTH: partial(self._start, Applying.keep_both),
             Choice.ADD_PAGES: self.wants_pages.emit,
             Choice.BACK: self.discard,
             Choice.APPLY_WORKING: partial(self._start, Applying.apply_working),
