@@ -49,7 +49,9 @@ class Fund:
 
     def newcomer(self):
         rng = self.rng
-        ticker = "".join(rng.sample("BCDFGHJKLMNPRSTVWZ", 3)) + chr(65 + next(self.numbers) % 26)
+        ticker = "".join(
+            rng.sample("BCDFGHJKLMNPRSTVWZ", 2) + [chr(65 + n) for n in divmod(next(self.numbers) % 676, 26)]
+        )
         name = f"{ticker.title()} {rng.choice(WORDS)}"
         price = rng.uniform(15, 400)
         return {"ticker": ticker, "name": name, "price": price, "shares": int(rng.lognormvariate(16, 1) / price)}

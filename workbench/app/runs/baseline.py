@@ -19,7 +19,8 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 MOST_PAGES = 5000  # of a detail source's run are compared; more would fill the memory and show nothing new
-_ENOUGH_RECORDS = 200  # a long list shows in one run what a short one shows in six
+_FEWEST_RUNS = 3
+_ENOUGH_RECORDS = 130  # a long list shows in three runs what a short one shows in six
 _MOST_LISTS = 20  # among more, a list is found by its address alone
 
 
@@ -60,14 +61,11 @@ class Baseline:
     @cached_property
     def _past(self) -> list[list[Merged]]:
         past: list[list[Merged]] = []
-        records = 0
         for run in self.runs:
-            if records < _ENOUGH_RECORDS and (lists := merged(self.rules, list(self._parts_of(run)), run.started_at)):
+            if not _is_enough(past) and (lists := merged(self.rules, list(self._parts_of(run)), run.started_at)):
                 past.append(lists)
-                records += sum(len(snapshot.records) for snapshot in lists)
-        is_enough = len(past) == REMEMBERED or records >= _ENOUGH_RECORDS
         confirmed_at = self.store.answers.confirmed_at(self.source.id)
-        if confirmed_at is None or (is_enough and confirmed_at <= past[0][0].time):
+        if confirmed_at is None or (_is_enough(past) and confirmed_at <= past[0][0].time):
             self._known_good = []
         if self._known_good and not (past and len(self._known_good[0].parts) > 1):  # its pages may be of several days
             past.append(self._known_good)
@@ -143,3 +141,8 @@ class Baseline:
 def _has_most_of(earlier: Merged, today: Merged) -> bool:
     sizes = sorted([len(earlier.records), len(today.records)])
     return overlap(earlier.snapshot, today.snapshot) * sizes[1] > 0.8 * sizes[0]
+
+
+def _is_enough(past: list[list[Merged]]) -> bool:
+    records = sum(len(snapshot.records) for lists in past for snapshot in lists)
+    return len(past) == REMEMBERED or (len(past) >= _FEWEST_RUNS and records >= _ENOUGH_RECORDS)

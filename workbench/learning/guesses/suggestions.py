@@ -13,6 +13,7 @@ from workbench.learning.guesses.rules import rules_of
 from workbench.learning.guesses.samples import PAGES, sample_of_pages, studied
 from workbench.learning.layouts import with_landmarks
 from workbench.learning.marking import mark
+from workbench.learning.regularities import with_regularities
 from workbench.learning.rows.attempts import evenly
 from workbench.learning.search import Search
 from workbench.runtime.documents.page import Page
@@ -74,7 +75,8 @@ def _firsts(found: ListGuess) -> frozenset[str]:
 def _for_list(schema: Schema, chosen: ListGuess, study: Study) -> Ruleset:
     wanted = wanted_in(schema)
     rows = records_only(wanted, chosen)
-    return _finished(schema, Variant(rows=rows, fields=rules_of(wanted, chosen.guesses, chosen.sample, rows)), [study])
+    variant = Variant(rows=rows, fields=rules_of(wanted, chosen.guesses, chosen.sample, rows))
+    return with_regularities(_finished(schema, variant, [study]), [study])
 
 
 def _for_details(schema: Schema, pages: Sequence[Page], search: Search) -> Ruleset:

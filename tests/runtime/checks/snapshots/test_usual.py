@@ -45,6 +45,11 @@ def known_fund(fields=FUND, days=2, **options):
     [
         (lambda records: records[:10], Kind.ROW_COUNT),
         (lambda records: reweighed(records[:10]), Kind.ROW_COUNT),
+        (lambda records: reweighed(records[:24]), Kind.LOST_END),
+        (lambda records: records[:-1], Kind.NOT_WHOLE),
+        (each("value", lambda r: dollars(r["value"].amount, "CAD")), Kind.CURRENCY),
+        (one("shares", lambda r: -r["shares"]), Kind.JUMP),
+        (one("shares", lambda r: Decimal(0)), Kind.JUMP),
         (lambda records: records[1:], Kind.NOT_WHOLE),
         (lambda records: Fund(seed=9).records(), Kind.TURNOVER),
         (each("weight", lambda r: r["weight"] / 100), Kind.NOT_WHOLE),
@@ -103,9 +108,14 @@ def test_a_problem_is_told_in_the_analysts_terms():
     ]
 
 
-def test_a_sum_that_was_always_exact_misses_a_small_holding():
+def test_a_whole_may_hold_some_cash_name_its_dollars_shrink_and_double():
     fund, usual = known_fund()
-    assert [problem.kind for problem in usual.problems(fund.move().records()[:-2])] == [Kind.NOT_WHOLE]
+    assert usual.problems(each("value", lambda r: dollars(r["value"].amount, "USD"))(fund.records())) == []
+    fund.cash = 0.015
+    assert usual.problems(fund.move().records()) == []
+    fund.cash = 0
+    assert usual.problems(fund.trade(12, 0).records()) == []
+    assert usual.problems(fund.trade(0, 40).records()) == []
 
 
 @pytest.mark.parametrize(
@@ -142,6 +152,7 @@ def test_a_value_is_held_to_shares_times_price():
         (each("price", lambda r: None), Kind.FILL),
         (each("price", lambda r: r["price"] and dollars(r["price"].amount * 100)), Kind.MAGNITUDE),
         (each("date", lambda r: r["date"].replace(year=2026)), Kind.CHANGED),
+        (each("date", lambda r: r["date"].replace(year=2024)), Kind.DATE_BACK),
         (each("time", lambda r: time(r["time"].hour - 12)), Kind.CHANGED),
         (each("title", lambda r: "Buy tickets"), Kind.ALL_ALIKE),
     ],

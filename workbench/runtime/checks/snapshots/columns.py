@@ -13,6 +13,7 @@ from ..problems import Kind, Problem, problem
 from .check import History, SnapshotCheck, Step
 from .snapshot import FEW, Snapshot, shown
 
+_PLAINLY = {"$": "USD", "¥": "JPY"}  # a site that goes from "$" to "C$" has changed more than its spelling
 _FULL = 0.9
 _OFTEN = 0.5
 _VARIED = 0.6  # of a column's values differ
@@ -94,7 +95,7 @@ class Currency(SnapshotCheck):
 
     def problems(self, step: Step) -> Iterator[Problem]:
         currencies = _currencies(step.new, self.field)
-        known = {meaning for currency in self.usual for meaning in _meanings(currency)}
+        known = self.usual | {_PLAINLY[sign] for sign in self.usual if sign in _PLAINLY}
         others = {currency for currency in set(currencies) if currency and known.isdisjoint(_meanings(currency))}
         rows = [row for row, currency in enumerate(currencies) if currency in others]
         if not step.new.schema.is_listing:  # a page that was never read may be of another country
@@ -113,4 +114,4 @@ def _currencies(snapshot: Snapshot, field: Field) -> list[str | None]:
 
 
 def _meanings(currency: str) -> set[str]:
-    return SHARED_SIGNS.get(currency, {currency})
+    return {currency, *SHARED_SIGNS.get(currency, ())}

@@ -7,13 +7,19 @@ from dataclasses import dataclass
 from typing import Self
 
 from ...documents.text import counted
+from ...rules.schema import Field
 from ..problems import Kind, Problem, problem
 from .check import History, SnapshotCheck, Step
+from .relations import WHOLE, AddsUp, not_whole, rounding_of
 from .snapshot import FEW, Snapshot
 
 _FEWER = 0.8
-_FEWER_IN_A_WHOLE = 0.65  # its sum already says whether rows are missing, unless the weights were worked out anew
 _MORE = 1.75
+# The sum of a whole already says whether rows are amiss, unless the weights were worked out anew.
+_FEWER_IN_A_WHOLE = 0.5
+_MORE_IN_A_WHOLE = 3
+_LOST = 0.5
+_LOST_OF_A_STANDING_LIST = 0.12
 _REPEATED = 0.15  # of the rows; a site may well list one event twice
 
 
@@ -21,18 +27,19 @@ _REPEATED = 0.15  # of the rows; a site may well list one event twice
 class RowCount(SnapshotCheck):
     fewest: int
     most: int
-    share: float
+    adds_up: bool
     runs: str
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
         if history.is_standing:
             counts = [len(snapshot) for snapshot in history.snapshots]
-            yield cls(min(counts), max(counts), _FEWER_IN_A_WHOLE if history.adds_up else _FEWER, history.runs)
+            yield cls(min(counts), max(counts), history.adds_up, history.runs)
 
     def problems(self, step: Step) -> Iterator[Problem]:
         count = len(step.new)
-        if min(self.share * self.fewest, self.fewest - 2) <= count <= max(_MORE * self.most, self.most + FEW):
+        fewer, more = (_FEWER_IN_A_WHOLE, _MORE_IN_A_WHOLE) if self.adds_up else (_FEWER, _MORE)
+        if min(fewer * self.fewest, self.fewest - 2) <= count <= max(more * self.most, self.most + FEW):
             return
         usual = f"{self.fewest:,}"
         if self.most > self.fewest:
@@ -62,9 +69,9 @@ class LostEnd(SnapshotCheck):
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
-        if not history.schema.is_listing or history.schema.feed or history.adds_up:
+        if not history.schema.is_listing or history.schema.feed:
             return
-        check = cls(0.1 if history.is_standing else 0.5)
+        check = cls(_LOST_OF_A_STANDING_LIST if history.is_standing else _LOST)
         if not any(map(check._lost, history.steps)):
             yield check
 
@@ -79,12 +86,38 @@ class LostEnd(SnapshotCheck):
         lost = range(max(then for then, _ in pairs) + 1, len(old))
         if len(lost) < max(FEW - 1, self.share * len(old)):
             return None
-        if old.row_date:
+        if old.row_date and self.share == _LOST:
             last_lost = max(filter(None, old.days(old.row_date)[lost[0] :]), default=None)
             first_left = min(filter(None, new.days(old.row_date)), default=None)
             if last_lost and first_left and last_lost <= first_left:
                 return None
         return lost
+
+
+@dataclass(frozen=True)
+class ExactSum(SnapshotCheck):
+    """Where the sum was always exact, it shows even a small row that is lost or extra. Cash alone moves no row."""
+
+    field: Field
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        for relation in history.relations:
+            if isinstance(relation, AddsUp):
+                check = cls(history.schema.field_with_id(relation.field))
+                if not any(map(check._excess, history.snapshots)):
+                    yield check
+
+    def problems(self, step: Step) -> Iterator[Problem]:
+        excess = self._excess(step.new)
+        has_lost = excess < 0 and len(step.pairs) < len(step.old)
+        has_gained = excess > 0 and len(step.pairs) < len(step.new)
+        if (has_lost or has_gained) and step.new.filled(self.field):
+            yield not_whole(step.new, self.field)
+
+    def _excess(self, snapshot: Snapshot) -> float:
+        excess = snapshot.total(self.field) - WHOLE
+        return excess if abs(excess) > rounding_of(snapshot, self.field) else 0
 
 
 @dataclass(frozen=True)

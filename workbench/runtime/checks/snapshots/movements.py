@@ -72,7 +72,8 @@ class Magnitudes(SnapshotCheck):
         pairs = [(then, now) for then, now in step.pairs if before[then] and after[now] is not None]
         if len(pairs) < FEW:
             return _in_other_unit(step, field)
-        lost = [(then, now) for then, now in pairs if (before[then] or 0) * (after[now] or 0) <= 0]
+        turned = _turned(step, field)
+        lost = [(then, now) for then, now in pairs if now in turned]
         if len(lost) > _CHANGED * len(pairs):
             return _changed(step, field, lost)
         middle = median(moves.values())
@@ -91,10 +92,13 @@ class Magnitudes(SnapshotCheck):
     ) -> Iterator[Problem]:
         limit = _row_limit(field)
         least = 5 * step.old.step(field)  # a figure that is mostly rounding has no ratio
+        turned = _turned(step, field) if self.is_standing and others else set()
+        if turned:  # a position that is closed or sold short turns in its other columns too
+            turned.difference_update(*(_turned(step, other) for other in self.fields if other != field))
         for then, now in step.pairs:
-            if not _is_alone(now, moves, others, limit):
+            if not (_is_alone(now, moves, others, limit) or now in turned):
                 continue
-            if self.is_standing or abs(step.old.amounts(field)[then] or 0) > least:
+            if (self.is_standing and now not in turned) or abs(step.old.amounts(field)[then] or 0) > least:
                 text, was = shown(field, step.new.values(field)[now]), shown(field, step.old.values(field)[then])
                 yield problem(Kind.JUMP, text, step.new.label(now), was).at(field.name, now)
 
@@ -114,6 +118,17 @@ def _moves(step: Step, field: Field) -> dict[int, float]:
         if old and new and 0 < abs(new / old) < 1e300:
             moves[now] = log(abs(new / old))
     return moves
+
+
+def _turned(step: Step, field: Field) -> set[int]:
+    """The new rows whose value has changed its sign, or has fallen to nothing."""
+    before, after = step.old.amounts(field), step.new.amounts(field)
+    rows = set()
+    for then, now in step.pairs:
+        old, new = before[then], after[now]
+        if old and new is not None and old * new <= 0:
+            rows.add(now)
+    return rows
 
 
 def _is_alone(row: int, moves: dict[int, float], others: list[dict[int, float]], limit: float) -> bool:
@@ -223,6 +238,7 @@ class OwnValues(SnapshotCheck):
     def _borrowed_figures(self, step: Step, changed: list[tuple[int, int]]) -> list[tuple[tuple[int, int], int]]:
         """Short or round figures, such as ranks and lots, are equal by chance."""
         before, after = step.old.amounts(self.field), step.new.amounts(self.field)
+        changed = [(then, now) for then, now in changed if before[then] != after[now]]
         owners = {before[then]: then for then, _ in changed}
         borrowed = []
         for then, now in changed:

@@ -1,4 +1,4 @@
-"""The day that a listing is as of."""
+"""The day that a listing is as of, and the days that its rows cover."""
 
 from __future__ import annotations
 
@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import Self
 
+from ...rules.schema import Field
 from ..problems import Kind, Problem, problem
 from .check import History, SnapshotCheck, Step
-from .snapshot import Snapshot
+from .snapshot import FEW, Snapshot
 
 _AHEAD = timedelta(days=4)  # a basket may be dated for the next trading day, after a long weekend
 _LEAP = timedelta(days=100)
@@ -35,6 +36,26 @@ class PageDate(SnapshotCheck):
             yield problem(Kind.DATE_BACK, found=day, usual=self.last).at(self.name, None)
         elif _is_ahead(step.new, self.name) and (not self.was_ahead or day - self.last > _LEAP):
             yield problem(Kind.DATE_AHEAD, found=day, usual=self.last).at(self.name, None)
+
+
+@dataclass(frozen=True)
+class RowDates(SnapshotCheck):
+    """A programme moves on. One that ends before the last one began is an old copy, or has the wrong year."""
+
+    field: Field
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        if history.schema.is_listing and history.last.row_date:
+            check = cls(history.last.row_date)
+            if not any(found for step in history.steps for found in check.problems(step)):
+                yield check
+
+    def problems(self, step: Step) -> Iterator[Problem]:
+        before, after = (list(filter(None, snapshot.days(self.field))) for snapshot in (step.old, step.new))
+        if min(len(before), len(after)) >= FEW and max(after) < min(before):
+            found, usual = (f"{min(days)}–{max(days)}" for days in (after, before))
+            yield problem(Kind.DATE_BACK, found=found, usual=usual).at(self.field.name, None)
 
 
 def _is_ahead(snapshot: Snapshot, name: str) -> bool:

@@ -17,10 +17,9 @@ from ...values.percents import PercentType
 from ..problems import Kind, Problem, problem
 from .snapshot import FEW, Snapshot, numeric_fields, shown
 
-_WHOLE = 100.0
+WHOLE = 100.0
 _NEAR = 5.0  # a sum this near 100 is a whole, less cash that is not listed
-_LEAST_ROUNDING = 0.1
-_CASH = 2.0  # by how much a sum may move that was never exact
+_CASH = 2.0  # by how much that may move
 _LEAST_SLACK = 0.01  # weights and values are struck at slightly different moments
 _MOST_SLACK = 0.03
 _EXCEPTIONS = 0.05  # of the rows, such as futures, may follow another rule
@@ -48,18 +47,20 @@ class AddsUp(Part):
             if not isinstance(field.value_type, PercentType) or field.sum is not None:
                 continue
             totals = [snapshot.total(field) for snapshot in snapshots]
-            if min(map(len, snapshots)) < FEW or any(abs(total - _WHOLE) > _NEAR for total in totals):
+            if min(map(len, snapshots)) < FEW or any(abs(total - WHOLE) > _NEAR for total in totals):
                 continue
             margin = max(_CASH, max(totals) - min(totals))
-            if len(totals) > 1 and all(abs(s.total(field) - _WHOLE) <= _rounding(s, field) for s in snapshots):
-                margin = _LEAST_ROUNDING
-            yield cls(field.id, round(min(*totals, _WHOLE) - margin, 2), round(max(*totals, _WHOLE) + margin, 2))
+            yield cls(field.id, round(min(*totals, WHOLE) - margin, 2), round(max(*totals, WHOLE) + margin, 2))
 
     def problems(self, snapshot: Snapshot) -> Iterator[Problem]:
         field = snapshot.schema.field_with_id(self.field)
-        total, rounding = snapshot.total(field), min(_rounding(snapshot, field), _NEAR)
+        total, rounding = snapshot.total(field), rounding_of(snapshot, field)
         if snapshot.filled(field) and not self.low - rounding <= total <= self.high + rounding:
-            yield problem(Kind.NOT_WHOLE, found=f"{round(total, 2):g}", usual="100").at(field.name, None)
+            yield not_whole(snapshot, field)
+
+
+def not_whole(snapshot: Snapshot, field: Field) -> Problem:
+    return problem(Kind.NOT_WHOLE, found=f"{round(snapshot.total(field), 2):g}", usual="100").at(field.name, None)
 
 
 def sum_to_reach(field: Field) -> float | None:
@@ -67,13 +68,13 @@ def sum_to_reach(field: Field) -> float | None:
     if field.sum is not None:
         return float(field.sum)
     if isinstance(field.value_type, PercentType):
-        return _WHOLE
+        return WHOLE
     return None
 
 
-def _rounding(snapshot: Snapshot, field: Field) -> float:
-    """How far rounding alone moves a sum: three and a half standard deviations."""
-    return sqrt(len(snapshot)) * snapshot.step(field)
+def rounding_of(snapshot: Snapshot, field: Field) -> float:
+    """How far rounding alone moves a sum: four standard deviations."""
+    return min(4 * sqrt(len(snapshot) / 12) * snapshot.step(field), _NEAR)
 
 
 @dataclass(frozen=True)
@@ -106,7 +107,7 @@ class InProportion(Part):
     @classmethod
     def _shown_by(cls, snapshots: Sequence[Snapshot], field: Field, factors: Sequence[Field]) -> InProportion | None:
         worst, has_exceptions = 0.0, False
-        for snapshot in reversed(snapshots):
+        for snapshot in reversed(snapshots[-3:]):
             errors = sorted(_errors(snapshot, field, factors, _SAMPLE).values())
             fitting = [error for error in errors if error <= _MOST_SLACK]
             if len(fitting) <= FEW or len(fitting) < (1 - _EXCEPTIONS) * len(errors) or not _varies(snapshot, field):

@@ -26,6 +26,8 @@ class Snapshot:
         self.records = records
         self.time = time
         self._values: dict[str, list[Any]] = {}
+        self._filled: dict[str, int] = {}
+        self._distinct: dict[str, int] = {}
         self._marks: dict[str, list[Hashable]] = {}
         self._amounts: dict[str, list[float | None]] = {}
 
@@ -62,10 +64,14 @@ class Snapshot:
         return [day_of(value) for value in self.values(field)]
 
     def filled(self, field: Field) -> int:
-        return sum(value is not None for value in self.values(field))
+        if field.name not in self._filled:
+            self._filled[field.name] = len([value for value in self.values(field) if value is not None])
+        return self._filled[field.name]
 
     def distinct(self, field: Field) -> int:
-        return len(set(self.marks(field)) - {None})
+        if field.name not in self._distinct:
+            self._distinct[field.name] = len(set(self.marks(field)) - {None})
+        return self._distinct[field.name]
 
     def total(self, field: Field) -> float:
         return sum(filter(None, self.amounts(field)))

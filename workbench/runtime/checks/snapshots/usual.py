@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ...rules.schema import Schema
-from ..problems import Problem
+from ..problems import Kind, Problem
 from .check import History, SnapshotCheck, Step
 from .columns import Currency, Fill, Variety
-from .membership import LostEnd, RepeatedRows, RowCount, Turnover
+from .membership import ExactSum, LostEnd, RepeatedRows, RowCount, Turnover
 from .movements import Magnitudes, OwnValues, StableField
-from .page_dates import PageDate
+from .page_dates import PageDate, RowDates
 from .relations import Relation, is_whole, relations_in
 from .snapshot import Record, Snapshot
 
@@ -22,7 +22,9 @@ CHECKS: tuple[type[SnapshotCheck], ...] = (
     LostEnd,
     Turnover,
     RepeatedRows,
+    ExactSum,
     PageDate,
+    RowDates,
     Fill,
     Variety,
     Currency,
@@ -78,4 +80,7 @@ class Usual:
         if self.last:
             step = Step.between(self.last, snapshot)
             problems += [found for check in self.checks for found in check.problems(step)]
-        return problems + [found for relation in self.relations for found in relation.problems(snapshot)]
+        problems += [found for relation in self.relations for found in relation.problems(snapshot)]
+        if any(found.kind is Kind.ROW_COUNT for found in problems):  # which says the same
+            problems = [found for found in problems if found.kind is not Kind.LOST_END]
+        return list(dict.fromkeys(problems))
