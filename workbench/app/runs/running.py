@@ -21,6 +21,7 @@ from workbench.app.runs.counts import counted_up, last_shipped
 from workbench.app.runs.drift import Drift
 from workbench.app.runs.feed_repairs import repair_run
 from workbench.app.runs.judging import Judgement, judge, own_problems
+from workbench.app.runs.locks import run_lock
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.shipping import has_failed, holds_the_page, keys_span_pages
 from workbench.app.sources.inputs import fetch_route, sort_inputs
@@ -52,14 +53,15 @@ def run_source(
     render: bool = False,
 ) -> RunReport:
     """Read `inputs`; or else the source's URLs; or else its saved pages. `again` rereads the last run's pages."""
-    version = approved_version(source)
-    rules = store.sources.rules(source.id, version)
-    stage = _Stage(store, source, job, store.runs.stage(source.id), version, rules)
-    try:
-        stage.read(inputs, again, render)
-        stage.conclude(repair)
-    finally:
-        store.runs.abandon(stage.run)
+    with run_lock(store, source, job) as source:
+        version = approved_version(source)
+        rules = store.sources.rules(source.id, version)
+        stage = _Stage(store, source, job, store.runs.stage(source.id), version, rules)
+        try:
+            stage.read(inputs, again, render)
+            stage.conclude(repair)
+        finally:
+            store.runs.abandon(stage.run)
     run = store.runs.get(source.id, stage.run)
     assert run is not None
     return RunReport(store, source, run)
