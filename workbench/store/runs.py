@@ -104,6 +104,10 @@ class Runs:
         condition = "id < ?3 AND json_extract(summary, '$.status') NOT IN ('quarantined', 'failed')"
         return self._select(condition, source, limit, before)
 
+    def with_records(self, source: int, limit: int, before: int = sys.maxsize) -> list[Run]:
+        """The newest that shipped records, or would have if their output could have been written."""
+        return self._select("id < ?3 AND json_extract(summary, '$.status') != 'quarantined'", source, limit, before)
+
     def baseline(self, source: int, limit: int) -> list[Run]:
         """Newest first."""
         return self._select(f"usual_under NOT NULL AND usual_under NOT IN ({_UNAPPROVED_REPAIRS})", source, limit)

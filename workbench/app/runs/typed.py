@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
 
@@ -12,7 +12,11 @@ from workbench.store.models import Reading
 
 
 def typed_records(schema: Schema, reading: Reading) -> list[dict[str, Any]]:
-    records = [dict(record) for record in reading.records]
+    return typed_values(schema, reading.records)
+
+
+def typed_values(schema: Schema, written: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
+    records = [dict(record) for record in written]
     for field in schema.fields:
         if not field.is_typed:
             continue
