@@ -113,7 +113,10 @@ class Pages:
         return bool(self._db.value("SELECT 1 FROM blobs WHERE digest = ?", digest))
 
     def _from_file(self, entry: Entry) -> bytes:
-        path = Path(os.fsdecode(self._db.value("SELECT path FROM pages WHERE id = ?", entry.id) or entry.name))
+        file = self._db.value("SELECT path FROM pages WHERE id = ?", entry.id)
+        if file is None:
+            raise PageGone(f"This copy of {entry.name} was pruned, as the retention setting allows. Its records stay.")
+        path = Path(os.fsdecode(file))
         with suppress(WorkbenchError):
             page = load_bare(path)
             if entry.digest in (page.digest, page_without_login(page).digest):

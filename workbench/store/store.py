@@ -10,6 +10,7 @@ from platformdirs import user_data_path
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.pages import Pages
+from workbench.store.pruning import Pruning
 from workbench.store.runs import Runs
 from workbench.store.sources import Sources
 
@@ -28,6 +29,7 @@ class Store:
         self.pages = Pages(self._db)
         self.answers = AnswerKeys(self._db)
         self.runs = Runs(self._db)
+        self.pruning = Pruning(self._db)
         self.transaction = self._db.transaction
         self.back_up = self._db.back_up
         self.close = self._db.close
