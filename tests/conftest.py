@@ -63,6 +63,11 @@ class Ran:
     def lines(self):
         return [json.loads(line) for line in self.out.splitlines()]
 
+    @property
+    def records(self):
+        """Its lines without the time of their run."""
+        return [{name: value for name, value in line.items() if name != "_run_at"} for line in self.lines]
+
 
 @pytest.fixture
 def cli(capsys):

@@ -19,7 +19,7 @@ def titles(ran):
 
 def test_repeated_run_extracts_nothing_again_and_makes_no_duplicates(events, cli):
     first, second = cli("run", "shows", "old"), cli("run", "shows", "old", "old/e0.html")
-    assert first.lines == second.lines
+    assert first.records == second.records
     assert titles(second) == [event[0] for event in EVENTS]
     assert {key: last_run(cli)[key] for key in ("id", "added", "changed", "gone")} == {
         "id": 2,
@@ -145,7 +145,7 @@ def test_feed_entries_ship_one_by_one(cli, tmp_path):
         "link": "https://port.example/1",
         "published": "2027-03-02T09:00:00+01:00",
     }
-    assert (ran.code, ran.lines) == (1, [expected | {"_page": "news.xml", "_version": 1}])
+    assert (ran.code, ran.records) == (1, [expected | {"_page": "news.xml", "_version": 1}])
     assert cli("queue", "--json").lines[0][0]["raw"] == "<item><title>No link</title></item>"
 
 

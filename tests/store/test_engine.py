@@ -7,9 +7,9 @@ from workbench.store import engine
 
 
 def test_fix_reaches_an_unchanged_page_and_leaves_past_runs_alone(events, cli, store, job, monkeypatch):
-    before = cli("run", "shows", "old").lines
+    before = cli("run", "shows", "old").records
     monkeypatch.setattr(TextType, "write", lambda self, value: "mended")
-    assert cli("run", "shows", "old").lines == before
+    assert cli("run", "shows", "old").records == before
     monkeypatch.setattr(engine, "version", lambda: "later")
     for pages in (["old"], []):
         assert {line["title"] for line in cli("run", "shows", *pages).lines} == {"mended"}

@@ -71,7 +71,11 @@ def test_source_keeps_its_versions_pages_answers_and_what_its_runs_shipped(store
         answers = store.answers.of(entry.id)
         pages[entry.name] = answers and [record.values for record in answers.records]
     assert pages == wanted["pages"]
-    runs = {str(run.id): [run.summary.status, list(run.table(job).rows)] for run in recent_runs(store, source, 10)}
+    runs = {}
+    for run in recent_runs(store, source, 10):
+        rows = list(run.table(job).rows)
+        assert [row.pop("_run_at") for row in rows] == [run.run_at] * len(rows)
+        runs[str(run.id)] = [run.summary.status, rows]
     assert runs == wanted["runs"]
 
 

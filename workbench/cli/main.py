@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import io
+import re
 import sys
 from collections.abc import Callable, Sequence
 from importlib.metadata import version
@@ -14,10 +15,10 @@ from pydantic import ValidationError
 
 from workbench.app.sources.exporting import TARGETS
 from workbench.app.sources.templates import TEMPLATES
-from workbench.cli import review, running
+from workbench.cli import alerts, history, review, running
 from workbench.cli.context import BAD_INPUT, Context
 from workbench.cli.terminal import Terminal, abandon_output
-from workbench.logins import safe_to_show
+from workbench.exports.records import SUFFIXES
 from workbench.runtime.errors import WorkbenchError, causes
 
 Command = Callable[[Context, argparse.Namespace], int]
@@ -26,8 +27,8 @@ _PAGE = "a file, a folder or a URL"
 
 class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        """The message may quote an argument."""
-        super().error(safe_to_show(message))
+        """The message may quote an argument, and any part of an address for alerts may be a secret."""
+        super().error(re.sub(r"(?<=://).*", "…", message, flags=re.DOTALL))
 
 
 def parser() -> argparse.ArgumentParser:
@@ -72,6 +73,25 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--all", action="store_true", help="every source that has approved rules")
     run.add_argument("--repair", action="store_true", help="ask the model to repair feed entries that fail")
     run.add_argument("--metrics", type=Path, metavar="FILE", help="write a Prometheus text file")
+    run.add_argument("--one-file", action="store_true", help="with --all: one file for sources that share a schema")
+    run.add_argument("--every", metavar="PERIOD", help="keep running, every 30m, 6h or 1d")
+    run.add_argument("--notify", action="append", default=[], metavar="APPRISE_URL", help="send alerts there too")
+    run.add_argument("--notify-changes", action="store_true", help="also send an alert when records change")
+    records = command("records", "what the last run shipped, or another", history.records)
+    records.add_argument("--run", type=int, metavar="ID")
+    diff = command("diff", "the records that were added, changed or are gone between two runs", history.diff)
+    diff.add_argument("old", nargs="?", type=int, metavar="OLD", help="a run (default: the last but one)")
+    diff.add_argument("new", nargs="?", type=int, metavar="NEW", help="a run (default: the last)")
+    timeline = command("history", "one record, run by run", history.history)
+    timeline.add_argument("key", metavar="KEY", help="its key as diff prints it, or a part such as a ticker or title")
+    timeline.add_argument("--last", type=int, metavar="N", help="only the newest N runs")
+    alerting = command("alerts", "list, set or try the store's addresses for alerts", alerts.alerts, named=False)
+    alerting.add_argument("--add", action="append", default=[], metavar="APPRISE_URL")
+    alerting.add_argument("--remove", action="append", default=[], type=int, metavar="N", help="by its listed number")
+    alerting.add_argument("--changes", action=argparse.BooleanOptionalAction, help="report changed records too")
+    alerting.add_argument("--test", action="store_true", help="send a message to each address")
+    retention = command("retention", "show or set how long runs' pages are kept", history.retention, named=False)
+    retention.add_argument("days", nargs="?", metavar="DAYS", help="such as 90d, or forever")
     status = command("status", "every source, worst first", running.status, named=False)
     queue = command("queue", "what the last runs held back", running.queue, named=False)
     export = command("export", "write the approved rules to a file", review.export)
@@ -85,10 +105,10 @@ def parser() -> argparse.ArgumentParser:
     extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
     for sub in (add, load):
         sub.set_defaults(creates=True)
-    for sub in (show, status, queue):
+    for sub in (show, status, queue, diff, timeline):
         sub.add_argument("--json", action="store_true", help="print JSON")
-    for sub in (run, extract):
-        sub.add_argument("-o", "--output", type=Path, metavar="FILE", help=".jsonl, .csv or .xlsx")
+    for sub in (run, records, extract):
+        sub.add_argument("-o", "--output", type=Path, metavar="FILE", help=", ".join(SUFFIXES))
         sub.add_argument("--texts", action="store_true", help="values as they stand on the page, not typed")
     for sub in (add, run, extract):
         sub.add_argument("--render", action="store_true", help="run a URL's JavaScript before reading it")

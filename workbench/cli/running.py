@@ -3,23 +3,28 @@
 from __future__ import annotations
 
 import shlex
-import sys
 from argparse import Namespace
 from dataclasses import replace
 from functools import partial
 from itertools import chain, islice
-from pathlib import Path
 
+from workbench.app.alerts.settings import AlertChoice
 from workbench.app.problems import facts_of
+from workbench.app.review.approval import approved_version
 from workbench.app.runs.extracting import Extraction
+from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.queue import raw_text, review_queue
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_all, run_source
-from workbench.app.runs.shipping import as_shipped, output_for
+from workbench.app.runs.schedule import period_of
+from workbench.app.runs.shipping import as_shipped
 from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview
+from workbench.cli.alerts import given_choice
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
+from workbench.cli.outputs import RunOutput, write_table
+from workbench.cli.repeating import repeat
 from workbench.cli.terminal import out
-from workbench.exports.records import Table, check_output, json_line, write_file, write_lines
+from workbench.exports.records import Table, check_output, json_line
 from workbench.exports.rules_file import read_rules
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.checks.rows import LeftOut
@@ -27,19 +32,6 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 
 _REASONS = 50  # `queue` has the rest
-
-
-def _write(table: Table, path: Path | None) -> None:
-    if path:
-        write_file(table, path)
-        return
-    try:
-        write_lines(table, sys.stdout)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise WorkbenchError(f"Standard output cannot be written: {error.strerror}.") from None
 
 
 def _tell_held(context: Context, held: list[tuple[str, Problem]]) -> None:
@@ -62,45 +54,52 @@ def _tell_left_out(context: Context, left_out: list[tuple[str, LeftOut]]) -> Non
 def run(context: Context, arguments: Namespace) -> int:
     if bool(arguments.name) == arguments.all:
         raise WorkbenchError("Name one source, or give --all without a name or pages.")
+    output = RunOutput(context, arguments.output, not arguments.texts, arguments.all, arguments.one_file)
+    once = partial(_run_once, context, arguments, output, given_choice(arguments))
+    output.check(arguments.name)
+    if arguments.every is None:
+        return once()
+    if arguments.name:
+        approved_version(context.app.named(arguments.name).source)
+    return repeat(context, period_of(arguments.every), once)
+
+
+def _run_once(context: Context, arguments: Namespace, output: RunOutput, alerts: AlertChoice) -> int:
     store = context.app.store
-    if arguments.output:
-        check_output(arguments.output)
+    follow_up = FollowUp(store, alerts)
     try:
         if arguments.all:
-            return _run_all(context, arguments)
+            return _run_all(context, arguments, output, follow_up)
         source = context.app.named(arguments.name).source
-        report = run_source(
-            store, source, context.job, arguments.pages, repair=arguments.repair, render=arguments.render
-        )
-        _deliver(context, arguments, report)
+        with follow_up.around(source, context.job):
+            report = run_source(
+                store, source, context.job, arguments.pages, repair=arguments.repair, render=arguments.render
+            )
+            _deliver(context, output, report)
         return _exit_code(report)
     finally:
+        for failure in follow_up.failures:
+            context.terminal.say(failure, "error")
         if arguments.metrics:
             export_metrics(store, arguments.metrics)
 
 
-def _run_all(context: Context, arguments: Namespace) -> int:
-    deliver = partial(_deliver, context, arguments)
+def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_up: FollowUp) -> int:
+    deliver = partial(_deliver, context, output)
     runs = run_all(context.app.store, context.job, deliver, repair=arguments.repair, render=arguments.render)
+    output.finish(runs)
     codes = [DONE, *map(_exit_code, runs.reports)]
     for name in runs.skipped:
         context.terminal.say(f"Skipped {name}, which has no approved rules.", "warning")
     for name, error in runs.errors.items():
         context.terminal.say(f"{name}: {error}", "error", source=name)
         codes.append(HELD_BACK)
+    follow_up.after_all(runs, context.job)
     return max(codes)
 
 
-def _deliver(context: Context, arguments: Namespace, report: RunReport) -> None:
-    def write(table: Table) -> None:
-        output = arguments.output
-        if arguments.all and output:
-            output = output_for(output, report.source)
-        elif arguments.all:
-            table = replace(table, rows=(row | {"_source": report.source.name} for row in table.rows))
-        _write(table, output)
-
-    report.deliver(write, context.job, typed=not arguments.texts)
+def _deliver(context: Context, output: RunOutput, report: RunReport) -> None:
+    output.deliver(report)
     _tell_run(context, report)
 
 
@@ -143,7 +142,8 @@ def extract(context: Context, arguments: Namespace) -> int:
     extraction = Extraction(rules, arguments.pages, context.job, not arguments.texts, arguments.render)
     rows = extraction.rows()
     if first := list(islice(rows, 1)):  # with nothing to ship, an earlier file stays
-        _write(Table(as_shipped(rules.schema), chain(first, rows), typed=not arguments.texts), arguments.output)
+        table = Table(as_shipped(rules.schema), chain(first, rows), typed=not arguments.texts)
+        write_table(context, replace(table, time_zone=rules.formats.time_zone), arguments.output)
     for error in extraction.errors:
         context.terminal.say(error, "error")
     _tell_held(context, extraction.held)

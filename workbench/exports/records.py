@@ -1,25 +1,26 @@
-"""Records as JSON Lines, CSV or xlsx. Page text never becomes a formula."""
+"""Records as JSON Lines, JSON, CSV, xlsx or a calendar. Page text never becomes a formula."""
 
 from __future__ import annotations
 
 import csv
 import json
 import re
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, TextIO
 
+from workbench.exports.calendars import is_calendar, write_calendar
 from workbench.exports.files import check_target, whole_file
+from workbench.exports.tables import Row as Row
+from workbench.exports.tables import Table as Table
+from workbench.exports.tables import plain_text
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.schema import Schema
 from workbench.runtime.values.value_type import Column
 
-Row = dict[str, Any]  # fields as JSON holds them, and keys such as _page
-
-SUFFIXES = (".jsonl", ".csv", ".xlsx")
+FORMATS = {"JSON Lines": ".jsonl", "JSON": ".json", "CSV": ".csv", "Excel": ".xlsx", "Calendar": ".ics"}
+SUFFIXES = tuple(FORMATS.values())
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
 _XLSX_CELL = 32_767
@@ -27,14 +28,6 @@ _XLSX_ROWS = 1_048_575
 _XLSX_DIGITS = 15
 _XLSX_NUMBER = 300  # characters; a cell's exponent ends at 308
 _XLSX_FIRST_YEAR = 1900
-
-
-@dataclass(frozen=True)
-class Table:
-    schema: Schema
-    rows: Iterable[Row]
-    extras: tuple[str, ...] = ("_page",)
-    typed: bool = True
 
 
 def json_line(data: object) -> str:
@@ -52,17 +45,34 @@ def write_lines(table: Table, stream: TextIO) -> None:
     stream.writelines(json_line(row) + "\n" for row in table.rows)
 
 
-def write_file(table: Table, path: Path) -> None:
+def write_file(table: Table, path: Path) -> list[str]:
+    """Returns what to tell the user about it."""
     check_output(path)
+    if is_calendar(path):
+        return write_calendar([table], path)
     suffix = path.suffix.lower()
     with whole_file(path) as partial:
         if suffix == ".xlsx":
             _write_xlsx(table, partial, path)
         elif suffix == ".csv":
             _write_csv(table, partial)
+        elif suffix == ".json":
+            _write_json(table, partial)
         else:
             with partial.open("w", encoding="utf-8", newline="") as stream:
                 write_lines(table, stream)
+    return []
+
+
+def _write_json(table: Table, partial: Path) -> None:
+    """One list, with a record on each line."""
+    with partial.open("w", encoding="utf-8", newline="") as stream:
+        stream.write("[")
+        separator = "\n"
+        for row in table.rows:
+            stream.write(separator + json_line(row))
+            separator = ",\n"
+        stream.write("\n]\n")
 
 
 def _columns(table: Table) -> list[tuple[str, Column]]:
@@ -86,19 +96,8 @@ def _lines(table: Table) -> Iterator[list[tuple[Column, str]]]:
 
 def _cell(value: Any, column: Column) -> str:
     if column.part and value:
-        return _text(value.get(column.part))
-    return _text(value)
-
-
-def _text(value: Any) -> str:
-    if value is None:
-        return ""
-    if isinstance(value, list):
-        return "\n".join(map(_text, value))
-    if isinstance(value, dict):  # an amount in a list, which has no columns of its own
-        amounts = "-".join(filter(None, (value["amount"], value["upper"])))
-        return " ".join(filter(None, (amounts, value["currency"])))
-    return str(value)
+        return plain_text(value.get(column.part))
+    return plain_text(value)
 
 
 def _write_csv(table: Table, partial: Path) -> None:

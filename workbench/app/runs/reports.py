@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice
-from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.app.runs import releasing
 from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
 from workbench.app.runs.staleness import stale_sentence
-from workbench.exports.records import Row, Table, write_file
+from workbench.exports.tables import Row, Table
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.text import counted
@@ -57,6 +57,15 @@ class RunReport:
     @property
     def schema(self) -> Schema:
         return self.store.sources.rules(self.source.id, self.summary.version).schema
+
+    @property
+    def run_at(self) -> str:
+        """When it started, as its records carry it."""
+        return self.run.started_at.isoformat(timespec="seconds")
+
+    @property
+    def when(self) -> str:
+        return f"{self.run.started_at.astimezone():%Y-%m-%d %H:%M}"
 
     @property
     def changes(self) -> str:
@@ -109,17 +118,20 @@ class RunReport:
 
     def table(self, job: Job, typed: bool = True) -> Table:
         """What the run shipped, streamed from the store."""
+        rules = self.store.sources.rules(self.source.id, self.summary.version)
         extras = ["_page", "_version"]
         if self.summary.repaired:
             extras.append("_repaired")
-        return Table(as_shipped(self.schema), self._rows(job, typed), tuple(extras), typed)
+        extras.append("_run_at")
+        return Table(as_shipped(rules.schema), self._rows(job, typed), tuple(extras), typed, rules.formats.time_zone)
 
     def _rows(self, job: Job, typed: bool) -> Iterator[Row]:
         if self.summary.quarantined:
             return
+        time = {"_run_at": self.run_at}
         for number, (_, row) in enumerate(distinct_rows(self.schema, self.store.runs.pages(self.id), typed)):
             job.step("Writing records", number, self.summary.records)
-            yield row
+            yield row | time
 
     def records(self, most_pages: int) -> list[ShippedRecord]:
         """The first records, each with the rules that read it."""
@@ -133,28 +145,11 @@ class RunReport:
                     records.append(ShippedRecord(texts, page.origin, page.version, variant))
         return records
 
-    def deliver(self, write: Callable[[Table], object], job: Job, typed: bool = True) -> None:
-        """Write the run's own output. If that does not get to its end, the run has failed."""
-        if self.summary.quarantined:
-            return
-        try:
-            write(self.table(job, typed))
-        except WorkbenchError as error:
-            self._fail(str(error))
-            raise
-        except BaseException:
-            self._fail("Its output was cut short.")
-            raise
-
-    def _fail(self, reason: str) -> None:
+    def fail(self, reason: str) -> None:
         failed = self.summary.model_copy(update={"status": "failed", "reasons": (reason, *self.summary.reasons)})
         with self.store.transaction():
             self.store.runs.finish(self.id, failed)
             self.store.runs.set_usual(self.id, None)
-
-    def save(self, path: Path, job: Job) -> None:
-        """A further copy of its records."""
-        write_file(self.table(job), path)
 
     @property
     def can_be_released(self) -> bool:
@@ -163,6 +158,18 @@ class RunReport:
 
     def confirm(self, job: Job) -> releasing.Confirmation:
         return releasing.confirm(self.store, self.source, self.id, job)
+
+
+@contextmanager
+def delivering(reports: Sequence[RunReport]) -> Iterator[None]:
+    """Around the writing of runs' own output. If that does not get to its end, they have failed."""
+    try:
+        yield
+    except BaseException as error:
+        reason = str(error) if isinstance(error, WorkbenchError) else "Its output was cut short."
+        for report in reports:
+            report.fail(reason)
+        raise
 
 
 def recent_runs(store: Store, source: Source, most: int) -> list[RunReport]:

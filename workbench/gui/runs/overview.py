@@ -142,9 +142,8 @@ class Overview(QSplitter):
                 self._context.focus(item.problem.row or 0, columns.get(item.problem.field or "", 0))
 
     def _accept(self, group: Group, items: list[Item]) -> None:
-        self._context.start(
-            "Running again", partial(queue.accept, self._context.app.store, group, items), self._running.report
-        )
+        work = partial(queue.accept, self._context.app.store, group, items)
+        self._running.start("Running again", group.source.id, work)
 
     def _accept_one(self) -> None:
         if (group := self._group()) and (item := self._item()):

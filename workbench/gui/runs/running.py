@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from PySide6.QtCore import QObject, QTimer, Signal
 
+from workbench.app.jobs import Job
+from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import AllRuns, run_all, run_source
@@ -26,11 +28,22 @@ class Running(QObject):
         if review := self._context.review:
             current = self._context.app.source(review.source.id)
             work = partial(run_source, current.store, current.source, inputs=inputs, again=again)
-            self._context.start("Running", work, self.report)
+            self.start("Running", current.source.id, work)
 
-    def report(self, run: RunReport) -> None:
+    def start(self, text: str, source: int, run: Callable[[Job], RunReport]) -> None:
+        """A run of one source, and then its alerts."""
+        current = self._context.app.source(source)
+        follow_up = FollowUp(current.store)
+
+        def work(job: Job) -> RunReport:
+            with follow_up.around(current.source, job):
+                return run(job)
+
+        self._context.start(text, work, partial(self._report, follow_up))
+
+    def _report(self, follow_up: FollowUp, run: RunReport) -> None:
         self._context.reload()
-        self._context.told.emit(f"Run {run.id}: {run.sentence}")
+        self._context.told.emit(" ".join([f"Run {run.id}: {run.sentence}", *follow_up.failures]))
         self.ran.emit()
 
     def confirm(self, run: RunReport) -> None:
@@ -41,11 +54,18 @@ class Running(QObject):
         self._context.told.emit(confirmation.sentence)
 
     def run_all(self) -> None:
-        self._context.start("Running all sources", partial(run_all, self._context.app.store), self._report_all)
+        follow_up = FollowUp(self._context.app.store)
 
-    def _report_all(self, runs: AllRuns) -> None:
+        def work(job: Job) -> AllRuns:
+            runs = run_all(follow_up.store, job)
+            follow_up.after_all(runs, job)
+            return runs
+
+        self._context.start("Running all sources", work, partial(self._report_all, follow_up))
+
+    def _report_all(self, follow_up: FollowUp, runs: AllRuns) -> None:
         self._context.reload()
-        self._context.told.emit(runs.sentence)
+        self._context.told.emit(" ".join([runs.sentence, *follow_up.failures]))
 
     def repeat_every(self, minutes: int) -> None:
         self.repeat.stop()

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from functools import partial
 from itertools import islice
+from pathlib import Path
 
 from PySide6.QtWidgets import QFileDialog, QScrollArea, QSplitter, QTableWidgetItem, QWidget
 
+from workbench.app.history.saving import formats_for, save_records
 from workbench.app.runs.reports import RunReport, recent_runs
-from workbench.exports.records import SUFFIXES
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.file_choice import choose_pages, choose_target
 from workbench.gui.runs.fill_chart import FillChart
@@ -156,11 +157,11 @@ class RunsTab(QWidget):
         run = self._selected()
         if run is None:
             return
-        kinds = dict(zip(("JSON Lines", "CSV", "Excel"), SUFFIXES, strict=True))
-        if path := choose_target(self, "Save records", f"{run.source.name} run {run.id}", kinds):
-            self._context.start(
-                "Saving records", partial(run.save, path), lambda _: self._context.told.emit(f"Saved {path}.")
-            )
+        if path := choose_target(self, "Save records", f"{run.source.name} run {run.id}", formats_for(run.schema)):
+            self._context.start("Saving records", partial(save_records, run, path), partial(self._saved, path))
+
+    def _saved(self, path: Path, notes: list[str]) -> None:
+        self._context.told.emit(" ".join([f"Saved {path}.", *notes]))
 
     def _show_left_out(self) -> None:
         run = self._selected()

@@ -1,0 +1,152 @@
+"""What there is to say about a source after a run, to someone who has been told some of it before."""
+
+from __future__ import annotations
+
+import hashlib
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+
+from workbench.app.alerts.messages import News, Topic
+from workbench.app.alerts.told import ToldOfSource
+from workbench.app.history.changes import ChangeKind, difference
+from workbench.app.history.snapshots import PastRecord
+from workbench.app.runs.staleness import stale_sentence
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.schema import Schema
+from workbench.store.runs import Run, RunPage
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_RUNS_CAUGHT_UP = 50  # whose repairs are still told to an address that could not be reached
+_HELD_PAGES = 500  # are told apart; beyond that many, one more is no news
+_DETAILS = 5
+
+
+@dataclass(frozen=True)
+class Trouble:
+    """It has the same mark from run to run while it lasts, however its figures move."""
+
+    mark: str
+    topic: Topic
+    detail: str = ""
+
+
+@dataclass
+class SourceNews:
+    store: Store
+    source: Source
+    error: str | None = None  # what stopped its run
+    _changes: dict[int, list[News]] = field(default_factory=dict)  # by the run that they count from
+
+    @cached_property
+    def _runs(self) -> list[Run]:
+        return self.store.runs.history(self.source.id, _RUNS_CAUGHT_UP)
+
+    def told_at_first(self) -> ToldOfSource:
+        """A new address hears of this run, and of none before it."""
+        if self.error or not self._runs:
+            return ToldOfSource(run=self.told_in_full().run)
+        return ToldOfSource(run=self._runs[0].id - 1)
+
+    def told_in_full(self) -> ToldOfSource:
+        newest = max((run.id for run in self._runs), default=0)
+        return ToldOfSource(troubles=frozenset(trouble.mark for trouble in self._troubles), run=newest)
+
+    def since(self, told: ToldOfSource, changes: bool) -> list[News]:
+        news = self._new_troubles(told) + self._repairs(told)
+        if told.troubles and not self._troubles:
+            run = self._runs[0]
+            records = counted(run.summary.records, "record")
+            news.append(News(self.source.name, Topic.RECOVERED, f"recovered. Run {run.id} shipped {records}."))
+        if changes:
+            if told.run not in self._changes:
+                self._changes[told.run] = self._changes_since(told.run)
+            news += self._changes[told.run]
+        return news
+
+    @cached_property
+    def _troubles(self) -> list[Trouble]:
+        if self.error:
+            return [Trouble("failed", Topic.FAILED, self.error)]
+        run = self._runs[0]
+        summary = run.summary
+        if summary.quarantined:
+            return [Trouble("quarantined", Topic.QUARANTINED, reason) for reason in summary.reasons or ("",)]
+        if not summary.succeeded:
+            return [Trouble("failed", Topic.FAILED, summary.reasons[0])]
+        troubles = [Trouble("unread", Topic.HELD, error) for error in summary.errors[:_DETAILS]]
+        schema = self.store.sources.rules(self.source.id, summary.version).schema
+        for page in islice(self.store.runs.pages(run.id, held_only=True), _HELD_PAGES):
+            troubles += _held_on(schema, page)
+        if summary.pace and summary.stale:
+            troubles.append(Trouble("stale", Topic.STALE, stale_sentence(summary.pace)))
+        return troubles
+
+    def _new_troubles(self, told: ToldOfSource) -> list[News]:
+        details: dict[Topic, list[str]] = {}
+        for trouble in self._troubles:
+            if trouble.mark not in told.troubles:
+                details.setdefault(trouble.topic, []).append(trouble.detail)
+        news = []
+        for topic, texts in details.items():
+            shown = list(filter(None, dict.fromkeys(texts)))[:_DETAILS]
+            news.append(News(self.source.name, topic, self._sentence(topic), shown))
+        return news
+
+    def _sentence(self, topic: Topic) -> str:
+        if topic is Topic.FAILED:
+            return "its run failed."
+        if topic is Topic.STALE:
+            return "stale."
+        run = self._runs[0]
+        if topic is Topic.QUARANTINED:
+            return f"quarantined. Run {run.id} shipped nothing."
+        text = f"run {run.id} shipped {counted(run.summary.records, 'record')}"
+        if run.summary.held:
+            text += f" and held back {run.summary.held:,}"
+        if run.summary.errors:
+            text += f"; {counted(len(run.summary.errors), 'page')} could not be read"
+        return f"{text}."
+
+    def _repairs(self, told: ToldOfSource) -> list[News]:
+        """Known by the version that a run made, since a run that repairs may also hold rows or fail."""
+        untold = [run for run in self._runs if run.id > told.run and not run.summary.quarantined]
+        if not untold:
+            return []
+        news = []
+        for version in self.store.sources.versions(self.source.id):
+            runs = [run for run in untold if run.summary.version == version.number]
+            if version.automatic and runs and runs[-1].started_at <= version.created_at:
+                sentence = (
+                    f"repaired automatically in run {runs[-1].id}, as version {version.number}. "
+                    "Look at its records, and approve the run if they are right."
+                )
+                news.append(News(self.source.name, Topic.REPAIRED, sentence))
+        return news
+
+    def _changes_since(self, run: int) -> list[News]:
+        old = self.store.runs.with_records(self.source.id, 1, run + 1)
+        new = self.store.runs.with_records(self.source.id, 1)
+        if not old or old[0].id == new[0].id:
+            return []
+        found = difference(self.store, self.source, old[0], new[0])
+        if not found.changes:
+            return []
+        telling = sorted(found.changes, key=lambda change: change.kind is ChangeKind.CHANGED)[:_DETAILS]
+        sentence = f"{found.counts} since run {old[0].id}."
+        return [News(self.source.name, Topic.CHANGED, sentence, [change.sentence for change in telling])]
+
+
+def _held_on(schema: Schema, page: RunPage) -> list[Trouble]:
+    """A row is known by its key, not by its place in the list or by the name of the day's file."""
+    troubles = []
+    for problem in page.open_problems:
+        what = page.url or ""
+        name = page.place
+        if problem.row is not None and problem.row < len(page.reading.records):
+            what = PastRecord(schema, page.reading.records[problem.row], page.place).key
+            name = what or name
+        mark = hashlib.sha256(repr((what, problem.field, str(problem.kind))).encode()).hexdigest()[:12]
+        troubles.append(Trouble(mark, Topic.HELD, f"{name}: {problem.sentence}"))
+    return troubles

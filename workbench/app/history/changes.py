@@ -1,0 +1,142 @@
+"""What changed between two runs."""
+
+from __future__ import annotations
+
+from collections import Counter
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any
+
+from workbench.app.history.matching import Known, step
+from workbench.app.history.snapshots import Past, PastRecord, run_with_records
+from workbench.exports.tables import plain_text
+from workbench.runtime.checks.snapshots.snapshot import shown
+from workbench.runtime.documents.text import one_line, shortened
+from workbench.runtime.errors import WorkbenchError
+from workbench.store.runs import Run
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_RUNS_BACK = 10  # are searched for what a held record last shipped as
+_SHOWN = 80  # characters of a value
+
+
+class ChangeKind(StrEnum):
+    ADDED = "added"
+    CHANGED = "changed"
+    GONE = "gone"
+
+
+@dataclass(frozen=True)
+class Change:
+    old: PastRecord | None
+    new: PastRecord | None
+
+    @property
+    def kind(self) -> ChangeKind:
+        if self.old is None:
+            return ChangeKind.ADDED
+        if self.new is None:
+            return ChangeKind.GONE
+        return ChangeKind.CHANGED
+
+    @property
+    def record(self) -> PastRecord:
+        record = self.new or self.old
+        assert record is not None
+        return record
+
+    @property
+    def names(self) -> list[str]:
+        """The fields that differ. One that only one of the runs had is no change of a record."""
+        if self.old is None or self.new is None:
+            return [name for name, value in self.record.values.items() if value is not None]
+        old = self.old.typed
+        return [name for name, value in self.new.typed.items() if name in old and old[name] != value]
+
+    def fields(self) -> dict[str, list[Any]]:
+        return {name: [self.old and self.old.values[name], self.new and self.new.values[name]] for name in self.names}
+
+    def facts(self) -> dict[str, object]:
+        return {"change": self.kind, "key": self.record.key, "fields": self.fields()}
+
+    @property
+    def details(self) -> str:
+        record = self.record
+        if self.old and self.new:
+            return "; ".join(f"{name} {_shown(self.old, name)} → {_shown(record, name)}" for name in self.names)
+        beside_key = [name for name in self.names if one_line(plain_text(record.values[name])) not in record.key_parts]
+        return "; ".join(f"{name} {_shown(record, name)}" for name in beside_key)
+
+    @property
+    def sentence(self) -> str:
+        text = f"{self.kind} {self.record.key}"
+        if self.new and self.details:
+            text += f": {self.details}"
+        return text
+
+
+def _shown(record: PastRecord, name: str) -> str:
+    value = record.typed[name]
+    if value is None or value == []:
+        return "(none)"
+    return shortened(one_line(shown(record.schema.field(name), value)), _SHOWN)
+
+
+@dataclass(frozen=True)
+class Difference:
+    old: Run
+    new: Run
+    changes: list[Change]
+    waiting: int  # old records that the new run held back or could not read
+
+    @property
+    def counts(self) -> str:
+        counts = Counter(change.kind for change in self.changes)
+        return ", ".join(f"{counts[kind]:,} {kind}" for kind in ChangeKind)
+
+    @property
+    def sentence(self) -> str:
+        text = f"From run {_dated(self.old)} to run {_dated(self.new)}: {self.counts}."
+        if self.waiting:
+            text += f" Held back or not read, and so not counted as gone: {self.waiting:,}."
+        return text
+
+
+def _dated(run: Run) -> str:
+    return f"{run.id} ({run.started_at.astimezone():%Y-%m-%d %H:%M})"
+
+
+def runs_to_compare(store: Store, source: Source, ids: list[int]) -> tuple[Run, Run]:
+    """Those two, or else the last two that have records."""
+    if len(ids) == 2:
+        return run_with_records(store, source, ids[0]).run, run_with_records(store, source, ids[1]).run
+    if ids:
+        raise WorkbenchError("Give two runs, the old and the new, or none for the last two.")
+    new = run_with_records(store, source).run
+    for old in store.runs.with_records(source.id, 1, new.id):
+        return old, new
+    raise WorkbenchError(f"Only run {new.id} of {source.name} has records, so there is nothing to compare it with yet.")
+
+
+def difference(store: Store, source: Source, old: Run, new: Run) -> Difference:
+    past = Past(store, source, new.summary.version)
+    now = past.read(new)
+    taken = step(past.schema, known_after(past, old), now)
+    changes = [Change(taken.earlier.get(record), record) for record in now.shipped]
+    changes += [Change(record, None) for record in taken.gone]
+    changes = [change for change in changes if change.kind is not ChangeKind.CHANGED or change.names]
+    return Difference(old, new, changes, len(taken.known.waiting))
+
+
+def known_after(past: Past, run: Run) -> Known:
+    """With what it held back as that last shipped, so that a record that comes back is not called new."""
+    runs = [run]
+    for earlier in past.store.runs.with_records(past.source.id, _RUNS_BACK, run.id):
+        if not (runs[-1].summary.held or runs[-1].summary.errors):
+            break
+        runs.append(earlier)
+    known = Known()
+    for each in reversed(runs):
+        known = step(past.schema, known, past.read(each)).known
+    return known

@@ -1,0 +1,163 @@
+"""A past run's records: those that shipped, and those that it held back."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from workbench.app.runs.reports import RunReport
+from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
+from workbench.app.runs.typed import typed_values
+from workbench.exports.tables import Row, plain_text
+from workbench.runtime.documents.text import one_line
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.extraction import expanded
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.store.runs import Run, RunPage
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+KEY_SEPARATOR = " / "
+_LARGEST_ID = 2**63 - 1
+
+
+@dataclass(eq=False)
+class PastRecord:
+    schema: Schema  # what its values were read under
+    values: Row  # as JSON holds them
+    place: str
+    doubtful: bool = False  # it is held for a doubt about more than its figures, so it may be another record
+
+    @cached_property
+    def typed(self) -> dict[str, Any]:
+        return typed_values(self.schema, [self.values])[0]
+
+    @cached_property
+    def key_parts(self) -> list[str]:
+        """What an analyst would call it by."""
+        parts = [one_line(plain_text(self.values[field.name])) for field in _naming_fields(self.schema)]
+        if not self.schema.key_fields and not self.schema.is_listing:
+            parts.insert(0, self.place)
+        return list(filter(None, parts))
+
+    @property
+    def key(self) -> str:
+        return KEY_SEPARATOR.join(self.key_parts)
+
+
+def _naming_fields(schema: Schema) -> list[Field]:
+    """The key; or else, on a listing, the first text and the first date and time."""
+    if schema.key_fields or not schema.is_listing:
+        return schema.key_fields
+    first: dict[str, Field] = {}
+    for candidate in schema.read_fields:
+        first.setdefault(candidate.type, candidate)
+    return [first[type] for type in ("text", "datetime", "date", "time") if type in first] or schema.read_fields
+
+
+@dataclass
+class PastRun:
+    run: Run
+    shipped: list[PastRecord] = field(default_factory=list)
+    held: list[PastRecord] = field(default_factory=list)
+    held_places: set[str] = field(default_factory=set)  # the pages of which nothing shipped
+    is_partial: bool = False  # a page is missing, and any record may stand on it
+
+
+@dataclass(frozen=True)
+class _Version:
+    own: Schema
+    renamed: Schema  # those of its fields that the wanted version has too, under their names there
+    names: dict[str, str]  # each of those names, and this version's own
+
+
+class Past:
+    """Reads a source's runs under one version's field names, so that a renamed field stays the same field."""
+
+    def __init__(self, store: Store, source: Source, version: int) -> None:
+        self.store = store
+        self.source = source
+        self.schema = _record_schema(store.sources.rules(source.id, version).schema)
+        self._versions: dict[int, _Version] = {}
+
+    def read(self, run: Run) -> PastRun:
+        version = run.summary.version
+        past = PastRun(run, is_partial=bool(run.summary.errors))
+        pages = (self._note_held(past, page) for page in self.store.runs.pages(run.id))
+        for page, values in distinct_rows(self._version(version).own, pages):
+            past.shipped.append(self.record(version, values, page.place))
+        return past
+
+    def record(self, version: int, values: Row, place: str, doubtful: bool = False) -> PastRecord:
+        """From the values that that version read."""
+        then = self._version(version)
+        return PastRecord(then.renamed, {name: values[old] for name, old in then.names.items()}, place, doubtful)
+
+    def _note_held(self, past: PastRun, page: RunPage) -> RunPage:
+        if not (page.held or page.withheld):
+            return page
+        version = past.run.summary.version
+        schema = self._version(version).own
+        shipped = set(rows_shipped_from(schema, page))
+        shipped.update(row for row, repair in page.repairs.items() if repair.record)
+        if not shipped:
+            past.held_places.add(page.place)
+            past.is_partial = past.is_partial or schema.is_listing
+        doubtful = _doubtful_rows(schema, page)
+        for row, values in enumerate(page.reading.records):
+            if row not in shipped:
+                for one in expanded(schema, values):
+                    past.held.append(self.record(version, one, page.place, row in doubtful))
+        return page
+
+    def _version(self, number: int) -> _Version:
+        if number not in self._versions:
+            own = self.store.sources.rules(self.source.id, number).schema
+            wanted = {field.id: field for field in self.schema.fields}
+            fields = []
+            names = {}
+            for old in own.fields:
+                if now := wanted.get(old.id):
+                    fields.append(old.model_copy(update={"name": now.name, "key": now.key}))
+                    names[now.name] = old.name
+            renamed = as_shipped(own.model_copy(update={"fields": tuple(fields)}))
+            self._versions[number] = _Version(own, renamed, names)
+        return self._versions[number]
+
+
+def _record_schema(schema: Schema) -> Schema:
+    """The records that one row expands into share its key, so the values that expand are a part of theirs."""
+    fields = []
+    for own in schema.fields:
+        is_key = own.key or (own.expand and bool(schema.key_fields))
+        fields.append(own.model_copy(update={"key": is_key}))
+    return as_shipped(schema.model_copy(update={"fields": tuple(fields)}))
+
+
+def _doubtful_rows(schema: Schema, page: RunPage) -> set[int | None]:
+    figures = {field.name for field in schema.fields if field.value_type.is_numeric and not field.key}
+    return {problem.row for problem in page.held if problem.field not in figures}
+
+
+def run_with_records(store: Store, source: Source, id: int | None = None) -> RunReport:
+    """That run, or else the newest that has records."""
+    if id is None:
+        for run in store.runs.with_records(source.id, 1):
+            return RunReport(store, source, run)
+        raise WorkbenchError(f"No run of {source.name} has shipped records yet. Run it, or see: workbench status")
+    found = store.runs.get(source.id, id) if 0 < id <= _LARGEST_ID else None
+    if found is None:
+        newest = ", ".join(str(run.id) for run in store.runs.history(source.id, 5)) or "none"
+        raise WorkbenchError(f"{source.name} has no run {id}. Its newest runs: {newest}.")
+    if found.summary.quarantined:
+        raise WorkbenchError(f"Run {id} of {source.name} was quarantined and shipped nothing. See: workbench queue")
+    return RunReport(store, source, found)
+
+
+def later_quarantine(store: Store, source: Source) -> str:
+    """What to add when a source's newest records are not of its newest run."""
+    for newest in store.runs.history(source.id, 1):
+        if newest.summary.quarantined:
+            return f"The newest run of {source.name}, {newest.id}, was quarantined. These are from before it."
+    return ""

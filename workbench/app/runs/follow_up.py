@@ -1,0 +1,57 @@
+"""What follows every run, from the window or a command: its alerts, and the pruning of old pages."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from workbench.app.alerts.alerting import send_alerts
+from workbench.app.alerts.news import SourceNews
+from workbench.app.alerts.settings import AlertChoice, choice_in_force
+from workbench.app.jobs import Job
+from workbench.app.runs.retention import prune
+from workbench.app.runs.running import AllRuns
+from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+@dataclass
+class FollowUp:
+    """The runs are stored by then, so what goes wrong here is only noted in `failures`."""
+
+    store: Store
+    given: AlertChoice | None = None
+    failures: list[str] = field(default_factory=list)
+
+    @contextmanager
+    def around(self, source: Source, job: Job) -> Iterator[None]:
+        """One source's run, with the writing of its output."""
+        try:
+            yield
+        except Cancelled:
+            raise
+        except WorkbenchError as error:
+            if source.approved:
+                self._follow([source], {source.name: str(error)}, job)
+            raise
+        self._follow([source], {}, job)
+
+    def after_all(self, runs: AllRuns, job: Job) -> None:
+        ran = {report.source.id for report in runs.reports}
+        sources = [source for source in self.store.sources.all() if source.id in ran or source.name in runs.errors]
+        self._follow(sources, runs.errors, job)
+
+    def _follow(self, sources: Sequence[Source], errors: Mapping[str, str], job: Job) -> None:
+        news = [SourceNews(self.store, source, errors.get(source.name)) for source in sources]
+        try:
+            self.failures += send_alerts(self.store, news, choice_in_force(self.store, self.given), job)
+        except Cancelled:
+            self.failures.append("Its alerts were cancelled. They will be sent after the next run.")
+        except WorkbenchError as error:
+            self.failures.append(f"Alerts failed. {error}")
+        try:
+            prune(self.store)
+        except WorkbenchError as error:
+            self.failures.append(f"Old pages were not pruned. {error}")

@@ -1,0 +1,83 @@
+"""The commands that look back at what runs shipped, and that say how long their pages are kept."""
+
+from __future__ import annotations
+
+import re
+from argparse import Namespace
+
+from workbench.app.history.changes import difference, runs_to_compare
+from workbench.app.history.snapshots import later_quarantine, run_with_records
+from workbench.app.history.timeline import timeline
+from workbench.app.runs.retention import retention_days, set_retention
+from workbench.cli.context import DONE, Context
+from workbench.cli.outputs import write_records
+from workbench.cli.terminal import out
+from workbench.exports.records import json_line
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+
+_DAYS = re.compile(r"([0-9]{1,9})d?")
+_FOR_GOOD = "forever"
+
+
+def records(context: Context, arguments: Namespace) -> int:
+    store = context.app.store
+    source = context.app.named(arguments.name).source
+    report = run_with_records(store, source, arguments.run)
+    write_records(context, report, arguments.output, not arguments.texts)
+    if arguments.run is None and (note := later_quarantine(store, source)):
+        context.terminal.say(note, "warning")
+    summary = report.summary
+    text = f"{source.name}, run {report.id} of {report.when}: {counted(summary.records, 'record')}."
+    if summary.held:
+        text += f" It held back {summary.held:,} more."
+    context.terminal.say(text, source=source.name, run=report.id)
+    return DONE
+
+
+def diff(context: Context, arguments: Namespace) -> int:
+    store = context.app.store
+    source = context.app.named(arguments.name).source
+    ids = [id for id in (arguments.old, arguments.new) if id is not None]
+    found = difference(store, source, *runs_to_compare(store, source, ids))
+    for change in found.changes:
+        if arguments.json:
+            print(json_line(change.facts()))
+        else:
+            out(change.sentence)
+    if not ids and (note := later_quarantine(store, source)):
+        context.terminal.say(note, "warning")
+    context.terminal.say(found.sentence, source=source.name, old=found.old.id, new=found.new.id)
+    return DONE
+
+
+def history(context: Context, arguments: Namespace) -> int:
+    source = context.app.named(arguments.name).source
+    found = timeline(context.app.store, source, arguments.key, context.job, arguments.last)
+    if arguments.json:
+        for entry in found.entries:
+            print(json_line({"key": found.key, **entry.facts()}))
+        return DONE
+    out(found.key)
+    width = len(str(found.entries[-1].run.id))
+    for entry in found.entries:
+        when = f"{entry.run.started_at.astimezone():%Y-%m-%d %H:%M}"
+        out(f"run {entry.run.id:<{width}}  {when}  {entry.state:<7}  {entry.details}".rstrip())
+    return DONE
+
+
+def retention(context: Context, arguments: Namespace) -> int:
+    store = context.app.store
+    if arguments.days == _FOR_GOOD:
+        set_retention(store, None)
+    elif arguments.days is not None:
+        match = _DAYS.fullmatch(arguments.days)
+        if match is None:
+            raise WorkbenchError(f'"{arguments.days}" is no number of days. Give one such as 90d, or {_FOR_GOOD}.')
+        context.terminal.say(set_retention(store, int(match[1])).sentence)
+    days = retention_days(store)
+    if days is None:
+        out("The pages that runs read are kept forever.")
+    else:
+        out(f"The pages that runs read are kept for {counted(days, 'day')}, and longer where they are needed.")
+    return DONE

@@ -1,0 +1,100 @@
+"""Where a command's records go: standard output, a file for each source, or one for many."""
+
+from __future__ import annotations
+
+import sys
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+from workbench.app.history import saving
+from workbench.app.runs.reports import RunReport, delivering
+from workbench.app.runs.running import AllRuns
+from workbench.app.runs.shipping import output_for
+from workbench.cli.context import Context
+from workbench.exports.calendars import check_typed, is_calendar
+from workbench.exports.events import EventFields
+from workbench.exports.records import check_output, write_file, write_lines
+from workbench.exports.tables import Table
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+
+
+def write_table(context: Context, table: Table, path: Path | None) -> None:
+    if path:
+        _tell(context, write_file(table, path))
+        return
+    try:
+        write_lines(table, sys.stdout)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise WorkbenchError(f"Standard output cannot be written: {error.strerror}.") from None
+
+
+def write_records(context: Context, report: RunReport, path: Path | None, typed: bool) -> None:
+    if path:
+        _tell(context, saving.save_records(report, path, context.job, typed))
+    else:
+        write_table(context, report.table(context.job, typed), None)
+
+
+def _tell(context: Context, notes: list[str]) -> None:
+    for note in notes:
+        context.terminal.say(note, "warning")
+
+
+@dataclass(frozen=True)
+class RunOutput:
+    context: Context
+    path: Path | None
+    typed: bool
+    of_all: bool  # it serves a run of all sources
+    one_file: bool
+
+    def check(self, name: str | None) -> None:
+        """Say before the run what could not be written after it."""
+        if self.one_file and not (self.of_all and self.path):
+            raise WorkbenchError("--one-file goes with --all and -o FILE.")
+        if self.path is None:
+            return
+        check_output(self.path)
+        if is_calendar(self.path):
+            check_typed(self.typed)
+        if name:
+            saving.check_format(self.context.app.store, self.context.app.named(name).source, self.path)
+
+    def deliver(self, report: RunReport) -> None:
+        """One source's records, as its run ends."""
+        if report.summary.quarantined:
+            return
+        if self.of_all and is_calendar(self.path) and EventFields.of(report.schema) is None:
+            _tell(self.context, [f"{report.source.name} is in no calendar: no field says when a record takes place."])
+        elif not self.one_file:
+            with delivering([report]):
+                self._write(report)
+
+    def _write(self, report: RunReport) -> None:
+        if not self.of_all:
+            write_records(self.context, report, self.path, self.typed)
+        elif self.path:
+            write_records(self.context, report, output_for(self.path, report.source), self.typed)
+        else:
+            table = report.table(self.context.job, self.typed)
+            write_table(self.context, replace(table, rows=saving.with_source(table, report.source)), None)
+
+    def finish(self, runs: AllRuns) -> None:
+        """The files that sources share. One that cannot be written is an error of each of them."""
+        if not (self.one_file and self.path):
+            return
+        context = self.context
+        store = context.app.store
+        files = saving.shared_files(store, self.path)
+        for path, sources in files.items():
+            try:
+                _tell(context, saving.save_together(store, sources, runs.reports, path, context.job, self.typed))
+            except WorkbenchError as error:
+                runs.errors = dict.fromkeys((source.name for source in sources), str(error)) | runs.errors
+            if path != self.path:
+                names = ", ".join(source.name for source in sources)
+                context.terminal.say(f"{path} is for the {counted(len(sources), 'source')} with other fields: {names}.")

@@ -1,0 +1,34 @@
+"""Keep running on a schedule, until the program is stopped."""
+
+from __future__ import annotations
+
+import signal
+from collections.abc import Callable
+from datetime import UTC, datetime, timedelta
+
+from workbench.app.runs.schedule import next_start, wait_until
+from workbench.cli.context import DONE, Context
+from workbench.runtime.errors import Cancelled, WorkbenchError
+
+
+def repeat(context: Context, period: timedelta, run: Callable[[], object]) -> int:
+    """A run that fails is reported, and the next one still starts. SIGTERM stops it as Ctrl+C does."""
+    context.app.source_ids()  # a store that is not there is an error at once
+    say = context.terminal.say
+    first = datetime.now(UTC)
+    usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        while True:
+            try:
+                run()
+            except WorkbenchError as error:
+                say(str(error), "error")
+            start = next_start(first, period, datetime.now(UTC))
+            try:
+                say(f"The next run starts at {start.astimezone():%Y-%m-%d %H:%M:%S}.", next_run=start.isoformat())
+                wait_until(start, context.job)
+            except (KeyboardInterrupt, Cancelled):
+                say("Stopped between runs.")
+                return DONE
+    finally:
+        signal.signal(signal.SIGTERM, usual_handler)

@@ -1,0 +1,136 @@
+"""Read a record as an event: which field plays which part, when it starts and ends, and whether it goes ahead."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, time, timedelta
+from typing import Any
+from zoneinfo import ZoneInfo
+
+from workbench.learning.guesses.concepts import concept_of
+from workbench.learning.vocabulary import vocabulary
+from workbench.runtime.rules.schema import Field, Schema
+
+Record = dict[str, Any]  # as JSON holds it
+
+_DAY = timedelta(days=1)
+_YEARS = range(1900, 2200)  # calendar programs refuse a whole file for a date far outside these
+_END = re.compile(r"(?<![a-z])(ends?|until|finish)(?![a-z])", re.IGNORECASE)
+_NO_START = ("as_of", "published")
+_DAYS = ("date", "datetime")
+
+
+@dataclass(frozen=True)
+class EventFields:
+    """Each is a field's name."""
+
+    start: str
+    start_time: str | None
+    end: str | None
+    end_time: str | None
+    title: str | None
+    venue: str | None
+    status: str | None
+    link: str | None
+
+    @staticmethod
+    def of(schema: Schema) -> EventFields | None:
+        """None if no field says when a record takes place."""
+        fields = [field for field in schema.fields if field.expand or not field.many]
+        ends = [field for field in fields if field.value_type.is_temporal and _is_end(field)]
+        others = [field for field in fields if field not in ends and concept_of(field).name not in _NO_START]
+        start = _likeliest(others, _DAYS, "start", "date")
+        if start is None:
+            return None
+        venue = _named(others, ("text",), "venue", "address")
+        status = _named(others, ("text",), "status")
+        return EventFields(
+            start=start,
+            start_time=_likeliest(others, ("time",), "time", "start"),
+            end=_likeliest(ends, _DAYS),
+            end_time=_likeliest(ends, ("time",)),
+            title=_likeliest([field for field in others if field.name not in (venue, status)], ("text",), "title"),
+            venue=venue,
+            status=status,
+            link=_likeliest(others, ("url",), "link"),
+        )
+
+    def start_of(self, record: Record, zone: ZoneInfo | None) -> date | None:
+        """A day, or a datetime. None for a record with no date."""
+        return _moment(record.get(self.start), record.get(self.start_time or ""), zone)
+
+    def end_of(self, record: Record, start: date, zone: ZoneInfo | None) -> date | None:
+        """The first moment that is no longer a part of it. None if the record states no end after its start."""
+        last_day = record.get(self.end or "")
+        clock = record.get(self.end_time or "")
+        if not isinstance(start, datetime):
+            day = _moment(last_day and last_day[:10], None, None) or start
+            return max(day, start) + _DAY
+        first_day = record[self.start][:10]
+        if not clock and last_day in (None, first_day):
+            return None
+        end = _moment(last_day or first_day, clock, None)
+        if end is None:
+            return None
+        if not isinstance(end, datetime):
+            end = datetime.combine(end + _DAY, time())
+        if end.tzinfo is None or start.tzinfo is None:
+            end = end.replace(tzinfo=start.tzinfo)
+        if end < start and clock and last_day in (None, first_day):  # 22:00 to 02:00
+            end += _DAY
+        if end <= start:
+            return None
+        return end
+
+    def status_of(self, record: Record) -> str | None:
+        """As iCalendar names it. A site may also put it before or after the title: "Moss Trio (cancelled)"."""
+        status = str(record.get(self.status or "") or "").removeprefix("https://schema.org/").removeprefix("Event")
+        title = str(record.get(self.title or "") or "")
+        for name, key in (("CANCELLED", "cancelled"), ("TENTATIVE", "postponed")):
+            words = "|".join(map(re.escape, vocabulary()["calendar"][key]))
+            if re.search(rf"(?<!not )\b({words})\b", status, re.IGNORECASE):
+                return name
+            if re.search(rf"^\W*({words}) ?([:!|*)\]–—]|- )|([:|*(\[–—]| -) ?({words})\W*$", title, re.IGNORECASE):
+                return name
+        return None
+
+
+def _is_end(field: Field) -> bool:
+    return concept_of(field).name in ("end_date", "end_time") or bool(_END.search(field.name))
+
+
+def _named(fields: list[Field], types: tuple[str, ...], *concepts: str) -> str | None:
+    for concept in concepts:
+        for field in fields:
+            if field.type in types and concept_of(field).name == concept:
+                return field.name
+    return None
+
+
+def _likeliest(fields: list[Field], types: tuple[str, ...], *concepts: str) -> str | None:
+    """The field with such a name, or else the first of its type."""
+    return _named(fields, types, *concepts) or next((field.name for field in fields if field.type in types), None)
+
+
+def _moment(day: str | None, clock: str | None, zone: ZoneInfo | None) -> date | None:
+    if not day or int(day[:4]) not in _YEARS:
+        return None
+    if "T" in day:
+        moment = datetime.fromisoformat(day)
+    elif clock:
+        moment = datetime.combine(date.fromisoformat(day), time.fromisoformat(clock))
+    else:
+        return date.fromisoformat(day)
+    if moment.tzinfo is None:
+        return moment.replace(tzinfo=zone)
+    return moment
+
+
+def in_named_zone(moment: date, zone: ZoneInfo | None) -> date:
+    """iCalendar has no way to write a bare offset such as +02:00."""
+    if not isinstance(moment, datetime) or moment.tzinfo is None:
+        return moment
+    if zone and moment.utcoffset() == moment.replace(tzinfo=zone).utcoffset():
+        return moment.replace(tzinfo=zone)
+    return moment.astimezone(UTC)
