@@ -34,18 +34,22 @@ def shows_page(rows):
 
 
 class Hall:
-    """An approved programme with no key, whose one saved page is NAME.html."""
+    """An approved programme with no key, whose one saved page is NAME.html, or else is fetched from `site`."""
 
-    def __init__(self, cli, name="hall", rows=WEEK):
+    def __init__(self, cli, name="hall", rows=WEEK, site=None):
         self.cli = cli
         self.name = name
         self.page = Path(f"{name}.html")
         self.page.write_text(shows_page(rows), encoding="utf-8")
         Path("shows.json").write_text(SHOWS.model_dump_json())
-        assert cli("add", name, self.page, "--schema", "shows.json").code == 0
+        page = str(self.page)
+        if site:
+            site.routes[f"/{name}"] = shows_page(rows)
+            page = f"{site.url}/{name}"
+        assert cli("add", name, page, "--schema", "shows.json").code == 0
         names = [field.name for field in SHOWS.fields]
         values = [{name: cell or None for name, cell in zip(names, row, strict=True)} for row in rows]
-        Path("shows.jsonl").write_text(json.dumps({"page": str(self.page), "values": values, "complete": True}))
+        Path("shows.jsonl").write_text(json.dumps({"page": page, "values": values, "complete": True}))
         assert cli("correct", name, "shows.jsonl").code == 0
         assert cli("approve", name).code == 0
 

@@ -1,19 +1,18 @@
 import shutil
 import sys
 
-from workbench.app.runs.reports import recent_runs
 from workbench.runtime.values.texts import TextType
 from workbench.store import engine
 
 
-def test_fix_reaches_an_unchanged_page_and_leaves_past_runs_alone(events, cli, store, job, monkeypatch):
+def test_fix_reaches_an_unchanged_page_and_leaves_past_runs_alone(events, cli, monkeypatch):
     before = cli("run", "shows", "old").records
     monkeypatch.setattr(TextType, "write", lambda self, value: "mended")
     assert cli("run", "shows", "old").records == before
     monkeypatch.setattr(engine, "version", lambda: "later")
     for pages in (["old"], []):
         assert {line["title"] for line in cli("run", "shows", *pages).lines} == {"mended"}
-    assert list(recent_runs(store, store.sources.named("shows"), 10)[-1].table(job).rows) == before
+    assert cli("records", "shows", "--run", 1).records == before
 
 
 def test_version_follows_the_code(tmp_path, monkeypatch):

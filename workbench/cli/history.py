@@ -5,8 +5,8 @@ from __future__ import annotations
 import re
 from argparse import Namespace
 
-from workbench.app.history.changes import difference, runs_to_compare
-from workbench.app.history.snapshots import later_quarantine, run_with_records
+from workbench.app.history.changes import difference
+from workbench.app.history.choosing import later_quarantine, run_with_records, runs_to_compare
 from workbench.app.history.timeline import timeline
 from workbench.app.runs.retention import retention_days, set_retention
 from workbench.cli.context import DONE, Context

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
@@ -18,6 +19,7 @@ _DAY = timedelta(days=1)
 _YEARS = range(1900, 2200)  # calendar programs refuse a whole file for a date far outside these
 _END = re.compile(r"(?<![a-z])(ends?|until|finish)(?![a-z])", re.IGNORECASE)
 _NO_START = ("as_of", "published")
+_STATUSES = {"CANCELLED": "cancelled", "TENTATIVE": "postponed"}  # each with its words in the vocabulary
 _DAYS = ("date", "datetime")
 
 
@@ -87,13 +89,31 @@ class EventFields:
         """As iCalendar names it. A site may also put it before or after the title: "Moss Trio (cancelled)"."""
         status = str(record.get(self.status or "") or "").removeprefix("https://schema.org/").removeprefix("Event")
         title = str(record.get(self.title or "") or "")
-        for name, key in (("CANCELLED", "cancelled"), ("TENTATIVE", "postponed")):
-            words = "|".join(map(re.escape, vocabulary()["calendar"][key]))
-            if re.search(rf"(?<!not )\b({words})\b", status, re.IGNORECASE):
-                return name
-            if re.search(rf"^\W*({words}) ?([:!|*)\]–—]|- )|([:|*(\[–—]| -) ?({words})\W*$", title, re.IGNORECASE):
+        for name, key in _STATUSES.items():
+            if re.search(rf"(?<!not )\b({_words(key)})\b", status, re.IGNORECASE) or _in_title(key).search(title):
                 return name
         return None
+
+    def without_status(self, record: Record) -> Record:
+        """With the title that it had while it was going ahead."""
+        title = record.get(self.title or "")
+        if not self.title or not isinstance(title, str):
+            return record
+        for key in _STATUSES.values():
+            title = _in_title(key).sub("", title)
+        return record | {self.title: title.strip()}
+
+
+def _words(status: str) -> str:
+    return "|".join(map(re.escape, vocabulary()["calendar"][status]))
+
+
+@cache
+def _in_title(status: str) -> re.Pattern[str]:
+    words = _words(status)
+    before = rf"^\W{{0,4}}({words}) ?([:!|*)\]–—]+|- )"
+    after = rf"([:|*(\[–—]{{1,4}}| -) ?({words})\W{{0,4}}$"
+    return re.compile(f"{before}|{after}", re.IGNORECASE)
 
 
 def _is_end(field: Field) -> bool:

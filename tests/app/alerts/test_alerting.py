@@ -10,7 +10,7 @@ from tests.sites import EVENTS, modern, write_events
 from tests.watching import WEEK, Hall, Webhook, edited
 from workbench.app.alerts.messages import Message, News, Topic
 
-ODD = edited(WEEK, 1, price="lots")
+ODD = edited(WEEK, 1, price="£1.2.3")
 
 
 @pytest.fixture
@@ -38,7 +38,7 @@ def test_each_state_is_told_once_and_then_the_recovery(hall, hook):
     hall.run(ODD[1:])
     [message] = hook.take()
     assert (message["title"], "Heron Quartet" in message["message"]) == ("Workbench: hall held", True)
-    hall.run(edited(ODD, 6, price="lots"))
+    hall.run(edited(ODD, 6, price="£1.2.3"))
     [message] = hook.take()
     assert ("Pine Choir" in message["message"], "Heron" in message["message"]) == (True, False)
     hall.run()
@@ -80,9 +80,7 @@ def test_changes_are_told_by_choice(hall, hook, cli):
 
 def test_many_sources_make_one_message(cli, site, hook):
     for name in ("pier", "mill"):
-        site.routes[f"/{name}"] = Hall(cli, name).page.read_text(encoding="utf-8")
-        cli("add", name, f"{site.url}/{name}")
-        cli("approve", name)
+        Hall(cli, name, site=site)
         site.routes[f"/{name}"] = "<h1>Down for maintenance</h1>"
     cli("run", "--all")
     assert hook.titles() == ["Workbench: 2 sources quarantined"]

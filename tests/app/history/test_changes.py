@@ -6,6 +6,8 @@ import pytest
 
 from tests.sites import FUND, classic, table
 from tests.watching import WEEK, Hall, edited
+from workbench.app.history.changes import difference
+from workbench.app.history.choosing import run_with_records, runs_to_compare
 from workbench.app.sources.settings import SourceSettings
 
 NEW = ("Fern Band", "20 April 2027", "20:00", "£9", "On sale", "", "")
@@ -87,11 +89,10 @@ def test_moved_event_has_changed_and_its_history_follows_it(hall, cli):
     assert states(cli, "hall", "Open Stage / 2027-03-15") == [(1, "added"), (2, "same")]
 
 
-@pytest.mark.parametrize("damage", [{"price": "lots"}, {"time": "27:61"}])
-def test_held_row_is_neither_gone_nor_new_when_it_is_back(hall, cli, damage):
+def test_held_row_is_neither_gone_nor_new_when_it_is_back(hall, cli):
     hall.run()
     for _ in range(2):
-        assert len(hall.run(edited(WEEK, 1, **damage)).lines) == len(WEEK) - 1
+        assert len(hall.run(edited(WEEK, 1, price="£1.2.3")).lines) == len(WEEK) - 1
         assert changes(cli, "hall") == []
     hall.break_down()
     hall.run(edited(WEEK, 1, price="£16"))
@@ -107,7 +108,7 @@ def test_held_row_is_neither_gone_nor_new_when_it_is_back(hall, cli, damage):
 
 def test_held_row_hides_no_other_that_is_gone_and_is_gone_when_it_leaves(hall, cli):
     hall.run()
-    hall.run(edited(WEEK, 1, price="lots")[1:])
+    hall.run(edited(WEEK, 1, price="£1.2.3")[1:])
     assert changes(cli, "hall") == [("gone", "Moss Trio")]
     hall.run(WEEK[2:])
     assert changes(cli, "hall") == [("gone", "Heron Quartet")]
@@ -137,9 +138,6 @@ def test_renamed_field_changes_no_record(hall, cli, store):
 
 
 def test_work_for_records_and_diff_does_not_grow_with_the_runs(hall, store, job):
-    from workbench.app.history.changes import difference, runs_to_compare
-    from workbench.app.history.snapshots import run_with_records
-
     source = store.sources.named("hall")
 
     def steps():

@@ -14,16 +14,16 @@ def events_in(name):
 
 
 def by_title(name):
-    return {event["summary"]: event for event in events_in(name)}
+    return {event["summary"].removesuffix(" (cancelled)"): event for event in events_in(name)}
 
 
 def test_event_keeps_its_uid_when_it_is_moved_cancelled_or_held_and_its_source_renamed(cli, store):
     hall = Hall(cli)
     hall.run(WEEK, "-o", "a.ics")
-    rows = edited(edited(WEEK, 3, date="13 March 2027"), 1, status="Cancelled")
+    rows = edited(edited(WEEK, 3, date="13 March 2027"), 1, title="Heron Quartet (cancelled)")
     hall.name = "pier"
     store.sources.rename(1, "pier")
-    hall.run(edited(rows, 6, price="lots")[1:], "-o", "b.ics")
+    hall.run(edited(rows, 6, price="£1.2.3")[1:], "-o", "b.ics")
     before, after = by_title("a.ics"), by_title("b.ics")
     assert len({event["uid"] for event in events_in("a.ics")}) == len(WEEK)
     assert set(before) - set(after) == {"Moss Trio"}
@@ -67,12 +67,9 @@ def test_sources_that_share_a_schema_share_a_file(cli, request):
 
 def test_source_that_ships_nothing_keeps_its_records_in_the_shared_file(cli, site):
     Hall(cli, "pier")
-    mill = Hall(cli, "mill")
-    site.routes["/"] = mill.page.read_text(encoding="utf-8")
-    cli("add", "mill", f"{site.url}/")
-    cli("approve", "mill")
+    Hall(cli, "mill", site=site)
     cli("run", "--all", "-o", "day.json", "--one-file")
-    site.routes["/"] = "<h1>Down for maintenance</h1>"
+    site.routes["/mill"] = "<h1>Down for maintenance</h1>"
     ran = cli("run", "--all", "-o", "day.json", "--one-file")
     assert (ran.code, "keeps the records of mill from run 1" in ran.err) == (1, True)
     assert len(json.loads(Path("day.json").read_text(encoding="utf-8"))) == 2 * len(WEEK)

@@ -49,7 +49,7 @@ def test_what_is_needed_stays_whatever_its_age(hall, cli, store):
     hall.run(day(3))  # the page of run 3 again
     Hall(cli, "mill", day(4))  # another source saves the page of run 4
     for _ in range(REMEMBERED):
-        hall.run(edited(WEEK, 1, price="lots"))  # these ship, and join no baseline
+        hall.run(edited(WEEK, 1, price="£1.2.3"))  # these ship, and join no baseline
     hall.break_down()
     cli("retention", "0")
     assert pruned_runs(store) == [1, 5, 6]

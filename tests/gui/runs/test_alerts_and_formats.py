@@ -9,7 +9,7 @@ def test_window_sends_alerts_and_saves_a_calendar(cli, site, analyst):
     cli("alerts", "--add", hook.url)
     analyst.window.go_to(1, None)
     analyst.settle()
-    hall.page.write_text(shows_page(edited(WEEK, 1, price="lots")), encoding="utf-8")
+    hall.page.write_text(shows_page(edited(WEEK, 1, price="£1.2.3")), encoding="utf-8")
     analyst.window.running.run([str(hall.page)])
     analyst.settle()
     assert hook.titles() == ["Workbench: hall held"]

@@ -8,11 +8,10 @@ from enum import StrEnum
 from typing import Any
 
 from workbench.app.history.matching import Known, step
-from workbench.app.history.snapshots import Past, PastRecord, run_with_records
+from workbench.app.history.snapshots import Past, PastRecord
 from workbench.exports.tables import plain_text
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line, shortened
-from workbench.runtime.errors import WorkbenchError
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -105,18 +104,6 @@ class Difference:
 
 def _dated(run: Run) -> str:
     return f"{run.id} ({run.started_at.astimezone():%Y-%m-%d %H:%M})"
-
-
-def runs_to_compare(store: Store, source: Source, ids: list[int]) -> tuple[Run, Run]:
-    """Those two, or else the last two that have records."""
-    if len(ids) == 2:
-        return run_with_records(store, source, ids[0]).run, run_with_records(store, source, ids[1]).run
-    if ids:
-        raise WorkbenchError("Give two runs, the old and the new, or none for the last two.")
-    new = run_with_records(store, source).run
-    for old in store.runs.with_records(source.id, 1, new.id):
-        return old, new
-    raise WorkbenchError(f"Only run {new.id} of {source.name} has records, so there is nothing to compare it with yet.")
 
 
 def difference(store: Store, source: Source, old: Run, new: Run) -> Difference:

@@ -6,12 +6,10 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from workbench.app.runs.reports import RunReport
 from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
 from workbench.app.runs.typed import typed_values
 from workbench.exports.tables import Row, plain_text
 from workbench.runtime.documents.text import one_line
-from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.store.runs import Run, RunPage
@@ -19,7 +17,6 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 KEY_SEPARATOR = " / "
-_LARGEST_ID = 2**63 - 1
 
 
 @dataclass(eq=False)
@@ -138,26 +135,3 @@ def _record_schema(schema: Schema) -> Schema:
 def _doubtful_rows(schema: Schema, page: RunPage) -> set[int | None]:
     figures = {field.name for field in schema.fields if field.value_type.is_numeric and not field.key}
     return {problem.row for problem in page.held if problem.field not in figures}
-
-
-def run_with_records(store: Store, source: Source, id: int | None = None) -> RunReport:
-    """That run, or else the newest that has records."""
-    if id is None:
-        for run in store.runs.with_records(source.id, 1):
-            return RunReport(store, source, run)
-        raise WorkbenchError(f"No run of {source.name} has shipped records yet. Run it, or see: workbench status")
-    found = store.runs.get(source.id, id) if 0 < id <= _LARGEST_ID else None
-    if found is None:
-        newest = ", ".join(str(run.id) for run in store.runs.history(source.id, 5)) or "none"
-        raise WorkbenchError(f"{source.name} has no run {id}. Its newest runs: {newest}.")
-    if found.summary.quarantined:
-        raise WorkbenchError(f"Run {id} of {source.name} was quarantined and shipped nothing. See: workbench queue")
-    return RunReport(store, source, found)
-
-
-def later_quarantine(store: Store, source: Source) -> str:
-    """What to add when a source's newest records are not of its newest run."""
-    for newest in store.runs.history(source.id, 1):
-        if newest.summary.quarantined:
-            return f"The newest run of {source.name}, {newest.id}, was quarantined. These are from before it."
-    return ""
