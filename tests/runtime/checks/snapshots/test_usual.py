@@ -50,6 +50,7 @@ def known_fund(fields=FUND, days=2, **options):
         (each("value", lambda r: dollars(r["value"].amount, "CAD")), Kind.CURRENCY),
         (one("shares", lambda r: -r["shares"]), Kind.JUMP),
         (one("shares", lambda r: Decimal(0)), Kind.JUMP),
+        (each("value", lambda r: dollars(r["value"].amount, None)), Kind.CURRENCY),
         (lambda records: records[1:], Kind.NOT_WHOLE),
         (lambda records: Fund(seed=9).records(), Kind.TURNOVER),
         (each("weight", lambda r: r["weight"] / 100), Kind.NOT_WHOLE),
@@ -83,7 +84,7 @@ def test_a_bad_day_of_a_fund_is_named(spoil, kind, days):
 @pytest.mark.parametrize(
     "happen",
     [
-        lambda fund: fund.move(0.7),
+        lambda fund: fund.move(0.6),
         lambda fund: fund.move().resize(2.5),
         lambda fund: fund.move().trade(10, 10).rebalance(),
         lambda fund: fund.move().trade(4, 0),

@@ -11,6 +11,7 @@ from ...values.money import Money
 from ...values.vocabulary import SHARED_SIGNS
 from ..problems import Kind, Problem, problem
 from .check import History, SnapshotCheck, Step
+from .relations import AddsUp
 from .snapshot import FEW, Snapshot, shown
 
 _PLAINLY = {"$": "USD", "¥": "JPY"}  # a site that goes from "$" to "C$" has changed more than its spelling
@@ -68,8 +69,9 @@ class Variety(SnapshotCheck):
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
         last = history.last
+        weights = {relation.field for relation in history.relations if isinstance(relation, AddsUp)}  # may be equal
         for field in history.schema.read_fields:
-            if last.distinct(field) >= max(_ENOUGH, _VARIED * len(last)):
+            if field.id not in weights and last.distinct(field) >= max(_ENOUGH, _VARIED * len(last)):
                 yield cls(field)
 
     def problems(self, step: Step) -> Iterator[Problem]:
@@ -102,11 +104,18 @@ class Currency(SnapshotCheck):
             before = _currencies(step.old, self.field)
             rows = sorted({now for then, now in step.pairs if before[then]}.intersection(rows))
         usual = " or ".join(sorted(self.usual))
+        if self._has_vanished(step, currencies):
+            yield problem(Kind.CURRENCY, found="not given", usual=usual).at(self.field.name, None)
         if len(rows) >= FEW and 2 * len(rows) > step.new.filled(self.field):
             yield problem(Kind.CURRENCY, found=currencies[rows[0]], usual=usual).at(self.field.name, None)
             return
         for row in rows:
             yield problem(Kind.CURRENCY, found=currencies[row], usual=usual).at(self.field.name, row)
+
+    def _has_vanished(self, step: Step, currencies: list[str | None]) -> bool:
+        """A note may now name another. Free events name none."""
+        priced = len(list(filter(None, step.new.amounts(self.field))))
+        return priced >= FEW and not any(currencies) and any(_currencies(step.old, self.field))
 
 
 def _currencies(snapshot: Snapshot, field: Field) -> list[str | None]:

@@ -82,7 +82,8 @@ class Magnitudes(SnapshotCheck):
             return problem(Kind.MAGNITUDE, found=_times(middle))
         if not self.is_standing or not others:
             return None
-        strays = [(then, now) for then, now in pairs if _is_alone(now, moves, others, _SCATTER)]
+        apart = {row: move - middle for row, move in moves.items()}
+        strays = [(then, now) for then, now in pairs if _is_alone(now, apart, others, _SCATTER)]
         if len(strays) > _CHANGED * len(pairs):
             return _changed(step, field, strays)
         return None
