@@ -276,7 +276,7 @@ class Join(Step):
 
 
 AnyStep = Annotated[
-    Line | Between | Find | FindAll | Bare | Word | Like | OneOf | Split | Distinct | Join, BY_KIND, WRITE_KIND
+    Line | Between | Find | FindAll | Bare | Rest | Word | Like | OneOf | Split | Distinct | Join, BY_KIND, WRITE_KIND
 ]
 
 
