@@ -82,7 +82,7 @@ def test_fund_is_compared_by_key_and_by_meaning(fund, cli):
 
 def test_moved_event_has_changed_and_its_history_follows_it(hall, cli):
     hall.run()
-    hall.run([*edited(WEEK, 3, date="13 March 2027")[1:], NEW])
+    assert "(1 added, 1 changed, 1 gone)" in hall.run([*edited(WEEK, 3, date="13 March 2027")[1:], NEW]).err
     assert changes(cli, "hall") == [("changed", "Late Club"), ("added", "Fern Band"), ("gone", "Moss Trio")]
     assert "date 2027-03-12 → 2027-03-13" in cli("diff", "hall").out
     assert states(cli, "hall", "late club") == [(1, "added"), (2, "changed")]

@@ -20,10 +20,12 @@ def by_title(name):
 def test_event_keeps_its_uid_when_it_is_moved_cancelled_or_held_and_its_source_renamed(cli, store):
     hall = Hall(cli)
     hall.run(WEEK, "-o", "a.ics")
+    assert hall.run(edited(WEEK, 6, price="£1.2.3"), "-o", "held.ics").code == 1
+    assert {event["uid"] for event in events_in("held.ics")} == {event["uid"] for event in events_in("a.ics")}
     rows = edited(edited(WEEK, 3, date="13 March 2027"), 1, title="Heron Quartet (cancelled)")
     hall.name = "pier"
     store.sources.rename(1, "pier")
-    hall.run(edited(rows, 6, price="£1.2.3")[1:], "-o", "b.ics")
+    hall.run(rows[1:], "-o", "b.ics")
     before, after = by_title("a.ics"), by_title("b.ics")
     assert len({event["uid"] for event in events_in("a.ics")}) == len(WEEK)
     assert set(before) - set(after) == {"Moss Trio"}

@@ -13,7 +13,6 @@ from workbench.app.history.snapshots import Past, PastRecord
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
 from workbench.exports.calendars import event_fields, new_uid
-from workbench.exports.events import EventFields
 from workbench.exports.tables import Row, Table
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
@@ -60,30 +59,21 @@ def calendar_table(report: RunReport, job: Job) -> Table:
 def _events(past: Past, records: list[PastRecord], written: _Written) -> list[_Event]:
     schema = past.schema
     fields = event_fields(schema)
-    before: dict[PastRecord, tuple[PastRecord, _Event]] = {}
-    for event in written.events:
-        old = past.record(written.version, event.values, event.place)
-        before[_without_status(fields, old)] = old, event
-    plain = {record: _without_status(fields, record) for record in records}
-    earlier = matches(schema, list(before), list(plain.values()))
+    before = {past.record(written.version, event.values, event.place): event for event in written.events}
+    earlier = matches(schema, list(before), records)
     taken = {event.uid for event in written.events}
     owner = past.store.sources.versions(past.source.id)[-1].created_at.isoformat()  # it outlasts a new name
     events = []
     for record in records:
         event = _Event(uid="", values=_in_full(schema, record), place=record.place)
-        if match := earlier.get(plain[record]):
-            old, was = before[match]
-            event.uid = was.uid
-            event.sequence = was.sequence + bool(Change(old, record).names)
+        if old := earlier.get(record):
+            event.uid = before[old].uid
+            event.sequence = before[old].sequence + bool(Change(old, record).names)
         else:
-            event.uid = new_uid(schema, fields, record.values, owner, taken)
+            event.uid = new_uid(schema, fields, record.plain, owner, taken)
             taken.add(event.uid)
         events.append(event)
     return events
-
-
-def _without_status(fields: EventFields, record: PastRecord) -> PastRecord:
-    return replace(record, values=fields.without_status(record.values))
 
 
 def _in_full(schema: Schema, record: PastRecord) -> Row:

@@ -8,8 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from workbench.app.history.matching import Known, step
-from workbench.app.history.snapshots import Past, PastRecord
-from workbench.exports.tables import plain_text
+from workbench.app.history.snapshots import Past, PastRecord, naming_fields
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line, shortened
 from workbench.store.runs import Run
@@ -50,6 +49,8 @@ class Change:
         """The fields that differ. One that only one of the runs had is no change of a record."""
         if self.old is None or self.new is None:
             return [name for name, value in self.record.values.items() if value is not None]
+        if self.old.values == self.new.values:
+            return []
         old = self.old.typed
         return [name for name, value in self.new.typed.items() if name in old and old[name] != value]
 
@@ -64,8 +65,8 @@ class Change:
         record = self.record
         if self.old and self.new:
             return "; ".join(f"{name} {_shown(self.old, name)} → {_shown(record, name)}" for name in self.names)
-        beside_key = [name for name in self.names if one_line(plain_text(record.values[name])) not in record.key_parts]
-        return "; ".join(f"{name} {_shown(record, name)}" for name in beside_key)
+        in_key = {field.name for field in naming_fields(record.schema)}
+        return "; ".join(f"{name} {_shown(record, name)}" for name in self.names if name not in in_key)
 
     @property
     def sentence(self) -> str:
@@ -90,9 +91,13 @@ class Difference:
     waiting: int  # old records that the new run held back or could not read
 
     @property
-    def counts(self) -> str:
+    def figures(self) -> dict[str, int]:
         counts = Counter(change.kind for change in self.changes)
-        return ", ".join(f"{counts[kind]:,} {kind}" for kind in ChangeKind)
+        return {kind.value: counts[kind] for kind in ChangeKind}
+
+    @property
+    def counts(self) -> str:
+        return ", ".join(f"{count:,} {kind}" for kind, count in self.figures.items())
 
     @property
     def sentence(self) -> str:

@@ -5,8 +5,10 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import groupby
 
 from workbench.app.history.snapshots import PastRecord, PastRun
+from workbench.app.runs.typed import typed_values
 from workbench.runtime.checks.snapshots.snapshot import PAGE, Record
 from workbench.runtime.checks.snapshots.survivors import survivors
 from workbench.runtime.rules.schema import Schema
@@ -82,7 +84,10 @@ def _survivors(schema: Schema, old: Sequence[PastRecord], new: Sequence[PastReco
 
 
 def _plain(records: Sequence[PastRecord]) -> list[Record]:
-    return [record.typed | {PAGE: record.place} for record in records]
+    plain: list[Record] = []
+    for schema, alike in groupby(records, key=lambda record: record.schema):
+        plain += typed_values(schema, (record.plain | {PAGE: record.place} for record in alike))
+    return plain
 
 
 def _unmatched(old: Sequence[PastRecord], found: Matches) -> list[PastRecord]:

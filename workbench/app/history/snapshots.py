@@ -8,6 +8,7 @@ from typing import Any
 
 from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
 from workbench.app.runs.typed import typed_values
+from workbench.exports.events import EventFields
 from workbench.exports.tables import Row, plain_text
 from workbench.runtime.documents.text import one_line
 from workbench.runtime.rules.extraction import expanded
@@ -25,6 +26,14 @@ class PastRecord:
     values: Row  # as JSON holds them
     place: str
     doubtful: bool = False  # it is held for a doubt about more than its figures, so it may be another record
+    events: EventFields | None = None
+
+    @cached_property
+    def plain(self) -> Row:
+        """Its values for matching, in which "Moss Trio (cancelled)" is still "Moss Trio"."""
+        if self.events is None:
+            return self.values
+        return self.events.without_status(self.values)
 
     @cached_property
     def typed(self) -> dict[str, Any]:
@@ -33,7 +42,7 @@ class PastRecord:
     @cached_property
     def key_parts(self) -> list[str]:
         """What an analyst would call it by."""
-        parts = [one_line(plain_text(self.values[field.name])) for field in _naming_fields(self.schema)]
+        parts = [one_line(plain_text(self.values[field.name])) for field in naming_fields(self.schema)]
         if not self.schema.key_fields and not self.schema.is_listing:
             parts.insert(0, self.place)
         return list(filter(None, parts))
@@ -43,7 +52,7 @@ class PastRecord:
         return KEY_SEPARATOR.join(self.key_parts)
 
 
-def _naming_fields(schema: Schema) -> list[Field]:
+def naming_fields(schema: Schema) -> list[Field]:
     """The key; or else, on a listing, the first text and the first date and time."""
     if schema.key_fields or not schema.is_listing:
         return schema.key_fields
@@ -67,6 +76,7 @@ class _Version:
     own: Schema
     renamed: Schema  # those of its fields that the wanted version has too, under their names there
     names: dict[str, str]  # each of those names, and this version's own
+    events: EventFields | None
 
 
 class Past:
@@ -89,7 +99,8 @@ class Past:
     def record(self, version: int, values: Row, place: str, doubtful: bool = False) -> PastRecord:
         """From the values that that version read."""
         then = self._version(version)
-        return PastRecord(then.renamed, {name: values[old] for name, old in then.names.items()}, place, doubtful)
+        renamed = {name: values[old] for name, old in then.names.items()}
+        return PastRecord(then.renamed, renamed, place, doubtful, then.events)
 
     def _note_held(self, past: PastRun, page: RunPage) -> RunPage:
         if not (page.held or page.withheld):
@@ -119,7 +130,7 @@ class Past:
                     fields.append(old.model_copy(update={"name": now.name, "key": now.key}))
                     names[now.name] = old.name
             renamed = as_shipped(own.model_copy(update={"fields": tuple(fields)}))
-            self._versions[number] = _Version(own, renamed, names)
+            self._versions[number] = _Version(own, renamed, names, EventFields.of(renamed))
         return self._versions[number]
 
 

@@ -108,10 +108,10 @@ def _likeness(schema: Schema, record: PastRecord) -> Callable[[PastRecord], bool
     if not schema.key_fields and not schema.is_listing:
         return lambda other: other.place == record.place
     fields = schema.key_fields or [field for field in schema.read_fields if not field.is_typed]
-    marks = {field.name: _mark(record.values.get(field.name)) for field in fields if record.values.get(field.name)}
+    marks = {field.name: _mark(record.plain[field.name]) for field in fields if record.plain.get(field.name)}
     if not marks:
         return lambda other: True
-    return lambda other: any(_mark(other.values.get(name)) == mark for name, mark in marks.items())
+    return lambda other: any(_mark(other.plain.get(name)) == mark for name, mark in marks.items())
 
 
 def _mark(value: object) -> str:
@@ -134,7 +134,7 @@ def _named(records: Sequence[PastRecord], key: str) -> PastRecord | None:
 
 def _names(record: PastRecord) -> set[str]:
     """The parts of its key, its page, and its first text, such as a title."""
-    texts = [record.values[field.name] for field in record.schema.read_fields if field.value_type.is_text]
+    texts = [record.plain[field.name] for field in record.schema.read_fields if field.value_type.is_text]
     names = {_mark(name) for name in (*record.key_parts, record.place, *texts[:1]) if name}
     return names | {part for name in names for part in name.split(KEY_SEPARATOR)}
 
