@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
 
+from workbench.app.history.changes import difference
 from workbench.app.runs.shipping import distinct_rows, held_count, rows_shipped_from
 from workbench.app.runs.staleness import next_pace
 from workbench.exports.records import Row
@@ -17,6 +18,8 @@ from workbench.store.models import Summary
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
+
+_MOST_MATCHED = 5000  # records; a larger run is counted by its hashes alone, which takes little memory
 
 
 @dataclass
@@ -107,6 +110,8 @@ def counted_up(store: Store, source: Source, run: int, summary: Summary, time: d
     counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "fill": fill}
     tally.is_partial = tally.is_partial or len(summary.errors) > summary.bad_files
     changes = tally.since(earlier)
+    if last and (changes["added"] or changes["gone"]) and max(tally.read, earlier.read) <= _MOST_MATCHED:
+        changes = difference(store, source, last, Run(run, time, summary, False)).figures  # a moved event has changed
     pace = next_pace(last.summary.pace if last else None, time, summary.page_date, any(changes.values()))
     status = summary.status
     if status in ("healthy", "held"):
