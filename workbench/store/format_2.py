@@ -22,6 +22,7 @@ CREATE TABLE logins (
     login TEXT NOT NULL,
     PRIMARY KEY (source, url)
 );
+CREATE TABLE calendars (source INTEGER PRIMARY KEY REFERENCES sources ON DELETE CASCADE, written TEXT NOT NULL);
 ALTER TABLE readings RENAME TO old_readings;
 CREATE TABLE readings (
     page INTEGER NOT NULL REFERENCES pages ON DELETE CASCADE,

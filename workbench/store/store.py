@@ -8,6 +8,7 @@ from pathlib import Path
 from platformdirs import user_data_path
 
 from workbench.store.answers import AnswerKeys
+from workbench.store.calendars import Calendars
 from workbench.store.database import Database
 from workbench.store.pages import Pages
 from workbench.store.pruning import Pruning
@@ -29,6 +30,7 @@ class Store:
         self.pages = Pages(self._db)
         self.answers = AnswerKeys(self._db)
         self.runs = Runs(self._db)
+        self.calendars = Calendars(self._db)
         self.pruning = Pruning(self._db)
         self.transaction = self._db.transaction
         self.back_up = self._db.back_up

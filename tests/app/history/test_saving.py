@@ -20,7 +20,7 @@ def by_title(name):
 def test_event_keeps_its_uid_when_it_is_moved_cancelled_or_held_and_its_source_renamed(cli, store):
     hall = Hall(cli)
     hall.run(WEEK, "-o", "a.ics")
-    assert hall.run(edited(WEEK, 6, price="£1.2.3"), "-o", "held.ics").code == 1
+    assert hall.run(edited(WEEK, 1, price="£1.2.3"), "-o", "held.ics").code == 1
     assert {event["uid"] for event in events_in("held.ics")} == {event["uid"] for event in events_in("a.ics")}
     rows = edited(edited(WEEK, 3, date="13 March 2027"), 1, title="Heron Quartet (cancelled)")
     hall.name = "pier"

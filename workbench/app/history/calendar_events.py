@@ -5,8 +5,6 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import replace
 
-from pydantic import BaseModel
-
 from workbench.app.history.changes import Change, known_after
 from workbench.app.history.matching import matches
 from workbench.app.history.snapshots import Past, PastRecord
@@ -16,21 +14,7 @@ from workbench.exports.calendars import event_fields, new_uid
 from workbench.exports.tables import Row, Table
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
-
-
-class _Event(BaseModel):
-    uid: str
-    sequence: int = 0  # counts its changes: a calendar program takes a new copy only if this has grown
-    values: Row
-    place: str
-
-
-class _Written(BaseModel):
-    """The events of the newest run that was written as a calendar."""
-
-    run: int
-    version: int
-    events: list[_Event]
+from workbench.store.calendars import WrittenCalendar, WrittenEvent
 
 
 def calendar_table(report: RunReport, job: Job) -> Table:
@@ -40,15 +24,13 @@ def calendar_table(report: RunReport, job: Job) -> Table:
     past = Past(store, source, report.summary.version)
     known = known_after(past, report.run)
     records = [*known.shipped, *known.waiting]
-    name = f"calendar {source.id}"
-    written = _Written(run=0, version=report.summary.version, events=[])
-    if text := store.setting(name):
-        written = _Written.model_validate_json(text)
+    version = report.summary.version
+    written = store.calendars.last(source.id) or WrittenCalendar(run=0, version=version)
     events = _events(past, records, written)
-    now = _Written(run=report.id, version=report.summary.version, events=events)
+    now = WrittenCalendar(run=report.id, version=version, events=tuple(events))
     if report.id >= written.run and now != written:
         with suppress(WorkbenchError):  # a store that is read-only still gives its records
-            store.set_setting(name, now.model_dump_json())
+            store.calendars.put(source.id, now)
     rows = []
     for event in events:
         facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": event.place, "_run_at": report.run_at}
@@ -56,7 +38,7 @@ def calendar_table(report: RunReport, job: Job) -> Table:
     return replace(report.table(job), rows=rows)
 
 
-def _events(past: Past, records: list[PastRecord], written: _Written) -> list[_Event]:
+def _events(past: Past, records: list[PastRecord], written: WrittenCalendar) -> list[WrittenEvent]:
     schema = past.schema
     fields = event_fields(schema)
     before = {past.record(written.version, event.values, event.place): event for event in written.events}
@@ -65,14 +47,14 @@ def _events(past: Past, records: list[PastRecord], written: _Written) -> list[_E
     owner = past.store.sources.versions(past.source.id)[-1].created_at.isoformat()  # it outlasts a new name
     events = []
     for record in records:
-        event = _Event(uid="", values=_in_full(schema, record), place=record.place)
         if old := earlier.get(record):
-            event.uid = before[old].uid
-            event.sequence = before[old].sequence + bool(Change(old, record).names)
+            uid = before[old].uid
+            sequence = before[old].sequence + bool(Change(old, record).names)
         else:
-            event.uid = new_uid(schema, fields, record.plain, owner, taken)
-            taken.add(event.uid)
-        events.append(event)
+            uid = new_uid(schema, fields, record.plain, owner, taken)
+            sequence = 0
+        taken.add(uid)
+        events.append(WrittenEvent(uid=uid, sequence=sequence, values=_in_full(schema, record), place=record.place))
     return events
 
 

@@ -1,0 +1,35 @@
+"""The events that each source last wrote to a calendar, from which the next one takes its UIDs."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from workbench.store.database import Database
+from workbench.store.models import Stored
+
+
+class WrittenEvent(Stored):
+    uid: str
+    sequence: int  # counts its changes: a calendar program takes a new copy only if this has grown
+    values: dict[str, Any]
+    place: str
+
+
+class WrittenCalendar(Stored):
+    run: int
+    version: int
+    events: tuple[WrittenEvent, ...] = ()
+
+
+class Calendars:
+    def __init__(self, db: Database) -> None:
+        self._db = db
+
+    def last(self, source: int) -> WrittenCalendar | None:
+        text = self._db.value("SELECT written FROM calendars WHERE source = ?", source)
+        if text is None:
+            return None
+        return WrittenCalendar.model_validate_json(text)
+
+    def put(self, source: int, written: WrittenCalendar) -> None:
+        self._db.run("INSERT OR REPLACE INTO calendars VALUES (?, ?)", source, written.model_dump_json())
