@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from argparse import Namespace
 
 from workbench.app.alerts.addresses import given_addresses
@@ -12,11 +13,14 @@ from workbench.cli.context import DONE, HELD_BACK, Context
 from workbench.cli.terminal import out
 from workbench.runtime.errors import WorkbenchError
 
+_NO_PAGE = re.compile(r"(?!https?:)[a-z0-9]+://", re.IGNORECASE)
 _HOW_TO_ADD = "Add one with: workbench alerts --add APPRISE_URL"
 
 
 def given_choice(arguments: Namespace) -> AlertChoice:
-    """What a run's own options ask for."""
+    """What a run's own options ask for. An address that was taken for a page would be quoted in an error."""
+    if arguments.notify and any(map(_NO_PAGE.match, [arguments.name or "", *arguments.pages])):
+        raise WorkbenchError("Give each address for alerts its own --notify.")
     return AlertChoice(given_addresses(arguments.notify, "--notify"), arguments.notify_changes)
 
 

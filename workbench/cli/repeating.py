@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import signal
+import traceback
 from collections.abc import Callable
 from datetime import UTC, datetime, timedelta
 
@@ -23,6 +24,10 @@ def repeat(context: Context, period: timedelta, run: Callable[[], object]) -> in
                 run()
             except WorkbenchError as error:
                 say(str(error), "error")
+            except BrokenPipeError:
+                raise
+            except Exception:  # what one day's page provokes must not end every later run
+                say(f"The run ended in a fault of the workbench.\n{traceback.format_exc()}", "error")
             start = next_start(first, period, datetime.now(UTC))
             try:
                 say(f"The next run starts at {start.astimezone():%Y-%m-%d %H:%M:%S}.", next_run=start.isoformat())

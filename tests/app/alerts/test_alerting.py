@@ -129,6 +129,8 @@ def test_mistyped_option_does_not_quote_the_address(cli, capsys):
     with pytest.raises(SystemExit):
         cli("run", "--all", "--notfy", "nosuch://s3cret")
     assert "s3cret" not in capsys.readouterr().err
+    ran = cli("run", "hall", "--notify", "nosuch://one", "nosuch://s3cret")
+    assert ran.err == "Give each address for alerts its own --notify.\n"
 
 
 def test_page_text_stays_text(hall, site):

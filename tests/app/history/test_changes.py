@@ -126,6 +126,14 @@ def test_detail_records_go_by_their_page_and_a_held_page_is_not_gone(events, cli
     assert states(cli, "shows", "e4.html") == [(1, "added"), (2, "held")]
 
 
+def test_unreadable_file_hides_its_own_record_alone(events, cli):
+    cli("run", "shows", "old")
+    Path("old/e3.html").unlink()
+    Path("old/e4.html").write_text("")
+    assert cli("run", "shows", "old").code == 2
+    assert changes(cli, "shows") == [("gone", "e3.html")]
+
+
 def test_renamed_field_changes_no_record(hall, cli, store):
     hall.run()
     settings = SourceSettings(store, store.sources.named("hall"))

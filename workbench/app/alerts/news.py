@@ -142,7 +142,9 @@ def _held_on(schema: Schema, page: RunPage) -> list[Trouble]:
     """A row is known by its key, not by its place in the list or by the name of the day's file."""
     troubles = []
     for problem in page.open_problems:
-        what = page.url or ""
+        what = page.place
+        if schema.is_listing:
+            what = page.url or ""
         name = page.place
         if problem.row is not None and problem.row < len(page.reading.records):
             what = PastRecord(schema, page.reading.records[problem.row], page.place).key

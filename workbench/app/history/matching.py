@@ -46,7 +46,7 @@ def step(schema: Schema, known: Known, run: PastRun) -> Step:
     waiting = [earlier[record] for record in run.held if record in earlier]
     for record in _unmatched(old, earlier):
         may_be_a_stranger = is_new_stranger or (strangers and record in waited)
-        if run.is_partial or record.place in run.held_places or may_be_a_stranger:
+        if run.may_hide(record) or may_be_a_stranger:
             waiting.append(record)
         else:
             gone.append(record)

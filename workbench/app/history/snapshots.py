@@ -69,6 +69,11 @@ class PastRun:
     held: list[PastRecord] = field(default_factory=list)
     held_places: set[str] = field(default_factory=set)  # the pages of which nothing shipped
     is_partial: bool = False  # a page is missing, and any record may stand on it
+    unread: str = ""  # the errors of the files that could not be read, which name them
+
+    def may_hide(self, record: PastRecord) -> bool:
+        """Whether an earlier record may stand on a page of which nothing shipped."""
+        return self.is_partial or record.place in self.held_places or record.place in self.unread
 
 
 @dataclass(frozen=True)
@@ -90,7 +95,10 @@ class Past:
 
     def read(self, run: Run) -> PastRun:
         version = run.summary.version
-        past = PastRun(run, is_partial=bool(run.summary.errors))
+        errors = run.summary.errors
+        past = PastRun(run, is_partial=bool(errors))
+        if not self.schema.is_listing and len(errors) == run.summary.bad_files:  # each such file hides one record
+            past = PastRun(run, unread="\n".join(errors))
         pages = (self._note_held(past, page) for page in self.store.runs.pages(run.id))
         for page, values in distinct_rows(self._version(version).own, pages):
             past.shipped.append(self.record(version, values, page.place))
