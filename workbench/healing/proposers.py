@@ -3,9 +3,8 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 from workbench.correction.advisers import Brief, Call, Proposer
 from workbench.correction.gate import mismatches_in
@@ -17,7 +16,8 @@ from workbench.learning.learner import Learner
 from workbench.learning.marking import mark
 from workbench.learning.reads.names import tag_name
 from workbench.learning.search import Search
-from workbench.runtime.rules.reads import Parts, Read
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.rules.reads import AsAbove, Parts, Read
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Field
 
@@ -51,8 +51,16 @@ class Proposers:
         search = Search(self.search.check, allowed, proposal.reads, proposal.rows)
         return self._learn(studies, others, search) if offered else None
 
-    def learned(self, old: Variant, studies: Sequence[Study], others: Sequence[Study] = ()) -> Variant:
-        return self._learn(studies, others, replace(self.search, allowed=partial(_no_bolder, old)))
+    def learned(
+        self, old: Variant, studies: Sequence[Study], others: Sequence[Study] = (), own: Collection[str] = ()
+    ) -> Variant:
+        """The fields that `own` names must be read within a row."""
+
+        def allowed(field: Field, read: Read) -> bool:
+            leaves_row = not read.place.is_own and not isinstance(read.place, AsAbove)
+            return _no_bolder(old, field, read) and not (leaves_row and field.name in own)
+
+        return self._learn(studies, others, replace(self.search, allowed=allowed))
 
     def guessed(self, studies: Sequence[Study]) -> Sequence[Variant]:
         return suggest(self.rules.schema, [study.page for study in studies], self.search).variants
@@ -64,10 +72,12 @@ class Proposers:
     def with_variant(self, variant: Variant, pages: Sequence[Study]) -> Ruleset:
         """The rules with one more variant, which these pages are recognised by."""
         variant = with_landmarks(variant, pages, self.old_pages)
-        alike = [study for study in self.old_pages if variant.familiarity(study.document) == 1]
+        count = len(self.rules.variants)
+        plain = self.rules.with_variant(count, variant)
+        alike = [study for study in self.old_pages if plain.variant_for(study.document) == count]
         if alike and (css := _telling_apart(pages, alike)):
             variant = variant.model_copy(update={"landmarks": (*variant.landmarks, css)})
-        return self.rules.with_variant(len(self.rules.variants), variant)
+        return self.rules.with_variant(count, variant)
 
     def breaks_old_pages(self, proposal: Ruleset) -> bool:
         for study in self.old_pages:
@@ -84,12 +94,18 @@ def _telling_apart(new: Sequence[Study], old: Sequence[Study]) -> str | None:
     for node in document.select("body *")[:_ELEMENTS]:
         if (before := document.sibling_element(node, backwards=True)) is not None:
             pairs[f"{tag_name(document, before)} + {tag_name(document, node)}"] += 1
-        pairs[" > ".join(tag_name(document, holder) for holder in list(document.lineage(node))[_DEPTH::-1])] += 1
+        pairs[" > ".join(_plainly(document, holder) for holder in list(document.lineage(node))[_DEPTH::-1])] += 1
     for css, count in pairs.most_common():
         is_new = not any(study.document.select(css) for study in old)
         if count > 1 and is_new and "tbody" not in css and all(study.document.select(css) for study in new):
             return css
     return None
+
+
+def _plainly(document: Document, node: Node) -> str:
+    if "class" in document.attributes(node):
+        return f"{tag_name(document, node)}[class]"
+    return tag_name(document, node)
 
 
 def _no_bolder(old: Variant, field: Field, read: Read) -> bool:

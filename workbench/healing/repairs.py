@@ -18,7 +18,7 @@ from workbench.healing.listings.past import Confirmed, Past
 from workbench.healing.listings.repair import ListingRepair
 from workbench.healing.listings.row_proof import RowProof
 from workbench.healing.listings.today import Today
-from workbench.healing.parting import parted_fields
+from workbench.healing.parting import clicked_fields, page_wide_fields, parted_fields, parted_unnoticed
 from workbench.healing.proof import Proof
 from workbench.healing.proposers import Proposers
 from workbench.healing.snapshots import snapshots_in
@@ -100,18 +100,24 @@ class _Healer:
             else:
                 proofs = self._detail_repair(pairs, studies, parted).proofs()
             for name, proof in proofs:
+                if proof.proved and not any(traced.entries for traced in traces):
+                    reasons = ["The layout has changed, and the rules find no rows in it."]
                 if proof.passes:
                     return Verdict("healed", proof.rules, reasons, name, calls=self._proposers.calls)
                 refused.append((name, proof))
-        return self._quarantined(reasons, refused) if reasons else healthy
+        return self._quarantined(reasons, refused, studies[0], traces[0]) if reasons else healthy
 
-    def _quarantined(self, reasons: list[str], refused: list[tuple[str, Proof]]) -> Verdict:
+    def _quarantined(
+        self, reasons: list[str], refused: list[tuple[str, Proof]], study: Study, traced: Traced
+    ) -> Verdict:
         if not refused:
             return Verdict("quarantined", None, [*reasons, "No confirmed snapshot of this page can prove a repair."])
         name, best = max(refused, key=lambda tried: tried[1].merit)
         calls = self._proposers.calls
         if not best.read:
             return Verdict("quarantined", None, [*reasons, "None of the fields was found on the page."], calls=calls)
+        if _changes_nothing(best.rules, study, traced):
+            return Verdict("quarantined", None, reasons, calls=calls)
         reasons = [*reasons, *best.sentences]
         return Verdict("quarantined", None, reasons, name, best.rules, best.proved, calls, best.unproved, best.faults)
 
@@ -132,7 +138,19 @@ class _Healer:
             for study, traced in zip(studies, traces, strict=True):
                 if reason := hidden_drift(self.rules, self.known_good, study, traced, familiar):
                     reasons.append(f"{reason}.")
+                elif page_wide_fields(self.rules, traced.result.variant):
+                    reasons += self._parted_unnoticed(study)
         return list(dict.fromkeys(reasons))[:_REASONS]
+
+    @cached_property
+    def _clicked(self) -> set[str]:
+        return clicked_fields([*self.known_good, *self.answer_key])
+
+    def _parted_unnoticed(self, study: Study) -> list[str]:
+        for old in snapshots_in(self.rules.schema, self.known_good).of(study.page)[:1]:
+            if reason := parted_unnoticed(self.rules, self._study(old), study, self._clicked):
+                return [f"{reason}."]
+        return []
 
     def _pairings(self, studies: list[Study]) -> list[list[tuple[Study, Example]]]:
         """The pages with a snapshot of their own, together; or else each snapshot that may be the first page's."""
@@ -144,7 +162,9 @@ class _Healer:
 
     def _past(self, pairs: Iterable[tuple[Study, Example]], parted: dict[str, str]) -> Past:
         old_pages = dict.fromkeys(self._study(snapshot) for _, snapshot in pairs)
-        return Past(self.rules, [Confirmed(self.rules, study) for study in old_pages], self.baseline, parted)
+        return Past(
+            self.rules, [Confirmed(self.rules, study) for study in old_pages], self.baseline, parted, self._clicked
+        )
 
     def _detail_repair(
         self, pairs: list[tuple[Study, Example]], studies: list[Study], parted: dict[str, str]
@@ -153,6 +173,15 @@ class _Healer:
         paired = {pair.new.document for pair in live}
         others = [study for study in studies if study.document not in paired][:_OTHERS]
         return DetailRepair(live, others, self._proposers, parted)
+
+
+def _changes_nothing(proposal: Ruleset, study: Study, traced: Traced) -> bool:
+    """Then it is the data that is in doubt, and not the rules."""
+    before = traced.result
+    if not before.problems or not before.records:
+        return False
+    after = trace(proposal, study.page, study.document).result
+    return after.records == before.records and bool(after.problems)
 
 
 def _is_undoubted(rules: Ruleset, traces: list[Traced]) -> bool:

@@ -86,13 +86,15 @@ class FieldProof:
         if field.many or field.is_link or not cells:
             return None
         regions = {record: self.today.region(self.today.rows[record]) for record in cells}
-        named = [column for column in columns_in(regions, field.value_type) if naming.names(column.label)]
+        values = {cell.text for cell in self.today.entries[self.today.rows[filled[0]]].cells.values()}
+        columns = [column for column in columns_in(regions, field.value_type) if column.label not in values]
+        named = [column for column in columns if naming.names(column.label)]
         for column in named:
             if 2 * sum(_shows(piece, cells[record]) for record, piece in column.pieces.items()) > len(column.pieces):
                 return None
         first = next(iter(cells.values()))
         label = label_of(first)
-        if naming.is_earlier(label) and all(label_of(cell) == label for cell in cells.values()):
+        if naming.is_earlier(label) and label not in values and all(label_of(cell) == label for cell in cells.values()):
             return f"its old values now stand under “{label}”"
         for column in named:
             if 2 * len(column.pieces) > len(cells) and not naming.names(label):
@@ -131,6 +133,8 @@ class FieldProof:
     def _reads_instead(self, record: int) -> str:
         texts = self.today.cell(record, self.field).texts
         old = quoted(as_list(self.today.past.given(record, self.field)))
+        if self.field.value_type.is_numeric and not self.field.many:
+            old = f"{amount_of(self.field, self.today.past.records[record][self.field.name]):,f}"
         return f"it reads {quoted(texts) if texts else 'nothing'}, where the record had {old}"
 
     def _amounts(self, filled: list[int]) -> str | None:
@@ -141,7 +145,7 @@ class FieldProof:
         moves = {record: Move(last[record], amount) for record, amount in now.items()}
         if not follows(list(moves.values())):
             worst = next((record for record in last if record not in moves or not moves[record].is_near(1)), filled[0])
-            return f"it does not follow the records' last values: {self._reads_instead(worst)}"
+            return f"it does not follow the last values; {self._reads_instead(worst)}"
         trend = trend_of(list(moves.values()))
         if stands_still(list(moves.values())):
             odd = [record for record in last if now.get(record) != last[record]]
@@ -269,12 +273,15 @@ class FieldProof:
 
 
 def _sharing(entry: Entry, field: Field) -> list[Cell]:
-    """The other cells of a row that have the same text from the same element."""
-    cell, key = entry.cells[field.id], entry.document.key
-    if not cell.hits:
-        return []
-    same = [other for other in entry.cells.values() if other.hits and other.hits[0].text == cell.hits[0].text]
-    return [other for other in same if other is not cell and key(other.node) == key(cell.node)]
+    """The other cells of a row that this field's text is taken out of."""
+    cell, document = entry.cells[field.id], entry.document
+    found = []
+    for other in entry.cells.values():
+        if other is cell or not (cell.hits and other.hits) or other.field.is_link != field.is_link:
+            continue
+        if cell.hits[0].text in other.hits[0].text and document.holds(cell.node, other.node):
+            found.append(other)
+    return found
 
 
 def _shows(piece: Piece, cell: Cell) -> bool:

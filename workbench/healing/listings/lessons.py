@@ -24,7 +24,7 @@ from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.rules.texts import Text, as_list
 
 _POWERS = (3, 6, 2, -2)  # thousands and millions, and a fraction for a percentage or the other way round
-_MOST, _NEARLY_ALL = 0.6, 0.85
+_MOST = 0.6
 
 
 @dataclass
@@ -36,6 +36,7 @@ class Answers:
     rows: Mapping[int, Row]  # by old record, in page order
     _texts: dict[str, dict[int, Text]] = dataclasses.field(default_factory=dict)  # by field name and record
     _nodes: dict[tuple[int, str], Node] = dataclasses.field(default_factory=dict)
+    _shared: set[str] = dataclasses.field(default_factory=set)
     _blank: dict[str, list[int]] = dataclasses.field(default_factory=dict)
 
     def find(self, names: tuple[Field, Mapping[int, Node]] | None = None) -> None:
@@ -64,6 +65,11 @@ class Answers:
                 answer |= {name: None for name, lacking in self._blank.items() if record in lacking}
             answers.append(answer)
         return Example(self.study.page, answers, complete=False, anchors=anchors)
+
+    @property
+    def own_fields(self) -> set[str]:
+        """The names of those whose values stand in the records' own rows."""
+        return self._texts.keys() - self._shared - {field.name for field in self.past.page_fields}
 
     @cached_property
     def _regions(self) -> dict[int, Region]:
@@ -130,6 +136,7 @@ class Answers:
         filled = [record for record in self.rows if self.past.given(record, field)]
         found = self._in_rows(field)
         if len(found) < _MOST * len(filled) and not in_rows_only:
+            self._shared.add(field.name)
             finder = finder_for(self.past, self.study, field)
             given = {record: self.past.given(record, field) for record in filled}
             firsts = {as_list(text)[0] for text in given.values()}
@@ -155,7 +162,7 @@ class Answers:
         return len(set(map(len, rows))) > 1 or any(not document.text(cell) for cells in rows for cell in cells[:2])
 
     def _in_rows(self, field: Field) -> dict[int, Text]:
-        """Where most values fill an element, that element is meant, and not a mention in an address or a name."""
+        """Where many values fill an element, that element is meant, and not a mention in an address or a name."""
         setting = self.study.setting(self.past.rules.formats)
         found = {}
         whole = {}
@@ -166,7 +173,7 @@ class Answers:
             if spots and all(spots):
                 found[record] = given
                 whole[record] = [spot.node for spot in spots[0] if spot.shown and not spot.steps]
-        if field.many or not field.value_type.is_text or sum(map(bool, whole.values())) < _NEARLY_ALL * len(found):
+        if field.many or not field.value_type.is_text or 3 * sum(map(bool, whole.values())) < len(found):
             return found
         for record, nodes in whole.items():
             if nodes:
@@ -207,7 +214,7 @@ class Answers:
             pairs = [
                 (squeezed("".join(as_list(texts.get(n)))), squeezed(piece.text)) for n, piece in column.pieces.items()
             ]
-            if 2 * sum(bool(taken) and taken in text for taken, text in pairs) > len(pairs):
+            if 2 * sum(bool(taken) and (taken in text or text in taken) for taken, text in pairs) > len(pairs):
                 return False
         return True
 

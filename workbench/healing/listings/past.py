@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Hashable, Mapping, Sequence
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from functools import cached_property
@@ -125,6 +125,7 @@ class Past:
     pages: Sequence[Confirmed]
     baseline: Sequence[Sequence[Record]] = ()  # snapshots that shipped since, oldest first
     parted: Mapping[str, str] = dataclasses.field(default_factory=dict)  # as `parted_fields` gives them
+    clicked: Collection[str] = ()  # the names of the fields whose place a person has chosen
     _namings: dict[str, Naming] = dataclasses.field(default_factory=dict)
 
     @cached_property
@@ -213,7 +214,7 @@ class Past:
         entries = evenly([entry for entry in page.traced.entries if entry.cells[field.id].values], _LOOKED_AT)
         if not entries:
             return Naming(field)
-        clicked = any(name == field.name for _, name in page.study.example.anchors)
+        clicked = field.name in self.clicked
         cells = [entry.cells[field.id] for entry in entries]
         if field in self.page_fields:
             return naming_of(cells[0], clicked)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -89,7 +89,7 @@ class ListingRepair:
             if field.id in variant.fields and len(past.values(field)) < len(past.records):
                 rules[field.id] = replace(variant.fields[field.id], filled=False, expected=False)
             elif field.id not in variant.fields:  # an empty column stays a problem until a person answers it
-                rules[field.id] = Rule(filled=True)
+                rules[field.id] = Rule(filled=True, expected=True)
         return variant.with_rules(rules)
 
     def _by_names(self) -> Iterator[tuple[str, Proof]]:
@@ -157,7 +157,7 @@ class ListingRepair:
             if example in tried or len(some) < min(2, len(records)):
                 continue
             tried.append(example)
-            judged = self._learned(example)
+            judged = self._learned(example, answers.own_fields)
             yield LEARNER, judged
             taught = {name for record in example.records for name in record}
             learned = judged.proof.rules.variants[-1].fields
@@ -170,8 +170,8 @@ class ListingRepair:
     def _study(self, example: Example) -> Study:
         return Study(example, self._lesson_page.document)
 
-    def _learned(self, example: Example) -> Judged:
-        return self._judged(self.proposers.learned(self.past.variant, [self._study(example)]))
+    def _learned(self, example: Example, own: Collection[str] = ()) -> Judged:
+        return self._judged(self.proposers.learned(self.past.variant, [self._study(example)], own=own))
 
 
 def _same_reads(tried: Variant, variant: Variant, judged: Judged) -> bool:
