@@ -71,13 +71,19 @@ def test_quarantine_ships_nothing_and_leaves_the_earlier_file(fund, cli, tmp_pat
     assert cli("approve", "fund", "--run", 2).code == 2
 
 
-def test_confirmed_run_is_what_a_repair_must_reproduce(fund, cli, tmp_path):
-    today = [(t, n, w, v[:-3] + "500") for t, n, w, v in FUND]
-    for layout, code in ((table, 0), (cards, 1)):
-        (tmp_path / "fund.html").write_text(layout(today))
-        assert cli("run", "fund", "fund.html").code == code
-    assert cli("approve", "fund", "--run", 1).code == cli("approve", "fund").code == 0
-    assert (cli("run", "fund", "fund.html").code, last_run(cli)["status"]) == (0, "healed")
+def test_what_a_repair_shipped_proves_no_second_repair_until_it_is_approved(fund, cli, tmp_path):
+    def run(layout, factor):
+        rows = [(t, n, w, f"${int(v[1:].replace(',', '')) * factor // 100:,}") for t, n, w, v in FUND]
+        (tmp_path / "fund.html").write_text(layout(rows))
+        return cli("run", "fund", "fund.html").code, last_run(cli)["status"]
+
+    def listed(rows):
+        return cards(rows).replace("div", "li").replace("card", "item").replace("section", "ul").replace("h3", "h4")
+
+    assert run(cards, 130) == (0, "healed")
+    assert run(listed, 169) == (1, "quarantined")
+    assert cli("approve", "fund", "--run", 1).code == 0
+    assert run(listed, 169) == (0, "healed")
 
 
 def test_accepted_problem_is_not_raised_tomorrow_but_the_same_blank_elsewhere_is(events, cli, store, job, tmp_path):

@@ -11,7 +11,8 @@ from workbench.app.review.answer_files import read_answers
 from workbench.app.review.corrections import Correction
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.review.typed_values import typed_texts
-from workbench.app.runs import releasing
+from workbench.app.runs import recovery, releasing
+from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.status import standing_of
 from workbench.app.sources import catalog, exporting
 from workbench.app.sources.guessing import choose_list
@@ -68,6 +69,7 @@ def show(context: Context, arguments: Namespace) -> int:
     state = standing_of(named.store, source).state
     pages = current_readings(named.store, source)
     questions = versions.open_questions(named.rules, [reading for _, reading, _ in pages])
+    proposed = recovery.proposed(named.store, source)
     if arguments.json:
         listed = []
         for entry, reading, confirmed in pages:
@@ -79,7 +81,7 @@ def show(context: Context, arguments: Namespace) -> int:
             }
             listed.append({"name": entry.name, "url": entry.url, "confirmed": confirmed, **values})
         facts = {"name": source.name, "state": state, "version": source.version, "approved_version": source.approved}
-        print(json_line(facts | {"questions": questions, "pages": listed}))
+        print(json_line(facts | {"questions": questions, "pages": listed, "proposal": proposed and proposed.facts()}))
         return DONE
     out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
     separator = ", " if named.rules.schema.is_listing else "\n  "
@@ -95,8 +97,20 @@ def show(context: Context, arguments: Namespace) -> int:
             out(f"  Left out: {row}.")
         for problem in reading.problems:
             out(f"  ! {problem}")
+    if proposed:
+        _show_proposal(context, proposed, separator)
     _ask(context, source.name, questions)
     return DONE
+
+
+def _show_proposal(context: Context, proposed: recovery.Proposed, separator: str) -> None:
+    out(f"\n{proposed.page.title} (held by run {proposed.held.run}, as the proposed repair reads it)")
+    for texts, typed in zip(proposed.result.texts, typed_texts(proposed.rules, proposed.page), strict=True):
+        out("  " + separator.join(_value_line(name, text, typed[name]) for name, text in texts.items()))
+    for problem in proposed.result.problems:
+        out(f"  ! {problem}")
+    out(recovery.what_to_check(proposed.held))
+    context.terminal.say(recovery.next_command(proposed))
 
 
 def _value_line(name: str, text: Text, typed: str) -> str:
@@ -206,10 +220,28 @@ def formats(context: Context, arguments: Namespace) -> int:
 
 def approve(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
+    held = recovery.open_proposal(context.app.store, source)
     if arguments.run is None:
         context.terminal.say(approval.approve(context.app.store, source, all_pages=True).sentence)
+        if held:
+            context.terminal.say(recovery.where_to_look(source), "warning")
+    elif held and held.run == arguments.run:
+        return _accept_repair(context, arguments.name)
     else:
         context.terminal.say(releasing.confirm(context.app.store, source, arguments.run, context.job).sentence)
+    return DONE
+
+
+def _accept_repair(context: Context, name: str) -> int:
+    source = context.app.named(name).source
+    follow_up = FollowUp(context.app.store)
+    with follow_up.around(source, context.job):
+        report = recovery.accept_repair(context.app.store, source, context.job)
+    for failure in follow_up.failures:
+        context.terminal.say(failure, "warning")
+    context.terminal.say(f"Accepted the repair, and read the pages again. Run {report.id}: {report.sentence}")
+    if report.summary.held or not report.summary.succeeded:
+        return HELD_BACK
     return DONE
 
 

@@ -11,6 +11,7 @@ from itertools import chain, islice
 from workbench.app.alerts.settings import AlertChoice
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
+from workbench.app.runs import recovery
 from workbench.app.runs.extracting import Extraction
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.queue import raw_text, review_queue
@@ -119,6 +120,10 @@ def _tell_run(context: Context, report: RunReport) -> None:
                 say(reason, "warning", source=name)
     if report.can_be_released:
         say(f"If this is right, ship it with: workbench approve {shlex.quote(name)} --run {report.id}", source=name)
+    elif summary.quarantined:
+        source = context.app.named(name).source
+        if recovery.open_proposal(context.app.store, source):
+            say(recovery.where_to_look(source), source=name)
     level = "info" if summary.succeeded else "error"
     facts = {key: value for key, value in report.figures().items() if key not in ("reasons", "errors")}
     say(f"{name}, run {report.id}: {report.sentence}", level, source=name, run=report.id, **facts)

@@ -61,6 +61,7 @@ class Quarantine(Stored):
     proposal: Ruleset | None = None
     proposer: str | None = None
     reproduced: tuple[str, ...] = ()
+    unproved: tuple[str, ...] = ()  # what a person must check in the proposal, each with the reason
 
 
 class Pace(Stored):

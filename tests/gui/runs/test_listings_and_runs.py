@@ -47,12 +47,10 @@ def test_holdings_demo_heals_then_is_quarantined_and_released_by_a_person(analys
     analyst.press("Run the changed page")
     assert texts(space.runs.table, 0)[2] == "▲ quarantined"
     analyst.press("Review the new page")
-    assert "reproduces ticker, name. Check weight, market_value" in space.guide.text.text()
+    assert space.guide.text.text().startswith("Check market_value: it does not follow")
     assert space.page.old_view.isVisible()
-    assert texts(space.fields.rows.table, 0)[:4] == ["ALDR", "Alder Robotics", "22.0%", "$13,002,000"]
-    analyst.press("Apply edits")
-    analyst.press("Commit and approve")
-    analyst.press("Run its pages again")
+    assert texts(space.fields.rows.table, 0)[:4] == ["ALDR", "Alder Robotics", "22.0%", "$26,004,000"]
+    analyst.press("Accept the repair")
     assert texts(space.runs.table, 0)[2:] == ["✓ healthy", "3", "7", "", "0 added, 7 changed, 0 gone"]
     analyst.press("This is right")
     assert texts(space.runs.table, 0)[2] == "✓ healthy, confirmed"

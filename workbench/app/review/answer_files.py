@@ -26,9 +26,10 @@ from workbench.store.store import Store
 
 
 def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]:
-    """The file as drafts, by page."""
+    """The file as drafts, by page. A held page that it names joins the saved ones."""
     schema = store.sources.rules(source.id, source.version).schema
-    entries = store.pages.saved(source.id)
+    held = _held_pages(store, source)
+    entries = [*store.pages.saved(source.id), *held]
     text = html_to_unicode(None, read_bytes(path))[1]
     rows: dict[int, list[RecordAnswers]] = {}
     whole = set()  # the pages whose rows are all given
@@ -47,6 +48,9 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
         rows.setdefault(page, []).extend(records)
         if complete:
             whole.add(page)
+    for page in rows.keys() & {entry.id for entry in held}:
+        with store.transaction():
+            store.pages.keep(page)
     drafts = {}
     for page, given in rows.items():
         stored = store.answers.of(page) or Answers()
@@ -59,6 +63,14 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
     return drafts
+
+
+def _held_pages(store: Store, source: Source) -> list[Entry]:
+    """Those that the last run held back, and that are not yet in the review."""
+    found = []
+    for run in store.runs.history(source.id, 1):
+        found += [store.pages.entry(page.page) for page in store.runs.pages(run.id, held_only=True)]
+    return [entry for entry in found if not entry.saved]
 
 
 def _parts(data: Any, schema: Schema, entries: list[Entry]) -> tuple[int, tuple[RecordAnswers, ...], bool]:
@@ -88,20 +100,17 @@ def _listed(value: Any) -> list[Any]:
 
 
 def page_named(name: str, entries: list[Entry]) -> int:
-    """The saved page with that name, URL or file name."""
+    """The page with that name, URL or file name. Of several saves of one page, the newest, which is the last."""
     name = without_login(name)
-    found = [entry for entry in entries if entry.name == name]
-    if not found:
-        found = [entry for entry in entries if entry.url == name]
+    found = [entry for entry in entries if name in (entry.name, entry.url)]
     if not found:
         found = [entry for entry in entries if entry.name == PureWindowsPath(name).name]
     if not found:
         raise ValueError(f"{safe_to_show(name)!r} is not one of the source's saved pages")
-    if len(found) > 1:
-        raise ValueError(
-            f"{name!r} fits {len(found)} saved pages; use one of these names: {', '.join(e.name for e in found[:5])}"
-        )
-    return found[0].id
+    urls = {entry.url for entry in found if entry.url}
+    if len(urls) > 1:
+        raise ValueError(f"{name!r} fits {len(found)} saved pages; use a URL: {', '.join(sorted(urls)[:5])}")
+    return found[-1].id
 
 
 def _record(schema: Schema, row: dict[str, Any]) -> RecordAnswers:

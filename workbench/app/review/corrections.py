@@ -97,8 +97,10 @@ class Correction:
 def starting_rules(store: Store, source: Source) -> Ruleset:
     """The newest version, or the repair that is proposed for it while the source is quarantined."""
     held = source.quarantine
-    if held and held.proposal and held.version == source.version and held.page and store.pages.entry(held.page).saved:
-        return held.proposal
+    if held and held.proposal and held.version == source.version:
+        pages = {page.page for page in store.runs.pages(held.run, held_only=True)}
+        if any(entry.id in pages for entry in store.pages.saved(source.id)):
+            return held.proposal
     return store.sources.rules(source.id, source.version)
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import NamedTuple
 
 from workbench.app.jobs import Job
 from workbench.app.language_model import chosen_advisers
@@ -12,12 +13,16 @@ from workbench.app.problems import may_be_drift, yields_to_an_answer
 from workbench.app.readings import read_page
 from workbench.app.review.answers import example_of
 from workbench.app.runs.accepted import acceptance_key, unaccepted
+from workbench.app.runs.baseline import Baseline
+from workbench.app.runs.surviving import LastGood
 from workbench.healing.drift import hidden_drift
+from workbench.healing.parting import clicked_fields, page_wide_fields, parted_unnoticed
 from workbench.healing.repairs import Verdict, heal
 from workbench.healing.snapshots import Snapshots
 from workbench.learning.examples import Example, Study
-from workbench.learning.layouts import fingerprint, group_layouts
+from workbench.learning.layouts import SAME_LAYOUT, Fingerprint, fingerprint, group_layouts, likeness
 from workbench.runtime.checks.problems import Evidence, Kind, Problem
+from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
@@ -32,6 +37,14 @@ _LAYOUTS = 4
 _RECENT = 20
 
 
+class Suspect(NamedTuple):
+    """A page whose layout may have changed."""
+
+    name: str
+    url: str | None
+    snapshot: int | None  # its confirmed self
+
+
 @dataclass
 class Drift:
     store: Store
@@ -39,8 +52,10 @@ class Drift:
     version: int
     rules: Ruleset
     job: Job
+    baseline: Baseline
     reasons: list[str] = field(default_factory=list)
-    _suspects: dict[int, tuple[str, int | None]] = field(default_factory=dict)  # each with its name and snapshot
+    _suspects: dict[int, Suspect] = field(default_factory=dict)
+    _places: dict[int, str] = field(default_factory=dict)  # of all the run's pages
     _proposers: list[str] = field(default_factory=list)
     _refused: tuple[int, Verdict] | None = None
 
@@ -66,6 +81,7 @@ class Drift:
         """A page's problems, with drift that raised none added, and doubts about confirmed values dropped."""
         if self.rules.schema.feed:
             return problems
+        self._places[page.page] = page.place
         snapshot = next(iter(self._snapshots.of(page)), None)
         if snapshot:
             answers = self.store.answers.of(snapshot) or Answers()
@@ -75,7 +91,7 @@ class Drift:
             elif not same and not problems:
                 problems = self._hidden_drift(page, snapshot, accepted)
         if page.reading.leans or any(map(may_be_drift, problems)):
-            self._suspects[page.page] = (page.place, snapshot)
+            self._suspects[page.page] = Suspect(page.name, page.url, snapshot)
         return problems
 
     def _reads_as_confirmed(self, reading: Reading, answers: Answers) -> bool:
@@ -92,11 +108,29 @@ class Drift:
             return False
         return self.rules.schema.field(problem.field).id in answers.records[problem.row].values
 
+    @cached_property
+    def _layouts(self) -> list[Fingerprint]:
+        return [fingerprint(example.page) for example in self._key]
+
+    def _is_familiar(self, page: Page, reading: Reading) -> bool:
+        """Most days are, and need no second reading. The snapshot's checks look after their counts and sizes."""
+        variant = self.rules.variant(reading.variant)
+        names = [f.name for f in self.rules.schema.read_fields if variant.rule(f.id).reads]
+        if not all(any(texts[name] for texts in reading.texts) for name in names):
+            return False
+        return any(likeness(fingerprint(page), known) >= SAME_LAYOUT for known in self._layouts)
+
     def _hidden_drift(self, page: RunPage, snapshot: int, accepted: Collection[str]) -> list[Problem]:
-        study = Study.of(self.store.pages.load(page.page))
-        traced = trace(self.rules, study.page, study.document)
-        familiar = [example.page for example in self._key]
-        reason = hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar)
+        loaded = self.store.pages.load(page.page)
+        reason = None
+        if not self._is_familiar(loaded, page.reading):
+            study = Study.of(loaded)
+            traced = trace(self.rules, study.page, study.document)
+            familiar = [example.page for example in self._key]
+            reason = hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar)
+        if not reason and page_wide_fields(self.rules, page.reading.variant):
+            old = Study.of(self.store.pages.load(snapshot))
+            reason = parted_unnoticed(self.rules, old, Study.of(loaded), clicked_fields(self._key))
         if not reason:
             return []
         problem = Problem(Kind.DRIFT, Evidence(found=reason))
@@ -106,41 +140,73 @@ class Drift:
 
     def heal(self, held: dict[int, list[Problem]], accepted: Collection[str]) -> dict[int, Reading]:
         """Repair one layout at a time. Returns the pages that the new rules read, and updates `held`."""
-        sample = sorted(self._suspects, key=lambda id: (self._suspects[id][1] in (None, id), id not in held))[:_SAMPLED]
+        sample = sorted(self._suspects, key=lambda id: (self._old_self(id) is None, id not in held))[:_SAMPLED]
         pages = {id: self.store.pages.load(id) for id in sample}
         healed = self.rules
         for group in group_layouts([fingerprint(page) for page in pages.values()])[:_LAYOUTS]:
             ids = [sample[position] for position in group]
-            snapshots = []
-            for id in ids:
-                _, snapshot = self._suspects[id]
-                if snapshot and snapshot != id:
-                    snapshots.append(snapshot)
-            if not snapshots:
+            if not any(map(self._old_self, ids)):
                 continue
-            self.job.step("Trying to repair the rules")
-            proposer, _ = chosen_advisers(self.store, self.job.cancel)
-            verdict = heal(
-                healed,
-                [self._example(id) for id in dict.fromkeys(snapshots)],
-                [pages[id] for id in ids],
-                answer_key=self._key,
-                earlier=self._earlier_variants,
-                proposer=proposer,
-                cancel=self.job.cancel,
-            )
-            self.store.sources.log_calls(self.source.id, verdict.calls)
+            verdict = self._verdict(healed, {id: pages[id] for id in sorted(ids, key=list(self._places).index)})
             self.reasons += verdict.reasons
-            if verdict.status == "healed" and verdict.rules:
+            if verdict.status == "healthy":
+                _drop_drift(held, ids)
+            elif verdict.rules:
                 healed = verdict.rules
                 self._proposers.append(verdict.proposer or "")
-            elif verdict.status == "quarantined" and self._refused is None:
+            elif self._refused is None:
                 self._refused = (ids[0], verdict)
         if not self._proposers:
             return {}
         known = len(self.rules.variants)
         self.rules = healed
         return self._reread(held, accepted, known)
+
+    @cached_property
+    def _last_good(self) -> LastGood:
+        return LastGood(self.baseline)
+
+    def _old_self(self, page: int) -> int | None:
+        """The page to prove a repair against. For a detail page, one that shipped since it was confirmed is better."""
+        suspect = self._suspects[page]
+        old = suspect.snapshot
+        if not self.rules.schema.is_listing:
+            old = self._last_good.page_like(suspect) or old
+        return None if old == page else old
+
+    def _verdict(self, rules: Ruleset, pages: dict[int, Page]) -> Verdict:
+        """A listing's pages are proved as one list, or else its first page alone: they may be several lists."""
+        self.job.step("Trying to repair the rules")
+        first = self._heal(rules, pages)
+        if first.status != "quarantined" or len(pages) == 1 or not rules.schema.is_listing:
+            return first
+        alone = self._heal(rules, dict(list(pages.items())[:1]))
+        return alone if alone.status == "healed" else first
+
+    def _heal(self, rules: Ruleset, pages: dict[int, Page]) -> Verdict:
+        baseline = []
+        if rules.schema.is_listing:
+            ours = [self._places[id] for id in pages]
+            baseline = self._last_good.records_of(ours, set(self._places.values()) - set(ours))
+        known = map(self._known, dict.fromkeys(filter(None, map(self._old_self, pages))))
+        proposer, _ = chosen_advisers(self.store, self.job.cancel)
+        verdict = heal(
+            rules,
+            list(filter(None, known)),
+            list(pages.values()),
+            baseline=baseline,
+            answer_key=self._key,
+            earlier=self._earlier_variants,
+            proposer=proposer,
+            cancel=self.job.cancel,
+        )
+        self.store.sources.log_calls(self.source.id, verdict.calls)
+        return verdict
+
+    def _known(self, page: int) -> Example | None:
+        if self.store.answers.of(page) is None:
+            return self._last_good.example(page)
+        return self._example(page)
 
     @cached_property
     def _earlier_variants(self) -> list[Variant]:
@@ -153,13 +219,13 @@ class Drift:
 
     def _reread(self, held: dict[int, list[Problem]], accepted: Collection[str], first_new: int) -> dict[int, Reading]:
         readings = {}
-        for number, (id, (name, _)) in enumerate(self._suspects.items()):
+        for number, id in enumerate(self._suspects):
             self.job.step("Reading pages with the repaired rules", number, len(self._suspects))
             reading = read_page(self.rules, self.store.pages.load(id))
             if reading.variant >= first_new:
                 readings[id] = reading
                 held.pop(id, None)
-                if problems := unaccepted(self.rules.schema, reading, name, accepted):
+                if problems := unaccepted(self.rules.schema, reading, self._places[id], accepted):
                     held[id] = problems
         return readings
 
@@ -186,9 +252,10 @@ class Drift:
 
     def quarantine(self, run: int, version: int, reasons: list[str], held: dict[int, list[Problem]]) -> Quarantine:
         page, verdict = self._refused or (next(iter(held), None), Verdict("quarantined", None))
-        old = self._suspects.get(page or 0, ("", None))[1]
-        if old == page:
-            old = None
+        old = None
+        if page is not None and page in self._suspects and self._suspects[page].snapshot != page:
+            old = self._suspects[page].snapshot
+        unproved = [f"{name}: {why}" for name, why in verdict.unproved.items()]
         return Quarantine(
             run=run,
             version=version,
@@ -198,4 +265,12 @@ class Drift:
             proposal=verdict.proposal,
             proposer=verdict.proposer,
             reproduced=tuple(verdict.reproduced),
+            unproved=(*unproved, *(f"the rows: {fault}" for fault in verdict.faults)),
         )
+
+
+def _drop_drift(held: dict[int, list[Problem]], pages: list[int]) -> None:
+    """The rules as they are have been proved on the new layout."""
+    for id in pages:
+        if problems := [problem for problem in held.pop(id, []) if problem.kind is not Kind.DRIFT]:
+            held[id] = problems

@@ -223,7 +223,7 @@ class _Stage:
         """Judge the pages, alone and together, and write the verdict with any repaired rules in one transaction."""
         store = self.store
         source = self.source
-        drift = Drift(store, source, self.version, self.rules, self.job)
+        drift = Drift(store, source, self.version, self.rules, self.job, self.baseline)
         accepted = store.runs.accepted(source.id)
         judgement = self._judge_together({}, accepted)
         pages, held = self._judge(drift, judgement, accepted)

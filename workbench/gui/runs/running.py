@@ -9,6 +9,7 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.app.jobs import Job
 from workbench.app.runs.follow_up import FollowUp
+from workbench.app.runs.recovery import accept_repair
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import AllRuns, run_all, run_source
@@ -52,6 +53,10 @@ class Running(QObject):
     def _confirmed(self, confirmation: Confirmation) -> None:
         self._context.reload()
         self._context.told.emit(confirmation.sentence)
+
+    def accept_repair(self) -> None:
+        if review := self._context.review:
+            self.start("Accepting the repair", review.source.id, partial(accept_repair, review.store, review.source))
 
     def run_all(self) -> None:
         follow_up = FollowUp(self._context.app.store)

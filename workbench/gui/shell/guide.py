@@ -7,6 +7,7 @@ from functools import partial
 from workbench.app.review import versions
 from workbench.app.review.review import Review
 from workbench.app.review.saved_pages import take_in
+from workbench.app.runs import recovery
 from workbench.app.runs.reports import RunReport, recent_runs
 from workbench.app.sources import demo
 from workbench.gui.dialogs.source_dialogs import edit_formats
@@ -25,7 +26,7 @@ class Guide(Banner):
         self._context = context
         self._running = running
         self._source = actions
-        for signal in (context.opened, context.turned, context.pages_read, context.stored):
+        for signal in (context.opened, context.turned, context.edited, context.pages_read, context.stored):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
@@ -48,19 +49,26 @@ class Guide(Banner):
             if run.id == held.run and run.can_be_released:
                 return self._unusual(review, run, held.page)
         if held.page is None or held.page != review.page_id:
-            actions: list[tuple[str, Action]] = []
-            if held.page:
-                actions.append(("Review the new page", partial(self._open, held.page)))
-            return "bad", f"▲ Quarantined: run {held.run} shipped nothing. {' '.join(held.reasons[:1])}", actions
-        rest = [f.name for f in review.rules.schema.read_fields if f.name not in held.reproduced]
+            return self._stopped(review)
         if not held.proposal:
             return "doubt", "No repair could be proposed. Give this page's values, then apply them.", []
-        text = "Check the page, then press Apply edits."
-        if rest:
-            text = f"Check {', '.join(rest)}, fix what is wrong or missing, then press Apply edits."
-        if held.reproduced:
-            text = f"The proposed repair reproduces {', '.join(held.reproduced)}. {text}"
-        return "doubt", text, []
+        text = recovery.what_to_check(held)
+        if review.drafts:
+            return "doubt", f"{text} Press Apply edits when the values are right.", []
+        if obstacle := recovery.obstacle(review.traced.result):
+            return "doubt", f"{obstacle} Give the right value in one row, then press Apply edits.", []
+        return "doubt", text, [("Accept the repair", self._running.accept_repair)]
+
+    def _stopped(self, review: Review) -> Advice:
+        held = review.source.quarantine
+        assert held is not None
+        reason = " ".join(held.reasons[:1])
+        if held.proposal:
+            reason = "The page has changed, and a repair is ready for you to check."
+        actions: list[tuple[str, Action]] = []
+        if held.page:
+            actions.append(("Review the new page", partial(self._open, held.page)))
+        return "bad", f"▲ Quarantined: run {held.run} shipped nothing. {reason}", actions
 
     def _unusual(self, review: Review, run: RunReport, page: int | None) -> Advice:
         actions: list[tuple[str, Action]] = []
@@ -72,6 +80,8 @@ class Guide(Banner):
     def _open(self, page: int) -> None:
         take_in(self._context.app.store, page)
         self._context.reload(page)
+        if review := self._context.review:
+            self._context.focus(0, recovery.first_unproved(review.source, review.rules))
 
     def _question(self, review: Review) -> Advice | None:
         questions = versions.open_questions(review.stored_rules, list(self._context.saved.readings.values()))
@@ -113,7 +123,7 @@ class Guide(Banner):
     def _holdings_demo(self, review: Review) -> Advice | None:
         texts = (
             "This fund's table is confirmed. Tomorrow the site turns it into cards.",
-            "The rules healed by themselves: see History. Next, the layout and the numbers change together.",
+            "The rules healed by themselves: see History. Next, the layout changes as the fund doubles in size.",
         )
         runs = len(recent_runs(review.store, review.source, len(texts)))
         if runs == len(texts):
