@@ -19,6 +19,7 @@ from workbench.learning.learner import Learner
 from workbench.learning.regularities import with_regularities
 from workbench.learning.search import Search
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
@@ -59,6 +60,7 @@ def checker(cancel: Event | None) -> Callable[[], None]:
     return check
 
 
+@collector_paused()
 def correct(
     schema: Schema,
     examples: Sequence[Example],

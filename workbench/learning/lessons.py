@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from workbench.learning.examples import Study
 from workbench.runtime.documents.document import Node
@@ -83,6 +84,10 @@ class Lesson:
 
     def could_be(self, hit: Hit, value: str) -> bool:
         return self.field.value_type.could_be(hit.text, value, self.setting, HitContext(self.scope, hit, None))
+
+    @cached_property
+    def identities(self) -> set[str]:
+        return set(map(self.identity, self.expected))
 
     def identity(self, text: str) -> str:
         """Equal for texts that are the same value."""

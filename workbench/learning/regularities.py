@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from workbench.learning.examples import Study
+from workbench.learning.marking import mark
 from workbench.runtime.checks.problems import Kind
 from workbench.runtime.checks.snapshots.relations import relations_in
 from workbench.runtime.checks.snapshots.snapshot import Snapshot
-from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset
 
 
@@ -18,7 +18,7 @@ def with_regularities(rules: Ruleset, studies: Sequence[Study]) -> Ruleset:
     snapshots = []
     ends_open = False
     for study in studies:
-        result = trace(plain, study.page, study.document).result
+        result = mark(plain, study).traced.result
         ends_open = ends_open or any(problem.kind is Kind.CUT_OFF for problem in result.problems)
         if result.records:
             snapshots.append(Snapshot(rules.schema, result.records))

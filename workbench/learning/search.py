@@ -23,7 +23,7 @@ class Breadth:
     witnesses: bool
 
 
-THOROUGH = Breadth(elements=16, tries=900, kept=60, per_route=4, compared=30, rows=24, witnesses=True)
+THOROUGH = Breadth(elements=16, tries=900, kept=40, per_route=3, compared=20, rows=16, witnesses=True)
 QUICK = Breadth(elements=6, tries=200, kept=8, per_route=1, compared=6, rows=10, witnesses=False)  # to weigh up rows
 
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.index import Index
 from workbench.runtime.documents.document import Node
-from workbench.runtime.documents.text import spans_of, squeezed, stands_alone
+from workbench.runtime.documents.text import normal, spans_of, stands_alone
 from workbench.runtime.rules.parts import Hit
 from workbench.runtime.rules.steps import values_in
 from workbench.runtime.values.formats import Unreadable
@@ -44,9 +44,9 @@ def clue_for(lesson: Lesson, value: str) -> re.Pattern[str]:
         runs = [run.lstrip("0") for run in re.findall(r"\d+", value)]
         return re.compile("|".join(filter(None, runs)))
     if day := getattr(parsed, "day", None):
-        return re.compile(str(day))
+        return re.compile(rf"(?<!\d)0?{day}(?!\d)|\d{{6}}{day:02}")
     if hour := getattr(parsed, "hour", None):
-        return re.compile(f"{hour}|{hour % 12}") if hour % 12 else _ANYTHING
+        return re.compile(rf"(?<!\d)0?(?:{hour}|{hour % 12})(?:\d\d)?(?!\d)") if hour % 12 else _ANYTHING
     digits = re.sub(r"\D", "", str(kind.amount(parsed) or "")).strip("0")
     return re.compile(r"\D?".join(digits[:3]))
 
@@ -55,10 +55,13 @@ def spellings_in(lesson: Lesson, value: str, spans: Iterable[tuple[int, int | No
     """In these stretches of the index. An element is tried with a few around it, while those are short."""
     document = lesson.scope.document
     index, clue = document.aid(Index), clue_for(lesson, value)
+    digits = _without_bounds(clue)  # the index has no spaces, so there one number runs into the next
     tried: set[int] = set()
     for start, end in spans:
         for holder, piece in index.pieces(start, end):
-            if not clue.search(piece):
+            if not digits.search(piece) or index.size(holder) > _LONGEST_CONTEXT:
+                continue
+            if not clue.search(_plain_digits(document.lines(holder))):
                 continue
             for level, node in enumerate(islice(document.lineage(holder), _LEVELS + 1)):
                 if document.key(node) in tried or index.size(node) > (LONGEST_TYPED if level > 1 else _LONGEST_CONTEXT):
@@ -82,7 +85,7 @@ def spellings_of(lesson: Lesson, value: str, node: Node, text: str, clue: re.Pat
     for start, end in dict.fromkeys(spans):
         part = hit.cut(start, end)
         is_part_of_found = any(start >= before and end <= after for before, after in covered)
-        if is_part_of_found or not clue.search(squeezed(part.text)):
+        if is_part_of_found or not clue.search(_plain_digits(part.text)):
             continue
         one_line = part._replace(text=part.text.replace("\n", " "))
         alone = kind.could_be(one_line.text, value, lesson.setting)
@@ -90,6 +93,14 @@ def spellings_of(lesson: Lesson, value: str, node: Node, text: str, clue: re.Pat
             if (start, end) != (0, len(text)):
                 covered.append((start, end))
             yield Spelling(node, text, start, end, alone or (start, end) != (0, len(text)))
+
+
+def _without_bounds(clue: re.Pattern[str]) -> re.Pattern[str]:
+    return re.compile(clue.pattern.replace(r"(?<!\d)", "").replace(r"(?!\d)", ""))
+
+
+def _plain_digits(text: str) -> str:
+    return text if text.isascii() else normal(text)
 
 
 def _stands_in(value: str, text: str) -> bool:

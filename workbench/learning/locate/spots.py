@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import islice
 from urllib.parse import unquote
@@ -59,7 +59,9 @@ class Spot:
 class Finder:
     """Searches one lesson's page, or its row."""
 
-    def __init__(self, lesson: Lesson) -> None:
+    def __init__(self, lesson: Lesson, within: Sequence[Span] = ()) -> None:
+        """`within` narrows the search of the text to these stretches of the index."""
+        self._within = within
         self.lesson = lesson
         self.scope = lesson.scope
         self.document = lesson.scope.document
@@ -89,6 +91,8 @@ class Finder:
             found += [spot.node for spot in self._links(value) if spot.json_path is None]
         elif not exact:
             found += [spelling.node for spelling in self.spellings(value)]
+            if self._within:
+                return list({self.document.key(node): node for node in found}.values())
             found += [spot.node for spot in self._in_attributes(value)]
         if not found and field.is_typed:
             found = [spot.node for spot in self._spelled_for_machines(value) if spot.json_path is None]
@@ -106,7 +110,7 @@ class Finder:
     def _spans(self) -> list[tuple[int, int | None]]:
         """The stretches of the index that belong to the record. Its hidden parts stand apart from the rest."""
         if self.scope.is_page:
-            return [(0, None)]
+            return list(self._within) or [(0, None)]
         hidden = [node for node in self._own_elements() if self.document.hides(node)]
         return list(dict.fromkeys(map(self.index.span, [*self.scope.row.members, *hidden])))
 

@@ -6,20 +6,22 @@ import re
 from collections import Counter
 from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
+from math import inf
 
 from workbench.learning import weights
 from workbench.learning.lessons import Lesson
 from workbench.learning.reads.candidates import Candidate
 from workbench.learning.search import Search
 from workbench.runtime.documents.document import METADATA_TAGS
+from workbench.runtime.documents.text import squeezed
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.steps import Distinct
+from workbench.runtime.rules.steps import Distinct, Join
 
 Key = frozenset[str]  # a cell's value, for comparing
 
-_TRIES_PER_ROUTE = 40
+_TRIES_PER_ROUTE, _TRIES_WHEN_COSTLY = 40, 3
 _FEW = 10  # elements to try a cut on
 
 
@@ -109,24 +111,44 @@ def survivors(candidates: list[Candidate], lessons: list[Lesson], search: Search
     seen: set[Read] = set()
     trials: list[Trial] = []
     total = 0
+    cheapest = inf  # of the reads that fit every answer
     for candidate in sorted(candidates, key=lambda candidate: candidate.cost):
         if not candidate.clicked and (total >= breadth.kept or len(seen) >= breadth.tries):
             continue
+        is_costly = candidate.cost > cheapest + weights.WITNESS_MARGIN and not candidate.clicked
         route = (candidate.origin, route_of(candidate.read))
+        if is_costly and (kept[route] or tried[route] >= _TRIES_WHEN_COSTLY):  # it could only serve as a backup
+            continue
         if kept[route] >= breadth.per_route or tried[route] >= _TRIES_PER_ROUTE or candidate.read in seen:
             continue
         search.check()
         seen.add(candidate.read)
         tried[route] += 1
+        if not _starts_right(lessons[0], candidate.read):
+            continue
         if trial := try_read(candidate.read, candidate.cost, lessons, must_find=lessons[0]):
             trials.append(trial)
             astray = candidate.clicked and not trial.on_anchor  # it finds an earlier twin of the clicked element
             if len(trial.right) == wanted and not trial.repeats and not astray:
                 kept[route] += 1
                 total += 1
+                cheapest = min(cheapest, trial.cost)
     return trials
 
 
+def _starts_right(lesson: Lesson, read: Read) -> bool:
+    """Most reads are wrong from their first text on, and the rest of what they find takes long to work out."""
+    if read.steps == (Join(),):
+        first = replace(read, steps=()).run(lesson.scope, limit=1)
+        return bool(first) and squeezed(lesson.expected[0]).startswith(squeezed(first[0].text))
+    kind = lesson.field.value_type
+    if not (kind.is_text or kind.is_link):
+        return True
+    first = read.run(lesson.scope, kind.is_link, limit=1)
+    return bool(first) and lesson.identity(first[0].text) in lesson.identities
+
+
+@lru_cache(maxsize=8192)
 def route_of(read: Read) -> tuple[str, ...]:
     """What a read depends on. A change that breaks one route tends to spare the others."""
     if read.json_path is not None:

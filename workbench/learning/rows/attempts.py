@@ -15,6 +15,7 @@ from workbench.learning.rows.selectors import narrowed
 from workbench.learning.rows.worth import HALF, fill_of, starts_with_header, worth_of
 from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
+from workbench.runtime.checks.problems import Kind
 from workbench.runtime.checks.rows import is_heading_row
 from workbench.runtime.rules.rows import ElementRows, NoRecord, Rows
 from workbench.runtime.rules.ruleset import Ruleset, Variant
@@ -45,6 +46,13 @@ class Attempt:
     @property
     def passes(self) -> bool:
         return not self.merit.values_right
+
+    @property
+    def has_one_record_a_row(self) -> bool:
+        """Whether its rows are good ones, and none shows a sign of holding a group of records."""
+        kinds = {problem.kind for page in self.marked for problem in page.traced.result.problems}
+        repeats = any(rule.repeats for rule in self.variant.fields.values())
+        return self.merit.worth > self.seating.count and Kind.SEVERAL not in kinds and not repeats
 
     def other_seats(self, most: int) -> list[Seat]:
         """Rows that turned out to be like the given ones, and a few in which nothing was found."""

@@ -12,12 +12,14 @@ from workbench.learning.rows.seatings import Seating, seated
 from workbench.learning.rows.selectors import Priced, row_candidates, unions
 from workbench.learning.rows.sightings import Sighting, sight, telling_records
 from workbench.learning.rows.usual import with_usual_rows
+from workbench.learning.sampling import evenly
 from workbench.learning.search import QUICK, Search
 from workbench.runtime.documents.json_tables import TABLE_TAG, unfold_json
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 
 _ROUNDS, _ADDED = 4, 6  # each round adds a few records that were still wrong
 _QUICK_TRIES = 14  # sets of rows
+_COMPARED = 40  # matches
 _ROUNDING = 1e-6
 _RETRIED = 3  # sets that get a thorough search when a quick one found no rules that pass
 
@@ -112,10 +114,16 @@ class ListingLearner:
             self.search.check()
             if self.in_json and not rows.css.startswith(TABLE_TAG):
                 continue
-            matches = tuple(tuple(map(study.document.key, study.document.select(rows.css))) for study in self.studies)
+            matches = tuple(_matches(study, rows.css) for study in self.studies)
             if _is_cheapest(known, (matches, replace(rows, css="")), cost):
                 found += filter(None, [seated(rows, cost, self.studies, sightings)])
         return found
+
+
+def _matches(study: Study, css: str) -> tuple[int, ...]:
+    """Enough of them to tell two selectors apart."""
+    nodes = study.document.select(css)
+    return len(nodes), *map(study.document.key, evenly(nodes, _COMPARED))
 
 
 def _is_cheapest(known: dict[object, float], key: object, cost: float) -> bool:
@@ -142,6 +150,8 @@ def _may_win(seating: Seating, most_inside: int, tried: list[Attempt]) -> bool:
         same_rows = seating.count == other.seating.count and seating.inside <= other.seating.inside
         if same_rows and seating.cost >= other.seating.cost and other.merit.worth > other.seating.count:
             return False  # a wrapper around the same rows, or a part of each
+        if seating.inside < other.seating.inside and other.has_one_record_a_row:
+            return False
         if (other.merit.worth, -other.seating.cost) >= (seating.at_best(most_inside) - _ROUNDING, -seating.cost):
             return False
     return True

@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
 from workbench.learning import weights
+from workbench.learning.locate.index import Index
 from workbench.learning.reads.names import css_string, names_of, tag_name
 from workbench.learning.reads.selectors import selectors
 from workbench.learning.rows.sightings import Sighting
@@ -21,6 +23,9 @@ from workbench.runtime.rules.scopes import page_scope
 Priced = tuple[float, Rows]
 
 _PIVOTS, _PIVOT_PLACES, _LEVELS, _SIBLINGS, _UNITED, _EXCEPTIONS, _HOLDER_NAMES = 3, 4, 9, 8, 14, 4, 6
+_NAMED, _PATHS = 12, 2  # selectors for one element
+_EVERYWHERE = ("div", "span")
+_BARE_END = re.compile(r"(?:^| )[a-z]+$")
 _NO_ROWS = ("html", "body", "head", "tbody", "json-cell", TABLE_TAG)
 
 
@@ -38,12 +43,33 @@ def row_candidates(sightings: Sequence[Sighting]) -> Iterator[Priced]:
             yield from _like(document, head)
             yield from _in_columns(document, head, first)
             yield from _side_by_side(document, head)
-        elif tag not in _NO_ROWS:
+        elif tag not in _NO_ROWS and not any(_holds_both(document, head, first, other) for other in sightings):
             siblings = _siblings_needed(document, head, first)
             for cost, rows in _like(document, head):
+                if _is_too_wide(document, head, rows.css):
+                    continue
                 yield cost, rows
                 if siblings:
                     yield cost + weights.SPANNING_ROW, replace(rows, shape=ElementRows(siblings))
+
+
+def _holds_both(document: Document, head: Node, first: Sighting, other: Sighting) -> bool:
+    """Whether an element holds every place of another record's values, so that the two would share a row."""
+    if other is first or other.study is not first.study or not any(other.nodes.values()):
+        return False
+    index = document.aid(Index)
+    start, end = index.span(head)
+    places = (index.span(node) for nodes in other.nodes.values() for node in nodes)
+    return all(start < after and before < end for before, after in places)
+
+
+def _is_too_wide(document: Document, head: Node, css: str) -> bool:
+    """A bare tag matches the elements around a row as well, and so most of the page."""
+    if not _BARE_END.search(css) or document.tag(head) not in _EVERYWHERE:
+        return False
+    matches = set(map(document.key, document.select(css)))
+    near = [*islice(document.lineage(head), 1, _LEVELS), *document.children(head)]
+    return " > " not in css and any(document.key(node) in matches for node in near)
 
 
 def _heads(sighting: Sighting) -> list[Node]:
@@ -70,7 +96,9 @@ def _plainest(sighting: Sighting) -> list[Priced]:
 
 
 def _like(document: Document, head: Node) -> Iterator[Priced]:
-    for cost, css in selectors(page_scope(document), head, frozenset()):
+    found = selectors(page_scope(document), head, frozenset())
+    paths = [(cost, css) for cost, css in found[_NAMED:] if ":nth-" in css]
+    for cost, css in (*found[:_NAMED], *paths[:_PATHS]):
         if ":nth-" in css:  # a path to the list, and any item in it
             path, _, last = css.rpartition(" ")
             css = f"{path} {last.partition(':nth-')[0]}"

@@ -21,7 +21,11 @@ _TROUBLED = 8  # rows
 
 def with_usual_rows(rules: Ruleset, best: Attempt, search: Search) -> Variant:
     alone = rules.model_copy(update={"variants": (best.variant,)})
-    pages = [mark(alone, study, listing.scopes()) for study, listing in best.seating.listings.items()]
+    pages = []
+    for page in best.marked:
+        listing = best.seating.listings[page.study]
+        is_whole = len(page.traced.entries) + len(page.traced.left_out) == len(listing.rows)
+        pages.append(page if is_whole else mark(alone, page.study, listing.scopes()))
     variant = best.variant
     for id in sorted(best.learned):
         variant = _for_troubled_rows(rules, variant, id, best, pages, search)

@@ -185,8 +185,9 @@ class Document(ABC):
 
     @cached_property
     def base_url(self) -> str:
-        for base in self.query("base[href]"):
-            return joined_url(self.url or "", self.attributes(base)["href"])
+        for attributes in map(self.attributes, self.query("base")):
+            if "href" in attributes:
+                return joined_url(self.url or "", attributes["href"])
         return joined_url(self.url or "", "")
 
     @cached_property

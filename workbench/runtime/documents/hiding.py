@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from .styles import DisplayRule, display_rules
@@ -19,8 +20,10 @@ class Hiding:
     """One document's answers. It is handed the document each time, so that the two form no cycle."""
 
     def __init__(self) -> None:
-        self._rules: list[DisplayRule] = []
         self._subjects: set[str] | None = None  # of the rules that hide
+        self._unnamed: set[tuple[str, str | None, str | None]] = set()  # tags and names that no such rule has
+        self._by_subject: dict[str, list[tuple[int, DisplayRule]]] = {}  # each with its place in the sheets
+        self._around: dict[int, frozenset[str]] = {}
         self._hides: dict[int, bool] = {}
         self._hiders: dict[int, Node | None] = {}
         self._matching: dict[str, set[int]] = {}
@@ -54,13 +57,16 @@ class Hiding:
         style = attributes.get("style")
         if "hidden" in attributes or (style and _HIDING_STYLE.search(style)):
             return True
+        names = (tag, attributes.get("class"), attributes.get("id"))
+        if names in self._unnamed:
+            return False
         if self._subjects is None:
-            self._rules = _page_rules(document)
-            self._subjects = {rule.subject for rule in self._rules if rule.hides}
+            self._by_subject, self._subjects = _by_subject(_sheets(document))
         if not self._subjects:
             return False
         own = {tag, *element_names(attributes)}
         if self._subjects.isdisjoint(own):
+            self._unnamed.add(names)
             return False
         winner = self._winner(document, node, own)
         shown_inline = bool(style and "display" in style)
@@ -68,12 +74,26 @@ class Hiding:
 
     def _winner(self, document: Document, node: Node, own: set[str]) -> DisplayRule | None:
         """The rule that a browser would apply: the most important, the most specific, and then the last."""
-        around = {name for holder in document.lineage(node) for name in element_names(document.attributes(holder))}
-        possible = [rule for rule in self._rules if rule.subject in own and rule.names <= around]
+        around = self._names_around(document, node)
+        placed = sorted(pair for name in own for pair in self._by_subject.get(name, ()))
+        possible = [rule for _, rule in placed if rule.names <= around]
         if not any(rule.hides for rule in possible):
             return None
         possible.sort(key=lambda rule: (rule.important, rule.specificity))
         return next((rule for rule in reversed(possible) if self._matches(document, node, rule)), None)
+
+    def _names_around(self, document: Document, node: Node) -> frozenset[str]:
+        """The classes and ids of an element and of its ancestors."""
+        names: frozenset[str] = frozenset()
+        unknown = []
+        for holder in document.lineage(node):
+            if document.key(holder) in self._around:
+                names = self._around[document.key(holder)]
+                break
+            unknown.append(holder)
+        for holder in reversed(unknown):
+            names = self._around[document.key(holder)] = names.union(element_names(document.attributes(holder)))
+        return names
 
     def _matches(self, document: Document, node: Node, rule: DisplayRule) -> bool:
         if rule.selector == rule.subject:
@@ -95,14 +115,25 @@ def applies_on_screen(attributes: dict[str, str]) -> bool:
     return attributes.get("media", "").strip() in ("", "all", "screen")
 
 
-def _page_rules(document: Document) -> list[DisplayRule]:
-    """Those of linked sheets come first, as links mostly stand before a page's own styles."""
-    linked: list[DisplayRule] = []
-    own: list[DisplayRule] = []
+def _sheets(document: Document) -> tuple[str, ...]:
+    """Linked sheets come first, as links mostly stand before a page's own styles."""
+    linked, own = [], []
     for style in document.select("style"):
         attributes = document.attributes(style)
         if SAVED_RULES in attributes:
-            linked += display_rules(document.source(style))
+            linked.append(document.source(style))
         elif applies_on_screen(attributes) and document.tag(document.parent(style)) != "noscript":
-            own += display_rules(document.source(style))
-    return linked + own
+            own.append(document.source(style))
+    return (*linked, *own)
+
+
+@lru_cache(maxsize=64)
+def _by_subject(sheets: tuple[str, ...]) -> tuple[dict[str, list[tuple[int, DisplayRule]]], set[str]]:
+    """The rules by their subjects, and the subjects of those that hide. A site's pages mostly share their sheets."""
+    rules: dict[str, list[tuple[int, DisplayRule]]] = {}
+    hidden = set()
+    for place, rule in enumerate(rule for sheet in sheets for rule in display_rules(sheet)):
+        rules.setdefault(rule.subject, []).append((place, rule))
+        if rule.hides:
+            hidden.add(rule.subject)
+    return rules, hidden

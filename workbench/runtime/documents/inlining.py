@@ -9,6 +9,7 @@ import re
 from collections.abc import Callable
 from html import escape, unescape
 
+from .document import Document
 from .engines import Engine
 from .limits import check_depth
 
@@ -28,8 +29,15 @@ _KEPT = ("id", "class", "style", "srcdoc")  # of a frame's attributes
 _SCRIPT_OR_STYLE = re.compile(r"<(script|style)\b.*?</\1>", re.DOTALL)
 
 
+def has_stand_ins(document: Document, html: str) -> bool:
+    """Few pages have any, and asking the tree is quicker than searching the markup."""
+    names = {
+        name for tag in ("template", "iframe") for node in document.select(tag) for name in document.attributes(node)
+    }
+    return not names.isdisjoint(("shadowroot", "shadowrootmode", "srcdoc")) or "data-cfemail=" in html
+
+
 def as_shown(html: str, engine: Engine) -> str:
-    """The same object, for the many pages that have none of these."""
     if "shadowroot" in html:
         html = _with_shadow_roots(html)
     if "srcdoc=" in html:

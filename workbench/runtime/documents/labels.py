@@ -9,7 +9,7 @@ from functools import lru_cache
 from .document import UNSHOWN_TAGS, Document, Node
 from .text import label_key, one_line, squeezed, trim
 
-MANY = 60  # elements; asking fewer one by one is quicker than sifting them first
+MANY = 20  # elements; asking fewer one by one is quicker than sifting them first
 LONGEST_LABEL = 40
 _LONGEST = 200
 
@@ -113,12 +113,16 @@ def _in_order(start: str) -> re.Pattern[str]:
     return re.compile("".join(f"[^{letter}]*+{letter}" for letter in letters))
 
 
+def is_spelled_in(key: str, source: str) -> bool:
+    """A quick test that an element passes if its shown text starts with a label key, and seldom otherwise."""
+    return bool(_in_order(key).match(_folded(source)))
+
+
 def starting_with(document: Document, text: str, nodes: list[Node]) -> list[Node]:
     """Those of the elements whose shown text starts with this one."""
     start = label_key(text)
-    if len(nodes) >= MANY:
-        letters = _in_order(start)
-        nodes = [node for node in nodes if letters.match(_folded(document.source(node)))]
+    if len(nodes) > 1:
+        nodes = [node for node in nodes if is_spelled_in(start, document.source(node))]
     return [node for node in nodes if label_key(document.text(node)[:_LONGEST]).startswith(start)]
 
 

@@ -6,10 +6,13 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .document import Document, Node
+from .labels import is_spelled_in
+from .text import label_key
 
 HEADING_TAGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 MARGIN_TAGS = ("aside", "nav", "footer")
 _CAPTION_TAGS = ("caption", "legend", "summary")
+_MARKED = ", ".join([*HEADING_TAGS, *_CAPTION_TAGS, "[role=heading]"])
 _LONGEST, _LONGEST_UNMARKED = 160, 40  # characters; a plain element passes for a heading only when it is short
 _KEPT = 4  # kinds of heading among one element's children
 
@@ -38,6 +41,22 @@ class Outline:
                 self._go_through(parent)
             yield from self._before[document.key(holder)]
 
+    def reach_of(self, key: str) -> set[int]:
+        """The keys of all the elements that a marked heading with this label key may stand over, and of some more."""
+        document = self._document
+        keys: set[int] = set()
+        for heading in document.select(_MARKED):
+            if not is_spelled_in(key, document.source(heading)) or label_key(document.text(heading)) != key:
+                continue
+            for holder in document.lineage(document.parent(heading)):
+                if not self._is_short(holder) or document.parent(holder) is None:
+                    keys.update(document.subtree_keys(holder))
+                    break
+        return keys
+
+    def _is_short(self, node: Node) -> bool:
+        return len(self._document.source(node).split(None, _LONGEST // 4)) <= _LONGEST // 4
+
     def _go_through(self, parent: Node) -> None:
         """A heading holds until the next one of its kind, or of a higher rank."""
         document = self._document
@@ -60,8 +79,7 @@ class Outline:
         tag = document.tag(node)
         if tag in MARGIN_TAGS or tag in ("td", "th", "a", "button", "select") or document.unshown(node):
             return None
-        words = document.source(node).split(None, _LONGEST // 4)
-        if not words or len(words) > _LONGEST // 4:
+        if not self._is_short(node):
             return None
         text = document.text(node)
         if not text or len(text) > _LONGEST:

@@ -13,7 +13,7 @@ from w3lib.encoding import html_to_unicode
 
 from .document import Document
 from .engines import Engine, fastest_engine
-from .inlining import as_shown
+from .inlining import as_shown, has_stand_ins
 from .limits import check_depth, check_size
 
 
@@ -70,13 +70,16 @@ class Page:
         """A new document. The page keeps none, so that a thousand pages stay small and threads share nothing."""
         engine = engine or fastest_engine()
         encoding, text = self._decoded()
-        shown = as_shown(text, engine)
-        if shown is text and encoding == "utf-8" and "\ufffd" not in text:
-            utf8 = self.content.removeprefix(BOM_UTF8)
-        else:
-            utf8 = shown.encode("utf-8", "replace")
+        is_clean = encoding == "utf-8" and "\ufffd" not in text
+        document = self._built(engine, text, self.content.removeprefix(BOM_UTF8) if is_clean else None)
+        if has_stand_ins(document, text):
+            return self._built(engine, as_shown(text, engine), None)
+        return document
+
+    def _built(self, engine: Engine, text: str, utf8: bytes | None) -> Document:
+        utf8 = utf8 or text.encode("utf-8", "replace")
         check_depth(utf8, self.title)
-        return engine.of(shown, self.url, utf8)
+        return engine.of(text, self.url, utf8)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Page) and self.digest == other.digest

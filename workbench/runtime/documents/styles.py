@@ -38,7 +38,7 @@ class DisplayRule:
         return f"{self.selector}{{display:{display}{priority}}}"
 
 
-@lru_cache(maxsize=128)
+@lru_cache(maxsize=512)
 def display_rules(css: str) -> tuple[DisplayRule, ...]:
     """In the sheet's order. A rule under a condition counts only when it shows an element on a wide screen."""
     rules = []

@@ -17,6 +17,7 @@ from ..checks.rows import LeftOut, Sifting, sift
 from ..checks.snapshots.cut_off import cut_off
 from ..checks.snapshots.notices import notice
 from ..checks.snapshots.snapshot import Snapshot
+from ..collector import collector_paused
 from ..documents.document import Document, Node
 from ..documents.engines import Engine
 from ..documents.page import Page
@@ -86,6 +87,7 @@ def setting_of(formats: Formats, page: Page, document: Document) -> Setting:
     return Setting(formats, document.base_url, page.captured_at, document.language)
 
 
+@collector_paused()
 def trace(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Scope] | None = None) -> Traced:
     """`scopes` are the rows to read, where the caller has found them already."""
     schema, index = rules.schema, rules.variant_for(document)

@@ -86,7 +86,7 @@ class Elements(Place):
         if self.with_text:
             nodes = starting_with(document, self.with_text, nodes)
         if self.section:
-            nodes = [node for node in nodes if _stands_under(document, node, self.section)]
+            nodes = _in_section(document, self.section, nodes, self.after_label is not None)
         if self.nth is not None:
             nodes = [nodes[self.nth]] if -len(nodes) <= self.nth < len(nodes) else []
         if self.each and nodes:
@@ -237,8 +237,13 @@ def _after_label(document: Document, label: str, nodes: list[Node]) -> list[Node
     return kept
 
 
-def _stands_under(document: Document, node: Node, section: str) -> bool:
-    return any(label_key(heading.text) == label_key(section) for heading in document.aid(Outline).above(node))
+def _in_section(document: Document, section: str, nodes: list[Node], is_labelled: bool) -> list[Node]:
+    """A heading that is not marked as one serves only to tell two labels apart."""
+    outline, wanted = document.aid(Outline), label_key(section)
+    if not is_labelled:
+        reach = outline.reach_of(wanted)
+        nodes = [node for node in nodes if document.key(node) in reach]
+    return [node for node in nodes if any(label_key(heading.text) == wanted for heading in outline.above(node))]
 
 
 def outermost(document: Document, nodes: list[Node]) -> list[Node]:

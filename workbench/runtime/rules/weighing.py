@@ -63,9 +63,10 @@ class Weigher:
             return found
         if not found.hits:
             return self._stand_in(found)
+        if self.rule.repeats and not self.field.many:
+            found.hits = found.hits[:1]
         options = self._options(found)
-        is_open = len(options) > 1 and not self.rule.repeats
-        cell = self._choose(options) if is_open else self._checked(options[0])
+        cell = self._choose(options) if len(options) > 1 else self._checked(options[0])
         if self.rule.rivals:
             self._hear_rivals(cell)
         return cell
@@ -105,10 +106,10 @@ class Weigher:
             return list(map(_letters, ours.texts)) == list(map(_letters, theirs.texts))
         if all(any(self._type.agree(text, other, self.setting) for other in theirs.texts) for text in ours.texts):
             return True
-        return len(ours.hits) == 1 and self._mean_the_same(ours, theirs)
+        return self._type.is_numeric and ours.read is not theirs.read and self._mean_the_same(ours, theirs)
 
     def _mean_the_same(self, ours: Cell, theirs: Cell) -> bool:
-        """One of the two may have its sign or its month outside its element."""
+        """One of the two may have its sign outside its element."""
         try:
             first, second = (self._type.parse(cell.text, self.setting, cell.context()).value for cell in (ours, theirs))
         except Unreadable:
