@@ -4,7 +4,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from PyInstaller.utils.hooks import collect_data_files, copy_metadata
+from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy_metadata
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
@@ -16,10 +16,13 @@ reader.read().save(str(icon))
 
 # Exported scrapers carry the runtime's source, so it ships as data too.
 sources = [(str(path), str(path.parent.relative_to(root))) for path in (root / "workbench" / "runtime").rglob("*.py")]
+# apprise finds its services by listing its folders, and filelock imports its parts by name.
+sources += collect_data_files("apprise", include_py_files=True)
+by_name = collect_submodules("apprise") + collect_submodules("filelock")
 analysis = Analysis(
     [str(root / "packaging" / "launch.py")],
     datas=collect_data_files("workbench.resources") + sources + copy_metadata("correction-workbench"),
-    hiddenimports=["workbench.resources", "PySide6.QtSvg"],
+    hiddenimports=["workbench.resources", "PySide6.QtSvg", *by_name],
     excludes=["tkinter", "pytest", "mypy", "scrapy", "PIL"],
 )
 program = EXE(
