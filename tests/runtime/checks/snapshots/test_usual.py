@@ -1,3 +1,4 @@
+import random
 from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 
@@ -186,3 +187,28 @@ def test_under_one_in_a_hundred_ordinary_days_stops(fields, site):
         stops += Usual.learn(fields, history[-6:]).problems(records)[:1]
         history.append(records)
     assert len(stops) < 2, stops
+
+
+def test_any_records_can_be_judged_and_the_last_ones_are_usual():
+    rng = random.Random(0)
+    numbers = [Decimal(text) for text in ("0", "-3", "25", "25.00", "0.001", "1e400", "1e-400", "123456")]
+    days = [NOW.date() + timedelta(days=gap) for gap in (-400, 0, 1, 400)]
+    choices = {
+        "ticker": list("ABCDEFGHIJ"),
+        "name": ["", "x", "Y"],
+        "weight": numbers,
+        "shares": numbers,
+        "value": [dollars(number, currency) for number in numbers for currency in ("$", None)],
+        "as_of": days,
+    }
+
+    def snapshot():
+        pools = {name: rng.sample([*values, None], rng.randint(1, 4)) for name, values in choices.items()}
+        pools["ticker"] = choices["ticker"]
+        return [{name: rng.choice(pool) for name, pool in pools.items()} for _ in range(rng.randrange(1, 14))]
+
+    for _ in range(600):
+        history, today = [snapshot() for _ in range(rng.randint(1, 3))], snapshot()
+        usual = Usual.learn(rng.choice([FUND, UNWEIGHTED]), history)
+        assert all(str(problem) and (problem.row or 0) < len(today) for problem in usual.problems(today, NOW))
+        assert usual.problems(history[-1]) == []

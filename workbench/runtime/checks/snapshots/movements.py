@@ -116,7 +116,7 @@ def _moves(step: Step, field: Field) -> dict[int, float]:
     moves = {}
     for then, now in step.pairs:
         old, new = before[then], after[now]
-        if old and new and 0 < abs(new / old) < 1e300:
+        if old and new:
             moves[now] = log(abs(new / old))
     return moves
 
@@ -150,7 +150,7 @@ def _in_other_unit(step: Step, field: Field) -> Problem | None:
 
 
 def _times(move: float) -> str:
-    factor = f"{float(f'{exp(min(abs(move), 600)):.2g}'):,g}"
+    factor = f"{float(f'{exp(abs(move)):.2g}'):,g}"
     if move > 0:
         return f"{factor} times larger"
     return f"{factor} times smaller"

@@ -15,6 +15,7 @@ from ...values.money import Money
 
 Record = Mapping[str, Any]
 PAGE = "_page"  # a record may name its page under this key, which identifies a detail record that has no key
+_MOST_DIGITS = 50  # the products and ratios of longer figures would overflow a float
 FEW = 4  # fewer rows have something in common by chance
 
 
@@ -140,7 +141,7 @@ def _mark(value: Any) -> Hashable:
 
 def _amount(value: object) -> float | None:
     if isinstance(value, Money):
-        return float(value.amount)
-    if isinstance(value, Decimal):
+        value = value.amount
+    if isinstance(value, Decimal) and abs(value.adjusted()) < _MOST_DIGITS:
         return float(value)
     return None
