@@ -13,6 +13,7 @@ from tests.days import FUND, PROGRAMME, Fund, Programme, fund_page, fund_texts, 
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approve
 from workbench.app.runs import judging, running
+from workbench.exports.records import write_file
 from workbench.store.store import Store
 
 DAYS = 200
@@ -41,7 +42,7 @@ class Source:
         start = time.process_time()
         report = running.run_source(self.store, self.store.sources.named("s"), Job(), [str(self.file)])
         if report.summary.succeeded:
-            report.save(self.file.with_suffix(".jsonl"), Job())
+            write_file(report.table(Job()), self.file.with_suffix(".jsonl"))
         return report, time.process_time() - start
 
 

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 
+_FEW_ROWS = 0.2
 _NO_SIGN_OF_DRIFT = (Kind.AMBIGUOUS, Kind.ENCODING, Kind.KEY, Kind.REPEATED, Kind.SAVED_COPY)
 
 
@@ -32,3 +35,12 @@ def yields_to_an_answer(problem: Problem) -> bool:
 
 def may_be_drift(problem: Problem) -> bool:
     return problem.kind not in _NO_SIGN_OF_DRIFT and problem.kind.basis is not Basis.NO_PAGE
+
+
+def may_be_a_redesign(problems: Sequence[Problem], rows: int) -> bool:
+    """A few rows whose values were found, but are not of their type or not as usual, are none."""
+    signs = list(filter(may_be_drift, problems))
+    for problem in signs:
+        if problem.row is None or problem.kind is Kind.REQUIRED or problem.kind.basis is Basis.LEARNED:
+            return True
+    return len({problem.row for problem in signs}) > _FEW_ROWS * rows

@@ -203,3 +203,13 @@ def test_a_listing_of_0_1_0_still_ships_whole(cli):
     ran = cli("extract", "rules.json", *written({"a.html": f"<ul>{rows}</ul>"}))
     assert (ran.code, ran.lines) == (1, [])
     assert "seats, row 3" in ran.err
+
+
+@pytest.mark.parametrize(
+    "spoil", [lambda html: html.replace("<td>$", "<td>$1.2.3", 2), lambda html: "<h1>Back soon</h1>"]
+)
+def test_a_few_type_errors_or_a_notice_are_no_redesign(quay, run, store, spoil):
+    ran = run(spoil(fund_page(quay.move().records())))
+    source = store.sources.named("s")
+    assert (ran.code, source.quarantine.proposal) == (1, None)
+    assert "unproved" not in ran.err

@@ -38,3 +38,11 @@ def test_this_is_right_above_the_page(top_ten, analyst):
     analyst.press("This is right", within=analyst.space.guide)
     assert shipped(analyst) == ("healthy", 10)
     assert not analyst.space.guide.isVisible()
+
+
+def test_a_notice_asks_for_no_correction(fund, cli, analyst):
+    Path("fund.html").write_text("<h1>Down for maintenance</h1>")
+    cli("run", "fund", "fund.html")
+    analyst.keys("Ctrl+9")
+    analyst.press("Correct on the page")
+    assert "maintenance or error page: “Down for maintenance”. Run it again later." in analyst.space.guide.text.text()

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from workbench.app.jobs import Job
 from workbench.app.language_model import chosen_advisers
-from workbench.app.problems import may_be_drift, yields_to_an_answer
+from workbench.app.problems import may_be_a_redesign, yields_to_an_answer
 from workbench.app.readings import read_page
 from workbench.app.review.answers import example_of
 from workbench.app.runs.accepted import acceptance_key, unaccepted
@@ -90,7 +90,7 @@ class Drift:
                 problems = [problem for problem in problems if not self._is_answered(problem, answers)]
             elif not same and not problems:
                 problems = self._hidden_drift(page, snapshot, accepted)
-        if page.reading.leans or any(map(may_be_drift, problems)):
+        if page.reading.leans or may_be_a_redesign(problems, len(page.reading.texts)):
             self._suspects[page.page] = Suspect(page.name, page.url, snapshot)
         return problems
 

@@ -12,7 +12,7 @@ from workbench.app.runs import releasing
 from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
 from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.tables import Row, Table
-from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.problems import Basis, Problem
 from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -150,6 +150,11 @@ class RunReport:
         with self.store.transaction():
             self.store.runs.finish(self.id, failed)
             self.store.runs.set_usual(self.id, None)
+
+    @property
+    def lacks_a_page(self) -> bool:
+        """Whether the site gave a cut-off page or a notice, which no correction mends."""
+        return any(problem.kind.basis is Basis.NO_PAGE for _, problem in islice(self.held(), 1))
 
     @property
     def can_be_released(self) -> bool:

@@ -243,7 +243,7 @@ class _Stage:
         if repair and self.rules.schema.feed:
             repair_run(store, source, self.run, self.job, held)
         reasons = list(drift.reasons)
-        if judgement.stopped or not reasons:
+        if judgement.stopped or not reasons or not (quarantined or repaired):
             reasons = _first_sentences(held)
         with store.transaction():
             status: Literal["healthy", "healed", "quarantined"] = "healthy"

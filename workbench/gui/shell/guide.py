@@ -48,6 +48,8 @@ class Guide(Banner):
         for run in recent_runs(review.store, review.source, 1):
             if run.id == held.run and run.can_be_released:
                 return self._unusual(review, run, held.page)
+            if run.id == held.run and run.lacks_a_page:
+                return "bad", f"▲ Quarantined: run {run.id} shipped nothing. {held.reasons[0]} Run it again later.", []
         if held.page is None or held.page != review.page_id:
             return self._stopped(review)
         if not held.proposal:
