@@ -49,6 +49,26 @@ LAYOUTS = {
     + each('<li><span class="day">{day}</span><a href="/{slug}">{title}</a><i>{start}</i></li>')
     + "</ul>",
     "lines": "<p class=text>" + each("{day} March 2027, {start} <b>{title}</b><br>") + "</p>",
+    "one text a row": "<ul>" + each("<li>{day} March 2027 – {title} – {start}</li>") + "</ul>",
+    "terms": "<dl>" + each("<dt>{day} March 2027</dt><dd><b>{title}</b></dd><dd>{start}</dd>") + "</dl>",
+    "day and month apart": "<h2>2027</h2>"
+    + each(
+        "<div class=row><div>{day}</div><div>Mar</div><h3>{title}</h3><div>{start}</div>"
+        "<p>An evening by the water, with food from the quay and a late bar.</p></div>"
+    ),
+    "dates as rows": "<table>"
+    + each("<tr><td colspan=2>{day} March 2027</td></tr><tr><td>{start}</td><td>{title}</td></tr>")
+    + "</table>",
+    "rows of two lines": "<table>"
+    + each("<tr class=top><td>{day} March 2027</td><td>{start}</td></tr><tr><td colspan=2><b>{title}</b></td></tr>")
+    + "</table>",
+    "one event a day": each(
+        "<section><h2>{day} March 2027</h2><a href=/{slug}><div><div>{title}</div><div>{start}</div></div></a></section>"
+    ),
+    "a copy for small screens": programme() + f'<div class="small">{"".join(card(*show) for show in SHOWS)}</div>',
+    "paragraphs": "<div class=text><p>Our spring season is here, and we hope to see you.</p>"
+    + each("<p><strong>{title}</strong><br>Friday, March {day}, 2027<br>{start}</p>").replace("Friday, ", "")
+    + "<p>Please call ahead if you need step-free access.</p></div>",
     "striped": "<table>"
     + "".join(
         f'<tr class="{"ab"[n % 2]}row"><td>{s[2]} March 2027</td><td>{s[4]}</td><td>{s[0]}</td></tr>'

@@ -65,7 +65,7 @@ def add(store: Store, name: str, schema: Schema | None, inputs: Sequence[str], j
 def new_source(
     store: Store, name: str, schema: Schema | None, inputs: Sequence[str], job: Job, render: bool = False
 ) -> Added:
-    """A source with guessed rules, and with no schema guessed fields. If no given page could be read, nothing is made."""
+    """A source with guessed rules, and with no schema guessed fields. If no page could be read, nothing is made."""
     store.sources.free_name(name)
     gathered = gather(inputs, job, render)
     schema = schema or _proposed(gathered.pages, job)

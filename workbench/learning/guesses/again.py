@@ -39,7 +39,9 @@ def guess_again(
     answered = {name for study in taught for record in study.example.records for name in record}
     unanswered = [f for f in rules.schema.read_fields if f.name not in answered and f.id not in settled]
     guessed = rules
-    for index, variant in enumerate(rules.variants if unanswered and not rules.schema.feed else ()):
+    if rules.schema.feed:
+        return rules
+    for index, variant in enumerate(rules.variants):
         fields = [field for field in unanswered if field.id not in variant.fields or variant.rule(field.id).guessed]
         own = [study for study in (*taught, *others) if rules.variant_for(study.document) == index][:PAGES]
         if not fields or not own or own[0] not in taught:

@@ -18,6 +18,7 @@ from workbench.runtime.rules.steps import Find
 from workbench.runtime.values.types import TYPES
 
 Wanted = Sequence[tuple[Field, Concept]]
+_SOME = 0.15
 _RIVALS, _WITNESSES = 2, 2
 
 
@@ -69,10 +70,18 @@ def _dealt(ranked: dict[str, list[Candidate]], taken: list[list[Cell]], first: s
     taken = list(taken)
     chosen: dict[str, Candidate] = {}
     for id, candidate in sorted(pairs, key=lambda pair: (pair[0] != first, -pair[1].score)):
-        if id not in chosen and candidate.score >= weights.ENOUGH and _is_free(candidate, taken):
+        if id not in chosen and _is_enough(candidate) and _is_free(candidate, taken):
             chosen[id] = candidate
             taken.append(candidate.cells)
     return chosen
+
+
+def _is_enough(candidate: Candidate) -> bool:
+    """Many a programme gives a time or a price for only some of its rows."""
+    first = candidate.cells[0]
+    if first.field.type in ("time", "money") and not first.scope.is_page and candidate.fill >= _SOME:
+        return candidate.score + weights.GAPS * (1 - candidate.fill) / 2 >= weights.ENOUGH
+    return candidate.score >= weights.ENOUGH
 
 
 def _total(chosen: dict[str, Candidate]) -> float:

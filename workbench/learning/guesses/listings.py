@@ -4,8 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import compress
 from statistics import fmean
@@ -17,12 +17,8 @@ from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.lists import Found, json_lists_in, lists_in
 from workbench.learning.guesses.records import Record
-from workbench.learning.guesses.samples import is_unmarked_header, may_be_record, sample_of_rows
-from workbench.learning.rows.attempts import evenly
-from workbench.learning.rows.selectors import narrowed
-from workbench.runtime.checks.rows import is_heading_row
-from workbench.runtime.documents.document import Document
-from workbench.runtime.rules.rows import ElementRows, Row, Rows
+from workbench.learning.guesses.samples import may_be_record, sample_of_rows
+from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.values.types import TYPES
@@ -158,20 +154,22 @@ def _is_menu(sample: Sample, guesses: dict[str, Guess]) -> bool:
 def _importance(field: Field, concept: Concept) -> float:
     if concept.sparse or concept.of_page:
         return 0.0
-    return 2.0 if _is_core(field, concept) else 1.0
+    return 2.0 if is_core(field, concept) else 1.0
 
 
-def _is_core(field: Field, concept: Concept) -> bool:
+def is_core(field: Field, concept: Concept) -> bool:
     """Whether a row without it is hardly a record."""
     return field.required or concept.looks == "name" or concept.name in ("date", "start", "weight")
 
 
 def _fit(wanted: Wanted, guesses: dict[str, Guess]) -> float:
     total = 0.0
+    completes = _complete(wanted, guesses)
     for field, concept in wanted:
-        if guess := guesses.get(field.id):
+        guess = guesses.get(field.id)
+        if guess and any(compress(guess.filled, completes)):  # or else the rows are halves of records
             quality = 0.5 + 0.5 * min(1.0, guess.best.score / (weights.SURE + weights.CLOSE))
-            if not field.many and (_is_core(field, concept) or concept.kind == "time"):
+            if not field.many and (is_core(field, concept) or concept.kind == "time"):
                 quality *= 1 - guess.best.several  # a row with several titles is a group of rows
             total += _importance(field, concept) * quality
     if not any(guess.best.read.place.is_own for guess in guesses.values()):
@@ -184,36 +182,7 @@ def _fit(wanted: Wanted, guesses: dict[str, Guess]) -> float:
 
 def _complete(wanted: Wanted, guesses: dict[str, Guess]) -> list[bool]:
     """For each record of the sample, whether it has the fields that make a record."""
-    core = [guesses[field.id] for field, concept in wanted if field.id in guesses and _is_core(field, concept)]
+    core = [guesses[field.id] for field, concept in wanted if field.id in guesses and is_core(field, concept)]
     if core:
         return [all(cells) for cells in zip(*(guess.filled for guess in core), strict=True)]
     return [any(cells) for cells in zip(*(guess.filled for guess in guesses.values()), strict=True)]
-
-
-def records_only(wanted: Wanted, chosen: ListGuess) -> Rows:
-    """The rows, less those that lack what makes a record, where a selector can tell them apart."""
-    listing, rows = chosen.listing, chosen.rows
-    document = listing.document
-    core = [(field, chosen.guesses.get(field.id)) for field, concept in wanted if _is_core(field, concept)]
-    reads = [guess.reads for _, guess in core if guess]
-    good: list[Row] = []
-    bad: list[Row] = []
-    for scope in listing.scopes():
-        is_whole = all(any(read.run(scope, limit=1) for read in choices) for choices in reads)
-        if is_whole and may_be_record(document, scope.row):
-            good.append(scope.row)
-        elif not is_heading_row(document, scope.row.head):
-            bad.append(scope.row)
-    if not bad or not good:
-        return rows
-    for narrower in _narrower(rows, document, good, bad):
-        kept = {document.key(row.head) for row in narrower.find(document)}
-        if kept == {document.key(row.head) for row in good}:
-            return narrower
-    headers = [document.text(row.head) for row in bad if is_unmarked_header(document, row)]
-    return replace(rows, except_texts=tuple(dict.fromkeys(headers)))
-
-
-def _narrower(rows: Rows, document: Document, good: list[Row], bad: list[Row]) -> Iterator[Rows]:
-    if isinstance(rows.shape, ElementRows):
-        yield from narrowed(rows, document, [row.head for row in evenly(good, 50)], [row.head for row in bad[:50]])

@@ -16,7 +16,7 @@ from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.words import listed
 from workbench.learning.reads.names import css_string, names_of, tag_name
 from workbench.learning.reads.selectors import selectors
-from workbench.learning.rows.attempts import evenly
+from workbench.learning.sampling import evenly
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.json_tables import TABLE_TAG, unfold_json
 from workbench.runtime.documents.outline import HEADING_TAGS
@@ -223,7 +223,8 @@ def _runs(page: Boxes) -> Iterator[Rows]:
         for name, ats in places.items():
             gaps = [later - earlier - 1 for earlier, later in pairwise(ats)]
             if name and len(gaps) > 1 and min(gaps) > 0 and median(gaps) <= _LONGEST_RUN:
-                for css in list(_within(page, parent, name))[-1:]:
+                ways = list(_within(page, parent, name))
+                for css in ways[:1] + ways[-1:]:
                     yield Rows(css, ElementRows(min(max(gaps), _LONGEST_RUN)))
                 break
 

@@ -11,7 +11,7 @@ from workbench.learning.guesses.records import Record
 from workbench.learning.guesses.statuses import status_reads
 from workbench.learning.lessons import Lesson
 from workbench.learning.reads.usual import with_usual
-from workbench.learning.rows.attempts import evenly
+from workbench.learning.sampling import evenly
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.rows import Rows

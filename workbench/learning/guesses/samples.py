@@ -9,7 +9,7 @@ from workbench.learning.examples import Study
 from workbench.learning.guesses.boxes import thin_out
 from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.records import Record, header_tier
-from workbench.learning.rows.attempts import evenly
+from workbench.learning.sampling import evenly
 from workbench.runtime.checks.rows import is_heading_row
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.grid import Grids, is_row

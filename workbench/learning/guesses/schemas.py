@@ -16,7 +16,7 @@ from workbench.learning.guesses.lists import json_lists_in, lists_in
 from workbench.learning.guesses.samples import sample_of_pages, sample_of_rows, studied
 from workbench.learning.guesses.subject import Subject, share_of_page
 from workbench.learning.guesses.suggestions import wanted_in
-from workbench.learning.rows.attempts import evenly
+from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
 from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.documents.feeds import is_feed

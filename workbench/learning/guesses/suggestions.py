@@ -2,25 +2,27 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Sequence
 
-from workbench.learning.conventions import learned_formats
 from workbench.learning.examples import Study
 from workbench.learning.guesses.assignment import Wanted, assign
 from workbench.learning.guesses.concepts import concept_of
-from workbench.learning.guesses.listings import ListGuess, ranked_lists, records_only
+from workbench.learning.guesses.listings import ListGuess, ranked_lists
+from workbench.learning.guesses.narrowing import records_only
 from workbench.learning.guesses.rules import rules_of
 from workbench.learning.guesses.samples import PAGES, sample_of_pages, studied
 from workbench.learning.layouts import with_landmarks
-from workbench.learning.marking import mark
 from workbench.learning.regularities import with_regularities
-from workbench.learning.rows.attempts import evenly
+from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.extraction import scopes_of
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.values.formats import Formats
 
 _LISTING_PAGES, _MOST_LISTS = 3, 6
 
@@ -93,6 +95,22 @@ def _for_details(schema: Schema, pages: Sequence[Page], search: Search) -> Rules
 
 def _finished(schema: Schema, variant: Variant, studies: Sequence[Study]) -> Ruleset:
     rules = Ruleset(schema=schema).with_variant(0, with_landmarks(variant, studies, []))
-    if not any(field.is_typed for field in schema.fields):
-        return rules
-    return rules.model_copy(update={"formats": learned_formats(rules, [mark(rules, study) for study in studies])})
+    return rules.model_copy(update={"formats": _formats(schema, variant, studies)})
+
+
+def _formats(schema: Schema, variant: Variant, studies: Sequence[Study]) -> Formats:
+    """What the pages prove about how they write numbers and dates, where all of it points one way."""
+    scopes = [scope for study in studies for scope in scopes_of(schema, variant, study.document)]
+    setting = studies[0].setting(Formats())
+
+    def page_text() -> str:
+        return "\n".join(study.document.lines(study.document.root) for study in studies[:_LISTING_PAGES])
+
+    shown: dict[str, set[str]] = defaultdict(set)
+    for field in schema.read_fields:
+        reads = [read for read in variant.rule(field.id).reads if read.is_shown and field.is_typed]
+        texts = [hit.text for read in reads for scope in scopes for hit in read.run(scope, limit=1)]
+        if texts:
+            for question, answer in field.value_type.formats_shown(texts, page_text, setting).items():
+                shown[question].add(answer)
+    return Formats.model_validate({name: answers.pop() for name, answers in shown.items() if len(answers) == 1})

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
+from dataclasses import replace
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.boxes import Box
@@ -12,17 +14,18 @@ from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
 from workbench.learning.guesses.words import listed, stems
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits
-from workbench.runtime.rules.steps import values_in
+from workbench.runtime.rules.steps import Between, values_in
 from workbench.runtime.rules.takes import Attribute
 from workbench.runtime.values.tokens import tokenised
 from workbench.runtime.values.words import Kind
 
 _USUAL_LENGTH = 90
 _SHORT = 50
+_SEPARATOR = re.compile(r" [-–—|·•] |: ")
 
 
 def name_offers(concept: Concept, record: Record) -> Iterator[Offer]:
-    for spot in record.spots:
+    for spot in (*record.spots, *_after_dates(record)):
         text = spot.text
         if not 1 < len(text) <= LONGEST_SPOT or text.endswith(":"):
             continue
@@ -31,7 +34,7 @@ def name_offers(concept: Concept, record: Record) -> Iterator[Offer]:
         else:
             score = _in_row(concept, record, spot)
         if score > 0 and not listed("actions").are(text):
-            score -= weights.SEVERAL_LINES * text.count("\n")
+            score -= weights.SEVERAL_LINES * (text.count("\n") + _parts(record, spot) // 3)
             if len(text) < _SHORT and is_figures(text, record.setting.language):
                 score -= weights.RIGHT_KIND + weights.AGAINST
             yield Offer(score, text, spot)
@@ -39,10 +42,31 @@ def name_offers(concept: Concept, record: Record) -> Iterator[Offer]:
                 yield from _uncut(score, spot)
 
 
+def _after_dates(record: Record) -> Iterator[Spot]:
+    """A row may be one text: "5 March – Moss Trio – 8pm"."""
+    if record.scope.is_page:
+        return
+    for spot in record.spots:
+        sign = _SEPARATOR.search(spot.text, 0, _SHORT)
+        if sign is None or not spot.is_whole or not spot.box.own_length or "\n" in spot.text:
+            continue
+        start = spot.text[: sign.start()]
+        step = Between(sign[0], sign[0])
+        if has_digits(start) and is_figures(start, record.setting.language) and (span := step.span(spot.text, None)):
+            yield replace(spot, text=spot.text[span[0] : span[1]], steps=(step,))
+
+
+def _parts(record: Record, spot: Spot) -> int:
+    """How many links a text is made of."""
+    return len({piece.box.link for piece in record.page.pieces[spot.box.start : spot.box.end]}) if spot.is_whole else 1
+
+
 def _uncut(score: float, spot: Spot) -> Iterator[Offer]:
     """A title that is cut short may be whole in its tooltip."""
     start = spot.text.rstrip(".… ")
-    for box in spot.box.wrappers() if spot.text.endswith(("...", "…")) else []:
+    if not spot.text.endswith(("...", "…")):
+        return
+    for box in spot.box.wrappers():
         whole = box.attributes.get("title", "")
         if whole.startswith(start) and len(whole) > len(start):
             yield Offer(score + weights.HEADING, whole, Spot(box, whole, take=Attribute("title")))
@@ -97,11 +121,24 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
         score -= weights.STRESSED
     if has_digits(text) and values_in("time", text, record.setting.language):
         score -= weights.HEADING
+    elif has_digits(text[: _SHORT // 4]) and any(
+        not day.start for day in values_in("date", text, record.setting.language)
+    ):
+        score -= weights.IN_PROSE
+    if _is_attachment(box, text):
+        score -= weights.AGAINST
     if len(text) > _USUAL_LENGTH:
         score -= weights.IN_PROSE
     if len(text) < 6 and not any(map(str.islower, text)):
         score -= weights.STRESSED
     return score
+
+
+def _is_attachment(box: Box, text: str) -> bool:
+    """A short link to a record's papers."""
+    if len(text) < _SHORT // 2 and listed("attachments").within(text):
+        return True
+    return box.link is not None and len(text) < _SHORT // 2 and ".pdf" in box.link.attributes["href"].lower()
 
 
 def _starts_line(record: Record, box: Box) -> bool:

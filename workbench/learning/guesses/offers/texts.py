@@ -37,7 +37,7 @@ def text_offers(concept: Concept, record: Record) -> Iterator[Offer]:
             score += weights.RIGHT_KIND
         if concept.looks == "phone":
             yield from _phone_offers(record, spot, score)
-        elif (score > 0 or concept.unlabelled) and not _is_label(concept, text):
+        elif (score > 0 or concept.unlabelled) and not _is_label(concept, text) and not _leads_in(concept, text):
             score += _form_score(concept, text, score) + placed(record, spot) + _shape_score(record, spot)
             yield Offer(score, text, spot)
     if concept.looks == "identifier":
@@ -57,6 +57,11 @@ def _is_label(concept: Concept, text: str) -> bool:
     if text.endswith(":") or not any(map(str.isalnum, text)):
         return True
     return concept.words.are(text) or concept.labels.are(text) or concept.weak.are(text) or listed("actions").are(text)
+
+
+def _leads_in(concept: Concept, text: str) -> bool:
+    """Such as "Updated by", which has a byline's class name too."""
+    return concept.labels.are(text.rpartition(" ")[2]) and len(text) < _LONGEST_PERSON // 2
 
 
 def _form_score(concept: Concept, text: str, called: float) -> float:

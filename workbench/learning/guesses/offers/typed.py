@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Literal
 
 from workbench.learning.guesses import weights
@@ -34,6 +35,8 @@ _MAY_HOLD = {
 
 
 def typed_offers(field: Field, concept: Concept, record: Record) -> Iterator[Offer]:
+    for spot in _spread_out(concept, record):
+        yield from _found_offers(field, concept, record, spot, _values(concept, record, spot.text))
     for spot in record.spots:
         if not _is_worth_searching(concept, spot) or (spot.is_inline and concept.label_score(spot.label) <= 0):
             continue
@@ -55,6 +58,21 @@ def _is_worth_searching(concept: Concept, spot: Spot) -> bool:
     if spot.take is not TEXT and len(spot.text) > _SHORT:
         return False
     return has_digits(spot.text) or (concept.kind == "money" and len(spot.text) < _SHORT // 3)
+
+
+def _spread_out(concept: Concept, record: Record) -> Iterator[Spot]:
+    """A row's day and month may each have an element, with none around just the two."""
+    if concept.kind != "date" or record.scope.is_page:
+        return
+    for first, second in pairwise(record.pieces):
+        if len(first.text) + len(second.text) > _SHORT // 3 or has_digits(first.text) == has_digits(second.text):
+            continue
+        holder = next(box for box in first.box.lineage() if box.holds(second.box))
+        if holder.length <= _SHORT or not record.holds(holder) or _values(concept, record, first.text):
+            continue
+        if _values(concept, record, f"{first.text} {second.text}") and not _values(concept, record, second.text):
+            yield Spot(holder, record.page.text(holder))
+            return
 
 
 def _values(concept: Concept, record: Record, text: str) -> tuple[Found, ...]:
@@ -109,7 +127,7 @@ def _ends_range(concept: Concept, record: Record, spot: Spot) -> bool:
     pieces, start = record.page.pieces, spot.box.start
     if spot.is_inline or not start:
         return False
-    before = " ".join(piece.text for piece in pieces[max(0, start - 3) : start] if piece.line == pieces[start].line)
+    before = " ".join(piece.text for piece in pieces[max(0, start - 3) : start])
     if not has_digits(before):
         return False
     before = before[-_SHORT:]
