@@ -121,18 +121,35 @@ def _is_short_text(cell: Cell) -> bool:
 
 def _guess(concept: Concept, best: Candidate, others: list[Candidate]) -> Guess:
     guess = Guess(best)
-    least = (
-        best.score - weights.CLOSE if best.score >= weights.SURE else min(weights.ENOUGH, best.score - weights.CLOSE)
-    )
     for other in others:
         if _differ(concept, best, other):
-            if other.score >= least and len(guess.rivals) < _RIVALS:
+            if _is_close(best, other) and len(guess.rivals) < _RIVALS:
                 guess = replace(guess, rivals=(*guess.rivals, other.read))
         elif _fills_gaps(concept, guess, other):
             guess = replace(guess, fallbacks=(*guess.fallbacks, other))
         elif _backs(best, other) and len(guess.witnesses) < _WITNESSES:
             guess = replace(guess, witnesses=(*guess.witnesses, other.read))
     return guess
+
+
+def _is_close(best: Candidate, other: Candidate) -> bool:
+    """Many rows prove more than a few pages do. Two spellings of one name are closer than their scores say."""
+    margin = weights.CLOSE
+    if best.score < weights.SURE or best.cells[0].scope.is_page:
+        margin = weights.CLOSE_IF_UNSURE
+    if other.score >= weights.RECOGNISED and _are_kin(best, other):
+        margin = weights.CLOSE_IF_KIN
+    return other.score >= max(best.score - margin, weights.ENOUGH - weights.LATER)
+
+
+def _are_kin(ours: Candidate, theirs: Candidate) -> bool:
+    """Whether, on some detail page, one's text is a part of the other's."""
+    for mine, yours in zip(ours.cells, theirs.cells, strict=True):
+        if mine.hits and yours.hits and mine.scope.is_page and _is_short_text(mine) and not mine.field.many:
+            shorter, longer = sorted((text_key(mine.texts[0]), text_key(yours.texts[0])), key=len)
+            if shorter != longer and shorter.casefold() in longer.casefold() and 2 * len(shorter) > len(longer):
+                return True
+    return False
 
 
 def _differ(concept: Concept, ours: Candidate, theirs: Candidate) -> bool:
@@ -150,8 +167,7 @@ def _differ(concept: Concept, ours: Candidate, theirs: Candidate) -> bool:
 
 def _backs(best: Candidate, other: Candidate) -> bool:
     """Whether it gives the same texts in the same records."""
-    firsts = [[cell.texts[:1] for cell in candidate.cells] for candidate in (best, other)]
-    return other.read != best.read and not other.several and firsts[0] == firsts[1]
+    return other.read != best.read and [cell.texts for cell in best.cells] == [cell.texts for cell in other.cells]
 
 
 def _fills_gaps(concept: Concept, guess: Guess, other: Candidate) -> bool:

@@ -26,7 +26,7 @@ from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import Parsed
 
 _OFFERS_KEPT, _OFFERS_TRIED, _READS_TRIED, _HITS, _ECHOES, _TYPED = 25, 10, 6, 4, 2, 8
-_OUT_OF_REACH = 2.5  # an offer this far below the best candidate cannot become its rival
+_OUT_OF_REACH = 3.0  # an offer this far below the best candidate cannot become its rival
 _OWN_SHARE = 0.3  # of a candidate's evidence, how much is its own spot's rather than its values'
 _MOSTLY = 0.85
 _LARGE = 10_000

@@ -96,7 +96,7 @@ def _class_names(page: Boxes, box: Box) -> list[str]:
 
 
 def _groups(page: Boxes) -> list[list[Box]]:
-    """Like elements under like parents, wherever two of them stand side by side."""
+    """Like elements under like parents, wherever two stand side by side, or each nearly fills its parent."""
     pools: dict[tuple[str, ...], list[Box]] = defaultdict(list)
     repeated = set()
     for parent in page.all:
@@ -108,11 +108,19 @@ def _groups(page: Boxes) -> list[list[Box]]:
         for child in children:
             for name in (child.tag, *_class_names(page, child)):
                 pool = pools[*path, name]
-                if pool and pool[-1].parent is parent:
+                if pool and (pool[-1].parent is parent or _is_alone_in_group(child, name, pool)):
                     repeated.add((*path, name))
                 pool.append(child)
     groups = {tuple(pool): pool for key, pool in pools.items() if key in repeated}
     return [group for group in groups.values() if group[0].tag != "td" or _are_cards(group)]
+
+
+def _is_alone_in_group(box: Box, name: str, pool: list[Box]) -> bool:
+    """As the one event of each day is, beside that day's heading."""
+    outer = box.wrappers()[-1]
+    if name == box.tag or len(pool) < 2 or box.end - box.start < 3 or outer.parent is None:
+        return False
+    return 5 * box.length > 3 * outer.parent.length and outer is box
 
 
 def _are_cards(cells: list[Box]) -> bool:

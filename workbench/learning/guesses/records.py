@@ -25,6 +25,7 @@ LONGEST_SPOT = 240
 CELL_TAGS = ("td", "th", "json-cell")
 _LONGEST_HOST, _LONGEST_HEADING, _LINES, _LEVELS_ABOVE, _KINDS_ABOVE = 1500, 90, 4, 6, 3
 _MOST_THINGS = 300
+_WIDEST_PAIRS = 6  # cells in a row of labels and their values
 _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td", *HEADING_TAGS)
 _INLINE_LABEL = re.compile(r"([^\W\d_](?:[^:|\d]|\d\d?(?!\d|:\d\d\b(?!\d))){0,38}?)\s?:(?!//)\s*\S")
 _LEADING_SIGN = re.compile(r"([-–—|·•/:,]+)\s*\w")
@@ -253,9 +254,14 @@ def header_tier(grid: Grid) -> int:
 
 
 def _heads_another_column(label: Box, box: Box) -> bool:
-    """The last cell of one table row is no label for the first cell of the next."""
+    """The last cell of one table row is no label for the first cell of the next, nor is one header for another."""
     row = next((outer for outer in label.wrappers()[-1].lineage() if outer.tag == "tr"), None)
-    return row is not None and not row.holds(box) and sum(bool(cell.length) for cell in row.children) > 1
+    if row is None:
+        return False
+    if not row.holds(box):
+        return sum(bool(cell.length) for cell in row.children) > 1
+    in_other_cell = not any(cell.holds(label) and cell.holds(box) for cell in row.children)
+    return in_other_cell and len(row.children) > _WIDEST_PAIRS
 
 
 def _trust_in(label: Piece) -> float:

@@ -68,6 +68,7 @@ def _checked(field: Field, guess: Guess, sample: Sample) -> Rule:
     return replace(
         rule,
         expected=(rule.expected and len(lessons) > 1) or (rule.filled and is_full),
-        repeats=rule.repeats and not guess.best.read.is_shown,  # which of several shown values is meant is a question
+        repeats=rule.repeats
+        and field.type == "image",  # its sizes; which of several other values is meant is a question
         guessed=True,
     )

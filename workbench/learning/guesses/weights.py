@@ -50,8 +50,10 @@ FRAGILE = 0.05  # for each unit of the learner's cost of a selector
 
 # Deciding
 ENOUGH = 1.5  # with less, a field is left empty
-SURE = 4.5  # with less, any other place that has enough is a rival
+SURE = 4.5  # a place with this much is named by the page, and does not only look right
 CLOSE = 1.0  # another place within this of the best is a rival
+CLOSE_IF_UNSURE = 1.9  # or within this, where the best is not sure or only a few pages speak for it
+CLOSE_IF_KIN = 3.0  # or within this, where one text is the other with a word more
 
 # Proposing fields
 RECOGNISED = 3.0  # a field with this much speaks for a template
