@@ -95,6 +95,12 @@ def test_a_close_rival_is_a_question_that_one_answer_settles():
         assert (result.texts, result.problems) == ([{"price": other}], [])
 
 
+def test_a_long_byline_that_is_no_name_is_passed_over():
+    junk = "Wordswithoutanyspacesorstops " * 7 + "(12)"
+    one = page(f'<h1>Tides</h1><p class="author-note">{junk}</p><p class="author">Ada Marsh</p>', "Tides")
+    assert wb.extract(wb.suggest(schema(author="text"), [one]), one).texts == [{"author": "Ada Marsh"}]
+
+
 def test_an_approved_guess_doubts_a_page_that_has_lost_a_value():
     rules = wb.suggest(template("event"), EVENTS[:3])
     changed = wb.Page(EVENTS[3].html.replace("Start: 21:00", ""), url=EVENTS[3].url)

@@ -123,7 +123,7 @@ def _guess(concept: Concept, best: Candidate, others: list[Candidate]) -> Guess:
     guess = Guess(best)
     for other in others:
         if _differ(concept, best, other):
-            if _is_close(best, other) and len(guess.rivals) < _RIVALS:
+            if _is_close(concept, best, other) and len(guess.rivals) < _RIVALS:
                 guess = replace(guess, rivals=(*guess.rivals, other.read))
         elif _fills_gaps(concept, guess, other):
             guess = replace(guess, fallbacks=(*guess.fallbacks, other))
@@ -132,12 +132,15 @@ def _guess(concept: Concept, best: Candidate, others: list[Candidate]) -> Guess:
     return guess
 
 
-def _is_close(best: Candidate, other: Candidate) -> bool:
-    """Many rows prove more than a few pages do. Two spellings of one name are closer than their scores say."""
+def _is_close(concept: Concept, best: Candidate, other: Candidate) -> bool:
+    """Many rows prove more than a few pages do. Two spellings of one name are closer than their scores say.
+
+    A description is always near its own paragraphs, so only a near tie counts there.
+    """
     margin = weights.CLOSE
-    if best.score < weights.SURE or best.cells[0].scope.is_page:
+    if concept.looks != "prose" and (best.score < weights.SURE or best.cells[0].scope.is_page):
         margin = weights.CLOSE_IF_UNSURE
-    if other.score >= weights.RECOGNISED and _are_kin(best, other):
+    if concept.looks != "prose" and other.score >= weights.RECOGNISED and _are_kin(best, other):
         margin = weights.CLOSE_IF_KIN
     return other.score >= max(best.score - margin, weights.ENOUGH - weights.LATER)
 

@@ -18,7 +18,7 @@ _FORMS = {
     "identifier": re.compile(r"(?=.*\d)[A-Za-z\d][\w./-]{3,30}"),
     "site": re.compile(r"(?:https?://|www\.)[\w.-]+\.[a-z]{2,}\S*", re.IGNORECASE),
     "address": re.compile(r"(?s)\d+\w? \w+.{4,120}|\D{4,40} \d+\w?\b.{0,80}"),
-    "person": re.compile(r"(?:[^\W\d_][\w.'’-]*[ ,&]{0,3}){1,12}$"),
+    "person": re.compile(r"[^\W\d_](?:[^\W\d_]|[ .'’,&-])+"),
 }
 _PHONE = re.compile(
     r"(?:\(|(?<![\w.,/(-]))(?:\+\d{1,3}[ .-]?\(?)?\d{2,5}\)?[ ./-]{1,3}\d{2,4}[ .-]?\d{2,5}(?:[ .-]\d{2,4})?(?!\d)"
