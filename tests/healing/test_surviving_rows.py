@@ -49,6 +49,14 @@ def test_layout_and_data_change_on_one_day(rules, layout):
     assert healed_texts(rules, page(layout(NEW))) == texts(NEW)
 
 
+def test_renamed_headers_heal_and_the_old_page_still_reads(rules):
+    renamed = dict(zip(["Symbol", "Security", "Share", "Worth"], COLUMNS.values(), strict=True))
+    new = page(table(NEW, renamed))
+    repaired = wb.heal(rules, KNOWN, new).rules
+    assert wb.extract(repaired, new).texts == texts(NEW)
+    assert wb.extract(repaired, KNOWN[0].page).texts == texts(OLD, MONDAY)
+
+
 def test_whole_market_may_fall_on_that_day(rules):
     fallen = next_day(OLD, market=0.8)
     assert healed_texts(rules, page(cards(fallen))) == texts(fallen)

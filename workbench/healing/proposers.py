@@ -2,27 +2,23 @@
 
 from __future__ import annotations
 
-from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from workbench.correction.advisers import Brief, Call, Proposer
 from workbench.correction.gate import mismatches_in
 from workbench.healing.drift import RECOGNISED
+from workbench.healing.variants import taken_over, with_new_variant
 from workbench.learning.examples import Study
 from workbench.learning.guesses.suggestions import suggest
-from workbench.learning.layouts import with_landmarks
 from workbench.learning.learner import Learner
 from workbench.learning.marking import mark
-from workbench.learning.reads.names import tag_name
 from workbench.learning.search import Search
-from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.rules.reads import AsAbove, Parts, Read
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Field
 
 EARLIER, MODEL, LEARNER, LOOKS = "earlier rules", "the model", "the learner", "the look of the content"
-_ELEMENTS, _DEPTH = 2000, 3
 
 
 @dataclass
@@ -70,42 +66,13 @@ class Proposers:
         return Learner(studies, others, search).variant_for(self.rules, Variant(), studies, others, ids)
 
     def with_variant(self, variant: Variant, pages: Sequence[Study]) -> Ruleset:
-        """The rules with one more variant, which these pages are recognised by."""
-        variant = with_landmarks(variant, pages, self.old_pages)
-        count = len(self.rules.variants)
-        plain = self.rules.with_variant(count, variant)
-        alike = [study for study in self.old_pages if plain.variant_for(study.document) == count]
-        if alike and (css := _telling_apart(pages, alike)):
-            variant = variant.model_copy(update={"landmarks": (*variant.landmarks, css)})
-        return self.rules.with_variant(count, variant)
+        return with_new_variant(self.rules, variant, pages, self.old_pages)
 
     def breaks_old_pages(self, proposal: Ruleset) -> bool:
-        for study in self.old_pages:
-            is_taken_over = proposal.variant_for(study.document) >= len(self.rules.variants)
-            if is_taken_over and len(mark(proposal, study).differences) > len(mark(self.rules, study).differences):
+        for study in taken_over(proposal, self.old_pages):
+            if len(mark(proposal, study).differences) > len(mark(self.rules, study).differences):
                 return True
         return False
-
-
-def _telling_apart(new: Sequence[Study], old: Sequence[Study]) -> str | None:
-    """Where a new layout has no name of its own: the commonest tags that stand together only there."""
-    document = new[0].document
-    pairs: Counter[str] = Counter()
-    for node in document.select("body *")[:_ELEMENTS]:
-        if (before := document.sibling_element(node, backwards=True)) is not None:
-            pairs[f"{tag_name(document, before)} + {tag_name(document, node)}"] += 1
-        pairs[" > ".join(_plainly(document, holder) for holder in list(document.lineage(node))[_DEPTH::-1])] += 1
-    for css, count in pairs.most_common():
-        is_new = not any(study.document.select(css) for study in old)
-        if count > 1 and is_new and "tbody" not in css and all(study.document.select(css) for study in new):
-            return css
-    return None
-
-
-def _plainly(document: Document, node: Node) -> str:
-    if "class" in document.attributes(node):
-        return f"{tag_name(document, node)}[class]"
-    return tag_name(document, node)
 
 
 def _no_bolder(old: Variant, field: Field, read: Read) -> bool:

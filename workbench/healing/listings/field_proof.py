@@ -5,32 +5,27 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date
 from decimal import Decimal
 
 from workbench.healing.amounts import Trail, agree
-from workbench.healing.columns import Piece, columns_in, label_of
+from workbench.healing.columns import columns_in
 from workbench.healing.following import Move, follows, stands_still, trend_of
 from workbench.healing.listings.finding import sample_of
+from workbench.healing.listings.page_value_proof import PageValueProof
 from workbench.healing.listings.past import amount_of, identity
+from workbench.healing.listings.place_proof import PlaceProof
 from workbench.healing.listings.today import Today
-from workbench.healing.page_values import mentions, settle
 from workbench.healing.parting import unsettled
-from workbench.healing.roles import set_aside
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder, Spot
-from workbench.learning.sampling import evenly
 from workbench.runtime.checks.meanings import noted_scale
 from workbench.runtime.documents.text import quoted, squeezed
-from workbench.runtime.rules.cells import Cell, Entry
-from workbench.runtime.rules.reads import AsAbove
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list, same_cell
 
 _KEPT = 0.8  # of the survivors keep a stable value
 _CLOSE = 0.05  # another figure of the row that is this near to the last value is likelier than one that jumped
-_LOOKED_INTO, _LABELLED = 40, 8  # rows
-_READS = 2  # of one field
+_LOOKED_INTO = 40  # rows
 
 
 @dataclass
@@ -52,8 +47,8 @@ class FieldProof:
             yield "nothing on the page could be read for it"
         if not past.is_confirmed(field):
             yield "it has no confirmed value, so nothing can prove its rule"
-        if field in past.page_fields:
-            yield self._page_value()
+        if field in past.page_fields and not self._now_varies():
+            yield PageValueProof(self.today, field).doubt()
             return
         filled = [record for record in self.today.rows if past.records[record].get(field.name) is not None]
         if not filled:
@@ -62,13 +57,15 @@ class FieldProof:
             yield self._amounts(filled)
         else:
             yield self._stable(filled)
-            yield self._mislabelled(filled)
         if field.name in past.parted:
             yield unsettled(past.naming(field), self.today.cell(filled[0], field), past.parted[field.name])
         yield self._emptied()
-        yield self._borrowed()
-        yield self._contrived()
-        yield self._set_aside(filled)
+        yield from PlaceProof(self.today, field).doubts(filled)
+
+    def _now_varies(self) -> bool:
+        """A value in each row's own cell may have been the same in all of them by chance."""
+        values = {record[self.field.name] for record in self.today.records} - {None}
+        return len(values) > 1 and self.field.id in self.today.past.variant.own_fields()
 
     def _stable(self, filled: list[int]) -> str | None:
         changed = [record for record in filled if not self._is_same(record)]
@@ -76,29 +73,6 @@ class FieldProof:
             return self._reads_instead(self.misread[0])
         if len(filled) - len(changed) < _KEPT * len(filled):
             return f"{self._reads_instead(changed[0])}, and {len(changed):,} of {len(filled):,} records differ"
-        return None
-
-    def _mislabelled(self, filled: list[int]) -> str | None:
-        """The old values may live on under another label, while the field's own has new ones."""
-        field, naming = self.field, self.today.past.naming(self.field)
-        cells = {record: self.today.cell(record, field) for record in evenly(filled, _LABELLED)}
-        cells = {record: cell for record, cell in cells.items() if cell.hits}
-        if field.many or field.is_link or not cells:
-            return None
-        regions = {record: self.today.region(self.today.rows[record]) for record in cells}
-        values = {cell.text for cell in self.today.entries[self.today.rows[filled[0]]].cells.values()}
-        columns = [column for column in columns_in(regions, field.value_type) if column.label not in values]
-        named = [column for column in columns if naming.names(column.label)]
-        for column in named:
-            if 2 * sum(_shows(piece, cells[record]) for record, piece in column.pieces.items()) > len(column.pieces):
-                return None
-        first = next(iter(cells.values()))
-        label = label_of(first)
-        if naming.is_earlier(label) and label not in values and all(label_of(cell) == label for cell in cells.values()):
-            return f"its old values now stand under “{label}”"
-        for column in named:
-            if 2 * len(column.pieces) > len(cells) and not naming.names(label):
-                return f"it reads {quoted(first.texts)}, but other values stand under “{column.label}”"
         return None
 
     def _misreads(self, records: list[int]) -> bool:
@@ -183,36 +157,6 @@ class FieldProof:
             return None
         return f"it reads {quoted(cell.texts)}, but today's figures are those under “{choice.column.label}”"
 
-    def _page_value(self) -> str | None:
-        today, field = self.today, self.field
-        old = today.past.values(field)[0]
-        own = [entry.cells[field.id] for entry in today.entries if entry.cells[field.id].values]
-        if len({cell.values[0] for cell in own}) > 1 and field.id in today.past.variant.own_fields():
-            return self._stable(list(today.rows))
-        for traced in today.traces:
-            cells = [entry.cells[field.id] for entry in traced.entries]
-            if not all(cell.values and cell.values == cells[0].values for cell in cells):
-                return "it was the same in every row, and is no longer"
-            if doubt := next(filter(None, (self._shared_value(cell, old) for cell in cells[:1])), None):
-                return doubt
-        return None
-
-    def _shared_value(self, cell: Cell, old: object) -> str | None:
-        field, [new] = self.field, cell.values
-        if type(new) is date and isinstance(old, date) and new < old:
-            return f"it goes back from {old} to {new}"
-        last, amount = (amount_of(field, value) if field.value_type.is_numeric else None for value in (old, new))
-        if last is not None and amount is not None and not Move(last, amount).is_near(1):
-            return f"it jumps from {last} to {amount}"
-        found = mentions(field, cell.document, cell.setting)
-        is_own = cell.read is not None and cell.read.place.is_own
-        if new == old and (not found or (is_own and field.type != "date")):
-            return None
-        settled = settle(self.today.past.naming(field), found)
-        if settled.doubt or settled.mention is None or settled.mention.value == new:
-            return settled.doubt
-        return f"it reads {quoted(cell.texts)}, but “{settled.mention.label}” is “{settled.mention.piece.text}”"
-
     def _emptied(self) -> str | None:
         """A field that was filled must still be filled. The page may say that a value is missing."""
         past, name = self.today.past, self.field.name
@@ -227,63 +171,3 @@ class FieldProof:
         if len(lost) > (1 - _KEPT) * before * len(self.today.rows):
             return f"it is empty in {len(lost):,} records that had it"
         return None
-
-    def _borrowed(self) -> str | None:
-        """A rule may read another field's text: in a row that lacks its own, or where the two were equal."""
-        old = self.today.past.pages[0].traced.entries
-        shared = {other.field.id for entry in old[:_LOOKED_INTO] for other in _sharing(entry, self.field)}
-        for entry in self.today.entries:
-            for other in _sharing(entry, self.field):
-                if other.field.id not in shared and not self._were_in_one_text(other.field):
-                    return f"it reads {quoted(other.texts)}, which is that row's {other.field.name}"
-        return None
-
-    def _were_in_one_text(self, other: Field) -> bool:
-        """As a day and its time may come to be."""
-        return self.field.type != other.type and self.field.value_type.is_temporal and other.value_type.is_temporal
-
-    def _contrived(self) -> str | None:
-        """Given enough reads, or leave to look into the next record, a learner can bring back any old value."""
-        today, field = self.today, self.field
-        cells = {row: today.entries[row].cells[field.id] for row in sample_of(range(len(today.entries)))}
-        reads = {cell.read for cell in cells.values() if cell.read}
-        if len(reads) > max(_READS, len(today.past.variant.rule(field.id).reads)):
-            return f"it stands in {len(reads)} different places"
-        for row, cell in cells.items():
-            if cell.read is None or cell.read.place.is_own or isinstance(cell.read.place, AsAbove):
-                continue
-            if "rowspan" in cell.document.attributes(cell.node):
-                continue
-            for other in {row - 1, row + 1, 0, 1} & cells.keys() - {row}:
-                region = today.region(other)
-                is_same_page = region.document is cell.document and region.row.line is None
-                if is_same_page and any(cell.document.holds(member, cell.node) for member in region.row.members):
-                    return f"it reads {quoted(cell.texts)} from another record's row"
-        return None
-
-    def _set_aside(self, filled: list[int]) -> str | None:
-        old = self.today.past.pages[0]
-        before = [entry.cells[self.field.id] for entry in old.traced.entries[:_LOOKED_INTO]]
-        usual = {mark for cell in before if cell.hits for mark in set_aside(cell)}
-        for record in sample_of(filled):
-            cell = self.today.cell(record, self.field)
-            if cell.hits and set_aside(cell) - usual:
-                return f"{quoted(cell.texts)} is struck out, or stands beside the records"
-        return None
-
-
-def _sharing(entry: Entry, field: Field) -> list[Cell]:
-    """The other cells of a row that this field's text is taken out of."""
-    cell, document = entry.cells[field.id], entry.document
-    found = []
-    for other in entry.cells.values():
-        if other is cell or not (cell.hits and other.hits) or other.field.is_link != field.is_link:
-            continue
-        if cell.hits[0].text in other.hits[0].text and document.holds(cell.node, other.node):
-            found.append(other)
-    return found
-
-
-def _shows(piece: Piece, cell: Cell) -> bool:
-    ours, theirs = squeezed(cell.text), squeezed(piece.text)
-    return ours in theirs or theirs in ours or cell.field.value_type.agree(piece.text, cell.text, cell.setting)

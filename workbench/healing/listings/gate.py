@@ -28,7 +28,11 @@ def judge(today: Today) -> Judged:
     past = today.past
     later = _is_later(today)
     proofs = [FieldProof(today, field, later) for field in past.fields]
-    unproved = {proof.field.name: doubt for proof in proofs if (doubt := proof.doubt())}
+    unproved = {}
+    for proof in proofs:
+        is_read = any(record[proof.field.name] is not None for record in today.records)
+        if (today.rows or not is_read) and (doubt := proof.doubt()):
+            unproved[proof.field.name] = doubt
     rows = RowProof(today)
     faults = list(filter(None, [rows.doubt()]))
     problems, doubted = _problems(today)

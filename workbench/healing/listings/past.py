@@ -11,12 +11,11 @@ from typing import Any, cast
 
 from workbench.healing.columns import Column, Region, columns_in
 from workbench.healing.labels import Naming
+from workbench.healing.listings.samples import LONG, shortened_page
 from workbench.healing.page_values import naming_of
-from workbench.learning.examples import Example, Study
-from workbench.learning.guesses.boxes import thin_out
+from workbench.learning.examples import Study
 from workbench.learning.marking import mark
 from workbench.learning.sampling import evenly
-from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import squeezed, text_key
 from workbench.runtime.rules.cells import Cell, Entry
 from workbench.runtime.rules.extraction import Traced, trace
@@ -30,16 +29,8 @@ from workbench.runtime.values.value_type import Setting, ValueType
 
 Record = dict[str, Any]
 
-_LOOKED_AT, _LONG, _THINNED = 12, 400, 100  # rows
+_LOOKED_AT = 12  # rows
 _PLAIN = Setting(Formats(decimal_mark="."))
-
-
-def sampled(example: Example | Page, rows: int) -> Study:
-    """A page of about so many rows, parsed anew. A very long list loses its middle."""
-    study = Study.of(example)
-    if rows > _LONG:
-        thin_out(study.document, _THINNED)
-    return study
 
 
 @dataclass(frozen=True)
@@ -51,12 +42,12 @@ class Confirmed:
 
     @cached_property
     def _is_long(self) -> bool:
-        return len(self.study.example.records) > _LONG
+        return len(self.study.example.records) > LONG
 
     @cached_property
     def traced(self) -> Traced:
         """Of a very long list, only the two ends."""
-        study = sampled(self.study.example, len(self.study.example.records)) if self._is_long else self.study
+        study = shortened_page(self.study) if self._is_long else self.study
         return trace(self.rules, study.page, study.document)
 
     @cached_property

@@ -10,16 +10,18 @@ from functools import cached_property
 from workbench.healing.listings import finding
 from workbench.healing.listings.gate import Judged, judge
 from workbench.healing.listings.lessons import Answers, as_they_were
-from workbench.healing.listings.past import Past, sampled
+from workbench.healing.listings.past import Past
+from workbench.healing.listings.samples import LONG, shortened_page
 from workbench.healing.listings.today import Today
 from workbench.healing.proof import Proof
 from workbench.healing.proposers import EARLIER, LEARNER, LOOKS, MODEL, Proposers
 from workbench.learning.examples import Example, Study
+from workbench.runtime.checks.check import TextCheck
 from workbench.runtime.checks.problems import Basis
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.rules.rows import ElementRows, Row
-from workbench.runtime.rules.ruleset import Rule, Variant
+from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list
 
@@ -52,10 +54,16 @@ class ListingRepair:
         """Whether nothing is wrong but values that have changed."""
         return proof.read == len(self.past.fields) and not proof.faults
 
+    @property
+    def _is_long(self) -> bool:
+        return len(self.past.records) > LONG * len(self.studies)
+
     @cached_property
     def _lesson_page(self) -> Study:
         """The page with most survivors. A very long list is thinned out: rules are learned from a sample."""
-        pages = [sampled(study.page, len(self.past.records) // len(self.studies)) for study in self.studies[:_PAGES]]
+        pages = list(self.studies[:_PAGES])
+        if self._is_long:
+            pages = list(map(shortened_page, pages))
         best = max(pages, key=lambda study: len(finding.mentioned(self.past, study)))
         if not finding.mentioned(self.past, best):
             unfold_json(best.document)
@@ -76,21 +84,30 @@ class ListingRepair:
 
     def _judge(self, variant: Variant) -> Judged:
         rules = self.proposers.with_variant(self._as_filled(variant), self.studies)
-        judged = judge(Today.read(self.past, rules, self.studies))
+        read_with = _without_witnesses(rules) if self._is_long else rules
+        judged = judge(Today.read(self.past, read_with, self.studies))
+        judged = replace(judged, proof=replace(judged.proof, rules=rules))
         if judged.proof.passes and self.proposers.breaks_old_pages(rules):
             return replace(judged, proof=replace(judged.proof, faults=["it breaks a page of the old layout"]))
         return judged
 
     def _as_filled(self, variant: Variant) -> Variant:
-        """The sample may have been fuller than the records are. A field that never had a value keeps its rule."""
-        past = self.past
-        rules = {id: rule for id, rule in past.variant.fields.items() if id not in {field.id for field in past.fields}}
-        for field in past.fields:
-            if field.id in variant.fields and len(past.values(field)) < len(past.records):
-                rules[field.id] = replace(variant.fields[field.id], filled=False, expected=False)
-            elif field.id not in variant.fields:  # an empty column stays a problem until a person answers it
-                rules[field.id] = Rule(filled=True, expected=True)
+        """A field that never had a value keeps its rule."""
+        known = {field.id: field for field in self.past.fields}
+        rules = {id: rule for id, rule in self.past.variant.fields.items() if id not in known}
+        rules |= {id: self._as_before(field, variant.fields.get(id)) for id, field in known.items()}
         return variant.with_rules(rules)
+
+    def _as_before(self, field: Field, rule: Rule | None) -> Rule:
+        """The old records say more than a sample does about how full a field is, and what its texts are like."""
+        if rule is None:  # an empty column stays a problem until a person answers it
+            return Rule(filled=True, expected=True)
+        if len(self.past.values(field)) < len(self.past.records):
+            rule = replace(rule, filled=False, expected=False)
+        if not field.value_type.is_text:
+            return rule
+        old = [check for check in self.past.variant.rule(field.id).usual if isinstance(check, TextCheck)]
+        return replace(rule, usual=(*old, *(check for check in rule.usual if not isinstance(check, TextCheck))))
 
     def _by_names(self) -> Iterator[tuple[str, Proof]]:
         """Find the survivors by one value of theirs, and the rest around it."""
@@ -172,6 +189,13 @@ class ListingRepair:
 
     def _learned(self, example: Example, own: Collection[str] = ()) -> Judged:
         return self._judged(self.proposers.learned(self.past.variant, [self._study(example)], own=own))
+
+
+def _without_witnesses(rules: Ruleset) -> Ruleset:
+    """They double the time of a long list, and can only add doubts, which hold a row back as on any day."""
+    variant = rules.variants[-1]
+    bare = variant.with_rules({id: replace(rule, witnesses=()) for id, rule in variant.fields.items()})
+    return rules.with_variant(len(rules.variants) - 1, bare)
 
 
 def _same_reads(tried: Variant, variant: Variant, judged: Judged) -> bool:

@@ -41,7 +41,10 @@ class RowProof:
         today = self.today
         if not today.entries:
             yield "no rows were found"
-        yield self._overlooked()
+        overlooked = self._overlooked()
+        if not today.rows:
+            yield f"none of its {counted(len(today.records), 'record')} was there before, so nothing can prove it"
+        yield overlooked
         enough = max(min(FEWEST, len(today.past.records)), _SURVIVING * len(today.records))
         if len(today.rows) < enough:
             yield f"only {len(today.rows):,} of its {counted(len(today.records), 'record')} were there before"
