@@ -86,6 +86,13 @@ def _identity(schema: Schema, page: RunPage, row: Row) -> str:
     return str([row[field.name] for field in schema.key_fields or schema.fields] + expanding)
 
 
+def _needs_matching(schema: Schema, last: Run, tally: Tally) -> bool:
+    """Hashes take a moved event, or a row that is back from being held, for a new record."""
+    has_no_key = schema.is_listing and not schema.key_fields
+    may_be_back = bool(last.summary.held or last.summary.errors)
+    return (has_no_key or may_be_back) and max(tally.read, last.summary.records) <= _MOST_MATCHED
+
+
 def last_shipped(store: Store, source: Source, before: int) -> Run | None:
     return next(iter(store.runs.shipped(source.id, 1, before)), None)
 
@@ -110,8 +117,8 @@ def counted_up(store: Store, source: Source, run: int, summary: Summary, time: d
     counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "fill": fill}
     tally.is_partial = tally.is_partial or len(summary.errors) > summary.bad_files
     changes = tally.since(earlier)
-    if last and (changes["added"] or changes["gone"]) and max(tally.read, earlier.read) <= _MOST_MATCHED:
-        changes = difference(store, source, last, Run(run, time, summary, False)).figures  # a moved event has changed
+    if last and (changes["added"] or changes["gone"]) and _needs_matching(schema, last, tally):
+        changes = difference(store, source, last, Run(run, time, summary, False)).figures
     pace = next_pace(last.summary.pace if last else None, time, summary.page_date, any(changes.values()))
     status = summary.status
     if status in ("healthy", "held"):
