@@ -83,7 +83,7 @@ def test_many_sources_make_one_message(cli, site, hook):
         Hall(cli, name, site=site)
         site.routes[f"/{name}"] = "<h1>Down for maintenance</h1>"
     cli("run", "--all")
-    assert hook.titles() == ["Workbench: 2 sources quarantined"]
+    assert hook.titles() == ["Workbench: 2 quarantined"]
 
 
 def test_failed_alert_is_reported_without_its_secrets_and_sent_later_to_that_address_alone(hall, site, hook, cli):

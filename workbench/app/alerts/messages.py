@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import IntEnum
 
 from workbench.logins import without_logins
-from workbench.runtime.documents.text import counted, shortened
+from workbench.runtime.documents.text import shortened
 
 _LINE = 300  # characters
 _MORE = "… and more. See: workbench status"
@@ -66,11 +67,10 @@ class Message:
     @property
     def title(self) -> str:
         """It has no text from a page."""
-        topics = ", ".join(dict.fromkeys(news.topic.name.lower() for news in self._worst_first))
-        sources = {news.source for news in self.news}
-        if len(sources) > 1:
-            return f"Workbench: {counted(len(sources), 'source')} {topics}"
-        return _plain(f"Workbench: {shortened(self.news[0].source)} {topics}")
+        topics = Counter(news.topic.name.lower() for news in self._worst_first)
+        if len({news.source for news in self.news}) > 1:
+            return "Workbench: " + ", ".join(f"{count} {topic}" for topic, count in topics.items())
+        return _plain(f"Workbench: {shortened(self.news[0].source)} {', '.join(topics)}")
 
     def body(self, room: int) -> str:
         """Where a service has little room, details go first, and then the least urgent news."""
