@@ -59,3 +59,27 @@ def test_one_renamed_page_does_not_stop_the_rest(rules):
 def test_repair_does_not_move_to_a_date_that_stood_still(rules):
     page = new_page(0, factor=1, more="<dt>Launched</dt><dd>Dec 14, 2026</dd>")
     assert list(wb.heal(rules, KNOWN, page).unproved) == ["as_of"]
+
+
+RECIPE = schema(title="text", author="text")
+SOUP = {"title": "Leek Soup", "author": "Pot Luck"}
+
+
+def recipe(body):
+    return wb.Page(body, "https://pot-luck.example/leek-soup")
+
+
+@pytest.mark.parametrize(
+    ("heading", "status"),
+    [
+        ('<a href="/">Good things to eat</a>', "healed"),
+        ("PotLuck", "healed"),
+        ("Simple food", "healed"),
+        ("Onion Tart", "quarantined"),
+    ],
+)
+def test_main_heading_may_pass_to_the_sites_name_and_a_value_from_one_margin_to_another(heading, status):
+    top = '<header><p>Simple food</p><a href="/tart">Onion Tart</a></header>'
+    old = wb.Example(recipe(f'{top}<h1 class="t">Leek Soup</h1><footer><b class="by">Pot Luck</b></footer>'), [SOUP])
+    new = recipe(f"<h1>{heading}</h1><section><h2>Leek Soup</h2></section><footer><nav><i>Pot Luck</i></nav></footer>")
+    assert wb.heal(wb.correct(RECIPE, [old]).rules, [old], new).status == status

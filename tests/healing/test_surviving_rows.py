@@ -183,3 +183,24 @@ def test_programme_with_no_unique_value_heals_though_past_days_are_gone():
     rules = wb.correct(PROGRAMME, known).rules
     assert healed_texts(rules, by_day(SHOWS[6:]), known) == SHOWS[6:]
     assert wb.heal(rules, known, by_day(SHOWS[:6])).status == "quarantined"
+
+
+def test_value_may_follow_another_text_in_rows_that_lack_a_link():
+    fields = schema("listing", title="text", agenda="url", room="text")
+    meetings = [
+        {"title": f"Meeting of {row.name}", "agenda": f"/agenda/{row.ticker}", "room": f"Room {row.ticker}"}
+        for row in fund(60)
+    ]
+    meetings[31]["agenda"] = meetings[44]["agenda"] = None
+
+    def shown(row, pattern):
+        link = f'<a href="{row["agenda"]}">More</a>' if row["agenda"] else ""
+        return pattern.format(link=link, **row)
+
+    def listing(outer, pattern):
+        return wb.Page(outer.format("".join(shown(row, pattern) for row in meetings)), "https://town.example/")
+
+    known = [wb.Example(listing("<table>{}</table>", "<tr><td>{title}<td>{room}<td>{link}"), meetings)]
+    new = listing("<main>{}</main>", '<div class="card"><h3>{title}</h3>{link}<i>{room}</i></div>')
+    rooms = [row["room"] for row in healed_texts(wb.correct(fields, known).rules, new, known)]
+    assert rooms == [row["room"] for row in meetings]

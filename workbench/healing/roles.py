@@ -30,6 +30,7 @@ from workbench.runtime.rules.steps import Between, Find
 
 _REWORDED = 80  # how alike a shown text must be to pass for a new wording of the value
 _NEAR = 3  # levels
+_MENTIONS = 10
 _BESIDE_ARTICLE = {"aside", "footer"}
 
 
@@ -96,7 +97,10 @@ class _Role:
         stood_alone = any(squeezed(then.text(node)) == squeezed(self._value) for node in self._before)
         if field.value_type.is_text and not stood_alone:
             return None
-        if any(marks <= _marks(then, node, field) for node in self._before):
+        before = [_marks(then, node, field) for node in self._before]
+        if before and all(old & set(MARGIN_TAGS) for old in before):  # one margin is as good as another
+            marks -= set(MARGIN_TAGS)
+        if any(marks <= old for old in before):
             return None
         return "now stands only beside the record, hidden or struck out"
 
@@ -104,9 +108,26 @@ class _Role:
         document = self.cell.document
         if not _headlines(self.old.document, self._value):
             return None
-        if _headlines(document, self._value) is False or _links_away(document, self.cell.node):
+        others = [node for node in document.select("h1") if document.text(node) and not self._names_the_site(node)]
+        if (others and not _headlines(document, self._value)) or _links_away(document, self.cell.node):
             return "was the page's heading, and the page is now about something else"
         return None
+
+    def _names_the_site(self, heading: Node) -> bool:
+        """Many themes give the main heading to the site's name or motto, and a lesser one to the record."""
+        document, then = self.cell.document, self.old.document
+        text, address = document.text(heading), urlsplit(document.base_url)
+        links = [
+            node for node in (*document.lineage(heading), *document.inside(heading, "a")) if document.tag(node) == "a"
+        ]
+        if any(_path_of(document, link) == "" for link in links) and address.path.strip("/"):
+            return True
+        if "".join(filter(str.isalnum, text.casefold())) in (address.hostname or "").replace("-", "").split("."):
+            return True
+        index = then.aid(Index)
+        holders = [index.holder(*span) for span in islice(index.find(text), _MENTIONS)]
+        alone = [node for node in holders if index.size(node) == len(squeezed(text))]
+        return any(_is_site_wide(then, node) for node in alone)
 
     def _swallowed(self) -> str | None:
         read, hit, then = self.cell.read, self.cell.hits[0], self.old.document
@@ -174,10 +195,22 @@ def _links_away(document: Document, node: Node) -> bool:
         return False
     own = urlsplit(document.base_url).path.strip("/")
     for link in (*document.lineage(node), *document.inside(node, "a")):
-        address = joined_url(document.base_url, document.attributes(link).get("href", ""))
-        if document.tag(link) == "a" and urlsplit(address).path.strip("/") != own:
+        if document.tag(link) == "a" and _path_of(document, link) != own:
             return True
     return False
+
+
+def _path_of(document: Document, link: Node) -> str:
+    return urlsplit(joined_url(document.base_url, document.attributes(link).get("href", ""))).path.strip("/")
+
+
+def _is_site_wide(document: Document, node: Node) -> bool:
+    """In the banner or the footer, and no link to another item."""
+    tags = set(map(document.tag, document.lineage(node)))
+    links = [link for link in document.lineage(node) if document.tag(link) == "a"]
+    if tags & {"main", "article"} or any(_path_of(document, link) for link in links):
+        return False
+    return bool(tags & {"header", "footer"})
 
 
 def _named_alone(field: Field, document: Document, node: Node) -> bool:

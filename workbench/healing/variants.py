@@ -59,6 +59,9 @@ def _telling_apart(new: Sequence[Study], old: Sequence[Study]) -> str | None:
 
 
 def _plainly(document: Document, node: Node) -> str:
+    tag = tag_name(document, node)
+    if tag in ("html", "body"):  # their classes describe one page
+        return tag
     if "class" in document.attributes(node):
-        return f"{tag_name(document, node)}[class]"
-    return tag_name(document, node)
+        return f"{tag}[class]"
+    return f"{tag}:not([class])"

@@ -28,6 +28,7 @@ class PlaceProof:
         """`filled` are the survivors that had a value."""
         if self.field.name not in self.today.past.amount_types:
             yield self._mislabelled(filled)
+            yield self._passed_over(filled)
         yield self._borrowed()
         yield self._contrived()
         yield self._set_aside(filled)
@@ -53,6 +54,20 @@ class PlaceProof:
         for column in named:
             if 2 * len(column.pieces) > len(cells) and not naming.names(label):
                 return f"it reads {quoted(first.texts)}, but other values stand under “{column.label}”"
+        return None
+
+    def _passed_over(self, filled: list[int]) -> str | None:
+        """It is cut out of another field, while a place that nothing reads has such values, and not the same ones."""
+        today, field = self.today, self.field
+        entries = {record: today.entries[today.rows[record]] for record in sample_of(filled)}
+        if field.many or not field.value_type.is_text or not all(_sharing(e, field) for e in entries.values()):
+            return None
+        known = set(today.past.values(field))
+        for column in columns_in({record: today.region(today.rows[record]) for record in entries}, field.value_type):
+            alike = {record: piece.text for record, piece in column.pieces.items() if piece.text in known}
+            others = [text for record, text in alike.items() if text != entries[record].cells[field.id].text]
+            if others and 2 * len(alike) > len(entries):
+                return f"it is read out of another field, though “{others[0]}” stands alone in its row"
         return None
 
     def _borrowed(self) -> str | None:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from workbench.healing.listings import finding
+from workbench.healing.listings.false_doubts import without_false_doubts
 from workbench.healing.listings.gate import Judged, judge
 from workbench.healing.listings.lessons import Answers, as_they_were
 from workbench.healing.listings.past import Past
@@ -79,6 +80,8 @@ class ListingRepair:
         known = next((judged for tried, judged in self._tried if _same_reads(tried, variant, judged)), None)
         if known is None:
             known = self._judge(variant)
+            if known.misread and (calmer := without_false_doubts(variant, known.today)) != variant:
+                known = self._judge(calmer)
             self._tried.append((variant, known))
         return known
 
