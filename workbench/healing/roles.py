@@ -94,10 +94,12 @@ class _Role:
         if not marks:
             return None
         # A value that was a mere mention before, such as a name in a copyright line, has no part to lose.
-        stood_alone = any(squeezed(then.text(node)) == squeezed(self._value) for node in self._before)
-        if field.value_type.is_text and not stood_alone:
-            return None
-        before = [_marks(then, node, field) for node in self._before]
+        places = self._before
+        if field.value_type.is_text:
+            places = [node for node in places if squeezed(then.text(node)) == squeezed(self._value)]
+            if not places:
+                return None
+        before = [_marks(then, node, field) for node in places]
         if before and all(old & set(MARGIN_TAGS) for old in before):  # one margin is as good as another
             marks -= set(MARGIN_TAGS)
         if any(marks <= old for old in before):

@@ -8,7 +8,7 @@ from dataclasses import replace
 
 from workbench.learning.examples import Study
 from workbench.learning.layouts import with_landmarks
-from workbench.learning.reads.names import tag_name
+from workbench.learning.reads.names import css_string, tag_name
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
@@ -44,13 +44,15 @@ def _reading_too(rules: Ruleset, variant: Variant, old: Study) -> Variant:
 
 
 def _telling_apart(new: Sequence[Study], old: Sequence[Study]) -> str | None:
-    """Where a new layout has no name of its own: the commonest tags that stand together only there."""
+    """Where a new layout has no lasting name of its own: the commonest tags or generated class that only it has."""
     document = new[0].document
     pairs: Counter[str] = Counter()
     for node in document.select("body *")[:_ELEMENTS]:
         if (before := document.sibling_element(node, backwards=True)) is not None:
             pairs[f"{tag_name(document, before)} + {tag_name(document, node)}"] += 1
         pairs[" > ".join(_plainly(document, holder) for holder in list(document.lineage(node))[_DEPTH::-1])] += 1
+        for name in document.attributes(node).get("class", "").split()[:1]:
+            pairs[f"[class~={css_string(name)}]"] += 1
     for css, count in pairs.most_common():
         is_new = not any(study.document.select(css) for study in old)
         if count > 1 and is_new and "tbody" not in css and all(study.document.select(css) for study in new):
