@@ -114,13 +114,15 @@ def _costs_on(other: Lesson, page: int, trials: list[Trial], is_odd: IsOdd, empt
     odd = [is_odd(other, trial.elsewhere[page]) for trial in trials]
     votes = _votes([trial for trial, out in zip(trials, odd, strict=True) if not out], page, trials[0].cost)
     most = max(votes.values(), default=0.0)
+    fitting = (trial for trial, out in zip(trials, odd, strict=True) if trial.keys[page] and not out)
+    is_there = not other.scope.is_page and any(not trial.read.counts for trial in fitting)
     costs = []
     for trial, out in zip(trials, odd, strict=True):
         key, cell = trial.keys[page], trial.elsewhere[page]
         if out:
             costs.append(weights.ODD_ELSEWHERE)
         elif not key:
-            costs.append(weights.EMPTY_ELSEWHERE * min(most, 1.0) * empty_share)
+            costs.append(weights.EMPTY_ELSEWHERE * min(most + is_there, 1.0) * empty_share)
         elif has_several(other, cell) and not trial.repeats:
             costs.append(weights.OUTVOTED * (1 - votes[key] / most) + weights.SEVERAL_ELSEWHERE)
         else:

@@ -15,6 +15,7 @@ from .text import as_lines, one_line
 Node = Any  # an element of whichever engine built the tree
 Aid = TypeVar("Aid")
 
+_ALWAYS_ASKED = ("base", "iframe", "style", "template")  # of every page, so one walk finds them all
 METADATA_TAGS = frozenset(["meta", "link", "script", "title"])
 UNSHOWN_TAGS = frozenset(["script", "style", "template", "noscript", "iframe", "svg", "head"])
 BLOCK_TAGS = frozenset(
@@ -95,7 +96,7 @@ class Document(ABC):
 
     @abstractmethod
     def holding(self, word: str) -> list[Node]:
-        """The elements with a text of their own that has these ASCII letters in it, in any case."""
+        """The elements with a text of their own that has these ASCII letters in it, in any case. No script or style."""
 
     @abstractmethod
     def _append(self, markup: str) -> None: ...
@@ -119,7 +120,12 @@ class Document(ABC):
 
     def select(self, css: str) -> list[Node]:
         if css not in self._selected:
-            self._selected[css] = self.query(css)
+            if css in _ALWAYS_ASKED:
+                self._selected |= {tag: [] for tag in _ALWAYS_ASKED}
+                for node in self.query(", ".join(_ALWAYS_ASKED)):
+                    self._selected[self.tag(node)].append(node)
+            else:
+                self._selected[css] = self.query(css)
         return self._selected[css]
 
     def lineage(self, node: Node | None) -> Iterator[Node]:
@@ -185,7 +191,7 @@ class Document(ABC):
 
     @cached_property
     def base_url(self) -> str:
-        for attributes in map(self.attributes, self.query("base")):
+        for attributes in map(self.attributes, self.select("base")):
             if "href" in attributes:
                 return joined_url(self.url or "", attributes["href"])
         return joined_url(self.url or "", "")

@@ -92,7 +92,7 @@ class LexborDocument(Document):
         return node.inner_html or ""
 
     def holding(self, word: str) -> list[Node]:
-        return self.select(f':lexbor-contains("{word}" i)')
+        return self.select(f':not(script):not(style):lexbor-contains("{word}" i)')
 
     def _append(self, markup: str) -> None:
         for node in self.children(LexborHTMLParser(markup).body):

@@ -73,7 +73,7 @@ class SoupDocument(Document):
     def holding(self, word: str) -> list[Node]:
         texts = self.soup.find_all(string=re.compile(word, re.IGNORECASE | re.ASCII))
         holders = [text.parent for text in texts if not isinstance(text, PreformattedString)]  # not a comment's
-        return list({id(holder): holder for holder in holders}.values())
+        return list({id(holder): holder for holder in holders if holder.name not in ("script", "style")}.values())
 
     def _append(self, markup: str) -> None:
         for node in self.children(_parsed(markup).body):

@@ -87,9 +87,15 @@ def setting_of(formats: Formats, page: Page, document: Document) -> Setting:
     return Setting(formats, document.base_url, page.captured_at, document.language)
 
 
-@collector_paused()
 def trace(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Scope] | None = None) -> Traced:
     """`scopes` are the rows to read, where the caller has found them already."""
+    if not rules.schema.is_listing:
+        return _traced(rules, page, document, scopes)
+    with collector_paused():
+        return _traced(rules, page, document, scopes)
+
+
+def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Scope] | None) -> Traced:
     schema, index = rules.schema, rules.variant_for(document)
     variant = rules.variant(index)
     setting = setting_of(rules.formats, page, document)
