@@ -37,8 +37,11 @@ class Source:
         approve(self.store, source, all_pages=True)
 
     def run_next_day(self):
+        return self.run_on(self.site.next_day())
+
+    def run_on(self, records):
         """The run, and the processor time that it took with its records written out."""
-        self.file.write_text(self.page_of(self.site.next_day()), encoding="utf-8")
+        self.file.write_text(self.page_of(records), encoding="utf-8")
         start = time.process_time()
         report = running.run_source(self.store, self.store.sources.named("s"), Job(), [str(self.file)])
         if report.summary.succeeded:
@@ -67,7 +70,7 @@ def unchecked():
 def cost_of_checks(source):
     """Runs with and without the checks of a snapshot take turns."""
     seconds = {nullcontext: [], unchecked: []}
-    for _ in range(15):
+    for _ in range(21):
         for manner, taken in seconds.items():
             with manner():
                 taken.append(source.run_next_day()[1])
@@ -80,19 +83,25 @@ def main(folder):
     for name, (schema, site, *writers) in SITES.items():
         reasons = [stops(Source(folder / f"{name} {seed}.db", schema, site(seed), *writers)) for seed in range(3)]
         print(json.dumps({"site": name, "days": DAYS, "stops_by_seed": reasons}), flush=True)
-    costs(folder)
+    check_costs(folder)
+    history_costs(folder)
 
 
-def costs(folder):
+def check_costs(folder):
     for size in (30, 500):
         source = Source(folder / f"{size}.db", FUND, Fund(size=size), fund_page, fund_texts)
         print(json.dumps({"rows": size, **cost_of_checks(source)}), flush=True)
-    sources = {runs: Source(folder / f"{runs} runs.db", FUND, Fund(), fund_page, fund_texts) for runs in (10, 1000)}
+
+
+def history_costs(folder):
+    """On a short list, where the store's part of a run shows most."""
+    sources = {
+        runs: Source(folder / f"{runs} runs.db", FUND, Fund(size=8), fund_page, fund_texts) for runs in (10, 1000)
+    }
     for runs, source in sources.items():
         for _ in range(runs):
-            source.site.holdings = Fund().holdings  # both lists stay of one length
-            source.run_next_day()
-    turns = [[source.run_next_day()[1] for source in sources.values()] for _ in range(15)]
+            source.run_on(source.site.move().records())
+    turns = [[source.run_on(source.site.move().records())[1] for source in sources.values()] for _ in range(31)]
     for runs, seconds in zip(sources, zip(*turns, strict=True), strict=True):
         print(json.dumps({"earlier_runs": runs, "run_ms": round(1000 * median(seconds), 1)}))
 

@@ -219,8 +219,10 @@ class Pages:
         self._db.run(sql, version, engine.version(), reading.model_dump_json(), id)
 
     def read_already(self, source: int, version: int) -> frozenset[str]:
-        """The digests of the pages that this engine has read with that version."""
-        sql = "SELECT digest FROM pages JOIN readings ON page = id WHERE source = ? AND version = ? AND engine = ?"
+        """The digests of the saved pages and of the last runs' pages that this engine has read with that version."""
+        sql = """SELECT digest FROM pages JOIN readings ON page = id WHERE version = ?2 AND engine = ?3 AND id IN (
+            SELECT id FROM pages INDEXED BY saved_pages WHERE source = ?1 AND saved UNION
+            SELECT page FROM run_pages WHERE run IN (SELECT id FROM runs WHERE source = ?1 ORDER BY id DESC LIMIT 5))"""
         return frozenset(digest for (digest,) in self._db.rows(sql, source, version, engine.version()))
 
     def validators(self, source: int) -> dict[str, tuple[int, str | None, str | None]]:

@@ -20,7 +20,7 @@ from workbench.store.store import Store
 
 MOST_PAGES = 5000  # of a detail source's run are compared; more would fill the memory and show nothing new
 _FEWEST_RUNS = 3
-_ENOUGH_RECORDS = 130  # a long list shows in three runs what a short one shows in six
+_ENOUGH_RECORDS = 90  # a long list shows in three runs what a short one shows in six
 _MOST_LISTS = 20  # among more, a list is found by its address alone
 
 

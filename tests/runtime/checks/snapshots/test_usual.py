@@ -212,3 +212,12 @@ def test_any_records_can_be_judged_and_the_last_ones_are_usual():
         usual = Usual.learn(rng.choice([FUND, UNWEIGHTED]), history)
         assert all(str(problem) and (problem.row or 0) < len(today) for problem in usual.problems(today, NOW))
         assert usual.problems(history[-1]) == []
+
+
+def test_a_date_may_walk_into_the_future_a_day_at_a_time():
+    fund = Fund()
+    history = [fund.records()]
+    for _ in range(20):
+        usual = Usual.learn(FUND, history, [NOW] * len(history))
+        history.append(fund.move().records())
+        assert usual.problems(history[-1], NOW) == []

@@ -13,20 +13,22 @@ from .check import History, SnapshotCheck, Step
 from .snapshot import FEW, Snapshot
 
 _AHEAD = timedelta(days=4)  # a basket may be dated for the next trading day, after a long weekend
-_LEAP = timedelta(days=100)
+_LEAP = timedelta(days=20)
+_LEAP_WHEN_AHEAD = timedelta(days=100)
 
 
 @dataclass(frozen=True)
 class PageDate(SnapshotCheck):
     name: str
     last: date
-    was_ahead: bool  # of the day of its run, as the programme of a coming day is
+    leap: timedelta  # how far it may move into the future
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
         for name, last in history.last.page_dates.items():
             if all(name in snapshot.page_dates for snapshot in history.snapshots):
-                yield cls(name, last, any(_is_ahead(snapshot, name) for snapshot in history.snapshots))
+                was_ahead = any(_is_ahead(snapshot, name) for snapshot in history.snapshots)
+                yield cls(name, last, _LEAP_WHEN_AHEAD if was_ahead else _LEAP)
 
     def problems(self, step: Step) -> Iterator[Problem]:
         day = step.new.page_dates.get(self.name)
@@ -34,7 +36,7 @@ class PageDate(SnapshotCheck):
             return
         if day < self.last:
             yield problem(Kind.DATE_BACK, found=day, usual=self.last).at(self.name, None)
-        elif _is_ahead(step.new, self.name) and (not self.was_ahead or day - self.last > _LEAP):
+        elif _is_ahead(step.new, self.name) and day - self.last > self.leap:
             yield problem(Kind.DATE_AHEAD, found=day, usual=self.last).at(self.name, None)
 
 
