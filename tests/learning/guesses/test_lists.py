@@ -90,6 +90,13 @@ def test_rows_are_found_in_any_layout(layout):
     assert when(guessed("programme", LAYOUTS[layout])) == WHEN
 
 
+def test_a_friday_is_no_price_and_a_link_to_the_event_no_ticket_link():
+    row = '<div class=gig><p>Fr {day}.03.</p><h3><a href="/{slug}">{title}</a></h3><b>Tickets</b> <a href="/{slug}">+</a></div>'
+    result = guessed("programme", each(row), lang="de")
+    assert column(result, "title") == TITLES
+    assert column(result, "price") == column(result, "ticket_link") == [None] * 5
+
+
 def test_a_blank_date_is_the_one_above():
     rows = [("5 March 2027", "Moss Trio", "18:00"), ("", "Reed Choir", "20:00"), ("6 March 2027", "Low Tide", "18:00")]
     result = guessed("programme", table(("Date", "Event", "Time"), [*rows, ("", "Kiln Songs", "21:00")]))

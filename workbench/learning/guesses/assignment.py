@@ -48,7 +48,9 @@ def assign(
     ranked = {}
     for field, concept in wanted:
         check()
-        ranked[field.id] = Candidates(field, concept, sample).ranked()
+        if field not in sample.ranked:
+            sample.ranked[field] = Candidates(field, concept, sample).ranked()
+        ranked[field.id] = sample.ranked[field]
     taken = list(taken)
     chosen = _dealt(ranked, taken)
     for id, candidates in ranked.items():  # a field that lost its best place may have needed it more
@@ -102,6 +104,8 @@ def _same_place(ours: Cell, theirs: Cell) -> bool:
     """A date may stand within a title, but two texts or two amounts may not share their words."""
     mine, yours = ours.hits[0], theirs.hits[0]
     document = ours.document
+    if ours.field.is_link and theirs.field.is_link and mine.text == yours.text:
+        return True
     if not (document.holds(ours.node, theirs.node) or document.holds(theirs.node, ours.node)):
         return False
     if ours.read and theirs.read and ours.read.json_path != theirs.read.json_path:

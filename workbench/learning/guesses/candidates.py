@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
@@ -36,6 +37,7 @@ _LARGE = 10_000
 class Sample:
     records: Sequence[Record]  # on which reads are tried
     seeds: Sequence[Record]  # those of them that are gone through for offers
+    ranked: dict[Field, list[Candidate]] = dataclasses.field(default_factory=dict)  # as far as worked out
 
 
 @dataclass(frozen=True, eq=False)

@@ -25,6 +25,7 @@ from workbench.runtime.values.types import TYPES
 
 _LISTS_TRIED = 7
 _GOOD_FIT = 0.6  # with less, the page's JSON is looked into
+_WITHIN_REACH = 0.5  # of the best list's worth, by the fields that make a record alone; the others are tried then
 _LEAST_FIT = 0.25
 _MINOR_GAPS, _TELLING = 3, 3
 _MENU_ITEM = 20  # characters
@@ -59,14 +60,19 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
     """Best first. Without `every`, lists that can no longer be the best are not tried."""
     document = study.document
     kinds = {concept.kind for _, concept in wanted if _is_telling(concept)}
+    core = [(field, concept) for field, concept in wanted if is_core(field, concept)]
     tried: list[ListGuess] = []
 
     def try_all(lists: list[Found]) -> None:
         for found in lists:
             check()
             best = max((one.worth for one in tried), default=0)
-            if every or _size(2 * len(found.members)) * found.standing > best:
-                tried.append(_tried(wanted, study, found))
+            if not every and _size(2 * len(found.members)) * found.standing <= best:
+                continue
+            listing = Listing(document, found.members)
+            sample = sample_of_rows(study, listing)
+            if every or not core or _tried(core, found, listing, sample).worth > _WITHIN_REACH * best:
+                tried.append(_tried(wanted, found, listing, sample))
 
     try_all(lists_in(document, kinds)[:_LISTS_TRIED])
     best = max(tried, key=lambda one: one.worth, default=None)
@@ -116,14 +122,12 @@ def _size(count: float) -> float:
     return math.log2(1 + count)
 
 
-def _tried(wanted: Wanted, study: Study, found: Found) -> ListGuess:
-    listing = Listing(study.document, found.members)
-    sample = sample_of_rows(study, listing)
+def _tried(wanted: Wanted, found: Found, listing: Listing, sample: Sample) -> ListGuess:
     guesses = assign(wanted, sample) if sample.records else {}
     fit = 0.0 if _is_menu(sample, guesses) else _fit(wanted, guesses)
     completes = _complete(wanted, guesses)
     complete = fmean(completes or [False])
-    count = sum(may_be_record(study.document, row) for row in found.members) * complete * _distinct(guesses)
+    count = sum(may_be_record(listing.document, row) for row in found.members) * complete * _distinct(guesses)
     likeness = alike(list(compress(sample.records, completes)))
     worth = fit**2 * _size(count) * found.standing * math.sqrt(likeness)
     return ListGuess(found.rows, listing, sample, guesses, fit, complete, likeness, worth)

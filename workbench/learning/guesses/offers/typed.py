@@ -94,6 +94,8 @@ def _found_offers(
     for number, value in enumerate(values[:_MOST_VALUES]):
         words, label = _label_of(concept, spot, values, number)
         score = together(label, marks) + standing - weights.LATER * number
+        if concept.kind == "money" and _is_day(record, text, value):
+            continue
         part = _part(field, concept, value)
         if _DURATION.match(text, value.start) or any(text[value.start : value.end] in old for old in struck):
             continue
@@ -120,6 +122,14 @@ def _found_offers(
         yield Offer(score, text[start:end], spot, steps)
         if concept.kind == "money" and not field.is_typed and label > 0 and not words and len(text) < _SHORT // 2:
             yield Offer(score + weights.LATER, text, spot)  # as a text, a price keeps its "from"
+
+
+def _is_day(record: Record, text: str, amount: Found) -> bool:
+    """Fr 07.08. is a Friday, and not so many francs."""
+    if not text[amount.start].isalpha():
+        return False
+    days = values_in("date", text, record.setting.language)
+    return any(day.start <= amount.start and amount.end <= day.end for day in days)
 
 
 def _ends_range(concept: Concept, record: Record, spot: Spot) -> bool:
