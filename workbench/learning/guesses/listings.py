@@ -71,7 +71,7 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
                 continue
             listing = Listing(document, found.members)
             sample = sample_of_rows(study, listing)
-            if every or not core or _tried(core, found, listing, sample).worth > _WITHIN_REACH * best:
+            if every or not core or _may_win(_tried(core, found, listing, sample), best):
                 tried.append(_tried(wanted, found, listing, sample))
 
     try_all(lists_in(document, kinds)[:_LISTS_TRIED])
@@ -84,6 +84,12 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
             ranked.remove(one)
             ranked.insert(0, one)
     return ranked
+
+
+def _may_win(by_core: ListGuess, best: float) -> bool:
+    """A film's showings have their title and date above them, so those fields alone say nothing of such rows."""
+    is_all_above = bool(by_core.guesses) and not any(one.best.read.place.is_own for one in by_core.guesses.values())
+    return is_all_above or by_core.worth > _WITHIN_REACH * best
 
 
 def _heads(one: ListGuess) -> set[int]:
