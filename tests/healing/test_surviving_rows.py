@@ -204,3 +204,16 @@ def test_value_may_follow_another_text_in_rows_that_lack_a_link():
     new = listing("<main>{}</main>", '<div class="card"><h3>{title}</h3>{link}<i>{room}</i></div>')
     rooms = [row["room"] for row in healed_texts(wb.correct(fields, known).rules, new, known)]
     assert rooms == [row["room"] for row in meetings]
+
+
+def test_figures_may_turn_into_thousands_where_the_table_says_so(rules):
+    thousands = {**without("Value"), "Value ($000)": lambda row: f"${row.value // 1000:,}"}
+    new = page(table(NEW, thousands))
+    records = wb.extract(wb.heal(rules, KNOWN, new).rules, new).records
+    assert [record["value"].amount for record in records] == [row.value // 1000 * 1000 for row in NEW]
+
+
+def test_values_out_of_proportion_in_the_old_layout_are_a_problem_but_no_redesign(rules):
+    new = page(table([row._replace(value=other.value) for row, other in zip(NEW, NEW[::-1], strict=True)]))
+    assert wb.heal(rules, KNOWN, new).status == "healthy"
+    assert "in proportion" in wb.extract(rules, new).problems[0].sentence

@@ -13,7 +13,7 @@ from workbench.correction.loop import checker
 from workbench.healing.details.live import Live
 from workbench.healing.details.repair import DetailRepair
 from workbench.healing.drift import hidden_drift
-from workbench.healing.listings.gate import judge
+from workbench.healing.listings.gate import RELATIONS, judge
 from workbench.healing.listings.past import Confirmed, Past
 from workbench.healing.listings.repair import ListingRepair
 from workbench.healing.listings.row_proof import RowProof
@@ -132,7 +132,10 @@ class _Healer:
         return Proposers(self.rules, old_pages, self.search, self.earlier, self.proposer)
 
     def _signs_of_drift(self, studies: list[Study], traces: list[Traced]) -> list[str]:
-        reasons = [problem.sentence for traced in traces for problem in traced.result.problems[:3]]
+        """Fields that are out of proportion are a doubt about the day's data, which no repair could mend."""
+        reasons = []
+        for traced in traces:
+            reasons += [found.sentence for found in traced.result.problems if found.kind not in RELATIONS][:3]
         if not reasons:
             familiar = [example.page for example in self.answer_key]
             for study, traced in zip(studies, traces, strict=True):

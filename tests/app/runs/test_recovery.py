@@ -120,3 +120,16 @@ def test_detail_pages_that_only_runs_have_read_prove_a_repair(events, cli, tmp_p
             (folder / f"new{number}.html").write_text(layout(*event))
         ran = cli("run", "shows", "live")
         assert (ran.code, [record["title"] for record in ran.lines]) == (0, [event[0] for event in later]), ran.err
+
+
+def test_list_of_several_pages_is_proved_as_one_though_records_change_pages(cli, answer, tmp_path):
+    def publish(layout, rows, day):
+        for number, part in enumerate((rows[:8], rows[8:])):
+            (tmp_path / f"p{number}.html").write_text(html(layout(part), day=MONDAY + timedelta(days=day)))
+
+    publish(table, OLD, 0)
+    Path("schema.json").write_text(SCHEMA.model_dump_json())
+    assert cli("add", "quay", "p0.html", "p1.html", "--schema", "schema.json").code == 0
+    assert answer("quay", {"p0.html": texts(OLD, MONDAY)[:2]}).code == cli("approve", "quay").code == 0
+    publish(cards, NEW[::-1], 1)
+    assert values(cli("run", "quay", "p0.html", "p1.html")) == amounts(NEW[::-1])

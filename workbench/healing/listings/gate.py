@@ -13,7 +13,7 @@ from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.checks.snapshots.usual import Usual
 
 _ODD_ROWS = 0.1  # so many new records may look unlike the others. The run holds them back, as on any day.
-_RELATIONS = (Kind.UNRELATED, Kind.OUT_OF_PROPORTION)
+RELATIONS = (Kind.UNRELATED, Kind.OUT_OF_PROPORTION)
 _ODD = (Kind.UNUSUAL, Kind.LENGTH)
 
 
@@ -41,7 +41,7 @@ def judge(today: Today) -> Judged:
             found for found in Usual.learn(past.rules.schema, past.history).problems(today.records) if found.row is None
         ]
     if unproved:  # a relation with an unproved field says nothing against the other one
-        problems = [found for found in problems if found.kind not in _RELATIONS]
+        problems = [found for found in problems if found.kind not in RELATIONS]
     for found in problems:
         if found.field:
             unproved.setdefault(found.field, found.reason[:1].lower() + found.reason[1:])

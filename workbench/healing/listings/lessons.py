@@ -106,7 +106,10 @@ class Answers:
         past = self.past
         trail = Trail(past.amounts(field, list(self.rows)), past.naming(field), past.text)
         columns = columns_in(self._regions, past.amount_types[field.name])
-        for power in (0, *_POWERS) if field.is_typed else (0,):
+        powers = [0]
+        if field.is_typed:
+            powers += _POWERS
+        for power in powers:
             choice = trail.choose(columns, power)
             column = choice.column
             if column is None:
@@ -115,9 +118,7 @@ class Answers:
                     return True
                 continue
             if power:
-                typed = {record: f"{amount.scaleb(power):f}" for record, amount in column.amounts.items()}
-                mark = past.rules.formats.decimal_mark or "."
-                self._take(field, {r: column.pieces[r]._replace(text=t.replace(".", mark)) for r, t in typed.items()})
+                self._take_scaled(field, column, power)
                 return True
             sure = [record for record in column.amounts if record in trail.last]
             self._take(field, {record: column.pieces[record] for record in sure})
@@ -126,6 +127,14 @@ class Answers:
                 self._add_same(field)
             return True
         return False
+
+    def _take_scaled(self, field: Field, column: Column, power: int) -> None:
+        """The figures are in other units, so the answers are typed out in the old ones."""
+        mark = self.past.rules.formats.decimal_mark or "."
+        pieces = {}
+        for record, amount in column.amounts.items():
+            pieces[record] = column.pieces[record]._replace(text=f"{amount.scaleb(power):f}".replace(".", mark))
+        self._take(field, pieces)
 
     def _add_same(self, field: Field) -> None:
         """A column may miss a row that is made otherwise, or that says “Free”."""
