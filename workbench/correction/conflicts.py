@@ -8,6 +8,7 @@ from itertools import islice, permutations
 from typing import NamedTuple
 
 from workbench.correction.diagnosis import Diagnosis, Mismatch
+from workbench.learning import weights
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
 from workbench.learning.marking import mark
@@ -95,7 +96,7 @@ def _labelled_read(lesson: Lesson) -> tuple[str, Read] | None:
         if inline := _by_word_before(cell):
             return inline
         label = _label_of(candidate.read)
-        if could_be_label(label) and not has_digits(label):
+        if could_be_label(label) and not has_digits(label) and candidate.cost < weights.TEXT_AS_LABEL:
             return label, candidate.read
     return None
 

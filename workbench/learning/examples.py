@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.json_tables import unfold_json

@@ -76,6 +76,11 @@ class Learner:
 
 def _to_relearn(rules: Ruleset, group: list[Marked]) -> set[str]:
     wrong = {difference.field.id for marked in group for difference in marked.misread}
+    variant = rules.variant(group[0].traced.result.variant)
+    for wanted in rules.schema.read_fields:
+        is_answered = any(marked.study.answer(record, wanted) for marked in group for record in marked.pairs)
+        if is_answered and variant.rule(wanted.id).guessed:
+            wrong.add(wanted.id)  # it keeps its reads, and gains the checks that answers allow
     for problem in (problem for marked in group for problem in marked.confirmed_problems()):
         if problem.row is not None and problem.field:
             wrong.add(rules.schema.field(problem.field).id)

@@ -1,7 +1,8 @@
 """What is doubted on a page that nobody has taught, and what is not."""
 
 import workbench as wb
-from tests.learning.pages import assert_reads, from_two_rows, page, rows_of, taught
+from tests.learning.pages import assert_reads, cells, from_two_rows, page, rows_of, taught
+from tests.sites import schema
 
 FIELDS = {"title": "text", "rating": "text"}
 
@@ -107,3 +108,44 @@ def test_a_list_is_read_from_its_whole_section():
     rules = wb.correct(schema, [wb.Example(grouped, [{"needs": ["Flour", "Salt", "Figs"]}])]).rules
     plain = wb.Page(recipe(items("Rice", "Dill")).html.replace("🛒 ", ""))
     assert wb.extract(rules, plain).texts == [{"needs": ["Rice", "Dill"]}]
+
+
+def test_the_cell_before_a_value_is_not_its_label():
+    def plan(*states):
+        rows = [(f"Act {'ABCDEF'[n]}", state, f"2027-03-0{n + 1}") for n, state in enumerate(states)]
+        return page(f"<table>{cells(rows)}</table>"), rows
+
+    fields = {"act": "text", "state": "text", "until": "date"}
+    rules = from_two_rows(fields, *plan(*["On sale"] * 6))
+    assert_reads(rules, *plan("On sale", "Cancelled", "On sale"))
+
+
+def test_a_garbled_time_is_no_blank():
+    def plan(*times):
+        return page(
+            "<ul>" + "".join(f"<li><b>Act {'ABC'[n]}</b> <i>{time}</i></li>" for n, time in enumerate(times)) + "</ul>"
+        )
+
+    guessed = wb.suggest(schema("listing", title="text", time="time"), [plan("19:00", "20:00", "21:30")])
+    assert ("time", "unreadable") in kinds(guessed, plan("19:00", "27:61", "21:30"))
+
+
+def test_a_field_that_the_taught_page_lacks_is_guessed_on_the_others():
+    def show(title, price=""):
+        return page(f"<h1>{title}</h1>" + (f'<p>Price: <b class="price">{price}</b></p>' if price else ""))
+
+    others = [show("Fen Choir", "£12"), show("Copper Owl", "£18")]
+    fields = {"title": "text", "price": "money"}
+    rules = taught(fields, (show("Low Tide"), [("Low Tide", None)]), layout="detail", pages=others)
+    assert_reads(rules, show("Reed Beds", "£9"), [("Reed Beds", "9")])
+
+
+def test_a_guess_that_answers_bear_out_gains_their_checks():
+    guessed = wb.suggest(schema(**FIELDS), [saved for saved, _ in LESSONS])
+    examples = [wb.Example(saved, [{"title": rows[0][0]}]) for saved, rows in LESSONS]
+    before, after = (
+        rules.variants[0].fields["title"]
+        for rules in (guessed, wb.correct(guessed.schema, examples, rules=guessed).rules)
+    )
+    assert (before.guessed, after.guessed, after.reads) == (True, False, before.reads)
+    assert after.witnesses and after.backups

@@ -44,16 +44,43 @@ def guess_again(
     for index, variant in enumerate(rules.variants):
         fields = [field for field in unanswered if field.id not in variant.fields or variant.rule(field.id).guessed]
         own = [study for study in (*taught, *others) if rules.variant_for(study.document) == index][:PAGES]
-        if not fields or not own or own[0] not in taught:
+        if not own or own[0] not in taught:
             continue
-        for better in _variants(rules.schema, variant, fields, own, search):
-            tried = guessed.with_variant(index, better)
-            if not any(mark(tried, study).differences for study in taught):
-                guessed = tried
-                break
-    if guessed == rules or not any(field.is_typed for field in unanswered):
+        if fields:
+            tried = (guessed.with_variant(index, one) for one in _variants(rules.schema, variant, fields, own, search))
+            guessed = next((one for one in tried if _reproduces(one, taught)), guessed)
+        guessed = _for_absent_fields(guessed, index, taught, others, search, settled)
+    if guessed == rules or not any(field.is_typed for field in rules.schema.fields):
         return guessed
     return guessed.model_copy(update={"formats": learned_formats(guessed, [mark(guessed, one) for one in taught])})
+
+
+def _reproduces(rules: Ruleset, taught: Sequence[Study]) -> bool:
+    return not any(mark(rules, study).differences for study in taught)
+
+
+def _for_absent_fields(
+    rules: Ruleset,
+    index: int,
+    taught: Sequence[Study],
+    others: Sequence[Study],
+    search: Search,
+    settled: Collection[str],
+) -> Ruleset:
+    """A field whose every answer is "not on this page" may stand on the other pages. Its guess must find none here."""
+    pages = [study for study in others if rules.variant_for(study.document) == index][:PAGES]
+    if rules.schema.is_listing or not pages:
+        return rules
+    for field in rules.schema.read_fields:
+        variant = rules.variant(index)
+        is_absent = any(study.answer(0, field) == [] for study in taught) and not variant.rule(field.id).reads
+        if field.id in settled or not is_absent:
+            continue
+        guess = _variants(rules.schema, variant, [field], pages, search)[0].rule(field.id)
+        tried = rules.with_variant(index, variant.with_rules({field.id: replace(guess, filled=False, expected=False)}))
+        if guess.reads and _reproduces(tried, taught):
+            rules = tried
+    return rules
 
 
 def _variants(

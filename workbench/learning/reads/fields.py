@@ -14,7 +14,7 @@ from workbench.learning.reads.joins import Splitting, ways_to_split
 from workbench.learning.reads.lists import for_list
 from workbench.learning.reads.ranking import ranked
 from workbench.learning.reads.restyled import restyled_read
-from workbench.learning.reads.trials import Trial, survivors
+from workbench.learning.reads.trials import Trial, survivors, try_read
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import Checkers, checkers_for
 from workbench.learning.search import Search
@@ -86,15 +86,28 @@ class FieldLearner:
         return tuple(read for read in reads if all(_is_right_or_empty(lesson, read) for lesson in self.lessons))
 
     def _checkers(self, current: Rule, kept: tuple[Read, ...], chain: list[list[Trial]]) -> Checkers:
-        if kept:
-            return Checkers(current.rivals, current.witnesses, current.backups)
-        if not self.search.breadth.witnesses:
-            return Checkers()
-        checkers, best = checkers_for(chain[0]), chain[0][0]
+        known = Checkers(current.rivals, current.witnesses, current.backups) if kept else Checkers()
+        if (kept and not current.guessed) or not self.search.breadth.witnesses:
+            return known
+        ranking = self._behind(kept[0]) if kept else chain[0]
+        if not ranking:
+            return known
+        checkers, best = checkers_for(ranking), ranking[0]
+        checkers = checkers._replace(rivals=tuple(dict.fromkeys([*known.rivals, *checkers.rivals])))
         if not best.first.scope.is_page:  # a restyled listing has no rows to read in, and is healed instead
             return checkers
         last_resort = restyled_read([*best.right.values(), *(cell for cell in best.elsewhere if cell.hits)])
         return checkers._replace(backups=(*checkers.backups, last_resort)) if last_resort else checkers
+
+    def _behind(self, read: Read) -> list[Trial]:
+        """A guess that the answers bear out, and then the other reads that fit them."""
+        chain = self._cover(self.lessons)
+        guess = chain and try_read(read, 0.0, self.lessons)
+        if not chain or not guess:
+            return []
+        guess.cost = chain[0][0].cost
+        guess.observe(self.others)
+        return [guess, *(trial for trial in chain[0] if trial.read != read)]
 
     def _only_absent(self, current: Rule, right: bool) -> Learned:
         """Every answer is "not on this page". That says nothing against what the rule reads on other pages."""

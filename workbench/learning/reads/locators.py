@@ -63,7 +63,7 @@ def _choices(tag: str, plain: list[Named]) -> list[Named]:
 def _by_label(scope: Scope, node: Node, hints: frozenset[str], choices: list[Named]) -> Iterator[Located]:
     document = scope.document
     label = document.aid(Labels).of(node)
-    if not could_be_label(label) or not _in_record(scope, label):
+    if not could_be_label(label) or not _in_record(scope, label) or scope.is_other_cell(node, label):
         return
     cost = label_cost(label, hints, _cost_by_tag(document, node, label))
     label = label.rstrip(": ")

@@ -22,6 +22,7 @@ _NEVER_NAMES = re.compile(r"class|id|style|content|value|href|src|srcset|alt|d|l
 _NAMING = (("name", "meta"), ("rel", "link"), ("name", "input"))
 _LINK_PART = re.compile(r"^(?:tel|mailto):|/[A-Za-z-]{3,20}/|//(?:www\.)?[a-z-]+\.|/[A-Za-z]{3,30}\.[a-z]+(?=\?)")
 _ID_ENDING = re.compile(r"\d[-_$]([A-Za-z][A-Za-z_]{4,})(?:_\d+)?$")
+_ROW_COUNTER = re.compile(r"(.{6,}_)\d{1,2}")
 _LOOKS = ("width", "height", "align", "valign", "border", "bgcolor", "color", "size", "colspan", "rowspan", "loading")
 _GENERATED_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|emotion|ng|astro|styled|data-v|ember|yui|ext-gen)[-_\d]|_")
 _MODULE_CLASS = re.compile(r"([A-Za-z][\w-]*?[A-Za-z](?:__|--|_))[\w-]{5,8}(?:_\d+)?")
@@ -116,7 +117,9 @@ def _cost(name: str, hints: frozenset[str], otherwise: float) -> float:
 def _by_id(tag: str, id: str, hints: frozenset[str]) -> Iterator[Named]:
     if not id or " " in id:
         return
-    if not generated(id):
+    if (counted := _ROW_COUNTER.fullmatch(id)) and not generated(counted[1]):
+        yield _cost(counted[1], hints, weights.CLASS_STEM), f"{tag}[id^={css_string(counted[1])}]"
+    elif not generated(id):
         yield _cost(id, hints, weights.STABLE_ID), f"{tag}#{escape(id)}"
     elif (ending := _ID_ENDING.search(id)) and not generated(ending[1]):
         yield _cost(ending[1], hints, weights.CLASS_STEM), f"{tag}[id*={css_string(ending[1])}]"

@@ -11,12 +11,15 @@ from workbench.runtime.checks.usual import learned_checks
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.extraction import type_cells
 from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.ruleset import Rule
+from workbench.runtime.rules.steps import Find
 from workbench.runtime.rules.weighing import Weigher
 
 
 def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     field = lessons[0].field
+    rule = replace(rule, reads=tuple(_without_idle_cut(read, [*lessons, *others]) for read in rule.reads))
     taught = {lesson: cell for lesson in lessons if (cell := lesson.first(rule.reads)).hits}
     seen = [cell for other in others if other.is_record and (cell := other.first(rule.reads)).hits]
     for cell in taught.values():
@@ -31,9 +34,18 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
         expected=filled and (lessons[0].scope.is_page or shared),
         repeats=any(cell.read and has_several(lesson, lesson.run(cell.read)) for lesson, cell in taught.items()),
     )
-    if rule.expected and any(_plainly_lacks(other, rule) for other in others if other.scope.is_page):
+    lacking = sum(_plainly_lacks(other, rule) for other in others if other.scope.is_page) if rule.expected else 0
+    if 0 < lacking < len(taught) + len(seen):  # where most pages lack it, the rule is likelier to be too narrow
         return replace(rule, expected=False)
     return rule
+
+
+def _without_idle_cut(read: Read, lessons: list[Lesson]) -> Read:
+    """A search for a typed value that cuts nothing off would only pass over a text that is none, such as 27:61."""
+    if not read.steps or not isinstance(read.steps[-1], Find) or not lessons[0].field.is_typed:
+        return read
+    whole = replace(read, steps=read.steps[:-1])
+    return whole if all(lesson.run(whole).texts == lesson.run(read).texts for lesson in lessons) else read
 
 
 def _plainly_lacks(other: Lesson, rule: Rule) -> bool:

@@ -115,6 +115,8 @@ class Label(PlaceCheck):
         label = confirmed[0]
         if len(set(map(label_key, confirmed))) > 1 or not could_be_label(label) or has_digits(label):
             return None
+        if samples.confirmed[0].scope.is_other_cell(samples.confirmed[0].node, label):
+            return None
         same = sum(label_key(_label_of(cell)) == label_key(label) for cell in samples.seen)
         proven = label.endswith(":") or len(confirmed) + same >= ENOUGH or _goes_by_label(samples.confirmed[0])
         return cls(label) if proven and 4 * same >= 3 * len(samples.seen) else None

@@ -7,7 +7,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from ..documents.document import Document, Node
-from ..documents.grid import Grids, is_label_row
+from ..documents.grid import Grids, cell_of, is_label_row, is_row
 from ..documents.outline import HEADING_TAGS
 from .parts import Hit
 from .rows import ColumnRows, Row, Rows
@@ -34,6 +34,18 @@ class Scope(NamedTuple):
 
     def owns(self, node: Node) -> bool:
         return self.listing.owner(node) == self.number
+
+    def is_other_cell(self, node: Node, label: str) -> bool:
+        """Whether the text before an element is the data of another column, in a record that is a table's row."""
+        if (
+            self.is_page
+            or label.endswith(":")
+            or len(self.row.members) != 1
+            or not is_row(self.document, self.row.head)
+        ):
+            return False
+        cell = cell_of(self.document, node)
+        return cell is not None and label not in self.document.text(cell)
 
     def select(self, css: str) -> list[Node]:
         return self.listing.inside(css, self.number)

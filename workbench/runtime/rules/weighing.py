@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..checks.check import Check, PlaceCheck, TextCheck
 from ..checks.places import InRecord, Surroundings
 from ..checks.problems import Kind, Problem, problem
-from ..documents.text import text_key
+from ..documents.text import has_digits, text_key
 from ..values.formats import Unreadable
 from ..values.value_type import Setting
 from .cells import Cell
@@ -18,7 +18,9 @@ from .restyled import Restyled
 from .ruleset import Rule
 from .schema import Field
 from .scopes import Scope
+from .steps import values_in
 
+_SHORT = 24  # characters
 _HITS = 8  # for one value, more only repeat that there are several
 
 
@@ -200,7 +202,7 @@ class Weigher:
         return best
 
     def _in_usual_place(self, empty: Cell, said: list[Cell]) -> Cell:
-        """Only counting finds something. After a restyle that is likely to be the value, and else a neighbour."""
+        """Only counting finds something. Where the field may be missing, that is likely to be a neighbour."""
         restyled = [cell for cell in said if cell.read and isinstance(cell.read.place, Restyled)]
         in_place = [cell for cell in said if not _problems(self._place_checks, cell)]
         if not (restyled or in_place):
@@ -208,7 +210,7 @@ class Weigher:
             return empty
         best = self._best(restyled or in_place)
         best.stands_in = True
-        cell = best if restyled else empty
+        cell = best if restyled or self.rule.filled else empty
         if restyled or self.rule.filled or self.field.is_typed:
             cell.problems.append(problem(Kind.ONLY_WITNESS, rivals=(best.text,)))
         return cell
@@ -223,7 +225,7 @@ class Weigher:
             uncut = self.run(replace(read, steps=()), scope)
             if len(uncut.hits) != 1 or _problems(self._place_checks, uncut):
                 continue
-            if not self.field.is_typed or self._type.find(uncut.text, self.setting):
+            if not self.field.is_typed or self._type.find(uncut.text, self.setting) or _is_garbled(uncut):
                 yield problem(Kind.UNREAD, uncut.text)
                 return
 
@@ -232,6 +234,13 @@ class Weigher:
 
     def _best(self, said: Sequence[Cell]) -> Cell:
         return max(said, key=lambda cell: len(self._backers(cell, said)))
+
+
+def _is_garbled(cell: Cell) -> bool:
+    """Whether a short text has figures that are no date, time or price, and so may be a mistyped one."""
+    if len(cell.text) > _SHORT or not has_digits(cell.text):
+        return False
+    return not any(values_in(name, cell.text, cell.setting.language) for name in ("date", "time", "money"))
 
 
 def _letters(text: str) -> str:
