@@ -202,7 +202,7 @@ class Weigher:
         return best
 
     def _in_usual_place(self, empty: Cell, said: list[Cell]) -> Cell:
-        """Only counting finds something. Where the field may be missing, that is likely to be a neighbour."""
+        """Only counting finds something. After a restyle that is likely to be the value, and else a neighbour."""
         restyled = [cell for cell in said if cell.read and isinstance(cell.read.place, Restyled)]
         in_place = [cell for cell in said if not _problems(self._place_checks, cell)]
         if not (restyled or in_place):
@@ -210,7 +210,7 @@ class Weigher:
             return empty
         best = self._best(restyled or in_place)
         best.stands_in = True
-        cell = best if restyled or self.rule.filled else empty
+        cell = best if restyled else empty
         if restyled or self.rule.filled or self.field.is_typed:
             cell.problems.append(problem(Kind.ONLY_WITNESS, rivals=(best.text,)))
         return cell
