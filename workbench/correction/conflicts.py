@@ -83,7 +83,8 @@ def _answers(rules: Ruleset, field: Field, studies: Sequence[Study]) -> Iterator
                 by_read.setdefault(cell.read if lesson.matches(cell) else None, []).append((study, record, lesson))
     for given in by_read.values():
         for study, record, lesson in given[: max(1, _ANSWERS // len(by_read))]:
-            if labelled := _labelled_read(lesson):
+            labelled = _labelled_read(lesson)
+            if labelled and labelled[0] not in study.example.records[record].values():  # a name is no label
                 yield Answer(study, record, lesson, *labelled)
 
 
