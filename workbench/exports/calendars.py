@@ -16,6 +16,7 @@ from workbench.exports.files import whole_file
 from workbench.exports.tables import Row, Table, plain_text
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.values.texts import ImageType
 
 if TYPE_CHECKING:
     from icalendar import Event
@@ -137,7 +138,7 @@ def _description(schema: Schema, fields: EventFields, row: Row) -> str:
     lines = []
     for field in schema.fields:
         text = plain_text(row.get(field.name))
-        if text and field.name not in placed and field.type != "image":
+        if text and field.name not in placed and not isinstance(field.value_type, ImageType):
             lines.append(f"{field.name}: {text}")
     return "\n".join(lines).replace("<", "<\u2060")  # some calendar programs take a description for HTML
 

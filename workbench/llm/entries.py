@@ -19,7 +19,8 @@ from workbench.runtime.values.datetimes import DatetimeType
 from workbench.runtime.values.formats import Formats, Unreadable
 from workbench.runtime.values.value_type import Setting
 
-BATCH, _LONGEST = 5, 4000
+BATCH = 5
+_LONGEST = 4000  # characters of an entry
 
 
 class RepairedEntry(Reply):
@@ -52,14 +53,19 @@ def repair_entries(model: Model, raws: Sequence[str], formats: Formats, calls: l
         entries = {entry.number: entry for entry in answer.value.entries} if answer.value else {}
         last = " ".join(filter(None, [answer.error, *(call.reply for call in answer.calls[-1:])]))
         for number, raw in enumerate(batch, 1):
-            entry = entries.get(number)
-            yield Supported(_supported(entry, raw, formats), entry.model_dump_json()) if entry else Supported({}, last)
+            if entry := entries.get(number):
+                yield Supported(_supported(entry, raw, formats), entry.model_dump_json())
+            else:
+                yield Supported({}, last)
 
 
 def _supported(entry: RepairedEntry, raw: str, formats: Formats) -> dict[str, str]:
     source = html.unescape(raw)
     text = plain(re.sub(r"<!\[CDATA\[|\]\]>|</?[\w:]+:[^<>]*>", " ", source).replace("><", "> <"))
-    values = {name: value for name in ("title", "summary") if (value := getattr(entry, name)) and _quoted(text, value)}
+    values = {}
+    for name, value in (("title", entry.title), ("summary", entry.summary)):
+        if value and _quoted(text, value):
+            values[name] = value
     links = [
         link.rstrip(".,;)") for link in re.findall(r"https?://[^\s\"'<>\]]+", re.sub(r'xmlns\S*="[^"]*"', "", source))
     ]

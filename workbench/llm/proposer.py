@@ -29,7 +29,10 @@ from workbench.runtime.rules.steps import Between
 from workbench.runtime.rules.takes import TEXT, AnyTake, Attribute, Json
 from workbench.runtime.rules.texts import as_list
 
-_MISMATCHES, _RECORDS, _HINTS, _ALL_PAGES = 8, 3, 3, 4 * MOST
+_MISMATCHES = 8  # of one page
+_RECORDS = 3
+_HINTS = 3
+_ALL_PAGES = 4 * MOST  # characters
 
 
 class ProposedRead(Reply):
@@ -131,13 +134,12 @@ def _lesson(rules: Ruleset, study: Study, name: str, value: str) -> Lesson:
 
 
 def known_places(rules: Ruleset, study: Study) -> list[Node]:
-    values = [
-        (name, text)
-        for record in study.example.records[:1]
-        for name, value in record.items()
-        for text in as_list(value)[:1]
-    ]
-    return [node for name, text in values for node in Finder(_lesson(rules, study, name, text)).elements(text)[:1]]
+    places: list[Node] = []
+    for record in study.example.records[:1]:
+        for name, value in record.items():
+            for text in as_list(value)[:1]:
+                places += Finder(_lesson(rules, study, name, text)).elements(text)[:1]
+    return places
 
 
 def _told(mismatch: Mismatch, rules: Ruleset, study: Study, anchors: list[Node]) -> Iterator[str]:

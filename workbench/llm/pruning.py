@@ -4,18 +4,25 @@ from __future__ import annotations
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from html import escape
 
 from workbench.learning.locate.index import Index
 from workbench.learning.locate.leaves import linked_leaves
 from workbench.learning.reads.names import generated
+from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.outline import MARGIN_TAGS
 from workbench.runtime.documents.text import one_line, shortened
 
 SHARE, LEAST, MOST = 20, 3000, 24_000  # a twentieth of the page, within these numbers of characters
-_TEXT, _ANCHORED_TEXT, _METADATA_SHARE, _ALIKE = 200, 600, 4, 12
+_TEXT = 200  # characters
+_ANCHORED_TEXT = 600  # characters
+_METADATA_SHARE = 4  # metadata gets one part in this many
+_ALIKE = 12  # elements of one kind make a long list
+_BACKWARDS = 3  # what stands before a value counts as this many times further off than what follows it
+_DULL = 2  # a menu, or a later item of a list, adds this many times its distance
+_IN_MARGIN = 500  # elements, added to the distance
 _KEPT_ATTRIBUTES = ("id", "class", "itemprop", "data-testid", "href", "src", "data-src", "datetime", "content", "title")
 _WRAPPERS = ("div", "span", "tbody", "html", "body", "font", "center")
 _MARGINS = (*MARGIN_TAGS, "select")
@@ -59,7 +66,7 @@ def _shown(text: str, length: int) -> str:
 
 def _metadata(document: Document) -> Iterator[str]:
     leaves = [leaf for leaf in document.aid(linked_leaves) if "@id" not in leaf.path]
-    about_site = ("WebSite", "WebPage", "BreadcrumbList", "Organization", "ImageObject")
+    about_site = vocabulary()["about_site"]
     seen: Counter[str] = Counter()
     lines = []
     for leaf in leaves:
@@ -90,26 +97,41 @@ def _by_interest(document: Document, anchors: Sequence[Node]) -> list[Node]:
         tags = [document.tag(holder) for holder in document.lineage(node)]
         kind = (tuple(tags), document.attributes(node).get("class"))
         alike[kind] += 1
-        distance = min((place - centre) if place >= centre else 3 * (centre - place) for centre in centres)
-        menu = "a" in tags[:2] and "li" in tags[:3]
-        distances.append(
-            distance * (1 + 2 * menu + 2 * (alike[kind] > _ALIKE)) + 500 * any(tag in _MARGINS for tag in tags)
-        )
+        distance = min(max(place - centre, _BACKWARDS * (centre - place)) for centre in centres)
+        distances.append(_remoteness(distance, tags, alike[kind]))
     return [*anchors, *(shown[place] for place in sorted(range(len(shown)), key=distances.__getitem__))]
+
+
+def _remoteness(distance: int, tags: list[str], alike: int) -> int:
+    """`tags` run from an element up to the root, and `alike` counts the elements of its kind so far."""
+    remoteness = distance
+    if "a" in tags[:2] and "li" in tags[:3]:  # a menu
+        remoteness += _DULL * distance
+    if alike > _ALIKE:
+        remoteness += _DULL * distance
+    if any(tag in _MARGINS for tag in tags):
+        remoteness += _IN_MARGIN
+    return remoteness
 
 
 def _opening(document: Document, node: Node, holds_text: bool) -> str:
     """Empty for a wrapper with no lasting name."""
-    attributes, parts = document.attributes(node), [document.tag(node)]
-    for name in (
-        name for name in _KEPT_ATTRIBUTES if attributes.get(name) and document.tag(node) not in ("html", "body")
-    ):
-        value = attributes[name]
-        value = (
-            " ".join([word for word in value.split() if not generated(word)][:2]) if name in ("id", "class") else value
-        )
-        parts += [f'{name}="{escape(shortened(value, _TEXT))}"'] if value and not value.startswith("data:") else []
-    return "" if len(parts) == 1 and parts[0] in _WRAPPERS and not holds_text else f"<{' '.join(parts)}>"
+    tag = document.tag(node)
+    kept = []
+    if tag not in ("html", "body"):
+        kept = list(_kept_attributes(document.attributes(node)))
+    if not kept and tag in _WRAPPERS and not holds_text:
+        return ""
+    return f"<{' '.join([tag, *kept])}>"
+
+
+def _kept_attributes(attributes: Mapping[str, str]) -> Iterator[str]:
+    for name in _KEPT_ATTRIBUTES:
+        value = attributes.get(name) or ""
+        if name in ("id", "class"):
+            value = " ".join([word for word in value.split() if not generated(word)][:2])
+        if value and not value.startswith("data:"):
+            yield f'{name}="{escape(shortened(value, _TEXT))}"'
 
 
 def _written(document: Document, kept: dict[int, str], texts: dict[int, int]) -> Iterator[str]:
@@ -120,6 +142,10 @@ def _written(document: Document, kept: dict[int, str], texts: dict[int, int]) ->
             yield item
         elif (key := document.key(item)) in kept:
             yield kept[key]
-            pending += [f"</{document.tag(item)}>"] if kept[key] and document.tag(item) != "img" else []
-            inner = [part for part in document.contents(item) if key in texts or not isinstance(part, str)]
-            pending += [_shown(part, texts[key]) if isinstance(part, str) else part for part in reversed(inner)]
+            if kept[key] and document.tag(item) != "img":
+                pending.append(f"</{document.tag(item)}>")
+            for part in reversed(list(document.contents(item))):
+                if not isinstance(part, str):
+                    pending.append(part)
+                elif key in texts:
+                    pending.append(_shown(part, texts[key]))

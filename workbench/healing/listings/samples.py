@@ -6,7 +6,7 @@ from dataclasses import replace
 from html import escape
 
 from workbench.learning.examples import Study
-from workbench.learning.guesses.boxes import thin_out
+from workbench.learning.guesses.thinning import thin_out
 
 LONG, _KEPT = 400, 60  # rows
 

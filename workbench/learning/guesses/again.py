@@ -36,7 +36,9 @@ def guess_again(
 
     The rules that come back reproduce every answer that these do.
     """
-    answered = {name for study in taught for record in study.example.records for name in record}
+    answered: set[str] = set()
+    for study in taught:
+        answered.update(*study.example.records)
     unanswered = [f for f in rules.schema.read_fields if f.name not in answered and f.id not in settled]
     guessed = rules
     if rules.schema.feed:

@@ -15,11 +15,14 @@ from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Find
+from workbench.runtime.values.money import MoneyType
+from workbench.runtime.values.times import TimeType
 from workbench.runtime.values.types import TYPES
 
 Wanted = Sequence[tuple[Field, Concept]]
 _SOME = 0.15
-_RIVALS, _WITNESSES = 2, 2
+_RIVALS = 2
+_WITNESSES = 2
 
 
 @dataclass(frozen=True)
@@ -81,7 +84,8 @@ def _dealt(ranked: dict[str, list[Candidate]], taken: list[list[Cell]], first: s
 def _is_enough(candidate: Candidate) -> bool:
     """Many a programme gives a time or a price for only some of its rows."""
     first = candidate.cells[0]
-    if first.field.type in ("time", "money") and not first.scope.is_page and candidate.fill >= _SOME:
+    is_time_or_price = isinstance(first.field.value_type, TimeType | MoneyType)
+    if is_time_or_price and not first.scope.is_page and candidate.fill >= _SOME:
         return candidate.score + weights.GAPS * (1 - candidate.fill) / 2 >= weights.ENOUGH
     return candidate.score >= weights.ENOUGH
 

@@ -17,7 +17,6 @@ _NAMING = ("class", "id", "itemprop", "data-testid", "data-test", "data-field", 
 _MARGIN_ROLES = ("navigation", "contentinfo", "dialog", "menu", "search")
 _MOST_OF_PAGE = 0.6  # an element with more of the text is no margin, whatever it is called
 _SHORTEST_MENU = 3
-_LONGEST_RUN, _KEPT_AT_END = 400, 20
 
 
 @dataclass(slots=True, eq=False)
@@ -161,16 +160,3 @@ def _names_margin(marks: str) -> bool:
         name for name in marks.split() if not name.startswith(("has-", "no-", "with-", "card", "tag-", "category-"))
     ]
     return listed("margins").within(" ".join(names))
-
-
-def thin_out(document: Document, longest: int = _LONGEST_RUN) -> None:
-    """Take the middle out of each very long list, so that 50,000 rows cost no more than 400."""
-    pending = [document.root]
-    while pending:
-        children = document.children(pending.pop())
-        if len(children) > longest:
-            kept = longest // 2
-            for child in children[kept:-_KEPT_AT_END]:
-                child.decompose()
-            children = children[:kept] + children[-_KEPT_AT_END:]
-        pending += children

@@ -26,7 +26,12 @@ from workbench.runtime.values.formats import Ambiguous, Formats
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import Parsed
 
-_OFFERS_KEPT, _OFFERS_TRIED, _READS_TRIED, _HITS, _ECHOES, _TYPED = 25, 10, 6, 4, 2, 8
+_OFFERS_KEPT = 25  # from each record
+_OFFERS_TRIED = 10
+_READS_TRIED = 6  # for each offer
+_HITS = 4  # of one read in one record
+_ECHOES = 2  # other places that count for a value
+_TYPED = 8  # cells that are parsed
 _OUT_OF_REACH = 3.0  # an offer this far below the best candidate cannot become its rival
 _OWN_SHARE = 0.3  # of a candidate's evidence, how much is its own spot's rather than its values'
 _MOSTLY = 0.85

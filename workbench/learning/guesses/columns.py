@@ -20,7 +20,9 @@ from workbench.runtime.values.formats import Ambiguous
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import Parsed, Setting
 
-_MOST_FIELDS, _LONGEST_NAME, _LONGEST_VALUE = 30, 60, 120
+_MOST_FIELDS = 30
+_LONGEST_NAME = 60  # characters
+_LONGEST_VALUE = 120  # characters
 _MOSTLY = 0.6
 _CLASS = re.compile(r"[\w-]+\.([\w-]+)")
 _UNITS = {"percent": "%", "money": "[$€£¥₹]|[A-Z]{3}"}

@@ -18,16 +18,15 @@ from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.lists import Found, json_lists_in, lists_in
 from workbench.learning.guesses.records import Record
 from workbench.learning.guesses.samples import may_be_record, sample_of_rows
+from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.values.types import TYPES
 
 _LISTS_TRIED = 7
-_GOOD_FIT = 0.6  # with less, the page's JSON is looked into
-_WITHIN_REACH = 0.5  # of the best list's worth, by the fields that make a record alone; the others are tried then
-_LEAST_FIT = 0.25
-_MINOR_GAPS, _TELLING = 3, 3
+_MINOR_GAPS = 3  # missing optional fields that count against a list
+_TELLING = 3  # fields that tell rows apart
 _MENU_ITEM = 20  # characters
 
 
@@ -53,7 +52,7 @@ class ListGuess:
 
     def is_list_of_its_own(self, best: ListGuess) -> bool:
         """Whether it is worth showing beside the best, and is not a mere scrap of the page."""
-        return self.complete >= 0.5 and self.fit >= best.fit / 2 and len(self.sample.records) > 1
+        return self.complete >= weights.MOSTLY_RECORDS and self.fit >= best.fit / 2 and len(self.sample.records) > 1
 
 
 def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every: bool = False) -> list[ListGuess]:
@@ -76,9 +75,9 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
 
     try_all(lists_in(document, kinds)[:_LISTS_TRIED])
     best = max(tried, key=lambda one: one.worth, default=None)
-    if every or best is None or best.fit < _GOOD_FIT or best.complete < _GOOD_FIT:
+    if every or best is None or best.fit < weights.GOOD_FIT or best.complete < weights.GOOD_FIT:
         try_all(json_lists_in(document, [concept for _, concept in wanted], kinds))
-    ranked = sorted((one for one in tried if one.fit >= _LEAST_FIT), key=lambda one: -one.worth)
+    ranked = sorted((one for one in tried if one.fit >= weights.LEAST_FIT), key=lambda one: -one.worth)
     for one in ranked[1:]:
         if _widens(one, ranked[0]) or _trims(one, ranked[0]):
             ranked.remove(one)
@@ -89,7 +88,7 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
 def _may_win(by_core: ListGuess, best: float) -> bool:
     """A film's showings have their title and date above them, so those fields alone say nothing of such rows."""
     is_all_above = bool(by_core.guesses) and not any(one.best.read.place.is_own for one in by_core.guesses.values())
-    return is_all_above or by_core.worth > _WITHIN_REACH * best
+    return is_all_above or by_core.worth > weights.WITHIN_REACH * best
 
 
 def _heads(one: ListGuess) -> set[int]:
@@ -114,7 +113,7 @@ def _trims(narrower: ListGuess, best: ListGuess) -> bool:
     is_cleaner = narrower.complete > best.complete + weights.WIDER / 4 and narrower.fit >= best.fit - weights.WIDER / 4
     if not _heads(narrower) < _heads(best):
         return False
-    if is_cleaner and len(narrower.listing.rows) >= 0.85 * records:
+    if is_cleaner and len(narrower.listing.rows) >= weights.KEPT_BY_TRIMMING * records:
         return True
     return narrower.fit >= best.fit - weights.WIDER and narrower.records >= best.records
 
@@ -169,7 +168,7 @@ def _importance(field: Field, concept: Concept) -> float:
 
 def is_core(field: Field, concept: Concept) -> bool:
     """Whether a row without it is hardly a record."""
-    return field.required or concept.looks == "name" or concept.name in ("date", "start", "weight")
+    return field.required or concept.looks == "name" or concept.name in vocabulary()["core"]
 
 
 def _fit(wanted: Wanted, guesses: dict[str, Guess]) -> float:

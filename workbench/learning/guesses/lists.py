@@ -11,8 +11,9 @@ from itertools import islice, pairwise
 from statistics import fmean, median
 
 from workbench.learning.guesses import weights
-from workbench.learning.guesses.boxes import Box, Boxes, thin_out
+from workbench.learning.guesses.boxes import Box, Boxes
 from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.thinning import thin_out
 from workbench.learning.guesses.words import listed
 from workbench.learning.reads.names import css_string, names_of, tag_name
 from workbench.learning.reads.selectors import selectors
@@ -27,7 +28,12 @@ from workbench.runtime.rules.steps import values_in
 
 _NO_ROWS = ("html", "body", "th", "b", "i", "em", "strong", "br", "label", "button", "json-cell", "json-row", TABLE_TAG)
 _RUN_HEADS = (*HEADING_TAGS, "dt", "tr", "p", "div")
-_GROUPS_LOOKED_AT, _GROUPS_NAMED, _ROWS_LOOKED_AT, _LONGEST_RUN, _MOST_PIECES, _TEXT = 40, 10, 4, 8, 60, 200
+_GROUPS_LOOKED_AT = 40
+_GROUPS_NAMED = 10  # get selectors
+_ROWS_LOOKED_AT = 4
+_LONGEST_RUN = 8  # siblings in one row
+_MOST_PIECES = 60  # of text; a larger row is less likely a record
+_TEXT = 200  # characters of a row that are searched for values
 _JSON_TABLES = 3
 _CLASS_NAME = re.compile(r"[\w*-]+(?:\.[^.]+|\[(?:class\*|itemtype|itemprop|role|data-testid)=.*)")
 
@@ -76,7 +82,8 @@ def _distinct(page: Boxes, proposed: Sequence[Rows], kinds: Collection[str]) -> 
     found: dict[tuple[object, ...], Found] = {}
     for rows in dict.fromkeys(proposed):
         members = rows.find(document)
-        heads = [box for row in members if (box := page.at(row.head)) and box.length]
+        boxes = [page.at(row.head) for row in members]
+        heads = [box for box in boxes if box and box.length]
         key = (rows.shape, *(box.wrappers()[-1].number for box in heads))
         if len(heads) < 2 or key in found:
             continue
@@ -164,12 +171,13 @@ def _typed(page: Boxes, texts: list[str], kinds: Collection[str]) -> float:
     if not kinds:
         return 1.0
     shares = []
-    for text in (text[:_TEXT] for text in texts):
+    for whole in texts:
+        text = whole[:_TEXT]
         if has_digits(text):
             held = fmean(bool(values_in(kind, text, page.document.language)) for kind in kinds)
-            shares.append(0.4 + 0.6 * held)
+            shares.append(weights.OTHER_DIGITS + (1 - weights.OTHER_DIGITS) * held)
         else:
-            shares.append(0.2)
+            shares.append(weights.NO_DIGITS)
     return fmean(shares)
 
 

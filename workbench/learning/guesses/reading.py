@@ -18,7 +18,9 @@ from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.takes import TEXT
 from workbench.runtime.values.types import TYPES
 
-_TRIED, _WRAPPERS, _HITS = 30, 4, 6
+_TRIED = 30  # places for one offer
+_WRAPPERS = 4
+_HITS = 6  # of one read in one record
 
 
 def reads_for(offer: Offer, record: Record, field: Field, concept: Concept) -> Iterator[tuple[float, Read]]:

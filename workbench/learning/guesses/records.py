@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
+from workbench.learning.guesses import weights
 from workbench.learning.guesses.boxes import Box, Boxes, Piece
 from workbench.learning.guesses.words import stems
 from workbench.runtime.documents.document import Document
@@ -23,13 +24,18 @@ from workbench.runtime.values.value_type import Setting
 
 LONGEST_SPOT = 240
 CELL_TAGS = ("td", "th", "json-cell")
-_LONGEST_HOST, _LONGEST_HEADING, _LINES, _LEVELS_ABOVE, _KINDS_ABOVE = 1500, 90, 4, 6, 3
+_LONGEST_HOST = 1500  # characters of an element with text of its own
+_LONGEST_HEADING = 90  # characters
+_LINES = 4  # of one element
+_LEVELS_ABOVE = 6
+_KINDS_ABOVE = 3  # of headings over a row
 _MOST_THINGS = 300
 _WIDEST_PAIRS = 6  # cells in a row of labels and their values
 _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td", *HEADING_TAGS)
 _INLINE_LABEL = re.compile(r"([^\W\d_](?:[^:|\d]|\d\d?(?!\d|:\d\d\b(?!\d))){0,38}?)\s?:(?!//)\s*\S")
 _LEADING_SIGN = re.compile(r"([-–—|·•/:,]+)\s*\w")
-_PLAIN_LABEL, _LINK_AS_LABEL = 0.8, 0.25  # how far such a text is to be trusted as a label
+_WORDED = 0.85  # the share of a row's cells that must be words, for it to be taken for headers
+_LONGEST_HEADER = 40  # characters
 
 
 @dataclass(slots=True, eq=False)
@@ -64,7 +70,7 @@ class Record:
 
     @cached_property
     def members(self) -> list[Box]:
-        return [box for node in self.scope.row.members if (box := self.page.at(node))]
+        return list(filter(None, map(self.page.at, self.scope.row.members)))
 
     @cached_property
     def head(self) -> Box:
@@ -247,9 +253,9 @@ def header_tier(grid: Grid) -> int:
         tiers.setdefault(header.tier, []).append(header.text)
     for tier, texts in tiers.items():
         if len(texts) > 1:
-            worded = sum(not has_digits(text) and len(text) < 40 for text in texts)
+            worded = sum(not has_digits(text) and len(text) < _LONGEST_HEADER for text in texts)
             is_over_figures = any(has_digits(text) for text in tiers.get(tier + 1, ["0"]))
-            return tier if worded >= 0.85 * len(texts) and is_over_figures else -1
+            return tier if worded >= _WORDED * len(texts) and is_over_figures else -1
     return -1
 
 
@@ -268,9 +274,9 @@ def _trust_in(label: Piece) -> float:
     if label.text.endswith(":"):
         return 1.0
     if label.box.link:
-        return _LINK_AS_LABEL
+        return weights.LINK_AS_LABEL
     is_marked = any(box.tag in _LABEL_TAGS or "label" in box.marks for box in label.box.wrappers())
-    return 1.0 if is_marked and label.box.length == len(label.text) else _PLAIN_LABEL
+    return 1.0 if is_marked and label.box.length == len(label.text) else weights.PLAIN_LABEL
 
 
 def _shares_line(pieces: list[Piece], at: int) -> bool:

@@ -17,6 +17,7 @@ from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.ruleset import Rule
 from workbench.runtime.rules.schema import Field
+from workbench.runtime.values.texts import ImageType
 
 _OTHER_ROWS = 60
 _LONG = 10  # rows; in fewer, a column may be full by chance
@@ -32,8 +33,10 @@ def rules_of(
     rules = {}
     for field, concept in wanted:
         guess = guesses.get(field.id)
-        if concept.looks == "status" and field.type == "text":
-            reads = (*(guess.reads if guess else ()), *status_reads(sample, rows, titles))
+        if concept.looks == "status" and field.value_type.is_text:
+            reads = status_reads(sample, rows, titles)
+            if guess:
+                reads = (*guess.reads, *reads)
             rules[field.id] = Rule(reads, repeats=True, guessed=True)
         elif concept.of_page and rows and guess is None:
             for of_page in assign([(field, concept)], _whole_page(sample)).values():
@@ -65,10 +68,10 @@ def _checked(field: Field, guess: Guess, sample: Sample) -> Rule:
     others = [Lesson(field, scope, first.setting, []) for scope in scopes]
     rule = with_usual(Rule(guess.reads, witnesses=guess.witnesses, rivals=guess.rivals), lessons, others)
     is_full = len(others) >= _LONG and all(other.first(guess.reads).hits for other in others)
+    has_sizes = isinstance(field.value_type, ImageType)  # which of several other values is meant is a question
     return replace(
         rule,
         expected=(rule.expected and len(lessons) > 1) or (rule.filled and is_full),
-        repeats=rule.repeats
-        and field.type == "image",  # its sizes; which of several other values is meant is a question
+        repeats=rule.repeats and has_sizes,
         guessed=True,
     )

@@ -6,9 +6,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 from workbench.learning.examples import Study
-from workbench.learning.guesses.boxes import thin_out
 from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.records import Record, header_tier
+from workbench.learning.guesses.thinning import thin_out
 from workbench.learning.sampling import evenly
 from workbench.runtime.checks.rows import is_heading_row
 from workbench.runtime.documents.document import Document
@@ -19,7 +19,9 @@ from workbench.runtime.rules.scopes import Listing, page_scope
 from workbench.runtime.values.formats import Formats
 
 PAGES = 8
-_SEED_PAGES, _ROWS, _SEED_ROWS = 3, 24, 5
+_SEED_PAGES = 3  # offer places
+_ROWS = 24  # test those places
+_SEED_ROWS = 5  # offer places
 _LARGE = 100_000  # bytes
 
 

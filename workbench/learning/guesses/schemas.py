@@ -23,8 +23,12 @@ from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.scopes import Listing
+from workbench.runtime.values.dates import DateType
 
-_PAGES, _LEAST_ROWS, _LISTS_TRIED, _FIGURES = 3, 3, 4, 3
+_PAGES = 3
+_LEAST_ROWS = 3
+_LISTS_TRIED = 4
+_FIGURES = 3
 _TITLE = Field(name="title")
 _OF_ANY_ROW = (Field(name="link", type="url"), Field(name="image", type="image"))
 _OF_ANY_PAGE = (Field(name="description"), Field(name="image", type="image"))
@@ -133,10 +137,11 @@ class _Proposal:
 
 def _are_records(found: ListGuess) -> bool:
     """The paragraphs of one event's page are a list too, but they are unlike, or all have that event's date."""
-    dates = [guess.best for guess in found.guesses.values() if guess.best.cells[0].field.type == "date"]
+    places = [guess.best for guess in found.guesses.values()]
+    dates = [place for place in places if isinstance(place.cells[0].field.value_type, DateType)]
     if any(len({cell.text for cell in date.cells if cell.hits}) < 2 and not date.read.place.is_own for date in dates):
         return False
-    return found.alike >= weights.ALIKE and found.complete >= 0.5
+    return found.alike >= weights.ALIKE and found.complete >= weights.MOSTLY_RECORDS
 
 
 def _has_needs(name: str, guesses: dict[str, Guess]) -> bool:

@@ -21,8 +21,9 @@ from workbench.runtime.rules.rows import ElementRows, LineRows, Rows
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import OneOf
 
-_BADGE, _SENTENCE, _BADGES = 60, 140, 3  # characters, characters and reads
-_NAMED_SO = '[class*="status" i], [class*="cancel" i], [class*="badge" i], [class*="sold" i]'
+_BADGE = 60  # characters
+_SENTENCE = 140  # characters
+_BADGES = 3  # reads
 
 
 def status_reads(sample: Sample, rows: Rows | None, titles: Sequence[Read]) -> tuple[Read, ...]:
@@ -36,7 +37,8 @@ def status_reads(sample: Sample, rows: Rows | None, titles: Sequence[Read]) -> t
     reads = list(islice(_badges(sample, step), _BADGES))
     reads += [replace(read, steps=(*read.steps, step)) for read in titles[:1]]
     if rows:
-        reads.append(Read(Elements(_NAMED_SO), steps=(step,)))
+        named_so = ", ".join(f'[class*="{part}" i]' for part in vocabulary()["badges"])
+        reads.append(Read(Elements(named_so), steps=(step,)))
     elif "Event" in things_in(first.document):
         reads.append(Read(LinkedData("Event.eventStatus"), steps=(step,)))
     return tuple(dict.fromkeys(reads))

@@ -14,8 +14,12 @@ from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.rules.steps import values_in
 
-_BEFORE, _AFTER, _FACT = 4, 14, 60  # pieces of text around the title, and characters in one
-_SENTENCE, _ARTICLE, _BLANK = 100, 700, 400  # characters
+_BEFORE = 4  # pieces of text before the title that are near it
+_AFTER = 14  # and after it
+_FACT = 60  # characters
+_SENTENCE = 100  # characters
+_ARTICLE = 700  # characters of running text
+_BLANK = 400  # characters on a whole page
 
 
 class Subject:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import product
 
 from workbench.learning.examples import Study
 from workbench.learning.guesses.assignment import Wanted, assign
@@ -24,7 +25,8 @@ from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.values.formats import Formats
 
-_LISTING_PAGES, _MOST_LISTS = 3, 6
+_LISTING_PAGES = 3
+_MOST_LISTS = 6
 
 
 def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None, choice: int = 0) -> Ruleset:
@@ -109,7 +111,9 @@ def _formats(schema: Schema, variant: Variant, studies: Sequence[Study]) -> Form
     shown: dict[str, set[str]] = defaultdict(set)
     for field in schema.read_fields:
         reads = [read for read in variant.rule(field.id).reads if read.is_shown and field.is_typed]
-        texts = [hit.text for read in reads for scope in scopes for hit in read.run(scope, limit=1)]
+        texts = []
+        for read, scope in product(reads, scopes):
+            texts += [hit.text for hit in read.run(scope, limit=1)]
         if texts:
             for question, answer in field.value_type.formats_shown(texts, page_text, setting).items():
                 shown[question].add(answer)

@@ -2,6 +2,8 @@
 
 # What a place is called
 LABEL = 4.0  # a label or a header that names the field is the best that a page can do
+PLAIN_LABEL = 0.8  # the share of that which is left for a label that is not marked as one
+LINK_AS_LABEL = 0.25  # or for a link, which mostly leads elsewhere
 MARK = 2.2  # class names are written for styling, and are less exact
 OUTER_MARK = 0.45  # the share of that which is left for each element further out
 FIRST_INSIDE = 0.8  # or for the element that the named one starts with
@@ -67,3 +69,12 @@ EXTRACT = 0.7  # a slider or a side box repeats a few of the records
 UNSEEN = 0.75  # hidden rows, and those of embedded JSON
 WIDER = 0.1  # a list that holds the best one and more replaces it, if it fits within this as well
 SPANNING = 0.9  # rows that are no single element
+NO_DIGITS = 0.2  # rows without a digit, where a date or an amount is wanted
+OTHER_DIGITS = 0.4  # rows with digits, but no value of a wanted type
+
+# Choosing a list
+LEAST_FIT = 0.25  # with less, a list is not offered
+GOOD_FIT = 0.6  # with less, the page's JSON is looked into
+WITHIN_REACH = 0.5  # of the best list's worth, by the fields that make a record alone; the others are tried then
+MOSTLY_RECORDS = 0.5  # the share of a list's rows that must have what makes a record
+KEPT_BY_TRIMMING = 0.85  # a cleaner list replaces the best if it keeps this share of its records

@@ -11,7 +11,8 @@ from workbench.learning.guesses.records import Record, Spot
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.steps import AnyStep
 
-_OUTER_LEVELS, _FEW = 3, 3
+_OUTER_LEVELS = 3
+_FEW = 3  # pieces of text
 _NEAR = 25  # pieces of text from the title, at which being near is worth half
 
 

@@ -23,7 +23,8 @@ _FORMS = {
 _PHONE = re.compile(
     r"(?:\(|(?<![\w.,/(-]))(?:\+\d{1,3}[ .-]?\(?)?\d{2,5}\)?[ ./-]{1,3}\d{2,4}[ .-]?\d{2,5}(?:[ .-]\d{2,4})?(?!\d)"
 )
-_USUAL_LENGTH, _LONGEST_PERSON = 120, 60
+_USUAL_LENGTH = 120  # characters
+_LONGEST_PERSON = 60  # characters
 _PHONE_DIGITS = range(9, 16)
 
 

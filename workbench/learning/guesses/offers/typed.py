@@ -20,7 +20,9 @@ from workbench.runtime.rules.takes import TEXT, Attribute
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import Found
 
-_SHORT, _SENTENCE, _MOST_VALUES = 60, 100, 4
+_SHORT = 60  # characters
+_SENTENCE = 100  # characters
+_MOST_VALUES = 4  # in one text
 _WORDS_BEFORE = re.compile(r"((?:[^\W\d_]+[ .]{1,2}){0,2}[^\W\d_]+)[\s:.*(\-–]*$")
 _WORD_AFTER = re.compile(r" ?\(?([^\W\d_]+(?: [^\W\d_]+)?)\)?(?:$|\s*[,/|;+*\n])")
 _DAY_ALONE = re.compile(r"(?:[^\W\d_]{2,10}\W{1,3})?\d\d?(?:\.|st|nd|rd|th)?(?:\W{1,3}[^\W\d_]{2,10}\W?)?")
