@@ -108,7 +108,7 @@ def _judged_rows(seating: Seating, study: Study) -> list[Scope]:
 def _wrongly_left_out(seating: Seating, marked: list[Marked]) -> list[NoRecord]:
     """The reasons for which given records were taken for no records."""
     given = {seat.scope for seat in seating.seats}
-    reasons = set()
+    reasons: set[NoRecord] = set()
     for page in marked:
         if page.misread:
             reasons.update(reason for entry, reason in page.traced.left_out if entry.scope in given)

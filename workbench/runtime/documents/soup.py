@@ -72,7 +72,8 @@ class SoupDocument(Document):
 
     def holding(self, word: str) -> list[Node]:
         texts = self.soup.find_all(string=re.compile(word, re.IGNORECASE | re.ASCII))
-        holders = [text.parent for text in texts if not isinstance(text, PreformattedString)]  # not a comment's
+        shown = [text for text in texts if not isinstance(text, PreformattedString)]  # not a comment
+        holders = [text.parent for text in shown if text.parent is not None]
         return list({id(holder): holder for holder in holders if holder.name not in ("script", "style")}.values())
 
     def _append(self, markup: str) -> None:
