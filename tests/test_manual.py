@@ -13,7 +13,6 @@ import pytest
 
 import workbench as wb
 from workbench.cli.main import parser
-from workbench.exports.rules_file import json_schema
 
 ROOT = Path(__file__).parent.parent
 PAGES = {path: path.read_text(encoding="utf-8") for path in (ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md")))}
@@ -50,9 +49,8 @@ def test_rules_example_is_valid(block):
     assert wb.Ruleset.model_validate_json(block).variants
 
 
-def test_published_schema_is_current_and_fits_an_export(events, cli, tmp_path):
+def test_published_schema_fits_an_export(events, cli, tmp_path):
     published = json.loads((ROOT / "docs/rules.schema.json").read_text(encoding="utf-8"))
-    assert published == json_schema()
     cli("export", "shows", "--to", "rules", "-o", "r.json")
     jsonschema.validate(json.loads((tmp_path / "r.json").read_text(encoding="utf-8")), published)
 

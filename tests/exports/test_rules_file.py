@@ -3,8 +3,10 @@ import re
 from pathlib import Path
 
 import jsonschema
+import pytest
 
 from tests.sites import cards, holdings, schema, table, teach
+from workbench import WorkbenchError
 from workbench.exports.rules_file import json_schema, read_rules, rules_text
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -21,6 +23,15 @@ def test_learned_rules_fit_the_schema_and_come_back_equal(tmp_path):
     jsonschema.validate(json.loads(rules_text(rules)), json_schema())
     (tmp_path / "r.json").write_text(rules_text(rules), encoding="utf-8")
     assert read_rules(tmp_path / "r.json") == rules
+
+
+@pytest.mark.parametrize("limit", [float("nan"), float("inf")])
+def test_a_sum_with_no_real_limit_is_refused(tmp_path, limit):
+    fields = {"layout": "listing", "fields": [{"name": "weight", "type": "percent"}]}
+    adds_up = {"kind": "adds_up", "field": "weight", "low": 98, "high": limit}
+    (tmp_path / "r.json").write_text(json.dumps({"format": 2, "schema": fields, "relations": [adds_up]}))
+    with pytest.raises(WorkbenchError, match="high: Input should be a finite number"):
+        read_rules(tmp_path / "r.json")
 
 
 def test_manual_names_every_kind_of_part():

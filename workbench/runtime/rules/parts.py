@@ -10,9 +10,9 @@ from ..documents.document import Node
 
 
 class Part:
-    """Makes pydantic refuse a key that a dataclass does not have."""
+    """Makes pydantic refuse a key that a dataclass does not have, and a number that nothing compares with."""
 
-    __pydantic_config__: ClassVar[ConfigDict] = ConfigDict(extra="forbid")
+    __pydantic_config__: ClassVar[ConfigDict] = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 def _with_kind(part: Any, write: SerializerFunctionWrapHandler) -> Any:
