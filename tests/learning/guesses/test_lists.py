@@ -132,6 +132,15 @@ def test_rules_from_a_sample_read_all_of_a_long_table():
     assert column(result, "market_value")[1000] == "$89,000"
 
 
+@pytest.mark.parametrize("total", [[], [("", "Total", "100.0", "1.0", "178,001,000", "2,001,000")]])
+def test_a_long_table_is_known_to_add_up(total):
+    rows = [(f"T{n}", f"Firm number {n}", "0.05", "1.0", f"{90_000 - n:,}", str(n + 1)) for n in range(2000)]
+    whole = page(fund(rows=rows + total))
+    rules = wb.suggest(template("holdings"), [whole])
+    assert [relation.field for relation in rules.relations if relation.kind == "adds_up"] == ["weight"]
+    assert wb.extract(rules, whole).problems == []
+
+
 def test_the_runners_up_are_other_lists():
     past = table(("Date", "Event"), [("3 May 2026", "Old Salt"), ("9 May 2026", "Rope Walk"), ("1 June 2026", "Tar")])
     one, fields = page(programme() + past), schema("listing", title="text", date="date")

@@ -25,9 +25,14 @@ _SEED_ROWS = 5  # offer places
 _LARGE = 100_000  # bytes
 
 
+def is_large(page: Page) -> bool:
+    """Such a page is studied without the middle of its long lists."""
+    return len(page.html) > _LARGE
+
+
 def studied(page: Page) -> Study:
     study = Study.of(page)
-    if len(page.html) > _LARGE:
+    if is_large(page):
         thin_out(study.document)
     return study
 
