@@ -16,6 +16,7 @@ from workbench.learning.examples import Example, Study
 from workbench.learning.guesses.again import guess_again
 from workbench.learning.layouts import spread
 from workbench.learning.learner import Learner
+from workbench.learning.marking import Seen, seen_with
 from workbench.learning.regularities import with_regularities
 from workbench.learning.search import Search
 from workbench.runtime.checks.problems import Problem
@@ -50,6 +51,7 @@ class Outcome:
     ask_next: Page | None = None
     conflicts: list[Problem] = field(default_factory=list)  # constraints that confirmed values break
     equivalents: list[Equivalent] = field(default_factory=list)
+    seen: list[Seen] = field(default_factory=list, repr=False, compare=False)  # the examples, before and after
 
 
 def checker(cancel: Event | None) -> Callable[[], None]:
@@ -95,6 +97,7 @@ def correct(
     rules = rules.with_schema(schema) if rules else Ruleset(schema=schema)
     start = rules
     mismatches = mismatches_in(rules, studies)
+    seen = [seen_with(rules, study) for study in studies]
     attempts: list[Attempt] = []
     if not mismatches:
         calmed = learner.mend(rules)  # no read changes: it only stops doubting what is now confirmed
@@ -123,7 +126,8 @@ def correct(
     rules = with_regularities(rules, studies)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()
-    return Outcome(rules, attempts, [], asked, conflicts_in(rules, studies))
+    seen += [seen_with(rules, study) for study in studies]
+    return Outcome(rules, attempts, [], asked, conflicts_in(rules, studies), seen=seen)
 
 
 def _worth_another(attempt: Attempt) -> bool:

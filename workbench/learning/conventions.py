@@ -49,6 +49,8 @@ def _from_answer(formats: Formats, cell: Cell, answers: list[str]) -> Formats:
 
 
 def _shown(field: Field, readings: Sequence[Marked], formats: Formats) -> dict[str, str]:
+    if field.value_type.is_numeric and formats.decimal_mark is not None:
+        return {}  # that is all that figures can show
     cells = [entry.cells[field.id] for marked in readings for entry in marked.traced.entries]
     texts = [text for cell in cells if cell.read and cell.read.is_shown for text in cell.texts]
     if not texts:

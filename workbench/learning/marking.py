@@ -6,13 +6,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from enum import Enum, auto
 
-from workbench.learning.examples import Study
+from workbench.learning.examples import Example, Study
 from workbench.learning.lessons import Lesson
 from workbench.learning.pairing import pair_records
 from workbench.runtime.checks.problems import Kind, Problem
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
-from workbench.runtime.rules.extraction import Traced, trace
+from workbench.runtime.rules.extraction import Result, Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.scopes import Scope
@@ -57,6 +57,22 @@ class Marked:
         whole = self.study.example.complete and not self.differences
         problems = self.traced.result.problems
         return [found for found in problems if (found.row, found.field) in given or (found.row is None and whole)]
+
+
+@dataclass(frozen=True)
+class Seen:
+    """What some rules read on an example's page. It holds no document, so it may be kept and passed on."""
+
+    rules: Ruleset
+    example: Example
+    result: Result
+    leans: bool  # a value was found only by a witness
+    pairs: dict[int, int]
+
+
+def seen_with(rules: Ruleset, study: Study) -> Seen:
+    marked = mark(rules, study)
+    return Seen(rules, study.example, marked.traced.result, marked.traced.leans_on_witnesses(rules), marked.pairs)
 
 
 def mark(rules: Ruleset, study: Study, scopes: Sequence[Scope] | None = None) -> Marked:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from workbench.learning.examples import Study
 from workbench.runtime.rules.cells import Cell
@@ -69,24 +69,19 @@ def _identities(cell: Cell) -> Iterator[str]:
 
 
 class _Rows:
+    """A column's identities cost as much as reading it, so they are worked out only as far as they are needed."""
+
     def __init__(self, traced: Traced, taken: set[int], in_turn: bool) -> None:
+        self._entries = traced.entries
         self._taken = taken
         self._in_turn = in_turn  # as many records as rows: one with no right value still has the next row
-        self._values: list[Values] = []
-        self._holding: dict[tuple[str, str], list[int]] = defaultdict(list)
-        for row, entry in enumerate(traced.entries):
-            self._values.append({(id, identity) for id, cell in entry.cells.items() for identity in _identities(cell)})
-            for value in self._values[row]:
-                self._holding[value].append(row)
+        self._typed = {id for id, cell in traced.entries[0].cells.items() if cell.field.is_typed}
+        self._values: dict[int, Values] = {}
+        self._holding: dict[str, dict[str, list[int]]] = {}  # by field id and identity
 
     def take(self, wanted: Values, following: int, whole: bool) -> int | None:
         """The best free row, and of equals the next after the last that was taken. `whole` asks for every value."""
-        holders = [self._holding[value] for value in wanted]
-        rare = [rows for rows in holders if 0 < len(rows) < _COMMON]
-        options = {row for rows in rare or holders for row in rows[:_MOST_OPTIONS]}
-        if following < len(self._values):
-            options.add(following)
-        scores = {row: len(wanted & self._values[row]) for row in options - self._taken}
+        scores = self._contenders(wanted, following, whole)
         best = max(scores, key=lambda row: (scores[row], row >= following, -row), default=None)
         if best is None or (whole and scores[best] < len(wanted)):
             return None
@@ -94,3 +89,42 @@ class _Rows:
             return None
         self._taken.add(best)
         return best
+
+    def _contenders(self, wanted: Values, following: int, whole: bool) -> dict[int, int]:
+        """Free rows with how many of the values each has. It stops once no other row could be better."""
+        scores = self._scores(wanted, range(len(self._entries))[following : following + 1])
+        within_reach = len(wanted)  # of a row that is not among them
+        common = []
+        has_rare = False
+        for id, identity in sorted(wanted, key=lambda value: (value[0] in self._typed, value)):
+            if scores.get(following, -1) >= within_reach or max(scores.values(), default=0) > within_reach:
+                return scores
+            if whole and within_reach < len(wanted):
+                return scores
+            rows = self._holders(id).get(identity, [])
+            if len(rows) >= _COMMON:
+                common += rows[:_MOST_OPTIONS]
+                continue
+            scores |= self._scores(wanted, rows)
+            has_rare = has_rare or bool(rows)
+            within_reach -= 1
+        if has_rare:
+            return scores
+        return scores | self._scores(wanted, common)
+
+    def _scores(self, wanted: Values, rows: Iterable[int]) -> dict[int, int]:
+        return {row: len(wanted & self._values_of(row)) for row in rows if row not in self._taken}
+
+    def _values_of(self, row: int) -> Values:
+        if row not in self._values:
+            cells = self._entries[row].cells
+            self._values[row] = {(id, identity) for id in cells for identity in _identities(cells[id])}
+        return self._values[row]
+
+    def _holders(self, id: str) -> dict[str, list[int]]:
+        if id not in self._holding:
+            holding = self._holding[id] = defaultdict(list)
+            for row, entry in enumerate(self._entries):
+                for identity in set(_identities(entry.cells[id])):
+                    holding[identity].append(row)
+        return self._holding[id]

@@ -199,15 +199,16 @@ def previewed(store: Store, correction: Correction, pages: Mapping[int, Page], j
     if rules is None:
         return correction
     current = store.sources.rules(source.id, source.version)
+    seen = correction.outcome.seen
     readings = {}
     found: list[ValueChange] = []
     for number, (id, page) in enumerate(pages.items()):
         job.step("Checking the other pages", number, len(pages))
-        old = store.pages.reading(id, source.version) or read_page(current, page)
-        readings[id] = read_page(rules, page)
+        old = store.pages.reading(id, source.version) or read_page(current, page, seen)
+        readings[id] = read_page(rules, page, seen)
         edited = set()
         if id in correction.edits and not correction.edits[id].is_empty:
-            edited = edited_places(rules, page, correction.edits[id], correction.key.get(id, Answers()))
+            edited = edited_places(rules, page, correction.edits[id], correction.key.get(id, Answers()), seen)
         before = renamed(old.texts, current.schema, rules.schema)
         found += value_changes(rules.schema, id, before, readings[id].texts, edited)
     names = {id: page.title for id, page in pages.items()}

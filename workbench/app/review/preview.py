@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
@@ -10,7 +10,7 @@ from itertools import zip_longest
 from workbench.app.review.answers import example_of
 from workbench.app.review.drafts import edited_cells
 from workbench.learning.examples import Study
-from workbench.learning.marking import mark
+from workbench.learning.marking import Seen, mark
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
@@ -30,9 +30,13 @@ class ValueChange:
     edited: bool  # the analyst gave this value
 
 
-def edited_places(rules: Ruleset, page: Page, draft: Answers, stored: Answers) -> set[tuple[int, str]]:
+def edited_places(
+    rules: Ruleset, page: Page, draft: Answers, stored: Answers, seen: Sequence[Seen] = ()
+) -> set[tuple[int, str]]:
     """A draft's edits, each as the row that the rules read it in and its field's id."""
-    rows = mark(rules, Study.of(example_of(rules.schema, page, draft))).pairs
+    example = example_of(rules.schema, page, draft)
+    known = next((known for known in seen if known.example == example and known.rules == rules), None)
+    rows = (known or mark(rules, Study.of(example))).pairs
     return {(rows[record], id) for record, id in edited_cells(draft, stored) if record in rows}
 
 

@@ -9,7 +9,7 @@ from workbench.learning.reads.trials import has_several
 from workbench.runtime.checks.check import Samples
 from workbench.runtime.checks.usual import learned_checks
 from workbench.runtime.documents.text import text_key
-from workbench.runtime.rules.extraction import type_cells
+from workbench.runtime.rules.columns import type_cells
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.ruleset import Rule

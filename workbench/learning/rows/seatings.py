@@ -102,21 +102,9 @@ def _known_looks(document: Document) -> dict[object, Looks]:
     return {}
 
 
-def listing_of(document: Document, rows: Rows) -> Listing:
-    known = document.aid(_listings)
-    key = (rows.css, rows.shape, rows.after_label, rows.except_texts)
-    if key not in known:
-        known[key] = Listing.of(document, rows)
-    return known[key]
-
-
-def _listings(document: Document) -> dict[object, Listing]:
-    return {}
-
-
 def seated(rows: Rows, cost: float, studies: Sequence[Study], sightings: Sequence[Sighting]) -> Seating | None:
     """None unless each record has a row of its own."""
-    listings = {study: listing_of(study.document, rows) for study in studies}
+    listings = {study: Listing.of(study.document, rows) for study in studies}
     seats, inside = [], 0
     for study, listing in listings.items():
         own = sorted((sighting for sighting in sightings if sighting.study is study), key=lambda found: found.record)

@@ -17,6 +17,11 @@ from .snapshots.snapshot import Record
 _PATTERN_SECONDS = 0.1  # a pattern may come from an imported file
 
 
+def has_constraints(field: Field) -> bool:
+    """Whether any single value can break one."""
+    return any(limit is not None for limit in (field.pattern, field.minimum, field.above, field.maximum))
+
+
 def broken_constraints(field: Field, text: str, value: Value | None) -> Iterator[Problem]:
     if field.pattern:
         try:

@@ -41,9 +41,9 @@ class Words(Check):
         return cls(tuple(sorted({words for cell in cells for words in cell.words if words})))
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        for text, words in zip(cell.texts, cell.words, strict=False):
+        for hit, words in zip(cell.hits, cell.words, strict=False):
             if words and not any(_has_all(known, words) for known in self.known):
-                yield problem(Kind.WORDS, text, words)
+                yield problem(Kind.WORDS, hit.text, words)
 
 
 def _has_all(known: str, words: str) -> bool:
@@ -73,6 +73,8 @@ class Alone(Check):
 
 def _cut_off(cell: Cell) -> str:
     hit = cell.hits[0]
+    if not (hit.before or hit.after):
+        return ""
     return " ".join(re.findall(r"\w+", hit.before.rpartition("\n")[2] + " " + hit.after.partition("\n")[0]))
 
 
@@ -126,9 +128,11 @@ def _scale_name(power: int) -> str:
 def other_mark(cell: Cell) -> Iterator[Problem]:
     """Machine-readable numbers have a point whatever the site's language."""
     mark = cell.setting.formats.decimal_mark
-    if mark and cell.field.value_type.is_numeric and cell.read and cell.read.is_shown:
-        for text in filter(_OTHER_MARK[mark].search, cell.texts):
-            yield problem(Kind.OTHER_MARK, text)
+    if not (mark and cell.read and cell.read.is_shown):
+        return
+    for hit in cell.hits:
+        if _OTHER_MARK[mark].search(hit.text) and cell.field.value_type.is_numeric:
+            yield problem(Kind.OTHER_MARK, hit.text)
 
 
 def damage(cell: Cell) -> Iterator[Problem]:

@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 from typing import Literal, Self
 
@@ -25,34 +26,43 @@ _NEAR = 4  # levels
 _SHARED_BY = 3  # unconfirmed pages that must have a path for it to be usual
 
 
-class Paths:
-    """For each element, its nearest tags, after any that put it in the page's margins."""
+class _Path:
+    """An element's nearest tags, after any that put it in the page's margins. Elements with one path share it."""
 
+    def __init__(self, margins: tuple[str, ...] = (), near: tuple[str, ...] = ()) -> None:
+        self._margins = margins
+        self._near = near
+        self._below: dict[str, _Path] = {}
+        self.text = " ".join(margins + near)
+
+    def below(self, tag: str) -> _Path:
+        if tag == "tbody":
+            return self
+        if tag not in self._below:
+            margins, near = self._margins, self._near
+            if len(near) == _NEAR and near[0] in MARGIN_TAGS:
+                margins += near[:1]
+            self._below[tag] = _Path(margins, (*near[1 - _NEAR :], tag))
+        return self._below[tag]
+
+
+class Paths:
     def __init__(self, document: Document) -> None:
         self._document = document
-        self._known: dict[int, tuple[tuple[str, ...], tuple[str, ...]]] = {}
+        self._top = _Path()
+        self._known: dict[int, _Path] = {}
 
     def of(self, node: Node) -> str:
-        margins, near = self._parts(node)
-        return " ".join(margins + near)
-
-    def _parts(self, node: Node) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        document = self._document
-        margins: tuple[str, ...] = ()
-        near: tuple[str, ...] = ()
+        document, known = self._document, self._known
         unknown = []
-        for holder in document.lineage(node):
-            if known := self._known.get(document.key(holder)):
-                margins, near = known
-                break
-            unknown.append(holder)
-        for holder in reversed(unknown):
-            if (tag := document.tag(holder)) != "tbody":
-                if len(near) == _NEAR and near[0] in MARGIN_TAGS:
-                    margins += near[:1]
-                near = (*near[1 - _NEAR :], tag)
-            self._known[document.key(holder)] = (margins, near)
-        return margins, near
+        while node is not None and document.key(node) not in known:
+            unknown.append(node)
+            node = document.parent(node)
+        path = self._top if node is None else known[document.key(node)]
+        while unknown:
+            node = unknown.pop()
+            path = known[document.key(node)] = path.below(document.tag(node))
+        return path.text
 
 
 def path_of(document: Document, node: Node) -> str:
@@ -61,16 +71,27 @@ def path_of(document: Document, node: Node) -> str:
 
 def is_struck(document: Document, node: Node) -> bool:
     """By the tag, class or style of the element, of the one around it, or of a child with all its text."""
-    near = list(islice(document.lineage(node), 2))
+    if _looks_struck(document, node):
+        return True
+    parent = document.parent(node)
+    if parent is not None and _looks_struck(document, parent):
+        return True
     children = document.children(node)
-    if len(children) == 1 and document.lines(children[0]) == document.lines(node):
-        near += children
-    for holder in near:
-        attributes = document.attributes(holder)
-        looks = f"{attributes.get('class', '')} {attributes.get('style', '')}"
-        if document.tag(holder) in STRUCK_TAGS or (attributes and _STRUCK_NAMES.search(looks.lower())):
-            return True
-    return False
+    if len(children) != 1 or not _looks_struck(document, children[0]):
+        return False
+    return document.lines(children[0]) == document.lines(node)
+
+
+def _looks_struck(document: Document, node: Node) -> bool:
+    if document.tag(node) in STRUCK_TAGS:
+        return True
+    attributes = document.attributes(node)
+    return bool(attributes) and _names_striking(attributes.get("class", ""), attributes.get("style", ""))
+
+
+@lru_cache(maxsize=1024)
+def _names_striking(names: str, style: str) -> bool:
+    return bool(_STRUCK_NAMES.search(f"{names} {style}".lower()))
 
 
 def _is_metadata(cell: Cell) -> bool:
@@ -97,7 +118,7 @@ class Surroundings(PlaceCheck):
         return path_of(cell.document, cell.node) in self.paths
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        if not _is_metadata(cell) and not self.has(cell):
+        if not self.has(cell) and not _is_metadata(cell):
             yield problem(Kind.MOVED, cell.text)
 
 
@@ -209,15 +230,19 @@ class InRecord(Check):
         return cls(tags_aside(_usual_paths(samples)), struck)
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        if _is_metadata(cell):
-            return
-        document, node = cell.document, cell.node
-        aside = any(tag not in self.tags for tag in tags_aside((path_of(document, node),)))
-        is_figure = any(map(str.isdigit, document.lines(node)[:12]))
-        if aside or (is_figure and not self.struck and is_struck(document, node)):
+        if self._is_aside(cell.document, cell.node) and not _is_metadata(cell):
             yield problem(Kind.SET_ASIDE, cell.text)
 
+    def _is_aside(self, document: Document, node: Node) -> bool:
+        for tag in tags_aside((path_of(document, node),)):
+            if tag not in self.tags:
+                return True
+        if self.struck or not is_struck(document, node):
+            return False
+        return any(map(str.isdigit, document.lines(node)[:12]))
 
+
+@lru_cache(maxsize=1024)
 def tags_aside(paths: tuple[str, ...]) -> tuple[str, ...]:
     tags = " ".join(paths).split()
     return tuple(tag for tag in MARGIN_TAGS + STRUCK_TAGS if tag in tags)

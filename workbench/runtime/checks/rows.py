@@ -4,13 +4,14 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import ClassVar, NamedTuple
 
 from ..documents.document import Document, Node
 from ..documents.grid import is_header_row, is_label_row, is_row
-from ..documents.text import counted, label_key, normal
+from ..documents.text import counted, has_label_key, label_key, normal
 from ..rules.cells import Entry
 from ..rules.places import Elements
 from ..rules.rows import NoRecord, Rows
@@ -24,8 +25,8 @@ _TOTAL = (
 _HAS_TOTAL = re.compile(_TOTAL)
 _ONLY_TOTAL = re.compile(rf"\W*(?:grand |net )?(?:{_TOTAL})\W*")
 _PAID = re.compile(
-    r"\b(?:sponsored(?: content| post)?|advert(?:isement)?|ad|promoted|anzeige|werbung|gesponsert|sponsorisé|publicité"
-    r"|patrocinado|publicidad|sponsorizzato|advertentie|gesponsord)\b",
+    r"\b(?=[agpsw])(?:sponsored(?: content| post)?|advert(?:isement)?|ad|promoted|anzeige|werbung|gesponsert"
+    r"|sponsorisé|publicité|patrocinado|publicidad|sponsorizzato|advertentie|gesponsord)\b",
     re.IGNORECASE,
 )
 _PAID_CLASS = re.compile(r"(?:^|[\s_-])(?:ad|advert\w*|sponsored)(?:$|[\s_-])")
@@ -51,13 +52,21 @@ class Sifting:
     filled: Sequence[str]  # those of them that every confirmed row has
     left_out: list[tuple[Entry, NoRecord]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)  # of the page
+    doubts: dict[str, list[tuple[int, Problem]]] = field(default_factory=dict)  # by field id, with the rows' numbers
 
     def is_complete(self, entry: Entry) -> bool:
-        return all(entry.cells[id].hits for id in self.filled)
+        return entry.scope.number not in self._incomplete
+
+    @cached_property
+    def _incomplete(self) -> set[int]:
+        numbers: set[int] = set()
+        for id in self.filled:
+            numbers.update([entry.scope.number for entry in self.entries if not entry.cells[id].hits])
+        return numbers
 
     def doubt(self, entry: Entry, doubt: Problem, id: str | None = None) -> None:
         id = id or next(id for id in self.own if entry.cells[id].hits or entry.cells[id].placeholder)
-        entry.cells[id].problems.append(doubt)
+        self.doubts.setdefault(id, []).append((entry.scope.number, doubt))
 
 
 class RowCheck(ABC):
@@ -72,9 +81,10 @@ class EmptyRows(RowCheck):
     reason = NoRecord.EMPTY
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
-        for entry in sifting.entries:
-            if not any(entry.cells[id].hits for id in sifting.own):
-                yield entry
+        empty = sifting.entries
+        for id in sifting.own:
+            empty = [entry for entry in empty if not entry.cells[id].hits]
+        return iter(empty)
 
 
 class OtherLists(RowCheck):
@@ -90,8 +100,10 @@ class OtherLists(RowCheck):
         yield from (entry for entry in unread if _list_of(entry) not in read_lists)
 
     def _is_read(self, sifting: Sifting, entry: Entry) -> bool:
+        if sifting.is_complete(entry):
+            return True
         cells = (entry.cells[id] for id in sifting.own)
-        return any(cell.hits and not cell.stands_in for cell in cells) or sifting.is_complete(entry)
+        return any(cell.hits and not cell.stands_in for cell in cells)
 
 
 class Headers(RowCheck):
@@ -99,9 +111,11 @@ class Headers(RowCheck):
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
         headers = {label_key(place.column[-1]) for place in _columns_read(sifting)}
+        heading_rows = _rows_that(_is_heading, sifting)
+        repeating = self._repeating_headers(sifting)
         for entry in sifting.entries:
             may_hold_header = bool(headers) and not sifting.is_complete(entry)
-            if is_heading_row(entry.document, entry.head) or self._repeats_header(entry):
+            if entry.scope.number in repeating or entry.scope.number in heading_rows:
                 yield entry
                 continue
             if may_hold_header and self._holds(entry, headers):
@@ -111,12 +125,14 @@ class Headers(RowCheck):
         document = entry.document
         return any(label_key(document.text(cell)) in headers for cell in document.children(entry.head))
 
-    def _repeats_header(self, entry: Entry) -> bool:
-        for cell in entry.cells.values():
-            place = cell.read and cell.read.place
-            if isinstance(place, Elements) and place.column and label_key(cell.text) == label_key(place.column[-1]):
-                return True
-        return False
+    def _repeating_headers(self, sifting: Sifting) -> set[int]:
+        numbers = set()
+        for entry in sifting.entries:
+            for cell in entry.cells.values():
+                header = cell.read.header if cell.read else None
+                if header is not None and has_label_key(cell.text, label_key(header)):
+                    numbers.add(entry.scope.number)
+        return numbers
 
 
 class SectionLabels(RowCheck):
@@ -141,16 +157,16 @@ class Totals(RowCheck):
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
         above: list[Entry] = []
         group_start = 0
+        suspects = _rows_that(_may_be_total, sifting) | {entry.scope.number for entry in sifting.entries[-1:]}
         for entry in sifting.entries:
-            if self._is_total(sifting, entry, above, group_start):
+            if entry.scope.number in suspects and self._is_total(sifting, entry, above, group_start):
                 group_start = len(above)
                 yield entry
             else:
                 above.append(entry)
 
     def _is_total(self, sifting: Sifting, entry: Entry, above: list[Entry], group_start: int) -> bool:
-        document = entry.document
-        if document.tag(entry.head) == "tr" and document.tag(document.parent(entry.head)) == "tfoot":
+        if _is_in_foot(entry):
             return True
         opening = _opening(entry)
         named, incomplete = bool(_HAS_TOTAL.search(opening)), not sifting.is_complete(entry)
@@ -174,21 +190,20 @@ class Adverts(RowCheck):
     reason = NoRecord.PAID
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
-        badged = [entry for entry in sifting.entries if self._has_badge(entry)]
-        named = [entry for entry in sifting.entries if self._has_class(entry)]
+        numbers = _rows_that(_may_be_paid, sifting)
+        suspects = [entry for entry in sifting.entries if entry.scope.number in numbers]
+        badged = [entry for entry in suspects if self._has_badge(entry)]
+        named = [entry for entry in suspects if _has_paid_class(entry)]
         if 2 * max(len(badged), len(named)) > len(sifting.entries):
             return
         for entry in named:
             sifting.doubt(entry, problem(Kind.MAYBE_PAID, entry.text))
         yield from badged
 
-    def _has_class(self, entry: Entry) -> bool:
-        return bool(_PAID_CLASS.search(entry.document.attributes(entry.head).get("class", "")))
-
     def _has_badge(self, entry: Entry) -> bool:
         """An element that says so and no more, and that is none of the record's values."""
         document = entry.document
-        if entry.scope.row.line is not None or not _PAID.search(document.markup(entry.head)):
+        if not _says_paid(entry):
             return False
         values = {cell.text for cell in entry.cells.values()}
         for node in document.inside(entry.head, ":not(td)"):
@@ -246,6 +261,47 @@ def sift(sifting: Sifting) -> None:
 
 def is_heading_row(document: Document, head: Node) -> bool:
     return is_row(document, head) and is_header_row(document, head)
+
+
+def _rows_that(test: Callable[[Entry], bool], sifting: Sifting) -> set[int]:
+    """The numbers of the rows that pass a test which looks at no cell. A row takes it once, whatever the rules."""
+    if not sifting.entries:
+        return set()
+    first = sifting.entries[0]
+    known = first.document.aid(_tested_rows).setdefault((first.scope.listing, test), {})
+    for entry in sifting.entries:
+        if entry.scope.number not in known:
+            known[entry.scope.number] = test(entry)
+    return {number for number, passed in known.items() if passed}
+
+
+def _tested_rows(document: Document) -> dict[Hashable, dict[int, bool]]:
+    return {}
+
+
+def _is_heading(entry: Entry) -> bool:
+    return is_heading_row(entry.document, entry.head)
+
+
+def _is_in_foot(entry: Entry) -> bool:
+    document, head = entry.document, entry.head
+    return document.tag(head) == "tr" and document.tag(document.parent(head)) == "tfoot"
+
+
+def _may_be_total(entry: Entry) -> bool:
+    return _is_in_foot(entry) or bool(_HAS_TOTAL.search(_opening(entry)))
+
+
+def _may_be_paid(entry: Entry) -> bool:
+    return _has_paid_class(entry) or _says_paid(entry)
+
+
+def _has_paid_class(entry: Entry) -> bool:
+    return bool(_PAID_CLASS.search(entry.document.attributes(entry.head).get("class", "")))
+
+
+def _says_paid(entry: Entry) -> bool:
+    return entry.scope.row.line is None and bool(_PAID.search(entry.document.markup(entry.head)))
 
 
 def _columns_read(sifting: Sifting) -> list[Elements]:

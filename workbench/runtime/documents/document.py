@@ -106,6 +106,7 @@ class Document(ABC):
         self._append(markup)
         self._selected.clear()
         self._lines.clear()
+        self._hiding = Hiding()
         self.release()
 
     def aid(self, make: Callable[[Document], Aid]) -> Aid:

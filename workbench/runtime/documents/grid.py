@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cached_property, lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -14,6 +14,7 @@ from .text import label_key
 _HEADER_ROWS = 3  # without a table head, headers may stand below a title row, or in two tiers
 _WIDEST_SPAN = 1000
 _STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
+_CELL_TAGS = ("td", "th")
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 
 
@@ -79,6 +80,10 @@ class Grid:
             return None
         return max(tiers[label_key(text)] for text in path)
 
+    def standing(self, slot: Slot) -> tuple[int, range, int]:
+        """Cells with the same standing are under the same headers."""
+        return id(self), slot.columns, min(slot.rows.start, self.head or _HEADER_ROWS)
+
     def cells_of_row(self, number: int) -> list[Node]:
         return self._by_row.get(number, [])
 
@@ -97,17 +102,19 @@ class Grids:
         self._document = document
         self._grids: dict[int, Grid] = {}  # by the table's key
         self._of_row: dict[int, Grid] = {}
+        self._latest = Grid(document)  # the next cell that is asked about is nearly always in the same table
 
     def place(self, node: Node, turned: bool = False) -> tuple[Grid, Slot] | None:
         """The grid and the slot of the cell that holds an element."""
         document = self._document
         cell = cell_of(document, node)
-        grid = None if cell is None else self._grid_around(document.parent(cell))
-        if grid is None:
+        if cell is None:
             return None
-        if turned:
-            grid = grid.turned
-        slot = grid.slots.get(document.key(cell))
+        key = document.key(cell)
+        if key not in self._latest.slots:
+            self._latest = self._grid_around(document.parent(cell)) or self._latest
+        grid = self._latest.turned if turned else self._latest
+        slot = grid.slots.get(key)
         return None if slot is None else (grid, slot)
 
     def headers_of(self, node: Node, turned: bool = False) -> list[str]:
@@ -133,8 +140,10 @@ class Grids:
 
 
 def cell_of(document: Document, node: Node) -> Node | None:
+    if document.tag(node) in _CELL_TAGS:
+        return node
     for holder in document.lineage(node):
-        if document.tag(holder) in ("td", "th") or document.attributes(holder).get("role") in _CELL_ROLES:
+        if document.tag(holder) in _CELL_TAGS or document.attributes(holder).get("role") in _CELL_ROLES:
             return holder
     return None
 
@@ -152,7 +161,7 @@ def is_header_row(document: Document, row: Node) -> bool:
     if document.tag(document.parent(row)) == "thead":
         return True
     cells = document.children(row)
-    return bool(cells) and all(is_header_cell(document, cell) for cell in cells)
+    return bool(cells) and is_header_cell(document, cells[0]) and all(is_header_cell(document, cell) for cell in cells)
 
 
 def is_label_row(document: Document, row: Node) -> bool:
@@ -185,7 +194,7 @@ def _laid_out(document: Document, table: Node) -> Grid:
             while taken_until.get(column, 0) > number:
                 column += 1
             attributes = document.attributes(cell)
-            columns, rows = range(column, column + _span(attributes.get("colspan"))), own_row
+            columns, rows = _columns(column, attributes.get("colspan")), own_row
             if "rowspan" in attributes:
                 rows = range(number, number + _span(attributes["rowspan"]))
                 taken_until.update(dict.fromkeys(columns, rows.stop))
@@ -205,6 +214,12 @@ def _rows(document: Document, table: Node) -> list[Node]:
         elif not _is_table(document, node):
             pending.extend(document.children(node)[::-1])
     return rows
+
+
+@lru_cache(maxsize=1024)
+def _columns(first: int, span: str | None) -> range:
+    """A column's cells share one range."""
+    return range(first, first + _span(span))
 
 
 def _span(text: str | None) -> int:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 SAVED_RULES = "data-saved-rules"  # marks the rules that were copied from the linked sheets
 _HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_MANY = 3000  # elements; once so many were asked about, it is quicker to find all that is hidden
 _SHOWN_BY_SCRIPT = ("html", "body")  # a page that hides these shows them again once it has loaded
 
 
@@ -27,6 +28,7 @@ class Hiding:
         self._hides: dict[int, bool] = {}
         self._hiders: dict[int, Node | None] = {}
         self._matching: dict[str, set[int]] = {}
+        self._all_hiders: dict[int, Node] | None = None  # for each hidden element, and no other
 
     def hides(self, document: Document, node: Node) -> bool:
         key = document.key(node)
@@ -35,6 +37,10 @@ class Hiding:
         return self._hides[key]
 
     def hider(self, document: Document, node: Node) -> Node | None:
+        if self._all_hiders is None and len(self._hiders) >= _MANY:
+            self._all_hiders = self._find_all(document)
+        if self._all_hiders is not None:
+            return self._all_hiders.get(document.key(node))
         passed = []
         found = None
         for holder in document.lineage(node):
@@ -50,6 +56,21 @@ class Hiding:
             self._hiders[key] = found
         return found
 
+    def _find_all(self, document: Document) -> dict[int, Node]:
+        suspects = ["[hidden]", "[style]"]
+        if subjects := self._hiding_subjects(document):
+            suspects += ["[class]", "[id]", *(subject for subject in subjects if subject[0] not in ".#")]
+        hiders: dict[int, Node] = {}
+        for node in document.query(", ".join(suspects)):  # in page order, so the nearest comes last
+            if self._decide(document, node):
+                hiders.update(dict.fromkeys(document.subtree_keys(node), node))
+        return hiders
+
+    def _hiding_subjects(self, document: Document) -> set[str]:
+        if self._subjects is None:
+            self._by_subject, self._subjects = _by_subject(_sheets(document))
+        return self._subjects
+
     def _decide(self, document: Document, node: Node) -> bool:
         attributes, tag = document.attributes(node), document.tag(node)
         if tag in _SHOWN_BY_SCRIPT:
@@ -60,12 +81,11 @@ class Hiding:
         names = (tag, attributes.get("class"), attributes.get("id"))
         if names in self._unnamed:
             return False
-        if self._subjects is None:
-            self._by_subject, self._subjects = _by_subject(_sheets(document))
-        if not self._subjects:
+        subjects = self._hiding_subjects(document)
+        if not subjects:
             return False
         own = {tag, *element_names(attributes)}
-        if self._subjects.isdisjoint(own):
+        if subjects.isdisjoint(own):
             self._unnamed.add(names)
             return False
         winner = self._winner(document, node, own)

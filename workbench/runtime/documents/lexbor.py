@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
@@ -40,15 +41,13 @@ class LexborDocument(Document):
         found.pop(node.mem_id, None)
         return list(found.values())
 
-    def key(self, node: Node) -> int:
-        return node.mem_id  # type: ignore[no-any-return]
-
-    def tag(self, node: Node) -> str:
-        return node.tag  # type: ignore[no-any-return]
+    # These two are asked more than all the rest together, and a getter costs half of what a method does.
+    key = staticmethod(attrgetter("mem_id"))
+    tag = staticmethod(attrgetter("tag"))
 
     def attributes(self, node: Node) -> dict[str, str]:
         attributes: dict[str, str] = node.attributes
-        if None in attributes.values():  # one that is written without a value
+        if attributes and None in attributes.values():  # one that is written without a value
             return {name: value or "" for name, value in attributes.items()}
         return attributes
 
@@ -84,6 +83,12 @@ class LexborDocument(Document):
                 yield node.text_content
             elif node.is_element_node:
                 yield node
+
+    def sibling_element(self, node: Node, backwards: bool = False) -> Node | None:
+        while (node := node.prev if backwards else node.next) is not None:
+            if node.is_element_node:
+                return node
+        return None
 
     def source(self, node: Node) -> str:
         return node.text()  # type: ignore[no-any-return]

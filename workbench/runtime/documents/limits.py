@@ -13,6 +13,8 @@ MAX_DEPTH = 5000
 _TAG = re.compile(
     r"<(?:!--.*?(?:-->|\Z)|(script|style)\b.*?(?:</\1|\Z)|(/?)([a-z][^\s/<>]*))", re.IGNORECASE | re.DOTALL
 )
+_LEAF = re.compile(rb"<([a-z][a-z0-9]*+)(?: [^<>]*+)?>[^<]*+</\1>")
+_PEELED = 6  # levels
 _VOID = frozenset(
     ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"]
 )
@@ -29,7 +31,7 @@ def check_size(size: int, name: str) -> None:
 
 def check_depth(html: bytes, name: str) -> None:
     """Parsing takes time in the square of the depth, so the depth is estimated from the tags alone."""
-    if _plainly_shallow(html):
+    if _plainly_shallow(html) or _plainly_shallow(_without_leaves(html)):
         return
     stack: list[str] = []
     opened: Counter[str] = Counter()
@@ -46,6 +48,19 @@ def check_depth(html: bytes, name: str) -> None:
             opened[tag] += 1
             if len(stack) > MAX_DEPTH:
                 raise WorkbenchError(f"{name} is nested more than {MAX_DEPTH:,} levels deep, the limit for a page.")
+
+
+def _without_leaves(html: bytes) -> bytes:
+    """A long page less its innermost elements, which are most of its tags and add nothing to the depth of the rest."""
+    tags = html.count(b"<")
+    for _ in range(_PEELED):
+        if tags <= _QUICK_TAGS:
+            break
+        html, leaves = _LEAF.subn(b"", html)
+        if 10 * leaves < tags:
+            break
+        tags -= 2 * leaves
+    return html
 
 
 def _plainly_shallow(html: bytes) -> bool:

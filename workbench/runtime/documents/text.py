@@ -46,6 +46,8 @@ def normal(text: str) -> str:
 @lru_cache(maxsize=8192)
 def text_key(text: str) -> str:
     """Texts with the same key are equal. Spacing matters only between digits."""
+    if text.isascii() and text.isprintable() and " " not in text:
+        return text
     return " ".join(part.replace(" ", "") for part in _SPACE_BETWEEN_DIGITS.split(normal(text)))
 
 
@@ -53,6 +55,13 @@ def text_key(text: str) -> str:
 def label_key(text: str) -> str:
     """Labels are also equal whatever their case, opening emoji and closing colon, and in the plural."""
     return _OPENING_EMOJI.sub("", text_key(text)).casefold().rstrip(":").removesuffix("(s)").removesuffix("s")
+
+
+def has_label_key(text: str, key: str) -> bool:
+    """A plain text's key starts as the text does, which rules out most texts at a glance."""
+    if key and text.isascii() and text[:1].lower() != key[0] and not text[:1].isspace():
+        return False
+    return label_key(text) == key
 
 
 def squeezed(text: str) -> str:

@@ -43,6 +43,8 @@ class Cell:
 
     @property
     def text(self) -> str:
+        if len(self.hits) == 1:
+            return self.hits[0].text
         return ", ".join(self.texts)
 
     def context(self, number: int = 0) -> HitContext:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from ..documents.document import BLOCK_TAGS, METADATA_TAGS, Document, Node
 from ..documents.embedded import Embedded
@@ -116,7 +115,7 @@ class HitContext(Context):
             return TableNotes(())
         grid, slot = placed
         known = document.aid(_notes_by_column)
-        column = _Column(id(grid), slot.columns)
+        column = (id(grid), slot.columns)
         if column not in known:
             headers = [header.text for header in grid.over(slot.columns)[::-1] + grid.over(range(1))]
             known[column] = TableNotes((*headers, *_notes_of(document, table_of(document, slot.cell))))
@@ -137,12 +136,8 @@ class HitContext(Context):
             yield from (attributes[name] for name in _MARKS if name in attributes)
 
 
-class _Column(NamedTuple):
-    grid: int
-    columns: range
-
-
-def _notes_by_column(document: Document) -> dict[_Column, TableNotes]:
+def _notes_by_column(document: Document) -> dict[tuple[int, range], TableNotes]:
+    """By the grid's id and the columns."""
     return {}
 
 
@@ -160,6 +155,8 @@ def _notes_of(document: Document, table: Node) -> Iterator[str]:
 
 def _rest_of_line(document: Document, node: Node, backwards: bool) -> str:
     """The shown text on one side of an element, up to the end of its line or cell."""
+    if document.tag(node) == "td":
+        return _sign_in_next_cell(document, node, backwards)
     text = ""
     for holder in document.lineage(node):
         tag = document.tag(holder)

@@ -4,15 +4,13 @@ from __future__ import annotations
 
 import dataclasses
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
-from itertools import islice, product
+from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
-from ..checks.check import PlaceCheck, TextCheck
-from ..checks.constraints import broken_constraints, listing_problems
-from ..checks.meanings import Scale, damage, noted_scale, other_mark
+from ..checks.constraints import listing_problems
 from ..checks.pages import column_problems, is_blank, row_problems
-from ..checks.problems import Evidence, Kind, Problem, problem
+from ..checks.problems import Kind, Problem, problem
 from ..checks.rows import LeftOut, Sifting, sift
 from ..checks.snapshots.cut_off import cut_off
 from ..checks.snapshots.notices import notice
@@ -22,15 +20,15 @@ from ..documents.document import Document, Node
 from ..documents.engines import Engine
 from ..documents.page import Page
 from ..documents.text import shortened
-from ..values.formats import Ambiguous, Formats, Unreadable
-from ..values.value_type import Parsed, Setting
-from .cells import Cell, Entry
+from ..values.formats import Formats
+from ..values.value_type import Setting
+from .cells import Entry
+from .columns import Column
 from .rows import NoRecord
-from .ruleset import Rule, Ruleset, Variant
+from .ruleset import Ruleset, Variant
 from .schema import Field, Schema
 from .scopes import Listing, Scope, page_scope
 from .texts import Text
-from .weighing import Weigher
 
 
 @dataclass(frozen=True)
@@ -77,9 +75,10 @@ class Traced:
 
 def extract(rules: Ruleset, page: Page, engine: Engine | None = None) -> Result:
     """Read a page's records. Doubtful values are returned too, each with a problem."""
-    document = page.parse(engine)
-    result = trace(rules, page, document).result
-    document.release()
+    with collector_paused():
+        document = page.parse(engine)
+        result = trace(rules, page, document).result
+        document.release()
     return _expanded(rules.schema, result)
 
 
@@ -99,19 +98,24 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     schema, index = rules.schema, rules.variant_for(document)
     variant = rules.variant(index)
     setting = setting_of(rules.formats, page, document)
-    weighers = {field.id: Weigher(field, variant.rule(field.id), setting) for field in schema.fields}
     if scopes is None:
         scopes = scopes_of(schema, variant, document)
-    entries = [Entry(scope, {id: weigher.weigh(scope) for id, weigher in weighers.items()}) for scope in scopes]
+    columns = {field.id: Column.of(field, variant.rule(field.id), setting, scopes) for field in schema.fields}
+    entries = [Entry(scope, {}) for scope in scopes]
+    for id, column in columns.items():
+        _fill(entries, id, column)
+    doubts: dict[str, list[tuple[int, Problem]]] = {}
     left_out: list[tuple[Entry, NoRecord]] = []
     page_problems: list[Problem] = []
     if variant.rows:
         sifting = Sifting(variant.rows, entries, variant.own_fields(), variant.own_fields(filled=True))
         sift(sifting)
-        entries, left_out = sifting.entries, sifting.left_out
+        entries, left_out, doubts = sifting.entries, sifting.left_out, sifting.doubts
         page_problems = [*sifting.problems, *row_problems(variant.rows, [entry.scope for entry in entries])]
-    for field in schema.fields:
-        finish_column(schema, field, variant.rule(field.id), [entry.cells[field.id] for entry in entries])
+    records = [entry.scope.number for entry in entries]
+    for id, column in columns.items():
+        if column.finish(schema, variant.rule(id), records, doubts.get(id, [])):
+            _fill([*entries, *(entry for entry, _ in left_out)], id, column)
     result = _result(schema, entries, index)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
     if instead := _not_the_page(rules, page, document, entries):
@@ -120,85 +124,34 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     return Traced(result, entries, left_out)
 
 
+def _fill(entries: Sequence[Entry], id: str, column: Column) -> None:
+    for entry in entries:
+        entry.cells[id] = column.cells[entry.scope.number]
+
+
 def scopes_of(schema: Schema, variant: Variant, document: Document) -> list[Scope]:
     if not schema.is_listing:
         return [page_scope(document)]
     return Listing.of(document, variant.rows).scopes() if variant.rows else []
 
 
-def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
-    """Give one field's cells their typed values, and the problems that no witness outweighs."""
-    if field.fixed is not None:
-        fixed = [field.fixed_value()]
-        for cell in cells:
-            cell.values = fixed
-        return
-    type_cells(field, rule, [cell for cell in cells if cell.hits])
-    checks = [check for check in rule.usual if not isinstance(check, TextCheck | PlaceCheck)]
-    for cell in cells:
-        if cell.hits:
-            for text, value in zip(cell.texts, cell.values, strict=False):
-                cell.problems += broken_constraints(field, text, value)
-            cell.problems += [*damage(cell), *other_mark(cell)]
-            for check in checks:
-                cell.problems += check.problems(cell)
-        elif schema.requires(field):
-            cell.problems.insert(0, problem(Kind.REQUIRED))
-        elif rule.expected and not cell.problems and not cell.placeholder:
-            cell.problems.append(problem(Kind.EMPTY))
-
-
-def type_cells(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
-    """A column is typed as a whole: the other rows may say which year a date is in."""
-    if not field.is_typed:
-        for cell in cells:
-            cell.values = list(cell.texts)
-        return
-    if not cells:
-        return
-    setting = _scaled(rule, cells[0])
-    texts = [(hit.text, cell.context(number)) for cell in cells for number, hit in enumerate(cell.hits)]
-    outcomes = iter(field.value_type.parse_column(texts, setting))
-    for cell in cells:
-        cell.setting = setting
-        _take_outcomes(cell, list(islice(outcomes, len(cell.hits))))
-
-
-def _scaled(rule: Rule, cell: Cell) -> Setting:
-    """A scale that the analyst taught as the table's note gives it follows that note."""
-    if not rule.scale:
-        return cell.setting
-    follows = Scale(rule.scale) in rule.usual
-    return replace(cell.setting, scale=(follows and noted_scale(cell)) or rule.scale)
-
-
-def _take_outcomes(cell: Cell, outcomes: list[Parsed | Unreadable]) -> None:
-    parsed = [outcome for outcome in outcomes if isinstance(outcome, Parsed)]
-    if len(parsed) == len(outcomes):
-        cell.values = [outcome.value for outcome in parsed if outcome.value is not None]
-        cell.words = [outcome.words for outcome in parsed]
-        return
-    for text, outcome in zip(cell.texts, outcomes, strict=True):
-        if isinstance(outcome, Ambiguous):
-            evidence = Evidence(text, found=str(outcome), question=outcome.question)
-            cell.problems.insert(0, Problem(Kind.AMBIGUOUS, evidence))
-        elif isinstance(outcome, Unreadable):
-            cell.problems.insert(0, problem(Kind.UNREADABLE, text, outcome, cell.field.value_type.noun))
-
-
 def _result(schema: Schema, entries: Sequence[Entry], variant: int) -> Result:
-    result = Result(variant=variant)
+    result = Result([{} for _ in entries], [{} for _ in entries], variant=variant)
+    for field in schema.fields:
+        name, id = field.name, field.id
+        is_plain = not field.many and field.fixed is None
+        for entry, texts, record in zip(entries, result.texts, result.records, strict=True):
+            cell = entry.cells[id]
+            if is_plain and cell.values:
+                texts[name] = cell.hits[0].text
+                record[name] = cell.values[0]
+            else:
+                texts[name] = _one_or_all(field, cell.texts if field.fixed is None else [field.fixed])
+                record[name] = _one_or_all(field, cell.values)
     for row, entry in enumerate(entries):
-        texts: dict[str, Text] = {}
-        record: dict[str, Any] = {}
-        for field in schema.fields:
-            cell = entry.cells[field.id]
-            texts[field.name] = _one_or_all(field, cell.texts if field.fixed is None else [field.fixed])
-            record[field.name] = _one_or_all(field, cell.values)
+        for cell in entry.cells.values():
             if cell.problems:
-                result.problems.extend(found.at(field.name, row) for found in cell.problems)
-        result.texts.append(texts)
-        result.records.append(record)
+                result.problems.extend(found.at(cell.field.name, row) for found in cell.problems)
     return result
 
 

@@ -78,9 +78,12 @@ class Elements(Place):
     def _matches(self, scope: Scope) -> list[Node]:
         document = scope.document
         unfold_for(document, self.css)
-        nodes = scope.select_above(self.css) if self.outside == "above" else scope.select(self.css)
         if self.column:
-            nodes = _in_column(scope, self.css, self.column, nodes)
+            nodes = self._in_column(scope)
+        elif self.outside == "above":
+            nodes = scope.select_above(self.css)
+        else:
+            nodes = scope.select(self.css)
         if self.after_label and nodes:
             nodes = _after_label(document, self.after_label, nodes)
         if self.with_text:
@@ -93,6 +96,22 @@ class Elements(Place):
             items = [item for node in outermost(document, nodes) for item in document.inside(node, self.each)]
             nodes = outermost(document, items)
         return nodes
+
+    def _in_column(self, scope: Scope) -> list[Node]:
+        """A cell that reaches down from above is this row's too. One with just a currency or a bracket is none."""
+        if self.outside == "above":
+            under = self._below_headers(scope, scope.select_above(self.css), scope.listing.turned)
+        else:
+            under = scope.listing.under(self.css, scope.number, self.column)
+        if len(under) == 1:
+            return under
+        if not under:
+            return self._below_headers(scope, scope.select_spanning(self.css), turned=False)
+        return [node for node in under if not SIGNS_ALONE.fullmatch(scope.document.lines(node))] or under
+
+    def _below_headers(self, scope: Scope, nodes: list[Node], turned: bool) -> list[Node]:
+        grids = scope.document.aid(Grids)
+        return [node for node in nodes if grids.is_under(node, self.column, turned)]
 
     def _in_sight(self, scope: Scope, nodes: list[Node]) -> Iterator[Node]:
         """A list's hidden items keep their places: they are folded away."""
@@ -214,18 +233,6 @@ def is_hidden(scope: Scope, node: Node) -> bool:
     if document.tag(node) in METADATA_TAGS or (hider := document.hider(node)) is None:
         return False
     return scope.is_page or not document.holds(hider, scope.row.head)
-
-
-def _in_column(scope: Scope, css: str, path: tuple[str, ...], nodes: list[Node]) -> list[Node]:
-    """A cell that reaches down from a row above is this row's too. One with just a currency or a bracket is none."""
-    document = scope.document
-    grids = document.aid(Grids)
-    under = [node for node in nodes if grids.is_under(node, path, scope.listing.turned)]
-    if not under:
-        return [node for node in scope.select_spanning(css) if grids.is_under(node, path)]
-    if len(under) == 1:
-        return under
-    return [node for node in under if not SIGNS_ALONE.fullmatch(document.lines(node))] or under
 
 
 def _after_label(document: Document, label: str, nodes: list[Node]) -> list[Node]:

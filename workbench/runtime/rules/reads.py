@@ -113,6 +113,13 @@ class Read(Part):
         """Whether it goes by position, and so reads a neighbour when something is added or missing."""
         return self.place.counts or any(isinstance(step, Line) for step in self.steps)
 
+    @cached_property
+    def header(self) -> str | None:
+        """The nearest header of the column that it goes by."""
+        if isinstance(self.place, Elements) and self.place.column:
+            return self.place.column[-1]
+        return None
+
     @property
     def cuts(self) -> bool:
         return any(isinstance(step, Cut) for step in self.steps)
@@ -123,7 +130,7 @@ class Read(Part):
             return self.place.path
         return self.take.path if isinstance(self.take, Json) else None
 
-    @property
+    @cached_property
     def is_shown(self) -> bool:
         """Whether it takes text that is meant for visitors."""
         return self.take.is_shown and not isinstance(self.place, PageData)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Hashable
 from functools import cached_property
+from itertools import repeat
 from typing import NamedTuple
 
 from ..documents.document import Document, Node
@@ -13,6 +14,7 @@ from .parts import Hit
 from .rows import ColumnRows, Row, Rows
 
 Dealt = dict[int, list[Node]]  # elements by the number of their row
+_Make = dict[tuple[str, ...], list[int]]  # by headers: which of a row's matches stand below them
 
 
 class Scope(NamedTuple):
@@ -73,17 +75,24 @@ class Listing:
         self.turned = turned  # its rows are a table's columns
         self._inside: dict[str, Dealt] = {}
         self._above: dict[str, Dealt] = {}
+        self._makes: dict[str, dict[int, _Make]] = {}  # by selector and row
+        self._distinct_makes: dict[Hashable, _Make] = {}
         self._carried: dict[Hashable, list[list[Hit]]] = {}
 
     @staticmethod
     def of(document: Document, rows: Rows) -> Listing:
-        return Listing(document, rows.find(document), isinstance(rows.shape, ColumnRows))
+        """Rules that find the same rows share one listing, and all that is known of it."""
+        key = (rows.css, rows.shape, rows.after_label, rows.except_texts)
+        if key not in document.aid(_listings):
+            found = Listing(document, rows.find(document), isinstance(rows.shape, ColumnRows))
+            document.aid(_listings)[key] = found
+        return document.aid(_listings)[key]
 
     def scope(self, number: int) -> Scope:
         return Scope(self.document, self, number)
 
     def scopes(self) -> list[Scope]:
-        return [self.scope(number) for number in range(len(self.rows))]
+        return list(map(Scope, repeat(self.document), repeat(self), range(len(self.rows))))
 
     @cached_property
     def _owners(self) -> dict[int, int | None]:
@@ -121,6 +130,26 @@ class Listing:
                 if (owner := self.owner(node)) is not None:
                     dealt.setdefault(owner, []).append(node)
         return self._inside[css].get(number, [])
+
+    def under(self, css: str, number: int, path: tuple[str, ...]) -> list[Node]:
+        """A row's matches that stand below these headers. One row answers for all that are laid out like it."""
+        nodes = self.inside(css, number)
+        makes = self._makes.setdefault(css, {})
+        if number not in makes:
+            makes[number] = self._make_of(nodes)
+        make = makes[number]
+        if path not in make:
+            grids = self.document.aid(Grids)
+            make[path] = [place for place, node in enumerate(nodes) if grids.is_under(node, path, self.turned)]
+        return [nodes[place] for place in make[path]]
+
+    def _make_of(self, nodes: list[Node]) -> _Make:
+        grids = self.document.aid(Grids)
+        standings = []
+        for node in nodes:
+            placed = grids.place(node, self.turned)
+            standings.append(placed and placed[0].standing(placed[1]))
+        return self._distinct_makes.setdefault(tuple(standings), {})
 
     def above(self, css: str) -> Dealt:
         if css not in self._above:
@@ -196,6 +225,10 @@ class WholePage(Listing):
 
 def page_scope(document: Document) -> Scope:
     return Scope(document, document.aid(WholePage), 0)
+
+
+def _listings(document: Document) -> dict[Hashable, Listing]:
+    return {}
 
 
 def _page_order(document: Document) -> dict[int, int]:

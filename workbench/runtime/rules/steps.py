@@ -294,7 +294,12 @@ def tidied(hits: Iterable[Hit]) -> Iterator[Hit]:
 
 @lru_cache(maxsize=8192)
 def values_in(type_name: str, text: str, language: str | None) -> tuple[Found, ...]:
-    return tuple(TYPES[type_name].find(text, Setting(Formats(), language=language)))
+    return tuple(TYPES[type_name].find(text, _setting_in(language)))
+
+
+@lru_cache(maxsize=64)
+def _setting_in(language: str | None) -> Setting:
+    return Setting(Formats(), language=language)
 
 
 def ends_of(value: Found) -> list[Span]:

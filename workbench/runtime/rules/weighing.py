@@ -119,7 +119,7 @@ class Weigher:
         return first is not None and second is not None and self._type.equal(first, second)
 
     def _is_plausible(self, cell: Cell) -> bool:
-        return cell.fits() and not _problems(self._text_checks, cell)
+        return cell.fits() and not _oddities(self._text_checks, cell)
 
     def _testimony(self, witness: Read, found: Cell) -> Cell | None:
         """A witness counts only when it gives one value, which is plausible or is what the reads found."""
@@ -135,9 +135,12 @@ class Weigher:
 
     def _checked(self, found: Cell) -> Cell:
         """Witnesses are heard until one agrees. Those from other places come first."""
-        oddities = _problems(self._text_checks, found)
+        oddities = _oddities(self._text_checks, found)
         moves = _problems(self._place_checks, found)
-        is_odd = bool(oddities) or (bool(self._all_witnesses) and not found.fits())
+        if not self._all_witnesses:
+            found.problems += oddities + moves
+            return found
+        is_odd = bool(oddities) or not found.fits()
         dissent: list[Cell] = []
         backed = False
         for said in self._hearing(found, doubted=is_odd or bool(moves)):
@@ -246,6 +249,15 @@ def _is_garbled(cell: Cell) -> bool:
 def _letters(text: str) -> str:
     """Two places may write one text in other capitals, or close it with another sign."""
     return text_key(text).casefold().rstrip(".,;:|")
+
+
+def _oddities(checks: Iterable[TextCheck], cell: Cell) -> list[Problem]:
+    found = []
+    for check in checks:
+        for hit in cell.hits:
+            if oddity := check.oddity(hit.text):
+                found.append(oddity)
+    return found
 
 
 def _problems(checks: Iterable[Check], cell: Cell) -> list[Problem]:

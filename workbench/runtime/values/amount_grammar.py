@@ -56,12 +56,7 @@ class Amounts:
 
 @lru_cache(maxsize=16384)
 def amounts_in(text: str, language: str | None) -> Amounts:
-    if plain := _PLAIN.fullmatch(text):
-        amount = Amount(0, len(text), plain[3], plain.span(3), currency=_PLAIN_CURRENCIES[plain[2]])
-        if plain[1]:
-            amount.sign = -1
-        if plain[4]:
-            amount.percent = 0
+    if amount := plain_amount(text):
         return Amounts(((amount,),))
     if len(text) > _LONGEST_NAME and not _DIGIT.search(text):
         return Amounts()
@@ -70,6 +65,19 @@ def amounts_in(text: str, language: str | None) -> Amounts:
         if amount.doubt and amount.currency in LANGUAGE_OF_CURRENCY:
             return scanned(text, LANGUAGE_OF_CURRENCY[amount.currency])
     return amounts
+
+
+def plain_amount(text: str) -> Amount | None:
+    """The amount of a text that is a figure with at most a minus, a common currency sign and a percent sign."""
+    plain = _PLAIN.fullmatch(text)
+    if plain is None:
+        return None
+    amount = Amount(0, len(text), plain[3], plain.span(3), currency=_PLAIN_CURRENCIES[plain[2]])
+    if plain[1]:
+        amount.sign = -1
+    if plain[4]:
+        amount.percent = 0
+    return amount
 
 
 def scanned(text: str, language: str | None) -> Amounts:

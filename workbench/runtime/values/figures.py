@@ -40,7 +40,7 @@ def decimal_of(figure: str, mark: str | None) -> Decimal:
     marks = possible_marks(figure)
     if not marks:
         raise Unreadable("its digits are not grouped as a number's are")
-    if not is_open(figure):
+    if len(marks) == 1 or not is_open(figure):
         mark = marks[0]
     if mark is None:
         raise Ambiguous(Question.DECIMAL_MARK, f"{figure} may have a decimal mark or a thousands separator")

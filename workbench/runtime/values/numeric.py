@@ -10,10 +10,10 @@ from decimal import Decimal
 from typing import Any
 
 from ..documents.text import text_key
-from .amount_grammar import Amount, amounts_in, currency_of
+from .amount_grammar import Amount, amounts_in, currency_of, plain_amount
 from .cldr import conventions
 from .context import NO_CONTEXT, Context
-from .figures import decimal_of, is_open, possible_marks, scaled
+from .figures import LONGEST_FIGURE, decimal_of, is_open, possible_marks, scaled
 from .formats import Question, Unreadable
 from .placeholders import is_placeholder
 from .signs import is_change, marked_sign
@@ -45,6 +45,8 @@ class Written:
 
     @property
     def words(self) -> str:
+        if not (self.doubt or self.low.doubt or self.rest):
+            return ""
         words = [self.doubt, self.low.doubt]
         if self.rest:
             words.append(unaccounted(self._rest_but_ware(), _LABELS))
@@ -102,6 +104,16 @@ class NumericType(ValueType):
         self._add_marked_signs(read, setting)
         evidence = _evidence([written for written, _ in read])
         return [self._result(cell, evidence, setting) for cell in column]
+
+    def fits(self, text: str, setting: Setting, context: Context = NO_CONTEXT) -> bool:
+        """A plain amount in the type's own unit fits whatever stands around it."""
+        amount = plain_amount(text) if len(text) <= LONGEST_FIGURE else None
+        if amount and possible_marks(amount.figure) and self._has_own_unit(amount):
+            return True
+        return super().fits(text, setting, context)
+
+    def _has_own_unit(self, amount: Amount) -> bool:
+        return amount.percent is None
 
     def could_be(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> bool:
         if text == given or (len(text) < 3 * len(given) and text_key(text) == text_key(given)):

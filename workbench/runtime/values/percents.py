@@ -23,6 +23,9 @@ class PercentType(NumericType):
     def _is_found(self, run: tuple[Amount, ...]) -> bool:
         return run[-1].percent is not None or (len(run) == 2 and run[0].percent is not None and not run[1].currency)
 
+    def _has_own_unit(self, amount: Amount) -> bool:
+        return amount.percent is not None
+
     def _with_unit(self, amount: Amount, whole: Amount) -> Amount:
         if amount.percent is None:
             return replace(amount, percent=whole.percent)

@@ -12,10 +12,12 @@ _SIGNS = re.compile(r"[$€£]? ?(?:-[- ]*|\.{2,}|…|\?+|--?[:/.]--?(?:[:/.]-+)
 _LONGEST = 40
 
 
-@lru_cache(maxsize=4096)
 def is_placeholder(text: str) -> bool:
-    if len(text) > _LONGEST or any(map(str.isdigit, text)):
-        return False
+    return len(text) <= _LONGEST and not any(map(str.isdigit, text)) and _says_none(text)
+
+
+@lru_cache(maxsize=4096)
+def _says_none(text: str) -> bool:
     if _SIGNS.fullmatch(folded(text).strip()):
         return True
     words = [token for token in tokenised(text, None) if token.is_word]

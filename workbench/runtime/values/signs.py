@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 from itertools import islice
 
 from .context import Context
@@ -19,17 +20,24 @@ _LONGEST_MARK = 200
 
 def marked_sign(context: Context) -> int:
     """-1 for a figure that is marked as falling, 1 as rising, and otherwise 0."""
-    signs = set()
+    signs: set[int] = set()
     for mark in context.marks():
-        for name in mark[:_LONGEST_MARK].split():
-            words = {word.lower() for word in _WORD.findall(name)}
-            if words & CONTROL_MARKS and not {"arrow", "caret"} & words:
-                continue
-            if words & _FALLING:
-                signs.add(-1)
-            if words & _RISING:
-                signs.add(1)
+        signs |= _signs_in(mark[:_LONGEST_MARK])
     return sum(signs)
+
+
+@lru_cache(maxsize=1024)
+def _signs_in(mark: str) -> frozenset[int]:
+    signs = set()
+    for name in mark.split():
+        words = {word.lower() for word in _WORD.findall(name)}
+        if words & CONTROL_MARKS and not {"arrow", "caret"} & words:
+            continue
+        if words & _FALLING:
+            signs.add(-1)
+        if words & _RISING:
+            signs.add(1)
+    return frozenset(signs)
 
 
 def is_change(context: Context, language: str | None) -> bool:

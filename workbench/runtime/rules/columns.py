@@ -1,0 +1,145 @@
+"""One field's cells on a page: weighed one by one, and then typed and checked together."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+from itertools import islice
+
+from ..checks.check import PlaceCheck, TextCheck
+from ..checks.constraints import broken_constraints, has_constraints
+from ..checks.meanings import Scale, damage, noted_scale, other_mark
+from ..checks.problems import Evidence, Kind, Problem, problem
+from ..documents.document import Document
+from ..values.formats import Ambiguous, Unreadable
+from ..values.value_type import Parsed, Setting
+from .cells import Cell
+from .ruleset import Rule
+from .schema import Field, Schema
+from .scopes import Listing, Scope
+from .weighing import Weigher
+
+
+class Column:
+    """Once it is finished, its cells never change: several readings of the page may hold them."""
+
+    def __init__(self, field: Field, rule: Rule, setting: Setting, scopes: Sequence[Scope]) -> None:
+        self._field = field
+        self._weigher = Weigher(field, rule, setting)
+        self._scopes = scopes
+        self._weighed_by = _weighed_by(field, rule, setting)
+        self._finished_by: tuple[object, ...] | None = None
+        self.cells = self._weighed()
+
+    @staticmethod
+    def of(field: Field, rule: Rule, setting: Setting, scopes: Sequence[Scope]) -> Column:
+        """A whole listing's column is kept until the field is read in another way."""
+        if not scopes or scopes[0].is_page or not _is_whole_listing(scopes):
+            return Column(field, rule, setting, scopes)
+        document, key = scopes[0].document, (scopes[0].listing, field.id)
+        column = document.aid(_latest_columns).get(key)
+        if column is None or column._weighed_by != _weighed_by(field, rule, setting):
+            column = document.aid(_latest_columns)[key] = Column(field, rule, setting, scopes)
+        return column
+
+    def _weighed(self) -> dict[int, Cell]:
+        """By the rows' numbers."""
+        return {scope.number: self._weigher.weigh(scope) for scope in self._scopes}
+
+    def finish(self, schema: Schema, rule: Rule, records: list[int], doubts: list[tuple[int, Problem]]) -> bool:
+        """`records` are the numbers of the rows that are left after sifting. True if it had to make new cells."""
+        lacks_values = not all(self.cells[number].hits for number in records)
+        finished_by = (records, doubts, lacks_values and (schema.requires(self._field), rule.expected))
+        if finished_by == self._finished_by:
+            return False
+        is_renewed = self._finished_by is not None
+        if is_renewed:
+            self.cells = self._weighed()
+        self._finished_by = finished_by
+        for number, doubt in doubts:
+            self.cells[number].problems.append(doubt)
+        finish_column(schema, self._field, rule, [self.cells[number] for number in records])
+        return is_renewed
+
+
+def _is_whole_listing(scopes: Sequence[Scope]) -> bool:
+    return [scope.number for scope in scopes] == list(range(len(scopes[0].listing.rows)))
+
+
+def _weighed_by(field: Field, rule: Rule, setting: Setting) -> tuple[object, ...]:
+    return field, replace(rule, expected=False, sparse=False), setting
+
+
+def _latest_columns(document: Document) -> dict[tuple[Listing, str], Column]:
+    return {}
+
+
+def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
+    """Give one field's cells their typed values, and the problems that no witness outweighs."""
+    if field.fixed is not None:
+        fixed = [field.fixed_value()]
+        for cell in cells:
+            cell.values = fixed
+        return
+    type_cells(field, rule, [cell for cell in cells if cell.hits])
+    checks = [check for check in rule.usual if not isinstance(check, TextCheck | PlaceCheck)]
+    is_constrained = has_constraints(field)
+    kind = field.value_type
+    for cell in cells:
+        if cell.hits:
+            if is_constrained:
+                for text, value in zip(cell.texts, cell.values, strict=False):
+                    cell.problems += broken_constraints(field, text, value)
+            if kind.is_link or not cell.text.isascii():
+                cell.problems += damage(cell)
+            if kind.is_numeric:
+                cell.problems += other_mark(cell)
+            for check in checks:
+                cell.problems += check.problems(cell)
+        elif schema.requires(field):
+            cell.problems.insert(0, problem(Kind.REQUIRED))
+        elif rule.expected and not cell.problems and not cell.placeholder:
+            cell.problems.append(problem(Kind.EMPTY))
+
+
+def type_cells(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
+    """A column is typed as a whole: the other rows may say which year a date is in."""
+    if not field.is_typed:
+        for cell in cells:
+            cell.values = cell.texts
+        return
+    if not cells:
+        return
+    setting = _scaled(rule, cells[0])
+    texts = [(hit.text, cell.context(number)) for cell in cells for number, hit in enumerate(cell.hits)]
+    outcomes = iter(field.value_type.parse_column(texts, setting))
+    for cell in cells:
+        cell.setting = setting
+        _take_outcomes(cell, list(islice(outcomes, len(cell.hits))))
+
+
+def _scaled(rule: Rule, cell: Cell) -> Setting:
+    """A scale that the analyst taught as the table's note gives it follows that note."""
+    if not rule.scale:
+        return cell.setting
+    follows = Scale(rule.scale) in rule.usual
+    return replace(cell.setting, scale=(follows and noted_scale(cell)) or rule.scale)
+
+
+def _take_outcomes(cell: Cell, outcomes: list[Parsed | Unreadable]) -> None:
+    first = outcomes[0]
+    if len(outcomes) == 1 and isinstance(first, Parsed) and first.value is not None:
+        cell.values = [first.value]
+        cell.words = [first.words]
+        return
+    parsed = [outcome for outcome in outcomes if isinstance(outcome, Parsed)]
+    if len(parsed) == len(outcomes):
+        cell.values = [outcome.value for outcome in parsed if outcome.value is not None]
+        cell.words = [outcome.words for outcome in parsed]
+        return
+    for text, outcome in zip(cell.texts, outcomes, strict=True):
+        if isinstance(outcome, Ambiguous):
+            evidence = Evidence(text, found=str(outcome), question=outcome.question)
+            cell.problems.insert(0, Problem(Kind.AMBIGUOUS, evidence))
+        elif isinstance(outcome, Unreadable):
+            cell.problems.insert(0, problem(Kind.UNREADABLE, text, outcome, cell.field.value_type.noun))
