@@ -37,10 +37,11 @@ def test_other_capitals_are_no_dissent():
     assert not kinds(rules, film("Fen Choir", "U", shared="FEN CHOIR."))
 
 
-def test_a_field_may_be_missing_once_a_saved_page_lacks_it():
-    strict = taught(FIELDS, *LESSONS, layout="detail", pages=[film("Reed Beds", "U")])
+def test_a_field_may_be_missing_once_several_saved_pages_lack_it():
+    strict = taught(FIELDS, *LESSONS, layout="detail", pages=[film("Reed Beds")])
     assert kinds(strict, film("Fen Choir")) == [("rating", "empty")]
-    lenient = taught(FIELDS, *LESSONS, layout="detail", pages=[film("Reed Beds")])
+    saved = [film("Reed Beds"), film("Weir"), film("Kiln"), film("Ferry", "U"), film("Lark", "15")]
+    lenient = taught(FIELDS, *LESSONS, layout="detail", pages=saved)
     assert_reads(lenient, film("Fen Choir"), [("Fen Choir", None)])
 
 
@@ -149,3 +150,13 @@ def test_a_guess_that_answers_bear_out_gains_their_checks():
     )
     assert (before.guessed, after.guessed, after.reads) == (True, False, before.reads)
     assert after.witnesses and after.backups
+
+
+def test_a_menu_that_happens_to_hold_an_answer_is_not_its_place():
+    def item(brand, line="{}"):
+        menu = '<p class="top">Top brand: <a class="brand">Moss</a></p>'
+        return page(f"{menu}<h1>Boots</h1><h2>{line.format(brand)}</h2>")
+
+    lessons = [(item("Moss", "{} Outdoor"), [("Moss",)]), (item("Reed & Kiln"), [("Reed & Kiln",)])]
+    rules = taught({"brand": "text"}, *lessons, layout="detail", pages=map(item, ("Weir", "Lark", "Ferry")))
+    assert rows_of(wb.extract(rules, item("Heron"))) == [("Heron",)]

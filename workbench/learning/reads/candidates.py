@@ -52,9 +52,10 @@ def for_value(lesson: Lesson, value: str, breadth: Breadth = THOROUGH) -> list[C
 
 def _spells_out(read: Read, value: str) -> bool:
     """A selector with this page's value in it would match no other page."""
-    if len(value) < 3 or not isinstance(read.place, Elements) or value not in read.place.css:
+    if len(value) < 3 or not isinstance(read.place, Elements) or '"' not in read.place.css:
         return False
-    return any(value in text for text in re.findall(r'"([^"]*)"', read.place.css))
+    slug = "/" + "-".join(value.lower().split()) + "/"
+    return any(value in text or slug == text for text in re.findall(r'"([^"]*)"', read.place.css))
 
 
 def for_spots(finder: Finder, spots: list[Spot], breadth: Breadth = THOROUGH) -> list[Candidate]:

@@ -154,10 +154,16 @@ class FieldLearner:
             order = ranked(
                 [trial for trial in trials if trial.right.keys() == covered], lessons, self.others, self.search
             )
+            order.sort(key=self._is_fixture)
             best = next((trial for trial in order if trial.on_anchor), widest)
             chain.append([best, *(trial for trial in order if trial is not best)])
             lessons = [lesson for lesson in lessons if lesson not in covered]
         return chain
+
+    def _is_fixture(self, trial: Trial) -> bool:
+        """Whether a read gives one answer on every saved page, as a menu would, though the answers differ."""
+        answers = {frozenset(lesson.identities) for lesson in self.lessons if lesson.expected}
+        return len(answers) > 1 and len(trial.keys) > 2 and len(set(trial.keys)) == 1 and trial.keys[0] in answers
 
     def _trials(self, wanted: list[Lesson], lessons: list[Lesson]) -> list[Trial]:
         """Clicked lessons are searched first, and then those with longer lists."""

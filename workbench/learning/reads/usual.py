@@ -16,6 +16,8 @@ from workbench.runtime.rules.ruleset import Rule
 from workbench.runtime.rules.steps import Find
 from workbench.runtime.rules.weighing import Weigher
 
+_PATTERN = 3  # saved pages that lack a field; on fewer, it may well stand in another place
+
 
 def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     field = lessons[0].field
@@ -35,7 +37,7 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
         repeats=any(cell.read and has_several(lesson, lesson.run(cell.read)) for lesson, cell in taught.items()),
     )
     lacking = sum(_plainly_lacks(other, rule) for other in others if other.scope.is_page) if rule.expected else 0
-    if 0 < lacking < len(taught) + len(seen):  # where most pages lack it, the rule is likelier to be too narrow
+    if _PATTERN <= lacking < len(taught) + len(seen):  # where most pages lack it, the rule may be too narrow
         return replace(rule, expected=False)
     return rule
 
