@@ -50,3 +50,22 @@ def test_two_names_for_one_thing_are_no_conflict():
         example("terms", "Flut", "19:30", Ende="23:00", Start="19:30", Pause="21:00"),
     ]
     assert wb.correct(TIME, examples).rules
+
+
+@pytest.mark.parametrize(("show", "doors"), [("Ebb", "19:30"), ("Kiln", "20:30")])
+def test_rows_do_not_shrink_to_fit_answers_that_conflict(show, doors):
+    block = "<article><h2>{}</h2><p class=doors>Doors {}:30</p><p class=t>Start {}:30</p></article>"
+    names = ["Moss", "Ebb", "Kiln", "Weir", "Lark"]
+    page = wb.Page(markup("".join(block.format(name, 18 + n % 3, 19 + n % 3) for n, name in enumerate(names))))
+    records = [{"title": "Moss", "time": "19:30"}, {"title": show, "time": doors}]
+    outcome = wb.correct(schema("listing", title="text", time="time"), [wb.Example(page, records, complete=False)])
+    [mismatch] = outcome.mismatches
+    assert mismatch.diagnosis == "conflicting_answers"
+    assert f"row {names.index(show) + 1} of" in mismatch.advice
+
+
+def test_a_records_own_name_is_no_label():
+    rows = [("Moss Trio", "12"), ("Fen Choir", "18"), ("Copper Owl", "9")]
+    page = wb.Page("".join(f"<div><div>{name}</div><div>{price}</div></div>" for name, price in rows))
+    records = [{"act": name, "price": price} for name, price in rows[:2]]
+    assert wb.correct(schema("listing", act="text", price="number"), [wb.Example(page, records, complete=False)]).rules

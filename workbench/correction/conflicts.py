@@ -32,6 +32,7 @@ _WORD_AT_END = re.compile(r"([^\W\d_]{4,})[:\s]*$")
 class Answer(NamedTuple):
     study: Study
     record: int
+    row: int
     lesson: Lesson
     label: str  # what its page calls it
     read: Read  # which goes by that label
@@ -40,7 +41,7 @@ class Answer(NamedTuple):
     def where(self) -> str:
         if self.lesson.scope.is_page:
             return f"on {self.study.page.title}"
-        return f"in record {self.record + 1} of {self.study.page.title}"
+        return f"in row {self.row + 1} of {self.study.page.title}"
 
 
 def with_conflicts(
@@ -73,19 +74,19 @@ def _is_patched(start: Ruleset, rules: Ruleset, field: Field) -> bool:
 
 def _answers(rules: Ruleset, field: Field, studies: Sequence[Study]) -> Iterator[Answer]:
     """A few that have a label, with one for each read that gave one, and those that none gave."""
-    by_read: dict[Read | None, list[tuple[Study, int, Lesson]]] = {}
+    by_read: dict[Read | None, list[tuple[Study, int, int, Lesson]]] = {}
     for study in studies:
         marked = mark(rules, study)
         for record, row in marked.pairs.items():
             cell = marked.traced.entries[row].cells[field.id]
             lesson = Lesson.of(field, study, record, cell.scope, rules.formats)
             if lesson and lesson.expected:
-                by_read.setdefault(cell.read if lesson.matches(cell) else None, []).append((study, record, lesson))
+                by_read.setdefault(cell.read if lesson.matches(cell) else None, []).append((study, record, row, lesson))
     for given in by_read.values():
-        for study, record, lesson in given[: max(1, _ANSWERS // len(by_read))]:
+        for study, record, row, lesson in given[: max(1, _ANSWERS // len(by_read))]:
             labelled = _labelled_read(lesson)
             if labelled and labelled[0] not in study.example.records[record].values():  # a name is no label
-                yield Answer(study, record, lesson, *labelled)
+                yield Answer(study, record, row, lesson, *labelled)
 
 
 def _labelled_read(lesson: Lesson) -> tuple[str, Read] | None:

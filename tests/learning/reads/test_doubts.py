@@ -160,3 +160,15 @@ def test_a_menu_that_happens_to_hold_an_answer_is_not_its_place():
     lessons = [(item("Moss", "{} Outdoor"), [("Moss",)]), (item("Reed & Kiln"), [("Reed & Kiln",)])]
     rules = taught({"brand": "text"}, *lessons, layout="detail", pages=map(item, ("Weir", "Lark", "Ferry")))
     assert rows_of(wb.extract(rules, item("Heron"))) == [("Heron",)]
+
+
+def test_two_dates_that_agreed_when_taught_are_doubted_when_they_part():
+    def fund(nav, holdings):
+        dates = f"<p>NAV as of <b>{nav}</b></p><p>Holdings as of <b>{holdings}</b></p>"
+        return page(
+            f"{dates}<table><tr><th>Name<th>Value</tr>{cells([('Quill', 42), ('Eider', 18), ('Sedge', 6)])}</table>"
+        )
+
+    day = "2027-01-14"
+    rules = taught({"name": "text", "as_of": "date"}, (fund(day, day), [("Quill", day), ("Eider", day)]))
+    assert {field for field, _ in kinds(rules, fund(day, "2027-01-15"))} == {"as_of"}

@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 
 from workbench.learning import weights
 from workbench.learning.lessons import Lesson
+from workbench.learning.locate.index import Index
 from workbench.learning.locate.spots import Finder, Spot
 from workbench.learning.reads.locators import Located, label_cost, locators
 from workbench.learning.reads.names import tag_name
@@ -18,7 +20,7 @@ from workbench.runtime.documents.labels import could_be_label
 from workbench.runtime.documents.text import squeezed
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import AsAbove, Read
-from workbench.runtime.rules.scopes import Scope
+from workbench.runtime.rules.scopes import Listing, Scope
 from workbench.runtime.rules.steps import Between
 from workbench.runtime.rules.takes import Json, Source, TextAfter
 
@@ -140,7 +142,38 @@ def _outside_row(lesson: Lesson, value: str, breadth: Breadth) -> Iterator[Candi
     """A value that rows share: the page's own, or a heading above a group of rows."""
     finder = Finder(replace(lesson, scope=lesson.scope.page))
     shared = [spot for spot in _page_spots(finder, value) if lesson.scope.listing.is_shared(spot.node)]
-    for candidate in for_spots(finder, shared, breadth):
+    homes = {id(spot): _only_row_beside(lesson.scope, spot.node) for spot in shared}
+    of_page = [spot for spot in shared if homes[id(spot)] is None]
+    of_row = [spot for spot in shared if homes[id(spot)] == lesson.scope.number]
+    for candidate in _shared_reads(finder, of_row, breadth):
+        if isinstance(candidate.read.place, Elements) and candidate.read.place.outside == "above":
+            yield candidate
+    yield from _shared_reads(finder, of_page, breadth)
+
+
+def _only_row_beside(scope: Scope, node: Node) -> int | None:
+    """The row in whose own block an element stands, though not in the row itself. Then it is that record's alone."""
+    document, listing = scope.document, scope.listing
+    if len(listing.rows) < 2 or listing.owner(node) is not None:
+        return None
+    index = document.aid(Index)
+    for holder in document.lineage(node):
+        start, end = index.span(holder)
+        inside = list(islice(_rows_within(index, listing, start, end), 2))
+        if inside:
+            return inside[0] if len(inside) == 1 else None
+    return None
+
+
+def _rows_within(index: Index, listing: Listing, start: int, end: int) -> Iterator[int]:
+    for number, row in enumerate(listing.rows):
+        before, after = index.span(row.head)
+        if start <= before < after <= end:
+            yield number
+
+
+def _shared_reads(finder: Finder, spots: list[Spot], breadth: Breadth) -> Iterator[Candidate]:
+    for candidate in for_spots(finder, spots, breadth):
         read, cost = candidate.read, candidate.cost + weights.OUTSIDE_ROW
         if not isinstance(read.place, Elements):
             yield Candidate(read, cost, candidate.origin)

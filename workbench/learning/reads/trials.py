@@ -41,7 +41,8 @@ class Trial:
         records = [other for other in others if other.is_record]
         self.elsewhere = [other.run(self.read) for other in records]
         self.keys = list(map(value_key, records, self.elsewhere))
-        self.strays = any(other.run(self.read).hits for other in others if not other.is_record)
+        blanks = [other for other in others if not other.is_record and self.read.place.is_own]
+        self.strays = any(other.run(self.read).hits for other in blanks)
 
     @property
     def first(self) -> Cell:

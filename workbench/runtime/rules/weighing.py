@@ -220,7 +220,8 @@ class Weigher:
 
     def _unread(self, scope: Scope) -> Iterator[Problem]:
         """The usual element is there, with something of the field's type, but a cut finds nothing in it."""
-        if not self.rule.filled or not (self.field.is_typed or scope.is_page):
+        may_lack = not (self.rule.filled or self.rule.guessed)  # an answer has said so
+        if may_lack or not (self.field.is_typed or (scope.is_page and self.rule.filled)):
             return
         for read in (*self.rule.reads, *self.rule.backups):
             if not read.cuts or not isinstance(read.place, Elements):
