@@ -6,6 +6,7 @@ import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property
 from itertools import islice
 from statistics import fmean, median
 
@@ -32,8 +33,6 @@ _READS_TRIED = 6  # for each offer
 _HITS = 4  # of one read in one record
 _ECHOES = 2  # other places that count for a value
 _TYPED = 8  # cells that are parsed
-_OUT_OF_REACH = 3.0  # an offer this far below the best candidate cannot become its rival
-_OWN_SHARE = 0.3  # of a candidate's evidence, how much is its own spot's rather than its values'
 _MOSTLY = 0.85
 _LARGE = 10_000
 
@@ -51,11 +50,11 @@ class Candidate:
     cells: list[Cell]  # one for each record of the sample
     score: float
 
-    @property
+    @cached_property
     def fill(self) -> float:
         return fmean(bool(cell.hits) for cell in self.cells)
 
-    @property
+    @cached_property
     def several(self) -> float:
         """The share of records in which it finds more than one value."""
         return fmean(len(set(cell.texts)) > 1 for cell in self.cells)
@@ -69,6 +68,7 @@ class Candidates:
         self.concept = concept
         self.sample = sample
         self._kind = TYPES[concept.kind]
+        self._identities: dict[tuple[Record, str], str] = {}
         self._offers = {seed: offers_for(field, concept, seed)[:_OFFERS_KEPT] for seed in sample.seeds}
         self._evidence = {seed: self._by_value(seed, offers) for seed, offers in self._offers.items()}
         self._cells: dict[Read, list[Cell]] = {}
@@ -81,7 +81,7 @@ class Candidates:
         tried = 0
         for worth, seed, offer in queue:
             best = max((candidate.score for candidate in found), default=0.0)
-            if tried == _OFFERS_TRIED or worth < max(best - _OUT_OF_REACH, weights.ENOUGH - weights.VARIED):
+            if tried == _OFFERS_TRIED or worth < max(best - weights.OUT_OF_REACH, weights.ENOUGH - weights.VARIED):
                 break
             if not any(self._covers(candidate, seed, offer) for candidate in found):
                 tried += 1
@@ -104,6 +104,11 @@ class Candidates:
         yield Candidate(carried, self._run(carried), score)
 
     def _identity(self, record: Record, text: str) -> str:
+        if (record, text) not in self._identities:
+            self._identities[record, text] = self._identified(record, text)
+        return self._identities[record, text]
+
+    def _identified(self, record: Record, text: str) -> str:
         if self._kind.is_text:
             return text_key(text).casefold()
         identity = self._kind.identity(text, record.setting)
@@ -136,7 +141,11 @@ class Candidates:
             if not any(cell.hits for cell in cells):
                 continue
             evidence = self._evidence_for(cells)
-            score = (1 - _OWN_SHARE) * evidence + _OWN_SHARE * self._worth(seed, offer) - weights.FRAGILE * cost
+            score = (
+                (1 - weights.OWN_SHARE) * evidence
+                + weights.OWN_SHARE * self._worth(seed, offer)
+                - weights.FRAGILE * cost
+            )
             candidate = Candidate(read, cells, score)
             tried.append(replace(candidate, score=score + self._across(candidate)))
             is_whole = candidate.fill == 1 and not candidate.several and not self.field.many

@@ -77,7 +77,7 @@ def _by_chance(place: Elements, spot: Spot, concept: Concept) -> float:
     if spot.is_inline or not place.is_labelled:
         return 0.0
     if place.column:
-        return 0.0 if place.column[-1] in spot.label else 4 * weights.CROWDED
+        return 0.0 if place.column[-1] in spot.label else weights.BY_CHANCE
     words = place.after_label or place.with_text or ""
     is_label = concept.label_score(words) > 0 or (bool(place.after_label) and spot.label.endswith(":"))
-    return 0.0 if is_label else 4 * weights.CROWDED
+    return 0.0 if is_label else weights.BY_CHANCE

@@ -19,6 +19,7 @@ from workbench.learning.guesses.suggestions import wanted_in
 from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
 from workbench.learning.vocabulary import vocabulary
+from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.schema import Field, Schema
@@ -34,6 +35,7 @@ _OF_ANY_ROW = (Field(name="link", type="url"), Field(name="image", type="image")
 _OF_ANY_PAGE = (Field(name="description"), Field(name="image", type="image"))
 
 
+@collector_paused()
 def propose_schema(pages: Sequence[Page], templates: Mapping[str, Schema], search: Search | None = None) -> Schema:
     """`templates` are by name. Those that the vocabulary can recognise are tried, and so is one for feeds."""
     if not pages:

@@ -60,7 +60,7 @@ class Subject:
         if any(_is_fact(piece, listing) for piece in near) and share < 2 * weights.MAIN_LIST:
             return True
         prose = sum(len(piece.text) for piece in outside if len(piece.text) > _SENTENCE)
-        most = weights.MAIN_LIST / 3 if is_dated else weights.MAIN_LIST * 1.5
+        most = weights.DATED_BESIDE_ARTICLE if is_dated else weights.BESIDE_ARTICLE
         return prose > _ARTICLE and share < most
 
 

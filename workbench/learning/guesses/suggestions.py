@@ -18,6 +18,7 @@ from workbench.learning.layouts import with_landmarks
 from workbench.learning.regularities import with_regularities
 from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
+from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -30,6 +31,7 @@ _LISTING_PAGES = 3
 _MOST_LISTS = 6
 
 
+@collector_paused()
 def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None, choice: int = 0) -> Ruleset:
     """Rules for the fields that can be guessed. Nobody has confirmed what they read.
 
@@ -50,6 +52,7 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None,
     return Ruleset(schema=schema)
 
 
+@collector_paused()
 def suggest_lists(schema: Schema, pages: Sequence[Page], search: Search | None = None) -> list[Ruleset]:
     """Rules for each list that the fields fit, best first. Each has records that none before it has, or lacks some."""
     search = search or Search()

@@ -25,6 +25,9 @@ MAIN_HEADING = 2.0  # the page's h1
 HEADING = 1.6  # any other heading
 STRESSED = 0.6  # a link, or bold type
 IN_PAGE_TITLE = 2.5  # the browser's tab names the record too
+IN_TITLE_AT_ALL = 0.3  # the share of that for standing anywhere in it
+STARTS_TITLE = 0.3  # and for coming first, since the site's name mostly comes last
+FILLS_TITLE = 0.4  # and for being half of it or more
 NAMED_AGAIN = 1.0  # a row's title is in its address, its picture's alt text or its JSON-LD
 TITLE_LINK = 2.0  # a record's title leads to its own page
 PROSE = 4.0  # for holding all of a record's running text and nothing else
@@ -47,8 +50,9 @@ VARIED = 0.8  # if every record has another value
 SEVERAL = 1.5  # if it finds several values in every record
 UNREADABLE = 3.0  # if no value is of the field's type
 COLUMN_LOOK = 1.2  # weights fall and are positive, and market values are large
-CROWDED = 2.0  # in that cost, for a selector that may well find something else
 FRAGILE = 0.05  # for each unit of the learner's cost of a selector
+CROWDED = 2.0  # in that cost, for a selector that may well find something else
+BY_CHANCE = 8.0  # in that cost, for a label or a header that may be this record's own text
 
 # Deciding
 ENOUGH = 1.5  # with less, a field is left empty
@@ -56,12 +60,16 @@ SURE = 4.5  # a place with this much is named by the page, and does not only loo
 CLOSE = 1.0  # another place within this of the best is a rival
 CLOSE_IF_UNSURE = 1.9  # or within this, where the best is not sure or only a few pages speak for it
 CLOSE_IF_KIN = 3.0  # or within this, where one text is the other with a word more
+OUT_OF_REACH = 3.0  # an offer this far below the best candidate cannot become its rival
+OWN_SHARE = 0.3  # of a candidate's evidence, how much is its own spot's rather than its values'
 
 # Proposing fields
 RECOGNISED = 3.0  # a field with this much speaks for a template
 SIDE_LIST = 0.1  # a list with less of a page's text is not what the page is for, whatever it holds
 MAIN_LIST = 0.4  # a list that fits no template needs this share
 ALIKE = 0.7  # and rows that share this much of their make
+BESIDE_ARTICLE = MAIN_LIST * 1.5  # beside a long text, a list needs this share
+DATED_BESIDE_ARTICLE = MAIN_LIST / 3  # or only this, if its rows have dates
 
 # Lists, as factors
 IN_MARGIN = 0.3  # a menu, a footer

@@ -90,13 +90,21 @@ def _on_page(concept: Concept, record: Record, spot: Spot) -> float:
 
 
 def _share_of_page_title(record: Record, text: str) -> float:
-    """From 0 to 1. A site's name mostly comes last in the title, and the record's first."""
+    """From 0 to 1."""
     text = text.casefold().replace("\n", " ")
     best = 0.0
     for title in record.page_titles:
         if len(text) > 2 and text in title:
-            best = max(best, 0.3 + 0.3 * title.startswith(text) + 0.4 * min(1.0, 2 * len(text) / len(title)))
+            share = weights.IN_TITLE_AT_ALL + weights.STARTS_TITLE * title.startswith(text)
+            share += weights.FILLS_TITLE * min(1.0, 2 * len(text) / len(title))
+            best = max(best, share)
     return best
+
+
+def _starts_with_date(record: Record, text: str) -> bool:
+    if not has_digits(text[: _SHORT // 4]):
+        return False
+    return any(day.start == 0 for day in values_in("date", text, record.setting.language))
 
 
 def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
@@ -121,9 +129,7 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
         score -= weights.STRESSED
     if has_digits(text) and values_in("time", text, record.setting.language):
         score -= weights.HEADING
-    elif has_digits(text[: _SHORT // 4]) and any(
-        not day.start for day in values_in("date", text, record.setting.language)
-    ):
+    elif _starts_with_date(record, text):
         score -= weights.IN_PROSE
     if _is_attachment(box, text):
         score -= weights.AGAINST
