@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import gc
 import multiprocessing
 import sys
+
+# With Python's own thresholds, the cycle collector takes a fifth of a command's time on a long listing.
+_COLLECT_AFTER = (100_000, 2, 2)
 
 
 def main() -> int:
     multiprocessing.freeze_support()  # in the desktop bundle, a run's workers start here
+    usual = gc.get_threshold()
+    gc.set_threshold(*_COLLECT_AFTER)
     from workbench.cli.main import execute, parse
     from workbench.fetching.renderer import CAPTURE_COMMAND
 
+    gc.freeze()  # what was imported stays, so no collection need look at it again
     if sys.argv[1:2] == [CAPTURE_COMMAND]:
         from workbench.gui.start import capture
 
@@ -20,6 +27,7 @@ def main() -> int:
         return execute(arguments)
     from workbench.gui.start import open_window
 
+    gc.set_threshold(*usual)
     return open_window(getattr(arguments, "store", None))
 
 

@@ -10,17 +10,18 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from threading import Event
+from typing import TYPE_CHECKING
 from urllib.parse import unquote_to_bytes, urlsplit
-from urllib.request import getproxies, proxy_bypass
-
-import httpx2
-from protego import Protego
 
 from workbench.fetching.addresses import FetchError, Reach, host_of, is_public
 from workbench.logins import login_of, without_login
 from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.limits import MAX_BYTES
 from workbench.runtime.errors import Cancelled
+
+if TYPE_CHECKING:  # slow to import, and many commands fetch nothing
+    import httpx2
+    from protego import Protego
 
 AGENT = "CorrectionWorkbench"
 _REDIRECTS = 8
@@ -105,6 +106,8 @@ class Client:
 
     def _robots_for(self, url: str, reach: Reach) -> Protego:
         """A missing file allows everything, and one that cannot be had allows nothing (RFC 9309)."""
+        from protego import Protego
+
         origin = _origin(url)
         if origin not in self._robots:
             response = self._following(
@@ -128,6 +131,8 @@ class Client:
         raise FetchError(f"{without_login(url)} redirects more than {_REDIRECTS} times.")
 
     def _retrying(self, url: str, reach: Reach, headers: Mapping[str, str], tries: int, limit: int) -> Response:
+        import httpx2
+
         for number in range(1, tries + 1):
             self._wait(0)
             pause = self.manners.delay * 2 ** (number - 1)
@@ -145,6 +150,10 @@ class Client:
         return response
 
     def _once(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int) -> Response:
+        from urllib.request import getproxies, proxy_bypass
+
+        import httpx2
+
         host = host_of(url)
         target = httpx2.URL(url)
         addresses = reach.addresses(host)

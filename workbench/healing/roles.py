@@ -8,8 +8,6 @@ from functools import cached_property
 from itertools import islice
 from urllib.parse import urlsplit
 
-from rapidfuzz import fuzz
-
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import closest_element
@@ -144,6 +142,8 @@ class _Role:
         return f"is now only a part of a longer text, “{(hit.before + hit.text + hit.after)[:80]}”"
 
     def _reworded(self) -> str | None:
+        from rapidfuzz import fuzz
+
         document, lesson = self.cell.document, self._lesson
         if document.tag(self.cell.node) not in METADATA_TAGS or not self._was_shown:
             return None

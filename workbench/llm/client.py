@@ -10,7 +10,6 @@ from importlib.resources import files
 from threading import Event
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-import httpx2
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from workbench.correction.advisers import Call
@@ -18,6 +17,7 @@ from workbench.llm.settings import Endpoint
 from workbench.runtime.errors import Cancelled, causes
 
 if TYPE_CHECKING:
+    import httpx2
     from openai import AsyncOpenAI
 
 TRIES = 3

@@ -9,8 +9,6 @@ from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
-import psutil
-
 from workbench.correction.advisers import Call
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
@@ -47,6 +45,8 @@ class Version:
 
 def still_running(process: int, started_at: str) -> bool:
     """A process that began after the job did only has the same number."""
+    import psutil
+
     try:
         found = psutil.Process(process)
         return (

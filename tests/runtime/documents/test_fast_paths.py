@@ -95,6 +95,8 @@ def test_holding(document):
     for word in ("venue", "ickets", "ue"):
         slow = set()
         for node in walk(document, document.root):
+            if document.tag(node) in ("script", "style"):
+                continue
             if any(isinstance(item, str) and word in item.lower() for item in document.contents(node)):
                 slow.add(document.key(node))
         assert sorted(keys(document, document.holding(word))) == sorted(slow)

@@ -5,8 +5,6 @@ from __future__ import annotations
 from dataclasses import replace
 from itertools import islice
 
-from rapidfuzz import fuzz, process
-
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder
 from workbench.learning.reads.joins import longest_parts, splittings
@@ -47,6 +45,8 @@ def closest_element(lesson: Lesson, value: str) -> Node | None:
     texts = {
         (start, end): index.text[start:end].casefold() for start, end in nodes if end - start < 3 * len(wanted) + 20
     }
+    from rapidfuzz import fuzz, process
+
     if best := process.extractOne(wanted, texts, scorer=fuzz.ratio, score_cutoff=_LEAST_LIKENESS):
         return nodes[best[2]]
     return next(iter(around), None)

@@ -6,14 +6,13 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from soupsieve import escape
-
 from workbench.learning import weights
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.hiding import element_names
 
 Named = tuple[float, str]  # cost and selector
 
+_PLAIN_NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]*")
 _MEANINGFUL = ("itemprop", "property", "data-testid", "data-test", "data-test-id", "data-qa", "data-cy", "data-field")
 _TELLING_TAGS = ("h1", "title", "time", "address")
 _WORD_LISTS = ("headers", "itemprop")  # attributes whose words each count on their own
@@ -46,6 +45,15 @@ def generated(name: str) -> bool:
     if _GENERATED_PREFIX.match(name) or re.search(r"\d{3}", name) or len(name) > 80:
         return True
     return any(_scrambled(piece) for piece in re.split(r"[-_:]", name))
+
+
+def escape(name: str) -> str:
+    """A name as a selector writes it. Nearly all need no escape, and soupsieve is slow to import."""
+    if _PLAIN_NAME.fullmatch(name):
+        return name
+    import soupsieve
+
+    return soupsieve.escape(name)
 
 
 def _scrambled(piece: str) -> bool:

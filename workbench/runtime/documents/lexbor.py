@@ -42,8 +42,8 @@ class LexborDocument(Document):
         return list(found.values())
 
     # These two are asked more than all the rest together, and a getter costs half of what a method does.
-    key = staticmethod(attrgetter("mem_id"))
-    tag = staticmethod(attrgetter("tag"))
+    key = staticmethod(attrgetter("mem_id"))  # type: ignore[assignment]
+    tag = staticmethod(attrgetter("tag"))  # type: ignore[assignment]
 
     def attributes(self, node: Node) -> dict[str, str]:
         attributes: dict[str, str] = node.attributes

@@ -106,7 +106,7 @@ def type_cells(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
     """A column is typed as a whole: the other rows may say which year a date is in."""
     if not field.is_typed:
         for cell in cells:
-            cell.values = cell.texts
+            cell.values = [hit.text for hit in cell.hits]
         return
     if not cells:
         return

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -23,6 +24,10 @@ from .schema import Schema
 
 FORMAT_VERSION = 2
 _LONGEST_SELECTOR = 2000
+_NAME = r"[A-Za-z][A-Za-z0-9_-]*+"
+_QUALIFIER = rf'[.#]{_NAME}|\[{_NAME}(?:[*^$~]?="[A-Za-z0-9 _:/.+-]++")?\]|:nth-(?:child|of-type)\([0-9]{{1,4}}\)'
+_COMPOUND = rf"(?:{_NAME}|{_QUALIFIER})(?:{_QUALIFIER})*+"
+_PLAIN_SELECTOR = re.compile(rf"{_COMPOUND}(?:(?: [>+] | ){_COMPOUND}){{0,20}}")
 
 
 @dataclass(frozen=True)
@@ -152,6 +157,8 @@ def check_selector(css: str) -> None:
     """A stored selector must mean the same on both engines."""
     if len(css) > _LONGEST_SELECTOR:
         raise ValueError(f"a selector is over {_LONGEST_SELECTOR} characters long")
+    if _PLAIN_SELECTOR.fullmatch(css):  # it saves loading the portable engine
+        return
     for engine in (portable_engine(), fastest_engine()):
         if fault := engine.selector_fault(css):
             raise ValueError(f"the selector {css!r} {fault}")
