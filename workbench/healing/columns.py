@@ -19,7 +19,8 @@ from workbench.runtime.values.context import NO_CONTEXT
 from workbench.runtime.values.types import TYPES, Value
 from workbench.runtime.values.value_type import Parsed, Setting, ValueType
 
-_LONGEST_TEXT, _MOST_ELEMENTS = 300, 3000
+_LONGEST_TEXT = 300  # characters
+_MOST_ELEMENTS = 3000
 Path = tuple[Hashable, ...]
 
 

@@ -28,7 +28,11 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 
-_LIVE, _SNAPSHOTS, _OTHERS, _OLD_PAGES, _REASONS = 8, 3, 8, 20, 5
+_LIVE = 8  # pages that were read before and are still there
+_SNAPSHOTS = 3  # of one page
+_OTHERS = 8  # pages with no known values
+_OLD_PAGES = 20
+_REASONS = 5
 
 
 @dataclass(frozen=True)

@@ -13,7 +13,8 @@ from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 
-_ELEMENTS, _DEPTH = 2000, 3
+_ELEMENTS = 2000
+_DEPTH = 3  # ancestors
 
 
 def with_new_variant(rules: Ruleset, variant: Variant, pages: Sequence[Study], old_pages: Sequence[Study]) -> Ruleset:

@@ -22,6 +22,7 @@ from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.scopes import page_scope
+from workbench.runtime.values.dates import DateType
 
 _EDITED = 0.25  # of the pages may have another text or date for a field
 
@@ -98,7 +99,7 @@ def _new_amounts(field: Field, filled: dict[int, Live]) -> dict[int, Piece | Non
 
 def _new_dates(field: Field, filled: dict[int, Live]) -> dict[int, Piece | None]:
     """A date that is the page's own goes forward on every page, under its label."""
-    if field.type != "date" or field.many:
+    if not isinstance(field.value_type, DateType) or field.many:
         return {}
     found: dict[int, Piece | None] = {}
     for number, pair in filled.items():

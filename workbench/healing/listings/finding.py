@@ -20,8 +20,13 @@ from workbench.runtime.rules.rows import Row
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list
 
-_RUNS, _RUN = 10, 3  # neighbours are taken together, since they show where one row ends and the next starts
-_NAME_FIELDS, _PLACES, _SIBLINGS, _LONGEST_HOLDER = 3, 40, 8, 400
+_RUNS = 10
+_RUN = 3  # neighbours are taken together, since they show where one row ends and the next starts
+_NAME_FIELDS = 3
+_PLACES = 40  # for one name
+_SIBLINGS = 8
+_CLEARLY_MORE = 1.25  # a later field must find this many times the records of an earlier one
+_LONGEST_HOLDER = 400  # characters
 
 
 def sample_of(records: Sequence[int]) -> list[int]:
@@ -55,7 +60,7 @@ def names_on(past: Past, study: Study, records: Sequence[int]) -> tuple[Field, d
         if best and len(alone) <= len(best[1]):
             continue
         found = _commonest_spot(past, finder_for(past, study, field), alone)
-        if len(found) > max(1, 1.25 * len(best[1]) if best else 0):
+        if len(found) > 1 and (best is None or len(found) > _CLEARLY_MORE * len(best[1])):
             best = field, found
     return best
 

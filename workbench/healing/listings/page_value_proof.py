@@ -12,6 +12,7 @@ from workbench.healing.page_values import mentions, settle
 from workbench.runtime.documents.text import quoted
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.schema import Field
+from workbench.runtime.values.dates import DateType
 
 
 @dataclass
@@ -26,7 +27,7 @@ class PageValueProof:
             cells = [entry.cells[field.id] for entry in traced.entries]
             if not all(cell.values and cell.values == cells[0].values for cell in cells):
                 return "it was the same in every row, and is no longer"
-            if doubt := next(filter(None, (self._shared_value(cell, old) for cell in cells[:1])), None):
+            if cells and (doubt := self._shared_value(cells[0], old)):
                 return doubt
         return None
 
@@ -39,7 +40,7 @@ class PageValueProof:
             return f"it jumps from {last} to {amount}"
         found = mentions(field, cell.document, cell.setting)
         is_own = cell.read is not None and cell.read.place.is_own
-        if new == old and (not found or (is_own and field.type != "date")):
+        if new == old and (not found or (is_own and not isinstance(field.value_type, DateType))):
             return None
         settled = settle(self.today.past.naming(field), found)
         if settled.doubt or settled.mention is None or settled.mention.value == new:

@@ -23,6 +23,7 @@ from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import Text
 from workbench.runtime.values.context import NO_CONTEXT
+from workbench.runtime.values.dates import DateType
 from workbench.runtime.values.formats import Formats, Unreadable
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import Setting, ValueType
@@ -179,7 +180,8 @@ class Past:
             values = self.values(field)
             if not field.is_typed or field.many or len(values) < len(self.records) or len(set(values)) > 1:
                 continue
-            if field.id not in self.variant.own_fields() or (field.type == "date" and len(values) > 2):
+            is_shared_date = isinstance(field.value_type, DateType) and len(values) > 2
+            if field.id not in self.variant.own_fields() or is_shared_date:
                 found.append(field)
         return found
 

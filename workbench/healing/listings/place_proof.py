@@ -15,7 +15,8 @@ from workbench.runtime.rules.cells import Cell, Entry
 from workbench.runtime.rules.reads import AsAbove
 from workbench.runtime.rules.schema import Field
 
-_LOOKED_INTO, _LABELLED = 40, 8  # rows
+_LOOKED_INTO = 40  # rows
+_LABELLED = 8  # rows
 _READS = 2  # of one field
 
 

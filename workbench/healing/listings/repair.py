@@ -28,7 +28,9 @@ from workbench.runtime.rules.texts import as_list
 
 _ROUNDS = 3  # each adds the survivors that the last one misread
 _MOST_ROWS_READ = 3000  # over all proposals; after that a person is quicker
-_ADDED, _FEW, _PAGES = 12, 4, 5
+_ADDED = 12  # misread records that join the lesson
+_FEW = 4  # records
+_PAGES = 5
 
 
 @dataclass

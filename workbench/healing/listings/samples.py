@@ -8,7 +8,8 @@ from html import escape
 from workbench.learning.examples import Study
 from workbench.learning.guesses.thinning import thin_out
 
-LONG, _KEPT = 400, 60  # rows
+LONG = 400  # rows
+_KEPT = 60  # rows
 
 
 def shortened_page(study: Study) -> Study:

@@ -1,11 +1,18 @@
 from datetime import date
 
 from tests.days import FUND, PROGRAMME, Fund
-from workbench.runtime.checks.snapshots.survivors import stable_fields, survivors
+from workbench.runtime.checks.snapshots.check import History
+from workbench.runtime.checks.snapshots.snapshot import Snapshot
+from workbench.runtime.checks.snapshots.survivors import survivors
 
 
 def event(title, day):
     return {"title": title, "date": date(2025, 3, day), "time": None, "price": None}
+
+
+def stable(*days):
+    history = History(FUND, [Snapshot(FUND, records) for records in days], ())
+    return [field.name for field in history.stable]
 
 
 def test_records_survive_by_their_key():
@@ -25,6 +32,6 @@ def test_without_a_key_an_event_survives_being_put_off_and_a_series_is_told_apar
 def test_amounts_page_dates_and_texts_that_change_are_not_stable():
     fund = Fund()
     old, new = fund.records(), fund.move().records()
-    assert [field.name for field in stable_fields(FUND, [old])] == ["ticker", "name"]
+    assert stable(old) == ["ticker", "name"]
     renamed = [record | {"name": record["name"] + " today"} for record in new]
-    assert [field.name for field in stable_fields(FUND, [old, renamed])] == ["ticker"]
+    assert stable(old, renamed) == ["ticker"]

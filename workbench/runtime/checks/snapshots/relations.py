@@ -25,6 +25,7 @@ _MOST_SLACK = 0.03
 _EXCEPTIONS = 0.05  # of the rows, such as futures, may follow another rule
 _MANY = 0.25  # with more rows amiss, the column is at fault
 _SAMPLE = 200  # rows show a relation as well as all do
+_SPREAD = 1.5  # a column varies if its largest amount is this many times its smallest
 _MOST_COLUMNS = 8
 
 
@@ -137,7 +138,7 @@ class InProportion(Part):
 def _varies(snapshot: Snapshot, field: Field) -> bool:
     """Columns that hardly vary are in proportion to each other by chance."""
     sizes = [abs(amount) for amount in snapshot.amounts(field)[:_SAMPLE] if amount]
-    return bool(sizes) and max(sizes) > 1.5 * min(sizes)
+    return bool(sizes) and max(sizes) > _SPREAD * min(sizes)
 
 
 def _errors(snapshot: Snapshot, field: Field, factors: Sequence[Field], limit: int | None = None) -> dict[int, float]:

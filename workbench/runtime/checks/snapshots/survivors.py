@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Hashable, Sequence
-from itertools import pairwise
 
 from ...rules.schema import Field, Schema
 from .snapshot import FEW, PAGE, Record, Snapshot
@@ -18,16 +17,10 @@ def survivors(schema: Schema, old: Sequence[Record], new: Sequence[Record]) -> P
     return pairs_of(Snapshot(schema, old), Snapshot(schema, new))
 
 
-def stable_fields(schema: Schema, history: Sequence[Sequence[Record]]) -> list[Field]:
-    """The fields that a record keeps from run to run. No amount is one, nor is a date that all rows share."""
-    snapshots = [Snapshot(schema, records) for records in history]
-    steps = [(old, new, pairs_of(old, new)) for old, new in pairwise(snapshots)]
-    return stable_in(schema, snapshots, steps)
-
-
 def stable_in(
     schema: Schema, snapshots: Sequence[Snapshot], steps: Sequence[tuple[Snapshot, Snapshot, Pairs]]
 ) -> list[Field]:
+    """The fields that a record keeps from run to run. No amount is one, nor is a date that all rows share."""
     stable = []
     for field in _unmoving(schema, snapshots):
         if all(_is_kept(field, *step) for step in steps):
