@@ -1,14 +1,17 @@
 """Every shortcut gives what a plain walk of the tree gives, on both engines and on pages made at random."""
 
 import random
+from functools import partial
 
 import pytest
 
 import workbench as wb
+from workbench.runtime.documents import hiding
 from workbench.runtime.documents.labels import MANY, Labels, starting_with, text_before
 from workbench.runtime.documents.lexbor import LexborDocument
+from workbench.runtime.documents.limits import check_depth
 from workbench.runtime.documents.soup import SoupDocument
-from workbench.runtime.documents.text import label_key
+from workbench.runtime.documents.text import has_label_key, label_key
 
 ENGINES = [LexborDocument, SoupDocument]
 TEXTS = [
@@ -153,3 +156,38 @@ def test_meta_and_base_after_a_stray_image_in_the_head(engine):
     )
     found = read_one(html, engine, {"css": 'meta[property="og:image"]'}, "content", "image")
     assert found == "https://s.example/media/a.jpg"
+
+
+def test_finding_all_that_is_hidden_gives_what_asking_for_each_gives(document, monkeypatch):
+    nodes = walk(document, document.root)
+
+    def hiders():
+        found = map(partial(hiding.Hiding().hider, document), nodes)
+        return [None if hider is None else document.key(hider) for hider in found]
+
+    one_by_one = hiders()
+    monkeypatch.setattr(hiding, "_MANY", 5)
+    assert hiders() == one_by_one
+    assert any(one_by_one)
+
+
+def test_the_nearest_element_on_either_side(document):
+    for node in walk(document, document.root):
+        for backwards in (True, False):
+            elements = [item for item in document.siblings(node, backwards) if not isinstance(item, str)]
+            found = document.sibling_element(node, backwards)
+            assert keys(document, [] if found is None else [found]) == keys(document, elements[:1])
+
+
+def test_a_glance_at_the_first_letter_rules_out_no_label():
+    texts = [*TEXTS, *LABELS, "", "s", "S:", "(s)", "\tvenue", "\x1cVenue", "★Venue", "12 :", "-1"]
+    for text in texts:
+        for key in map(label_key, texts):
+            assert has_label_key(text, key) == (label_key(text) == key)
+
+
+def test_a_long_page_is_refused_only_for_its_depth():
+    rows = b"<tr><td><b>1</b></td><td class=a>2</td></tr>" * 12_000
+    check_depth(b"<table>" + rows + b"</table>", "The page")
+    with pytest.raises(wb.WorkbenchError, match="levels deep"):
+        check_depth(b"<table>" + rows + b"<div>" * 6000 + b"x" + b"</div>" * 6000, "The page")
