@@ -21,7 +21,8 @@ class Proof:
 
     @property
     def merit(self) -> tuple[int, int, int]:
-        return len(self.proved), self.read, -len(self.faults)
+        """A proposal that reads every field is worth more to a person than one that proves a single field."""
+        return len(self.proved) + self.read, len(self.proved), -len(self.faults)
 
     @property
     def sentences(self) -> list[str]:

@@ -24,6 +24,7 @@ from workbench.healing.proposers import Proposers
 from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
 from workbench.learning.search import Search
+from workbench.runtime.checks.problems import Kind
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
@@ -33,6 +34,7 @@ _SNAPSHOTS = 3  # of one page
 _OTHERS = 8  # pages with no known values
 _OLD_PAGES = 20
 _REASONS = 5
+_FEW = 0.2  # of the rows
 
 
 @dataclass(frozen=True)
@@ -98,7 +100,7 @@ class _Healer:
                 today = Today(past, rules, studies, traces)
                 if _is_undoubted(rules, traces) and judge(today).proof.passes:
                     return healthy
-                if _has_only_odd_newcomers(today):
+                if _has_only_odd_newcomers(today) or _has_only_a_few_slips(traces):
                     return Verdict("quarantined", None, reasons)
                 proofs = ListingRepair(past, studies, self._proposers).proofs()
             else:
@@ -207,3 +209,11 @@ def _has_only_odd_newcomers(today: Today) -> bool:
     if not doubted or 2 * len(doubted) > len(today.entries):
         return False
     return doubted <= set(today.newcomers) and not RowProof(today).doubt()
+
+
+def _has_only_a_few_slips(traces: list[Traced]) -> bool:
+    """A few values that are not of their type are the site's mistakes, and no other rules would read them better."""
+    problems = [found for traced in traces for found in traced.result.problems if found.kind not in RELATIONS]
+    slips = {(found.field, found.row) for found in problems if found.kind is Kind.UNREADABLE}
+    rows = sum(len(traced.entries) for traced in traces)
+    return 0 < len(slips) <= _FEW * rows and all((found.field, found.row) in slips for found in problems)

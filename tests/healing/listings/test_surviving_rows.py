@@ -217,3 +217,17 @@ def test_values_out_of_proportion_in_the_old_layout_are_a_problem_but_no_redesig
     new = page(table([row._replace(value=other.value) for row, other in zip(NEW, NEW[::-1], strict=True)]))
     assert wb.heal(rules, KNOWN, new).status == "healthy"
     assert "in proportion" in wb.extract(rules, new).problems[0].sentence
+
+
+def test_a_proposal_is_complete_though_every_key_has_changed(rules):
+    keyed = [field.model_copy(update={"key": field.name in ("ticker", "name")}) for field in SCHEMA.fields]
+    renamed = [row._replace(name=f"{row.name.upper()} ORD") for row in NEW]
+    verdict = wb.heal(rules.with_schema(SCHEMA.model_copy(update={"fields": tuple(keyed)})), KNOWN, page(bare(renamed)))
+    assert verdict.status == "quarantined"
+    assert wb.extract(verdict.proposal, page(bare(renamed))).texts == texts(renamed)
+
+
+def test_one_slip_of_the_sites_gets_no_proposal(rules):
+    slip = COLUMNS | {"Value": lambda row: "lots" if row is OLD[3] else f"${row.value:,}"}
+    verdict = wb.heal(rules, KNOWN, page(table(OLD, slip)))
+    assert (verdict.status, verdict.proposal, len(verdict.reasons)) == ("quarantined", None, 1)

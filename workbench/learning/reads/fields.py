@@ -163,7 +163,8 @@ class FieldLearner:
     def _is_fixture(self, trial: Trial) -> bool:
         """Whether a read gives one answer on every saved page, as a menu would, though the answers differ."""
         answers = {frozenset(lesson.identities) for lesson in self.lessons if lesson.expected}
-        return len(answers) > 1 and len(trial.keys) > 2 and len(set(trial.keys)) == 1 and trial.keys[0] in answers
+        given = {*trial.keys, *(frozenset(lesson.identities) for lesson in trial.right)}
+        return len(answers) > 1 and len(trial.keys) > 2 and len(given) == 1
 
     def _trials(self, wanted: list[Lesson], lessons: list[Lesson]) -> list[Trial]:
         """Clicked lessons are searched first, and then those with longer lists."""

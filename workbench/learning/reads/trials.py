@@ -25,7 +25,7 @@ _TRIES_PER_ROUTE, _TRIES_WHEN_COSTLY = 40, 3
 _FEW = 10  # elements to try a cut on
 
 
-@dataclass
+@dataclass(eq=False)
 class Trial:
     """A read that is right or empty on every lesson."""
 

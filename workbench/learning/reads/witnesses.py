@@ -24,7 +24,7 @@ def checkers_for(ranking: list[Trial]) -> Checkers:
         usable = [trial for trial in usable if trial.read.place.is_own]
     sure = [trial for trial in usable if _is_as_sure(trial, best)]
     rivals, witnesses = _rivals(best, sure), _witnesses(best, sure)
-    backups = _backups(best, [trial for trial in usable if not any(trial is other for other in witnesses)])
+    backups = _backups(best, [trial for trial in usable if trial not in witnesses])
     return Checkers(*(tuple(trial.read for trial in trials) for trials in (rivals, witnesses, backups)))
 
 
@@ -61,14 +61,15 @@ def _witnesses(best: Trial, sure: list[Trial]) -> list[Trial]:
 
 
 def _backups(best: Trial, usable: list[Trial]) -> list[Trial]:
-    """Each depends on other things than the best does, or reads another element."""
-    chosen: list[Trial] = []
+    """One that fills the best's gaps. Then each depends on other things than the best, or reads another element."""
+    fillers = [trial for trial in usable if not trial.read.counts and _filled_gaps(trial, best)]
+    chosen = sorted(fillers, key=lambda trial: -_filled_gaps(trial, best))[:1]
     routes = {(True, route_of(best.read))}
     for trial in usable:
         is_same = _same_text(trial, best)
         route = (is_same, route_of(trial.read) if is_same else ())
         is_near = is_same or trial.cost <= best.cost + weights.WITNESS_MARGIN
-        if len(chosen) < _BACKUPS and route not in routes and is_near:
+        if len(chosen) < _BACKUPS and route not in routes and is_near and trial not in chosen:
             chosen.append(trial)
             routes.add(route)
     return chosen
@@ -83,8 +84,12 @@ def _same_text(trial: Trial, other: Trial) -> bool:
     return ours.document.holds(ours.node, theirs.node) or ours.document.holds(theirs.node, ours.node)
 
 
+def _filled_gaps(trial: Trial, best: Trial) -> int:
+    return sum(bool(ours) and not theirs for ours, theirs in zip(trial.keys, best.keys, strict=False))
+
+
 def _differing(trial: Trial, best: Trial) -> int:
-    return sum(bool(ours) and ours != theirs for ours, theirs in zip(trial.keys, best.keys, strict=False))
+    return sum(bool(ours and theirs) and ours != theirs for ours, theirs in zip(trial.keys, best.keys, strict=False))
 
 
 def _is_credible(trial: Trial, best: Trial) -> bool:
