@@ -25,7 +25,8 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Between, Find
 
-_ANSWERS, _READS = 8, 40
+_ANSWERS = 8
+_READS = 40
 _WORD_AT_END = re.compile(r"([^\W\d_]{4,})[:\s]*$")
 
 

@@ -221,7 +221,7 @@ def test_values_out_of_proportion_in_the_old_layout_are_a_problem_but_no_redesig
 
 def test_a_proposal_is_complete_though_every_key_has_changed(rules):
     keyed = [field.model_copy(update={"key": field.name in ("ticker", "name")}) for field in SCHEMA.fields]
-    renamed = [row._replace(name=f"{row.name.upper()} ORD") for row in NEW]
+    renamed = [row._replace(name=f"{row.ticker[::-1]} HOLDINGS ORD") for row in NEW]
     verdict = wb.heal(rules.with_schema(SCHEMA.model_copy(update={"fields": tuple(keyed)})), KNOWN, page(bare(renamed)))
     assert verdict.status == "quarantined"
     assert wb.extract(verdict.proposal, page(bare(renamed))).texts == texts(renamed)

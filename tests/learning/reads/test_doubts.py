@@ -172,3 +172,11 @@ def test_two_dates_that_agreed_when_taught_are_doubted_when_they_part():
     day = "2027-01-14"
     rules = taught({"name": "text", "as_of": "date"}, (fund(day, day), [("Quill", day), ("Eider", day)]))
     assert {field for field, _ in kinds(rules, fund(day, "2027-01-15"))} == {"as_of"}
+
+
+def test_a_marker_in_capitals_is_a_whole_word():
+    def fund(*names):
+        return page(f"<table>{cells((f'{name} ORD', 10 + len(name)) for name in names)}</table>")
+
+    rules = taught({"name": "text"}, (fund("QUILL", "EIDER", "SEDGE"), [("QUILL",), ("EIDER",)]))
+    assert_reads(rules, fund("NOVA NORDIC", "ORDNANCE"), [("NOVA NORDIC",), ("ORDNANCE",)])

@@ -43,7 +43,7 @@ class PastRecord:
     def key_parts(self) -> list[str]:
         """What an analyst would call it by."""
         parts = [one_line(plain_text(self.values[field.name])) for field in naming_fields(self.schema)]
-        if not self.schema.key_fields and not self.schema.is_listing:
+        if self.schema.is_keyed_by_page:
             parts.insert(0, self.place)
         return list(filter(None, parts))
 

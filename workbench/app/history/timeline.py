@@ -105,7 +105,7 @@ def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int,
 
 def _likeness(schema: Schema, record: PastRecord) -> Callable[[PastRecord], bool]:
     """Whether another record could be taken for it. Matching only those keeps a long list's history quick."""
-    if not schema.key_fields and not schema.is_listing:
+    if schema.is_keyed_by_page:
         return lambda other: other.place == record.place
     fields = schema.key_fields or [field for field in schema.read_fields if not field.is_typed]
     marks = {field.name: _mark(record.plain[field.name]) for field in fields if record.plain.get(field.name)}

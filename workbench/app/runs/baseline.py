@@ -26,7 +26,7 @@ _MOST_LISTS = 20  # among more, a list is found by its address alone
 
 def is_about_the_snapshot(rules: Ruleset, reading: Reading, problem: Problem) -> bool:
     """Whether one page cannot decide it. An empty page has failed, whatever the others hold."""
-    if not rules.schema.is_listing or rules.schema.feed:
+    if not rules.schema.lists_all:
         return False
     if problem.kind is Kind.MIN_ROWS:
         return bool(reading.records)

@@ -81,7 +81,7 @@ def _identity(schema: Schema, page: RunPage, row: Row) -> str:
     The records that one row expands into are told apart by the values that expand.
     """
     expanding = [row[field.name] for field in schema.fields if field.expand]
-    if not schema.key_fields and not schema.is_listing:
+    if schema.is_keyed_by_page:
         return str([page.place, *expanding])
     return str([row[field.name] for field in schema.key_fields or schema.fields] + expanding)
 

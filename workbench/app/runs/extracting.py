@@ -75,6 +75,6 @@ class Extraction:
 def _spans_pages(rules: Ruleset) -> bool:
     """Whether any check needs all of a listing's pages. If none does, they need not be kept in memory."""
     schema = rules.schema
-    if not schema.is_listing or schema.feed:
+    if not schema.lists_all:
         return False
     return bool(rules.relations or schema.key_fields or schema.whole or schema.min_rows > 1 or adds_up(schema, ()))

@@ -292,7 +292,7 @@ class _Stage:
 
     def _failed(self, held: dict[int, list[Problem]], repaired: dict[int, Reading]) -> set[int]:
         """The pages of a listing on which most rows are in doubt. The others are then not to be trusted either."""
-        if not held or not self.rules.schema.is_listing or self.rules.schema.feed:
+        if not held or not self.rules.schema.lists_all:
             return set()
         failed = set()
         for page in self.store.runs.pages(self.run):

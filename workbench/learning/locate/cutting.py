@@ -18,7 +18,10 @@ from workbench.runtime.values.types import TYPES
 Cuts = tuple[Line | Between | Find | Like | Rest | Word, ...]
 Priced = tuple[float, Cuts]
 
-_KEPT, _REACH, _COUNTED, _LINES = 6, 80, 4, 6
+_KEPT = 6
+_REACH = 80
+_COUNTED = 4
+_LINES = 6
 _LONGEST_LINE = 200
 _BESIDE_WORDS: tuple[TypeName, ...] = ("date", "time", "money")
 _SIGNS_AT_END = re.compile(r"(\s?)([^\w\s]{1,2})(\s?)$")

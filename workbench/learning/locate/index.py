@@ -15,7 +15,8 @@ Span = tuple[int, int]
 
 _NO_VALUES = frozenset(["class", "d", "rel", "type", "role", "target", "points", "viewBox", "sizes", "media"])
 _CODE_TAGS = ("script", "style", "svg", "iframe")
-_LONGEST_ATTRIBUTE, _HIDDEN_TRIED = 20_000, 200
+_LONGEST_ATTRIBUTE = 20_000
+_HIDDEN_TRIED = 200
 
 
 class Attribute(NamedTuple):

@@ -20,7 +20,10 @@ Path = tuple[str | int, ...]  # list positions are numbers
 
 _PLAIN_KEY = re.compile(r"[^.|*]+")
 _STRUCTURE = ("@graph", "@context", "@type", "mainEntity")
-_DEPTH, _LINKED_DEPTH, _QUOTED_DEPTH, _LEAVES = 14, 6, 60, 20_000
+_DEPTH = 14
+_LINKED_DEPTH = 6
+_QUOTED_DEPTH = 60
+_LEAVES = 20_000
 
 
 class Way(NamedTuple):

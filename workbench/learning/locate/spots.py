@@ -24,7 +24,12 @@ from workbench.runtime.rules.reads import AnyPlace, Read
 from workbench.runtime.rules.steps import AnyStep, Between
 from workbench.runtime.rules.takes import TEXT, AnyTake, Attribute, Background, OwnText, Source, Srcset, Text, TextAfter
 
-_OCCURRENCES, _PARTS, _WRAPPERS, _LONGEST_CONTEXT, _CHILDREN, _SPELLINGS = 300, 10, 3, 3000, 200, 40
+_OCCURRENCES = 300
+_PARTS = 10
+_WRAPPERS = 3
+_LONGEST_CONTEXT = 3000
+_CHILDREN = 200
+_SPELLINGS = 40
 _TEXT_ATTRIBUTES = ("content", "value", "datetime")
 _LINK_ATTRIBUTES = ("href", "src", "data-src", "content")
 

@@ -24,7 +24,10 @@ from workbench.runtime.rules.scopes import Listing, Scope
 from workbench.runtime.rules.steps import Between
 from workbench.runtime.rules.takes import Json, Source, TextAfter
 
-_WAYS_PER_ELEMENT, _WAYS_WITH_ALL_LOCATORS, _FEW_LOCATORS, _ROWS_ABOVE = 7, 2, 10, 30
+_WAYS_PER_ELEMENT = 7
+_WAYS_WITH_ALL_LOCATORS = 2
+_FEW_LOCATORS = 10
+_ROWS_ABOVE = 30
 
 
 @dataclass(frozen=True)

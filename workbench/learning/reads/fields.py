@@ -14,7 +14,7 @@ from workbench.learning.reads.joins import Splitting, ways_to_split
 from workbench.learning.reads.lists import for_list
 from workbench.learning.reads.ranking import ranked
 from workbench.learning.reads.restyled import restyled_read
-from workbench.learning.reads.trials import Trial, survivors, try_read
+from workbench.learning.reads.trials import Trial, fitting_reads, try_read
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import Checkers, checkers_for
 from workbench.learning.search import Search
@@ -23,7 +23,10 @@ from workbench.runtime.rules.reads import Parts, Read
 from workbench.runtime.rules.ruleset import NO_RULE, Rule
 
 _SOURCES = 2  # lessons whose spots are searched, when those give reads
-_MOST_SOURCES, _FALLBACKS, _SPLIT_LESSONS, _TRIED_WHOLE = 6, 12, 4, 50
+_MOST_SOURCES = 6
+_FALLBACKS = 12
+_SPLIT_LESSONS = 4
+_TRIED_WHOLE = 50
 _SCALES = (3, 6, 9, 2, -2)  # thousands and up, a fraction for a percentage, and pence for pounds
 
 
@@ -177,7 +180,7 @@ class FieldLearner:
             fresh = self._candidates(source, wanted)
             if trials:
                 fresh = [candidate for candidate in fresh if candidate.read not in trials]
-            for trial in survivors(fresh, order, self.search):
+            for trial in fitting_reads(fresh, order, self.search):
                 trial.right = {lesson: trial.right[lesson] for lesson in lessons if lesson in trial.right}
                 if self.search.allowed(source.field, trial.read):
                     trials[trial.read] = trial
@@ -219,7 +222,7 @@ class FieldLearner:
         pieces = [
             replace(lesson, field=field, expected=[way.parts[place]], anchor=None) for lesson, way in splittings.items()
         ]
-        trials = survivors(for_value(pieces[0], splitting.parts[place], self.search.breadth), pieces, self.search)
+        trials = fitting_reads(for_value(pieces[0], splitting.parts[place], self.search.breadth), pieces, self.search)
         widest = [trial for trial in trials if len(trial.right) == len(pieces)] or trials
         others = [replace(other, field=field) for other in self.others]
         return ranked(widest, pieces, others, self.search)[0] if widest else None

@@ -23,7 +23,8 @@ from workbench.runtime.rules.scopes import Scope
 from workbench.runtime.rules.steps import Join
 
 _OPENINGS = (None, 200, 60, 25)  # lengths of a text's start to look for
-_HOLDERS, _LOCATORS = 3, 10
+_HOLDERS = 3
+_LOCATORS = 10
 
 
 def paragraphs(lesson: Lesson, value: str) -> Iterator[Candidate]:

@@ -9,7 +9,8 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder
 
 _JOINERS = (" | ", "|", " · ", " • ", " – ", " - ", " / ", "; ", ", ", "\n", ".")
-_PARTS, _WORDS = 6, 40
+_PARTS = 6
+_WORDS = 40
 
 
 class Splitting(NamedTuple):

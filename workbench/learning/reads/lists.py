@@ -24,7 +24,10 @@ from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.steps import FindAll, Split
 from workbench.runtime.rules.takes import TEXT, Text
 
-_ITEMS_SEARCHED, _STARTS, _LONGEST_GAP, _LONGEST_ITEM = 40, 8, 12, 40
+_ITEMS_SEARCHED = 40
+_STARTS = 8
+_LONGEST_GAP = 12
+_LONGEST_ITEM = 40
 
 
 def for_list(lesson: Lesson) -> list[Candidate]:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 
 from workbench.learning import weights
+from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.hiding import element_names
 
@@ -34,7 +35,6 @@ _STYLING = re.compile(
     r"(?:[-_]|\d|$)|^(?:clearfix|clear|container|wrapper|wrap|inner|block|inline|relative|absolute|hidden|bold|center"
     r"|uppercase|column|columns|cf|group)$"
 )
-_TEASER = re.compile(r"related|recommend|similar|teaser|also|suggest|popular|trending|recently|upsell", re.IGNORECASE)
 _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _PLAIN_TAG = re.compile(r"[a-z][a-z0-9-]*")
 
@@ -70,7 +70,8 @@ def _scrambled(piece: str) -> bool:
 def is_teaser(document: Document, node: Node) -> bool:
     """Whether an element is named like a box of other items."""
     attributes = document.attributes(node)
-    return bool(_TEASER.search(f"{attributes.get('class', '')} {attributes.get('id', '')}"))
+    names = f"{attributes.get('class', '')} {attributes.get('id', '')}".lower()
+    return any(stem in names for stem in vocabulary()["teaser_stems"])
 
 
 @lru_cache(maxsize=16384)

@@ -14,7 +14,9 @@ from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.restyled import Restyled, Step, marks_of
 
-_LEVELS, _CELLS, _ITEMS = 8, 6, 4
+_LEVELS = 8
+_CELLS = 6
+_ITEMS = 4
 
 
 def restyled_read(cells: Sequence[Cell]) -> Read | None:

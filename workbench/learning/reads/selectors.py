@@ -11,7 +11,11 @@ from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
 from workbench.runtime.rules.scopes import Scope
 
 PAGE_TAGS = METADATA_TAGS | {"html", "body"}
-_ANCESTORS, _NAMED_ANCESTORS, _OWN_NAMES, _STEPS, _EXACT_LEVELS = 14, 5, 4, 7, 4
+_ANCESTORS = 14
+_NAMED_ANCESTORS = 5
+_OWN_NAMES = 4
+_STEPS = 7
+_EXACT_LEVELS = 4
 
 
 def selectors(scope: Scope, node: Node, hints: frozenset[str]) -> list[Named]:

@@ -21,7 +21,8 @@ from workbench.runtime.rules.steps import Distinct, Join
 
 Key = frozenset[str]  # a cell's value, for comparing
 
-_TRIES_PER_ROUTE, _TRIES_WHEN_COSTLY = 40, 3
+_TRIES_PER_ROUTE = 40
+_TRIES_WHEN_COSTLY = 3
 _FEW = 10  # elements to try a cut on
 
 
@@ -104,7 +105,7 @@ def _only_repeats(lesson: Lesson, cell: Cell) -> bool:
     return lesson.field.many and len(cell.hits) > len(lesson.expected) == len(value_key(lesson, cell))
 
 
-def survivors(candidates: list[Candidate], lessons: list[Lesson], search: Search) -> list[Trial]:
+def fitting_reads(candidates: list[Candidate], lessons: list[Lesson], search: Search) -> list[Trial]:
     """Try candidates in order of cost, with room for each origin. The first lesson is the one they came from."""
     wanted, breadth = sum(bool(lesson.expected) for lesson in lessons), search.breadth
     kept: Counter[object] = Counter()

@@ -9,6 +9,7 @@ from workbench.learning.reads.trials import has_several
 from workbench.runtime.checks.check import Samples
 from workbench.runtime.checks.usual import learned_checks
 from workbench.runtime.documents.text import text_key
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.columns import type_cells
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
@@ -22,8 +23,8 @@ _PATTERN = 3  # saved pages that lack a field; on fewer, it may well stand in an
 def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     field = lessons[0].field
     rule = replace(rule, reads=tuple(_without_idle_cut(read, [*lessons, *others]) for read in rule.reads))
-    taught = {lesson: cell for lesson in lessons if (cell := lesson.first(rule.reads)).hits}
-    seen = [cell for other in others if other.is_record and (cell := other.first(rule.reads)).hits]
+    taught = _found(rule, lessons)
+    seen = list(_found(rule, [other for other in others if other.is_record]).values())
     for cell in taught.values():
         type_cells(field, rule, [cell])
     typed_out = [cell for lesson, cell in taught.items() if not _same_spelling(cell.texts, lesson.expected)]
@@ -40,6 +41,11 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     if _PATTERN <= lacking < len(taught) + len(seen):  # where most pages lack it, the rule may be too narrow
         return replace(rule, expected=False)
     return rule
+
+
+def _found(rule: Rule, lessons: list[Lesson]) -> dict[Lesson, Cell]:
+    cells = {lesson: lesson.first(rule.reads) for lesson in lessons}
+    return {lesson: cell for lesson, cell in cells.items() if cell.hits}
 
 
 def _without_idle_cut(read: Read, lessons: list[Lesson]) -> Read:

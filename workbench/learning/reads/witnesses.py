@@ -8,7 +8,9 @@ from workbench.learning import weights
 from workbench.learning.reads.trials import Trial, route_of
 from workbench.runtime.rules.reads import Read
 
-_RIVALS, _WITNESSES, _BACKUPS = 2, 2, 4
+_RIVALS = 2
+_WITNESSES = 2
+_BACKUPS = 4
 
 
 class Checkers(NamedTuple):

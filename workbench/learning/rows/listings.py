@@ -17,7 +17,8 @@ from workbench.learning.search import QUICK, Search
 from workbench.runtime.documents.json_tables import TABLE_TAG, unfold_json
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 
-_ROUNDS, _ADDED = 4, 6  # each round adds a few records that were still wrong
+_ROUNDS = 4
+_ADDED = 6  # records that were still wrong, in each round
 _QUICK_TRIES = 14  # sets of rows
 _COMPARED = 40  # matches
 _ROUNDING = 1e-6

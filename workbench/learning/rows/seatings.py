@@ -20,7 +20,8 @@ from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.scopes import Listing, Scope
 
-_SAMPLE, _GLANCED = 300, 60  # rows
+_SAMPLE = 300  # rows
+_GLANCED = 60
 _SIZE_FACTOR = 8
 
 

@@ -22,8 +22,15 @@ from workbench.runtime.rules.scopes import page_scope
 
 Priced = tuple[float, Rows]
 
-_PIVOTS, _PIVOT_PLACES, _LEVELS, _SIBLINGS, _UNITED, _EXCEPTIONS, _HOLDER_NAMES = 3, 4, 9, 8, 14, 4, 6
-_NAMED, _PATHS = 12, 2  # selectors for one element
+_PIVOTS = 3
+_PIVOT_PLACES = 4
+_LEVELS = 9
+_SIBLINGS = 8
+_UNITED = 14
+_EXCEPTIONS = 4
+_HOLDER_NAMES = 6
+_NAMED = 12  # selectors for one element
+_PATHS = 2
 _EVERYWHERE = ("div", "span")
 _BARE_END = re.compile(r"(?:^| )[a-z]+$")
 _NO_ROWS = ("html", "body", "head", "tbody", "json-cell", TABLE_TAG)

@@ -16,7 +16,9 @@ from workbench.runtime.documents.text import squeezed
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.scopes import Listing
 
-_CLICKED_ROWS, _SPELLINGS, _RARE = 20, 8, 12
+_CLICKED_ROWS = 20
+_SPELLINGS = 8
+_RARE = 12
 _REACH = 4000  # characters
 
 

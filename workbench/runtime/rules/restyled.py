@@ -16,7 +16,9 @@ from .scopes import Scope
 from .takes import Take
 
 Step = tuple[str, ...]  # a tag, and then its classes and id as selectors
-_MARKED_LEVELS, _COUNTED, _COMPARED = 4, 12, 300
+_MARKED_LEVELS = 4
+_COUNTED = 12
+_COMPARED = 300
 
 
 @dataclass(frozen=True)

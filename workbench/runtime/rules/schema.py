@@ -140,6 +140,16 @@ class Schema(BaseModel):
         return self.layout == "listing"
 
     @property
+    def is_keyed_by_page(self) -> bool:
+        """Whether its page is all that identifies a record."""
+        return not self.is_listing and not self.key_fields
+
+    @property
+    def lists_all(self) -> bool:
+        """Whether a page lists its records as a whole. A feed has only its latest."""
+        return self.is_listing and not self.feed
+
+    @property
     def read_fields(self) -> list[Field]:
         """Those that take their values from the page."""
         return [field for field in self.fields if field.fixed is None]

@@ -334,8 +334,12 @@ def _marker_pattern(marker: str) -> re.Pattern[str]:
         start = r"\s"
     elif marker[0].islower():
         start = r"(?<![A-Za-z])"
+    elif marker[:2].isupper():
+        start = r"(?<![A-Z])"
     if marker[-1] == " ":
         end = r"\s"
+    elif marker[-2:].isalpha() and marker[-2:].isupper():
+        end = r"(?![a-z]|[A-Z]{2})"  # one more capital may start the next word
     elif marker[-1].isalpha():
         end = r"(?![a-z])"
     words = [r"\d+".join(map(re.escape, re.split(r"\d+", word))) for word in marker.split()]

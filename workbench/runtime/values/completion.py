@@ -162,8 +162,10 @@ def dates_of(cells: Sequence[tuple[Written, Context]], setting: Setting) -> list
 
 def _checked(rows: list[Row], dates: list[date | None], at: int, words: str) -> Parsed | Unreadable:
     day = dates[at]
-    if day is None or day.year not in _YEARS:
+    if day is None:
         return Unreadable("no calendar has that day")
+    if day.year not in _YEARS:
+        return Unreadable(f"only the years {_YEARS[0]} to {_YEARS[-1]} are read")
     if rows[at].fits(day.year):
         return Parsed(day, words)
     near = [place for place in range(max(0, at - 3), min(len(rows), at + 4)) if place != at]

@@ -50,7 +50,7 @@ class History:
     @cached_property
     def is_standing(self) -> bool:
         """Whether it lists the same things every day with new figures, as a fund does and a programme does not."""
-        if not self.schema.is_listing or self.schema.feed or len(self.last) < FEW:
+        if not self.schema.lists_all or len(self.last) < FEW:
             return False
         staying = [len(step.pairs) >= _STAYING * len(step.old) for step in self.steps]
         if 2 * sum(staying) < len(staying):

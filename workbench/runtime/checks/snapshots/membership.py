@@ -69,7 +69,7 @@ class LostEnd(SnapshotCheck):
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
-        if not history.schema.is_listing or history.schema.feed:
+        if not history.schema.lists_all:
             return
         check = cls(_LOST_OF_A_STANDING_LIST if history.is_standing else _LOST)
         if not any(map(check._lost, history.steps)):

@@ -185,7 +185,7 @@ def fitting(schema: Schema, relations: Sequence[Relation]) -> tuple[Relation, ..
 
 def is_whole(schema: Schema, relations: Sequence[Relation]) -> bool:
     """Whether a listing is of use only with all its rows."""
-    if not schema.is_listing or schema.feed:
+    if not schema.lists_all:
         return False
     if schema.whole is not None:
         return schema.whole
