@@ -8,6 +8,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.learning.guesses.words import listed
+from workbench.runtime.checks.places import STRUCK_TAGS
 from workbench.runtime.documents.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Node
 from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.text import one_line
@@ -56,7 +57,7 @@ class Box:
     @property
     def is_struck(self) -> bool:
         styles = (
-            box.tag in ("del", "s", "strike") or "line-through" in box.attributes.get("style", "") + box.marks
+            box.tag in STRUCK_TAGS or "line-through" in box.attributes.get("style", "") + box.marks
             for box in self.wrappers()
         )
         return any(styles)

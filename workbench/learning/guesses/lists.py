@@ -8,13 +8,13 @@ from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
-from statistics import fmean, median
+from statistics import median
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.boxes import Box, Boxes
 from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.promise import ROWS_LOOKED_AT, standing_of, structure_of, texts_of, typed_share
 from workbench.learning.guesses.thinning import thin_out
-from workbench.learning.guesses.words import listed
 from workbench.learning.reads.names import css_string, names_of, tag_name
 from workbench.learning.reads.selectors import selectors
 from workbench.learning.sampling import evenly
@@ -24,16 +24,12 @@ from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.rows import ElementRows, LineRows, Row, Rows
 from workbench.runtime.rules.scopes import page_scope
-from workbench.runtime.rules.steps import values_in
 
 _NO_ROWS = ("html", "body", "th", "b", "i", "em", "strong", "br", "label", "button", "json-cell", "json-row", TABLE_TAG)
 _RUN_HEADS = (*HEADING_TAGS, "dt", "tr", "p", "div")
 _GROUPS_LOOKED_AT = 40
 _GROUPS_NAMED = 10  # get selectors
-_ROWS_LOOKED_AT = 4
 _LONGEST_RUN = 8  # siblings in one row
-_MOST_PIECES = 60  # of text; a larger row is less likely a record
-_TEXT = 200  # characters of a row that are searched for values
 _JSON_TABLES = 3
 _CLASS_NAME = re.compile(r"[\w*-]+(?:\.[^.]+|\[(?:class\*|itemtype|itemprop|role|data-testid)=.*)")
 
@@ -49,8 +45,8 @@ class Found:
 def lists_in(document: Document, kinds: Collection[str]) -> list[Found]:
     """Most promising first. `kinds` are the types of value that a record should hold."""
     page = document.aid(Boxes)
-    groups = sorted(_groups(page), key=lambda group: -_structure(page, group))[:_GROUPS_LOOKED_AT]
-    groups.sort(key=lambda group: -_structure(page, group) * _typed(page, _texts(page, group), kinds))
+    groups = sorted(_groups(page), key=lambda group: -structure_of(page, group))[:_GROUPS_LOOKED_AT]
+    groups.sort(key=lambda group: -structure_of(page, group) * typed_share(page, texts_of(page, group), kinds))
     proposed = [rows for group in groups[:_GROUPS_NAMED] for rows in _rows_for(page, group)]
     return _distinct(page, [*proposed, *_runs(page), *_lines(page)], kinds)
 
@@ -89,10 +85,10 @@ def _distinct(page: Boxes, proposed: Sequence[Rows], kinds: Collection[str]) -> 
             continue
         if isinstance(rows.shape, ElementRows) and any(outer.holds(inner) for outer, inner in pairwise(heads)):
             continue
-        texts = [row.line or " ".join(map(document.text, row.members)) for row in evenly(members, _ROWS_LOOKED_AT)]
-        standing = _standing(heads) * (1.0 if rows.shape == ElementRows() else weights.SPANNING)
-        structure = _structure(page, heads) if rows.shape == ElementRows() else math.log2(1 + len(heads)) * standing
-        found[key] = Found(rows, members, structure * _typed(page, texts, kinds), standing)
+        texts = [row.line or " ".join(map(document.text, row.members)) for row in evenly(members, ROWS_LOOKED_AT)]
+        standing = standing_of(heads) * (1.0 if rows.shape == ElementRows() else weights.SPANNING)
+        structure = structure_of(page, heads) if rows.shape == ElementRows() else math.log2(1 + len(heads)) * standing
+        found[key] = Found(rows, members, structure * typed_share(page, texts, kinds), standing)
     return sorted(found.values(), key=lambda one: -one.promise)
 
 
@@ -134,60 +130,13 @@ def _are_cards(cells: list[Box]) -> bool:
     return median(cell.end - cell.start for cell in cells) > 2
 
 
-def _texts(page: Boxes, group: list[Box]) -> list[str]:
-    found = []
-    for box in evenly(group, _ROWS_LOOKED_AT):
-        found.append(" ".join(piece.text for piece in page.pieces[box.start : min(box.end, box.start + 20)]))
-    return found
-
-
-def _structure(page: Boxes, group: list[Box]) -> float:
-    """Records are many, have several parts each, are alike in that, and differ in their texts."""
-    looked_at = evenly(group, 3 * _ROWS_LOOKED_AT)
-    sizes = [box.end - box.start for box in looked_at]
-    usual = median(sizes)
-    parts = min(1.0, (usual + 0.5) / 3.5) if usual <= _MOST_PIECES else _MOST_PIECES / usual
-    alike = fmean(usual / 3 <= size <= usual * 3 for size in sizes)
-    distinct = len({(box.length, page.pieces[box.start].text, page.pieces[box.end - 1].text) for box in looked_at})
-    return math.log2(1 + len(group)) * parts * alike * math.sqrt(distinct / len(looked_at)) * _standing(looked_at)
-
-
-def _standing(heads: list[Box]) -> float:
-    heads = evenly(heads, _ROWS_LOOKED_AT)
-    factors = []
-    for head in heads:
-        factor = weights.IN_MARGIN if head.in_margin else 1.0
-        around = list(islice(head.lineage(), 1, 7))
-        if any(outer.tag == "aside" or listed("extracts").within(outer.marks) for outer in around):
-            factor *= weights.EXTRACT
-        if head.hider or head.tag == "json-row":
-            factor *= weights.UNSEEN
-        factors.append(factor)
-    return fmean(factors)
-
-
-def _typed(page: Boxes, texts: list[str], kinds: Collection[str]) -> float:
-    """A factor for how many of the wanted types some rows hold."""
-    if not kinds:
-        return 1.0
-    shares = []
-    for whole in texts:
-        text = whole[:_TEXT]
-        if has_digits(text):
-            held = fmean(bool(values_in(kind, text, page.document.language)) for kind in kinds)
-            shares.append(weights.OTHER_DIGITS + (1 - weights.OTHER_DIGITS) * held)
-        else:
-            shares.append(weights.NO_DIGITS)
-    return fmean(shares)
-
-
 def _rows_for(page: Boxes, group: list[Box]) -> Iterator[Rows]:
     """Selectors for a group, for its like elsewhere on the page, and for its largest run alone."""
     by_parent: dict[Box, list[Box]] = defaultdict(list)
     for box in group:
         by_parent[box.parent or box].append(box)
     parent, run = max(by_parent.items(), key=lambda pair: len(pair[1]))
-    names = [_class_names(page, box) for box in evenly(run, 3 * _ROWS_LOOKED_AT)]
+    names = [_class_names(page, box) for box in evenly(run, 3 * ROWS_LOOKED_AT)]
     shared = [name for name in names[0] if all(name in others for others in names)]
     yield from map(Rows, shared[:2])
     own = shared[0] if shared else tag_name(page.document, run[0].node)

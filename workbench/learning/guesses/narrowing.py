@@ -6,8 +6,9 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from workbench.learning.guesses.assignment import Wanted
+from workbench.learning.guesses.headers import is_unmarked_header
 from workbench.learning.guesses.listings import ListGuess, is_core
-from workbench.learning.guesses.samples import is_unmarked_header, may_be_record
+from workbench.learning.guesses.samples import may_be_record
 from workbench.learning.rows.selectors import narrowed
 from workbench.learning.sampling import evenly
 from workbench.runtime.checks.rows import is_heading_row

@@ -9,14 +9,15 @@ from functools import cached_property
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.boxes import Box, Boxes, Piece
+from workbench.learning.guesses.headers import header_tier
 from workbench.learning.guesses.words import stems
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.embedded import Embedded
-from workbench.runtime.documents.grid import Grid, Grids
+from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.json_paths import plain
 from workbench.runtime.documents.labels import could_be_label
 from workbench.runtime.documents.outline import HEADING_TAGS
-from workbench.runtime.documents.text import has_digits, has_letters, one_line
+from workbench.runtime.documents.text import has_letters, one_line
 from workbench.runtime.rules.scopes import Scope
 from workbench.runtime.rules.steps import AnyStep, Between, Line
 from workbench.runtime.rules.takes import TEXT, AnyTake, OwnText
@@ -34,8 +35,6 @@ _WIDEST_PAIRS = 6  # cells in a row of labels and their values
 _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td", *HEADING_TAGS)
 _INLINE_LABEL = re.compile(r"([^\W\d_](?:[^:|\d]|\d\d?(?!\d|:\d\d\b(?!\d))){0,38}?)\s?:(?!//)\s*\S")
 _LEADING_SIGN = re.compile(r"([-–—|·•/:,]+)\s*\w")
-_WORDED = 0.85  # the share of a row's cells that must be words, for it to be taken for headers
-_LONGEST_HEADER = 40  # characters
 
 
 @dataclass(slots=True, eq=False)
@@ -244,19 +243,6 @@ class Record:
 def _linked_names(document: Document) -> list[str]:
     things = [thing for _, thing in document.aid(Embedded).things if "startDate" in thing or "offers" in thing]
     return list({stems(plain(thing["name"])) for thing in things[:_MOST_THINGS] if isinstance(thing.get("name"), str)})
-
-
-def header_tier(grid: Grid) -> int:
-    """Which row holds the headers of a table that does not mark them, or -1. It has only words, over figures."""
-    tiers: dict[int, list[str]] = {}
-    for header in grid.headers:
-        tiers.setdefault(header.tier, []).append(header.text)
-    for tier, texts in tiers.items():
-        if len(texts) > 1:
-            worded = sum(not has_digits(text) and len(text) < _LONGEST_HEADER for text in texts)
-            is_over_figures = any(has_digits(text) for text in tiers.get(tier + 1, ["0"]))
-            return tier if worded >= _WORDED * len(texts) and is_over_figures else -1
-    return -1
 
 
 def _heads_another_column(label: Box, box: Box) -> bool:

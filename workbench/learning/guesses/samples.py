@@ -7,12 +7,12 @@ from collections.abc import Sequence
 
 from workbench.learning.examples import Study
 from workbench.learning.guesses.candidates import Sample
-from workbench.learning.guesses.records import Record, header_tier
+from workbench.learning.guesses.headers import is_unmarked_header
+from workbench.learning.guesses.records import Record
 from workbench.learning.guesses.thinning import thin_out
 from workbench.learning.sampling import evenly
 from workbench.runtime.checks.rows import is_heading_row
 from workbench.runtime.documents.document import Document
-from workbench.runtime.documents.grid import Grids, is_row
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.rows import Row
 from workbench.runtime.rules.scopes import Listing, page_scope
@@ -59,13 +59,3 @@ def may_be_record(document: Document, row: Row) -> bool:
     if row.line is None and not any(document.source(member).strip() for member in row.members):
         return False
     return not is_heading_row(document, row.head) and not is_unmarked_header(document, row)
-
-
-def is_unmarked_header(document: Document, row: Row) -> bool:
-    if not is_row(document, row.head) or not (cells := document.children(row.head)):
-        return False
-    placed = document.aid(Grids).place(cells[0])
-    if placed is None:
-        return False
-    grid, slot = placed
-    return not grid.head and slot.rows.start < 3 and slot.rows.start == header_tier(grid)
