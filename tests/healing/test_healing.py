@@ -53,6 +53,8 @@ def test_when_both_changed_the_best_proposal_is_ready(rules):
         modern(*EVENTS[3]) + "<aside><b>Jazz Night</b><i>$25</i><u>Old Mill</u></aside>",
         "<h1>Salsa Social</h1>" + modern(*EVENTS[0]),
         modern("Jazz Night", "<del>$25</del> <ins>$20</ins>", "Old Mill"),
+        modern("Jazz Night", "$25", "<s>Old Mill</s> <ins>Dock Hall</ins>"),
+        modern("Jazz Night", "$25", "<strike>Old Mill</strike> <ins>Dock Hall</ins>"),
         modern("Late Jazz Night Special", "$25", "Old Mill"),
         modern("Jazz Night", "$30", "Old Mill").replace("</ul>", "</ul><p>Free delivery over <b>$25</b></p>"),
         modern("Jazz Night", "Sold out", "Old Mill") + '<p><span class="old-price">$25</span></p>',

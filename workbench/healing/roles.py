@@ -15,7 +15,7 @@ from workbench.learning.locate.index import Index
 from workbench.learning.locate.spots import Finder
 from workbench.learning.reads.names import is_teaser, names_of, words_of
 from workbench.learning.weights import MEANINGFUL_ATTRIBUTE
-from workbench.runtime.checks.places import is_struck
+from workbench.runtime.checks.places import STRUCK_TAGS, is_struck
 from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
 from workbench.runtime.documents.outline import MARGIN_TAGS
@@ -243,7 +243,7 @@ def _marks(document: Document, node: Node, field: Field) -> set[str]:
             marks.add("teaser")
     if not is_text and not document.aid(Index).is_shown(node):
         marks.add("hidden")
-    struck_by_tag = any(document.tag(holder) in ("del", "s") for holder in document.lineage(node))
+    struck_by_tag = any(document.tag(holder) in STRUCK_TAGS for holder in document.lineage(node))
     if struck_by_tag or (not is_text and is_struck(document, node)):
         marks.add("struck")
     return marks
