@@ -68,7 +68,7 @@ def test_quarantine_ships_nothing_and_leaves_the_earlier_file(fund, cli, tmp_pat
     ran = cli("run", "fund", "fund.html", "-o", "out.csv")
     assert (ran.code, (tmp_path / "out.csv").read_bytes()) == (1, before)
     assert cli("status", "--json").lines[0][0]["state"] == "quarantined"
-    assert cli("approve", "fund", "--run", 2).code == 2
+    assert "Accepted the repair" in cli("approve", "fund", "--run", 2).err
 
 
 def test_what_a_repair_shipped_proves_no_second_repair_until_it_is_approved(fund, cli, tmp_path):

@@ -84,9 +84,14 @@ class Weigher:
             cell.problems.insert(0, problem(Kind.RIVAL, cell.text, rivals=tuple(other.text for other in others)))
 
     def _first_said(self, rival: Read, scope: Scope) -> Cell | None:
-        """What is usual for a guess was learned from that guess, so it is no reason to pass over a rival."""
+        """What is usual for a guess was learned from that guess, so only a rival outside the record is passed over."""
         said = self.run(rival, scope)
-        return self._options(said)[0] if said.hits else None
+        if not said.hits or self._is_set_aside(said):
+            return None
+        return self._options(said)[0]
+
+    def _is_set_aside(self, cell: Cell) -> bool:
+        return bool(_problems((check for check in self.rule.usual if isinstance(check, InRecord)), cell))
 
     def _options(self, found: Cell) -> list[Cell]:
         """The different values that a read offers."""
@@ -186,8 +191,7 @@ class Weigher:
 
     def _stand_in(self, empty: Cell) -> Cell:
         """The reads found nothing. Witnesses stand in only for a field that no confirmed record lacks."""
-        set_aside = [check for check in self.rule.usual if isinstance(check, InRecord)]
-        said = [cell for cell in self._testimonies(empty) if not _problems(set_aside, cell)]
+        said = [cell for cell in self._testimonies(empty) if not self._is_set_aside(cell)]
         firm = [cell for cell in said if cell.read and not cell.read.counts]
         if not firm:
             return self._in_usual_place(empty, said)
