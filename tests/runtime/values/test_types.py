@@ -238,3 +238,18 @@ def test_values_are_written_for_json_and_spreadsheets():
         ("date", "2027-03-05"),
         ("time", "19:00"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("money", "text"),
+    [
+        (Money(D("2500000"), None, "$"), "$2,500,000"),
+        (Money(D("-304786"), None, "$"), "-$304,786"),
+        (Money(D("2500000"), None, "USD"), "2,500,000 USD"),
+        (Money(D("9.50"), D("25"), "GBP"), "£9.50 to £25"),
+        (Money(D("100"), D("1200"), "kr"), "100 to 1,200 kr"),
+        (Money(D("1.24E+7")), "12,400,000"),
+    ],
+)
+def test_money_is_shown_as_people_write_it(money, text):
+    assert TYPES["money"].show(money) == text

@@ -11,7 +11,6 @@ from workbench.app.history.matching import Known, step
 from workbench.app.history.snapshots import Past, PastRecord, naming_fields
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line, shortened
-from workbench.runtime.values.money import Money
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -81,8 +80,6 @@ def _shown(record: PastRecord, name: str) -> str:
     value = record.typed[name]
     if value is None or value == []:
         return "(none)"
-    if isinstance(value, Money) and value.upper is None:
-        return f"{value.amount:,f} {value.currency or ''}".rstrip()
     return shortened(one_line(shown(record.schema.field(name), value)), _SHOWN)
 
 

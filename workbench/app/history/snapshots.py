@@ -10,6 +10,7 @@ from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_
 from workbench.app.runs.typed import typed_values
 from workbench.exports.events import EventFields
 from workbench.exports.tables import Row, plain_text
+from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line
 from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Field, Schema
@@ -42,10 +43,16 @@ class PastRecord:
     @cached_property
     def key_parts(self) -> list[str]:
         """What an analyst would call it by."""
-        parts = [one_line(plain_text(self.values[field.name])) for field in naming_fields(self.schema)]
+        parts = list(map(self._key_part, naming_fields(self.schema)))
         if self.schema.is_keyed_by_page:
             parts.insert(0, self.place)
         return list(filter(None, parts))
+
+    def _key_part(self, field: Field) -> str:
+        value = self.values[field.name]
+        if value and field.type in ("time", "datetime"):  # without the seconds that no page gave
+            return shown(field, self.typed[field.name])
+        return one_line(plain_text(value))
 
     @property
     def key(self) -> str:

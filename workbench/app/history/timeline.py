@@ -82,6 +82,7 @@ def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int,
     record = None
     beside: list[PastRecord] = []
     examples: list[str] = []
+    near: list[str] = []
     for number, run in enumerate(runs):
         job.step("Reading runs", number, len(runs))
         if run.summary.quarantined:
@@ -91,6 +92,8 @@ def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int,
         if record is None:
             found = _named(records, key)
             examples = examples or [example.key for example in records[:3]]
+            if not (found or near):
+                near = [other.key for other in records if _mark(key) in _mark(other.key)]
         else:
             is_alike = _likeness(past.schema, record)
             found = matches(past.schema, list(filter(is_alike, records)), beside).get(record)
@@ -98,6 +101,8 @@ def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int,
             record = found
             beside = list(filter(_likeness(past.schema, found), records))
             sightings[run.id] = _Sighting(found, found in read.held)
+    if near and not sightings:
+        raise WorkbenchError(f'{past.source.name} has had no record "{key}". These keys have it in them:{_list(near)}')
     if not sightings:
         raise WorkbenchError(f'{past.source.name} has had no record "{key}". Its keys look like this:{_list(examples)}')
     return sightings

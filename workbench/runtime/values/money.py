@@ -15,6 +15,7 @@ from .numeric import NumericType, Written
 from .value_type import Column, Parsed, Setting, Value
 from .vocabulary import SHARED_SIGNS
 
+_LEADING_SIGNS = {"$": "$", "¥": "¥", "GBP": "£", "EUR": "€", "INR": "₹"}  # any other currency follows its amount
 _RAISED_CENTS = re.compile(r"(\D{1,4}\d[\d,.']{0,12}?) (\d\d)|(\d[\d,.']{0,12}?) (\d\d)( ?\D{1,4})")
 
 
@@ -40,6 +41,13 @@ class Money:
         return amounts
 
 
+def _signed(sign: str, amount: Decimal) -> str:
+    text = f"{sign}{amount.copy_abs():,f}"
+    if amount < 0:
+        return f"-{text}"
+    return text
+
+
 class MoneyType(NumericType):
     name = "money"
     noun = "an amount of money"
@@ -53,6 +61,16 @@ class MoneyType(NumericType):
         if isinstance(value, Money):
             return value.amount
         return None
+
+    def show(self, value: Value) -> str:
+        """As people write it. Only a bare "$" is shown as "$", so that it is not taken for a known currency."""
+        if not isinstance(value, Money):
+            return super().show(value)
+        sign = _LEADING_SIGNS.get(value.currency or "", "")
+        text = " to ".join(_signed(sign, end) for end in (value.amount, value.upper) if end is not None)
+        if value.currency and not sign:
+            return f"{text} {value.currency}"
+        return text
 
     def columns(self, name: str) -> list[Column]:
         """Three, so that the amount is a number."""
