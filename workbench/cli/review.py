@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import shlex
 from argparse import Namespace
 from dataclasses import replace
 
@@ -10,7 +11,6 @@ from workbench.app.review import approval, corrections, forgetting, versions
 from workbench.app.review.answer_files import read_answers
 from workbench.app.review.corrections import Correction
 from workbench.app.review.saved_pages import current_readings
-from workbench.app.review.typed_values import typed_texts
 from workbench.app.runs import recovery, releasing
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.status import standing_of
@@ -18,17 +18,16 @@ from workbench.app.sources import catalog, exporting
 from workbench.app.sources.guessing import choose_list
 from workbench.app.sources.templates import template
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
+from workbench.cli.questions import ask
+from workbench.cli.readings import show_reading
 from workbench.cli.terminal import out, quoted
 from workbench.correction.loop import Attempt
 from workbench.exports.records import json_line
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.texts import Text
-from workbench.runtime.values.formats import QUESTIONS, Question
 
 _LINES = 40  # of one kind; `show` has the rest
-_FREE_ANSWERS = {Question.MISSING_YEAR: ["YEAR"], Question.TIME_ZONE: ["AREA/CITY"]}
 
 
 def add(context: Context, arguments: Namespace) -> int:
@@ -52,6 +51,8 @@ def add(context: Context, arguments: Namespace) -> int:
         context.terminal.say(f"It has {layout}, with the fields {', '.join(field.name for field in proposed.fields)}.")
     if arguments.list is not None:
         _choose_list(context, arguments)
+    if is_new:
+        context.terminal.say(f"See what it reads with: workbench show {shlex.quote(added.source.name)}")
     if added.errors:
         return BAD_INPUT
     return DONE
@@ -84,46 +85,23 @@ def show(context: Context, arguments: Namespace) -> int:
         print(json_line(facts | {"questions": questions, "pages": listed, "proposal": proposed and proposed.facts()}))
         return DONE
     out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
-    separator = ", " if named.rules.schema.is_listing else "\n  "
     for entry, reading, confirmed in pages:
         heading = entry.name
         if confirmed:
             heading += " (confirmed)"
         out(f"\n{heading}")
-        meanings = typed_texts(named.rules, named.page(entry.id))
-        for texts, typed in zip(reading.texts, meanings, strict=True):
-            out("  " + separator.join(_value_line(name, text, typed[name]) for name, text in texts.items()))
-        for row in reading.left_out:
-            out(f"  Left out: {row}.")
-        for problem in reading.problems:
-            out(f"  ! {problem}")
+        show_reading(named.rules, named.page(entry.id), reading)
     if proposed:
-        _show_proposal(context, proposed, separator)
-    _ask(context, source.name, questions)
+        _show_proposal(context, proposed)
+    ask(context, source.name, questions)
     return DONE
 
 
-def _show_proposal(context: Context, proposed: recovery.Proposed, separator: str) -> None:
+def _show_proposal(context: Context, proposed: recovery.Proposed) -> None:
     out(f"\n{proposed.page.title} (held by run {proposed.held.run}, as the proposed repair reads it)")
-    for texts, typed in zip(proposed.result.texts, typed_texts(proposed.rules, proposed.page), strict=True):
-        out("  " + separator.join(_value_line(name, text, typed[name]) for name, text in texts.items()))
-    for problem in proposed.result.problems:
-        out(f"  ! {problem}")
+    show_reading(proposed.rules, proposed.page, proposed.result)
     out(recovery.what_to_check(proposed.held))
     context.terminal.say(recovery.next_command(proposed))
-
-
-def _value_line(name: str, text: Text, typed: str) -> str:
-    if typed:
-        return f"{name}: {quoted(text)} = {typed}"
-    return f"{name}: {quoted(text)}"
-
-
-def _ask(context: Context, name: str, questions: list[Question]) -> None:
-    for question in questions:
-        text, choices = QUESTIONS[question]
-        answers = "|".join([*choices, *_FREE_ANSWERS.get(question, ())])
-        context.terminal.say(f"{text} Answer with: workbench formats {name!r} {question}={answers}", "warning")
 
 
 def correct(context: Context, arguments: Namespace) -> int:
@@ -144,7 +122,7 @@ def correct(context: Context, arguments: Namespace) -> int:
         context.terminal.say(str(refusal), "error")
         return HELD_BACK
     _tell_commit(context, correction, version)
-    _ask(context, source.name, versions.open_questions(rules, list(correction.readings.values())))
+    ask(context, source.name, versions.open_questions(rules, list(correction.readings.values())))
     if correction.ask_next:
         context.terminal.say(f"Check this page next: {correction.page_names[correction.ask_next]}")
     return DONE
@@ -154,8 +132,10 @@ def _tell_commit(context: Context, correction: Correction, version: int) -> None
     say = context.terminal.say
     others = correction.other_changes
     for change in others[:_LINES]:
-        page = correction.page_names[change.page]
-        say(f"  {page}, {change.field}: {quoted(change.before)} is now {quoted(change.after)}")
+        place = correction.page_names[change.page]
+        if correction.outcome.rules and correction.outcome.rules.schema.is_listing:
+            place += f", row {change.row + 1}"
+        say(f"  {place}, {change.field}: {quoted(change.before)} is now {quoted(change.after)}")
     say(f"Committed version {version} of {correction.source.name}. {counted(len(others), 'other value')} changed.")
     if correction.yielded:
         count = counted(len(correction.yielded), "approved value")
@@ -223,13 +203,22 @@ def approve(context: Context, arguments: Namespace) -> int:
     held = recovery.open_proposal(context.app.store, source)
     if arguments.run is None:
         context.terminal.say(approval.approve(context.app.store, source, all_pages=True).sentence)
+        readings = [reading for _, reading, _ in current_readings(context.app.store, source)]
+        ask(context, source.name, versions.open_questions(context.app.named(source.name).rules, readings))
         if held:
             context.terminal.say(recovery.where_to_look(source), "warning")
     elif held and held.run == arguments.run:
         return _accept_repair(context, arguments.name)
     else:
-        context.terminal.say(releasing.confirm(context.app.store, source, arguments.run, context.job).sentence)
+        confirmation = releasing.confirm(context.app.store, source, arguments.run, context.job)
+        context.terminal.say(confirmation.sentence)
+        if confirmation.released:
+            _tell_how_to_save(context, source.name, arguments.run)
     return DONE
+
+
+def _tell_how_to_save(context: Context, name: str, run: int) -> None:
+    context.terminal.say(f"Save its records with: workbench records {shlex.quote(name)} --run {run} -o FILE")
 
 
 def _accept_repair(context: Context, name: str) -> int:
@@ -240,6 +229,8 @@ def _accept_repair(context: Context, name: str) -> int:
     for failure in follow_up.failures:
         context.terminal.say(failure, "warning")
     context.terminal.say(f"Accepted the repair, and read the pages again. Run {report.id}: {report.sentence}")
+    if report.summary.succeeded:
+        _tell_how_to_save(context, source.name, report.id)
     if report.summary.held or not report.summary.succeeded:
         return HELD_BACK
     return DONE

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import chain, islice
 
 from workbench.app.alerts.settings import AlertChoice
+from workbench.app.gathering import Gathered, gathered
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
 from workbench.app.runs import recovery
@@ -23,6 +24,7 @@ from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, o
 from workbench.cli.alerts import given_choice
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.outputs import RunOutput, write_table
+from workbench.cli.questions import tell_way_out
 from workbench.cli.repeating import repeat
 from workbench.cli.terminal import out
 from workbench.exports.records import Table, check_output, json_line
@@ -35,12 +37,10 @@ from workbench.runtime.errors import WorkbenchError
 _REASONS = 50  # `queue` has the rest
 
 
-def _tell_held(context: Context, held: list[tuple[str, Problem]]) -> None:
-    for origin, problem in held[:_REASONS]:
-        facts = facts_of(problem)
-        context.terminal.say(
-            f"Held back {origin}: {problem}", "warning", page=origin, field=facts["field"], kind=facts["kind"]
-        )
+def _tell_held(context: Context, held: list[Gathered]) -> None:
+    for same in held[:_REASONS]:
+        text = f"Held back {same.origin}: {same.sentence}"
+        context.terminal.say(text, "warning", page=same.origin, field=same.problem.field, kind=str(same.problem.kind))
     if len(held) > _REASONS:
         context.terminal.say("There are more problems than these.", "warning")
 
@@ -110,20 +110,27 @@ def _tell_run(context: Context, report: RunReport) -> None:
     summary = report.summary
     for error in summary.errors:
         say(error, "error", source=name)
-    held = list(islice(report.held(), _REASONS + 1))
+    held = gathered(report.held(), report.schema.is_listing, _REASONS + 1)
     _tell_held(context, held)
     _tell_left_out(context, list(islice(report.left_out(), _REASONS + 1)))
     if summary.status not in ("healthy", "held"):
-        told = {problem.sentence for _, problem in held}
+        told = {same.sentence for same in held}
         for reason in summary.reasons:
             if reason not in told:
                 say(reason, "warning", source=name)
+    if note := report.whole_note:
+        say(note, source=name)
     if report.can_be_released:
         say(f"If this is right, ship it with: workbench approve {shlex.quote(name)} --run {report.id}", source=name)
     elif summary.quarantined:
         source = context.app.named(name).source
         if recovery.open_proposal(context.app.store, source):
             say(recovery.where_to_look(source), source=name)
+    if held:
+        tell_way_out(context, name, [same.problem for same in held])
+    if summary.status == "healed":
+        command = f"workbench approve {shlex.quote(name)} --run {report.id}"
+        say(f"The rules were repaired. If this run's records are right, say so with: {command}", source=name)
     level = "info" if summary.succeeded else "error"
     facts = {key: value for key, value in report.figures().items() if key not in ("reasons", "errors")}
     say(f"{name}, run {report.id}: {report.sentence}", level, source=name, run=report.id, **facts)
@@ -151,7 +158,7 @@ def extract(context: Context, arguments: Namespace) -> int:
         write_table(context, replace(table, time_zone=rules.formats.time_zone), arguments.output)
     for error in extraction.errors:
         context.terminal.say(error, "error")
-    _tell_held(context, extraction.held)
+    _tell_held(context, gathered(extraction.held, rules.schema.is_listing, _REASONS + 1))
     _tell_left_out(context, extraction.left_out)
     troubled = len({origin for origin, _ in extraction.held})
     context.terminal.say(f"Extracted {counted(extraction.shipped, 'record')}. Problems on {counted(troubled, 'page')}.")
@@ -204,10 +211,14 @@ def queue(context: Context, arguments: Namespace) -> int:
                 items.append({**facts, **facts_of(item.problem), "raw": raw, "reply": item.reply})
         print(json_line(items))
         return DONE
+    problems: dict[str, list[Problem]] = {}
     for group in groups:
         out(f"{group.source.name}: {group.cause} ({len(group.items)})")
-        for item in group.items:
-            out(f"  {item.origin}: {item.problem}")
+        for same in gathered(((item.origin, item.problem) for item in group.items), group.is_listing):
+            out(f"  {same.origin}: {same.sentence}")
+        problems.setdefault(group.source.name, []).extend(item.problem for item in group.items)
+    for name, held in problems.items():
+        tell_way_out(context, name, held)
     if not groups:
         context.terminal.say("Nothing is held back.")
     return DONE

@@ -83,7 +83,7 @@ def test_column_that_was_always_full_cannot_be_accepted_empty(url, cli, answer, 
     assert cli("run", "quay").code == 1
     refused = cli("approve", "quay", "--run", 1)
     assert refused.code == 2
-    assert "value: Nothing was found" in refused.err
+    assert "value, rows 1-16: Nothing was found" in refused.err
     assert cli("run", "quay").lines == []
     assert answer("quay", {url: [{"ticker": NEW[0].ticker, "value": None}]}).code == cli("approve", "quay").code == 0
     ran = cli("run", "quay")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
@@ -115,6 +115,15 @@ def open_questions(rules: Ruleset, readings: Sequence[Reading]) -> list[Question
         asked.update(problem.evidence.question for problem in reading.problems)
         if any(_lacks_a_zone(field, reading) for field in rules.schema.read_fields):
             asked.add(Question.TIME_ZONE)
+    return _unanswered(rules, asked)
+
+
+def questions_behind(rules: Ruleset, problems: Iterable[Problem]) -> list[Question]:
+    """Those that would settle these problems, and that the rules have no answer to."""
+    return _unanswered(rules, {problem.evidence.question for problem in problems})
+
+
+def _unanswered(rules: Ruleset, asked: set[str]) -> list[Question]:
     return [question for question in QUESTIONS if question in asked and getattr(rules.formats, question) is None]
 
 

@@ -28,6 +28,7 @@ class Item:
     problem: Problem
     key: str  # under which it is accepted
     acceptable: bool
+    is_empty: bool  # no record was read on its page
     reply: str = ""  # the model's last, for a feed entry that it could not repair
 
     @property
@@ -43,6 +44,7 @@ class Group:
     run: Run
     cause: str
     feed: bool
+    is_listing: bool
     items: list[Item] = field(default_factory=list)
 
 
@@ -55,8 +57,8 @@ def review_queue(store: Store) -> list[Group]:
             for page in store.runs.pages(run.id, held_only=True):
                 for problem in page.open_problems:
                     cause = cause_of(problem)
-                    group = groups.setdefault((source.id, cause), Group(source, run, cause, schema.feed))
-                    group.items.append(_item(schema, page, problem))
+                    empty = Group(source, run, cause, schema.feed, schema.is_listing)
+                    groups.setdefault((source.id, cause), empty).items.append(_item(schema, page, problem))
     return sorted(groups.values(), key=lambda group: -len(group.items))
 
 
@@ -65,7 +67,8 @@ def _item(schema: Schema, page: RunPage, problem: Problem) -> Item:
     if problem.row in page.repairs:
         reply = page.repairs[problem.row].reply
     key = acceptance_key(schema, page.reading, problem, page.place)
-    return Item(page.page, page.origin, problem, key, can_be_accepted(page.reading, problem), reply)
+    acceptable = can_be_accepted(page.reading, problem)
+    return Item(page.page, page.origin, problem, key, acceptable, not page.reading.records, reply)
 
 
 def raw_text(store: Store, group: Group, item: Item) -> str:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shlex
 from dataclasses import dataclass
 
+from workbench.app.gathering import sentences
 from workbench.app.jobs import Job
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approve
@@ -19,6 +20,8 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.models import Quarantine
 from workbench.store.sources import Source
 from workbench.store.store import Store
+
+_OBSTACLES = 4  # are named at once
 
 
 @dataclass(frozen=True)
@@ -91,7 +94,7 @@ def obstacle(result: Result) -> str | None:
     problems = [problem for problem in result.problems if not is_unusual(problem) or not result.records]
     rows = {problem.row for problem in problems}
     if None in rows or 2 * len(rows) > len(result.records):
-        return problems[0].sentence
+        return " ".join(sentences(problems, len(result.records) > 1)[:_OBSTACLES])
     return None
 
 

@@ -28,7 +28,7 @@ class Confirmation:
         if self.released:
             text += f" It now ships {counted(self.run.summary.records, 'record')}, and later runs are compared with it."
         if self.run.summary.held:
-            text += f" {self.run.summary.held:,} with doubtful values stayed held."
+            text += f" {counted(self.run.summary.held, 'record')} with doubtful values stayed held."
         return text
 
 

@@ -157,6 +157,15 @@ class RunReport:
         return any(problem.kind.basis is Basis.NO_PAGE for _, problem in islice(self.held(), 1))
 
     @property
+    def whole_note(self) -> str:
+        """Why a few doubtful rows kept all the others back."""
+        for page in self.store.runs.pages(self.id, held_only=True):
+            rows = {problem.row for problem in page.open_problems}
+            if page.whole and rows and None not in rows and len(rows) < len(page.reading.records):
+                return "This list is whole, so it ships all its rows or none."
+        return ""
+
+    @property
     def can_be_released(self) -> bool:
         """Whether it holds back records only for being unusual, so that confirming it ships them."""
         return releasing.can_be_released(self.store, self.run)

@@ -11,6 +11,7 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
+from workbench.app.gathering import sentences
 from workbench.app.jobs import Job
 from workbench.app.readings import stored_reading
 from workbench.app.review.approval import approved_version
@@ -27,7 +28,7 @@ from workbench.app.runs.shipping import has_failed, holds_the_page, keys_span_pa
 from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.app.sources.routes import with_logins
 from workbench.fetching.crawl import Fetched
-from workbench.runtime.checks.problems import Evidence, Kind, Problem
+from workbench.runtime.checks.problems import Basis, Evidence, Kind, Problem
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.route import Route
@@ -244,7 +245,7 @@ class _Stage:
             repair_run(store, source, self.run, self.job, held)
         reasons = list(drift.reasons)
         if judgement.stopped or not reasons or not (quarantined or repaired):
-            reasons = _first_sentences(held)
+            reasons = _first_sentences(held, self.rules.schema.is_listing)
         with store.transaction():
             status: Literal["healthy", "healed", "quarantined"] = "healthy"
             version = self.version
@@ -312,7 +313,7 @@ class _Stage:
             self.job.check()
             pages.append(page.page)
             own = own_problems(self.rules, page.reading, unaccepted(schema, page.reading, page.place, accepted))
-            problems = drift.examine(page, judgement.of(page.page) + own, accepted)
+            problems = drift.examine(page, _with_snapshot_problems(own, judgement.of(page.page)), accepted)
             if problems:
                 held[page.page] = problems
             elif keys_span_pages(schema) and not schema.feed:
@@ -352,8 +353,15 @@ class _Stage:
         return failing + lost > QUARANTINE_SHARE * (len(pages) + lost)
 
 
-def _first_sentences(held: dict[int, list[Problem]]) -> list[str]:
-    sentences = []
+def _with_snapshot_problems(own: list[Problem], of_snapshot: list[Problem]) -> list[Problem]:
+    """A text that gives no value has a problem that quotes it. That its record "has no value" adds nothing."""
+    unread = {(problem.field, problem.row) for problem in own if problem.kind.basis is Basis.NO_VALUE}
+    told = [p for p in of_snapshot if p.kind is not Kind.EMPTIED or (p.field, p.row) not in unread]
+    return told + own
+
+
+def _first_sentences(held: dict[int, list[Problem]], is_listing: bool) -> list[str]:
+    found = []
     for problems in islice(held.values(), 20):
-        sentences += [problem.sentence for problem in problems]
-    return list(dict.fromkeys(sentences))[:5]
+        found += sentences(problems, is_listing)
+    return list(dict.fromkeys(found))[:5]

@@ -131,9 +131,15 @@ def status_of(store: Store, source: Source) -> Status:
 def overview(store: Store) -> list[Status]:
     """Worst first."""
     statuses = [status_of(store, source) for source in store.sources.all()]
-    return sorted(
-        statuses, key=lambda s: (s.state != "quarantined", -s.held, _WORST_FIRST.index(s.state), s.row_change or 0)
-    )
+    return sorted(statuses, key=_urgency)
+
+
+def _urgency(status: Status) -> tuple[bool, int, int, int]:
+    """A repair that nobody has checked is shipping data, so it comes before rules that are still in review."""
+    rank = _WORST_FIRST.index(status.state)
+    if status.health == "repaired":
+        rank = min(rank, _WORST_FIRST.index("stale"))
+    return status.state != "quarantined", -status.held, rank, status.row_change or 0
 
 
 def export_metrics(store: Store, path: Path) -> None:

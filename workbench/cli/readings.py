@@ -1,0 +1,59 @@
+"""What rules read on a page, as `show` prints it."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Protocol
+
+from workbench.app.gathering import sentences
+from workbench.app.review.typed_values import typed_texts
+from workbench.cli.terminal import out, quoted
+from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.rows import LeftOut
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.texts import Text
+
+
+class _Read(Protocol):
+    """A stored reading, or a proposal's result."""
+
+    @property
+    def texts(self) -> list[dict[str, Text]]: ...
+
+    @property
+    def left_out(self) -> Sequence[LeftOut]: ...
+
+    @property
+    def problems(self) -> Sequence[Problem]: ...
+
+
+def show_reading(rules: Ruleset, page: Page, reading: _Read) -> None:
+    meanings = typed_texts(rules, page)
+    if rules.schema.is_listing:
+        _show_rows(reading.texts, meanings)
+    else:
+        for texts, typed in zip(reading.texts, meanings, strict=True):
+            for name, text in texts.items():
+                out(f"  {_value(name, text, typed[name])}")
+    for row in reading.left_out:
+        out(f"  Left out: {row}.")
+    for sentence in sentences(reading.problems, rules.schema.is_listing):
+        out(f"  ! {sentence}")
+
+
+def _show_rows(rows: list[dict[str, Text]], meanings: list[dict[str, str]]) -> None:
+    """Under the numbers that problems call them by. A column with nothing in it is named once."""
+    if not rows:
+        return
+    filled = [name for name in rows[0] if any(texts[name] for texts in rows)]
+    for number, (texts, typed) in enumerate(zip(rows, meanings, strict=True), 1):
+        out(f"  {number}. " + ", ".join(_value(name, texts[name], typed[name]) for name in filled))
+    if empty := [name for name in rows[0] if name not in filled]:
+        out(f"  Nothing in any row: {', '.join(empty)}.")
+
+
+def _value(name: str, text: Text, typed: str) -> str:
+    if typed:
+        return f"{name}: {quoted(text)} = {typed}"
+    return f"{name}: {quoted(text)}"
