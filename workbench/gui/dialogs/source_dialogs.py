@@ -11,6 +11,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
 
+from workbench.app.review.versions import open_questions
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import TEMPLATES, template
 from workbench.gui.dialogs.dialog import Dialog
@@ -61,7 +62,7 @@ class NewSourceDialog(Dialog):
             "Pages", row(button("Choose files…", lambda: self.add_paths(choose_pages(self))), self._pages, None)
         )
         form.addRow("&URLs", self.url)
-        form.addRow("&Template", self.template)
+        form.addRow("Tem&plate", self.template)
         self.arrange(form, self.fields, self._guessed, verb="Create", action=self._finish)
         self._choose_template(_GUESSED)
         self.add_paths(paths)
@@ -118,6 +119,7 @@ def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> 
     dialog = Dialog(parent, "Numbers and dates")
     form = QFormLayout()
     boxes = {}
+    asked = open_questions(current.rules, list(context.saved.readings.values()))
     for question, (text, choices) in QUESTIONS.items():
         box = boxes[question] = QComboBox()
         answer = getattr(current.rules.formats, question)
@@ -131,7 +133,11 @@ def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> 
             for year in _years(answer):
                 box.addItem(str(year), year)
         box.setCurrentIndex(max(0, box.findData(answer)))
-        form.addRow(text, box)
+        box.setAccessibleName(text)
+        if question in asked:
+            form.addRow(label(f"⚠ {text}", "doubt"), box)
+        else:
+            form.addRow(text, box)
 
     def save() -> None:
         current.set_formats({question: box.currentData() for question, box in boxes.items()})
@@ -143,6 +149,8 @@ def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> 
         verb="Save",
         action=save,
     )
+    if asked:
+        boxes[asked[0]].setFocus()
     dialog.open()
 
 

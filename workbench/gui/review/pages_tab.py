@@ -27,12 +27,14 @@ class PagesTab(QWidget):
         self.doubt = button("Next doubt", self.next_doubt, tip="Go to the next doubtful value (F8)")
         self.ask = button("Check this page next", self.check_next, tip="The page that would teach the rules most (F7)")
         self.corner = holding(row(self.summary, self.doubt, self.ask))
+        self.corner.setContentsMargins(0, 0, 6, 0)
         self.setLayout(column(self.table))
         self.table.cellClicked.connect(self._go)
         self.table.cellActivated.connect(self._go)
         for signal in (context.pages_read, context.opened, correcting.changed):
             signal.connect(self._refresh)
         context.edited.connect(self._refresh_edits)
+        context.turned.connect(self._offer_next)
 
     @property
     def _shown(self) -> SavedPages:
@@ -69,7 +71,11 @@ class PagesTab(QWidget):
                 summary += f"⚠ {counted(doubts, 'doubt')}"
             self.summary.setText(summary)
             self.doubt.setEnabled(bool(doubts))
-            self.ask.setEnabled(self._context.saved.ask_next is not None)
+            self._offer_next()
+
+    def _offer_next(self) -> None:
+        if review := self._context.review:
+            self.ask.setEnabled(self._context.saved.ask_next not in (None, review.page_id))
 
     def _name(self, review: Review, page: int, name: str) -> QTableWidgetItem:
         notes = []

@@ -76,6 +76,8 @@ class RowTable(QWidget):
             | QAbstractItemView.EditTrigger.EditKeyPressed
         )
         self.table.setTabKeyNavigation(True)
+        self.table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerItem)
+        self.table.horizontalScrollBar().valueChanged.connect(self._start_at_column)
         self.table.setItemDelegate(_Editing(context, matches, self))
         self.table.verticalHeader().show()
         self.count = label(role="heading")
@@ -102,6 +104,12 @@ class RowTable(QWidget):
         self.table.currentCellChanged.connect(self._moved)
         context.focused.connect(self._show_focus)
         picking.changed.connect(self._show_focus)
+
+    def _start_at_column(self, place: int) -> None:
+        """Scrolled to its end, Qt's table cuts the first column in sight, and 11.05% would look like 1.05%."""
+        self.table.horizontalHeader().setOffsetToSectionPosition(place)
+        self.table.updateEditorGeometries()
+        self.table.viewport().update()
 
     def toggle_absent(self) -> None:
         if self.table.rowCount():

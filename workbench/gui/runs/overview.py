@@ -8,6 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSplitter, QWidget
 
+from workbench.app.gathering import sentences
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import queue
 from workbench.app.runs.queue import Group, Item
@@ -17,10 +18,14 @@ from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.source_list import STATE_SIGNS
-from workbench.gui.widgets import Table, button, cell, column, confirm, holding, label, row
+from workbench.gui.widgets import Cells, Table, button, cell, column, confirm, holding, label, row
 from workbench.runtime.documents.text import counted
 
 _REPEATS = {"Do not repeat": 0, "Every 15 minutes": 15, "Every hour": 60, "Every 6 hours": 360, "Every day": 1440}
+_EMPTY = (
+    "No record was read here. Accept that only if the list is truly empty: its earlier records will count as gone. "
+    "If the page has records, use Correct on the page."
+)
 
 
 class Overview(QSplitter):
@@ -101,9 +106,7 @@ class Overview(QSplitter):
         group = self._group()
         items = group.items if group else []
         self.items.clearSelection()
-        self.items.fill_lazily(
-            len(items), lambda n: [cell(items[n].place, tip=items[n].origin), items[n].problem.sentence], widest=220
-        )
+        self.items.fill_lazily(len(items), lambda n: _item_cells(items[n], bool(group and group.is_listing)), 220)
         self.items.selectRow(0)
         self._show_item()
 
@@ -146,13 +149,21 @@ class Overview(QSplitter):
         self._running.start("Running again", group.source.id, work)
 
     def _accept_one(self) -> None:
-        if (group := self._group()) and (item := self._item()):
+        group = self._group()
+        item = self._item()
+        if group is None or item is None:
+            return
+        if item.is_empty:
+            confirm(self, _EMPTY, "Accept as empty", partial(self._accept, group, [item]))
+        else:
             self._accept(group, [item])
 
     def _accept_all(self) -> None:
         if group := self._group():
             count = counted(len(group.items), "record")
             text = f"Accept {count} of {group.source.name} as they are? This cause will no longer hold them back."
+            if any(item.is_empty for item in group.items):
+                text = _EMPTY
             confirm(self, text, "Accept all", partial(self._accept, group, group.items))
 
     def _repair(self) -> None:
@@ -160,3 +171,7 @@ class Overview(QSplitter):
             self._context.start(
                 "Repairing", partial(queue.repair, self._context.app.store, group), lambda _: self._context.reload()
             )
+
+
+def _item_cells(item: Item, is_listing: bool) -> Cells:
+    return [cell(item.place, tip=item.origin), *sentences([item.problem], is_listing)]

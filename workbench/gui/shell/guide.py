@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from functools import partial
 
+from workbench.app.gathering import sentences
 from workbench.app.review import versions
 from workbench.app.review.review import Review
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import recovery
 from workbench.app.runs.reports import RunReport, recent_runs
+from workbench.app.runs.status import health_of
 from workbench.app.sources import demo
 from workbench.gui.dialogs.source_dialogs import edit_formats
+from workbench.gui.review.correcting import Correcting
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.source_actions import SourceActions
@@ -21,18 +24,24 @@ Advice = tuple[str, str, list[tuple[str, Action]]]
 
 
 class Guide(Banner):
-    def __init__(self, context: Context, running: Running, actions: SourceActions) -> None:
+    def __init__(self, context: Context, running: Running, actions: SourceActions, correcting: Correcting) -> None:
         super().__init__("What to do next")
         self._context = context
         self._running = running
         self._source = actions
+        self._correcting = correcting
+        correcting.changed.connect(self._refresh)
         for signal in (context.opened, context.turned, context.edited, context.pages_read, context.stored):
             signal.connect(self._refresh)
 
     def _refresh(self) -> None:
         review = self._context.review
         advice = review and (
-            self._quarantine(review) or self._question(review) or self._rerun(review) or self._demo(review)
+            self._quarantine(review)
+            or self._question(review)
+            or self._rerun(review)
+            or self._demo(review)
+            or self._repaired(review)
         )
         if advice:
             self.say(*advice)
@@ -52,8 +61,10 @@ class Guide(Banner):
                 return "bad", f"▲ Quarantined: run {run.id} shipped nothing. {held.reasons[0]} Run it again later.", []
         if held.page is None or held.page != review.page_id:
             return self._stopped(review)
+        if self._correcting.pending:
+            return "info", "Check the new values. Committing and approving them ends the quarantine.", []
         if not held.proposal:
-            return "doubt", "No repair could be proposed. Give this page's values, then apply them.", []
+            return "doubt", _without_a_repair(review), []
         text = recovery.what_to_check(held)
         if review.drafts:
             return "doubt", f"{text} Press Apply edits when the values are right.", []
@@ -64,7 +75,8 @@ class Guide(Banner):
     def _stopped(self, review: Review) -> Advice:
         held = review.source.quarantine
         assert held is not None
-        reason = " ".join(held.reasons[:1])
+        notes = [run.whole_note for run in recent_runs(review.store, review.source, 1) if run.id == held.run]
+        reason = " ".join([*held.reasons[:1], *notes]).rstrip()
         if held.proposal:
             reason = "The page has changed, and a repair is ready for you to check."
         actions: list[tuple[str, Action]] = []
@@ -82,8 +94,8 @@ class Guide(Banner):
     def _open(self, page: int) -> None:
         take_in(self._context.app.store, page)
         self._context.reload(page)
-        if review := self._context.review:
-            self._context.focus(0, recovery.first_unproved(review.source, review.rules))
+        if review := self._context.paged:
+            self._context.focus(*_first_to_check(review))
 
     def _question(self, review: Review) -> Advice | None:
         questions = versions.open_questions(review.stored_rules, list(self._context.saved.readings.values()))
@@ -97,6 +109,15 @@ class Guide(Banner):
             if run.summary.held and run.summary.version != review.source.approved:
                 text = f"Run {run.id} held back {run.summary.held:,}, and newer rules are approved."
                 return "info", text, [("Run its pages again", partial(self._running.run, again=True))]
+        return None
+
+    def _repaired(self, review: Review) -> Advice | None:
+        for run in recent_runs(review.store, review.source, 1):
+            if health_of(review.store, review.source, run.run) == "repaired":
+                text = (
+                    f"↻ Version {run.summary.version} is an automatic repair. Check run {run.id}'s records under Runs."
+                )
+                return "info", text, [("This is right", partial(self._running.confirm, run))]
         return None
 
     def _demo(self, review: Review) -> Advice | None:
@@ -131,3 +152,21 @@ class Guide(Banner):
         if runs == len(texts):
             return None
         return "info", texts[runs], [("Run the changed page", partial(self._running.run, [str(demo.REDESIGNS[runs])]))]
+
+
+def _without_a_repair(review: Review) -> str:
+    """Where the rules still read the page, the fault may be the site's own, and no answer mends that."""
+    result = review.traced.result
+    if not result.problems or recovery.obstacle(result):
+        return "No repair could be proposed. Give this page's values, then apply them."
+    doubts = " ".join(sentences(result.problems, review.is_table)[:2])
+    return f"{doubts} If the rules misread the page, give the right value. If the page is wrong, run it again later."
+
+
+def _first_to_check(review: Review) -> tuple[int, int]:
+    """The row and column of the first doubtful value, or else the first column that a repair left unproved."""
+    columns = {field.name: place for place, field in enumerate(review.rules.schema.fields)}
+    for problem in review.traced.result.problems:
+        if problem.field in columns:
+            return problem.row or 0, columns[problem.field]
+    return 0, recovery.first_unproved(review.source, review.rules)

@@ -26,7 +26,7 @@ class Workspace(QWidget):
         super().__init__()
         self.picking = Picking(context)
         self.correcting = Correcting(context)
-        self.guide = Guide(context, running, actions)
+        self.guide = Guide(context, running, actions, self.correcting)
         self.page = PagePane(context, self.picking, actions.add_pages)
         self.fields = FieldsPane(context, self.picking, self.correcting, self.page.view)
         self.all_pages = PagesTab(context, self.correcting)
