@@ -71,7 +71,7 @@ def test_changes_are_told_by_choice(hall, hook, cli):
     hall.run(WEEK[1:], "--notify-changes")
     hall.run(WEEK[1:], "--notify-changes")
     assert [message["message"].splitlines() for message in hook.take()] == [
-        ["hall: 0 added, 0 changed, 1 gone since run 1.", "  - gone Moss Trio / 2027-03-05 / 20:00:00"]
+        ["hall: 0 added, 0 changed, 1 gone since run 1.", "  - gone Moss Trio / 2027-03-05 / 20:00"]
     ]
     cli("alerts", "--changes")
     hall.run()
