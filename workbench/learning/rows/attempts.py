@@ -23,6 +23,7 @@ from workbench.runtime.rules.scopes import Scope
 
 _COMPARED = 50  # rows of each kind, to tell the wanted from the unwanted
 _NEARLY_EMPTY = 0.4
+_GOOD = 0.9  # of a full row's worth
 _BLANKS = 4  # rows
 
 
@@ -52,7 +53,8 @@ class Attempt:
         """Whether its rows are good ones, and none shows a sign of holding a group of records."""
         kinds = {problem.kind for page in self.marked for problem in page.traced.result.problems}
         repeats = any(rule.repeats for rule in self.variant.fields.values())
-        return self.merit.worth > self.seating.count and Kind.SEVERAL not in kinds and not repeats
+        is_good = all(worth_of(page, self.variant) >= _GOOD * len(page.traced.entries) for page in self.marked)
+        return is_good and all(map(_given_in_turn, self.marked)) and Kind.SEVERAL not in kinds and not repeats
 
     def other_seats(self, most: int) -> list[Seat]:
         """Rows that turned out to be like the given ones, and a few in which nothing was found."""
@@ -124,9 +126,13 @@ def _merit(variant: Variant, seating: Seating, marked: list[Marked], cost: float
     if worth > 0:
         # A narrow row that reads most fields from outside itself is usually a part of the real row.
         worth *= (len(variant.own_fields()) / (len(variant.fields) or 1)) ** 2
-        if all(max(page.pairs.values(), default=-1) == len(page.pairs) - 1 for page in marked):
+        if all(map(_given_in_turn, marked)):
             worth *= weights.GIVEN_IN_TURN
     return Merit(-len(set(wrong)), -len(wrong), worth, -cost)
+
+
+def _given_in_turn(page: Marked) -> bool:
+    return max(page.pairs.values(), default=-1) == len(page.pairs) - 1
 
 
 def narrower_rows(tried: Attempt) -> Iterator[Rows]:

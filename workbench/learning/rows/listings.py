@@ -21,6 +21,7 @@ _ROUNDS = 4
 _ADDED = 6  # records that were still wrong, in each round
 _QUICK_TRIES = 14  # sets of rows
 _COMPARED = 40  # matches
+_SOME_MORE = 1.5  # times as many rows
 _ROUNDING = 1e-6
 _RETRIED = 3  # sets that get a thorough search when a quick one found no rules that pass
 
@@ -144,6 +145,15 @@ def _urgency(seating: Seating, most_inside: int, tried: list[Attempt]) -> tuple[
     return holds_all and not any(other.passes for other in tried), seating.promise(most_inside), -seating.cost
 
 
+def _has_more(seating: Seating, passed: Attempt) -> bool:
+    """Whether it may have further records: rows like the given ones, or a few that are made otherwise."""
+    if seating.inside < passed.seating.inside:
+        return False
+    known = passed.seating.count
+    is_cheaper = seating.count == known and seating.cost < passed.seating.cost
+    return is_cheaper or seating.alike > known or known < seating.count < _SOME_MORE * known
+
+
 def _may_win(seating: Seating, most_inside: int, tried: list[Attempt]) -> bool:
     for other in tried:
         if not other.passes:
@@ -151,7 +161,7 @@ def _may_win(seating: Seating, most_inside: int, tried: list[Attempt]) -> bool:
         same_rows = seating.count == other.seating.count and seating.inside <= other.seating.inside
         if same_rows and seating.cost >= other.seating.cost and other.merit.worth > other.seating.count:
             return False  # a wrapper around the same rows, or a part of each
-        if seating.inside < other.seating.inside and other.has_one_record_a_row:
+        if seating.inside <= other.seating.inside and other.has_one_record_a_row and not _has_more(seating, other):
             return False
         if (other.merit.worth, -other.seating.cost) >= (seating.at_best(most_inside) - _ROUNDING, -seating.cost):
             return False

@@ -45,6 +45,10 @@ class Seating:
         rejected = [number for number in map(listing.owner, study.rejected()) if number is not None]
         return list(map(listing.scope, sorted({*numbers, *given, *rejected})))
 
+    @property
+    def alike(self) -> float:
+        return self._estimate.alike
+
     def at_best(self, most_inside: int) -> float:
         """About the most that it can be worth. A part of a record is no record, so such rows must be alike too."""
         if self.inside == most_inside:
@@ -52,8 +56,7 @@ class Seating:
         return weights.GIVEN_IN_TURN * self._estimate.alike * (self.inside / most_inside) ** 2
 
     def promise(self, most_inside: int) -> float:
-        alike = self._estimate.alike
-        return alike * (self.inside / (most_inside or 1)) ** 2 + weights.SUSPECT_ROW * (self.count - alike)
+        return self.alike * (self.inside / (most_inside or 1)) ** 2 + weights.SUSPECT_ROW * (self.count - self.alike)
 
     @cached_property
     def _estimate(self) -> Estimate:
