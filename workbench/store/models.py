@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date, datetime, timedelta
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, Field
 
 from workbench.learning.examples import Anchor
 from workbench.runtime.checks.problems import Problem
@@ -19,8 +19,8 @@ class Stored(BaseModel):
 
 
 class RecordAnswers(Stored):
-    values: dict[str, Text] = {}
-    anchors: dict[str, Anchor] = {}
+    values: dict[str, Text] = Field(default_factory=dict)  # a plain default would be deep-copied for every record
+    anchors: dict[str, Anchor] = Field(default_factory=dict)
     row: Anchor | None = None
     in_bulk: frozenset[str] = frozenset()  # the fields whose values were approved with the rest, not given on purpose
 

@@ -50,9 +50,15 @@ class Paths:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._top = _Path()
-        self._known: dict[int, _Path] = {}
+        self._known: dict[int, _Path] = {}  # of the elements around those that were asked about
 
     def of(self, node: Node) -> str:
+        document = self._document
+        parent = document.parent(node)
+        around = None if parent is None else self._known.get(document.key(parent))
+        return (around or self._of_holder(parent)).below(document.tag(node)).text
+
+    def _of_holder(self, node: Node | None) -> _Path:
         document, known = self._document, self._known
         unknown = []
         while node is not None and document.key(node) not in known:
@@ -62,7 +68,7 @@ class Paths:
         while unknown:
             node = unknown.pop()
             path = known[document.key(node)] = path.below(document.tag(node))
-        return path.text
+        return path
 
 
 def path_of(document: Document, node: Node) -> str:

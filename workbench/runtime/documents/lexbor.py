@@ -8,6 +8,7 @@ from operator import attrgetter
 from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 
 from .document import Document, Node
+from .text import one_line
 
 
 class LexborDocument(Document):
@@ -89,6 +90,13 @@ class LexborDocument(Document):
             if node.is_element_node:
                 return node
         return None
+
+    def lines(self, node: Node) -> str:
+        """Most elements that are read hold one text, which is quicker to take again than to keep."""
+        child = node.first_child
+        if child is not None and child.is_text_node and child.next is None and node.tag != "pre":
+            return one_line(child.text_content)
+        return super().lines(node)
 
     def source(self, node: Node) -> str:
         return node.text()  # type: ignore[no-any-return]

@@ -52,10 +52,13 @@ class Cell:
 
     def fits(self) -> bool:
         """Whether its texts are of the field's type, even if a question about their meaning is open."""
-        if not self.field.is_typed:
-            return True
         kind = self.field.value_type
-        return all(kind.fits(hit.text, self.setting, self.context(number)) for number, hit in enumerate(self.hits))
+        if kind.is_text or kind.is_link:
+            return True
+        for hit in self.hits:
+            if not kind.fits(hit.text, self.setting, HitContext(self.scope, hit, self.read)):
+                return False
+        return True
 
     def with_hits(self, hits: list[Hit]) -> Cell:
         return Cell(self.field, self.setting, self.scope, hits, self.read)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import repeat
@@ -75,7 +76,7 @@ class Listing:
         self.turned = turned  # its rows are a table's columns
         self._inside: dict[str, Dealt] = {}
         self._above: dict[str, Dealt] = {}
-        self._makes: dict[str, dict[int, _Make]] = {}  # by selector and row
+        self._makes: dict[str, dict[int, _Make]] = defaultdict(dict)  # by selector and row
         self._distinct_makes: dict[Hashable, _Make] = {}
         self._carried: dict[Hashable, list[list[Hit]]] = {}
 
@@ -134,7 +135,7 @@ class Listing:
     def under(self, css: str, number: int, path: tuple[str, ...]) -> list[Node]:
         """A row's matches that stand below these headers. One row answers for all that are laid out like it."""
         nodes = self.inside(css, number)
-        makes = self._makes.setdefault(css, {})
+        makes = self._makes[css]
         if number not in makes:
             makes[number] = self._make_of(nodes)
         make = makes[number]
