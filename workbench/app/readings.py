@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
-from workbench.runtime.rules.extraction import Result, trace
+from workbench.runtime.rules.extraction import Result, parsed_for, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.models import Reading
 from workbench.store.store import Store
@@ -26,7 +26,7 @@ def read_page(rules: Ruleset, page: Page, seen: Sequence[Seen] = ()) -> Reading:
 
 @collector_paused()
 def _read_anew(rules: Ruleset, page: Page) -> Reading:
-    document = page.parse()
+    document = parsed_for(rules, page)
     traced = trace(rules, page, document)
     result = traced.result
     leans = traced.leans_on_witnesses(rules)

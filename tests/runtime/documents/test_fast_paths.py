@@ -171,6 +171,14 @@ def test_finding_all_that_is_hidden_gives_what_asking_for_each_gives(document, m
     assert any(one_by_one)
 
 
+def test_selectors_that_share_a_walk_find_what_each_finds_alone(document, rng):
+    selectors = [*SELECTORS, "div", "DIV > b", "span.a", "b[hidden]", 'span[class="a b"] section', "text", "x-card#c"]
+    rng.shuffle(selectors)
+    document.select_together(selectors)
+    for css in selectors:
+        assert keys(document, document.select(css)) == keys(document, document.query(css))
+
+
 def test_the_nearest_element_on_either_side(document):
     for node in walk(document, document.root):
         for backwards in (True, False):

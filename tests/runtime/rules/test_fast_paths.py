@@ -10,7 +10,7 @@ import workbench as wb
 from tests.sites import FUND, holdings, schema, table
 from workbench.runtime.documents.engines import fastest_engine, portable_engine
 from workbench.runtime.documents.grid import Grids
-from workbench.runtime.rules import ruleset
+from workbench.runtime.documents.selectors import is_plain
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.rows import NoRecord, Rows
 from workbench.runtime.rules.scopes import Listing
@@ -116,7 +116,7 @@ def test_a_selector_that_passes_for_plain_runs_on_both_engines():
     pieces = ["div", "x-1", "A", ".a", "#b_", ".1", "[c]", '[c="d e"]', '[c^=""]', ":nth-child(2)", ":nth-of-type(0)"]
     pieces += [" ", " > ", " + ", ">", ",", "-", "*", ":x"]
     made = {"".join(rng.choices(pieces, k=rng.randint(1, 5))) for _ in range(3000)}
-    plain = list(filter(ruleset._PLAIN_SELECTOR.fullmatch, made))
+    plain = list(filter(is_plain, made))
     assert len(plain) > 100
     for css, engine in product(plain, [portable_engine(), fastest_engine()]):
         assert engine.selector_fault(css) is None, css

@@ -19,8 +19,9 @@ _OTHER_MARK = {".": re.compile(r"\d,\d\d?(?![\d,.])"), ",": re.compile(r"\d\.\d\
 # UTF-8 that was read as a Western encoding: a lead byte and its followers, each shown as a character of its own.
 _FOLLOWER = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _MISREAD = re.compile(
-    f"\ufffd|[ÂÃ][\x80-\xbf]|(?<=[a-z])[ÃÄÅ]{_FOLLOWER}|Ã{_FOLLOWER}(?=[a-z])|â[€\x80‚„]{_FOLLOWER}"
-    f"|(?:[ÎÏÐÑ×ØÙ]{_FOLLOWER}){{2}}|(?:[à-í]{_FOLLOWER}{{2}}){{2}}|ðŸ"
+    "(?=[\ufffdÂ-ÅÎ-Ñ×-Ùà-íð])"  # the first character rules out nearly every place at once
+    f"(?:\ufffd|[ÂÃ][\x80-\xbf]|(?<=[a-z])[ÃÄÅ]{_FOLLOWER}|Ã{_FOLLOWER}(?=[a-z])|â[€\x80‚„]{_FOLLOWER}"
+    f"|(?:[ÎÏÐÑ×ØÙ]{_FOLLOWER}){{2}}|(?:[à-í]{_FOLLOWER}{{2}}){{2}}|ðŸ)"
 )
 
 

@@ -129,8 +129,8 @@ class Headers(RowCheck):
         numbers = set()
         for entry in sifting.entries:
             for cell in entry.cells.values():
-                header = cell.read.header if cell.read else None
-                if header is not None and has_label_key(cell.text, label_key(header)):
+                header = cell.read.header_key if cell.read else None
+                if header is not None and has_label_key(cell.text, header):
                     numbers.add(entry.scope.number)
         return numbers
 

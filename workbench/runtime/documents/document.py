@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from .addresses import joined_url
 from .hiding import Hiding
+from .selectors import tag_selected
 from .text import as_lines, one_line
 
 Node = Any  # an element of whichever engine built the tree
@@ -120,14 +121,23 @@ class Document(ABC):
         self._aids.clear()
 
     def select(self, css: str) -> list[Node]:
+        if css in _ALWAYS_ASKED and css not in self._selected:
+            self.select_together(())
         if css not in self._selected:
-            if css in _ALWAYS_ASKED:
-                self._selected |= {tag: [] for tag in _ALWAYS_ASKED}
-                for node in self.query(", ".join(_ALWAYS_ASKED)):
-                    self._selected[self.tag(node)].append(node)
-            else:
-                self._selected[css] = self.query(css)
+            self._selected[css] = self.query(css)
         return self._selected[css]
+
+    def select_together(self, selectors: Iterable[str]) -> None:
+        """Prepare for `select`. One walk of the tree serves all the selectors whose matches their tags tell apart."""
+        by_tag: dict[str, str] = {}
+        for css in (*_ALWAYS_ASKED, *selectors):
+            if css not in self._selected and (tag := tag_selected(css)):
+                by_tag.setdefault(tag, css)
+        if len(by_tag) < 2:
+            return
+        self._selected |= {css: [] for css in by_tag.values()}
+        for node in self.query(", ".join(by_tag.values())):
+            self._selected[by_tag[self.tag(node).lower()]].append(node)
 
     def lineage(self, node: Node | None) -> Iterator[Node]:
         """The element, then its ancestors."""

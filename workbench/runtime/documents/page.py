@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from codecs import BOM_UTF8
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
@@ -66,12 +66,16 @@ class Page:
     def text(self) -> str:
         return self._decoded()[1]
 
-    def parse(self, engine: Engine | None = None) -> Document:
-        """A new document. The page keeps none, so that a thousand pages stay small and threads share nothing."""
+    def parse(self, engine: Engine | None = None, selectors: Iterable[str] = ()) -> Document:
+        """A new document. The page keeps none, so that a thousand pages stay small and threads share nothing.
+
+        `selectors` are those that it is about to be asked for.
+        """
         engine = engine or fastest_engine()
         encoding, text = self._decoded()
         is_clean = encoding == "utf-8" and "\ufffd" not in text
         document = self._built(engine, text, self.content.removeprefix(BOM_UTF8) if is_clean else None)
+        document.select_together(selectors)
         if has_stand_ins(document, text):
             return self._built(engine, as_shown(text, engine), None)
         return document

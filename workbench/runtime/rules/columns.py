@@ -27,7 +27,7 @@ class Column:
         self._field = field
         self._weigher = Weigher(field, rule, setting)
         self._scopes = scopes
-        self._weighed_by = _weighed_by(field, rule, setting)
+        self._source = (field, rule, setting)
         self._finished_by: tuple[object, ...] | None = None
         self.cells = self._weighed()
 
@@ -38,7 +38,7 @@ class Column:
             return Column(field, rule, setting, scopes)
         document, key = scopes[0].document, (scopes[0].listing, field.id)
         column = document.aid(_latest_columns).get(key)
-        if column is None or column._weighed_by != _weighed_by(field, rule, setting):
+        if column is None or _weighed_by(*column._source) != _weighed_by(field, rule, setting):
             column = document.aid(_latest_columns)[key] = Column(field, rule, setting, scopes)
         return column
 
@@ -67,6 +67,7 @@ def _is_whole_listing(scopes: Sequence[Scope]) -> bool:
 
 
 def _weighed_by(field: Field, rule: Rule, setting: Setting) -> tuple[object, ...]:
+    """All that decides a cell before the column is finished."""
     return field, replace(rule, expected=False, sparse=False), setting
 
 

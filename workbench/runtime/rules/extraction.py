@@ -76,10 +76,17 @@ class Traced:
 def extract(rules: Ruleset, page: Page, engine: Engine | None = None) -> Result:
     """Read a page's records. Doubtful values are returned too, each with a problem."""
     with collector_paused():
-        document = page.parse(engine)
+        document = parsed_for(rules, page, engine)
         result = trace(rules, page, document).result
         document.release()
     return _expanded(rules.schema, result)
+
+
+def parsed_for(rules: Ruleset, page: Page, engine: Engine | None = None) -> Document:
+    """On a detail page, walking the tree costs more than all that is done with the matches."""
+    if rules.schema.is_listing:
+        return page.parse(engine)
+    return page.parse(engine, rules.variant(0).first_selectors())
 
 
 def setting_of(formats: Formats, page: Page, document: Document) -> Setting:

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Annotated, Literal
 
 from ..documents.addresses import joined_url
+from ..documents.text import label_key
 from .parts import BY_KIND, WRITE_KIND, Hit, Part, joined
 from .phrases import marker_phrase
 from .places import Elements, LinkedData, PageData, Place, QuotedData, RowText
@@ -114,10 +115,10 @@ class Read(Part):
         return self.place.counts or any(isinstance(step, Line) for step in self.steps)
 
     @cached_property
-    def header(self) -> str | None:
-        """The nearest header of the column that it goes by."""
+    def header_key(self) -> str | None:
+        """The label key of the nearest header of the column that it goes by."""
         if isinstance(self.place, Elements) and self.place.column:
-            return self.place.column[-1]
+            return label_key(self.place.column[-1])
         return None
 
     @property

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 import warnings
 from dataclasses import dataclass
 from functools import lru_cache
@@ -14,9 +13,11 @@ from ..checks.snapshots.relations import AnyRelation, fitting
 from ..checks.usual import AnyCheck
 from ..documents.document import Document
 from ..documents.engines import fastest_engine, portable_engine
+from ..documents.selectors import is_plain
 from ..values.formats import Formats
 from .format_1 import upgraded
 from .parts import Part
+from .places import Elements, PageData
 from .reads import Read
 from .route import Route
 from .rows import Rows
@@ -24,10 +25,6 @@ from .schema import Schema
 
 FORMAT_VERSION = 2
 _LONGEST_SELECTOR = 2000
-_NAME = r"[A-Za-z][A-Za-z0-9_-]*+"
-_QUALIFIER = rf'[.#]{_NAME}|\[{_NAME}(?:[*^$~]?="[A-Za-z0-9 _:/.+-]++")?\]|:nth-(?:child|of-type)\([0-9]{{1,4}}\)'
-_COMPOUND = rf"(?:{_NAME}|{_QUALIFIER})(?:{_QUALIFIER})*+"
-_PLAIN_SELECTOR = re.compile(rf"{_COMPOUND}(?:(?: [>+] | ){_COMPOUND}){{0,20}}")
 
 
 @dataclass(frozen=True)
@@ -80,6 +77,17 @@ class Variant(BaseModel):
         """The ids of the fields that are read within a row, or only of those that every confirmed row has."""
         own = [id for id, rule in self.fields.items() if any(read.place.is_own for read in rule.reads)]
         return [id for id in own if self.fields[id].filled or not filled]
+
+    def first_selectors(self) -> list[str]:
+        """Those that an ordinary page is searched with: of each field's first read and witness, and of its rivals."""
+        selectors = []
+        for rule in self.fields.values():
+            for read in (*rule.reads[:1], *rule.witnesses[:1], *rule.rivals):
+                if isinstance(read.place, Elements):
+                    selectors.append(read.place.css)
+                elif isinstance(read.place, PageData):
+                    selectors.append("script")
+        return selectors
 
     def familiarity(self, document: Document) -> float:
         """The share of its landmarks that a page has."""
@@ -157,7 +165,7 @@ def check_selector(css: str) -> None:
     """A stored selector must mean the same on both engines."""
     if len(css) > _LONGEST_SELECTOR:
         raise ValueError(f"a selector is over {_LONGEST_SELECTOR} characters long")
-    if _PLAIN_SELECTOR.fullmatch(css):  # it saves loading the portable engine
+    if is_plain(css):  # it saves loading the portable engine
         return
     for engine in (portable_engine(), fastest_engine()):
         if fault := engine.selector_fault(css):

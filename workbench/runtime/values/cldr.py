@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache, lru_cache
 from typing import Any
 
-from babel import Locale, UnknownLocaleError
+from babel import Locale, UnknownLocaleError, localedata
 from babel.numbers import get_decimal_symbol
 
 from .words import Kind, Period
@@ -75,6 +75,8 @@ def entries(name: str, is_own: bool) -> Iterator[Entry]:
             yield entry
     if is_own:
         yield from _pattern_words(locale)
+    else:
+        localedata._cache.pop(name, None)  # babel would keep all of each foreign locale, over a megabyte apiece
 
 
 @cache
