@@ -11,8 +11,9 @@ from tests.sites import FUND, holdings, schema, table
 from workbench.runtime.documents.engines import fastest_engine, portable_engine
 from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.selectors import is_plain
+from workbench.runtime.rules import scopes
 from workbench.runtime.rules.extraction import trace
-from workbench.runtime.rules.rows import NoRecord, Rows
+from workbench.runtime.rules.rows import ColumnRows, ElementRows, NoRecord, Rows
 from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.values.context import Context
 from workbench.runtime.values.formats import Formats
@@ -40,6 +41,24 @@ def test_rows_that_are_laid_out_alike_have_their_cells_under_the_same_headers(se
     for css, number, path in product(["td", "b"], range(len(listing.rows)), [("A",), ("B",), ("A", "C")]):
         slow = [node for node in listing.inside(css, number) if Grids(document).is_under(node, path)]
         assert list(map(document.key, listing.under(css, number, path))) == list(map(document.key, slow))
+
+
+@pytest.mark.parametrize("engine", [fastest_engine(), portable_engine()])
+@pytest.mark.parametrize(
+    "rows", [Rows("tr"), Rows("td"), Rows("tr:nth-child(odd)", ElementRows(1)), Rows("table", ColumnRows())]
+)
+def test_a_row_that_is_searched_alone_has_what_is_dealt_out_to_it(engine, rows, monkeypatch):
+    rng = random.Random(1)
+    nested = random_table(rng).replace("<b>A</b>", random_table(rng), 1)
+    document = wb.Page(f"<div class=x>{nested}</div>{random_table(rng)}").parse(engine)
+    selectors = ["tr", "td", "td b", "div.x td", "table table b", "tr + tr > td:nth-of-type(2)", "td + td", "[colspan]"]
+
+    def found(rows_a_search):
+        monkeypatch.setattr(scopes, "_ROWS_A_SEARCH", rows_a_search)
+        listing = Listing(document, rows.find(document))
+        return [list(map(document.key, scope.select(css))) for css in selectors for scope in listing.scopes()]
+
+    assert found(1) == found(1000)
 
 
 def changed_at_random(rules, rng):

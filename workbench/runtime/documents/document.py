@@ -60,6 +60,10 @@ class Document(ABC):
         """The matching descendants of an element."""
 
     @abstractmethod
+    def within(self, node: Node, css: str) -> list[Node]:
+        """What `query` finds of an element and its descendants, for one selector with no comma."""
+
+    @abstractmethod
     def key(self, node: Node) -> int:
         """The element's identity. Both engines compare elements by their markup."""
 

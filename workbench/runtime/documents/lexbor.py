@@ -42,6 +42,9 @@ class LexborDocument(Document):
         found.pop(node.mem_id, None)
         return list(found.values())
 
+    def within(self, node: Node, css: str) -> list[Node]:
+        return node.css(css)  # type: ignore[no-any-return]
+
     # These two are asked more than all the rest together, and a getter costs half of what a method does.
     key = staticmethod(attrgetter("mem_id"))  # type: ignore[assignment]
     tag = staticmethod(attrgetter("tag"))  # type: ignore[assignment]

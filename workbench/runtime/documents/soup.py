@@ -40,6 +40,10 @@ class SoupDocument(Document):
     def inside(self, node: Node, css: str) -> list[Node]:
         return list(node.select(css))
 
+    def within(self, node: Node, css: str) -> list[Node]:
+        found = self.inside(node, css)
+        return [node, *found] if soupsieve.match(css, node) else found
+
     def key(self, node: Node) -> int:
         return id(node)
 

@@ -26,8 +26,8 @@ class Cell:
     placeholder: str = ""  # what the page has where it says that there is no value, such as "n/a"
     stands_in: bool = False  # the field's reads found nothing, and this is what a witness found
     problems: list[Problem] = dataclasses.field(default_factory=list)
-    values: list[Value] = dataclasses.field(default_factory=list)  # typed, if every text could be
-    words: list[str] = dataclasses.field(default_factory=list)  # for each value, what its text has besides
+    values: tuple[Value, ...] = ()  # typed, if every text could be
+    words: tuple[str, ...] = ()  # for each value, what its text has besides
 
     @property
     def document(self) -> Document:

@@ -19,6 +19,8 @@ from .schema import Field, Schema
 from .scopes import Listing, Scope
 from .weighing import Weigher
 
+_NO_WORDS = ("",)  # nearly every cell has this
+
 
 class Column:
     """Once it is finished, its cells never change: several readings of the page may hold them."""
@@ -78,7 +80,7 @@ def _latest_columns(document: Document) -> dict[tuple[Listing, str], Column]:
 def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
     """Give one field's cells their typed values, and the problems that no witness outweighs."""
     if field.fixed is not None:
-        fixed = [field.fixed_value()]
+        fixed = (field.fixed_value(),)
         for cell in cells:
             cell.values = fixed
         return
@@ -107,7 +109,7 @@ def type_cells(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
     """A column is typed as a whole: the other rows may say which year a date is in."""
     if not field.is_typed:
         for cell in cells:
-            cell.values = [hit.text for hit in cell.hits]
+            cell.values = tuple(cell.texts)
         return
     if not cells:
         return
@@ -130,13 +132,13 @@ def _scaled(rule: Rule, cell: Cell) -> Setting:
 def _take_outcomes(cell: Cell, outcomes: list[Parsed | Unreadable]) -> None:
     first = outcomes[0]
     if len(outcomes) == 1 and isinstance(first, Parsed) and first.value is not None:
-        cell.values = [first.value]
-        cell.words = [first.words]
+        cell.values = (first.value,)
+        cell.words = (first.words,) if first.words else _NO_WORDS
         return
     parsed = [outcome for outcome in outcomes if isinstance(outcome, Parsed)]
     if len(parsed) == len(outcomes):
-        cell.values = [outcome.value for outcome in parsed if outcome.value is not None]
-        cell.words = [outcome.words for outcome in parsed]
+        cell.values = tuple(outcome.value for outcome in parsed if outcome.value is not None)
+        cell.words = tuple(outcome.words for outcome in parsed)
         return
     for text, outcome in zip(cell.texts, outcomes, strict=True):
         if isinstance(outcome, Ambiguous):

@@ -36,6 +36,8 @@ class TableNotes(Context):
 
 
 class HitContext(Context):
+    __slots__ = ("_document", "_hit", "_read", "_scope")
+
     def __init__(self, scope: Scope, hit: Hit, read: Read | None) -> None:
         self._scope = scope
         self._document = scope.document

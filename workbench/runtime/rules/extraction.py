@@ -162,10 +162,10 @@ def _result(schema: Schema, entries: Sequence[Entry], variant: int) -> Result:
     return result
 
 
-def _one_or_all(field: Field, items: list[Any]) -> Any:
+def _one_or_all(field: Field, items: Sequence[Any]) -> Any:
     if not items:
         return None
-    return items if field.many else items[0]
+    return list(items) if field.many else items[0]
 
 
 def _not_the_page(rules: Ruleset, page: Page, document: Document, entries: Sequence[Entry]) -> Problem | None:

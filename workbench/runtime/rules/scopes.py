@@ -11,9 +11,11 @@ from typing import NamedTuple
 from ..documents.document import Document, Node
 from ..documents.grid import Grids, cell_of, is_label_row, is_row
 from ..documents.outline import HEADING_TAGS
+from ..documents.selectors import is_plain
 from .parts import Hit
 from .rows import ColumnRows, Row, Rows
 
+_ROWS_A_SEARCH = 50  # one row in so many may be searched alone, before the whole page is
 Dealt = dict[int, list[Node]]  # elements by the number of their row
 _Make = dict[tuple[str, ...], list[int]]  # by headers: which of a row's matches stand below them
 
@@ -75,6 +77,7 @@ class Listing:
         self.rows = rows
         self.turned = turned  # its rows are a table's columns
         self._inside: dict[str, Dealt] = {}
+        self._searched: dict[str, Dealt] = defaultdict(dict)  # rows that were searched one by one
         self._above: dict[str, Dealt] = {}
         self._makes: dict[str, dict[int, _Make]] = defaultdict(dict)  # by selector and row
         self._distinct_makes: dict[Hashable, _Make] = {}
@@ -126,11 +129,22 @@ class Listing:
 
     def inside(self, css: str, number: int) -> list[Node]:
         if css not in self._inside:
+            searched = self._searched[css]
+            if number in searched:
+                return searched[number]
+            if len(searched) < len(self.rows) // _ROWS_A_SEARCH and is_plain(css):
+                searched[number] = self._search(css, number)
+                return searched[number]
             dealt = self._inside[css] = {}
             for node in self.document.select(css):
                 if (owner := self.owner(node)) is not None:
                     dealt.setdefault(owner, []).append(node)
         return self._inside[css].get(number, [])
+
+    def _search(self, css: str, number: int) -> list[Node]:
+        """A backup or a candidate read is tried on a few rows, and need not be run on a long listing's others."""
+        matches = [node for member in self.rows[number].members for node in self.document.within(member, css)]
+        return [node for node in matches if self.owner(node) == number]
 
     def under(self, css: str, number: int, path: tuple[str, ...]) -> list[Node]:
         """A row's matches that stand below these headers. One row answers for all that are laid out like it."""

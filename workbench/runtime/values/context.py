@@ -8,6 +8,8 @@ from collections.abc import Iterable
 class Context:
     """This one is of a text that stands alone, such as an answer. Each method costs a search of the page."""
 
+    __slots__ = ()
+
     def beside(self) -> tuple[str, str]:
         """The texts just before and after it: the rest of its line, and a sign that has the next cell to itself."""
         return "", ""
