@@ -33,7 +33,7 @@ def restyled_read(cells: Sequence[Cell]) -> Read | None:
             if [step[0] for step in other] == [step[0] for step in path]:
                 path = [tuple(filter(theirs.__contains__, ours)) for ours, theirs in zip(path, other, strict=True)]
                 marks &= marks_of(cell.document, node)
-    if all(len(step) == 1 for step in path[:-1]):
+    if all(len(step) == 1 for step in path):
         return None
     return replace(read, place=Restyled(tuple(path), tuple(sorted(marks)), read.place.hidden))
 

@@ -13,7 +13,7 @@ from ..documents.text import has_digits, label_key
 from .parts import Hit
 from .places import Place, is_hidden
 from .scopes import Scope
-from .takes import Take
+from .takes import Json, Take
 
 Step = tuple[str, ...]  # a tag, and then its classes and id as selectors
 _MARKED_LEVELS = 4
@@ -36,7 +36,8 @@ class Restyled(Place):
     def hits(self, scope: Scope, take: Take) -> Iterator[Hit]:
         document = scope.document
         left = [(tag, *filter(document.select, names)) for tag, *names in self.path]
-        if left[:-1] == list(self.path[:-1]):
+        is_data = isinstance(take, Json)  # no neighbour has the same path in its JSON
+        if left[:-1] == list(self.path[:-1]) and not (is_data and left != list(self.path)):
             return
         nodes = [node for node in scope.select(_selector(left)) if self.hidden or not is_hidden(scope, node)]
         for node in self._most_alike(document, nodes[:_COMPARED]):
@@ -45,10 +46,8 @@ class Restyled(Place):
 
     def _most_alike(self, document: Document, nodes: list[Node]) -> list[Node]:
         shared = [len(marks_of(document, node).intersection(self.marks)) for node in nodes]
-        most = max(shared, default=0)
-        if 2 * most < len(self.marks):
-            return []
-        return [node for node, count in zip(nodes, shared, strict=True) if count == most]
+        least = max([len(self.marks) / 2, *shared])
+        return [node for node, count in zip(nodes, shared, strict=True) if count >= least]
 
     def phrase(self) -> str:
         return "the element in the usual place, if the site has renamed those around it"
