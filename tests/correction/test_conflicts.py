@@ -54,11 +54,14 @@ def test_two_names_for_one_thing_are_no_conflict():
 
 @pytest.mark.parametrize(("show", "doors"), [("Ebb", "19:30"), ("Kiln", "20:30")])
 def test_rows_do_not_shrink_to_fit_answers_that_conflict(show, doors):
-    block = "<article><h2>{}</h2><p class=doors>Doors {}:30</p><p class=t>Start {}:30</p></article>"
+    block = (
+        "<article><h2>{}</h2><p class=doors>Doors {}:30</p><p class=t>Start {}:30</p><p>Hall</p><p>Seated</p></article>"
+    )
     names = ["Moss", "Ebb", "Kiln", "Weir", "Lark"]
     page = wb.Page(markup("".join(block.format(name, 18 + n % 3, 19 + n % 3) for n, name in enumerate(names))))
     records = [{"title": "Moss", "time": "19:30"}, {"title": show, "time": doors}]
-    outcome = wb.correct(schema("listing", title="text", time="time"), [wb.Example(page, records, complete=False)])
+    fields = schema("listing", title="text", time="time")
+    outcome = wb.correct(fields, [wb.Example(page, records, complete=False)], rules=wb.suggest(fields, [page]))
     [mismatch] = outcome.mismatches
     assert mismatch.diagnosis == "conflicting_answers"
     assert f"row {names.index(show) + 1} of" in mismatch.advice

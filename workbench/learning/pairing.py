@@ -82,7 +82,11 @@ class _Rows:
     def take(self, wanted: Values, following: int, whole: bool) -> int | None:
         """The best free row, and of equals the next after the last that was taken. `whole` asks for every value."""
         scores = self._contenders(wanted, following, whole)
-        best = max(scores, key=lambda row: (scores[row], row >= following, -row), default=None)
+
+        def rank(row: int) -> tuple[int, ...]:
+            return scores[row], self._words_shared(wanted, row), row >= following, -row
+
+        best = max(scores, key=rank, default=None)
         if best is None or (whole and scores[best] < len(wanted)):
             return None
         if not whole and not scores[best] and not (self._in_turn and best == following):
@@ -114,6 +118,10 @@ class _Rows:
 
     def _scores(self, wanted: Values, rows: Iterable[int]) -> dict[int, int]:
         return {row: len(wanted & self._values_of(row)) for row in rows if row not in self._taken}
+
+    def _words_shared(self, wanted: Values, row: int) -> int:
+        """A title says more about which row is meant than a time or a price does."""
+        return sum(id not in self._typed for id, _ in wanted & self._values_of(row))
 
     def _values_of(self, row: int) -> Values:
         if row not in self._values:

@@ -45,6 +45,11 @@ class Attempt:
     learned: frozenset[str]  # the ids of the fields whose rules are new
 
     @property
+    def rank(self) -> tuple[bool, Merit]:
+        """Rows that are mostly unlike the given ones come last, even if only they reproduce the answers."""
+        return self.merit.worth >= weights.SUSPECT_ROW * self.seating.count, self.merit
+
+    @property
     def passes(self) -> bool:
         return not self.merit.values_right
 

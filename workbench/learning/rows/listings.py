@@ -77,7 +77,7 @@ class ListingLearner:
         tried = self._quick_attempts([*offered, *row_candidates(sightings)])
         if not any(quick.passes for quick in tried) and sightings[-1].row is not None:
             tried += self._quick_attempts(unions(sightings))
-        for quick in sorted(tried, key=lambda quick: quick.merit, reverse=True)[:_RETRIED]:
+        for quick in sorted(tried, key=lambda quick: quick.rank, reverse=True)[:_RETRIED]:
             others = quick.other_seats(self.search.breadth.rows)
             thorough = attempt(self.rules, quick.seating, self._unanswered(), self.wrong, self.search, others)
             yield thorough if thorough.merit[:2] >= quick.merit[:2] else quick
@@ -136,7 +136,7 @@ def _is_cheapest(known: dict[object, float], key: object, cost: float) -> bool:
 
 
 def _best_of(attempts: Iterable[Attempt | None]) -> Attempt | None:
-    return max(filter(None, attempts), key=lambda tried: tried.merit, default=None)
+    return max(filter(None, attempts), key=lambda tried: tried.rank, default=None)
 
 
 def _urgency(seating: Seating, most_inside: int, tried: list[Attempt]) -> tuple[float, ...]:
