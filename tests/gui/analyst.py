@@ -46,6 +46,7 @@ class Analyst:
                 not context.busy and (not context.paged or (context.saved.readings and self.space.page.view.is_ready))
             )
         )
+        self.qtbot.wait(10)  # a widget that a job's result added is shown on the next turn of the loop
 
     @property
     def dialog(self):
@@ -107,7 +108,10 @@ class Analyst:
             return (node.firstChild ? range : node).getBoundingClientRect();
         })"""
         box = self.script(f"{code}(...{json.dumps([css, part])})", view)
-        self.qtbot.wait(120)  # for the scroll to be drawn: clicks are aimed at what is on the screen
+        scrolled = self.script("scrollY", view)
+        drawn = view.page().scrollPosition  # clicks are aimed at what is on the screen
+        self.wait(lambda: min(abs(drawn().y() - scrolled * zoom) for zoom in (1, view.zoomFactor())) < 2)
+        self.qtbot.wait(120)
         return box
 
     def click(self, css, view=None):

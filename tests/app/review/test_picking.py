@@ -47,3 +47,13 @@ def test_rows_are_rejected_and_a_click_outside_them_is_refused(fund, store):
     assert [(line.row, review.cell(n, review.field).state) for n, line in enumerate(review.lines)] == [
         (row, "confirmed") for row in (0, 2, 3, 4)
     ]
+
+
+def test_a_row_that_is_a_line_is_not_rejected_in_silence(cli, answer, store, tmp_path):
+    (tmp_path / "p.html").write_text("<p>Low Tide: £12<br>Fen Choir: £18<br>Copper Owl: £9</p>")
+    fields = '[{"name": "act", "type": "text"}, {"name": "price", "type": "money"}]'
+    (tmp_path / "s.json").write_text(f'{{"layout": "listing", "fields": {fields}}}')
+    cli("add", "bill", "p.html", "--schema", "s.json")
+    answer("bill", {"p.html": [{"act": "Low Tide", "price": "£12"}, {"act": "Fen Choir", "price": "£18"}]})
+    review = Review(store, 1)
+    assert "lines of text" in picker("reject row").click(review, review.document.select("p")[0]).refusal

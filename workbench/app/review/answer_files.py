@@ -41,7 +41,8 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
             page, records, complete = _parts(data, schema, entries)
         except (json.JSONDecodeError, RecursionError) as error:
             raise WorkbenchError(
-                f"{path}, line {number}: this is not one line of JSON ({getattr(error, 'msg', 'too deep')})."
+                f"{path}, line {number}: this is not one line of JSON ({getattr(error, 'msg', 'too deep')}). "
+                "Write one object a line, with nothing around them."
             ) from None
         except ValueError as error:
             raise WorkbenchError(f"{path}, line {number}: {error}.") from None

@@ -64,6 +64,8 @@ class Picker:
             review.add_row(node)
             return Picked(edited=True, rows_changed=True)
         if self.mode == "reject row":
+            if any(scope.row.line is not None for scope in review.traced.scopes[:1]):
+                return Picked(refusal="These rows are lines of text, and one cannot be rejected by a click.")
             if line is None:
                 return Picked(refusal="That is not in an outlined row.")
             review.reject_row(line)
