@@ -31,7 +31,7 @@ def check_size(size: int, name: str) -> None:
 
 def check_depth(html: bytes, name: str) -> None:
     """Parsing takes time in the square of the depth, so the depth is estimated from the tags alone."""
-    if _brackets_in(html) <= MAX_DEPTH or _plainly_shallow(html) or _plainly_shallow(_without_leaves(html)):
+    if _plainly_shallow(html) or _plainly_shallow(_without_leaves(html)):
         return
     stack: list[str] = []
     opened: Counter[str] = Counter()
@@ -70,7 +70,7 @@ def _without_leaves(html: bytes) -> bytes:
 def _plainly_shallow(html: bytes) -> bool:
     """Counting brackets settles most pages. Stray end tags can fool it, but not into a long parse."""
     starts = range(0, len(html), _CHUNK)
-    brackets = [html.count(b"<", start, start + _CHUNK) for start in starts]
+    brackets = [_brackets_in(html[start : start + _CHUNK]) for start in starts]
     depth, left = 0, sum(brackets)
     if left > _QUICK_TAGS:
         return False
