@@ -16,8 +16,8 @@ from workbench.runtime.documents.text import has_digits, has_letters
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.rows import Row
 from workbench.runtime.values.context import NO_CONTEXT
-from workbench.runtime.values.types import TYPES, Value
-from workbench.runtime.values.value_type import Parsed, Setting, ValueType
+from workbench.runtime.values.types import TYPES
+from workbench.runtime.values.value_type import Parsed, Setting, Value, ValueType
 
 _LONGEST_TEXT = 300  # characters
 _MOST_ELEMENTS = 3000

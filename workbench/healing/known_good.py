@@ -14,8 +14,7 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import Text, as_list, same_cell
 from workbench.runtime.values.formats import Unreadable
-from workbench.runtime.values.types import Value
-from workbench.runtime.values.value_type import Setting
+from workbench.runtime.values.value_type import Setting, Value
 
 Record = Mapping[str, Text]
 

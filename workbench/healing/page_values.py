@@ -13,8 +13,7 @@ from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.values.formats import Unreadable
-from workbench.runtime.values.types import Value
-from workbench.runtime.values.value_type import Setting
+from workbench.runtime.values.value_type import Setting, Value
 
 _ALIKE = 8  # more siblings of one make are rows
 

@@ -200,8 +200,6 @@ def test_an_answer_settles_formats_and_scale():
     assert dates.settled("5 March", "2019-03-05", setting()) == setting(missing_year=2019)
     assert dates.settled("03/04/2027", "2027-03-04", setting()) == setting(date_order="month_first")
     assert dates.settled("5 March", "2027-03-06", setting()) is None
-    assert money.scale_between("4,210", "4210000", setting()) == 3
-    assert money.scale_between("4,210", "4210", setting()) is None
     assert column("money", "4,210; $2M", scale=3) == "4210000; 2000000 $"
 
 

@@ -13,6 +13,7 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.reads.candidates import Candidate
 from workbench.learning.search import Search
 from workbench.runtime.documents.document import METADATA_TAGS
+from workbench.runtime.documents.labels import MANY
 from workbench.runtime.documents.text import squeezed
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
@@ -52,6 +53,14 @@ class Trial:
     @property
     def on_anchor(self) -> bool:
         return all(lesson.anchor is None or lesson.accepts(cell) for lesson, cell in self.right.items())
+
+    @property
+    def is_wide(self) -> bool:
+        """Whether it goes through a great many of a page's elements for its label, which takes as long as parsing."""
+        place, scope = self.read.place, self.first.scope
+        if not (isinstance(place, Elements) and place.is_labelled and scope.is_page):
+            return False
+        return len(scope.select(place.css)) >= MANY
 
     @property
     def in_body(self) -> bool:

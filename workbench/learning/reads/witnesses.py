@@ -54,9 +54,13 @@ def _rivals(best: Trial, sure: list[Trial]) -> list[Trial]:
 
 
 def _witnesses(best: Trial, sure: list[Trial]) -> list[Trial]:
-    """From other elements. One from the other medium leads: a page's metadata tends to be wrong all together."""
+    """From other elements. One from the other medium leads: a page's metadata tends to be wrong all together.
+
+    They are heard on every page, so a slow one is left to serve as a backup.
+    """
     chosen: list[Trial] = []
-    for trial in sorted(sure, key=lambda trial: trial.in_body == best.in_body):
+    quick = [trial for trial in sure if not trial.is_wide]
+    for trial in sorted(quick, key=lambda trial: trial.in_body == best.in_body):
         if len(chosen) < _WITNESSES and not any(_same_text(trial, other) for other in (best, *chosen)):
             chosen.append(trial)
     return chosen

@@ -10,7 +10,7 @@ import regex
 from ..documents.text import counted, normal
 from ..rules.schema import Field, Schema
 from ..values.money import Money
-from ..values.types import Value
+from ..values.value_type import Value
 from .problems import Kind, Problem, problem
 from .snapshots.snapshot import Record
 

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 
 from ..checks.problems import Problem
 from ..documents.document import Document, Node
-from ..values.types import Value
-from ..values.value_type import Setting
+from ..values.value_type import Setting, Value
 from .context import HitContext
 from .parts import Hit
 from .reads import Read

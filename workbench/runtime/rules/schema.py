@@ -19,8 +19,8 @@ from pydantic import (
 )
 
 from ..values.formats import Formats, Unreadable
-from ..values.types import TYPES, Value
-from ..values.value_type import Setting, ValueType
+from ..values.types import TYPES
+from ..values.value_type import Setting, Value, ValueType
 
 
 def _known_type(name: str) -> str:

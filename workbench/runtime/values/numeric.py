@@ -29,7 +29,6 @@ _BOUND = re.compile("[>~]")
 _TYPED = re.compile(r"-?\d+\.\d+")
 _REACH = 24  # characters beside a text that may hold its sign, its currency or the rest of its range
 _SAMPLED_ROWS = 3  # whose marks show whether a column has arrows at all
-_SCALES = (3, 6, 9, 12, 4, 5, 7, 8, 2, -2, -3, -4)
 _LONGEST_PAGE = 200_000  # characters searched for a page's decimal mark
 
 
@@ -153,24 +152,6 @@ class NumericType(ValueType):
         if isinstance(ours, Decimal) and isinstance(theirs, Decimal):
             return abs(ours - theirs) <= tolerance
         return ours == theirs
-
-    def scale_between(self, text: str, given: str, setting: Setting) -> int | None:
-        try:
-            written = self._own(text, setting)
-        except Unreadable:
-            return None
-        if written.low.has_scale:
-            return None
-        wanted = {abs(self.amount(value) or Decimal(0)) for value in self._typed(given, setting)} - {Decimal(0)}
-        readings = self._possible(written, replace(setting, scale=0))
-        figures = [abs(self.amount(parsed.value or "") or Decimal(0)) for parsed in readings]
-        if not wanted.isdisjoint(figures):
-            return None
-        for figure in figures:
-            for power in _SCALES:
-                if scaled(figure, power) in wanted:
-                    return power
-        return None
 
     def formats_shown(
         self, texts: Sequence[str], page_text: Callable[[], str], setting: Setting

@@ -136,10 +136,6 @@ class ValueType(ABC):
             return None  # the given text is as open as the page's
         return answered
 
-    def scale_between(self, text: str, given: str, setting: Setting) -> int | None:
-        """The power of ten by which a typed amount differs from the page's figure."""
-        return None
-
     def formats_shown(
         self, texts: Sequence[str], page_text: Callable[[], str], setting: Setting
     ) -> dict[Question, str]:
