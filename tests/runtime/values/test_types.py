@@ -194,7 +194,7 @@ def test_witnesses_agree_in_the_parts_that_both_have():
 
 
 def test_an_answer_settles_formats_and_scale():
-    dates, money = TYPES["date"], TYPES["money"]
+    dates = TYPES["date"]
     assert dates.settled("5 March", "2027-03-05", setting()) == setting()
     assert dates.settled("5 March", "2026-03-05", setting()) == setting(missing_year="past")
     assert dates.settled("5 March", "2019-03-05", setting()) == setting(missing_year=2019)
