@@ -127,7 +127,10 @@ def correct(
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()
     seen += [seen_with(rules, study) for study in studies]
-    return Outcome(rules, attempts, [], asked, conflicts_in(rules, studies), seen=seen)
+    outcome = Outcome(rules, attempts, [], asked, conflicts_in(rules, studies), seen=seen)
+    for study in (*studies, *others.values()):
+        study.document.release()
+    return outcome
 
 
 def _worth_another(attempt: Attempt) -> bool:
