@@ -1,11 +1,10 @@
-"""Suggestions, pruning and the python export on the exam's real pages: python -m tests.benchmarks.real_sites EXAM"""
+"""Pruning and the python export on the exam's real pages: python -m tests.benchmarks.real_sites EXAM"""
 
 import html
 import json
 import runpy
 import statistics
 import sys
-from collections import Counter
 from importlib import import_module
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -27,24 +26,8 @@ def page_of(saved):
 
 
 def schema_of(site):
-    return wb.Schema.model_validate({"layout": site.layout, "fields": [vars(field) for field in site.fields]})
-
-
-def suggestions(sites):
-    """Shares of the cells that have a value or were given one, averaged over fields."""
-    shares = Counter()
-    for site in sites:
-        taught = product.Taught(wb.suggest(schema_of(site), [page_of(saved) for saved in site.pages[:10]]), [])
-        readings = [(saved, taught.read(saved)) for saved in site.pages[:10]]
-        for field in site.fields:
-            marks = Counter(
-                mark
-                for saved, reading in readings
-                for row, mark in enumerate(exam.marks(field, reading, saved))
-                if mark == "wrong" or saved.truth[row][field.name]
-            )
-            shares.update({mark: count / marks.total() for mark, count in marks.items()})
-    return {mark: round(100 * share / shares.total(), 1) for mark, share in shares.items()}
+    fields = [{"name": field.name, "type": field.type, "many": field.many} for field in site.fields]
+    return wb.Schema.model_validate({"layout": site.layout, "fields": fields})
 
 
 def pruning(sites):
@@ -83,11 +66,8 @@ def export(sites, folder):
 
 
 if __name__ == "__main__":
-    sites, listings = cases.sites(DATA), cases.listings(DATA)
-    print(json.dumps({"suggested_events": suggestions([site for site in sites if site.group == "event"])}))
-    print(
-        json.dumps({"suggested_holdings": suggestions([site for site in listings if site.name.startswith("holdings")])})
-    )
+    sites = cases.sites(DATA)
+    listings = [*cases.listings(DATA), *(programme.site for programme in cases.programmes(DATA))]
     print(json.dumps({"pruning": pruning(sites)}))
     with TemporaryDirectory() as scratch:
         print(json.dumps({"export_sites": export(sites, scratch), "export_listings": export(listings, scratch)}))

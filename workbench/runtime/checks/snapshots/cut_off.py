@@ -23,7 +23,8 @@ def cut_off(page: Page, document: Document, entries: Sequence[Entry]) -> Problem
     tail = page.html[-_TAIL:]
     if isinstance(tail, bytes):
         tail = tail.decode("latin-1")
-    if _END.search(tail):
+    has_rows = bool(entries) and not entries[0].scope.is_page
+    if _END.search(tail) or (not has_rows and tail.rstrip().endswith(">")):
         return None
     text = page.text().rstrip()
     if _END.search(text):
@@ -31,7 +32,7 @@ def cut_off(page: Page, document: Document, entries: Sequence[Entry]) -> Problem
     unclosed = _open_elements(page, _BROKEN_TAG.sub("", text), document)
     if all(document.tag(node) in _MAY_STAY_OPEN for node in unclosed):
         return None
-    if entries and not entries[0].scope.is_page:
+    if has_rows:
         is_cut = _among_rows(document, unclosed, entries)
     else:
         is_cut = not text.endswith(">") and _before_last_value(document, unclosed[-1], entries)
