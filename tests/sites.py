@@ -92,3 +92,13 @@ def write_events(folder, layout=classic, events=EVENTS):
 def feed(*items):
     body = "".join(f"<item>{item}</item>" for item in items)
     return f'<?xml version="1.0"?><rss version="2.0"><channel><title>Port news</title>{body}</channel></rss>'
+
+
+def write_start_and_doors(folder):
+    """A schema with one time, a page with only a start, and a page with doors too. Returns the pages' names."""
+    terms = {"a.html": {"Start": "20:00"}, "b.html": {"End": "23:00", "Doors": "18:30", "Start": "19:30"}}
+    for name, times in terms.items():
+        pairs = "".join(f"<dt>{label}</dt><dd>{time}</dd>" for label, time in times.items())
+        (folder / name).write_text(f"<h1>{name}</h1><dl>{pairs}</dl>")
+    (folder / "schema.json").write_text('{"layout": "detail", "fields": [{"name": "time", "type": "time"}]}')
+    return list(terms)

@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from tests.sites import EVENTS, FUND, classic, holdings, table, values
+from tests.sites import EVENTS, FUND, classic, holdings, table, values, write_start_and_doors
 
 
 def shown(cli, name="shows"):
@@ -131,12 +131,7 @@ def test_library_and_commands_load_neither_qt_nor_openai():
 
 
 def test_answers_that_conflict_are_kept_only_on_purpose(cli, answer, tmp_path):
-    terms = {"a.html": {"Start": "20:00"}, "b.html": {"End": "23:00", "Doors": "18:30", "Start": "19:30"}}
-    for name, times in terms.items():
-        pairs = "".join(f"<dt>{label}</dt><dd>{time}</dd>" for label, time in times.items())
-        (tmp_path / name).write_text(f"<h1>{name}</h1><dl>{pairs}</dl>")
-    (tmp_path / "schema.json").write_text('{"layout": "detail", "fields": [{"name": "time", "type": "time"}]}')
-    cli("add", "gigs", *terms, "--schema", "schema.json")
+    cli("add", "gigs", *write_start_and_doors(tmp_path), "--schema", "schema.json")
     answers = {"a.html": {"time": "20:00"}, "b.html": {"time": "18:30"}}
     refused = answer("gigs", answers)
     assert (refused.code, "“Doors”" in refused.err, "--keep-both" in refused.err) == (1, True, True)
