@@ -86,8 +86,8 @@ class Lesson:
         return self.field.value_type.could_be(hit.text, value, self.setting, HitContext(self.scope, hit, None))
 
     @cached_property
-    def identities(self) -> set[str]:
-        return set(map(self.identity, self.expected))
+    def identities(self) -> frozenset[str]:
+        return frozenset(map(self.identity, self.expected))
 
     def identity(self, text: str) -> str:
         """Equal for texts that are the same value."""

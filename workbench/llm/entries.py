@@ -13,7 +13,7 @@ from datetime import date, datetime, time
 from workbench.correction.advisers import Call
 from workbench.llm.client import Model, Reply
 from workbench.runtime.documents.json_paths import plain
-from workbench.runtime.documents.text import spans_of, stands_alone
+from workbench.runtime.documents.text import word_spans
 from workbench.runtime.values.dates import DateType
 from workbench.runtime.values.datetimes import DatetimeType
 from workbench.runtime.values.formats import Formats, Unreadable
@@ -64,7 +64,7 @@ def _supported(entry: RepairedEntry, raw: str, formats: Formats) -> dict[str, st
     text = plain(re.sub(r"<!\[CDATA\[|\]\]>|</?[\w:]+:[^<>]*>", " ", source).replace("><", "> <"))
     values = {}
     for name, value in (("title", entry.title), ("summary", entry.summary)):
-        if value and _quoted(text, value):
+        if value and word_spans(text, value):
             values[name] = value
     links = [
         link.rstrip(".,;)") for link in re.findall(r"https?://[^\s\"'<>\]]+", re.sub(r'xmlns\S*="[^"]*"', "", source))
@@ -74,13 +74,9 @@ def _supported(entry: RepairedEntry, raw: str, formats: Formats) -> dict[str, st
     if entry.published and (moment := _moment(entry.published, formats)):
         # The model may quote the date or restate it. Either way it must be one that code reads in the entry.
         stated = (_moment(piece, formats) for piece in re.split(r"[<>]", source) if 5 < len(piece) < 80)
-        if _quoted(source, entry.published) or moment in stated:
+        if word_spans(source, entry.published) or moment in stated:
             values["published"] = moment.isoformat()
     return values
-
-
-def _quoted(text: str, value: str) -> bool:
-    return any(stands_alone(text, *span) for span in spans_of(text, value))
 
 
 def _moment(text: str, formats: Formats) -> datetime | None:

@@ -15,7 +15,7 @@ from workbench.learning.sampling import evenly
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.outline import in_margin
-from workbench.runtime.documents.text import spans_of, squeezed, stands_alone
+from workbench.runtime.documents.text import squeezed, word_spans
 from workbench.runtime.rules.rows import Row
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list
@@ -99,7 +99,7 @@ def standing(finder: Finder, name: str) -> Iterator[Node]:
 
 def _line_with(document: Document, node: Node, name: str) -> str | None:
     for line in document.lines(node).split("\n"):
-        if name in line and len(line) < _LONGEST_HOLDER and any(stands_alone(line, *at) for at in spans_of(line, name)):
+        if name in line and len(line) < _LONGEST_HOLDER and word_spans(line, name):
             return line
     return None
 

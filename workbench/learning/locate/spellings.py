@@ -10,7 +10,7 @@ from typing import NamedTuple
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.index import Index
 from workbench.runtime.documents.document import Node
-from workbench.runtime.documents.text import normal, spans_of, stands_alone
+from workbench.runtime.documents.text import normal, word_spans
 from workbench.runtime.rules.parts import Hit
 from workbench.runtime.rules.steps import values_in
 from workbench.runtime.values.formats import Unreadable
@@ -75,7 +75,7 @@ def spellings_in(lesson: Lesson, value: str, spans: Iterable[tuple[int, int | No
 
 def spellings_of(lesson: Lesson, value: str, node: Node, text: str, clue: re.Pattern[str]) -> Iterator[Spelling]:
     """In one text. Where the answer itself stands in it, the analyst has chosen that part and no more."""
-    if _stands_in(value, text):
+    if word_spans(text, value):
         return
     kind, hit = lesson.field.value_type, Hit(text, (node,))
     spans = [(0, len(text))] if len(text) < LONGEST_TYPED else []
@@ -101,7 +101,3 @@ def _without_bounds(clue: re.Pattern[str]) -> re.Pattern[str]:
 
 def _plain_digits(text: str) -> str:
     return text if text.isascii() else normal(text)
-
-
-def _stands_in(value: str, text: str) -> bool:
-    return any(stands_alone(text, *span) for span in spans_of(text, value))

@@ -18,7 +18,7 @@ from workbench.learning.locate.spellings import Spelling, clue_for, spellings_in
 from workbench.learning.reads.names import names_of, words_of
 from workbench.runtime.documents.document import METADATA_TAGS, Node
 from workbench.runtime.documents.outline import MARGIN_TAGS
-from workbench.runtime.documents.text import has_digits, spans_of, squeezed, stands_alone
+from workbench.runtime.documents.text import has_digits, squeezed, word_spans
 from workbench.runtime.rules.places import Elements, RowText, is_hidden
 from workbench.runtime.rules.reads import AnyPlace, Read
 from workbench.runtime.rules.steps import AnyStep, Between
@@ -350,4 +350,4 @@ def _standing(text: str, value: str) -> list[Span]:
     """The first places where a value stands in a text as words of its own."""
     if len(text) > _LONGEST_CONTEXT + 2 * len(value):
         return []
-    return [span for span in spans_of(text, value) if stands_alone(text, *span)][:2]
+    return word_spans(text, value)[:2]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 from itertools import islice
 
 from workbench.learning import weights
@@ -165,9 +166,12 @@ class FieldLearner:
 
     def _is_fixture(self, trial: Trial) -> bool:
         """Whether a read gives one answer on every saved page, as a menu would, though the answers differ."""
-        answers = {frozenset(lesson.identities) for lesson in self.lessons if lesson.expected}
-        given = {*trial.keys, *(frozenset(lesson.identities) for lesson in trial.right)}
-        return len(answers) > 1 and len(trial.keys) > 2 and len(given) == 1
+        given = {*trial.keys, *(lesson.identities for lesson in trial.right)}
+        return self._answers_differ and len(trial.keys) > 2 and len(given) == 1
+
+    @cached_property
+    def _answers_differ(self) -> bool:
+        return len({lesson.identities for lesson in self.lessons if lesson.expected}) > 1
 
     def _trials(self, wanted: list[Lesson], lessons: list[Lesson]) -> list[Trial]:
         """Clicked lessons are searched first, and then those with longer lists."""

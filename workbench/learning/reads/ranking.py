@@ -30,7 +30,7 @@ def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], sea
     is_odd = _oddness(lessons)
     share = 1.0 if all(lesson.expected for lesson in lessons) else weights.OPTIONAL_SHARE
     by_page = [_costs_on(other, page, trials, is_odd, share) for page, other in enumerate(others)]
-    taught = {frozenset(map(lesson.identity, lesson.expected)) for lesson in lessons if lesson.expected}
+    taught = {lesson.identities for lesson in lessons if lesson.expected}
     varied = [trial for trial in trials if len(taught | set(filter(None, trial.keys))) > 1 and any(trial.keys)]
     headings = {trial.place for trial in varied if _outside(trial) == "above"}
     for trial, *costs in zip(trials, *by_page, strict=True):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import NamedTuple
 
 from workbench.learning import weights
@@ -53,7 +54,7 @@ class Attempt:
     def passes(self) -> bool:
         return not self.merit.values_right
 
-    @property
+    @cached_property
     def has_one_record_a_row(self) -> bool:
         """Whether its rows are good ones, and none shows a sign of holding a group of records."""
         kinds = {problem.kind for page in self.marked for problem in page.traced.result.problems}

@@ -56,9 +56,10 @@ def worth_of(marked: Marked, variant: Variant) -> float:
         bad.add(0)
     filled = variant.own_fields(filled=True)
     worth = weights.EMPTY_ROW * sum(reason is NoRecord.EMPTY for _, reason in marked.traced.left_out)
+    given_entries = [entries[row] for row in given]
     for row, entry in enumerate(entries):
         fill = fill_of(entry, filled)
-        is_in_place = kinds[row] in known_kinds or _is_folded_away(entry, [entries[number] for number in given])
+        is_in_place = kinds[row] in known_kinds or _is_folded_away(entry, given_entries)
         if fill < HALF or row in bad or is_nested(entry.scope):
             worth += weights.BAD_ROW
         elif row < first or not is_in_place or (fill == HALF and lists[row] not in known_lists):

@@ -95,6 +95,11 @@ def stands_alone(text: str, start: int, end: int) -> bool:
     return starts and (not _continues(text[end - 1], after) or (text[end - 1].islower() and after[0].isupper()))
 
 
+def word_spans(text: str, value: str) -> list[tuple[int, int]]:
+    """Where a value stands in a text as words of its own."""
+    return [span for span in spans_of(text, value) if stands_alone(text, *span)]
+
+
 def _continues(edge: str, beyond: str) -> bool:
     if edge.isdigit():
         return beyond[:1].isdigit() or (beyond[:1] in (".", ",") and beyond[1:].isdigit())
