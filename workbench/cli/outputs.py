@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from workbench.app.history import saving
+from workbench.app.runs.all_sources import AllRuns
 from workbench.app.runs.reports import RunReport, delivering
-from workbench.app.runs.running import AllRuns
 from workbench.app.runs.shipping import output_for
 from workbench.cli.context import Context
 from workbench.exports.calendars import check_typed, is_calendar

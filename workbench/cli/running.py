@@ -13,11 +13,12 @@ from workbench.app.gathering import Gathered, gathered
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
 from workbench.app.runs import recovery
+from workbench.app.runs.all_sources import run_all
 from workbench.app.runs.extracting import Extraction
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.queue import raw_text, review_queue
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.running import run_all, run_source
+from workbench.app.runs.running import run_source
 from workbench.app.runs.schedule import period_of
 from workbench.app.runs.shipping import as_shipped
 from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview

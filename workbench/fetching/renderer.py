@@ -7,6 +7,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from datetime import UTC, datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -14,14 +15,16 @@ from workbench.fetching.addresses import FetchError, Reach
 from workbench.fetching.client import Client
 from workbench.fetching.relay import relay
 from workbench.logins import without_login
+from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import Cancelled
 
 CAPTURE_COMMAND = "--capture"
 LOGIN_VARIABLE = "WORKBENCH_CAPTURE_LOGIN"  # other users can see a process's arguments, but not its environment
 
 
-def render(url: str, client: Client, reach: Reach) -> tuple[str, str]:
-    """The final URL and the HTML, with its JSON-LD and hidden elements."""
+def render(url: str, client: Client, reach: Reach) -> Page:
+    """The page at its final URL, with its JSON-LD and hidden elements."""
+    moment = datetime.now(UTC)
     client.admit(url, reach)
     program = [sys.executable]
     if not getattr(sys, "frozen", False):
@@ -49,4 +52,4 @@ def render(url: str, client: Client, reach: Reach) -> tuple[str, str]:
             cause = log.read_text(encoding="utf-8", errors="replace").strip() or "it did not finish loading in time"
             raise FetchError(f"{url} could not be rendered: {cause}.")
         final, _, html = output.read_text(encoding="utf-8").partition("\n")
-        return without_login(final), html
+        return Page(Page(html).content, without_login(final), moment, url)

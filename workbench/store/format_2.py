@@ -16,6 +16,11 @@ Json = dict[str, Any]
 
 _TABLES = """
 ALTER TABLE sources ADD fetches INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE tags (
+    source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
+    tag TEXT NOT NULL,
+    PRIMARY KEY (source, tag)
+);
 CREATE TABLE logins (
     source INTEGER NOT NULL REFERENCES sources ON DELETE CASCADE,
     url TEXT NOT NULL,

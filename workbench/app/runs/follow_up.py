@@ -10,8 +10,8 @@ from workbench.app.alerts.alerting import send_alerts
 from workbench.app.alerts.news import SourceNews
 from workbench.app.alerts.settings import AlertChoice, choice_in_force
 from workbench.app.jobs import Job
+from workbench.app.runs.all_sources import AllRuns
 from workbench.app.runs.retention import prune
-from workbench.app.runs.running import AllRuns
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.store.sources import Source
 from workbench.store.store import Store

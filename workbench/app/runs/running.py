@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property, partial
@@ -27,10 +27,9 @@ from workbench.app.runs.reports import RunReport
 from workbench.app.runs.shipping import has_failed, holds_the_page, keys_span_pages
 from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.app.sources.routes import with_logins
-from workbench.fetching.crawl import Fetched
+from workbench.fetching.fetcher import Fetched
 from workbench.runtime.checks.problems import Basis, Evidence, Kind, Problem
-from workbench.runtime.documents.text import counted
-from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import as_list
@@ -66,45 +65,6 @@ def run_source(
     run = store.runs.get(source.id, stage.run)
     assert run is not None
     return RunReport(store, source, run)
-
-
-@dataclass
-class AllRuns:
-    reports: list[RunReport] = field(default_factory=list)
-    skipped: list[str] = field(default_factory=list)  # the sources that have no approved rules
-    errors: dict[str, str] = field(default_factory=dict)  # by source
-
-    @property
-    def sentence(self) -> str:
-        held = sum(report.summary.held for report in self.reports)
-        quarantined = sum(report.summary.quarantined for report in self.reports)
-        text = f"Ran {counted(len(self.reports), 'source')}: {quarantined} quarantined, {held:,} held back."
-        return " ".join([text, *(f"{name}: {error}" for name, error in self.errors.items())])
-
-
-def run_all(
-    store: Store,
-    job: Job,
-    deliver: Callable[[RunReport], object] = lambda report: None,
-    *,
-    repair: bool = False,
-    render: bool = False,
-) -> AllRuns:
-    """Run every approved source, and hand each run to `deliver` as it ends. One that fails does not stop the rest."""
-    runs = AllRuns()
-    for source in store.sources.all():
-        if not source.approved:
-            runs.skipped.append(source.name)
-            continue
-        try:
-            report = run_source(store, source, job, repair=repair, render=render)
-            deliver(report)
-            runs.reports.append(report)
-        except Cancelled:
-            raise
-        except WorkbenchError as error:
-            runs.errors[source.name] = str(error)
-    return runs
 
 
 @dataclass

@@ -11,7 +11,8 @@ from pathlib import Path
 from workbench.app.jobs import Job
 from workbench.fetching.addresses import host_of
 from workbench.fetching.client import Client
-from workbench.fetching.crawl import Crawler, Fetched
+from workbench.fetching.crawl import Crawler
+from workbench.fetching.fetcher import Fetched, Fetcher
 from workbench.fetching.sheets import SavedSheet
 from workbench.logins import login_of, page_without_login, with_login, without_login
 from workbench.runtime.documents.loading import load, page_files
@@ -71,7 +72,7 @@ def fetch_route(
     if route.items or route.next_page:
         limit = route.limit
     with closing(Client(job.cancel, job.manners)) as client:
-        crawler = Crawler(client, route.render, assets, previous, saved_sheet)
+        crawler = Crawler(Fetcher(client, route.render, assets, previous, saved_sheet))
         job.step("Fetching pages", 0, 0)
         for number, fetched in enumerate(crawler.collect(route.urls, route.items, route.next_page, limit), 1):
             job.step(f"Fetching pages: {number} so far")

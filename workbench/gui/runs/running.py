@@ -8,11 +8,12 @@ from functools import partial
 from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.app.jobs import Job
+from workbench.app.runs.all_sources import AllRuns, run_all
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.recovery import accept_repair
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.running import AllRuns, run_all, run_source
+from workbench.app.runs.running import run_source
 from workbench.gui.shell.context import Context
 
 

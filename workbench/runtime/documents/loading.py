@@ -45,6 +45,13 @@ def _load(path: Path, media_types: tuple[str, ...]) -> Page:
     return with_saved_parts(page)
 
 
+def readable(page: Page, name: str) -> Page:
+    """Fetched bytes as a page that rules can read, or an error that says what they are instead."""
+    page = readable_feed(page)
+    check_html(page, name)
+    return page
+
+
 def read_bytes(path: Path) -> bytes:
     """A file's content, unzipped if need be."""
     try:

@@ -1,0 +1,69 @@
+"""Fetch one page, plainly or rendered, with the style sheets and images that it needs."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
+from functools import cached_property
+
+from workbench.fetching.addresses import Reach
+from workbench.fetching.assets import with_assets
+from workbench.fetching.client import Client
+from workbench.fetching.renderer import render
+from workbench.fetching.sheets import SavedSheet, Sheets
+from workbench.runtime.documents.loading import readable
+from workbench.runtime.documents.page import Page, Resource
+
+
+@dataclass(frozen=True)
+class Fetched:
+    url: str  # as asked for, before redirects
+    page: Page
+    etag: str | None = None
+    modified: str | None = None
+
+
+def _conditions(last: Fetched | None) -> dict[str, str]:
+    headers = {}
+    if last and last.etag:
+        headers["If-None-Match"] = last.etag
+    if last and last.modified:
+        headers["If-Modified-Since"] = last.modified
+    return headers
+
+
+@dataclass
+class Fetcher:
+    client: Client
+    rendered: bool = False
+    assets: bool = False
+    previous: Callable[[str], Fetched | None] = lambda url: None  # the last fetch of a URL, for a conditional request
+    saved_sheet: SavedSheet = lambda address: None
+    _known: dict[str, Resource | None] = field(default_factory=dict)
+
+    @cached_property
+    def _sheets(self) -> Sheets:
+        return Sheets(self.client, self.saved_sheet)
+
+    def fetch(self, url: str, reach: Reach | None = None) -> Fetched:
+        """Without `reach`, the URL is one that the user gave."""
+        url = self.client.take_login(url)
+        reach = reach or self.client.reach(url)
+        fetched = self._bare(url, reach)
+        page = self._sheets.applied_to(fetched.page, reach)
+        if self.assets:
+            page = with_assets(page, self.client, reach, self._known)
+        return replace(fetched, page=page)
+
+    def _bare(self, url: str, reach: Reach) -> Fetched:
+        if self.rendered:
+            return Fetched(url, readable(render(url, self.client, reach), url))
+        moment = datetime.now(UTC)
+        last = self.previous(url)
+        response = self.client.get(url, reach, _conditions(last))
+        if last and response.status == 304:
+            return last
+        headers = response.headers
+        page = readable(Page(response.content, response.url, moment, url, headers.get("content-type")), url)
+        return Fetched(url, page, headers.get("etag"), headers.get("last-modified"))
