@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from workbench.gui.review.attempts_tab import AttemptsTab
@@ -22,6 +22,8 @@ from workbench.gui.widgets import column
 
 
 class Workspace(QWidget):
+    changed = Signal()  # what can be done in it
+
     def __init__(self, context: Context, actions: SourceActions, running: Running) -> None:
         super().__init__()
         self.picking = Picking(context)
@@ -55,6 +57,7 @@ class Workspace(QWidget):
         self.correcting.committed.connect(lambda: self.tabs.setCurrentWidget(self.all_pages))
         self.correcting.started.connect(self.picking.end_value)
         self.correcting.committed.connect(lambda: self.picking.set_mode("off"))
+        self.correcting.changed.connect(self.changed)
         self.correcting.wants_pages.connect(actions.add_pages)
         self.picking.rows_changed.connect(self.correcting.apply)
         running.ran.connect(lambda: self.tabs.setCurrentWidget(self.runs))
