@@ -10,15 +10,19 @@ from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
 _TOKENS = {  # light, dark
-    "window": ("#f3f4f6", "#23262b"),
-    "base": ("#ffffff", "#181a1e"),
+    "window": ("#f6f7f9", "#1f2228"),
+    "base": ("#ffffff", "#16181c"),
+    "hover": ("#eceef2", "#2b2f37"),
     "text": ("#1c2027", "#e6e8eb"),
     "muted": ("#5b6472", "#a3abb8"),
-    "faint": ("#9aa1ac", "#69707b"),
-    "line": ("#d5d9df", "#3a3f47"),
+    "faint": ("#8b93a0", "#737b87"),
+    "rule": ("#eef0f3", "#24272d"),  # between the rows of a table
+    "line": ("#dfe2e7", "#32363e"),  # between the parts of the window
+    "edge": ("#c6cbd4", "#474d58"),  # around a control
     "accent": ("#2f5fd0", "#7ea4ff"),
+    "accent_hover": ("#2650b5", "#98b7ff"),
     "accent_text": ("#ffffff", "#10131a"),
-    "selection": ("#d6e2fd", "#31436d"),
+    "selection": ("#dde7fd", "#2c3c61"),
     "good": ("#17703a", "#6fd394"),
     "doubt": ("#8a5200", "#f0bb5e"),
     "bad": ("#b3261e", "#ff8f87"),

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -15,6 +15,7 @@ from PySide6.QtWidgets import (
     QHBoxLayout,
     QLabel,
     QLayout,
+    QLineEdit,
     QMessageBox,
     QPushButton,
     QTableWidget,
@@ -24,6 +25,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
+from workbench.gui import icons
 from workbench.gui.theme import colour
 from workbench.runtime.documents.text import shortened
 from workbench.runtime.rules.texts import Text, as_list
@@ -32,6 +34,7 @@ Part = QWidget | QLayout | None  # None takes up the spare room
 Action = Callable[[], object]
 Cells = Sequence[str | QTableWidgetItem]
 _IN_SIGHT = 14
+_ICON_COLOURS = {"primary": "accent_text", "link": "accent"}
 
 
 def set_role(widget: QWidget, role: str) -> None:
@@ -54,8 +57,10 @@ def plain_tip(text: str) -> str:
     return f"<p style='white-space:pre-wrap'>{escape(shortened(text, 1500))}</p>"
 
 
-def button(text: str, action: Action, role: str = "", tip: str = "") -> QPushButton:
+def button(text: str, action: Action, role: str = "", tip: str = "", icon: str = "") -> QPushButton:
     made = QPushButton(text.replace("&", "&&"), autoDefault=False)
+    if icon:
+        made.setIcon(icons.icon(icon, _ICON_COLOURS.get(role, "muted")))
     made.setProperty("role", role)
     made.setToolTip(plain_tip(tip))
     made.clicked.connect(lambda: action())
@@ -71,6 +76,57 @@ def tool(text: str, name: str, action: Action, checkable: bool = False) -> QTool
     made.setToolTip(plain_tip(name))
     made.clicked.connect(lambda: action())
     return made
+
+
+def icon_button(icon: str, name: str, action: Action, checkable: bool = False) -> QToolButton:
+    """An icon with no frame. `name` is its tooltip and what a screen reader says."""
+    made = tool("", name, action, checkable)
+    made.setProperty("role", "quiet")
+    made.setIcon(icons.icon(icon))
+    made.setIconSize(QSize(18, 18))
+    return made
+
+
+def search_box(name: str) -> QLineEdit:
+    made = QLineEdit(placeholderText=name, clearButtonEnabled=True)
+    made.setAccessibleName(name)
+    made.addAction(icons.icon("magnify", "faint"), QLineEdit.ActionPosition.LeadingPosition)
+    return made
+
+
+class Sign(QWidget):
+    """An icon that stands by itself."""
+
+    def __init__(self, icon: str, token: str = "muted", size: int = 18) -> None:
+        super().__init__()
+        self.setFixedSize(size, size)
+        self.show_icon(icon, token)
+
+    def show_icon(self, icon: str, token: str = "muted") -> None:
+        self._icon = icon
+        self._token = token
+        self.update()
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self) as painter:
+            icons.draw_icon(painter, self.rect(), self._icon, self._token)
+
+
+def frame(role: str, layout: QLayout) -> QFrame:
+    """A surface: a sheet, a card, or a wash of info, good, doubt or bad."""
+    made = QFrame()
+    made.setProperty("role", role)
+    made.setLayout(layout)
+    return made
+
+
+def empty_state(icon: str, heading: str, advice: str, *buttons: QWidget) -> QWidget:
+    """What stands where there is nothing yet: it says what to do next."""
+    texts = [label(heading, "subtitle"), label(advice, "muted", wrap=True)]
+    for text in texts:
+        text.setAlignment(Qt.AlignmentFlag.AlignCenter)
+    sign = row(None, Sign(icon, "faint", 36), None)
+    return holding(column(None, sign, *texts, row(None, *buttons, None), None, margin=12, spacing=8))
 
 
 def _filled(layout: QBoxLayout, parts: Iterable[Part], margin: int, spacing: int) -> QBoxLayout:
