@@ -17,7 +17,7 @@ from workbench.app.runs.queue import review_queue
 from workbench.app.runs.reports import recent_runs
 from workbench.app.sources import demo
 from workbench.runtime.checks.problems import Kind, problem
-from workbench.store.models import Reading
+from workbench.runtime.shipping.readings import Reading
 from workbench.store.store import Store
 
 FIXTURES = Path(__file__).parent / "format_1"

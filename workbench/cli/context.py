@@ -9,10 +9,9 @@ from pathlib import Path
 from workbench.app.application import App
 from workbench.app.jobs import Job
 from workbench.cli.terminal import Terminal
-
-DONE = 0
-HELD_BACK = 1
-BAD_INPUT = 2
+from workbench.runtime.shipping.verdict import BAD_INPUT as BAD_INPUT
+from workbench.runtime.shipping.verdict import DONE as DONE
+from workbench.runtime.shipping.verdict import HELD_BACK as HELD_BACK
 
 
 @dataclass

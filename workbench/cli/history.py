@@ -12,9 +12,9 @@ from workbench.app.runs.retention import retention_days, set_retention
 from workbench.cli.context import DONE, Context
 from workbench.cli.outputs import write_records
 from workbench.cli.terminal import out
-from workbench.exports.records import json_line
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.lines import json_line
 
 _DAYS = re.compile(r"([0-9]{1,9})d?")
 _FOR_GOOD = "forever"

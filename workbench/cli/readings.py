@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Protocol
 
-from workbench.app.gathering import sentences
 from workbench.app.review.typed_values import typed_texts
 from workbench.cli.terminal import out, quoted
 from workbench.runtime.checks.problems import Problem
@@ -13,6 +12,7 @@ from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import Text
+from workbench.runtime.shipping.gathering import sentences
 
 
 class _Read(Protocol):

@@ -22,10 +22,10 @@ from workbench.cli.questions import ask
 from workbench.cli.readings import show_reading
 from workbench.cli.terminal import out, quoted
 from workbench.correction.loop import Attempt
-from workbench.exports.records import json_line
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.lines import json_line
 
 _LINES = 40  # of one kind; `show` has the rest
 

@@ -9,18 +9,16 @@ from functools import partial
 from itertools import chain, islice
 
 from workbench.app.alerts.settings import AlertChoice
-from workbench.app.gathering import Gathered, gathered
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
 from workbench.app.runs import recovery
 from workbench.app.runs.all_sources import run_all
-from workbench.app.runs.extracting import Extraction
+from workbench.app.runs.extracting import read_inputs
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.queue import raw_text, review_queue
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
 from workbench.app.runs.schedule import period_of
-from workbench.app.runs.shipping import as_shipped
 from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview
 from workbench.cli.alerts import given_choice
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
@@ -28,29 +26,15 @@ from workbench.cli.outputs import RunOutput, write_table
 from workbench.cli.questions import tell_way_out
 from workbench.cli.repeating import repeat
 from workbench.cli.terminal import out
-from workbench.exports.records import Table, check_output, json_line
+from workbench.exports.records import Table, check_output
 from workbench.exports.rules_file import read_rules
 from workbench.runtime.checks.problems import Problem
-from workbench.runtime.checks.rows import LeftOut
-from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-
-_REASONS = 50  # `queue` has the rest
-
-
-def _tell_held(context: Context, held: list[Gathered]) -> None:
-    for same in held[:_REASONS]:
-        text = f"Held back {same.origin}: {same.sentence}"
-        context.terminal.say(text, "warning", page=same.origin, field=same.problem.field, kind=str(same.problem.kind))
-    if len(held) > _REASONS:
-        context.terminal.say("There are more problems than these.", "warning")
-
-
-def _tell_left_out(context: Context, left_out: list[tuple[str, LeftOut]]) -> None:
-    for origin, row in left_out[:_REASONS]:
-        context.terminal.say(f"Left out of {origin}: {row}.", page=origin, text=row.text, why=str(row.reason))
-    if len(left_out) > _REASONS:
-        context.terminal.say("More rows were left out than these.")
+from workbench.runtime.shipping.gathering import gathered
+from workbench.runtime.shipping.lines import json_line
+from workbench.runtime.shipping.messages import MOST_TOLD, gathered_messages, left_out_messages
+from workbench.runtime.shipping.rows import as_shipped
+from workbench.runtime.shipping.verdict import Verdict
 
 
 def run(context: Context, arguments: Namespace) -> int:
@@ -111,9 +95,8 @@ def _tell_run(context: Context, report: RunReport) -> None:
     summary = report.summary
     for error in summary.errors:
         say(error, "error", source=name)
-    held = gathered(report.held(), report.schema.is_listing, _REASONS + 1)
-    _tell_held(context, held)
-    _tell_left_out(context, list(islice(report.left_out(), _REASONS + 1)))
+    held = gathered(report.held(), report.schema.is_listing, MOST_TOLD + 1)
+    context.terminal.tell([*gathered_messages(held), *left_out_messages(report.left_out())])
     if summary.status not in ("healthy", "held"):
         told = {same.sentence for same in held}
         for reason in summary.reasons:
@@ -152,22 +135,13 @@ def extract(context: Context, arguments: Namespace) -> int:
     rules = read_rules(arguments.rules)
     if arguments.output:
         check_output(arguments.output)
-    extraction = Extraction(rules, arguments.pages, context.job, not arguments.texts, arguments.render)
-    rows = extraction.rows()
+    verdict = Verdict(rules, typed=not arguments.texts)
+    rows = verdict.rows(read_inputs(rules, arguments.pages, context.job, verdict.errors, arguments.render))
     if first := list(islice(rows, 1)):  # with nothing to ship, an earlier file stays
         table = Table(as_shipped(rules.schema), chain(first, rows), typed=not arguments.texts)
         write_table(context, replace(table, time_zone=rules.formats.time_zone), arguments.output)
-    for error in extraction.errors:
-        context.terminal.say(error, "error")
-    _tell_held(context, gathered(extraction.held, rules.schema.is_listing, _REASONS + 1))
-    _tell_left_out(context, extraction.left_out)
-    troubled = len({origin for origin, _ in extraction.held})
-    context.terminal.say(f"Extracted {counted(extraction.shipped, 'record')}. Problems on {counted(troubled, 'page')}.")
-    if extraction.errors:
-        return BAD_INPUT
-    if extraction.held:
-        return HELD_BACK
-    return DONE
+    context.terminal.tell(verdict.messages())
+    return verdict.exit_code
 
 
 def _facts(status: Status) -> dict[str, object]:

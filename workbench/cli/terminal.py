@@ -5,29 +5,18 @@ from __future__ import annotations
 import os
 import sys
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
-from workbench.exports.records import json_line
 from workbench.runtime.documents.text import shortened
 from workbench.runtime.rules.texts import Text, as_list
+from workbench.runtime.shipping.lines import inert, json_line
+from workbench.runtime.shipping.messages import Message
 
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 10.0
 _CLEAR_LINE = "\r\x1b[K"
-
-
-def inert(text: str) -> str:
-    """Without the control characters that a terminal would obey."""
-    return "".join(map(_inert_character, text))
-
-
-def _inert_character(character: str) -> str:
-    if character.isprintable() or character == "\n":
-        return character
-    if character.isspace():
-        return " "
-    return ascii(character)[1:-1]
 
 
 def quoted(text: Text) -> str:
@@ -60,6 +49,10 @@ class Terminal:
             message = _CLEAR_LINE + message
         print(message, file=sys.stderr)
         self._drawn = False
+
+    def tell(self, messages: Iterable[Message]) -> None:
+        for message in messages:
+            self.say(message.text, message.level, **message.facts)
 
     def step(self, text: str, done: int, total: int) -> None:
         """One line that redraws itself on a terminal, and a line now and then in a log."""

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import csv
-import json
 import re
 from collections.abc import Iterator
 from datetime import date, time
@@ -17,22 +16,17 @@ from workbench.exports.tables import Row as Row
 from workbench.exports.tables import Table as Table
 from workbench.exports.tables import plain_text
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.lines import json_line
 from workbench.runtime.values.value_type import Column
 
 FORMATS = {"JSON Lines": ".jsonl", "JSON": ".json", "CSV": ".csv", "Excel": ".xlsx", "Calendar": ".ics"}
 SUFFIXES = tuple(FORMATS.values())
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
-_CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
 _XLSX_CELL = 32_767
 _XLSX_ROWS = 1_048_575
 _XLSX_DIGITS = 15
 _XLSX_NUMBER = 300  # characters; a cell's exponent ends at 308
 _XLSX_FIRST_YEAR = 1900
-
-
-def json_line(data: object) -> str:
-    """Characters that a terminal or a line reader would act on are escaped."""
-    return _CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", json.dumps(data, ensure_ascii=False))
 
 
 def check_output(path: Path) -> None:

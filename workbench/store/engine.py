@@ -9,7 +9,7 @@ from importlib import metadata
 from pathlib import Path
 
 _PACKAGE = Path(__file__).parent.parent
-_READING_CODE = ("runtime/**/*.py", "healing/**/*.py", "app/readings.py")
+_READING_CODE = ("runtime/**/*.py", "healing/**/*.py")
 _LIBRARIES = ("selectolax", "w3lib", "babel", "regex", "feedparser", "tzdata")
 
 

@@ -8,8 +8,6 @@ from typing import Any, Literal
 from pydantic import BaseModel, ConfigDict, Field
 
 from workbench.learning.examples import Anchor
-from workbench.runtime.checks.problems import Problem
-from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import Text
 
@@ -36,20 +34,6 @@ class Answers(Stored):
     @property
     def is_empty(self) -> bool:
         return not (self.complete or self.rejected or any(record.values or record.row for record in self.records))
-
-
-class Reading(Stored):
-    """What one version of the rules read on one page. It uses that version's field names.
-
-    It has one record a row. A field that expands does so as the records ship.
-    """
-
-    texts: list[dict[str, Text]]
-    records: list[dict[str, Any]]  # typed, as JSON holds them
-    problems: list[Problem]
-    variant: int = 0
-    leans: bool = False  # a witness stood in for a read
-    left_out: list[LeftOut] = []
 
 
 class Quarantine(Stored):

@@ -20,10 +20,10 @@ from workbench.logins import page_without_login
 from workbench.runtime.documents.loading import load_bare
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.readings import Reading
 from workbench.store import engine
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
-from workbench.store.models import Reading
 
 _COLUMNS = "id, digest, name, url, captured_at, content_type, saved, seen"
 

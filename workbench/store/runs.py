@@ -11,9 +11,10 @@ from datetime import datetime
 from pydantic import TypeAdapter
 
 from workbench.runtime.checks.problems import Problem
+from workbench.runtime.shipping.readings import Reading, ReadPage
 from workbench.store import engine
 from workbench.store.database import Database, now
-from workbench.store.models import Reading, Repair, Summary
+from workbench.store.models import Repair, Summary
 from workbench.store.sources import still_running
 
 _PROBLEMS = TypeAdapter(list[Problem])
@@ -32,22 +33,10 @@ class Run:
 
 
 @dataclass(frozen=True)
-class RunPage:
-    page: int
-    origin: str  # the path or URL that it was read from
-    name: str
-    url: str | None
+class RunPage(ReadPage):
     version: int
-    reading: Reading
-    held: list[Problem]  # the problems that nobody has accepted
     repairs: dict[int, Repair]  # by row
-    withheld: bool = False  # none of its rows ships, because its snapshot is held as a whole
     whole: bool = False  # its snapshot ships with all its rows or not at all; noted only where it is held
-
-    @property
-    def place(self) -> str:
-        """What the page is known by from run to run."""
-        return self.url or self.name
 
     @property
     def open_problems(self) -> list[Problem]:
@@ -163,7 +152,9 @@ class Runs:
                 problems = _PROBLEMS.validate_json(held or "[]")
                 repairs = _REPAIRS.validate_json(repaired or "{}")
                 read = Reading.model_validate_json(reading)
-                yield RunPage(id, origin, name, url, version, read, problems, repairs, bool(withheld), bool(whole))
+                yield RunPage(
+                    id, origin, name, url, read, problems, version, repairs, bool(whole), withheld=bool(withheld)
+                )
 
     def origins(self, run: int) -> set[str]:
         return {origin for (origin,) in self._db.rows("SELECT origin FROM run_pages WHERE run = ?", run)}

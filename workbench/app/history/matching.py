@@ -8,10 +8,10 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from workbench.app.history.snapshots import PastRecord, PastRun
-from workbench.app.runs.typed import typed_values
 from workbench.runtime.checks.snapshots.snapshot import PAGE, Record
 from workbench.runtime.checks.snapshots.survivors import survivors
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.shipping.typed import typed_values
 
 Matches = dict[PastRecord, PastRecord]  # each new record's old one
 

@@ -10,12 +10,13 @@ from pathlib import Path
 from workbench.app.history.calendar_events import calendar_table
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport, delivering
-from workbench.app.runs.shipping import as_shipped, output_for
+from workbench.app.runs.shipping import output_for
 from workbench.exports.calendars import check_typed, event_fields, is_calendar, write_calendar
 from workbench.exports.events import EventFields
 from workbench.exports.records import FORMATS, check_output, write_file
 from workbench.exports.tables import Row, Table
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.shipping.rows import as_shipped
 from workbench.store.sources import Source
 from workbench.store.store import Store
 

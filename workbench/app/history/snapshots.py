@@ -6,14 +6,15 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
-from workbench.app.runs.typed import typed_values
+from workbench.app.runs.shipping import distinct_rows
 from workbench.exports.events import EventFields
 from workbench.exports.tables import Row, plain_text
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line
 from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.shipping.rows import as_shipped, rows_shipped_from
+from workbench.runtime.shipping.typed import typed_values
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store

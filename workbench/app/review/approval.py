@@ -17,7 +17,8 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
-from workbench.store.models import Answers, Reading, RecordAnswers
+from workbench.runtime.shipping.readings import Reading
+from workbench.store.models import Answers, RecordAnswers
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store

@@ -30,7 +30,8 @@ from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.sentences import changes
-from workbench.store.models import Answers, Reading
+from workbench.runtime.shipping.readings import Reading
+from workbench.store.models import Answers
 from workbench.store.sources import Source
 from workbench.store.store import Store
 

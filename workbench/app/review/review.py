@@ -31,7 +31,8 @@ from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import Text, as_list
-from workbench.store.models import Answers, Reading, RecordAnswers
+from workbench.runtime.shipping.readings import Reading
+from workbench.store.models import Answers, RecordAnswers
 from workbench.store.store import Store
 
 State = Literal["edited", "confirmed", "doubtful", "unconfirmed", "empty", "fixed"]

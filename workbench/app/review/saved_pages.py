@@ -12,7 +12,7 @@ from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, spread
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Reading
+from workbench.runtime.shipping.readings import Reading
 from workbench.store.pages import Entry
 from workbench.store.sources import Source
 from workbench.store.store import Store

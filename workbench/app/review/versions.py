@@ -22,8 +22,8 @@ from workbench.runtime.errors import WorkbenchError, causes
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import as_list
+from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.values.formats import QUESTIONS, Formats, Question
-from workbench.store.models import Reading
 from workbench.store.sources import Source
 from workbench.store.store import Store
 

@@ -8,7 +8,7 @@ from collections.abc import Collection
 
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.rules.schema import Schema
-from workbench.store.models import Reading
+from workbench.runtime.shipping.readings import Reading, ReadPage
 
 _NAMING_A_RIVAL = (Kind.WITNESS, Kind.ONLY_WITNESS, Kind.SEVERAL)
 
@@ -27,6 +27,10 @@ def acceptance_key(schema: Schema, reading: Reading, problem: Problem, page: str
     if problem.kind in _NAMING_A_RIVAL:
         return json.dumps([field.id, problem.kind, text, problem.reason])
     return json.dumps([field.id, problem.kind, text, None])
+
+
+def is_accepted(schema: Schema, accepted: Collection[str], page: ReadPage, problem: Problem) -> bool:
+    return acceptance_key(schema, page.reading, problem, page.place) in accepted
 
 
 def can_be_accepted(reading: Reading, problem: Problem) -> bool:

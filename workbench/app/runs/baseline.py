@@ -8,29 +8,19 @@ from functools import cached_property
 from itertools import islice
 
 from workbench.app.readings import stored_reading
-from workbench.app.runs.merging import NEAR, Merged, Part, merged, overlap, shares_of_a_whole
-from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.checks.snapshots.usual import REMEMBERED
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Reading
+from workbench.runtime.shipping.judging import MOST_PAGES, is_about_the_snapshot
+from workbench.runtime.shipping.merging import NEAR, Merged, Part, merged, overlap, shares_of_a_whole
+from workbench.runtime.shipping.readings import Reading
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-MOST_PAGES = 5000  # of a detail source's run are compared; more would fill the memory and show nothing new
 _FEWEST_RUNS = 3
 _ENOUGH_RECORDS = 90  # a long list shows in three runs what a short one shows in six
 _MOST_LISTS = 20  # among more, a list is found by its address alone
-
-
-def is_about_the_snapshot(rules: Ruleset, reading: Reading, problem: Problem) -> bool:
-    """Whether one page cannot decide it. An empty page has failed, whatever the others hold."""
-    if not rules.schema.lists_all:
-        return False
-    if problem.kind is Kind.MIN_ROWS:
-        return bool(reading.records)
-    return problem.kind.basis is Basis.USUAL or problem.kind in (Kind.SUM, Kind.KEY)
 
 
 @dataclass

@@ -20,7 +20,7 @@ from workbench.runtime.documents.loading import load_bare
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.store.models import Reading
+from workbench.runtime.shipping.readings import Reading
 from workbench.store.pages import Packed
 
 _WORTH_A_POOL = 400  # files; starting the workers takes as long as reading this many

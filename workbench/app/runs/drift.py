@@ -26,7 +26,8 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
-from workbench.store.models import Answers, Quarantine, Reading
+from workbench.runtime.shipping.readings import Reading
+from workbench.store.models import Answers, Quarantine
 from workbench.store.pages import Entry
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source

@@ -15,9 +15,10 @@ from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.feeds import raw_entries
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.values.formats import Unreadable
 from workbench.runtime.values.value_type import Setting
-from workbench.store.models import Reading, Repair
+from workbench.store.models import Repair
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store

@@ -5,7 +5,6 @@ from __future__ import annotations
 import shlex
 from dataclasses import dataclass
 
-from workbench.app.gathering import sentences
 from workbench.app.jobs import Job
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approve
@@ -17,6 +16,7 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import Result, trace
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.shipping.gathering import sentences
 from workbench.store.models import Quarantine
 from workbench.store.sources import Source
 from workbench.store.store import Store

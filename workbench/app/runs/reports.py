@@ -9,7 +9,7 @@ from itertools import islice
 
 from workbench.app.jobs import Job
 from workbench.app.runs import releasing
-from workbench.app.runs.shipping import as_shipped, distinct_rows, rows_shipped_from
+from workbench.app.runs.shipping import distinct_rows
 from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.tables import Row, Table
 from workbench.runtime.checks.problems import Basis, Problem
@@ -21,6 +21,7 @@ from workbench.runtime.rules.ruleset import Variant
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.sentences import rule_sentence
 from workbench.runtime.rules.texts import Text
+from workbench.runtime.shipping.rows import as_shipped, rows_shipped_from
 from workbench.store.models import Summary
 from workbench.store.runs import Run
 from workbench.store.sources import Source

@@ -11,20 +11,18 @@ from itertools import islice
 from pathlib import Path
 from typing import Literal
 
-from workbench.app.gathering import sentences
 from workbench.app.jobs import Job
 from workbench.app.readings import stored_reading
 from workbench.app.review.approval import approved_version
-from workbench.app.runs.accepted import acceptance_key, unaccepted
+from workbench.app.runs.accepted import acceptance_key, is_accepted, unaccepted
 from workbench.app.runs.baseline import Baseline
 from workbench.app.runs.batch import Outcome, Reader
 from workbench.app.runs.counts import counted_up, last_shipped
 from workbench.app.runs.drift import Drift
 from workbench.app.runs.feed_repairs import repair_run
-from workbench.app.runs.judging import Judgement, judge, own_problems
 from workbench.app.runs.locks import run_lock
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.shipping import has_failed, holds_the_page, keys_span_pages
+from workbench.app.runs.shipping import has_failed, keys_span_pages
 from workbench.app.sources.inputs import fetch_route, sort_inputs
 from workbench.app.sources.routes import with_logins
 from workbench.fetching.fetcher import Fetched
@@ -33,7 +31,11 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import as_list
-from workbench.store.models import Reading, Summary
+from workbench.runtime.shipping.gathering import sentences
+from workbench.runtime.shipping.judging import Judgement, judge, own_problems
+from workbench.runtime.shipping.readings import Reading
+from workbench.runtime.shipping.rows import holds_the_page
+from workbench.store.models import Summary
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -242,7 +244,8 @@ class _Stage:
     def _judge_together(self, repaired: dict[int, Reading], accepted: set[str]) -> Judgement:
         stored = self.store.runs.pages(self.run)
         pages = (replace(page, reading=repaired.get(page.page, page.reading)) for page in stored)
-        return judge(self.rules, pages, self._time, None if self.is_replay else self.baseline, accepted)
+        history_of = None if self.is_replay else self.baseline.history_of
+        return judge(self.rules, pages, self._time, history_of, partial(is_accepted, self.rules.schema, accepted))
 
     def _hold_anew(self, held: dict[int, list[Problem]], repaired: dict[int, Reading], judgement: Judgement) -> None:
         """Replace the problems of the snapshot with those that it has after a repair."""

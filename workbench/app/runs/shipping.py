@@ -1,4 +1,4 @@
-"""Which records ship, and as what rows."""
+"""A run's records as the rows that it ships."""
 
 from __future__ import annotations
 
@@ -8,11 +8,10 @@ from pathlib import Path
 
 from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
-from workbench.runtime.checks.snapshots.relations import is_whole
 from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.texts import Text
-from workbench.store.models import Reading
+from workbench.runtime.shipping.readings import Reading
+from workbench.runtime.shipping.rows import rows_shipped_from
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
 
@@ -22,45 +21,10 @@ def keys_span_pages(schema: Schema) -> bool:
     return bool(schema.key_fields) and (schema.feed or not schema.is_listing)
 
 
-def holds_the_page(schema: Schema, held: Sequence[Problem]) -> bool:
-    """A listing's rows ship one by one, unless it is whole."""
-    is_one = not schema.is_listing or is_whole(schema, ())
-    return any(problem.row is None or is_one for problem in held)
-
-
 def has_failed(reading: Reading, held: Sequence[Problem]) -> bool:
     """Whether more is wrong with a page than a few odd rows."""
     rows = {problem.row for problem in held}
     return None in rows or 2 * len(rows) > len(reading.texts)
-
-
-def rows_shipped_from(schema: Schema, page: RunPage) -> list[int]:
-    """Of a run that was not quarantined. The page's other rows are held, but for those with no value at all."""
-    if page.withheld:
-        return []
-    return shipped_rows(schema, page.reading, page.held)
-
-
-def shipped_rows(schema: Schema, reading: Reading, held: Sequence[Problem]) -> list[int]:
-    if holds_the_page(schema, held):
-        return []
-    bad = {problem.row for problem in held}
-    return [row for row, texts in enumerate(reading.texts) if row not in bad and _has_values(schema, texts)]
-
-
-def _has_values(schema: Schema, texts: dict[str, Text]) -> bool:
-    """A fixed value alone makes no record."""
-    return any(texts[field.name] for field in schema.read_fields)
-
-
-def as_shipped(schema: Schema) -> Schema:
-    """The schema of the records that ship, in which a field that expands has one value."""
-    fields = []
-    for field in schema.fields:
-        if field.expand:
-            field = field.model_copy(update={"many": False, "expand": False})
-        fields.append(field)
-    return schema.model_copy(update={"fields": tuple(fields)})
 
 
 def held_count(schema: Schema, page: RunPage) -> int:

@@ -8,7 +8,6 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QComboBox, QPlainTextEdit, QSplitter, QWidget
 
-from workbench.app.gathering import sentences
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import queue
 from workbench.app.runs.queue import Group, Item
@@ -20,6 +19,7 @@ from workbench.gui.shell.context import Context
 from workbench.gui.shell.source_list import STATE_SIGNS
 from workbench.gui.widgets import Cells, Table, button, cell, column, confirm, holding, label, row
 from workbench.runtime.documents.text import counted
+from workbench.runtime.shipping.gathering import sentences
 
 _REPEATS = {"Do not repeat": 0, "Every 15 minutes": 15, "Every hour": 60, "Every 6 hours": 360, "Every day": 1440}
 _EMPTY = (

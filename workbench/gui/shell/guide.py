@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from functools import partial
 
-from workbench.app.gathering import sentences
 from workbench.app.review import versions
 from workbench.app.review.review import Review
 from workbench.app.review.saved_pages import take_in
@@ -18,6 +17,7 @@ from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.source_actions import SourceActions
 from workbench.gui.widgets import Action, Banner
+from workbench.runtime.shipping.gathering import sentences
 from workbench.runtime.values.formats import QUESTIONS
 
 Advice = tuple[str, str, list[tuple[str, Action]]]

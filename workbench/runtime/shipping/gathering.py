@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 
-from workbench.runtime.checks.problems import Problem
+from ..checks.problems import Problem
 
 _SPANS = 6  # are named; the rows of any more are counted
 

@@ -3,28 +3,30 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from itertools import islice
 
-from workbench.app.runs.accepted import acceptance_key
-from workbench.app.runs.baseline import MOST_PAGES, Baseline, is_about_the_snapshot
-from workbench.app.runs.merging import Merged, Part, merged
-from workbench.runtime.checks.constraints import listing_problems
-from workbench.runtime.checks.problems import Kind, Problem
-from workbench.runtime.checks.snapshots.relations import is_whole, relations_in
-from workbench.runtime.checks.snapshots.usual import Usual
-from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.schema import Schema
-from workbench.store.models import Reading
-from workbench.store.runs import RunPage
+from ..checks.constraints import listing_problems
+from ..checks.problems import Basis, Kind, Problem
+from ..checks.snapshots.relations import is_whole, relations_in
+from ..checks.snapshots.usual import Usual
+from ..rules.ruleset import Ruleset
+from ..rules.schema import Schema
+from .merging import Merged, Part, merged
+from .readings import Reading, ReadPage
 
+MOST_PAGES = 5000  # of a detail source's run are compared; more would fill the memory and show nothing new
 _ACROSS_PAGES = {
     Kind.KEY: "of the merged pages",
     Kind.REPEATED: "of the merged pages",
     Kind.MIN_ROWS: "together with the other pages",
 }
+
+
+HistoryOf = Callable[[Merged, bool], list[Merged]]  # a list's earlier snapshots, given whether it is the run's only one
+IsAccepted = Callable[[ReadPage, Problem], bool]
 
 
 @dataclass
@@ -49,12 +51,12 @@ class Judgement:
 
 def judge(
     rules: Ruleset,
-    pages: Iterable[RunPage],
+    pages: Iterable[ReadPage],
     time: datetime,
-    baseline: Baseline | None = None,
-    accepted: Collection[str] = (),
+    history_of: HistoryOf | None = None,
+    is_accepted: IsAccepted = lambda page, problem: False,
 ) -> Judgement:
-    """The problems of a run's snapshots. With no baseline, only those that need no history."""
+    """The problems of a run's snapshots. With no history, only those that need none."""
     schema = rules.schema
     judgement = Judgement()
     if schema.feed:
@@ -65,7 +67,7 @@ def judge(
     parts = [Part.of(schema, page.page, page.name, page.url, page.reading) for page in by_id.values()]
     lists = merged(rules, parts, time)
     for today in lists:
-        history = baseline.history_of(today, len(lists) == 1) if baseline else []
+        history = history_of(today, len(lists) == 1) if history_of else []
         usual = Usual.of(schema, [past.snapshot.at(past.time) for past in history], rules.relations)
         ids = [part.page for part in today.parts]
         judgement.lists.append(ids)
@@ -74,12 +76,21 @@ def judge(
         if schema.is_listing and any(map(_has_failed, (by_id[id] for id in ids))):
             continue
         for id, problem in _placed(today, _problems(schema, usual, today)):
-            if acceptance_key(schema, by_id[id].reading, problem, by_id[id].place) not in accepted:
+            if not is_accepted(by_id[id], problem):
                 judgement.problems[id].append(problem)
                 if problem.row is None:
                     judgement.stopped.update(ids)
     judgement.page_date = max((day for today in lists for day in today.snapshot.page_dates.values()), default=None)
     return judgement
+
+
+def is_about_the_snapshot(rules: Ruleset, reading: Reading, problem: Problem) -> bool:
+    """Whether one page cannot decide it. An empty page has failed, whatever the others hold."""
+    if not rules.schema.lists_all:
+        return False
+    if problem.kind is Kind.MIN_ROWS:
+        return bool(reading.records)
+    return problem.kind.basis is Basis.USUAL or problem.kind in (Kind.SUM, Kind.KEY)
 
 
 def own_problems(rules: Ruleset, reading: Reading, problems: Iterable[Problem]) -> list[Problem]:
@@ -93,7 +104,7 @@ def _ships_whole(schema: Schema, usual: Usual, today: Merged) -> bool:
     return usual.is_whole
 
 
-def _has_failed(page: RunPage) -> bool:
+def _has_failed(page: ReadPage) -> bool:
     """Its own problem says why rows are missing, and counts and sums would add nothing."""
     if not page.reading.records:
         return bool(page.reading.problems)

@@ -8,13 +8,13 @@ from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 
-from workbench.app.runs.typed import typed_records
-from workbench.runtime.checks.snapshots.relations import sum_to_reach
-from workbench.runtime.checks.snapshots.snapshot import PAGE, Record, Snapshot, numeric_fields
-from workbench.runtime.checks.snapshots.survivors import pairs_of
-from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.schema import Schema
-from workbench.store.models import Reading
+from ..checks.snapshots.relations import sum_to_reach
+from ..checks.snapshots.snapshot import PAGE, Record, Snapshot, numeric_fields
+from ..checks.snapshots.survivors import pairs_of
+from ..rules.ruleset import Ruleset
+from ..rules.schema import Schema
+from .readings import Reading
+from .typed import typed_records
 
 NEAR = 0.05  # of a whole
 

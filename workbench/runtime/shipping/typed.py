@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable
 from decimal import Decimal
 from typing import Any
 
-from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.values.money import Money, MoneyType
-from workbench.store.models import Reading
+from ..rules.schema import Field, Schema
+from ..values.money import Money, MoneyType
+from .readings import Reading
 
 
 def typed_records(schema: Schema, reading: Reading) -> list[dict[str, Any]]:

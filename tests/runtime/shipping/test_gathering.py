@@ -1,7 +1,7 @@
 import pytest
 
-from workbench.app.gathering import gathered, sentences
 from workbench.runtime.checks.problems import Kind, problem
+from workbench.runtime.shipping.gathering import gathered, sentences
 
 MISSING = problem(Kind.REQUIRED)
 

@@ -1,0 +1,77 @@
+"""What rules read on a page, in the form that is stored and shipped."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from pydantic import BaseModel, ConfigDict
+
+from ..checks.problems import Problem
+from ..checks.rows import LeftOut
+from ..collector import collector_paused
+from ..documents.engines import Engine
+from ..documents.page import Page
+from ..rules.extraction import Result, parsed_for, trace
+from ..rules.ruleset import Ruleset
+from ..rules.texts import Text
+
+
+class Reading(BaseModel):
+    """What one version of the rules read on one page. It uses that version's field names.
+
+    It has one record a row. A field that expands does so as the records ship.
+    """
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    texts: list[dict[str, Text]]
+    records: list[dict[str, Any]]  # typed, as JSON holds them
+    problems: list[Problem]
+    variant: int = 0
+    leans: bool = False  # a witness stood in for a read
+    left_out: list[LeftOut] = []
+
+
+@dataclass(frozen=True)
+class ReadPage:
+    """A reading among those that are judged together."""
+
+    page: int  # a number that tells it from the others
+    origin: str  # the path or URL that it was read from
+    name: str
+    url: str | None
+    reading: Reading
+    held: list[Problem]  # the problems that nobody has accepted
+    withheld: bool = field(default=False, kw_only=True)  # none of its rows ships: its snapshot is held as a whole
+
+    @property
+    def place(self) -> str:
+        """What the page is known by from run to run."""
+        return self.url or self.name
+
+
+@collector_paused()
+def reading_of(rules: Ruleset, page: Page, engine: Engine | None = None) -> Reading:
+    document = parsed_for(rules, page, engine)
+    traced = trace(rules, page, document)
+    result = traced.result
+    leans = traced.leans_on_witnesses(rules)
+    del traced  # the records that are made next take the room of its cells
+    document.release()
+    return written(rules, result, leans)
+
+
+def written(rules: Ruleset, result: Result, leans: bool) -> Reading:
+    writers = [(field.name, field.value_type.write) for field in rules.schema.fields]
+    records = []
+    for record in result.records:
+        records.append({name: write(record[name]) for name, write in writers})
+    return Reading.model_construct(
+        texts=result.texts,
+        records=records,
+        problems=result.problems,
+        variant=result.variant,
+        leans=leans,
+        left_out=result.left_out,
+    )
