@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
+from pathlib import Path
 
 from workbench.fetching.addresses import Reach
 from workbench.fetching.assets import with_assets
@@ -14,6 +15,7 @@ from workbench.fetching.renderer import render
 from workbench.fetching.sheets import SavedSheet, Sheets
 from workbench.runtime.documents.loading import readable
 from workbench.runtime.documents.page import Page, Resource
+from workbench.runtime.rules.browser_steps import BrowserStep
 
 
 @dataclass(frozen=True)
@@ -22,6 +24,7 @@ class Fetched:
     page: Page
     etag: str | None = None
     modified: str | None = None
+    cut_short: str = ""  # a sentence, if the page's list could not be loaded to its end
 
 
 def _conditions(last: Fetched | None) -> dict[str, str]:
@@ -40,14 +43,19 @@ class Fetcher:
     assets: bool = False
     previous: Callable[[str], Fetched | None] = lambda url: None  # the last fetch of a URL, for a conditional request
     saved_sheet: SavedSheet = lambda address: None
+    steps: Sequence[BrowserStep] = ()  # taken at each start address
+    session: Path | None = None  # the source's sign-in
     _known: dict[str, Resource | None] = field(default_factory=dict)
 
     @cached_property
     def _sheets(self) -> Sheets:
         return Sheets(self.client, self.saved_sheet)
 
-    def fetch(self, url: str, reach: Reach | None = None) -> Fetched:
-        """Without `reach`, the URL is one that the user gave."""
+    def close(self) -> None:
+        """End the renderer's process."""
+
+    def fetch(self, url: str, reach: Reach | None = None, *, start: bool = False, linked: bool = False) -> Fetched:
+        """Without `reach`, the URL is one that the user gave. A `linked` page is one record, with no list to load."""
         url = self.client.take_login(url)
         reach = reach or self.client.reach(url)
         fetched = self._bare(url, reach)

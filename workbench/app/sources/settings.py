@@ -7,6 +7,7 @@ from functools import cached_property
 
 from workbench.app.review import versions
 from workbench.app.sources.routes import set_route
+from workbench.app.sources.sessions import forget_session
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
@@ -75,3 +76,4 @@ class SourceSettings:
         with self.store.transaction():
             self.store.sources.delete(self.source.id)
             self.store.pages.sweep()
+            forget_session(self.store, self.source.id)

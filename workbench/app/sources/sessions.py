@@ -1,0 +1,45 @@
+"""Where a source's sign-in is kept: in a private file of the user's. The store holds only that file's random name."""
+
+from __future__ import annotations
+
+import secrets
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+from workbench.store.store import Store
+
+
+def session_file(store: Store, source_id: int) -> Path | None:
+    """None for a source that nobody has signed in to."""
+    name = store.setting(_setting(source_id))
+    if not name or not name.isalnum():
+        return None
+    return _folder() / f"{name}.json"
+
+
+def new_session_file() -> Path:
+    return _folder() / f"{secrets.token_hex(16)}.json"
+
+
+def keep_session(store: Store, source_id: int, file: Path) -> None:
+    """It takes the place of any earlier one."""
+    with store.transaction():
+        earlier = session_file(store, source_id)
+        store.set_setting(_setting(source_id), file.stem)
+    if earlier and earlier != file:
+        earlier.unlink(missing_ok=True)
+
+
+def forget_session(store: Store, source_id: int) -> None:
+    if file := session_file(store, source_id):
+        store.set_setting(_setting(source_id), "")
+        file.unlink(missing_ok=True)
+
+
+def _setting(source_id: int) -> str:
+    return f"session {source_id}"
+
+
+def _folder() -> Path:
+    return user_data_path("correction-workbench", appauthor=False) / "sessions"
