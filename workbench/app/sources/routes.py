@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from workbench.app.review.versions import ANALYST
 from workbench.logins import login_of, with_login, without_login
-from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.route import Numbered, Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.sentences import Change, read_sentence
 from workbench.store.sources import Source
@@ -73,11 +74,23 @@ def _keep_logins(store: Store, source: Source, route: Route) -> None:
 
 def link_sentences(route: Route) -> list[str]:
     sentences = []
+    if route.file_link:
+        sentences.append(f"File: {_link_sentence(route.file_link, 'The link to a download')}")
     if route.items:
         sentences.append(f"Items: {read_sentence(route.items)}")
     if route.next_page:
-        sentences.append(f"Next page: {read_sentence(route.next_page)}")
+        sentences.append(f"Next page: {_link_sentence(route.next_page, 'The link that says so')}")
+    elif route.may_grow:
+        sentences.append("Next page: None so far; a link that says so is followed")
     return sentences
+
+
+def _link_sentence(link: Read | Numbered | str, plain: str) -> str:
+    if isinstance(link, Read):
+        return read_sentence(link)
+    if isinstance(link, Numbered):
+        return link.pattern
+    return plain
 
 
 def route_changes(before: Route, after: Route) -> list[Change]:

@@ -2,11 +2,42 @@
 
 from __future__ import annotations
 
-from typing import Annotated
+import re
+from dataclasses import dataclass
+from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from .parts import Part
 from .reads import Read
+
+PLAIN: Final = "plain"  # the link that any visitor would take for it, whatever the layout
+MOST_PAGES = 10_000
+
+_COUNTER = re.compile(r"\{(?:page|(\d{1,9}), ?(\d{1,9}))\}")
+
+
+@dataclass(frozen=True)
+class Numbered(Part):
+    """The addresses of the pages after the first. `{page}` counts from 2, and `{20,40}` goes on as it starts."""
+
+    pattern: str
+
+    def __post_init__(self) -> None:
+        if len(_COUNTER.findall(self.pattern)) != 1:
+            raise ValueError("a pattern has one {page}, or the numbers of the second and third page, as in {20,40}")
+        if self._number(3) == self._number(2):
+            raise ValueError("the two numbers of a pattern must differ")
+
+    def _number(self, page: int) -> int:
+        [(second, third)] = _COUNTER.findall(self.pattern)
+        if not second:
+            return page
+        return int(second) + (page - 2) * (int(third) - int(second))
+
+    def address(self, page: int) -> str:
+        """It may be relative to the first page."""
+        return _COUNTER.sub(str(self._number(page)), self.pattern)
 
 
 class Route(BaseModel):
@@ -16,6 +47,15 @@ class Route(BaseModel):
 
     urls: tuple[str, ...] = ()
     render: bool = False
+    file_link: Read | Literal["plain"] | None = None  # with this, each of `urls` only links to the file that is read
     items: Read | None = None  # with this, `urls` are list pages and these are their links to the records
-    next_page: Read | None = None
-    limit: Annotated[int, Field(ge=1, le=10_000)] = 200
+    next_page: Read | Numbered | Literal["plain"] | None = None
+    may_grow: bool = False  # the list has one page so far, and a plain next link is followed if one appears
+    limit: Annotated[int, Field(ge=1, le=MOST_PAGES)] = 200  # of one list's pages, and of all items
+
+    @property
+    def reads(self) -> list[Read]:
+        return [link for link in (self.file_link, self.items, self.next_page) if isinstance(link, Read)]
+
+    def starting_at(self, urls: tuple[str, ...]) -> Route:
+        return self.model_copy(update={"urls": urls})

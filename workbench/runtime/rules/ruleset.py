@@ -21,6 +21,7 @@ from .places import Elements, PageData
 from .reads import Read
 from .route import Route
 from .rows import Rows
+from .schema import Field as SchemaField
 from .schema import Schema
 
 FORMAT_VERSION = 2
@@ -96,6 +97,16 @@ class Variant(BaseModel):
         return sum(bool(document.select(css)) for css in self.landmarks) / len(self.landmarks)
 
 
+class Linked(BaseModel):
+    """The rules for the pages that a listing's rows link to."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    variants: tuple[Variant, ...] = ()
+    ends_open: bool = False
+    apart: tuple[str, ...] = ()  # the ids of the fields in which a row and its page usually differ: no witnesses
+
+
 # pydantic warns that a field called schema hides a deprecated method of its own.
 with warnings.catch_warnings(action="ignore", category=UserWarning):
 
@@ -112,6 +123,7 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         variants: tuple[Variant, ...] = ()
         relations: tuple[AnyRelation, ...] = ()  # among a listing's numbers, such as a sum near 100
         ends_open: bool = False  # the site leaves out its last end tags, so their lack is no sign of a cut
+        linked: Linked = Linked()
 
         @model_validator(mode="before")
         @classmethod
@@ -121,12 +133,12 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         @model_validator(mode="after")
         def _consistent(self) -> Self:
             ids = {field.id for field in self.schema.fields}
-            for variant in self.variants:
+            for variant in (*self.variants, *self.linked.variants):
                 if unknown := sorted(variant.fields.keys() - ids):
                     raise ValueError(f"there is a rule for {unknown[0]!r}, which is no field of the schema")
             if fitting(self.schema, self.relations) != self.relations:
                 raise ValueError("a relation names a field that is no number of a listing")
-            for read in filter(None, (self.route.items, self.route.next_page)):
+            for read in self.route.reads:
                 check_read(read)
             return self
 
@@ -143,16 +155,46 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         def with_schema(self, schema: Schema) -> Ruleset:
             """The same rules under another schema, less those of fields that it lacks or fixes."""
             ids = {field.id for field in schema.read_fields}
-            variants = []
-            for variant in self.variants if schema.layout == self.schema.layout else []:
-                kept = {id: rule for id, rule in variant.fields.items() if id in ids}
-                variants.append(variant.model_copy(update={"fields": kept}))
-            relations = fitting(schema, self.relations)
-            return self.model_copy(update={"schema": schema, "variants": tuple(variants), "relations": relations})
+            kept: dict[str, object] = {"variants": (), "linked": Linked()}
+            if schema.layout == self.schema.layout:
+                linked = self.linked.model_copy(update={"variants": _only(ids, self.linked.variants)})
+                kept = {"variants": _only(ids, self.variants), "linked": linked}
+            return self.model_copy(update=kept | {"schema": schema, "relations": fitting(schema, self.relations)})
 
         def with_variant(self, index: int, variant: Variant) -> Ruleset:
             """Replace a variant, or add one after the last."""
             return self.model_copy(update={"variants": (*self.variants[:index], variant, *self.variants[index + 1 :])})
+
+        @property
+        def linked_fields(self) -> list[SchemaField]:
+            """Those that are read on the rows' linked pages. With none, no such page is fetched."""
+            if self.schema.followed is None:
+                return []
+            ids: set[str] = set()
+            for variant in self.linked.variants:
+                ids.update(id for id, rule in variant.fields.items() if rule.reads)
+            return [field for field in self.schema.read_fields if field.id in ids and not field.follow]
+
+        def for_linked_pages(self) -> Ruleset:
+            """The rules of the linked pages as those of a detail source, to be learned, applied and healed as such."""
+            schema = self.schema.for_linked_pages()
+            variants = _only({field.id for field in schema.fields}, self.linked.variants)
+            return Ruleset(schema=schema, formats=self.formats, variants=variants, ends_open=self.linked.ends_open)
+
+        def with_linked(self, rules: Ruleset) -> Ruleset:
+            """The way back from `for_linked_pages`."""
+            linked = self.linked.model_copy(update={"variants": rules.variants, "ends_open": rules.ends_open})
+            schema = self.schema.with_constraints_of(rules.schema)
+            return self.model_copy(update={"linked": linked, "formats": rules.formats, "schema": schema})
+
+
+def _only(ids: set[str], variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
+    """The variants with the rules of these fields alone."""
+    fewer = []
+    for variant in variants:
+        kept = {id: rule for id, rule in variant.fields.items() if id in ids}
+        fewer.append(variant.model_copy(update={"fields": kept}))
+    return tuple(fewer)
 
 
 def check_read(read: Read) -> None:

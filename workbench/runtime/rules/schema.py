@@ -42,6 +42,7 @@ class Field(BaseModel):
     many: bool = False
     expand: bool = False  # one record for each of its many values
     fixed: Name | None = None  # every record has this value, and no rule is learned
+    follow: bool = False  # the page that it links to belongs to the record
     required: bool = False
     key: bool = False  # identifies a record between runs
     pattern: Annotated[str, StringConstraints(max_length=500)] | None = None
@@ -90,6 +91,8 @@ class Field(BaseModel):
     def _settings_fit(self) -> Self:
         if self.expand and not self.many:
             raise ValueError(f"{self.name} takes one value, so there is nothing to expand; make it a list with many")
+        if self.follow and (self.type != "url" or self.many or self.fixed is not None):
+            raise ValueError(f"{self.name} cannot be followed: that takes a url field with one value, read on the page")
         if self.fixed is not None:
             try:
                 self.fixed_value()
@@ -134,6 +137,36 @@ class Schema(BaseModel):
             if count > 1:
                 raise ValueError(f"two fields are called {name!r}")
         return self
+
+    @model_validator(mode="after")
+    def _follows_one_link(self) -> Self:
+        followed = [field.name for field in self.fields if field.follow]
+        if followed and not self.is_listing:
+            raise ValueError(f"{followed[0]} cannot be followed: only the rows of a listing have linked pages")
+        if len(followed) > 1:
+            raise ValueError(f"a record has one linked page, but {followed[0]} and {followed[1]} are both followed")
+        if followed and len(self.read_fields) == 1:
+            raise ValueError(f"{followed[0]} is followed, but there is no other field to read on its page")
+        return self
+
+    @property
+    def followed(self) -> Field | None:
+        """The link to each row's own page."""
+        return next((field for field in self.fields if field.follow), None)
+
+    def for_linked_pages(self) -> Schema:
+        """A linked page gives a part of a record. What is asked of whole records is asked after the merge."""
+        as_part = {"required": False, "key": False, "sum": None, "expand": False}
+        fields = [field.model_copy(update=as_part) for field in self.read_fields if not field.follow]
+        return Schema(fields=tuple(fields))
+
+    def with_constraints_of(self, other: Schema) -> Schema:
+        """Each field with the pattern and range that it has in the other schema."""
+        constraints = {}
+        for field in other.fields:
+            constraints[field.id] = field.model_dump(include={"pattern", "minimum", "above", "maximum"})
+        fields = [field.model_copy(update=constraints.get(field.id)) for field in self.fields]
+        return self.model_copy(update={"fields": tuple(fields)})
 
     @property
     def is_listing(self) -> bool:
