@@ -97,9 +97,13 @@ def _cell(value: Any, column: Column) -> str:
 def _write_csv(table: Table, partial: Path) -> None:
     # Excel takes a CSV file for UTF-8 only when it has a byte order mark.
     with partial.open("w", encoding="utf-8-sig", newline="") as stream:
-        writer = csv.writer(stream)
-        for line in _lines(table):
-            writer.writerow([_inert(column, text) for column, text in line])
+        csv.writer(stream).writerows(text_lines(table))
+
+
+def text_lines(table: Table) -> Iterator[list[str]]:
+    """The header, then each row, as texts that a spreadsheet takes for no formula."""
+    for line in _lines(table):
+        yield [_inert(column, text) for column, text in line]
 
 
 def _inert(column: Column, text: str) -> str:
