@@ -151,12 +151,26 @@ class Sources:
             versions.append(Version(number, rules, proposer, note, bool(automatic), created_at, bool(was_approved)))
         return versions
 
-    def approve(self, id: int, number: int) -> None:
+    def approve(self, id: int, number: int | None) -> None:
+        """With None, no version runs."""
         self._db.run("UPDATE sources SET approved = ? WHERE id = ?", number, id)
         self._db.run("UPDATE versions SET was_approved = 1 WHERE source = ? AND number = ?", id, number)
 
     def allow_fetching(self, id: int, allowed: bool) -> None:
         self._db.run("UPDATE sources SET fetches = ? WHERE id = ?", allowed, id)
+
+    def tags(self) -> dict[int, list[str]]:
+        """By source."""
+        tags: dict[int, list[str]] = {}
+        for id, tag in self._db.rows("SELECT source, tag FROM tags ORDER BY tag COLLATE NOCASE"):
+            tags.setdefault(id, []).append(tag)
+        return tags
+
+    def set_tags(self, id: int, tags: Iterable[str]) -> None:
+        with self._db.transaction():
+            self._db.run("DELETE FROM tags WHERE source = ?", self.get(id).id)
+            for tag in tags:
+                self._db.run("INSERT OR IGNORE INTO tags VALUES (?, ?)", id, tag)
 
     def logins(self, id: int) -> dict[str, str]:
         """By address, the "name:password" that was given with it."""

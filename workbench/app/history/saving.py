@@ -59,7 +59,7 @@ def shared_files(store: Store, path: Path) -> dict[Path, list[Source]]:
             continue
         schema = store.sources.rules(source.id, source.approved).schema
         if not is_calendar(path):
-            groups.setdefault(_shape(schema), []).append(source)
+            groups.setdefault(shape_of(schema), []).append(source)
         elif EventFields.of(schema):
             groups.setdefault(frozenset(), []).append(source)
     files: dict[Path, list[Source]] = {}
@@ -69,7 +69,7 @@ def shared_files(store: Store, path: Path) -> dict[Path, list[Source]]:
     return files
 
 
-def _shape(schema: Schema) -> _Shape:
+def shape_of(schema: Schema) -> _Shape:
     return frozenset((field.name, field.type, field.many) for field in as_shipped(schema).fields)
 
 
@@ -86,7 +86,7 @@ def save_together(
         return []
     notes = []
     reports = []
-    shape = _shape(next(iter(shipped.values())).schema)
+    shape = shape_of(next(iter(shipped.values())).schema)
     for source in sources:
         report = shipped.get(source.id) or _last_records(store, source, shape, path)
         if report is None:
@@ -96,7 +96,7 @@ def save_together(
             notes.append(f"{path} keeps the records of {source.name} from run {report.id}: it shipped no newer ones.")
         reports.append(report)
     with delivering(list(shipped.values())):
-        return notes + _write_together(reports, path, job, typed)
+        return notes + write_together(reports, path, job, typed)
 
 
 def _last_records(store: Store, source: Source, shape: _Shape, path: Path) -> RunReport | None:
@@ -105,21 +105,31 @@ def _last_records(store: Store, source: Source, shape: _Shape, path: Path) -> Ru
         report = RunReport(store, source, run)
         if is_calendar(path) and EventFields.of(report.schema):
             return report
-        if _shape(report.schema) == shape:
+        if shape_of(report.schema) == shape:
             return report
     return None
 
 
-def _write_together(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> list[str]:
+def write_together(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> list[str]:
+    if is_calendar(path):
+        return write_calendar(_tables(reports, path, job, typed), path)
+    return write_file(table_of_all(reports, path, job, typed), path)
+
+
+def table_of_all(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> Table:
+    """Of sources that have the same fields."""
+    tables = _tables(reports, path, job, typed)
+    extras = dict.fromkeys(chain(["_source"], *(table.extras for table in tables)))
+    rows = chain.from_iterable(table.rows for table in tables)
+    return replace(tables[0], rows=rows, extras=tuple(extras))
+
+
+def _tables(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> list[Table]:
     tables = []
     for report in reports:
         table = _table(report, path, job, typed)
         tables.append(replace(table, rows=with_source(table, report.source)))
-    if is_calendar(path):
-        return write_calendar(tables, path)
-    extras = dict.fromkeys(chain(["_source"], *(table.extras for table in tables)))
-    rows = chain.from_iterable(table.rows for table in tables)
-    return write_file(replace(tables[0], rows=rows, extras=tuple(extras)), path)
+    return tables
 
 
 def with_source(table: Table, source: Source) -> Iterator[Row]:

@@ -65,6 +65,10 @@ class _Sighting:
     is_held: bool
 
 
+class AmbiguousKey(WorkbenchError):
+    """A key fits several records."""
+
+
 def timeline(store: Store, source: Source, key: str, job: Job, last: int | None = None) -> Timeline:
     """`key` is a record's key or some of its parts. `last` says how many of the newest runs to read."""
     if last is not None and last < 1:
@@ -133,7 +137,7 @@ def _named(records: Sequence[PastRecord], key: str) -> PastRecord | None:
     if len(keys) == 1:
         keys = list(dict.fromkeys(record.key + KEY_SEPARATOR + record.place for record in found))
     if len(keys) > 1:
-        raise WorkbenchError(f'"{key}" fits {len(keys):,} records. Give one of them in full:{_list(keys)}')
+        raise AmbiguousKey(f'"{key}" fits {len(keys):,} records. Give one of them in full:{_list(keys)}')
     return next(iter(found), None)
 
 

@@ -52,17 +52,17 @@ class Status:
         when = "never"
         rows = ""
         if good := self.last_good_run:
-            when = f"#{good.id}, {_ago(good.run.started_at)}"
+            when = f"#{good.id}, {ago(good.run.started_at)}"
             rows = f"{good.summary.records:,}"
         if self.row_change is not None:
             rows += f" ({self.row_change:+})"
         known_good = "none"
         if self.known_good_at:
-            known_good = _ago(self.known_good_at)
+            known_good = ago(self.known_good_at)
         return self.source.name, self.state, when, rows, str(self.held or ""), known_good
 
 
-def _ago(moment: datetime) -> str:
+def ago(moment: datetime) -> str:
     minutes = int((datetime.now(UTC) - moment).total_seconds() // 60)
     for size, unit in ((24 * 60, "day"), (60, "hour"), (1, "minute")):
         if minutes >= size:
