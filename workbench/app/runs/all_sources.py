@@ -1,16 +1,26 @@
-"""Run every approved source."""
+"""Run every approved source. Those of different hosts are fetched side by side."""
 
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+from functools import partial
+from threading import Event
+from urllib.parse import urlsplit
 
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
+from workbench.app.runs.turns import Turns
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import Cancelled, WorkbenchError
+from workbench.store.sources import Source
 from workbench.store.store import Store
+
+_HOSTS_AT_ONCE = 32  # each takes about six open files, and macOS allows a program 256
+_POLL_SECONDS = 0.05
 
 
 @dataclass
@@ -35,18 +45,73 @@ def run_all(
     repair: bool = False,
     render: bool = False,
 ) -> AllRuns:
-    """Run every approved source, and hand each run to `deliver` as it ends. One that fails does not stop the rest."""
-    runs = AllRuns()
-    for source in store.sources.all():
-        if not source.approved:
-            runs.skipped.append(source.name)
-            continue
+    """Run every approved source, and hand each run to `deliver` as it ends. One that fails does not stop the rest.
+
+    `deliver` is called on the run's thread, and never twice at once.
+    """
+    sources = store.sources.all()
+    approved = [source for source in sources if source.approved]
+    reports: dict[int, RunReport] = {}
+    errors: dict[int, str] = {}
+    turns = Turns()
+    shared = replace(job, cancel=Event(), manners=replace(job.manners, waiting=turns.waiting))
+
+    def run(source: Source) -> None:
+        def on_step(text: str, done: int, total: int) -> None:
+            job.on_step(f"{len(reports) + len(errors)} of {len(approved)} done. {source.name}: {text}", done, total)
+
+        job.check()
+        shared.check()
         try:
-            report = run_source(store, source, job, repair=repair, render=render)
+            report = run_source(store, source, replace(shared, on_step=on_step), repair=repair, render=render)
             deliver(report)
-            runs.reports.append(report)
+            reports[source.id] = report
         except Cancelled:
             raise
         except WorkbenchError as error:
-            runs.errors[source.name] = str(error)
-    return runs
+            errors[source.id] = str(error)
+
+    def run_in_order(group: list[Source]) -> None:
+        with closing(store):  # this thread's connection
+            for source in group:
+                with turns.working():
+                    run(source)
+
+    _side_by_side([partial(run_in_order, group) for group in _by_host(store, approved)], job, shared.cancel)
+    return AllRuns(
+        [reports[source.id] for source in approved if source.id in reports],
+        [source.name for source in sources if not source.approved],
+        {source.name: errors[source.id] for source in approved if source.id in errors},
+    )
+
+
+def _by_host(store: Store, sources: list[Source]) -> list[list[Source]]:
+    """The longest group first, since it sets the time of the whole. Sources that fetch nothing are one group."""
+    groups: dict[str | None, list[Source]] = {}
+    for source in sources:
+        groups.setdefault(_first_host(store, source), []).append(source)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _first_host(store: Store, source: Source) -> str | None:
+    if not (source.fetches and source.approved):
+        return None
+    try:
+        urls = store.sources.rules(source.id, source.approved).route.urls
+        return next((urlsplit(url).hostname for url in urls), None)
+    except (WorkbenchError, ValueError):  # its run will say what is wrong
+        return None
+
+
+def _side_by_side(tasks: list[Callable[[], None]], job: Job, stop: Event) -> None:
+    """Cancel, Ctrl+C or a fault in one task sets `stop` for the others, and is raised once they have ended."""
+    with ThreadPoolExecutor(_HOSTS_AT_ONCE) as pool:
+        try:
+            running = {pool.submit(task) for task in tasks}
+            while running:
+                job.check()
+                ended, running = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
+                for future in ended:
+                    future.result()
+        finally:
+            stop.set()
