@@ -14,14 +14,13 @@ def main() -> int:
     multiprocessing.freeze_support()  # in the desktop bundle, a run's workers start here
     usual = gc.get_threshold()
     gc.set_threshold(*_COLLECT_AFTER)
-    from workbench.cli.main import execute, parse
-    from workbench.fetching.renderer import CAPTURE_COMMAND
-
-    gc.freeze()  # what was imported stays, so no collection need look at it again
-    if sys.argv[1:2] == [CAPTURE_COMMAND]:
+    if sys.argv[1:2] == ["--capture"]:  # the renderer's process
         from workbench.gui.start import capture
 
         return capture(*sys.argv[2:])
+    from workbench.cli.main import execute, parse
+
+    gc.freeze()  # what was imported stays, so no collection need look at it again
     arguments = parse(sys.argv[1:])
     if arguments.command:
         return execute(arguments)

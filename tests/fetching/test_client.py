@@ -122,7 +122,10 @@ def test_cancel_ends_the_wait_for_a_silent_site(site):
 
 
 def test_page_that_is_cut_short_or_badly_packed_is_an_error(site):
-    site.routes = {"/short": (200, {"Content-Length": 99}, "<p>"), "/packed": (200, {"Content-Encoding": "gzip"}, "<p>")}
+    site.routes = {
+        "/short": (200, {"Content-Length": 99}, "<p>"),
+        "/packed": (200, {"Content-Encoding": "gzip"}, "<p>"),
+    }
     for path in site.routes:
         with pytest.raises(FetchError, match="could not be fetched"):
             get(site.url + path)

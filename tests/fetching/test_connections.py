@@ -71,7 +71,13 @@ def test_name_that_turns_private_is_not_connected_to(site, names):
 
 @pytest.mark.parametrize(
     ("variable", "scheme"),
-    [("http_proxy", "http://"), ("HTTP_PROXY", ""), ("ALL_PROXY", "http://"), ("ALL_PROXY", "socks5://"), ("all_proxy", "socks://")],
+    [
+        ("http_proxy", "http://"),
+        ("HTTP_PROXY", ""),
+        ("ALL_PROXY", "http://"),
+        ("ALL_PROXY", "socks5://"),
+        ("all_proxy", "socks://"),
+    ],
 )
 def test_network_where_only_the_proxy_knows_names(proxy, monkeypatch, variable, scheme):
     monkeypatch.setenv(variable, scheme + proxy.address)

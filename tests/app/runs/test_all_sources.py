@@ -18,7 +18,7 @@ PAGE = classic(*EVENTS[0])
 def sites(store):
     """Three hosts, and two approved sources on each."""
     example = wb.Example(wb.Page(PAGE), [values(EVENTS[0])])
-    rules = wb.correct(wb.Ruleset(schema=EVENT_SCHEMA), [example]).rules
+    rules = wb.correct(EVENT_SCHEMA, [example]).rules
     with ExitStack() as stack:
         servers = [Site(f"127.0.0.{number}") for number in (1, 2, 3)]
         for number, server in enumerate(servers):
