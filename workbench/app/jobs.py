@@ -5,10 +5,13 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from threading import Event
+from typing import TYPE_CHECKING
 
-from workbench.correction.loop import Attempt
 from workbench.fetching.client import Manners
 from workbench.runtime.errors import Cancelled
+
+if TYPE_CHECKING:
+    from workbench.correction.loop import Attempt
 
 
 @dataclass(frozen=True)

@@ -5,13 +5,17 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from workbench.app.application import App
 from workbench.app.jobs import Job
 from workbench.cli.terminal import Terminal
-from workbench.runtime.shipping.verdict import BAD_INPUT as BAD_INPUT
-from workbench.runtime.shipping.verdict import DONE as DONE
-from workbench.runtime.shipping.verdict import HELD_BACK as HELD_BACK
+from workbench.runtime.shipping.exit_codes import BAD_INPUT as BAD_INPUT
+from workbench.runtime.shipping.exit_codes import DONE as DONE
+from workbench.runtime.shipping.exit_codes import HELD_BACK as HELD_BACK
+from workbench.runtime.shipping.exit_codes import INTERRUPTED as INTERRUPTED
+
+if TYPE_CHECKING:
+    from workbench.app.application import App
 
 
 @dataclass
@@ -22,12 +26,18 @@ class Context:
 
     @cached_property
     def app(self) -> App:
+        from workbench.app.application import App  # not every command has a store
+
         return App(self.store_path, self.creates)
 
     @cached_property
     def job(self) -> Job:
         return Job(on_step=self.terminal.step)
 
+    @property
+    def has_store(self) -> bool:
+        return "app" in vars(self)
+
     def close(self) -> None:
-        if "app" in vars(self):
+        if self.has_store:
             self.app.close()

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import sys
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,37 +10,20 @@ from workbench.app.runs.all_sources import AllRuns
 from workbench.app.runs.reports import RunReport, delivering
 from workbench.app.runs.shipping import output_for
 from workbench.cli.context import Context
+from workbench.cli.tables import tell_notes
+from workbench.cli.tables import write_table as write_table
 from workbench.exports.calendars import check_typed, is_calendar
 from workbench.exports.events import EventFields
-from workbench.exports.records import check_output, write_file, write_lines
-from workbench.exports.tables import Table
+from workbench.exports.records import check_output
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 
 
-def write_table(context: Context, table: Table, path: Path | None) -> None:
-    if path:
-        _tell(context, write_file(table, path))
-        return
-    try:
-        write_lines(table, sys.stdout)
-        sys.stdout.flush()
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise WorkbenchError(f"Standard output cannot be written: {error.strerror}.") from None
-
-
 def write_records(context: Context, report: RunReport, path: Path | None, typed: bool) -> None:
     if path:
-        _tell(context, saving.save_records(report, path, context.job, typed))
+        tell_notes(context, saving.save_records(report, path, context.job, typed))
     else:
         write_table(context, report.table(context.job, typed), None)
-
-
-def _tell(context: Context, notes: list[str]) -> None:
-    for note in notes:
-        context.terminal.say(note, "warning")
 
 
 @dataclass(frozen=True)
@@ -69,7 +51,9 @@ class RunOutput:
         if report.summary.quarantined:
             return
         if self.of_all and is_calendar(self.path) and EventFields.of(report.schema) is None:
-            _tell(self.context, [f"{report.source.name} is in no calendar: no field says when a record takes place."])
+            tell_notes(
+                self.context, [f"{report.source.name} is in no calendar: no field says when a record takes place."]
+            )
         elif not self.one_file:
             with delivering([report]):
                 self._write(report)
@@ -92,7 +76,7 @@ class RunOutput:
         files = saving.shared_files(store, self.path)
         for path, sources in files.items():
             try:
-                _tell(context, saving.save_together(store, sources, runs.reports, path, context.job, self.typed))
+                tell_notes(context, saving.save_together(store, sources, runs.reports, path, context.job, self.typed))
             except WorkbenchError as error:
                 runs.errors = dict.fromkeys((source.name for source in sources), str(error)) | runs.errors
             if path != self.path:

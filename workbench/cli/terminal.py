@@ -8,11 +8,14 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
+from typing import TYPE_CHECKING
 
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.texts import Text, as_list
 from workbench.runtime.shipping.lines import inert, json_line
-from workbench.runtime.shipping.messages import Message
+
+if TYPE_CHECKING:
+    from workbench.runtime.rules.texts import Text
+    from workbench.runtime.shipping.messages import Message
 
 _REDRAW_SECONDS = 0.1
 _LOG_SECONDS = 10.0
@@ -22,7 +25,9 @@ _CLEAR_LINE = "\r\x1b[K"
 def quoted(text: Text) -> str:
     if not text:
         return "nothing"
-    return f'"{shortened(", ".join(as_list(text)), 100)}"'
+    if not isinstance(text, str):
+        text = ", ".join(text)
+    return f'"{shortened(text, 100)}"'
 
 
 def abandon_output() -> None:

@@ -16,7 +16,9 @@ from workbench.files import replacing
 from workbench.runtime.errors import WorkbenchError, causes
 from workbench.store.migrations import APPLICATION_ID, MIGRATIONS, Migration
 
+_OLDEST_SQLITE = (3, 35, 0)  # for RETURNING and DROP COLUMN
 _WAIT_SECONDS = 20
+_JOURNALS = ("-wal", "-shm", "-journal")  # SQLite keeps these beside a file, under its name
 _CAUSES = {
     "NOTADB": "is not a workbench store. Choose another file with --store",
     "CORRUPT": "is damaged. Restore it from a backup",
@@ -32,10 +34,48 @@ def now() -> str:
     return datetime.now(UTC).isoformat()
 
 
+def _check_sqlite() -> None:
+    if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+        found = ".".join(map(str, sqlite3.sqlite_version_info))
+        needed = ".".join(map(str, _OLDEST_SQLITE))
+        raise WorkbenchError(
+            f"This Python has SQLite {found}, and a store needs {needed} or newer. Install the workbench with uv and "
+            "its own Python: uv tool install --managed-python."
+        )
+
+
+def _journals_of(path: Path) -> list[Path]:
+    return [Path(f"{path.resolve()}{ending}") for ending in _JOURNALS]
+
+
+def _clear_journals(target: Path) -> None:
+    """SQLite would play the journal of the file that a backup replaces into the backup.
+
+    Closing that file as its only user first puts the journal into it, so it stays whole if the backup fails now.
+    """
+    journals = _journals_of(target)
+    if target.is_file() and any(journal.exists() for journal in journals):
+        try:
+            with closing(sqlite3.connect(target, timeout=0, isolation_level=None)) as old:
+                old.execute("PRAGMA locking_mode = EXCLUSIVE")
+                old.execute("BEGIN EXCLUSIVE")
+        except sqlite3.DatabaseError as error:  # a damaged file has nothing to keep
+            if _kind_of(error) == "BUSY":
+                raise WorkbenchError(f"{target} is open in another program. Choose another name.") from None
+    for journal in journals:
+        journal.unlink(missing_ok=True)
+
+
+def _kind_of(error: sqlite3.DatabaseError) -> str:
+    """Such as BUSY for SQLITE_BUSY_TIMEOUT."""
+    return getattr(error, "sqlite_errorname", "_").split("_")[1]
+
+
 class Database:
     """Each thread gets its own connection. The journal makes a kill leave the old state or the new one."""
 
     def __init__(self, path: Path, migrations: Sequence[Migration] = MIGRATIONS, create: bool = True) -> None:
+        _check_sqlite()
         self.path = path
         self._local = threading.local()
         try:
@@ -46,8 +86,11 @@ class Database:
             path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise WorkbenchError(f"The folder for the store {path} cannot be used: {error.strerror}.") from None
-        if self._version(len(migrations)) < len(migrations):
-            self._migrate(migrations)
+        try:
+            if self._version(len(migrations)) < len(migrations):
+                self._migrate(migrations)
+        except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+            raise WorkbenchError(f"The store {path} is damaged: {error}. It was not changed.") from None
 
     def _migrate(self, migrations: Sequence[Migration]) -> None:
         self.run("PRAGMA journal_mode = WAL")
@@ -61,6 +104,10 @@ class Database:
                 except ValidationError as error:
                     raise WorkbenchError(
                         f"The store {self.path} is damaged: {causes(error)}. It was not changed."
+                    ) from None
+                except (ValueError, LookupError, TypeError, AttributeError) as error:
+                    raise WorkbenchError(
+                        f"The store {self.path} is damaged, and cannot be upgraded ({error!r}). It was not changed."
                     ) from None
             self.run(f"PRAGMA application_id = {APPLICATION_ID}")
             self.run(f"PRAGMA user_version = {len(migrations)}")
@@ -96,7 +143,7 @@ class Database:
         try:
             yield
         except sqlite3.DatabaseError as error:
-            cause = _CAUSES.get(getattr(error, "sqlite_errorname", "_").split("_")[1])
+            cause = _CAUSES.get(_kind_of(error))
             if cause is None:
                 raise
             raise WorkbenchError(f"The store {self.path} {cause}.") from None
@@ -129,7 +176,7 @@ class Database:
 
     def back_up(self, target: Path, step: Callable[[str, int, int], None] = lambda text, done, total: None) -> None:
         """Copy what is committed. That takes a connection of its own, since this one may be in a transaction."""
-        if target.resolve() == self.path.resolve():
+        if target.resolve() in (self.path.resolve(), *_journals_of(self.path)):
             raise WorkbenchError(f"{target} is the store itself. Choose another name for the backup.")
         try:
             with (
@@ -140,6 +187,7 @@ class Database:
                 original.backup(
                     copy, pages=4096, progress=lambda _, left, total: step("Backing up", total - left, total)
                 )
+                _clear_journals(target)
         except sqlite3.Error as error:
             raise WorkbenchError(f"The backup {target} cannot be written: {error}.") from None
 

@@ -25,6 +25,7 @@ from workbench.store.pages import Packed
 
 _WORTH_A_POOL = 400  # files; starting the workers takes as long as reading this many
 _CHUNK = 50
+_MOST_WORKERS = 61  # Windows refuses a larger pool
 COPIED = 500  # files that a run copies into the store, besides those with problems; all would fill the disk
 
 
@@ -61,7 +62,7 @@ class Reader:
             return Outcome(origin, error=str(error))
 
     def files(self, paths: Sequence[Path]) -> Iterator[Outcome]:
-        cores = os.cpu_count() or 1
+        cores = min(os.cpu_count() or 1, _MOST_WORKERS)
         if len(paths) < _WORTH_A_POOL or cores == 1:
             yield from map(self.file, count(), paths)
             return

@@ -13,14 +13,11 @@ from ..checks.snapshots.relations import adds_up
 from ..documents.text import counted
 from ..rules.extraction import expanded
 from ..rules.ruleset import Ruleset
+from .exit_codes import BAD_INPUT, DONE, HELD_BACK
 from .judging import judge, own_problems
 from .messages import Message, held_messages, left_out_messages
 from .readings import Reading, ReadPage
 from .rows import rows_shipped_from
-
-DONE = 0
-HELD_BACK = 1
-BAD_INPUT = 2
 
 
 @dataclass
