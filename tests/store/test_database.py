@@ -57,7 +57,7 @@ def test_newer_store_is_refused_untouched(tmp_path):
 
 
 def test_migration_keeps_the_data_and_a_failed_one_changes_nothing(events, store):
-    with pytest.raises(sqlite3.OperationalError):
+    with pytest.raises(wb.WorkbenchError, match="It was not changed"):
         Database(store.path, [*MIGRATIONS, lambda db: [db.execute(sql) for sql in ("DELETE FROM answers", "NOT SQL")]])
     assert len(store.answers.key(1)) == 5
     migrated = Database(
