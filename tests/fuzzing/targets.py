@@ -1,0 +1,162 @@
+"""The parsers to fuzz. Each makes a case from a seeded generator, and runs it as the product would."""
+
+import json
+import re
+import tempfile
+from datetime import UTC, datetime
+from pathlib import Path
+
+import workbench as wb
+from tests import sites
+from tests.fuzzing.mutations import mutated, mutated_data
+from tests.runtime.values.test_spellings import SPELLINGS
+from workbench.app.sources.templates import template
+from workbench.exports.rules_file import read_rules, rules_data, rules_text
+from workbench.runtime.documents.embedded import Embedded
+from workbench.runtime.documents.engines import fastest_engine, portable_engine
+from workbench.runtime.documents.grid import Grids
+from workbench.runtime.documents.json_paths import values_at
+from workbench.runtime.documents.json_tables import unfold_json
+from workbench.runtime.values.formats import Formats, Unreadable
+from workbench.runtime.values.types import TYPES
+from workbench.runtime.values.value_type import NO_CONTEXT, Setting
+
+ROOT = Path(__file__).parents[2]
+LANGUAGES = [None, None, "en", "en-GB", "de", "de-CH", "fr", "ja", "th", "ar", "zh-TW", "xx-", "hi"]
+
+
+class Values:
+    def __init__(self):
+        self.texts = re.findall(r"\| ([^|\n]+) \|", "".join(SPELLINGS.values()))
+
+    def case(self, random):
+        texts = [mutated(random, random.choice(self.texts), self.texts) for _ in range(random.choice([1, 1, 3]))]
+        formats = Formats(
+            decimal_mark=random.choice([None, ".", ","]),
+            date_order=random.choice([None, "day_first", "month_first"]),
+            missing_year=random.choice([None, "upcoming", "past", 1, 2027, 9999]),
+            time_zone=random.choice([None, "local", "Pacific/Apia"]),
+        )
+        captured = random.choice([None, datetime(2028, 2, 29, tzinfo=UTC)])
+        return texts, Setting(formats, "https://site.example/", captured, random.choice(LANGUAGES))
+
+    def run(self, case):
+        texts, setting = case
+        for kind in TYPES.values():
+            for found in kind.find(texts[0], setting):
+                assert 0 <= found.start < found.end <= len(texts[0])
+            for parsed in kind.parse_column([(text, NO_CONTEXT) for text in texts], setting):
+                if not isinstance(parsed, Unreadable) and parsed.value is not None:
+                    json.dumps([kind.write(parsed.value), kind.show(parsed.value)])
+            kind.identity(texts[0], setting)
+            kind.settled(texts[0], texts[-1], setting)
+
+
+class Tables:
+    SPANS = ("0", "1", "2", "3", "1000", "65534", "99999999", "-1", "", "²", "٣", "2.5")
+    TAGS = ("<tr>", "<td>", "<th>", "</tr>", "<table>", "</table>", "<thead>", "<tfoot>", "<caption>", "<template>")
+    ROLES = ("<div role=row>", "<p role=cell>", "<div role=table>", "<b role=columnheader>", "</div>", "<tr hidden>")
+
+    def __init__(self):
+        self.pages = [sites.table(), (ROOT / "resources/demo/holdings/1-table.html").read_text()]
+        self.rules = wb.suggest(template("holdings"), [wb.Page(self.pages[0])])
+
+    def case(self, random):
+        spans = [f"<td colspan='{random.choice(self.SPANS)}' rowspan='{random.choice(self.SPANS)}'>" for _ in range(6)]
+        spans.append("<tr>" + spans[0])
+        html = random.choice(self.pages)
+        for _ in range(random.randint(1, 5)):
+            at = random.choice([tag.start() for tag in re.finditer("<t", html)])
+            markup = random.choice([*spans, *self.TAGS, *self.ROLES]) * random.choice([1] * 40 + [30, 600])
+            html = html[:at] + markup + html[at:]
+        return mutated(random, html, self.pages), random.choice([fastest_engine()] * 5 + [portable_engine()])
+
+    def run(self, case):
+        page = wb.Page(case[0])
+        wb.extract(self.rules, page, case[1])
+        document = page.parse(case[1])
+        for cell in document.select("td, th, [role]")[-50:]:
+            document.aid(Grids).headers_of(cell)
+            document.aid(Grids).headers_of(cell, turned=True)
+
+
+class EmbeddedJson:
+    WRAPPERS = (
+        '<script type="application/ld+json">%s</script>',
+        '<script type="application/json">%s</script>',
+        "<script>window.state = %s;</script>",
+        "<div data-props='%s'></div>",
+    )
+    QUOTING = ("<script>self.f.push([1,%s])</script>", "<script>a = JSON.parse(%s)</script>")
+    PATHS = ("name", "offers.price", "*.*", "@graph.0.location.name", "itemListElement.name|text", "-1.a", "rows.9")
+
+    def __init__(self):
+        event = {"@type": "MusicEvent", "name": "Jazz &amp; <b>Soul</b>", "startDate": "2027-03-05T20:00"}
+        event |= {"offers": [{"price": 12.5, "priceCurrency": "GBP"}], "location": {"@id": "#hall"}}
+        hall = {"@id": "#hall", "@type": ["Place"], "name": "Old Mill"}
+        steps = {"@type": "ItemList", "itemListElement": [{"name": "a", "itemListElement": [{"text": "b"}]}]}
+        self.data = [event, {"@graph": [event, hall, steps]}, {"rows": sites.holdings(), "Show:12": event}]
+
+    def case(self, random):
+        text = json.dumps(mutated_data(random, random.choice(self.data), self.data))
+        if random.random() < 0.4:
+            text = mutated(random, text, [text])
+        if random.random() < 0.03:
+            levels = random.choice([50, 300, 900])
+            text = '{"@graph":[' * levels + text + "]}" * levels
+        html = random.choice(self.WRAPPERS) % text
+        if random.random() < 0.2:
+            html = random.choice(self.QUOTING) % json.dumps(text)
+        return html, random.random() < 0.1
+
+    def run(self, case):
+        page = wb.Page("<h1>Jazz</h1>" + case[0])
+        document = page.parse()
+        embedded = document.aid(Embedded)
+        for block in [*embedded.things, *embedded.blocks(), *embedded.quoted]:
+            for path in self.PATHS:
+                "".join(values_at(block[1], path, embedded.resolved)).encode()
+        unfold_json(document)
+        if case[1]:
+            for name in ("event", "programme"):
+                wb.extract(wb.suggest(template(name), [page]), page)
+
+
+class RulesFile:
+    def __init__(self):
+        self.path = Path(tempfile.mkdtemp()) / "rules.json"
+        self.sources = []
+        for path in sorted((ROOT / "resources/demo").glob("*/*.html")):
+            page = wb.load(path)
+            rules = wb.suggest(template("holdings" if "holdings" in path.parts else "event"), [page])
+            self.sources.append((rules_data(rules), page))
+        page = wb.Page(sites.table())
+        rules = wb.correct(template("holdings"), [wb.Example(page, sites.holdings())]).rules
+        self.sources.append((rules_data(rules), page))
+        page = wb.Page(sites.classic(*sites.EVENTS[0]))
+        rules = wb.correct(sites.EVENT_SCHEMA, [wb.Example(page, [sites.values(sites.EVENTS[0])])]).rules
+        self.sources.append((rules_data(rules), page))
+        self.donors = [data for data, _ in self.sources]
+        for block in re.findall(r"```json\n(.*?)```", (ROOT / "docs/rules.md").read_text(), re.DOTALL):
+            self.donors.append(json.loads(block))
+        self.sources += [(data, page) for data in self.donors[len(self.sources) :] if "format" in data]
+
+    def case(self, random):
+        data, page = random.choice(self.sources)
+        data = mutated_data(random, data, self.donors)
+        if random.random() < 0.05:
+            data["format"] = 1
+        text = json.dumps(data)
+        if random.random() < 0.1:
+            text = mutated(random, text, [text])
+        return text, page
+
+    def run(self, case):
+        self.path.write_text(case[0], encoding="utf-8")
+        rules = read_rules(self.path)
+        rules_text(rules).encode()
+        for problem in wb.extract(rules, case[1]).problems:
+            problem.sentence.encode()
+
+
+TARGETS = {"values": Values, "grids": Tables, "embedded": EmbeddedJson, "rules": RulesFile}
