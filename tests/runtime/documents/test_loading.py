@@ -5,8 +5,8 @@ from email.message import EmailMessage
 import pytest
 
 import workbench as wb
+from workbench.runtime.documents.folders import page_files
 from workbench.runtime.documents.limits import MAX_BYTES
-from workbench.runtime.documents.loading import page_files
 
 
 def heading(page):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import io
 import json
 from collections import Counter
+from html import unescape
 from pathlib import Path, PureWindowsPath
 from typing import Any
 
@@ -24,13 +25,16 @@ from workbench.store.pages import Entry
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
+_PAGES_CONSULTED = 50
+_ASCII = frozenset(map(chr, range(128)))
+
 
 def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]:
     """The file as drafts, by page. A held page that it names joins the saved ones."""
     schema = store.sources.rules(source.id, source.version).schema
     held = _held_pages(store, source)
     entries = [*store.pages.saved(source.id), *held]
-    text = html_to_unicode(None, read_bytes(path))[1]
+    text = _decoded(read_bytes(path), store, source)
     rows: dict[int, list[RecordAnswers]] = {}
     whole = set()  # the pages whose rows are all given
     for number, line in enumerate(io.StringIO(text, newline=None), 1):
@@ -64,6 +68,18 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
     return drafts
+
+
+def _decoded(content: bytes, store: Store, source: Source) -> str:
+    """A few typed values are too little to tell Windows' code pages apart, but they quote the source's pages."""
+    encoding, guessed = html_to_unicode(None, content)
+    if encoding.startswith("utf"):
+        return guessed
+    shown: set[str] = set()
+    for entry in store.pages.saved(source.id)[-_PAGES_CONSULTED:]:
+        shown.update(unescape(store.pages.load(entry.id).text()))
+    readings = [content.decode("cp1252", "replace"), guessed, content.decode("cp1250", "replace")]
+    return min(readings, key=lambda text: len(set(text) - shown - _ASCII))
 
 
 def _held_pages(store: Store, source: Source) -> list[Entry]:

@@ -15,7 +15,8 @@ from workbench.fetching.crawl import Crawler
 from workbench.fetching.fetcher import Fetched, Fetcher
 from workbench.fetching.sheets import SavedSheet
 from workbench.logins import login_of, page_without_login, with_login, without_login
-from workbench.runtime.documents.loading import load, page_files
+from workbench.runtime.documents.folders import page_files
+from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import Route
@@ -23,6 +24,8 @@ from workbench.runtime.rules.route import Route
 Previous = Callable[[str], Fetched | None]
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+_URL_IN_TEXT = re.compile(r"""https?://(?:\[[\da-f:]+\])?(?:(?![,;]https?://|\]\()[^\s<>"“”|])+""", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"www\.\S+|(?:[a-z\d-]+\.)+[a-z]{2,}/\S*")
 
 
 @dataclass
@@ -30,6 +33,22 @@ class Gathered:
     pages: list[Page] = field(default_factory=list)
     urls: list[str] = field(default_factory=list)  # those that could be fetched, as given: with their logins
     errors: list[str] = field(default_factory=list)
+
+
+def pasted_inputs(text: str) -> list[str]:
+    """The URLs in a pasted text, without their titles. A text with none is a list of files, or of bare addresses."""
+    if urls := _URL_IN_TEXT.findall(text):
+        bare = [line.strip() for line in text.splitlines() if _BARE_ADDRESS.fullmatch(line.strip())]
+        return list(dict.fromkeys([*map(_without_closing_signs, urls), *(f"https://{address}" for address in bare)]))
+    return list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
+
+
+def _without_closing_signs(url: str) -> str:
+    """Those of the sentence or the brackets around it."""
+    url = url.rstrip(".,;:!?")
+    while url.endswith(")") and url.count(")") > url.count("("):
+        url = url[:-1].rstrip(".,;:!?")
+    return url
 
 
 def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], list[str]]:

@@ -1,16 +1,17 @@
-"""Load a page from a file, as people save them: HTML, a complete save, MHTML or SingleFile, also gzipped."""
+"""Load a page from a file, as people save them: HTML, a complete save, MHTML, a feed or data, also gzipped."""
 
 from __future__ import annotations
 
 import gzip
+import io
 import os
 import re
 import zlib
-from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
 from ..errors import WorkbenchError
+from .data_files import is_data_file, readable_data
 from .feeds import readable_feed
 from .limits import MAX_BYTES, check_size
 from .mhtml import from_mhtml, is_mhtml
@@ -18,14 +19,18 @@ from .origin import with_origin
 from .page import Page
 from .saved_parts import READ_TYPES, SHOWN_TYPES, files_beside, with_saved_parts
 
-PAGE_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
+# For a file dialog. What a file is, its content says.
+PAGE_SUFFIXES: tuple[str, ...] = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
+PAGE_SUFFIXES += (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", ".zip")
 _HEAD = 4096
+_GZIP = b"\x1f\x8b"
 
 
 def load(path: str | os.PathLike[str]) -> Page:
     """Read a saved page, with its styles and images and with the URL that the file names."""
     page = _load(Path(path), SHOWN_TYPES + READ_TYPES)
-    page.parse()  # a page that is nested too deeply is refused now
+    if not is_data_file(page):
+        page.parse()  # a page that is nested too deeply is refused now
     return page
 
 
@@ -37,7 +42,12 @@ def load_bare(path: Path) -> Page:
 def _load(path: Path, media_types: tuple[str, ...]) -> Page:
     content = read_bytes(path)
     name = os.fsencode(path.name).decode("utf-8", "replace")
-    page = from_mhtml(content, name) if is_mhtml(content) else readable_feed(Page(content, name=name))
+    if is_mhtml(content):
+        page = from_mhtml(content, name)
+    else:
+        page = readable_feed(readable_data(Page(content, name=name), str(path)))
+    if is_data_file(page):
+        return page
     text = check_html(page, str(path))
     page = with_origin(page, text)
     if not page.resources:
@@ -47,8 +57,11 @@ def _load(path: Path, media_types: tuple[str, ...]) -> Page:
 
 def readable(page: Page, name: str) -> Page:
     """Fetched bytes as a page that rules can read, or an error that says what they are instead."""
-    page = readable_feed(page)
-    check_html(page, name)
+    if page.content.startswith(_GZIP):
+        page = replace(page, html=_unzipped(page.content, name), content_type=None)
+    page = readable_feed(readable_data(page, name))
+    if not is_data_file(page):
+        check_html(page, name)
     return page
 
 
@@ -56,17 +69,25 @@ def read_bytes(path: Path) -> bytes:
     """A file's content, unzipped if need be."""
     try:
         check_size(path.stat().st_size, str(path))
-        content = path.read_bytes()
-        if content.startswith(b"\x1f\x8b"):
-            with gzip.open(path) as unzipped:
-                content = unzipped.read(MAX_BYTES + 1)
-            check_size(len(content), str(path))
+        with path.open("rb") as file:
+            content = file.read(MAX_BYTES + 1)  # a device or a pipe has no size, and may have no end
     except FileNotFoundError:
         raise WorkbenchError(f"{path} does not exist.") from None
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise WorkbenchError(f"{path} is a damaged gzip file. Save or copy it again.") from None
     except OSError as error:
         raise WorkbenchError(f"{path} cannot be read: {error.strerror}.") from None
+    check_size(len(content), str(path))
+    if content.startswith(_GZIP):
+        return _unzipped(content, str(path))
+    return content
+
+
+def _unzipped(content: bytes, name: str) -> bytes:
+    try:
+        with gzip.open(io.BytesIO(content)) as unzipped:
+            content = unzipped.read(MAX_BYTES + 1)
+    except (gzip.BadGzipFile, EOFError, zlib.error):
+        raise WorkbenchError(f"{name} is a damaged gzip file. Save or copy it again.") from None
+    check_size(len(content), name)
     return content
 
 
@@ -83,22 +104,5 @@ def check_html(page: Page, name: str) -> str:
     if len(re.findall(r"[\x00-\x08\x0e-\x1a]", head)) * 50 > len(head):
         raise WorkbenchError(f"{name} is a binary file, not a web page. Save the page as HTML or MHTML.")
     if not re.search(r"<[A-Za-z!]", text):
-        raise WorkbenchError(f"{name} holds no HTML. Save the page as HTML or MHTML.")
+        raise WorkbenchError(f"{name} holds no HTML, and no rows of cells. Save it as HTML, MHTML or CSV.")
     return text
-
-
-def page_files(path: Path) -> Iterator[Path]:
-    """The path itself, or the saved pages in a folder. A complete save's own folder holds frames, not pages."""
-    if not path.is_dir():
-        yield path
-        return
-    entries = sorted(path.iterdir())
-    companions = {f"{entry.stem}_files" for entry in entries}
-    for entry in entries:
-        if entry.name.startswith("."):
-            continue
-        if not entry.is_dir():
-            if entry.name.lower().removesuffix(".gz").endswith(PAGE_SUFFIXES):
-                yield entry
-        elif entry.name not in companions and not entry.is_symlink():
-            yield from page_files(entry)

@@ -11,6 +11,7 @@ from ..documents.embedded import Embedded
 from ..documents.grid import Grids, cell_of, table_of
 from ..documents.json_paths import values_at
 from ..documents.outline import Outline
+from ..documents.sheet_markup import HAS_POINT
 from ..documents.text import has_digits, one_line
 from ..values.context import Context
 from .parts import Hit
@@ -59,6 +60,9 @@ class HitContext(Context):
             if not ends_after:
                 after += _rest_of_line(self._document, hit.nodes[-1], backwards=False)
         return before[-_REACH:], after[:_REACH]
+
+    def has_point(self) -> bool:
+        return HAS_POINT in self._document.attributes(self._hit.nodes[0])
 
     def twins(self) -> Iterator[str]:
         document = self._document

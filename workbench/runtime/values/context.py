@@ -26,5 +26,9 @@ class Context:
         """The class names, titles and spoken labels of its element, and of the icons in or beside that."""
         return ()
 
+    def has_point(self) -> bool:
+        """Whether a data file holds it as a number, so that a point is its decimal mark."""
+        return False
+
 
 NO_CONTEXT = Context()

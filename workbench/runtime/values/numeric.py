@@ -41,6 +41,7 @@ class Written:
     rest: tuple[Token, ...] = ()
     partner: Amount | None = None  # the other part of a range that it was cut from
     doubt: str = ""
+    mark: str | None = None  # the decimal mark, where the page's format leaves no choice
 
     @property
     def words(self) -> str:
@@ -222,6 +223,8 @@ class NumericType(ValueType):
 
     def _in_context(self, text: str, setting: Setting, context: Context) -> Written:
         written = self._own(text, setting)
+        if is_open(written.low.figure) and context.has_point():
+            written.mark = "."
         before, after = context.beside()
         if not (before or after) or written.low.is_free:
             return written
@@ -289,7 +292,8 @@ class NumericType(ValueType):
                 yield parsed
 
     def _value(self, written: Written, evidence: Evidence, setting: Setting) -> Parsed:
-        mark = setting.formats.decimal_mark or evidence.decimal_mark or self._usual_mark(written, setting)
+        mark = written.mark or setting.formats.decimal_mark or evidence.decimal_mark
+        mark = mark or self._usual_mark(written, setting)
         other = written.high or written.partner
         low = _magnitude(written.low, other, mark, setting.scale)
         if written.low.sign < 0 or (written.low.is_bracketed and self._brackets_negate(written, evidence, setting)):

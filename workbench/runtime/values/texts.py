@@ -13,6 +13,7 @@ from .formats import Unreadable
 from .value_type import Cell, Found, Parsed, Setting, ValueType
 
 _ADDRESS = re.compile(r"https?://[^\s\"'<>\\]+")
+_DASHES = "-‐‑‒–—―− "
 
 
 def link_key(text: str, base_url: str) -> str:
@@ -29,6 +30,10 @@ class TextType(ValueType):
 
     def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
         return [Parsed(text) for text, _ in cells]
+
+    def is_placeholder(self, text: str) -> bool:
+        """Only dashes. "NA" is a ticker, and "?" may be a title."""
+        return not text.strip(_DASHES) and bool(text)
 
     def could_be(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> bool:
         return text == given or self.identity(text, setting) == self.identity(given, setting)

@@ -1,0 +1,146 @@
+"""CSV, a workbook or JSON as a page with tables, so that it is shown, read, checked and healed like any other.
+
+A file is known by its content. Servers and issuers give the same bytes all sorts of names and types.
+"""
+
+from __future__ import annotations
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from urllib.parse import urlsplit
+
+from w3lib.encoding import html_to_unicode
+
+from ..collector import collector_paused
+from ..errors import WorkbenchError
+from .cell_grids import Room
+from .limits import MAX_BYTES, check_size
+from .page import Page
+from .sheet_markup import START, markup_of
+from .sheets import Sheet
+
+_ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_HEAD = 4096
+_MARKUP = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)*\s*<")
+_PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|table|div|script|h1)\b", re.IGNORECASE)
+_ANY_TAG = re.compile(r"<[A-Za-z!]")
+_BINARY = re.compile(r"\A\s*%PDF-|\Abplist|[\x00-\x08\x0e-\x19]")
+_DELIMITED = re.compile(r"\.[ct]sv(?:\.gz)?$|/csv\b|-separated-values", re.IGNORECASE)
+_LONE_POUND = re.compile(rb"(?<![A-Za-z\x80-\xff])\xa3(?![A-Za-z\x80-\xff])")
+_OTHER_WORKBOOKS = {"xl/workbook.bin": "an xlsb workbook", "content.xml": "an OpenDocument file"}
+_ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
+
+
+def readable_data(page: Page, name: str, is_unzipped: bool = False) -> Page:
+    """The page itself, unless it is a data file."""
+    content = page.content
+    if _MARKUP.match(head := content[:_HEAD].replace(b"\0", b"")) and b"Workbook" not in head:
+        return page
+    with collector_paused():
+        if content.startswith(_ZIP):
+            return _from_archive(page, name, is_unzipped)
+        sheets = _sheets(page, Room(name))
+        return page if sheets is None else _as_page(page, sheets, name)
+
+
+def is_data_file(page: Page) -> bool:
+    """Whether readable_data made this page."""
+    return isinstance(page.html, bytes) and page.html.startswith(START.encode())
+
+
+def json_facts(page: Page) -> dict[str, str]:
+    """A data file's values outside its tables, by their labels. In JSON a label is the keys, joined by dots."""
+    if not is_data_file(page):
+        return {}
+    document = Page(page.content.partition(b"<table")[0]).parse()
+    pairs = zip(document.select("dt"), document.select("dd"), strict=True)
+    return {document.text(label): document.text(value) for label, value in pairs}
+
+
+def _as_page(page: Page, sheets: list[Sheet], name: str) -> Page:
+    html = markup_of(sheets).encode("utf-8", "replace")
+    if len(html) > MAX_BYTES:
+        raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB as a table, the limit. Save the part that you need.")
+    return replace(page, html=html, content_type=None)
+
+
+@contextmanager
+def _damage_named(name: str, kind: str) -> Iterator[None]:
+    """The libraries raise whatever a damaged file leads them to. A panic in calamine is not even an Exception."""
+    try:
+        yield
+    except WorkbenchError:
+        raise
+    except BaseException as error:
+        if not isinstance(error, Exception) and type(error).__name__ != "PanicException":
+            raise
+        if "encrypted" in str(error):
+            raise _locked(name) from None
+        cause = str(error)[:120] or type(error).__name__
+        raise WorkbenchError(f"{name} is a damaged {kind} ({cause}). Download or save it again.") from None
+
+
+def _locked(name: str) -> WorkbenchError:
+    return WorkbenchError(f"{name} has a password. Save it without one.")
+
+
+def _from_archive(page: Page, name: str, is_unzipped: bool) -> Page:
+    """A workbook, or one file that was zipped."""
+    from zipfile import ZipFile
+
+    from .xlsx import WORKBOOK, xlsx_sheets
+
+    room = Room(name)
+    with _damage_named(name, "workbook or zip file"), ZipFile(io.BytesIO(page.content)) as archive:
+        files = [file for file in archive.infolist() if not file.is_dir() and "__MACOSX" not in file.filename]
+        room.check_unpacked(sum(file.file_size for file in archive.infolist()))
+        names = {file.filename.lower().replace("\\", "/") for file in files}
+        if WORKBOOK in names:
+            if archive.testzip():  # it stops at the size that a part states, which calamine does not
+                raise ValueError("a part of it is not as it was saved")
+            return _as_page(page, list(xlsx_sheets(page.content, archive, room)), name)
+        for part in names & _OTHER_WORKBOOKS.keys():
+            raise WorkbenchError(f"{name} is {_OTHER_WORKBOOKS[part]}, which is not read. Save it as xlsx or CSV.")
+        if len(files) != 1 or is_unzipped:
+            raise WorkbenchError(f"{name} is a zip file, and no workbook. Unpack it, and give the files that you need.")
+        check_size(files[0].file_size, name)
+        inner = replace(page, html=archive.read(files[0]), name=files[0].filename, content_type=None)
+    return replace(readable_data(inner, name, is_unzipped=True), name=page.name)
+
+
+def _sheets(page: Page, room: Room) -> list[Sheet] | None:
+    from .delimited import delimited_sheet, separator_of
+    from .json_sheets import is_json, json_sheet
+    from .xls import xls_sheets
+    from .xml_workbook import is_xml_workbook, xml_sheets
+
+    if page.content.startswith(_COMPOUND):
+        if _ENCRYPTED in page.content:
+            raise _locked(room.name)
+        with _damage_named(room.name, "xls workbook"):
+            return list(xls_sheets(page.content, room))
+    text = _text(page)
+    if is_xml_workbook(text):
+        with _damage_named(room.name, "XML workbook"):
+            return list(xml_sheets(text, room))
+    if is_json(text):
+        return [json_sheet(text, room)]
+    head = text[:_HEAD]
+    if head.lstrip()[:1] in ("<", "") or _BINARY.search(head):
+        return None
+    labels = (page.name, urlsplit(page.url or "").path, page.content_type or "")
+    if any(map(_DELIMITED.search, labels)):
+        return [delimited_sheet(text, separator_of(text) or "\t", room)]
+    if _PAGE_TAG.search(head) or _ANY_TAG.search(head.partition("\n")[0]):
+        return None
+    separator = separator_of(text)
+    return [delimited_sheet(text, separator, room)] if separator else None
+
+
+def _text(page: Page) -> str:
+    """Among so few words, the guess of an encoding takes Windows' £ for Ł, which never stands alone."""
+    url = "https://example.co.uk/" if _LONE_POUND.search(page.content) else page.url
+    return html_to_unicode(page.content_type, page.content, url=url)[1].lstrip("\ufeff")

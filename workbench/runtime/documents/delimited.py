@@ -1,0 +1,70 @@
+"""CSV and TSV, with any separator."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections import Counter
+from decimal import Decimal
+
+from ..errors import WorkbenchError
+from .cell_grids import Room, sheet_of
+from .sheets import Sheet
+
+_SEPARATORS = "\t;|,"  # of two that part the lines alike, the later is the likelier to be within a value
+_RARE_SEPARATORS = "\x1f^~"
+_STATED = re.compile(r'"?sep=([^\w"\r\n])"?[ \t,;]*[\r\n]+', re.IGNORECASE)  # Excel's own first line
+_SAMPLE = 50_000  # characters
+_KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how a file keeps Excel from dropping leading zeros
+_SMALL_NUMBER = re.compile(r"-?\d(?:[.,]\d+)?[Ee]-\d\d?")  # with no sign it may be a code, such as 12345E10
+
+
+def separator_of(text: str) -> str | None:
+    """The one that parts the most lines into the same number of cells. Titles and notes do not count against it."""
+    if stated := _STATED.match(text):
+        return stated[1]
+    for separators in (_SEPARATORS, _RARE_SEPARATORS):
+        alike = {separator: _lines_alike(text[:_SAMPLE], separator) for separator in separators}
+        most = max(alike.values())
+        if most > 1:
+            return next(separator for separator, count in alike.items() if count > 1 and count >= 0.8 * most)
+    return None
+
+
+def _lines_alike(sample: str, separator: str) -> int:
+    rows = csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True)
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    return max(widths.values(), default=0)
+
+
+def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
+    stated = _STATED.match(text)
+    lines = io.StringIO(text[stated.end() if stated else 0 :].rstrip("\x1a") + "\n\0", newline=None)
+    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
+    rows, width, line = [], 0, 1
+    try:
+        for row in reader:
+            if row and row[-1].endswith("\n\0"):
+                raise csv.Error
+            rows.append(row)
+            width, line = max(width, len(row)), reader.line_num + 1
+            room.check(len(rows) - 2, width)
+    except csv.Error:
+        raise WorkbenchError(
+            f"{room.name}, line {line}: a cell has no end, or is over {csv.field_size_limit():,} characters. "
+            "A closing quotation mark may be missing, or the file was cut off."
+        ) from None
+    rows.pop()  # the mark of the end, which a cell with an open quotation takes in
+    if '="' in text or "E-" in text or "e-" in text:
+        rows = [list(map(_as_meant, row)) for row in rows]
+    return sheet_of("", rows)
+
+
+def _as_meant(text: str) -> str:
+    if "-" in text and _SMALL_NUMBER.fullmatch(text):
+        plain = f"{Decimal(text.replace(',', '.')):f}"
+        return plain.replace(".", ",") if "," in text else plain
+    if text.startswith("=") and (kept := _KEPT_AS_TEXT.fullmatch(text)):
+        return kept[1]
+    return text

@@ -1,0 +1,194 @@
+"""A sheet of cells as a person reads it: lines of text, and tables with their headers."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from dataclasses import dataclass, field
+
+Row = list[str]  # its texts, trimmed, up to the last that is not empty
+
+_FIGURE = re.compile(r"(?:[A-Z]{1,3}(?=\W))?\W{0,4}\d[\d\WT]*+[^\W\d]{0,3}\W{0,3}|(?=.*\d).*\b(?:19|20)\d\d")
+_LONGEST_FIGURE = 40
+_AHEAD = 30  # rows that show what a table's columns hold
+_COVERED = 0.7  # the share of a table's columns that its header names
+_PROSE = re.compile(r"^[*†‡©#(]|:|[a-z]{4}\.$|(?:\S+\s+){5}")
+
+
+class Figure(str):
+    """A number that the file holds as a number, so its point is a decimal point in any language."""
+
+
+@dataclass
+class Table:
+    headers: list[Row]  # none, one, or two tiers
+    rows: list[Row] = field(default_factory=list)
+    name: str = ""
+
+
+@dataclass
+class Sheet:
+    """A part that is no table is one line."""
+
+    name: str
+    parts: list[Table | Row]
+
+
+def trimmed(texts: list[str]) -> Row:
+    row = [text if isinstance(text, Figure) else text.strip() for text in texts]
+    while row and not row[-1]:
+        row.pop()
+    return row
+
+
+def laid_out(name: str, rows: list[Row]) -> Sheet:
+    """Every row is kept. One that may be a record stays in its table, where the checks of rows judge it."""
+    sheet = Sheet(name, [])
+    least = _least_width(rows)
+    at = 0
+    while at < len(rows):
+        if _width(rows[at]) < least:
+            sheet.parts += filter(None, [rows[at]])
+            at += 1
+            continue
+        table = _table_at(rows, at)
+        if table is None:
+            sheet.parts.append(rows[at])
+            at += 1
+        else:
+            at = _fill(table, rows, at + len(table.headers))
+            sheet.parts.append(table)
+    return sheet
+
+
+def is_header(row: Row, below: Row) -> bool:
+    return all(row) and not _figures(row) and bool(_figures(below))
+
+
+def _width(row: Row) -> int:
+    return len(row) - row.count("")
+
+
+def _filled(row: Row) -> set[int]:
+    return {column for column, text in enumerate(row) if text}
+
+
+def _figures(row: Row) -> set[int]:
+    """The columns in which it has a number, an amount or a date."""
+    return {column for column, text in enumerate(row) if len(text) < _LONGEST_FIGURE and _FIGURE.fullmatch(text)}
+
+
+def _least_width(rows: list[Row]) -> int:
+    """A row with fewer texts starts no table. It is a title, unless the sheet has just one column."""
+    return 2 if any(_width(row) > 1 for row in rows) else 1
+
+
+@dataclass(frozen=True)
+class _Columns:
+    """Those that most of some rows fill, and those in which they mostly have figures."""
+
+    filled: set[int]
+    figures: set[int]
+
+    @staticmethod
+    def below(rows: list[Row], start: int) -> _Columns:
+        sample: list[Row] = []
+        for row in rows[start : start + _AHEAD]:
+            if len(sample) > 1 and not row:
+                break
+            if _width(row) > 1:
+                sample.append(row)
+        filled: Counter[int] = Counter()
+        figures: Counter[int] = Counter()
+        for row in sample:
+            filled.update(_filled(row))
+            figures.update(_figures(row))
+        usual = {column for column, count in filled.items() if 2 * count >= len(sample)}
+        return _Columns(usual, {column for column in usual if 2 * figures[column] >= filled[column]})
+
+    def are_named_by(self, row: Row) -> bool:
+        """Whether a row has texts over these columns, and words over their figures."""
+        if len(_filled(row) & self.filled) < _COVERED * len(self.filled):
+            return False
+        alike = _figures(row) & self.figures
+        return not alike or len(alike) < len((_filled(row) & self.figures) - alike)
+
+    def have(self, row: Row) -> bool:
+        """Whether a row may be one of these records."""
+        if _width(row) > 1 and _figures(row) & self.figures:
+            return True
+        is_full = len(_filled(row) & self.filled) >= _COVERED * len(self.filled)
+        return is_full and (_width(row) > 1 or not self.filled) and not (self.figures and _is_prose(row))
+
+
+def _is_prose(row: Row) -> bool:
+    return bool(_PROSE.search(next(filter(None, row))[:200]))
+
+
+def _is_label_and_value(row: Row) -> bool:
+    return next(filter(None, row)).endswith(":")
+
+
+def _table_at(rows: list[Row], at: int) -> Table | None:
+    """The table that starts with this row, if one does."""
+    row = rows[at]
+    if _is_label_and_value(row) and not all(text.endswith(":") for text in row if text):
+        return None
+    if _is_upper_tier(rows, at):
+        return Table(rows[at : at + 2])
+    columns = _Columns.below(rows, at + 1)
+    if _width(row) == 2 and _is_above_wider_header(rows, at):
+        return None
+    if columns.are_named_by(row):
+        return Table([row])
+    if len(_filled(row) & columns.filled) >= _COVERED * len(columns.filled):
+        return Table([])
+    return None
+
+
+def _is_above_wider_header(rows: list[Row], at: int) -> bool:
+    """Pairs such as "Fund name, Weir Growth" are facts about the table that follows them."""
+    wider = next((row for row in rows[at + 1 : at + _AHEAD] if _width(row) > 2), None)
+    return wider is not None and not _figures(wider) and _width(wider) >= 4
+
+
+def _is_upper_tier(rows: list[Row], at: int) -> bool:
+    """Whether a row's texts each head several columns, which the next row names one by one."""
+    upper, lower = rows[at], rows[min(at + 1, len(rows) - 1)]
+    if _figures(upper) or _figures(lower) or _width(lower) < 2:
+        return False
+    first = min(_filled(upper))
+    has_gaps = "" in upper[first:] or (first > 0 and len(lower) > len(upper))
+    if not has_gaps and not (_filled(upper) - _filled(lower) and len(lower) > len(upper)):
+        return False
+    columns = _Columns.below(rows, at + 2)
+    spanned = {column for column in _filled(lower) - _filled(upper) if column > first}
+    both = [above or below for above, below in zip(upper + [""] * len(lower), lower + [""] * len(upper), strict=True)]
+    return bool(spanned and columns.figures & _filled(lower)) and columns.are_named_by(both)
+
+
+def _fill(table: Table, rows: list[Row], start: int) -> int:
+    """Give a table its rows. Returns where the notes below it start, or the next table."""
+    columns = _Columns.below(rows, start)
+    end = start
+    while end < len(rows) and not (end > start and _starts_another(table, columns, rows, end)):
+        end += 1
+    last = end
+    while last > start and not (rows[last - 1] and columns.have(rows[last - 1])):
+        last -= 1
+    while last < end and rows[last] and not _is_prose(rows[last]):
+        last += 1
+    table.rows = [row for row in rows[start:last] if row and row not in table.headers]
+    return max(last, start + (not table.headers))
+
+
+def _starts_another(table: Table, columns: _Columns, rows: list[Row], at: int) -> bool:
+    """Whether a row after a gap or a title is another header. A record whose date and price are "TBC" is none."""
+    row = rows[at]
+    if _width(rows[at - 1]) > 1 or _width(row) < 2 or row in table.headers or _figures(row):
+        return False
+    below = _Columns.below(rows, at + 1)
+    if not below.figures or not below.are_named_by(row):
+        return False
+    shares_names = any(len(set(row) & set(header) - {""}) > 1 for header in table.headers)
+    return shares_names or not (below.figures & columns.figures) or len(below.filled ^ columns.filled) > 1

@@ -1,0 +1,134 @@
+"""An xlsx workbook. calamine reads its values, and the formats that calamine drops are read from its parts."""
+
+from __future__ import annotations
+
+import io
+import posixpath
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any
+from xml.etree import ElementTree
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from .cell_grids import Room, sheet_of
+from .number_formats import BUILT_IN, cell_text
+from .sheets import Sheet
+
+WORKBOOK = "xl/workbook.xml"
+_REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,8})")
+
+
+def xlsx_sheets(content: bytes, archive: ZipFile, room: Room) -> Iterator[Sheet]:
+    from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+    parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
+    if len(parts) < len(archive.namelist()):
+        raise ValueError("two of its parts have one name")
+
+    def part(path: str) -> bytes:
+        return archive.read(parts[path.lower()])
+
+    paths = _sheet_paths(part(WORKBOOK), part("xl/_rels/workbook.xml.rels"))
+    room.check_sheets(len(paths))
+    codes = _format_codes(part("xl/styles.xml")) if "xl/styles.xml" in parts else {}
+    with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+        for about in workbook.sheets_metadata:
+            if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
+                formats = _Formats(codes, room)
+                formats.read(part(paths[about.name]))
+                yield _sheet(workbook.get_sheet_by_name(about.name, load_merged_cells=True), formats)
+
+
+def _sheet(sheet: Any, formats: _Formats) -> Sheet:
+    rows = []
+    for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True)):
+        codes = formats.of_rows.get(number, {})
+        rows.append([cell_text(getattr(value, "value", value), codes.get(at, "")) for at, value in enumerate(values)])
+    merges = [(first[0], last[0], first[1]) for first, last in sheet.merged_cell_ranges if last[0] > first[0]]
+    return sheet_of(sheet.name, rows, merges)
+
+
+def _sheet_paths(workbook: bytes, relationships: bytes) -> dict[str, str]:
+    """By the sheets' names."""
+    targets = {link.get("Id"): link.get("Target", "") for link in ElementTree.fromstring(relationships)}
+    paths = {}
+    for sheet in ElementTree.fromstring(workbook).iterfind("{*}sheets/{*}sheet"):
+        link = next(value for name, value in sheet.items() if name.endswith("}id"))
+        target = targets[link]
+        if not target.startswith(("/", "xl/")):
+            target = posixpath.join("xl", target)
+        if sheet.attrib["name"] in paths:
+            raise ValueError("two of its sheets have one name")
+        paths[sheet.attrib["name"]] = target.lstrip("/")
+    return paths
+
+
+def _format_codes(styles: bytes) -> dict[str, str]:
+    """By the number of a cell's style, for the styles that have one."""
+    root = ElementTree.fromstring(styles)
+    known = dict(BUILT_IN)
+    for custom in root.iterfind("{*}numFmts/{*}numFmt"):
+        known[int(custom.attrib["numFmtId"])] = custom.get("formatCode", "")
+    codes = {}
+    for number, style in enumerate(root.iterfind("{*}cellXfs/{*}xf")):
+        if code := known.get(int(style.get("numFmtId", 0))):
+            codes[str(number)] = code
+    return codes
+
+
+@lru_cache(maxsize=1024)
+def _column(letters: str) -> int:
+    number = 0
+    for letter in letters.upper():
+        number = 26 * number + ord(letter) - ord("A") + 1
+    return number - 1
+
+
+@dataclass
+class _Formats:
+    """The formats of a sheet's cells, by row and column.
+
+    It also measures the sheet, which must be done first: calamine makes room for the whole rectangle around the
+    values, and ends the process if a stray cell makes that too large.
+    """
+
+    codes: dict[str, str]
+    room: Room
+    of_rows: dict[int, dict[int, str]] = field(default_factory=dict)
+    _row: int = -1
+    _column: int = -1
+    _style: str = "0"
+    _height: int = 0
+    _width: int = 0
+
+    def read(self, sheet: bytes) -> None:
+        parser = expat.ParserCreate()
+        parser.StartElementHandler = self._start
+        parser.Parse(sheet, True)
+        self.room.take(self._height, self._width)
+
+    def _start(self, tag: str, attributes: dict[str, str]) -> None:
+        if len(tag) > 1:
+            tag = tag.rpartition(":")[2]
+        if tag == "c":
+            self._cell(attributes)
+        elif tag in ("v", "is", "f"):
+            if self._style in self.codes:
+                self.of_rows.setdefault(self._row, {})[self._column] = self.codes[self._style]
+            if self._row >= self._height or self._column >= self._width:
+                self._height, self._width = max(self._height, self._row + 1), max(self._width, self._column + 1)
+                self.room.check(self._height, self._width)
+        elif tag == "row":
+            self._row, self._column = int(attributes.get("r", self._row + 2)) - 1, -1
+
+    def _cell(self, attributes: dict[str, str]) -> None:
+        self._style = attributes.get("s", "0")
+        if "r" not in attributes:
+            self._column += 1
+        elif reference := _REFERENCE.fullmatch(attributes["r"]):
+            self._row, self._column = int(reference[2]) - 1, _column(reference[1])
+        else:
+            raise ValueError(f"{attributes['r'][:20]!r} names no cell")
