@@ -47,7 +47,8 @@ class _Glyph(QIconEngine):
         token = self._token
         if mode == QIcon.Mode.Disabled:
             token = "faint"
-        draw_icon(painter, box, self._name, token)
+        side = min(box.width(), box.height())  # a wider box leaves a gap before a button's text
+        draw_icon(painter, QRect(box.left(), box.top(), side, box.height()), self._name, token)
 
     def pixmap(self, size: QSize, mode: QIcon.Mode, state: QIcon.State) -> QPixmap:
         pixmap = QPixmap(size)

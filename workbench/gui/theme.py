@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 from importlib.resources import files
+from pathlib import Path
 from string import Template
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QColor, QIcon, QPalette, QPixmap
 from PySide6.QtWidgets import QApplication
 
+_FOLDER = Path(str(files("workbench.resources")))
 _TOKENS = {  # light, dark
     "window": ("#f6f7f9", "#1f2228"),
     "base": ("#ffffff", "#16181c"),
@@ -19,6 +21,7 @@ _TOKENS = {  # light, dark
     "rule": ("#eef0f3", "#24272d"),  # between the rows of a table
     "line": ("#dfe2e7", "#32363e"),  # between the parts of the window
     "edge": ("#c6cbd4", "#474d58"),  # around a control
+    "plot": ("#9db4e6", "#4c6399"),
     "accent": ("#2f5fd0", "#7ea4ff"),
     "accent_hover": ("#2650b5", "#98b7ff"),
     "accent_text": ("#ffffff", "#10131a"),
@@ -55,7 +58,7 @@ _FIELD_COLOURS = (
 
 
 def resource_text(name: str) -> str:
-    return files("workbench.resources").joinpath(name).read_text(encoding="utf-8")
+    return (_FOLDER / name).read_text(encoding="utf-8")
 
 
 def field_colour(position: int) -> str:
@@ -81,12 +84,12 @@ def apply_theme(app: QApplication, dark: bool) -> None:
     for role in _ROLES["text"]:
         palette.setColor(QPalette.ColorGroup.Disabled, getattr(QPalette.ColorRole, role), QColor(tokens["faint"]))
     app.setPalette(palette)
-    app.setStyleSheet(Template(resource_text("window.qss")).substitute(tokens))
+    app.setStyleSheet(Template(resource_text("window.qss")).substitute(tokens, folder=_FOLDER.as_posix()))
 
 
 def dress(app: QApplication) -> None:
     """Follow the system's theme, now and when it changes."""
     app.setStyle("Fusion")
-    app.setWindowIcon(QIcon(str(files("workbench.resources") / "icon.svg")))
+    app.setWindowIcon(QIcon(str(_FOLDER / "icon.svg")))
     apply_theme(app, app.styleHints().colorScheme() == Qt.ColorScheme.Dark)
     app.styleHints().colorSchemeChanged.connect(lambda scheme: apply_theme(app, scheme == Qt.ColorScheme.Dark))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -18,6 +18,9 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPushButton,
+    QStyle,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableWidget,
     QTableWidgetItem,
     QToolButton,
@@ -61,6 +64,7 @@ def button(text: str, action: Action, role: str = "", tip: str = "", icon: str =
     made = QPushButton(text.replace("&", "&&"), autoDefault=False)
     if icon:
         made.setIcon(icons.icon(icon, _ICON_COLOURS.get(role, "muted")))
+        made.setIconSize(QSize(20, 16))
     made.setProperty("role", role)
     made.setToolTip(plain_tip(tip))
     made.clicked.connect(lambda: action())
@@ -120,6 +124,13 @@ def frame(role: str, layout: QLayout) -> QFrame:
     return made
 
 
+def page_heading(title: QLabel, about: QLabel, *buttons: QWidget) -> QBoxLayout:
+    layout = row(column(title, about, spacing=2), *buttons)
+    layout.setContentsMargins(24, 16, 24, 10)
+    layout.setStretch(0, 1)
+    return layout
+
+
 def empty_state(icon: str, heading: str, advice: str, *buttons: QWidget) -> QWidget:
     """What stands where there is nothing yet: it says what to do next."""
     texts = [label(heading, "subtitle"), label(advice, "muted", wrap=True)]
@@ -177,6 +188,23 @@ def cell(text: str, role: str = "", tip: str = "", wash: bool = False) -> QTable
     return item
 
 
+class _RuledCell(QStyledItemDelegate):
+    """Room at the left, and a line below. A style sheet that gave them would drop each cell's own colours."""
+
+    def paint(
+        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
+    ) -> None:
+        box = QRect(option.rect)
+        if option.state & QStyle.StateFlag.State_Selected:
+            painter.fillRect(box, option.palette.highlight())
+        elif wash := index.data(Qt.ItemDataRole.BackgroundRole):
+            painter.fillRect(box, wash)
+        inset = QStyleOptionViewItem(option)
+        inset.rect = box.adjusted(5, 0, 0, 0)
+        super().paint(painter, inset, index)
+        painter.fillRect(box.left(), box.bottom(), box.width(), 1, colour("rule"))
+
+
 class Table(QTableWidget):
     """Read-only rows, or a hint at what to do when there are none."""
 
@@ -191,9 +219,12 @@ class Table(QTableWidget):
         self.setSelectionMode(QAbstractItemView.SelectionMode.SingleSelection)
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setWordWrap(False)
+        self.setShowGrid(False)
+        self.setItemDelegate(_RuledCell(self))
+        self.setProperty("rows", "ruled")
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 9)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setHighlightSections(False)
         self.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
@@ -237,7 +268,7 @@ class Table(QTableWidget):
 
     def fit_columns(self, widest: int) -> None:
         for place in range(self.columnCount() - 1):
-            wanted = max(self.sizeHintForColumn(place) + 12, self.horizontalHeader().sectionSizeHint(place))
+            wanted = max(self.sizeHintForColumn(place) + 16, self.horizontalHeader().sectionSizeHint(place))
             self.setColumnWidth(place, min(wanted, widest))
 
     def fit_height(self, most: int = 12) -> None:
