@@ -8,6 +8,9 @@ from PyInstaller.utils.hooks import collect_data_files, collect_submodules, copy
 from PySide6.QtCore import QSize
 from PySide6.QtGui import QImageReader
 
+sys.path.insert(0, SPECPATH)
+from trimming import trimmed
+
 root = Path(SPECPATH).parent
 icon = Path(workpath, "correction-workbench.png")
 reader = QImageReader(str(root / "resources" / "icon.svg"))
@@ -19,11 +22,12 @@ sources = [(str(path), str(path.parent.relative_to(root))) for path in (root / "
 # apprise finds its services by listing its folders, and filelock imports its parts by name.
 sources += collect_data_files("apprise", include_py_files=True)
 by_name = collect_submodules("apprise") + collect_submodules("filelock")
+by_name += collect_submodules("workbench", lambda name: ".scrapers" not in name)  # commands are imported on use
 analysis = Analysis(
     [str(root / "packaging" / "launch.py")],
     datas=collect_data_files("workbench.resources") + sources + copy_metadata("correction-workbench"),
     hiddenimports=["workbench.resources", "PySide6.QtSvg", *by_name],
-    excludes=["tkinter", "pytest", "mypy", "scrapy", "PIL"],
+    excludes=["tkinter", "pytest", "mypy", "scrapy", "PIL", "zstandard._cffi", "zstandard.backend_cffi"],
 )
 program = EXE(
     PYZ(analysis.pure),
@@ -33,7 +37,7 @@ program = EXE(
     icon=None if sys.platform.startswith("linux") else str(icon),
     hide_console="hide-early",  # on Windows: commands keep their console, and the window opens none
 )
-bundle = COLLECT(program, analysis.binaries, analysis.datas, name="correction-workbench")
+bundle = COLLECT(program, *trimmed(analysis.binaries, analysis.datas), name="correction-workbench")
 
 if sys.platform == "darwin":
     BUNDLE(bundle, name="Correction Workbench.app", icon=str(icon), info_plist={"LSBackgroundOnly": False})
