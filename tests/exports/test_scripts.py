@@ -12,7 +12,7 @@ import pytest
 import workbench as wb
 from tests.servers import Site
 from tests.sites import EVENT_SCHEMA, EVENTS, FUND, FUND_FIELDS, classic, holdings, read, schema, table, teach, values
-from workbench.exports.scripts import portable_fault, python_script, scrapy_spider
+from workbench.exports.scripts import python_script, scrapy_spider
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Route
@@ -109,14 +109,12 @@ def test_script_names_every_library_that_it_imports(rules):
     named = {re.split(r"[^\w-]", line)[0] for line in tomllib.loads(block.replace("# ", ""))["dependencies"]}
     imported = set(re.findall(r"^ *(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?:$|  #))", script, re.MULTILINE))
     libraries = {"".join(pair) for pair in imported} - sys.stdlib_module_names - {"selectolax"}
-    libraries = {name.replace("bs4", "beautifulsoup4") for name in libraries if not name.startswith("runtime_")}
+    libraries = {
+        name.replace("bs4", "beautifulsoup4").replace("n_c", "n-c")
+        for name in libraries
+        if not name.startswith("runtime_")
+    }
     assert named == libraries | {"lxml", "tzdata"}
-
-
-def test_page_that_the_portable_engine_reads_otherwise_is_named():
-    rules = wb.Ruleset(schema=schema(f="text"), variants=[{"fields": {"f": {"reads": [{"css": "p > b"}]}}}])
-    assert portable_fault(rules, wb.Page("<p><b>Mill</b></p>")) is None
-    assert portable_fault(rules, wb.Page("<b><p>Mill</b></p>", name="p")) == "f reads “” on p, not “Mill”"
 
 
 @pytest.fixture

@@ -9,7 +9,19 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 # What the runtime imports on the portable engine. tzdata serves zoneinfo where the system has no zones.
-_LIBRARIES = ("babel", "beautifulsoup4", "feedparser", "lxml", "pydantic", "regex", "soupsieve", "tzdata", "w3lib")
+_LIBRARIES = (
+    "babel",
+    "beautifulsoup4",
+    "feedparser",
+    "lxml",
+    "pydantic",
+    "python-calamine",
+    "regex",
+    "soupsieve",
+    "tzdata",
+    "w3lib",
+    "xlrd",
+)
 
 
 def runtime_sources() -> dict[str, str]:

@@ -21,23 +21,6 @@ _SCRAPY = "scrapy>=2.13"
 _SHOWN = 80  # characters of a value
 
 
-def portable_fault(rules: Ruleset, page: Page) -> str | None:
-    """Where the portable engine reads a page otherwise than the workbench does."""
-    ours = extract(rules, page).texts
-    theirs = extract(rules, page, portable_engine()).texts
-    if ours == theirs:
-        return None
-    if len(ours) != len(theirs):
-        return f"it finds {len(theirs)} rows on {page.title}, not {len(ours)}"
-    setting = setting_of(rules.formats, page, page.parse())
-    for record, other in zip(ours, theirs, strict=True):
-        for field in rules.schema.fields:
-            if not same_cell(field, other[field.name], record[field.name], setting):
-                found, wanted = (", ".join(as_list(texts[field.name]))[:_SHOWN] for texts in (other, record))
-                return f"{field.name} reads “{found}” on {page.title}, not “{wanted}”"
-    return None
-
-
 def python_script(rules: Ruleset) -> str:
     return _filled("script", rules, Route(), requirements())
 

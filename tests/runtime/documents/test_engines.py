@@ -15,6 +15,7 @@ def outline(document, node):
         '<meta charset="utf-8"><nav>a</nav><main><h1>b</h1></main>',
         "<title>t</title><header>a</header><link><p>b</p>",
         '<p><picture><source srcset="a"><source srcset="b"><img src="c"></picture>a</p>',
+        "<table><td>a</td><tr><td>b</td></tr><tr></tr><td>c</td><td>d</td></tr><tbody><th>e</th></tbody></table>",
         "<p>a<wbr>b<wbr><i>c</i></p><video><source><track>d</video>",
         "<table><tr><td>a<tr><td>b</table>",
         "<table><caption>a</caption><thead><tr><th>b</thead><tr><td><table><tr><td>c</table></tr><tfoot><tr><td>d</table>",

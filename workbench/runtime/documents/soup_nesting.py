@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
+
 from bs4 import BeautifulSoup
 from bs4.element import PageElement, Tag
 
 _HEAD_TAGS = frozenset(["base", "link", "meta", "noscript", "script", "style", "template", "title"])
 _EMPTY_TAGS = frozenset(["embed", "source", "track", "wbr"])  # lxml waits for an end tag, and they have none
-_TABLE_PARTS = frozenset(["caption", "colgroup", "tbody", "tfoot", "thead"])
+_CELLS = frozenset(["td", "th"])
+_ROW_GROUPS = frozenset(["tbody", "tfoot", "thead"])
+_TABLE_PARTS = _ROW_GROUPS | {"caption", "colgroup"}
 
 
 def nest_as_browser(soup: BeautifulSoup) -> None:
@@ -18,7 +22,10 @@ def nest_as_browser(soup: BeautifulSoup) -> None:
         elif node.name in _EMPTY_TAGS and node.contents:
             node.insert_after(*node.contents)
         elif node.name == "table":
-            _add_bodies(soup, node)
+            _wrap_runs(soup, node, _CELLS, "tr")
+            _wrap_runs(soup, node, ["tr"], "tbody")
+        elif node.name in _ROW_GROUPS:
+            _wrap_runs(soup, node, _CELLS, "tr")
 
 
 def _gather_body(soup: BeautifulSoup) -> None:
@@ -52,14 +59,14 @@ def _strays(head: Tag | None) -> list[PageElement]:
     return []
 
 
-def _add_bodies(soup: BeautifulSoup, table: Tag) -> None:
-    """Rows that stand directly in a table are in a tbody."""
-    body = None
-    for node in list(table.contents):
+def _wrap_runs(soup: BeautifulSoup, parent: Tag, inner: Collection[str], wrapper: str) -> None:
+    """Put the element that a browser implies around each run of these children."""
+    implied = None
+    for node in list(parent.contents):
         name = getattr(node, "name", None)
-        if name in _TABLE_PARTS:
-            body = None
-        elif name == "tr" and body is None:
-            body = node.wrap(soup.new_tag("tbody"))
-        elif body is not None:
-            body.append(node)
+        if name in _TABLE_PARTS or name == wrapper:
+            implied = None
+        elif name in inner and implied is None:
+            implied = node.wrap(soup.new_tag(wrapper))
+        elif implied is not None:
+            implied.append(node)
