@@ -1,0 +1,165 @@
+"""Hand a whole source to a colleague, and take one in: its pages, answers, route and versions."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from workbench.app.jobs import Job
+from workbench.app.review.answers import example_of
+from workbench.app.sources import source_file
+from workbench.app.sources.catalog import unused_name
+from workbench.app.sources.routes import with_route, without_logins
+from workbench.app.sources.secrets import LEFT_OUT, Secrets
+from workbench.app.sources.source_file import FiledPage, FiledResource, FiledSource, FiledVersion, Reader, Writer
+from workbench.correction.gate import broken_answers
+from workbench.logins import page_without_login
+from workbench.runtime.documents.page import Page, Resource
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+SUFFIX = ".source"
+
+
+def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
+    """Logins, sessions, runs and the consent to fetch stay behind."""
+    versions = _filed_versions(store, source)
+    entries = {entry.id: entry for entry in (*store.pages.saved(source.id), *store.pages.confirmed(source.id))}
+    if len(entries) > source_file.MOST_PAGES:
+        raise WorkbenchError(f"{source.name} has over {source_file.MOST_PAGES:,} pages, the limit for a source file.")
+    urls = [url for version in versions for url in version.rules.route.urls]
+    urls += [entry.url for entry in entries.values() if entry.url]
+    secrets = Secrets.of(urls, store.sources.logins(source.id).values())
+    confirmed = store.handover.confirmation_times(source.id)
+    with source_file.writing(path) as writer:
+        pages = []
+        for id in sorted(entries):
+            job.step("Packing pages", len(pages), len(entries))
+            page = _filed_page(store, id, entries[id].saved, writer, secrets)
+            pages.append(page.model_copy(update={"confirmed_at": confirmed.get(id)}))
+        filed = FiledSource(
+            format=1,
+            name=source.name,
+            versions=versions,
+            approved=source.approved,
+            pages=pages,
+            accepted=sorted(store.runs.accepted(source.id)),
+        )
+        writer.finish(secrets.out_of(filed.model_dump_json(exclude_defaults=True)))
+
+
+def _filed_versions(store: Store, source: Source) -> list[FiledVersion]:
+    versions = []
+    for version in reversed(store.sources.versions(source.id)):
+        filed = FiledVersion(
+            rules=version.rules,
+            proposer=version.proposer,
+            note=version.note,
+            automatic=version.automatic,
+            created_at=version.created_at,
+            was_approved=version.was_approved,
+            awaits_approval=store.runs.awaits_approval(source.id, version.number),
+        )
+        versions.append(filed)
+    return versions
+
+
+def _filed_page(store: Store, id: int, saved: bool, writer: Writer, secrets: Secrets) -> FiledPage:
+    page = store.pages.load(id, with_resources=True)
+    resources = {}
+    for address, resource in page.resources.items():
+        digest = writer.put(secrets.out_of_bytes(resource.content))
+        resources[address] = FiledResource(media_type=resource.media_type, content=digest)
+    return FiledPage(
+        name=page.name,
+        url=page.url,
+        captured_at=page.captured_at,
+        content_type=page.content_type,
+        content=writer.put(secrets.out_of_bytes(page.content)),
+        resources=resources,
+        saved=saved,
+        answers=store.answers.of(id),
+        draft=store.answers.draft(id),
+    )
+
+
+@dataclass(frozen=True)
+class Imported:
+    source: Source
+    pages: int
+    addresses: tuple[str, ...]  # nothing is fetched until the user agrees to these
+    doubt: str | None  # an answer that its rules do not reproduce here
+
+    @property
+    def sentences(self) -> list[str]:
+        source = self.source
+        told = [f"Imported {source.name}: {counted(self.pages, 'page')} and {counted(source.version, 'version')}."]
+        if self.doubt:
+            told.append(f"It is in review. {self.doubt}")
+        if any(LEFT_OUT in address for address in self.addresses):
+            told.append(f"An address had a key in it. Put your own in place of {LEFT_OUT}.")
+        return told
+
+
+def import_source(store: Store, path: Path, job: Job, name: str | None = None) -> Imported:
+    """A new source, with fetching off. It never replaces a source."""
+    with source_file.reading(path) as reader, store.transaction():
+        filed = reader.source
+        id = _add_versions(store, filed, name or unused_name(store, filed.name))
+        for number, page in enumerate(filed.pages):
+            job.step("Unpacking pages", number, len(filed.pages))
+            _add_page(store, id, page, reader)
+        for key in filed.accepted:
+            store.runs.accept(id, key)
+        doubt = _doubt_about(store, id, job)
+        if filed.approved and not doubt:
+            store.sources.approve(id, filed.approved)
+        in_use = [filed.versions[number - 1] for number in (filed.approved, len(filed.versions)) if number]
+        addresses = [url for version in in_use for url in without_logins(version.rules.route).urls]
+        return Imported(store.sources.get(id), len(filed.pages), tuple(dict.fromkeys(addresses)), doubt)
+
+
+def _add_versions(store: Store, filed: FiledSource, name: str) -> int:
+    """Returns the new source's id."""
+    id = None
+    for number, version in enumerate(filed.versions, 1):
+        rules = with_route(version.rules, without_logins(version.rules.route))
+        if id is None:
+            id = store.sources.create(name, rules, version.proposer, version.note).id
+        else:
+            store.sources.add_version(id, number - 1, rules, version.proposer, version.note, version.automatic)
+        store.handover.date_version(id, number, version.created_at, version.was_approved)
+        if not version.awaits_approval:
+            store.runs.vouch(id, number)
+    assert id is not None
+    return id
+
+
+def _add_page(store: Store, source: int, filed: FiledPage, reader: Reader) -> None:
+    resources = {}
+    for address, resource in filed.resources.items():
+        resources[address] = Resource(resource.media_type, reader.get(resource.content))
+    page = Page(reader.get(filed.content), filed.url, filed.captured_at, filed.name, filed.content_type, resources)
+    page.parse()  # one that is nested too deeply is refused now
+    id = store.pages.save(source, page_without_login(page))
+    if not filed.saved:
+        store.handover.set_aside(id)
+    if filed.answers:
+        store.answers.put(id, filed.answers, filed.confirmed_at)
+    store.answers.set_draft(id, filed.draft)
+
+
+def _doubt_about(store: Store, source: int, job: Job) -> str | None:
+    """Imported rules pass the gate that all rules pass."""
+    rules = store.sources.rules(source, store.sources.get(source).version)
+    key = store.answers.key(source)
+    for number, (id, answers) in enumerate(key.items()):
+        job.step("Checking the answers", number, len(key))
+        page = store.pages.load(id)
+        example = example_of(rules.schema, page, answers)
+        example.check(rules.schema)
+        for mismatch in broken_answers(rules, [example]):
+            return f"Its rules do not reproduce the answer for {mismatch.field} on {page.title}."
+    return None

@@ -1,0 +1,40 @@
+"""The commands that take rules, or a whole source, out of a store and into one."""
+
+from __future__ import annotations
+
+import shlex
+from argparse import Namespace
+
+from workbench.app.sources import catalog, exporting, handover
+from workbench.app.sources.source_file import is_source_file
+from workbench.cli.context import DONE, Context
+
+
+def export(context: Context, arguments: Namespace) -> int:
+    named = context.app.named(arguments.name)
+    source = named.source
+    say = context.terminal.say
+    notes = exporting.export(named.store, source, arguments.to, arguments.output, context.job)
+    if arguments.to == "source":
+        say(f"Exported {source.name} with its pages, answers and versions to {arguments.output}.")
+    else:
+        say(f"Exported version {source.approved} of {source.name} to {arguments.output}.{named.unapproved_note}")
+    for note in notes:
+        say(note, "warning")
+    return DONE
+
+
+def import_(context: Context, arguments: Namespace) -> int:
+    say = context.terminal.say
+    if not is_source_file(arguments.rules):
+        source = catalog.import_rules(context.app.store, arguments.rules, arguments.name)
+        say(f"Imported {source.name}. It is in review: add some pages, check them, and approve it.")
+        return DONE
+    imported = handover.import_source(context.app.store, arguments.rules, context.job, arguments.name)
+    say(" ".join(imported.sentences))
+    if imported.addresses:
+        say("It fetches nothing until you agree to its addresses:")
+        for address in imported.addresses:
+            say(f"  {address}")
+        say(f"To agree: workbench route {shlex.quote(imported.source.name)} --agree")
+    return DONE
