@@ -1,4 +1,4 @@
-"""Two made-up sources to try the workbench on."""
+"""Made-up sources to try the workbench on."""
 
 from __future__ import annotations
 
@@ -9,18 +9,23 @@ from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approve
+from workbench.app.runs.running import run_source
 from workbench.app.sources.catalog import new_source, unused_name
+from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import template
 from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Resource
+from workbench.runtime.errors import Cancelled
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
 FOLDER = Path(str(files("workbench.resources"))) / "demo"
 EVENT_PAGES = ("jazz-night", "folk-club", "silent-cinema", "river-lights", "harvest-weekend")
-REDESIGNS = (FOLDER / "holdings" / "2-cards.html", FOLDER / "holdings" / "3-list.html")
+_DAYS = ("holdings/1-table", "week/tuesday", "week/wednesday", "holdings/2-cards", "holdings/3-list")
+WEEK = [FOLDER / f"{day}.html" for day in _DAYS]
 EVENTS_HOST = "https://oldmill.example/"
+PROGRAMME_HOST = "https://pierroom.example/"
 HOLDINGS_HOST = "https://weirfund.example/"
 
 
@@ -41,8 +46,19 @@ def add_event_demo(store: Store) -> Source:
 
 
 def add_holdings_demo(store: Store, job: Job) -> Source:
-    """An approved table. The first of REDESIGNS heals, and the second is quarantined."""
-    table = str(FOLDER / "holdings" / "1-table.html")
-    source = new_source(store, unused_name(store, "Growth Fund (demo)"), template("holdings"), [table], job).source
-    approve(store, source, all_pages=True)
+    """A fund's last five days. On the fourth a redesign healed by itself, and on the fifth one was quarantined."""
+    name = unused_name(store, "Growth Fund (demo)")
+    source = new_source(store, name, template("holdings"), [str(WEEK[0])], job).source
+    try:
+        approve(store, source, all_pages=True)
+        _run_the_week(store, source.id, job)
+    except Cancelled:
+        SourceSettings(store, source).delete()
+        raise
     return store.sources.get(source.id)
+
+
+def _run_the_week(store: Store, source: int, job: Job) -> None:
+    for number, page in enumerate(WEEK):
+        job.step("Running the fund's week", number, len(WEEK))
+        run_source(store, store.sources.get(source), Job(job.cancel), [str(page)])

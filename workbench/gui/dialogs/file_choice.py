@@ -6,22 +6,24 @@ import re
 from collections.abc import Mapping
 from pathlib import Path
 
-from PySide6.QtGui import QDropEvent
+from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from workbench.app.sources.inputs import pasted_inputs
 from workbench.runtime.documents.loading import PAGE_SUFFIXES
 
 
 def choose_pages(parent: QWidget) -> list[str]:
     patterns = " ".join(f"*{suffix}" for suffix in (*PAGE_SUFFIXES, ".gz"))
     return QFileDialog.getOpenFileNames(
-        parent, "Choose saved pages", "", f"Saved pages and feeds ({patterns});;All files (*)"
+        parent, "Choose files", "", f"Pages, tables and feeds ({patterns});;All files (*)"
     )[0]
 
 
 def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
     """A file to write. `kinds` gives a suffix for each kind's name, and the dialog asks before replacing a file."""
-    filters = {f"{kind} (*{suffix})": suffix for kind, suffix in kinds.items()}
+    spreadsheet_first = sorted(kinds.items(), key=lambda kind: kind[1] != ".xlsx")
+    filters = {f"{kind} (*{suffix})": suffix for kind, suffix in spreadsheet_first}
     dialog = QFileDialog(parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave)
     dialog.setNameFilters(list(filters))
     dialog.setDefaultSuffix(next(iter(filters.values())))
@@ -34,5 +36,11 @@ def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, st
     return path
 
 
-def dropped_paths(event: QDropEvent) -> list[str]:
-    return [url.toLocalFile() for url in event.mimeData().urls() if url.isLocalFile()]
+def inputs_in(data: QMimeData | None) -> list[str]:
+    """The files and web addresses in what was dropped or pasted."""
+    if data is None:
+        return []
+    if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
+        return paths
+    text = "\n".join(url.toEncoded().toStdString() for url in data.urls()) or data.text()
+    return [given for given in pasted_inputs(text) if given.lower().startswith(("http://", "https://"))]

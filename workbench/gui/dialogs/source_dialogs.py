@@ -2,99 +2,35 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from datetime import UTC, datetime
-from pathlib import Path
+from functools import partial
 from zoneinfo import available_timezones
 
-from PySide6.QtCore import Qt
-from PySide6.QtGui import QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.app.review.versions import open_questions
+from workbench.app.sources import tags
 from workbench.app.sources.settings import SourceSettings
-from workbench.app.sources.templates import TEMPLATES, template
 from workbench.gui.dialogs.dialog import Dialog
-from workbench.gui.dialogs.fetch_dialogs import web_addresses
-from workbench.gui.dialogs.file_choice import choose_pages, dropped_paths
 from workbench.gui.dialogs.schema_editor import SchemaEditor
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import button, label, row
-from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.values.formats import QUESTIONS, Question
 
-_GUESSED = "guess from the pages"
-_OWN = "own fields"
-_GUESSED_NOTE = (
-    "The pages will show whether each has one record or many, and which fields.\nSource › Fields… changes them later."
-)
 _YEARS_BACK = 30
+_TAGS_OFFERED = 8
 
 
-class NewSourceDialog(Dialog):
-    def __init__(
-        self,
-        parent: QWidget,
-        context: Context,
-        paths: Sequence[str],
-        create: Callable[[str, Schema | None, list[str]], object],
-    ) -> None:
-        super().__init__(parent, "New source")
-        self._context = context
-        self._create = create
-        self._paths = list[str]()
-        self.name = QLineEdit()
-        self.template = QComboBox()
-        self.fields = SchemaEditor()
-        self.url = QLineEdit()
-        self._pages = label(role="muted")
-        self._guessed = label(_GUESSED_NOTE, "muted", wrap=True)
-        self._guessed.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._guessed.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.name.setPlaceholderText("The site's name")
-        self.url.setPlaceholderText("Optional: addresses to fetch, with spaces between")
-        self.template.addItems([_GUESSED, *TEMPLATES, _OWN])
-        self.template.currentTextChanged.connect(self._choose_template)
-        form = QFormLayout()
-        form.addRow("&Name", self.name)
-        form.addRow(
-            "Pages", row(button("Choose files…", lambda: self.add_paths(choose_pages(self))), self._pages, None)
-        )
-        form.addRow("&URLs", self.url)
-        form.addRow("Tem&plate", self.template)
-        self.arrange(form, self.fields, self._guessed, verb="Create", action=self._finish)
-        self._choose_template(_GUESSED)
-        self.add_paths(paths)
-        self.setAcceptDrops(True)
-        self.resize(1150, 620)
-
-    def _choose_template(self, name: str) -> None:
-        self.fields.setVisible(name != _GUESSED)
-        self._guessed.setVisible(name == _GUESSED)
-        if name in (_GUESSED, _OWN):
-            self.fields.show_schema(Schema.model_validate({"fields": [{"name": "title"}]}))
-        else:
-            self.fields.show_schema(template(name))
-
-    def add_paths(self, paths: Sequence[str]) -> None:
-        self._paths = list(dict.fromkeys([*self._paths, *paths]))
-        names = shortened(", ".join(Path(path).name for path in self._paths), 80)
-        if names:
-            self._pages.setText(f"{counted(len(self._paths), 'file')}: {names}")
-        else:
-            self._pages.setText("or drop them here. Three to ten saved pages are a good start.")
-
-    def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_paths(event)))
-
-    def dropEvent(self, event: QDropEvent) -> None:
-        self.add_paths(dropped_paths(event))
-
-    def _finish(self) -> None:
-        name = self._context.app.check_new_name(self.name.text())
-        schema = None if self.template.currentText() == _GUESSED else self.fields.schema()
-        self._create(name, schema, self._paths + web_addresses(self.url.text()))
+def ask_fields(parent: QWidget, schema: Schema | None, keep: Callable[[Schema], object]) -> None:
+    """The fields of a source that is yet to be made."""
+    dialog = Dialog(parent, "My own fields")
+    editor = SchemaEditor()
+    editor.show_schema(schema or Schema.model_validate({"fields": [{"name": "title"}]}))
+    dialog.arrange(editor, verb="Use these fields", action=lambda: keep(editor.schema()))
+    dialog.resize(1150, 520)
+    dialog.open()
 
 
 def edit_fields(parent: QWidget, context: Context, current: SourceSettings) -> None:
@@ -175,4 +111,22 @@ def rename(parent: QWidget, context: Context, current: SourceSettings) -> None:
 
     dialog.arrange(name, verb="Rename", action=save)
     dialog.resize(380, 0)
+    dialog.open()
+
+
+def edit_tags(parent: QWidget, context: Context, current: SourceSettings) -> None:
+    dialog = Dialog(parent, f"Tags of {current.source.name}")
+    box = QLineEdit(", ".join(tags.tags_of(current.store, current.source.id)), placeholderText="venues, Berlin")
+    box.setAccessibleName("Tags")
+
+    def add(tag: str) -> None:
+        box.setText(", ".join(dict.fromkeys([*tags.split_tags(box.text()), tag])))
+
+    def save() -> None:
+        tags.set_tags(current.store, current.source.id, box.text())
+        context.stored.emit()
+
+    known = [button(tag, partial(add, tag), "chip") for tag in tags.all_tags(current.store)[:_TAGS_OFFERED]]
+    note = label("Put commas between tags. The side bar can then show one tag's sources.", "muted")
+    dialog.arrange(box, row(*known, None), note, verb="Save", action=save)
     dialog.open()

@@ -1,38 +1,60 @@
-"""Start runs from the window, and say how they ended."""
+"""Start runs from the window, by hand or on the schedule, say how they ended, and save their records."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 from functools import partial
+from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
+from PySide6.QtWidgets import QWidget
 
+from workbench.app.history import newest
+from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
-from workbench.app.runs.all_sources import AllRuns, run_all
+from workbench.app.runs.all_sources import run_all
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.recovery import accept_repair
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
+from workbench.app.runs.timetable import take_turn
+from workbench.app.sources.settings import SourceSettings
+from workbench.gui.dialogs.alerts_dialog import AlertsDialog
+from workbench.gui.dialogs.file_choice import choose_target
+from workbench.gui.dialogs.schedule_dialog import ScheduleDialog
 from workbench.gui.shell.context import Context
+
+_CLOCK_MS = 15_000
 
 
 class Running(QObject):
-    ran = Signal()
+    ran = Signal()  # the open source
+    saved = Signal(object, str)  # a file, and what to say about it
+    wants_quarantine = Signal()
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__(context)
         self._context = context
-        self.repeat = QTimer(self)
-        self.repeat.timeout.connect(self.run_all)
+        self._window = window
+        self.clock = QTimer(self, interval=_CLOCK_MS)
+        self.clock.timeout.connect(self._keep_the_schedule)
+        self.clock.start()
 
     def run(self, inputs: Sequence[str] = (), again: bool = False) -> None:
-        if review := self._context.review:
-            current = self._context.app.source(review.source.id)
-            work = partial(run_source, current.store, current.source, inputs=inputs, again=again)
-            self.start("Running", current.source.id, work)
+        """The open source."""
+        if self._context.source_id is not None:
+            self.run_source(self._context.source_id, inputs, again)
 
-    def start(self, text: str, source: int, run: Callable[[Job], RunReport]) -> None:
+    def run_source(self, source: int, inputs: Sequence[str] = (), again: bool = False) -> None:
+        current = self._context.app.source(source)
+        work = partial(run_source, current.store, current.source, inputs=inputs, again=again)
+        self.start(f"Running {current.source.name}", source, work)
+
+    def start(
+        self, text: str, source: int, run: Callable[[Job], RunReport], then: Callable[[RunReport], object] | None = None
+    ) -> None:
         """A run of one source, and then its alerts."""
         current = self._context.app.source(source)
         follow_up = FollowUp(current.store)
@@ -41,12 +63,15 @@ class Running(QObject):
             with follow_up.around(current.source, job):
                 return run(job)
 
-        self._context.start(text, work, partial(self._report, follow_up))
+        def report(done: RunReport) -> None:
+            self._context.reload()
+            self._context.told.emit(" ".join([f"{done.source.name}: {done.sentence}", *follow_up.failures]))
+            if then:
+                then(done)
+            elif source == self._context.source_id:
+                self.ran.emit()
 
-    def _report(self, follow_up: FollowUp, run: RunReport) -> None:
-        self._context.reload()
-        self._context.told.emit(" ".join([f"Run {run.id}: {run.sentence}", *follow_up.failures]))
-        self.ran.emit()
+        self._context.start(text, work, report)
 
     def confirm(self, run: RunReport) -> None:
         self._context.start("Confirming", run.confirm, self._confirmed)
@@ -55,25 +80,65 @@ class Running(QObject):
         self._context.reload()
         self._context.told.emit(confirmation.sentence)
 
+    def show_quarantine(self) -> None:
+        self.wants_quarantine.emit()
+
     def accept_repair(self) -> None:
         if review := self._context.review:
             self.start("Accepting the repair", review.source.id, partial(accept_repair, review.store, review.source))
 
-    def run_all(self) -> None:
-        follow_up = FollowUp(self._context.app.store)
+    def run_all(self, file: Path | None = None) -> None:
+        app = self._context.app
+        follow_up = FollowUp(app.store)
 
-        def work(job: Job) -> AllRuns:
-            runs = run_all(follow_up.store, job)
+        def work(job: Job) -> str:
+            runs = run_all(app.store, job)
             follow_up.after_all(runs, job)
-            return runs
+            return " ".join([runs.sentence, *follow_up.failures])
 
-        self._context.start("Running all sources", work, partial(self._report_all, follow_up))
+        def report(sentence: str) -> None:
+            self._context.reload()
+            if file:
+                self._write_all(app.source_ids(), file, sentence)
+            self._context.told.emit(sentence)
 
-    def _report_all(self, follow_up: FollowUp, runs: AllRuns) -> None:
-        self._context.reload()
-        self._context.told.emit(" ".join([runs.sentence, *follow_up.failures]))
+        self._context.start("Running all sources", work, report)
 
-    def repeat_every(self, minutes: int) -> None:
-        self.repeat.stop()
-        if minutes:
-            self.repeat.start(minutes * 60_000)
+    def _keep_the_schedule(self) -> None:
+        """A run that falls due during another job waits for it."""
+        if not self._context.busy and (table := take_turn(self._context.app.store, datetime.now(UTC))):
+            self.run_all(table.file)
+
+    def edit_schedule(self) -> None:
+        ScheduleDialog(self._window, self._context).open()
+
+    def edit_alerts(self) -> None:
+        AlertsDialog(self._window, self._context).open()
+
+    def run_to_file(self, current: SourceSettings) -> None:
+        """Today's records: those of a run that has just been made under the approved rules, or else of a new one."""
+        source = current.source
+        path = choose_target(self._window, "Save the records", source.name, newest.formats_of(current.store, source))
+        if path is None:
+            return
+        if report := newest.fresh_run(current.store, source):
+            self._write(path, report)
+        else:
+            work = partial(run_source, current.store, source)
+            self.start(f"Running {source.name}", source.id, work, partial(self._write, path))
+
+    def save_run(self, report: RunReport) -> None:
+        name = f"{report.source.name} {report.run.started_at.astimezone():%Y-%m-%d}"
+        if path := choose_target(self._window, "Save the records", name, formats_for(report.schema)):
+            self._write(path, report)
+
+    def _write(self, path: Path, report: RunReport) -> None:
+        self._context.start("Saving records", partial(newest.save_run, report, path), partial(self.saved.emit, path))
+
+    def save_all(self, sources: Sequence[int]) -> None:
+        if path := choose_target(self._window, "Save the sources' records", "all sources", newest.FORMATS_FOR_ALL):
+            self._write_all(sources, path)
+
+    def _write_all(self, sources: Sequence[int], path: Path, *said: str) -> None:
+        work = partial(newest.save_all, self._context.app.store, sources, path)
+        self._context.start("Saving records", work, lambda notes: self.saved.emit(path, " ".join([*said, *notes])))

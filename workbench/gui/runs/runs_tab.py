@@ -1,33 +1,36 @@
-"""A source's runs, and what can be done with one."""
+"""A source's runs: what each changed and shipped, and one record over time."""
 
 from __future__ import annotations
 
-from functools import partial
-from itertools import islice
-from pathlib import Path
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import (
+    QFileDialog,
+    QMenu,
+    QScrollArea,
+    QSizePolicy,
+    QSplitter,
+    QStackedLayout,
+    QTabWidget,
+    QWidget,
+)
 
-from PySide6.QtWidgets import QFileDialog, QScrollArea, QSplitter, QTableWidgetItem, QWidget
-
-from workbench.app.history.saving import formats_for, save_records
+from workbench.app.history.snapshots import PastRecord
+from workbench.app.runs.inbox import Point
 from workbench.app.runs.reports import RunReport, recent_runs
-from workbench.gui.dialogs.dialog import Dialog
-from workbench.gui.dialogs.file_choice import choose_pages, choose_target
+from workbench.gui.dialogs.file_choice import choose_pages
+from workbench.gui.dialogs.route_dialog import edit_route
+from workbench.gui.icons import icon
+from workbench.gui.runs.changes_pane import ChangesPane
 from workbench.gui.runs.fill_chart import FillChart
+from workbench.gui.runs.record_history import RecordHistory
+from workbench.gui.runs.records_pane import LeftOutPane, RecordsPane
 from workbench.gui.runs.running import Running
+from workbench.gui.runs.signs import SIGNS
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Table, button, cell, column, label, row, shown
-from workbench.runtime.documents.text import counted
+from workbench.gui.widgets import Banner, Cells, Table, button, cell, column, empty_state, holding, icon_button, row
 
-_LISTED = 200
-_PAGES_SHOWN = 1000
-_LEFT_OUT_SHOWN = 1000
-_STATUS = {
-    "healthy": ("✓", "good"),
-    "held": ("⚠", "doubt"),
-    "healed": ("↻", "good"),
-    "quarantined": ("▲", "bad"),
-    "failed": ("✕", "bad"),
-}
+_LISTED = 400
 
 
 class RunsTab(QWidget):
@@ -36,110 +39,145 @@ class RunsTab(QWidget):
         self._context = context
         self._running = running
         self._runs: list[RunReport] = []
-        self.table = Table("Runs", ["Run", "When", "Result", "Version", "Records", "Held", "Changes"])
+        self._shown: dict[QWidget, RunReport] = {}  # the run that each pane has
+        self.table = Table("Runs", ["Started", "Result", "Rows"])
+        self.table.setProperty("role", "bare")
+        self.note = Banner("About this run")
+        self.changes = ChangesPane(context)
+        self.records = RecordsPane(context)
+        self.left_out = LeftOutPane(context)
         self.chart = FillChart()
-        chart = QScrollArea(widgetResizable=True)
-        split = QSplitter()
-        chart.setWidget(self.chart)
-        split.addWidget(self.table)
-        split.addWidget(chart)
-        split.setSizes([820, 260])
-        self.run = button(
-            "Run", running.run, "primary", "Run the approved rules on the source's URLs, or its saved pages (F5)"
+        self.history = RecordHistory(context)
+        self.run = button("Run now", running.run, tip="Fetch and read the source (F5)", icon="play")
+        self.save = button("Save records…", self.save_records, icon="tray-arrow-down")
+        tip = "Ship what was held for being unusual, and make this run known-good"
+        self.confirm = button("This is right", self._confirm, tip=tip, icon="check")
+        self._body = QStackedLayout()
+        self._body.addWidget(self._details())
+        self._body.addWidget(empty_state("history", "No runs yet", "Run now fetches the source and keeps its records."))
+        self._body.addWidget(
+            empty_state("history", "No runs yet", "Check the records and press Save. Then it can run.")
         )
-        self._starters = [
-            self.run,
-            button("Run on files…", self.run_files),
-            button("Run on a folder…", self._run_folder),
-        ]
-        self.records = button(
-            "Records…", self._show_records, tip="What this run shipped, and the rule behind each value"
-        )
-        self.left_out = button(
-            "Left out…", self._show_left_out, tip="The rows that were found to be no records, and why"
-        )
-        self.save = button("Save records…", self.save_records)
-        self.confirm = button(
-            "This is right", self._confirm, tip="Ship what was held for being unusual, and make this run known-good"
-        )
-        layout = column(
-            row(*self._starters, None, self.records, self.left_out, self.save, self.confirm, margin=4), split, spacing=0
-        )
+        layout = column(self._bar(), self._body, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.table.itemSelectionChanged.connect(self._enable)
-        self.table.doubleClicked.connect(self.records.click)
-        context.opened.connect(self._refresh)
-        context.stored.connect(self._refresh)
+        self.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)  # or all tabs would be as tall
+        self.table.itemSelectionChanged.connect(self._show_run)
+        self.panes.currentChanged.connect(self._show_run)
+        self.changes.chosen.connect(self._show_record)
+        self.records.chosen.connect(self._show_record)
+        for signal in (context.opened, context.stored, context.busy_changed):
+            signal.connect(self._refresh)
+
+    def _bar(self) -> QWidget:
+        menu = QMenu(self)
+        menu.addAction("Run on files…", self.run_files)
+        menu.addAction("Run on a folder…", self._run_folder)
+        self._more = icon_button("chevron-down", "Run on other pages", lambda: None)
+        self._more.setMenu(menu)
+        self._more.setPopupMode(self._more.ToolButtonPopupMode.InstantPopup)
+        settings = (
+            button("Route…", self._edit_route, "quiet", "How this source's pages are reached", "routes"),
+            button("Schedule…", self._running.edit_schedule, "quiet", icon="clock-outline"),
+            button("Alerts…", self._running.edit_alerts, "quiet", icon="bell-outline"),
+        )
+        return holding(row(self.run, self._more, *settings, None, self.confirm, self.save, margin=6, spacing=4))
+
+    def _details(self) -> QWidget:
+        fill = QScrollArea(widgetResizable=True)
+        fill.setAccessibleName("Fill rates")
+        fill.setWidget(self.chart)
+        self.panes = QTabWidget(usesScrollButtons=False)
+        self.panes.setAccessibleName("Details of the run")
+        for name, pane in {"Changes": self.changes, "Shipped": self.records, "Left out": self.left_out}.items():
+            self.panes.addTab(pane, name)
+        self.panes.addTab(fill, "Fill rates")
+        down = QSplitter(Qt.Orientation.Vertical, handleWidth=1)
+        down.addWidget(self.panes)
+        down.addWidget(self.history)
+        down.setSizes([380, 220])
+        details = column(self.note, down, spacing=0)
+        details.setStretch(1, 1)
+        across = QSplitter(childrenCollapsible=False, handleWidth=1)
+        across.setProperty("role", "ruled")
+        across.addWidget(self.table)
+        across.addWidget(holding(details))
+        across.setSizes([330, 800])
+        across.setStretchFactor(1, 1)
+        return across
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def _refresh(self) -> None:
-        if (review := self._context.review) is None:
+        review = self._context.review
+        if review is None or not self.isVisible():
             return
         runs = recent_runs(review.store, review.source, _LISTED)
-        self.table.hint = "Approve the rules, and then they can run."
-        if review.source.approved:
-            self.table.hint = "No runs yet. Press Run."
         if runs != self._runs:
+            self.table.clearSelection()
             self._runs = runs
-            self.table.fill([self._cells(run) for run in runs])
-            self.table.selectRow(0)
+            self._shown = {}
+            self.table.fill_lazily(len(runs), lambda number: _cells(runs[number]))
             self.chart.show_runs([run.summary.fill for run in reversed(runs)])
+            self.history.clear()
+            if sum(not run.summary.quarantined for run in runs) == 1:  # there are no changes to show yet
+                self.panes.setCurrentWidget(self.records)
+            self.table.selectRow(0)
+        if runs:
+            self._body.setCurrentIndex(0)
+        else:
+            self._body.setCurrentIndex(1 if review.source.approved else 2)
         self._enable()
 
-    def _cells(self, report: RunReport) -> list[str | QTableWidgetItem]:
-        summary = report.summary
-        sign, role = _STATUS[summary.status]
-        if summary.succeeded and (summary.held or summary.errors):
-            sign = "⚠"
-            role = "doubt"
-        status = f"{sign} {summary.status}"
-        if summary.stale:
-            status += ", stale"
-        if report.run.confirmed:
-            status += ", confirmed"
-        changes = report.changes
-        if summary.held and summary.reasons:
-            changes += f": {' '.join(summary.reasons[:2])}"
-        if summary.errors:
-            changes += f"; {len(summary.errors)} could not be read: {summary.errors[0]}"
-        if summary.left_out:
-            changes += f"; {counted(summary.left_out, 'row')} left out"
-        when = f"{report.run.started_at.astimezone():%Y-%m-%d %H:%M}"
-        result = cell(status, role, "\n".join(summary.reasons + summary.errors[:10]))
-        return [
-            str(report.id),
-            when,
-            result,
-            str(summary.version),
-            f"{summary.records:,}",
-            str(summary.held or ""),
-            changes,
-        ]
-
     def _current(self) -> RunReport | None:
-        for index in self.table.selectionModel().selectedRows():
-            if index.row() < len(self._runs):
-                return self._runs[index.row()]
-        return None
+        return next((self._runs[index.row()] for index in self.table.selectionModel().selectedRows()), None)
 
-    def _selected(self) -> RunReport | None:
-        """The selected run, if it has records."""
+    def _show_run(self) -> None:
+        self._enable()
         run = self._current()
-        if run is None or run.summary.quarantined:
-            return None
-        return run
+        if run is None:
+            return
+        self._explain(run)
+        pane = self.panes.currentWidget()
+        if self._shown.get(pane) == run:
+            return
+        self._shown[pane] = run
+        if isinstance(pane, ChangesPane):
+            pane.show_run(run, self._runs)
+        elif isinstance(pane, RecordsPane | LeftOutPane):
+            pane.show_run(run)
+
+    def _explain(self, run: RunReport) -> None:
+        summary = run.summary
+        text = " ".join([run.sentence[0].upper() + run.sentence[1:], *summary.reasons[:2], *summary.errors[:1]])
+        if not summary.succeeded:
+            self.note.say("bad", text)
+        elif summary.held or summary.errors or summary.stale or summary.status == "healed":
+            self.note.say("doubt", text)
+        else:
+            self.note.hide()
+
+    def _show_record(self, record: PastRecord) -> None:
+        if run := self._current():
+            self.history.show_record(run, record)
 
     def _enable(self) -> None:
-        run = self._selected()
+        run = self._current()
         review = self._context.review
-        for starter in self._starters:
-            starter.setEnabled(bool(review and review.source.approved))
-        self.records.setEnabled(run is not None)
-        self.left_out.setEnabled(run is not None and run.summary.left_out > 0)
-        self.save.setEnabled(run is not None)
-        current = self._current()
-        can_be_confirmed = run is not None and not run.run.confirmed
-        self.confirm.setEnabled(can_be_confirmed or (current is not None and current.can_be_released))
+        idle = not self._context.busy
+        for starter in (self.run, self._more):
+            starter.setEnabled(idle and bool(review and review.source.approved))
+        has_records = run is not None and not run.summary.quarantined
+        self.save.setEnabled(idle and has_records)
+        if run is None:
+            self.confirm.setEnabled(False)
+        else:
+            self.confirm.setEnabled(idle and ((has_records and not run.run.confirmed) or run.can_be_released))
+
+    def _edit_route(self) -> None:
+        if self._context.source_id is not None:
+            edit_route(self.window(), self._context, self._context.app.source(self._context.source_id))
 
     def run_files(self) -> None:
         if paths := choose_pages(self):
@@ -154,47 +192,18 @@ class RunsTab(QWidget):
             self._running.confirm(run)
 
     def save_records(self) -> None:
-        run = self._selected()
-        if run is None:
-            return
-        if path := choose_target(self, "Save records", f"{run.source.name} run {run.id}", formats_for(run.schema)):
-            self._context.start("Saving records", partial(save_records, run, path), partial(self._saved, path))
+        if run := self._current():
+            self._running.save_run(run)
 
-    def _saved(self, path: Path, notes: list[str]) -> None:
-        self._context.told.emit(" ".join([f"Saved {path}.", *notes]))
 
-    def _show_left_out(self) -> None:
-        run = self._selected()
-        if run is None:
-            return
-        rows = list(islice(run.left_out(), _LEFT_OUT_SHOWN))
-        table = Table("Left out", ["Row", "It is", "Page"])
-        table.fill([[row.text, str(row.reason), origin] for origin, row in rows], widest=420)
-        hint = "If one of these is a record, press Add row in the review and click it on the page."
-        if run.summary.left_out > len(rows):
-            hint += f" These are the first {len(rows):,}."
-        dialog = Dialog(self, f"Left out of run {run.id}")
-        dialog.arrange(label(hint, "muted"), table)
-        dialog.resize(820, 360)
-        dialog.open()
-
-    def _show_records(self) -> None:
-        run = self._selected()
-        if run is None:
-            return
-        fields = run.schema.fields
-        records = run.records(_PAGES_SHOWN)
-
-        def cells(number: int) -> list[str | QTableWidgetItem]:
-            record = records[number]
-            return [*(cell(shown(record.texts[f.name]), tip=record.provenance(f)) for f in fields), record.origin]
-
-        dialog = Dialog(self, f"Run {run.id}")
-        table = Table("Records", [*(f.name for f in fields), "Page"], "Nothing shipped.")
-        table.fill_lazily(len(records), cells, widest=220)
-        hint = "Point at a value to see its page, rule and version."
-        if run.summary.pages > _PAGES_SHOWN:
-            hint += f" These are the first {_PAGES_SHOWN:,} pages: save the records for all."
-        dialog.arrange(label(hint, "muted"), table)
-        dialog.resize(980, 520)
-        dialog.open()
+def _cells(report: RunReport) -> Cells:
+    summary = report.summary
+    condition = Point.of(report.run).condition
+    sign, tone = SIGNS[condition]
+    text: str = condition
+    if report.run.confirmed:
+        text = "confirmed"
+        sign, tone = "check-all", "good"
+    result = cell(text, tone, f"Run {report.id}, under version {summary.version}: {report.sentence}")
+    result.setIcon(icon(sign, tone))
+    return [report.when, result, f"{summary.records:,}" if summary.succeeded else ""]

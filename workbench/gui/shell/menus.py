@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 from importlib.metadata import version
 from typing import TYPE_CHECKING
 
 from PySide6.QtGui import QAction, QKeySequence
+from PySide6.QtWidgets import QMenu
 
 from workbench.gui.dialogs import source_dialogs
-from workbench.gui.dialogs.fetch_dialogs import edit_route
 from workbench.gui.dialogs.model_dialog import ModelDialog
+from workbench.gui.dialogs.route_dialog import edit_route
 from workbench.gui.dialogs.text_dialog import show_text
 from workbench.gui.review.menus import PAGE_KEYS, review_menus
 from workbench.gui.shell.menu_item import Item, Items
@@ -24,7 +26,15 @@ def _menus(window: Window) -> dict[str, Items]:
     context = window.context
     space = window.workspace
     actions = window.source_actions
+    running = window.running
     review = review_menus(context, space)
+
+    def in_the_workspace(items: Items) -> Items:
+        """Their keys must not work on a page that is out of sight."""
+        return [item and replace(item, enabled=partial(in_sight, item)) for item in items]
+
+    def in_sight(item: Item) -> object:
+        return window.view is space and item.enabled()
 
     def idle() -> bool:
         return not context.busy
@@ -40,19 +50,21 @@ def _menus(window: Window) -> dict[str, Items]:
 
     return {
         "&File": [
-            Item("New source…", actions.new_source, "Ctrl+N", idle),
-            Item("Import rules…", actions.import_rules, "", idle),
-            Item("Export…", actions.export, "Ctrl+E", approved),
-            Item(
-                "Save a run's records…", space.runs.save_records, "", lambda: source() and space.runs.save.isEnabled()
-            ),
+            Item("New source", window.new_source, "Ctrl+N"),
+            Item("Import…", actions.import_rules, "", idle),
             None,
+            Item("Save the records…", actions.save_records, "Ctrl+E", approved),
+            Item("Save all sources' records…", lambda: running.save_all(context.app.source_ids()), "", idle),
+            Item("Export the rules…", actions.export, "Ctrl+Shift+E", approved),
+            None,
+            Item("Alerts…", running.edit_alerts),
+            Item("Schedule…", running.edit_schedule),
             Item("Language model…", lambda: ModelDialog(window, context).open(), "", idle),
             Item("Back up the store…", actions.back_up, "", idle),
             None,
             Item("Quit", window.close, "Ctrl+Q"),
         ],
-        "&Edit": review["edit"],
+        "&Edit": in_the_workspace(review["edit"]),
         "&Source": [
             Item("Add pages…", actions.add_pages, "Ctrl+O", source),
             Item("Add pages by URL…", actions.add_urls, "Ctrl+L", source),
@@ -62,23 +74,27 @@ def _menus(window: Window) -> dict[str, Items]:
             None,
             Item("Fields…", actions.with_source(source_dialogs.edit_fields), "", source),
             Item("Numbers and dates…", actions.with_source(source_dialogs.edit_formats), "", source),
-            Item("What runs fetch…", actions.with_source(edit_route), "", source),
+            Item("Route…", actions.with_source(edit_route), "", source),
             Item("Raise accepted problems again…", actions.forget_accepted, "", source),
             None,
             Item("Rename…", actions.with_source(source_dialogs.rename), "", source),
+            Item("Tags…", actions.with_source(source_dialogs.edit_tags), "Ctrl+T", source),
             Item("Duplicate", actions.duplicate, "", source),
             Item("Delete…", actions.delete, "", source),
         ],
         "&Review": [
-            *review["review"],
+            *in_the_workspace(review["review"]),
             Item("Cancel the running job", context.cancel, "Esc", lambda: context.busy),
             None,
-            Item("Run", window.running.run, "F5", approved),
-            Item("Run all", window.running.run_all, "Shift+F5", idle),
+            Item("Run", running.run, "F5", approved),
+            Item("Run all", running.run_all, "Shift+F5", idle),
         ],
         "&Go": [
-            *review["go"],
-            Item("Overview and queue", partial(window.go_to, None, None), "Ctrl+9"),
+            *in_the_workspace(review["go"]),
+            None,
+            Item("Overview", partial(window.go_to, None), "Ctrl+9"),
+            Item("Held records", window.show_queue, "Ctrl+8"),
+            Item("Find a source", window.side_bar.begin_search, "Ctrl+P"),
         ],
         "&Help": [
             Item("Add the events demo", actions.event_demo, "", idle),
@@ -104,11 +120,23 @@ def _shortcuts(window: Window) -> str:
     return "\n".join(lines)
 
 
-def build_menus(window: Window) -> dict[str, QAction]:
-    """The actions by their texts. They enable themselves as the context changes."""
-    made: dict[QAction, Item] = {}
-    for title, items in _menus(window).items():
-        menu = window.menuBar().addMenu(title)
+class Menus:
+    """The actions enable themselves as the context changes."""
+
+    def __init__(self, window: Window) -> None:
+        self._items: dict[QAction, Item] = {}
+        menus = {}
+        for title, items in _menus(window).items():
+            menus[title] = window.menuBar().addMenu(title)
+            self._fill(menus[title], items)
+        self.of_source = menus["&Source"]
+        self.actions = {item.text: action for action, item in self._items.items()}
+        context = window.context
+        for signal in (context.opened, context.edited, context.busy_changed, window.workspace.changed):
+            signal.connect(self.enable)
+        self.enable()
+
+    def _fill(self, menu: QMenu, items: Items) -> None:
         for item in items:
             if item is None:
                 menu.addSeparator()
@@ -117,13 +145,8 @@ def build_menus(window: Window) -> dict[str, QAction]:
             if item.keys:
                 action.setShortcuts(QKeySequence.listFromString(item.keys))
             action.triggered.connect(lambda checked=False, item=item: item.action())
-            made[action] = item
+            self._items[action] = item
 
-    def enable() -> None:
-        for action, item in made.items():
+    def enable(self) -> None:
+        for action, item in self._items.items():
             action.setEnabled(bool(item.enabled()))
-
-    for signal in (window.context.edited, window.context.busy_changed, window.workspace.changed):
-        signal.connect(enable)
-    enable()
-    return {item.text: action for action, item in made.items()}

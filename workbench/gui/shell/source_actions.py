@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QRadioButton, QWidget
 
 from workbench.app.review.approval import approved_version
@@ -17,12 +18,11 @@ from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.fetch_dialogs import ask_urls
 from workbench.gui.dialogs.file_choice import choose_pages, choose_target
 from workbench.gui.dialogs.follow_dialog import FollowDialog
-from workbench.gui.dialogs.source_dialogs import NewSourceDialog
+from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import confirm, label
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.route import Route
-from workbench.runtime.rules.schema import Schema
 
 _EXPORTS = {
     "rules": ("Rules file, for workbench extract or another workbench", {"Rules": ".json"}),
@@ -31,11 +31,19 @@ _EXPORTS = {
 }
 
 
-class SourceActions:
-    def __init__(self, context: Context, window: QWidget) -> None:
+class SourceActions(QObject):
+    made = Signal(int)  # a source
+
+    def __init__(self, context: Context, window: QWidget, running: Running) -> None:
+        super().__init__(window)
         self._context = context
         self._app = context.app
         self._window = window
+        self._running = running
+        self.demos = {
+            "A fund's week": self.holdings_demo,
+            "Pages with three faults": self.event_demo,
+        }
 
     @property
     def current(self) -> SourceSettings:
@@ -46,7 +54,7 @@ class SourceActions:
         return lambda: dialog(self._window, self._context, self.current)
 
     def _open(self, source: int) -> None:
-        self._context.open_source(source)
+        self.made.emit(source)
         self._context.stored.emit()
 
     def event_demo(self) -> None:
@@ -56,13 +64,8 @@ class SourceActions:
         work = partial(demo.add_holdings_demo, self._app.store)
         self._context.start("Making the demo", work, lambda source: self._open(source.id))
 
-    def new_source(self, paths: Sequence[str] = ()) -> None:
-        def create(name: str, schema: Schema | None, inputs: list[str]) -> None:
-            self._context.start(
-                "Reading pages", partial(catalog.new_source, self._app.store, name, schema, inputs), self._added
-            )
-
-        NewSourceDialog(self._window, self._context, paths, create).open()
+    def save_records(self) -> None:
+        self._running.run_to_file(self.current)
 
     def _added(self, added: Added) -> None:
         context = self._context

@@ -1,120 +1,240 @@
-"""The main window."""
+"""The main window: the side bar, and beside it one view at a time."""
 
 from __future__ import annotations
 
 import traceback
+from functools import cached_property, partial
+from pathlib import Path
 from types import TracebackType
+from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QEvent, QMargins, QSize, Qt
-from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent
-from PySide6.QtWidgets import QMainWindow, QProgressBar, QSplitter, QStackedWidget, QWidget
+from PySide6.QtCore import QByteArray, QEvent, QMargins, QPoint, QSize, Qt, QUrl
+from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from workbench.app.application import App
-from workbench.gui.dialogs.file_choice import dropped_paths
+from workbench.app.runs.quarantines import awaits_a_decision
+from workbench.app.sources.starting import Started
+from workbench.gui.dialogs.file_choice import inputs_in
 from workbench.gui.runs.overview import Overview
+from workbench.gui.runs.quarantine_view import QuarantineView
+from workbench.gui.runs.queue_view import QueueView
 from workbench.gui.runs.running import Running
+from workbench.gui.shell.board import Board
 from workbench.gui.shell.context import Context
-from workbench.gui.shell.menus import build_menus
+from workbench.gui.shell.menus import Menus
 from workbench.gui.shell.source_actions import SourceActions
-from workbench.gui.shell.source_list import SourceList
+from workbench.gui.shell.source_list import SideBar
+from workbench.gui.shell.start_page import StartPage
+from workbench.gui.shell.status_bar import StatusBar
+from workbench.gui.shell.worker import Loader
 from workbench.gui.shell.workspace import Workspace, splitter
-from workbench.gui.widgets import button, column, holding, label, message_box, row
+from workbench.gui.widgets import Banner, column, holding, message_box
+from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
 
-_PITCH = (
-    "Fix a wrong value on one saved page, by typing or clicking.\n"
-    "The workbench learns a rule that is right on the site's other pages, and shows you the proof."
-)
+View = TypeVar("View", bound=QWidget)
+_TITLE = "Correction Workbench"
 
 
 class Window(QMainWindow):
+    """Each view but the workspace is made when it is first shown."""
+
     def __init__(self, app: App) -> None:
         super().__init__()
         context = self.context = Context(app, self)
-        self.source_actions = SourceActions(context, self)
-        self.running = Running(context)
-        self.workspace = Workspace(context, self.source_actions, self.running)
-        self.overview = Overview(context, self.running)
-        self.sources = SourceList(context)
-        self.welcome = self._welcome()
+        self.running = Running(context, self)
+        self.source_actions = SourceActions(context, self, self.running)
+        self.board = Board(context)
+        self.side_bar = SideBar(self.board)
+        self.notice = Banner("What was saved")
         self._stack = QStackedWidget()
-        for widget in (self.welcome, self.workspace, self.overview):
-            self._stack.addWidget(widget)
-        self._side = holding(
-            column(self.sources, row(button("New source…", self.source_actions.new_source), margin=6), spacing=0)
-        )
-        outer = splitter("outer", Qt.Orientation.Horizontal, {self._side: 190, self._stack: 1176})
+        self._came_from_overview = False
+        self.workspace = self._added(Workspace(context, self.source_actions, self.running))
+        views = column(self._stack, self.notice, spacing=0)
+        views.setStretch(0, 1)
+        outer = splitter("outer", Qt.Orientation.Horizontal, {self.side_bar: 220, holding(views): 1146})
         outer.setStretchFactor(1, 1)
         self.setCentralWidget(outer)
-        self.menu_actions = build_menus(self)
-        self._job_bar()
+        self.setStatusBar(StatusBar(context))
+        self.menus = Menus(self)
+        self.menu_actions = self.menus.actions
         self.setAcceptDrops(True)
-        self.sources.chosen.connect(self.go_to, Qt.ConnectionType.QueuedConnection)  # the list is rebuilt on the way
-        self.overview.chosen.connect(self.go_to)
-        context.opened.connect(self._choose_view)
-        context.stored.connect(self._choose_view)
-        context.told.connect(self.statusBar().showMessage)
-        context.failed.connect(lambda text: message_box(self, "Correction Workbench", text).open())
+        self._connect()
         self._restore()
 
-    def _welcome(self) -> QWidget:
-        actions = self.source_actions
-        texts = [label("Correction Workbench", "title"), label(_PITCH), label("Or drop saved pages here.", "muted")]
-        for text in texts:
-            text.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        buttons = row(
-            None,
-            button("Open the demo", actions.event_demo, "primary"),
-            button("New source…", actions.new_source),
-            None,
-        )
-        return holding(column(None, *texts[:2], buttons, texts[2], None, spacing=16))
+    def _connect(self) -> None:
+        context = self.context
+        self.side_bar.chosen.connect(self.go_to)
+        self.side_bar.wants_new.connect(self.new_source)
+        self.side_bar.list.customContextMenuRequested.connect(self._offer_source_menu)
+        self.source_actions.made.connect(self.go_to)
+        self.running.saved.connect(self._tell_saved)
+        self.running.wants_quarantine.connect(lambda: self._show(self.quarantine))
+        context.opened.connect(self._follow_the_store)
+        context.stored.connect(self._follow_the_store)
+        context.failed.connect(lambda text: message_box(self, _TITLE, text).open())
 
-    def _job_bar(self) -> None:
-        text = label()
-        progress = QProgressBar(textVisible=False)
-        progress.setAccessibleName("Progress")
-        progress.setFixedSize(160, 12)
-        self.job_bar = holding(row(text, progress, button("Cancel", self.context.cancel)))
-        self.statusBar().addPermanentWidget(self.job_bar)
-        self.statusBar().setFixedHeight(self.job_bar.sizeHint().height() + 4)
-        self.job_bar.hide()
+    def _added(self, view: View) -> View:
+        self._stack.addWidget(view)
+        return view
 
-        def step(what: str, done: int, total: int) -> None:
-            text.setText(what)
-            progress.setRange(0, total)
-            progress.setValue(done)
+    @cached_property
+    def start_page(self) -> StartPage:
+        page = StartPage(self.context, self.source_actions.demos)
+        page.started.connect(self._open_started)
+        return self._added(page)
 
-        self.context.stepped.connect(step)
-        self.context.busy_changed.connect(lambda: self.job_bar.setVisible(self.context.busy))
-        self.context.busy_changed.connect(self.statusBar().clearMessage)
+    @cached_property
+    def overview(self) -> Overview:
+        overview = Overview(self.context, self.running, self.board)
+        overview.chosen.connect(self.go_to)
+        overview.wants_runs.connect(self.show_runs)
+        overview.wants_queue.connect(self.show_queue)
+        return self._added(overview)
 
-    def go_to(self, source: int | None, page: int | None) -> None:
-        self.statusBar().clearMessage()
+    @cached_property
+    def queue(self) -> QueueView:
+        queue = QueueView(self.context, self.running)
+        queue.wants_cell.connect(self._correct_field)
+        queue.chosen.connect(self.go_to)
+        return self._added(queue)
+
+    @cached_property
+    def quarantine(self) -> QuarantineView:
+        quarantine = QuarantineView(self.context, self.running)
+        quarantine.wants_cell.connect(self._correct)
+        return self._added(quarantine)
+
+    @property
+    def view(self) -> QWidget:
+        return self._stack.currentWidget() or self.workspace
+
+    @property
+    def is_loading(self) -> bool:
+        return any(loader.busy for loader in self.findChildren(Loader))
+
+    def go_to(self, source: int | None, page: int | None = None) -> None:
+        """With no source, the overview. A quarantined source opens on its quarantine, unless a page is asked for."""
+        self._came_from_overview = isinstance(self.view, Overview)
+        self._leave()
         self.context.open_source(source, page)
-
-    def _choose_view(self) -> None:
-        any_sources = bool(self.context.app.source_ids())
-        title = "Correction Workbench"
-        if review := self.context.review:
-            self._stack.setCurrentWidget(self.workspace)
-            title = f"{review.source.name} – {title}"
-        elif any_sources:
-            self._stack.setCurrentWidget(self.overview)
+        if source is None:
+            self._show_all_sources()
+        elif page is None and awaits_a_decision(self.context.app.source(source).source):
+            self._show(self.quarantine)
         else:
-            self._stack.setCurrentWidget(self.welcome)
-        self._side.setVisible(any_sources)
-        self.setWindowTitle(title)
+            self._show(self.workspace)
+
+    def new_source(self) -> None:
+        self._leave()
+        self.context.open_source(None)
+        self._show(self.start_page)
+        self.start_page.setFocus()
+
+    def show_runs(self, source: int) -> None:
+        self.go_to(source)
+        self._show(self.workspace)
+        self.workspace.tabs.setCurrentWidget(self.workspace.runs)
+
+    def show_queue(self, source: int | None = None) -> None:
+        self.go_to(None)
+        self.queue.wanted = source
+        self._show(self.queue)
+
+    def _correct(self, source: int, page: int | None, row: int, column: int) -> None:
+        self.context.open_source(source)
+        self._show(self.workspace)
+        self.context.reload(page)
+        self.context.focus(row, column)
+
+    def _correct_field(self, source: int, page: int, row: int, name: str) -> None:
+        names = [field.name for field in self.context.app.source(source).rules.schema.fields]
+        self._correct(source, page, row, names.index(name) if name in names else 0)
+
+    def _leave(self) -> None:
+        self.statusBar().clearMessage()
+        self.notice.hide()
+
+    def _show_all_sources(self) -> None:
+        if self.context.app.source_ids():
+            self._show(self.overview)
+        else:
+            self._show(self.start_page)
+
+    def _show(self, view: QWidget) -> None:
+        """The keyboard goes along, unless it is in the side bar's list."""
+        is_other = view is not self.view
+        self._stack.setCurrentWidget(view)
+        if is_other and not self.side_bar.list.hasFocus():
+            view.setFocus()
+        self.side_bar.mark(self.context.source_id, isinstance(view, StartPage))
+        self.side_bar.setVisible(self.context.source_id is not None or bool(self.context.app.source_ids()))
+        self.menus.enable()
+        title = _TITLE
+        if review := self.context.review:
+            title = f"{review.source.name} – {_TITLE}"
+        self.setWindowTitle(title.replace("[*]", "[*][*]"))
+
+    def _follow_the_store(self) -> None:
+        """A source may have been opened, deleted or let out of its quarantine, here or by a command."""
+        review = self.context.review
+        is_of_a_source = isinstance(self.view, Workspace | QuarantineView)
+        if review is None and (is_of_a_source or not self.context.app.source_ids()):
+            self._show_all_sources()
+        elif review is None or self.view is self.workspace:
+            self._show(self.view)
+        elif not is_of_a_source:
+            self._show(self.workspace)
+        elif not awaits_a_decision(review.source):
+            self._leave_the_quarantine()
+
+    def _leave_the_quarantine(self) -> None:
+        self._show(self.workspace)
+        if self._came_from_overview:
+            self.go_to(None)
+
+    def _open_started(self, started: Started) -> None:
+        self.side_bar.clear_filter()
+        self.go_to(started.made[0].source.id if len(started.made) == 1 else None)
+        self.context.stored.emit()
+        if len(started.made) > 1:
+            self.context.told.emit(f"Made {counted(len(started.made), 'source')}, one for each site.")
+        if started.errors:
+            self.context.failed.emit("\n\n".join(["These could not be read:", *started.errors[:10]]))
+
+    def _tell_saved(self, path: Path, text: str) -> None:
+        open_file = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
+        self.notice.say("good", shortened(text, 900), [("Close", self.notice.hide), ("Open the file", open_file)])
+
+    def _offer_source_menu(self, point: QPoint) -> None:
+        if self.context.review:
+            self.menus.of_source.popup(self.side_bar.list.viewport().mapToGlobal(point))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        """A paste that nothing else took makes a source, except while one is being worked on."""
+        is_free = self.context.review is None or self.side_bar.list.hasFocus()
+        if is_free and event.matches(QKeySequence.StandardKey.Paste):
+            self._start_with(inputs_in(QApplication.clipboard().mimeData()))
+        else:
+            super().keyPressEvent(event)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
-        event.setAccepted(bool(dropped_paths(event)))
+        event.setAccepted(bool(inputs_in(event.mimeData())))
 
     def dropEvent(self, event: QDropEvent) -> None:
-        paths = dropped_paths(event)
-        if paths and self.context.review:
-            self.source_actions.add_pages(paths)
-        elif paths:
-            self.source_actions.new_source(paths)
+        """Files that are dropped on a source are added to it. Anywhere else, they make one."""
+        inputs = inputs_in(event.mimeData())
+        on_the_side_bar = self.side_bar.rect().contains(self.side_bar.mapFrom(self, event.position().toPoint()))
+        if inputs and self.view is self.workspace and not on_the_side_bar:
+            self.source_actions.add_pages(inputs)
+        else:
+            self._start_with(inputs)
+
+    def _start_with(self, inputs: list[str]) -> None:
+        if inputs:
+            self.new_source()
+            self.start_page.start(inputs)
 
     def changeEvent(self, event: QEvent) -> None:
         if event.type() == QEvent.Type.PaletteChange and self.isVisible():
@@ -137,7 +257,7 @@ class Window(QMainWindow):
         self.restoreGeometry(QByteArray.fromHex(app.remembered("window").encode()))
         for found in self._splitters():
             found.restoreState(QByteArray.fromHex(app.remembered(f"splitter {found.objectName()}").encode()))
-        self.go_to(app.last_source(), None)
+        self.go_to(app.last_source())
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.context.stop()
@@ -150,4 +270,6 @@ class Window(QMainWindow):
     def dispose(self) -> None:
         self.context.stop()
         self.workspace.page.dispose()
+        for view in self.findChildren(QuarantineView):
+            view.dispose()
         self.context.app.close()

@@ -1,0 +1,124 @@
+"""Write the newest records of one source, or of many, to one file."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection, Sequence
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+from workbench.app.history.choosing import later_quarantine
+from workbench.app.history.saving import formats_for, save_records, shape_of, table_of_all, write_together
+from workbench.app.jobs import Job
+from workbench.app.review.approval import approved_version
+from workbench.app.runs.reports import RunReport
+from workbench.exports.calendars import is_calendar
+from workbench.exports.events import EventFields
+from workbench.exports.records import check_output, write_file
+from workbench.exports.tables import Table
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+FORMATS_FOR_ALL = {"Excel workbook": ".xlsx", "Calendar": ".ics"}
+_NOT_IN_A_SHEET_NAME = re.compile(r"[\[\]:*?/\\']+")
+_SHEET_NAME = 31  # characters
+_NAMED = 5
+_FRESH = timedelta(minutes=15)
+
+
+def formats_of(store: Store, source: Source) -> dict[str, str]:
+    return formats_for(store.sources.rules(source.id, approved_version(source)).schema)
+
+
+def fresh_run(store: Store, source: Source) -> RunReport | None:
+    """The last run, if another would give the same: it is recent, and under the rules that are approved."""
+    for run in store.runs.history(source.id, 1):
+        is_current = datetime.now(UTC) - run.started_at < _FRESH
+        if is_current and run.summary.succeeded and run.summary.version == source.approved:
+            return RunReport(store, source, run)
+    return None
+
+
+def save_run(report: RunReport, path: Path, job: Job) -> str:
+    """Returns what to tell the user."""
+    summary = report.summary
+    if summary.quarantined:
+        raise WorkbenchError(f"Nothing was saved: run {report.id} was quarantined. {' '.join(summary.reasons[:2])}")
+    notes = save_records(report, path, job)
+    if summary.held:
+        notes.append(f"{counted(summary.held, 'more record')} held back, and not in the file.")
+    if summary.errors:
+        notes.append(f"Could not be read: {summary.errors[0]}")
+    return " ".join([f"Saved {counted(summary.records, 'record')} to {path}.", *notes])
+
+
+def save_all(store: Store, ids: Collection[int], path: Path, job: Job) -> list[str]:
+    """One calendar, or one workbook in which sources with the same fields share a sheet. Nothing is fetched.
+
+    Returns what to tell the user: first what was saved, then all that the file lacks.
+    """
+    if path.suffix.lower() not in FORMATS_FOR_ALL.values():
+        raise WorkbenchError(f"{path} cannot hold several sources. End its name in .xlsx or .ics.")
+    check_output(path)
+    reports = []
+    lacking: dict[str, list[str]] = {}
+    for source in store.sources.all():
+        if source.id not in ids:
+            continue
+        runs = store.runs.with_records(source.id, 1)
+        if not runs:
+            lacking.setdefault("Left out, with no records yet", []).append(source.name)
+            continue
+        report = RunReport(store, source, runs[0])
+        if is_calendar(path) and EventFields.of(report.schema) is None:
+            lacking.setdefault("Left out, since their records are no events", []).append(source.name)
+            continue
+        if later_quarantine(store, source):
+            lacking.setdefault("With records from before a quarantine", []).append(source.name)
+        elif report.summary.held or report.summary.errors:
+            lacking.setdefault("Without what their last run held back", []).append(source.name)
+        reports.append(report)
+    notes = [f"{why}: {_some(names)}." for why, names in lacking.items()]
+    if not reports:
+        raise WorkbenchError(" ".join(["Nothing was saved.", *notes]))
+    notes += _write(reports, path, job)
+    records = counted(sum(report.summary.records for report in reports), "record")
+    return [f"Saved {records} of {counted(len(reports), 'source')} to {path}.", *notes]
+
+
+def _some(names: Sequence[str]) -> str:
+    text = ", ".join(names[:_NAMED])
+    if len(names) > _NAMED:
+        text += f" and {len(names) - _NAMED:,} more"
+    return text
+
+
+def _write(reports: Sequence[RunReport], path: Path, job: Job) -> list[str]:
+    if is_calendar(path):
+        return write_together(reports, path, job, True)
+    groups: dict[object, list[RunReport]] = {}
+    for report in reports:
+        groups.setdefault(shape_of(report.schema), []).append(report)
+    sheets: dict[str, Table] = {}
+    for alike in groups.values():
+        sheets[_sheet_name(alike, list(sheets))] = table_of_all(alike, path, job, True)
+    if len(sheets) > 1:
+        raise WorkbenchError("These sources have different fields. Choose sources with the same fields.")
+    return write_file(sheets.popitem()[1], path)
+
+
+def _sheet_name(alike: Sequence[RunReport], used: Sequence[str]) -> str:
+    """Excel keeps "History" for itself, and takes no account of case."""
+    name = " ".join(_NOT_IN_A_SHEET_NAME.sub(" ", alike[0].source.name).split()) or "Records"
+    others = ""
+    if len(alike) > 1:
+        others = f" and {len(alike) - 1} more"
+    taken = {"history", *map(str.lower, used)}
+    ending = others
+    number = 1
+    while (name[: _SHEET_NAME - len(ending)] + ending).lower() in taken:
+        number += 1
+        ending = f"{others} ({number})"
+    return name[: _SHEET_NAME - len(ending)] + ending

@@ -1,0 +1,214 @@
+"""A quarantine as a person judges it: the page before and after, what was proved, and the one way out."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from enum import Enum, auto
+from typing import Any
+
+from workbench.app.jobs import Job
+from workbench.app.runs import recovery
+from workbench.app.runs.reports import RunReport
+from workbench.runtime.checks.snapshots.snapshot import shown
+from workbench.runtime.checks.snapshots.survivors import survivors
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.extraction import Result, trace
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.shipping.gathering import sentences
+from workbench.store.models import Quarantine
+from workbench.store.pages import PageGone
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_FINDINGS = 6
+_OUTLINED_ROWS = 100
+
+
+class Way(Enum):
+    ACCEPT = auto()  # a repair is proposed
+    RELEASE = auto()  # the run is only unusual
+    RUN_AGAIN = auto()  # the site gave no page, or a notice in its place
+    CORRECT = auto()
+    NEWER_RULES = auto()
+
+
+@dataclass(frozen=True)
+class Outline:
+    node: Node
+    column: int
+    name: str
+    row: int
+
+
+@dataclass(frozen=True)
+class Side:
+    """A page, as some rules read it."""
+
+    page: Page
+    document: Document
+    result: Result
+    outlines: list[Outline]
+
+
+@dataclass(frozen=True)
+class Case:
+    source: Source
+    run: RunReport
+    way: Way
+    advice: str
+    page: int | None = None
+    before: Side | None = None
+    after: Side | None = None
+    proved: tuple[str, ...] = ()  # the names of fields
+    unproved: list[str] = field(default_factory=list)  # sentences
+    doubted: tuple[str, ...] = ()  # the names of fields
+    headings: list[str] = field(default_factory=list)
+    rows: list[list[str]] = field(default_factory=list)
+    first_doubt: tuple[int, int] = (0, 0)  # its row and column
+
+
+def way_out(store: Store, source: Source) -> Way:
+    """As far as it is known without reading the page."""
+    held = source.quarantine
+    assert held is not None
+    run = store.runs.get(source.id, held.run)
+    if held.version != source.version or run is None:
+        return Way.NEWER_RULES
+    report = RunReport(store, source, run)
+    if report.can_be_released:
+        return Way.RELEASE
+    if report.lacks_a_page or held.page is None:
+        return Way.RUN_AGAIN
+    if held.proposal:
+        return Way.ACCEPT
+    return Way.CORRECT
+
+
+def awaits_a_decision(source: Source) -> bool:
+    """Whether it is quarantined, and nobody has changed its rules since."""
+    return source.quarantine is not None and source.quarantine.version == source.version
+
+
+def case_of(store: Store, source_id: int, job: Job) -> Case | None:
+    source = store.sources.get(source_id)
+    held = source.quarantine
+    if held is None or not awaits_a_decision(source):
+        return None
+    run = store.runs.get(source.id, held.run)
+    assert run is not None
+    report = RunReport(store, source, run)
+    way = way_out(store, source)
+    case = Case(source, report, way, _ADVICE[way], held.page, unproved=list(held.reasons[:_FINDINGS]))
+    old_rules = store.sources.rules(source.id, held.version)
+    new_rules = old_rules
+    if way is Way.ACCEPT and held.proposal:
+        new_rules = held.proposal
+    old = _load(store, held.old_page or _last_good_page(store, source, held))
+    new = _load(store, held.page)
+    if new is None:
+        return replace(case, way=Way.RUN_AGAIN, advice=_ADVICE[Way.RUN_AGAIN])
+    styles = _styles(store, source)
+    job.check()
+    after = _side(new, styles, new_rules)
+    before = None
+    if old:
+        before = _side(old, styles, old_rules)
+    case = replace(case, before=before, after=after)
+    return _with_table(_with_findings(case, held, new_rules.schema), new_rules.schema)
+
+
+_ADVICE = {
+    Way.ACCEPT: "The page has changed, and a repair is ready. Check what could not be proved.",
+    Way.RELEASE: "The page was read, but the records are unlike those of earlier runs. If they are right, say so.",
+    Way.RUN_AGAIN: "The site did not give the page, and no correction mends that. Run it again later.",
+    Way.CORRECT: "If the rules misread the page, give the right value. If the page is wrong, run it again later.",
+}
+
+
+def _load(store: Store, page: int | None) -> Page | None:
+    with suppress(PageGone):
+        if page is not None:
+            return store.pages.load(page)
+    return None
+
+
+def _last_good_page(store: Store, source: Source, held: Quarantine) -> int | None:
+    for run in store.runs.shipped(source.id, 1, held.run):
+        for page in store.runs.pages(run.id):
+            return page.page
+    return next((id for id, _ in store.runs.known_good(source.id, 1) if id != held.page), None)
+
+
+def _styles(store: Store, source: Source) -> Page | None:
+    """Runs keep no images, so their pages borrow from the newest saved one."""
+    return next((_load(store, entry.id) for entry in reversed(store.pages.saved(source.id))), None)
+
+
+def _side(page: Page, styles: Page | None, rules: Ruleset) -> Side:
+    if styles:
+        page = replace(page, resources={**styles.resources, **page.resources})
+    document = page.parse()
+    traced = trace(rules, page, document)
+    outlines = []
+    for row, entry in enumerate(traced.entries[:_OUTLINED_ROWS]):
+        for column, own in enumerate(rules.schema.fields):
+            cell = entry.cells.get(own.id)
+            if cell and cell.hits and cell.hits[0].nodes:
+                outlines.append(Outline(cell.node, column, own.name, row))
+    return Side(page, document, traced.result, outlines)
+
+
+def _with_findings(case: Case, held: Quarantine, schema: Schema) -> Case:
+    assert case.after is not None
+    result = case.after.result
+    columns = {own.name: column for column, own in enumerate(schema.fields)}
+    problems = [problem for problem in result.problems if problem.field in columns]
+    doubted = [problem.field or "" for problem in problems]
+    if case.way is Way.ACCEPT:
+        doubted += [name for name in columns if any(why.startswith(f"{name}: ") for why in held.unproved)]
+        unproved = [f"{why.rstrip('.')}." for why in held.unproved]
+        unproved += sentences(result.problems, schema.is_listing)[:_FINDINGS]
+        case = replace(case, proved=held.reproduced, unproved=unproved or case.unproved)
+        if recovery.obstacle(result):
+            advice = "The repair that was found leaves values unread. Give the right value in one row."
+            case = replace(case, way=Way.CORRECT, advice=advice)
+    else:
+        doubted += [problem.field for _, problem in case.run.held() if problem.field in columns]
+        case = replace(case, unproved=[*case.unproved, *filter(None, [case.run.whole_note])])
+    row = next((problem.row or 0 for problem in problems), 0)
+    column = next((columns[name] for name in doubted), 0)
+    return replace(case, doubted=tuple(dict.fromkeys(doubted)), first_doubt=(row, column))
+
+
+def _with_table(case: Case, schema: Schema) -> Case:
+    """The new records, with each doubted value beside what the same record had before."""
+    assert case.after is not None
+    new = case.after.result.records
+    old: dict[int, dict[str, Any]] = {}
+    if case.before and schema.is_listing and new and case.before.result.records:
+        earlier = case.before.result.records
+        old = {now: earlier[then] for then, now in survivors(schema, earlier, new)}
+    headings = []
+    rows: list[list[str]] = [[] for _ in new]
+    for own in schema.fields:
+        if own.name not in case.doubted and not any(texts[own.name] for texts in case.after.result.texts):
+            continue
+        compared = bool(old) and own.name in case.doubted
+        if compared:
+            headings.append(f"{own.name} before")
+        headings.append(own.name)
+        for number, cells in enumerate(rows):
+            if compared:
+                cells.append(_shown(own, old.get(number, {})))
+            cells.append(_shown(own, new[number]))
+    return replace(case, headings=headings, rows=rows)
+
+
+def _shown(own: Field, record: dict[str, Any]) -> str:
+    value = record.get(own.name)
+    if value is None:
+        return ""
+    return shown(own, value)

@@ -1,0 +1,222 @@
+"""A quarantine: the page before and after, what was proved and what was not, and one button."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
+
+from workbench.app.review.saved_pages import take_in
+from workbench.app.runs.quarantines import Case, Side, Way, case_of
+from workbench.app.runs.recovery import accept_repair
+from workbench.gui.runs.running import Running
+from workbench.gui.shell.context import Context
+from workbench.gui.shell.worker import Loader
+from workbench.gui.theme import field_colour
+from workbench.gui.viewer.page_view import Mark, PageView
+from workbench.gui.widgets import (
+    Cells,
+    Sign,
+    Table,
+    button,
+    cell,
+    clear,
+    column,
+    frame,
+    holding,
+    label,
+    page_heading,
+    row,
+)
+from workbench.runtime.documents.text import counted, shortened
+
+_ZOOM = 0.67
+_VERBS = {
+    Way.ACCEPT: "Accept the repair",
+    Way.RELEASE: "This is right",
+    Way.RUN_AGAIN: "Run again",
+    Way.CORRECT: "Correct on the page",
+}
+
+
+class QuarantineView(QFrame):
+    wants_cell = Signal(int, object, int, int)  # a source, its page or None, a row and a column
+
+    def __init__(self, context: Context, running: Running) -> None:
+        super().__init__()
+        self.setProperty("role", "sheet")
+        self._context = context
+        self._running = running
+        self.case: Case | None = None
+        self._title = label(role="title")
+        self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self.advice = label(role="muted", wrap=True)
+        self._other = button("", self._take_the_other_way, "link")
+        self.go = button("", self._go, "primary")
+        self.before = _Pane("The page before")
+        self.after = _Pane("The page now")
+        self._findings = column(spacing=8)
+        self._caption = label(role="heading")
+        self.records = Table("The records that were read", hint="No record was read.")
+        self._arrange()
+        self._loader = Loader(context, context.app)
+        self._loader.loaded.connect(self._take)
+        self._loader.failed.connect(self.advice.setText)
+        for signal in (context.opened, context.stored):
+            signal.connect(self._refresh)
+        context.busy_changed.connect(self._enable)
+
+    def _arrange(self) -> None:
+        self.findings = QScrollArea(widgetResizable=True)
+        self.findings.setAccessibleName("What was proved, and what was not")
+        self.findings.setWidget(frame("sheet", column(self._findings, None)))
+        pages = row(self.before, self.after, spacing=16)
+        evidence = row(self.findings, holding(column(self._caption, self.records)), spacing=16)
+        evidence.setStretch(0, 2)
+        evidence.setStretch(1, 3)
+        self._pages = holding(pages)
+        split = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False, handleWidth=14)
+        split.setProperty("role", "gap")
+        split.addWidget(self._pages)
+        split.addWidget(holding(evidence))
+        split.setSizes([340, 260])
+        inset = column(split)
+        inset.setContentsMargins(24, 4, 24, 12)
+        layout = column(page_heading(self._title, self.advice, self._other, self.go), inset, spacing=0)
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if not self.isVisible() or self._context.source_id not in self._context.app.source_ids():
+            return
+        assert self._context.source_id is not None
+        source = self._context.app.source(self._context.source_id).source
+        if self.case and self.case.source == source:
+            return
+        self._take(None)
+        self._title.setText(f"{source.name} is quarantined")
+        self._loader.load(partial(case_of, self._context.app.store, source.id))
+
+    def _take(self, case: Case | None) -> None:
+        self.case = case
+        clear(self._findings)
+        self.go.setVisible(case is not None)
+        self._other.setVisible(case is not None)
+        self._enable()
+        if case is None:
+            self.advice.setText("Reading the pages…")
+            self.records.fill([])
+            self.before.show_side(None, "", ())
+            self.after.show_side(None, "", ())
+            return
+        self.advice.setText(f"The run of {case.run.when} shipped nothing. {case.advice}")
+        self.go.setText(_VERBS[case.way])
+        self._other.setText({Way.CORRECT: "Run again", Way.RUN_AGAIN: "Open the source"}.get(case.way, "Correct it"))
+        self.before.show_side(case.before, "Before", case.doubted)
+        self.after.show_side(case.after, "Now", case.doubted)
+        self._pages.setVisible(case.after is not None)
+        self._show_findings(case)
+        self._caption.setText(f"{counted(len(case.rows), 'record')} read from the new page")
+        self.records.set_headings([f"⚠ {name}" if name in case.doubted else name for name in case.headings])
+        self.records.fill_lazily(len(case.rows), partial(_cells, case), 180)
+
+    def _show_findings(self, case: Case) -> None:
+        heading = "Not proved" if case.way is Way.ACCEPT or case.proved else "Why it was stopped"
+        self._findings.addWidget(label(heading, "heading"))
+        for sentence in case.unproved:
+            self._findings.addWidget(_finding("alert", "doubt", sentence))
+        if case.proved:
+            self._findings.addWidget(label("Proved", "heading"))
+            text = f"{', '.join(case.proved)}: they agree with the same records before the change."
+            self._findings.addWidget(_finding("check", "good", text))
+
+    def _enable(self) -> None:
+        self.go.setEnabled(not self._context.busy)
+
+    def _go(self) -> None:
+        case = self.case
+        if case is None:
+            return
+        if case.way is Way.ACCEPT:
+            work = partial(accept_repair, self._context.app.store, case.source)
+            self._running.start("Accepting the repair", case.source.id, work)
+        elif case.way is Way.RELEASE:
+            self._running.confirm(case.run)
+        elif case.way is Way.RUN_AGAIN:
+            self._running.run()
+        else:
+            self._correct(case)
+
+    def _take_the_other_way(self) -> None:
+        case = self.case
+        if case and case.way is Way.CORRECT:
+            self._running.run()
+        elif case and case.way is Way.RUN_AGAIN:
+            self.wants_cell.emit(case.source.id, None, 0, 0)
+        elif case:
+            self._correct(case)
+
+    def _correct(self, case: Case) -> None:
+        if case.page is not None:
+            take_in(self._context.app.store, case.page)
+        self.wants_cell.emit(case.source.id, case.page, *case.first_doubt)
+
+    def dispose(self) -> None:
+        self.before.view.dispose()
+        self.after.view.dispose()
+
+
+class _Pane(QWidget):
+    def __init__(self, name: str) -> None:
+        super().__init__()
+        self.view = PageView(name)
+        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._caption = label(role="heading")
+        self._note = label(role="muted")
+        self._note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        top = row(self._caption, self._note, spacing=10)
+        top.setStretch(1, 1)
+        layout: QBoxLayout = column(top, frame("card", column(self.view, margin=1)))
+        layout.setStretch(1, 1)
+        self.setLayout(layout)
+
+    def show_side(self, side: Side | None, caption: str, doubted: tuple[str, ...]) -> None:
+        """Every field is outlined in the first row, and the doubted ones in all."""
+        self.setVisible(side is not None)
+        if side is None:
+            return
+        self._caption.setText(caption)
+        self._note.setText(side.page.title)
+        self.view.show_page(side.page, side.document)
+        self.view.setZoomFactor(_ZOOM)
+        self.view.hide_overlays(True)
+        marks = []
+        for outline in side.outlines:
+            is_doubted = outline.name in doubted
+            if outline.row == 0 or is_doubted:
+                tag = outline.name if outline.row == 0 and is_doubted else ""
+                marks.append(Mark(outline.node, "", field_colour(outline.column), tag, is_doubted))
+        self.view.mark(marks)
+        if marks:
+            self.view.reveal(marks[0].node)
+
+
+def _finding(sign: str, tone: str, text: str) -> QWidget:
+    layout = row(column(Sign(sign, tone, 16), None), label(shortened(text, 600), wrap=True), spacing=8)
+    layout.setStretch(1, 1)
+    return holding(layout)
+
+
+def _cells(case: Case, number: int) -> Cells:
+    cells = []
+    for heading, text in zip(case.headings, case.rows[number], strict=True):
+        if heading in case.doubted:
+            cells.append(cell(text, "doubt", wash=True))
+        else:
+            cells.append(cell(text))
+    return cells

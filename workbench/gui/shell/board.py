@@ -1,0 +1,50 @@
+"""The line of each source, kept fresh off the window's thread, and the filter that the side bar sets."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import QObject, Signal
+
+from workbench.app.runs.inbox import Filter, Line, read_lines
+from workbench.gui.shell.context import Context
+from workbench.gui.shell.worker import Loader
+
+
+class Board(QObject):
+    changed = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__(context)
+        self.lines: list[Line] = []
+        self.filter = Filter()
+        self._context = context
+        self._is_outdated = False
+        self._loader = Loader(context, context.app)
+        self._loader.loaded.connect(self._take)
+        self._loader.failed.connect(context.told)
+        context.stored.connect(self.refresh)
+        context.busy_changed.connect(self.refresh)
+        self.refresh()
+
+    @property
+    def admitted(self) -> list[Line]:
+        return list(filter(self.filter.admits, self.lines))
+
+    def set_filter(self, wanted: Filter) -> None:
+        if wanted != self.filter:
+            self.filter = wanted
+            self.changed.emit()
+
+    def refresh(self) -> None:
+        """A reading that has begun is finished first, or a busy store would never be shown."""
+        self._is_outdated = self._loader.busy
+        if not self._is_outdated:
+            self._loader.load(partial(read_lines, self._context.app.store))
+
+    def _take(self, lines: list[Line]) -> None:
+        if lines != self.lines:
+            self.lines = lines
+            self.changed.emit()
+        if self._is_outdated:
+            self.refresh()
