@@ -13,6 +13,7 @@ def resolve_only(monkeypatch, names):
     """`names` gives each name its addresses. No other name is found, so nothing can leave this machine."""
 
     def look_up(host, port, *more, **options):
+        host = host.decode() if isinstance(host, bytes) else host
         addresses = [host] if host.startswith("127.") else names.get(host)
         if not addresses:
             raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")

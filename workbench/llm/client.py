@@ -3,33 +3,37 @@
 from __future__ import annotations
 
 import asyncio
-import re
 import time
 from dataclasses import dataclass, field
 from importlib.resources import files
 from threading import Event
-from typing import TYPE_CHECKING, Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
 from workbench.correction.advisers import Call
+from workbench.llm.replies import Completion, Failure, final_json
 from workbench.llm.settings import Endpoint
+from workbench.proxies import ProxyError
 from workbench.runtime.errors import Cancelled, causes
 
-if TYPE_CHECKING:
-    import httpx2
-    from openai import AsyncOpenAI
-
 TRIES = 3
-_SENT_HEADERS = {"host", "accept", "accept-encoding", "content-length", "content-type", "user-agent"}
-_SDK_HEADER = "x-stainless-raw-response"  # the SDK reads this back from its own request
-_FENCED = re.compile(r"```(?:json)?\s*(.*?)```", re.DOTALL | re.IGNORECASE)
+_KEPT = 4000  # characters of a reply that is not used
 
 
 class Reply(BaseModel):
     """Strict mode wants every field required and no others, so replies have no defaults."""
 
     model_config = ConfigDict(extra="forbid", frozen=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _missing_is_null(cls, data: Any) -> Any:
+        """A model that is held to no schema leaves out what is null."""
+        if not isinstance(data, dict):
+            return data
+        nullable = [name for name, info in cls.model_fields.items() if type(None) in get_args(info.annotation)]
+        return dict.fromkeys(nullable) | data
 
 
 R = TypeVar("R", bound=Reply)
@@ -55,6 +59,7 @@ class Model:
     endpoint: Endpoint
     cancel: Event = field(default_factory=Event)
     deadline: float = 180.0  # seconds for all tries together
+    _refused: set[str] = field(default_factory=set)  # the formats of a reply that the endpoint does not take
 
     def ask(self, purpose: str, request: str, shape: type[R], context: Any = None) -> Answer[R]:
         """`purpose` names the system prompt. Only Cancelled is raised: any other failure is in the answer."""
@@ -90,8 +95,7 @@ class Model:
             try:
                 text, tokens, error = await self._request(messages, shape)
                 if error is None:
-                    fenced = None if text.lstrip().startswith("{") else _FENCED.search(text)
-                    answer.value = shape.model_validate_json(fenced[1] if fenced else text, context=context)
+                    answer.value = shape.model_validate_json(final_json(text), context=context)
                     return
             except ValidationError as invalid:
                 error = f"The reply is not valid: {causes(invalid)}."
@@ -106,80 +110,68 @@ class Model:
             again = f"{error} Answer again, with the JSON object alone."
             messages = [
                 *messages,
-                {"role": "assistant", "content": text[:4000] or "(nothing)"},
+                {"role": "assistant", "content": (final_json(text) or text)[:_KEPT] or "(nothing)"},
                 {"role": "user", "content": again},
             ]
 
     def _redacted(self, text: str) -> str:
         """A server may quote the key back in an error."""
-        return text.replace(self.endpoint.key, "[key]") if self.endpoint.key else text
-
-    def _client(self) -> AsyncOpenAI:
-        import openai  # it takes a second to import
-
-        # Left to itself, the SDK sends the key and headers in OPENAI_ variables to any endpoint, and follows redirects.
-        key = self.endpoint.key or "none"
-
-        async def own_headers_only(request: httpx2.Request) -> None:
-            for name in set(request.headers) - _SENT_HEADERS - {_SDK_HEADER}:
-                del request.headers[name]
-            request.headers["Authorization"] = f"Bearer {key}"
-
-        http = openai.DefaultAsyncHttpxClient(follow_redirects=False, event_hooks={"request": [own_headers_only]})
-        return openai.AsyncOpenAI(base_url=self.endpoint.base_url, api_key=key, timeout=self.deadline, http_client=http)
+        if not self.endpoint.key:
+            return text
+        return text.replace(self.endpoint.key, "[key]")
 
     async def _request(self, messages: Any, shape: type[Reply]) -> tuple[str, int, str | None]:
         """The reply's text, the tokens used, and what is wrong with the reply as a whole."""
-        import openai
-
-        schema: Any = {"name": shape.__name__, "schema": shape.model_json_schema(), "strict": True}
-        body = ""
+        body = await self._body_in_any_format(messages, shape)
         try:
-            async with self._client() as client:
-                raw = await client.chat.completions.with_raw_response.create(
-                    model=self.endpoint.model,
-                    messages=messages,
-                    response_format={"type": "json_schema", "json_schema": schema},
-                )
-                body = raw.text
-            completion = _Completion.model_validate_json(body)
-        except openai.APIStatusError as error:
-            cause = {401: "refused the key", 403: "refused the key", 429: "is limiting requests"}.get(
-                error.status_code, "failed"
-            )
-            raise _Final(f"The endpoint {cause} (status {error.status_code}).", error.response.text[:4000]) from None
+            completion = Completion.model_validate_json(body)
         except ValidationError:
-            return body[:4000], 0, "The endpoint's answer is not a chat completion."
-        except (openai.OpenAIError, ValueError) as error:
-            raise _Final(f"The endpoint {self.endpoint.base_url} could not be reached: {error}", "") from None
-        tokens = completion.usage.total_tokens or 0 if completion.usage else 0
+            return self._redacted(body)[:_KEPT], 0, "The endpoint's answer is not a chat completion."
         if not completion.choices:
-            return "", tokens, "The endpoint's answer holds no reply."
+            return "", completion.tokens, "The endpoint's answer holds no reply."
         choice = completion.choices[0]
         if choice.message.refusal or choice.finish_reason == "content_filter":
             raise _Final("The model refused to answer.", choice.message.refusal or "")
-        return (
-            choice.message.content or "",
-            tokens,
-            "The reply was cut off." if choice.finish_reason == "length" else None,
-        )
+        if choice.finish_reason == "length":
+            return choice.message.content or "", completion.tokens, "The reply was cut off."
+        return choice.message.content or "", completion.tokens, None
 
+    async def _body_in_any_format(self, messages: Any, shape: type[Reply]) -> str:
+        """Each prompt describes its reply in words too, so a server that takes no schema will do."""
+        schema = {"name": shape.__name__, "schema": shape.model_json_schema(), "strict": True}
+        formats: dict[str, dict[str, Any]] = {
+            "schema": {"response_format": {"type": "json_schema", "json_schema": schema}},
+            "object": {"response_format": {"type": "json_object"}},
+            "plain": {},
+        }
+        names = [name for name in formats if name not in self._refused]
+        for number, name in enumerate(names):
+            reply = await self._post(messages, formats[name])
+            if isinstance(reply, str):
+                self._refused.update(names[:number])
+                return reply
+            failure = reply
+            if not failure.may_be_of_the_format:
+                break
+        raise _Final(failure.sentence, failure.body[:_KEPT])
 
-# The SDK builds its own objects from a body without checking them.
-class _Message(BaseModel):
-    content: str | None = None
-    refusal: str | None = None
+    async def _post(self, messages: Any, options: dict[str, Any]) -> str | Failure:
+        import httpx2
+        import openai  # it takes a second to import
 
+        from workbench.llm.connecting import sdk_client
 
-class _Choice(BaseModel):
-    message: _Message
-    finish_reason: str | None = None
-
-
-class _Usage(BaseModel):
-    total_tokens: int | None = None
-
-
-class _Completion(BaseModel):
-    choices: list[_Choice]
-    usage: _Usage | None = None
+        key = self.endpoint.key or ""
+        if not (key.isascii() and key.isprintable()):  # the library's own error would quote it
+            raise _Final("The key has a line break or a character that no key has. Enter it again.", "")
+        try:
+            async with sdk_client(self.endpoint, self.deadline) as client:
+                raw = await client.chat.completions.with_raw_response.create(
+                    model=self.endpoint.model, messages=messages, **options
+                )
+                return str(raw.text)
+        except openai.APIStatusError as error:
+            return Failure(error.status_code, self._redacted(error.response.text))
+        except (openai.OpenAIError, httpx2.InvalidURL, ValueError, ProxyError) as error:
+            cause = str(error.__cause__ or "") or error
+            raise _Final(f"The endpoint {self.endpoint.shown} could not be reached: {cause}", "") from None

@@ -5,9 +5,6 @@ from __future__ import annotations
 import json
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Self
-
-from pydantic import ValidationInfo, field_validator, model_validator
 
 from workbench.correction.advisers import Brief, Proposal
 from workbench.correction.diagnosis import Mismatch
@@ -16,17 +13,15 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder
 from workbench.learning.reads.candidates import for_value
 from workbench.learning.reads.selectors import selectors
-from workbench.llm.client import Model, Reply
+from workbench.llm.client import Model
+from workbench.llm.proposals import ProposedRules
 from workbench.llm.pruning import LEAST, MOST, budget_for, pruned
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.places import Elements, LinkedData
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.rows import Rows
-from workbench.runtime.rules.ruleset import Ruleset, Variant, check_read, check_selector
+from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.sentences import read_sentence, rule_sentence
-from workbench.runtime.rules.steps import Between
-from workbench.runtime.rules.takes import TEXT, AnyTake, Attribute, Json
 from workbench.runtime.rules.texts import as_list
 
 _MISMATCHES = 8  # of one page
@@ -35,72 +30,32 @@ _HINTS = 3
 _ALL_PAGES = 4 * MOST  # characters
 
 
-class ProposedRead(Reply):
-    field: str
-    css: str | None
-    after_label: str | None
-    attribute: str | None
-    json_path: str | None
-    cut_after: str | None
-    cut_before: str | None
-
-    def read(self) -> Read:
-        steps: tuple[Between, ...] = ()
-        if self.cut_after or self.cut_before:
-            steps = (Between(self.cut_after or None, self.cut_before or None),)
-        if self.css:
-            return Read(Elements(self.css, after_label=self.after_label or None), self._take(), steps)
-        if self.json_path:
-            return Read(LinkedData(self.json_path), TEXT, steps)
-        raise ValueError("a read needs css or json_path")
-
-    def _take(self) -> AnyTake:
-        if self.json_path:
-            return Json(self.json_path, self.attribute or None)
-        if self.attribute:
-            return Attribute(self.attribute)
-        return TEXT
-
-    @model_validator(mode="after")
-    def _usable(self, info: ValidationInfo) -> Self:
-        if info.context and self.field not in info.context:
-            raise ValueError(f"{self.field!r} is no field; the fields are {', '.join(info.context)}")
-        check_read(self.read())
-        return self
-
-
-class ProposedRules(Reply):
-    rows_css: str | None
-    reads: list[ProposedRead]
-
-    @field_validator("rows_css")
-    @classmethod
-    def _usable(cls, css: str | None) -> str | None:
-        if css:
-            check_selector(css)
-        return css
-
-
 @dataclass(frozen=True)
 class ModelProposer:
     model: Model
 
     def propose(self, brief: Brief) -> Proposal:
         schema = brief.rules.schema
-        answer = self.model.ask(
-            "propose", "\n".join(_request(brief)), ProposedRules, [f.name for f in schema.read_fields]
-        )
+        answer = self.model.ask("propose", "\n".join(_request(brief)), ProposedRules, schema)
         if answer.value is None:
             return Proposal(calls=answer.calls, error=answer.error)
         reads: dict[str, list[Read]] = {}
         for proposed in answer.value.reads[:50]:
-            reads.setdefault(schema.field(proposed.field).id, []).append(proposed.read())
-        rows = [Rows(answer.value.rows_css)] if answer.value.rows_css and schema.is_listing else []
+            reads.setdefault(schema.field(proposed.field).id, []).append(proposed.read(schema))
+        rows = answer.value.rows() if schema.is_listing else []
         return Proposal(reads, rows, answer.calls)
 
 
 def _data(value: object) -> str:
     return shortened(json.dumps(value, ensure_ascii=False), 600)
+
+
+def _kind(field: Field) -> str:
+    if field.follow:
+        return f"{field.type}, the link to the record's own page"
+    if field.many:
+        return f"{field.type}, many values"
+    return field.type
 
 
 def _request(brief: Brief) -> Iterator[str]:
@@ -110,8 +65,10 @@ def _request(brief: Brief) -> Iterator[str]:
     )
     for field in rules.schema.read_fields:
         current = " / ".join(rule_sentence(variant.rule(field.id)) for variant in rules.variants or (Variant(),))
-        kind = f"{field.type}, many values" if field.many else field.type
-        yield f"Field {_data(field.name)} ({kind}). Current rule: {current}."
+        yield f"Field {_data(field.name)} ({_kind(field)}). Current rule: {current}."
+    for variant in rules.variants:
+        if variant.rows:
+            yield f"Current rows: {variant.rows.phrase()}."
     if not brief.mismatches:
         yield "Nothing is confirmed yet. Give reads for the fields that have no rule and are on the pages."
     for number, study in enumerate(brief.studies, 1):

@@ -23,7 +23,10 @@ _ALIKE = 12  # elements of one kind make a long list
 _BACKWARDS = 3  # what stands before a value counts as this many times further off than what follows it
 _DULL = 2  # a menu, or a later item of a list, adds this many times its distance
 _IN_MARGIN = 500  # elements, added to the distance
-_KEPT_ATTRIBUTES = ("id", "class", "itemprop", "data-testid", "href", "src", "data-src", "datetime", "content", "title")
+_KEPT_ATTRIBUTES = (
+    *("id", "class", "itemprop", "data-testid", "href", "src", "data-src", "datetime", "content", "title"),
+    *("colspan", "rowspan"),
+)
 _WRAPPERS = ("div", "span", "tbody", "html", "body", "font", "center")
 _MARGINS = (*MARGIN_TAGS, "select")
 _META = 'meta[property^="og:"], meta[name="author"], meta[name="description"], meta[itemprop]'

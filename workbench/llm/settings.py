@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel, ConfigDict
 
+from workbench.logins import safe_to_show
 from workbench.runtime.errors import WorkbenchError
 
 _KEYRING = "correction-workbench"
@@ -42,6 +43,11 @@ class Endpoint:
     base_url: str
     model: str
     key: str | None = field(default=None, repr=False)
+
+    @property
+    def shown(self) -> str:
+        """Its address without the parts that may hold a secret."""
+        return safe_to_show(self.base_url.partition("?")[0])
 
 
 def chosen_endpoint(choice: Choice) -> Endpoint | None:
