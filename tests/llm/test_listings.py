@@ -41,7 +41,7 @@ def hours(part):
 @pytest.mark.parametrize(("part", "ends"), [("end", ["19:00", "20:00", "21:00", "22:00"]), ("start", None)])
 def test_rows_and_a_part_of_a_range_pass_the_gate_only_if_they_give_the_answer(chat, part, ends):
     page = wb.Page(f"<dl>{HOURS}</dl>")
-    example = wb.Example(page, [{"title": "Tides", "ends": "19:00"}])
+    example = wb.Example(page, [{"title": "Tides", "ends": "19:00"}], complete=False)
     outcome = wb.correct(listing(title="text", ends="time"), [example], proposer=proposer(chat, hours(part)))
     assert chat.asked
     if ends is None:
