@@ -9,14 +9,17 @@ from workbench.store.models import Answers
 
 
 class AnswerKeys:
-    def __init__(self, db: Database) -> None:
+    """Those of a source's own pages, or else of its `linked` ones."""
+
+    def __init__(self, db: Database, linked: bool = False) -> None:
         self._db = db
+        self._linked = linked
 
     def key(self, source: int) -> dict[int, Answers]:
         """The answers on the saved pages."""
         sql = """SELECT id, answers FROM pages INDEXED BY saved_pages JOIN answers ON page = id
-            WHERE pages.source = ? AND saved ORDER BY id"""
-        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
+            WHERE pages.source = ? AND saved AND linked = ? ORDER BY id"""
+        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source, self._linked)}
 
     def confirmed_at(self, source: int) -> datetime | None:
         at = self._db.value("SELECT max(confirmed_at) FROM answers WHERE source = ?", source)
@@ -47,8 +50,8 @@ class AnswerKeys:
         return Answers.model_validate_json(text)
 
     def drafts(self, source: int) -> dict[int, Answers]:
-        sql = "SELECT id, answers FROM drafts JOIN pages ON page = id WHERE source = ? ORDER BY id"
-        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source)}
+        sql = "SELECT id, answers FROM drafts JOIN pages ON page = id WHERE source = ? AND linked = ? ORDER BY id"
+        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source, self._linked)}
 
     def set_draft(self, page: int, draft: Answers | None) -> None:
         if draft is None:

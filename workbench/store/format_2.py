@@ -41,6 +41,8 @@ DROP TABLE old_readings;
 ALTER TABLE run_pages ADD engine TEXT NOT NULL DEFAULT '';
 ALTER TABLE run_pages ADD withheld INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE run_pages ADD whole INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE run_pages ADD merged TEXT;
+ALTER TABLE pages ADD linked INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE runs ADD usual_under INTEGER;
 UPDATE runs SET usual_under = json_extract(summary, '$.version')
     WHERE json_extract(summary, '$.status') != 'quarantined'

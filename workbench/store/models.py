@@ -76,6 +76,9 @@ class Summary(Stored):
     reasons: tuple[str, ...] = ()
     errors: tuple[str, ...] = ()  # files and addresses that could not be read
     bad_files: int = 0  # how many of those are files
+    stops: tuple[str, ...] = ()  # those of the errors that say why a list was not read to its end
+    trail: dict[str, str | None] | None = None  # each page of a paged list that was fetched, and the one after it
+    linked_pages: int = 0
     page_date: date | None = None
     pace: Pace | None = None
 

@@ -25,11 +25,15 @@ from workbench.store import engine
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 
-_COLUMNS = "id, digest, name, url, captured_at, content_type, saved, seen"
+_COLUMNS = "id, digest, name, url, captured_at, content_type, saved, seen, linked"
 
 
 class PageGone(WorkbenchError):
     """A page that was left in its file is no longer there."""
+
+
+class OtherRole(WorkbenchError):
+    """The source has the page already, and reads it with its other rules."""
 
 
 @dataclass(frozen=True)
@@ -72,29 +76,34 @@ class Entry:
     content_type: str | None
     saved: bool
     seen: bool
+    linked: bool  # a row of a listing links to it
 
 
 def _entry(row: Any) -> Entry:
-    id, digest, name, url, captured, content_type, saved, seen = row
-    return Entry(
-        id, digest, name, url, captured and datetime.fromisoformat(captured), content_type, bool(saved), bool(seen)
-    )
+    id, digest, name, url, captured, content_type, *flags = row
+    return Entry(id, digest, name, url, captured and datetime.fromisoformat(captured), content_type, *map(bool, flags))
 
 
 class Pages:
-    def __init__(self, db: Database) -> None:
+    """A source's own pages, or else its `linked` ones."""
+
+    def __init__(self, db: Database, linked: bool = False) -> None:
         self._db = db
+        self._linked = linked
 
     def add(self, source: int, page: Packed, saved: bool) -> int:
         """A page that is already there is not added again."""
         if page.content:
             self._put_blob(page.digest, page.content)
-        sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, path, saved)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+        sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, path, saved, linked)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET saved = max(saved, excluded.saved), path = coalesce(excluded.path, path)
-            RETURNING id"""
+            WHERE linked = excluded.linked RETURNING id"""
         facts = (page.digest, page.name, page.url, page.captured_at, page.content_type, page.path)
-        return int(self._db.value(sql, source, *facts, saved))
+        id = self._db.value(sql, source, *facts, saved, self._linked)
+        if id is None:
+            raise OtherRole(f"{page.name} cannot be both a page of the list and a row's linked page.")
+        return int(id)
 
     def take_in(self, id: int) -> bool:
         """Copy a page that a run left in its file. False if the file has changed since."""
@@ -163,8 +172,8 @@ class Pages:
         )
 
     def saved(self, source: int) -> list[Entry]:
-        sql = f"SELECT {_COLUMNS} FROM pages INDEXED BY saved_pages WHERE source = ? AND saved ORDER BY id"
-        return list(map(_entry, self._db.rows(sql, source)))
+        sql = f"SELECT {_COLUMNS} FROM pages INDEXED BY saved_pages WHERE source = ? AND saved AND linked = ? ORDER BY id"
+        return list(map(_entry, self._db.rows(sql, source, self._linked)))
 
     def entry(self, id: int) -> Entry:
         for row in self._db.rows(f"SELECT {_COLUMNS} FROM pages WHERE id = ?", id):
@@ -200,10 +209,9 @@ class Pages:
 
     def confirmed(self, source: int) -> list[Entry]:
         """Every page with known-good records, in the order of their confirming."""
-        sql = (
-            f"SELECT {_COLUMNS} FROM answers JOIN pages ON page = id WHERE answers.source = ? ORDER BY confirmed_at, id"
-        )
-        return list(map(_entry, self._db.rows(sql, source)))
+        sql = f"""SELECT {_COLUMNS} FROM answers JOIN pages ON page = id
+            WHERE answers.source = ? AND linked = ? ORDER BY confirmed_at, id"""
+        return list(map(_entry, self._db.rows(sql, source, self._linked)))
 
     def reading(self, id: int, version: int) -> Reading | None:
         """What this engine has read there with that version."""
@@ -220,10 +228,11 @@ class Pages:
 
     def read_already(self, source: int, version: int) -> frozenset[str]:
         """The digests of the saved pages and of the last runs' pages that this engine has read with that version."""
-        sql = """SELECT digest FROM pages JOIN readings ON page = id WHERE version = ?2 AND engine = ?3 AND id IN (
+        sql = """SELECT digest FROM pages JOIN readings ON page = id
+            WHERE version = ?2 AND engine = ?3 AND linked = ?4 AND id IN (
             SELECT id FROM pages INDEXED BY saved_pages WHERE source = ?1 AND saved UNION
             SELECT page FROM run_pages WHERE run IN (SELECT id FROM runs WHERE source = ?1 ORDER BY id DESC LIMIT 5))"""
-        return frozenset(digest for (digest,) in self._db.rows(sql, source, version, engine.version()))
+        return frozenset(digest for (digest,) in self._db.rows(sql, source, version, engine.version(), self._linked))
 
     def validators(self, source: int) -> dict[str, tuple[int, str | None, str | None]]:
         """By URL: the page last fetched there, its ETag and its Last-Modified."""

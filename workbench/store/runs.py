@@ -45,8 +45,11 @@ class RunPage(ReadPage):
 
 
 class Runs:
-    def __init__(self, db: Database) -> None:
+    """The runs, each with the source's own pages, or else with its `linked` ones."""
+
+    def __init__(self, db: Database, linked: bool = False) -> None:
         self._db = db
+        self._linked = linked
 
     def stage(self, source: int) -> int:
         """Begin a run, and clear away any that was interrupted."""
@@ -117,8 +120,8 @@ class Runs:
     def known_good(self, source: int, limit: int) -> list[tuple[int, datetime]]:
         """The saved pages that have answers, each with when it was confirmed, newest first."""
         sql = """SELECT id, confirmed_at FROM pages INDEXED BY saved_pages JOIN answers ON page = id
-            WHERE pages.source = ? AND saved ORDER BY confirmed_at DESC, id DESC LIMIT ?"""
-        return [(id, datetime.fromisoformat(at)) for id, at in self._db.rows(sql, source, limit)]
+            WHERE pages.source = ? AND saved AND linked = ? ORDER BY confirmed_at DESC, id DESC LIMIT ?"""
+        return [(id, datetime.fromisoformat(at)) for id, at in self._db.rows(sql, source, self._linked, limit)]
 
     def add_page(self, run: int, page: int, origin: str, version: int) -> None:
         sql = "INSERT OR IGNORE INTO run_pages (run, page, origin, version, engine) VALUES (?, ?, ?, ?, ?)"
@@ -128,6 +131,10 @@ class Runs:
         text = _PROBLEMS.dump_json(held).decode() if held else None
         self._db.run("UPDATE run_pages SET version = ?, held = ? WHERE run = ? AND page = ?", version, text, run, page)
 
+    def set_merged(self, run: int, page: int, reading: Reading) -> None:
+        """What a listing's page gives together with the pages that its rows linked to in this run."""
+        self._db.run("UPDATE run_pages SET merged = ? WHERE run = ? AND page = ?", reading.model_dump_json(), run, page)
+
     def withhold(self, run: int, page: int, withheld: bool, whole: bool) -> None:
         sql = "UPDATE run_pages SET withheld = ?, whole = ? WHERE run = ? AND page = ?"
         self._db.run(sql, withheld, whole, run, page)
@@ -136,15 +143,16 @@ class Runs:
         sql = "UPDATE run_pages SET repaired = ? WHERE run = ? AND page = ?"
         self._db.run(sql, _REPAIRS.dump_json(repairs).decode(), run, page)
 
-    def pages(self, run: int, held_only: bool = False) -> Iterator[RunPage]:
-        """In the order in which they were read, a batch at a time."""
-        sql = "SELECT rowid FROM run_pages WHERE run = ?"
+    def pages(self, run: int, held_only: bool = False, merged: bool = True) -> Iterator[RunPage]:
+        """In the order in which they were read, a batch at a time. `merged` rows have their linked pages' values."""
+        column = "coalesce(merged, reading)" if merged else "reading"
+        sql = "SELECT r.rowid FROM run_pages r JOIN pages ON id = page WHERE run = ? AND linked = ?"
         if held_only:
             sql += " AND (held IS NOT NULL OR withheld)"
-        order = sorted(row for (row,) in self._db.rows(sql, run))
+        order = sorted(row for (row,) in self._db.rows(sql, run, self._linked))
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
-            sql = f"""SELECT id, origin, name, url, r.version, withheld, whole, reading, held, repaired
+            sql = f"""SELECT id, origin, name, url, r.version, withheld, whole, {column}, held, repaired
                 FROM run_pages r JOIN pages ON id = r.page JOIN readings USING (page, version, engine)
                 WHERE r.rowid IN ({", ".join("?" * len(batch))}) ORDER BY r.rowid"""
             for *columns, reading, held, repaired in self._db.rows(sql, *batch):

@@ -3,13 +3,16 @@
 from __future__ import annotations
 
 import os
+from copy import copy
 from pathlib import Path
 
 from platformdirs import user_data_path
 
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.answers import AnswerKeys
 from workbench.store.calendars import Calendars
 from workbench.store.database import Database
+from workbench.store.linked import LinkedSources
 from workbench.store.pages import Pages
 from workbench.store.pruning import Pruning
 from workbench.store.runs import Runs
@@ -35,6 +38,32 @@ class Store:
         self.transaction = self._db.transaction
         self.back_up = self._db.back_up
         self.close = self._db.close
+        self.whole = self
+
+    @property
+    def linked(self) -> Store:
+        """The same store, in which each source is a detail source made of the pages that its rows link to."""
+        side = copy(self.whole)
+        side.sources = LinkedSources(self._db)
+        side.pages = Pages(self._db, linked=True)
+        side.answers = AnswerKeys(self._db, linked=True)
+        side.runs = Runs(self._db, linked=True)
+        return side
+
+    @property
+    def is_linked(self) -> bool:
+        return self is not self.whole
+
+    def side_of(self, page: int) -> Store:
+        if self.pages.entry(page).linked:
+            return self.linked
+        return self.whole
+
+    def sides(self, rules: Ruleset) -> list[Store]:
+        """Those that a source with these rules has pages on."""
+        if rules.schema.followed or self.is_linked:
+            return [self.whole, self.linked]
+        return [self.whole]
 
     def setting(self, name: str) -> str | None:
         return self._db.value("SELECT value FROM settings WHERE name = ?", name)  # type: ignore[no-any-return]

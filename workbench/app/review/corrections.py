@@ -112,15 +112,17 @@ def try_correction(
     job: Job,
     accept_equivalent: bool = False,
     keep_both: bool = False,
+    start: Ruleset | None = None,
 ) -> Correction:
-    """Log a correction, and run the loop. Whatever happens, no rule, answer or record changes."""
+    """Log a correction, and run the loop from `start`. Whatever happens, no rule, answer or record changes."""
+    start = start or starting_rules(store, source)
     logged = store.sources.begin_correction(source.id)
     state = "failed"
     message = "An unexpected error stopped it."
     try:
-        correction = _loop(store, source, dict(edits), job, keep_both)
+        correction = _loop(store, source, start, dict(edits), job, keep_both)
         if accept_equivalent and correction.outcome.equivalents:
-            again = _loop(store, source, with_equivalents(store, correction), job, keep_both)
+            again = _loop(store, source, start, with_equivalents(store, correction), job, keep_both)
             attempts = correction.outcome.attempts + again.outcome.attempts
             correction = replace(again, outcome=replace(again.outcome, attempts=attempts))
         if correction.outcome.rules:
@@ -141,8 +143,9 @@ def try_correction(
         store.sources.end_correction(logged, state, message)
 
 
-def _loop(store: Store, source: Source, edits: dict[int, Answers], job: Job, keep_both: bool) -> Correction:
-    rules = starting_rules(store, source)
+def _loop(
+    store: Store, source: Source, rules: Ruleset, edits: dict[int, Answers], job: Job, keep_both: bool
+) -> Correction:
     key = store.answers.key(source.id)
     pages = saved_pages(store, source, job)
     wanted = {id: answers for id, answers in (key | edits).items() if id in pages}

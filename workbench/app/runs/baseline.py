@@ -65,7 +65,7 @@ class Baseline:
         """Nothing of a listing's run that these rules cannot read, as when the site had another layout then."""
         schema = self.rules.schema
         parts = {}
-        for page in islice(self.store.runs.pages(run.id), MOST_PAGES):
+        for page in islice(self.store.runs.pages(run.id, merged=False), MOST_PAGES):
             reading = page.reading if page.version == self.version else self._read_again(page.page)
             if reading is None and schema.is_listing:
                 return

@@ -74,6 +74,8 @@ def _keep_logins(store: Store, source: Source, route: Route) -> None:
 
 def link_sentences(route: Route) -> list[str]:
     sentences = []
+    for number, step in enumerate(route.steps, 1):
+        sentences.append(f"Step {number}: {step.sentence}")
     if route.file_link:
         sentences.append(f"File: {_link_sentence(route.file_link, 'The link to a download')}")
     if route.items:

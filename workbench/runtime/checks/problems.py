@@ -208,6 +208,20 @@ class Kind(StrEnum):
     MAINTENANCE = "maintenance", Basis.NO_PAGE, "The site is down", "The site shows a maintenance or error page: {text}"
     CONSENT = "consent", Basis.NO_PAGE, "The site asks for consent", "The site shows a consent page: {text}"
     BLOCKED = "blocked", Basis.NO_PAGE, "The site blocks the visit", "The site shows a block page: {text}"
+    # A row's linked page
+    LINKED_PAGE = "linked_page", Basis.NO_PAGE, "A linked page failed", "Its linked page failed. {found}"
+    LINKED_LAYOUT = (
+        "linked_layout",
+        Basis.LAYOUT,
+        "A linked page has another layout",
+        "Its linked page {usual} cannot be read. {found}",
+    )
+    LINKED_DIFFERS = (
+        "linked_differs",
+        Basis.MEANING,
+        "is contradicted by the linked page",
+        "The list says {text}, but the linked page says {rivals}",
+    )
     # The page
     LAYOUT = (
         "layout",
@@ -225,6 +239,7 @@ class Evidence:
     found: str = ""  # what is so now
     usual: str = ""  # what was, or must be
     question: str = ""  # the format that would settle it
+    page: str = ""  # the linked page that it is about
     told: str = ""  # store format 1 kept a problem's sentence, and not its evidence
 
 
@@ -245,7 +260,10 @@ class Problem:
             return evidence.told
         rivals = " and ".join(f"“{shortened(rival)}”" for rival in evidence.rivals[:2])
         text = f"“{shortened(evidence.text)}”"
-        return self.kind.template.format(text=text, rivals=rivals, found=evidence.found, usual=evidence.usual)
+        reason = self.kind.template.format(text=text, rivals=rivals, found=evidence.found, usual=evidence.usual)
+        if evidence.page:
+            return f"{reason} (on {evidence.page})"
+        return reason
 
     @property
     def sentence(self) -> str:

@@ -125,6 +125,8 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
             _fill([*entries, *(entry for entry, _ in left_out)], id, column)
     result = _result(schema, entries, index)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
+    if later := {field.name for field in rules.linked_fields}:  # a row's linked page may yet give these
+        result.problems[:] = [p for p in result.problems if not (p.kind is Kind.REQUIRED and p.field in later)]
     if instead := _not_the_page(rules, page, document, entries):
         result.problems[:] = [instead]
     result.left_out.extend(_worth_telling(left_out, entries))

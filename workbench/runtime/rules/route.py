@@ -8,6 +8,7 @@ from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from .browser_steps import BrowserSteps
 from .parts import Part
 from .reads import Read
 
@@ -47,6 +48,7 @@ class Route(BaseModel):
 
     urls: tuple[str, ...] = ()
     render: bool = False
+    steps: BrowserSteps = ()  # taken at each of `urls`
     file_link: Read | Literal["plain"] | None = None  # with this, each of `urls` only links to the file that is read
     items: Read | None = None  # with this, `urls` are list pages and these are their links to the records
     next_page: Read | Numbered | Literal["plain"] | None = None

@@ -1,0 +1,54 @@
+"""The addresses that a route follows."""
+
+from __future__ import annotations
+
+from urllib.parse import parse_qsl, urlsplit
+
+from w3lib.url import add_or_replace_parameters, canonicalize_url
+
+from ..documents.addresses import is_web, joined_url, without_password
+from ..documents.document import Document, Node
+from ..rules.reads import Read
+from ..rules.scopes import page_scope
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
+def address_key(url: str) -> str:
+    """Equal for two spellings of one address."""
+    try:
+        return canonicalize_url(without_password(url))
+    except ValueError:
+        return url
+
+
+def links_on(document: Document, read: Read) -> list[str]:
+    """The web addresses that a read finds, each once."""
+    hits = read.run(page_scope(document), link=True)
+    return list(dict.fromkeys(without_fragment(hit.text) for hit in hits if is_web(hit.text)))
+
+
+def target_of(document: Document, link: Node) -> str | None:
+    """Where a link leads, unless that is no other web page."""
+    written = document.attributes(link).get("href", "").strip()
+    address = without_fragment(joined_url(document.base_url, written))
+    if not without_fragment(written) or not is_web(address) or address == without_fragment(document.url or ""):
+        return None
+    return address
+
+
+def relative_to(first: str, address: str) -> str:
+    """A query alone, such as ?page=2, keeps the first page's other parameters."""
+    if address.startswith("?"):
+        return add_or_replace_parameters(first, dict(parse_qsl(address[1:], keep_blank_values=True)))
+    return joined_url(first, address)
+
+
+def site_of(url: str) -> str:
+    """The host and port, less a leading www."""
+    try:
+        return urlsplit(without_password(url)).netloc.lower().removeprefix("www.")
+    except ValueError:
+        return ""

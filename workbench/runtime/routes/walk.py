@@ -1,0 +1,219 @@
+"""Walk a route. The caller fetches what is asked for, in any order, and says what came of it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from enum import Enum, auto
+
+from ..documents.addresses import without_password
+from ..documents.document import Document
+from ..documents.engines import Engine
+from ..documents.page import Page
+from ..documents.text import counted
+from ..rules.reads import Read
+from ..rules.route import PLAIN, Numbered, Route
+from ..rules.ruleset import Ruleset
+from .addresses import address_key, links_on, relative_to, without_fragment
+from .file_links import file_like, plain_file
+from .next_links import plain_next
+from .pager import Pager, Seen
+
+# Each page that a walk read, and where it led: to the next page, or to a file.
+Trail = Mapping[str, str | None]
+
+_EMPTY_MONTHS = 6  # in a row end a calendar, whose "next month" goes on for ever
+_NO_SUCH_PAGE = (400, 404, 410)
+
+
+class Role(Enum):
+    START = auto()  # an address that the user gave
+    FILE = auto()
+    NEXT = auto()
+    PROBE = auto()  # yesterday's next page, to which nothing links today: has it still got rows?
+    ITEM = auto()
+
+
+@dataclass(frozen=True)
+class Ask:
+    """An address to fetch."""
+
+    url: str
+    role: Role
+    start: str  # the user's address that led to it
+    after: str = ""  # the page before it
+
+
+@dataclass(frozen=True)
+class Onward:
+    """What comes of one page."""
+
+    pages: list[tuple[str, Page]] = field(default_factory=list)  # to be read, each with the address that was asked for
+    asks: list[Ask] = field(default_factory=list)
+
+
+@dataclass
+class Walk:
+    """With no `earlier` trail, all that is known is that a list with a next link had more than one page."""
+
+    rules: Ruleset
+    earlier: Trail | None = None
+    engine: Engine | None = None
+    failures: list[str] = field(default_factory=list)  # a sentence for each page that could not be had
+    stops: list[str] = field(default_factory=list)  # and for each list that was not read to its end
+    trail: dict[str, str | None] = field(default_factory=dict)
+    mended: dict[str, object] = field(default_factory=dict)  # the parts of the route that had to be found anew
+    lists: set[str] = field(default_factory=set)  # the addresses of the list's own pages, which are no linked pages
+    _pagers: dict[str, Pager] = field(default_factory=dict)
+    _asked: set[str] = field(default_factory=set)
+    _items: set[str] = field(default_factory=set)
+
+    @property
+    def route(self) -> Route:
+        return self.rules.route.model_copy(update=self.mended)
+
+    def starts(self) -> list[Ask]:
+        asks = []
+        for url in map(without_password, self.route.urls):
+            if address_key(url) not in self._asked:
+                self._asked.add(address_key(url))
+                asks.append(Ask(url, Role.START, url))
+        return asks
+
+    def arrived(self, ask: Ask, page: Page) -> Onward:
+        route = self.route
+        if ask.role is Role.ITEM:
+            return Onward([(ask.url, page)])
+        self.lists.update(without_fragment(url) for url in (ask.url, page.url) if url)
+        if ask.role is Role.START and route.file_link:
+            return self._to_file(ask, page.parse(self.engine))
+        if not (route.next_page or route.may_grow or route.items):
+            return Onward([(ask.url, page)])
+        document = page.parse(self.engine)
+        seen = Seen.of(self.rules, ask.url, page, document)
+        pager = self._pagers.setdefault(ask.start, Pager())
+        repeated = pager.repeated_by(seen)
+        if ask.role is Role.PROBE:
+            if seen.rows and not repeated:
+                self._lost(ask.after, f"{ask.url} still has rows")
+            return self._finish(ask, [])
+        if repeated:
+            self._note_repeat(ask, repeated, pager)
+            return self._finish(ask, [])
+        ready = pager.add(seen)
+        self._asked.add(address_key(page.url or ask.url))
+        onward = self._after(ask, seen, document, pager)
+        if onward is None:
+            return self._finish(ask, ready)
+        found = self._read(ask, ready)
+        return Onward(found.pages, [*found.asks, onward])
+
+    def failed(self, ask: Ask, error: str, status: int | None = None) -> Onward:
+        """`status` is that of the reply, if there was one."""
+        pager = self._pagers.get(ask.start, Pager())
+        is_guess = ask.role is Role.PROBE or isinstance(self.route.next_page, Numbered) or pager.empty_run > 0
+        if ask.role in (Role.NEXT, Role.PROBE) and is_guess and status in _NO_SUCH_PAGE:
+            self.trail[ask.after] = None
+        else:
+            self.failures.append(error)
+        if ask.role is Role.ITEM:
+            return Onward()
+        return self._finish(ask, [])
+
+    def _to_file(self, ask: Ask, document: Document) -> Onward:
+        link = self.route.file_link
+        address = next(iter(links_on(document, link)), None) if isinstance(link, Read) else plain_file(document)
+        if address is None and (earlier := (self.earlier or {}).get(ask.url)):
+            address = file_like(document, earlier)
+        if address is None:
+            self.failures.append(f"{ask.url} no longer has the link to its file. Pick that link again.")
+            return Onward()
+        self.trail[ask.url] = address
+        return Onward(asks=[Ask(address, Role.FILE, ask.start, ask.url)])
+
+    def _after(self, ask: Ask, seen: Seen, document: Document, pager: Pager) -> Ask | None:
+        route = self.route
+        if not (route.next_page or route.may_grow):
+            return None
+        self.trail[ask.url] = None
+        if pager.empty_run >= (1 if isinstance(route.next_page, Numbered) else _EMPTY_MONTHS):
+            return None
+        address = self._next_address(ask, seen, document, pager)
+        if address is None:
+            return self._at_the_end(ask, seen, pager)
+        self.trail[ask.url] = address
+        if address_key(address) in self._asked:
+            return None
+        if pager.count >= route.limit:
+            return self._at_the_limit(ask, address, pager)
+        self._asked.add(address_key(address))
+        return Ask(address, Role.NEXT, ask.start, ask.url)
+
+    def _next_address(self, ask: Ask, seen: Seen, document: Document, pager: Pager) -> str | None:
+        link = self.route.next_page
+        if isinstance(link, Numbered):
+            return relative_to(ask.start, link.address(pager.count + 1))
+        if not isinstance(link, Read):
+            return plain_next(seen.page, document)
+        if addresses := links_on(document, link):
+            return addresses[0]
+        earlier = (self.earlier or {}).get(ask.url)
+        if earlier and plain_next(seen.page, document) == earlier:  # it leads where the link that was picked did
+            self.mended["next_page"] = PLAIN
+            return earlier
+        return None
+
+    def _at_the_end(self, ask: Ask, seen: Seen, pager: Pager) -> Ask | None:
+        """A list may shrink by a page. If its first page leads nowhere, the link is more likely to have changed."""
+        if seen.is_notice:
+            return None
+        if self.earlier is None or ask.url not in self.earlier:
+            if pager.count == 1 and self.route.next_page and len(self.route.urls) == 1 and self.earlier is None:
+                self._lost(ask.url, "later pages may be missing")
+            return None
+        earlier = self.earlier[ask.url]
+        if earlier is None or address_key(earlier) in self._asked:
+            return None
+        if pager.count == 1:
+            self._lost(ask.url, "later pages may be missing")
+            return None
+        return Ask(earlier, Role.PROBE, ask.start, ask.url)
+
+    def _at_the_limit(self, ask: Ask, address: str, pager: Pager) -> Ask | None:
+        if not pager.empty_run:
+            limit = counted(self.route.limit, "page")
+            self.stops.append(f"The list goes on at {address}, past the limit of {limit}. Raise the page limit.")
+        return None
+
+    def _note_repeat(self, ask: Ask, repeated: str, pager: Pager) -> None:
+        """Many sites give the last page again for any later number. The first page again is a pager that broke."""
+        self.trail[ask.after] = None
+        earlier = self.earlier or {}
+        if earlier.get(ask.url) or (ask.url in earlier and pager.count == 1):
+            self.stops.append(f"{ask.url} repeats {repeated}, though it had rows of its own before.")
+
+    def _lost(self, url: str, consequence: str) -> None:
+        self.stops.append(f"{url} no longer has its link to the next page, and {consequence}.")
+
+    def _finish(self, ask: Ask, ready: list[Seen]) -> Onward:
+        return self._read(ask, [*ready, *self._pagers.get(ask.start, Pager()).finish()])
+
+    def _read(self, ask: Ask, ready: list[Seen]) -> Onward:
+        if not self.route.items:
+            return Onward([(seen.url, seen.page) for seen in ready])
+        asks = []
+        for seen in ready:
+            if not seen.rows:
+                self.failures.append(f"{seen.url} no longer has the links that were picked. Pick an item's link again.")
+            asks += [Ask(link, Role.ITEM, ask.start, seen.url) for link in self._new_items(seen)]
+        return Onward(asks=asks)
+
+    def _new_items(self, seen: Seen) -> list[str]:
+        limit = self.route.limit
+        links = [link for link in seen.rows if link not in self._items]
+        room = max(limit - len(self._items), 0)
+        self._items.update(links)
+        if len(links) > room:
+            left_out = counted(len(links) - room, "item")
+            self.stops.append(f"{seen.url} lists {left_out} past the limit of {limit:,} pages. Raise the page limit.")
+        return links[:room]
