@@ -15,7 +15,7 @@ from pydantic import ValidationError
 
 from workbench.app.sources.exporting import TARGETS
 from workbench.app.sources.templates import TEMPLATES
-from workbench.cli import alerts, history, review, running
+from workbench.cli import alerts, history, review, routes, running
 from workbench.cli.context import BAD_INPUT, Context
 from workbench.cli.terminal import Terminal, abandon_output
 from workbench.exports.records import SUFFIXES
@@ -54,6 +54,16 @@ def parser() -> argparse.ArgumentParser:
     add.add_argument(
         "--list", type=int, metavar="N", help="read the page's Nth best list, of those that the fields fit"
     )
+    command("fetch", "fetch the route again for review: next pages, and the first ten linked pages", routes.fetch)
+    route = command("route", "show or change how a source's pages are reached", routes.route)
+    route.add_argument("--next", metavar="LINK", help="plain, none, the link's words, or an address with {page} in it")
+    route.add_argument("--file", metavar="LINK", help="read a download instead: plain, none, or the link's words")
+    linked = route.add_mutually_exclusive_group()
+    linked.add_argument("--follow", nargs="?", const="", metavar="FIELD", help="also read each row's linked page")
+    linked.add_argument("--no-follow", action="store_true", help="read no linked pages")
+    route.add_argument("--agree", action=argparse.BooleanOptionalAction, help="let runs fetch the route's addresses")
+    for sub in (add, route):
+        sub.add_argument("--max-pages", type=int, metavar="N", help="the most pages of a list (at first 200)")
     show = command("show", "the state, the rules version, and the values on the saved pages", review.show)
     correct = command("correct", "learn rules from answers, and commit them if they pass", review.correct)
     correct.add_argument("answers", type=Path, metavar="ANSWERS.jsonl")

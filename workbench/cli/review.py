@@ -16,10 +16,12 @@ from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.status import standing_of
 from workbench.app.sources import catalog, exporting
 from workbench.app.sources.guessing import choose_list
+from workbench.app.sources.teaching_routes import followable
 from workbench.app.sources.templates import template
-from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
+from workbench.cli.context import DONE, HELD_BACK, Context
 from workbench.cli.questions import ask
 from workbench.cli.readings import show_reading
+from workbench.cli.routes import tell_added
 from workbench.cli.terminal import out, quoted
 from workbench.correction.loop import Attempt
 from workbench.exports.rules_file import read_schema
@@ -41,10 +43,13 @@ def add(context: Context, arguments: Namespace) -> int:
         schema = read_schema(arguments.schema)
     elif arguments.template:
         schema = template(arguments.template)
-    added = catalog.add(context.app.store, arguments.name, schema, arguments.pages, context.job, arguments.render)
-    for error in added.errors:
-        context.terminal.say(error, "error")
-    context.terminal.say(f"Added {counted(added.new, 'page')} to {added.source.name}.")
+    store = context.app.store
+    added = catalog.add(
+        store, arguments.name, schema, arguments.pages, context.job, arguments.render, arguments.max_pages
+    )
+    code = tell_added(context, added)
+    if is_new:
+        _tell_route(context, added.source.name)
     if is_new and schema is None:
         proposed = context.app.named(added.source.name).rules.schema
         layout = "many records a page" if proposed.is_listing else "one record a page"
@@ -53,9 +58,17 @@ def add(context: Context, arguments: Namespace) -> int:
         _choose_list(context, arguments)
     if is_new:
         context.terminal.say(f"See what it reads with: workbench show {shlex.quote(added.source.name)}")
-    if added.errors:
-        return BAD_INPUT
-    return DONE
+    return code
+
+
+def _tell_route(context: Context, name: str) -> None:
+    """What was guessed about it, and what more it could do."""
+    named = context.app.named(name)
+    command = f"workbench route {shlex.quote(name)}"
+    if named.rules.route.file_link:
+        context.terminal.say("The page offers its list as a file with more rows, so that file is read.")
+    if named.rules.route.urls and not named.rules.schema.followed and followable(named.store, named.source):
+        context.terminal.say(f"Its rows link to pages of their own. Also read those with: {command} --follow")
 
 
 def _choose_list(context: Context, arguments: Namespace) -> int:

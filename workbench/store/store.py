@@ -12,6 +12,7 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.answers import AnswerKeys
 from workbench.store.calendars import Calendars
 from workbench.store.database import Database
+from workbench.store.handover import Handover
 from workbench.store.linked import LinkedSources
 from workbench.store.pages import Pages
 from workbench.store.pruning import Pruning
@@ -34,6 +35,7 @@ class Store:
         self.answers = AnswerKeys(self._db)
         self.runs = Runs(self._db)
         self.calendars = Calendars(self._db)
+        self.handover = Handover(self._db)
         self.pruning = Pruning(self._db)
         self.transaction = self._db.transaction
         self.back_up = self._db.back_up

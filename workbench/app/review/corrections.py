@@ -15,6 +15,7 @@ from workbench.app.review.answers import (
 from workbench.app.review.approval import approve
 from workbench.app.review.drafts import pending, reverted, store_answers
 from workbench.app.review.forgetting import settled_fields
+from workbench.app.review.linked_pages import with_saved_agreement
 from workbench.app.review.preview import ValueChange, edited_places, renamed, value_changes
 from workbench.app.review.teaching import Teaching
 from workbench.app.review.yielding import (
@@ -53,6 +54,7 @@ class Correction:
     readings: dict[int, Reading] = field(default_factory=dict)
     changes: list[ValueChange] = field(default_factory=list)
     ask_next: int | None = None
+    is_linked: bool = False  # it is about the pages that the rows link to
 
     @property
     def failed_fields(self) -> set[str]:
@@ -98,11 +100,15 @@ class Correction:
 def starting_rules(store: Store, source: Source) -> Ruleset:
     """The newest version, or the repair that is proposed for it while the source is quarantined."""
     held = source.quarantine
-    if held and held.proposal and held.version == source.version:
+    if held and held.proposal and held.version == source.version and _is_its_side(store, held.page):
         pages = {page.page for page in store.runs.pages(held.run, held_only=True)}
         if any(entry.id in pages for entry in store.pages.saved(source.id)):
             return held.proposal
     return store.sources.rules(source.id, source.version)
+
+
+def _is_its_side(store: Store, page: int | None) -> bool:
+    return page is None or store.pages.entry(page).linked == store.is_linked
 
 
 def try_correction(
@@ -162,6 +168,7 @@ def _loop(
     unruled = [f.name for f in rules.schema.fields if f.id in withdrawn]
     asked = next((id for id, page in pages.items() if page is outcome.ask_next), None)
     correction = Correction(source, outcome, key, edits, proposer, taught, unruled=unruled, ask_next=asked)
+    correction = replace(correction, is_linked=store.is_linked)
     return previewed(store, _with_answers(store, correction, wanted, pages), pages, job)
 
 
@@ -231,10 +238,14 @@ def commit(store: Store, correction: Correction, also_approve: bool = False) -> 
             raise WorkbenchError(
                 f"The answers of {source.name} have changed since this was tried. Apply the edits again."
             )
-        current = store.sources.rules(source.id, source.version)
+        sources = store.whole.sources
+        current = sources.rules(source.id, source.version)
+        if store.is_linked:
+            rules = current.with_linked(rules)
         version = source.version
         if rules != current:
-            version = store.sources.add_version(source.id, version, rules, correction.proposer, _note(current, rules))
+            rules = with_saved_agreement(store, source.id, rules)
+            version = sources.add_version(source.id, version, rules, correction.proposer, _note(current, rules))
         for id, answers in correction.answers.items():
             if id in correction.edits and store.answers.draft(id) == correction.edits[id]:
                 store.answers.set_draft(id, None)
@@ -243,7 +254,7 @@ def commit(store: Store, correction: Correction, also_approve: bool = False) -> 
             store.pages.set_reading(id, version, reading)
         store.sources.dismiss_failures(source.id)
         if also_approve:
-            approve(store, store.sources.get(source.id))
+            approve(store.whole, sources.get(source.id))
         return version
 
 

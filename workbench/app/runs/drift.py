@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
@@ -57,7 +57,7 @@ class Drift:
     reasons: list[str] = field(default_factory=list)
     _suspects: dict[int, Suspect] = field(default_factory=dict)
     _places: dict[int, str] = field(default_factory=dict)  # of all the run's pages
-    _proposers: list[str] = field(default_factory=list)
+    proposers: list[str] = field(default_factory=list)
     _refused: tuple[int, Verdict] | None = None
 
     @cached_property
@@ -154,10 +154,10 @@ class Drift:
                 _drop_drift(held, ids)
             elif verdict.rules:
                 healed = verdict.rules
-                self._proposers.append(verdict.proposer or "")
+                self.proposers.append(verdict.proposer or "")
             elif self._refused is None:
                 self._refused = (ids[0], verdict)
-        if not self._proposers:
+        if not self.proposers:
             return {}
         known = len(self.rules.variants)
         self.rules = healed
@@ -230,27 +230,6 @@ class Drift:
                     held[id] = problems
         return readings
 
-    def commit(self, readings: dict[int, Reading]) -> int:
-        """Store the repair as an automatic, approved version. Its values do not become known-good."""
-        sources = self.store.sources
-        source = sources.get(self.source.id)
-        if source.approved != self.version:
-            raise WorkbenchError(f"Other rules were approved for {source.name} during the run. Run it again.")
-        proposer = " and ".join(dict.fromkeys(self._proposers))
-        version = sources.add_version(
-            source.id, source.version, self.rules, proposer, "Repaired after a redesign", True
-        )
-        sources.approve(source.id, version)
-        if source.version != self.version:  # the analyst's unapproved work stays the newest
-            working = sources.rules(source.id, source.version)
-            known = len(sources.rules(source.id, self.version).variants)
-            added = self.rules.with_schema(working.schema).variants[known:]
-            rules = working.model_copy(update={"variants": (*working.variants, *added)})
-            sources.add_version(source.id, version, rules, proposer, f"Version {source.version} with the repair")
-        for id, reading in readings.items():
-            self.store.pages.set_reading(id, version, reading)
-        return version
-
     def quarantine(self, run: int, version: int, reasons: list[str], held: dict[int, list[Problem]]) -> Quarantine:
         page, verdict = self._refused or (next(iter(held), None), Verdict("quarantined", None))
         old = None
@@ -268,6 +247,29 @@ class Drift:
             reproduced=tuple(verdict.reproduced),
             unproved=(*unproved, *(f"the rows: {fault}" for fault in verdict.faults)),
         )
+
+
+def commit_repair(store: Store, source_id: int, ran: int, rules: Ruleset, proposers: Sequence[str]) -> int:
+    """Store a repair of the version that `ran` as an automatic, approved one. Its values do not become known-good."""
+    sources = store.sources
+    source = sources.get(source_id)
+    if source.approved != ran:
+        raise WorkbenchError(f"Other rules were approved for {source.name} during the run. Run it again.")
+    proposer = " and ".join(dict.fromkeys(proposers))
+    version = sources.add_version(source.id, source.version, rules, proposer, "Repaired after a redesign", True)
+    sources.approve(source.id, version)
+    if source.version != ran:  # the analyst's unapproved work stays the newest
+        working = _with_repair(sources.rules(source.id, source.version), sources.rules(source.id, ran), rules)
+        sources.add_version(source.id, version, working, proposer, f"Version {source.version} with the repair")
+    return version
+
+
+def _with_repair(working: Ruleset, before: Ruleset, after: Ruleset) -> Ruleset:
+    after = after.with_schema(working.schema)
+    variants = (*working.variants, *after.variants[len(before.variants) :])
+    linked_variants = (*working.linked.variants, *after.linked.variants[len(before.linked.variants) :])
+    linked = working.linked.model_copy(update={"variants": linked_variants})
+    return working.model_copy(update={"variants": variants, "linked": linked, "route": after.route})
 
 
 def _drop_drift(held: dict[int, list[Problem]], pages: list[int]) -> None:

@@ -66,8 +66,9 @@ def confirm(store: Store, source: Source, run_id: int, job: Job) -> Confirmation
 def _obstacle(store: Store, run: Run) -> str:
     """What would still keep a quarantined run from shipping."""
     summary = run.summary
-    if summary.errors:
-        return summary.errors[0]
+    for error in summary.errors:
+        if error not in summary.stops:  # a person may know that the list does end there
+            return error
     pages = list(store.runs.pages(run.id, held_only=True))
     for page in pages:
         doubts = [problem for problem in page.open_problems if not is_unusual(problem)]
@@ -75,7 +76,7 @@ def _obstacle(store: Store, run: Run) -> str:
             doubts = page.open_problems
         if _stays_held(page, doubts):
             return doubts[0].sentence
-    if not any(is_unusual(problem) for page in pages for problem in page.held):
+    if not summary.stops and not any(is_unusual(problem) for page in pages for problem in page.held):
         return " ".join(summary.reasons[:1]) or "Most of its pages failed."
     return ""
 
@@ -90,6 +91,8 @@ def _release(store: Store, source: Source, run: Run) -> None:
     for page in pages:
         store.runs.judge_page(run.id, page.page, page.version, doubts[page.page])
         store.runs.withhold(run.id, page.page, _stays_held(page, doubts[page.page]), page.whole)
+    for page in store.linked.runs.pages(run.id, held_only=True):
+        store.runs.judge_page(run.id, page.page, page.version, [p for p in page.held if not is_unusual(p)])
     summary = run.summary.model_copy(update={"status": "healthy", "reasons": ()})
     store.runs.finish(run.id, counted_up(store, source, run.id, summary, run.started_at))
     quarantine = store.sources.get(source.id).quarantine

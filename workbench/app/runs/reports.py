@@ -16,8 +16,9 @@ from workbench.runtime.checks.problems import Basis, Problem
 from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.extraction import expanded
-from workbench.runtime.rules.ruleset import Variant
+from workbench.runtime.rules.ruleset import Rule, Variant
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.sentences import rule_sentence
 from workbench.runtime.rules.texts import Text
@@ -34,10 +35,14 @@ class ShippedRecord:
     origin: str
     version: int
     variant: Variant
+    linked: dict[str, Rule]  # by field id, the rules that gave a value from the row's linked page
+    link: str
 
     def provenance(self, field: Field) -> str:
         if field.fixed is not None:
             return f"Version {self.version}: fixed in the schema"
+        if field.id in self.linked:
+            return f"{self.link}\nVersion {self.version}: {rule_sentence(self.linked[field.id])}"
         return f"{self.origin}\nVersion {self.version}: {rule_sentence(self.variant.rule(field.id))}"
 
 
@@ -80,16 +85,21 @@ class RunReport:
     def sentence(self) -> str:
         summary = self.summary
         pages = counted(summary.pages, "page")
+        if summary.linked_pages:
+            pages += f" and {counted(summary.linked_pages, 'linked page')}"
         if not summary.succeeded:
             return f"{summary.status}. Nothing was shipped from {pages}."
         status: str = summary.status
         if status == "healed":
             status += f", as version {summary.version}"
         text = f"{status}. {counted(summary.records, 'record')} from {pages} ({self.changes})."
-        notes = {"held back": summary.held, "repaired": summary.repaired, "could not be read": len(summary.errors)}
+        unread = len(summary.errors) - len(summary.stops)
+        notes = {"held back": summary.held, "repaired": summary.repaired, "could not be read": unread}
         for what, count in notes.items():
             if count:
                 text += f" {count:,} {what}."
+        if summary.stops:
+            text += " The list was not read to its end."
         if summary.left_out:
             text += f" {counted(summary.left_out, 'row')} left out."
         if summary.pace and summary.stale:
@@ -97,7 +107,7 @@ class RunReport:
         return text
 
     def figures(self) -> dict[str, object]:
-        return self.summary.model_dump(mode="json", exclude={"pace"}) | {"stale": self.summary.stale}
+        return self.summary.model_dump(mode="json", exclude={"pace", "trail"}) | {"stale": self.summary.stale}
 
     def facts(self) -> dict[str, object]:
         started_at = self.run.started_at.isoformat()
@@ -138,12 +148,21 @@ class RunReport:
         """The first records, each with the rules that read it."""
         rules = {version.number: version.rules for version in self.store.sources.versions(self.source.id)}
         records = []
-        for page in islice(self.store.runs.pages(self.id), most_pages):
+        runs = self.store.runs
+        linked = {page.origin: page for page in self.store.linked.runs.pages(self.id)}
+        for page, alone in islice(zip(runs.pages(self.id), runs.pages(self.id, merged=False), strict=True), most_pages):
             own = rules[page.version]
+            variant = own.variant(page.reading.variant)
+            links = row_links(own, page.reading.texts)
             for row in rows_shipped_from(own.schema, page):
-                variant = own.variant(page.reading.variant)
+                link = links[row] or ""
+                from_link = {}
+                for field in own.linked_fields:
+                    if page.reading.texts[row][field.name] != alone.reading.texts[row][field.name]:
+                        variants = rules[linked[link].version].linked.variants
+                        from_link[field.id] = variants[linked[link].reading.variant].rule(field.id)
                 for texts in expanded(own.schema, page.reading.texts[row]):
-                    records.append(ShippedRecord(texts, page.origin, page.version, variant))
+                    records.append(ShippedRecord(texts, page.origin, page.version, variant, from_link, link))
         return records
 
     def fail(self, reason: str) -> None:

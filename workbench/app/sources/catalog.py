@@ -3,35 +3,36 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from workbench.app.jobs import Job
-from workbench.app.language_model import chosen_model
-from workbench.app.sources.inputs import Gathered, fetch_route, gather
-from workbench.app.sources.routes import set_route, with_route, without_logins, without_route
-from workbench.app.sources.templates import TEMPLATES, feed_rules, template
-from workbench.correction.advisers import Brief, Call
+from workbench.app.review.forgetting import GUESSER
+from workbench.app.review.linked_pages import with_agreement, with_saved_agreement
+from workbench.app.review.saved_pages import current_readings
+from workbench.app.sources.exploring import explore
+from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules
+from workbench.app.sources.inputs import sort_inputs
+from workbench.app.sources.naming import name_from
+from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins, without_route
+from workbench.app.sources.sampling import Sample, sample_linked, sample_list
+from workbench.app.sources.saving import drop_outdated, save_pages
+from workbench.app.sources.sessions import session_file
+from workbench.app.sources.walking import check_consent, walker_for
 from workbench.exports.rules_file import read_rules
-from workbench.learning.examples import Study
-from workbench.learning.guesses.advice import with_offered
-from workbench.learning.guesses.schemas import propose_schema
-from workbench.learning.guesses.suggestions import suggest
-from workbench.learning.layouts import spread
-from workbench.learning.search import Search
-from workbench.llm.proposer import ModelProposer
-from workbench.logins import without_login
+from workbench.fetching.walker import Walker
+from workbench.logins import page_without_login, without_login
 from workbench.runtime.documents.feeds import is_feed
+from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.linked import row_links
+from workbench.runtime.rules.browser_steps import BrowserStep
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.store.sources import Source
 from workbench.store.store import Store
-
-_SHOWN_TO_MODEL = 2
-_SAMPLE = 10
 
 
 @dataclass(frozen=True)
@@ -40,151 +41,222 @@ class Added:
     new: int  # pages that were not there before
     errors: list[str]
     first_new_page: int | None = None
+    linked: int = 0  # new linked pages
+    warnings: list[str] = field(default_factory=list)  # a list that was not read to its end, a linked page that failed
 
 
-@dataclass(frozen=True)
-class _FirstRules:
-    rules: Ruleset
-    proposer: str
-    calls: Sequence[Call] = ()
+@dataclass
+class _Haul:
+    """Pages that are yet to be saved."""
+
+    pages: list[Page] = field(default_factory=list)
+    linked: list[Page] = field(default_factory=list)
+    errors: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+
+    def take(self, sample: Sample) -> None:
+        self.pages += sample.pages
+        self.errors += [failure for failure in sample.walk.failures if failure not in self.errors]
+        self.warnings += sample.walk.stops
+
+    def take_linked(self, walker: Walker, rules: Ruleset, sample: Sample, job: Job, also: Sequence[str] = ()) -> None:
+        sample_linked(walker, rules, sample, job, also)
+        self.linked += sample.linked
+        self.warnings += sample.lost
 
 
-def add(store: Store, name: str, schema: Schema | None, inputs: Sequence[str], job: Job, render: bool = False) -> Added:
-    """Add pages to the source of that name, or make it."""
+def add(
+    store: Store,
+    name: str,
+    schema: Schema | None,
+    inputs: Sequence[str],
+    job: Job,
+    render: bool = False,
+    limit: int | None = None,
+) -> Added:
+    """Add pages to the source of that name, or make it. `limit` is the most pages of a list."""
     source = store.sources.find(name.strip())
     if source is None:
-        return new_source(store, name, schema, inputs, job, render)
+        return new_source(store, name, schema, inputs, job, render, limit)
     own = [store.sources.rules(source.id, version).schema for version in (1, source.version)]
     if schema and schema not in own:
         raise WorkbenchError(
             f"{source.name} exists, with other fields. Leave the fields out to add pages, or choose another name."
         )
-    return add_pages(store, source, inputs, job, render)
+    return add_pages(store, source, inputs, job, render, limit)
 
 
 def new_source(
-    store: Store, name: str, schema: Schema | None, inputs: Sequence[str], job: Job, render: bool = False
+    store: Store,
+    name: str | None,
+    schema: Schema | None,
+    inputs: Sequence[str],
+    job: Job,
+    render: bool = False,
+    limit: int | None = None,
+    steps: Sequence[BrowserStep] = (),
+    session: Path | None = None,
 ) -> Added:
-    """A source with guessed rules, and with no schema guessed fields. If no page could be read, nothing is made."""
-    store.sources.free_name(name)
-    gathered = gather(inputs, job, render)
-    schema = schema or _proposed(gathered.pages, job)
-    gathered = _checked(schema, gathered)
-    if inputs and not gathered.pages:
-        raise WorkbenchError("\n".join(gathered.errors))
-    first = _first_rules(store, schema, gathered.pages, job)
-    route = _extended(Route(), gathered.urls, render)
+    """A source with a guessed route and rules. With no name or schema, those come from its pages too.
+
+    If no page could be read, nothing is made.
+    """
+    if name is not None:
+        store.sources.free_name(name)
+    haul = _Haul()
+    urls = _load_files(inputs, schema, haul, job)
+    route = _limited(Route(urls=tuple(urls), render=render, steps=tuple(steps)), limit)
+    with walker_for(route, job, session, for_review=True) as walker:
+        found = explore(walker, schema, haul.pages, route, job)
+        haul.errors += found.errors
+        haul.take(found.sample)
+        if inputs and not haul.pages:
+            raise WorkbenchError("\n".join(haul.errors))
+        first = completed(store, found.rules, haul.pages, job)
+        haul.take_linked(walker, first.rules, found.sample, job)
+    rules = with_agreement(_with_linked_guess(first.rules, haul.linked, job), haul.pages, haul.linked)
+    route = found.route if found.route.urls else _limited(Route(), limit)
     with store.transaction():
-        rules = with_route(first.rules, without_logins(route or Route()))
-        source = store.sources.create(name, rules, first.proposer, "First rules")
+        name = name or unused_name(store, name_from(found.first_page or next(iter(haul.pages), None)))
+        source = store.sources.create(name, with_route(rules, without_logins(route)), first.proposer, "First rules")
         store.sources.log_calls(source.id, first.calls)
-        if schema.feed:  # its rules are built in, so there is nothing to review
+        if rules.schema.feed:  # its rules are built in, so there is nothing to review
             store.sources.approve(source.id, source.version)
-        return _save(store, source, gathered, route)
+        added = _save(store, source, haul)
+        set_route(store, source.id, route, fetches=bool(route.urls))
+        return replace(added, source=store.sources.get(source.id))
 
 
-def _proposed(pages: list[Page], job: Job) -> Schema:
-    if not pages:
-        return template(TEMPLATES[0])
-    job.step("Looking for fields")
-    return propose_schema(pages, {name: template(name) for name in TEMPLATES}, Search(job.check))
+def _limited(route: Route, limit: int | None) -> Route:
+    if limit is None:
+        return route
+    return route.with_limit(limit)
 
 
-def add_pages(store: Store, source: Source, inputs: Sequence[str], job: Job, render: bool = False) -> Added:
+def _load_files(inputs: Sequence[str], schema: Schema | None, haul: _Haul, job: Job) -> list[str]:
+    """Returns the inputs that are URLs."""
+    paths, urls = sort_inputs(inputs, haul.errors)
+    for number, path in enumerate(paths):
+        job.step("Reading pages", number, len(paths))
+        try:
+            page = page_without_login(load(path))
+            if schema and schema.feed and not is_feed(page):
+                raise WorkbenchError(f"{page.title} is not an RSS or Atom feed.")
+            haul.pages.append(page)
+        except WorkbenchError as error:
+            haul.errors.append(str(error))
+    return urls
+
+
+def add_pages(
+    store: Store, source: Source, inputs: Sequence[str], job: Job, render: bool = False, limit: int | None = None
+) -> Added:
+    """An address joins the route, unless it is an item's or a saved row links to it."""
     rules = store.sources.rules(source.id, source.version)
-    gathered = _checked(rules.schema, gather(inputs, job, render))
-    return _add(store, source, gathered, job, _extended(rules.route, gathered.urls, render))
+    route = _limited(rules.route, limit)
+    haul = _Haul()
+    urls = _load_files(inputs, rules.schema, haul, job)
+    links = _links_of_rows(store, source, rules)
+    haul.linked = [page for page in haul.pages if page.url in links]
+    haul.pages = [page for page in haul.pages if page.url not in links]
+    wanted = [url for url in urls if without_login(url) in links]
+    given = route.for_given([url for url in urls if url not in wanted])
+    is_first = not route.urls and rules.schema.lists_all and not route.next_page
+    given = given.model_copy(update={"render": render or route.render, "may_grow": given.may_grow or is_first})
+    with walker_for(given, job, session_file(store, source.id), for_review=True) as walker:
+        sample = sample_list(walker, rules, given, job).only_feeds(rules.schema)
+        haul.take(sample)
+        guess = _guess(store, rules, haul, job)
+        haul.take_linked(walker, guess.rules, sample, job)
+        linked = sample_list(walker, rules, Route().starting_at(wanted), job)
+        haul.linked += linked.pages
+        haul.errors += linked.walk.failures
+    fetches = source.fetches
+    if (reached := sample.reached) and not route.items:
+        route = route.model_copy(update={"render": given.render, "may_grow": route.may_grow or is_first})
+        route = sample.settled(route.starting_at([*route.urls, *reached]))
+        fetches = fetches or set(rules.route.urls) <= set(map(without_login, reached))
+    guess = replace(guess, rules=_with_linked_guess(guess.rules, haul.linked, job))
+    return _add(store, source, guess, haul, route, fetches)
+
+
+def _links_of_rows(store: Store, source: Source, rules: Ruleset) -> set[str]:
+    links: set[str] = set()
+    if rules.schema.followed:
+        for _, reading, _ in current_readings(store, source):
+            links.update(filter(None, row_links(rules, reading.texts, rules.route.urls)))
+    return links
+
+
+def fetch_again(store: Store, source: Source, job: Job, rules: Ruleset | None = None, also: Sequence[str] = ()) -> Added:
+    """Fetch the route for review: every page of a list, and its first linked pages or items.
+
+    `rules` are the source's with another route or schema, and are kept only if that leads to pages. `also` are
+    more linked pages to fetch.
+    """
+    current = store.sources.rules(source.id, source.version)
+    check_consent(source, current.route)
+    return _fetch(store, source, rules or current, job, also)
 
 
 def collect_pages(store: Store, source: Source, route: Route, job: Job) -> Added:
-    """Follow a list page's links. A sample is saved for review, and each run follows them again."""
-    gathered = Gathered()
-    few = route.model_copy(update={"limit": min(route.limit, _SAMPLE)})
-    gathered.pages = [fetched.page for fetched in fetch_route(few, job, gathered.errors, assets=True)]
-    if not gathered.pages:
-        raise WorkbenchError("\n".join(gathered.errors) or "The links led to no pages.")
-    return _add(store, source, gathered, job, route)
+    """Take a route whose addresses the user has just given, and save what it leads to for review."""
+    return _fetch(store, source, with_route(store.sources.rules(source.id, source.version), route), job)
 
 
-def _extended(route: Route, urls: Sequence[str], render: bool) -> Route | None:
-    """The route with more addresses, if it takes any. One that follows a list's links reaches its pages that way."""
-    if not urls or route.items:
-        return None
-    return route.model_copy(update={"urls": (*route.urls, *urls), "render": render or route.render})
-
-
-def _add(store: Store, source: Source, gathered: Gathered, job: Job, route: Route | None) -> Added:
-    rules = store.sources.rules(source.id, source.version)
-    first = None
-    if gathered.pages and not rules.variants:
-        first = _first_rules(store, rules.schema, gathered.pages, job)
+def _fetch(store: Store, source: Source, rules: Ruleset, job: Job, also: Sequence[str] = ()) -> Added:
+    route = with_logins(store, source, rules.route)
+    haul = _Haul()
+    with walker_for(route, job, session_file(store, source.id), for_review=True) as walker:
+        sample = sample_list(walker, rules, route, job).only_feeds(rules.schema)
+        haul.take(sample)
+        if not haul.pages:
+            raise WorkbenchError("\n".join(haul.errors) or "The links led to no pages.")
+        guess = _guess(store, rules, haul, job)
+        haul.take_linked(walker, guess.rules, sample, job, also)
+    guess = replace(guess, rules=_with_linked_guess(guess.rules, haul.linked, job))
     with store.transaction():
-        if first and first.rules.variants:
-            suggested = with_route(first.rules, rules.route)
-            store.sources.add_version(source.id, source.version, suggested, first.proposer, "First rules")
-            store.sources.log_calls(source.id, first.calls)
-        return _save(store, source, gathered, route)
+        drop_outdated(store, source.id, haul.pages)
+        drop_outdated(store.linked, source.id, haul.linked)
+        return _add(store, source, guess, haul, sample.settled(route), fetches=True)
 
 
-def _checked(schema: Schema, gathered: Gathered) -> Gathered:
-    if not schema.feed:
-        return gathered
-    for page in list(gathered.pages):
-        if not is_feed(page):
-            gathered.pages.remove(page)
-            gathered.urls = [url for url in gathered.urls if without_login(url) != page.name]
-            gathered.errors.append(f"{page.title} is not an RSS or Atom feed.")
-    return gathered
+def _guess(store: Store, rules: Ruleset, haul: _Haul, job: Job) -> FirstRules:
+    """Rules that have no variant yet get one."""
+    if rules.variants or not haul.pages:
+        return FirstRules(rules, GUESSER)
+    first = completed(store, guessed_rules(rules.schema, haul.pages, job), haul.pages, job)
+    if not first.rules.variants:
+        return replace(first, rules=rules)
+    return replace(first, rules=first.rules.model_copy(update={"route": rules.route, "linked": rules.linked}))
 
 
-def _save(store: Store, source: Source, gathered: Gathered, route: Route | None) -> Added:
-    before = store.pages.saved(source.id)
-    names = {entry.name for entry in before}
-    digests = {entry.digest for entry in before}
-    new = []
-    for page in gathered.pages:
-        if page.digest in digests:
-            store.pages.save(source.id, page)  # it may bring styles that the saved one lacks
-            continue
-        name = _unused_page_name(page.name, names)
-        names.add(name)
-        digests.add(page.digest)
-        new.append(store.pages.save(source.id, replace(page, name=name)))
-    if route:
-        set_route(store, source.id, route)
-    return Added(store.sources.get(source.id), len(new), gathered.errors, next(iter(new), None))
+def _with_linked_guess(rules: Ruleset, pages: list[Page], job: Job) -> Ruleset:
+    if rules.linked.variants or not pages:
+        return rules
+    guessed = guessed_rules(rules.schema.for_linked_pages(), pages, job)
+    formats = guessed.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
+    return rules.with_linked(guessed.model_copy(update={"formats": formats}))
 
 
-def _unused_page_name(wanted: str, names: set[str]) -> str:
-    """An answers file names its page, so no two may share a name."""
-    name = wanted
-    number = 1
-    while name in names:
-        number += 1
-        name = f"{wanted} ({number})"
-    return name
+def _add(store: Store, source: Source, guess: FirstRules, haul: _Haul, route: Route, fetches: bool) -> Added:
+    current = store.sources.rules(source.id, source.version)
+    rules = with_route(guess.rules, current.route)
+    with store.transaction():
+        added = _save(store, source, haul)
+        if rules != current:
+            note = "First rules" if rules.variants != current.variants else "Also read each linked page"
+            rules = with_saved_agreement(store, source.id, rules)
+            store.sources.add_version(source.id, source.version, rules, guess.proposer, note)
+        store.sources.log_calls(source.id, guess.calls)
+        set_route(store, source.id, route, fetches)
+        return replace(added, source=store.sources.get(source.id))
 
 
-def _first_rules(store: Store, schema: Schema, pages: list[Page], job: Job) -> _FirstRules:
-    if schema.feed:
-        return _FirstRules(feed_rules(schema), "built in")
-    if not pages:
-        return _FirstRules(Ruleset(schema=schema), "suggestions")
-    job.step("Looking for first values")
-    rules = suggest(schema, pages, Search(job.check))
-    known: set[str] = set()
-    for variant in rules.variants:
-        known.update(variant.fields)
-    model = len(known) < len(schema.read_fields) and chosen_model(store, job.cancel)
-    if not model:
-        return _FirstRules(rules, "suggestions")
-    job.step("Asking the model for first values")
-    studies = [Study.of(page) for page in spread(pages, _SHOWN_TO_MODEL)]
-    proposal = ModelProposer(model).propose(Brief(rules, studies, []))
-    filled = with_offered(rules, studies, proposal.reads, proposal.rows)
-    if filled == rules:
-        return _FirstRules(rules, "suggestions", proposal.calls)
-    return _FirstRules(filled, "suggestions and the model", proposal.calls)
+def _save(store: Store, source: Source, haul: _Haul) -> Added:
+    new = save_pages(store, source.id, haul.pages)
+    linked = save_pages(store.linked, source.id, haul.linked)
+    return Added(source, len(new), haul.errors, next(iter(new), None), len(linked), haul.warnings)
 
 
 def import_rules(store: Store, path: Path, name: str | None = None) -> Source:

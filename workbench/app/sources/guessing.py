@@ -50,7 +50,7 @@ def choose_list(store: Store, source: Source, number: int | None, job: Job) -> C
     if number != present:
         chosen = lists[number - 1]
         formats = chosen.formats.model_copy(update=current.formats.model_dump(exclude_none=True))
-        rules = with_route(chosen.model_copy(update={"formats": formats}), current.route)
+        rules = with_route(chosen.model_copy(update={"formats": formats, "linked": current.linked}), current.route)
         with store.transaction():
             store.sources.add_version(source.id, source.version, rules, GUESSER, f"List {number} of the page")
     return ChosenList(number, len(lists))

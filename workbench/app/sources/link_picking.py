@@ -7,7 +7,7 @@ from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.route import Numbered, Route
 from workbench.runtime.rules.scopes import page_scope
 
 
@@ -31,7 +31,7 @@ class LinkPicker:
     @property
     def sentence(self) -> str:
         text = counted(len({address for _, address in self._links(self._route.items)}), "item")
-        if self._links(self._route.next_page):
+        if isinstance(self._route.next_page, Numbered) or self._links(self._route.next_page):
             text += ", and a next page"
         return text
 
@@ -40,7 +40,7 @@ class LinkPicker:
             raise WorkbenchError("Click a link on the page first.")
         return self._route.model_copy(update={"limit": limit})
 
-    def _links(self, read: Read | None) -> list[tuple[Node, str]]:
-        if read is None:
+    def _links(self, read: object) -> list[tuple[Node, str]]:
+        if not isinstance(read, Read):
             return []
         return [(hit.nodes[0], hit.text) for hit in read.run(page_scope(self._document), link=True)]

@@ -20,7 +20,7 @@ def with_route(rules: Ruleset, route: Route) -> Ruleset:
 
 def without_route(rules: Ruleset) -> Ruleset:
     """Rules as they leave or enter the workbench, or go to a sister site: with no addresses."""
-    return with_route(rules, Route())
+    return with_route(rules, rules.route.without_addresses().model_copy(update={"render": False}))
 
 
 def without_logins(route: Route) -> Route:
@@ -95,6 +95,23 @@ def _link_sentence(link: Read | Numbered | str, plain: str) -> str:
     return plain
 
 
+def route_lines(rules: Ruleset, fetches: bool) -> list[str]:
+    """All that a run of the source fetches."""
+    route = rules.route
+    lines = [f"Address: {url}" for url in route.urls] or ["No addresses"]
+    if route.urls and not fetches:
+        lines.append("Fetching is off")
+    if route.render:
+        lines.append("Rendered")
+    lines += link_sentences(route)
+    if route.items or route.next_page or route.may_grow:
+        lines.append(f"Page limit: {route.limit:,}")
+    if followed := rules.schema.followed:
+        names = ", ".join(field.name for field in rules.linked_fields) or "nothing yet"
+        lines.append(f"Linked pages: each row's {followed.name}, for {names}")
+    return lines
+
+
 def route_changes(before: Route, after: Route) -> list[Change]:
     if before == after:
         return []
@@ -103,7 +120,7 @@ def route_changes(before: Route, after: Route) -> list[Change]:
 
 def _sentence(route: Route) -> str:
     parts = [", ".join(route.urls) or "No addresses", *link_sentences(route)]
-    if route.items or route.next_page:
+    if route.items or route.next_page or route.may_grow:
         parts.append(f"At most {route.limit} pages")
     if route.render:
         parts.append("Rendered")

@@ -40,18 +40,27 @@ def links_to_fetch(rules: Ruleset, reading: Reading, lists: Collection[str] = ()
     return list(dict.fromkeys(filter(None, row_links(rules, reading.texts, lists))))
 
 
-def with_linked_pages(rules: Ruleset, reading: Reading, pages: LinkedPages) -> Reading:
-    """The rows with their linked pages' values and problems. The list's own problems stay first."""
+def with_linked_pages(rules: Ruleset, reading: Reading, pages: LinkedPages, is_sample: bool = False) -> Reading:
+    """The rows with their linked pages' values, and those pages' problems after the list's own.
+
+    If the pages are only a sample, a row whose page is not among them is not blamed for what it lacks.
+    """
     fields = rules.linked_fields
     if not fields:
         return reading
-    merge = _Merge(rules, fields, reading, [dict(row) for row in reading.texts], [dict(r) for r in reading.records])
-    links = row_links(rules, reading.texts)
+    merge = _Merge(rules, fields, reading, list(map(dict, reading.texts)), list(map(dict, reading.records)))
+    sharing: dict[str | None, list[int]] = {}
+    for row, link in enumerate(row_links(rules, reading.texts)):
+        sharing.setdefault(link, []).append(row)
     problems = list(reading.problems)
-    for row, link in enumerate(links):
+    unknown: set[int] = set()
+    for link, rows in sharing.items():
         if link is not None and link in pages:
-            problems += merge.row(row, link, pages[link], is_shared=links.count(link) > 1)
-    problems += _unmet(rules.schema, fields, merge.texts, merge.records, problems)
+            problems += merge.rows(rows, link, pages[link])
+        elif link is not None and is_sample:
+            unknown.update(rows)
+    unmet = _unmet(rules.schema, fields, merge.texts, merge.records, problems)
+    problems += [found for found in unmet if found.row not in unknown]
     return reading.model_copy(update={"texts": merge.texts, "records": merge.records, "problems": problems})
 
 
@@ -63,24 +72,20 @@ class _Merge:
     texts: list[dict[str, Text]]
     records: list[dict[str, Any]]
 
-    def row(self, row: int, link: str, page: Reading | str, is_shared: bool) -> list[Problem]:
+    def rows(self, rows: list[int], link: str, page: Reading | str) -> list[Problem]:
+        """Those that link to one page."""
         if isinstance(page, str):
-            return [problem(Kind.LINKED_PAGE, found=page.removesuffix(".")).at(None, row)]
-        for found in page.problems:
-            if found.field is None and found.kind.basis is Basis.NO_PAGE:
-                return [problem(Kind.LINKED_PAGE, found=f"{link}: {found.reason}").at(None, row)]
-            if found.field is None:
-                return [problem(Kind.LINKED_LAYOUT, found=found.reason, usual=link).at(None, row)]
+            return [problem(Kind.LINKED_PAGE, found=page.removesuffix(".")).at(None, row) for row in rows]
+        if failure := _failure(link, page):
+            return [failure.at(None, row) for row in rows]
         problems = []
         for field in self.fields:
-            for found in self._cell(row, field, page, is_shared and self._varies(field, link)):
-                problems.append(replace(found, evidence=replace(found.evidence, page=link)).at(field.name, row))
+            # The showings of one film differ in their dates, of which its page can confirm one at most.
+            varies = len({_shown(self.own.texts[row][field.name]) for row in rows}) > 1
+            for row in rows:
+                for found in self._cell(row, field, page, varies):
+                    problems.append(replace(found, evidence=replace(found.evidence, page=link)).at(field.name, row))
         return problems
-
-    def _varies(self, field: Field, link: str) -> bool:
-        """Whether the rows that share a page differ in a field, as the showings of one film do in their dates."""
-        links = row_links(self.rules, self.own.texts)
-        return len({str(row[field.name]) for row, own in zip(self.own.texts, links, strict=True) if own == link}) > 1
 
     def _cell(self, row: int, field: Field, page: Reading, varies: bool) -> list[Problem]:
         name = field.name
@@ -116,6 +121,16 @@ class _Merge:
     def _take(self, row: int, name: str, page: Reading) -> None:
         self.texts[row][name] = page.texts[0][name]
         self.records[row][name] = page.records[0][name]
+
+
+def _failure(link: str, page: Reading) -> Problem | None:
+    """What is wrong with a linked page as a whole."""
+    for found in page.problems:
+        if found.field is None and found.kind.basis is Basis.NO_PAGE:
+            return problem(Kind.LINKED_PAGE, found=f"{link}: {found.reason}")
+        if found.field is None:
+            return problem(Kind.LINKED_LAYOUT, found=found.reason, usual=link)
+    return None
 
 
 def _shown(text: Text) -> str:

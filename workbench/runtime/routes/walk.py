@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
-from ..documents.addresses import without_password
+from ..documents.addresses import is_web, without_password
 from ..documents.document import Document
 from ..documents.engines import Engine
 from ..documents.page import Page
@@ -31,6 +31,7 @@ class Role(Enum):
     FILE = auto()
     NEXT = auto()
     PROBE = auto()  # yesterday's next page, to which nothing links today: has it still got rows?
+    BEYOND = auto()  # the number after the limit, asked likewise
     ITEM = auto()
 
 
@@ -64,6 +65,7 @@ class Walk:
     trail: dict[str, str | None] = field(default_factory=dict)
     mended: dict[str, object] = field(default_factory=dict)  # the parts of the route that had to be found anew
     lists: set[str] = field(default_factory=set)  # the addresses of the list's own pages, which are no linked pages
+    is_paged: bool = False  # a list had a second page
     _pagers: dict[str, Pager] = field(default_factory=dict)
     _asked: set[str] = field(default_factory=set)
     _items: set[str] = field(default_factory=set)
@@ -87,6 +89,8 @@ class Walk:
         self.lists.update(without_fragment(url) for url in (ask.url, page.url) if url)
         if ask.role is Role.START and route.file_link:
             return self._to_file(ask, page.parse(self.engine))
+        if ask.role is Role.FILE:  # its own address changes daily, so it is known by the page that offers it
+            page = replace(page, url=ask.start, name=ask.url)
         if not (route.next_page or route.may_grow or route.items):
             return Onward([(ask.url, page)])
         document = page.parse(self.engine)
@@ -97,10 +101,15 @@ class Walk:
             if seen.rows and not repeated:
                 self._lost(ask.after, f"{ask.url} still has rows")
             return self._finish(ask, [])
+        if ask.role is Role.BEYOND:
+            if seen.rows and not repeated:
+                self._note_limit(ask.url, pager)
+            return self._finish(ask, [])
         if repeated:
             self._note_repeat(ask, repeated, pager)
             return self._finish(ask, [])
         ready = pager.add(seen)
+        self.is_paged = self.is_paged or pager.count > 1
         self._asked.add(address_key(page.url or ask.url))
         onward = self._after(ask, seen, document, pager)
         if onward is None:
@@ -112,7 +121,7 @@ class Walk:
         """`status` is that of the reply, if there was one."""
         pager = self._pagers.get(ask.start, Pager())
         is_guess = ask.role is Role.PROBE or isinstance(self.route.next_page, Numbered) or pager.empty_run > 0
-        if ask.role in (Role.NEXT, Role.PROBE) and is_guess and status in _NO_SUCH_PAGE:
+        if ask.role in (Role.NEXT, Role.PROBE, Role.BEYOND) and is_guess and status in _NO_SUCH_PAGE:
             self.trail[ask.after] = None
         else:
             self.failures.append(error)
@@ -138,27 +147,31 @@ class Walk:
         self.trail[ask.url] = None
         if pager.empty_run >= (1 if isinstance(route.next_page, Numbered) else _EMPTY_MONTHS):
             return None
-        address = self._next_address(ask, seen, document, pager)
+        address = self._next_address(ask, document, pager)
         if address is None:
             return self._at_the_end(ask, seen, pager)
         self.trail[ask.url] = address
         if address_key(address) in self._asked:
             return None
+        # Only the page after it shows whether a numbered list ends at the limit.
+        if pager.count >= route.limit and isinstance(route.next_page, Numbered):
+            return Ask(address, Role.BEYOND, ask.start, ask.url)
         if pager.count >= route.limit:
-            return self._at_the_limit(ask, address, pager)
+            self._note_limit(address, pager)
+            return None
         self._asked.add(address_key(address))
         return Ask(address, Role.NEXT, ask.start, ask.url)
 
-    def _next_address(self, ask: Ask, seen: Seen, document: Document, pager: Pager) -> str | None:
+    def _next_address(self, ask: Ask, document: Document, pager: Pager) -> str | None:
         link = self.route.next_page
         if isinstance(link, Numbered):
             return relative_to(ask.start, link.address(pager.count + 1))
         if not isinstance(link, Read):
-            return plain_next(seen.page, document)
+            return plain_next(document, ask.url)
         if addresses := links_on(document, link):
             return addresses[0]
         earlier = (self.earlier or {}).get(ask.url)
-        if earlier and plain_next(seen.page, document) == earlier:  # it leads where the link that was picked did
+        if earlier and plain_next(document, ask.url) == earlier:  # it leads where the link that was picked did
             self.mended["next_page"] = PLAIN
             return earlier
         return None
@@ -167,11 +180,11 @@ class Walk:
         """A list may shrink by a page. If its first page leads nowhere, the link is more likely to have changed."""
         if seen.is_notice:
             return None
-        if self.earlier is None or ask.url not in self.earlier:
-            if pager.count == 1 and self.route.next_page and len(self.route.urls) == 1 and self.earlier is None:
+        if self.earlier is None:
+            if pager.count == 1 and self.route.next_page and len(self.route.urls) == 1:
                 self._lost(ask.url, "later pages may be missing")
             return None
-        earlier = self.earlier[ask.url]
+        earlier = self.earlier.get(ask.url)
         if earlier is None or address_key(earlier) in self._asked:
             return None
         if pager.count == 1:
@@ -179,11 +192,11 @@ class Walk:
             return None
         return Ask(earlier, Role.PROBE, ask.start, ask.url)
 
-    def _at_the_limit(self, ask: Ask, address: str, pager: Pager) -> Ask | None:
+    def _note_limit(self, address: str, pager: Pager) -> None:
+        self.is_paged = True
         if not pager.empty_run:
             limit = counted(self.route.limit, "page")
             self.stops.append(f"The list goes on at {address}, past the limit of {limit}. Raise the page limit.")
-        return None
 
     def _note_repeat(self, ask: Ask, repeated: str, pager: Pager) -> None:
         """Many sites give the last page again for any later number. The first page again is a pager that broke."""
@@ -217,3 +230,23 @@ class Walk:
             left_out = counted(len(links) - room, "item")
             self.stops.append(f"{seen.url} lists {left_out} past the limit of {limit:,} pages. Raise the page limit.")
         return links[:room]
+
+
+def trail_of(route: Route, pages: Iterable[Page]) -> Trail:
+    """As far as saved pages show it."""
+    trail: dict[str, str | None] = {}
+    for page in pages:
+        if page.url and route.file_link and is_web(page.name):
+            trail[page.url] = page.name
+        elif page.url and isinstance(route.next_page, Read):
+            trail[_asked_for(page)] = next(iter(links_on(page.parse(), route.next_page)), None)
+        elif page.url and route.next_page == PLAIN:
+            trail[_asked_for(page)] = plain_next(page.parse(), page.url)
+    return trail
+
+
+def _asked_for(page: Page) -> str:
+    """A fetched page is named by its address before redirects, with a number after it if it was saved twice."""
+    if is_web(page.name):
+        return page.name.partition(" ")[0]
+    return page.url or ""

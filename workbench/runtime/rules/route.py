@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..documents.addresses import without_password
+from ..errors import WorkbenchError
 from .browser_steps import BrowserSteps
 from .parts import Part
 from .reads import Read
@@ -59,5 +62,40 @@ class Route(BaseModel):
     def reads(self) -> list[Read]:
         return [link for link in (self.file_link, self.items, self.next_page) if isinstance(link, Read)]
 
-    def starting_at(self, urls: tuple[str, ...]) -> Route:
-        return self.model_copy(update={"urls": urls})
+    def starting_at(self, urls: Sequence[str]) -> Route:
+        return self.model_copy(update={"urls": tuple(urls)})
+
+    def with_limit(self, limit: int) -> Route:
+        if not 1 <= limit <= MOST_PAGES:
+            raise WorkbenchError(f"The page limit must be from 1 to {MOST_PAGES:,}, not {limit}.")
+        return self.model_copy(update={"limit": limit})
+
+    def with_plain_next(self, is_followed: bool) -> Route:
+        """Follow a plain next link, or none. A list that has not been seen to go on need not have one."""
+        if is_followed and self.next_page:
+            return self.model_copy(update={"next_page": PLAIN})
+        return self.model_copy(update={"next_page": None, "may_grow": is_followed})
+
+    def among(self, urls: Sequence[str]) -> Route:
+        """From those of its addresses that are among these, which have no logins."""
+        return self.starting_at([url for url in self.urls if without_password(url) in urls])
+
+    def owns(self, urls: Sequence[str]) -> bool:
+        return set(map(without_password, urls)) <= set(map(without_password, self.urls))
+
+    def for_given(self, urls: Sequence[str]) -> Route:
+        """How to go on from addresses that were given with a command. They may be another list, or items."""
+        if self.items:
+            return Route(urls=tuple(urls), render=self.render)
+        if self.urls and self.owns(urls):
+            return self.starting_at(urls)
+        return self.without_addresses().starting_at(urls)
+
+    def without_addresses(self) -> Route:
+        """What holds for any list of the site. Steps may hold what the analyst typed, and a pattern an address."""
+        if self.items:
+            return Route()
+        kept = self.model_copy(update={"urls": (), "steps": ()})
+        if isinstance(self.next_page, Numbered) and not self.next_page.pattern.startswith("?"):
+            return kept.model_copy(update={"next_page": PLAIN})
+        return kept

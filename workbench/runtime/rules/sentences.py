@@ -57,4 +57,9 @@ def changes(before: Ruleset, after: Ruleset) -> list[Change]:
         for id, field in new_fields.items():
             if (old.rule(id).reads, old.rule(id).scale) != (new.rule(id).reads, new.rule(id).scale):
                 found.append(Change(field.name, rule_sentence(old.rule(id)), rule_sentence(new.rule(id))))
+    for old, new in zip_longest(before.linked.variants, after.linked.variants, fillvalue=Variant()):
+        for id, field in new_fields.items():
+            sentences = rule_sentence(old.rule(id)), rule_sentence(new.rule(id))
+            if sentences[0] != sentences[1]:
+                found.append(Change(f"{field.name} (linked page)", *sentences))
     return found

@@ -1,0 +1,100 @@
+"""Correct a listing and its linked pages as one: each answer teaches the page that shows its value."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+from workbench.app.jobs import Job
+from workbench.app.review.answers import answered, example_of, with_records, without_cells
+from workbench.app.review.corrections import Correction, commit, starting_rules, try_correction
+from workbench.app.review.drafts import edited_cells
+from workbench.app.review.linked_pages import linked_page_ids
+from workbench.learning.examples import Study
+from workbench.learning.marking import mark
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.models import Answers, RecordAnswers
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+def try_both(
+    store: Store,
+    source: Source,
+    edits: Mapping[int, Answers],
+    job: Job,
+    accept_equivalent: bool = False,
+    keep_both: bool = False,
+) -> list[Correction]:
+    """One correction for the list and one for its linked pages, where each has edits. It ends at one that fails."""
+    rules = starting_rules(store, source)
+    own = {id: answers for id, answers in edits.items() if not store.pages.entry(id).linked}
+    linked = {id: answers for id, answers in edits.items() if id not in own}
+    corrections = []
+    if own or not linked:
+        tried = try_correction(store, source, own, job, accept_equivalent, keep_both)
+        if moved := moved_to_linked_pages(store, rules, tried, linked):
+            own, linked = moved
+            tried = try_correction(store, source, own, job, accept_equivalent, keep_both)
+        corrections.append(tried)
+        if tried.outcome.rules is None:
+            return corrections
+        rules = tried.outcome.rules
+    if linked:
+        side = store.linked
+        theirs = side.sources.get(source.id)
+        start = starting_rules(side, theirs).model_copy(update={"formats": rules.formats})
+        theirs = replace(theirs, version=source.version)
+        corrections.append(try_correction(side, theirs, linked, job, accept_equivalent, keep_both, start))
+    return corrections
+
+
+def commit_both(store: Store, corrections: list[Correction]) -> int:
+    """All or nothing. Returns the version."""
+    version = corrections[0].source.version
+    with store.transaction():
+        for correction in corrections:
+            side = store.linked if correction.is_linked else store.whole
+            version = commit(side, replace(correction, source=replace(correction.source, version=version)))
+    return version
+
+
+def moved_to_linked_pages(
+    store: Store, rules: Ruleset, failed: Correction, linked: Mapping[int, Answers]
+) -> tuple[dict[int, Answers], dict[int, Answers]] | None:
+    """The list's edits and the linked pages', with the rows' values that the list cannot give moved to their pages.
+
+    None if there is no such value, or a row's page is not saved.
+    """
+    if failed.outcome.rules or rules.schema.followed is None:
+        return None
+    ids = {field.id for field in rules.for_linked_pages().schema.fields if field.name in failed.failed_fields}
+    own = dict(failed.edits)
+    linked = dict(linked)
+    for page, draft in failed.edits.items():
+        cells: dict[int, list[str]] = {}
+        for number, id in sorted(edited_cells(draft, failed.key.get(page, Answers()))):
+            if id in ids and draft.records[number].values.get(id):
+                cells.setdefault(number, []).append(id)
+        if not cells:
+            continue
+        targets = _linked_pages_of(store, failed.source, rules, page, draft)
+        for number, moving in cells.items():
+            if (target := targets.get(number)) is None:
+                return None
+            answers = linked.get(target) or store.answers.of(target) or Answers()
+            record = next(iter(answers.records), RecordAnswers())
+            for id in moving:
+                record = answered(record, id, draft.records[number].values[id])
+            linked[target] = with_records(answers, [record])
+        own[page] = without_cells(draft, cells)
+    if own == failed.edits:
+        return None
+    return own, linked
+
+
+def _linked_pages_of(store: Store, source: Source, rules: Ruleset, page: int, draft: Answers) -> dict[int, int | None]:
+    """By the number of each given record that is a row of the page."""
+    marked = mark(rules, Study.of(example_of(rules.schema, store.pages.load(page), draft)))
+    ids = linked_page_ids(store, source.id, rules, marked.traced.result.texts)
+    return {number: ids[row] for number, row in marked.pairs.items()}

@@ -1,0 +1,85 @@
+"""The saved pages that a listing's rows link to, and the records that rows and pages make together."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
+
+from workbench.runtime.documents.page import Page
+from workbench.runtime.routes.linked import agree, row_links, with_linked_pages
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.shipping.readings import Reading, reading_of
+from workbench.store.pages import Entry
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+def saved_links(store: Store, source_id: int) -> dict[str, int]:
+    """By its address, the newest save of each linked page."""
+    ids = {}
+    for entry in store.linked.pages.saved(source_id):
+        ids[entry.url or entry.name] = ids[entry.name] = entry.id
+    return ids
+
+
+def linked_page_ids(
+    store: Store, source_id: int, rules: Ruleset, texts: Sequence[Mapping[str, Any]]
+) -> list[int | None]:
+    """For each row, its saved linked page. Only the first ten are saved unasked."""
+    ids = saved_links(store, source_id)
+    return [ids.get(link or "") for link in row_links(rules, texts)]
+
+
+def merged_reading(
+    store: Store, source: Source, rules: Ruleset, reading: Reading, read: Mapping[int, Reading] | None = None
+) -> Reading:
+    """A listing's page as it would ship, as far as its linked pages are saved. `read` has those read already."""
+    if not rules.linked_fields:
+        return reading
+    linked_rules = rules.for_linked_pages()
+    is_stored = linked_rules == store.linked.sources.rules(source.id, source.version)
+    ids = saved_links(store, source.id)
+    pages = {}
+    for link in ids.keys() & row_links(rules, reading.texts):
+        known = (read or {}).get(ids[link]) or (is_stored and store.pages.reading(ids[link], source.version))
+        pages[link] = known or reading_of(linked_rules, store.pages.load(ids[link]))
+    return with_linked_pages(rules, reading, pages, is_sample=True)
+
+
+def nameable_pages(store: Store, source: Source) -> list[Entry]:
+    """Those that an answer may be about, oldest first: the saved ones, and the last run's held and linked pages."""
+    sides = store.sides(store.sources.rules(source.id, source.version))
+    entries = []
+    for side in sides:
+        entries += side.pages.saved(source.id)
+        for run in store.runs.history(source.id, 1):
+            read = side.runs.pages(run.id, held_only=not side.is_linked)
+            entries += [entry for entry in (store.pages.entry(page.page) for page in read) if not entry.saved]
+    return entries
+
+
+def with_agreement(rules: Ruleset, lists: Iterable[Page], linked: Iterable[Page]) -> Ruleset:
+    """Note the fields in which most of these rows differ from their pages, as a teaser does from a full text."""
+    fields = rules.linked_fields
+    if not fields:
+        return rules
+    linked_rules = rules.for_linked_pages()
+    theirs = {}
+    for page in linked:
+        theirs[page.url] = theirs[page.name] = reading_of(linked_rules, page).records[0]
+    balance: Counter[str] = Counter()
+    for page in lists:
+        reading = reading_of(rules, page)
+        for link, ours in zip(row_links(rules, reading.texts), reading.records, strict=True):
+            for field in fields if link and link in theirs else ():
+                pair = ours[field.name], theirs[link][field.name]
+                if None not in pair:
+                    balance[field.id] += -1 if agree(field, *pair) else 1
+    apart = tuple(field.id for field in fields if balance[field.id] > 0)
+    return rules.model_copy(update={"linked": rules.linked.model_copy(update={"apart": apart})})
+
+
+def with_saved_agreement(store: Store, source_id: int, rules: Ruleset) -> Ruleset:
+    lists = (store.pages.load(entry.id) for entry in store.whole.pages.saved(source_id))
+    return with_agreement(rules, lists, map(store.pages.load, sorted(set(saved_links(store, source_id).values()))))

@@ -1,0 +1,126 @@
+"""Judge staged pages, alone and together, and heal what can be proved. Nothing is written."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property, partial
+
+from workbench.app.runs.accepted import acceptance_key, is_accepted, unaccepted
+from workbench.app.runs.baseline import Baseline
+from workbench.app.runs.drift import Drift
+from workbench.app.runs.shipping import has_failed, keys_span_pages
+from workbench.app.runs.staging import Stage
+from workbench.runtime.checks.problems import Basis, Evidence, Kind, Problem
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.texts import as_list
+from workbench.runtime.shipping.judging import Judgement, judge, own_problems
+from workbench.runtime.shipping.readings import Reading
+from workbench.store.runs import RunPage
+
+
+@dataclass
+class Examination:
+    stage: Stage
+    accepted: set[str]
+    is_replay: bool = False  # it reads only pages that were confirmed, which may be older than the baseline
+    pages: list[int] = field(default_factory=list)  # of each file or URL
+    held: dict[int, list[Problem]] = field(default_factory=dict)
+    repaired: dict[int, Reading] = field(default_factory=dict)  # what the healed rules read
+    judgement: Judgement = field(default_factory=Judgement)
+
+    @cached_property
+    def _baseline(self) -> Baseline:
+        stage = self.stage
+        return Baseline(stage.store, stage.source, stage.version, stage.rules)
+
+    @cached_property
+    def drift(self) -> Drift:
+        stage = self.stage
+        return Drift(stage.store, stage.source, stage.version, stage.rules, stage.job, self._baseline)
+
+    @property
+    def rules(self) -> Ruleset:
+        """With the repair, if one stands."""
+        if self.repaired:
+            return self.drift.rules
+        return self.stage.rules
+
+    def read_pages(self) -> Iterator[RunPage]:
+        """As those rules read them."""
+        for page in self.stage.store.runs.pages(self.stage.run, merged=False):
+            yield replace(page, reading=self.repaired.get(page.page, page.reading))
+
+    def carry_out(self) -> None:
+        self.judgement = self._judge_together()
+        self._judge_each()
+        unrepaired = dict(self.held)
+        self.repaired = self.drift.heal(self.held, self.accepted)
+        if not self.repaired:
+            return
+        after = self._judge_together()
+        if after.stopped.isdisjoint(self.repaired):
+            self.judgement = after
+            self._hold_anew()
+        else:  # each page reads well, but together they are not the list
+            self.held = unrepaired
+            self.repaired = {}
+
+    def failed(self) -> set[int]:
+        """The pages of a listing on which most rows are in doubt. The others are then not to be trusted either."""
+        if not self.held or not self.stage.rules.schema.lists_all:
+            return set()
+        return {page.page for page in self.read_pages() if has_failed(page.reading, self.held.get(page.page, []))}
+
+    def _judge_together(self) -> Judgement:
+        stage = self.stage
+        history_of = None if self.is_replay else self._baseline.history_of
+        time = stage.store.runs.started_at(stage.run)
+        accepts = partial(is_accepted, stage.rules.schema, self.accepted)
+        return judge(stage.rules, self.read_pages(), time, history_of, accepts)
+
+    def _hold_anew(self) -> None:
+        """Replace the problems of the snapshot with those that it has after a repair."""
+        for page in self.read_pages():
+            problems = own_problems(self.stage.rules, page.reading, self.held.pop(page.page, []))
+            if problems := list(dict.fromkeys(problems + self.judgement.of(page.page))):
+                self.held[page.page] = problems
+
+    def _judge_each(self) -> None:
+        rules = self.stage.rules
+        schema = rules.schema
+        keyed: dict[str, tuple[int, str, int]] = {}
+        for page in self.read_pages():
+            self.stage.job.check()
+            self.pages.append(page.page)
+            own = own_problems(rules, page.reading, unaccepted(schema, page.reading, page.place, self.accepted))
+            together = _with_snapshot_problems(own, self.judgement.of(page.page))
+            if problems := self.drift.examine(page, together, self.accepted):
+                self.held[page.page] = problems
+            elif keys_span_pages(schema) and not schema.feed:
+                self.held |= self._twins(page, keyed)
+
+    def _twins(self, page: RunPage, keyed: dict[str, tuple[int, str, int]]) -> dict[int, list[Problem]]:
+        """This page and an earlier one, if they have one key with other values. `keyed` remembers the earlier ones."""
+        schema = self.stage.rules.schema
+        [record] = page.reading.records
+        key = str([record[f.name] for f in schema.key_fields])
+        content = hash(str(record))
+        first, origin, first_content = keyed.setdefault(key, (page.page, page.origin, content))
+        if first_content == content:
+            return {}
+        name = schema.key_fields[0].name
+        shown = ", ".join(as_list(page.reading.texts[0][name]))
+        held = {}
+        for id, other in ((page.page, origin), (first, page.origin)):
+            problem = Problem(Kind.KEY, Evidence(shown, found=f"{other}, which has other values"), name, 0)
+            if acceptance_key(schema, page.reading, problem, "") not in self.accepted:
+                held[id] = [problem]
+        return held
+
+
+def _with_snapshot_problems(own: list[Problem], of_snapshot: list[Problem]) -> list[Problem]:
+    """A text that gives no value has a problem that quotes it. That its record "has no value" adds nothing."""
+    unread = {(problem.field, problem.row) for problem in own if problem.kind.basis is Basis.NO_VALUE}
+    told = [p for p in of_snapshot if p.kind is not Kind.EMPTIED or (p.field, p.row) not in unread]
+    return told + own

@@ -1,0 +1,101 @@
+"""Read a run's pages into the store, where they wait for the verdict."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from itertools import islice
+from pathlib import Path
+
+from workbench.app.jobs import Job
+from workbench.app.readings import stored_reading
+from workbench.app.runs.batch import Outcome, Reader
+from workbench.fetching.fetcher import Fetched
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.pages import OtherRole
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_BATCH = 200
+
+
+@dataclass
+class Stage:
+    """A source's own pages, or with the linked side of the store and its rules, the linked ones."""
+
+    store: Store
+    source: Source
+    job: Job
+    run: int
+    version: int
+    rules: Ruleset
+    unchanged: int = 0
+    unreadable: dict[str, str] = field(default_factory=dict)  # by path or URL, why
+
+    @cached_property
+    def _reader(self) -> Reader:
+        return Reader(self.rules, keep=True, read_before=self.store.pages.read_already(self.source.id, self.version))
+
+    def read_files(self, paths: Sequence[Path]) -> None:
+        outcomes = self._reader.files(paths)
+        done = 0
+        while batch := list(islice(outcomes, _BATCH)):
+            done += len(batch)
+            self.job.step("Reading pages", done, len(paths))
+            with self.store.transaction():
+                for outcome in batch:
+                    self._keep(outcome)
+
+    def read_fetched(self, fetched: Fetched) -> None:
+        outcome = self._reader.page(fetched.url, fetched.page)
+        with self.store.transaction():
+            page = self._keep(outcome)
+            if page and (fetched.etag or fetched.modified):
+                self.store.pages.set_validators(self.source.id, fetched.url, page, fetched.etag, fetched.modified)
+
+    def reread(self, pages: Sequence[tuple[int, str]]) -> None:
+        """Pages that the store has, each with its origin."""
+        for number, (page, origin) in enumerate(pages):
+            self.job.step("Reading pages", number, len(pages))
+            with self.store.transaction():
+                self.unchanged += self.store.pages.reading(page, self.version) is not None
+                stored_reading(self.store, page, self.version, self.rules)
+                self.store.runs.add_page(self.run, page, origin, self.version)
+
+    def _keep(self, outcome: Outcome) -> int | None:
+        if outcome.packed is None:
+            self.unreadable[outcome.origin] = outcome.error or ""
+            return None
+        try:
+            page = self.store.pages.add(self.source.id, outcome.packed, saved=False)
+        except OtherRole as error:
+            self.unreadable[outcome.origin] = str(error)
+            return None
+        if outcome.reading is None:
+            self.unchanged += 1
+        else:
+            self.store.pages.set_reading(page, self.version, outcome.reading)
+        self.store.runs.add_page(self.run, page, outcome.origin, self.version)
+        return page
+
+    def last_pages(self) -> list[tuple[int, str]]:
+        for run in self.store.runs.history(self.source.id, 1):
+            return [(page.page, page.origin) for page in self.store.runs.pages(run.id)]
+        return []
+
+    def current_saved_pages(self) -> list[tuple[int, str]]:
+        """Of two saves of one listing, the later. Numbered pages may share a URL too, but they share no records."""
+        store = self.store
+        schema = self.rules.schema
+        later: dict[str, list[set[str]]] = {}
+        pages = []
+        for entry in reversed(store.pages.saved(self.source.id)):
+            if schema.is_listing and entry.url:
+                name = min(schema.fields, key=lambda field: (field.fixed is not None, not field.key)).name
+                keys = {str(texts[name]) for texts in stored_reading(store, entry.id, self.version, self.rules).texts}
+                if any(2 * len(keys & other) > len(keys) for other in later.setdefault(entry.url, [])):
+                    continue
+                later[entry.url].append(keys)
+            pages.append((entry.id, entry.name))
+        return pages[::-1]

@@ -1,0 +1,66 @@
+"""A source's first rules: guessed, and completed by the model if one is set."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from workbench.app.jobs import Job
+from workbench.app.language_model import chosen_model
+from workbench.app.sources.templates import TEMPLATES, feed_rules, template
+from workbench.correction.advisers import Brief, Call
+from workbench.learning.examples import Study
+from workbench.learning.guesses.advice import with_offered
+from workbench.learning.guesses.schemas import propose_schema
+from workbench.learning.guesses.suggestions import suggest
+from workbench.learning.layouts import spread
+from workbench.learning.search import Search
+from workbench.llm.proposer import ModelProposer
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
+from workbench.store.store import Store
+
+_SHOWN_TO_MODEL = 2
+
+
+@dataclass(frozen=True)
+class FirstRules:
+    rules: Ruleset
+    proposer: str
+    calls: Sequence[Call] = ()
+
+
+def proposed_schema(pages: list[Page], job: Job) -> Schema:
+    if not pages:
+        return template(TEMPLATES[0])
+    job.step("Looking for fields")
+    return propose_schema(pages, {name: template(name) for name in TEMPLATES}, Search(job.check))
+
+
+def guessed_rules(schema: Schema, pages: list[Page], job: Job) -> Ruleset:
+    if schema.feed:
+        return feed_rules(schema)
+    if not pages:
+        return Ruleset(schema=schema)
+    job.step("Looking for first values")
+    return suggest(schema, pages, Search(job.check))
+
+
+def completed(store: Store, rules: Ruleset, pages: list[Page], job: Job) -> FirstRules:
+    """The model is asked for the fields that the guess left out."""
+    if rules.schema.feed:
+        return FirstRules(rules, "built in")
+    known: set[str] = set()
+    for variant in rules.variants:
+        known.update(variant.fields)
+    model = bool(pages) and len(known) < len(rules.schema.read_fields) and chosen_model(store, job.cancel)
+    if not model:
+        return FirstRules(rules, "suggestions")
+    job.step("Asking the model for first values")
+    studies = [Study.of(page) for page in spread(pages, _SHOWN_TO_MODEL)]
+    proposal = ModelProposer(model).propose(Brief(rules, studies, []))
+    filled = with_offered(rules, studies, proposal.reads, proposal.rows)
+    if filled == rules:
+        return FirstRules(rules, "suggestions", proposal.calls)
+    return FirstRules(filled, "suggestions and the model", proposal.calls)

@@ -1,0 +1,90 @@
+"""Fetch the pages that an analyst reviews: a list's next pages, its file, and its first linked pages."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import filterfalse
+
+from workbench.app.jobs import Job
+from workbench.app.sources.routes import with_route
+from workbench.app.sources.walking import walked
+from workbench.fetching.fetcher import Fetched
+from workbench.fetching.walker import Walker
+from workbench.runtime.documents.feeds import is_feed
+from workbench.runtime.documents.page import Page
+from workbench.runtime.routes.linked import row_links
+from workbench.runtime.routes.walk import Walk
+from workbench.runtime.rules.route import PLAIN, Route
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.shipping.readings import reading_of
+
+SAMPLE = 10  # linked pages, or items
+
+
+@dataclass
+class Sample:
+    """What one walk brought."""
+
+    walk: Walk
+    fetched: list[Fetched]
+    linked: list[Page] = field(default_factory=list)
+    lost: list[str] = field(default_factory=list)  # why linked pages could not be had
+
+    @property
+    def pages(self) -> list[Page]:
+        return [fetched.page for fetched in self.fetched]
+
+    @property
+    def reached(self) -> list[str]:
+        """The route's addresses that gave a page, with their logins."""
+        gave = [url for fetched in self.fetched for url in (fetched.url, fetched.page.url or "")]
+        led_on = [url for url, following in self.walk.trail.items() if following]
+        return list(self.walk.route.among([*gave, *led_on]).urls)
+
+    def only_feeds(self, schema: Schema) -> Sample:
+        """Of a feed source's pages, those that are feeds."""
+        if not schema.feed:
+            return self
+        for page in filterfalse(is_feed, self.pages):
+            self.walk.failures.append(f"{page.title} is not an RSS or Atom feed.")
+        return replace(self, fetched=[fetched for fetched in self.fetched if is_feed(fetched.page)])
+
+    def settled(self, route: Route) -> Route:
+        """The route with what the walk found out about it."""
+        route = route.model_copy(update=self.walk.mended)
+        if route.may_grow and self.walk.is_paged:
+            return route.model_copy(update={"next_page": route.next_page or PLAIN, "may_grow": False})
+        return route
+
+
+def sample_list(walker: Walker, rules: Ruleset, route: Route, job: Job) -> Sample:
+    """A route to items gives the first of them."""
+    walk = Walk(with_route(rules, route), earlier={})
+    fetched = []
+    for one in walked(walker, walk, job):
+        fetched.append(one)
+        if route.items and len(fetched) == SAMPLE:
+            break
+    return Sample(walk, fetched)
+
+
+def sample_linked(walker: Walker, rules: Ruleset, sample: Sample, job: Job, also: Sequence[str] = ()) -> None:
+    """Add the first linked pages, and those that are `also` wanted if a row links to them."""
+    if rules.schema.followed is None:
+        return
+    listed_on: dict[str, str] = {}
+    for fetched in sample.fetched:
+        if len(listed_on) >= SAMPLE and not also:
+            break
+        for link in filter(None, row_links(rules, reading_of(rules, fetched.page).texts, sample.walk.lists)):
+            listed_on.setdefault(link, fetched.url)
+    links = [link for number, link in enumerate(listed_on) if number < SAMPLE or link in also]
+    for number, link in enumerate(links):
+        job.step("Fetching linked pages", number, len(links))
+        page = walker.linked(link, listed_on[link], sample.walk)
+        if isinstance(page, str):
+            sample.lost.append(page)
+        else:
+            sample.linked.append(page.page)

@@ -1,0 +1,123 @@
+"""Teach a source's route by example: a link to follow in each row, to the next page, or to a file.
+
+Each lesson fetches what it leads to, and is kept only if that gives pages.
+"""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from workbench.app.jobs import Job
+from workbench.app.review.saved_pages import current_readings
+from workbench.app.review.versions import change_rules
+from workbench.app.sources.catalog import Added, fetch_again
+from workbench.app.sources.routes import with_route
+from workbench.learning.examples import Anchor
+from workbench.learning.links import file_link, link_saying, next_link
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.linked import row_links
+from workbench.runtime.routes.patterns import numbered
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.route import Numbered
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field, Schema
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+def followable(store: Store, source: Source) -> list[Field]:
+    """The url fields that lead to pages, the likeliest first: the one whose links differ most from row to row."""
+    rules = _rules(store, source)
+    if not rules.schema.lists_all:
+        return []
+    texts = [row for _, reading, _ in current_readings(store, source) for row in reading.texts]
+    counts = {}
+    for field in rules.schema.read_fields:
+        if field.type == "url" and not field.many and len(rules.schema.read_fields) > 1:
+            links = row_links(rules.with_schema(_following(rules.schema, field)), texts)
+            counts[field] = len(set(filter(None, links)))
+    return sorted(filter(counts.__getitem__, counts), key=lambda field: -counts[field])
+
+
+def follow_links(store: Store, source: Source, job: Job, name: str | None = None) -> Added:
+    """Also read each linked page: save the first ten, and guess the fields there. `name` is the link's field."""
+    fields = [field for field in followable(store, source) if name in (None, field.name)]
+    if not fields:
+        which = f"No row has a link in {name}." if name else "No row has a link."
+        raise WorkbenchError(f"{which} Give a url field of the listing one row's link first.")
+    rules = _rules(store, source)
+    followed = rules.with_schema(_following(rules.schema, fields[0]))
+    if rules.route.urls:
+        return fetch_again(store, source, job, followed)
+    change_rules(store, source, followed, "Also read each linked page")
+    note = "A link in a file is not fetched. Add the linked pages as files, or add the list by its address."
+    return Added(store.sources.get(source.id), 0, [], warnings=[note])
+
+
+def stop_following(store: Store, source: Source) -> int:
+    """The linked pages' rules and answers stay, for the day when it is turned on again. Returns the version."""
+    rules = _rules(store, source)
+    return change_rules(store, source, rules.with_schema(_following(rules.schema, None)), "Read no linked pages")
+
+
+def fetch_linked_page(store: Store, source: Source, link: str, job: Job) -> Added:
+    """Save a row's page that is not among the first ten. The list is fetched again, since only it may lead there."""
+    return fetch_again(store, source, job, also=[link])
+
+
+def _following(schema: Schema, followed: Field | None) -> Schema:
+    fields = [field.model_copy(update={"follow": field == followed}) for field in schema.fields]
+    return schema.model_copy(update={"fields": tuple(fields)})
+
+
+def use_as_next_page(store: Store, source: Source, page: int, clicked: Anchor, job: Job) -> Added:
+    """The click may be on "Next" or on a page's number."""
+    document, node = _clicked(store, page, clicked)
+    return _take(store, source, job, next_page=next_link(document, node), may_grow=False)
+
+
+def use_as_file_link(store: Store, source: Source, page: int, clicked: Anchor, job: Job) -> Added:
+    """From then on the file is read, and not the page."""
+    document, node = _clicked(store, page, clicked)
+    return _take(store, source, job, file_link=file_link(document, node), next_page=None, may_grow=True)
+
+
+def use_page_pattern(store: Store, source: Source, pattern: str, job: Job) -> Added:
+    """`pattern` has {page} in it, or is the second page's address."""
+    urls = _rules(store, source).route.urls
+    return _take(store, source, job, next_page=numbered(pattern, next(iter(urls), "")), may_grow=False)
+
+
+def anchor_of_link(store: Store, source: Source, words: str) -> tuple[int, Anchor]:
+    """For a command, which cannot click: the saved page that has a link with these words, and that link."""
+    for entry in store.pages.saved(source.id):
+        document = store.pages.load(entry.id).parse()
+        if (node := link_saying(document, words)) is not None:
+            return entry.id, Anchor.at(document, node)
+    raise WorkbenchError(f"No saved page of {source.name} has a link that says “{words}”.")
+
+
+def _clicked(store: Store, page: int, clicked: Anchor) -> tuple[Document, Node]:
+    document = store.pages.load(page).parse()
+    node = clicked.find(document)
+    if node is None:
+        raise WorkbenchError("That is not a link. Click the link itself.")
+    return document, node
+
+
+def _take(store: Store, source: Source, job: Job, **parts: Read | Numbered | bool | None) -> Added:
+    rules = _rules(store, source)
+    if not (rules.schema.is_listing or rules.route.items):
+        raise WorkbenchError(f"{source.name} has one record a page, so it has no list that goes on.")
+    taught = with_route(rules, rules.route.model_copy(update=parts))
+    if "file_link" in parts and not (store.answers.key(source.id) or store.answers.drafts(source.id)):
+        taught = taught.model_copy(update={"variants": (), "relations": ()})  # to be guessed anew, on the file
+    added = fetch_again(store, source, job, taught)
+    if "file_link" not in parts and len(store.pages.saved(source.id)) < 2:
+        return replace(added, warnings=[*added.warnings, "That led to no further page with other rows."])
+    return added
+
+
+def _rules(store: Store, source: Source) -> Ruleset:
+    return store.sources.rules(source.id, source.version)

@@ -1,0 +1,76 @@
+"""Set out on a source's route, with the user's consent, logins and session."""
+
+from __future__ import annotations
+
+import shlex
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from workbench.app.jobs import Job
+from workbench.app.sources.routes import with_route
+from workbench.fetching.client import Client
+from workbench.fetching.fetcher import Fetched, Fetcher
+from workbench.fetching.sheets import SavedSheet
+from workbench.fetching.walker import Walker
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.walk import Trail, Walk, trail_of
+from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_RUNS_SEARCHED = 20  # for one that fetched, among those that read files
+
+
+@contextmanager
+def walker_for(
+    route: Route,
+    job: Job,
+    session: Path | None = None,
+    for_review: bool = False,
+    previous: Callable[[str], Fetched | None] = lambda url: None,
+    saved_sheet: SavedSheet = lambda address: None,
+) -> Iterator[Walker]:
+    """Pages `for_review` come with their styles and images."""
+    with closing(Client(job.cancel, job.manners)) as client:
+        fetcher = Fetcher(client, route.render, for_review, previous, saved_sheet, steps=route.steps, session=session)
+        with closing(fetcher):
+            yield Walker(fetcher, remembers=for_review)
+
+
+def walked(walker: Walker, walk: Walk, job: Job) -> Iterator[Fetched]:
+    job.step("Fetching pages")
+    for number, fetched in enumerate(walker.pages(walk), 1):
+        job.step(f"Fetching pages: {number} so far")
+        yield fetched
+
+
+def walk_from(rules: Ruleset, urls: Sequence[str], render: bool = False) -> Walk:
+    """From addresses that were given with a command. Of any but the route's own, nothing is known from before."""
+    route = rules.route.for_given(urls)
+    earlier: Trail | None = None if rules.route.owns(urls) else {}
+    return Walk(with_route(rules, route.model_copy(update={"render": render or route.render})), earlier)
+
+
+def earlier_trail(store: Store, source: Source, rules: Ruleset) -> Trail | None:
+    """Where the pages led in the newest run of the baseline, or else when they were saved."""
+    route = rules.route
+    if not (route.next_page or route.may_grow or route.file_link):
+        return None
+    for run in store.runs.baseline(source.id, _RUNS_SEARCHED):
+        if run.summary.trail:
+            return run.summary.trail
+    if route.items:
+        return None
+    return trail_of(route, (store.pages.load(entry.id) for entry in store.pages.saved(source.id))) or None
+
+
+def check_consent(source: Source, route: Route) -> None:
+    if not route.urls:
+        raise WorkbenchError(f"{source.name} has no address to fetch. Add a page by its URL first.")
+    if not source.fetches:
+        raise WorkbenchError(
+            f"Fetching is off for {source.name}. Its addresses are {', '.join(route.urls)}. To fetch them, turn it on "
+            f"in the source's route, or with: workbench route {shlex.quote(source.name)} --agree"
+        )

@@ -1,0 +1,94 @@
+"""The commands that show, change and fetch a source's route."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from workbench.app.sources import catalog, teaching_routes
+from workbench.app.sources.catalog import Added
+from workbench.app.sources.routes import route_lines
+from workbench.app.sources.settings import SourceSettings
+from workbench.cli.context import BAD_INPUT, DONE, Context
+from workbench.cli.terminal import out
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.route import PLAIN
+
+_NONE = "none"
+
+
+def tell_added(context: Context, added: Added) -> int:
+    """Returns the exit code."""
+    say = context.terminal.say
+    for error in added.errors:
+        say(error, "error")
+    for warning in added.warnings:
+        say(warning, "warning")
+    pages = counted(added.new, "page")
+    if added.linked:
+        pages += f" and {counted(added.linked, 'linked page')}"
+    say(f"Added {pages} to {added.source.name}.")
+    if added.errors:
+        return BAD_INPUT
+    return DONE
+
+
+def fetch(context: Context, arguments: Namespace) -> int:
+    named = context.app.named(arguments.name)
+    return tell_added(context, catalog.fetch_again(named.store, named.source, context.job))
+
+
+def route(context: Context, arguments: Namespace) -> int:
+    """Each change starts from the source as the one before it left it."""
+    codes = [DONE]
+    for change in (_set, _teach_file, _teach_next, _follow):
+        if added := change(context, context.app.named(arguments.name), arguments):
+            codes.append(tell_added(context, added))
+    named = context.app.named(arguments.name)
+    for line in route_lines(named.rules, named.source.fetches):
+        out(line)
+    return max(codes)
+
+
+def _set(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:
+    """The changes that need no fetch."""
+    route = named.rules.route
+    if arguments.max_pages is not None:
+        route = route.with_limit(arguments.max_pages)
+    if arguments.next in (PLAIN, _NONE):
+        route = route.with_plain_next(arguments.next == PLAIN)
+    if arguments.file in (PLAIN, _NONE):
+        route = route.model_copy(update={"file_link": PLAIN if arguments.file == PLAIN else None})
+    fetches = named.source.fetches if arguments.agree is None else arguments.agree
+    if (route, fetches) != (named.rules.route, named.source.fetches):
+        named.set_route(route, fetches)
+    return None
+
+
+def _teach_file(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:
+    if arguments.file in (None, PLAIN, _NONE):
+        return None
+    page, link = teaching_routes.anchor_of_link(named.store, named.source, arguments.file)
+    return teaching_routes.use_as_file_link(named.store, named.source, page, link, context.job)
+
+
+def _teach_next(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:
+    given = arguments.next
+    if given in (None, PLAIN, _NONE):
+        return None
+    if "{" in given or "://" in given or given.startswith(("?", "/")):
+        return teaching_routes.use_page_pattern(named.store, named.source, given, context.job)
+    page, link = teaching_routes.anchor_of_link(named.store, named.source, given)
+    return teaching_routes.use_as_next_page(named.store, named.source, page, link, context.job)
+
+
+def _follow(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:
+    if arguments.follow is None and not arguments.no_follow:
+        return None
+    added = None
+    if arguments.no_follow:
+        teaching_routes.stop_following(named.store, named.source)
+    else:
+        added = teaching_routes.follow_links(named.store, named.source, context.job, arguments.follow or None)
+    if context.app.named(arguments.name).source.version != named.source.version:
+        context.terminal.say("That changes the records, so it runs once you approve it.")
+    return added
