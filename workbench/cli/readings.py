@@ -13,6 +13,7 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import Text
 from workbench.runtime.shipping.gathering import sentences
+from workbench.runtime.shipping.readings import reading_of
 
 
 class _Read(Protocol):
@@ -30,6 +31,9 @@ class _Read(Protocol):
 
 def show_reading(rules: Ruleset, page: Page, reading: _Read) -> None:
     meanings = typed_texts(rules, page)
+    if rules.linked_fields:  # what the row's own text means is not said of a linked page's
+        for own, texts, typed in zip(reading_of(rules, page).texts, reading.texts, meanings, strict=True):
+            typed.update({name: "" for name in texts if texts[name] != own[name]})
     if rules.schema.is_listing:
         _show_rows(reading.texts, meanings)
     else:

@@ -5,11 +5,14 @@ from __future__ import annotations
 import shlex
 from argparse import Namespace
 from dataclasses import replace
+from itertools import starmap
 
 from workbench.app.problems import facts_of
-from workbench.app.review import approval, corrections, forgetting, versions
+from workbench.app.review import approval, versions
 from workbench.app.review.answer_files import read_answers
+from workbench.app.review.both_sides import commit_both, forget_both, side_of, try_both
 from workbench.app.review.corrections import Correction
+from workbench.app.review.linked_pages import Entry, merged_reading
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.runs import recovery, releasing
 from workbench.app.runs.follow_up import FollowUp
@@ -27,6 +30,7 @@ from workbench.correction.loop import Attempt
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.lines import json_line
 
 _LINES = 40  # of one kind; `show` has the rest
@@ -79,35 +83,45 @@ def _choose_list(context: Context, arguments: Namespace) -> int:
 
 def show(context: Context, arguments: Namespace) -> int:
     named = context.app.named(arguments.name)
-    source = named.source
-    state = standing_of(named.store, source).state
-    pages = current_readings(named.store, source)
-    questions = versions.open_questions(named.rules, [reading for _, reading, _ in pages])
-    proposed = recovery.proposed(named.store, source)
+    store, source, rules = named.store, named.source, named.rules
+    state = standing_of(store, source).state
+    linked = current_readings(store.linked, source) if rules.schema.followed else []
+    read = {entry.id: reading for entry, reading, _ in linked}
+    pages = []
+    for entry, reading, confirmed in current_readings(store, source):
+        pages.append((entry, merged_reading(store, source, rules, reading, read), confirmed))
+    questions = versions.open_questions(rules, [reading for _, reading, _ in pages])
+    proposed = recovery.proposed(store, source)
     if arguments.json:
-        listed = []
-        for entry, reading, confirmed in pages:
-            values = {
-                "texts": reading.texts,
-                "records": reading.records,
-                "problems": list(map(facts_of, reading.problems)),
-                "left_out": [{"text": row.text, "why": str(row.reason)} for row in reading.left_out],
-            }
-            listed.append({"name": entry.name, "url": entry.url, "confirmed": confirmed, **values})
         facts = {"name": source.name, "state": state, "version": source.version, "approved_version": source.approved}
-        print(json_line(facts | {"questions": questions, "pages": listed, "proposal": proposed and proposed.facts()}))
+        listed = {"pages": list(starmap(_page_facts, pages)), "linked_pages": list(starmap(_page_facts, linked))}
+        print(json_line(facts | {"questions": questions, **listed, "proposal": proposed and proposed.facts()}))
         return DONE
     out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
-    for entry, reading, confirmed in pages:
+    for entry, reading, confirmed in (*pages, *linked):
         heading = entry.name
+        if entry.linked:
+            heading += " (linked)"
         if confirmed:
             heading += " (confirmed)"
         out(f"\n{heading}")
-        show_reading(named.rules, named.page(entry.id), reading)
+        show_reading(rules.for_linked_pages() if entry.linked else rules, named.page(entry.id), reading)
     if proposed:
         _show_proposal(context, proposed)
     ask(context, source.name, questions)
     return DONE
+
+
+def _page_facts(entry: Entry, reading: Reading, confirmed: bool) -> dict[str, object]:
+    return {
+        "name": entry.name,
+        "url": entry.url,
+        "confirmed": confirmed,
+        "texts": reading.texts,
+        "records": reading.records,
+        "problems": list(map(facts_of, reading.problems)),
+        "left_out": [{"text": row.text, "why": str(row.reason)} for row in reading.left_out],
+    }
 
 
 def _show_proposal(context: Context, proposed: recovery.Proposed) -> None:
@@ -122,22 +136,27 @@ def correct(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
     job = replace(context.job, on_attempt=lambda attempt: _tell_attempt(context, attempt))
     edits = read_answers(store, source, arguments.answers)
-    correction = corrections.try_correction(store, source, edits, job, arguments.accept_equivalent, arguments.keep_both)
-    rules = correction.outcome.rules
+    tried = try_both(store, source, edits, job, arguments.accept_equivalent, arguments.keep_both)
+    rules = tried[-1].outcome.rules
     if rules is None:
-        _tell_failure(context, correction)
+        _tell_failure(context, tried[-1])
         return HELD_BACK
-    if correction.outcome.conflicts and arguments.relax:
-        correction = versions.with_relaxed(store, correction, job)
+    for number, correction in enumerate(tried):
+        if correction.outcome.conflicts and arguments.relax:
+            tried[number] = versions.with_relaxed(side_of(store, correction), correction, job)
     try:
-        version = corrections.commit(store, correction)
+        version = commit_both(store, tried)
     except WorkbenchError as refusal:
         context.terminal.say(str(refusal), "error")
         return HELD_BACK
-    _tell_commit(context, correction, version)
-    ask(context, source.name, versions.open_questions(rules, list(correction.readings.values())))
-    if correction.ask_next:
-        context.terminal.say(f"Check this page next: {correction.page_names[correction.ask_next]}")
+    readings = []
+    for correction in tried:
+        _tell_commit(context, correction, version)
+        readings += correction.readings.values()
+    ask(context, source.name, versions.open_questions(rules, readings))
+    for correction in tried:
+        if correction.ask_next:
+            context.terminal.say(f"Check this page next: {correction.page_names[correction.ask_next]}")
     return DONE
 
 
@@ -149,7 +168,10 @@ def _tell_commit(context: Context, correction: Correction, version: int) -> None
         if correction.outcome.rules and correction.outcome.rules.schema.is_listing:
             place += f", row {change.row + 1}"
         say(f"  {place}, {change.field}: {quoted(change.before)} is now {quoted(change.after)}")
-    say(f"Committed version {version} of {correction.source.name}. {counted(len(others), 'other value')} changed.")
+    name = correction.source.name
+    if correction.is_linked:
+        name += ", for its linked pages"
+    say(f"Committed version {version} of {name}. {counted(len(others), 'other value')} changed.")
     if correction.yielded:
         count = counted(len(correction.yielded), "approved value")
         say(f"{count} yielded to your answers, and left known-good:", "warning")
@@ -192,7 +214,7 @@ def _tell_failure(context: Context, correction: Correction) -> None:
 
 def forget(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
-    context.terminal.say(forgetting.forget_named(context.app.store, source, arguments.pages, arguments.field).sentence)
+    context.terminal.say(forget_both(context.app.store, source, arguments.pages, arguments.field).sentence)
     return DONE
 
 

@@ -117,6 +117,9 @@ class Runs:
     def started_at(self, run: int) -> datetime:
         return datetime.fromisoformat(self._db.value("SELECT started_at FROM runs WHERE id = ?", run))
 
+    def redate(self, run: int, started_at: datetime) -> None:
+        self._db.run("UPDATE runs SET started_at = ? WHERE id = ?", started_at.isoformat(), run)
+
     def known_good(self, source: int, limit: int) -> list[tuple[int, datetime]]:
         """The saved pages that have answers, each with when it was confirmed, newest first."""
         sql = """SELECT id, confirmed_at FROM pages INDEXED BY saved_pages JOIN answers ON page = id

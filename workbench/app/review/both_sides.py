@@ -2,16 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 from workbench.app.jobs import Job
 from workbench.app.review.answers import answered, example_of, with_records, without_cells
 from workbench.app.review.corrections import Correction, commit, starting_rules, try_correction
 from workbench.app.review.drafts import edited_cells
-from workbench.app.review.linked_pages import linked_page_ids
+from workbench.app.review.forgetting import Forgotten, forget_named
+from workbench.app.review.linked_pages import linked_page_ids, saved_links
 from workbench.learning.examples import Study
 from workbench.learning.marking import mark
+from workbench.logins import without_login
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.sources import Source
@@ -44,7 +46,7 @@ def try_both(
         side = store.linked
         theirs = side.sources.get(source.id)
         start = starting_rules(side, theirs).model_copy(update={"formats": rules.formats})
-        theirs = replace(theirs, version=source.version)
+        theirs = replace(theirs, version=source.version)  # a newer one is refused at the commit
         corrections.append(try_correction(side, theirs, linked, job, accept_equivalent, keep_both, start))
     return corrections
 
@@ -54,9 +56,33 @@ def commit_both(store: Store, corrections: list[Correction]) -> int:
     version = corrections[0].source.version
     with store.transaction():
         for correction in corrections:
-            side = store.linked if correction.is_linked else store.whole
-            version = commit(side, replace(correction, source=replace(correction.source, version=version)))
+            source = replace(correction.source, version=version)
+            version = commit(side_of(store, correction), replace(correction, source=source))
     return version
+
+
+def side_of(store: Store, correction: Correction) -> Store:
+    if correction.is_linked:
+        return store.linked
+    return store.whole
+
+
+def forget_both(store: Store, source: Source, names: Sequence[str], field: str | None) -> Forgotten:
+    """On the named pages, of the list or linked, or else on all."""
+    rules = store.sources.rules(source.id, source.version)
+    if rules.schema.followed is None:
+        return forget_named(store, source, names, field)
+    linked_names = [name for name in names if without_login(name) in saved_links(store, source.id)]
+    own_names = [name for name in names if name not in linked_names]
+    parts = []
+    with store.transaction():
+        if own_names or not names:
+            parts.append(forget_named(store, source, own_names, field))
+            source = store.sources.get(source.id)
+        if linked_names or not (names or field == rules.schema.followed.name):
+            parts.append(forget_named(store.linked, source, linked_names, field))
+    unruled = list(dict.fromkeys(name for part in parts for name in part.unruled))
+    return Forgotten(sum(part.values for part in parts), sum(part.pages for part in parts), unruled, parts[-1].version)
 
 
 def moved_to_linked_pages(

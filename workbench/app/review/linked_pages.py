@@ -10,7 +10,7 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.routes.linked import agree, row_links, with_linked_pages
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading, reading_of
-from workbench.store.pages import Entry
+from workbench.store.pages import Entry as Entry
 from workbench.store.sources import Source
 from workbench.store.store import Store
 

@@ -91,7 +91,7 @@ def _needs_matching(schema: Schema, last: Run, tally: Tally) -> bool:
     """Hashes take a moved event, or a row that is back from being held, for a new record."""
     has_no_key = schema.is_listing and not schema.key_fields
     may_be_back = bool(last.summary.held or last.summary.errors)
-    return (has_no_key or may_be_back) and max(tally.read, last.summary.records) <= _MOST_MATCHED
+    return may_be_back or (has_no_key and max(tally.read, last.summary.records) <= _MOST_MATCHED)
 
 
 def last_shipped(store: Store, source: Source, before: int) -> Run | None:
