@@ -30,8 +30,8 @@ from workbench.correction.loop import Attempt
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.lines import json_line
+from workbench.runtime.shipping.readings import Reading
 
 _LINES = 40  # of one kind; `show` has the rest
 
@@ -149,7 +149,7 @@ def correct(context: Context, arguments: Namespace) -> int:
     except WorkbenchError as refusal:
         context.terminal.say(str(refusal), "error")
         return HELD_BACK
-    readings = []
+    readings: list[Reading] = []
     for correction in tried:
         _tell_commit(context, correction, version)
         readings += correction.readings.values()

@@ -18,9 +18,9 @@ from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.text import has_digits, text_key
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.patterns import numbered
-from workbench.runtime.rules.route import Numbered
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.route import Numbered
 from workbench.runtime.rules.scopes import page_scope
 from workbench.runtime.rules.takes import Attribute
 

@@ -172,7 +172,9 @@ class Pages:
         )
 
     def saved(self, source: int) -> list[Entry]:
-        sql = f"SELECT {_COLUMNS} FROM pages INDEXED BY saved_pages WHERE source = ? AND saved AND linked = ? ORDER BY id"
+        sql = (
+            f"SELECT {_COLUMNS} FROM pages INDEXED BY saved_pages WHERE source = ? AND saved AND linked = ? ORDER BY id"
+        )
         return list(map(_entry, self._db.rows(sql, source, self._linked)))
 
     def entry(self, id: int) -> Entry:

@@ -65,7 +65,7 @@ def with_agreement(rules: Ruleset, lists: Iterable[Page], linked: Iterable[Page]
     if not fields:
         return rules
     linked_rules = rules.for_linked_pages()
-    theirs = {}
+    theirs: dict[str | None, dict[str, Any]] = {}
     for page in linked:
         theirs[page.url] = theirs[page.name] = reading_of(linked_rules, page).records[0]
     balance: Counter[str] = Counter()

@@ -110,7 +110,9 @@ class _Verdict:
         stage, walk = self.stage, self.supply.walk
         store, source = stage.store, stage.source
         if not self.own.pages and not walk.failures:
-            raise WorkbenchError("\n".join(self._errors) or f"{source.name} has no pages. Give files, a folder or URLs.")
+            raise WorkbenchError(
+                "\n".join(self._errors) or f"{source.name} has no pages. Give files, a folder or URLs."
+            )
         quarantined = self._has_list_failed or bool(self.followed and self.followed.has_failed)
         reasons = self._reasons(quarantined)
         stage.job.step("Writing the run")

@@ -188,7 +188,9 @@ def _links_of_rows(store: Store, source: Source, rules: Ruleset) -> set[str]:
     return links
 
 
-def fetch_again(store: Store, source: Source, job: Job, rules: Ruleset | None = None, also: Sequence[str] = ()) -> Added:
+def fetch_again(
+    store: Store, source: Source, job: Job, rules: Ruleset | None = None, also: Sequence[str] = ()
+) -> Added:
     """Fetch the route for review: every page of a list, and its first linked pages or items.
 
     `rules` are the source's with another route or schema, and are kept only if that leads to pages. `also` are

@@ -13,6 +13,7 @@ from workbench.fetching.client import Client
 from workbench.fetching.fetcher import Fetched, Fetcher
 from workbench.fetching.sheets import SavedSheet
 from workbench.fetching.walker import Walker
+from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.walk import Trail, Walk, trail_of
 from workbench.runtime.rules.route import Route
@@ -44,6 +45,12 @@ def walked(walker: Walker, walk: Walk, job: Job) -> Iterator[Fetched]:
     for number, fetched in enumerate(walker.pages(walk), 1):
         job.step(f"Fetching pages: {number} so far")
         yield fetched
+
+
+def fetch_page(url: str, job: Job, render: bool = False) -> Page:
+    """One page to look at, with its styles and images."""
+    with walker_for(Route(render=render), job, for_review=True) as walker:
+        return walker.fetcher.fetch(url, start=True).page
 
 
 def walk_from(rules: Ruleset, urls: Sequence[str], render: bool = False) -> Walk:
