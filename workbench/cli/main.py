@@ -3,25 +3,15 @@
 from __future__ import annotations
 
 import argparse
-import io
 import re
-import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Iterator, Sequence
 from importlib.metadata import version
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import NoReturn
 
-from pydantic import ValidationError
+from workbench.cli.executing import execute as execute
 
-from workbench.app.sources.exporting import TARGETS
-from workbench.app.sources.templates import TEMPLATES
-from workbench.cli import alerts, history, review, routes, running
-from workbench.cli.context import BAD_INPUT, Context
-from workbench.cli.terminal import Terminal, abandon_output
-from workbench.exports.records import SUFFIXES
-from workbench.runtime.errors import WorkbenchError, causes
-
-Command = Callable[[Context, argparse.Namespace], int]
 _PAGE = "a file, a folder or a URL"
 
 
@@ -29,6 +19,16 @@ class _Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
         """The message may quote an argument, and any part of an address for alerts may be a secret."""
         super().error(re.sub(r"(?<=://).*", "…", message, flags=re.DOTALL))
+
+
+class _Choices:
+    """A list in a module that is slow to import, and is imported only if the option is given or explained."""
+
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(resolve_name(f"workbench.app.sources.{self._name}"))
 
 
 def parser() -> argparse.ArgumentParser:
@@ -39,23 +39,28 @@ def parser() -> argparse.ArgumentParser:
     top.add_argument("--version", action="version", version=version("correction-workbench"))
     commands = top.add_subparsers(dest="command", metavar="COMMAND")
 
-    def command(name: str, about: str, action: Command, named: bool = True) -> argparse.ArgumentParser:
+    def command(name: str, about: str, action: str, named: bool = True) -> argparse.ArgumentParser:
         sub = commands.add_parser(name, help=about, description=about, parents=[shared])
         sub.set_defaults(action=action)
         if named:
             sub.add_argument("name", metavar="NAME", help="the source")
         return sub
 
-    add = command("add", "make a source, or add pages to one", review.add)
+    add = command("add", "make a source, or add pages to one", "review.add")
     add.add_argument("pages", nargs="*", metavar="PAGE", help=_PAGE)
     fields = add.add_mutually_exclusive_group()
-    fields.add_argument("--template", choices=TEMPLATES, help="the fields of a new source (default: from its pages)")
+    fields.add_argument(
+        "--template",
+        choices=_Choices("templates:TEMPLATES"),
+        metavar="T",
+        help="the fields of a new source: %(choices)s (default: from its pages)",
+    )
     fields.add_argument("--schema", type=Path, metavar="FILE", help="a JSON file of your own fields")
     add.add_argument(
         "--list", type=int, metavar="N", help="read the page's Nth best list, of those that the fields fit"
     )
-    command("fetch", "fetch the route again for review: next pages, and the first ten linked pages", routes.fetch)
-    route = command("route", "show or change how a source's pages are reached", routes.route)
+    command("fetch", "fetch the route again for review: next pages, and the first ten linked pages", "routes.fetch")
+    route = command("route", "show or change how a source's pages are reached", "routes.route")
     route.add_argument("--next", metavar="LINK", help="plain, none, the link's words, or an address with {page} in it")
     route.add_argument("--file", metavar="LINK", help="read a download instead: plain, none, or the link's words")
     linked = route.add_mutually_exclusive_group()
@@ -64,20 +69,20 @@ def parser() -> argparse.ArgumentParser:
     route.add_argument("--agree", action=argparse.BooleanOptionalAction, help="let runs fetch the route's addresses")
     for sub in (add, route):
         sub.add_argument("--max-pages", type=int, metavar="N", help="the most pages of a list (at first 200)")
-    show = command("show", "the state, the rules version, and the values on the saved pages", review.show)
-    correct = command("correct", "learn rules from answers, and commit them if they pass", review.correct)
+    show = command("show", "the state, the rules version, and the values on the saved pages", "review.show")
+    correct = command("correct", "learn rules from answers, and commit them if they pass", "review.correct")
     correct.add_argument("answers", type=Path, metavar="ANSWERS.jsonl")
     correct.add_argument("--accept-equivalent", action="store_true", help="take a page's text that says the same")
     correct.add_argument("--keep-both", action="store_true", help="keep two answers that name different things")
     correct.add_argument("--relax", action="store_true", help="drop the constraints that the answers break")
-    forget = command("forget", "withdraw answers, and the rules that rested on them alone", review.forget)
+    forget = command("forget", "withdraw answers, and the rules that rested on them alone", "review.forget")
     forget.add_argument("pages", nargs="*", metavar="PAGE", help="a saved page's name or URL (default: all)")
     forget.add_argument("--field", metavar="F", help="only this field's answers")
-    formats = command("formats", "say how a source writes numbers and dates", review.formats)
+    formats = command("formats", "say how a source writes numbers and dates", "review.formats")
     formats.add_argument("answers", nargs="*", metavar="QUESTION=ANSWER")
-    approve = command("approve", "confirm the values on all saved pages, or those of a run", review.approve)
+    approve = command("approve", "confirm the values on all saved pages, or those of a run", "review.approve")
     approve.add_argument("--run", type=int, metavar="ID")
-    run = command("run", "run approved rules, and ship what passes", running.run, named=False)
+    run = command("run", "run approved rules, and ship what passes", "running.run", named=False)
     run.add_argument("name", nargs="?", metavar="NAME", help="the source")
     run.add_argument("pages", nargs="*", metavar="PAGE", help=f"{_PAGE} (default: the source's URLs or saved pages)")
     run.add_argument("--all", action="store_true", help="every source that has approved rules")
@@ -87,30 +92,33 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--every", metavar="PERIOD", help="keep running, every 30m, 6h or 1d")
     run.add_argument("--notify", action="append", default=[], metavar="APPRISE_URL", help="send alerts there too")
     run.add_argument("--notify-changes", action="store_true", help="also send an alert when records change")
-    records = command("records", "what the last run shipped, or another", history.records)
+    records = command("records", "what the last run shipped, or another", "history.records")
     records.add_argument("--run", type=int, metavar="ID")
-    diff = command("diff", "the records that were added, changed or are gone between two runs", history.diff)
+    diff = command("diff", "the records that were added, changed or are gone between two runs", "history.diff")
     diff.add_argument("old", nargs="?", type=int, metavar="OLD", help="a run (default: the last but one)")
     diff.add_argument("new", nargs="?", type=int, metavar="NEW", help="a run (default: the last)")
-    timeline = command("history", "one record, run by run", history.history)
+    timeline = command("history", "one record, run by run", "history.history")
     timeline.add_argument("key", metavar="KEY", help="its key as diff prints it, or a part such as a ticker or title")
     timeline.add_argument("--last", type=int, metavar="N", help="only the newest N runs")
-    alerting = command("alerts", "list, set or try the store's addresses for alerts", alerts.alerts, named=False)
+    alerting = command("alerts", "list, set or try the store's addresses for alerts", "alerts.alerts", named=False)
     alerting.add_argument("--add", action="append", default=[], metavar="APPRISE_URL")
     alerting.add_argument("--remove", action="append", default=[], type=int, metavar="N", help="by its listed number")
     alerting.add_argument("--changes", action=argparse.BooleanOptionalAction, help="report changed records too")
     alerting.add_argument("--test", action="store_true", help="send a message to each address")
-    retention = command("retention", "show or set how long runs' pages are kept", history.retention, named=False)
+    retention = command("retention", "show or set how long runs' pages are kept", "history.retention", named=False)
     retention.add_argument("days", nargs="?", metavar="DAYS", help="such as 90d, or forever")
-    status = command("status", "every source, worst first", running.status, named=False)
-    queue = command("queue", "what the last runs held back", running.queue, named=False)
-    export = command("export", "write the approved rules to a file", review.export)
-    export.add_argument("--to", choices=TARGETS, required=True)
+    status = command("status", "every source, worst first", "status.status", named=False)
+    command("check", "read the whole store, and say what is damaged", "checking.check", named=False)
+    queue = command("queue", "what the last runs held back", "running.queue", named=False)
+    export = command("export", "write the approved rules, or the whole source, to a file", "exporting.export")
+    export.add_argument(
+        "--to", choices=_Choices("exporting:TARGETS"), required=True, metavar="KIND", help="%(choices)s"
+    )
     export.add_argument("-o", "--output", type=Path, required=True, metavar="PATH")
-    load = command("import", "make a new source from a rules file", review.import_, named=False)
-    load.add_argument("rules", type=Path, metavar="RULES.json")
+    load = command("import", "make a new source from a file", "exporting.import_", named=False)
+    load.add_argument("rules", type=Path, metavar="FILE", help="a rules file or a source file")
     load.add_argument("--name", help="instead of the name in the file")
-    extract = command("extract", "apply a rules file to pages, with no store", running.extract, named=False)
+    extract = command("extract", "apply a rules file to pages, with no store", "extracting.extract", named=False)
     extract.add_argument("rules", type=Path, metavar="RULES.json")
     extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
     for sub in (add, load):
@@ -118,7 +126,7 @@ def parser() -> argparse.ArgumentParser:
     for sub in (show, status, queue, diff, timeline):
         sub.add_argument("--json", action="store_true", help="print JSON")
     for sub in (run, records, extract):
-        sub.add_argument("-o", "--output", type=Path, metavar="FILE", help=", ".join(SUFFIXES))
+        sub.add_argument("-o", "--output", type=Path, metavar="FILE", help="its suffix sets the format, such as .csv")
         sub.add_argument("--texts", action="store_true", help="values as they stand on the page, not typed")
     for sub in (add, run, extract):
         sub.add_argument("--render", action="store_true", help="run a URL's JavaScript before reading it")
@@ -134,34 +142,3 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     if rest:
         arguments.pages += rest
     return arguments
-
-
-def execute(arguments: argparse.Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
-    terminal = Terminal(getattr(arguments, "log_json", False))
-    context = Context(getattr(arguments, "store", None), terminal, getattr(arguments, "creates", False))
-    try:
-        code: int = arguments.action(context, arguments)
-        sys.stdout.flush()
-        return code
-    except WorkbenchError as error:
-        context.terminal.say(str(error), "error")
-        return BAD_INPUT
-    except ValidationError as error:  # everything else is validated where it comes in
-        context.terminal.say(
-            f"The store {context.app.path} is damaged: {causes(error)}. Restore it from a backup.", "error"
-        )
-        return BAD_INPUT
-    except KeyboardInterrupt:
-        context.terminal.say("Interrupted. What was not finished was not kept.", "error")
-        return 130
-    except BrokenPipeError:  # as in `workbench run ... | head`
-        abandon_output()
-        return 141
-    finally:
-        context.close()
-        try:
-            sys.stdout.flush()
-        except OSError:  # the command has said so already
-            abandon_output()

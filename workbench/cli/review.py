@@ -17,7 +17,7 @@ from workbench.app.review.saved_pages import current_readings
 from workbench.app.runs import recovery, releasing
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.status import standing_of
-from workbench.app.sources import catalog, exporting
+from workbench.app.sources import catalog
 from workbench.app.sources.guessing import choose_list
 from workbench.app.sources.teaching_routes import followable
 from workbench.app.sources.templates import template
@@ -268,20 +268,4 @@ def _accept_repair(context: Context, name: str) -> int:
         _tell_how_to_save(context, source.name, report.id)
     if report.summary.held or not report.summary.succeeded:
         return HELD_BACK
-    return DONE
-
-
-def export(context: Context, arguments: Namespace) -> int:
-    named = context.app.named(arguments.name)
-    source = named.source
-    exporting.export(named.store, source, arguments.to, arguments.output, context.job)
-    context.terminal.say(
-        f"Exported version {source.approved} of {source.name} to {arguments.output}.{named.unapproved_note}"
-    )
-    return DONE
-
-
-def import_(context: Context, arguments: Namespace) -> int:
-    source = catalog.import_rules(context.app.store, arguments.rules, arguments.name)
-    context.terminal.say(f"Imported {source.name}. It is in review: add some pages, check them, and approve it.")
     return DONE

@@ -4,37 +4,30 @@ from __future__ import annotations
 
 import shlex
 from argparse import Namespace
-from dataclasses import replace
 from functools import partial
-from itertools import chain, islice
 
 from workbench.app.alerts.settings import AlertChoice
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
 from workbench.app.runs import recovery
 from workbench.app.runs.all_sources import run_all
-from workbench.app.runs.extracting import read_inputs
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.queue import raw_text, review_queue
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
 from workbench.app.runs.schedule import period_of
-from workbench.app.runs.status import STATUS_HEADINGS, Status, export_metrics, overview
+from workbench.app.runs.status import export_metrics
 from workbench.cli.alerts import given_choice
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
-from workbench.cli.outputs import RunOutput, write_table
+from workbench.cli.outputs import RunOutput
 from workbench.cli.questions import tell_way_out
 from workbench.cli.repeating import repeat
 from workbench.cli.terminal import out
-from workbench.exports.records import Table, check_output
-from workbench.exports.rules_file import read_rules
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.gathering import gathered
 from workbench.runtime.shipping.lines import json_line
 from workbench.runtime.shipping.messages import MOST_TOLD, gathered_messages, left_out_messages
-from workbench.runtime.shipping.rows import as_shipped
-from workbench.runtime.shipping.verdict import Verdict
 
 
 def run(context: Context, arguments: Namespace) -> int:
@@ -128,50 +121,6 @@ def _exit_code(report: RunReport) -> int:
         return BAD_INPUT
     if summary.held or summary.errors:
         return HELD_BACK
-    return DONE
-
-
-def extract(context: Context, arguments: Namespace) -> int:
-    rules = read_rules(arguments.rules)
-    if arguments.output:
-        check_output(arguments.output)
-    verdict = Verdict(rules, typed=not arguments.texts)
-    rows = verdict.rows(read_inputs(rules, arguments.pages, context.job, verdict.errors, arguments.render))
-    if first := list(islice(rows, 1)):  # with nothing to ship, an earlier file stays
-        table = Table(as_shipped(rules.schema), chain(first, rows), typed=not arguments.texts)
-        write_table(context, replace(table, time_zone=rules.formats.time_zone), arguments.output)
-    context.terminal.tell(verdict.messages())
-    return verdict.exit_code
-
-
-def _facts(status: Status) -> dict[str, object]:
-    return {
-        "name": status.source.name,
-        "state": status.state,
-        "health": status.health,
-        "message": status.message,
-        "version": status.source.version,
-        "approved_version": status.source.approved,
-        "last_run": status.last_run and status.last_run.facts(),
-        "last_good_run": status.last_good_run and status.last_good_run.facts(),
-        "row_change": status.row_change,
-        "held": status.held,
-        "known_good_at": status.known_good_at and status.known_good_at.isoformat(),
-    }
-
-
-def status(context: Context, arguments: Namespace) -> int:
-    statuses = overview(context.app.store)
-    if arguments.json:
-        print(json_line([_facts(status) for status in statuses]))
-        return DONE
-    if not statuses:
-        context.terminal.say("There are no sources yet. Make one with: workbench add NAME PAGE...")
-        return DONE
-    lines = [(*STATUS_HEADINGS, "Note"), *((*status.cells(), status.message) for status in statuses)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        out("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
     return DONE
 
 

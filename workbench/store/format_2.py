@@ -176,6 +176,8 @@ def _mark_unedited_values(draft: Json, stored: Json) -> None:
 
 def _remove_logins(db: Connection) -> None:
     """A link that was read on a page has that page's login too."""
+    # A page's digest covers its URL, so a check of the store must know where the two no longer agree.
+    db.execute("INSERT OR IGNORE INTO settings SELECT 'had login ' || digest, '' FROM pages WHERE url LIKE '%://%@%'")
     logins = {login_of(url) for (url,) in db.execute("SELECT url FROM pages WHERE url LIKE '%@%'")}
     for login in filter(None, logins):
         for name in _VALUE_COLUMNS:

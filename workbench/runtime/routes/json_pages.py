@@ -8,7 +8,9 @@ from urllib.parse import parse_qsl, urlsplit
 from w3lib.url import add_or_replace_parameter
 
 from ..documents.addresses import is_web, joined_url
+from ..documents.data_files import json_facts
 from ..documents.document import Document
+from ..documents.page import Page
 from .addresses import site_of
 
 _CELLS = 4  # a link has its relation, its address, and little else
@@ -21,12 +23,8 @@ _MORE = ("hasmore", "hasnext", "hasnextpage", "more")
 _OFFSET = ("offset", "skip", "start")
 
 
-def is_json(document: Document) -> bool:
-    return bool(document.select('meta[name="generator"][content*="JSON" i]'))
-
-
-def next_in_json(document: Document, url: str) -> str | None:
-    facts = _facts(document)
+def next_in_json(page: Page, document: Document, url: str) -> str | None:
+    facts = _facts(page, document)
     for name, value in facts.items():
         if _NEXT.fullmatch(name) and (found := _stated(value, url)):
             return found
@@ -35,16 +33,14 @@ def next_in_json(document: Document, url: str) -> str | None:
     return _counted_on(facts, url)
 
 
-def _facts(document: Document) -> dict[str, str]:
+def _facts(page: Page, document: Document) -> dict[str, str]:
     """The values beside the rows, each by the last name of its path, in plain letters."""
     facts: dict[str, str] = {}
-    for term in document.select("dt"):
-        *around, name = map(_plain, document.text(term).split("."))
-        value = document.sibling_element(term)
+    for path, value in json_facts(page).items():
+        *around, name = map(_plain, path.split("."))
         if name in ("href", "url") and around:
             name = around[-1]
-        if value is not None:
-            facts.setdefault(name, document.text(value))
+        facts.setdefault(name, value)
     for link in document.select("td a[href]"):  # as in "links": [{"rel": "next", "href": ...}]
         row = list(document.lineage(link))[2]
         if len(document.children(row)) <= _CELLS and "next" in map(document.text, document.children(row)):

@@ -7,10 +7,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+from ..documents.data_files import is_data_file
 from ..documents.document import Document, Node
+from ..documents.page import Page
 from ..documents.text import normal
 from .addresses import site_of, target_of
-from .json_pages import is_json, next_in_json
+from .json_pages import next_in_json
 
 _NEXT = r"""next|nächste[rsn]?|weiter|vorwärts|vor|suivante?s?|prochaine?s?|siguientes?|próxim[oa]s?|seguintes?
     |successiv[oaie]|prossim[oaie]|avanti|volgende|nästa|næste|neste|seuraava|następn[aey]|dalej|další|následující
@@ -48,10 +50,10 @@ class _Link:
     around: str  # those of its nearest ancestors
 
 
-def plain_next(document: Document, url: str) -> str | None:
+def plain_next(page: Page, document: Document, url: str) -> str | None:
     """The address of the page after the one that was fetched from `url`."""
-    if is_json(document):
-        return next_in_json(document, url)
+    if is_data_file(page):
+        return next_in_json(page, document, url)
     links = list(_links(document))
     for find in (_by_relation, _by_number, _by_words, _by_name, _by_arrow):
         addresses = list(dict.fromkeys(link.address for link in find(document, links)))

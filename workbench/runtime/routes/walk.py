@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
 from ..documents.addresses import is_web, without_password
+from ..documents.data_files import is_data_file
 from ..documents.document import Document
 from ..documents.engines import Engine
 from ..documents.page import Page
@@ -87,7 +88,7 @@ class Walk:
         if ask.role is Role.ITEM:
             return Onward([(ask.url, page)])
         self.lists.update(without_fragment(url) for url in (ask.url, page.url) if url)
-        if ask.role is Role.START and route.file_link:
+        if ask.role is Role.START and route.file_link and not is_data_file(page):
             return self._to_file(ask, page.parse(self.engine))
         if ask.role is Role.FILE:  # its own address changes daily, so it is known by the page that offers it
             page = replace(page, url=ask.start, name=ask.url)
@@ -147,7 +148,7 @@ class Walk:
         self.trail[ask.url] = None
         if pager.empty_run >= (1 if isinstance(route.next_page, Numbered) else _EMPTY_MONTHS):
             return None
-        address = self._next_address(ask, document, pager)
+        address = self._next_address(ask, seen.page, document, pager)
         if address is None:
             return self._at_the_end(ask, seen, pager)
         self.trail[ask.url] = address
@@ -162,16 +163,16 @@ class Walk:
         self._asked.add(address_key(address))
         return Ask(address, Role.NEXT, ask.start, ask.url)
 
-    def _next_address(self, ask: Ask, document: Document, pager: Pager) -> str | None:
+    def _next_address(self, ask: Ask, page: Page, document: Document, pager: Pager) -> str | None:
         link = self.route.next_page
         if isinstance(link, Numbered):
             return relative_to(ask.start, link.address(pager.count + 1))
         if not isinstance(link, Read):
-            return plain_next(document, ask.url)
+            return plain_next(page, document, ask.url)
         if addresses := links_on(document, link):
             return addresses[0]
         earlier = (self.earlier or {}).get(ask.url)
-        if earlier and plain_next(document, ask.url) == earlier:  # it leads where the link that was picked did
+        if earlier and plain_next(page, document, ask.url) == earlier:  # it leads where the link that was picked did
             self.mended["next_page"] = PLAIN
             return earlier
         return None
@@ -241,7 +242,7 @@ def trail_of(route: Route, pages: Iterable[Page]) -> Trail:
         elif page.url and isinstance(route.next_page, Read):
             trail[_asked_for(page)] = next(iter(links_on(page.parse(), route.next_page)), None)
         elif page.url and route.next_page == PLAIN:
-            trail[_asked_for(page)] = plain_next(page.parse(), page.url)
+            trail[_asked_for(page)] = plain_next(page, page.parse(), page.url)
     return trail
 
 

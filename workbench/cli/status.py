@@ -1,0 +1,41 @@
+"""The command that says where each source stands."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
+from workbench.cli.context import DONE, Context
+from workbench.cli.terminal import out
+from workbench.runtime.shipping.lines import json_line
+
+
+def _facts(status: Status) -> dict[str, object]:
+    return {
+        "name": status.source.name,
+        "state": status.state,
+        "health": status.health,
+        "message": status.message,
+        "version": status.source.version,
+        "approved_version": status.source.approved,
+        "last_run": status.last_run and status.last_run.facts(),
+        "last_good_run": status.last_good_run and status.last_good_run.facts(),
+        "row_change": status.row_change,
+        "held": status.held,
+        "known_good_at": status.known_good_at and status.known_good_at.isoformat(),
+    }
+
+
+def status(context: Context, arguments: Namespace) -> int:
+    statuses = overview(context.app.store)
+    if arguments.json:
+        print(json_line([_facts(status) for status in statuses]))
+        return DONE
+    if not statuses:
+        context.terminal.say("There are no sources yet. Make one with: workbench add NAME PAGE...")
+        return DONE
+    lines = [(*STATUS_HEADINGS, "Note"), *((*status.cells(), status.message) for status in statuses)]
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        out("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+    return DONE
