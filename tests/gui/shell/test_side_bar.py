@@ -51,7 +51,7 @@ def test_every_control_has_a_name(cli, analyst):
     analyst.window.show_runs(1)
     rest(analyst)
     assert unnamed(analyst.space.runs) == []
-    for name in ("Alerts…", "Schedule…", "Route…", "Tags…", "Export the rules…"):
+    for name in ("Alerts…", "Schedule…", "Route…", "Tags…", "Export…"):
         analyst.menu(name)
         assert unnamed(analyst.dialog) == []
         analyst.dialog.reject()

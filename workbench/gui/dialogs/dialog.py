@@ -25,7 +25,8 @@ class Dialog(QDialog):
 
     def arrange(self, *parts: Part, verb: str = "", action: Action = lambda: None) -> None:
         """Without a verb there is only Close."""
-        buttons = row(None, button("Cancel" if verb else "Close", self.reject))
+        self.cancel = button("Cancel" if verb else "Close", self.reject)
+        buttons = row(None, self.cancel)
         if verb:
             self.submit = button(verb, lambda: self._submit(action), "primary")
             self.submit.setDefault(True)

@@ -51,11 +51,11 @@ def _menus(window: Window) -> dict[str, Items]:
     return {
         "&File": [
             Item("New source", window.new_source, "Ctrl+N"),
-            Item("Import…", actions.import_rules, "", idle),
+            Item("Import…", actions.transfers.choose_import, "", idle),
             None,
             Item("Save the records…", actions.save_records, "Ctrl+E", approved),
             Item("Save all sources' records…", lambda: running.save_all(context.app.source_ids()), "", idle),
-            Item("Export the rules…", actions.export, "Ctrl+Shift+E", approved),
+            Item("Export…", actions.export, "Ctrl+Shift+E", source),
             None,
             Item("Alerts…", running.edit_alerts),
             Item("Schedule…", running.edit_schedule),

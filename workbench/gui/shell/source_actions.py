@@ -4,31 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from pathlib import Path
 
 from PySide6.QtCore import QObject, Signal
-from PySide6.QtWidgets import QButtonGroup, QFileDialog, QRadioButton, QWidget
+from PySide6.QtWidgets import QWidget
 
-from workbench.app.review.approval import approved_version
-from workbench.app.sources import catalog, demo, exporting
+from workbench.app.sources import catalog, demo
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.inputs import Gathered, gather
 from workbench.app.sources.settings import SourceSettings
-from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.fetch_dialogs import ask_urls
 from workbench.gui.dialogs.file_choice import choose_pages, choose_target
 from workbench.gui.dialogs.follow_dialog import FollowDialog
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import confirm, label
+from workbench.gui.shell.transfers import Transfers
+from workbench.gui.widgets import confirm
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.route import Route
-
-_EXPORTS = {
-    "rules": ("Rules file, for workbench extract or another workbench", {"Rules": ".json"}),
-    "python": ("Python script, which needs only Beautiful Soup", {"Python": ".py"}),
-    "scrapy": ("Scrapy spider, to crawl the site", {"Python": ".py"}),
-}
 
 
 class SourceActions(QObject):
@@ -40,6 +32,8 @@ class SourceActions(QObject):
         self._app = context.app
         self._window = window
         self._running = running
+        self.transfers = Transfers(context, window)
+        self.transfers.imported.connect(self._open)
         self.demos = {
             "A fund's week": self.holdings_demo,
             "Pages with three faults": self.event_demo,
@@ -157,34 +151,8 @@ class SourceActions(QObject):
         text = f"Delete {current.source.name} with its pages, answers, versions and runs? This cannot be undone."
         self._confirm(text, "Delete", current.delete)
 
-    def import_rules(self) -> None:
-        if path := QFileDialog.getOpenFileName(self._window, "Import rules", "", "Rules (*.json);;All files (*)")[0]:
-            self._open(catalog.import_rules(self._app.store, Path(path)).id)
-
     def export(self) -> None:
-        current = self.current
-        approved = approved_version(current.source)
-        dialog = Dialog(self._window, "Export")
-        choices = QButtonGroup(dialog)
-        for number, (text, _) in enumerate(_EXPORTS.values()):
-            choices.addButton(QRadioButton(text, dialog), number)
-        choices.button(0).setChecked(True)
-        dialog.arrange(
-            label(f"Version {approved} will be exported.{current.unapproved_note}", wrap=True),
-            *choices.buttons(),
-            verb="Export…",
-        )
-        dialog.accepted.connect(partial(self._export, current, choices))
-        dialog.open()
-
-    def _export(self, current: SourceSettings, choices: QButtonGroup) -> None:
-        source = current.source
-        target = list(_EXPORTS)[choices.checkedId()]
-        if path := choose_target(self._window, "Export", source.name, _EXPORTS[target][1]):
-            work = partial(exporting.export, self._app.store, source, target, path)
-            self._context.start(
-                "Exporting", work, lambda _: self._context.told.emit(f"Exported version {source.approved} to {path}.")
-            )
+        self.transfers.export(self.current)
 
     def back_up(self) -> None:
         if path := choose_target(self._window, "Back up the store", "workbench backup", {"Store": ".db"}):

@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from workbench.app.application import App
 from workbench.app.runs.quarantines import awaits_a_decision
+from workbench.app.sources.handover import SUFFIX as SOURCE_SUFFIX
 from workbench.app.sources.starting import Started
 from workbench.gui.dialogs.file_choice import inputs_in
 from workbench.gui.runs.overview import Overview
@@ -226,7 +227,9 @@ class Window(QMainWindow):
         """Files that are dropped on a source are added to it. Anywhere else, they make one."""
         inputs = inputs_in(event.mimeData())
         on_the_side_bar = self.side_bar.rect().contains(self.side_bar.mapFrom(self, event.position().toPoint()))
-        if inputs and self.view is self.workspace and not on_the_side_bar:
+        if len(inputs) == 1 and inputs[0].endswith(SOURCE_SUFFIX) and "://" not in inputs[0]:
+            self.source_actions.transfers.import_file(Path(inputs[0]))
+        elif inputs and self.view is self.workspace and not on_the_side_bar:
             self.source_actions.add_pages(inputs)
         else:
             self._start_with(inputs)
