@@ -31,6 +31,7 @@ class Values:
 
     def case(self, random):
         texts = [mutated(random, random.choice(self.texts), self.texts) for _ in range(random.choice([1, 1, 3]))]
+        texts = [text[:20_000] for text in texts]  # finding takes time in proportion to the length
         formats = Formats(
             decimal_mark=random.choice([None, ".", ","]),
             date_order=random.choice([None, "day_first", "month_first"]),

@@ -1,28 +1,66 @@
-"""What the columns of a long list add up to. The thinned page that it was guessed from cannot show that."""
+"""What a list's percentages add up to, on the whole page. The thinned one that a guess sees cannot show that."""
 
 from __future__ import annotations
 
+import re
+from dataclasses import replace
+
+from workbench.learning.guesses.concepts import concept_of
+from workbench.learning.guesses.listings import ListGuess
 from workbench.runtime.checks.snapshots.relations import AddsUp
 from workbench.runtime.checks.snapshots.snapshot import Snapshot
 from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import extract
 from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.values.percents import PercentType
 
+_FRACTION = re.compile(r"[-(]?0?[.,]\d+\)?|-?[01](?:[.,]\d+)?|\D*")
+_SAYS_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
+_ONE = (0.95, 1.05)
+_PART_OF_ONE = (0.05, 2.0)  # the largest holdings alone, or a fund that borrows
+
 
 def with_whole_sums(rules: Ruleset, page: Page) -> Ruleset:
-    """Only the percentages are read, with no witness, which costs a fraction of a run."""
-    variant = rules.variant(0)
-    fields = [field for field in rules.schema.read_fields if _may_add_up(field, variant)]
+    fields = [field for field in rules.schema.read_fields if _may_add_up(field, rules.variant(0))]
     if not fields:
         return rules
-    schema = Schema(layout="listing", fields=tuple(fields))
-    bare = Variant(rows=variant.rows, fields={field.id: Rule(variant.rule(field.id).reads) for field in fields})
-    records = extract(Ruleset(schema=schema, formats=rules.formats, variants=(bare,), ends_open=True), page).records
-    sums = AddsUp.learn(schema, [Snapshot(schema, records)])
+    snapshot = _percentages(rules, fields, page)
+    sums = AddsUp.learn(snapshot.schema, [snapshot])
     others = [relation for relation in rules.relations if not isinstance(relation, AddsUp)]
     return rules.model_copy(update={"relations": (*sums, *others)})
+
+
+def with_fractions_scaled(rules: Ruleset, chosen: ListGuess, page: Page) -> Ruleset:
+    """Files often give a weight of 8.4% as 0.084. Under a header that says percent, only a sum of one proves that."""
+    for field in rules.schema.read_fields:
+        guess = chosen.guesses.get(field.id)
+        if guess is None or not _may_add_up(field, rules.variant(0)) or concept_of(field).looks != "share":
+            continue
+        if not all(_is_fraction(cell) for cell in guess.best.cells if cell.hits):
+            continue
+        least, most = _PART_OF_ONE
+        if _SAYS_PERCENT.search(guess.best.read.phrase()):
+            least, most = _ONE
+        if least <= _percentages(rules, [field], page).total(field) <= most:
+            variant = rules.variant(0)
+            rules = rules.with_variant(0, variant.with_rules({field.id: replace(variant.rule(field.id), scale=2)}))
+    return rules
+
+
+def _is_fraction(cell: Cell) -> bool:
+    return bool(_FRACTION.fullmatch(cell.text)) and "%" not in "".join(cell.context().beside())
+
+
+def _percentages(rules: Ruleset, fields: list[Field], page: Page) -> Snapshot:
+    """Only these fields are read, with no witness, which costs a fraction of a run."""
+    variant = rules.variant(0)
+    schema = Schema(layout="listing", fields=tuple(fields))
+    bare = {field.id: Rule(variant.rule(field.id).reads, scale=variant.rule(field.id).scale) for field in fields}
+    variants = (Variant(rows=variant.rows, fields=bare),)
+    records = extract(Ruleset(schema=schema, formats=rules.formats, variants=variants, ends_open=True), page).records
+    return Snapshot(schema, records)
 
 
 def _may_add_up(field: Field, variant: Variant) -> bool:

@@ -17,7 +17,7 @@ from w3lib.encoding import html_to_unicode
 from ..collector import collector_paused
 from ..errors import WorkbenchError
 from .cell_grids import Room
-from .limits import MAX_BYTES, check_size
+from .limits import MAX_BYTES, check_size, is_binary
 from .page import Page
 from .sheet_markup import START, markup_of
 from .sheets import Sheet
@@ -27,7 +27,8 @@ _HEAD = 4096
 _MARKUP = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)*\s*<")
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|table|div|script|h1)\b", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[A-Za-z!]")
-_BINARY = re.compile(r"\A\s*%PDF-|\Abplist|[\x00-\x08\x0e-\x19]")
+_OTHER_FORMAT = re.compile(r"\s*%PDF-|bplist")
+_JSON_LINE = re.compile(r'\A(?:[`/#][^<\n]*\n\s*)+\[?\s*\{\s*"')
 _DELIMITED = re.compile(r"\.[ct]sv(?:\.gz)?$|/csv\b|-separated-values", re.IGNORECASE)
 _LONE_POUND = re.compile(rb"(?<![A-Za-z\x80-\xff])\xa3(?![A-Za-z\x80-\xff])")
 _OTHER_WORKBOOKS = {"xl/workbook.bin": "an xlsb workbook", "content.xml": "an OpenDocument file"}
@@ -129,8 +130,10 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
     if is_json(text):
         return [json_sheet(text, room)]
     head = text[:_HEAD]
-    if head.lstrip()[:1] in ("<", "") or _BINARY.search(head):
+    if head.lstrip()[:1] in ("<", "") or _OTHER_FORMAT.match(head) or is_binary(head):
         return None
+    if _JSON_LINE.search(head):
+        raise WorkbenchError(f"{room.name} is not valid JSON: it has other text before its first bracket.")
     labels = (page.name, urlsplit(page.url or "").path, page.content_type or "")
     if any(map(_DELIMITED.search, labels)):
         return [delimited_sheet(text, separator_of(text) or "\t", room)]

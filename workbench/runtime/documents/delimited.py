@@ -40,7 +40,7 @@ def _lines_alike(sample: str, separator: str) -> int:
 
 def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
     stated = _STATED.match(text)
-    lines = io.StringIO(text[stated.end() if stated else 0 :].rstrip("\x1a") + "\n\0", newline=None)
+    lines = io.StringIO(text[stated.end() if stated else 0 :].rstrip("\x1a").replace("\0", "") + "\n\0", newline=None)
     reader = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     rows, width, line = [], 0, 1
     try:
@@ -56,6 +56,7 @@ def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
             "A closing quotation mark may be missing, or the file was cut off."
         ) from None
     rows.pop()  # the mark of the end, which a cell with an open quotation takes in
+    room.take(len(rows) - 1, width)
     if '="' in text or "E-" in text or "e-" in text:
         rows = [list(map(_as_meant, row)) for row in rows]
     return sheet_of("", rows)

@@ -29,6 +29,10 @@ def check_size(size: int, name: str) -> None:
         raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB, the limit for a page. Save it as HTML only.")
 
 
+def is_binary(text: str) -> bool:
+    return len(re.findall(r"[\x00-\x08\x0e-\x1a]", text)) * 50 > len(text)
+
+
 def check_depth(html: bytes, name: str) -> None:
     """Parsing takes time in the square of the depth, so the depth is estimated from the tags alone."""
     if _plainly_shallow(html) or _plainly_shallow(_without_leaves(html)):

@@ -13,7 +13,7 @@ from pathlib import Path
 from ..errors import WorkbenchError
 from .data_files import is_data_file, readable_data
 from .feeds import readable_feed
-from .limits import MAX_BYTES, check_size
+from .limits import MAX_BYTES, check_size, is_binary
 from .mhtml import from_mhtml, is_mhtml
 from .origin import with_origin
 from .page import Page
@@ -101,7 +101,7 @@ def check_html(page: Page, name: str) -> str:
         raise WorkbenchError(f"{name} is a PDF, not a web page. Save the page as HTML or MHTML.")
     if head.startswith("bplist"):
         raise WorkbenchError(f"{name} is a Safari web archive. Save the page in the format Page Source.")
-    if len(re.findall(r"[\x00-\x08\x0e-\x1a]", head)) * 50 > len(head):
+    if is_binary(head):
         raise WorkbenchError(f"{name} is a binary file, not a web page. Save the page as HTML or MHTML.")
     if not re.search(r"<[A-Za-z!]", text):
         raise WorkbenchError(f"{name} holds no HTML, and no rows of cells. Save it as HTML, MHTML or CSV.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from html import escape
 from itertools import zip_longest
 
-from .sheets import Figure, Row, Sheet, Table
+from .sheets import Figure, Remark, Row, Sheet, Table
 
 START = "<!doctype html><html data-file><meta charset=utf-8>"
 HAS_POINT = "data-wb-point"  # on a number such as 1.234, which as a text would have two meanings
@@ -82,6 +82,9 @@ def _table(table: Table, name: str, count: int) -> str:
     width = max(map(len, [*table.headers, *table.rows]), default=0)
     rows = []
     for row in table.rows:
+        if isinstance(row, Remark):
+            rows.append(f'<tr><td colspan="{width}">{_text(row[0])}</td></tr>')
+            continue
         cells = [f"<td{_marked(text)}>{_text(text)}</td>" for text in row]
         rows.append(f"<tr>{''.join(cells)}{'<td></td>' * (width - len(row))}</tr>")
     heading = f"<h2>{_text(table.name)}</h2>" if table.name else ""

@@ -10,6 +10,7 @@ Row = list[str]  # its texts, trimmed, up to the last that is not empty
 
 _FIGURE = re.compile(r"(?:[A-Z]{1,3}(?=\W))?\W{0,4}\d[\d\WT]*+[^\W\d]{0,3}\W{0,3}|(?=.*\d).*\b(?:19|20)\d\d")
 _LONGEST_FIGURE = 40
+_UNIT = re.compile(r"\D{1,20}(?:000\D{0,2})?")
 _AHEAD = 30  # rows that show what a table's columns hold
 _COVERED = 0.7  # the share of a table's columns that its header names
 _PROSE = re.compile(r"^[*†‡©#(]|:|[a-z]{4}\.$|(?:\S+\s+){5}")
@@ -17,6 +18,10 @@ _PROSE = re.compile(r"^[*†‡©#(]|:|[a-z]{4}\.$|(?:\S+\s+){5}")
 
 class Figure(str):
     """A number that the file holds as a number, so its point is a decimal point in any language."""
+
+
+class Remark(Row):
+    """A row of a table that is no record: the heading of a group, or a note."""
 
 
 @dataclass
@@ -140,10 +145,19 @@ def _table_at(rows: list[Row], at: int) -> Table | None:
     if _width(row) == 2 and _is_above_wider_header(rows, at):
         return None
     if columns.are_named_by(row):
+        if _are_units(rows[min(at + 1, len(rows) - 1)], columns) and columns.figures:
+            return Table(rows[at : at + 2])
         return Table([row])
     if len(_filled(row) & columns.filled) >= _COVERED * len(columns.filled):
         return Table([])
     return None
+
+
+def _are_units(row: Row, columns: _Columns) -> bool:
+    """A row below the header such as ",,%,USD": short words, and only over figures."""
+    texts = [text for text in row if text]
+    is_over_figures = _filled(row) <= columns.figures or all(text[0] in "([" for text in texts)
+    return bool(texts) and is_over_figures and all(_UNIT.fullmatch(text) for text in texts)
 
 
 def _is_above_wider_header(rows: list[Row], at: int) -> bool:
@@ -178,7 +192,11 @@ def _fill(table: Table, rows: list[Row], start: int) -> int:
         last -= 1
     while last < end and rows[last] and not _is_prose(rows[last]):
         last += 1
-    table.rows = [row for row in rows[start:last] if row and row not in table.headers]
+    is_apart = False
+    for row in rows[start:last]:
+        is_apart = not row or (is_apart and _width(row) == 1 and len(columns.filled) > 2)
+        if row and row not in table.headers:
+            table.rows.append(Remark(filter(None, row)) if is_apart else row)
     return max(last, start + (not table.headers))
 
 

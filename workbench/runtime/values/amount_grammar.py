@@ -23,6 +23,16 @@ _FRACTION = re.compile(r" ?([¼-¾⅐-⅞])|[ -](\d\d?)[/⁄](\d\d?)(?![\d/])")
 _DENOMINATORS = (2, 4, 5, 8, 10, 16, 32, 64)  # those of exact decimals
 _UNIT_LETTERS = ("m", "mm", "t", "b")  # metres, tonnes and bytes, unless the amount is money
 _DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
+_DAY, _MONTH = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])"
+_DAY_OR_TIME = re.compile(
+    rf"""[.,]?\ ?(?:
+        0[1-9]\.{_MONTH}(?!\d)  # an amount has no leading zero,
+        | {_DAY}(?:\.\ ?{_MONTH}\.(?![-\s]*-)|/{_MONTH}(?!\d))  # nor a second point
+        | \d\d?(?::\d\d|(?:\.\d\d)?(?:\ ?-\ ?\d\d?(?:[.:]\d\d)?)?\ ?(?:uhr|h)\b)
+    )
+    | \ {_DAY}\.(?:0[1-46-9]|1[12])(?!\d)  # prices go by five centimes, and "Fr." is the usual way to write them""",
+    re.VERBOSE | re.IGNORECASE,
+)
 _LONGEST_NAME = 80  # characters of a text such as "Free entry", which needs no digit
 
 
@@ -180,7 +190,7 @@ class _Reader:
         at, opening = start, None
         while at < start + 6 and not tokens[at].digits:
             token = tokens[at]
-            currency = currency_of(token)
+            currency = self._currency_at(at)
             if token.key == "(" and opening is None:
                 opening = at
             elif token.key in ("-", "+") and amount.sign != 1 and self._is_sign(at, start):
@@ -200,6 +210,18 @@ class _Reader:
                 break
             at += 1
         return at, opening
+
+    def _currency_at(self, at: int) -> str | None:
+        """Before a day or a time, "Fr" is a German Friday and no franc."""
+        token = self.tokens[at]
+        currency = currency_of(token)
+        if currency is None or token.key != "fr":
+            return currency
+        number = past_word(self.tokens, at)
+        has_month = self.tokens[number].digits and Kind.MONTH in self.tokens[skip(self.tokens, number + 1, ".")].means
+        if has_month or _DAY_OR_TIME.match(self.text, token.end):
+            return None
+        return currency
 
     def _is_sign(self, at: int, start: int) -> bool:
         """In "Adults - 25" and "A-25" the dash is no sign."""
@@ -294,7 +316,7 @@ class _Reader:
     def _currency_after(self, amount: Amount, at: int) -> int:
         tokens = self.tokens
         token, after = tokens[at], tokens[at + 1]
-        currency = currency_of(token)
+        currency = self._currency_at(at)
         if currency is None or one_currency(amount.currency, currency) is None:
             return at
         is_point = amount.currency is None and amount.figure.isdecimal() and not (token.is_spaced or after.is_spaced)

@@ -204,6 +204,8 @@ class NumericType(ValueType):
     def _own(self, text: str, setting: Setting) -> Written:
         if len(text) > LONGEST_VALUE:
             raise Unreadable("it is too long")
+        if text == "#DIV/0!":
+            raise Unreadable("it is a spreadsheet's error")
         amounts = amounts_in(text, setting.language)
         if not amounts.runs:
             raise Unreadable("it holds no number")

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 from ..documents.text import text_key
 from .context import NO_CONTEXT, Context
 from .formats import QUESTIONS, Ambiguous, Formats, Question, Unreadable
+from .tokens import LONGEST_VALUE
 
 if TYPE_CHECKING:
     from .money import Money
@@ -124,6 +125,8 @@ class ValueType(ABC):
 
     def settled(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> Setting | None:
         """The setting under which a text is the given value: this one, or one with open questions answered."""
+        if max(len(text), len(given)) > LONGEST_VALUE:
+            return None
         wanted = self._typed(given, setting)
         fitting = []
         for value, answered in self._meanings(text, setting, context, given):
@@ -203,4 +206,4 @@ def _answers(question: Question, setting: Setting, given: str) -> list[str | int
         return answers
     if setting.captured_at is None:
         answers = []
-    return answers + [int(year) for year in _YEAR.findall(given)]
+    return answers + list(dict.fromkeys(map(int, _YEAR.findall(given))))
