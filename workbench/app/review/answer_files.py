@@ -12,6 +12,7 @@ from typing import Any
 from w3lib.encoding import html_to_unicode
 
 from workbench.app.review.answers import answered, as_answer, incomplete, with_records
+from workbench.app.review.linked_pages import nameable_pages
 from workbench.logins import safe_to_show, without_login
 from workbench.runtime.documents.loading import read_bytes
 from workbench.runtime.documents.text import text_key
@@ -32,8 +33,8 @@ _ASCII = frozenset(map(chr, range(128)))
 def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]:
     """The file as drafts, by page. A held page that it names joins the saved ones."""
     schema = store.sources.rules(source.id, source.version).schema
-    held = _held_pages(store, source)
-    entries = [*store.pages.saved(source.id), *held]
+    entries = nameable_pages(store, source)
+    linked = {entry.id for entry in entries if entry.linked}
     text = _decoded(read_bytes(path), store, source)
     rows: dict[int, list[RecordAnswers]] = {}
     whole = set()  # the pages whose rows are all given
@@ -42,7 +43,7 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
             continue
         try:
             data = json.loads(line, parse_float=str, parse_int=str)  # a number keeps its digits
-            page, records, complete = _parts(data, schema, entries)
+            page, records, complete = _parts(data, schema, entries, linked)
         except (json.JSONDecodeError, RecursionError) as error:
             raise WorkbenchError(
                 f"{path}, line {number}: this is not one line of JSON ({getattr(error, 'msg', 'too deep')}). "
@@ -53,13 +54,13 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
         rows.setdefault(page, []).extend(records)
         if complete:
             whole.add(page)
-    for page in rows.keys() & {entry.id for entry in held}:
+    for page in rows.keys() & {entry.id for entry in entries if not entry.saved}:
         with store.transaction():
             store.pages.keep(page)
     drafts = {}
     for page, given in rows.items():
         stored = store.answers.of(page) or Answers()
-        if not schema.is_listing:  # every line is about the page's one row
+        if page in linked or not schema.is_listing:  # every line is about the page's one row
             drafts[page] = with_records(stored, [_overlaid(*stored.records, *given)])
         elif page in whole:
             drafts[page] = Answers(records=tuple(given), complete=True)
@@ -82,15 +83,9 @@ def _decoded(content: bytes, store: Store, source: Source) -> str:
     return min(readings, key=lambda text: len(set(text) - shown - _ASCII))
 
 
-def _held_pages(store: Store, source: Source) -> list[Entry]:
-    """Those that the last run held back, and that are not yet in the review."""
-    found = []
-    for run in store.runs.history(source.id, 1):
-        found += [store.pages.entry(page.page) for page in store.runs.pages(run.id, held_only=True)]
-    return [entry for entry in found if not entry.saved]
-
-
-def _parts(data: Any, schema: Schema, entries: list[Entry]) -> tuple[int, tuple[RecordAnswers, ...], bool]:
+def _parts(
+    data: Any, schema: Schema, entries: list[Entry], linked: set[int]
+) -> tuple[int, tuple[RecordAnswers, ...], bool]:
     if (
         not isinstance(data, dict)
         or not isinstance(data.get("page"), str)
@@ -99,6 +94,9 @@ def _parts(data: Any, schema: Schema, entries: list[Entry]) -> tuple[int, tuple[
         raise ValueError('a line needs "page", a file name or URL, and "values"')
     if unknown := sorted(data.keys() - {"page", "values", "complete"}):
         raise ValueError(f'a line has "page", "values" and "complete", but no {unknown[0]!r}')
+    page = page_named(data["page"], entries)
+    if page in linked:
+        schema = schema.for_linked_pages()
     rows = _listed(data["values"])
     if not schema.is_listing and len(rows) != 1:
         raise ValueError('"values" must be one object for a detail page')
@@ -107,7 +105,7 @@ def _parts(data: Any, schema: Schema, entries: list[Entry]) -> tuple[int, tuple[
         if not isinstance(row, dict):
             raise ValueError('"values" must be an object, or a list of objects')
         records.append(_record(schema, row))
-    return page_named(data["page"], entries), tuple(records), data.get("complete") is True
+    return page, tuple(records), data.get("complete") is True
 
 
 def _listed(value: Any) -> list[Any]:
