@@ -69,3 +69,9 @@ def capture_page(url: str, output: Path) -> int:
     view.show()
     page.load(QUrl(with_login(url, os.environ.get(LOGIN_VARIABLE))))
     return app.exec()
+
+
+def capture(*arguments: str) -> int:
+    from workbench.gui import start
+
+    return start.capture(*arguments)
