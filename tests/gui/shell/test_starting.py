@@ -12,7 +12,7 @@ def test_dropped_files_make_a_source_and_then_add_to_it(analyst, tmp_path):
     Path("tuesday.html").write_text(sites.table(sites.FUND[::-1]))
     analyst.drop(tmp_path / "monday.html")
     rest(analyst)
-    assert (side_names(analyst), analyst.window.view) == (["New source"], analyst.space)
+    assert (side_names(analyst), analyst.window.view) == (["Quay Fund"], analyst.space)
     analyst.window.source_actions.add_pages([str(tmp_path / "tuesday.html")])
     rest(analyst)
     assert len(analyst.context.review.entries) == 2

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import mimetypes
 from dataclasses import replace
+from datetime import timedelta
 from importlib.resources import files
 from pathlib import Path
 
@@ -11,12 +12,15 @@ from workbench.app.jobs import Job
 from workbench.app.review.approval import approve
 from workbench.app.runs.running import run_source
 from workbench.app.sources.catalog import new_source, unused_name
+from workbench.app.sources.first_rules import guessed_rules
+from workbench.app.sources.saving import save_pages
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import template
 from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Resource
 from workbench.runtime.errors import Cancelled
 from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.schema import Schema
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -27,6 +31,7 @@ WEEK = [FOLDER / f"{day}.html" for day in _DAYS]
 EVENTS_HOST = "https://oldmill.example/"
 PROGRAMME_HOST = "https://pierroom.example/"
 HOLDINGS_HOST = "https://weirfund.example/"
+_PROGRAMME_FIELDS = ("title", "date", "time", "price", "venue", "link")
 
 
 def add_event_demo(store: Store) -> Source:
@@ -42,6 +47,26 @@ def add_event_demo(store: Store) -> Source:
                 resource = Resource(mimetypes.types_map[path.suffix], path.read_bytes())
                 resources[f"{EVENTS_HOST}static/{path.name}"] = resource
             store.pages.save(source.id, replace(load(folder / f"{name}.html"), resources=resources))
+    return source
+
+
+def add_programme_demo(store: Store, job: Job) -> Source:
+    """A list whose prices and venues are on each event's own page. Its rules are guessed, as any source's are."""
+    folder = FOLDER / "programme"
+    styles = {f"{PROGRAMME_HOST}site.css": Resource("text/css", (folder / "site.css").read_bytes())}
+    pages = {path.stem: replace(load(path), resources=styles) for path in sorted(folder.glob("*.html"))}
+    listing = pages.pop("whats-on")
+    linked = [replace(page, name=page.url or "") for page in pages.values()]
+    fields = []
+    for field in template("programme").fields:
+        if field.name in _PROGRAMME_FIELDS:
+            fields.append(field.model_copy(update={"follow": field.name == "link"}))
+    schema = Schema(layout="listing", fields=tuple(fields))
+    rules = guessed_rules(schema, [listing], job).with_linked(guessed_rules(schema.for_linked_pages(), linked, job))
+    with store.transaction():
+        source = store.sources.create(unused_name(store, "Pier Room (demo)"), rules, "suggestions", "First rules")
+        save_pages(store, source.id, [listing])
+        save_pages(store.linked, source.id, linked)
     return source
 
 
@@ -61,4 +86,6 @@ def add_holdings_demo(store: Store, job: Job) -> Source:
 def _run_the_week(store: Store, source: int, job: Job) -> None:
     for number, page in enumerate(WEEK):
         job.step("Running the fund's week", number, len(WEEK))
-        run_source(store, store.sources.get(source), Job(job.cancel), [str(page)])
+        report = run_source(store, store.sources.get(source), Job(job.cancel), [str(page)])
+        days_ago = len(WEEK) - 1 - number
+        store.runs.redate(report.id, report.run.started_at - timedelta(days=days_ago))

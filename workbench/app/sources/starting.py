@@ -25,14 +25,14 @@ def start_sources(store: Store, inputs: Sequence[str], schema: Schema | None, re
     started = Started()
     for group in _by_site(inputs):
         try:
-            added = catalog.new_source(store, catalog.unused_name(store, "New source"), schema, group, job, render)
+            added = catalog.new_source(store, None, schema, group, job, render)
         except Cancelled:
             raise
         except WorkbenchError as error:
             started.errors.append(str(error))
         else:
             started.made.append(added)
-            started.errors += added.errors
+            started.errors += [*added.errors, *added.warnings]
     if not started.made:
         raise WorkbenchError("\n".join(started.errors) or "Paste the address of a page, or choose files.")
     return started

@@ -7,7 +7,7 @@ from typing import Any
 
 import shiboken6
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from workbench.app.jobs import Job
 from workbench.gui.shell.context import Context
@@ -22,44 +22,64 @@ class Dialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.error = label(role="bad", wrap=True)
         self.error.hide()
+        self._progress = QProgressBar(textVisible=False, maximum=0)
+        self._progress.setAccessibleName("Progress")
+        self._progress.setFixedHeight(6)
+        self._progress.hide()
+        self._cancel_job: Action | None = None
 
-    def arrange(self, *parts: Part, verb: str = "", action: Action = lambda: None) -> None:
-        """Without a verb there is only Close."""
+    def arrange(
+        self, *parts: Part, verb: str = "", action: Action = lambda: None, closes: bool = True, also: Part = None
+    ) -> None:
+        """Without a verb there is only Close. An action that starts a job `closes` the dialog itself."""
         self.cancel = button("Cancel" if verb else "Close", self.reject)
-        buttons = row(None, self.cancel)
+        buttons = row(also, None, self.cancel)
         if verb:
-            self.submit = button(verb, lambda: self._submit(action), "primary")
+            self.submit = button(verb, lambda: self._submit(action, closes), "primary")
             self.submit.setDefault(True)
             buttons.addWidget(self.submit)
-        self.setLayout(column(*parts, self.error, buttons, margin=18, spacing=10))
+        self.setLayout(column(*parts, self.error, self._progress, buttons, margin=18, spacing=10))
 
-    def start(self, context: Context, text: str, work: Callable[[Job], Any], done: Callable[[Any], object]) -> None:
-        """A job whose end the dialog shows. If it has been closed by then, only an error is told."""
+    def start(
+        self,
+        context: Context,
+        text: str,
+        work: Callable[[Job], Any],
+        done: Callable[[Any], object],
+        reloads: bool = False,
+    ) -> None:
+        """A job whose progress and end the dialog shows. Closing the dialog cancels it."""
 
-        def finish(result: object) -> None:
-            if shiboken6.isValid(self):
-                done(result)
+        def end(then: Callable[[], object]) -> None:
+            self._cancel_job = None
+            if reloads:
+                context.reload()
+            if shiboken6.isValid(self) and self.isVisible():
+                self._progress.hide()
+                then()
 
-        def fail(error: WorkbenchError) -> None:
-            if shiboken6.isValid(self):
-                self.complain(error)
-            else:
-                context.told.emit(str(error))
-
-        self.error.hide()
         if context.busy:
-            self.complain(WorkbenchError("Another job is running. Try again when it has ended."))
-        else:
-            context.start(text, work, finish, fail)
+            self.complain(WorkbenchError("A job is running. Try again when it has ended."))
+            return
+        self.error.hide()
+        self._progress.show()
+        self._cancel_job = context.cancel
+        context.start(text, work, lambda got: end(lambda: done(got)), lambda error: end(lambda: self.complain(error)))
+
+    def reject(self) -> None:
+        if self._cancel_job:
+            self._cancel_job()
+        super().reject()
 
     def complain(self, error: WorkbenchError) -> None:
         self.error.setText(str(error))
         self.error.show()
 
-    def _submit(self, action: Action) -> None:
+    def _submit(self, action: Action, closes: bool) -> None:
         try:
             action()
         except WorkbenchError as error:
             self.complain(error)
         else:
-            self.accept()
+            if closes:
+                self.accept()

@@ -33,6 +33,7 @@ class Running(QObject):
     ran = Signal()  # the open source
     saved = Signal(object, str)  # a file, and what to say about it
     wants_quarantine = Signal()
+    wants_route = Signal()
 
     def __init__(self, context: Context, window: QWidget) -> None:
         super().__init__(context)

@@ -19,7 +19,6 @@ from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.inbox import Point
 from workbench.app.runs.reports import RunReport, recent_runs
 from workbench.gui.dialogs.file_choice import choose_pages
-from workbench.gui.dialogs.route_dialog import edit_route
 from workbench.gui.icons import icon
 from workbench.gui.runs.changes_pane import ChangesPane
 from workbench.gui.runs.fill_chart import FillChart
@@ -77,7 +76,7 @@ class RunsTab(QWidget):
         self._more.setMenu(menu)
         self._more.setPopupMode(self._more.ToolButtonPopupMode.InstantPopup)
         settings = (
-            button("Route…", self._edit_route, "quiet", "How this source's pages are reached", "routes"),
+            button("Route…", self._running.wants_route.emit, "quiet", "How this source's pages are reached", "routes"),
             button("Schedule…", self._running.edit_schedule, "quiet", icon="clock-outline"),
             button("Alerts…", self._running.edit_alerts, "quiet", icon="bell-outline"),
         )
@@ -174,10 +173,6 @@ class RunsTab(QWidget):
             self.confirm.setEnabled(False)
         else:
             self.confirm.setEnabled(idle and ((has_records and not run.run.confirmed) or run.can_be_released))
-
-    def _edit_route(self) -> None:
-        if self._context.source_id is not None:
-            edit_route(self.window(), self._context, self._context.app.source(self._context.source_id))
 
     def run_files(self) -> None:
         if paths := choose_pages(self):

@@ -12,7 +12,6 @@ from PySide6.QtWidgets import QMenu
 
 from workbench.gui.dialogs import source_dialogs
 from workbench.gui.dialogs.model_dialog import ModelDialog
-from workbench.gui.dialogs.route_dialog import edit_route
 from workbench.gui.dialogs.text_dialog import show_text
 from workbench.gui.review.menus import PAGE_KEYS, review_menus
 from workbench.gui.shell.menu_item import Item, Items
@@ -45,6 +44,9 @@ def _menus(window: Window) -> dict[str, Items]:
     def approved() -> bool:
         return bool(context.review and context.review.source.approved) and idle()
 
+    def fetches() -> bool:
+        return bool(context.review and context.review.source.fetches) and idle()
+
     def page() -> bool:
         return bool(context.paged)
 
@@ -67,14 +69,15 @@ def _menus(window: Window) -> dict[str, Items]:
         "&Edit": in_the_workspace(review["edit"]),
         "&Source": [
             Item("Add pages…", actions.add_pages, "Ctrl+O", source),
-            Item("Add pages by URL…", actions.add_urls, "Ctrl+L", source),
+            Item("Add pages by URL…", actions.route.add_urls, "Ctrl+L", source),
+            Item("Fetch again", actions.route.fetch_again, "Ctrl+F5", fetches),
             Item("Remove this page…", actions.remove_page, "", lambda: page() and idle()),
             Item("Forget this page's answers…", actions.forget_answers, "", lambda: page() and idle()),
             Item("Forget this field's answers…", actions.forget_field, "", lambda: page() and idle()),
             None,
             Item("Fields…", actions.with_source(source_dialogs.edit_fields), "", source),
             Item("Numbers and dates…", actions.with_source(source_dialogs.edit_formats), "", source),
-            Item("Route…", actions.with_source(edit_route), "", source),
+            Item("Route…", actions.route.edit, "", source),
             Item("Raise accepted problems again…", actions.forget_accepted, "", source),
             None,
             Item("Rename…", actions.with_source(source_dialogs.rename), "", source),
@@ -97,6 +100,7 @@ def _menus(window: Window) -> dict[str, Items]:
             Item("Find a source", window.side_bar.begin_search, "Ctrl+P"),
         ],
         "&Help": [
+            Item("Add the programme demo", actions.programme_demo, "", idle),
             Item("Add the events demo", actions.event_demo, "", idle),
             Item("Add the holdings demo", actions.holdings_demo, "", idle),
             Item("Shortcuts", lambda: show_text(window, "Shortcuts", _shortcuts(window)), "F1"),

@@ -9,18 +9,13 @@ from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.app.sources import catalog, demo
-from workbench.app.sources.catalog import Added
-from workbench.app.sources.inputs import Gathered, gather
 from workbench.app.sources.settings import SourceSettings
-from workbench.gui.dialogs.fetch_dialogs import ask_urls
-from workbench.gui.dialogs.file_choice import choose_pages, choose_target
-from workbench.gui.dialogs.follow_dialog import FollowDialog
+from workbench.gui.dialogs.file_choice import choose_target
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
+from workbench.gui.shell.route_actions import RouteActions
 from workbench.gui.shell.transfers import Transfers
 from workbench.gui.widgets import confirm
-from workbench.runtime.documents.text import counted
-from workbench.runtime.rules.route import Route
 
 
 class SourceActions(QObject):
@@ -34,7 +29,10 @@ class SourceActions(QObject):
         self._running = running
         self.transfers = Transfers(context, window)
         self.transfers.imported.connect(self._open)
+        self.route = RouteActions(context, window)
+        running.wants_route.connect(self.route.edit)
         self.demos = {
+            "A venue's programme": self.programme_demo,
             "A fund's week": self.holdings_demo,
             "Pages with three faults": self.event_demo,
         }
@@ -54,6 +52,10 @@ class SourceActions(QObject):
     def event_demo(self) -> None:
         self._open(demo.add_event_demo(self._app.store).id)
 
+    def programme_demo(self) -> None:
+        work = partial(demo.add_programme_demo, self._app.store)
+        self._context.start("Making the demo", work, lambda source: self._open(source.id))
+
     def holdings_demo(self) -> None:
         work = partial(demo.add_holdings_demo, self._app.store)
         self._context.start("Making the demo", work, lambda source: self._open(source.id))
@@ -61,53 +63,8 @@ class SourceActions(QObject):
     def save_records(self) -> None:
         self._running.run_to_file(self.current)
 
-    def _added(self, added: Added) -> None:
-        context = self._context
-        if context.review and context.review.source.id == added.source.id:
-            context.reload(added.first_new_page)
-        else:
-            self._open(added.source.id)
-        if added.new:
-            context.told.emit(f"Added {counted(added.new, 'page')}.")
-        else:
-            context.told.emit("No new pages were added.")
-        if added.errors:
-            context.failed.emit(
-                "\n\n".join([f"Added {counted(added.new, 'page')}, but not these:", *added.errors[:10]])
-            )
-
-    def add_pages(self, inputs: Sequence[str] = (), render: bool = False) -> None:
-        if inputs := inputs or choose_pages(self._window):
-            self._context.start(
-                "Reading pages",
-                partial(catalog.add_pages, self._app.store, self.current.source, inputs, render=render),
-                self._added,
-            )
-
-    def add_urls(self) -> None:
-        def fetch(urls: list[str], render: bool, listed: bool) -> None:
-            if listed:
-                route = Route(urls=tuple(urls), render=render)
-                self._context.start(
-                    "Fetching the list",
-                    partial(gather, urls, render=render),
-                    partial(self._follow, self.current, route),
-                )
-            else:
-                self.add_pages(urls, render)
-
-        ask_urls(self._window, fetch)
-
-    def _follow(self, current: SourceSettings, route: Route, gathered: Gathered) -> None:
-        def collect(route: Route) -> None:
-            self._context.start(
-                "Collecting pages", partial(catalog.collect_pages, self._app.store, current.source, route), self._added
-            )
-
-        if gathered.pages:
-            FollowDialog(self._window, gathered.pages[0], route, collect).open()
-        else:
-            self._context.failed.emit("\n".join(gathered.errors))
+    def add_pages(self, inputs: Sequence[str] = ()) -> None:
+        self.route.add_pages(inputs)
 
     def _confirm(self, text: str, verb: str, action: Callable[[], object]) -> None:
         def act() -> None:

@@ -202,7 +202,7 @@ class Window(QMainWindow):
         if len(started.made) > 1:
             self.context.told.emit(f"Made {counted(len(started.made), 'source')}, one for each site.")
         if started.errors:
-            self.context.failed.emit("\n\n".join(["These could not be read:", *started.errors[:10]]))
+            self.context.failed.emit("\n\n".join(["Not everything could be read.", *started.errors[:10]]))
 
     def _tell_saved(self, path: Path, text: str) -> None:
         open_file = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))

@@ -1,0 +1,49 @@
+from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+
+from tests.gui.shell.driving import choose, click_source, notice_commands, press, rest
+from tests.sites import EVENTS, classic
+from tests.watching import WEEK, Hall, shows_page
+
+
+def test_next_pages_are_taught_by_a_click_or_a_pattern_and_fetching_is_turned_off(cli, site, analyst):
+    Hall(cli, rows=WEEK[:5])
+    site.routes["/hall"] = shows_page(WEEK[:5]) + '<p><a class="on" href="/hall?from=2">Onward, friends</a></p>'
+    site.routes["/hall?from=2"] = shows_page(WEEK[5:])
+    notice_commands(analyst)
+    click_source(analyst, "hall")
+    analyst.menu("Route…")
+    analyst.dialog.urls.setPlainText(f"{site.url}/hall")
+    press(analyst, "Save and fetch")
+    analyst.menu("Route…")
+    press(analyst, "Pick the next page…")
+    analyst.click("a.on", analyst.dialog.view)
+    rest(analyst)
+    assert analyst.context.review.entries[-1].url == f"{site.url}/hall?from=2"
+    analyst.menu("Route…")
+    dialog = analyst.dialog
+    assert dialog.next_page.currentText().startswith("The picked link")
+    choose(analyst, dialog.next_page, "Numbered addresses")
+    press(analyst, "Save", dialog)
+    assert "second page" in dialog.error.text()
+    dialog.pattern.setText(f"{site.url}/hall?from=2")
+    dialog.limit.setValue(7)
+    dialog.fetches.click()
+    press(analyst, "Save", dialog)
+    assert cli("route", "hall").out.splitlines()[1:] == [
+        "Fetching is off",
+        f"Next page: {site.url}/hall?from={{page}}",
+        "Page limit: 7",
+    ]
+
+
+def test_pages_are_collected_by_clicking_one_link_of_a_list(events, analyst, site):
+    site.routes = {f"/e/{n}": classic(*EVENTS[n]) for n in range(2)}
+    site.routes["/"] = '<a href="/about">About</a><ul><li><a href="/e/0">One</a><li><a href="/e/1">Two</a></ul>'
+    analyst.menu("Add pages by URL…")
+    analyst.dialog.findChild(QPlainTextEdit).setPlainText(f"{site.url}/")
+    analyst.dialog.findChildren(QCheckBox)[1].click()
+    analyst.press("Fetch")
+    analyst.click("li a", analyst.dialog.view)
+    assert analyst.dialog.found.text() == "2 items"
+    analyst.press("Collect")
+    assert [entry.name for entry in analyst.context.review.entries[-2:]] == [f"{site.url}/e/0", f"{site.url}/e/1"]
