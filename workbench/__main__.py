@@ -15,7 +15,7 @@ def main() -> int:
     usual = gc.get_threshold()
     gc.set_threshold(*_COLLECT_AFTER)
     if sys.argv[1:2] == ["--capture"]:  # the renderer's process
-        from workbench.gui.start import capture
+        from workbench.gui.capture import capture
 
         return capture(*sys.argv[2:])
     from workbench.cli.main import execute, parse
