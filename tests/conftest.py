@@ -22,6 +22,7 @@ def _isolated(monkeypatch, tmp_path):
             monkeypatch.delenv(name)
     monkeypatch.setenv("WORKBENCH_STORE", str(tmp_path / "store.db"))
     monkeypatch.setenv("PYTHON_KEYRING_BACKEND", "keyring.backends.fail.Keyring")
+    monkeypatch.setattr("platformdirs.user_data_path", lambda *names, **options: tmp_path / "user-data")
     monkeypatch.chdir(tmp_path)
 
 

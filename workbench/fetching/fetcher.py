@@ -7,15 +7,19 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from workbench.fetching.addresses import Reach
 from workbench.fetching.assets import with_assets
-from workbench.fetching.client import Client
-from workbench.fetching.renderer import render
+from workbench.fetching.client import Client, Validators
 from workbench.fetching.sheets import SavedSheet, Sheets
+from workbench.runtime.documents.data_files import is_data_file
 from workbench.runtime.documents.loading import readable
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.rules.browser_steps import BrowserStep
+
+if TYPE_CHECKING:  # few commands render
+    from workbench.fetching.renderer import Renderer
 
 
 @dataclass(frozen=True)
@@ -25,15 +29,6 @@ class Fetched:
     etag: str | None = None
     modified: str | None = None
     cut_short: str = ""  # a sentence, if the page's list could not be loaded to its end
-
-
-def _conditions(last: Fetched | None) -> dict[str, str]:
-    headers = {}
-    if last and last.etag:
-        headers["If-None-Match"] = last.etag
-    if last and last.modified:
-        headers["If-Modified-Since"] = last.modified
-    return headers
 
 
 @dataclass
@@ -51,25 +46,41 @@ class Fetcher:
     def _sheets(self) -> Sheets:
         return Sheets(self.client, self.saved_sheet)
 
+    @cached_property
+    def _renderer(self) -> Renderer:
+        from workbench.fetching.renderer import Renderer
+
+        return Renderer(self.client, self.session)
+
     def close(self) -> None:
         """End the renderer's process."""
+        if "_renderer" in vars(self):
+            self._renderer.close()
 
     def fetch(self, url: str, reach: Reach | None = None, *, start: bool = False, linked: bool = False) -> Fetched:
         """Without `reach`, the URL is one that the user gave. A `linked` page is one record, with no list to load."""
         url = self.client.take_login(url)
         reach = reach or self.client.reach(url)
-        fetched = self._bare(url, reach)
+        if self.rendered or self.steps or self.session:
+            with self.client.manners.waiting():
+                rendered = self._renderer.render(url, reach, self.steps if start else (), loads_more=not linked)
+            fetched = Fetched(url, readable(rendered.page, url), cut_short=rendered.cut_short)
+        else:
+            fetched = self._plain(url, reach)
+        if is_data_file(fetched.page):
+            return fetched
         page = self._sheets.applied_to(fetched.page, reach)
         if self.assets:
             page = with_assets(page, self.client, reach, self._known)
         return replace(fetched, page=page)
 
-    def _bare(self, url: str, reach: Reach) -> Fetched:
-        if self.rendered:
-            return Fetched(url, readable(render(url, self.client, reach), url))
+    def _plain(self, url: str, reach: Reach) -> Fetched:
         moment = datetime.now(UTC)
         last = self.previous(url)
-        response = self.client.get(url, reach, _conditions(last))
+        validators = None
+        if last:
+            validators = Validators(last.page.url, last.etag, last.modified)
+        response = self.client.get(url, reach, validators=validators)
         if last and response.status == 304:
             return last
         headers = response.headers

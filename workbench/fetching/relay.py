@@ -12,19 +12,38 @@ from contextlib import contextmanager, suppress
 from urllib.parse import urlsplit
 
 from workbench.fetching.addresses import FetchError, Reach
+from workbench.fetching.tunnels import open_socket
 
-_SILENCE = 20
+_SILENCE = 60
 _LONGEST_HEAD = 65_536
 
 
-class _Relay(socketserver.ThreadingTCPServer):
+class Relay(socketserver.ThreadingTCPServer):
     daemon_threads = True
     block_on_close = False
-    reach: Reach
+    request_queue_size = 64  # a page opens many connections at once
+
+    def __init__(self) -> None:
+        super().__init__(("127.0.0.1", 0), _Connection)
+        self.port: int = self.server_address[1]
+        self.reach: Reach | None = None  # of the page that is open
+        self.refusals: dict[str | None, str] = {}  # by host, why the last connection was not made
+
+    def refusal_of(self, url: str) -> str:
+        return self.refusals.get(urlsplit(url).hostname, "")
+
+    def connect(self, scheme: str, host: str, port: int) -> socket.socket:
+        try:
+            if self.reach is None:
+                raise FetchError("No page is open.")
+            return open_socket(self.reach, scheme, host, port)
+        except FetchError as error:
+            self.refusals[host] = str(error)
+            raise
 
 
 class _Connection(socketserver.BaseRequestHandler):
-    server: _Relay
+    server: Relay
 
     def handle(self) -> None:
         self.request.settimeout(_SILENCE)
@@ -36,8 +55,7 @@ class _Connection(socketserver.BaseRequestHandler):
             if method == b"CONNECT":
                 target = b"//" + target
             url = urlsplit(target.decode())
-            address = self.server.reach.addresses(url.hostname or "")[0]
-            with socket.create_connection((address, url.port or 80), _SILENCE) as remote:
+            with self.server.connect(url.scheme or "https", url.hostname or "", url.port or 80) as remote:
                 if method == b"CONNECT":
                     self.request.sendall(b"HTTP/1.1 200 OK\r\n\r\n")
                 else:  # one request a connection, since the next might be for another host
@@ -57,12 +75,10 @@ class _Connection(socketserver.BaseRequestHandler):
 
 
 @contextmanager
-def relay(reach: Reach) -> Iterator[int]:
-    """Yield the proxy's port."""
-    with _Relay(("127.0.0.1", 0), _Connection) as server:
-        server.reach = reach
+def relay() -> Iterator[Relay]:
+    with Relay() as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:
-            yield server.server_address[1]
+            yield server
         finally:
             server.shutdown()

@@ -1,77 +1,40 @@
-"""Load a live page with its scripts, and save it once it has settled. This runs in a process of its own."""
+"""The browser's process. It takes commands as lines of JSON, and ends when the program that started it does."""
 
 from __future__ import annotations
 
+import json
 import os
-import time
+import sys
 from pathlib import Path
 
-from PySide6.QtCore import QTimer, QUrl
-from PySide6.QtWebEngineCore import QWebEngineLoadingInfo, QWebEnginePage, QWebEngineProfile
-from PySide6.QtWebEngineWidgets import QWebEngineView
-from PySide6.QtWidgets import QApplication
-
-from workbench.fetching.client import AGENT
-from workbench.fetching.renderer import LOGIN_VARIABLE
-from workbench.logins import with_login
-
-_POLL_MS = 250
-_QUIET_POLLS = 5
-_LONGEST_SETTLING = 15.0
+from workbench.gui.start import check_system, set_chromium_flags
+from workbench.runtime.errors import WorkbenchError
 
 
-class _Quiet(QWebEnginePage):
-    """Nobody is there to answer a page's dialogs."""
+def capture(proxy_port: str, folder: str, mode: str) -> int:
+    output = os.fdopen(os.dup(1), "w", encoding="utf-8", buffering=1)
+    os.dup2(2, 1)  # nothing else may write among our lines
 
-    def javaScriptAlert(self, origin: QUrl | str, message: str) -> None:
-        pass
+    def fail(cause: object) -> None:
+        output.write(json.dumps({"error": str(cause).rstrip(".")}) + "\n")
+        os._exit(1)
 
-    def javaScriptConfirm(self, origin: QUrl | str, message: str) -> bool:
-        return False
+    flags = (
+        f"--proxy-server=127.0.0.1:{int(proxy_port)} --proxy-bypass-list=<-loopback> --disable-quic "
+        '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" '
+        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"
+    )
+    if mode != "shown":
+        os.environ["QT_QPA_PLATFORM"] = "offscreen"
+    if os.environ.get("QT_QPA_PLATFORM") == "offscreen":
+        flags += " --disable-gpu"
+    os.environ.pop("QTWEBENGINE_CHROMIUM_FLAGS", None)  # the window's flags shut off the network
+    set_chromium_flags(flags)
+    sys.excepthook = lambda kind, error, trace: fail(f"the browser failed with {kind.__name__}")
+    try:
+        check_system()
+    except WorkbenchError as error:
+        fail(error)
+    from workbench.gui.browser_commands import serve
 
-    def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, main: bool) -> bool:
-        return QUrl(url).scheme() in ("http", "https") or not main
-
-
-def capture_page(url: str, output: Path) -> int:
-    """Write the final URL on one line, then the HTML. Chromium's own MHTML would drop the JSON-LD."""
-    app = QApplication(["workbench"])
-    profile = QWebEngineProfile(app)
-    profile.setHttpUserAgent(f"{profile.httpUserAgent()} {AGENT}")
-    view = QWebEngineView()
-    timer = QTimer(interval=_POLL_MS)
-    seen: list[int] = []
-    page = _Quiet(profile, view)
-    view.setPage(page)
-    deadline = 0.0
-
-    def loading(info: QWebEngineLoadingInfo) -> None:
-        nonlocal deadline
-        timer.stop()
-        if info.status() == QWebEngineLoadingInfo.LoadStatus.LoadFailedStatus:
-            print(f"{info.errorString() or 'it failed'} ({info.errorCode()})", flush=True)
-            os._exit(1)
-        if info.status() != QWebEngineLoadingInfo.LoadStatus.LoadStartedStatus:
-            deadline = time.monotonic() + _LONGEST_SETTLING
-            timer.start()
-
-    def polled(html: str) -> None:
-        seen.append(hash(html))
-        if seen[-_QUIET_POLLS:] == [hash(html)] * _QUIET_POLLS or time.monotonic() > deadline:
-            partial = output.with_suffix(".part")
-            partial.write_text(f"{page.url().toEncoded().toStdString()}\n{html}", encoding="utf-8", errors="replace")
-            partial.replace(output)
-            os._exit(0)  # there is nothing to tidy, and Chromium is slow to do it
-
-    page.loadingChanged.connect(loading)
-    timer.timeout.connect(lambda: page.toHtml(polled))
-    view.resize(1280, 2000)
-    view.show()
-    page.load(QUrl(with_login(url, os.environ.get(LOGIN_VARIABLE))))
-    return app.exec()
-
-
-def capture(*arguments: str) -> int:
-    from workbench.gui import start
-
-    return start.capture(*arguments)
+    return serve(output, Path(folder), mode == "shown")

@@ -5,8 +5,6 @@ from __future__ import annotations
 import secrets
 from pathlib import Path
 
-from platformdirs import user_data_path
-
 from workbench.store.store import Store
 
 
@@ -42,4 +40,6 @@ def _setting(source_id: int) -> str:
 
 
 def _folder() -> Path:
-    return user_data_path("correction-workbench", appauthor=False) / "sessions"
+    from workbench.fetching.sign_ins import private_folder  # slow to import, and few sources have a session
+
+    return private_folder("sessions")

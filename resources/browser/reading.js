@@ -1,0 +1,138 @@
+// What a live page shows, and whether it is still at work. This and the files after it share a world of their own,
+// in every frame. The functions in `workbench` are those that the program calls.
+"use strict";
+
+const workbench = {};
+const FRAME = crypto.getRandomValues(new Uint32Array(2)).join("-");
+const LONGEST_REQUEST = 20000; // one that takes longer is a line that the page keeps open
+const LOADING = new RegExp(
+  "^(loading|please wait|fetching|lädt|laden|wird geladen|chargement|cargando|caricamento|carregando|a carregar|" +
+    "laddar|laster|indlæser|ladataan|ładowanie|načítání|загрузка|読み込み中|加载中|로딩 중)( \\p{L}+){0,3}[ .…]*$",
+  "iu",
+);
+
+const requests = new Map();
+const timers = new Map(); // when each is due
+const finishedScripts = new Set();
+let actedAt = 0;
+let acting = 0;
+
+document.addEventListener("workbench-news", (event) => {
+  const news = JSON.parse(event.detail);
+  const now = performance.now();
+  if (news.timer) timers.set(news.timer, now + news.delay);
+  if (news.began) {
+    const url = URL.parse(news.address, document.baseURI);
+    if (!url) return;
+    const name = `${news.method} ${url.href} ${news.sent}`.replace(/\b(1\d{9}|1\d{12}|0\.\d{8,})\b/g, ""); // less any time stamp
+    const polls = [...requests.values()].some((other) => other.name === name && other.at >= actedAt && other.status === 200);
+    requests.set(news.began, { name, polls, path: url.pathname, own: url.origin === origin, at: now });
+  }
+  if (requests.has(news.ended)) {
+    const json = /^\s*[[{]/.test(news.text) ? news.text : "";
+    Object.assign(requests.get(news.ended), { status: news.status, json });
+  }
+});
+
+new PerformanceObserver((entries) => {
+  for (const entry of entries.getEntries()) {
+    if (["script", "link", "other"].includes(entry.initiatorType)) finishedScripts.add(entry.name);
+  }
+}).observe({ type: "resource", buffered: true });
+
+const tidy = (text) => (text || "").replace(/\s+/g, " ").trim();
+const pause = (milliseconds) => new Promise((resolve) => setTimeout(resolve, milliseconds));
+const painted = () => Promise.race([pause(200), new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve, 20)))]);
+
+// Children and parents as they are shown: through open shadow roots and their slots.
+function childrenOf(node) {
+  if (node.shadowRoot) return node.shadowRoot.childNodes;
+  if (node.localName === "slot" && node.assignedNodes().length) return node.assignedNodes();
+  return node.childNodes;
+}
+
+function parentOf(node) {
+  return node.assignedSlot || node.parentElement || node.parentNode?.host || null;
+}
+
+function lineage(element) {
+  const found = [];
+  for (let at = element; at; at = parentOf(at)) found.push(at);
+  return found;
+}
+
+function isLaidOut(element) {
+  return element.checkVisibility() || getComputedStyle(element).display === "contents";
+}
+
+function isShown(element) {
+  return element.checkVisibility({ visibilityProperty: true });
+}
+
+function shownNodes(root = document.body) {
+  const found = [];
+  const waiting = root ? [root] : [];
+  while (waiting.length) {
+    const node = waiting.pop();
+    if (node.nodeType === Node.TEXT_NODE) found.push(node);
+    if (node.nodeType !== Node.ELEMENT_NODE || !isLaidOut(node)) continue;
+    found.push(node);
+    const children = childrenOf(node);
+    for (let at = children.length - 1; at >= 0; at--) waiting.push(children[at]);
+  }
+  return found;
+}
+
+function shownElements(root) {
+  return shownNodes(root).filter((node) => node.nodeType === Node.ELEMENT_NODE);
+}
+
+function textsIn(root) {
+  const nodes = shownNodes(root).filter((node) => node.nodeType === Node.TEXT_NODE);
+  return nodes.map((node) => tidy(node.data)).filter(Boolean);
+}
+
+function digestOf(texts) {
+  let digest = 0;
+  const text = texts.join("\n");
+  for (let at = 0; at < text.length; at++) digest = (digest * 31 + text.charCodeAt(at)) | 0;
+  return digest;
+}
+
+// Runs after the call has been answered, since an action may leave the page.
+function later(action) {
+  acting++;
+  actedAt = performance.now();
+  timers.clear();
+  pause(0).then(action).finally(() => acting--);
+}
+
+workbench.status = () => {
+  const now = performance.now();
+  const texts = textsIn();
+  const awaited = [...requests.values()].filter((request) => !request.polls);
+  const open = awaited.filter((request) => request.status === undefined);
+  const failed = awaited.filter((request) => request.at >= actedAt && (request.status >= 400 || (request.own && request.status === 0)));
+  return {
+    frame: FRAME,
+    media_type: document.contentType,
+    parsed: document.readyState !== "loading",
+    texts: texts.length,
+    digest: digestOf(texts),
+    working: acting > 0 || open.some((request) => now - request.at < LONGEST_REQUEST),
+    unanswered: open.filter((request) => request.at >= actedAt).length,
+    failed: failed.map((request) => request.status),
+    is_unauthorised: [...new Map(awaited.map((request) => [request.path, request.status])).values()].includes(401),
+    timed: [...timers.values()].some((due) => due > now),
+    says_loading: texts.some((text) => LOADING.test(text)) || Boolean(document.querySelector("[aria-busy=true]")?.checkVisibility()),
+    scripts: [...finishedScripts],
+  };
+};
+
+workbench.shows = (text) => textsIn().join(" ").toLowerCase().includes(tidy(text).toLowerCase());
+
+// A frame too small to read, such as a tracker's, takes no part.
+function answer(name, values) {
+  if (window !== top && (innerWidth < 100 || innerHeight < 30)) return "null";
+  return JSON.stringify(workbench[name](...values) ?? null);
+}
