@@ -5,9 +5,12 @@ import io
 import json
 from datetime import date
 from decimal import Decimal
+from pathlib import Path
+from zipfile import ZIP_DEFLATED, ZipFile
 
 import xlsxwriter
 
+XLS = Path(__file__).parent / "runtime/documents/fund.xls"  # as as_xlsx lays it out, with a hidden sheet
 DAY = date(2027, 3, 5)
 HOLDINGS = [
     ("ALDR", "Alder Robotics, Inc.", "Industrials", "21.405", "2140500.25", 12400),
@@ -88,3 +91,38 @@ def as_json(holdings, headers=KEYS, day=DAY, name="holdings"):
 
 
 WRITERS = {"csv": as_csv, "xlsx": as_xlsx, "json": as_json}
+
+
+def as_xml_workbook(holdings):
+    """As a server puts it together: two byte order marks, and an ampersand that is not escaped."""
+
+    def row(*cells):
+        return "<ss:Row>" + "".join(cells) + "</ss:Row>"
+
+    def cell(value, kind="String", more=""):
+        return f'<ss:Cell {more}><ss:Data ss:Type="{kind}">{value}</ss:Data></ss:Cell>'
+
+    lines = [row(cell("Holdings as of"), cell(f"{DAY}T00:00:00.000", "DateTime")), row()]
+    lines.append(row(*map(cell, HEADERS.values())))
+    for one in holdings:
+        weight = cell(one["weight"] / 100, "Number", 'ss:Index="4" ss:StyleID="p"')
+        amounts = cell(one["value"], "Number") + cell(one["shares"] or "--", "Number")
+        lines.append(row(cell(one["ticker"]), cell(one["name"]), weight, amounts))
+    return (
+        '\ufeff\ufeff<?xml version="1.0"?><ss:Workbook xmlns:ss="urn:schemas-microsoft-com:office:spreadsheet">'
+        '<ss:Styles><ss:Style ss:ID="p"><ss:NumberFormat ss:Format="Percent"/></ss:Style></ss:Styles>'
+        f'<ss:Worksheet ss:Name="Holdings"><ss:Table>{"".join(lines)}</ss:Table></ss:Worksheet></ss:Workbook>'
+    ).encode()
+
+
+def zipped(parts):
+    out = io.BytesIO()
+    with ZipFile(out, "w", ZIP_DEFLATED) as archive:
+        for name, content in parts.items():
+            archive.writestr(name, content)
+    return out.getvalue()
+
+
+def unzipped(content):
+    with ZipFile(io.BytesIO(content)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -32,8 +32,9 @@ def _failure(target, case):
     signal.setitimer(signal.ITIMER_PROF, SLOWEST)
     try:
         target.run(case)
-    except WorkbenchError:
-        return None
+    except WorkbenchError as error:
+        if isinstance(error.__context__, MemoryError):
+            return error.__context__
     except KeyboardInterrupt:
         raise
     except BaseException as error:  # a panic in a library that is written in Rust is no Exception
@@ -48,6 +49,7 @@ def main():
     parser.add_argument("target", choices=TARGETS)
     parser.add_argument("--seconds", type=float, default=600, help="of CPU time")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--verbose", action="store_true", help="name each case, to find one that ends the process")
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     signal.signal(signal.SIGPROF, _interrupt)
@@ -55,6 +57,8 @@ def main():
     start, number, kinds = time.process_time(), options.seed, set()
     while number == options.seed or time.process_time() - start < options.seconds:
         case = target.case(random.Random(number))
+        if options.verbose:
+            print(number, file=sys.stderr, flush=True)
         if error := _failure(target, case):
             frames = [frame for frame in traceback.extract_tb(error.__traceback__) if "/workbench/" in frame.filename]
             places = [f"{frame.filename.rpartition('/workbench/')[2]}:{frame.lineno}" for frame in frames[-3:]]

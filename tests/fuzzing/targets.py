@@ -7,8 +7,8 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 import workbench as wb
-from tests import sites
-from tests.fuzzing.mutations import mutated, mutated_data
+from tests import fund_files, sites
+from tests.fuzzing.mutations import ODD_TEXTS, mutated, mutated_data
 from tests.runtime.values.test_spellings import SPELLINGS
 from workbench.app.sources.templates import template
 from workbench.exports.rules_file import read_rules, rules_data, rules_text
@@ -17,6 +17,7 @@ from workbench.runtime.documents.engines import fastest_engine, portable_engine
 from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.json_paths import values_at
 from workbench.runtime.documents.json_tables import unfold_json
+from workbench.runtime.documents.loading import readable
 from workbench.runtime.values.formats import Formats, Unreadable
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import NO_CONTEXT, Setting
@@ -160,4 +161,56 @@ class RulesFile:
             problem.sentence.encode()
 
 
-TARGETS = {"values": Values, "grids": Tables, "embedded": EmbeddedJson, "rules": RulesFile}
+class Files:
+    ODD = (
+        *ODD_TEXTS,
+        "XFD1048576",
+        "4294967295",
+        "2000000000",
+        '""',
+        "\r\n\r\n",
+        "sep=;\n",
+        "]]>",
+        "<!--",
+        "&#0;",
+        "{}",
+        "[]",
+    )
+
+    def __init__(self):
+        rows = fund_files.rows()
+        tiers = b"Fund:,Weir\n\nSecurity,,Position,\nTicker,Name,Weight,Value\n,,%,USD\nEquities\nA,Alder,60,6\n\nB,Birch,40,4\n"
+        self.texts = [fund_files.as_csv(rows), fund_files.as_csv(rows, separator=";", mark=","), tiers]
+        self.texts += [fund_files.as_json(rows), fund_files.as_xml_workbook(rows)]
+        self.parts = fund_files.unzipped(fund_files.as_xlsx(rows))
+        self.binaries = [fund_files.XLS.read_bytes()] * 3 + [fund_files.as_xlsx(rows)]
+        self.data = [
+            json.loads(fund_files.as_json(rows[:3])),
+            {"columns": ["a", {"name": "b"}], "data": [[1, 2], [3, [4]]]},
+        ]
+        self.data += [
+            {"A1": {"a": 1, "b": [{"c": 2}]}, "B2": {"a": 2, "b": []}},
+            {"a": {"0": 1, "1": 2}, "b": {"0": 3, "1": 4}},
+        ]
+        self.data += [{"a": [1, 2], "b": ["x", "y"]}, [["a", "b"], [1, 2]]]
+
+    def case(self, random):
+        way = random.randrange(4)
+        if way == 0:
+            return mutated(random, random.choice(self.texts), self.texts, self.ODD)
+        if way == 1:
+            return mutated(random, random.choice(self.binaries), self.binaries, self.ODD)
+        if way == 2:
+            return json.dumps(mutated_data(random, random.choice(self.data), self.data)).encode()
+        name = random.choice([name for name in self.parts if name.startswith("xl/") and "theme" not in name])
+        part = self.parts[name]
+        start, end = random.choice([value.span() for value in re.finditer(rb'(?<==")[^"]*|(?<=>)[^<]+', part)])
+        value = random.choice([random.choice(self.ODD).encode(), mutated(random, part[start:end], [part], self.ODD)])
+        part = random.choice([part[:start] + value + part[end:]] * 3 + [mutated(random, part, [part], self.ODD)])
+        return fund_files.zipped(self.parts | {name: part})
+
+    def run(self, case):
+        readable(wb.Page(case, name=("fund", "fund.csv")[len(case) % 2]), "fund").parse()
+
+
+TARGETS = {"files": Files, "values": Values, "grids": Tables, "embedded": EmbeddedJson, "rules": RulesFile}

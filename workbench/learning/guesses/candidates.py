@@ -33,6 +33,7 @@ _READS_TRIED = 6  # for each offer
 _HITS = 4  # of one read in one record
 _ECHOES = 2  # other places that count for a value
 _TYPED = 8  # cells that are parsed
+_DATES_OF_PAGE = 2
 _MOSTLY = 0.85
 _LARGE = 10_000
 
@@ -195,6 +196,8 @@ class Candidates:
             score += weights.VARIED * (distinct - 1) / (len(cells) - 1)
             if distinct == 1 and self.concept.varies:
                 score -= weights.CONSTANT if cells[0].scope.is_page else weights.CONSTANT_IN_ROWS
+            if self.concept.of_page and not cells[0].scope.is_page and distinct > _DATES_OF_PAGE:
+                score -= weights.CONSTANT  # what is said of the whole list is the same in its rows
         if self.field.is_typed:
             score += self._as_values(cells[:: len(cells) // _TYPED + 1])
         return score

@@ -1,4 +1,4 @@
-"""What a list's percentages add up to, on the whole page. The thinned one that a guess sees cannot show that."""
+"""A list's units and sums. Sums are of the whole page: the thinned one that a guess sees cannot show them."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from workbench.learning.guesses.concepts import concept_of
 from workbench.learning.guesses.listings import ListGuess
+from workbench.runtime.checks.meanings import Scale, noted_scale
 from workbench.runtime.checks.snapshots.relations import AddsUp
 from workbench.runtime.checks.snapshots.snapshot import Snapshot
 from workbench.runtime.documents.page import Page
@@ -32,21 +33,30 @@ def with_whole_sums(rules: Ruleset, page: Page) -> Ruleset:
     return rules.model_copy(update={"relations": (*sums, *others)})
 
 
-def with_fractions_scaled(rules: Ruleset, chosen: ListGuess, page: Page) -> Ruleset:
-    """Files often give a weight of 8.4% as 0.084. Under a header that says percent, only a sum of one proves that."""
+def with_scales(rules: Ruleset, chosen: ListGuess, page: Page) -> Ruleset:
+    """Funds give a weight of 8.4% as 0.084, and their market values in thousands."""
+    variant = rules.variant(0)
+    scaled = {}
     for field in rules.schema.read_fields:
-        guess = chosen.guesses.get(field.id)
-        if guess is None or not _may_add_up(field, rules.variant(0)) or concept_of(field).looks != "share":
+        if field.id not in chosen.guesses or not field.value_type.is_numeric:
             continue
-        if not all(_is_fraction(cell) for cell in guess.best.cells if cell.hits):
-            continue
-        least, most = _PART_OF_ONE
-        if _SAYS_PERCENT.search(guess.best.read.phrase()):
-            least, most = _ONE
-        if least <= _percentages(rules, [field], page).total(field) <= most:
-            variant = rules.variant(0)
-            rules = rules.with_variant(0, variant.with_rules({field.id: replace(variant.rule(field.id), scale=2)}))
-    return rules
+        cells = [cell for cell in chosen.guesses[field.id].best.cells if cell.hits]
+        looks, rule = concept_of(field).looks, variant.rule(field.id)
+        if looks == "share" and _may_add_up(field, variant) and _are_fractions(rules, field, cells, page):
+            scaled[field.id] = replace(rule, scale=2)
+        elif looks == "large" and cells and Scale(noted_scale(cells[0])) in rule.usual:
+            scaled[field.id] = replace(rule, scale=noted_scale(cells[0]))
+    return rules.with_variant(0, variant.with_rules(scaled))
+
+
+def _are_fractions(rules: Ruleset, field: Field, cells: list[Cell], page: Page) -> bool:
+    """Under a header that says percent, only a sum of one proves it."""
+    if not all(map(_is_fraction, cells)):
+        return False
+    least, most = _PART_OF_ONE
+    if _SAYS_PERCENT.search(rules.variant(0).rule(field.id).reads[0].phrase()):
+        least, most = _ONE
+    return least <= _percentages(rules, [field], page).total(field) <= most
 
 
 def _is_fraction(cell: Cell) -> bool:

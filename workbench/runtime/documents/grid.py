@@ -12,7 +12,7 @@ from .document import Document, Node
 from .text import label_key
 
 _HEADER_ROWS = 3  # without a table head, headers may stand below a title row, or in two tiers
-_WIDEST_SPAN = 1000
+_WIDEST_SPAN = 1000  # and the last column in which a cell reaches down, since each row steps past all those
 _STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
 _CELL_TAGS = ("td", "th")
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
@@ -197,7 +197,7 @@ def _laid_out(document: Document, table: Node) -> Grid:
             columns, rows = _columns(column, attributes.get("colspan")), own_row
             if "rowspan" in attributes:
                 rows = range(number, number + _span(attributes["rowspan"]))
-                taken_until.update(dict.fromkeys(columns, rows.stop))
+                taken_until.update(dict.fromkeys(range(column, min(columns.stop, _WIDEST_SPAN)), rows.stop))
             grid.slots[document.key(cell)] = Slot(cell, rows, columns)
             column = columns.stop
     if grid.head == 1 and len(document.children(grid.rows[0])) == 1:  # a title, with the headers still to come

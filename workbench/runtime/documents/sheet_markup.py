@@ -21,7 +21,7 @@ _STYLE = (
     "table{border-collapse:collapse;margin:12px 0;font-variant-numeric:tabular-nums}"
     "th,td{border:1px solid #d9dde5;padding:3px 10px;text-align:left;vertical-align:top}"
     "thead{position:sticky;top:0}th{background:#eef1f6}th[colspan]{text-align:center}"
-    "td{width:max-content;max-width:36em}td[colspan]{font-weight:600;background:#f7f8fb}"
+    "td{width:max-content;max-width:36em}td[colspan],td[colspan]+td{font-weight:600;background:#f7f8fb;border-inline:0}"
 )
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+")
 _RELATIVE_ADDRESS = re.compile(r"/[^\s<>\"]*[A-Za-z][^\s<>\"]*|\?\w+=[^\s<>\"]*")
@@ -33,14 +33,14 @@ _SAMPLED = 50  # rows that show whether a column has amounts
 
 
 def markup_of(sheets: list[Sheet]) -> str:
-    styles, sections, count = [_STYLE], [], 0
-    for sheet in sheets:
-        pieces = []
+    styles, sections = [_STYLE], []
+    for place, sheet in enumerate(sheets, 1):
+        pieces, count = [], 0
         for number, part in enumerate(sheet.parts):
             if isinstance(part, Table):
                 count += 1
-                styles += _alignment(part, count)
-                pieces.append(_table(part, part.name or sheet.name, count))
+                styles += _alignment(part, f"section:nth-of-type({place}) table:nth-of-type({count})")
+                pieces.append(_table(part, part.name or sheet.name))
             else:
                 pieces.append(_line(part, is_first=number == 0))
         title = f' title="{escape(sheet.name)}"' if sheet.name else ""
@@ -71,19 +71,19 @@ def _line(row: Row, is_first: bool) -> str:
     return f"<{tag}>{texts[0]}</{tag}>"
 
 
-def _alignment(table: Table, count: int) -> Iterator[str]:
+def _alignment(table: Table, css: str) -> Iterator[str]:
     for number, column in enumerate(zip_longest(*table.rows[:_SAMPLED], fillvalue=""), 1):
         texts = list(filter(None, column))
         if 2 * sum(bool(_AMOUNT.fullmatch(text)) for text in texts) > len(texts):
-            yield f'[data-wb-table="{count}"] td:nth-child({number}){{text-align:right;white-space:nowrap}}'
+            yield f"{css} td:nth-child({number}):not([colspan]){{text-align:right;white-space:nowrap}}"
 
 
-def _table(table: Table, name: str, count: int) -> str:
+def _table(table: Table, name: str) -> str:
     width = max(map(len, [*table.headers, *table.rows]), default=0)
     rows = []
     for row in table.rows:
         if isinstance(row, Remark):
-            rows.append(f'<tr><td colspan="{width}">{_text(row[0])}</td></tr>')
+            rows.append(f'<tr><td colspan="{width - 1}">{_text(row[0])}</td><td></td></tr>')
             continue
         cells = [f"<td{_marked(text)}>{_text(text)}</td>" for text in row]
         rows.append(f"<tr>{''.join(cells)}{'<td></td>' * (width - len(row))}</tr>")
@@ -91,7 +91,7 @@ def _table(table: Table, name: str, count: int) -> str:
     lasting = "-".join(re.findall(r"[^\W\d_]+", name.lower()))  # a sheet may be named after its day
     named = f' class="{lasting}"' if lasting else ""
     head = _head([row + [""] * (width - len(row)) for row in table.headers])
-    return f'{heading}<table{named} data-wb-table="{count}">{head}<tbody>{"".join(rows)}</tbody></table>'
+    return f"{heading}<table{named}>{head}<tbody>{''.join(rows)}</tbody></table>"
 
 
 def _head(tiers: list[Row]) -> str:

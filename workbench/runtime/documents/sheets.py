@@ -12,6 +12,7 @@ _FIGURE = re.compile(r"(?:[A-Z]{1,3}(?=\W))?\W{0,4}\d[\d\WT]*+[^\W\d]{0,3}\W{0,3
 _LONGEST_FIGURE = 40
 _UNIT = re.compile(r"\D{1,20}(?:000\D{0,2})?")
 _AHEAD = 30  # rows that show what a table's columns hold
+_SUMMARY = 3  # rows, with the gap after them
 _COVERED = 0.7  # the share of a table's columns that its header names
 _PROSE = re.compile(r"^[*†‡©#(]|:|[a-z]{4}\.$|(?:\S+\s+){5}")
 
@@ -21,7 +22,7 @@ class Figure(str):
 
 
 class Remark(Row):
-    """A row of a table that is no record: the heading of a group, or a note."""
+    """A row with one text among the records of a table: the heading of a group, or a note."""
 
 
 @dataclass
@@ -99,7 +100,7 @@ class _Columns:
     def below(rows: list[Row], start: int) -> _Columns:
         sample: list[Row] = []
         for row in rows[start : start + _AHEAD]:
-            if len(sample) > 1 and not row:
+            if sample and not row and (len(sample) > 1 or _figures(sample[0])):
                 break
             if _width(row) > 1:
                 sample.append(row)
@@ -185,22 +186,22 @@ def _fill(table: Table, rows: list[Row], start: int) -> int:
     """Give a table its rows. Returns where the notes below it start, or the next table."""
     columns = _Columns.below(rows, start)
     end = start
-    while end < len(rows) and not (end > start and _starts_another(table, columns, rows, end)):
+    while end < len(rows) and not (end > start and _starts_another(table, columns, rows, start, end)):
         end += 1
     last = end
     while last > start and not (rows[last - 1] and columns.have(rows[last - 1])):
         last -= 1
     while last < end and rows[last] and not _is_prose(rows[last]):
         last += 1
-    is_apart = False
-    for row in rows[start:last]:
-        is_apart = not row or (is_apart and _width(row) == 1 and len(columns.filled) > 2)
-        if row and row not in table.headers:
-            table.rows.append(Remark(filter(None, row)) if is_apart else row)
+    for number, row in enumerate(rows[start:last], start + 1):
+        if _width(row) == 1 and len(columns.filled) > 2 and number < last and not _figures(row):
+            table.rows.append(Remark(filter(None, row)))
+        elif row and row not in table.headers:
+            table.rows.append(row)
     return max(last, start + (not table.headers))
 
 
-def _starts_another(table: Table, columns: _Columns, rows: list[Row], at: int) -> bool:
+def _starts_another(table: Table, columns: _Columns, rows: list[Row], start: int, at: int) -> bool:
     """Whether a row after a gap or a title is another header. A record whose date and price are "TBC" is none."""
     row = rows[at]
     if _width(rows[at - 1]) > 1 or _width(row) < 2 or row in table.headers or _figures(row):
@@ -209,4 +210,10 @@ def _starts_another(table: Table, columns: _Columns, rows: list[Row], at: int) -
     if not below.figures or not below.are_named_by(row):
         return False
     shares_names = any(len(set(row) & set(header) - {""}) > 1 for header in table.headers)
-    return shares_names or not (below.figures & columns.figures) or len(below.filled ^ columns.filled) > 1
+    follows_summary = at - start <= _SUMMARY and below.figures != columns.figures
+    return (
+        shares_names
+        or follows_summary
+        or not (below.figures & columns.figures)
+        or len(below.filled ^ columns.filled) > 1
+    )

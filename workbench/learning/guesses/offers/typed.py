@@ -105,7 +105,7 @@ def _found_offers(
             score -= weights.AGAINST
         if part == "end" or (concept.looks == "end" and ends_range):
             score = max(score, standing) + weights.RANGE_END
-        elif concept.of_page and not record.scope.is_page and label < weights.PART_OF_NAME * weights.LABEL:
+        elif concept.of_page and not record.scope.is_page and label < weights.WEAK_WORD * weights.LABEL:
             continue
         elif concept.unlabelled:
             score += weights.RIGHT_KIND
