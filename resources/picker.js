@@ -17,6 +17,8 @@ const wb = (() => {
   let hovered = null;
   let picking = null;
   let drawing = false;
+  let revealing = false;
+  let topRow = null;
 
   const squeeze = (text) => text.normalize("NFKD").replace(/[\s\u200b-\u200f\u2060\ufeff\xad]/g, "")
     .replace(/[\u2010-\u2015\u2212]/g, "-");
@@ -97,6 +99,7 @@ const wb = (() => {
     const { top, bottom, left, right } = target.getBoundingClientRect();
     if (top === bottom && left === right) return; // metadata has no place to scroll to
     if (top < 20 || Math.min(bottom, top + 200) > innerHeight - 10 || left < 0 || right > innerWidth) {
+      revealing = true;
       node.scrollIntoView({ block: bottom - top > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
     }
     redraw();
@@ -109,11 +112,30 @@ const wb = (() => {
     return under.find(shows) ?? under[0] ?? null;
   }
 
+  function firstRowInSight() {
+    for (let y = 12; y < innerHeight; y += 36) {
+      for (const share of [0.5, 0.15]) {
+        const row = document.elementFromPoint(innerWidth * share, y)?.closest("[data-wb-row]");
+        if (row) return row;
+      }
+    }
+    return null;
+  }
+
   function listen(type, handler) {
     window.addEventListener(type, handler, { capture: true, passive: false });
   }
 
   for (const type of ["scroll", "resize"]) listen(type, redraw);
+  // Only the analyst's own scrolling is news to the window.
+  for (const type of ["wheel", "keydown", "mousedown"]) {
+    window.addEventListener(type, () => (revealing = false), { capture: true, passive: true });
+  }
+  listen("scroll", () => {
+    const row = revealing ? null : firstRowInSight();
+    if (row && row !== topRow) send({ kind: "scrolled", element: Number(row.dataset.wb) });
+    topRow = row;
+  });
   for (const type of ["submit", "dragstart", "auxclick"]) listen(type, (event) => event.preventDefault());
   listen("click", (event) => {
     if (picking || event.target.closest?.("a, button, input, label")) event.preventDefault();
@@ -127,18 +149,19 @@ const wb = (() => {
     redraw();
   });
   listen("mouseup", (event) => {
-    if (!picking || event.button !== 0) return;
+    if (!picking || event.button !== 0 || event.clientX >= document.documentElement.clientWidth) return;
     const selection = getSelection();
     const selected = event.shiftKey ? "" : selection.toString();
     const around = selected.trim() && selection.getRangeAt(0).commonAncestorContainer;
     const node = around ? (around instanceof Element ? around : around.parentElement).closest("[data-wb]") : pointedAt(event);
     selection.removeAllRanges();
     hovered = null;
-    if (node) send({ kind: "pick", element: Number(node.dataset.wb), selected, add: event.shiftKey });
+    const at = { x: Math.round(event.clientX), y: Math.round(event.clientY) };
+    if (node) send({ kind: "pick", element: Number(node.dataset.wb), selected, add: event.shiftKey, ...at });
   });
   listen("keydown", (event) => {
     const kind = { ArrowUp: "widen", ArrowLeft: "widen", ArrowDown: "narrow", ArrowRight: "narrow", Enter: "done", Escape: "done" }[event.key];
-    if (picking && kind && !event.ctrlKey && !event.metaKey && !event.altKey) {
+    if (picking?.steering && kind && !event.ctrlKey && !event.metaKey && !event.altKey) {
       event.preventDefault();
       send({ kind });
     }
@@ -160,12 +183,16 @@ const wb = (() => {
       for (const node of document.querySelectorAll("[data-wb-row]")) node.removeAttribute("data-wb-row");
       for (const element of elements) numbered.get(element)?.setAttribute("data-wb-row", "");
     },
-    light(list, index) {
+    hold(elements) {
+      for (const node of document.querySelectorAll("[data-wb-held]")) node.removeAttribute("data-wb-held");
+      for (const element of elements) numbered.get(element)?.setAttribute("data-wb-held", "");
+    },
+    light(list, index, scroll) {
       const found = there(list).map(({ element, text }) => ranges(numbered.get(element), text));
       matches = found.flat();
       current = found[index]?.[0] ?? null;
       CSS.highlights.set("wb-match", new Highlight(...matches.filter((match) => match instanceof Range)));
-      if (current) reveal(current);
+      if (current && scroll) reveal(current);
       redraw();
     },
     reveal(element) {

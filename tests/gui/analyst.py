@@ -40,13 +40,12 @@ class Analyst:
     def settle(self):
         """Until the jobs are done and the page is there."""
         self.qtbot.wait(10)
-        context = self.context
-        self.wait(
-            lambda: (
-                not context.busy and (not context.paged or (context.saved.readings and self.space.page.view.is_ready))
-            )
-        )
+        self.wait(self._is_idle)
         self.qtbot.wait(10)  # a widget that a job's result added is shown on the next turn of the loop
+
+    def _is_idle(self):
+        page = self.space.page.view
+        return not (self.context.working or self.window.is_loading or (self.context.paged and not page.is_ready))
 
     @property
     def dialog(self):
@@ -72,7 +71,51 @@ class Analyst:
         self.settle()
 
     def field(self, name):
-        return next(row for row in self.space.fields.form.rows if row.editor.accessibleName() == name)
+        return next(row for row in self.space.record.rows if row.field.name == name)
+
+    def enter(self, name, text, settle=True):
+        """Type a field's value for the record in hand, and press Enter."""
+        self.space.record.edit(self.space.record.rows.index(self.field(name)))
+        self.type(self.field(name).editor, text)
+        QTest.keyClick(self.field(name).editor, Qt.Key.Key_Return)
+        if settle:
+            self.settle()
+
+    def offers(self, css):
+        """Click on the page, and read the menu."""
+        self.click(css)
+        return [action.text().partition("\t")[0] for action in self.space.offers.actions() if action.text()]
+
+    def choose(self, text, menu=None):
+        """Click a line of the open menu, or of one of its submenus."""
+        menu = menu or QApplication.activePopupWidget()
+        for own in (menu, *(action.menu() for action in menu.actions() if action.menu())):
+            for action in own.actions():
+                if action.text().partition("\t")[0] in (text, f"Use as {text}"):
+                    if own is not menu:
+                        QTest.mouseClick(menu, LEFT, PLAIN, menu.actionGeometry(own.menuAction()).center())
+                    QTest.mouseClick(own, LEFT, PLAIN, own.actionGeometry(action).center())
+                    self.settle()
+                    return
+        raise AssertionError(f"The menu has no {text}")
+
+    def use(self, css, name):
+        self.click(css)
+        self.choose(name)
+
+    def column(self, name):
+        """A column of the table of records, as it is shown."""
+        table = self.space.records.table
+        place = [field.name for field in table.fields].index(name) + 1
+        return [table.item(row, place).text() for row in range(table.rowCount())]
+
+    def cell(self, row, name):
+        table = self.space.records.table
+        return table.item(row, [field.name for field in table.fields].index(name) + 1)
+
+    @property
+    def notice(self):
+        return self.space.bar.text.text()
 
     def type(self, editor, text):
         QTest.mouseClick(editor, LEFT)

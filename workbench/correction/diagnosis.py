@@ -84,6 +84,7 @@ class Mismatch:
     closest: str | None = None  # for a value that is not on the page, the text most like it
     conflict: str = ""  # for answers that conflict: which two, and how
     can_keep: bool = False  # rules can reproduce both all the same
+    read_in: int | None = None  # which of the page's rows; None for a record whose row was not found
 
     @property
     def advice(self) -> str:
@@ -115,6 +116,7 @@ def diagnose(rules: Ruleset, marked: Marked) -> list[Mismatch]:
             row=difference.record,
             other_layout=other_layout,
             closest=_closest_text(lesson, absent),
+            read_in=difference.row,
         )
         mismatches.append(mismatch)
     return mismatches

@@ -30,10 +30,9 @@ def commit(review, job):
     review.reload()
 
 
-def test_keystrokes_in_one_cell_are_one_undo_step_and_edits_outlive_the_review(review, store):
+def test_edits_are_undone_and_redone_and_outlive_the_review(review, store):
     title = review.rules.schema.field("title")
-    for text in ("J", "Ja", "Jazz Night"):
-        edit(review, title=text)
+    edit(review, title="Jazz Night")
     assert Review(store, review.source.id).cell(0, title).text == "Jazz Night"
     review.undo()
     assert (review.drafts, review.steps.done) == ({}, [])
@@ -41,10 +40,9 @@ def test_keystrokes_in_one_cell_are_one_undo_step_and_edits_outlive_the_review(r
     assert review.cell(0, title).state == "edited"
 
 
-def test_approval_covers_pages_looked_at_and_only_blanks_that_were_marked(review, store, job):
+def test_approval_covers_the_pages_named_and_only_blanks_that_were_marked(review, store, job):
     review.open(review.entries[3].id)
-    review.mark_seen()
-    approval.approve(store, review.source)
+    approval.approve(store, review.source, pages=[review.page_id])
     [answers] = store.answers.key(review.source.id).values()
     assert "venue" not in answers.records[0].values
     edit(review, venue=None)
@@ -101,7 +99,7 @@ def test_restoring_makes_a_new_version_and_drops_only_the_answers_that_it_listed
     commit(review, job)
     [broken] = versions.broken_by(store, review.source, store.sources.rules(review.source.id, 1)).values()
     assert [mismatch.field for mismatch in broken] == ["title"]
-    assert versions.restore(store, review.source, 1) == 3
+    assert versions.restore(store, review.source, 1) == store.sources.get(review.source.id).approved == 3
     assert store.answers.of(review.page_id).records[0].values == {"venue": "Turbine Hall"}
 
 

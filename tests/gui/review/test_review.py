@@ -1,20 +1,13 @@
-import pytest
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QLineEdit
+"""From an edit to a save."""
 
-import workbench as wb
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QComboBox, QLineEdit
+
 from tests.gui.analyst import texts
 from tests.servers import slow
-from tests.sites import EVENTS, classic
+from tests.sites import write_start_and_doors
 from workbench.app.runs.status import status_of
-from workbench.app.sources import demo
 from workbench.gui.widgets import Table
-
-
-@pytest.fixture
-def demo_open(analyst):
-    analyst.press("Open the demo")
-    return analyst
 
 
 def stored(analyst):
@@ -22,98 +15,71 @@ def stored(analyst):
     return store.sources.get(id), store.answers.key(id), store._db.rows("SELECT * FROM readings")
 
 
-def test_newcomer_fixes_the_demo_commits_exports_and_reopens(demo_open, tmp_path):
+def test_newcomer_fixes_the_demo_saves_and_takes_the_save_back(demo_open):
     analyst, space = demo_open, demo_open.space
     analyst.type(analyst.field("title").editor, "Jazz Night")
-    assert space.fields.matches.text.text() == "1 place on this page"
+    assert space.record.matches.text.text() == "1 place on this page"
     assert analyst.script("[...CSS.highlights.get('wb-match')].map(String)") == ["Jazz Night"]
-    analyst.press("Pick", analyst.field("price"))
-    analyst.click("main .amount")
-    analyst.click_cell(space.all_pages.table, 3, 7)
-    analyst.keys("Ctrl+K")
-    analyst.click("li.where")
-    assert analyst.field("venue").editor.text() == "Weir Meadow"
-
-    analyst.press("Apply edits")
-    changes, first_page, _ = space.attempts.findChildren(Table)[-1], *space.attempts.findChildren(Table)[:2]
-    assert texts(changes, 0) == ["folk-club.html", "title", "Old Mill Arts, 4 Weir Lane", "Folk Club"]
-    assert texts(first_page, 1)[3].startswith("Too much text")
+    assert analyst.offers("main .amount")[0] == "Use as price"
+    analyst.choose("price")
+    assert analyst.column("title")[:2] == ["Jazz Night", "Folk Club"]
+    assert "Before: Old Mill Arts, 4 Weir Lane" in analyst.cell(1, "title").toolTip()
     assert stored(analyst)[0].version == 1
-    analyst.press("Commit and approve")
 
-    analyst.keys("Ctrl+E")
-    analyst.will_save_as(tmp_path / "rules.json")
-    analyst.press("Export…", analyst.dialog)
-    rules = wb.Ruleset.model_validate_json((tmp_path / "rules.json").read_bytes())
-    result = wb.extract(rules, wb.load(demo.FOLDER / "events/harvest-weekend.html"))
-    assert ([result.texts[0][name] for name in ("title", "price", "venue")], result.problems) == (
-        ["Harvest Weekend", "£18", "Mill Yard"],
-        [],
-    )
-
-    analyst.quit()
-    analyst.start()
-    assert analyst.window.sources.topLevelItem(1).text(0) == "Old Mill (demo)\n✓ approved"
-    assert (analyst.field("price").editor.text(), analyst.field("price").state.text()) == ("£25", "✓ confirmed")
-
-
-def test_failed_correction_changes_nothing_and_keeps_the_edits(demo_open):
-    analyst, before = demo_open, stored(demo_open)
-    analyst.type(analyst.field("price").editor, "£25")
-    analyst.type(analyst.field("title").editor, "Jazz Nihgt")
-    assert analyst.space.fields.matches.text.text() == "Not on this page. Closest: “Jazz Night”"
-    analyst.keys("Ctrl+Return")
-    assert "1 field on 1 page still differs" in analyst.space.correcting.bar.text.text()
-    assert (stored(analyst), analyst.field("title").editor.text()) == (before, "Jazz Nihgt")
-    assert status_of(analyst.store, before[0]).state == "failed"
-    analyst.press("Apply the fields that worked")
-    analyst.press("Commit")
-    assert [analyst.field(name).state.text() for name in ("title", "price")] == ["✎ edited", "✓ confirmed"]
-
-
-def test_cancelled_correction_changes_nothing(demo_open, chat):
-    analyst, before = demo_open, stored(demo_open)
-    chat.script = [slow]  # holds the loop until Cancel is pressed
-    analyst.type(analyst.field("title").editor, "Elsewhere")
-    analyst.press("Apply edits", settle=False)
-    analyst.wait(lambda: chat.asked)
-    assert status_of(analyst.store, before[0]).state == "correcting"
-    analyst.press("Cancel")
-    assert (stored(analyst), analyst.space.correcting.bar.text.text()) == (before, "Cancelled. Nothing was changed.")
-    assert status_of(analyst.store, before[0]).state == "in review"
-
-
-def test_picking_widens_narrows_takes_a_selection_and_gives_addresses(demo_open):
-    analyst, venue = demo_open, demo_open.field("venue")
-    analyst.press("Pick", venue)
-    analyst.click("td.time")
-    analyst.page_key(Qt.Key.Key_Up)
-    assert venue.editor.text() == "Starts 8:00 pm"
-    analyst.page_key(Qt.Key.Key_Down)
-    assert venue.editor.text() == "8:00 pm"
-    analyst.select("p.about", "standards")
-    assert venue.editor.text() == "standards"
-    analyst.press("Pick", analyst.field("ticket_link"))
-    analyst.click("aside a")
-    assert analyst.field("ticket_link").editor.text() == "https://oldmill.example/events/folk-club"
-
-
-def test_undo_redo_and_edits_that_survive_a_quit(demo_open):
-    analyst = demo_open
-    analyst.press("None", analyst.field("venue"))
-    analyst.type(analyst.field("title").editor, "Jazz Night")
+    analyst.keys("Ctrl+2")
+    assert texts(analyst.shown(Table)[0], 1)[4].startswith("Too much text")
+    analyst.press("Save")
+    assert (stored(analyst)[0].approved, analyst.field("price").mark.toolTip().count("Confirmed by a person")) == (2, 1)
     analyst.keys("Ctrl+Z")
-    assert analyst.field("title").editor.text() == "Old Mill Arts, 4 Weir Lane"
-    analyst.keys("Ctrl+Shift+Z")
+    assert (stored(analyst)[0].approved, stored(analyst)[1]) == (None, {})
+    assert analyst.notice.startswith("Every answer is reproduced")
+
+
+def test_failure_opens_the_attempts_and_changes_nothing(demo_open):
+    analyst, space, before = demo_open, demo_open.space, stored(demo_open)
+    analyst.enter("title", "Jazz Nihgt")
+    assert space.record.matches.text.text() == "Not on this page. Closest: “Jazz Night”"
+    assert analyst.notice.startswith("No rule gives your title. The expected value is not on the saved page.")
+    assert texts(analyst.shown(Table)[0], 0)[:2] == ["Page 1", "title"]
+    assert (stored(analyst), status_of(analyst.store, before[0]).state) == (before, "failed")
+    analyst.keys("Ctrl+Z")
+    assert (space.tabs.currentWidget(), status_of(analyst.store, before[0]).state) == (space.records, "in review")
+
+
+def test_newer_edit_cancels_the_running_correction_and_so_does_cancel(demo_open, chat):
+    analyst, before = demo_open, stored(demo_open)
+    chat.script = [slow, slow]  # holds the loop until it is cancelled
+    analyst.enter("title", "Elsewhere", settle=False)
+    analyst.wait(lambda: chat.asked)
+    analyst.press("Cancel")
+    assert (stored(analyst), analyst.notice) == (before, "Cancelled. Nothing was changed.")
+    analyst.press("Try again", settle=False)
+    analyst.wait(lambda: len(chat.asked) == 2)
+    analyst.enter("title", "Jazz Night")
+    assert analyst.column("title")[1] == "Folk Club"
+
+
+def test_picked_value_is_widened_narrowed_or_selected(demo_open):
+    analyst, venue = demo_open, demo_open.field("venue")
+    analyst.use("td.time", "venue")
+    analyst.page_key(Qt.Key.Key_Up)
+    assert venue.text() == "Starts 8:00 pm"
+    analyst.page_key(Qt.Key.Key_Down)
+    assert venue.text() == "8:00 pm"
+    analyst.select("p.about", "standards")
+    analyst.choose("venue")
+    assert venue.text() == "standards"
+
+
+def test_what_is_being_typed_survives_a_quit(demo_open):
+    analyst = demo_open
+    analyst.type(analyst.field("title").editor, "Jazz Night")
     analyst.quit()
     analyst.start()
-    assert (analyst.field("title").editor.text(), analyst.field("venue").editor.placeholderText()) == (
-        "Jazz Night",
-        "not on this page",
-    )
+    assert analyst.column("title")[:2] == ["Jazz Night", "Folk Club"]
 
 
-def test_rule_edited_as_css_then_an_old_version_restored(demo_open):
+def test_rule_is_written_then_deleted_and_an_old_version_restored(demo_open):
     analyst, space = demo_open, demo_open.space
     analyst.keys("Ctrl+3")
     analyst.click_cell(space.rules.table, 0, 1)
@@ -122,67 +88,55 @@ def test_rule_edited_as_css_then_an_old_version_restored(demo_open):
     analyst.type(space.rules.editors["css"], "main h1")
     assert space.rules.preview.text() == "On this page: Jazz Night"
     analyst.press("Try this rule")
-    analyst.press("Commit and approve")
+    analyst.press("Save")
+    analyst.click_cell(space.rules.table, 0, 1)
+    analyst.press("Delete")
+    assert analyst.field("title").text() == ""
     analyst.keys("Ctrl+4")
-    analyst.click_cell(space.history.table, 0, 0)
-    analyst.click_cell(space.history.table, 1, 0, Qt.KeyboardModifier.ControlModifier)
-    assert texts(space.history.differences, 0) == [
-        "title",
-        "The “title” paragraph",
-        "The main heading in the main element",
-    ]
     analyst.click_cell(space.history.table, 1, 0)
     analyst.press("Restore…")
-    assert "jazz-night.html, title: Jazz Night" in analyst.dialog.text()
     analyst.press("Restore", analyst.dialog)
-    assert texts(space.history.table, 0)[::3] == ["3", "Restored version 1"]
+    assert texts(space.history.table, 0)[::3] == ["4, runs", "Restored version 2"]
+    assert analyst.field("title").text() == "Jazz Night"
 
 
-def test_dropped_pages_make_a_source_whose_fields_can_be_changed(analyst, tmp_path):
-    (tmp_path / "a.html").write_text(f'<meta property="og:site_name" content="Mill Arts">{classic(*EVENTS[0])}')
-    (tmp_path / "b.pdf").write_text("%PDF-1.4")
-    analyst.drop(tmp_path / "a.html", tmp_path / "b.pdf")
-    analyst.press("Create")
-    assert "needs a name" in analyst.dialog.error.text()
-    analyst.type(analyst.dialog.name, "Mill")
-    analyst.press("Create")
-    assert "b.pdf is a PDF" in analyst.dialog.text()
-    analyst.dialog.accept()
-    assert (analyst.field("venue").editor.text(), analyst.field("venue").state.text().strip()) == (
-        "Old Mill",
-        "unconfirmed",
-    )
-    analyst.type(analyst.field("description").editor, "Mill Arts")
-    assert "the meta tag og:site_name" in analyst.space.fields.matches.text.text()
-    analyst.menu("Fields…")
-    analyst.dialog.findChild(Table).item(6, 0).setText("hall")
-    analyst.press("Save")
-    assert analyst.field("hall").editor.text() == "Old Mill"
-    analyst.menu("Delete…")
-    analyst.press("Delete", analyst.dialog)
-    assert analyst.window.welcome.isVisible()
+def test_two_answers_that_conflict_are_named_and_can_be_kept(cli, tmp_path, request):
+    (tmp_path / "a.jsonl").write_text('{"page": "a.html", "values": {"time": "20:00"}}')
+    cli("add", "gigs", *write_start_and_doors(tmp_path), "--schema", "schema.json")
+    cli("correct", "gigs", "a.jsonl")
+    analyst = request.getfixturevalue("analyst")
+    analyst.context.open_page(2)
+    analyst.settle()
+    analyst.enter("time", "18:30")
+    assert "follows “Start”" in analyst.notice and "follows “Doors”" in analyst.notice
+    analyst.press("Keep both answers")
+    assert "Every answer is reproduced" in analyst.notice
+
+
+def test_confirmed_values_that_yield_are_listed_and_a_field_is_forgotten(events, analyst):
+    analyst.enter("venue", "Jazz Night")
+    analyst.keys("Alt+Right")
+    analyst.enter("venue", "Folk Club")
+    assert "3 confirmed values would yield" in analyst.notice
+    analyst.keys("Ctrl+2")
+    [table] = [table for table in analyst.shown(Table) if "yield" in table.accessibleName()]
+    assert [table.item(row, 2).text() for row in range(3)] == ["St Anne", "Pier Four", "Corn Exchange"]
+    analyst.menu("Forget this field's answers…")
+    analyst.press("Forget", analyst.dialog)
+    assert analyst.field("venue").text() == ""
 
 
 def test_change_by_a_command_shows_in_the_window(demo_open, answer):
-    assert answer("Old Mill (demo)", {"jazz-night.html": {"title": "Jazz Night"}}).code == 0
-    demo_open.wait(lambda: demo_open.field("title").editor.text() == "Jazz Night")
+    assert answer(demo_open.context.review.source.name, {"jazz-night.html": {"title": "Jazz Night"}}).code == 0
+    demo_open.wait(lambda: demo_open.field("title").text() == "Jazz Night")
 
 
-def test_controls_have_accessible_names(demo_open):
-    for tab in range(5):
+def test_controls_have_names_and_the_page_has_half_the_width_and_height(demo_open):
+    view = demo_open.space.page.view
+    assert (view.width() >= 1366 / 2, view.height() >= 768 / 2) == (True, True)
+    for tab in range(4):
         demo_open.keys(f"Ctrl+{tab + 1}")
-        buttons = [b for b in demo_open.shown(QAbstractButton) if type(b) is not QAbstractButton]
+        buttons = [b for b in demo_open.shown(QAbstractButton) if not isinstance(b.parent(), QLineEdit | Table)]
         assert all(b.accessibleName() or len(b.text()) > 2 for b in buttons)
         views = [view for view in demo_open.shown(QAbstractItemView) if not view.inherits("QHeaderView")]
-        assert all(widget.accessibleName() for widget in (*demo_open.shown(QLineEdit), *views))
-
-
-def test_theme_follows_the_system_and_the_layout_is_remembered(demo_open, qapp):
-    for scheme, dark in ((Qt.ColorScheme.Dark, True), (Qt.ColorScheme.Light, False)):
-        qapp.styleHints().colorSchemeChanged.emit(scheme)
-        demo_open.settle()
-        assert (demo_open.window.grab().toImage().pixelColor(600, 5).lightness() < 128) is dark
-    demo_open.space.down.setSizes([250, 400])
-    demo_open.quit()
-    demo_open.start()
-    assert demo_open.space.down.sizes()[0] < demo_open.space.down.sizes()[1]
+        assert all(w.accessibleName() for w in (*demo_open.shown(QLineEdit), *demo_open.shown(QComboBox), *views))

@@ -13,8 +13,8 @@ from workbench.app.sources import catalog
 PIXEL = '<svg xmlns="http://www.w3.org/2000/svg" width="7" height="7"/>'
 
 
-def open_file(analyst, job, path):
-    added = catalog.new_source(analyst.store, "<b>s</b>", schema(title="text"), [str(path)], job)
+def open_file(analyst, job, path, **fields):
+    added = catalog.new_source(analyst.store, "<b>s</b>", schema(title="text", **fields), [str(path)], job)
     analyst.window.go_to(added.source.id, None)
     analyst.settle()
     analyst.wait(lambda: analyst.script("document.readyState") == "complete")
@@ -37,7 +37,8 @@ def test_page_runs_no_script_and_reaches_nothing_but_its_saved_files(analyst, si
     open_file(analyst, job, tmp_path / "p.html")
     QTest.mouseClick(analyst.space.page.view.focusProxy(), Qt.MouseButton.LeftButton)
     analyst.qtbot.wait(300)
-    assert analyst.script("[...document.images].map(image => image.naturalWidth)") == [7, 0, 0]
+    analyst.space.offers.hide()
+    assert analyst.script("[...document.images].map(image => image.naturalWidth)") == [7, 48, 48]  # placeholders
     assert analyst.script("[document.title, getComputedStyle(document.querySelector('h1')).color]") == [
         "",
         "rgb(1, 2, 3)",
@@ -52,10 +53,20 @@ def test_unstyled_page_is_readable_overlays_hide_and_page_text_stays_plain(analy
     )
     open_file(analyst, job, tmp_path / "p.html")
     assert analyst.script("document.querySelector('svg').getBoundingClientRect().width") <= 24
-    analyst.press("Hide overlays")
+    assert analyst.script("getComputedStyle(document.querySelector('#veil')).position") == "static"
+    analyst.keys("Ctrl+Shift+R")
+    analyst.keys("Ctrl+Shift+H")
     assert analyst.script("getComputedStyle(document.querySelector('#veil')).display") == "none"
     assert {label.textFormat() for label in analyst.shown(QLabel)} == {Qt.TextFormat.PlainText}
-    assert "&lt;img src=x&gt;" in analyst.space.all_pages.table.item(0, 1).toolTip()
+    assert "&lt;img src=x&gt;" in analyst.cell(0, "title").toolTip()
+
+
+def test_missing_image_has_a_placeholder_that_can_be_clicked(analyst, job, tmp_path):
+    (tmp_path / "p.html").write_text('<h1>Tides</h1><p><img src="https://pier.example/tides.png" alt=""></p>')
+    open_file(analyst, job, tmp_path / "p.html", image="image")
+    assert analyst.offers("img")[0] == "Use as image"
+    analyst.choose("image")
+    assert analyst.column("image") == ["https://pier.example/tides.png"]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system libraries")

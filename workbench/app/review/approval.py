@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import zip_longest
@@ -46,47 +47,58 @@ def approved_version(source: Source) -> int:
     return source.approved
 
 
-def approve(store: Store, source: Source, all_pages: bool = False, job: Job | None = None) -> Approval:
-    """Confirm the values on the pages that were looked at, or on all. A doubtful value needs an answer of its own."""
+def approve(
+    store: Store, source: Source, all_pages: bool = False, job: Job | None = None, pages: Collection[int] = ()
+) -> Approval:
+    """Make the newest version run, and confirm these pages or all. A doubtful value needs an answer of its own."""
     with store.transaction():
         store.sources.check_current(source.id, source.version)
         rules = store.sources.rules(source.id, source.version)
-        key = store.answers.key(source.id)
-        if not _has_reads(rules):
+        if not has_reads(rules):
             raise WorkbenchError(f"{source.name} has no rules to approve yet. Give the values of one page first.")
-        rows = {page: _checked_rows(store, rules, page, answers) for page, answers in key.items()}
-        edited = store.answers.drafts(source.id)  # an analyst who has edited a value does not vouch for the old one
-        doubts = 0
-        for entry in store.pages.saved(source.id):
-            if entry.id in edited or not (all_pages or entry.seen):
-                continue
-            if job:
-                job.step("Approving")
-            reading = stored_reading(store, entry.id, source.version, rules)
-            answers = _confirmed(rules.schema, reading, key.get(entry.id, Answers()), rows.get(entry.id, {}))
-            doubts += _unconfirmed(rules.schema, reading, answers)
-            store_answers(store, entry.id, answers)
+        sides = store.sides(rules)
+        doubts = sum(_approve_side(side, source, None if all_pages else pages, job or Job()) for side in sides)
         store.sources.approve(source.id, source.version)
         store.runs.vouch(source.id, source.version)
         store.sources.dismiss_failures(source.id)
-        _end_quarantine(store, source, rules)
-        return Approval(source.version, len(store.answers.key(source.id)), doubts)
+        _end_quarantine(store, source)
+        return Approval(source.version, sum(len(side.answers.key(source.id)) for side in sides), doubts)
 
 
-def _has_reads(rules: Ruleset) -> bool:
+def _approve_side(store: Store, source: Source, pages: Collection[int] | None, job: Job) -> int:
+    """A listing's own pages, or its linked ones. Returns how many values stayed unconfirmed."""
+    rules = store.sources.rules(source.id, source.version)
+    key = store.answers.key(source.id)
+    rows = {page: _checked_rows(store, rules, page, answers) for page, answers in key.items()}
+    edited = store.answers.drafts(source.id)  # an analyst who has edited a value does not vouch for the old one
+    doubts = 0
+    for entry in store.pages.saved(source.id):
+        if entry.id in edited or not (pages is None or entry.id in pages):
+            continue
+        job.step("Approving")
+        reading = stored_reading(store, entry.id, source.version, rules)
+        answers = confirmed(rules.schema, reading, key.get(entry.id, Answers()), rows.get(entry.id, {}))
+        doubts += _unconfirmed(rules.schema, reading, answers)
+        store_answers(store, entry.id, answers)
+    return doubts
+
+
+def has_reads(rules: Ruleset) -> bool:
     for variant in rules.variants:
         if any(rule.reads for rule in variant.fields.values()):
             return True
     return False
 
 
-def _end_quarantine(store: Store, source: Source, rules: Ruleset) -> None:
+def _end_quarantine(store: Store, source: Source) -> None:
     """Newer rules end it, if they read the page that failed."""
     held = store.sources.get(source.id).quarantine
     if held is None or held.version == source.version:
         return
-    if held.page and stored_reading(store, held.page, source.version, rules).problems:
-        return
+    if held.page:
+        rules = store.side_of(held.page).sources.rules(source.id, source.version)
+        if stored_reading(store, held.page, source.version, rules).problems:
+            return
     store.sources.set_quarantine(source.id, None)
 
 
@@ -105,7 +117,7 @@ def _checked_rows(store: Store, rules: Ruleset, page: int, answers: Answers) -> 
     return marked.pairs
 
 
-def _confirmed(schema: Schema, reading: Reading, stored: Answers, rows: dict[int, int]) -> Answers:
+def confirmed(schema: Schema, reading: Reading, stored: Answers, rows: dict[int, int]) -> Answers:
     """A page's values as known-good: those given on purpose, and in bulk each that no problem touches.
 
     A blank counts as "not on this page" only where it was marked so. `rows` says which row each stored record is.
@@ -138,14 +150,15 @@ def _unconfirmed(schema: Schema, reading: Reading, answers: Answers) -> int:
 
 def confirm_run(store: Store, source: Source, run: Run, job: Job) -> int:
     """Make what a run shipped the newest known-good. Returns the number of pages."""
-    rules = {version.number: version.rules for version in store.sources.versions(source.id)}
     count = 0
     with store.transaction():
-        for page in store.runs.pages(run.id):
-            job.step("Confirming pages", count, run.summary.pages)
-            if not (page.held or page.withheld) and store.pages.take_in(page.page):
-                _confirm_page(store, rules[page.version], rules[source.version], page, run.started_at)
-                count += 1
+        for side in store.sides(store.sources.rules(source.id, source.version)):
+            rules = {version.number: version.rules for version in side.sources.versions(source.id)}
+            for page in side.runs.pages(run.id, merged=False):  # a linked page's values are no answers of its list
+                job.step("Confirming pages", count, run.summary.pages)
+                if not (page.held or page.withheld) and side.pages.take_in(page.page):
+                    _confirm_page(side, rules[page.version], rules[source.version], page, run.started_at)
+                    count += 1
         store.runs.confirm(run.id)
     return count
 
@@ -156,10 +169,10 @@ def _confirm_page(store: Store, rules: Ruleset, newest: Ruleset, page: RunPage, 
     outdated = rules.model_copy(update={"route": newest.route}) != newest
     if own is None:
         if not (outdated and store.pages.entry(page.page).saved):
-            store_answers(store, page.page, _confirmed(rules.schema, page.reading, Answers(), {}), read_at)
+            store_answers(store, page.page, confirmed(rules.schema, page.reading, Answers(), {}), read_at)
         return
     if not outdated:
         marked = _marked(store, rules, page.page, own)
         if not marked.differences and marked.traced.result.texts == page.reading.texts:
-            own = _confirmed(rules.schema, page.reading, own, marked.pairs)
+            own = confirmed(rules.schema, page.reading, own, marked.pairs)
     store_answers(store, page.page, own, read_at)

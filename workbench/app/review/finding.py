@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import islice
 
-from workbench.app.review.review import Cell
+from workbench.app.review.cells import Cell
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import closest_element, is_on_page
 from workbench.learning.locate.index import Index
@@ -54,7 +55,8 @@ def find_value(document: Document, field: Field, value: str, setting: Setting) -
     spots = finder.spots(value)
     visible = {document.key(spot.node): spot for spot in reversed(spots) if spot.shown}
     if visible:
-        return Matches([(spot.node, "") for spot in reversed(visible.values())])
+        around = {document.key(outer) for spot in visible.values() for outer in _ancestors(document, spot.node)}
+        return Matches([(spot.node, "") for key, spot in reversed(visible.items()) if key not in around])
     if spots:
         return Matches(elsewhere=_described(document, spots[0]))
     if is_on_page(lesson, value):
@@ -62,6 +64,10 @@ def find_value(document: Document, field: Field, value: str, setting: Setting) -
     if field.is_link or (near := closest_element(lesson, value)) is None:
         return Matches()
     return Matches(closest=(near, document.text(near)))
+
+
+def _ancestors(document: Document, node: Node) -> Iterator[Node]:
+    return islice(document.lineage(node), 1, None)
 
 
 def outlines(document: Document, field: Field, cell: Cell) -> list[tuple[Node, str]]:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from workbench.app.jobs import Job
 from workbench.app.review import versions
+from workbench.app.review.checkpoints import Stored, undoably
 from workbench.app.sources.routes import route_changes
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.ruleset import Ruleset
@@ -24,7 +25,10 @@ class Restoration:
     number: int
     warning: str
 
-    def carry_out(self) -> str:
+    def carry_out(self, job: Job) -> Stored:
+        return undoably(self.store, self.source, self._restore)
+
+    def _restore(self) -> str:
         new = versions.restore(self.store, self.source, self.number)
         return f"Restored version {self.number} as version {new}."
 
@@ -43,7 +47,7 @@ class History:
         for version in self._versions:
             number = str(version.number)
             if version.number == self._source.approved:
-                number += ", approved"
+                number += ", runs"
             proposer = version.proposer
             if version.automatic:
                 proposer += " (automatic)"
@@ -66,7 +70,9 @@ class History:
         version = self._versions[position]
         newest = self._versions[0]
         fields = ", ".join(dict.fromkeys(change.field for change in changes(newest.rules, version.rules)))
-        text = f"Version {version.number} becomes version {newest.number + 1}, which changes {fields or 'no rule'}. "
+        text = (
+            f"Version {version.number} will run, as version {newest.number + 1}. That changes {fields or 'no rule'}. "
+        )
         if version.rules.route != newest.rules.route:
             text += "What runs fetch stays as it is now. "
         return Restoration(self._store, self._source, version.number, text + self._broken_answers(version.rules))

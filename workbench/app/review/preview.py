@@ -30,13 +30,18 @@ class ValueChange:
     edited: bool  # the analyst gave this value
 
 
+def paired_rows(rules: Ruleset, page: Page, answers: Answers, seen: Sequence[Seen] = ()) -> dict[int, int]:
+    """For each answered record, the row that the rules read it in."""
+    example = example_of(rules.schema, page, answers)
+    known = next((known for known in seen if known.example == example and known.rules == rules), None)
+    return (known or mark(rules, Study.of(example))).pairs
+
+
 def edited_places(
     rules: Ruleset, page: Page, draft: Answers, stored: Answers, seen: Sequence[Seen] = ()
 ) -> set[tuple[int, str]]:
     """A draft's edits, each as the row that the rules read it in and its field's id."""
-    example = example_of(rules.schema, page, draft)
-    known = next((known for known in seen if known.example == example and known.rules == rules), None)
-    rows = (known or mark(rules, Study.of(example))).pairs
+    rows = paired_rows(rules, page, draft, seen)
     return {(rows[record], id) for record, id in edited_cells(draft, stored) if record in rows}
 
 

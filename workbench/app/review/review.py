@@ -1,12 +1,12 @@
-"""A review of one source: the open page and the edits that are not yet applied. Widgets only show it."""
+"""A review of one source: the open page and the edits that are not yet saved. Widgets only show it."""
 
 from __future__ import annotations
 
-from contextlib import suppress
-from dataclasses import dataclass, replace
-from typing import Literal
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
 
-from workbench.app.problems import yields_to_an_answer
+from workbench.app.jobs import Job
 from workbench.app.review.answers import (
     answered,
     as_answer,
@@ -15,42 +15,30 @@ from workbench.app.review.answers import (
     with_records,
     without_record,
 )
+from workbench.app.review.cells import Cell, cell_of
+from workbench.app.review.checkpoints import Stored
 from workbench.app.review.corrections import starting_rules
 from workbench.app.review.drafts import edited_cells, pending, reverted
 from workbench.app.review.forgetting import Forgotten, forget
-from workbench.app.review.typed_values import typed_text
-from workbench.app.review.undo import Step, Steps
+from workbench.app.review.open_page import OpenPage, open_page
+from workbench.app.review.undo import Drafts, Edit, Steps
 from workbench.learning.examples import Anchor, Study
 from workbench.learning.pairing import pair_records
-from workbench.runtime.checks.problems import Problem
-from workbench.runtime.documents.document import Node
-from workbench.runtime.documents.json_tables import unfold_json
+from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
-from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.extraction import Traced, setting_of
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import Text, as_list
-from workbench.runtime.shipping.readings import Reading
+from workbench.runtime.values.value_type import Setting
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.store import Store
 
-State = Literal["edited", "confirmed", "doubtful", "unconfirmed", "empty", "fixed"]
+Opening = Callable[[Job], OpenPage]
 _GUIDE_ROWS = 2
 
 
-@dataclass(frozen=True)
-class Cell:
-    text: Text
-    state: State
-    absent: bool = False  # the analyst said "not on this page"
-    problem: str = ""
-    nodes: tuple[Node, ...] = ()
-    typed: str = ""  # what the text means, where that is not plain
-
-
-@dataclass(frozen=True)
-class Line:
+class Line(NamedTuple):
     """A row that the rules read, one that the analyst gave, or both. A detail page has just one."""
 
     row: int | None = None
@@ -58,16 +46,29 @@ class Line:
 
 
 class Review:
-    """Every edit is written to the store as a draft at once, so it survives a quit or a crash."""
+    """Every edit is written to the store as a draft at once, so it survives a quit or a crash.
 
-    def __init__(self, store: Store, source_id: int, page_id: int | None = None) -> None:
+    With `later`, pages are opened wherever that runs the work, and stay as they are until it is brought to `take`.
+    """
+
+    shown: OpenPage
+
+    def __init__(
+        self, store: Store, source_id: int, page_id: int | None = None, later: Callable[[Opening], None] | None = None
+    ) -> None:
         self.store = store
         self._id = source_id
+        self._later = later or (lambda opening: self.take(opening(Job())))
         self.line = 0  # with the column, the cell in hand
         self.column = 0
+        self.lines: list[Line] = []
         self.page_id: int | None = None
+        self._wanted: tuple[int, Ruleset] | None = None  # the page that is open, or on its way
+        self._landing: int | None = None  # the row to take up there
+        self._proposed: Ruleset | None = None
         self.key: dict[int, Answers] = {}
         self.steps = Steps()
+        self.source = store.sources.get(source_id)
         self.reload(page_id)
 
     def is_outdated(self) -> bool:
@@ -77,73 +78,140 @@ class Review:
             return True
         return self.store.answers.key(self._id) != self.key
 
-    def reload(self, page_id: int | None = None) -> None:
+    def reload(self, page_id: int | None = None, stored: Stored | None = None) -> None:
+        """`stored` is the review's own change to the store, if that is the reason."""
         store = self.store
+        known = self.source
         self.source = store.sources.get(self._id)
-        self.rules = self.stored_rules = starting_rules(store, self.source)
+        if (known.version, known.quarantine) != (self.source.version, self.source.quarantine):
+            self._proposed = None
+        self.stored_rules = starting_rules(store, self.source)
         self.entries = store.pages.saved(self._id)
         key = store.answers.key(self._id)
-        if key != self.key:
+        if stored is None and key != self.key:
             self.steps.forget()  # the drafts that undo would bring back hold the old answers
+        elif stored is not None and stored is self.steps.last_stored:
+            self.steps.back()
+        elif stored is not None:
+            self.steps.record(stored)
         self.key = key
         self.drafts = store.answers.drafts(self._id)
         self._drop_stale_edits()
+        self._edits = {id: edited_cells(draft, self._stored(id)) for id, draft in self.drafts.items()}
         ids = [entry.id for entry in self.entries]
-        if page_id in ids and page_id != self.page_id:
-            self.open(page_id)
-        elif self.page_id in ids:
-            self.show_rules(self.rules)
-        elif ids:
-            self.open(next((id for id in ids if id in self.drafts), ids[0]))
+        if self.page_id in ids:
+            self._arrange()
         else:
             self.page_id = None
-            self.lines: list[Line] = []
-        self._edits = {id: edited_cells(draft, self._stored(id)) for id, draft in self.drafts.items()}
-        self.focus(self.line, self.column)
+            self.lines = []
+        choices = [page_id, self._wanted and self._wanted[0], *self.drafts, *ids[:1]]
+        chosen = next((id for id in choices if id in ids), None)
+        if chosen is None:
+            self._wanted = None
+            self.focus(0, self.column)
+        else:
+            self.open(chosen)
 
     def _stored(self, page: int | None) -> Answers:
         return self.key.get(page or 0) or Answers()
 
-    @property
-    def field(self) -> Field:
-        """The field of the cell in hand."""
-        return self.rules.schema.fields[self.column]
-
-    @property
-    def is_table(self) -> bool:
-        """Whether the values are shown as a table of rows, or else as a form."""
-        return self.rules.schema.is_listing
-
-    @property
-    def position(self) -> int:
-        """The open page's place among the saved ones."""
-        return [entry.id for entry in self.entries].index(self.page_id or 0)
-
-    def focus(self, line: int, column: int) -> None:
-        self.line = max(0, min(line, len(self.lines) - 1))
-        self.column = min(column, len(self.rules.schema.fields) - 1)
-
     def _drop_stale_edits(self) -> None:
         """An edit to a field that has been removed or fixed cannot be seen or applied."""
-        ids = {field.id for field in self.rules.schema.read_fields}
+        ids = {field.id for field in self.stored_rules.schema.read_fields}
         for page, draft in list(self.drafts.items()):
             stored = self._stored(page)
             if gone := {id for _, id in edited_cells(draft, stored)} - ids:
                 self.store.answers.set_draft(page, pending(reverted(draft, stored, gone), stored))
                 self.drafts = self.store.answers.drafts(self._id)
 
-    def open(self, page_id: int) -> None:
-        self.page_id = page_id
-        self.page: Page = self.store.pages.load(page_id, with_resources=True)
-        self.document = self.page.parse()
-        if self.is_table:
-            unfold_json(self.document)  # so that rows which stand only there can be clicked
-        self.show_rules(self.rules)
+    def open(self, page_id: int, row: int | None = None) -> None:
+        """With `row`, the row of that number is then in hand."""
+        wanted = (page_id, self._proposed or self.stored_rules)
+        if row is not None:
+            self._landing = row
+        if wanted != self._wanted:
+            self._wanted = wanted
+            self._later(partial(open_page, self.store, *wanted))
+        elif not self.is_opening:
+            self._land()
 
-    def mark_seen(self) -> None:
-        """An approval covers the pages that the analyst has looked at."""
-        with suppress(WorkbenchError):  # a read-only store can still be looked at
-            self.store.pages.mark_seen(self.page_id or 0)
+    @property
+    def is_opening(self) -> bool:
+        if self._wanted is None:
+            return False
+        return self.page_id is None or self._wanted != (self.page_id, self.shown.rules)
+
+    def take(self, opened: OpenPage) -> None:
+        if self._wanted != (opened.id, opened.rules):
+            return
+        if opened.id != self.page_id:
+            self.line = 0
+        self.shown = opened
+        self.page_id = opened.id
+        self._arrange()
+        self._land()
+
+    def _land(self) -> None:
+        if self._landing is not None:
+            self.focus(self.line_of(self._landing) or 0, self.column)
+            self._landing = None
+
+    def show_rules(self, rules: Ruleset | None) -> None:
+        """Show what other rules would read, as before a save. None goes back to the stored ones."""
+        self._proposed = rules
+        if self._wanted:
+            self.open(self._wanted[0])
+
+    @property
+    def rules(self) -> Ruleset:
+        """Those in view."""
+        if self.page_id is None:
+            return self.stored_rules
+        return self.shown.rules
+
+    @property
+    def page(self) -> Page:
+        return self.shown.page
+
+    @property
+    def document(self) -> Document:
+        return self.shown.document
+
+    @property
+    def traced(self) -> Traced:
+        return self.shown.traced
+
+    @property
+    def setting(self) -> Setting:
+        return setting_of(self.rules.formats, self.page, self.document)
+
+    @property
+    def field(self) -> Field:
+        """The field of the cell in hand."""
+        fields = self.rules.schema.fields
+        return fields[min(self.column, len(fields) - 1)]
+
+    @property
+    def row(self) -> int | None:
+        """The number of the row in hand, if the rules read it."""
+        if not self.lines:
+            return None
+        return self.lines[self.line].row
+
+    @property
+    def is_table(self) -> bool:
+        """Whether a page has many records."""
+        return self.rules.schema.is_listing
+
+    @property
+    def position(self) -> int:
+        """The place among the saved pages of the one that is open, or on its way."""
+        assert self._wanted is not None
+        return [entry.id for entry in self.entries].index(self._wanted[0])
+
+    def focus(self, line: int, column: int) -> None:
+        self.line = max(0, min(line, len(self.lines) - 1))
+        self.column = min(column, len(self.stored_rules.schema.fields) - 1)
 
     def remove_page(self, page: int) -> None:
         self.store.pages.remove(page)
@@ -153,42 +221,6 @@ class Review:
         forgotten = forget(self.store, self.source, pages, field)
         self.steps.forget()
         return forgotten
-
-    def confirmed_snapshot(self) -> Page | None:
-        """For the page that caused a quarantine, the same page as it was confirmed."""
-        held = self.source.quarantine
-        if held and held.old_page and held.page == self.page_id:
-            return self.store.pages.load(held.old_page, with_resources=True)
-        return None
-
-    def edits_of(self, page: int, field: Field) -> list[Text]:
-        """The values that the analyst has given a field on a page, and not yet applied."""
-        cells = sorted(self._edits.get(page, ()))
-        return [self.drafts[page].records[record].values[id] for record, id in cells if id == field.id]
-
-    def open_problems(self, page: int, reading: Reading) -> list[Problem]:
-        """A saved page's problems, less the doubts about values that the analyst has answered."""
-        if not reading.problems:
-            return []
-        answers = self.drafts.get(page) or self._stored(page)
-        if len(answers.records) != len(reading.texts):  # which row an answer is for is known only on the open page
-            return reading.problems
-        ids = {field.name: field.id for field in self.rules.schema.fields}
-        problems = []
-        for problem in reading.problems:
-            is_answered = (
-                problem.row is not None and ids.get(problem.field or "") in answers.records[problem.row].values
-            )
-            if not (is_answered and yields_to_an_answer(problem)):
-                problems.append(problem)
-        return problems
-
-    def show_rules(self, rules: Ruleset) -> None:
-        """Show what other rules would read, as before a commit."""
-        self.rules = rules
-        if self.page_id is not None:
-            self.traced = trace(rules, self.page, self.document)
-            self._arrange()
 
     @property
     def proposal_open(self) -> bool:
@@ -208,15 +240,22 @@ class Review:
         rejected = {self.traced.row_at(node) for node in study.rejected()}
         self.lines = [Line(row, records.get(row)) for row in range(len(self.traced.entries)) if row not in rejected]
         self.lines += [Line(None, record) for record in range(len(answers.records)) if record not in pairs]
-        if not self.traced.entries:
-            self.lines.append(Line())  # room for the next row
+        if not self.lines:
+            self.lines.append(Line())  # room for the first row
         self.focus(self.line, self.column)
 
-    def line_at(self, node: Node) -> int | None:
-        row = self.traced.row_at(node)
+    def line_of(self, row: int | None) -> int | None:
         if row is None:
             return None
         return next((number for number, line in enumerate(self.lines) if line.row == row), None)
+
+    def line_at(self, node: Node) -> int | None:
+        return self.line_of(self.traced.row_at(node))
+
+    def new_line(self) -> int:
+        """Room for a row that the rules miss. It goes again unless it is given a value."""
+        self.lines.append(Line())
+        return len(self.lines) - 1
 
     def row_elements(self, line: Line) -> list[Node]:
         """A row that is the whole page has none, and nor has one that the rules do not find."""
@@ -229,47 +268,9 @@ class Review:
 
     def cell(self, number: int, field: Field) -> Cell:
         line = self.lines[number]
-        if field.fixed is not None:
-            return Cell(field.fixed, "fixed")
-        read = self._read(line, field)
-        problems = self._problems(line, field)
-        record = self._record(line)
-        if field.id not in record.values:
-            if problems:
-                return replace(read, state="doubtful", problem=_reasons(problems))
-            return read
-        given = record.values[field.id]
-        if not self._is_edited(line, field):
-            remaining = _reasons([problem for problem in problems if not yields_to_an_answer(problem)])
-            return replace(read, text=read.text or given, state="confirmed", absent=given is None, problem=remaining)
-        nodes = read.nodes
-        anchor = record.anchors.get(field.id)
-        clicked = anchor and anchor.find(self.document)
-        if clicked is not None:
-            nodes = (clicked,)
-        elif given != read.text:
-            nodes = ()
-        return Cell(given, "edited", given is None, nodes=nodes)
+        return cell_of(self.shown, line.row, field, self.record(line), self._is_edited(line, field))
 
-    def _read(self, line: Line, field: Field) -> Cell:
-        """What the rules make of a cell: its text, where that stands, and what it means."""
-        if line.row is None or not (text := self.traced.result.texts[line.row][field.name]):
-            return Cell(None, "empty")
-        found = self.traced.entries[line.row].cells[field.id]
-        nodes: list[Node] = []
-        for hit in found.hits:
-            nodes += hit.nodes
-        return Cell(text, "unconfirmed", nodes=tuple(nodes), typed=typed_text(found))
-
-    def _problems(self, line: Line, field: Field) -> list[Problem]:
-        if line.row is None:
-            return []
-        problems = self.traced.result.problems_of(line.row, field.name)
-        if self.is_table:  # a table shows the page's problems once, below it
-            return [problem for problem in problems if problem.field or problem.row is not None]
-        return problems
-
-    def _record(self, line: Line) -> RecordAnswers:
+    def record(self, line: Line) -> RecordAnswers:
         if line.record is None:
             return RecordAnswers()
         return self.answers.records[line.record]
@@ -286,17 +287,16 @@ class Review:
         if not field.many:
             texts = [text.strip() for text in texts]
         anchor = None
-        typing = None
         if clicked is not None:
             anchor = Anchor.at(self.document, clicked)
-        elif texts:
-            typing = (number, field.id)
-        record = answered(self._record(line), field.id, as_answer(field, texts), anchor)
+        self.set_record(line, answered(self.record(line), field.id, as_answer(field, texts), anchor))
+
+    def set_record(self, line: Line, record: RecordAnswers) -> None:
         record = record.model_copy(update={"row": record.row or self._row_anchor(line)})
         index = line.record
         if index is None:
             index = len(self.answers.records)
-        self._change(with_record(self.answers, index, record), typing)
+        self.set_answers(with_record(self.answers, index, record))
 
     def toggle_absent(self, number: int, field: Field) -> None:
         cell = self.cell(number, field)
@@ -314,7 +314,7 @@ class Review:
         """Take back a cell's edit."""
         line = self.lines[number]
         if self._is_edited(line, field):
-            self._change(reverted(self.answers, self._stored(self.page_id), [field.id], line.record))
+            self.set_answers(reverted(self.answers, self._stored(self.page_id), [field.id], line.record))
 
     def reject_row(self, number: int) -> None:
         """This row is no record. One that the analyst gave is just taken out."""
@@ -324,17 +324,22 @@ class Review:
             draft = without_record(draft, line.record)
         if anchor := self._row_anchor(line):
             draft = draft.model_copy(update={"rejected": (*draft.rejected, anchor)})
-        self._change(draft)
+        self.set_answers(draft)
 
     def add_row(self, node: Node) -> None:
         """The element is in a row that the rules miss, or in one that was rejected."""
         draft = self._with_guides()
-        row = self.traced.row_at(node)
-        if row is None:
-            self._change(with_records(draft, [*draft.records, RecordAnswers(row=Anchor.at(self.document, node))]))
-            return
-        rejected = tuple(anchor for anchor in draft.rejected if self.traced.row_at(anchor.find(self.document)) != row)
-        self._change(draft.model_copy(update={"rejected": rejected}))
+        rejected = tuple(anchor for anchor in draft.rejected if not self._is_in(anchor, node))
+        if rejected == draft.rejected:
+            draft = with_records(draft, [*draft.records, RecordAnswers(row=Anchor.at(self.document, node))])
+        self.set_answers(draft.model_copy(update={"rejected": rejected}))
+
+    def _is_in(self, row: Anchor, node: Node) -> bool:
+        head = row.find(self.document)
+        if head is None:
+            return False
+        own = self.traced.row_at(node)
+        return self.document.holds(head, node) or (own is not None and own == self.traced.row_at(head))
 
     def _with_guides(self, but: Line | None = None) -> Answers:
         """Make sure that some rows are known to be rows, without confirming their values."""
@@ -349,45 +354,44 @@ class Review:
             return Anchor.at(self.document, elements[0])
         return None
 
-    def _change(self, draft: Answers | None, cell: object = None) -> None:
+    def set_answers(self, draft: Answers) -> None:
+        """Edit the open page."""
         assert self.page_id is not None
-        before = self.drafts.get(self.page_id)
-        after = draft and pending(draft, self._stored(self.page_id))
+        self.replace_drafts({self.page_id: draft})
+
+    def replace_drafts(self, drafts: Drafts) -> None:
+        """Change several pages' drafts, as one step that can be undone."""
+        before = {page: self.drafts.get(page) for page in drafts}
+        after = {page: draft and pending(draft, self._stored(page)) for page, draft in drafts.items()}
         if after != before:
-            self._write(self.page_id, after)
-            self.steps.record(Step(self.page_id, before, after, cell))
+            self._write(after)
+            self.steps.record(Edit(before, after))
 
-    def _write(self, page: int, draft: Answers | None) -> None:
-        self.store.answers.set_draft(page, draft)
+    def _write(self, drafts: Drafts) -> None:
+        with self.store.transaction():
+            for page, draft in drafts.items():
+                self.store.answers.set_draft(page, draft)
         self.drafts = dict(self.drafts)  # a running correction may hold the old ones
-        if draft:
-            self.drafts[page] = draft
-            self._edits[page] = edited_cells(draft, self._stored(page))
-        else:
-            self.drafts.pop(page, None)
-            self._edits.pop(page, None)
-        if page == self.page_id:
-            self._arrange()
-        else:
-            self.open(page)
-
-    def replace_drafts(self, drafts: dict[int, Answers | None]) -> None:
-        """Change several pages' drafts, each as a step that can be undone."""
-        shown = self.page_id
         for page, draft in drafts.items():
-            self.open(page)
-            self._change(draft)
-        if shown is not None and shown != self.page_id:
-            self.open(shown)
+            if draft:
+                self.drafts[page] = draft
+                self._edits[page] = edited_cells(draft, self._stored(page))
+            else:
+                self.drafts.pop(page, None)
+                self._edits.pop(page, None)
+        if self.page_id in drafts:
+            self._arrange()
 
     def undo(self) -> None:
-        if step := self.steps.back():
-            self._write(step.page, step.before)
+        """An edit. What was stored is taken back by its own step, and then reloaded."""
+        if not self.steps.last_stored and (step := self.steps.back()):
+            self._go_over(step.before)
 
     def redo(self) -> None:
         if step := self.steps.forward():
-            self._write(step.page, step.after)
+            self._go_over(step.after)
 
-
-def _reasons(problems: list[Problem]) -> str:
-    return " ".join(dict.fromkeys(f"{problem.reason}." for problem in problems))
+    def _go_over(self, drafts: Drafts) -> None:
+        self._write(drafts)
+        if self.page_id not in drafts:
+            self.open(next(iter(drafts)))

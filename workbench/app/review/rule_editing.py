@@ -73,6 +73,15 @@ class ReadLine:
     def _read(self) -> Read:
         return (self._rule.reads or (_NO_READ,))[self.position]
 
+    @property
+    def reads(self) -> int:
+        """How many its field has, in all layouts."""
+        return sum(len(variant.rule(self.field.id).reads) for variant in self.rules.variants)
+
+    def removed(self) -> Ruleset:
+        others = [read for position, read in enumerate(self._rule.reads) if position != self.position]
+        return with_reads(self.rules, self.variant, self.field.id, others)
+
     def cells(self) -> tuple[str, str, str]:
         name = _named(self.field.name, self.rules, self.variant)
         if not self._rule.reads:
@@ -116,7 +125,7 @@ class ReadLine:
         for entry in traced.entries:
             for hit in entry.cells[self.field.id].hits:
                 nodes += hit.nodes
-        return shortened(", ".join(values), 140) or "nothing", nodes
+        return shortened(", ".join(filter(None, values)), 140) or "nothing", nodes
 
 
 RuleLine = RowsLine | ReadLine

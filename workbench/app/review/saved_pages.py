@@ -2,55 +2,38 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+import re
+from dataclasses import dataclass, field, replace
+from html import unescape
 
 from workbench.app.jobs import Job
 from workbench.app.readings import read_page
 from workbench.app.review.corrections import saved_pages
-from workbench.app.review.review import Review
 from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, spread
+from workbench.runtime.collector import collector_paused
+from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.text import one_line
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading
 from workbench.store.pages import Entry
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
+_TITLE = re.compile(r"<title[^<>]{0,200}>([^<]{0,500})</title", re.IGNORECASE)
+_HEAD = 200_000  # characters
+
 
 @dataclass(frozen=True)
 class SavedPages:
+    """The readings come first, since the table waits for them. A survey adds the rest."""
+
+    rules: Ruleset | None = None  # those that read the pages
     readings: dict[int, Reading] = field(default_factory=dict)
-    layouts: list[list[int]] = field(default_factory=list)  # page ids, by layout
+    titles: dict[int, str] = field(default_factory=dict)
+    layouts: dict[int, int] = field(default_factory=dict)  # by page, from 1; empty if there is only one
     ask_next: int | None = None
-
-    def layout_note(self, review: Review, page: int) -> str:
-        """Which layout a page has, if there are several."""
-        if len(self.layouts) < 2:
-            return ""
-        for number, ids in enumerate(self.layouts, 1):
-            if page in ids and review.key.keys().isdisjoint(ids):
-                return f"layout {number}, unconfirmed"
-            if page in ids:
-                return f"layout {number}"
-        return ""
-
-    def layouts_sentence(self, review: Review) -> str:
-        if len(self.layouts) < 2:
-            return ""
-        if unseen := sum(review.key.keys().isdisjoint(ids) for ids in self.layouts):
-            return f"{len(self.layouts)} layouts, {unseen} with no confirmed page. "
-        return f"{len(self.layouts)} layouts. "
-
-    def doubts(self, review: Review) -> list[tuple[int, int, int]]:
-        """In order, each as its page's position, its row and its column."""
-        columns = {field.name: place for place, field in enumerate(review.rules.schema.fields)}
-        doubts = set()
-        for position, entry in enumerate(review.entries):
-            if entry.id in self.readings:
-                for problem in review.open_problems(entry.id, self.readings[entry.id]):
-                    doubts.add((position, problem.row or 0, columns.get(problem.field or "", 0)))
-        return sorted(doubts)
 
 
 def current_readings(store: Store, source: Source) -> list[tuple[Entry, Reading, bool]]:
@@ -70,23 +53,46 @@ def take_in(store: Store, page: int) -> None:
         store.pages.keep(page)
 
 
+@collector_paused()
 def read_saved_pages(store: Store, source: Source, rules: Ruleset, job: Job) -> SavedPages:
-    pages = saved_pages(store, source, job)
-    key = store.answers.key(source.id)
     committed = rules == store.sources.rules(source.id, source.version)
     readings = {}
+    for entry in store.pages.saved(source.id):
+        job.check()
+        stored = committed and store.pages.reading(entry.id, source.version)
+        readings[entry.id] = stored or read_page(rules, store.pages.load(entry.id))
+    return SavedPages(rules, readings)
+
+
+def survey(store: Store, source: Source, saved: SavedPages, job: Job) -> SavedPages:
+    assert saved.rules is not None
+    pages = {id: page for id, page in saved_pages(store, source, job).items() if id in saved.readings}
+    key = store.answers.key(source.id)
+    titles = {}
     prints = []
-    for number, (id, page) in enumerate(pages.items()):
-        job.step("Reading pages", number, len(pages))
-        readings[id] = (committed and store.pages.reading(id, source.version)) or read_page(rules, page)
+    for id, page in pages.items():
+        job.check()
+        titles[id] = title_of(page)
         prints.append(fingerprint(page))
     ids = list(pages)
-    layouts = []
-    for group in group_layouts(prints):
-        layouts.append([ids[position] for position in group])
+    groups = group_layouts(prints)
+    layouts: dict[int, int] = {}
+    for number, group in enumerate(groups if len(groups) > 1 else [], 1):
+        layouts |= {ids[position]: number for position in group}
     unconfirmed = [page for id, page in pages.items() if id not in key]
-    doubted = [page for id, page in pages.items() if id not in key and readings[id].problems]
+    doubted = [page for id, page in pages.items() if id not in key and saved.readings[id].problems]
     chosen = dict.fromkeys([*spread(doubted, ASKED_AMONG // 3), *spread(unconfirmed, ASKED_AMONG // 2)])
     job.check()
-    asked = worth_checking(rules, [pages[id] for id in key if id in pages], [Study.of(page) for page in chosen], {})
-    return SavedPages(readings, layouts, next((id for id, page in pages.items() if page is asked), None))
+    asked = next(iter(chosen), None)
+    if len(chosen) > 1:
+        confirmed = [pages[id] for id in key if id in pages]
+        asked = worth_checking(saved.rules, confirmed, [Study.of(page) for page in chosen], {})
+    ask_next = next((id for id, page in pages.items() if page is asked), None)
+    return replace(saved, titles=titles, layouts=layouts, ask_next=ask_next)
+
+
+def title_of(page: Page) -> str:
+    """What the page calls itself, or else what it was saved as. Reading the markup is quicker than parsing it."""
+    if found := _TITLE.search(page.text(), 0, _HEAD):
+        return one_line(unescape(found[1])) or page.title
+    return page.title

@@ -1,47 +1,58 @@
-"""Undo and redo for a review's edits."""
+"""Undo and redo for a review's edits, and undo for what it stored."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
+from workbench.app.review.checkpoints import Stored
 from workbench.store.models import Answers
+
+Drafts = dict[int, Answers | None]
 
 
 @dataclass(frozen=True)
-class Step:
-    """A page's draft before and after an edit."""
+class Edit:
+    """Some pages' drafts before and after."""
 
-    page: int
-    before: Answers | None
-    after: Answers | None
-    cell: object = None  # set while typing, so that the keystrokes in one cell make one step
+    before: Drafts
+    after: Drafts
 
 
 @dataclass
 class Steps:
-    done: list[Step] = field(default_factory=list)
-    undone: list[Step] = field(default_factory=list)
+    done: list[Edit | Stored] = field(default_factory=list)
+    undone: list[Edit] = field(default_factory=list)
 
-    def record(self, step: Step) -> None:
-        if step.cell and self.done and (self.done[-1].page, self.done[-1].cell) == (step.page, step.cell):
-            step = replace(step, before=self.done.pop().before)
+    def record(self, step: Edit | Stored) -> None:
         self.done.append(step)
         self.undone.clear()
 
-    def back(self) -> Step | None:
-        return _move(self.done, self.undone)
+    @property
+    def last_stored(self) -> Stored | None:
+        """The last step, if it changed the store's rules or answers."""
+        if self.done and isinstance(self.done[-1], Stored):
+            return self.done[-1]
+        return None
 
-    def forward(self) -> Step | None:
-        return _move(self.undone, self.done)
+    def back(self) -> Edit | None:
+        """A stored step is not redone: its edits are back, to be saved again."""
+        if not self.done:
+            return None
+        step = self.done.pop()
+        if isinstance(step, Stored):
+            self.undone.clear()
+            return None
+        self.undone.append(step)
+        return step
+
+    def forward(self) -> Edit | None:
+        if not self.undone:
+            return None
+        step = self.undone.pop()
+        self.done.append(step)
+        return step
 
     def forget(self) -> None:
-        """After a commit or a removal, the old drafts mean nothing."""
+        """Once the answers have changed by other means, the old drafts mean nothing."""
         self.done.clear()
         self.undone.clear()
-
-
-def _move(source: list[Step], target: list[Step]) -> Step | None:
-    if not source:
-        return None
-    target.append(source.pop())
-    return target[-1]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 from itertools import chain
@@ -11,6 +11,8 @@ from pydantic import ValidationError
 
 from workbench.app.jobs import Job
 from workbench.app.review.answers import example_of
+from workbench.app.review.approval import has_reads
+from workbench.app.review.checkpoints import ANALYST as ANALYST
 from workbench.app.review.corrections import Correction, previewed, saved_pages
 from workbench.app.review.drafts import store_answers
 from workbench.app.review.yielding import reproduced_part
@@ -24,26 +26,34 @@ from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import as_list
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.values.formats import QUESTIONS, Formats, Question
+from workbench.store.models import Answers
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-ANALYST = "the analyst"
 
-
-def try_rules(store: Store, source: Source, rules: Ruleset, job: Job) -> Correction:
-    """Put rules that were written by hand to the same gate as learned ones."""
+def try_rules(
+    store: Store, source: Source, rules: Ruleset, job: Job, edits: Mapping[int, Answers] | None = None
+) -> Correction:
+    """Put rules that were written by hand to the same gate as learned ones. Pending edits are answers too."""
     key = store.answers.key(source.id)
+    edits = dict(edits or {})
     outcome = Outcome(rules, [], [])
-    if mismatches := _all_broken(store, source, rules):
+    if mismatches := list(chain.from_iterable(_broken(store, rules, key | edits).values())):
         outcome = Outcome(None, [], mismatches)
-    correction = Correction(source, outcome, key, proposer=ANALYST)
+    correction = Correction(source, outcome, key, edits, ANALYST, taught=key | edits, answers=edits)
     return previewed(store, correction, saved_pages(store, source, job), job)
 
 
 def broken_by(store: Store, source: Source, rules: Ruleset) -> dict[int, list[Mismatch]]:
     """By page, the answers that these rules would break."""
+    return _broken(store, rules, store.answers.key(source.id))
+
+
+def _broken(store: Store, rules: Ruleset, key: Mapping[int, Answers]) -> dict[int, list[Mismatch]]:
     broken = {}
-    for id, answers in store.answers.key(source.id).items():
+    for id, answers in key.items():
+        if answers.is_empty:
+            continue
         if mismatches := broken_answers(rules, [example_of(rules.schema, store.pages.load(id), answers)]):
             broken[id] = mismatches
     return broken
@@ -54,7 +64,7 @@ def _all_broken(store: Store, source: Source, rules: Ruleset) -> list[Mismatch]:
 
 
 def restore(store: Store, source: Source, number: int) -> int:
-    """An old version as a new one, on today's route. The answers that it breaks are forgotten, so list them first."""
+    """Make an old version the one that runs, on today's route. The answers that it breaks go, so list them first."""
     with store.transaction():
         route = store.sources.rules(source.id, source.version).route
         rules = store.sources.rules(source.id, number).model_copy(update={"route": route})
@@ -62,9 +72,7 @@ def restore(store: Store, source: Source, number: int) -> int:
         for id in broken_by(store, source, rules):
             store_answers(store, id, reproduced_part(rules, store.pages.load(id), key[id]))
         version = store.sources.add_version(source.id, source.version, rules, ANALYST, f"Restored version {number}")
-        versions = {v.number: v for v in store.sources.versions(source.id)}
-        if source.approved and versions[source.approved].automatic and versions[number].was_approved:
-            store.sources.approve(source.id, version)  # an undone repair must stop running at once
+        store.sources.approve(source.id, version if has_reads(rules) else None)
         return version
 
 

@@ -61,7 +61,10 @@ def proposed(store: Store, source: Source) -> Proposed | None:
     if held is None or held.proposal is None or held.page is None:
         return None
     page = store.pages.load(held.page)
-    return Proposed(source, held, held.proposal, page, trace(held.proposal, page, page.parse()).result)
+    reading = held.proposal
+    if store.side_of(held.page).is_linked:
+        reading = reading.for_linked_pages()
+    return Proposed(source, held, held.proposal, page, trace(reading, page, page.parse()).result)
 
 
 def what_to_check(held: Quarantine) -> str:
@@ -108,8 +111,7 @@ def accept_repair(store: Store, source: Source, job: Job) -> RunReport:
         if reason := obstacle(offer.result):
             raise WorkbenchError(f"The repair cannot be accepted as it is. {reason} {next_command(offer)}")
         take_in(store, offer.held.page)
-        store.pages.mark_seen(offer.held.page)
         proposer = offer.held.proposer or "the learner"
         store.sources.add_version(source.id, source.version, offer.rules, proposer, "Repaired after a redesign")
-        approve(store, store.sources.get(source.id), job=job)
+        approve(store, store.sources.get(source.id), job=job, pages=[offer.held.page])
     return run_source(store, store.sources.get(source.id), job, again=True)

@@ -34,6 +34,7 @@ _TIPS = {
     "tolerance": "How far a repair's number may be from the confirmed one",
 }
 _WIDTHS = {"many": 56, "expand": 64, "key": 48, "fixed": 120, "pattern": 110, "sum": 86, "tolerance": 86}
+_ALWAYS_SHOWN = ("many", "expand", "fixed")
 _SHIPPING = {None: "Ship whole if it adds up", True: "Ship whole", False: "Ship row by row"}
 _LAYOUTS = {"detail": "One record a page", "listing": "Many records a page"}
 _FIELD = Qt.ItemDataRole.UserRole
@@ -65,13 +66,18 @@ class SchemaEditor(QWidget):
         self.kind.currentIndexChanged.connect(self._show_rows)
         self.add = button("Add field", self._add_blank)
         self.remove = button("Remove field", self._remove)
-        self.setLayout(
-            column(self.table, row(self.add, self.remove, None, self._rows_label, self.min_rows, self.whole, self.kind))
-        )
+        self.constraints = button("Constraints", self._show_rows, "chip", "Show what values and rows must be like")
+        self.constraints.setCheckable(True)
+        buttons = (self.add, self.remove, self.constraints)
+        self.setLayout(column(self.table, row(*buttons, None, self._rows_label, self.min_rows, self.whole, self.kind)))
 
     def _show_rows(self) -> None:
+        """Constraints stay out of sight until they are asked for."""
+        asked = self.constraints.isChecked()
+        for place, name in enumerate([*_FLAGS, *_TEXTS], 2):
+            self.table.setColumnHidden(place, name not in _ALWAYS_SHOWN and not asked)
         for widget in (self._rows_label, self.min_rows, self.whole):
-            widget.setVisible(self.kind.currentIndex() == 1)
+            widget.setVisible(asked and self.kind.currentIndex() == 1)
 
     def show_schema(self, schema: Schema) -> None:
         self._feed = schema.feed

@@ -1,64 +1,90 @@
-"""What each attempt found and changed, and what a commit would change."""
+"""What each attempt found and changed, and what a save would change."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
 from workbench.app.review.corrections import Correction
+from workbench.app.review.review import Review
 from workbench.correction.advisers import Call
 from workbench.correction.diagnosis import Mismatch
 from workbench.correction.loop import Attempt
 from workbench.gui.dialogs.text_dialog import show_text
 from workbench.gui.review.correcting import Correcting
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Cells, Table, button, cell, clear, column, holding, label, row, shown
+from workbench.gui.widgets import Cells, Table, button, cell, clear, column, frame, holding, label, row, shown
 from workbench.runtime.documents.text import counted
 
-_PAGES = 12
-_ROWS = 100
+_ROWS = 200
 _CHANGES = 20_000
+_HINT = "Fix a value, by clicking it on the page or by typing it. What is tried for it shows here."
 
 
 class AttemptsTab(QScrollArea):
+    """It is filled only while it is in sight."""
+
     def __init__(self, context: Context, correcting: Correcting) -> None:
         super().__init__(widgetResizable=True)
+        self.setAccessibleName("Attempts")
         self._context = context
         self._correcting = correcting
-        self._result = column(spacing=4)
-        self._attempts = column(spacing=4)
-        self._hint = label("Fix a value, then press Apply edits. Each attempt shows here as it runs.", "muted")
-        self.setWidget(holding(column(self._hint, self._result, self._attempts, None, margin=8)))
-        self._source: int | None = None
-        context.attempted.connect(self._add)
-        context.opened.connect(self._opened)
+        self._attempts: list[Attempt] = []
+        self._filled: tuple[object, int] | None = None
+        self._parts = column(spacing=4)
+        self.setWidget(frame("sheet", column(self._parts, None, margin=10)))
+        correcting.loop.attempted.connect(self._add)
         correcting.started.connect(self._reset)
-        correcting.changed.connect(self._conclude)
+        correcting.changed.connect(self._refresh)
 
-    def _opened(self) -> None:
-        source = self._context.source_id
-        if source != self._source:
-            self._source = source
-            self._reset()
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
 
     def _reset(self) -> None:
-        clear(self._attempts)
-        self._hint.show()
+        self._attempts = []
+        self._filled = None
 
     def _add(self, attempt: Attempt) -> None:
-        self._hint.hide()
+        self._attempts.append(attempt)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        review, result = self._context.review, self._correcting.result
+        state = (id(result), len(self._attempts))
+        if review is None or not self.isVisible() or state == self._filled:
+            return
+        self._filled = state
+        clear(self._parts)
+        widgets = self._outcome(review, result) if result else []
+        for attempt in self._attempts:
+            widgets += self._attempt(review, attempt)
+        if result and result.outcome.rules:
+            widgets += self._changes(review, result)
+        for widget in widgets or [label(_HINT, "muted", wrap=True)]:
+            self._parts.addWidget(widget)
+        self.verticalScrollBar().setValue(0)
+
+    def _outcome(self, review: Review, result: Correction) -> list[QWidget]:
+        widgets = _yielded(result)
+        if not result.outcome.rules:
+            widgets = [label("Still wrong", "heading"), *self._mismatches(review, result.outcome.mismatches)]
+        for attempt in result.outcome.attempts:
+            widgets += [self._call(call) for call in attempt.calls if call.purpose == "judge"]
+        return widgets
+
+    def _attempt(self, review: Review, attempt: Attempt) -> list[QWidget]:
         widgets: list[QWidget] = []
         if not attempt.finished:
-            widgets = [label(f"Attempt {attempt.number}", "heading"), *_mismatch_tables(attempt.mismatches)]
+            widgets = [label(f"Attempt {attempt.number}", "heading"), *self._mismatches(review, attempt.mismatches)]
         widgets += [label(f"{c.field}:  {c.before}  →  {c.after}", wrap=True) for c in attempt.changes]
         if attempt.finished and not attempt.changes:
             widgets.append(label("No rule could be changed.", "muted"))
         if attempt.error:
             widgets.append(label(f"The model was no help. {attempt.error}", "doubt", wrap=True))
-        for widget in [*widgets, *map(self._call, attempt.calls)]:
-            self._attempts.addWidget(widget)
+        return [*widgets, *map(self._call, attempt.calls)]
 
     def _call(self, call: Call) -> QWidget:
         told = f"Model, {call.purpose}: {call.seconds:.1f} s, {counted(call.tokens, 'token')}. {call.error or ''}"
@@ -67,77 +93,70 @@ class AttemptsTab(QScrollArea):
             row(label(told, "muted"), button("Prompt and reply", partial(show_text, self, "Model call", text)), None)
         )
 
-    def _conclude(self) -> None:
-        clear(self._result)
-        if (result := self._correcting.result) is None:
-            return
-        self._hint.hide()
-        if result.outcome.rules:
-            widgets = [*_yielded(result), *self._changes(result)]
-        else:
-            widgets = [label("Still wrong", "heading"), *_mismatch_tables(result.outcome.mismatches)]
-        for attempt in result.outcome.attempts:
-            widgets += [self._call(call) for call in attempt.calls if call.purpose == "judge"]
-        for widget in widgets:
-            self._result.addWidget(widget)
-        self.verticalScrollBar().setValue(0)
+    def _where(self, review: Review, page: int, number: int | None) -> str:
+        """By the numbers that the table and the page bar show."""
+        ids = [entry.id for entry in review.entries]
+        parts = []
+        if page in ids and (len(ids) > 1 or not review.is_table):
+            parts.append(f"page {ids.index(page) + 1}")
+        if review.is_table:
+            parts.append("row not found" if number is None else f"row {number + 1}")
+        return ", ".join(parts).capitalize()
 
-    def _changes(self, result: Correction) -> list[QWidget]:
+    def _go(self, page: int, number: int | None, name: str) -> None:
         review = self._context.review
+        assert review is not None
+        names = [field.name for field in review.stored_rules.schema.fields]
+        if name in names and any(entry.id == page for entry in review.entries):
+            self._context.go(page, number, names.index(name))
+
+    def _mismatches(self, review: Review, mismatches: Sequence[Mismatch]) -> list[QWidget]:
+        ids = {entry.digest: entry.id for entry in review.entries}
+        listed = mismatches[:_ROWS]
+
+        def cells(number: int) -> Cells:
+            m = listed[number]
+            where = cell(self._where(review, ids.get(m.page.digest, 0), m.read_in), tip=m.page.title)
+            advice = f"Probably another layout. {m.advice}" if m.other_layout else m.advice
+            return [where, m.field, shown(m.extracted, "(nothing)"), shown(m.expected, "(nothing)"), advice]
+
+        def go(number: int) -> None:
+            m = listed[number]
+            self._go(ids.get(m.page.digest, 0), m.read_in, m.field)
+
+        table = Table("Mismatches", ["Where", "Field", "Extracted", "Expected", "Likely cause"])
+        table.fill_lazily(len(listed), cells, widest=200)
+        table.fit_height()
+        table.cellClicked.connect(go)
+        if len(mismatches) > _ROWS:
+            return [table, label(f"And {len(mismatches) - _ROWS:,} more.", "muted")]
+        return [table]
+
+    def _changes(self, review: Review, result: Correction) -> list[QWidget]:
         changes = sorted(result.changes, key=lambda change: change.edited)[:_CHANGES]
-        if review is None or not changes:
+        if not changes:
             return [label("No value on any saved page would change.", "muted")]
 
         def cells(number: int) -> Cells:
             change = changes[number]
-            place = result.page_names[change.page]
-            if review.is_table:
-                place += f", row {change.row + 1}"
+            place = self._where(review, change.page, change.row)
             if change.edited:
                 place += " (edited)"
-            return [
-                place,
-                change.field,
-                cell(shown(change.before, "(nothing)"), "muted"),
-                shown(change.after, "(nothing)"),
-            ]
+            before = cell(shown(change.before, "(nothing)"), "muted")
+            return [place, change.field, before, shown(change.after, "(nothing)")]
 
-        table = Table("Values that would change", ["Page", "Field", "Before", "After"])
+        table = Table("Values that would change", ["Where", "Field", "Before", "After"])
         table.fill_lazily(len(changes), cells)
         table.fit_height()
-        table.cellClicked.connect(lambda n, _: self._context.open_page(changes[n].page))
-        return [table]
+        table.cellClicked.connect(lambda n, _: self._go(changes[n].page, changes[n].row, changes[n].field))
+        return [label("Values that would change", "heading"), table]
 
 
 def _yielded(result: Correction) -> list[QWidget]:
     values = result.yielded
     if not values:
         return []
-    table = Table("Approved values that would yield", ["Page", "Field", "Approved value"])
+    table = Table("Confirmed values that would yield", ["Page", "Field", "Confirmed value"])
     table.fill_lazily(len(values), lambda n: [values[n].page_name, values[n].field, shown(values[n].value)])
     table.fit_height()
-    return [
-        label("Approved values that would yield to your answers, and leave known-good", "heading"),
-        table,
-        label("Values that would change", "heading"),
-    ]
-
-
-def _mismatch_tables(mismatches: Sequence[Mismatch]) -> list[QWidget]:
-    widgets: list[QWidget] = []
-    pages = list(dict.fromkeys(mismatch.page for mismatch in mismatches))
-    for page in pages[:_PAGES]:
-        own = [mismatch for mismatch in mismatches if mismatch.page == page][:_ROWS]
-        table = Table(f"Mismatches on {page.title}", ["Field", "Extracted", "Expected", "Likely cause"])
-        table.fill(
-            [[m.field, shown(m.extracted, "(nothing)"), shown(m.expected, "(nothing)"), m.advice] for m in own],
-            widest=230,
-        )
-        table.fit_height()
-        title = page.title
-        if own[0].other_layout:
-            title += ": probably another layout"
-        widgets += [label(title, "muted"), table]
-    if len(pages) > _PAGES:
-        widgets.append(label(f"And {counted(len(pages) - _PAGES, 'more page')}.", "muted"))
-    return widgets
+    return [label("Confirmed values that would yield to your answers, and leave known-good", "heading"), table]

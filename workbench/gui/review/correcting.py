@@ -1,4 +1,4 @@
-"""Run a review's corrections on the worker thread, and show in a bar how they ended."""
+"""Run the correction loop in its thread after each edit, and keep the table of records up with it."""
 
 from __future__ import annotations
 
@@ -7,135 +7,155 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.app.review.applying import Applying, Choice, Work
-from workbench.app.review.approval import Approval
+from workbench.app.review import notices
 from workbench.app.review.corrections import Correction
+from workbench.app.review.notices import Choice, Notice
+from workbench.app.review.previewing import Previewing, Work
+from workbench.app.review.records import Records, tabulate
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Action, Banner
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
+
+_STEPS: dict[Choice, Callable[[Previewing], Work]] = {
+    Choice.AGAIN: Previewing.again,
+    Choice.DISCARD: Previewing.discard,
+    Choice.RELAX: Previewing.relax,
+    Choice.TAKE_BACK: Previewing.take_back_failed,
+    Choice.DROP_RULE: Previewing.drop_rule,
+    Choice.ACCEPT_TEXT: Previewing.accept_page_text,
+    Choice.KEEP_BOTH: Previewing.keep_both,
+}
 
 
 class Correcting(QObject):
     started = Signal()
     changed = Signal()
-    committed = Signal()
-    wants_pages = Signal()
+    failed = Signal()
+    passed = Signal()
 
     def __init__(self, context: Context) -> None:
         super().__init__(context)
         self._context = context
-        self._applying: Applying | None = None
-        self.bar = Banner("Result")
-        self._actions: dict[Choice, Action] = {
-            Choice.CANCEL: context.cancel,
-            Choice.CLOSE: self.discard,
-            Choice.APPLY: self.apply,
-            Choice.DISCARD: self.discard,
-            Choice.COMMIT: self.commit,
-            Choice.COMMIT_AND_APPROVE: partial(self.commit, True),
-            Choice.RELAX: partial(self._start, Applying.relax),
-            Choice.KEEP_BOTH: partial(self._start, Applying.keep_both),
-            Choice.ADD_PAGES: self.wants_pages.emit,
-            Choice.BACK: self.discard,
-            Choice.APPLY_WORKING: partial(self._start, Applying.apply_working),
-            Choice.ACCEPT_TEXT: partial(self._start, Applying.accept_page_text),
-        }
-        context.opened.connect(self._follow_review)
-        context.edited.connect(self._follow_edits)
+        self._previewing: Previewing | None = None
+        self._save_next: bool | None = None  # Save was asked for while the loop ran; True for a draft
+        self._tabulated: tuple[object, ...] = ()
+        self.loop = context.latest()
+        self._tabulator = context.latest()
+        context.opened.connect(self._follow)
+        context.edited.connect(self._follow)
+        context.pages_read.connect(self._tabulate)
 
     @property
     def result(self) -> Correction | None:
-        if self._applying is None:
-            return None
-        return self._applying.result
+        return self._previewing.result if self._previewing else None
 
     @property
     def pending(self) -> Correction | None:
-        if self._applying is None:
-            return None
-        return self._applying.pending
+        return self._previewing.pending if self._previewing else None
 
     @property
-    def can_apply(self) -> bool:
-        return bool(self._applying and self._applying.can_apply and not self._context.busy)
+    def notice(self) -> Notice | None:
+        return self._previewing.notice if self._previewing else None
 
     @property
-    def can_approve(self) -> bool:
-        return bool(self._applying and self._applying.can_approve and not self._context.busy)
+    def has_edits(self) -> bool:
+        return bool(self._previewing and self._previewing.has_edits)
 
-    def apply(self) -> None:
-        if self._applying and self._applying.has_edits:
-            self._start(Applying.apply)
+    @property
+    def can_save(self) -> bool:
+        """While the loop runs, Save waits for it."""
+        notice = self.notice
+        return bool(notice and Choice.SAVE in notice.choices and not self._context.busy)
+
+    def choose(self, choice: Choice) -> None:
+        if choice is Choice.CANCEL:
+            self.loop.cancel()
+        elif choice is Choice.SAVE:
+            self.save()
         else:
-            self.approve()  # a review with no edits is an approval
+            self._step(_STEPS[choice])
 
     def try_rules(self, rules: Ruleset) -> None:
-        self._start(lambda applying: applying.try_rules(rules))
+        self._step(lambda previewing: previewing.try_rules(rules))
 
-    def _start(self, begin: Callable[[Applying], Work]) -> None:
-        applying = self._applying
-        if applying and not self._context.busy:
-            work = begin(applying)
-            self._show()
-            self.started.emit()
-            self._context.start("Correcting", work, partial(self._ended, applying), partial(self._stopped, applying))
-
-    def _ended(self, applying: Applying, correction: Correction) -> None:
-        self._context.stored.emit()
-        if applying is not self._applying:
-            self._context.told.emit(f"The edits of {correction.source.name} are kept. Open it to apply them.")
-            return
-        applying.finish(correction)
-        self._show()
-        self._context.changed()
-
-    def _stopped(self, applying: Applying, error: WorkbenchError) -> None:
-        applying.stop(error)
-        self._show()
-        self._context.stored.emit()
-        self._context.changed()
-
-    def commit(self, also_approve: bool = False) -> None:
-        if self._applying and self.pending:
-            done = self._applying.commit(also_approve)
-            self._show()
-            self._context.reload()
-            if done:
-                self.committed.emit()
-                self._context.told.emit(done)
-
-    def discard(self) -> None:
-        if self._applying:
-            self._applying.discard()
-            self._show()
+    def _step(self, begin: Callable[[Previewing], Work]) -> None:
+        self._context.leaving.emit()
+        if self._previewing:
+            self._run(self._previewing, begin(self._previewing))
             self._context.changed()
 
-    def approve(self) -> None:
-        if self._applying and self.can_approve:
-            self._context.start("Approving", self._applying.approve(), self._approved)
-
-    def _approved(self, approval: Approval) -> None:
-        self._context.reload()
-        self._context.told.emit(approval.sentence)
-
-    def _show(self) -> None:
-        if self._applying and (notice := self._applying.notice):
-            self.bar.say(notice.tone, notice.text, [(choice.value, self._actions[choice]) for choice in notice.choices])
+    def _follow(self) -> None:
+        review = self._context.review
+        if review is None:
+            self._previewing = None
+            self.loop.drop()
+            self._tabulator.drop()
+            self.changed.emit()
+            return
+        if self._previewing is None or self._previewing.review is not review:
+            self._previewing = Previewing(review)
+            self._tabulator.drop()
+        if work := self._previewing.follow():
+            self._run(self._previewing, work)
         else:
-            self.bar.hide()
+            self.changed.emit()
+
+    def _run(self, previewing: Previewing, work: Work) -> None:
+        self._save_next = None
+        self.started.emit()
+        self.loop.run(work, partial(self._ended, previewing), partial(self._stopped, previewing))
         self.changed.emit()
 
-    def _follow_review(self) -> None:
-        review = self._context.review
-        if self._applying and self._applying.review is review:
-            self._applying.show_proposed()
+    def _ended(self, previewing: Previewing, correction: Correction | None) -> None:
+        previewing.finish(correction)
+        self._conclude()
+        if correction and not self.pending:
+            self.failed.emit()
             return
-        self._applying = None
-        if review:
-            self._applying = Applying(review)
-        self._show()
+        self.passed.emit()
+        if self._save_next is not None and correction and notices.passed(correction).tone == "good":
+            self.save(self._save_next)
 
-    def _follow_edits(self) -> None:
-        if self._applying and self._applying.follow_edits():
-            self._show()
+    def _stopped(self, previewing: Previewing, error: WorkbenchError) -> None:
+        previewing.stop(error)
+        self._conclude()
+
+    def _conclude(self) -> None:
+        self._tabulate()
+        self.changed.emit()
+        self._context.stored.emit()
+
+    def save(self, as_draft: bool = False) -> None:
+        """If it has to wait for the loop, it goes ahead only where there is nothing to warn of."""
+        self._context.leaving.emit()
+        previewing = self._previewing
+        if previewing is None:
+            return
+        if previewing.running and previewing.has_edits:
+            self._save_next = as_draft
+        elif previewing.can_save:
+            self._context.store("Saving", previewing.save(as_draft), partial(self._step, Previewing.drop_rule))
+
+    def _tabulate(self) -> None:
+        context, previewing = self._context, self._previewing
+        if previewing is None or (previewing.running and context.records.schema):
+            return
+        review = previewing.review
+        preview = previewing.in_view
+        rules, readings = context.saved.rules, context.saved.readings
+        if preview:
+            rules, readings = preview.outcome.rules, preview.readings
+        elif rules != review.stored_rules:
+            return  # the pages are being read again
+        assert rules is not None
+        if self._is_new((readings, review.key, review.drafts)):
+            work = partial(tabulate, review.store, rules, readings, review.key, review.drafts, preview)
+            self._tabulator.run(work, self._take_records)
+
+    def _is_new(self, parts: tuple[object, ...]) -> bool:
+        known, self._tabulated = self._tabulated, parts
+        return list(map(id, known)) != list(map(id, parts))
+
+    def _take_records(self, records: Records) -> None:
+        self._context.records = records
+        self._context.tabulated.emit()

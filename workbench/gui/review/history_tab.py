@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QSplitter
 
 from workbench.app.review.history import History, Restoration
@@ -22,17 +23,20 @@ class HistoryTab(QSplitter):
             "Differences", ["Field", "Before", "After"], "Select a version, or two with Ctrl to compare them."
         )
         self._caption = label(role="muted")
-        self.restore = button("Restore…", self._ask_restore, tip="Make this version the newest one")
+        self.restore = button("Restore…", self._ask_restore, tip="Make this version the one that runs")
         self.addWidget(self.table)
         self.addWidget(holding(column(row(self._caption, None, self.restore, margin=3), self.differences, spacing=0)))
         self.setSizes([540, 540])
         self.table.itemSelectionChanged.connect(self._compare)
         context.opened.connect(self._refresh)
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
-        if review := self._context.review:
+        if (review := self._context.review) and self.isVisible():
             self.table.clearSelection()
-            self._history = History(review.store, review.source)
+            self._history = History(self._context.app.store, review.source)
             self.table.fill(self._history.lines())
             self._compare()
 
@@ -56,9 +60,5 @@ class HistoryTab(QSplitter):
             self._context.start("Checking the answers", work, self._confirm)
 
     def _confirm(self, restoration: Restoration) -> None:
-        def restore() -> None:
-            done = restoration.carry_out()
-            self._context.reload()
-            self._context.told.emit(done)
-
+        restore = partial(self._context.store, "Restoring", restoration.carry_out)
         confirm(self, restoration.warning, "Restore", restore)

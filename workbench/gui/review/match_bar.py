@@ -4,18 +4,19 @@ from __future__ import annotations
 
 from functools import partial
 
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.app.review.finding import Matches, find_value
 from workbench.gui.shell.context import Context
 from workbench.gui.viewer.page_view import PageView
-from workbench.gui.widgets import column, label, row, set_role, tool
+from workbench.gui.widgets import button, icon_button, label, row, set_role
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.extraction import setting_of
-from workbench.runtime.rules.texts import as_list
 
 
 class MatchBar(QWidget):
+    chosen = Signal(str, object)  # a text for the value being typed, and the element that it stands in
+
     def __init__(self, context: Context, view: PageView) -> None:
         super().__init__()
         self._context = context
@@ -24,12 +25,14 @@ class MatchBar(QWidget):
         self._current = 0
         self._value = ""
         self.text = label(wrap=True)
-        self.previous = tool("‹", "Previous place (Shift+F3)", partial(self.step, -1))
-        self.next = tool("›", "Next place (F3)", partial(self.step, 1))
-        self.take = tool("Use it", "Use the closest text", self._take_closest)
-        line = row(self.text, self.previous, self.next, self.take, spacing=3)
+        self.previous = icon_button("chevron-up", "Previous place (Shift+F3)", partial(self.step, -1))
+        self.next = icon_button("chevron-down", "Next place (F3)", partial(self.step, 1))
+        self.take = button("Use it", self._take_closest, "link", "Use the closest text")
+        for small in (self.previous, self.next, self.take):
+            small.setFocusPolicy(Qt.FocusPolicy.NoFocus)  # or the editor would hand in what is half typed
+        line = row(self.text, self.previous, self.next, self.take, spacing=2)
         line.setStretch(0, 1)
-        self.setLayout(column(line))
+        self.setLayout(line)
         self.hide()
         context.turned.connect(self.dismiss)
         context.focused.connect(self.dismiss)
@@ -39,43 +42,39 @@ class MatchBar(QWidget):
             self.search("")
 
     def search(self, value: str) -> None:
-        review = self._context.paged
         self._value = value.strip()
-        self._matches = Matches()
+        self._find()
         self._current = 0
-        if review and self._value:
-            setting = setting_of(review.rules.formats, review.page, review.document)
-            self._matches = find_value(review.document, self._context.field, self._value, setting)
-            rows = [review.line_at(node) for node, _ in self._matches.shown]
-            if review.line in rows:
-                self._current = rows.index(review.line)
+        if review := self._context.paged:
+            row = review.row_elements(review.lines[review.line])
+            for number, (node, _) in reversed(list(enumerate(self._matches.shown))):
+                if any(review.document.holds(member, node) for member in row):
+                    self._current = number
         self._show()
+
+    def _find(self) -> None:
+        """Each preview brings a new parse of the page, and so new elements."""
+        review = self._context.paged
+        self._matches = Matches()
+        if review and self._value:
+            self._matches = find_value(review.document, review.field, self._value, review.setting)
 
     def step(self, by: int) -> None:
         """Going to a place says that it is the one meant, as a click would."""
-        context = self._context
-        shown = self._matches.shown
-        if shown and (review := context.paged):
+        self._find()
+        if shown := self._matches.shown:
             self._current = (self._current + by) % len(shown)
-            if not context.field.many:
-                review.set_value(context.line, context.field, self._value, shown[self._current][0])
-                context.changed()
+            self.chosen.emit(self._value, shown[self._current][0])
             self._show()
+        else:
+            self._take_closest()
 
     def _take_closest(self) -> None:
-        review = self._context.paged
-        if review is None or self._matches.closest is None:
-            return
-        node, closest = self._matches.closest
-        if review.field.many:
-            others = [
-                text for text in as_list(review.cell(review.line, review.field).text) if text.strip() != self._value
-            ]
-            review.set_value(review.line, review.field, [*others, closest])
-        else:
-            review.set_value(review.line, review.field, closest, node)
-        self.search("")
-        self._context.changed()
+        self._find()
+        if self._matches.closest:
+            node, closest = self._matches.closest
+            self.chosen.emit(closest, node)
+            self.search("")
 
     def _sentence(self) -> str:
         matches = self._matches
@@ -91,7 +90,7 @@ class MatchBar(QWidget):
 
     def _show(self) -> None:
         matches = self._matches
-        count = len(self._matches.shown)
+        count = len(matches.shown)
         if self._context.paged:
             self._view.light(matches.shown or list(filter(None, [matches.closest])), self._current)
         self.text.setText(self._sentence())

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
-from workbench.app.review.rule_editing import PARTS, RuleLine, rule_lines
+from workbench.app.review.rule_editing import PARTS, ReadLine, RuleLine, rule_lines
 from workbench.gui.review.correcting import Correcting
+from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.shell.context import Context
 from workbench.gui.viewer.page_view import PageView
 from workbench.gui.widgets import Table, button, cell, column, holding, label, row, set_role
@@ -14,11 +16,13 @@ from workbench.runtime.rules.ruleset import Ruleset
 
 
 class RulesTab(QSplitter):
-    def __init__(self, context: Context, correcting: Correcting, view: PageView) -> None:
+    def __init__(self, context: Context, correcting: Correcting, view: PageView, fields: FieldActions) -> None:
         super().__init__()
         self._context = context
         self._correcting = correcting
         self._view = view
+        self._fields = fields
+        self._listed: Ruleset | None = None
         self._lines: list[RuleLine] = []
         self._edited: Ruleset | None = None
         self.table = Table("Rules", ["Field", "Rule", "CSS"])
@@ -33,8 +37,17 @@ class RulesTab(QSplitter):
         self.preview = label("Select a rule to edit it.", "muted", wrap=True)
         self.submit = button("Try this rule", self._try, tip="Check it against every answer")
         self.submit.setEnabled(False)
+        self.delete = button("Delete", self._delete, tip="Delete this rule. Undo brings it back.")
         self._form = holding(
-            column(css, row(*others[:2]), row(*others[2:]), row(self.preview, self.submit), None, margin=6)
+            column(
+                css,
+                row(*others[:2]),
+                row(*others[2:]),
+                self.preview,
+                row(self.delete, None, self.submit),
+                None,
+                margin=6,
+            )
         )
         self.addWidget(self.table)
         self.addWidget(self._form)
@@ -50,9 +63,13 @@ class RulesTab(QSplitter):
         assert review is not None
         return (pending and pending.outcome.rules) or review.stored_rules
 
+    def showEvent(self, event: QShowEvent) -> None:
+        self._refresh()
+
     def _refresh(self) -> None:
-        if self._context.review is None:
+        if self._context.review is None or not self.isVisible() or self._listed == self._rules:
             return
+        self._listed = self._rules
         self._lines = rule_lines(self._rules)
         rows = []
         for line in self._lines:
@@ -72,6 +89,7 @@ class RulesTab(QSplitter):
         if line := self._line():
             parts = line.parts()
             hint = "Edit it, and see here what it reads."
+        self.delete.setEnabled(isinstance(line, ReadLine) and line.reads > 0)
         for name, editor in self.editors.items():
             editor.setText(parts.get(name, ""))
             editor.setEnabled(name in parts)
@@ -104,3 +122,11 @@ class RulesTab(QSplitter):
             if self._context.paged:
                 self._view.light([])
             self._correcting.try_rules(self._edited)
+
+    def _delete(self) -> None:
+        """One of several reads goes through the gate. With its last, a field loses its answers too."""
+        line = self._line()
+        if isinstance(line, ReadLine) and line.reads > 1:
+            self._correcting.try_rules(line.removed())
+        elif isinstance(line, ReadLine):
+            self._fields.delete_rule(line.field)

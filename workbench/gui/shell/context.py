@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -10,8 +11,12 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.app.application import App
 from workbench.app.jobs import Job
-from workbench.app.review.review import Review
-from workbench.app.review.saved_pages import SavedPages, read_saved_pages
+from workbench.app.review.checkpoints import Stored
+from workbench.app.review.open_page import OpenPage
+from workbench.app.review.records import Records
+from workbench.app.review.review import Opening, Review
+from workbench.app.review.saved_pages import SavedPages, read_saved_pages, survey
+from workbench.gui.shell.latest import Latest
 from workbench.gui.shell.worker import Worker
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.schema import Field
@@ -25,7 +30,9 @@ class Context(QObject):
     turned = Signal()  # another page
     edited = Signal()  # the open page's cells changed
     focused = Signal()  # another cell is in hand
+    leaving = Signal()  # the cell in hand is about to be left, so what is being typed there must be taken
     pages_read = Signal()
+    tabulated = Signal()  # other records
     busy_changed = Signal()
     stepped = Signal(str, int, int)
     attempted = Signal(object)
@@ -38,7 +45,10 @@ class Context(QObject):
         self.review: Review | None = None
         self.saved = SavedPages()
         self._worker: Worker | None = None
-        self._page_reader: Worker | None = None
+        self.records = Records()
+        self.moved = False  # whether a cell was chosen since the source was opened
+        self._opener = self.latest()
+        self._page_reader = self.latest()
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._notice_others)
         self._watch.start()
@@ -46,6 +56,16 @@ class Context(QObject):
     @property
     def busy(self) -> bool:
         return self._worker is not None
+
+    @property
+    def working(self) -> bool:
+        """Whether anything is under way, a job or the work behind what is shown."""
+        return self.busy or any(latest.active for latest in self.findChildren(Latest))
+
+    def latest(self) -> Latest:
+        made = Latest(self, self.app)
+        made.failed.connect(self.told)
+        return made
 
     @property
     def paged(self) -> Review | None:
@@ -76,22 +96,39 @@ class Context(QObject):
 
     def open_source(self, id: int | None, page: int | None = None) -> None:
         if id is None or not self.review or self.review.source.id != id:
+            self.leaving.emit()
+            self._opener.drop()
             self.review = None
-            if id is not None:
-                self.review = Review(self.app.store, id, page)
             self.saved = SavedPages()
+            self.records = Records()
+            self.moved = page is not None
+            if id is not None:
+                self.review = Review(self.app.store, id, page, self._open_later)
             self._announce(turned=True)
+            self.tabulated.emit()
         elif page is not None:
             self.open_page(page)
 
-    def reload(self, page: int | None = None) -> None:
-        """After anything that changed the store."""
+    def _open_later(self, opening: Opening) -> None:
+        self._opener.run(opening, self._take_page, lambda error: self.failed.emit(str(error)))
+
+    def _take_page(self, opened: OpenPage) -> None:
+        if review := self.review:
+            shown = review.page_id
+            if opened.id != shown:
+                self.leaving.emit()
+            review.take(opened)
+            self.changed(turned=review.page_id != shown)
+
+    def reload(self, page: int | None = None, stored: Stored | None = None) -> None:
+        """After anything that changed the store. `stored` is that change, if it can be undone."""
         review = self.review
         if review and review.source.id not in self.app.source_ids():
+            self.review = None
             self.open_source(None)
         elif review:
             shown = review.page_id
-            review.reload(page)
+            review.reload(page, stored)
             self._announce(turned=review.page_id != shown)
         self.app.changed_elsewhere()  # whatever it was is now shown
         self.stored.emit()
@@ -107,24 +144,61 @@ class Context(QObject):
         self.edited.emit()
 
     def change(self, edit: Callable[[Review], object]) -> None:
-        """Do something to the review, which may turn its page."""
+        """Do something to the open page."""
+        self.leaving.emit()
         if review := self.paged:
-            shown = review.page_id
+            self.moved = True
             edit(review)
-            self.changed(turned=review.page_id != shown)
+            self.changed()
+
+    def store(self, text: str, work: Callable[[Job], Stored], then: Callable[[], object] = lambda: None) -> None:
+        """Run a job that changes the open source in a way that Undo takes back."""
+        review = self.review
+
+        def done(stored: Stored) -> None:
+            if review is self.review:
+                self.reload(stored=stored)
+                then()
+            else:
+                self.reload()
+            self.told.emit(stored.sentence)
+
+        self.start(text, work, done)
+
+    def undo(self) -> None:
+        self.leaving.emit()
+        review = self.review
+        if review is None or (stored := review.steps.last_stored) is None:
+            self.change(Review.undo)
+            return
+
+        def done(sentence: str) -> None:
+            self.reload(stored=stored if review is self.review else None)
+            self.told.emit(sentence)
+
+        self.start("Taking back", lambda job: stored.take_back(self.app.store), done)
 
     def open_page(self, id: int) -> None:
-        if self.review and self.review.page_id != id:
-            self.review.open(id)
-            self.review.focus(0, self.column)
-            self.changed(turned=True)
+        self.go(id, None, self.column)
+
+    def go(self, page: int, row: int | None, column: int) -> None:
+        """Take up a cell of any page. Another page opens a moment later."""
+        self.leaving.emit()
+        if review := self.review:
+            self.moved = True
+            review.focus(review.line, column)
+            review.open(page, row)
+            if not review.is_opening:
+                self.focused.emit()
 
     def turn(self, step: int) -> None:
         if review := self.paged:
             self.open_page(review.entries[(review.position + step) % len(review.entries)].id)
 
     def focus(self, line: int, column: int) -> None:
+        self.leaving.emit()
         if self.review:
+            self.moved = True
             self.review.focus(line, column)
         self.focused.emit()
 
@@ -170,23 +244,18 @@ class Context(QObject):
             self._worker.job.cancel.set()
 
     def _read_pages(self) -> None:
-        if self._page_reader:
-            self._page_reader.job.cancel.set()
-        self._page_reader = None
+        self._page_reader.drop()
         if review := self.review:
-            self._page_reader = Worker(
-                self, self.app, partial(read_saved_pages, self.app.store, review.source, review.stored_rules)
-            )
-            self._page_reader.finished.connect(self._take_pages)
-            self._page_reader.start()
+            work = partial(read_saved_pages, review.store, review.source, review.stored_rules)
+            self._page_reader.run(work, partial(self._take_readings, review))
 
-    def _take_pages(self) -> None:
-        worker = self.sender()
-        worker.deleteLater()
-        if worker is self._page_reader and self._page_reader:
-            self.saved = self._page_reader.result or SavedPages()
-            self._page_reader = None
-            self.pages_read.emit()
+    def _take_readings(self, review: Review, saved: SavedPages) -> None:
+        self._take_pages(replace(self.saved, rules=saved.rules, readings=saved.readings))
+        self._page_reader.run(partial(survey, review.store, review.source, saved), self._take_pages)
+
+    def _take_pages(self, saved: SavedPages) -> None:
+        self.saved = saved
+        self.pages_read.emit()
 
     def _notice_others(self) -> None:
         """A command may be using the same store."""
@@ -200,8 +269,11 @@ class Context(QObject):
 
     def stop(self) -> None:
         """A thread that is alive at exit aborts the process."""
+        self.leaving.emit()
         self._watch.stop()
-        self._worker = self._page_reader = None
+        self._worker = None
+        for latest in self.findChildren(Latest):
+            latest.drop()
         for worker in self.findChildren(Worker):
             worker.job.cancel.set()
             worker.wait()

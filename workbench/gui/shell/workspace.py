@@ -1,24 +1,31 @@
-"""One source: its page beside its fields, and the tabs below."""
+"""One source: its page beside the record in hand, and the table of all records below."""
 
 from __future__ import annotations
 
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
+from workbench.app.review.notices import Choice
+from workbench.gui.dialogs.source_dialogs import edit_formats
 from workbench.gui.review.attempts_tab import AttemptsTab
 from workbench.gui.review.correcting import Correcting
-from workbench.gui.review.fields_pane import FieldsPane
+from workbench.gui.review.doubt_card import DoubtCard
+from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.review.history_tab import HistoryTab
-from workbench.gui.review.pages_tab import PagesTab
+from workbench.gui.review.list_tools import ListTools
+from workbench.gui.review.record_pane import RecordPane
+from workbench.gui.review.records_tab import RecordsTab
 from workbench.gui.review.rules_tab import RulesTab
+from workbench.gui.review.save_bar import SaveBar
 from workbench.gui.runs.running import Running
 from workbench.gui.runs.runs_tab import RunsTab
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.guide import Guide
 from workbench.gui.shell.source_actions import SourceActions
+from workbench.gui.viewer.offer_menu import OfferMenu
 from workbench.gui.viewer.page_pane import PagePane
 from workbench.gui.viewer.picking import Picking
-from workbench.gui.widgets import column
+from workbench.gui.widgets import column, frame, row
 
 
 class Workspace(QWidget):
@@ -26,19 +33,44 @@ class Workspace(QWidget):
 
     def __init__(self, context: Context, actions: SourceActions, running: Running) -> None:
         super().__init__()
-        self.picking = Picking(context)
+        self._context = context
+        self._source: int | None = None
+        self._opened_attempts = False
         self.correcting = Correcting(context)
-        self.guide = Guide(context, running, actions, self.correcting)
-        self.page = PagePane(context, self.picking, actions.add_pages)
-        self.fields = FieldsPane(context, self.picking, self.correcting, self.page.view)
-        self.all_pages = PagesTab(context, self.correcting)
+        self.field_actions = FieldActions(context, self)
+        self.guide = Guide(context, running, actions)
+        self.list_tools = ListTools(context)
+        self.page = PagePane(context, actions.add_pages, self.list_tools)
+        self.picking = Picking(context, self.page.view)
+        self.offers = OfferMenu(context, self.page.view, self.picking, self.field_actions)
+        self.doubt = DoubtCard(context, self.field_actions, actions.with_source(edit_formats))
+        self.record = RecordPane(context, self.picking, self.page.view, self.doubt)
+        self.records = RecordsTab(context, self.field_actions)
         self.attempts = AttemptsTab(context, self.correcting)
-        self.rules = RulesTab(context, self.correcting, self.page.view)
+        self.rules = RulesTab(context, self.correcting, self.page.view, self.field_actions)
         self.history = HistoryTab(context)
         self.runs = RunsTab(context, running)
-        self.tabs = QTabWidget()
+        others = {Choice.ADD_PAGES: actions.add_pages, Choice.EXPORT: actions.save_records}
+        self.bar = SaveBar(context, self.correcting, others)
+        self._arrange()
+        table = self.records.table
+        self.setFocusProxy(table)
+        table.wants_editor.connect(self.record.edit_in_hand)
+        self.record.stepped.connect(table.step)
+        self.page.view.scrolled.connect(table.follow_page)
+        self.tabs.currentChanged.connect(self._follow_tab)
+        self.correcting.failed.connect(self._show_attempts)
+        self.correcting.passed.connect(self._leave_attempts)
+        self.correcting.changed.connect(self.changed)
+        context.tabulated.connect(self.changed)
+        context.pages_read.connect(self.changed)
+        context.opened.connect(self._follow_source)
+        running.ran.connect(self.show_runs)
+
+    def _arrange(self) -> None:
+        self.tabs = QTabWidget(usesScrollButtons=False)
         named = {
-            "All pages": self.all_pages,
+            "Records": self.records,
             "Attempts": self.attempts,
             "Rules": self.rules,
             "History": self.history,
@@ -46,21 +78,44 @@ class Workspace(QWidget):
         }
         for name, tab in named.items():
             self.tabs.addTab(tab, name)
-        self.tabs.setCornerWidget(self.all_pages.corner)
+        self.tabs.setCornerWidget(self.records.tools)
         self.tabs.setAccessibleName("Details of the source")
-        self.across = splitter("across", Qt.Orientation.Horizontal, {self.page: 690, self.fields: 470})
-        self.down = splitter("down", Qt.Orientation.Vertical, {self.across: 490, self.tabs: 195})
-        layout = column(self.guide, self.down, self.correcting.bar, spacing=0)
+        self.tabs.setMinimumHeight(130)
+        self.across = splitter("page and record", Qt.Orientation.Horizontal, {self.page: 810, self.record: 330})
+        self.across.setStretchFactor(0, 1)
+        self.down = splitter("page and table", Qt.Orientation.Vertical, {self.across: 430, self.tabs: 240})
+        line = frame("rule", row())
+        line.setFixedHeight(1)
+        layout = column(self.guide, self.down, line, self.bar, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.correcting.started.connect(lambda: self.tabs.setCurrentWidget(self.attempts))
-        self.correcting.committed.connect(lambda: self.tabs.setCurrentWidget(self.all_pages))
-        self.correcting.started.connect(self.picking.end_value)
-        self.correcting.committed.connect(lambda: self.picking.set_mode("off"))
-        self.correcting.changed.connect(self.changed)
-        self.correcting.wants_pages.connect(actions.add_pages)
-        self.picking.rows_changed.connect(self.correcting.apply)
-        running.ran.connect(lambda: self.tabs.setCurrentWidget(self.runs))
+
+    def _follow_source(self) -> None:
+        if self._source != self._context.source_id:
+            self._source = self._context.source_id
+            self.tabs.setCurrentWidget(self.records)
+
+    def _follow_tab(self) -> None:
+        """Runs are about no saved page, and take its room."""
+        self._opened_attempts = False
+        current = self.tabs.currentWidget()
+        self.across.setVisible(current is not self.runs)
+        self.records.tools.setVisible(current is self.records)
+
+    def _show_attempts(self) -> None:
+        if self.tabs.currentWidget() is not self.attempts:
+            self.tabs.setCurrentWidget(self.attempts)
+            self._opened_attempts = True
+
+    def _leave_attempts(self) -> None:
+        if self._opened_attempts:
+            self.tabs.setCurrentWidget(self.records)
+
+    def show_runs(self) -> None:
+        self.tabs.setCurrentWidget(self.runs)
+
+    def dispose(self) -> None:
+        self.page.dispose()
 
 
 def splitter(name: str, orientation: Qt.Orientation, sizes: dict[QWidget, int]) -> QSplitter:

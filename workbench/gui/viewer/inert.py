@@ -18,10 +18,8 @@ from PySide6.QtWebEngineCore import (
     QWebEngineUrlSchemeHandler,
 )
 
-from workbench.gui.viewer.served import Served
-from workbench.runtime.documents.page import Page
+from workbench.gui.viewer.served import SCHEME, Served
 
-SCHEME = "saved"
 _POLICY = (
     f"default-src 'none'; img-src {SCHEME}: data:; font-src {SCHEME}: data:; "
     f"style-src {SCHEME}: data: 'unsafe-inline'; form-action 'none'; base-uri 'none'"
@@ -73,13 +71,11 @@ class InertPage(QWebEnginePage):
     def __init__(self, profile: InertProfile, parent: QObject) -> None:
         super().__init__(profile, parent)
         self._profile = profile
-        self._count = 0
         self.address = ""
 
-    def open(self, page: Page, json_tables: bool) -> None:
-        self._count += 1
-        self.address = f"{SCHEME}://page/{self._count}/"
-        self._profile.handler.served = Served(page, self.address, json_tables)
+    def open(self, served: Served) -> None:
+        self.address = served.root
+        self._profile.handler.served = served
         self.load(QUrl(self.address))
 
     def acceptNavigationRequest(self, url: QUrl | str, kind: QWebEnginePage.NavigationType, main: bool) -> bool:

@@ -1,227 +1,190 @@
-"""The saved page with its outlines, the tools above it and the breadcrumb below."""
+"""The saved page with its outlines, and the tools above it."""
 
 from __future__ import annotations
 
 from functools import partial
-from itertools import chain
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QSizePolicy, QSplitter, QStackedWidget, QWidget
+from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QWidget
 
-from workbench.app.review.finding import outlines, prepare_search
+from workbench.app.jobs import Job
+from workbench.app.review.finding import outlines
+from workbench.app.review.questions import question_in_hand
 from workbench.app.review.review import Review
 from workbench.gui.shell.context import Context
 from workbench.gui.theme import field_colour
 from workbench.gui.viewer.page_view import Mark, PageView
-from workbench.gui.viewer.picking import Picking
-from workbench.gui.widgets import Action, button, clear, column, holding, label, plain_tip, row, tool
-from workbench.learning.reads.names import names_of
+from workbench.gui.viewer.served import Served
+from workbench.gui.widgets import (
+    Action,
+    button,
+    column,
+    empty_state,
+    frame,
+    holding,
+    icon_button,
+    label,
+    plain_tip,
+    row,
+)
 from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.outline import in_margin
+from workbench.runtime.documents.text import shortened
 from workbench.runtime.rules.schema import Field
 
-_CRUMBS = 3
 _MARKS_A_FIELD = 60
 _ZOOM = 0.8  # pages are made for a wider window than this pane
-_SIDE_BY_SIDE = 0.6
-_HINTS = {
-    "list": "Click an item of {}, then press ↑ to take the whole list. Shift+click adds one.",
-    "value": "Click the value of {} on the page, or select a part of a text.",
-    "add row": "Click in a row that is not outlined.",
-    "reject row": "Click in an outlined row that is not a record.",
-}
+_RIVAL_COLOUR = "#b45309"
 
 
 class PagePane(QStackedWidget):
-    def __init__(self, context: Context, picking: Picking, add_pages: Action) -> None:
+    def __init__(self, context: Context, add_pages: Action, tools: QWidget) -> None:
         super().__init__()
         self._context = context
-        self._picking = picking
+        self._server = context.latest()
+        self._readable: bool | None = None  # as the analyst chose it for this source
+        self._source: int | None = None
+        self._rows: list[int] | None = None
+        self._revealed: object = None
         self.view = PageView("Saved page")
-        self._zoom = _ZOOM
-        self.old_view: PageView | None = None  # the confirmed snapshot, beside a quarantined page
-        self._place = label()
-        self._hint = label(role="muted")
-        self._crumbs = row(spacing=2)
-        for text in (self._place, self._hint):
-            text.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        self.pick = tool("Pick", "Pick the value by clicking on the page (Ctrl+K)", picking.toggle, checkable=True)
-        self.overlays = tool(
-            "Hide overlays", "Hide cookie banners and other overlays", self._hide_overlays, checkable=True
-        )
-        turns = [
-            tool("‹", "Previous page (Alt+Left)", partial(context.turn, -1)),
-            tool("›", "Next page (Alt+Right)", partial(context.turn, 1)),
-        ]
-        top = row(*turns, self._place, self.pick, self.overlays, margin=5)
-        bottom = row(self._crumbs, self._hint, margin=3)
-        top.setStretch(2, 1)
-        bottom.setStretch(1, 1)
-        foot = holding(bottom)
-        foot.setFixedHeight(self.pick.sizeHint().height() + 8)
-        self._captions = [label(role="heading"), label(" Now", "heading")]
-        self._old = holding(column(self._captions[0], spacing=2))
-        self._views = QSplitter()
-        self._views.addWidget(self._old)
-        self._views.addWidget(holding(column(self._captions[1], self.view, spacing=2)))
+        self.view.setZoomFactor(_ZOOM)
         self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        layout = column(top, self._views, foot, spacing=0)
-        layout.setStretch(1, 1)
-        self.addWidget(holding(layout))
-        self.addWidget(_no_pages(add_pages))
-        self.view.picked.connect(picking.clicked)
-        self.view.keyed.connect(picking.key)
-        self.view.ready.connect(self._seen)
+        self.pages = QComboBox(minimumContentsLength=12, maxVisibleItems=20)
+        self.pages.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.pages.setAccessibleName("Page")
+        self.pages.activated.connect(self._choose)
+        self._names: list[str] = []
+        self._count = label(role="muted")
+        self._turns = [
+            icon_button("chevron-left", "Previous page (Alt+Left)", partial(context.turn, -1)),
+            icon_button("chevron-right", "Next page (Alt+Right)", partial(context.turn, 1)),
+        ]
+        self.readable = icon_button("text-box-outline", "Readable: plain styles (Ctrl+Shift+R)", self._restyle, True)
+        self.overlays = icon_button(
+            "cookie-off-outline", "Hide cookie banners and overlays (Ctrl+Shift+H)", self._hide_overlays, True
+        )
+        top = row(*self._turns, self.pages, self._count, tools, self.readable, self.overlays, margin=4, spacing=4)
+        top.setStretch(2, 1)
+        line = frame("rule", row())
+        line.setFixedHeight(1)
+        self.addWidget(holding(column(top, line, self.view, spacing=0)))
+        advice = "Save a few of the site's pages from your browser, and drop them here."
+        self.addWidget(
+            empty_state("file-plus-outline", "No pages yet", advice, button("Add pages…", add_pages, "primary"))
+        )
+        self.addWidget(empty_state("timer-sand", "Opening the page…", ""))
         context.turned.connect(self._load)
         context.opened.connect(self._describe)
+        context.pages_read.connect(self._describe)
         context.edited.connect(self._outline)
-        context.focused.connect(self._follow)
-        picking.changed.connect(self._show_picking)
+        context.focused.connect(self._outline)
 
     def zoom(self, by: float) -> None:
-        self._zoom = min(2.0, max(0.4, self.view.zoomFactor() + by))
-        self.view.setZoomFactor(self._zoom)
+        self.view.setZoomFactor(min(2.0, max(0.4, self.view.zoomFactor() + by)))
 
     def _hide_overlays(self) -> None:
         self.view.hide_overlays(self.overlays.isChecked())
 
+    def _restyle(self) -> None:
+        self._readable = self.readable.isChecked()
+        self._load()
+        self._outline()
+
+    def _choose(self, position: int) -> None:
+        if review := self._context.review:
+            self._context.open_page(review.entries[position].id)
+
     def _load(self) -> None:
+        if self._context.source_id != self._source:
+            self._source = self._context.source_id
+            self._readable = None
+        self._rows = self._revealed = None
+        self._server.drop()
+        self.view.expect(None)
         if review := self._context.paged:
-            self.view.show_page(review.page, review.document)
-            self._rows: object = None
-            self._reveal_values(review)
+            self.view.use_elements(review.shown.elements)
+            store, id, readable = review.store, review.shown.id, self._readable
+            has_tables = bool(review.document.select(TABLE_TAG))
+
+            def work(job: Job) -> Served:
+                return Served(store.pages.load(id, with_resources=True), has_tables, readable)
+
+            self._server.run(work, self._serve)
         self._describe()
 
-    def _reveal_values(self, review: Review) -> None:
-        """A long page opens at its values."""
-        if not review.lines:
-            return
-        for field in review.rules.schema.fields:
-            for node, _ in _places(review, 0, field):
-                if not in_margin(review.document, node):
-                    self.view.reveal(node)
-                    return
+    def _serve(self, served: Served) -> None:
+        self.readable.setChecked(served.readable)
+        self.view.serve(served)
 
     def _describe(self) -> None:
-        review = self._context.paged
-        self.setCurrentIndex(0 if review else 1)
-        if review:
-            number = review.position + 1
-            self._place.setText(f"Page {number} of {len(review.entries)}:  {review.page.title}")
-            self._place.setToolTip(
-                plain_tip(review.page.url or "This page's address is not known, so its links stay relative.")
-            )
-            self._show_snapshot(review)
-
-    def _show_snapshot(self, review: Review) -> None:
-        old = review.confirmed_snapshot()
-        self._old.setVisible(bool(old))
-        self._captions[1].setVisible(bool(old))
-        self.view.setZoomFactor(_SIDE_BY_SIDE if old else self._zoom)
-        if old:
-            if self.old_view is None:
-                self.old_view = PageView("The page as it was confirmed")
-                self.old_view.setSizePolicy(self.view.sizePolicy())
-                self._old.layout().addWidget(self.old_view)  # type: ignore[union-attr]
-            self._captions[0].setText(" As it was confirmed")
-            self.old_view.show_page(old, old.parse())
-            self.old_view.setZoomFactor(_SIDE_BY_SIDE)
-            self._views.setSizes([1000, 1000])
-
-    def _seen(self) -> None:
-        if (review := self._context.paged) and self.isVisible():
-            review.mark_seen()
-            # so that the first key is as quick as the next
-            QTimer.singleShot(150, self, partial(prepare_search, review.document))
-
-    def showEvent(self, event: QShowEvent) -> None:
-        if self.view.is_ready:
-            self._seen()
+        review = self._context.review
+        if review is None or review.page_id is None:
+            self.setCurrentIndex(2 if review and review.entries else 1)
+            return
+        self.setCurrentIndex(0)
+        titles = self._context.saved.titles
+        names = [shortened(titles.get(entry.id, entry.name), 120) for entry in review.entries]
+        if names != self._names:
+            self._names = names
+            self.pages.clear()
+            self.pages.addItems(names)
+        self.pages.setCurrentIndex(review.position)
+        self.pages.setToolTip(
+            plain_tip(review.page.url or "This page's address is not known, so its links stay relative.")
+        )
+        self._count.setText(f" {review.position + 1:,} of {len(names):,} ")
+        for widget in (*self._turns, self._count):
+            widget.setVisible(len(names) > 1)
 
     def _outline(self) -> None:
         review = self._context.paged
         if review is None:
             return
-        self.view.mark(_marks(review))
-        rows = [line.row for line in review.lines]
-        if self._rows != (id(review.traced), rows):
-            self._rows = (id(review.traced), rows)
-            self.view.outline_rows(list(chain.from_iterable(map(review.row_elements, review.lines))))
+        self.view.use_elements(review.shown.elements)
+        if self._rows != review.shown.row_elements:
+            self._rows = review.shown.row_elements
+            self.view.outline_numbered(self._rows)
+        self.view.hold_row(review.row_elements(review.lines[review.line]))
+        self.view.mark(page_marks(review))
+        if self._revealed != (review.row, review.column):
+            self._revealed = (review.row, review.column)
+            self._reveal(review)
 
-    def _follow(self) -> None:
-        self._outline()
-        self._show_picking(take_focus=False)
-        review = self._context.paged
-        # While picking, the page stays where it is: the old anchor is not what the analyst is looking for.
-        if review and review.lines and self._picking.mode == "off":
-            nodes = [node for node, _ in _places(review, review.line, review.field)]
-            nodes += review.row_elements(review.lines[review.line])
-            if nodes:
-                self.view.reveal(nodes[0])
-
-    def _show_picking(self, take_focus: bool = True) -> None:
-        picker = self._picking.picker
-        review = self._context.paged
-        self.pick.setChecked(picker.mode == "value")
-        clear(self._crumbs)
-        if review is None or picker.mode == "off":
-            self._hint.clear()
-            self.view.set_picking(None)
-            return
-        name = review.field.name if picker.mode == "value" else picker.mode
-        self.view.set_picking(name, field_colour(review.column))
-        if picker.trail:
-            self._hint.setText("↑ ↓ widen or narrow. Shift+click adds.")
-        elif picker.mode == "value" and review.field.many:
-            self._hint.setText(_HINTS["list"].format(name))
-        else:
-            self._hint.setText(_HINTS[picker.mode].format(name))
-        first = max(0, picker.level - _CRUMBS + 2)
-        for level in reversed(range(len(picker.trail))[first : first + _CRUMBS]):
-            self._add_crumb(review, level)
-        if take_focus:
-            self.view.setFocus()
-
-    def _add_crumb(self, review: Review, level: int) -> None:
-        picker = self._picking.picker
-        css = next(css for _, css in names_of(review.document, picker.trail[level]) if "[" not in css)
-        text = css
-        if len(css) >= 18:
-            text = f"{css[:5]}…{css[-11:]}"
-        crumb = tool(text, f"Take the text of {css}", partial(self._picking.go_to, level), checkable=True)
-        crumb.setChecked(level == picker.level)
-        self._crumbs.addWidget(crumb)
+    def _reveal(self, review: Review) -> None:
+        """The page follows the cell in hand. A long page opens at its values."""
+        own = [node for node, _ in _places(review, review.field)]
+        row = review.row_elements(review.lines[review.line])
+        inside = [node for node in own if any(review.document.holds(member, node) for member in row)]
+        others = [node for field in review.rules.schema.fields for node, _ in _places(review, field)[:1]]
+        for node in (*inside, *row, *own, *others):
+            if self._context.moved or not in_margin(review.document, node):
+                self.view.reveal(node)
+                return
 
     def dispose(self) -> None:
-        for view in filter(None, (self.view, self.old_view)):
-            view.dispose()
+        self.view.dispose()
 
 
-def _marks(review: Review) -> list[Mark]:
-    if not review.lines:
-        return []
+def page_marks(review: Review) -> list[Mark]:
+    """The rival values of a doubt bear the keys that choose them."""
+    asked = question_in_hand(review)
     marks = []
+    for key, option in enumerate(asked.options if asked else [], 1):
+        if option.place:
+            marks.append(Mark(*option.place, _RIVAL_COLOUR, str(key), True))
+    has_rivals = bool(marks)
     for place, field in enumerate(review.rules.schema.fields):
-        in_hand = place == review.column
+        in_hand = field == review.field
+        if (in_hand and has_rivals) or (field.is_link and review.is_table and not in_hand):
+            continue
         tag = ""
         if in_hand or not review.is_table:  # a row has no room for more
             tag = field.name
-        for node, text in _places(review, review.line, field)[:_MARKS_A_FIELD]:
+        for node, text in _places(review, field)[:_MARKS_A_FIELD]:
             marks.append(Mark(node, text, field_colour(place), tag, in_hand))
             tag = ""  # only the first place has it
     return marks
 
 
-def _places(review: Review, line: int, field: Field) -> list[tuple[Node, str]]:
-    return outlines(review.document, field, review.cell(line, field))
-
-
-def _no_pages(add_pages: Action) -> QWidget:
-    hint = label(
-        "This source has no pages yet.\nSave a few of the site's pages from your browser, and drop them here.",
-        "muted",
-        wrap=True,
-    )
-    hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-    return holding(column(None, hint, row(None, button("Add pages…", add_pages, "primary"), None), None, margin=20))
+def _places(review: Review, field: Field) -> list[tuple[Node, str]]:
+    return outlines(review.document, field, review.cell(review.line, field))

@@ -1,77 +1,65 @@
-"""Pass the page's clicks and keys to the picker, and what it did to the window."""
+"""Pass the page's clicks and keys to the review."""
 
 from __future__ import annotations
 
+from collections.abc import Callable
+
 from PySide6.QtCore import QObject, Signal
 
-from workbench.app.review.picking import Mode, Picked, Picker
+from workbench.app.review.picking import Picker, Refused
+from workbench.app.review.review import Review
 from workbench.gui.shell.context import Context
+from workbench.gui.viewer.page_view import PageView
 from workbench.runtime.documents.document import Node
+from workbench.runtime.rules.schema import Field
+
+_HOVER_COLOUR = "#5b7bd5"
 
 
 class Picking(QObject):
-    changed = Signal()
-    rows_changed = Signal()
+    pointed = Signal(object, str)  # at an element, perhaps with a selected text, to be asked what it is
 
-    def __init__(self, context: Context) -> None:
+    def __init__(self, context: Context, view: PageView) -> None:
         super().__init__(context)
         self._context = context
+        self._view = view
         self.picker = Picker()
-        context.focused.connect(self._follow_focus)
-        context.turned.connect(lambda: self.set_mode("off"))
-        context.opened.connect(lambda: self.set_mode(self.mode))
+        view.picked.connect(self._clicked)
+        view.keyed.connect(self.key)
+        context.focused.connect(self._follow)
+        context.edited.connect(self._follow)
 
-    @property
-    def mode(self) -> Mode:
-        return self.picker.mode
-
-    def _follow_focus(self) -> None:
+    def _follow(self) -> None:
         if review := self._context.paged:
-            self.picker.follow_focus(review)
+            self.picker.follow(review)
+            self._view.set_picking("", _HOVER_COLOUR, steering=bool(self.picker.trail))
 
-    def set_mode(self, mode: Mode) -> None:
-        self.picker.set_mode(mode)
-        self.changed.emit()
+    def _clicked(self, node: Node, selected: str, add: bool) -> None:
+        review = self._context.paged
+        if review and add:
+            self.use(review.line, review.field, node, add=True)
+        elif review:
+            self.pointed.emit(node, selected)
 
-    def end_value(self) -> None:
-        if self.mode == "value":
-            self.set_mode("off")
+    def use(self, line: int | None, field: Field, node: Node, selected: str = "", add: bool = False) -> None:
+        """With no line, in a new row."""
 
-    def toggle(self, mode: Mode = "value") -> None:
-        if self._context.paged:
-            self.picker.toggle(mode)
-            self.changed.emit()
+        def edit(review: Review) -> None:
+            self.picker.use(review, review.new_line() if line is None else line, field, node, selected, add)
 
-    def pick_for(self, column: int) -> None:
-        if review := self._context.paged:
-            self.picker.pick_for(review, column)
-            self.changed.emit()
-            self._context.focused.emit()
-
-    def clicked(self, node: Node, selected: str, add: bool) -> None:
-        if review := self._context.paged:
-            self._relay(self.picker.click(review, node, selected, add))
-
-    def go_to(self, level: int) -> None:
-        if review := self._context.paged:
-            self._relay(self.picker.go_to(review, level))
+        self._try(edit)
 
     def key(self, name: str) -> None:
-        review = self._context.paged
-        if name == "done" or review is None:
-            self.set_mode("off")
-        elif name == "widen":
-            self._relay(self.picker.widen(review))
+        if name == "widen":
+            self._try(self.picker.widen)
+        elif name == "narrow":
+            self._try(self.picker.narrow)
         else:
-            self._relay(self.picker.narrow(review))
-
-    def _relay(self, picked: Picked) -> None:
-        if picked.refusal:
-            self._context.told.emit(picked.refusal)
-        if picked.edited:
-            self._context.changed()
-        self.changed.emit()
-        if picked.moved:
+            self.picker.trail = []
             self._context.focused.emit()
-        if picked.rows_changed:
-            self.rows_changed.emit()
+
+    def _try(self, edit: Callable[[Review], None]) -> None:
+        try:
+            self._context.change(edit)
+        except Refused as refusal:
+            self._context.told.emit(str(refusal))

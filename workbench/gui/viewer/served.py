@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import unquote
+from itertools import count
+from urllib.parse import quote, unquote
 
 from workbench.gui.theme import resource_text
 from workbench.learning.locate.index import awaiting_script
@@ -13,6 +14,9 @@ from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.documents.lexbor import LexborDocument
 from workbench.runtime.documents.page import Page, Resource
 
+SCHEME = "saved"
+_SERVED = count(1)
+_PLACEHOLDER = "data:image/svg+xml," + quote(resource_text("missing-image.svg"))
 _REMOVED = (
     'script, base, iframe, frame, object, embed, audio, source, meta[http-equiv], link:not([rel~="stylesheet" i])'
 )
@@ -21,10 +25,10 @@ _ENOUGH_STYLE = 20_000  # characters of a page's own style, at which it no longe
 
 
 class Served:
-    def __init__(self, page: Page, root: str, json_tables: bool = False) -> None:
-        """`root` is the URL of the page in the view. Its resources are numbered below it."""
+    def __init__(self, page: Page, json_tables: bool = False, readable: bool | None = None) -> None:
+        """A `readable` page has plain styles in place of its own. Unasked, it has them if its own were not saved."""
         self._page = page
-        self._root = root
+        self.root = f"{SCHEME}://page/{next(_SERVED)}/"  # its resources are numbered below this
         self._addresses = list(page.resources)
         self._numbers = {unquote(address): number for number, address in enumerate(self._addresses)}
         document = page.parse()
@@ -34,26 +38,34 @@ class Served:
         self._base = document.base_url
         for number, node in enumerate(document.select("*")):
             node.attrs["data-wb"] = str(number)
-        for node in awaiting_script(document):
+        sheets = [self._relink(node, "href") for node in document.query('link[rel~="stylesheet" i]')]
+        own = sum(len(document.source(node)) for node in document.query("style"))
+        if readable is None:
+            readable = not any(sheets) and own < (_ENOUGH_STYLE if sheets else 1)
+        self.readable = readable
+        awaited = list(awaiting_script(document))
+        styles = resource_text("picker.css")
+        if readable:
+            _strip_styles(document)
+            styles += resource_text("readable.css")
+        for node in awaited:
             node.attrs["style"] = "display: block !important"
-        for node in reversed(document.select(_REMOVED)):
+        for node in reversed(document.query(_REMOVED)):
             node.decompose()
-        sheets = [self._relink(node, "href") for node in document.query("link")]
         for node in document.query("img"):
-            self._relink(node, "src", "data-src", "data-lazy-src", "data-original")
+            if not self._relink(node, "src", "data-src", "data-lazy-src", "data-original"):
+                node.attrs["src"] = _PLACEHOLDER
+                node.attrs["data-wb-missing"] = ""
+        self._relink_styles(document)
+        self._html = f"{document.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
+
+    def _relink_styles(self, document: LexborDocument) -> None:
         for node in document.query('[style*="url("]'):
             node.attrs["style"] = self._css(node.attributes["style"].encode(), self._base).decode()
-        own = 0
         for node in document.query("style"):
             css = document.source(node)
-            own += len(css)
             if ("url(" in css or "@import" in css) and node.first_child is not None:
                 node.first_child.replace_with(self._css(css.encode(), self._base).decode())
-        styles = resource_text("picker.css")
-        needed = _ENOUGH_STYLE if sheets else 1
-        if not any(sheets) and own < needed:
-            styles += resource_text("unstyled.css")
-        self._html = f"{document.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
 
     def _url(self, link: str, base: str) -> str | None:
         if link.startswith(("data:", "#")):
@@ -61,7 +73,7 @@ class Served:
         forms = (link.removeprefix("./"), joined_url(base, link), joined_url(base, link).partition("#")[0])
         for name in map(unquote, forms):
             if name in self._numbers:
-                return f"{self._root}{self._numbers[name]}"
+                return f"{self.root}{self._numbers[name]}"
         return None
 
     def _relink(self, node: Node, name: str, *lazy: str) -> bool:
@@ -85,9 +97,9 @@ class Served:
         return _CSS_LINK.sub(relinked, css)
 
     def resource(self, url: str) -> Resource | None:
-        if url == self._root:
+        if url == self.root:
             return Resource("text/html;charset=utf-8", self._html)
-        number = url.removeprefix(self._root)
+        number = url.removeprefix(self.root)
         if not (number.isdecimal() and int(number) < len(self._addresses)):
             return None
         address = self._addresses[int(number)]
@@ -97,3 +109,16 @@ class Served:
         if address.startswith("cid:"):
             address = self._base
         return Resource(found.media_type, self._css(found.content, address))
+
+
+def _strip_styles(document: LexborDocument) -> None:
+    """What the page's own styles hide stays hidden, since the rules do not read it either."""
+    hidden = [node for node in document.query("body [class], body [id], body [style]") if document.hides(node)]
+    for node in document.query("[style]"):
+        if "url(" in (node.attrs["style"] or "") and not document.text(node):
+            node.attrs["data-wb-missing"] = ""
+        del node.attrs["style"]
+    for node in hidden:
+        node.attrs["style"] = "display: none"
+    for node in reversed(document.query("style, link")):
+        node.decompose()

@@ -1,0 +1,125 @@
+"""Sort, search and filter the table of records, and group a column's values by form."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any, Literal
+
+from workbench.app.jobs import Job
+from workbench.app.review.records import SEPARATOR, Records, Row
+from workbench.runtime.checks.texts import mask_of
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.texts import as_list
+
+Filter = Literal["all", "doubts", "changed", "empty"]
+_FEW_VALUES = 12  # up to this many are their own groups: "TBC" and "PG" have one form
+_RARE = 0.1
+
+
+@dataclass(frozen=True)
+class Form:
+    """The rows whose values in one column are written alike."""
+
+    example: str  # empty for the rows with no value
+    rows: frozenset[tuple[int, int]]  # each as its page and its number
+    varied: bool = False
+    rare: bool = False
+
+
+@dataclass(frozen=True)
+class Arrangement:
+    search: str = ""
+    only: Filter = "all"
+    sort_by: str | None = None  # a field's id
+    descending: bool = False
+    form: Form | None = None
+
+
+@dataclass(frozen=True)
+class Arranged:
+    records: Records
+    rows: list[Row]
+    places: dict[int, dict[int, int]]  # by page and number, where a row stands
+    gaps: int  # of all records, those that lack a value
+
+    def place_of(self, page: int | None, number: int | None) -> int | None:
+        if page is None or number is None:
+            return None
+        return self.places.get(page, {}).get(number)
+
+
+def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
+    fields = records.fields
+    gaps = [row for row in records.rows if not all(row.texts[field.name] for field in fields)]
+    rows = records.rows
+    if how.only == "empty":
+        rows = gaps
+    elif how.only == "doubts":
+        pages = {doubt.page for doubt in records.doubts if doubt.problem.row is None}
+        rows = [row for row in rows if row.problems or row.page in pages]
+    elif how.only == "changed":
+        rows = [row for row in rows if row.before]
+    if form := how.form:
+        rows = [row for row in rows if (row.page, row.number) in form.rows]
+    if words := how.search.casefold().split():
+        rows = [row for row in rows if _has_words(row, fields, words, job)]
+    for field in fields:
+        if field.id == how.sort_by:
+            rows = _sorted(rows, field, how.descending)
+    places: dict[int, dict[int, int]] = {}
+    for place, row in enumerate(rows):
+        places.setdefault(row.page, {})[row.number] = place
+    return Arranged(records, rows, places, len(gaps))
+
+
+def _has_words(row: Row, fields: list[Field], words: list[str], job: Job) -> bool:
+    """In the page's texts, or in the values as they are shown."""
+    job.check()
+    texts = [row.shown(field) for field in fields if field.is_typed]
+    for field in fields:
+        texts += as_list(row.texts[field.name])
+    searched = "\n".join(texts).casefold()
+    return all(word in searched for word in words)
+
+
+def _sorted(rows: list[Row], field: Field, descending: bool) -> list[Row]:
+    """Rows with no value come last, either way."""
+    filled = [row for row in rows if row.values[field.name] is not None]
+    filled.sort(key=lambda row: _order(field, row.values[field.name]), reverse=descending)
+    return filled + [row for row in rows if row.values[field.name] is None]
+
+
+def _order(field: Field, value: Any) -> float | str:
+    """Dates and times are written so that they sort as text."""
+    if isinstance(value, list):
+        value = value[0]
+    if isinstance(value, dict):
+        value = value["amount"]
+    if field.value_type.is_numeric:
+        return float(Decimal(value))
+    return str(value).casefold()
+
+
+def forms_of(records: Records, field: Field, job: Job) -> list[Form]:
+    """The commonest first. They go by the page's text, which is where an oddity shows."""
+    texts = [SEPARATOR.join(as_list(row.texts[field.name])) for row in records.rows]
+    distinct = len(set(texts))
+    by_value = distinct <= _FEW_VALUES and 2 * distinct <= len(texts)
+    groups: dict[object, list[int]] = {}
+    for place, text in enumerate(texts):
+        job.check()
+        groups.setdefault(_group(text, by_value), []).append(place)
+    forms = []
+    for places in sorted(groups.values(), key=len, reverse=True):
+        rows = frozenset((records.rows[place].page, records.rows[place].number) for place in places)
+        example = texts[places[0]]
+        varied = any(texts[place] != example for place in places)
+        forms.append(Form(example, rows, varied, len(places) <= _RARE * len(texts)))
+    return forms
+
+
+def _group(text: str, by_value: bool) -> tuple[bool, str]:
+    if by_value or not text:
+        return True, text
+    return False, mask_of(text)

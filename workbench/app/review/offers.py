@@ -1,0 +1,178 @@
+"""What a click on the page may be used as, the likeliest field first."""
+
+from __future__ import annotations
+
+import re
+from dataclasses import dataclass
+from itertools import islice
+
+from workbench.app.review.finding import picked_value
+from workbench.app.review.review import Review
+from workbench.learning.guesses import weights
+from workbench.learning.guesses.concepts import concept_of
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.labels import could_be_label, text_before
+from workbench.runtime.documents.text import one_line
+from workbench.runtime.rules.schema import Field
+from workbench.runtime.values.types import TYPES
+from workbench.runtime.values.value_type import Setting
+
+_OF_ITS_TYPE = 2.5  # a date or an amount is seldom meant as text
+_COVERS = 2.0  # times the share of the text that the value is
+_TEXT = 2.0
+_LINK = 1.5  # linked words are more often wanted as words
+_IMAGE = 6.0
+_NAMED = 1.5  # by a label or a class
+_HEADING = 1.0
+_RIVAL = 3.0  # the rules already wonder whether it is this
+_IN_DOUBT = 1.0
+_IN_HAND = 0.8
+_NO_RULE = -0.4  # the site seems not to have the field
+_READ_ALREADY = -1.5  # people click to mend
+_LATER = -0.02  # for each place in the schema
+_MOST_PARTS = 3
+_BOX_LEVELS = 4
+_BOX_PARTS = 20  # an element with more children is a list, and slow to look through
+_LONGEST = 300  # characters that are searched for a typed value
+_HEADINGS = frozenset(["h1", "h2", "h3", "h4", "strong", "b"])
+_NEW_TYPES = ("date", "time", "percent", "money", "number")
+
+
+@dataclass(frozen=True)
+class Use:
+    field: Field
+    text: str
+    part: str = ""  # of the element's text, where it has several values of the type
+    score: float = 0.0
+    is_read: bool = False  # the rules read just this already
+
+
+@dataclass(frozen=True)
+class Offer:
+    node: Node
+    selected: str
+    line: int | None  # whose value it would be; None for a new row
+    in_row: bool
+    likely: list[Use]
+    others: list[Field]  # those that it does not look like
+
+    @property
+    def read_as(self) -> Field | None:
+        return next((use.field for use in self.likely if use.is_read), None)
+
+
+def offer_for(review: Review, node: Node, selected: str = "") -> Offer:
+    own = review.line_at(node)
+    line = own if own is not None else _line_below(review, node)
+    uses: list[Use] = []
+    for place, field in enumerate(review.rules.schema.fields):
+        if field.fixed is None:
+            uses += _uses(review, line, field, node, selected, _LATER * place)
+    uses.sort(key=lambda use: -use.score)
+    offered = {use.field.id for use in uses}
+    others = [field for field in review.rules.schema.read_fields if field.id not in offered and not field.is_link]
+    return Offer(node, selected, line, own is not None, uses, others)
+
+
+def _line_below(review: Review, node: Node) -> int | None:
+    """What stands outside the rows belongs to the one that it shares a box with, or else to those under it."""
+    if not review.is_table or not review.traced.entries:
+        return review.line
+    for box in islice(review.document.lineage(node), 1, _BOX_LEVELS):
+        if len(review.document.children(box)) < _BOX_PARTS and (line := review.line_at(box)) is not None:
+            return line
+    number = review.shown.elements.number
+    clicked = number(node)
+    for place, line in enumerate(review.lines):
+        if any(number(member) > clicked for member in review.row_elements(line)[:1]):
+            return place
+    return None
+
+
+def _uses(review: Review, line: int | None, field: Field, node: Node, selected: str, score: float) -> list[Use]:
+    document = review.document
+    holder, text = picked_value(document, field, node, selected)
+    if not text:
+        return []
+    whole = one_line(selected) or document.text(node)
+    parts = [""]
+    if field.is_typed:
+        found = _found(field.type, whole, review.setting)
+        if not found:
+            return []
+        score += _COVERS * len(found[0]) / len(whole) + (field.type != "number") * _OF_ITS_TYPE
+        if len(found) > 1 and not field.many:
+            parts = found[:_MOST_PARTS]
+    elif field.is_link:
+        score += _IMAGE if document.tag(node) == field.value_type.tag == "img" else _LINK
+    else:
+        score += _TEXT
+    score += _by_name(document, field, node)
+    uses = []
+    for part in parts:
+        worth, is_read = _by_state(review, line, field, holder, part or text)
+        uses.append(Use(field, part or text, part, score + worth, is_read))
+    return uses
+
+
+def _found(type_name: str, text: str, setting: Setting) -> list[str]:
+    if len(text) > _LONGEST:
+        return []
+    return list(dict.fromkeys(text[found.start : found.end] for found in TYPES[type_name].find(text, setting)))
+
+
+def _by_name(document: Document, field: Field, node: Node) -> float:
+    concept = concept_of(field)
+    near = list(islice(document.lineage(node), 2))
+    marks = " ".join(document.attributes(one).get(name) or "" for one in near for name in ("class", "itemprop"))
+    score = _NAMED * concept.mark_score(marks) / weights.MARK
+    if label := _label(document, node):
+        score += _NAMED * concept.label_score(label) / weights.LABEL
+    if concept.name == "title" and any(document.tag(one) in _HEADINGS for one in near):
+        score += _HEADING
+    return max(score, -_NAMED)
+
+
+def _label(document: Document, node: Node) -> str:
+    label = text_before(document, node)
+    return label if could_be_label(label) else ""
+
+
+def _by_state(review: Review, line: int | None, field: Field, node: Node, text: str) -> tuple[float, bool]:
+    score = _IN_HAND * (field == review.field)
+    if not review.rules.variant(review.traced.result.variant).rule(field.id).reads:
+        score += _NO_RULE
+    if line is None:
+        return score, False
+    cell = review.cell(line, field)
+    document = review.document
+    is_here = any(document.holds(read, node) or document.holds(node, read) for read in cell.nodes)
+    if is_here and cell.text == text and not cell.problems:
+        return score + _READ_ALREADY, True
+    score += _IN_DOUBT * bool(cell.problems)
+    return score + _RIVAL * any(text in problem.evidence.rivals for problem in cell.problems), False
+
+
+def new_field_for(review: Review, node: Node, selected: str) -> tuple[str, str]:
+    """A name and a type to propose."""
+    document = review.document
+    text = one_line(selected) or document.text(node)
+    type_name = "text"
+    if document.tag(node) == "img":
+        type_name = "image"
+    for name in reversed(_NEW_TYPES):
+        found = _found(name, text, review.setting)
+        has_unit = name != "money" or not re.fullmatch(r"[\d\W]*", re.sub(r"[$€£¥]", "c", text))
+        if found and 2 * len(found[0]) > len(text) and has_unit and (name != "percent" or "%" in text):
+            type_name = name
+    label = _label(document, node)
+    classes = (document.attributes(node).get("class") or "").split()
+    words = (
+        re.findall(r"[^\W\d_]+", label)
+        if label.endswith(":")
+        else re.findall(r"[^\W\d_]{3,}", " ".join(classes[:1]))[-1:]
+    )
+    name = "_".join(words).lower()
+    if name in [field.name for field in review.rules.schema.fields]:
+        name = ""
+    return name, type_name

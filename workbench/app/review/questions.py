@@ -1,0 +1,135 @@
+"""A doubt on the open page as a question, with the answers that one key can give."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import partial
+
+from workbench.app.problems import yields_to_an_answer
+from workbench.app.review.confirming import confirm_page, confirm_record
+from workbench.app.review.doubts import usefulness
+from workbench.app.review.finding import find_value, outlines
+from workbench.app.review.picking import can_reject_rows
+from workbench.app.review.records import is_settled
+from workbench.app.review.review import Review
+from workbench.runtime.checks.problems import Basis, Kind, Problem
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.labels import could_be_label, text_before
+from workbench.runtime.documents.text import shortened
+from workbench.runtime.rules.texts import as_list
+from workbench.runtime.values.formats import QUESTIONS, Question
+
+MOST_OPTIONS = 3
+_BY_HAND = "Click the right value on the page, or type it."
+
+
+@dataclass(frozen=True)
+class Option:
+    text: str
+    edit: Callable[[], object] | None = None
+    formats: dict[str, object] = field(default_factory=dict)  # or the answer is about the whole site
+    place: tuple[Node, str] | None = None
+    label: str = ""  # what the page says just before it
+
+
+@dataclass(frozen=True)
+class Asked:
+    heading: str
+    reason: str
+    options: list[Option] = field(default_factory=list)
+    may_be_absent: bool = False
+    about_formats: bool = False
+
+
+def question_in_hand(review: Review) -> Asked | None:
+    """About the value in hand, or else about its row, or else about its page."""
+    if problems := review.cell(review.line, review.field).problems:
+        return _about_value(review, max(problems, key=usefulness))
+    if not review.rules.variants:
+        return None
+    record = review.record(review.lines[review.line])
+    for problem in review.traced.result.problems:
+        if problem.field is None and problem.row is None:
+            return _about_page(review, problem)
+        if problem.field is None and problem.row == review.row and not is_settled(problem, record, None):
+            return _about_row(review, problem)
+        if problem.field == review.field.name and review.row is None:
+            return _about_page(review, problem)
+    return None
+
+
+def _about_value(review: Review, problem: Problem) -> Asked:
+    field = review.field
+    cell = review.cell(review.line, field)
+    if problem.evidence.question:
+        question = Question(problem.evidence.question)
+        text, answers = QUESTIONS[question]
+        if question is Question.MISSING_YEAR and review.page.captured_at is None:
+            return Asked(text, f"{cell.problem} Type one date with its year.", about_formats=True)
+        options = [Option(name, formats={question: value}) for value, name in answers.items()]
+        return Asked(text, cell.problem, options, about_formats=True)
+    answer = partial(review.set_value, review.line, field)
+    if problem.kind.basis is Basis.MEANING and cell.typed:
+        meant = Option(f"It means {cell.typed}", partial(answer, cell.typed))
+        return Asked(f"What does this {field.name} mean?", cell.problem, [meant], may_be_absent=True)
+    if not yields_to_an_answer(problem):
+        return Asked(f"{field.name} {problem.kind.cause}", f"{cell.problem} {_BY_HAND}", may_be_absent=True)
+    options = []
+    if cell.text:
+        place = next(iter(outlines(review.document, field, cell)), None)
+        options.append(_option(review, " · ".join(as_list(cell.text)), partial(answer, cell.text), place))
+    for rival in _rivals(review, problem):
+        options.append(_option(review, rival, partial(answer, rival), _place(review, rival)))
+    if len(options) > 1:
+        return Asked(f"Which is the {field.name}?", cell.problem, options[:MOST_OPTIONS], may_be_absent=True)
+    heading = f"Is this the {field.name}?" if options else f"Where is the {field.name}?"
+    return Asked(heading, f"{cell.problem} {'' if options else _BY_HAND}".strip(), options, may_be_absent=True)
+
+
+def _rivals(review: Review, problem: Problem) -> list[str]:
+    """A list's rival is told as one text, which would not do as its answer."""
+    if review.field.many:
+        return []
+    rivals = list(problem.evidence.rivals)
+    if problem.kind is Kind.WITNESS:  # the witness may have outvoted the rule
+        rivals.append(problem.evidence.text)
+    shown = review.cell(review.line, review.field).text
+    return [rival for rival in dict.fromkeys(rivals) if rival != shown]
+
+
+def _option(review: Review, text: str, edit: Callable[[], object], place: tuple[Node, str] | None) -> Option:
+    label = ""
+    if place and review.field.is_typed:
+        before, found, _ = review.document.text(place[0]).partition(text)
+        label = " ".join(before.split()[-1:]) if found else ""
+        label = label or text_before(review.document, place[0])
+    return Option(text, edit, place=place, label=shortened(label, 18) if could_be_label(label) else "")
+
+
+def _place(review: Review, text: str) -> tuple[Node, str] | None:
+    places = find_value(review.document, review.field, text, review.setting).shown
+    row = review.row_elements(review.lines[review.line])
+    for node, part in places:
+        if any(review.document.holds(member, node) for member in row):
+            return node, part
+    if len(places) == 1 or not row:
+        return next(iter(places), None)
+    return None
+
+
+def _about_row(review: Review, problem: Problem) -> Asked:
+    options = []
+    if yields_to_an_answer(problem):
+        options.append(Option("It is a record", partial(confirm_record, review)))
+    if can_reject_rows(review):
+        options.append(Option("It is not a record", partial(review.reject_row, review.line)))
+    return Asked("Is this row a record?", f"{problem.reason}.", options)
+
+
+def _about_page(review: Review, problem: Problem) -> Asked:
+    if review.is_table and yields_to_an_answer(problem):
+        advice = "If a row is missing, click it on the page."
+        option = Option("These are all the rows", partial(confirm_page, review, despite_doubts=True))
+        return Asked(problem.kind.cause, f"{problem.reason}. {advice}", [option])
+    return Asked(problem.kind.cause, f"{problem.reason}.")

@@ -1,0 +1,127 @@
+"""One doubt at a time, with its answers on the keys 1, 2 and 3."""
+
+from __future__ import annotations
+
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QFrame, QSizePolicy
+
+from workbench.app.review.doubts import Doubt
+from workbench.app.review.questions import MOST_OPTIONS, Asked, question_in_hand
+from workbench.gui.icons import icon
+from workbench.gui.review.field_actions import FieldActions
+from workbench.gui.review.menu_lines import give_key
+from workbench.gui.shell.context import Context
+from workbench.gui.widgets import Action, Sign, button, column, holding, label, plain_tip, row
+from workbench.runtime.documents.text import counted, one_line, shortened
+
+
+class DoubtCard(QFrame):
+    def __init__(self, context: Context, fields: FieldActions, edit_formats: Action) -> None:
+        super().__init__()
+        self.setProperty("role", "doubt")
+        self.setAccessibleName("Doubt")
+        self._context = context
+        self._fields = fields
+        self._asked: Asked | None = None
+        self._answered: object = None  # the cell whose answer is being learned, after which the next doubt comes up
+        self.heading = label(role="heading", wrap=True)
+        self.reason = label(wrap=True)
+        self._next = button("Skip", self.next_doubt, "link", "Go to the next doubt (F8)")
+        self.options = [button("", partial(self._answer, number), "option") for number in range(MOST_OPTIONS)]
+        self._absent = button("Not here", self._answer_absent, "option", "This record has no such value (0)")
+        for key, option in (*enumerate(self.options, 1), (0, self._absent)):
+            give_key(option, str(key))
+            option.setIcon(icon(f"numeric-{key}-box", "doubt"))
+            option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
+        self._formats = button("Numbers and dates…", edit_formats, "link")
+        top = row(Sign("help-circle", "doubt"), self.heading, self._next)
+        top.setStretch(1, 1)
+        self._body = holding(column(self.reason, *self.options, self._absent, self._formats, spacing=4))
+        layout = column(top, self._body, spacing=4)
+        layout.setContentsMargins(10, 6, 8, 8)
+        self.setLayout(layout)
+        self.hide()
+        for signal in (context.edited, context.focused):
+            signal.connect(self._refresh)
+        context.tabulated.connect(self._follow_records)
+
+    def _in_hand(self) -> object:
+        review = self._context.paged
+        return review and (review.page_id, review.row, review.field.name)
+
+    def _follow_records(self) -> None:
+        context = self._context
+        answered, self._answered = self._answered, None
+        is_new = not context.moved and context.records.schema is not None
+        if context.records.doubts and (is_new or (answered and answered == self._in_hand())):
+            self._go(context.records.doubts[0])
+        self._refresh()
+
+    def _position(self) -> int | None:
+        review = self._context.paged
+        if review is None:
+            return None
+        page, row, name = review.page_id, review.row, review.field.name
+        places = [doubt.place for doubt in self._context.records.doubts]
+        for place in ((page, row, name), (page, row, None), (page, None, name), (page, None, None)):
+            if place in places:
+                return places.index(place)
+        return None
+
+    def next_doubt(self) -> None:
+        if doubts := self._context.records.doubts:
+            position = self._position()
+            self._go(doubts[0 if position is None else (position + 1) % len(doubts)])
+
+    def _go(self, doubt: Doubt) -> None:
+        review = self._context.review
+        assert review is not None
+        names = [field.name for field in review.stored_rules.schema.fields]
+        column = names.index(doubt.problem.field) if doubt.problem.field in names else review.column
+        self._context.go(doubt.page, doubt.problem.row or 0, column)
+
+    def _refresh(self) -> None:
+        review = self._context.paged
+        count = len(self._context.records.doubts)
+        asked = self._asked = question_in_hand(review) if review else None
+        self._body.setVisible(asked is not None)
+        self.setVisible(bool(review and (asked or count)))
+        if asked is None:
+            self.heading.setText(f"{counted(count, 'doubt')} to answer")
+            self._next.setText("Go (F8)")
+            self._next.show()
+            return
+        self.heading.setText(asked.heading[0].upper() + asked.heading[1:])
+        self.reason.setText(shortened(asked.reason, 220))
+        self.reason.setToolTip(plain_tip(asked.reason))
+        self._next.setText(f"{(self._position() or 0) + 1:,} of {count:,} ›")
+        self._next.setVisible(count > 1)
+        self._absent.setVisible(asked.may_be_absent)
+        self._formats.setVisible(asked.about_formats and not asked.options)
+        for number, made in enumerate(self.options):
+            made.setVisible(number < len(asked.options))
+        for key, (made, option) in enumerate(zip(self.options, asked.options, strict=False), 1):
+            text = one_line(f"{option.label} {option.text}")
+            fitted = made.fontMetrics().elidedText(text, Qt.TextElideMode.ElideMiddle, max(120, self.width() - 64))
+            made.setText(fitted.replace("&", "&&"))
+            made.setAccessibleName(f"{key}: {text}")
+            made.setToolTip(plain_tip(text))
+
+    def _answer(self, number: int) -> None:
+        if self._asked is None or number >= len(self._asked.options):
+            return
+        option = self._asked.options[number]
+        if edit := option.edit:
+            self._context.change(lambda review: edit())
+            self._await_next()
+        else:
+            self._fields.answer_formats(option.formats, self._await_next)
+
+    def _answer_absent(self) -> None:
+        self._context.change(lambda review: review.set_value(review.line, review.field, None))
+        self._await_next()
+
+    def _await_next(self) -> None:
+        self._answered = self._in_hand()

@@ -1,0 +1,223 @@
+"""The typed records of all pages, as they would ship."""
+
+from __future__ import annotations
+
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableWidgetItem
+
+from workbench.app.review.arranging import Arranged
+from workbench.app.review.copying import copied
+from workbench.app.review.records import Row
+from workbench.gui.icons import icon
+from workbench.gui.review.marks import CHANGED, LOOKS
+from workbench.gui.shell.context import Context
+from workbench.gui.theme import colour, swatch
+from workbench.gui.widgets import Table, cell, shown
+from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.schema import Field
+
+_WIDEST = 260
+_WASHES = {"doubtful": "doubt_wash", "edited": "info_wash"}
+_RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
+
+
+class RecordsTable(Table):
+    """The first column has each record's number on its page, and the last its page."""
+
+    wants_editor = Signal()
+
+    def __init__(self, context: Context) -> None:
+        super().__init__("Records")
+        self.setProperty("role", "bare")
+        self._context = context
+        self._copier = context.latest()
+        self.arranged: Arranged | None = None
+        self.fields: list[Field] = []
+        self._positions: dict[int, int] = {}
+        self._shape: object = None
+        self._following = False
+        self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
+        self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
+        self.horizontalHeader().setMinimumSectionSize(36)
+        self.horizontalHeader().sectionPressed.disconnect()  # a click there sorts, and does not select
+        self.currentCellChanged.connect(self._moved)
+        self.cellDoubleClicked.connect(self.wants_editor)
+        context.focused.connect(self.follow)
+        context.edited.connect(self.follow)
+        context.pages_read.connect(self.refill)
+
+    def field_at(self, place: int) -> Field | None:
+        if 1 <= place <= len(self.fields):
+            return self.fields[place - 1]
+        return None
+
+    def show_rows(self, arranged: Arranged) -> None:
+        review = self._context.review
+        self.arranged = arranged
+        self.fields = arranged.records.fields
+        self._positions = {entry.id: position for position, entry in enumerate(review.entries if review else [])}
+        headings = ["", *(field.name for field in self.fields), "Page" if len(self._positions) > 1 else ""]
+        shape = (self._context.source_id, self.fields, headings)
+        self._following = True
+        if shape != self._shape:
+            self.setRowCount(0)
+            self._set_headings(headings, arranged)
+        self.fill_lazily(len(arranged.rows), self._row_cells, None)
+        if shape != self._shape and arranged.rows:
+            self._shape = shape
+            self._fit()
+        self._following = False
+        self.follow()
+
+    def _set_headings(self, headings: list[str], arranged: Arranged) -> None:
+        self.setColumnCount(0)
+        self.set_headings(headings)
+        self.horizontalHeader().setVisible(bool(self.fields))
+        for place, field in enumerate(self.fields, 1):
+            heading = self.horizontalHeaderItem(place)
+            assert heading is not None and arranged.records.schema is not None
+            heading.setIcon(swatch(arranged.records.schema.fields.index(field)))
+
+    def _fit(self) -> None:
+        """Texts share the room that the numbers and dates leave, which are never cut."""
+        self.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{self.rowCount():,}") + 38)
+        wanted = {}
+        for place in range(1, len(self.fields) + 1):
+            wanted[place] = max(self.sizeHintForColumn(place) + 30, self.horizontalHeader().sectionSizeHint(place))
+        texts = [place for place in wanted if not self.fields[place - 1].is_typed]
+        room = self.viewport().width() - self.columnWidth(0) - (160 if len(self._positions) > 1 else 36)
+        for widest in range(2 * _WIDEST, 120, -20):
+            widths = wanted | {place: min(wanted[place], widest) for place in texts}
+            if sum(widths.values()) <= room:
+                break
+        for place, width in widths.items():
+            self.setColumnWidth(place, width)
+
+    def _row_cells(self, place: int) -> list[QTableWidgetItem]:
+        assert self.arranged is not None
+        row = self.arranged.rows[place]
+        page = ""
+        if len(self._positions) > 1:
+            saved = self._context.saved
+            page = saved.titles.get(row.page, "")
+            if row.page in saved.layouts:
+                page += f" (layout {saved.layouts[row.page]})"
+        return [self._number(row), *(_value(row, field) for field in self.fields), cell(page, "muted")]
+
+    def _number(self, row: Row) -> QTableWidgetItem:
+        assert self.arranged is not None and self.arranged.records.schema is not None
+        number = row.number
+        if not self.arranged.records.schema.is_listing:
+            number = self._positions.get(row.page, 0)
+        reasons = [f"{problem.reason}." for problem in row.problems if problem.field is None]
+        item = cell(f"{number + 1:,}", "faint", "\n".join(reasons))
+        item.setTextAlignment(_RIGHT)
+        if reasons:
+            item.setIcon(icon(LOOKS["doubtful"].icon, "doubt"))
+        return item
+
+    def _moved(self, line: int, place: int) -> None:
+        review = self._context.review
+        if self._following or line < 0 or review is None or self.arranged is None:
+            return
+        column = review.column
+        ids = [field.id for field in review.stored_rules.schema.fields]
+        if (field := self.field_at(place)) and field.id in ids:
+            column = ids.index(field.id)
+        row = self.arranged.rows[line]
+        self._context.go(row.page, row.number, column)
+
+    def _place_in_hand(self) -> int | None:
+        review = self._context.paged
+        if review is None or self.arranged is None:
+            return None
+        return self.arranged.place_of(review.page_id, review.row)
+
+    def follow(self) -> None:
+        """The table follows the cell in hand."""
+        review = self._context.paged
+        line = self._place_in_hand()
+        if review is None or review.is_opening:
+            return
+        self._following = True
+        if line is None:
+            self.setCurrentCell(-1, -1)
+        else:
+            place = self.fields.index(review.field) + 1 if review.field in self.fields else 0
+            is_beside = self.hasFocus() and self.field_at(self.currentColumn()) is None
+            if line != self.currentRow() or not (place == self.currentColumn() or is_beside):
+                self.clearSelection()
+                self.setCurrentCell(line, place)
+        self._following = False
+
+    def follow_page(self, node: Node) -> None:
+        review = self._context.paged
+        if review and self.arranged:
+            line = self.arranged.place_of(review.page_id, review.traced.row_at(node))
+            if line is not None:
+                self.verticalScrollBar().setValue(line)
+
+    def step(self, by: int) -> None:
+        """To the next record in the table's own order."""
+        line = self._place_in_hand()
+        line = 0 if line is None else line + by
+        if self.arranged and 0 <= line < len(self.arranged.rows):
+            row = self.arranged.rows[line]
+            self._context.go(row.page, row.number, self._context.column)
+        elif by > 0:
+            self._context.told.emit("That was the last record.")
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.StandardKey.Copy):
+            self.copy()
+        elif event.key() in (Qt.Key.Key_Return, Qt.Key.Key_Enter, Qt.Key.Key_F2):
+            self.wants_editor.emit()
+        else:
+            super().keyPressEvent(event)
+
+    def keyboardSearch(self, search: str) -> None:
+        """Only the rows in sight have cells to search. The search box looks in all."""
+
+    def copy(self, everything: bool = False) -> None:
+        """With every row chosen, the headings come too."""
+        if self.arranged is None or not self.arranged.rows or not (everything or self.selectedRanges()):
+            return
+        rows, fields = self.arranged.rows, self.fields
+        if not everything:
+            chosen = self.selectedRanges()[0]
+            rows = rows[chosen.topRow() : chosen.bottomRow() + 1]
+            fields = fields[max(0, chosen.leftColumn() - 1) : chosen.rightColumn()] or fields
+        with_headings = everything or len(rows) == len(self.arranged.rows) > 1
+
+        def done(text: str) -> None:
+            QApplication.clipboard().setText(text)
+            self._context.told.emit(f"Copied {counted(len(rows), 'record')}.")
+
+        self._copier.run(lambda job: copied(rows, fields, with_headings), done)
+
+
+def _value(row: Row, field: Field) -> QTableWidgetItem:
+    state = row.state(field)
+    look = LOOKS[state]
+    text = row.shown(field)
+    on_page = shown(row.texts[field.name])
+    lines = [text if on_page == text else f"The page says “{on_page}”."]
+    wash = _WASHES.get(state)
+    if state == "edited" and row.given and not row.is_changed(field):
+        lines.append(f"You said: {shown(row.given.values[field.id], 'not on this page')}")
+    if row.before and row.is_changed(field):
+        lines.append(f"Before: {shown(row.before[field.name], 'nothing')}")
+        if state in ("checked", "empty"):
+            look, wash = CHANGED, "good_wash"
+    lines += [f"{look.words}.", *(f"{problem.reason}." for problem in row.problems_of(field))]
+    item = cell(text, "muted" if state == "fixed" else "", "\n".join(filter(None, lines)))
+    item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, look.words)
+    if wash or state == "confirmed":
+        item.setIcon(icon(look.icon, look.token))
+    if wash:
+        item.setBackground(colour(wash))
+    if field.value_type.is_numeric:
+        item.setTextAlignment(_RIGHT)
+    return item
