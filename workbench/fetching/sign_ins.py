@@ -15,9 +15,8 @@ from workbench.files import replacing
 
 _HIDDEN = "(secret)"
 _SHORTEST_SECRET = 12
-_SECRET_NAME = (
-    r"[\w.-]{0,40}?(?:token|secret|passw|csrf|xsrf|jwt|bearer|authoriz|api_?key|session_?(?:id|key))[\w.-]{0,40}"
-)
+_SECRET_WORD = r"token|secret|passw|csrf|xsrf|jwt|bearer|authorization|api_?key|session_?key"
+_SECRET_NAME = rf"[\w.-]{{0,40}}?(?:{_SECRET_WORD})[\w.-]{{0,40}}"
 _NAMES_SECRET = re.compile(r"token|secret|passw|csrf|xsrf|jwt|auth|api_?key|sess|sid\b|login|remember", re.IGNORECASE)
 _NAMED_VALUE = re.compile(
     rf"""(?:"{_SECRET_NAME}"\s*:\s*|name="{_SECRET_NAME}"[^<>]{{0,80}}? (?:value|content)=)"((?=[^"\s]*\d)[^"\s]{{16,}})\"""",

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import secrets
+from collections.abc import Iterable
 from pathlib import Path
 
 from workbench.store.store import Store
@@ -33,6 +34,13 @@ def forget_session(store: Store, source_id: int) -> None:
     if file := session_file(store, source_id):
         store.set_setting(_setting(source_id), "")
         file.unlink(missing_ok=True)
+
+
+def step_screenshots(urls: Iterable[str]) -> list[Path]:
+    """A picture of the page for each of a route's addresses at which a step failed when it was last taken."""
+    from workbench.fetching.renderer import screenshot_file
+
+    return [file for file in map(screenshot_file, urls) if file.exists()]
 
 
 def _setting(source_id: int) -> str:

@@ -7,7 +7,7 @@ from functools import cached_property
 
 from workbench.app.review import versions
 from workbench.app.sources.routes import set_route
-from workbench.app.sources.sessions import forget_session
+from workbench.app.sources.sessions import forget_session, step_screenshots
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
@@ -74,6 +74,11 @@ class SourceSettings:
 
     def delete(self) -> None:
         with self.store.transaction():
+            urls: set[str] = set()
+            for version in self.store.sources.versions(self.source.id):
+                urls.update(version.rules.route.urls)
             self.store.sources.delete(self.source.id)
             self.store.pages.sweep()
             forget_session(self.store, self.source.id)
+        for file in step_screenshots(urls):
+            file.unlink(missing_ok=True)

@@ -1,0 +1,149 @@
+"""Have a source reached through a browser: rendered, with recorded steps, or signed in."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from workbench.app.jobs import Job
+from workbench.app.review.forgetting import GUESSER
+from workbench.app.sources import catalog
+from workbench.app.sources.catalog import Added
+from workbench.app.sources.first_rules import guessed_rules, proposed_schema
+from workbench.app.sources.routes import set_route, with_logins, with_route
+from workbench.app.sources.sessions import keep_session, new_session_file, session_file
+from workbench.app.sources.walking import check_consent
+from workbench.fetching import recording
+from workbench.fetching.client import Client
+from workbench.logins import without_login
+from workbench.runtime.documents.loading import read_bytes
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError, causes
+from workbench.runtime.rules.browser_steps import BrowserStep, BrowserSteps
+from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.schema import Schema
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_RECORDING = "Recording steps in the browser's window"
+_SIGNING_IN = "Waiting for you to sign in, in the browser's window"
+
+
+def record(store: Store, source: Source, job: Job) -> Added:
+    """Show the first address in a live browser, keep the steps that the analyst saves, and fetch with them."""
+    route = _route_of(store, source)
+    job.step(_RECORDING)
+    with closing(Client(job.cancel, job.manners)) as client:
+        steps = recording.record_steps(client, route.urls[0], source.name, route.steps, session_file(store, source.id))
+    return set_steps(store, source, steps, job)
+
+
+def record_new(store: Store, name: str | None, url: str, schema: Schema | None, job: Job) -> Added:
+    """A source whose page shows nothing before the steps are taken."""
+    if name is not None:
+        store.sources.free_name(name)
+    job.step(_RECORDING)
+    with closing(Client(job.cancel, job.manners)) as client:
+        steps = recording.record_steps(client, url, name or without_login(url))
+    return catalog.new_source(store, name, schema, [url], job, render=True, steps=steps)
+
+
+def set_steps(store: Store, source: Source, steps: Sequence[BrowserStep], job: Job) -> Added:
+    """They are kept only if they lead to a page."""
+    return _fetch_with(store, source, {"render": True, "steps": tuple(steps)}, job)
+
+
+def render(store: Store, source: Source, job: Job) -> Added:
+    """From now on, run the pages' scripts."""
+    return _fetch_with(store, source, {"render": True}, job)
+
+
+def read_steps(path: Path) -> BrowserSteps:
+    try:
+        return TypeAdapter(BrowserSteps).validate_json(read_bytes(path).decode("utf-8-sig", "replace"))
+    except ValidationError as error:
+        raise WorkbenchError(f"{path} is not a list of browser steps: {causes(error)}.") from None
+
+
+def sign_in(store: Store, source: Source, job: Job) -> Added:
+    """The session is kept even if the fetch that follows fails, since the page may need steps as well."""
+    file = _new_session(_route_of(store, source).urls[0], source.name, job)
+    try:
+        keep_session(store, source.id, file)
+    except BaseException:
+        file.unlink()
+        raise
+    if source.approved:  # its pages need no new review
+        return Added(source, 0, [])
+    try:
+        return render(store, store.sources.get(source.id), job)
+    except WorkbenchError as error:
+        return Added(source, 0, [str(error)])
+
+
+def sign_in_new(store: Store, name: str | None, url: str, schema: Schema | None, job: Job) -> Added:
+    if name is not None:
+        store.sources.free_name(name)
+    file = _new_session(url, name or without_login(url), job)
+    try:
+        added = catalog.new_source(store, name, schema, [url], job, render=True, session=file)
+        keep_session(store, added.source.id, file)
+    except BaseException:
+        file.unlink()
+        raise
+    return added
+
+
+def _new_session(url: str, name: str, job: Job) -> Path:
+    job.step(_SIGNING_IN)
+    with closing(Client(job.cancel, job.manners)) as client:
+        session = recording.sign_in(client, url, name)
+    file = new_session_file()
+    session.write(file)
+    return file
+
+
+def _route_of(store: Store, source: Source) -> Route:
+    route = store.sources.rules(source.id, source.version).route
+    check_consent(source, route)
+    return with_logins(store, source, route)
+
+
+def _fetch_with(store: Store, source: Source, changes: dict[str, object], job: Job) -> Added:
+    """The source is read anew, since the analyst may have had the browser open for long."""
+    source = store.sources.get(source.id)
+    rules = store.sources.rules(source.id, source.version)
+    earlier = {entry.id: store.pages.load(entry.id) for entry in store.pages.saved(source.id)}
+    is_untaught = not (source.approved or store.answers.key(source.id) or store.answers.drafts(source.id))
+    added = catalog.fetch_again(store, source, job, with_route(rules, rules.route.model_copy(update=changes)))
+    if not is_untaught or rules.schema.feed or not added.new:
+        return added
+    _guess_again(store, added.source, earlier, job)
+    return replace(added, source=store.sources.get(source.id))
+
+
+def _guess_again(store: Store, source: Source, earlier: dict[int, Page], job: Job) -> None:
+    """What was guessed from a page without its records, such as a sign-in form, is of no use."""
+    rules = store.sources.rules(source.id, source.version)
+    route = rules.route
+    stale = {id for id, page in earlier.items() if page.name in route.urls}
+    pages = [store.pages.load(entry.id) for entry in store.pages.saved(source.id) if entry.id not in stale]
+    schema = rules.schema
+    if schema == proposed_schema(list(earlier.values()), job):
+        schema = proposed_schema(pages, job)
+    guessed = with_route(guessed_rules(schema, pages, job), route)
+    if schema == rules.schema:
+        formats = guessed.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
+        guessed = guessed.model_copy(update={"linked": rules.linked, "formats": formats})
+    with store.transaction():
+        for entry in store.pages.saved(source.id):
+            if entry.id in stale:
+                store.pages.remove(entry.id)
+        if guessed != rules:
+            store.sources.add_version(source.id, source.version, guessed, GUESSER, "First rules")
+        if schema.lists_all and not rules.schema.lists_all and not route.next_page:
+            set_route(store, source.id, route.model_copy(update={"may_grow": True}))

@@ -1,0 +1,105 @@
+"""When to offer to render a source: its plainly fetched page lacks a typed value, or most of its rows."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable
+
+from workbench.app.sources.sessions import session_file
+from workbench.correction.diagnosis import Diagnosis, Mismatch
+from workbench.runtime.documents.document import Document
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.shipping.readings import reading_of
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_SCRIPTS = 'script:not([type*="json"]):not([type*="template"]), iframe[src]'
+_SHELL = 200  # characters; a page with fewer has no content of its own
+_MORE = re.compile(
+    r"(load|show|view|see) (\d+ )?(more|all)( (?!detail|info|filter|option|setting)\w+)?( \(\d+\))?"
+    r"|(mehr|weitere|alle)( \w+)? (laden|anzeigen)|(voir|afficher|charger) (plus|tout)|(ver|cargar|mostrar) (más|mais)"
+    r"|(carica|mostra) altr[oi]|meer laden|toon meer|visa (fler|mer)|pokaż więcej|もっと見る|加载更多",
+    re.IGNORECASE,
+)
+_TOTAL = re.compile(r"\b(\d{1,4}) (?:of|von|sur|de|di|van|av) (\d[\d,.]{0,7})\b")
+_WAITING = re.compile(r"^(loading|please wait)\b[\w ]{0,20}[.…]*$", re.IGNORECASE | re.MULTILINE)
+
+
+def offer_for_rows(store: Store, source: Source) -> str:
+    """Why rendering may give more of the source's records, or nothing. It reads the newest saved page, and no network."""
+    rules = store.sources.rules(source.id, source.version)
+    entries = [entry for entry in store.pages.saved(source.id) if _was_fetched(entry.name)]
+    if not entries or not _is_plain(store, source, rules):
+        return ""
+    starts = [entry for entry in entries if entry.name in rules.route.urls]
+    return _lack(rules, store.pages.load((starts or entries)[-1].id))
+
+
+def offer_for_page(store: Store, source: Source, page: Page) -> str:
+    """The same for a page that a run held back."""
+    rules = store.sources.rules(source.id, source.version)
+    if not _is_plain(store, source, rules):
+        return ""
+    return _lack(rules, page)
+
+
+def offer_for_values(store: Store, source: Source, mismatches: Iterable[Mismatch]) -> str:
+    """Why rendering may show a typed value that a correction did not find, or nothing."""
+    if not _is_plain(store, source, store.sources.rules(source.id, source.version)):
+        return ""
+    for mismatch in mismatches:
+        is_absent = mismatch.diagnosis is Diagnosis.VALUE_NOT_ON_PAGE
+        if is_absent and _was_fetched(mismatch.page.name) and mismatch.page.parse().select(_SCRIPTS):
+            return f"The page was fetched without running its scripts, which may add the {mismatch.field}."
+    return ""
+
+
+def _was_fetched(name: str) -> bool:
+    return name.startswith(("http://", "https://"))
+
+
+def _is_plain(store: Store, source: Source, rules: Ruleset) -> bool:
+    route = rules.route
+    if not (source.fetches and route.urls) or route.render or route.steps or route.file_link:
+        return False
+    return session_file(store, source.id) is None
+
+
+def _lack(rules: Ruleset, page: Page) -> str:
+    document = page.parse()
+    if not document.select(_SCRIPTS):
+        return ""
+    rows = sum(any(texts.values()) for texts in reading_of(rules, page).texts)
+    shown = "\n".join(map(document.lines, document.select("body")))
+    if not rows or (not rules.schema.is_listing and (len(shown) < _SHELL or _WAITING.search(shown))):
+        return _lack_of_all(rules, document, shown)
+    if not rules.schema.lists_all or rules.route.next_page:
+        return ""
+    for count, total in _TOTAL.findall(shown):
+        if int(count) == rows and int(re.sub(r"\D", "", total)) > rows:
+            return f"The page shows {count} of {total.rstrip(',.')} rows before its scripts have run."
+    if name := _more_button(document):
+        return f"The page has a “{name}” button, so it may have more rows than the {rows:,} that were read."
+    return ""
+
+
+def _lack_of_all(rules: Ruleset, document: Document, shown: str) -> str:
+    if rules.schema.is_listing:
+        return "The page has no rows before its scripts have run."
+    is_shell = _WAITING.search(shown) or not document.select("h1")
+    if is_shell and len(shown) < 10 * _SHELL:
+        return "The page is nearly empty before its scripts have run."
+    return ""
+
+
+def _more_button(document: Document) -> str:
+    """One that every row has opens that row."""
+    names = []
+    for node in document.select('button, [role="button"], a[href^="#"], a[href^="javascript:"], a:not([href])'):
+        name = document.text(node).strip(" +›»▾▼")
+        if _MORE.fullmatch(name) and not document.unshown(node):
+            names.append(name)
+    if len(names) in (1, 2):
+        return names[0]
+    return ""
