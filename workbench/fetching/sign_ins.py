@@ -16,6 +16,7 @@ from workbench.files import replacing
 _HIDDEN = "(secret)"
 _SHORTEST_SECRET = 12
 _SECRET_WORD = r"token|secret|passw|csrf|xsrf|jwt|bearer|authorization|api_?key|session_?key"
+_SECRET_WORD = r"token|secret|passw|csrf|xsrf|jwt|bearer|authorization|api_?key|session_?key"
 _SECRET_NAME = rf"[\w.-]{{0,40}}?(?:{_SECRET_WORD})[\w.-]{{0,40}}"
 _NAMES_SECRET = re.compile(r"token|secret|passw|csrf|xsrf|jwt|auth|api_?key|sess|sid\b|login|remember", re.IGNORECASE)
 _NAMED_VALUE = re.compile(

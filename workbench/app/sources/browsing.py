@@ -117,33 +117,47 @@ def _fetch_with(store: Store, source: Source, changes: dict[str, object], job: J
     """The source is read anew, since the analyst may have had the browser open for long."""
     source = store.sources.get(source.id)
     rules = store.sources.rules(source.id, source.version)
-    earlier = {entry.id: store.pages.load(entry.id) for entry in store.pages.saved(source.id)}
-    is_untaught = not (source.approved or store.answers.key(source.id) or store.answers.drafts(source.id))
-    added = catalog.fetch_again(store, source, job, with_route(rules, rules.route.model_copy(update=changes)))
-    if not is_untaught or rules.schema.feed or not added.new:
+    changed = with_route(rules, rules.route.model_copy(update=changes))
+    if rules.schema.feed or source.approved or store.answers.key(source.id) or store.answers.drafts(source.id):
+        return catalog.fetch_again(store, source, job, changed)
+    has_guessed_fields = rules.schema == proposed_schema(_saved_pages(store, source), job)
+    added = catalog.fetch_again(store, source, job, changed)
+    if not added.new:
         return added
-    _guess_again(store, added.source, earlier, job)
-    return replace(added, source=store.sources.get(source.id))
+    _drop_superseded(store, source, rules.route)
+    _guess_again(store, added.source, has_guessed_fields, job)
+    return replace(added, source=store.sources.get(source.id), first_new_page=None)
 
 
-def _guess_again(store: Store, source: Source, earlier: dict[int, Page], job: Job) -> None:
-    """What was guessed from a page without its records, such as a sign-in form, is of no use."""
+def _saved_pages(store: Store, source: Source) -> list[Page]:
+    return [store.pages.load(entry.id) for entry in store.pages.saved(source.id)]
+
+
+def _drop_superseded(store: Store, source: Source, route: Route) -> None:
+    """An address may have led elsewhere before, as to a sign-in form. Its new page takes that one's name."""
+    entries = {entry.name: entry for entry in store.pages.saved(source.id)}
+    for url in route.urls:
+        if url in entries and (newer := entries.get(f"{url} (2)")):
+            page = store.pages.load(newer.id)
+            with store.transaction():
+                store.pages.remove(entries[url].id)
+                store.pages.remove(newer.id)
+                store.pages.save(source.id, replace(page, name=url))
+
+
+def _guess_again(store: Store, source: Source, fields_too: bool, job: Job) -> None:
+    """What was guessed from a page without its records is of no use."""
     rules = store.sources.rules(source.id, source.version)
-    route = rules.route
-    stale = {id for id, page in earlier.items() if page.name in route.urls}
-    pages = [store.pages.load(entry.id) for entry in store.pages.saved(source.id) if entry.id not in stale]
+    pages = _saved_pages(store, source)
     schema = rules.schema
-    if schema == proposed_schema(list(earlier.values()), job):
+    if fields_too:
         schema = proposed_schema(pages, job)
-    guessed = with_route(guessed_rules(schema, pages, job), route)
+    guessed = with_route(guessed_rules(schema, pages, job), rules.route)
     if schema == rules.schema:
         formats = guessed.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
         guessed = guessed.model_copy(update={"linked": rules.linked, "formats": formats})
     with store.transaction():
-        for entry in store.pages.saved(source.id):
-            if entry.id in stale:
-                store.pages.remove(entry.id)
         if guessed != rules:
             store.sources.add_version(source.id, source.version, guessed, GUESSER, "First rules")
-        if schema.lists_all and not rules.schema.lists_all and not route.next_page:
-            set_route(store, source.id, route.model_copy(update={"may_grow": True}))
+        if schema.lists_all and not rules.schema.lists_all and not rules.route.next_page:
+            set_route(store, source.id, rules.route.model_copy(update={"may_grow": True}))

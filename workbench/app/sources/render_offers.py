@@ -27,7 +27,7 @@ _WAITING = re.compile(r"^(loading|please wait)\b[\w ]{0,20}[.…]*$", re.IGNOREC
 
 
 def offer_for_rows(store: Store, source: Source) -> str:
-    """Why rendering may give more of the source's records, or nothing. It reads the newest saved page, and no network."""
+    """Why rendering may give more of the source's records, or nothing. It reads only the newest saved page."""
     rules = store.sources.rules(source.id, source.version)
     entries = [entry for entry in store.pages.saved(source.id) if _was_fetched(entry.name)]
     if not entries or not _is_plain(store, source, rules):
