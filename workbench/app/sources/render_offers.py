@@ -36,12 +36,13 @@ def offer_for_rows(store: Store, source: Source) -> str:
     return _lack(rules, store.pages.load((starts or entries)[-1].id))
 
 
-def offer_for_page(store: Store, source: Source, page: Page) -> str:
-    """The same for a page that a run held back."""
+def offer_for_held_page(store: Store, source: Source) -> str:
+    """The same for the page on which the last run failed: the site may now fill it by script."""
+    held = store.sources.get(source.id).quarantine
     rules = store.sources.rules(source.id, source.version)
-    if not _is_plain(store, source, rules):
+    if not (held and held.page) or held.proposal or not _is_plain(store, source, rules):
         return ""
-    return _lack(rules, page)
+    return _lack(rules, store.pages.load(held.page))
 
 
 def offer_for_values(store: Store, source: Source, mismatches: Iterable[Mismatch]) -> str:
