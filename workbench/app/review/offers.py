@@ -79,8 +79,8 @@ def _line_below(review: Review, node: Node) -> int | None:
     if not review.is_table or not review.traced.entries:
         return review.line
     for box in islice(review.document.lineage(node), 1, _BOX_LEVELS):
-        if len(review.document.children(box)) < _BOX_PARTS and (line := review.line_at(box)) is not None:
-            return line
+        if len(review.document.children(box)) < _BOX_PARTS and (shared := review.line_at(box)) is not None:
+            return shared
     number = review.shown.elements.number
     clicked = number(node)
     for place, line in enumerate(review.lines):

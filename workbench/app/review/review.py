@@ -293,10 +293,25 @@ class Review:
 
     def set_record(self, line: Line, record: RecordAnswers) -> None:
         record = record.model_copy(update={"row": record.row or self._row_anchor(line)})
-        index = line.record
-        if index is None:
-            index = len(self.answers.records)
-        self.set_answers(with_record(self.answers, index, record))
+        if line.record is None:
+            self.set_answers(self._with_new(self.answers, record))
+        else:
+            self.set_answers(with_record(self.answers, line.record, record))
+
+    def _with_new(self, answers: Answers, record: RecordAnswers) -> Answers:
+        """The learner takes records to be given in the page's order, whatever order they were edited in."""
+        lines = {line.record: line for line in self.lines}
+        records = list(answers.records)
+        place = len(records)
+        if own := _place_of(record):
+            for number, other in reversed(list(enumerate(records))):
+                anchor = _place_of(other) or self._row_anchor(lines.get(number, Line()))
+                if anchor and anchor.path <= own.path:
+                    break
+                if anchor:
+                    place = number
+        records.insert(place, record)
+        return with_records(answers, records)
 
     def toggle_absent(self, number: int, field: Field) -> None:
         cell = self.cell(number, field)
@@ -331,7 +346,7 @@ class Review:
         draft = self._with_guides()
         rejected = tuple(anchor for anchor in draft.rejected if not self._is_in(anchor, node))
         if rejected == draft.rejected:
-            draft = with_records(draft, [*draft.records, RecordAnswers(row=Anchor.at(self.document, node))])
+            draft = self._with_new(draft, RecordAnswers(row=Anchor.at(self.document, node)))
         self.set_answers(draft.model_copy(update={"rejected": rejected}))
 
     def _is_in(self, row: Anchor, node: Node) -> bool:
@@ -395,3 +410,7 @@ class Review:
         self._write(drafts)
         if self.page_id not in drafts:
             self.open(next(iter(drafts)))
+
+
+def _place_of(record: RecordAnswers) -> Anchor | None:
+    return record.row or next(iter(record.anchors.values()), None)
