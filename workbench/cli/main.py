@@ -28,7 +28,7 @@ class _Choices:
         self._name = name
 
     def __iter__(self) -> Iterator[str]:
-        return iter(resolve_name(f"workbench.app.sources.{self._name}"))
+        yield from resolve_name(f"workbench.app.sources.{self._name}")
 
 
 def parser() -> argparse.ArgumentParser:

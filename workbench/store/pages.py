@@ -225,8 +225,8 @@ class Pages:
 
     def set_reading(self, id: int, version: int, reading: Reading) -> None:
         """Other engines' readings stay, since they are what past runs shipped."""
-        sql = "INSERT OR REPLACE INTO readings SELECT id, ?, ?, ? FROM pages WHERE id = ?"
-        self._db.run(sql, version, engine.version(), reading.model_dump_json(), id)
+        sql = "INSERT OR REPLACE INTO readings SELECT id, ?, ?, ? FROM pages WHERE id = ? AND linked = ?"
+        self._db.run(sql, version, engine.version(), reading.model_dump_json(), id, self._linked)
 
     def read_already(self, source: int, version: int) -> frozenset[str]:
         """The digests of the saved pages and of the last runs' pages that this engine has read with that version."""

@@ -9,7 +9,7 @@ from workbench.app.runs.examining import Examination
 from workbench.app.runs.staging import Stage
 from workbench.app.runs.supplies import Supply
 from workbench.runtime.checks.problems import Basis, Problem
-from workbench.runtime.routes.linked import links_to_fetch, with_linked_pages
+from workbench.runtime.routes.linked import links_to_fetch, varying_cells, with_linked_pages
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading
 
@@ -50,8 +50,9 @@ def follow_rows(own: Examination, supply: Supply) -> Followed | None:
         problems = [found for found in linked.held.get(page.page, []) if not _is_of_all_pages(found)]
         pages[page.origin] = page.reading.model_copy(update={"problems": problems + together})
     followed = Followed(linked, rules.with_linked(linked.rules))
+    varying = varying_cells(followed.rules, (page.reading for page in own.read_pages()))
     for page in own.read_pages():
-        merged = followed.merged[page.page] = with_linked_pages(followed.rules, page.reading, pages)
+        merged = followed.merged[page.page] = with_linked_pages(followed.rules, page.reading, pages, varying)
         added = merged.model_copy(update={"problems": merged.problems[len(page.reading.problems) :]})
         if problems := unaccepted(rules.schema, added, page.place, own.accepted):
             followed.held[page.page] = problems

@@ -188,7 +188,7 @@ class _Verdict:
             store.runs.withhold(run, id, True, id in self.own.judgement.whole)
         for side in self._sides:
             for id, reading in side.repaired.items():
-                store.pages.set_reading(id, version, reading)
+                side.stage.store.pages.set_reading(id, version, reading)
                 store.runs.judge_page(run, id, version, held.get(id, []))
 
     def _quarantine(self, version: int, reasons: list[str]) -> Quarantine:

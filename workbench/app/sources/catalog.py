@@ -114,7 +114,8 @@ def new_source(
             raise WorkbenchError("\n".join(haul.errors))
         first = completed(store, found.rules, haul.pages, job)
         haul.take_linked(walker, first.rules, found.sample, job)
-    rules = with_agreement(_with_linked_guess(first.rules, haul.linked, job), haul.pages, haul.linked)
+    first = _with_linked_guess(store, first, haul.linked, job)
+    rules = with_agreement(first.rules, haul.pages, haul.linked)
     route = found.route if found.route.urls else _limited(Route(), limit)
     with store.transaction():
         name = name or unused_name(store, name_from(found.first_page or next(iter(haul.pages), None)))
@@ -176,7 +177,7 @@ def add_pages(
         route = route.model_copy(update={"render": given.render, "may_grow": route.may_grow or is_first})
         route = sample.settled(route.starting_at([*route.urls, *reached]))
         fetches = fetches or set(rules.route.urls) <= set(map(without_login, reached))
-    guess = replace(guess, rules=_with_linked_guess(guess.rules, haul.linked, job))
+    guess = _with_linked_guess(store, guess, haul.linked, job)
     return _add(store, source, guess, haul, route, fetches)
 
 
@@ -216,7 +217,7 @@ def _fetch(store: Store, source: Source, rules: Ruleset, job: Job, also: Sequenc
             raise WorkbenchError("\n".join(haul.errors) or "The links led to no pages.")
         guess = _guess(store, rules, haul, job)
         haul.take_linked(walker, guess.rules, sample, job, also)
-    guess = replace(guess, rules=_with_linked_guess(guess.rules, haul.linked, job))
+    guess = _with_linked_guess(store, guess, haul.linked, job)
     with store.transaction():
         drop_outdated(store, source.id, haul.pages)
         drop_outdated(store.linked, source.id, haul.linked)
@@ -233,12 +234,14 @@ def _guess(store: Store, rules: Ruleset, haul: _Haul, job: Job) -> FirstRules:
     return replace(first, rules=first.rules.model_copy(update={"route": rules.route, "linked": rules.linked}))
 
 
-def _with_linked_guess(rules: Ruleset, pages: list[Page], job: Job) -> Ruleset:
+def _with_linked_guess(store: Store, first: FirstRules, pages: list[Page], job: Job) -> FirstRules:
+    rules = first.rules
     if rules.linked.variants or not pages:
-        return rules
-    guessed = guessed_rules(rules.schema.for_linked_pages(), pages, job)
-    formats = guessed.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
-    return rules.with_linked(guessed.model_copy(update={"formats": formats}))
+        return first
+    guess = completed(store, guessed_rules(rules.schema.for_linked_pages(), pages, job), pages, job)
+    formats = guess.rules.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
+    rules = rules.with_linked(guess.rules.model_copy(update={"formats": formats}))
+    return FirstRules(rules, max(first.proposer, guess.proposer, key=len), [*first.calls, *guess.calls])
 
 
 def _add(store: Store, source: Source, guess: FirstRules, haul: _Haul, route: Route, fetches: bool) -> Added:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 from workbench.app.jobs import Job
@@ -9,12 +11,18 @@ from workbench.app.sources.first_rules import guessed_rules, proposed_schema
 from workbench.app.sources.sampling import Sample, sample_list
 from workbench.app.sources.templates import TEMPLATES, template
 from workbench.fetching.walker import Walker
+from workbench.learning.links import file_link
+from workbench.runtime.documents.data_files import is_data_file
 from workbench.runtime.documents.page import Page
-from workbench.runtime.routes.file_links import plain_file
-from workbench.runtime.rules.route import PLAIN, Route
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.file_links import file_links
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.readings import reading_of
+
+_FILES_TRIED = 3
 
 
 @dataclass(frozen=True)
@@ -48,20 +56,38 @@ def explore(walker: Walker, schema: Schema | None, files: list[Page], route: Rou
 
 def _with_its_file(walker: Walker, schema: Schema | None, on_page: Explored, job: Job) -> Explored:
     """A page often shows the ten largest holdings, and offers them all as a file."""
-    pages = on_page.sample.pages
-    if not pages or not all(plain_file(page.parse()) for page in pages):
+    if on_page.first_page is None or is_data_file(on_page.first_page):
         return on_page
-    route = on_page.route.model_copy(update={"file_link": PLAIN})
-    sample = sample_list(walker, on_page.rules, route, job)
-    if sample.walk.failures:
-        return on_page
-    rules = guessed_rules(schema or proposed_schema(sample.pages, job), sample.pages, job)
-    rows, fields = _extent(rules, sample.pages[0])
-    rows_shown, fields_shown = _extent(on_page.rules, pages[0])
-    keeps_the_fields = fields >= fields_shown or not on_page.rules.schema.is_listing
-    if rules.schema.lists_all and rows > rows_shown and keeps_the_fields:
-        return replace(on_page, rules=rules, route=route, sample=sample)
+    rows_shown, fields_shown = _extent(on_page.rules, on_page.first_page)
+    if schema is None and not on_page.rules.schema.is_listing:
+        fields_shown = 0
+    for link in _links_to_files(on_page.first_page):
+        route = on_page.route.model_copy(update={"file_link": link})
+        sample = sample_list(walker, on_page.rules, route, job)
+        if sample.walk.failures or not all(map(is_data_file, sample.pages)):
+            continue
+        rules = guessed_rules(schema or proposed_schema(sample.pages, job), sample.pages, job)
+        rows, fields = _extent(rules, sample.pages[0])
+        is_the_list = schema is not None or _has_the_rows_of(on_page, rules, sample.pages[0])
+        if rules.schema.lists_all and is_the_list and rows > rows_shown and fields >= fields_shown:
+            return replace(on_page, rules=rules, route=route, sample=sample)
     return on_page
+
+
+def _links_to_files(page: Page) -> Iterator[Read]:
+    document = page.parse()
+    for node, _ in file_links(document)[:_FILES_TRIED]:
+        with suppress(WorkbenchError):  # it cannot be told from the others
+            yield file_link(document, node)
+
+
+def _has_the_rows_of(on_page: Explored, rules: Ruleset, file: Page) -> bool:
+    """With no fields to go by, a year of prices would pass for the longer list. Holdings are known by their fields."""
+    if rules.schema == template("holdings") or on_page.first_page is None:
+        return True
+    shown = reading_of(on_page.rules, on_page.first_page).texts
+    filed = {str(text) for row in reading_of(rules, file).texts for text in row.values() if text}
+    return 2 * sum(not filed.isdisjoint(map(str, row.values())) for row in shown) > len(shown)
 
 
 def _extent(rules: Ruleset, page: Page) -> tuple[int, int]:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
@@ -40,25 +40,43 @@ def links_to_fetch(rules: Ruleset, reading: Reading, lists: Collection[str] = ()
     return list(dict.fromkeys(filter(None, row_links(rules, reading.texts, lists))))
 
 
-def with_linked_pages(rules: Ruleset, reading: Reading, pages: LinkedPages, is_sample: bool = False) -> Reading:
+def varying_cells(rules: Ruleset, readings: Iterable[Reading]) -> set[tuple[str | None, str]]:
+    """Where rows that share a linked page differ, as the showings of one film do: each link with a field's name."""
+    names = [field.name for field in rules.linked_fields]
+    first: dict[str | None, dict[str, Any]] = {}
+    varying: set[tuple[str | None, str]] = set()
+    for reading in readings:
+        for link, record in zip(row_links(rules, reading.texts), reading.records, strict=True):
+            other = first.setdefault(link, record)
+            varying.update((link, name) for name in names if record[name] != other[name])
+    return varying
+
+
+def with_linked_pages(
+    rules: Ruleset,
+    reading: Reading,
+    pages: LinkedPages,
+    varying: Collection[tuple[str | None, str]] | None = None,
+    is_sample: bool = False,
+) -> Reading:
     """The rows with their linked pages' values, and those pages' problems after the list's own.
 
+    `varying` is what `varying_cells` finds on all the list's pages; a linked page is no witness for those.
     If the pages are only a sample, a row whose page is not among them is not blamed for what it lacks.
     """
     fields = rules.linked_fields
     if not fields:
         return reading
-    merge = _Merge(rules, fields, reading, list(map(dict, reading.texts)), list(map(dict, reading.records)))
-    sharing: dict[str | None, list[int]] = {}
-    for row, link in enumerate(row_links(rules, reading.texts)):
-        sharing.setdefault(link, []).append(row)
+    if varying is None:
+        varying = varying_cells(rules, [reading])
+    merge = _Merge(rules, fields, reading, varying, list(map(dict, reading.texts)), list(map(dict, reading.records)))
     problems = list(reading.problems)
     unknown: set[int] = set()
-    for link, rows in sharing.items():
+    for row, link in enumerate(row_links(rules, reading.texts)):
         if link is not None and link in pages:
-            problems += merge.rows(rows, link, pages[link])
+            problems += merge.row(row, link, pages[link])
         elif link is not None and is_sample:
-            unknown.update(rows)
+            unknown.add(row)
     unmet = _unmet(rules.schema, fields, merge.texts, merge.records, problems)
     problems += [found for found in unmet if found.row not in unknown]
     return reading.model_copy(update={"texts": merge.texts, "records": merge.records, "problems": problems})
@@ -69,22 +87,19 @@ class _Merge:
     rules: Ruleset
     fields: list[Field]
     own: Reading
+    varying: Collection[tuple[str | None, str]]
     texts: list[dict[str, Text]]
     records: list[dict[str, Any]]
 
-    def rows(self, rows: list[int], link: str, page: Reading | str) -> list[Problem]:
-        """Those that link to one page."""
+    def row(self, row: int, link: str, page: Reading | str) -> list[Problem]:
         if isinstance(page, str):
-            return [problem(Kind.LINKED_PAGE, found=page.removesuffix(".")).at(None, row) for row in rows]
+            return [problem(Kind.LINKED_PAGE, found=page.removesuffix(".")).at(None, row)]
         if failure := _failure(link, page):
-            return [failure.at(None, row) for row in rows]
+            return [failure.at(None, row)]
         problems = []
         for field in self.fields:
-            # The showings of one film differ in their dates, of which its page can confirm one at most.
-            varies = len({_shown(self.own.texts[row][field.name]) for row in rows}) > 1
-            for row in rows:
-                for found in self._cell(row, field, page, varies):
-                    problems.append(replace(found, evidence=replace(found.evidence, page=link)).at(field.name, row))
+            for found in self._cell(row, field, page, (link, field.name) in self.varying):
+                problems.append(replace(found, evidence=replace(found.evidence, page=link)).at(field.name, row))
         return problems
 
     def _cell(self, row: int, field: Field, page: Reading, varies: bool) -> list[Problem]:

@@ -34,7 +34,7 @@ _PAGER_NAME = re.compile(r"pag(?:er|ing|ina|e-?n(?:av|um))|month|calendar", re.I
 _OTHER_NAME = re.compile(r"carousel|slide|swiper|slick|gallery|lightbox|post-nav|comment", re.IGNORECASE)
 _OFF = re.compile(r"(?<![a-z])(?:disabled|inactive)")
 _CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected)", re.IGNORECASE)
-_PAGE_NUMBER = re.compile(r"(?:[^\W\d]+ )?(\d{1,4})")
+_PAGE_NUMBER = re.compile(r"(?:[^\W\d]+ ){0,4}(\d{1,4})(?: [^\W\d]+){0,2}")  # with words for screen readers
 _PAGING_ADDRESS = re.compile(r"pag|seite|offset|start|skip|from|[?&/_-]p[=/]?\d", re.IGNORECASE)
 _NEAR = 4  # ancestors, among which a link's pager is
 _LONGEST_LABEL = 60

@@ -1,0 +1,196 @@
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+import workbench as wb
+from tests.routes.venue import cards, details, fields, last_run, lines, page, poster, shipped, titles
+from tests.servers import Site
+from tests.sites import schema
+
+
+def test_a_programme_of_three_pages_gives_one_merged_record_an_event(cli, venue):
+    assert "Added 3 pages and 10 linked pages" in venue.add(cli).err
+    assert cli("approve", "pier").code == 0
+    ran = cli("run", "pier")
+    assert (ran.code, shipped(ran)) == (0, venue.expected())
+    assert shipped(cli("records", "pier")) == venue.expected()
+
+    venue.shows[11].price = 99
+    venue.site.requests.clear()
+    ran = cli("run", "pier")
+    assert (ran.code, shipped(ran), last_run(cli)["changed"]) == (0, venue.expected(), 1)
+    assert [request.path for request in venue.site.requests if not getattr(request, "was_known", True)] == ["/shows/11"]
+    assert last_run(cli)["unchanged"] == 3 + 11
+
+    cli("export", "pier", "--to", "rules", "-o", "rules.json")
+    assert shipped(cli("extract", "rules.json", venue.url)) == venue.expected()
+
+
+@pytest.mark.parametrize(("list_layout", "show_layout"), [(lines, details), (cards, poster), (lines, poster)])
+def test_it_survives_a_redesign_of_either_page_or_of_both(cli, venue, list_layout, show_layout):
+    venue.approved(cli)
+    venue.list_layout, venue.show_layout = list_layout, show_layout
+    ran = cli("run", "pier")
+    assert (ran.code, shipped(ran), last_run(cli)["status"]) == (0, venue.expected(), "healed"), ran.err
+    assert (shipped(cli("run", "pier")), last_run(cli)["version"]) == (venue.expected(), 2)
+
+
+def test_a_redesign_that_cannot_be_proved_is_held_until_an_answer_on_a_linked_page(cli, answer, venue):
+    venue.approved(cli)
+    venue.show_layout = poster
+    for show in venue.shows:
+        show.price = 200 - 7 * show.number
+    ran = cli("run", "pier")
+    assert (ran.code, ran.out, last_run(cli)["status"]) == (1, "", "quarantined")
+    given = {"title": "Fern Ensemble", "date": "24 March 2027", "price": "£123"}
+    assert answer("pier", {venue.link(11): given}).code == 0
+    assert cli("approve", "pier").code == 0
+    ran = cli("run", "pier")
+    if ran.code:  # so many new prices are unusual, and a person says that they are right
+        assert cli("approve", "pier", "--run", last_run(cli)["id"]).code == 0
+    assert shipped(cli("records", "pier")) == venue.expected()
+
+
+@pytest.mark.parametrize(
+    ("reply", "said"),
+    [
+        ((404, {}, ""), "status 404"),
+        (page("<h1>Down for maintenance</h1>"), "maintenance"),
+        ((302, {"Location": "/whats-on"}, ""), "leads back to the list"),
+        ("%PDF-1.7 ...", "PDF"),
+    ],
+)
+def test_a_linked_page_that_fails_holds_back_its_record_alone(cli, venue, reply, said):
+    venue.approved(cli)
+    venue.site.routes["/shows/5"] = reply
+    ran = cli("run", "pier")
+    assert (ran.code, shipped(ran)) == (1, venue.expected(without=[5]))
+    assert said in ran.err
+    assert (last_run(cli)["held"], last_run(cli)["gone"]) == (1, 0)
+
+
+def test_most_rows_of_one_page_may_fail_and_the_others_ship(cli, venue):
+    venue.approved(cli)
+    for number in (0, 1, 2):
+        del venue.site.routes[f"/shows/{number}"]
+    assert shipped(cli("run", "pier")) == venue.expected(without=[0, 1, 2])
+
+
+def test_a_field_on_both_pages_is_its_own_witness(cli, venue):
+    venue.approved(cli)
+    venue.site.routes["/shows/2"] = details(replace(venue.shows[2], day=30))
+    ran = cli("run", "pier")
+    assert (ran.code, shipped(ran)) == (1, venue.expected(without=[2]))
+    assert "The list says “6 March 2027”, but the linked page says “30 March 2027”" in ran.err
+
+
+def test_rows_that_share_a_page_keep_their_own_dates_and_it_is_fetched_once(cli, venue):
+    venue.approved(cli)
+    venue.shows[3:3] = [replace(venue.shows[2], day=7)]
+    venue.shows.append(replace(venue.shows[2], day=29))
+    venue.site.requests.clear()
+    ran = cli("run", "pier")
+    assert (ran.code, shipped(ran)) == (0, venue.expected()), ran.err
+    assert venue.site.paths().count("/shows/2") == 1
+
+
+def with_fee(show):
+    return details(show).replace("</main>", f'<p class="door">At the door: <b>£{show.price + 2}</b></p></main>')
+
+
+@pytest.mark.parametrize("where", ["linked page", "row"])
+def test_a_value_is_typed_on_whichever_page_shows_it(cli, answer, venue, where):
+    venue.show_layout = with_fee
+    venue.add(cli, price={"type": "money", "required": True})
+    given = {venue.link(1): {"price": "£13"}}
+    if where == "row":
+        given = {venue.url: [{"title": "Heron Quartet", "price": "£13"}]}
+    corrected = answer("pier", given)
+    assert corrected.code == 0, corrected.err
+    shown = json.loads(cli("show", "pier", "--json").out)
+    assert [row["price"] for row in shown["pages"][0]["texts"]] == ["£10", "£13", "£16", "£19"]
+    assert [one["problems"] for one in shown["pages"]] == [[], [], []]
+    assert "(linked)" in cli("show", "pier").out
+    cli("approve", "pier")
+    assert [price for *_, price in shipped(cli("run", "pier"))] == [show.price + 2 for show in venue.shows]
+
+    assert "no rule for price" in cli("forget", "pier", "--field", "price").err
+
+
+def test_a_correction_of_both_pages_is_all_or_nothing(cli, answer, venue):
+    venue.add(cli)
+    given = {venue.url: [{"title": "Moss Trio", "date": "2 March 2027"}], venue.link(1): {"price": "£777"}}
+    assert answer("pier", given).code == 1
+    shown = json.loads(cli("show", "pier", "--json").out)
+    assert (shown["version"], shown["pages"][0]["confirmed"]) == (1, False)
+
+
+def test_a_teaser_and_a_full_text_are_no_witnesses_and_the_taught_one_ships(cli, answer, venue):
+    def listed(shows, pager):
+        html = cards(shows, pager)
+        for show in shows:
+            teaser = f'<p class="description">A warm evening, number {show.number} of our spring season.</p>'
+            html = html.replace(f"{show.title}</a></h2>", f"{show.title}</a></h2>{teaser}")
+        return html
+
+    def told(show):
+        return f"{show.title} return to the pier with songs from their latest record."
+
+    venue.list_layout = listed
+    venue.show_layout = lambda show: details(show).replace("<dl>", f'<p class="about">{told(show)}</p><dl>')
+    venue.add(cli, description="text")
+    assert answer("pier", {venue.link(0): {"description": told(venue.shows[0])}}).code == 0
+    cli("approve", "pier")
+    ran = cli("run", "pier")
+    assert (ran.code, [line["description"] for line in ran.lines]) == (0, list(map(told, venue.shows)))
+
+
+def test_following_is_turned_on_and_off_and_a_row_may_have_no_link(cli, venue):
+    assert "workbench route pier --follow" in venue.add(cli, follow=False).err
+    assert "/shows/0" not in venue.site.paths()
+    assert "Linked pages: each row's link, for title, date, price" in cli("route", "pier", "--follow").out
+    cli("approve", "pier")
+    assert shipped(cli("run", "pier")) == venue.expected()
+    cli("route", "pier", "--no-follow")
+    cli("approve", "pier")
+    venue.site.requests.clear()
+    assert len(titles(cli("run", "pier"))) == 12
+    assert "/shows/0" not in venue.site.paths()
+
+
+def test_a_row_may_lead_to_another_port_but_a_login_does_not_go_there(cli, venue):
+    other = Site()
+    other.routes["/shows/3"] = details(venue.shows[3])
+    venue.list_layout = lambda shows, pager: cards(shows, pager).replace('"/shows/3"', f'"{other.url}/shows/3"')
+    venue.url = venue.url.replace("//", "//ann:secret@")
+    try:
+        assert shipped(venue.approved(cli)) == venue.expected()
+    finally:
+        other.stop()
+    assert {request.headers.get("Authorization") for request in other.requests} == {None}
+    assert all(r.headers.get("Authorization") for r in venue.site.requests if r.path.startswith("/shows"))
+
+
+def test_links_in_files_are_not_fetched_but_their_pages_may_be_given(cli, venue):
+    venue.shows[4:] = []
+    venue.approved(cli)
+    Path("day").mkdir()
+    saved = {venue.url: venue.listed(1)} | {venue.link(show.number): details(show) for show in venue.shows[:3]}
+    for number, (url, html) in enumerate(saved.items()):
+        Path(f"day/{number}.html").write_text(html.replace("<head>", f'<head><link rel="canonical" href="{url}">'))
+    venue.site.requests.clear()
+    ran = cli("run", "pier", "day")
+    assert (ran.code, shipped(ran), venue.site.paths()) == (1, venue.expected(without=[3]), [])
+    assert "is not among the files" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("layout", "link", "said"),
+    [("detail", {"type": "url"}, "only the rows of a listing"), ("listing", {"type": "text"}, "takes a url field")],
+)
+def test_only_a_listings_link_can_be_followed(layout, link, said):
+    with pytest.raises(ValueError, match=said):
+        schema(layout, title="text", link=link | {"follow": True})
+    assert wb.Schema.model_validate_json(fields().model_dump_json()).followed.name == "link"
