@@ -98,22 +98,3 @@ def _show_refusal(message: str) -> None:
         from workbench.gui.widgets import message_box
 
         message_box(None, "The store cannot be opened", message).exec()
-
-
-def capture(url: str, proxy_port: str, output: str) -> int:
-    """The renderer's process: load a URL with its scripts, through the relay, and write its HTML."""
-    os.environ["QT_QPA_PLATFORM"] = "offscreen"
-    os.environ.pop("QTWEBENGINE_CHROMIUM_FLAGS", None)  # the window's flags shut off the network
-    set_chromium_flags(
-        f"--proxy-server=127.0.0.1:{int(proxy_port)} --proxy-bypass-list=<-loopback> --disable-quic --disable-gpu "
-        '--host-resolver-rules="MAP * ~NOTFOUND, EXCLUDE 127.0.0.1" '
-        "--force-webrtc-ip-handling-policy=disable_non_proxied_udp"
-    )
-    try:
-        check_system()
-    except WorkbenchError as error:
-        print(error)
-        return 2
-    from workbench.gui.capture import capture_page
-
-    return capture_page(url, Path(output))

@@ -5,7 +5,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
 from tests import sites
-from tests.gui.shell.driving import choose, click_source, inbox, press, press_step, rest, row_texts, to_overview
+from tests.gui.analyst import texts
+from tests.gui.shell.driving import choose, click_source, inbox, press_step, to_overview
 from tests.watching import WEEK, Hall, Webhook, edited
 from workbench.app.runs.status import overview
 from workbench.app.runs.timetable import set_timetable, timetable
@@ -20,9 +21,9 @@ def test_an_automatic_repair_is_checked_in_runs_with_its_changes_and_a_plot(fund
     assert inbox(analyst) == [("fund", "repaired", "Check the records")]
     QTest.keyClick(analyst.window.overview.list, Qt.Key.Key_Down)
     QTest.keyClick(analyst.window.overview.list, Qt.Key.Key_Return)
-    rest(analyst)
+    analyst.settle()
     runs = analyst.space.runs
-    assert row_texts(runs.changes.table, 0) == [
+    assert texts(runs.changes.table, 0) == [
         "changed",
         "ALDR / Alder Robotics",
         "market_value $3,060,000 → $3,050,000",
@@ -32,7 +33,7 @@ def test_an_automatic_repair_is_checked_in_runs_with_its_changes_and_a_plot(fund
     assert not runs.history.plot.grab().isNull()
     choose(analyst, runs.changes.other, runs.changes.other.itemText(1))
     assert (runs.changes.counts.text(), runs.changes.table.rowCount()) == ("0 added, 0 changed, 0 gone", 0)
-    press(analyst, "This is right", runs)
+    analyst.press("This is right", runs)
     assert overview(analyst.store)[0].health == "healthy"
 
 
@@ -43,15 +44,15 @@ def test_held_records_are_reached_from_their_line_and_an_empty_page_needs_a_seco
     to_overview(analyst)
     press_step(analyst, "hall")
     queue = analyst.window.queue
-    assert row_texts(queue.groups, queue.groups.currentRow()) == ["hall", "1", "price is not of its type"]
+    assert texts(queue.groups, queue.groups.currentRow()) == ["hall", "1", "price is not of its type"]
     assert not queue.accept.isEnabled()
-    press(analyst, "Correct on the page", queue)
+    analyst.press("Correct on the page", queue)
     assert (analyst.context.line, analyst.context.field.name) == (1, "price")
     analyst.window.show_queue(analyst.context.app.named("fund").source.id)
-    rest(analyst)
-    press(analyst, "Accept", queue)
+    analyst.settle()
+    analyst.press("Accept", queue)
     assert len(analyst.store.runs.history(1)) == 1
-    press(analyst, "Accept as empty", analyst.dialog)
+    analyst.press("Accept as empty", analyst.dialog)
     assert len(analyst.store.runs.history(1)) == 2
 
 
@@ -59,26 +60,26 @@ def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, s
     Hall(cli).run(edited(WEEK, 1, price="£1.2.3"))
     hook = Webhook(site)
     to_overview(analyst)
-    press(analyst, "Alerts…")
+    analyst.press("Alerts…")
     analyst.dialog.address.setText("no address")
-    press(analyst, "Add")
+    analyst.press("Add")
     assert "apprise address" in analyst.dialog.error.text()
     analyst.dialog.address.setText(hook.url)
-    press(analyst, "Add")
-    assert row_texts(analyst.dialog.table, 0) == ["json://… (address 1)", ""]
-    press(analyst, "Send a test")
+    analyst.press("Add")
+    assert texts(analyst.dialog.table, 0) == ["json://… (address 1)", ""]
+    analyst.press("Send a test")
     assert len(hook.take()) == 1
-    press(analyst, "Close", analyst.dialog)
-    press(analyst, "Schedule…")
+    analyst.press("Close", analyst.dialog)
+    analyst.press("Schedule…")
     choose(analyst, analyst.dialog.period, "Every day")
     analyst.will_save_as(Path("all.ics").absolute())
-    press(analyst, "Choose…")
-    press(analyst, "Save", analyst.dialog)
+    analyst.press("Choose…")
+    analyst.press("Save", analyst.dialog)
     assert "The next run is" in analyst.window.overview.summary.text()
     set_timetable(analyst.store, timetable(analyst.store), datetime.now(UTC) - timedelta(days=3))
     for _ in range(2):
         analyst.window.running.clock.timeout.emit()
-        rest(analyst)
+        analyst.settle()
     assert len(analyst.store.runs.history(1)) == 2
     assert Path("all.ics").read_text(encoding="utf-8").count("BEGIN:VEVENT") == len(WEEK)
     click_source(analyst, "hall")

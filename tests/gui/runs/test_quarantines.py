@@ -4,7 +4,8 @@ from PySide6.QtWidgets import QLabel
 
 from tests import sites
 from tests.days import FUND, Fund, fund_page, fund_texts
-from tests.gui.shell.driving import click_source, inbox, notice_commands, press, press_step, row_texts, to_overview
+from tests.gui.analyst import texts
+from tests.gui.shell.driving import click_source, inbox, notice_commands, press_step, to_overview
 from workbench.app.runs.status import overview
 from workbench.app.sources import demo
 
@@ -27,9 +28,9 @@ def test_a_right_proposal_ends_the_quarantine_in_two_clicks(analyst, job):
     not_proved, why, proved, which = findings(analyst)
     assert (not_proved, proved) == ("Not proved", "Proved")
     assert why.startswith("market_value: it does not follow") and which.startswith("ticker, name, weight:")
-    assert row_texts(view.records, 0) == ["ALDR", "Alder Robotics", "22.0%", "$12,412,000", "$26,004,000"]
+    assert texts(view.records, 0) == ["ALDR", "Alder Robotics", "22.0%", "$12,412,000", "$26,004,000"]
     assert view.before.view.isVisible() and view.after.view.isVisible()
-    press(analyst, "Accept the repair", view)
+    analyst.press("Accept the repair", view)
     assert shipped(analyst) == ("healthy", 7)
     assert analyst.window.view is analyst.window.overview
     assert inbox(analyst) == [(name, "healthy", None)]
@@ -48,7 +49,7 @@ def test_an_unusual_run_is_shipped_with_this_is_right(cli, answer, analyst):
     notice_commands(analyst)
     click_source(analyst, "Quay Fund")
     assert any("10 rows, where the last 2 runs had 30." in text for text in findings(analyst))
-    press(analyst, "This is right", analyst.window.quarantine)
+    analyst.press("This is right", analyst.window.quarantine)
     assert shipped(analyst) == ("healthy", 10)
     assert analyst.window.view is analyst.space
 
@@ -71,6 +72,6 @@ def test_a_garbled_value_is_named_and_then_in_hand(fund, cli, analyst):
     to_overview(analyst)
     press_step(analyst, "fund")
     assert findings(analyst)[1].startswith("market_value, row 3: “lots” is not an amount of money")
-    press(analyst, "Correct on the page", analyst.window.quarantine)
+    analyst.press("Correct on the page", analyst.window.quarantine)
     assert analyst.window.view is analyst.space
     assert (analyst.context.line, analyst.context.field.name) == (2, "market_value")

@@ -1,6 +1,6 @@
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
 
-from tests.gui.shell.driving import choose, click_source, notice_commands, press, rest
+from tests.gui.shell.driving import choose, click_source, notice_commands
 from tests.sites import EVENTS, classic
 from tests.watching import WEEK, Hall, shows_page
 
@@ -13,22 +13,21 @@ def test_next_pages_are_taught_by_a_click_or_a_pattern_and_fetching_is_turned_of
     click_source(analyst, "hall")
     analyst.menu("Route…")
     analyst.dialog.urls.setPlainText(f"{site.url}/hall")
-    press(analyst, "Save and fetch")
+    analyst.press("Save and fetch")
     analyst.menu("Route…")
-    press(analyst, "Pick the next page…")
+    analyst.press("Pick the next page…")
     analyst.click("a.on", analyst.dialog.view)
-    rest(analyst)
     assert analyst.context.review.entries[-1].url == f"{site.url}/hall?from=2"
     analyst.menu("Route…")
     dialog = analyst.dialog
     assert dialog.next_page.currentText().startswith("The picked link")
     choose(analyst, dialog.next_page, "Numbered addresses")
-    press(analyst, "Save", dialog)
+    analyst.press("Save", dialog)
     assert "second page" in dialog.error.text()
     dialog.pattern.setText(f"{site.url}/hall?from=2")
     dialog.limit.setValue(7)
     dialog.fetches.click()
-    press(analyst, "Save", dialog)
+    analyst.press("Save", dialog)
     assert cli("route", "hall").out.splitlines()[1:] == [
         "Fetching is off",
         f"Next page: {site.url}/hall?from={{page}}",

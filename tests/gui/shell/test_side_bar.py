@@ -3,7 +3,7 @@ from pathlib import Path
 import openpyxl
 from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit
 
-from tests.gui.shell.driving import choose, click_source, inbox, press, rest, side_names, to_overview
+from tests.gui.shell.driving import choose, click_source, inbox, side_names, to_overview
 from tests.watching import WEEK, Hall, edited
 from workbench.app.language_model import model_choice
 from workbench.llm.settings import Choice
@@ -18,18 +18,18 @@ def test_search_tags_and_state_narrow_the_side_bar_the_overview_and_what_is_save
     click_source(analyst, "Old Mill")
     analyst.menu("Tags…")
     analyst.type(analyst.dialog.findChild(QLineEdit), "Leeds, jazz")
-    press(analyst, "Save", analyst.dialog)
+    analyst.press("Save", analyst.dialog)
     to_overview(analyst)
     analyst.type(side.search, "JAZZ mill")
     assert side_names(analyst) == ["Old Mill"]
     choose(analyst, side.state, "Needs you")
-    press(analyst, "No match. Show all")
+    analyst.press("No match. Show all")
     choose(analyst, side.state, "Held")
     assert inbox(analyst) == [("<b>Pier", "held", "Review held records")]
     choose(analyst, side.state, "All states")
     choose(analyst, side.tag, "Leeds")
     analyst.will_save_as(Path("leeds.xlsx").absolute())
-    press(analyst, "Save these 1…")
+    analyst.press("Save these 1…")
     assert openpyxl.load_workbook("leeds.xlsx").sheetnames == ["Records"]
     assert analyst.window.notice.text.text().startswith("Saved 8 records of 1 source")
 
@@ -49,12 +49,17 @@ def test_every_control_has_a_name(cli, analyst):
         analyst.menu(place)
         assert unnamed(analyst.window) == []
     analyst.window.show_runs(1)
-    rest(analyst)
+    analyst.settle()
     assert unnamed(analyst.space.runs) == []
     for name in ("Alerts…", "Schedule…", "Route…", "Tags…", "Export…"):
         analyst.menu(name)
         assert unnamed(analyst.dialog) == []
         analyst.dialog.reject()
+
+
+def test_no_two_menu_lines_share_a_key(analyst):
+    keys = [key.toString() for action in analyst.window.menu_actions.values() for key in action.shortcuts()]
+    assert sorted(keys) == sorted(set(keys))
 
 
 def test_model_is_off_until_turned_on_and_can_be_tested(analyst, chat):

@@ -4,20 +4,19 @@ from threading import Event
 from PySide6.QtWidgets import QApplication
 
 from tests import sites
-from tests.gui.shell.driving import click_source, paste, press, rest, side_names
+from tests.gui.shell.driving import click_source, paste, side_names
 
 
 def test_dropped_files_make_a_source_and_then_add_to_it(analyst, tmp_path):
     Path("monday.html").write_text(sites.table().replace("<h1>", "<title>Holdings | Quay Fund</title><h1>"))
     Path("tuesday.html").write_text(sites.table(sites.FUND[::-1]))
     analyst.drop(tmp_path / "monday.html")
-    rest(analyst)
     assert (side_names(analyst), analyst.window.view) == (["Quay Fund"], analyst.space)
     analyst.window.source_actions.add_pages([str(tmp_path / "tuesday.html")])
-    rest(analyst)
+    analyst.settle()
     assert len(analyst.context.review.entries) == 2
     analyst.menu("Delete…")
-    press(analyst, "Delete", analyst.dialog)
+    analyst.press("Delete", analyst.dialog)
     assert analyst.window.view is analyst.window.start_page and not analyst.window.side_bar.isVisible()
 
 
@@ -31,14 +30,14 @@ def test_an_address_that_fails_or_is_cancelled_makes_nothing_and_stays_in_the_bo
     analyst.wait(asked.is_set)
     analyst.press("Cancel", start, settle=False)
     released.set()
-    rest(analyst)
+    analyst.settle()
     assert analyst.context.app.source_ids() == []
     assert start.address.isEnabled() and not start.error.isVisible()
 
 
 def test_a_paste_fetches_nothing_while_a_source_is_worked_on(fund, analyst, site):
     analyst.context.reload()
-    rest(analyst)
+    analyst.settle()
     click_source(analyst, "fund")
     analyst.space.tabs.setFocus()
     paste(analyst, site.url)

@@ -2,7 +2,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QPlainTextEdit, QRadioButton
 
-from tests.gui.shell.driving import click_source, notice_commands, press, rest, side_names
+from tests.gui.shell.driving import click_source, notice_commands, side_names
 from tests.watching import Hall
 
 
@@ -14,12 +14,11 @@ def test_a_whole_source_is_handed_over_and_fetches_only_after_a_yes(cli, site, a
     next(box for box in analyst.dialog.findChildren(QRadioButton) if box.text() == "The whole source").click()
     file = Path("hall.source").absolute()
     analyst.will_save_as(file)
-    press(analyst, "Export…", analyst.dialog)
+    analyst.press("Export…", analyst.dialog)
     site.requests.clear()
     for answer, fetches in (("Not now", False), ("Agree", True)):
         analyst.drop(file)
-        rest(analyst)
         assert analyst.dialog.findChild(QPlainTextEdit).toPlainText().startswith(f"{site.url}/hall")
-        press(analyst, answer, analyst.dialog)
+        analyst.press(answer, analyst.dialog)
         assert analyst.context.review.source.fetches is fetches
     assert (side_names(analyst), site.requests) == (["hall", "hall 2", "hall 3"], [])

@@ -12,7 +12,6 @@ from workbench.app.history.changes import Change, ChangeKind, Difference, differ
 from workbench.app.runs.reports import RunReport
 from workbench.gui.icons import icon
 from workbench.gui.shell.context import Context
-from workbench.gui.shell.worker import Loader
 from workbench.gui.widgets import Cells, Table, cell, column, label, row
 
 _SIGNS = {
@@ -39,9 +38,7 @@ class ChangesPane(QWidget):
         top = row(label("Compared with"), self.other, self.counts, margin=6, spacing=8)
         top.setStretch(2, 1)
         self.setLayout(column(top, self.table, spacing=0))
-        self._loader = Loader(context, context.app)
-        self._loader.loaded.connect(self._take)
-        self._loader.failed.connect(self._show_nothing)
+        self._loader = context.latest()
         self.other.currentIndexChanged.connect(self._compare)
         self.table.itemSelectionChanged.connect(self._choose)
 
@@ -67,10 +64,10 @@ class ChangesPane(QWidget):
             self._show_nothing("Comparing…")
             old, new = sorted([self._others[self.other.currentIndex()].run, run.run], key=lambda each: each.id)
             compare = partial(difference, run.store, run.source, old, new)
-            self._loader.load(lambda job: compare())
+            self._loader.run(lambda job: compare(), self._take, lambda error: self._show_nothing(str(error)))
 
     def _show_nothing(self, hint: str) -> None:
-        self._loader.cancel()
+        self._loader.drop()
         self.counts.clear()
         self.table.hint = hint
         self.table.fill([])

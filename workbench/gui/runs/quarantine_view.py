@@ -13,7 +13,6 @@ from workbench.app.runs.quarantines import Case, Side, Way, case_of
 from workbench.app.runs.recovery import accept_repair
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
-from workbench.gui.shell.worker import Loader
 from workbench.gui.theme import field_colour
 from workbench.gui.viewer.page_view import Mark, PageView
 from workbench.gui.widgets import (
@@ -61,9 +60,7 @@ class QuarantineView(QFrame):
         self._caption = label(role="heading")
         self.records = Table("The records that were read", hint="No record was read.")
         self._arrange()
-        self._loader = Loader(context, context.app)
-        self._loader.loaded.connect(self._take)
-        self._loader.failed.connect(self.advice.setText)
+        self._loader = context.latest()
         for signal in (context.opened, context.stored):
             signal.connect(self._refresh)
         context.busy_changed.connect(self._enable)
@@ -100,7 +97,11 @@ class QuarantineView(QFrame):
             return
         self._take(None)
         self._title.setText(f"{source.name} is quarantined")
-        self._loader.load(partial(case_of, self._context.app.store, source.id))
+        self._loader.run(
+            partial(case_of, self._context.app.store, source.id),
+            self._take,
+            lambda error: self.advice.setText(str(error)),
+        )
 
     def _take(self, case: Case | None) -> None:
         self.case = case

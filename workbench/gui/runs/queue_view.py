@@ -17,7 +17,6 @@ from workbench.app.runs.releasing import is_unusual
 from workbench.app.runs.reports import RunReport
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
-from workbench.gui.shell.worker import Loader
 from workbench.gui.widgets import (
     Cells,
     Table,
@@ -69,9 +68,7 @@ class QueueView(QFrame):
         self.groups.itemSelectionChanged.connect(self._show_group)
         self.items.itemSelectionChanged.connect(self._show_item)
         self.items.activated.connect(self._correct)
-        self._loader = Loader(context, context.app)
-        self._loader.loaded.connect(self._take)
-        self._loader.failed.connect(context.told)
+        self._loader = context.latest()
         context.stored.connect(self._refresh)
         self._show_item()
 
@@ -99,7 +96,7 @@ class QueueView(QFrame):
 
     def _refresh(self) -> None:
         if self.isVisible():
-            self._loader.load(self._read)
+            self._loader.run(self._read, self._take)
 
     def _read(self, job: Job) -> tuple[list[Group], set[int]]:
         groups = queue.review_queue(self._context.app.store)

@@ -12,7 +12,6 @@ from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.reports import RunReport
 from workbench.gui.runs.plots import SeriesPlot
 from workbench.gui.shell.context import Context
-from workbench.gui.shell.worker import Loader
 from workbench.gui.widgets import Table, column, label, row
 
 _EVENTS = "Run by run"
@@ -42,21 +41,21 @@ class RecordHistory(QFrame):
         layout = column(top, self._body, margin=8)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self._loader = Loader(context, context.app)
-        self._loader.loaded.connect(self._take)
-        self._loader.failed.connect(self.clear)
+        self._loader = context.latest()
         self.number.textActivated.connect(self._choose)
         self.clear()
 
     def clear(self, hint: str = _HINT) -> None:
-        self._loader.cancel()
+        self._loader.drop()
         self.name.clear()
         self.number.hide()
         self._hint.setText(hint)
         self._body.setCurrentWidget(self._hint)
 
     def show_record(self, run: RunReport, record: PastRecord) -> None:
-        self._loader.load(partial(series_of, run.store, run.source, record))
+        self._loader.run(
+            partial(series_of, run.store, run.source, record), self._take, lambda error: self.clear(str(error))
+        )
 
     def _take(self, series: Series) -> None:
         self._series = series

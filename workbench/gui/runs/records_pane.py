@@ -11,7 +11,6 @@ from workbench.app.history.shipped import Shipped, shipped_by
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
 from workbench.gui.shell.context import Context
-from workbench.gui.shell.worker import Loader
 from workbench.gui.widgets import Cells, Table, cell
 
 _LEFT_OUT_SHOWN = 1000
@@ -24,15 +23,13 @@ class RecordsPane(Table):
         super().__init__("The run's records")
         self.setProperty("role", "bare")
         self._shipped: Shipped | None = None
-        self._loader = Loader(context, context.app)
-        self._loader.loaded.connect(self._take)
-        self._loader.failed.connect(context.told)
+        self._loader = context.latest()
         self.itemSelectionChanged.connect(self._choose)
 
     def show_run(self, run: RunReport) -> None:
         self.hint = "Reading the records…"
         self.fill([])
-        self._loader.load(partial(shipped_by, run))
+        self._loader.run(partial(shipped_by, run), self._take)
 
     def _take(self, shipped: Shipped) -> None:
         self._shipped = shipped
@@ -57,13 +54,11 @@ class LeftOutPane(Table):
     def __init__(self, context: Context) -> None:
         super().__init__("Rows that were found to be no records", ["Row", "It is", "Page"], "No row was left out.")
         self.setProperty("role", "bare")
-        self._loader = Loader(context, context.app)
-        self._loader.loaded.connect(lambda rows: self.fill_lazily(len(rows), rows.__getitem__, 420))
-        self._loader.failed.connect(context.told)
+        self._loader = context.latest()
 
     def show_run(self, run: RunReport) -> None:
         self.fill([])
-        self._loader.load(partial(_left_out, run))
+        self._loader.run(partial(_left_out, run), lambda rows: self.fill_lazily(len(rows), rows.__getitem__, 420))
 
 
 def _left_out(run: RunReport, job: Job) -> list[Cells]:

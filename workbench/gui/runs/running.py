@@ -15,7 +15,6 @@ from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
 from workbench.app.runs.all_sources import run_all
 from workbench.app.runs.follow_up import FollowUp
-from workbench.app.runs.recovery import accept_repair
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
@@ -83,10 +82,6 @@ class Running(QObject):
 
     def show_quarantine(self) -> None:
         self.wants_quarantine.emit()
-
-    def accept_repair(self) -> None:
-        if review := self._context.review:
-            self.start("Accepting the repair", review.source.id, partial(accept_repair, review.store, review.source))
 
     def run_all(self, file: Path | None = None) -> None:
         app = self._context.app

@@ -8,7 +8,6 @@ from PySide6.QtCore import QObject, Signal
 
 from workbench.app.runs.inbox import Filter, Line, read_lines
 from workbench.gui.shell.context import Context
-from workbench.gui.shell.worker import Loader
 
 
 class Board(QObject):
@@ -20,9 +19,7 @@ class Board(QObject):
         self.filter = Filter()
         self._context = context
         self._is_outdated = False
-        self._loader = Loader(context, context.app)
-        self._loader.loaded.connect(self._take)
-        self._loader.failed.connect(context.told)
+        self._loader = context.latest()
         context.stored.connect(self.refresh)
         context.busy_changed.connect(self.refresh)
         self.refresh()
@@ -38,9 +35,9 @@ class Board(QObject):
 
     def refresh(self) -> None:
         """A reading that has begun is finished first, or a busy store would never be shown."""
-        self._is_outdated = self._loader.busy
+        self._is_outdated = self._loader.active
         if not self._is_outdated:
-            self._loader.load(partial(read_lines, self._context.app.store))
+            self._loader.run(partial(read_lines, self._context.app.store), self._take)
 
     def _take(self, lines: list[Line]) -> None:
         if lines != self.lines:

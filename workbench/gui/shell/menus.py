@@ -81,7 +81,7 @@ def _menus(window: Window) -> dict[str, Items]:
             Item("Raise accepted problems again…", actions.forget_accepted, "", source),
             None,
             Item("Rename…", actions.with_source(source_dialogs.rename), "", source),
-            Item("Tags…", actions.with_source(source_dialogs.edit_tags), "Ctrl+T", source),
+            Item("Tags…", actions.with_source(source_dialogs.edit_tags), "", source),
             Item("Duplicate", actions.duplicate, "", source),
             Item("Delete…", actions.delete, "", source),
         ],

@@ -28,7 +28,6 @@ from workbench.gui.shell.source_actions import SourceActions
 from workbench.gui.shell.source_list import SideBar
 from workbench.gui.shell.start_page import StartPage
 from workbench.gui.shell.status_bar import StatusBar
-from workbench.gui.shell.worker import Loader
 from workbench.gui.shell.workspace import Workspace, splitter
 from workbench.gui.widgets import Banner, column, holding, message_box
 from workbench.runtime.documents.text import counted, shortened
@@ -113,7 +112,7 @@ class Window(QMainWindow):
 
     @property
     def is_loading(self) -> bool:
-        return any(loader.busy for loader in self.findChildren(Loader))
+        return self.context.working
 
     def go_to(self, source: int | None, page: int | None = None) -> None:
         """With no source, the overview. A quarantined source opens on its quarantine, unless a page is asked for."""
@@ -136,7 +135,7 @@ class Window(QMainWindow):
     def show_runs(self, source: int) -> None:
         self.go_to(source)
         self._show(self.workspace)
-        self.workspace.tabs.setCurrentWidget(self.workspace.runs)
+        self.workspace.show_runs()
 
     def show_queue(self, source: int | None = None) -> None:
         self.go_to(None)
@@ -146,8 +145,9 @@ class Window(QMainWindow):
     def _correct(self, source: int, page: int | None, row: int, column: int) -> None:
         self.context.open_source(source)
         self._show(self.workspace)
-        self.context.reload(page)
-        self.context.focus(row, column)
+        self.context.reload()
+        if page is not None:
+            self.context.go(page, row, column)
 
     def _correct_field(self, source: int, page: int, row: int, name: str) -> None:
         names = [field.name for field in self.context.app.source(source).rules.schema.fields]
@@ -272,7 +272,7 @@ class Window(QMainWindow):
 
     def dispose(self) -> None:
         self.context.stop()
-        self.workspace.page.dispose()
+        self.workspace.dispose()
         for view in self.findChildren(QuarantineView):
             view.dispose()
         self.context.app.close()
