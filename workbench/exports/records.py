@@ -3,25 +3,23 @@
 from __future__ import annotations
 
 import csv
-import re
-from collections.abc import Iterator
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, TextIO
+from typing import TextIO
 
 from workbench.exports.calendars import is_calendar, write_calendar
 from workbench.exports.files import check_target, whole_file
 from workbench.exports.tables import Row as Row
 from workbench.exports.tables import Table as Table
-from workbench.exports.tables import plain_text
+from workbench.exports.tables import cell_lines, columns_of
+from workbench.exports.tables import text_lines as text_lines
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
 from workbench.runtime.values.value_type import Column
 
 FORMATS = {"JSON Lines": ".jsonl", "JSON": ".json", "CSV": ".csv", "Excel": ".xlsx", "Calendar": ".ics"}
 SUFFIXES = tuple(FORMATS.values())
-_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _XLSX_CELL = 32_767
 _XLSX_ROWS = 1_048_575
 _XLSX_DIGITS = 15
@@ -69,47 +67,10 @@ def _write_json(table: Table, partial: Path) -> None:
         stream.write("\n]\n")
 
 
-def _columns(table: Table) -> list[tuple[str, Column]]:
-    """Each with the key of a row that it takes its value from."""
-    columns = []
-    for field in table.schema.fields:
-        if table.typed and not field.many:
-            columns += [(field.name, column) for column in field.value_type.columns(field.name)]
-        else:
-            columns.append((field.name, Column(field.name)))
-    return columns + [(name, Column(name)) for name in table.extras]
-
-
-def _lines(table: Table) -> Iterator[list[tuple[Column, str]]]:
-    """The header, then each row."""
-    columns = _columns(table)
-    yield [(Column(column.heading), column.heading) for _, column in columns]
-    for row in table.rows:
-        yield [(column, _cell(row.get(name), column)) for name, column in columns]
-
-
-def _cell(value: Any, column: Column) -> str:
-    if column.part and value:
-        return plain_text(value.get(column.part))
-    return plain_text(value)
-
-
 def _write_csv(table: Table, partial: Path) -> None:
     # Excel takes a CSV file for UTF-8 only when it has a byte order mark.
     with partial.open("w", encoding="utf-8-sig", newline="") as stream:
         csv.writer(stream).writerows(text_lines(table))
-
-
-def text_lines(table: Table) -> Iterator[list[str]]:
-    """The header, then each row, as texts that a spreadsheet takes for no formula."""
-    for line in _lines(table):
-        yield [_inert(column, text) for column, text in line]
-
-
-def _inert(column: Column, text: str) -> str:
-    if column.is_text and _FORMULA.match(text):
-        return f"'{text}"
-    return text
 
 
 def _write_xlsx(table: Table, partial: Path, path: Path) -> None:
@@ -117,9 +78,9 @@ def _write_xlsx(table: Table, partial: Path, path: Path) -> None:
 
     with partial.open("wb") as stream, xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
         sheet = book.add_worksheet("Records")
-        masks = {column.mask for _, column in _columns(table) if column.mask}
+        masks = {column.mask for _, column in columns_of(table) if column.mask}
         formats = {mask: book.add_format({"num_format": mask}) for mask in sorted(masks)}
-        lines = _lines(table)
+        lines = cell_lines(table)
         header = next(lines)
         sheet.freeze_panes(1, 0)
         sheet.set_column(0, len(header) - 1, 20)

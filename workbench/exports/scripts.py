@@ -1,43 +1,40 @@
-"""Rules as a Python script or a Scrapy spider. Each is one file that carries the runtime."""
+"""Rules as a Python script or a Scrapy spider. Each is one file that carries the code of `workbench extract`."""
 
 from __future__ import annotations
 
 import json
+import re
 from importlib.resources import files
 from pprint import pformat
 from string import Template
 
-from workbench.exports.carrying import package_name, requirements, runtime_sources, sources_literal
+from workbench.exports.carrying import carried_sources, package_name, requirements, sources_literal
 from workbench.exports.rules_file import rules_data
 from workbench.runtime.documents.addresses import without_password
-from workbench.runtime.documents.engines import portable_engine
-from workbench.runtime.documents.page import Page
-from workbench.runtime.rules.extraction import extract, setting_of
-from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.texts import as_list, same_cell
 
-_SCRAPY = "scrapy>=2.13"
-_SHOWN = 80  # characters of a value
+_SCRAPY = "scrapy>=2.19"
 
 
 def python_script(rules: Ruleset) -> str:
-    return _filled("script", rules, Route(), requirements())
+    route = rules.route.without_addresses().model_copy(update={"render": rules.route.render})
+    return _filled("script", rules.model_copy(update={"route": route}), requirements())
 
 
-def scrapy_spider(rules: Ruleset, route: Route) -> str:
-    route = route.model_copy(update={"urls": tuple(map(without_password, route.urls))})
-    return _filled("spider", rules, route, [*requirements(), _SCRAPY])
+def scrapy_spider(rules: Ruleset) -> str:
+    route = rules.route.starting_at([without_password(url) for url in rules.route.urls])
+    return _filled("spider", rules.model_copy(update={"route": route}), [*requirements(), _SCRAPY])
 
 
-def _filled(name: str, rules: Ruleset, route: Route, needs: list[str]) -> str:
-    sources = runtime_sources()
+def _filled(kind: str, rules: Ruleset, needs: list[str]) -> str:
+    sources = carried_sources(f"scraping.{kind}")
     package = package_name(sources)
-    data = rules_data(rules.model_copy(update={"route": route}))
-    return _template(name).substitute(
+    carried = _template("carried").substitute(package=package, sources=sources_literal(sources, package))
+    return _template(kind).substitute(
         dependencies="\n".join(f"#     {json.dumps(need)}," for need in needs),
-        rules=pformat(data, width=120, sort_dicts=False),
-        runtime=_template("runtime").substitute(package=package, sources=sources_literal(sources)).rstrip(),
+        rules=pformat(rules_data(rules), width=120, sort_dicts=False),
+        name=re.sub(r"[^a-z0-9]+", "_", rules.name.lower()).strip("_") or "workbench",
+        carried=carried.rstrip(),
         package=package,
     )
 

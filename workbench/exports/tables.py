@@ -1,14 +1,18 @@
-"""Records on their way to a file."""
+"""Records on their way to a file, and their cells in a spreadsheet."""
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.values.value_type import Column
 
 Row = dict[str, Any]  # fields as JSON holds them, and keys such as _page
+
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
 @dataclass(frozen=True)
@@ -30,3 +34,40 @@ def plain_text(value: Any) -> str:
         amounts = "-".join(filter(None, (value["amount"], value["upper"])))
         return " ".join(filter(None, (amounts, value["currency"])))
     return str(value)
+
+
+def columns_of(table: Table) -> list[tuple[str, Column]]:
+    """Each with the key of a row that it takes its value from."""
+    columns = []
+    for field in table.schema.fields:
+        if table.typed and not field.many:
+            columns += [(field.name, column) for column in field.value_type.columns(field.name)]
+        else:
+            columns.append((field.name, Column(field.name)))
+    return columns + [(name, Column(name)) for name in table.extras]
+
+
+def cell_lines(table: Table) -> Iterator[list[tuple[Column, str]]]:
+    """The header, then each row."""
+    columns = columns_of(table)
+    yield [(Column(column.heading), column.heading) for _, column in columns]
+    for row in table.rows:
+        yield [(column, _cell(row.get(name), column)) for name, column in columns]
+
+
+def _cell(value: Any, column: Column) -> str:
+    if column.part and value:
+        return plain_text(value.get(column.part))
+    return plain_text(value)
+
+
+def text_lines(table: Table) -> Iterator[list[str]]:
+    """The header, then each row, as texts that a spreadsheet takes for no formula."""
+    for line in cell_lines(table):
+        yield [_inert(column, text) for column, text in line]
+
+
+def _inert(column: Column, text: str) -> str:
+    if column.is_text and _FORMULA.match(text):
+        return f"'{text}"
+    return text

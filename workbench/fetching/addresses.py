@@ -71,7 +71,7 @@ class Reach:
     def addresses(self, host: str) -> list[str]:
         """Where to connect. The caller must use these, since a second look-up might give others."""
         found = _found(host)
-        self._guard(host, all(map(self.public, found)))
+        self.guard(host, all(map(self.public, found)))
         return found
 
     def way_to(self, proxy: str | None) -> Callable[[str], list[str]]:
@@ -89,12 +89,12 @@ class Reach:
         if proxy is None:
             return None
         if found := _resolve(host):
-            self._guard(host, all(map(self.public, found)))
+            self.guard(host, all(map(self.public, found)))
         else:
-            self._guard(host, not _is_inner_name(host))
+            self.guard(host, not _is_inner_name(host))
         return proxy
 
-    def _guard(self, host: str, public: bool) -> None:
+    def guard(self, host: str, public: bool) -> None:
         if not public and host != self.private_host:
             raise FetchError(f"{host} is a private address, which a page may not lead to.")
 

@@ -191,7 +191,11 @@ class Client:
         if login := self.login_for(url):
             name, _, password = login.partition(":")
             sent["Authorization"] = "Basic " + b64encode(unquote_to_bytes(f"{name}:{password}")).decode()
-        response = self._session.get(url, reach, sent, limit)
+        response = self.exchange(url, reach, sent, limit)
         if response.may_pass:
             self.manners.hosts.named(host_of(url)).rest(response.retry_after)
         return response
+
+    def exchange(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int) -> Response:
+        """One request and its reply. An exported spider leaves this to Scrapy."""
+        return self._session.get(url, reach, headers, limit)

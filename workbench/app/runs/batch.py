@@ -21,6 +21,7 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading
+from workbench.scraping.inputs import origin_of_file
 from workbench.store.pages import Packed
 
 _WORTH_A_POOL = 400  # files; starting the workers takes as long as reading this many
@@ -55,7 +56,7 @@ class Reader:
         return Outcome(origin, Packed.of(page, copy or bool(reading.problems), path), reading)
 
     def file(self, position: int, path: Path) -> Outcome:
-        origin = os.fsencode(path).decode("utf-8", "replace")
+        origin = origin_of_file(path)
         try:
             return self.page(origin, page_without_login(load_bare(path)), path, copy=position < COPIED)
         except WorkbenchError as error:

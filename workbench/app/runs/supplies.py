@@ -8,16 +8,16 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from workbench.app.review.linked_pages import saved_links
-from workbench.app.runs.given_files import NOT_GIVEN, sort_files
 from workbench.app.runs.staging import Stage
-from workbench.app.sources.inputs import sort_inputs
 from workbench.app.sources.routes import with_logins, with_route
 from workbench.app.sources.sessions import session_file
-from workbench.app.sources.walking import earlier_trail, walk_from, walked, walker_for
+from workbench.app.sources.walking import earlier_trail, walked, walker_for
 from workbench.fetching.fetcher import Fetched
 from workbench.fetching.walker import Walker
 from workbench.runtime.documents.page import Page
 from workbench.runtime.routes.walk import Walk
+from workbench.scraping.given_files import NOT_GIVEN, sort_files
+from workbench.scraping.inputs import sort_inputs, walk_from
 
 
 @dataclass
@@ -68,7 +68,7 @@ def supplied(stage: Stage, inputs: Sequence[str], again: bool, render: bool) -> 
     supply = Supply(Walk(with_route(rules, with_logins(store, source, rules.route))))
     if inputs:
         paths, urls = sort_inputs(inputs, supply.errors)
-        paths, supply.given = sort_files(rules, paths, stage.job)
+        paths, supply.given = sort_files(rules, paths, stage.job.step)
         stage.read_files(paths)
         supply.walk = walk_from(rules, urls, render)
     if not supply.walk.route.urls:

@@ -12,7 +12,6 @@ from workbench.app.review.linked_pages import with_agreement, with_saved_agreeme
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.sources.exploring import explore
 from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules
-from workbench.app.sources.inputs import sort_inputs
 from workbench.app.sources.naming import name_from
 from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins, without_route
 from workbench.app.sources.sampling import Sample, sample_linked, sample_list
@@ -31,6 +30,7 @@ from workbench.runtime.rules.browser_steps import BrowserStep
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
+from workbench.scraping.inputs import sort_inputs
 from workbench.store.sources import Source
 from workbench.store.store import Store
 

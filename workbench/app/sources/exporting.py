@@ -7,7 +7,8 @@ from pathlib import Path
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approved_version
 from workbench.app.sources.handover import export_source
-from workbench.app.sources.routes import without_route
+from workbench.app.sources.routes import with_route, without_route
+from workbench.app.sources.sessions import session_file
 from workbench.exports.files import check_target, write_text
 from workbench.exports.portability import NotPortable, made_portable
 from workbench.exports.rules_file import rules_text
@@ -31,16 +32,26 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
     if target == "rules":
         write_text(path, rules_text(without_route(rules)))
         return []
-    rules = _portable(store, source, rules, job)
-    if target == "python":
-        write_text(path, python_script(without_route(rules)))
-    else:
-        write_text(path, scrapy_spider(rules, rules.route))
+    needs_a_browser = bool(rules.route.render or rules.route.steps or session_file(store, source.id))
+    if needs_a_browser and target == "scrapy":
+        raise WorkbenchError(
+            f"Nothing was exported: {source.name} is rendered, has browser steps or is signed in to, and a spider has "
+            "no browser. Use workbench run, or export a Python script and give it saved pages."
+        )
+    job.step("Replaying the answer key")
+    rules = _portable(store, source, rules)
+    if rules.linked_fields:
+        rules = rules.with_linked(_portable(store.linked, source, rules.for_linked_pages()))
+    if target == "scrapy":
+        write_text(path, scrapy_spider(rules))
+        return []
+    write_text(path, python_script(with_route(rules, rules.route.model_copy(update={"render": needs_a_browser}))))
+    if needs_a_browser:
+        return [f"The script reads saved pages only: it cannot render {source.name} or take its browser steps."]
     return []
 
 
-def _portable(store: Store, source: Source, rules: Ruleset, job: Job) -> Ruleset:
-    job.step("Replaying the answer key")
+def _portable(store: Store, source: Source, rules: Ruleset) -> Ruleset:
     pages = [store.pages.load(id) for id in list(store.answers.key(source.id))[:_REPLAYED]]
     try:
         return made_portable(rules, pages)

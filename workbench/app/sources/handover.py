@@ -17,6 +17,7 @@ from workbench.logins import page_without_login
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.store.pages import Entry
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -26,7 +27,9 @@ SUFFIX = ".source"
 def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
     """Logins, sessions, runs and the consent to fetch stay behind."""
     versions = _filed_versions(store, source)
-    entries = {entry.id: entry for entry in (*store.pages.saved(source.id), *store.pages.confirmed(source.id))}
+    entries: dict[int, Entry] = {}
+    for side in (store, store.linked):
+        entries |= {entry.id: entry for entry in (*side.pages.saved(source.id), *side.pages.confirmed(source.id))}
     if len(entries) > source_file.MOST_PAGES:
         raise WorkbenchError(f"{source.name} has over {source_file.MOST_PAGES:,} pages, the limit for a source file.")
     urls = [url for version in versions for url in version.rules.route.urls]
@@ -34,10 +37,10 @@ def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
     secrets = Secrets.of(urls, store.sources.logins(source.id).values())
     confirmed = store.handover.confirmation_times(source.id)
     with source_file.writing(path) as writer:
-        pages = []
+        pages: list[FiledPage] = []
         for id in sorted(entries):
             job.step("Packing pages", len(pages), len(entries))
-            page = _filed_page(store, id, entries[id].saved, writer, secrets)
+            page = _filed_page(store, entries[id], writer, secrets)
             pages.append(page.model_copy(update={"confirmed_at": confirmed.get(id)}))
         filed = FiledSource(
             format=1,
@@ -66,8 +69,8 @@ def _filed_versions(store: Store, source: Source) -> list[FiledVersion]:
     return versions
 
 
-def _filed_page(store: Store, id: int, saved: bool, writer: Writer, secrets: Secrets) -> FiledPage:
-    page = store.pages.load(id, with_resources=True)
+def _filed_page(store: Store, entry: Entry, writer: Writer, secrets: Secrets) -> FiledPage:
+    page = store.pages.load(entry.id, with_resources=True)
     resources = {}
     for address, resource in page.resources.items():
         digest = writer.put(secrets.out_of_bytes(resource.content))
@@ -79,9 +82,10 @@ def _filed_page(store: Store, id: int, saved: bool, writer: Writer, secrets: Sec
         content_type=page.content_type,
         content=writer.put(secrets.out_of_bytes(page.content)),
         resources=resources,
-        saved=saved,
-        answers=store.answers.of(id),
-        draft=store.answers.draft(id),
+        saved=entry.saved,
+        linked=entry.linked,
+        answers=store.answers.of(entry.id),
+        draft=store.answers.draft(entry.id),
     )
 
 
@@ -113,7 +117,8 @@ def import_source(store: Store, path: Path, job: Job, name: str | None = None) -
             _add_page(store, id, page, reader)
         for key in filed.accepted:
             store.runs.accept(id, key)
-        doubt = _doubt_about(store, id, job)
+        doubts = [_doubt_about(side, id, job) for side in store.sides(filed.versions[-1].rules)]
+        doubt = next(filter(None, doubts), None)
         if filed.approved and not doubt:
             store.sources.approve(id, filed.approved)
         in_use = [filed.versions[number - 1] for number in (filed.approved, len(filed.versions)) if number]
@@ -143,7 +148,8 @@ def _add_page(store: Store, source: int, filed: FiledPage, reader: Reader) -> No
         resources[address] = Resource(resource.media_type, reader.get(resource.content))
     page = Page(reader.get(filed.content), filed.url, filed.captured_at, filed.name, filed.content_type, resources)
     page.parse()  # one that is nested too deeply is refused now
-    id = store.pages.save(source, page_without_login(page))
+    side = store.linked if filed.linked else store
+    id = side.pages.save(source, page_without_login(page))
     if not filed.saved:
         store.handover.set_aside(id)
     if filed.answers:

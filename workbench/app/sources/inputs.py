@@ -6,24 +6,21 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from workbench.app.jobs import Job
-from workbench.fetching.addresses import host_of
 from workbench.fetching.client import Client
 from workbench.fetching.crawl import Crawler
 from workbench.fetching.fetcher import Fetched, Fetcher
 from workbench.fetching.sheets import SavedSheet
 from workbench.logins import login_of, page_without_login, with_login, without_login
-from workbench.runtime.documents.folders import page_files
 from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import Route
+from workbench.scraping.inputs import sort_inputs
 
 Previous = Callable[[str], Fetched | None]
 
-_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 _URL_IN_TEXT = re.compile(r"""https?://(?:\[[\da-f:]+\])?(?:(?![,;]https?://|\]\()[^\s<>"“”|])+""", re.IGNORECASE)
 _BARE_ADDRESS = re.compile(r"www\.\S+|(?:[a-z\d-]+\.)+[a-z]{2,}/\S*")
 
@@ -49,32 +46,6 @@ def _without_closing_signs(url: str) -> str:
     while url.endswith(")") and url.count(")") > url.count("("):
         url = url[:-1].rstrip(".,;:!?")
     return url
-
-
-def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], list[str]]:
-    """The files and the URLs. A folder stands for the pages in it."""
-    paths: list[Path] = []
-    urls = []
-    for given in inputs:
-        try:
-            if _URL.match(given):
-                host_of(given)
-                urls.append(given)
-            else:
-                paths += _files(given)
-        except WorkbenchError as error:
-            errors.append(str(error))
-    return list(dict.fromkeys(paths)), urls
-
-
-def _files(given: str) -> list[Path]:
-    try:
-        found = list(page_files(Path(given)))
-    except OSError as error:
-        raise WorkbenchError(f"{given} cannot be read: {error.strerror}.") from None
-    if not found:
-        raise WorkbenchError(f"{given} holds no saved pages.")
-    return found
 
 
 def fetch_route(

@@ -58,6 +58,7 @@ class FiledPage(Stored):
     content: Digest
     resources: dict[str, FiledResource]
     saved: bool  # if not, a run read it and a person confirmed that run
+    linked: bool = False  # a row of the list links to it
     answers: Answers | None = None
     confirmed_at: AwareDatetime | None = None
     draft: Answers | None = None

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import shlex
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
 
 from workbench.app.jobs import Job
-from workbench.app.sources.routes import with_route
 from workbench.fetching.client import Client
 from workbench.fetching.fetcher import Fetched, Fetcher
 from workbench.fetching.sheets import SavedSheet
@@ -51,13 +50,6 @@ def fetch_page(url: str, job: Job, render: bool = False) -> Page:
     """One page to look at, with its styles and images."""
     with walker_for(Route(render=render), job, for_review=True) as walker:
         return walker.fetcher.fetch(url, start=True).page
-
-
-def walk_from(rules: Ruleset, urls: Sequence[str], render: bool = False) -> Walk:
-    """From addresses that were given with a command. Of any but the route's own, nothing is known from before."""
-    route = rules.route.for_given(urls)
-    earlier: Trail | None = None if rules.route.owns(urls) else {}
-    return Walk(with_route(rules, route.model_copy(update={"render": render or route.render})), earlier)
 
 
 def earlier_trail(store: Store, source: Source, rules: Ruleset) -> Trail | None:

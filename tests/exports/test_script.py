@@ -1,0 +1,92 @@
+import re
+import runpy
+import sys
+import tomllib
+from datetime import UTC, datetime
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+
+import workbench as wb
+from tests.exports.scrapers import AS_SCRIPT, elsewhere, lines
+from tests.sites import EVENT_SCHEMA, EVENTS, classic, schema, table, teach, values
+from workbench.app.sources.routes import set_route
+from workbench.exports.scripts import python_script
+from workbench.runtime.rules.route import Route
+
+
+@pytest.fixture(scope="module")
+def rules():
+    return teach(EVENT_SCHEMA, *((classic(*event), values(event)) for event in EVENTS[:2]))
+
+
+@pytest.fixture
+def imported(monkeypatch):
+    monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
+
+    def load(rules):
+        Path("s.py").write_text(python_script(rules), encoding="utf-8")
+        return runpy.run_path("s.py")
+
+    return load
+
+
+def test_names_and_page_text_stay_data_and_a_witness_is_heard():
+    name, html = "\"\"\"'''\\'); raise SystemExit(9) # $package", '<meta property="og:title" content="{}"><h1>{}</h1>'
+    rules = teach(schema(**{name: "text"}), (html.format("Tides", "Tides"), {name: "Tides"}))
+    Path("s.py").write_text(python_script(rules), encoding="utf-8")
+    Path("a").write_text(html.format("Tides", "Tides"))
+    Path("b").write_text(html.format("Kilns", "Moss"))
+    done = elsewhere(AS_SCRIPT, "s.py", "a", "b")
+    assert (done.returncode, lines(done.stdout)) == (1, [{name: "Tides", "_page": "a"}])
+    assert "a witness reads" in done.stderr
+
+
+def test_script_carries_the_runtime_unchanged(rules, imported):
+    package = Path(wb.__file__).parent
+    runtime = {path.relative_to(package).as_posix(): path.read_text("utf-8") for path in package.glob("runtime/**/*.py")}
+    assert runtime.items() <= imported(rules)["SOURCES"].items()
+
+
+def test_script_is_a_module_that_gives_only_what_passes(rules, imported):
+    script = imported(rules)
+    html = classic(*EVENTS[3])
+    typed = values(EVENTS[3]) | {"price": {"amount": "12", "upper": None, "currency": "$"}}
+    assert script["extract"](html, "https://site.example/") == ([typed], [])
+    assert script["extract"](html.encode(), texts=True) == ([values(EVENTS[3])], [])
+    records, [problem] = script["extract"](html.replace("$12", "Save $5"))
+    assert (records, problem[:7]) == ([], "price, ")
+    Path("show.html").write_text(html)
+    assert script["scrape"](Path("show.html"), "gone.html") == ([typed | {"_page": "show.html"}], ["gone.html does not exist."])
+
+
+def test_open_year_holds_a_date_back_but_is_no_doubt_about_its_text(imported):
+    extract = imported(teach(schema(day="date"), ("<time>5 March 2027</time>", {"day": "5 March 2027"})))["extract"]
+    html = "<time>9 April</time>"
+    assert extract(html)[0] == []
+    assert extract(html, texts=True) == ([{"day": "9 April"}], [])
+    assert extract(html, captured_at=datetime(2027, 4, 1, tzinfo=UTC)) == ([{"day": "2027-04-09"}], [])
+
+
+def test_script_names_every_library_that_it_imports(rules):
+    script = python_script(rules)
+    block = script.partition("# /// script\n")[2].partition("# ///")[0]
+    named = {re.split(r"[^\w-]", line)[0] for line in tomllib.loads(block.replace("# ", ""))["dependencies"]}
+    pairs = re.findall(r"^ *(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?:$|  #))", script, re.MULTILINE)
+    modules = {"".join(pair) for pair in pairs} - sys.stdlib_module_names - {"selectolax"}
+    homes = packages_distributions()
+    libraries = {homes[name][0].lower().replace("_", "-") for name in modules if not name.startswith("carried_")}
+    assert named == libraries | {"lxml", "socksio", "tzdata"}
+
+
+def test_exports_say_that_they_have_no_browser(cli, fund, store, site, imported):
+    set_route(store, store.sources.named("fund").id, Route(urls=(site.url,), render=True))
+    spider = cli("export", "fund", "--to", "scrapy", "-o", "spider.py")
+    assert (spider.code, Path("spider.py").exists()) == (2, False)
+    assert "a spider has no browser" in spider.err
+    assert "The script reads saved pages only" in cli("export", "fund", "--to", "python", "-o", "fund.py").err
+    site.routes["/"] = table()
+    records, [problem] = runpy.run_path("fund.py")["scrape"]("fund.html", site.url)
+    assert (len(records), site.requests) == (5, [])
+    assert "this source needs a browser" in problem

@@ -1,0 +1,55 @@
+"""The files, folders and URLs that a command is given."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+
+from workbench.fetching.addresses import host_of
+from workbench.runtime.documents.folders import page_files
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.walk import Trail, Walk
+from workbench.runtime.rules.ruleset import Ruleset
+
+_URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
+
+
+def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], list[str]]:
+    """The files and the URLs. A folder stands for the pages in it."""
+    paths: list[Path] = []
+    urls = []
+    for given in inputs:
+        try:
+            if _URL.match(given):
+                host_of(given)
+                urls.append(given)
+            else:
+                paths += _files(given)
+        except WorkbenchError as error:
+            errors.append(str(error))
+    return list(dict.fromkeys(paths)), urls
+
+
+def _files(given: str) -> list[Path]:
+    try:
+        found = list(page_files(Path(given)))
+    except OSError as error:
+        raise WorkbenchError(f"{given} cannot be read: {error.strerror}.") from None
+    if not found:
+        raise WorkbenchError(f"{given} holds no saved pages.")
+    return found
+
+
+def origin_of_file(path: Path) -> str:
+    """Its path, as records and messages give it."""
+    return os.fsencode(path).decode("utf-8", "replace")
+
+
+def walk_from(rules: Ruleset, urls: Sequence[str], render: bool = False) -> Walk:
+    """From addresses that were given with a command. Of any but the route's own, nothing is known from before."""
+    route = rules.route.for_given(urls)
+    earlier: Trail | None = None if rules.route.owns(urls) else {}
+    route = route.model_copy(update={"render": render or route.render})
+    return Walk(rules.model_copy(update={"route": route}), earlier)

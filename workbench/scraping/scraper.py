@@ -1,0 +1,92 @@
+"""Read a list's pages, and merge their rows with the pages that they link to."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Collection, Iterator, Sequence
+from contextlib import closing
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+
+from workbench.fetching.client import Client
+from workbench.fetching.fetcher import Fetched, Fetcher
+from workbench.fetching.walker import Walker
+from workbench.logins import page_without_login
+from workbench.runtime.documents.loading import load_bare
+from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.linked import links_to_fetch, with_linked_pages
+from workbench.runtime.routes.walk import Walk
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.shipping.readings import Reading, reading_of
+from workbench.scraping.given_files import NOT_GIVEN, Step, sort_files
+from workbench.scraping.inputs import origin_of_file
+
+Outcomes = Iterator[tuple[str, Reading | str]]  # by path or URL: what was read, or why nothing was
+Readings = Iterator[tuple[str, Reading]]
+
+
+def read_in_turn(rules: Ruleset, paths: Sequence[Path]) -> Outcomes:
+    for path in paths:
+        try:
+            yield origin_of_file(path), reading_of(rules, page_without_login(load_bare(path)))
+        except WorkbenchError as error:
+            yield origin_of_file(path), str(error)
+
+
+@dataclass
+class Scraper:
+    rules: Ruleset
+    errors: list[str]  # gets a sentence for each page that cannot be read, and each list that is not read to its end
+    step: Step = lambda text, done, total: None
+    _linked: dict[str, Reading | str] = field(default_factory=dict)
+
+    def files(
+        self, paths: Sequence[Path], read: Callable[[Ruleset, Sequence[Path]], Outcomes] = read_in_turn
+    ) -> Readings:
+        paths, given = sort_files(self.rules, paths, self.step)
+        for number, (origin, outcome) in enumerate(read(self.rules, paths)):
+            self.step("Reading pages", number, len(paths))
+            yield from self._merged(origin, outcome, partial(_given_page, given))
+
+    def page(self, page: Page) -> Readings:
+        yield from self._merged(page.title, _outcome(self.rules, page), partial(_given_page, {}))
+
+    def route(self, walk: Walk, client: Client) -> Readings:
+        """It closes the client."""
+        with closing(client), closing(Fetcher(client, walk.route.render, steps=walk.route.steps)) as fetcher:
+            walker = Walker(fetcher)
+            for number, fetched in enumerate(walker.pages(walk), 1):
+                self.step(f"Fetching pages: {number} so far", 0, 0)
+                fetch = partial(walker.linked, listed_on=fetched.url, walk=walk)
+                yield from self._merged(fetched.url, _outcome(self.rules, fetched.page), fetch, walk.lists)
+        self.errors += [*walk.failures, *walk.stops]
+
+    def _merged(
+        self, origin: str, outcome: Reading | str, get: Callable[[str], Fetched | str], lists: Collection[str] = ()
+    ) -> Readings:
+        if isinstance(outcome, str):
+            self.errors.append(outcome)
+            return
+        links = [link for link in links_to_fetch(self.rules, outcome, lists) if link not in self._linked]
+        for number, link in enumerate(links):
+            self.step("Reading linked pages", number, len(links))
+            fetched = get(link)
+            if isinstance(fetched, str):
+                self._linked[link] = fetched
+            else:
+                self._linked[link] = _outcome(self.rules.for_linked_pages(), fetched.page)
+        yield origin, with_linked_pages(self.rules, outcome, self._linked)
+
+
+def _outcome(rules: Ruleset, page: Page) -> Reading | str:
+    try:
+        return reading_of(rules, page)
+    except WorkbenchError as error:
+        return str(error)
+
+
+def _given_page(given: dict[str, Page], link: str) -> Fetched | str:
+    if link in given:
+        return Fetched(link, given[link])
+    return NOT_GIVEN.format(link=link)
