@@ -11,7 +11,9 @@ AS_MODULE = ELSEWHERE + "runpy.run_module(sys.argv[0], run_name='__main__')"
 
 
 def elsewhere(start, *words):
-    return subprocess.run([sys.executable, "-c", start, *words], capture_output=True, encoding="utf-8", check=False, timeout=120)
+    return subprocess.run(
+        [sys.executable, "-c", start, *words], capture_output=True, encoding="utf-8", check=False, timeout=120
+    )
 
 
 def lines(text):

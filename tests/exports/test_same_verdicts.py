@@ -11,11 +11,13 @@ from tests.sites import EVENT_SCHEMA, EVENTS, FUND, classic, feed, table, values
 from workbench.fetching.client import Manners
 
 # One process for all the scripts and one for all the spiders: each would take seconds to start.
-SCRIPTS = ELSEWHERE + """
+SCRIPTS = (
+    ELSEWHERE
+    + """
 import contextlib, io, json
 results = []
 for name, words in json.loads(sys.argv[0]):
-    script = runpy.run_path(name + ".py")
+    script = runpy.run_path(name + "_script.py")
     manners = sys.modules[script["script"].Client.__module__].Manners.__init__
     manners.__defaults__ = (0, *manners.__defaults__[1:])
     sys.argv = [name, *words]
@@ -23,7 +25,10 @@ for name, words in json.loads(sys.argv[0]):
         results.append([script["script"].main(script["RULESET"], ""), out.getvalue(), err.getvalue()])
 print(json.dumps(results))
 """
-SPIDERS = ELSEWHERE + """
+)
+SPIDERS = (
+    ELSEWHERE
+    + """
 import json, pathlib
 from scrapy.crawler import AsyncCrawlerProcess
 process, crawlers = AsyncCrawlerProcess(), []
@@ -40,13 +45,22 @@ for number, crawler in enumerate(crawlers):
     results.append([crawler.stats.get_value("workbench/exit_code"), file.read_text("utf-8") if file.exists() else "", told])
 print(json.dumps(results))
 """
+)
 SHOWS = [(f"{title} Café", f"{day} March 2027", price) for day, (title, price, _) in enumerate(EVENTS * 2, 11)]
-LISTING = [{"name": "title"}, {"name": "date", "type": "date"}, {"name": "link", "type": "url", "follow": True}, {"name": "price", "type": "money"}]
+LISTING = [
+    {"name": "title"},
+    {"name": "date", "type": "date"},
+    {"name": "link", "type": "url", "follow": True},
+    {"name": "price", "type": "money"},
+]
 MAINTENANCE = "<h1>Down for maintenance</h1><p>We will be back soon.</p>"
 
 
 def programme(folder, first, last, next_page):
-    rows = "".join(f'<li class="show"><h3><a href="{folder}/show{n}">{SHOWS[n][0]}</a></h3><time>{SHOWS[n][1]}</time></li>' for n in range(first, last))
+    rows = "".join(
+        f'<li class="show"><h3><a href="{folder}/show{n}">{SHOWS[n][0]}</a></h3><time>{SHOWS[n][1]}</time></li>'
+        for n in range(first, last)
+    )
     pager = f'<a rel="next" href="{folder}/{next_page}">Next</a>' if next_page else ""
     return f"<!doctype html><h1>What's on</h1><ul>{rows}</ul><nav>{pager}</nav>"
 
@@ -59,13 +73,29 @@ def venue(folder, without=""):
 
 
 def served():
-    entries = feed(*(f"<title>{title}</title><link>https://port.example/{n}</link><guid>{n}</guid>" for n, (title, *_) in enumerate(EVENTS)))
-    styled = '<link rel="stylesheet" href="/site.css">' + classic(*EVENTS[2]).replace("$9.50", '<s class="was">$30</s> $9.50')
+    entries = feed(
+        *(
+            f"<title>{title}</title><link>https://port.example/{n}</link><guid>{n}</guid>"
+            for n, (title, *_) in enumerate(EVENTS)
+        )
+    )
+    styled = '<link rel="stylesheet" href="/site.css">' + classic(*EVENTS[2]).replace(
+        "$9.50", '<s class="was">$30</s> $9.50'
+    )
     routes = {f"/e{n}": classic(*event) for n, event in enumerate(EVENTS)}
     routes |= {"/saving": classic("Late Show", "Save $5", "Old Mill"), "/dear": classic("Gala", "$900", "Old Mill")}
     routes |= {"/styled": styled, "/site.css": (200, {"Content-Type": "text/css"}, ".was { display: none }")}
-    routes |= {"/fund": table(), "/one-row": table(FUND[:1]), "/short": table(FUND[:2] + FUND[4:]), "/down": MAINTENANCE, "/feed": entries}
-    routes |= {f"/fund.{kind}": (200, {"Content-Type": "application/octet-stream"}, write(fund_files.rows())) for kind, write in fund_files.WRITERS.items()}
+    routes |= {
+        "/fund": table(),
+        "/one-row": table(FUND[:1]),
+        "/short": table(FUND[:2] + FUND[4:]),
+        "/down": MAINTENANCE,
+        "/feed": entries,
+    }
+    routes |= {
+        f"/fund.{kind}": (200, {"Content-Type": "application/octet-stream"}, write(fund_files.rows()))
+        for kind, write in fund_files.WRITERS.items()
+    }
     routes["/issuer"] = '<h1>Weir Fund</h1><a href="/fund.csv">Download holdings</a>'
     return routes | venue("/on") | venue("/gap", without="show5") | venue("/cut", without="3")
 
@@ -91,7 +121,12 @@ CASES = [
     ("venue", ["/gap/1"], 1, 9),
     ("venue", ["/cut/1"], 2, 7),
 ]
-FILE_CASES = [("shows", ["e2", "absent", "e3"], 2, 2), ("xlsx", ["fund.xlsx"], 0, HELD), ("news", ["feed"], 0, 5), ("fund", ["short"], 1, 0)]
+FILE_CASES = [
+    ("shows", ["e2", "absent", "e3"], 2, 2),
+    ("xlsx", ["fund.xlsx"], 0, HELD),
+    ("news", ["feed"], 0, 5),
+    ("fund", ["short"], 1, 0),
+]
 
 
 @pytest.fixture
@@ -105,7 +140,11 @@ def exported(cli, answer, site, monkeypatch):
     fields["fields"][1]["maximum"] = 100
     Path("shows.schema").write_text(json.dumps(fields))
     Path("venue.schema").write_text(json.dumps({"layout": "listing", "fields": LISTING}))
-    sources = {"shows": ("/e0", "--schema", "shows.schema"), "venue": ("/on/1", "--schema", "venue.schema"), "news": ("/feed", "--template", "feed")}
+    sources = {
+        "shows": ("/e0", "--schema", "shows.schema"),
+        "venue": ("/on/1", "--schema", "venue.schema"),
+        "news": ("/feed", "--template", "feed"),
+    }
     sources |= {name: (f"/{name}", "--template", "holdings") for name in ("fund", "issuer")}
     sources |= {kind: (f"/fund.{kind}", "--template", "holdings") for kind in fund_files.WRITERS}
     for name, (path, *options) in sources.items():
@@ -113,7 +152,7 @@ def exported(cli, answer, site, monkeypatch):
         if name == "shows":
             assert answer(name, {f"{site.url}/e0": values(EVENTS[0])}).code == 0
         assert cli("approve", name).code == 0
-        for target, suffix in (("rules", ".rules"), ("python", ".py"), ("scrapy", "_spider.py")):
+        for target, suffix in (("rules", ".rules"), ("python", "_script.py"), ("scrapy", "_spider.py")):
             assert cli("export", name, "--to", target, "-o", name + suffix).code == 0
 
 

@@ -45,7 +45,9 @@ def test_names_and_page_text_stay_data_and_a_witness_is_heard():
 
 def test_script_carries_the_runtime_unchanged(rules, imported):
     package = Path(wb.__file__).parent
-    runtime = {path.relative_to(package).as_posix(): path.read_text("utf-8") for path in package.glob("runtime/**/*.py")}
+    runtime = {
+        path.relative_to(package).as_posix(): path.read_text("utf-8") for path in package.glob("runtime/**/*.py")
+    }
     assert runtime.items() <= imported(rules)["SOURCES"].items()
 
 
@@ -56,9 +58,12 @@ def test_script_is_a_module_that_gives_only_what_passes(rules, imported):
     assert script["extract"](html, "https://site.example/") == ([typed], [])
     assert script["extract"](html.encode(), texts=True) == ([values(EVENTS[3])], [])
     records, [problem] = script["extract"](html.replace("$12", "Save $5"))
-    assert (records, problem[:7]) == ([], "price, ")
+    assert (records, problem[:7]) == ([], "price: ")
     Path("show.html").write_text(html)
-    assert script["scrape"](Path("show.html"), "gone.html") == ([typed | {"_page": "show.html"}], ["gone.html does not exist."])
+    assert script["scrape"](Path("show.html"), "gone.html") == (
+        [typed | {"_page": "show.html"}],
+        ["gone.html does not exist."],
+    )
 
 
 def test_open_year_holds_a_date_back_but_is_no_doubt_about_its_text(imported):
@@ -87,6 +92,14 @@ def test_exports_say_that_they_have_no_browser(cli, fund, store, site, imported)
     assert "a spider has no browser" in spider.err
     assert "The script reads saved pages only" in cli("export", "fund", "--to", "python", "-o", "fund.py").err
     site.routes["/"] = table()
-    records, [problem] = runpy.run_path("fund.py")["scrape"]("fund.html", site.url)
-    assert (len(records), site.requests) == (5, [])
+    scrape = runpy.run_path("fund.py")["scrape"]
+    records, [problem] = scrape(site.url)
+    assert (records, site.requests, len(scrape("fund.html")[0])) == ([], [], 5)
     assert "this source needs a browser" in problem
+
+
+@pytest.mark.parametrize("name", ["calendar.py", "scrapy.py"])
+def test_file_name_that_would_hide_a_library_is_refused(cli, fund, name):
+    ran = cli("export", "fund", "--to", "python", "-o", name)
+    assert (ran.code, Path(name).exists()) == (2, False)
+    assert f"Python would take {name} for a library" in ran.err

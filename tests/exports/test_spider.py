@@ -54,7 +54,11 @@ def test_spider_keeps_the_manners_and_its_next_pages_do_not_count_as_items(rules
     done = crawl(rules, Route(urls=(f"{site.url}/list",), items=ITEMS, next_page="plain", limit=3), "-O", "shows.csv")
     assert done.returncode == 0, done.stderr
     with Path("shows.csv").open(encoding="utf-8-sig") as file:
-        assert [(row["title"], row["price"]) for row in csv.DictReader(file)] == [("Jazz Night", "25"), ("'=1+1 Night", "18"), ("Organ Hour", "9.50")]
+        assert [(row["title"], row["price"]) for row in csv.DictReader(file)] == [
+            ("Jazz Night", "25"),
+            ("'=1+1 Night", "18"),
+            ("Organ Hour", "9.50"),
+        ]
     assert {request.headers["User-Agent"] for request in site.requests} == {"CorrectionWorkbench"}
     assert sum(later - earlier for earlier, later in pairwise(times)) > 3 * 0.3
 
@@ -78,8 +82,20 @@ def test_password_reaches_its_own_site_alone_and_a_page_leads_to_nothing_closed(
     }
     port.routes = {"/e1": classic(*EVENTS[1]), "/e2": classic(*EVENTS[2])}
     route = Route(urls=(site.url.replace("//", "//ann:stored@"),), items=ITEMS)
-    done = crawl(rules, route, "-o", "-:jsonlines", "-L", "DEBUG", "-a", f"urls={site.url.replace('//', '//ann:s3%40cret@')}/list")
-    assert (done.returncode, [record["title"] for record in lines(done.stdout)]) == (2, [event[0] for event in EVENTS[:3]])
+    done = crawl(
+        rules,
+        route,
+        "-o",
+        "-:jsonlines",
+        "-L",
+        "DEBUG",
+        "-a",
+        f"urls={site.url.replace('//', '//ann:s3%40cret@')}/list",
+    )
+    assert (done.returncode, [record["title"] for record in lines(done.stdout)]) == (
+        2,
+        [event[0] for event in EVENTS[:3]],
+    )
     assert "cret" not in done.stderr + done.stdout
     assert "ann:stored" not in Path("spider.py").read_text("utf-8")
     sent = {request.path: request.headers["Authorization"] for request in site.requests}

@@ -4,16 +4,28 @@ from __future__ import annotations
 
 import json
 import re
+import sys
 from importlib.resources import files
+from pathlib import Path
 from pprint import pformat
 from string import Template
 
 from workbench.exports.carrying import carried_sources, package_name, requirements, sources_literal
 from workbench.exports.rules_file import rules_data
 from workbench.runtime.documents.addresses import without_password
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 
 _SCRAPY = "scrapy>=2.19"
+_IMPORTED = ("babel", "bs4", "feedparser", "lxml", "pydantic", "regex", "scrapy", "twisted", "xlrd")
+
+
+def check_name(path: Path) -> None:
+    """Python looks for a module beside the script first."""
+    if path.suffix == ".py" and (path.stem in sys.stdlib_module_names or path.stem in _IMPORTED):
+        raise WorkbenchError(
+            f"Python would take {path.name} for a library that the scraper needs. Choose another name."
+        )
 
 
 def python_script(rules: Ruleset) -> str:

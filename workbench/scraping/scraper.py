@@ -15,7 +15,7 @@ from workbench.logins import page_without_login
 from workbench.runtime.documents.loading import load_bare
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.routes.linked import links_to_fetch, with_linked_pages
+from workbench.runtime.routes.linked import links_to_fetch, varying_cells, with_linked_pages
 from workbench.runtime.routes.walk import Walk
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading, reading_of
@@ -45,26 +45,33 @@ class Scraper:
         self, paths: Sequence[Path], read: Callable[[Ruleset, Sequence[Path]], Outcomes] = read_in_turn
     ) -> Readings:
         paths, given = sort_files(self.rules, paths, self.step)
-        for number, (origin, outcome) in enumerate(read(self.rules, paths)):
-            self.step("Reading pages", number, len(paths))
-            yield from self._merged(origin, outcome, partial(_given_page, given))
+        return self._merged(self._files(read(self.rules, paths), len(paths), given))
 
     def page(self, page: Page) -> Readings:
-        yield from self._merged(page.title, _outcome(self.rules, page), partial(_given_page, {}))
+        return self._merged(self._read(page.title, _outcome(self.rules, page), partial(_given_page, {})))
 
     def route(self, walk: Walk, client: Client) -> Readings:
         """It closes the client."""
+        return self._merged(self._fetched(walk, client))
+
+    def _files(self, outcomes: Outcomes, count: int, given: dict[str, Page]) -> Readings:
+        for number, (origin, outcome) in enumerate(outcomes):
+            self.step("Reading pages", number, count)
+            yield from self._read(origin, outcome, partial(_given_page, given))
+
+    def _fetched(self, walk: Walk, client: Client) -> Readings:
         with closing(client), closing(Fetcher(client, walk.route.render, steps=walk.route.steps)) as fetcher:
             walker = Walker(fetcher)
             for number, fetched in enumerate(walker.pages(walk), 1):
                 self.step(f"Fetching pages: {number} so far", 0, 0)
                 fetch = partial(walker.linked, listed_on=fetched.url, walk=walk)
-                yield from self._merged(fetched.url, _outcome(self.rules, fetched.page), fetch, walk.lists)
+                yield from self._read(fetched.url, _outcome(self.rules, fetched.page), fetch, walk.lists)
         self.errors += [*walk.failures, *walk.stops]
 
-    def _merged(
+    def _read(
         self, origin: str, outcome: Reading | str, get: Callable[[str], Fetched | str], lists: Collection[str] = ()
     ) -> Readings:
+        """The page's own reading, if it has one, once its linked pages have been read too."""
         if isinstance(outcome, str):
             self.errors.append(outcome)
             return
@@ -76,7 +83,16 @@ class Scraper:
                 self._linked[link] = fetched
             else:
                 self._linked[link] = _outcome(self.rules.for_linked_pages(), fetched.page)
-        yield origin, with_linked_pages(self.rules, outcome, self._linked)
+        yield origin, outcome
+
+    def _merged(self, readings: Readings) -> Readings:
+        if not self.rules.linked_fields:
+            yield from readings
+            return
+        pages = list(readings)  # rows on different pages may share a linked page
+        varying = varying_cells(self.rules, [reading for _, reading in pages])
+        for origin, reading in pages:
+            yield origin, with_linked_pages(self.rules, reading, self._linked, varying)
 
 
 def _outcome(rules: Ruleset, page: Page) -> Reading | str:

@@ -121,7 +121,10 @@ def last_page(index):
         (lambda index, files: index.update(approved=9), "version 9 is approved, and there is none"),
         (lambda index, files: index.update(format=2), "from a newer Correction Workbench"),
         (lambda index, files: index.update(versions=[]), "damaged: versions"),
-        (lambda index, files: index.update(pages=index["pages"][-1:] * 10_001), "at most 10000 items"),
+        (
+            lambda index, files: index.update(pages=[index["pages"][-1] | {"answers": None}] * 10_001),
+            "at most 10000 items",
+        ),
     ],
 )
 def test_damaged_or_oversized_file_is_refused_with_nothing_changed(filed, colleague, job, change, told):

@@ -12,7 +12,7 @@ from workbench.app.sources.sessions import session_file
 from workbench.exports.files import check_target, write_text
 from workbench.exports.portability import NotPortable, made_portable
 from workbench.exports.rules_file import rules_text
-from workbench.exports.scripts import python_script, scrapy_spider
+from workbench.exports.scripts import check_name, python_script, scrapy_spider
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.sources import Source
@@ -32,6 +32,7 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
     if target == "rules":
         write_text(path, rules_text(without_route(rules)))
         return []
+    check_name(path)
     needs_a_browser = bool(rules.route.render or rules.route.steps or session_file(store, source.id))
     if needs_a_browser and target == "scrapy":
         raise WorkbenchError(

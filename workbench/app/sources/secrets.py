@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from urllib.parse import quote, quote_plus, unquote
 
 LEFT_OUT = "LEFT-OUT"
-_PARAMETER = re.compile(r"[?&;#]([\w.-]+)=([^&#;\s\"'<>\\]+)")
+_PARAMETER = re.compile(r"[?&;#]([\w.-]+)=([^?&#;\s\"'<>\\]+)")
 _SECRET_NAME = re.compile(
     r"(?i).*(api.?key|access.?key|subscription.?key|token|secret|passw(or)?d|credential|signature|sess(ion)?.?id)"
     r"|pass|pwd|auth|sig|jwt"
