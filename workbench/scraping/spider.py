@@ -62,7 +62,7 @@ class RouteSpider(scrapy.Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         settings.setdict(_SETTINGS, priority="spider")
-        settings["FEED_EXPORTERS"]["csv"] = CsvExporter
+        settings.set("FEED_EXPORTERS", {"csv": CsvExporter} | settings.getdict("FEED_EXPORTERS"), priority="spider")
         super().update_settings(settings)
 
     async def start(self) -> AsyncIterator[Row]:
