@@ -29,7 +29,7 @@ def test_search_tags_and_state_narrow_the_side_bar_the_overview_and_what_is_save
     choose(analyst, side.state, "All states")
     choose(analyst, side.tag, "Leeds")
     analyst.will_save_as(Path("leeds.xlsx").absolute())
-    analyst.press("Save these 1…")
+    analyst.press("Export these 1…")
     assert openpyxl.load_workbook("leeds.xlsx").sheetnames == ["Records"]
     assert analyst.window.notice.text.text().startswith("Saved 8 records of 1 source")
 
@@ -51,7 +51,7 @@ def test_every_control_has_a_name(cli, analyst):
     analyst.window.show_runs(1)
     analyst.settle()
     assert unnamed(analyst.space.runs) == []
-    for name in ("Alerts…", "Schedule…", "Route…", "Tags…", "Export…"):
+    for name in ("Alerts…", "Schedule…", "Route…", "Tags…", "Export rules or source…"):
         analyst.menu(name)
         assert unnamed(analyst.dialog) == []
         analyst.dialog.reject()

@@ -10,7 +10,7 @@ def test_a_whole_source_is_handed_over_and_fetches_only_after_a_yes(cli, site, a
     Hall(cli, site=site)
     notice_commands(analyst)
     click_source(analyst, "hall")
-    analyst.menu("Export…")
+    analyst.menu("Export rules or source…")
     next(box for box in analyst.dialog.findChildren(QRadioButton) if box.text() == "The whole source").click()
     file = Path("hall.source").absolute()
     analyst.will_save_as(file)

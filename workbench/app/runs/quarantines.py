@@ -5,11 +5,14 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from pathlib import Path
 from typing import Any
 
 from workbench.app.jobs import Job
 from workbench.app.runs import recovery
 from workbench.app.runs.reports import RunReport
+from workbench.app.sources.render_offers import offer_for_held_page
+from workbench.app.sources.sessions import step_screenshots
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.checks.snapshots.survivors import survivors
 from workbench.runtime.documents.document import Document, Node
@@ -25,12 +28,16 @@ from workbench.store.store import Store
 
 _FINDINGS = 6
 _OUTLINED_ROWS = 100
+_EXPIRED = "Sign in again."
 
 
 class Way(Enum):
     ACCEPT = auto()  # a repair is proposed
     RELEASE = auto()  # the run is only unusual
     RUN_AGAIN = auto()  # the site gave no page, or a notice in its place
+    SIGN_IN = auto()
+    RECORD = auto()  # a browser step failed
+    RENDER = auto()  # the site may now fill the page by script
     CORRECT = auto()
     NEWER_RULES = auto()
 
@@ -67,6 +74,7 @@ class Case:
     doubted: tuple[str, ...] = ()  # the names of fields
     headings: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
+    screenshot: Path | None = None  # of the page at which a step failed
     first_doubt: tuple[int, int] = (0, 0)  # its row and column
 
 
@@ -80,11 +88,22 @@ def way_out(store: Store, source: Source) -> Way:
     report = RunReport(store, source, run)
     if report.can_be_released:
         return Way.RELEASE
+    if any(error.endswith(_EXPIRED) for error in run.summary.errors):
+        return Way.SIGN_IN
+    if held.page is None and _screenshots(store, source):
+        return Way.RECORD
     if report.lacks_a_page or held.page is None:
         return Way.RUN_AGAIN
     if held.proposal:
         return Way.ACCEPT
     return Way.CORRECT
+
+
+def _screenshots(store: Store, source: Source) -> list[Path]:
+    route = store.sources.rules(source.id, source.version).route
+    if not route.steps:
+        return []
+    return step_screenshots(route.urls)
 
 
 def awaits_a_decision(source: Source) -> bool:
@@ -102,6 +121,12 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     report = RunReport(store, source, run)
     way = way_out(store, source)
     case = Case(source, report, way, _ADVICE[way], held.page, unproved=list(held.reasons[:_FINDINGS]))
+    if way is Way.RECORD:
+        return replace(case, screenshot=_screenshots(store, source)[0])
+    if way is Way.SIGN_IN:
+        return case
+    if way in (Way.CORRECT, Way.RUN_AGAIN) and (offer := offer_for_held_page(store, source)):
+        case = replace(case, way=Way.RENDER, advice=offer)
     old_rules = store.sources.rules(source.id, held.version)
     new_rules = old_rules
     if way is Way.ACCEPT and held.proposal:
@@ -124,6 +149,8 @@ _ADVICE = {
     Way.ACCEPT: "The page has changed, and a repair is ready. Check what could not be proved.",
     Way.RELEASE: "The page was read, but the records are unlike those of earlier runs. If they are right, say so.",
     Way.RUN_AGAIN: "The site did not give the page, and no correction mends that. Run it again later.",
+    Way.SIGN_IN: "The site wants a sign-in. Sign in, and then run it again.",
+    Way.RECORD: "A recorded step no longer fits the page. Record the steps anew, and then run it again.",
     Way.CORRECT: "If the rules misread the page, give the right value. If the page is wrong, run it again later.",
 }
 

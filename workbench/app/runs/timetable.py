@@ -50,7 +50,10 @@ class Timetable(BaseModel):
 
     def command(self, store: Path) -> str:
         """What runs as often with the window closed."""
-        return shlex.join(["workbench", "--store", str(store), "run", "--all", "--every", f"{self.minutes or DAILY}m"])
+        period = "1d"
+        if 0 < self.minutes < DAILY:
+            period = f"{self.minutes}m"
+        return shlex.join(["workbench", "--store", str(store), "run", "--all", "--every", period])
 
 
 def timetable(store: Store) -> Timetable:

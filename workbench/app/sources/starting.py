@@ -4,14 +4,24 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from enum import Enum
 
 from workbench.app.jobs import Job
-from workbench.app.sources import catalog
+from workbench.app.sources import browsing, catalog
 from workbench.app.sources.catalog import Added
 from workbench.fetching.addresses import host_of
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.store.store import Store
+
+
+class Opening(Enum):
+    """How the pages at an address are opened, as the choice says it."""
+
+    PLAIN = "Just fetch the page"
+    RENDERED = "Run its JavaScript"
+    RECORDED = "Let me click through it first"
+    SIGNED_IN = "Let me sign in first"
 
 
 @dataclass
@@ -20,12 +30,12 @@ class Started:
     errors: list[str] = field(default_factory=list)
 
 
-def start_sources(store: Store, inputs: Sequence[str], schema: Schema | None, render: bool, job: Job) -> Started:
+def start_sources(store: Store, inputs: Sequence[str], schema: Schema | None, opening: Opening, job: Job) -> Started:
     """One source for the files, and one for each site. If none could be made, that is an error."""
     started = Started()
     for group in _by_site(inputs):
         try:
-            added = catalog.new_source(store, None, schema, group, job, render)
+            added = _new_source(store, group, schema, opening, job)
         except Cancelled:
             raise
         except WorkbenchError as error:
@@ -36,6 +46,16 @@ def start_sources(store: Store, inputs: Sequence[str], schema: Schema | None, re
     if not started.made:
         raise WorkbenchError("\n".join(started.errors) or "Paste the address of a page, or choose files.")
     return started
+
+
+def _new_source(store: Store, inputs: list[str], schema: Schema | None, opening: Opening, job: Job) -> Added:
+    if opening in (Opening.PLAIN, Opening.RENDERED):
+        return catalog.new_source(store, None, schema, inputs, job, opening is Opening.RENDERED)
+    if len(inputs) > 1 or "://" not in inputs[0]:
+        raise WorkbenchError("The browser opens one address. Give one, and add the others to the source later.")
+    if opening is Opening.RECORDED:
+        return browsing.record_new(store, None, inputs[0], schema, job)
+    return browsing.sign_in_new(store, None, inputs[0], schema, job)
 
 
 def _by_site(inputs: Sequence[str]) -> list[list[str]]:

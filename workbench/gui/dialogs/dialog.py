@@ -7,6 +7,7 @@ from typing import Any
 
 import shiboken6
 from PySide6.QtCore import Qt
+from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from workbench.app.jobs import Job
@@ -66,6 +67,15 @@ class Dialog(QDialog):
         self._cancel_job = context.cancel
         context.start(text, work, lambda got: end(lambda: done(got)), lambda error: end(lambda: self.complain(error)))
 
+    def showEvent(self, event: QShowEvent) -> None:
+        """A window's least height takes no account of text that wraps."""
+        self.resize(self.width(), max(self.height(), self.minimumSizeHint().height(), self._height_needed()))
+        super().showEvent(event)
+
+    def _height_needed(self) -> int:
+        layout = self.layout()
+        return layout.minimumHeightForWidth(self.width()) if layout else 0
+
     def reject(self) -> None:
         if self._cancel_job:
             self._cancel_job()
@@ -74,6 +84,7 @@ class Dialog(QDialog):
     def complain(self, error: WorkbenchError) -> None:
         self.error.setText(str(error))
         self.error.show()
+        self.resize(self.width(), max(self.height(), self._height_needed()))
 
     def _submit(self, action: Action, closes: bool) -> None:
         try:

@@ -76,8 +76,7 @@ class RouteDialog(Dialog):
         browser = [self._lesson(name) for name in self._lessons if not name.startswith("Pick")]
         if steps:
             form.addRow("In the browser", column(self.steps, label("\n".join(said), "muted", wrap=True)))
-        if browser:
-            form.addRow("" if steps else "In the browser", row(*browser, None))
+        form.addRow("" if steps else "In the browser", row(*browser, None))
         if given.items:
             form.addRow("Items", self.items)
         if self._current.rules.schema.is_listing:

@@ -34,7 +34,7 @@ class ScheduleDialog(Dialog):
         self.at.setDisplayFormat("HH:mm")
         self._target = label(wrap=True)
         self._choose = button("Choose…", self._choose_file)
-        self._forget = icon_button("close", "Save to no file", self._forget_file)
+        self._forget = icon_button("close", "Export to no file", self._forget_file)
         self.days = QSpinBox(minimum=_FOR_GOOD, maximum=36_500, suffix=" days")
         self.days.setSpecialValueText("For good")
         self._kept = retention_days(context.app.store)
@@ -47,7 +47,7 @@ class ScheduleDialog(Dialog):
         target.setStretch(0, 1)
         form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
         form.addRow("Run all sources", row(self.period, label("from"), self.at, None))
-        form.addRow("Then save all to", target)
+        form.addRow("Then export all to", target)
         form.addRow("Keep runs' pages", row(self.days, label("Their records are always kept.", "muted"), None))
         self.arrange(form, label(_ABOUT, "muted", wrap=True), self._command, verb="Save", action=self._save)
         self.period.currentIndexChanged.connect(self._show)
@@ -67,7 +67,7 @@ class ScheduleDialog(Dialog):
         self._command.setText(table.command(self._context.app.path))
 
     def _choose_file(self) -> None:
-        self._file = choose_target(self, "Save after each run", "all sources", FORMATS_FOR_ALL) or self._file
+        self._file = choose_target(self, "Export after each run", "all sources", FORMATS_FOR_ALL) or self._file
         self._show()
 
     def _forget_file(self) -> None:

@@ -31,7 +31,7 @@ class Overview(QFrame):
         self.summary = label(role="muted", wrap=True)
         self.list = InboxList()
         self._queue = button("Held records", lambda: self.wants_queue.emit(None), "quiet", icon="tray-full")
-        self._save = button("Save all…", self.save_all, tip="To one workbook or calendar", icon="tray-arrow-down")
+        self._save = button("Export all…", self.save_all, tip="To one workbook or calendar", icon="tray-arrow-down")
         self._run = button("Run all", running.run_all, "primary", "Shift+F5", "play")
         buttons = (
             self._queue,
@@ -69,10 +69,10 @@ class Overview(QFrame):
         self.list.show_entries(entries)
         self._body.setCurrentIndex(int(bool(every) and not lines))
         sentences = [summary_of(every), timetable(self._context.app.store).sentence]
-        self._save.setText("Save all…")
+        self._save.setText("Export all…")
         if len(lines) < len(every):
             sentences.append(f"The filter shows {len(lines):,}.")
-            self._save.setText(f"Save these {len(lines):,}…")
+            self._save.setText(f"Export these {len(lines):,}…")
         self.summary.setText(" ".join(filter(None, sentences)) if every else "Reading the sources…")
         self._queue.setVisible(any(line.condition in (Condition.HELD, Condition.QUARANTINED) for line in every))
         self._save.setEnabled(bool(lines) and not self._context.busy)

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from workbench.app.review.saved_pages import take_in
@@ -13,9 +13,11 @@ from workbench.app.runs.quarantines import Case, Side, Way, case_of
 from workbench.app.runs.recovery import accept_repair
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
+from workbench.gui.shell.route_actions import RouteActions
 from workbench.gui.theme import field_colour
 from workbench.gui.viewer.page_view import Mark, PageView
 from workbench.gui.widgets import (
+    Action,
     Cells,
     Sign,
     Table,
@@ -32,19 +34,23 @@ from workbench.gui.widgets import (
 from workbench.runtime.documents.text import counted, shortened
 
 _ZOOM = 0.67
-_VERBS = {
-    Way.ACCEPT: "Accept the repair",
-    Way.RELEASE: "This is right",
-    Way.RUN_AGAIN: "Run again",
-    Way.CORRECT: "Correct on the page",
+_WAYS = {  # the button, and the link beside it
+    Way.ACCEPT: ("Accept the repair", "Correct on the page"),
+    Way.RELEASE: ("This is right", "Correct on the page"),
+    Way.RUN_AGAIN: ("Run again", "Open the source"),
+    Way.SIGN_IN: ("Sign in…", "Run again"),
+    Way.RECORD: ("Record steps…", "Run again"),
+    Way.RENDER: ("Run its JavaScript", "Correct on the page"),
+    Way.CORRECT: ("Correct on the page", "Run again"),
 }
 
 
 class QuarantineView(QFrame):
     wants_cell = Signal(int, object, int, int)  # a source, its page or None, a row and a column
 
-    def __init__(self, context: Context, running: Running) -> None:
+    def __init__(self, context: Context, running: Running, route: RouteActions) -> None:
         super().__init__()
+        self._route = route
         self.setProperty("role", "sheet")
         self._context = context
         self._running = running
@@ -52,10 +58,12 @@ class QuarantineView(QFrame):
         self._title = label(role="title")
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.advice = label(role="muted", wrap=True)
-        self._other = button("", self._take_the_other_way, "link")
-        self.go = button("", self._go, "primary")
+        self._other = button("", partial(self._act, 1), "link")
+        self.go = button("", partial(self._act, 0), "primary")
         self.before = _Pane("The page before")
         self.after = _Pane("The page now")
+        self._screenshot = label()
+        self._screenshot.setAccessibleName("The page at which the step failed")
         self._findings = column(spacing=8)
         self._caption = label(role="heading")
         self.records = Table("The records that were read", hint="No record was read.")
@@ -69,8 +77,9 @@ class QuarantineView(QFrame):
         self.findings = QScrollArea(widgetResizable=True)
         self.findings.setAccessibleName("What was proved, and what was not")
         self.findings.setWidget(frame("sheet", column(self._findings, None)))
-        pages = row(self.before, self.after, spacing=16)
-        evidence = row(self.findings, holding(column(self._caption, self.records)), spacing=16)
+        pages = row(self.before, self.after, self._screenshot, spacing=16)
+        self._read = holding(column(self._caption, self.records))
+        evidence = row(self.findings, self._read, spacing=16)
         evidence.setStretch(0, 2)
         evidence.setStretch(1, 3)
         self._pages = holding(pages)
@@ -106,6 +115,8 @@ class QuarantineView(QFrame):
     def _take(self, case: Case | None) -> None:
         self.case = case
         clear(self._findings)
+        self._screenshot.setVisible(bool(case and case.screenshot))
+        self._read.setVisible(bool(case and case.after))
         self.go.setVisible(case is not None)
         self._other.setVisible(case is not None)
         self._enable()
@@ -116,11 +127,14 @@ class QuarantineView(QFrame):
             self.after.show_side(None, "", ())
             return
         self.advice.setText(f"The run of {case.run.when} shipped nothing. {case.advice}")
-        self.go.setText(_VERBS[case.way])
-        self._other.setText({Way.CORRECT: "Run again", Way.RUN_AGAIN: "Open the source"}.get(case.way, "Correct it"))
+        self.go.setText(_WAYS[case.way][0])
+        self._other.setText(_WAYS[case.way][1])
+        if case.screenshot:
+            picture = QPixmap(case.screenshot)
+            self._screenshot.setPixmap(picture.scaledToHeight(320, Qt.TransformationMode.SmoothTransformation))
         self.before.show_side(case.before, "Before", case.doubted)
         self.after.show_side(case.after, "Now", case.doubted)
-        self._pages.setVisible(case.after is not None)
+        self._pages.setVisible(bool(case.after or case.screenshot))
         self._show_findings(case)
         self._caption.setText(f"{counted(len(case.rows), 'record')} read from the new page")
         self.records.set_headings([f"⚠ {name}" if name in case.doubted else name for name in case.headings])
@@ -139,28 +153,22 @@ class QuarantineView(QFrame):
     def _enable(self) -> None:
         self.go.setEnabled(not self._context.busy)
 
-    def _go(self) -> None:
+    def _act(self, choice: int) -> None:
         case = self.case
         if case is None:
             return
-        if case.way is Way.ACCEPT:
-            work = partial(accept_repair, self._context.app.store, case.source)
-            self._running.start("Accepting the repair", case.source.id, work)
-        elif case.way is Way.RELEASE:
-            self._running.confirm(case.run)
-        elif case.way is Way.RUN_AGAIN:
-            self._running.run()
-        else:
-            self._correct(case)
-
-    def _take_the_other_way(self) -> None:
-        case = self.case
-        if case and case.way is Way.CORRECT:
-            self._running.run()
-        elif case and case.way is Way.RUN_AGAIN:
-            self.wants_cell.emit(case.source.id, None, 0, 0)
-        elif case:
-            self._correct(case)
+        accept = partial(accept_repair, self._context.app.store, case.source)
+        actions: dict[str, Action] = {
+            "Accept the repair": partial(self._running.start, "Accepting the repair", case.source.id, accept),
+            "This is right": partial(self._running.confirm, case.run),
+            "Run again": self._running.run,
+            "Sign in…": self._route.sign_in,
+            "Record steps…": self._route.record_steps,
+            "Run its JavaScript": self._route.render,
+            "Correct on the page": partial(self._correct, case),
+            "Open the source": partial(self.wants_cell.emit, case.source.id, None, 0, 0),
+        }
+        actions[_WAYS[case.way][choice]]()
 
     def _correct(self, case: Case) -> None:
         if case.page is not None:

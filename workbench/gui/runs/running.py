@@ -114,7 +114,7 @@ class Running(QObject):
     def run_to_file(self, current: SourceSettings) -> None:
         """Today's records: those of a run that has just been made under the approved rules, or else of a new one."""
         source = current.source
-        path = choose_target(self._window, "Save the records", source.name, newest.formats_of(current.store, source))
+        path = choose_target(self._window, "Export records", source.name, newest.formats_of(current.store, source))
         if path is None:
             return
         if report := newest.fresh_run(current.store, source):
@@ -125,14 +125,14 @@ class Running(QObject):
 
     def save_run(self, report: RunReport) -> None:
         name = f"{report.source.name} {report.run.started_at.astimezone():%Y-%m-%d}"
-        if path := choose_target(self._window, "Save the records", name, formats_for(report.schema)):
+        if path := choose_target(self._window, "Export records", name, formats_for(report.schema)):
             self._write(path, report)
 
     def _write(self, path: Path, report: RunReport) -> None:
         self._context.start("Saving records", partial(newest.save_run, report, path), partial(self.saved.emit, path))
 
     def save_all(self, sources: Sequence[int]) -> None:
-        if path := choose_target(self._window, "Save the sources' records", "all sources", newest.FORMATS_FOR_ALL):
+        if path := choose_target(self._window, "Export the sources' records", "all sources", newest.FORMATS_FOR_ALL):
             self._write_all(sources, path)
 
     def _write_all(self, sources: Sequence[int], path: Path, *said: str) -> None:

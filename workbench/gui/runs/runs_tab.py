@@ -48,7 +48,7 @@ class RunsTab(QWidget):
         self.chart = FillChart()
         self.history = RecordHistory(context)
         self.run = button("Run now", running.run, tip="Fetch and read the source (F5)", icon="play")
-        self.save = button("Save records…", self.save_records, icon="tray-arrow-down")
+        self.save = button("Export this run…", self.save_records, icon="tray-arrow-down")
         tip = "Ship what was held for being unusual, and make this run known-good"
         self.confirm = button("This is right", self._confirm, tip=tip, icon="check")
         self._body = QStackedLayout()

@@ -5,12 +5,15 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
+from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.app.jobs import Job
 from workbench.app.sources import catalog, teaching_routes
 from workbench.app.sources.catalog import Added
+from workbench.app.sources.render_offers import offer_for_rows
 from workbench.app.sources.route_form import first_page
+from workbench.app.sources.sessions import session_file
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.walking import fetch_page
 from workbench.gui.dialogs.fetch_dialogs import ask_urls
@@ -18,6 +21,7 @@ from workbench.gui.dialogs.file_choice import choose_pages
 from workbench.gui.dialogs.follow_dialog import FollowDialog
 from workbench.gui.dialogs.link_dialog import LinkDialog
 from workbench.gui.dialogs.route_dialog import RouteDialog
+from workbench.gui.shell import browser_actions
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Action
 from workbench.runtime.documents.page import Page
@@ -28,8 +32,12 @@ from workbench.runtime.rules.route import Route
 _TROUBLES = 10
 
 
-class RouteActions:
+class RouteActions(QObject):
+    offered = Signal(str)  # why the open source may be better rendered
+
     def __init__(self, context: Context, window: QWidget) -> None:
+        super().__init__(window)
+        self._offers = context.latest()
         self._context = context
         self._window = window
 
@@ -52,6 +60,26 @@ class RouteActions:
         context.told.emit(told)
         if troubles := [*added.errors, *added.warnings]:
             context.failed.emit("\n\n".join([told, *troubles[:_TROUBLES]]))
+        self.consider_rendering(added)
+
+    def consider_rendering(self, added: Added) -> None:
+        def offer(reason: str) -> None:
+            if reason and self._context.source_id == added.source.id:
+                self.offered.emit(reason)
+
+        self._offers.run(lambda job: offer_for_rows(self._context.app.store, added.source), offer)
+
+    def render(self) -> None:
+        browser_actions.render(self._context, self._current, self.tell_added)
+
+    def record_steps(self) -> None:
+        browser_actions.record_steps(self._context, self._current, self.tell_added)
+
+    def sign_in(self) -> None:
+        browser_actions.sign_in(self._context, self._current, self.tell_added)
+
+    def sign_out(self) -> None:
+        browser_actions.sign_out(self._context, self._current)
 
     def add_pages(self, inputs: Sequence[str] = (), render: bool = False) -> None:
         current = self._current
@@ -83,6 +111,9 @@ class RouteActions:
             "Pick the download…": partial(self._pick, "Click the link to the file.", teaching_routes.use_as_file_link),
             "Pick the next page…": partial(self._pick, "Click “next”, or page 2.", teaching_routes.use_as_next_page),
         }
+        lessons |= {"Record steps…": self.record_steps, "Sign in…": self.sign_in}
+        if session_file(self._current.store, self._current.source.id):
+            lessons["Sign out"] = self.sign_out
         dialog = RouteDialog(self._window, self._context, self._current, lessons)
         dialog.fetched.connect(self.tell_added)
         dialog.open()

@@ -7,9 +7,9 @@ from functools import partial
 
 from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QApplication, QCheckBox, QComboBox, QFrame, QLineEdit, QProgressBar, QWidget
+from PySide6.QtWidgets import QApplication, QComboBox, QFrame, QLineEdit, QProgressBar, QWidget
 
-from workbench.app.sources.starting import Started, start_sources
+from workbench.app.sources.starting import Opening, Started, start_sources
 from workbench.app.sources.templates import TEMPLATES, template
 from workbench.gui.dialogs.fetch_dialogs import web_addresses
 from workbench.gui.dialogs.file_choice import choose_pages, inputs_in
@@ -44,13 +44,16 @@ class StartPage(QFrame):
         self.fields.setAccessibleName("Fields")
         self.fields.setProperty("role", "quiet")
         self.fields.addItems([_GUESSED, *(f"Template: {name}" for name in TEMPLATES), _OWN])
-        self.scripts = QCheckBox("The page needs JavaScript")
+        self.opening = QComboBox()
+        self.opening.setAccessibleName("How the page is opened")
+        self.opening.setProperty("role", "quiet")
+        self.opening.addItems([opening.value for opening in Opening])
         self._step = label(role="muted")
         self._progress = QProgressBar(textVisible=False)
         self._progress.setAccessibleName("Progress")
         self._progress.setFixedHeight(6)
         self._working = holding(column(self._progress, row(self._step, None, button("Cancel", context.cancel))))
-        self._choices = holding(row(self.fields, self.scripts, None, spacing=14))
+        self._choices = holding(row(self.opening, self.fields, None, spacing=10))
         self._arrange(demos)
         self.setFocusProxy(self.address)
         self._show_work(False)
@@ -122,7 +125,8 @@ class StartPage(QFrame):
             self._fail(WorkbenchError("Another job is running. Wait for it or cancel it, then try again."))
             return
         self._show_work(True)
-        work = partial(start_sources, self._context.app.store, inputs, self._schema(), self.scripts.isChecked())
+        opening = Opening(self.opening.currentText())
+        work = partial(start_sources, self._context.app.store, inputs, self._schema(), opening)
         self._context.start("Reading pages", work, self._finish, self._fail)
 
     def _show_work(self, is_working: bool) -> None:
@@ -142,7 +146,7 @@ class StartPage(QFrame):
         self._show_work(False)
         self.address.clear()
         self.fields.setCurrentIndex(0)
-        self.scripts.setChecked(False)
+        self.opening.setCurrentIndex(0)
         self.started.emit(started)
 
     def _fail(self, error: WorkbenchError) -> None:

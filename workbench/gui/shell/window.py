@@ -47,7 +47,7 @@ class Window(QMainWindow):
         self.source_actions = SourceActions(context, self, self.running)
         self.board = Board(context)
         self.side_bar = SideBar(self.board)
-        self.notice = Banner("What was saved")
+        self.notice = Banner("Notice")
         self._stack = QStackedWidget()
         self._came_from_overview = False
         self.workspace = self._added(Workspace(context, self.source_actions, self.running))
@@ -69,6 +69,7 @@ class Window(QMainWindow):
         self.side_bar.wants_new.connect(self.new_source)
         self.side_bar.list.customContextMenuRequested.connect(self._offer_source_menu)
         self.source_actions.made.connect(self.go_to)
+        self.source_actions.route.offered.connect(self._offer_to_render)
         self.running.saved.connect(self._tell_saved)
         self.running.wants_quarantine.connect(lambda: self._show(self.quarantine))
         context.opened.connect(self._follow_the_store)
@@ -102,7 +103,7 @@ class Window(QMainWindow):
 
     @cached_property
     def quarantine(self) -> QuarantineView:
-        quarantine = QuarantineView(self.context, self.running)
+        quarantine = QuarantineView(self.context, self.running, self.source_actions.route)
         quarantine.wants_cell.connect(self._correct)
         return self._added(quarantine)
 
@@ -199,10 +200,18 @@ class Window(QMainWindow):
         self.side_bar.clear_filter()
         self.go_to(started.made[0].source.id if len(started.made) == 1 else None)
         self.context.stored.emit()
+        self.source_actions.route.consider_rendering(started.made[0])
         if len(started.made) > 1:
             self.context.told.emit(f"Made {counted(len(started.made), 'source')}, one for each site.")
         if started.errors:
             self.context.failed.emit("\n\n".join(["Not everything could be read.", *started.errors[:10]]))
+
+    def _offer_to_render(self, reason: str) -> None:
+        def render() -> None:
+            self.notice.hide()
+            self.source_actions.route.render()
+
+        self.notice.say("info", reason, [("No, thanks", self.notice.hide), ("Run its JavaScript", render)])
 
     def _tell_saved(self, path: Path, text: str) -> None:
         open_file = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
