@@ -10,7 +10,6 @@ from workbench.app.runs.running import run_source
 from workbench.app.sources import catalog
 from workbench.fetching.addresses import is_public
 from workbench.fetching.client import Client, Manners
-from workbench.fetching.crawl import Crawler
 from workbench.fetching.fetcher import Fetcher
 from workbench.learning.links import item_links, next_link
 from workbench.runtime.rules.route import Route
@@ -68,9 +67,10 @@ def test_retry_after_and_the_delay_for_a_host_are_waited_out(site):
         times.append(time.monotonic()) or ("<p>" if times[1:] else (429, {"Retry-After": 1}, ""))
     )
     with closing(Client(manners=Manners(delay=0.2))) as client:
-        list(Crawler(Fetcher(client)).collect([f"{site.url}/p"]))
+        Fetcher(client).fetch(f"{site.url}/p")
         site.routes["/q"] = site.routes["/r"] = site.routes["/p"]
-        list(Crawler(Fetcher(client)).collect([f"{site.url}/q", f"{site.url}/r"]))
+        Fetcher(client).fetch(f"{site.url}/q")
+        Fetcher(client).fetch(f"{site.url}/r")
     assert times[1] - times[0] >= 1
     assert times[3] - times[2] >= 0.1
 

@@ -194,3 +194,24 @@ def test_only_a_listings_link_can_be_followed(layout, link, said):
     with pytest.raises(ValueError, match=said):
         schema(layout, title="text", link=link | {"follow": True})
     assert wb.Schema.model_validate_json(fields().model_dump_json()).followed.name == "link"
+
+
+def test_when_another_link_is_taught_its_pages_are_fetched_and_guessed_anew(cli, answer, venue):
+    def listed(shows, pager):
+        html = cards(shows, pager).replace("/shows/", "/artists/")
+        for show in shows:
+            html = html.replace(
+                f">{show.day} March 2027</p>", f'>{show.day} March 2027</p><a href="{show.path}">Go</a>'
+            )
+        return html
+
+    venue.list_layout = listed
+    for show in venue.shows:
+        venue.site.routes[f"/artists/{show.number}"] = page(f"<h3>{show.title}</h3><p>Their record costs £3.</p>")
+    venue.add(cli)
+    assert "/shows/0" not in venue.site.paths()
+    assert "workbench fetch pier" in answer("pier", {venue.url: [{"title": "Moss Trio", "link": venue.link(0)}]}).err
+    cli("fetch", "pier")
+    assert len(json.loads(cli("show", "pier", "--json").out)["linked_pages"]) == 10
+    cli("approve", "pier")
+    assert shipped(cli("run", "pier")) == venue.expected()

@@ -5,6 +5,11 @@ import pytest
 from tests.routes.venue import Show, cards, last_run, page, titles
 from tests.sites import FUND, table
 from workbench.app.sources import catalog
+from workbench.app.sources.routes import set_route
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.takes import Attribute
 
 
 def all_titles(venue):
@@ -194,3 +199,39 @@ def test_a_link_to_a_file_is_a_step_of_the_route(cli, site, link, options):
     site.routes["/fund"] = page(table(FUND[:3]))
     ran = cli("run", "fund")
     assert (ran.code, ran.out, "no longer has the link to its file" in ran.err) == (1, "", True)
+
+
+def test_a_numbered_page_with_no_rows_is_a_gap(cli, venue):
+    venue.approved(cli, follow=False)
+    venue.site.routes[venue.path(2)] = cards([], venue.pager(2))
+    ran = cli("run", "pier")
+    assert (ran.code, "page=2 has no rows" in ran.err, last_run(cli)["gone"]) == (1, True, 0)
+
+
+def test_json_that_says_there_is_more_and_then_repeats_is_not_taken_for_whole(cli, site):
+    rows = [{"title": f"Show {name}", "date": f"2027-03-0{day}"} for day, name in enumerate("ABC", 1)]
+    site.routes["/api"] = site.routes["/api?page=2"] = json.dumps({"has_more": True, "events": rows})
+    assert "says that there is more" in cli("add", "api", f"{site.url}/api", "--template", "programme").err
+
+
+def test_a_whole_fund_does_not_go_on_with_the_next_fund(cli, site):
+    site.routes["/funds/1"] = page(f'{table()}<a rel="next" href="/funds/2">Next</a>')
+    cli("add", "fund", f"{site.url}/funds/1", "--template", "holdings")
+    cli("approve", "fund")
+    assert (cli("run", "fund").code, "/funds/2" in site.paths()) == (0, False)
+
+
+def test_items_past_the_limit_are_a_problem_and_not_gone(cli, store, job, site):
+    listed = list(range(6))
+    site.routes["/"] = lambda request: "".join(f'<a class="i" href="/i/{number}">x</a>' for number in listed)
+    for number in range(8):
+        site.routes[f"/i/{number}"] = page(f"<h1>Item {number}</h1>")
+    cli("add", "items", f"{site.url}/i/0", f"{site.url}/i/1", "--template", "event")
+    cli("approve", "items")
+    route = Route(urls=(f"{site.url}/",), items=Read(Elements("a.i"), Attribute("href")), limit=6)
+    set_route(store, 1, route)
+    assert cli("run", "items").code == 0
+    listed[:0] = [7, 6]
+    ran = cli("run", "items")
+    assert (ran.code, len(ran.lines), last_run(cli)["gone"]) == (1, 6, 0)
+    assert "lists 2 items past the limit of 6 pages" in ran.err

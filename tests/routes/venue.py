@@ -82,7 +82,7 @@ class Venue:
         for number in range(1, 6):
             site.routes[self.path(number)] = lambda request, number=number: self.listed(number)
         for show in self.shows:
-            site.routes[show.path] = lambda request, show=show: _unless_known(request, self.show_layout(show))
+            site.routes[show.path] = lambda request, show=show: unless_known(request, self.show_layout(show))
 
     @staticmethod
     def path(number):
@@ -113,7 +113,7 @@ class Venue:
         return [(s.title, f"2027-03-{s.day:02}", s.price) for s in self.shows if s.number not in without]
 
 
-def _unless_known(request, html):
+def unless_known(request, html):
     tag = f'"{hashlib.sha256(html.encode()).hexdigest()}"'
     request.was_known = request.headers.get("If-None-Match") == tag
     return (304, {}, "") if request.was_known else (200, {"ETag": tag}, html)

@@ -48,14 +48,6 @@ def parser() -> argparse.ArgumentParser:
 
     add = command("add", "make a source, or add pages to one", "review.add")
     add.add_argument("pages", nargs="*", metavar="PAGE", help=_PAGE)
-    fields = add.add_mutually_exclusive_group()
-    fields.add_argument(
-        "--template",
-        choices=_Choices("templates:TEMPLATES"),
-        metavar="T",
-        help="the fields of a new source: %(choices)s (default: from its pages)",
-    )
-    fields.add_argument("--schema", type=Path, metavar="FILE", help="a JSON file of your own fields")
     add.add_argument(
         "--list", type=int, metavar="N", help="read the page's Nth best list, of those that the fields fit"
     )
@@ -67,6 +59,26 @@ def parser() -> argparse.ArgumentParser:
     linked.add_argument("--follow", nargs="?", const="", metavar="FIELD", help="also read each row's linked page")
     linked.add_argument("--no-follow", action="store_true", help="read no linked pages")
     route.add_argument("--agree", action=argparse.BooleanOptionalAction, help="let runs fetch the route's addresses")
+    route.add_argument(
+        "--render", action=argparse.BooleanOptionalAction, help="fetch with a browser, which runs scripts"
+    )
+    record = command("record", "record clicks and choices in a live browser, for each run to repeat", "browser.record")
+    given = record.add_mutually_exclusive_group()
+    given.add_argument("--steps", type=Path, metavar="FILE", help="take the steps from a JSON file, with no window")
+    given.add_argument("--clear", action="store_true", help="remove the steps")
+    sign_in = command("sign-in", "sign in to the site in a live browser, and keep the session", "browser.sign_in")
+    sign_in.add_argument("--forget", action="store_true", help="delete the kept session")
+    for sub in (record, sign_in):
+        sub.add_argument("url", nargs="?", metavar="URL", help="for a new source")
+    for sub in (add, record, sign_in):
+        fields = sub.add_mutually_exclusive_group()
+        fields.add_argument(
+            "--template",
+            choices=_Choices("templates:TEMPLATES"),
+            metavar="T",
+            help="the fields of a new source: %(choices)s (default: from its pages)",
+        )
+        fields.add_argument("--schema", type=Path, metavar="FILE", help="a JSON file of your own fields")
     for sub in (add, route):
         sub.add_argument("--max-pages", type=int, metavar="N", help="the most pages of a list (at first 200)")
     show = command("show", "the state, the rules version, and the values on the saved pages", "review.show")
@@ -121,7 +133,7 @@ def parser() -> argparse.ArgumentParser:
     extract = command("extract", "apply a rules file to pages, with no store", "extracting.extract", named=False)
     extract.add_argument("rules", type=Path, metavar="RULES.json")
     extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
-    for sub in (add, load):
+    for sub in (add, load, record, sign_in):
         sub.set_defaults(creates=True)
     for sub in (show, status, queue, diff, timeline):
         sub.add_argument("--json", action="store_true", help="print JSON")

@@ -19,11 +19,13 @@ from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.status import standing_of
 from workbench.app.sources import catalog
 from workbench.app.sources.guessing import choose_list
-from workbench.app.sources.teaching_routes import followable
+from workbench.app.sources.render_offers import offer_for_rows, offer_for_values
+from workbench.app.sources.teaching_routes import followable, lacks_linked_pages
 from workbench.app.sources.templates import template
 from workbench.cli.context import DONE, HELD_BACK, Context
 from workbench.cli.questions import ask
 from workbench.cli.readings import show_reading
+from workbench.cli.render_offers import offer_to_render
 from workbench.cli.routes import tell_added
 from workbench.cli.terminal import out, quoted
 from workbench.correction.loop import Attempt
@@ -62,6 +64,7 @@ def add(context: Context, arguments: Namespace) -> int:
         _choose_list(context, arguments)
     if is_new:
         context.terminal.say(f"See what it reads with: workbench show {shlex.quote(added.source.name)}")
+    offer_to_render(context, added.source.name, offer_for_rows(store, added.source))
     return code
 
 
@@ -140,6 +143,7 @@ def correct(context: Context, arguments: Namespace) -> int:
     rules = tried[-1].outcome.rules
     if rules is None:
         _tell_failure(context, tried[-1])
+        offer_to_render(context, source.name, offer_for_values(store, source, tried[-1].outcome.mismatches))
         return HELD_BACK
     for number, correction in enumerate(tried):
         if correction.outcome.conflicts and arguments.relax:
@@ -154,10 +158,17 @@ def correct(context: Context, arguments: Namespace) -> int:
         _tell_commit(context, correction, version)
         readings += correction.readings.values()
     ask(context, source.name, versions.open_questions(rules, readings))
+    _tell_unfetched(context, source.name)
     for correction in tried:
         if correction.ask_next:
             context.terminal.say(f"Check this page next: {correction.page_names[correction.ask_next]}")
     return DONE
+
+
+def _tell_unfetched(context: Context, name: str) -> None:
+    named = context.app.named(name)
+    if named.rules.route.urls and lacks_linked_pages(named.store, named.source):
+        context.terminal.say(f"Save the pages that its rows link to with: workbench fetch {shlex.quote(name)}")
 
 
 def _tell_commit(context: Context, correction: Correction, version: int) -> None:

@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from workbench.app.sources import catalog, teaching_routes
+from workbench.app.sources import browsing, catalog, teaching_routes
 from workbench.app.sources.catalog import Added
+from workbench.app.sources.render_offers import offer_for_rows
 from workbench.app.sources.routes import route_lines
 from workbench.app.sources.settings import SourceSettings
 from workbench.cli.context import BAD_INPUT, DONE, Context
+from workbench.cli.render_offers import offer_to_render
 from workbench.cli.terminal import out
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.route import PLAIN
@@ -34,13 +36,16 @@ def tell_added(context: Context, added: Added) -> int:
 
 def fetch(context: Context, arguments: Namespace) -> int:
     named = context.app.named(arguments.name)
-    return tell_added(context, catalog.fetch_again(named.store, named.source, context.job))
+    added = catalog.fetch_again(named.store, named.source, context.job)
+    code = tell_added(context, added)
+    offer_to_render(context, added.source.name, offer_for_rows(named.store, added.source))
+    return code
 
 
 def route(context: Context, arguments: Namespace) -> int:
     """Each change starts from the source as the one before it left it."""
     codes = [DONE]
-    for change in (_set, _teach_file, _teach_next, _follow):
+    for change in (_set, _render, _teach_file, _teach_next, _follow):
         if added := change(context, context.app.named(arguments.name), arguments):
             codes.append(tell_added(context, added))
     named = context.app.named(arguments.name)
@@ -58,10 +63,18 @@ def _set(context: Context, named: SourceSettings, arguments: Namespace) -> Added
         route = route.with_plain_next(arguments.next == PLAIN)
     if arguments.file in (PLAIN, _NONE):
         route = route.model_copy(update={"file_link": PLAIN if arguments.file == PLAIN else None})
+    if arguments.render is False:  # steps need a browser
+        route = route.model_copy(update={"render": False, "steps": ()})
     fetches = named.source.fetches if arguments.agree is None else arguments.agree
     if (route, fetches) != (named.rules.route, named.source.fetches):
         named.set_route(route, fetches)
     return None
+
+
+def _render(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:
+    if not arguments.render:
+        return None
+    return browsing.render(named.store, named.source, context.job)
 
 
 def _teach_file(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:

@@ -17,10 +17,12 @@ from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
 from workbench.app.runs.schedule import period_of
 from workbench.app.runs.status import export_metrics
+from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.cli.alerts import given_choice
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.outputs import RunOutput
 from workbench.cli.questions import tell_way_out
+from workbench.cli.render_offers import offer_to_render
 from workbench.cli.repeating import repeat
 from workbench.cli.terminal import out
 from workbench.runtime.checks.problems import Problem
@@ -99,10 +101,14 @@ def _tell_run(context: Context, report: RunReport) -> None:
         say(note, source=name)
     if report.can_be_released:
         say(f"If this is right, ship it with: workbench approve {shlex.quote(name)} --run {report.id}", source=name)
+    elif summary.stops and not summary.quarantined and None in (summary.trail or {}).values():
+        command = f"workbench approve {shlex.quote(name)} --run {report.id}"
+        say(f"If the list does end there now, say so with: {command}", source=name)
     elif summary.quarantined:
         source = context.app.named(name).source
         if recovery.open_proposal(context.app.store, source):
             say(recovery.where_to_look(source), source=name)
+        offer_to_render(context, name, offer_for_held_page(context.app.store, source))
     if held:
         tell_way_out(context, name, [same.problem for same in held])
     if summary.status == "healed":

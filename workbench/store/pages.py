@@ -25,7 +25,7 @@ from workbench.store import engine
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 
-_COLUMNS = "id, digest, name, url, captured_at, content_type, saved, seen, linked"
+_COLUMNS = "id, digest, name, url, captured_at, content_type, saved, linked"
 
 
 class PageGone(WorkbenchError):
@@ -75,7 +75,6 @@ class Entry:
     captured_at: datetime | None
     content_type: str | None
     saved: bool
-    seen: bool
     linked: bool  # a row of a listing links to it
 
 
@@ -162,7 +161,7 @@ class Pages:
             answers = AnswerKeys(self._db)
             answers.remove(id)
             answers.set_draft(id, None)
-            self._db.run("UPDATE pages SET saved = 0, seen = 0 WHERE id = ?", id)
+            self._db.run("UPDATE pages SET saved = 0 WHERE id = ?", id)
             self._db.run("DELETE FROM pages WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM run_pages WHERE page = ?1)", id)
             self.sweep()
 
@@ -205,9 +204,6 @@ class Pages:
         for media_type, digest in self._db.rows(sql, source, address):
             return Resource(media_type, self._blob(digest))
         return None
-
-    def mark_seen(self, id: int) -> None:
-        self._db.run("UPDATE pages SET seen = 1 WHERE id = ? AND NOT seen", id)
 
     def confirmed(self, source: int) -> list[Entry]:
         """Every page with known-good records, in the order of their confirming."""

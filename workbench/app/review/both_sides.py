@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 
 from workbench.app.jobs import Job
 from workbench.app.review.answers import answered, example_of, with_records, without_cells
@@ -29,25 +30,34 @@ def try_both(
     keep_both: bool = False,
 ) -> list[Correction]:
     """One correction for the list and one for its linked pages, where each has edits. It ends at one that fails."""
-    rules = starting_rules(store, source)
     own = {id: answers for id, answers in edits.items() if not store.pages.entry(id).linked}
     linked = {id: answers for id, answers in edits.items() if id not in own}
+    attempt = partial(try_correction, job=job, accept_equivalent=accept_equivalent, keep_both=keep_both)
+    corrections = _in_turn(store, source, own, linked, attempt)
+    if not corrections[0].is_linked:
+        moved = moved_to_linked_pages(store, starting_rules(store, source), corrections[0], linked)
+        if moved and (again := _in_turn(store, source, *moved, attempt))[-1].outcome.rules:
+            return again
+    return corrections
+
+
+def _in_turn(
+    store: Store,
+    source: Source,
+    own: dict[int, Answers],
+    linked: dict[int, Answers],
+    attempt: Callable[..., Correction],
+) -> list[Correction]:
+    rules: Ruleset | None = starting_rules(store, source)
     corrections = []
     if own or not linked:
-        tried = try_correction(store, source, own, job, accept_equivalent, keep_both)
-        if moved := moved_to_linked_pages(store, rules, tried, linked):
-            own, linked = moved
-            tried = try_correction(store, source, own, job, accept_equivalent, keep_both)
-        corrections.append(tried)
-        if tried.outcome.rules is None:
-            return corrections
-        rules = tried.outcome.rules
-    if linked:
+        corrections.append(attempt(store, source, own))
+        rules = corrections[0].outcome.rules
+    if linked and rules:
         side = store.linked
-        theirs = side.sources.get(source.id)
+        theirs = replace(side.sources.get(source.id), version=source.version)  # a newer one is refused at the commit
         start = starting_rules(side, theirs).model_copy(update={"formats": rules.formats})
-        theirs = replace(theirs, version=source.version)  # a newer one is refused at the commit
-        corrections.append(try_correction(side, theirs, linked, job, accept_equivalent, keep_both, start))
+        corrections.append(attempt(side, theirs, linked, start=start))
     return corrections
 
 

@@ -15,7 +15,7 @@ from workbench.app.sources.first_rules import FirstRules, completed, guessed_rul
 from workbench.app.sources.naming import name_from
 from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins, without_route
 from workbench.app.sources.sampling import Sample, sample_linked, sample_list
-from workbench.app.sources.saving import drop_outdated, save_pages
+from workbench.app.sources.saving import drop_outdated, drop_unlinked, save_pages
 from workbench.app.sources.sessions import session_file
 from workbench.app.sources.walking import check_consent, walker_for
 from workbench.exports.rules_file import read_rules
@@ -28,7 +28,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.browser_steps import BrowserStep
 from workbench.runtime.rules.route import Route
-from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.ruleset import Linked, Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.scraping.inputs import sort_inputs
 from workbench.store.sources import Source
@@ -217,11 +217,25 @@ def _fetch(store: Store, source: Source, rules: Ruleset, job: Job, also: Sequenc
             raise WorkbenchError("\n".join(haul.errors) or "The links led to no pages.")
         guess = _guess(store, rules, haul, job)
         haul.take_linked(walker, guess.rules, sample, job, also)
+    if haul.linked and _is_only_guessed(store, source, guess.rules, sample.links):
+        guess = replace(guess, rules=guess.rules.model_copy(update={"linked": Linked()}))
     guess = _with_linked_guess(store, guess, haul.linked, job)
     with store.transaction():
+        if haul.linked:
+            drop_unlinked(store, source.id, sample.links)
         drop_outdated(store, source.id, haul.pages)
         drop_outdated(store.linked, source.id, haul.linked)
         return _add(store, source, guess, haul, sample.settled(route), fetches=True)
+
+
+def _is_only_guessed(store: Store, source: Source, rules: Ruleset, links: set[str]) -> bool:
+    """Whether the linked pages' rules are guesses, made on pages to which a wrong guess of the link led."""
+    side = store.linked
+    if side.answers.key(source.id) or side.answers.drafts(source.id):
+        return False
+    if not links.isdisjoint(entry.name for entry in side.pages.saved(source.id)):
+        return False
+    return all(rule.guessed for variant in rules.linked.variants for rule in variant.fields.values())
 
 
 def _guess(store: Store, rules: Ruleset, haul: _Haul, job: Job) -> FirstRules:

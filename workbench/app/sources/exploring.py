@@ -12,17 +12,21 @@ from workbench.app.sources.sampling import Sample, sample_list
 from workbench.app.sources.templates import TEMPLATES, template
 from workbench.fetching.walker import Walker
 from workbench.learning.links import file_link
+from workbench.runtime.checks.snapshots.snapshot import Snapshot
 from workbench.runtime.documents.data_files import is_data_file
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.file_links import file_links
+from workbench.runtime.rules.extraction import extract
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.shipping.merging import shares_of_a_whole
 from workbench.runtime.shipping.readings import reading_of
 
 _FILES_TRIED = 3
+_NEARLY_WHOLE = 0.0005  # rounding; a long fund's second page may hold less than one per cent
 
 
 @dataclass(frozen=True)
@@ -44,7 +48,7 @@ def explore(walker: Walker, schema: Schema | None, files: list[Page], route: Rou
     found = Explored(rules, route, sample, list(sample.walk.failures), next(iter(sample.pages), None))
     if not files and (schema is None or schema.lists_all):
         found = _with_its_file(walker, schema, found, job)
-    if not (found.rules.schema.lists_all and route.urls):
+    if not (found.rules.schema.lists_all and route.urls) or _is_whole_list(found.rules, found.sample.pages[0]):
         return found
     growing = found.route.model_copy(update={"may_grow": True})
     whole = sample_list(walker, found.rules, growing, job)
@@ -52,6 +56,12 @@ def explore(walker: Walker, schema: Schema | None, files: list[Page], route: Rou
     if whole.pages != found.sample.pages:
         rules = guessed_rules(rules.schema, [*files, *whole.pages], job)
     return replace(found, rules=rules, route=whole.settled(growing), sample=whole)
+
+
+def _is_whole_list(rules: Ruleset, page: Page) -> bool:
+    """A next link on a page whose weights make 100 leads to another fund, or to another day."""
+    snapshot = Snapshot(rules.schema, extract(rules, page).records)
+    return any(abs(share - 1) <= _NEARLY_WHOLE for share in shares_of_a_whole(snapshot))
 
 
 def _with_its_file(walker: Walker, schema: Schema | None, on_page: Explored, job: Job) -> Explored:

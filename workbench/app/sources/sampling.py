@@ -30,6 +30,7 @@ class Sample:
     walk: Walk
     fetched: list[Fetched]
     linked: list[Page] = field(default_factory=list)
+    links: set[str] = field(default_factory=set)  # of all rows
     lost: list[str] = field(default_factory=list)  # why linked pages could not be had
 
     @property
@@ -76,10 +77,9 @@ def sample_linked(walker: Walker, rules: Ruleset, sample: Sample, job: Job, also
         return
     listed_on: dict[str, str] = {}
     for fetched in sample.fetched:
-        if len(listed_on) >= SAMPLE and not also:
-            break
         for link in filter(None, row_links(rules, reading_of(rules, fetched.page).texts, sample.walk.lists)):
             listed_on.setdefault(link, fetched.url)
+    sample.links = set(listed_on)
     links = [link for number, link in enumerate(listed_on) if number < SAMPLE or link in also]
     for number, link in enumerate(links):
         job.step("Fetching linked pages", number, len(links))

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from workbench.runtime.documents.page import Page
@@ -43,6 +43,17 @@ def drop_outdated(store: Store, source: int, pages: Sequence[Page]) -> None:
     urls = {page.url for page in pages}
     digests = {page.digest for page in pages}
     for entry in store.pages.saved(source):
-        is_answered = store.answers.of(entry.id) or store.answers.draft(entry.id)
-        if entry.url in urls and "://" in entry.name and entry.digest not in digests and not is_answered:
-            store.pages.remove(entry.id)
+        if entry.url in urls and "://" in entry.name and entry.digest not in digests:
+            _drop_unanswered(store, entry.id)
+
+
+def drop_unlinked(store: Store, source: int, links: Collection[str]) -> None:
+    """Remove the fetched linked pages to which no row leads any more, and on which nobody has answered anything."""
+    for entry in store.linked.pages.saved(source):
+        if "://" in entry.name and entry.name not in links:
+            _drop_unanswered(store, entry.id)
+
+
+def _drop_unanswered(store: Store, page: int) -> None:
+    if not (store.answers.of(page) or store.answers.draft(page)):
+        store.pages.remove(page)

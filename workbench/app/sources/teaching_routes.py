@@ -8,6 +8,7 @@ from __future__ import annotations
 from dataclasses import replace
 
 from workbench.app.jobs import Job
+from workbench.app.review.linked_pages import saved_links
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.review.versions import change_rules
 from workbench.app.sources.catalog import Added, fetch_again
@@ -38,6 +39,15 @@ def followable(store: Store, source: Source) -> list[Field]:
             links = row_links(rules.with_schema(_following(rules.schema, field)), texts)
             counts[field] = len(set(filter(None, links)))
     return sorted(filter(counts.__getitem__, counts), key=lambda field: -counts[field])
+
+
+def lacks_linked_pages(store: Store, source: Source) -> bool:
+    """Whether rows have links to follow, and none of those pages is saved, as when the link has just been taught."""
+    rules = _rules(store, source)
+    if rules.schema.followed is None:
+        return False
+    links = {link for _, reading, _ in current_readings(store, source) for link in row_links(rules, reading.texts)}
+    return any(links) and links.isdisjoint(saved_links(store, source.id))
 
 
 def follow_links(store: Store, source: Source, job: Job, name: str | None = None) -> Added:

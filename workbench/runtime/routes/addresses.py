@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 from w3lib.url import add_or_replace_parameters, canonicalize_url
@@ -10,6 +11,8 @@ from ..documents.addresses import is_web, joined_url, without_password
 from ..documents.document import Document, Node
 from ..rules.reads import Read
 from ..rules.scopes import page_scope
+
+_PAGE_NUMBER = re.compile(r"(?:paged?|pagina|seite|offset|[?&]p)[=/_-]?\d{1,5}/?(?:&|$)", re.IGNORECASE)
 
 
 def without_fragment(url: str) -> str:
@@ -44,6 +47,10 @@ def relative_to(first: str, address: str) -> str:
     if address.startswith("?"):
         return add_or_replace_parameters(first, dict(parse_qsl(address[1:], keep_blank_values=True)))
     return joined_url(first, address)
+
+
+def is_page_number(url: str) -> bool:
+    return bool(_PAGE_NUMBER.search(url))
 
 
 def site_of(url: str) -> str:

@@ -1,4 +1,4 @@
-"""Find the next page of a JSON reply, from the address, page number or offset that it states."""
+"""Find the next page of a JSON reply, from the address, cursor, page number or offset that it states."""
 
 from __future__ import annotations
 
@@ -20,6 +20,7 @@ _PAGES = ("totalpages", "pages", "lastpage", "pagecount", "numpages", "nbpages")
 _TOTAL = ("total", "totalcount", "totalitems", "totalresults", "totalelements", "totalrecords", "count")
 _SIZE = ("perpage", "pagesize", "limit", "size")
 _MORE = ("hasmore", "hasnext", "hasnextpage", "more")
+_CURSORS = {"nextcursor": "cursor", "nextpagetoken": "pageToken"}  # each with its usual parameter
 _OFFSET = ("offset", "skip", "start")
 
 
@@ -30,6 +31,9 @@ def next_in_json(page: Page, document: Document, url: str) -> str | None:
             return found
     if any(facts.get(name) == "false" for name in _MORE):
         return None
+    for name, parameter in _CURSORS.items():
+        if name in facts:
+            return add_or_replace_parameter(url, parameter, facts[name]) if facts[name] else None
     return _counted_on(facts, url)
 
 

@@ -72,6 +72,11 @@ class Pager:
     _with_rows: set[str] = field(default_factory=set)  # the wording of those with rows
     _waiting: list[Seen] = field(default_factory=list)
 
+    @property
+    def was_empty(self) -> bool:
+        """Whether the latest page had no rows, and will not be read."""
+        return self.empty_run > 0
+
     def repeated_by(self, seen: Seen) -> str | None:
         """The earlier page that had the same. Months with no events may all look alike."""
         if not seen.rows and self._with_rows:

@@ -15,7 +15,7 @@ from ..documents.text import counted
 from ..rules.reads import Read
 from ..rules.route import PLAIN, Numbered, Route
 from ..rules.ruleset import Ruleset
-from .addresses import address_key, links_on, relative_to, without_fragment
+from .addresses import address_key, is_page_number, links_on, relative_to, without_fragment
 from .file_links import file_like, plain_file
 from .next_links import plain_next
 from .pager import Pager, Seen
@@ -107,8 +107,10 @@ class Walk:
                 self._note_limit(ask.url, pager)
             return self._finish(ask, [])
         if repeated:
-            self._note_repeat(ask, repeated, pager)
+            self._note_repeat(ask, page, repeated, pager)
             return self._finish(ask, [])
+        if seen.rows and pager.was_empty and is_page_number(ask.url):  # a month may be empty, but no page of a count
+            self.stops.append(f"{ask.after} has no rows, though the page after it has.")
         ready = pager.add(seen)
         self.is_paged = self.is_paged or pager.count > 1
         self._asked.add(address_key(page.url or ask.url))
@@ -199,12 +201,14 @@ class Walk:
             limit = counted(self.route.limit, "page")
             self.stops.append(f"The list goes on at {address}, past the limit of {limit}. Raise the page limit.")
 
-    def _note_repeat(self, ask: Ask, repeated: str, pager: Pager) -> None:
+    def _note_repeat(self, ask: Ask, page: Page, repeated: str, pager: Pager) -> None:
         """Many sites give the last page again for any later number. The first page again is a pager that broke."""
         self.trail[ask.after] = None
         earlier = self.earlier or {}
         if earlier.get(ask.url) or (ask.url in earlier and pager.count == 1):
             self.stops.append(f"{ask.url} repeats {repeated}, though it had rows of its own before.")
+        elif is_data_file(page) and not isinstance(self.route.next_page, Numbered):
+            self.stops.append(f"{ask.after} says that there is more, but {ask.url} repeats it. Give a page pattern.")
 
     def _lost(self, url: str, consequence: str) -> None:
         self.stops.append(f"{url} no longer has its link to the next page, and {consequence}.")
