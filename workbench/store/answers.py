@@ -3,9 +3,18 @@
 from __future__ import annotations
 
 from datetime import datetime
+from typing import TYPE_CHECKING
 
 from workbench.store.database import Database, now
-from workbench.store.models import Answers
+
+if TYPE_CHECKING:
+    from workbench.store.models import Answers
+
+
+def _parsed(text: str) -> Answers:
+    from workbench.store import models  # slow to import
+
+    return models.Answers.model_validate_json( text)
 
 
 class AnswerKeys:
@@ -19,7 +28,7 @@ class AnswerKeys:
         """The answers on the saved pages."""
         sql = """SELECT id, answers FROM pages INDEXED BY saved_pages JOIN answers ON page = id
             WHERE pages.source = ? AND saved AND linked = ? ORDER BY id"""
-        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source, self._linked)}
+        return {id: _parsed(text) for id, text in self._db.rows(sql, source, self._linked)}
 
     def confirmed_at(self, source: int) -> datetime | None:
         at = self._db.value("SELECT max(confirmed_at) FROM answers WHERE source = ?", source)
@@ -31,7 +40,7 @@ class AnswerKeys:
         text = self._db.value("SELECT answers FROM answers WHERE page = ?", page)
         if text is None:
             return None
-        return Answers.model_validate_json(text)
+        return _parsed(text)
 
     def put(self, page: int, answers: Answers, read_at: datetime | None = None) -> None:
         """`read_at` is when a run found the page so. Going over an old page again does not make it the newest."""
@@ -47,11 +56,11 @@ class AnswerKeys:
         text = self._db.value("SELECT answers FROM drafts WHERE page = ?", page)
         if text is None:
             return None
-        return Answers.model_validate_json(text)
+        return _parsed(text)
 
     def drafts(self, source: int) -> dict[int, Answers]:
         sql = "SELECT id, answers FROM drafts JOIN pages ON page = id WHERE source = ? AND linked = ? ORDER BY id"
-        return {id: Answers.model_validate_json(text) for id, text in self._db.rows(sql, source, self._linked)}
+        return {id: _parsed(text) for id, text in self._db.rows(sql, source, self._linked)}
 
     def set_draft(self, page: int, draft: Answers | None) -> None:
         if draft is None:

@@ -7,13 +7,12 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from workbench.store.summaries import Pace as Pace
+from workbench.store.summaries import Stored as Stored
+from workbench.store.summaries import Summary as Summary
 from workbench.learning.examples import Anchor
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import Text
-
-
-class Stored(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid")
 
 
 class RecordAnswers(Stored):
@@ -46,53 +45,6 @@ class Quarantine(Stored):
     proposer: str | None = None
     reproduced: tuple[str, ...] = ()
     unproved: tuple[str, ...] = ()  # what a person must check in the proposal, each with the reason
-
-
-class Pace(Stored):
-    """How often a source changes. Each run that ships carries it on, so no older run need be read."""
-
-    changed_at: datetime
-    page_date: date | None = None
-    intervals: tuple[timedelta, ...] = ()  # between its last changes
-    stale: bool = False
-
-
-class Summary(Stored):
-    """A finished run. A held one shipped a part, a quarantined one nothing, and a failed one could not be written."""
-
-    status: Literal["healthy", "healed", "held", "quarantined", "failed"]
-    version: int
-    pages: int = 0
-    unchanged: int = 0  # pages that did not have to be extracted again
-    records: int = 0
-    held: int = 0
-    repaired: int = 0
-    left_out: int = 0  # rows that were found to be no records
-    added: int = 0
-    changed: int = 0
-    gone: int = 0
-    seconds: float = 0.0
-    fill: dict[str, float] = {}  # by field name, the share of records with a value
-    reasons: tuple[str, ...] = ()
-    errors: tuple[str, ...] = ()  # files and addresses that could not be read
-    bad_files: int = 0  # how many of those are files
-    stops: tuple[str, ...] = ()  # those of the errors that say why a list was not read to its end
-    trail: dict[str, str | None] | None = None  # each page of a paged list that was fetched, and the one after it
-    linked_pages: int = 0
-    page_date: date | None = None
-    pace: Pace | None = None
-
-    @property
-    def stale(self) -> bool:
-        return self.pace is not None and self.pace.stale
-
-    @property
-    def succeeded(self) -> bool:
-        return self.status in ("healthy", "healed", "held")
-
-    @property
-    def quarantined(self) -> bool:
-        return self.status == "quarantined"
 
 
 class Repair(Stored):

@@ -15,23 +15,13 @@ from workbench.runtime.shipping.readings import Reading, ReadPage
 from workbench.store import engine
 from workbench.store.database import Database, now
 from workbench.store.models import Repair, Summary
+from workbench.store.run_log import Run as Run
+from workbench.store.run_log import RunLog
 from workbench.store.sources import still_running
 
 _PROBLEMS = TypeAdapter(list[Problem])
 _REPAIRS = TypeAdapter(dict[int, Repair])
 _BATCH = 200
-_UNAPPROVED_REPAIRS = """SELECT number FROM versions WHERE source = ?1 AND automatic
-    EXCEPT SELECT version FROM vouched WHERE source = ?1"""
-
-
-@dataclass(frozen=True)
-class Run:
-    id: int
-    started_at: datetime
-    summary: Summary
-    confirmed: bool
-
-
 @dataclass(frozen=True)
 class RunPage(ReadPage):
     version: int
@@ -44,11 +34,11 @@ class RunPage(ReadPage):
         return [problem for problem in self.held if problem.row not in repaired]
 
 
-class Runs:
+class Runs(RunLog):
     """The runs, each with the source's own pages, or else with its `linked` ones."""
 
     def __init__(self, db: Database, linked: bool = False) -> None:
-        self._db = db
+        super().__init__(db)
         self._linked = linked
 
     def stage(self, source: int) -> int:
@@ -80,39 +70,6 @@ class Runs:
     def vouch(self, source: int, version: int) -> None:
         """A person has approved this version, or what it shipped. That matters where it is an automatic repair."""
         self._db.run("INSERT OR IGNORE INTO vouched VALUES (?, ?)", source, version)
-
-    def awaits_approval(self, source: int, version: int) -> bool:
-        return version in {number for (number,) in self._db.rows(_UNAPPROVED_REPAIRS, source)}
-
-    def history(self, source: int, limit: int = -1) -> list[Run]:
-        """Newest first."""
-        return self._select("TRUE", source, limit)
-
-    def get(self, source: int, id: int) -> Run | None:
-        return next(iter(self._select("id = ?3", source, 1, id)), None)
-
-    def shipped(self, source: int, limit: int, before: int = sys.maxsize) -> list[Run]:
-        """The newest that shipped records."""
-        condition = "id < ?3 AND json_extract(summary, '$.status') NOT IN ('quarantined', 'failed')"
-        return self._select(condition, source, limit, before)
-
-    def with_records(self, source: int, limit: int, before: int = sys.maxsize) -> list[Run]:
-        """The newest that shipped records, or would have if their output could have been written."""
-        return self._select("id < ?3 AND json_extract(summary, '$.status') != 'quarantined'", source, limit, before)
-
-    def baseline(self, source: int, limit: int) -> list[Run]:
-        """Newest first."""
-        return self._select(f"usual_under NOT NULL AND usual_under NOT IN ({_UNAPPROVED_REPAIRS})", source, limit)
-
-    def _select(self, condition: str, source: int, limit: int, *values: int) -> list[Run]:
-        sql = f"""SELECT id, started_at, summary, confirmed FROM runs
-            WHERE source = ?1 AND summary NOT NULL AND {condition} ORDER BY id DESC LIMIT ?2"""
-        runs = []
-        for id, started_at, summary, confirmed in self._db.rows(sql, source, limit, *values):
-            runs.append(
-                Run(id, datetime.fromisoformat(started_at), Summary.model_validate_json(summary), bool(confirmed))
-            )
-        return runs
 
     def started_at(self, run: int) -> datetime:
         return datetime.fromisoformat(self._db.value("SELECT started_at FROM runs WHERE id = ?", run))

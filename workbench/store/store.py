@@ -4,20 +4,24 @@ from __future__ import annotations
 
 import os
 from copy import copy
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from platformdirs import user_data_path
 
-from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.answers import AnswerKeys
-from workbench.store.calendars import Calendars
 from workbench.store.database import Database
 from workbench.store.handover import Handover
-from workbench.store.linked import LinkedSources
-from workbench.store.pages import Pages
+from workbench.store.run_log import RunLog
 from workbench.store.pruning import Pruning
-from workbench.store.runs import Runs
 from workbench.store.sources import Sources
+
+if TYPE_CHECKING:
+    from workbench.runtime.rules.ruleset import Ruleset
+    from workbench.store.pages import Pages
+    from workbench.store.runs import Runs
+    from workbench.store.calendars import Calendars
 
 
 def default_path() -> Path:
@@ -27,14 +31,14 @@ def default_path() -> Path:
 
 
 class Store:
+    """The parts that hold rules or records are imported when first used, so that `status` starts fast."""
+
     def __init__(self, path: Path | None = None, create: bool = True) -> None:
         self._db = Database((path or default_path()).expanduser(), create=create)
         self.path = self._db.path
         self.sources = Sources(self._db)
-        self.pages = Pages(self._db)
         self.answers = AnswerKeys(self._db)
-        self.runs = Runs(self._db)
-        self.calendars = Calendars(self._db)
+        self.run_log = RunLog(self._db)
         self.handover = Handover(self._db)
         self.pruning = Pruning(self._db)
         self.transaction = self._db.transaction
@@ -42,9 +46,31 @@ class Store:
         self.close = self._db.close
         self.whole = self
 
+    @cached_property
+    def pages(self) -> Pages:
+        from workbench.store.pages import Pages
+
+        return Pages(self._db)
+
+    @cached_property
+    def runs(self) -> Runs:
+        from workbench.store.runs import Runs
+
+        return Runs(self._db)
+
+    @cached_property
+    def calendars(self) -> Calendars:
+        from workbench.store.calendars import Calendars
+
+        return Calendars(self._db)
+
     @property
     def linked(self) -> Store:
         """The same store, in which each source is a detail source made of the pages that its rows link to."""
+        from workbench.store.linked import LinkedSources
+        from workbench.store.pages import Pages
+        from workbench.store.runs import Runs
+
         side = copy(self.whole)
         side.sources = LinkedSources(self._db)
         side.pages = Pages(self._db, linked=True)

@@ -107,11 +107,10 @@ class RunReport:
         return text
 
     def figures(self) -> dict[str, object]:
-        return self.summary.model_dump(mode="json", exclude={"pace", "trail"}) | {"stale": self.summary.stale}
+        return self.run.figures()
 
     def facts(self) -> dict[str, object]:
-        started_at = self.run.started_at.isoformat()
-        return {"id": self.id, "started_at": started_at, "confirmed": self.run.confirmed, **self.figures()}
+        return self.run.facts()
 
     def held(self) -> Iterator[tuple[str, Problem]]:
         """Each open problem, with where its page was read from."""
