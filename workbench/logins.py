@@ -4,8 +4,10 @@ from __future__ import annotations
 
 import re
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
-from workbench.runtime.documents.page import Page
+if TYPE_CHECKING:
+    from workbench.runtime.documents.page import Page
 
 _IN_URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/?#]*)@")
 _IN_TEXT = re.compile(r'(?<=://)[^/?#\s"]*@')

@@ -5,11 +5,15 @@ from __future__ import annotations
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from workbench.app.jobs import Job
-from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
+
+if TYPE_CHECKING:
+    from workbench.app.jobs import Job
+    from workbench.app.sources.settings import SourceSettings
+    from workbench.store.sources import Source
 
 
 class App:
@@ -28,10 +32,15 @@ class App:
         return [source.id for source in self.store.sources.all()]
 
     def source(self, id: int) -> SourceSettings:
-        return SourceSettings(self.store, self.store.sources.get(id))
+        return self._settings(self.store.sources.get(id))
 
     def named(self, name: str) -> SourceSettings:
-        return SourceSettings(self.store, self.store.sources.named(name))
+        return self._settings(self.store.sources.named(name))
+
+    def _settings(self, source: Source) -> SourceSettings:
+        from workbench.app.sources.settings import SourceSettings  # it brings the learner, which `status` does without
+
+        return SourceSettings(self.store, source)
 
     def check_new_name(self, name: str) -> str:
         """The name as a new source would have it."""

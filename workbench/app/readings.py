@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading, reading_of, written
-from workbench.store.store import Store
 
 if TYPE_CHECKING:
     from workbench.learning.marking import Seen
+    from workbench.store.store import Store
 
 
 def read_page(rules: Ruleset, page: Page, seen: Sequence[Seen] = ()) -> Reading:

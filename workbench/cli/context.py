@@ -7,7 +7,6 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.app.jobs import Job
 from workbench.cli.terminal import Terminal
 from workbench.runtime.shipping.exit_codes import BAD_INPUT as BAD_INPUT
 from workbench.runtime.shipping.exit_codes import DONE as DONE
@@ -16,6 +15,7 @@ from workbench.runtime.shipping.exit_codes import INTERRUPTED as INTERRUPTED
 
 if TYPE_CHECKING:
     from workbench.app.application import App
+    from workbench.app.jobs import Job
 
 
 @dataclass
@@ -32,6 +32,8 @@ class Context:
 
     @cached_property
     def job(self) -> Job:
+        from workbench.app.jobs import Job
+
         return Job(on_step=self.terminal.step)
 
     @property

@@ -3,9 +3,17 @@
 from collections.abc import Callable
 from sqlite3 import Connection
 
-from workbench.store import format_1, format_2
+from workbench.store import format_1
 
 Migration = Callable[[Connection], object]  # it runs inside the one transaction of an upgrade
 
 APPLICATION_ID = 0x43574B42  # "CWKB": tells a store from any other SQLite file
-MIGRATIONS: list[Migration] = [format_1.create, format_2.upgrade]
+
+
+def _to_format_2(db: Connection) -> None:
+    from workbench.store import format_2  # it reads rules, which opening a store need not
+
+    format_2.upgrade(db)
+
+
+MIGRATIONS: list[Migration] = [format_1.create, _to_format_2]

@@ -2,13 +2,16 @@
 
 from __future__ import annotations
 
+import pickle
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
+from pathlib import Path
 from typing import Any
 
 from babel import Locale, UnknownLocaleError, localedata
+from babel.core import get_global
 from babel.numbers import get_decimal_symbol
 
 from .words import Kind, Period
@@ -16,6 +19,7 @@ from .words import Kind, Period
 Entry = tuple[str, Kind, Any]
 
 _NAMED_CURRENCIES = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "SEK", "NOK", "DKK", "PLN", "CZK")
+_WORD_TABLES = ("months", "days", "day_periods", "day_period_rules", "datetime_skeletons", "compact_decimal_formats")
 _PATTERN_FIELD = re.compile(r"'([^']*)'|[A-Za-z]+|\{\d\}")
 _WORD = re.compile(r"[^\s.,:;()\[\]/\-–—~～،]+")
 
@@ -67,7 +71,7 @@ def conventions(language: str | None) -> Conventions:
 
 def entries(name: str, is_own: bool) -> Iterator[Entry]:
     """A locale's words. Those of a few Latin letters are given only for the page's own language."""
-    locale = Locale.parse(name)
+    locale = Locale.parse(name) if is_own else _ForeignLocale(*name.split("_"))
     yield from _months(locale, is_own)
     yield from _weekdays(locale, is_own)
     for entry in (*_periods(locale), *_scales(locale), *_currencies(locale, is_own)):
@@ -75,8 +79,27 @@ def entries(name: str, is_own: bool) -> Iterator[Entry]:
             yield entry
     if is_own:
         yield from _pattern_words(locale)
-    else:
-        localedata._cache.pop(name, None)  # babel would keep all of each foreign locale, over a megabyte apiece
+
+
+class _ForeignLocale(Locale):
+    """A language with only the tables that its words come from.
+
+    babel would merge all of them with the root's, which takes most of a short command's time, and keep a megabyte.
+    """
+
+    @cached_property
+    def _data(self) -> localedata.LocaleDataDict:  # type: ignore[override]
+        return localedata.LocaleDataDict(_word_tables(str(self)))
+
+
+def _word_tables(name: str) -> dict[str, Any]:
+    if name == "root":
+        return {key: table for key, table in localedata.load(name).items() if key in _WORD_TABLES}
+    tables = _word_tables(get_global("parent_exceptions").get(name) or name.rpartition("_")[0] or "root")
+    with Path(localedata.resolve_locale_filename(name)).open("rb") as file:
+        own = pickle.load(file)
+    localedata.merge(tables, {key: own.get(key) for key in _WORD_TABLES})
+    return tables
 
 
 @cache
