@@ -88,11 +88,11 @@ class _ForeignLocale(Locale):
     """
 
     @cached_property
-    def _data(self) -> localedata.LocaleDataDict:  # type: ignore[override]
+    def _data(self) -> localedata.LocaleDataDict:
         return localedata.LocaleDataDict(_word_tables(str(self)))
 
 
-def _word_tables(name: str) -> dict[str, Any]:
+def _word_tables(name: str) -> dict[Any, Any]:
     if name == "root":
         return {key: table for key, table in localedata.load(name).items() if key in _WORD_TABLES}
     tables = _word_tables(get_global("parent_exceptions").get(name) or name.rpartition("_")[0] or "root")
