@@ -30,10 +30,13 @@ def _program(words: list[str]) -> Callable[[], int]:
         from workbench.gui.capture import capture
 
         return partial(capture, *words[1:])
-    from workbench.cli.executing import command_of, execute
+    from workbench.cli.executing import after_help, command_of, execute
     from workbench.cli.main import parse
 
-    arguments = parse(words)
+    try:
+        arguments = parse(words)
+    except SystemExit as ended:
+        return partial(after_help, int(ended.code or 0))
     if arguments.command:
         command_of(arguments)
         gc.set_threshold(*_COLLECT_AFTER)

@@ -4,7 +4,12 @@ from pathlib import Path
 
 import pytest
 
+import workbench as wb
+from tests.sites import EVENT_SCHEMA
+from workbench.app.runs.batch import Reader
+
 FULL = Path("/dev/full")
+ZERO = Path("/dev/zero")
 
 
 @pytest.mark.parametrize(
@@ -45,3 +50,41 @@ def test_run_whose_output_is_not_written_has_failed(events, cli, tmp_path, line,
     assert 'failures_total{source="shows"} 1.0' in metrics
     assert "5 added" in cli("run", "shows").err
     assert cli("status", "--json").lines[0][0]["state"] == "approved"
+
+
+@pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
+@pytest.mark.parametrize(("line", "unbuffered"), [("status", ""), ("status --json", "1"), ("--version", "")])
+def test_full_disk_under_standard_output_is_one_sentence(fund, monkeypatch, line, unbuffered):
+    monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
+    with FULL.open("w") as full:
+        done = subprocess.run([sys.executable, "-m", "workbench", *line.split()], stdout=full, stderr=subprocess.PIPE)
+    assert (done.returncode, done.stderr) == (2, b"Standard output cannot be written: No space left on device.\n")
+
+
+@pytest.mark.skipif(not ZERO.exists(), reason="needs a device that never ends")
+@pytest.mark.parametrize(
+    "line", ["add s /dev/zero", "add s --schema /dev/zero", "extract /dev/zero p", "import /dev/zero"]
+)
+def test_endless_file_is_refused(cli, line):
+    ran = cli(*line.split())
+    assert (ran.code, "/dev/zero" in ran.err) == (2, True)
+
+
+INTERRUPTED_START = """
+import signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda event, values: event == "import" and values[0] == "pydantic" and signal.raise_signal(signal.SIGINT))
+from workbench.__main__ import main
+main()
+"""
+
+
+def test_ctrl_c_while_starting_leaves_no_traceback():
+    done = subprocess.run([sys.executable, "-c", INTERRUPTED_START, "status"], capture_output=True)
+    assert (done.returncode != 0, done.stderr) == (True, b"")
+
+
+def test_pool_is_no_larger_than_windows_allows(monkeypatch):
+    monkeypatch.setattr("os.cpu_count", lambda: 128)
+    monkeypatch.setattr("workbench.app.runs.workers.read_in_workers", lambda reader, paths, cores: [cores])
+    assert list(Reader(wb.Ruleset(schema=EVENT_SCHEMA)).files([Path("p.html")] * 1000)) == [61]

@@ -56,12 +56,29 @@ def execute(arguments: Namespace) -> int:
             abandon_output()
 
 
+def after_help(code: int) -> int:
+    """argparse has printed the help, the version or an error, and has not looked whether that was written."""
+    try:
+        sys.stdout.flush()
+    except OSError as error:
+        abandon_output()
+        if isinstance(error, BrokenPipeError):
+            return _PIPE_CLOSED
+        Terminal().say(_output_failed(error), "error")
+        return BAD_INPUT
+    return code
+
+
+def _output_failed(error: OSError) -> str:
+    return f"Standard output cannot be written: {error.strerror}."
+
+
 def _explained(error: Exception, context: Context) -> str | None:
     """None for a fault of ours. Damage to a store can show as any error, so an unexpected one has it checked."""
     if isinstance(error, WorkbenchError):
         return str(error)
     if isinstance(error, OSError) and error.errno in _WRITE_FAILURES and error.filename is None:
-        return f"Standard output cannot be written: {error.strerror}."  # a file is written through `replacing`
+        return _output_failed(error)  # a file is written through `replacing`
     if not context.has_store:
         return None
     if isinstance(error, ValidationError):  # everything else is validated where it comes in

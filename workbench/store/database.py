@@ -39,8 +39,8 @@ def _check_sqlite() -> None:
         found = ".".join(map(str, sqlite3.sqlite_version_info))
         needed = ".".join(map(str, _OLDEST_SQLITE))
         raise WorkbenchError(
-            f"This Python has SQLite {found}, and a store needs {needed} or newer. Install the workbench with uv and "
-            "its own Python: uv tool install --managed-python."
+            f"This Python has SQLite {found}, and a store needs {needed} or newer. Use a newer Python, such as "
+            "those that uv installs."
         )
 
 

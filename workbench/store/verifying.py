@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from contextlib import closing
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import zstandard
 from pydantic import TypeAdapter
@@ -21,9 +20,10 @@ from workbench.store.calendars import WrittenCalendar
 from workbench.store.migrations import MIGRATIONS
 from workbench.store.models import Answers, Quarantine, Repair, Summary
 
-_READERS: dict[str, Callable[[Any], object]] = {
+_READERS: dict[str, Callable[[str], object]] = {
     "versions.rules": Ruleset.model_validate_json,
     "versions.created_at": datetime.fromisoformat,
+    "sources.name": str,
     "sources.quarantine": Quarantine.model_validate_json,
     "pages.captured_at": datetime.fromisoformat,
     "answers.answers": Answers.model_validate_json,
@@ -33,6 +33,7 @@ _READERS: dict[str, Callable[[Any], object]] = {
     "corrections.started_at": datetime.fromisoformat,
     "runs.started_at": datetime.fromisoformat,
     "runs.summary": Summary.model_validate_json,
+    "run_pages.merged": Reading.model_validate_json,
     "run_pages.held": TypeAdapter(list[Problem]).validate_json,
     "run_pages.repaired": TypeAdapter(dict[int, Repair]).validate_json,
     "calendars.written": WrittenCalendar.model_validate_json,
@@ -98,10 +99,10 @@ def _loose_ends(db: sqlite3.Connection) -> Iterator[str]:
 def _unreadable_values(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
     for name, read in _READERS.items():
         table, column = name.split(".")
-        for row, value in db.execute(f"SELECT rowid, {column} FROM {table} WHERE {column} NOT NULL"):
+        for row, value in db.execute(f"SELECT rowid, CAST({column} AS BLOB) FROM {table} WHERE {column} NOT NULL"):
             step(f"Checking {table}")
             try:
-                read(value)
+                read(value.decode())
             except (ValueError, TypeError):
                 yield f"Row {row} of {name} cannot be read."
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date, datetime, timedelta
 from statistics import median
 
-from workbench.store.models import Pace
+from workbench.store.summaries import Pace
 
 _REMEMBERED = 12  # intervals
 _KNOWN = 2  # intervals must have been seen, or nothing is usual yet
