@@ -173,8 +173,9 @@ def _is_upper_tier(rows: list[Row], at: int) -> bool:
     if _figures(upper) or _figures(lower) or _width(lower) < 2:
         return False
     first = min(_filled(upper))
-    has_gaps = "" in upper[first:] or (first > 0 and len(lower) > len(upper))
-    if not has_gaps and not (_filled(upper) - _filled(lower) and len(lower) > len(upper)):
+    reaches_down = any(above and below in ("", above) for above, below in zip(upper, lower, strict=False))
+    ends_early = len(upper) < len(lower) and (first > 0 or reaches_down)
+    if "" not in upper[first:] and not ends_early:
         return False
     columns = _Columns.below(rows, at + 2)
     spanned = {column for column in _filled(lower) - _filled(upper) if column > first}
