@@ -18,10 +18,10 @@ _STYLE = (
     "section[title]:before{content:attr(title);display:block;margin-bottom:10px;padding-bottom:3px;"
     "font-size:12px;font-weight:600;color:#1d6b45;border-bottom:2px solid #1d6b45}"
     "dl{display:grid;grid-template-columns:max-content 1fr;gap:2px 16px;margin:6px 0}dt{color:#566074}dd{margin:0}"
-    "table{border-collapse:collapse;margin:12px 0;font-variant-numeric:tabular-nums}"
+    "table{border-collapse:collapse;width:max-content;margin:12px 0;font-variant-numeric:tabular-nums}"
     "th,td{border:1px solid #d9dde5;padding:3px 10px;text-align:left;vertical-align:top}"
     "thead{position:sticky;top:0}th{background:#eef1f6}th[colspan]{text-align:center}"
-    "td{width:max-content;max-width:36em}td[colspan],td[colspan]+td{font-weight:600;background:#f7f8fb;border-inline:0}"
+    "td{max-width:36em}td[colspan],td[colspan]+td{font-weight:600;background:#f7f8fb;border-inline:0}"
 )
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+")
 _RELATIVE_ADDRESS = re.compile(r"/[^\s<>\"]*[A-Za-z][^\s<>\"]*|\?\w+=[^\s<>\"]*")
