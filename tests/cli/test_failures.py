@@ -63,7 +63,7 @@ def test_full_disk_under_standard_output_is_one_sentence(fund, monkeypatch, line
 
 @pytest.mark.skipif(not ZERO.exists(), reason="needs a device that never ends")
 @pytest.mark.parametrize(
-    "line", ["add s /dev/zero", "add s --schema /dev/zero", "extract /dev/zero p", "import /dev/zero"]
+    "line", ["add s /dev/zero", "add s p --schema /dev/zero", "extract /dev/zero p", "import /dev/zero"]
 )
 def test_endless_file_is_refused(cli, line):
     ran = cli(*line.split())
