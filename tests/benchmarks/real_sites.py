@@ -10,11 +10,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import workbench as wb
+from workbench.exports.portability import made_portable
 from workbench.exports.scripts import python_script
 from workbench.learning.examples import Study
 from workbench.llm.proposer import known_places
 from workbench.llm.pruning import budget_for, pruned
 from workbench.runtime.documents.text import squeezed
+from workbench.scraping import script as script_module
 
 sys.path.insert(0, sys.argv[1])
 cases, exam, product = map(import_module, ("cases", "exam", "product"))
@@ -50,19 +52,19 @@ def pruning(sites):
 
 
 def export(sites, folder):
-    """Cells on all pages, after teaching two pages or two rows."""
+    """The records and the verdict of each page, after teaching two pages or two rows."""
     same = []
     for site in sites:
         lessons = [exam.first_rows(saved, 2) for saved in site.pages[:2]]
         rules = product.teach(site.layout, site.fields, lessons, [exam.unlabelled(p) for p in site.pages[2:10]]).rules
         script = Path(folder, "scraper.py")
-        script.write_text(python_script(rules), encoding="utf-8")
+        script.write_text(python_script(made_portable(rules, list(map(page_of, lessons)))), encoding="utf-8")
         extract = runpy.run_path(str(script))["extract"]
-        for page in map(page_of, site.pages):
-            theirs = extract(page.text(), page.url)[0]
-            for row, texts in enumerate(wb.extract(rules, page).texts):
-                same += [row < len(theirs) and theirs[row][name] == text for name, text in texts.items()]
-    return {"cells": len(same), "same": round(100 * statistics.mean(same), 2)}
+        for saved in site.pages:
+            ours = script_module.extract(rules, saved.html, saved.url, saved.captured_at, texts=False)
+            theirs = extract(saved.html, saved.url, captured_at=saved.captured_at)
+            same.append(theirs[0] == ours[0] and bool(theirs[1]) == bool(ours[1]))
+    return {"pages": len(same), "same": sum(same)}
 
 
 if __name__ == "__main__":
