@@ -43,10 +43,11 @@ def write_file(table: Table, path: Path) -> list[str]:
     if is_calendar(path):
         return write_calendar([table], path)
     suffix = path.suffix.lower()
+    if suffix == ".xlsx":
+        write_workbook({"Records": table}, path)
+        return []
     with whole_file(path) as partial:
-        if suffix == ".xlsx":
-            _write_xlsx(table, partial, path)
-        elif suffix == ".csv":
+        if suffix == ".csv":
             _write_csv(table, partial)
         elif suffix == ".json":
             _write_json(table, partial)
@@ -73,34 +74,44 @@ def _write_csv(table: Table, partial: Path) -> None:
         csv.writer(stream).writerows(text_lines(table))
 
 
-def _write_xlsx(table: Table, partial: Path, path: Path) -> None:
+def write_workbook(sheets: Mapping[str, Table], path: Path) -> None:
+    """Each table on a sheet of that name."""
     import xlsxwriter  # slow to import
 
-    with partial.open("wb") as stream, xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet("Records")
-        masks = {column.mask for _, column in columns_of(table) if column.mask}
-        formats = {mask: book.add_format({"num_format": mask}) for mask in sorted(masks)}
-        lines = cell_lines(table)
-        header = next(lines)
-        sheet.freeze_panes(1, 0)
-        sheet.set_column(0, len(header) - 1, 20)
-        bold = book.add_format({"bold": True})
-        for place, (_, heading) in enumerate(header):
-            sheet.write_string(0, place, heading, bold)
-        for row, line in enumerate(lines, 1):
-            if row > _XLSX_ROWS or any(len(text) > _XLSX_CELL for _, text in line):
-                raise WorkbenchError(
-                    f"{path} cannot hold row {row}: xlsx would cut it off. Write .jsonl or .csv instead."
-                )
-            for place, (column, text) in enumerate(line):
-                if not text:
-                    continue
-                if column.is_number and _fits_a_cell(text):
-                    sheet.write_number(row, place, Decimal(text))
-                elif (moment := _cell_moment(column, text)) is not None:
-                    sheet.write_datetime(row, place, moment, formats[column.mask])
-                else:
-                    sheet.write_string(row, place, text)
+    with (
+        whole_file(path) as partial,
+        partial.open("wb") as stream,
+        xlsxwriter.Workbook(stream, {"constant_memory": True}) as book,
+    ):
+        for name, table in sheets.items():
+            _write_sheet(book, name, table, path)
+
+
+def _write_sheet(book: Any, name: str, table: Table, path: Path) -> None:
+    sheet = book.add_worksheet(name)
+    masks = {column.mask for _, column in columns_of(table) if column.mask}
+    formats = {mask: book.add_format({"num_format": mask}) for mask in sorted(masks)}
+    lines = cell_lines(table)
+    header = next(lines)
+    sheet.freeze_panes(1, 0)
+    sheet.set_column(0, len(header) - 1, 20)
+    bold = book.add_format({"bold": True})
+    for place, (_, heading) in enumerate(header):
+        sheet.write_string(0, place, heading, bold)
+    for row, line in enumerate(lines, 1):
+        if row > _XLSX_ROWS or any(len(text) > _XLSX_CELL for _, text in line):
+            raise WorkbenchError(
+                f"{path} cannot hold row {row}: xlsx would cut it off. Write .jsonl or .csv instead."
+            )
+        for place, (column, text) in enumerate(line):
+            if not text:
+                continue
+            if column.is_number and _fits_a_cell(text):
+                sheet.write_number(row, place, Decimal(text))
+            elif (moment := _cell_moment(column, text)) is not None:
+                sheet.write_datetime(row, place, moment, formats[column.mask])
+            else:
+                sheet.write_string(row, place, text)
 
 
 def _fits_a_cell(number: str) -> bool:
