@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QSize, Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -18,9 +18,6 @@ from PySide6.QtWidgets import (
     QLineEdit,
     QMessageBox,
     QPushButton,
-    QStyle,
-    QStyledItemDelegate,
-    QStyleOptionViewItem,
     QTableWidget,
     QTableWidgetItem,
     QToolButton,
@@ -188,31 +185,15 @@ def cell(text: str, role: str = "", tip: str = "", wash: bool = False) -> QTable
     return item
 
 
-class _RuledCell(QStyledItemDelegate):
-    """Room at the left, and a line below. A style sheet that gave them would drop each cell's own colours."""
-
-    def paint(
-        self, painter: QPainter, option: QStyleOptionViewItem, index: QModelIndex | QPersistentModelIndex
-    ) -> None:
-        box = QRect(option.rect)
-        if option.state & QStyle.StateFlag.State_Selected:
-            painter.fillRect(box, option.palette.highlight())
-        elif wash := index.data(Qt.ItemDataRole.BackgroundRole):
-            painter.fillRect(box, wash)
-        inset = QStyleOptionViewItem(option)
-        inset.rect = box.adjusted(5, 0, 0, 0)
-        super().paint(painter, inset, index)
-        painter.fillRect(box.left(), box.bottom(), box.width(), 1, colour("rule"))
-
-
 class Table(QTableWidget):
     """Read-only rows, or a hint at what to do when there are none."""
 
     def __init__(self, name: str, headings: Sequence[str] = (), hint: str = "") -> None:
         super().__init__()
         self.hint = hint
+        self._made: set[int] = set()  # rows
         self._cells: Callable[[int], Cells] | None = None
-        self.verticalScrollBar().valueChanged.connect(self.refill)
+        self.verticalScrollBar().valueChanged.connect(self._fill_gaps)
         self.setAccessibleName(name)
         self.setEditTriggers(QAbstractItemView.EditTrigger.NoEditTriggers)
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
@@ -220,7 +201,6 @@ class Table(QTableWidget):
         self.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
         self.setWordWrap(False)
         self.setShowGrid(False)
-        self.setItemDelegate(_RuledCell(self))
         self.setProperty("rows", "ruled")
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
@@ -252,17 +232,23 @@ class Table(QTableWidget):
             self.fit_columns(widest)
 
     def refill(self) -> None:
+        self._made = set()
+        self._fill_gaps()
+
+    def _fill_gaps(self) -> None:
         first = self.verticalScrollBar().value()
-        for number in range(first, min(self.rowCount(), first + max(_IN_SIGHT, self.height() // 16))):
-            if self._cells:
+        in_sight = max(_IN_SIGHT, self.height() // self.verticalHeader().defaultSectionSize() + 1)
+        for number in range(first, min(self.rowCount(), first + in_sight)):
+            if self._cells and number not in self._made:
+                self._made.add(number)
                 self._set_row(number, self._cells(number))
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        self.refill()
+        self._fill_gaps()
 
     def _set_row(self, number: int, cells: Cells) -> None:
-        for place, item in enumerate(cells):
+        for place, item in enumerate(cells[: self.columnCount()]):
             if isinstance(item, str):
                 item = cell(item)
             self.setItem(number, place, item)
@@ -279,12 +265,15 @@ class Table(QTableWidget):
 
     def paintEvent(self, event: QPaintEvent) -> None:
         super().paintEvent(event)
-        if not self.rowCount():
-            with QPainter(self.viewport()) as painter:
+        box = self.viewport().rect()
+        with QPainter(self.viewport()) as painter:
+            if not self.rowCount():
                 painter.setPen(colour("muted"))
-                painter.drawText(
-                    self.viewport().rect(), Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.hint
-                )
+                painter.drawText(box, Qt.AlignmentFlag.AlignCenter | Qt.TextFlag.TextWordWrap, self.hint)
+            rule = colour("rule")
+            last = self.rowAt(box.bottom())
+            for number in range(max(0, self.rowAt(0)), self.rowCount() if last < 0 else last + 1):
+                painter.fillRect(0, self.rowViewportPosition(number) + self.rowHeight(number) - 1, box.width(), 1, rule)
 
 
 class Banner(QFrame):

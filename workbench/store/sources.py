@@ -76,6 +76,10 @@ class Sources:
     def all(self) -> list[Source]:
         return self._select("ORDER BY name COLLATE NOCASE")
 
+    def ids(self) -> list[int]:
+        """In the order of `all`, without reading any quarantine's rules."""
+        return [id for (id,) in self._db.rows("SELECT id FROM sources ORDER BY name COLLATE NOCASE")]
+
     def find(self, name: str) -> Source | None:
         if not name.isprintable():
             return None

@@ -29,7 +29,7 @@ def test_a_right_proposal_ends_the_quarantine_in_two_clicks(analyst, job):
     assert (not_proved, proved) == ("Not proved", "Proved")
     assert why.startswith("market_value: it does not follow") and which.startswith("ticker, name, weight:")
     assert texts(view.records, 0) == ["ALDR", "Alder Robotics", "22.0%", "$12,412,000", "$26,004,000"]
-    assert view.before.view.isVisible() and view.after.view.isVisible()
+    analyst.wait(lambda: view.before.view.is_ready and view.after.view.is_ready)
     analyst.press("Accept the repair", view)
     assert shipped(analyst) == ("healthy", 7)
     assert analyst.window.view is analyst.window.overview

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from functools import partial
+from functools import cached_property, partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QShowEvent
-from PySide6.QtWidgets import QBoxLayout, QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
+from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs.quarantines import Case, Side, Way, case_of
@@ -60,8 +60,8 @@ class QuarantineView(QFrame):
         self.advice = label(role="muted", wrap=True)
         self._other = button("", partial(self._act, 1), "link")
         self.go = button("", partial(self._act, 0), "primary")
-        self.before = _Pane("The page before")
-        self.after = _Pane("The page now")
+        self.before = _Pane("The page before", 80)
+        self.after = _Pane("The page now", 15)
         self._screenshot = label()
         self._screenshot.setAccessibleName("The page at which the step failed")
         self._findings = column(spacing=8)
@@ -176,37 +176,55 @@ class QuarantineView(QFrame):
         self.wants_cell.emit(case.source.id, case.page, *case.first_doubt)
 
     def dispose(self) -> None:
-        self.before.view.dispose()
-        self.after.view.dispose()
+        for view in self.findChildren(PageView):
+            view.dispose()
 
 
 class _Pane(QWidget):
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, wait_ms: int) -> None:
+        """A web view is slow to make, so each pane waits for a turn of its own."""
         super().__init__()
-        self.view = PageView(name)
-        self.view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._name = name
+        self._side: Side | None = None
+        self._doubted: tuple[str, ...] = ()
+        self._turn = QTimer(self, singleShot=True, interval=wait_ms)
+        self._turn.timeout.connect(self._show_page)
         self._caption = label(role="heading")
         self._note = label(role="muted")
         self._note.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        self._holder = column(margin=1)
         top = row(self._caption, self._note, spacing=10)
         top.setStretch(1, 1)
-        layout: QBoxLayout = column(top, frame("card", column(self.view, margin=1)))
+        layout = column(top, frame("card", self._holder))
         layout.setStretch(1, 1)
         self.setLayout(layout)
 
+    @cached_property
+    def view(self) -> PageView:
+        view = PageView(self._name)
+        view.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
+        self._holder.addWidget(view)
+        return view
+
     def show_side(self, side: Side | None, caption: str, doubted: tuple[str, ...]) -> None:
-        """Every field is outlined in the first row, and the doubted ones in all."""
         self.setVisible(side is not None)
+        self._side = side
+        self._doubted = doubted
+        self._caption.setText(caption)
+        self._turn.start()
+
+    def _show_page(self) -> None:
+        """Every field is outlined in the first row, and the doubted ones in all."""
+        side = self._side
         if side is None:
             return
-        self._caption.setText(caption)
         self._note.setText(side.page.title)
         self.view.show_page(side.page, side.document)
         self.view.setZoomFactor(_ZOOM)
         self.view.hide_overlays(True)
         marks = []
         for outline in side.outlines:
-            is_doubted = outline.name in doubted
+            is_doubted = outline.name in self._doubted
             if outline.row == 0 or is_doubted:
                 tag = outline.name if outline.row == 0 and is_doubted else ""
                 marks.append(Mark(outline.node, "", field_colour(outline.column), tag, is_doubted))

@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QEvent, QMargins, QPoint, QSize, Qt, QUrl
+from PySide6.QtCore import QByteArray, QEvent, QMargins, QPoint, QSize, Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -50,6 +50,7 @@ class Window(QMainWindow):
         self.notice = Banner("Notice")
         self._stack = QStackedWidget()
         self._came_from_overview = False
+        self._is_on_the_way = False
         self.workspace = self._added(Workspace(context, self.source_actions, self.running))
         views = column(self._stack, self.notice, spacing=0)
         views.setStretch(0, 1)
@@ -118,33 +119,42 @@ class Window(QMainWindow):
     def go_to(self, source: int | None, page: int | None = None) -> None:
         """With no source, the overview. A quarantined source opens on its quarantine, unless a page is asked for."""
         self._came_from_overview = isinstance(self.view, Overview)
-        self._leave()
-        self.context.open_source(source, page)
-        if source is None:
+        self._open(source, page)
+        review = self.context.review
+        if review is None:
             self._show_all_sources()
-        elif page is None and awaits_a_decision(self.context.app.source(source).source):
+        elif page is None and awaits_a_decision(review.source):
             self._show(self.quarantine)
         else:
             self._show(self.workspace)
 
     def new_source(self) -> None:
-        self._leave()
-        self.context.open_source(None)
+        self._open(None)
         self._show(self.start_page)
         self.start_page.setFocus()
 
     def show_runs(self, source: int) -> None:
-        self.go_to(source)
-        self._show(self.workspace)
+        self._open(source)
         self.workspace.show_runs()
+        self._show(self.workspace)
 
     def show_queue(self, source: int | None = None) -> None:
-        self.go_to(None)
+        self._open(None)
         self.queue.wanted = source
         self._show(self.queue)
 
+    def _open(self, source: int | None, page: int | None = None) -> None:
+        """The caller chooses the view, so none is shown on the way."""
+        self.statusBar().clearMessage()
+        self.notice.hide()
+        self._is_on_the_way = True
+        try:
+            self.context.open_source(source, page)
+        finally:
+            self._is_on_the_way = False
+
     def _correct(self, source: int, page: int | None, row: int, column: int) -> None:
-        self.context.open_source(source)
+        self._open(source)
         self._show(self.workspace)
         self.context.reload()
         if page is not None:
@@ -153,10 +163,6 @@ class Window(QMainWindow):
     def _correct_field(self, source: int, page: int, row: int, name: str) -> None:
         names = [field.name for field in self.context.app.source(source).rules.schema.fields]
         self._correct(source, page, row, names.index(name) if name in names else 0)
-
-    def _leave(self) -> None:
-        self.statusBar().clearMessage()
-        self.notice.hide()
 
     def _show_all_sources(self) -> None:
         if self.context.app.source_ids():
@@ -180,6 +186,8 @@ class Window(QMainWindow):
 
     def _follow_the_store(self) -> None:
         """A source may have been opened, deleted or let out of its quarantine, here or by a command."""
+        if self._is_on_the_way:
+            return
         review = self.context.review
         is_of_a_source = isinstance(self.view, Workspace | QuarantineView)
         if review is None and (is_of_a_source or not self.context.app.source_ids()):
@@ -194,7 +202,12 @@ class Window(QMainWindow):
     def _leave_the_quarantine(self) -> None:
         self._show(self.workspace)
         if self._came_from_overview:
-            self.go_to(None)
+            QTimer.singleShot(0, self, self._back_to_the_overview)  # not in the midst of the store's signals
+
+    def _back_to_the_overview(self) -> None:
+        told = self.statusBar().currentMessage()
+        self.go_to(None)
+        self.statusBar().showMessage(told)
 
     def _open_started(self, started: Started) -> None:
         self.side_bar.clear_filter()
