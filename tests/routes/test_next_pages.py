@@ -1,4 +1,5 @@
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -74,11 +75,13 @@ def test_it_stops_at_a_repeat_and_a_pager_that_breaks_is_a_problem(cli, venue):
 
 def test_a_calendar_ends_after_months_with_nothing_and_not_at_the_first(cli, venue):
     names = ["March", "April", "May", "June", "July", "August", "September", "October", "November", "December"]
-    busy = {0: venue.shows[:4], 1: venue.shows[4:8], 3: venue.shows[8:]}
+    busy = {0: venue.shows[:4], 1: venue.shows[4:7], 2: venue.shows[7:8], 5: venue.shows[8:]}
 
     def month(number):
         name = names[number % 10]
         pager = f'{name} <a href="/whats-on?month={number + 1}">Next month</a>'
+        if number == 3:  # the one event of the month before runs on
+            return cards(busy[2], pager).replace("March 2027", "May 2027")
         if number in busy:
             return cards(busy[number], pager).replace("March 2027", f"{name} 2027")
         return cards([], f"Nothing is on in {pager}")
@@ -87,7 +90,7 @@ def test_a_calendar_ends_after_months_with_nothing_and_not_at_the_first(cli, ven
     for number in range(1, 40):
         venue.site.routes[f"/whats-on?month={number}"] = lambda request, number=number: month(number)
     assert titles(venue.approved(cli, follow=False)) == all_titles(venue)
-    assert "/whats-on?month=12" not in venue.site.paths()
+    assert "/whats-on?month=14" not in venue.site.paths()
     busy[4] = busy.pop(0)  # the month in hand is over
     ran = cli("run", "pier")
     assert (ran.code, len(ran.lines)) == (0, 12), ran.err
@@ -235,3 +238,13 @@ def test_items_past_the_limit_are_a_problem_and_not_gone(cli, store, job, site):
     ran = cli("run", "items")
     assert (ran.code, len(ran.lines), last_run(cli)["gone"]) == (1, 6, 0)
     assert "lists 2 items past the limit of 6 pages" in ran.err
+
+
+@pytest.mark.parametrize("key", [False, True])
+def test_an_event_that_stands_on_two_pages_is_one_record(cli, venue, key):
+    expected = all_titles(venue)
+    venue.shows[11:] = []
+    venue.shows.insert(4, replace(venue.shows[3]))
+    venue.shows.append(Show(11, expected[11], 28, 5))
+    ran = venue.approved(cli, follow=False, title={"key": key})
+    assert titles(ran) == expected

@@ -2,17 +2,16 @@
 
 from __future__ import annotations
 
-from datetime import date, datetime, timedelta
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
-from workbench.store.summaries import Pace as Pace
-from workbench.store.summaries import Stored as Stored
-from workbench.store.summaries import Summary as Summary
 from workbench.learning.examples import Anchor
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import Text
+from workbench.store.summaries import Pace as Pace
+from workbench.store.summaries import Stored as Stored
+from workbench.store.summaries import Summary as Summary
 
 
 class RecordAnswers(Stored):

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import os
-import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import datetime
@@ -22,6 +21,8 @@ from workbench.store.sources import still_running
 _PROBLEMS = TypeAdapter(list[Problem])
 _REPAIRS = TypeAdapter(dict[int, Repair])
 _BATCH = 200
+
+
 @dataclass(frozen=True)
 class RunPage(ReadPage):
     version: int

@@ -13,15 +13,15 @@ from platformdirs import user_data_path
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.handover import Handover
-from workbench.store.run_log import RunLog
 from workbench.store.pruning import Pruning
+from workbench.store.run_log import RunLog
 from workbench.store.sources import Sources
 
 if TYPE_CHECKING:
     from workbench.runtime.rules.ruleset import Ruleset
+    from workbench.store.calendars import Calendars
     from workbench.store.pages import Pages
     from workbench.store.runs import Runs
-    from workbench.store.calendars import Calendars
 
 
 def default_path() -> Path:

@@ -28,15 +28,16 @@ def try_both(
     job: Job,
     accept_equivalent: bool = False,
     keep_both: bool = False,
+    start: Ruleset | None = None,
 ) -> list[Correction]:
     """One correction for the list and one for its linked pages, where each has edits. It ends at one that fails."""
     own = {id: answers for id, answers in edits.items() if not store.pages.entry(id).linked}
     linked = {id: answers for id, answers in edits.items() if id not in own}
     attempt = partial(try_correction, job=job, accept_equivalent=accept_equivalent, keep_both=keep_both)
-    corrections = _in_turn(store, source, own, linked, attempt)
+    corrections = _in_turn(store, source, start, own, linked, attempt)
     if not corrections[0].is_linked:
-        moved = moved_to_linked_pages(store, starting_rules(store, source), corrections[0], linked)
-        if moved and (again := _in_turn(store, source, *moved, attempt))[-1].outcome.rules:
+        moved = moved_to_linked_pages(store, start or starting_rules(store, source), corrections[0], linked)
+        if moved and (again := _in_turn(store, source, start, *moved, attempt))[-1].outcome.rules:
             return again
     return corrections
 
@@ -44,20 +45,25 @@ def try_both(
 def _in_turn(
     store: Store,
     source: Source,
+    start: Ruleset | None,
     own: dict[int, Answers],
     linked: dict[int, Answers],
     attempt: Callable[..., Correction],
 ) -> list[Correction]:
-    rules: Ruleset | None = starting_rules(store, source)
+    rules = start or starting_rules(store, source)
     corrections = []
-    if own or not linked:
-        corrections.append(attempt(store, source, own))
+    if own or start or not linked:
+        corrections.append(attempt(store, source, own, start=rules))
+        if corrections[0].outcome.rules is None:
+            return corrections
         rules = corrections[0].outcome.rules
-    if linked and rules:
+    if linked:
         side = store.linked
         theirs = replace(side.sources.get(source.id), version=source.version)  # a newer one is refused at the commit
-        start = starting_rules(side, theirs).model_copy(update={"formats": rules.formats})
-        corrections.append(attempt(side, theirs, linked, start=start))
+        first = rules.for_linked_pages()
+        if start is None:  # a quarantine may propose a repair of the linked pages
+            first = starting_rules(side, theirs).model_copy(update={"formats": rules.formats})
+        corrections.append(attempt(side, theirs, linked, start=first))
     return corrections
 
 

@@ -18,13 +18,13 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.extraction import expanded
-from workbench.runtime.rules.ruleset import Rule, Variant
+from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.sentences import rule_sentence
 from workbench.runtime.rules.texts import Text
 from workbench.runtime.shipping.rows import as_shipped, rows_shipped_from
 from workbench.store.models import Summary
-from workbench.store.runs import Run
+from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -147,19 +147,14 @@ class RunReport:
         """The first records, each with the rules that read it."""
         rules = {version.number: version.rules for version in self.store.sources.versions(self.source.id)}
         records = []
-        runs = self.store.runs
         linked = {page.origin: page for page in self.store.linked.runs.pages(self.id)}
-        for page, alone in islice(zip(runs.pages(self.id), runs.pages(self.id, merged=False), strict=True), most_pages):
+        for page in islice(self.store.runs.pages(self.id), most_pages):
             own = rules[page.version]
             variant = own.variant(page.reading.variant)
             links = row_links(own, page.reading.texts)
             for row in rows_shipped_from(own.schema, page):
                 link = links[row] or ""
-                from_link = {}
-                for field in own.linked_fields:
-                    if page.reading.texts[row][field.name] != alone.reading.texts[row][field.name]:
-                        variants = rules[linked[link].version].linked.variants
-                        from_link[field.id] = variants[linked[link].reading.variant].rule(field.id)
+                from_link = _rules_that_gave(page.reading.texts[row], linked.get(link), rules)
                 for texts in expanded(own.schema, page.reading.texts[row]):
                     records.append(ShippedRecord(texts, page.origin, page.version, variant, from_link, link))
         return records
@@ -191,6 +186,16 @@ class RunReport:
 
     def confirm(self, job: Job) -> releasing.Confirmation:
         return releasing.confirm(self.store, self.source, self.id, job)
+
+
+def _rules_that_gave(texts: dict[str, Text], linked: RunPage | None, versions: dict[int, Ruleset]) -> dict[str, Rule]:
+    """By field id, those that read a record's text on its linked page."""
+    if linked is None:
+        return {}
+    rules = versions[linked.version].for_linked_pages()
+    variant = rules.variant(linked.reading.variant)
+    [theirs] = linked.reading.texts
+    return {f.id: variant.rule(f.id) for f in rules.schema.fields if theirs[f.name] and theirs[f.name] == texts[f.name]}
 
 
 @contextmanager

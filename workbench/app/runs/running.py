@@ -22,7 +22,9 @@ from workbench.app.runs.supplies import Supply, supplied
 from workbench.app.sources.routes import with_route
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.copies import renumbered, without_copies
 from workbench.runtime.shipping.gathering import sentences
+from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.rows import holds_the_page
 from workbench.store.models import Quarantine, Summary
 from workbench.store.sources import Source
@@ -85,6 +87,9 @@ class _Verdict:
         if self.followed:
             for page, problems in self.followed.held.items():
                 held[page] = held.get(page, []) + problems
+        for page, rows in self.own.judgement.copies.items():
+            if problems := renumbered(held.pop(page, []), rows):
+                held[page] = problems
         return held
 
     @cached_property
@@ -180,8 +185,8 @@ class _Verdict:
         held = self._held
         if self.followed:
             held = held | self.followed.linked.held
-            for id, reading in self.followed.merged.items():
-                store.runs.set_merged(run, id, reading)
+        for id, reading in self._merged().items():
+            store.runs.set_merged(run, id, reading)
         for id, problems in held.items():
             store.runs.judge_page(run, id, self.stage.version, problems)
         for id in self._withheld:
@@ -190,6 +195,15 @@ class _Verdict:
             for id, reading in side.repaired.items():
                 side.stage.store.pages.set_reading(id, version, reading)
                 store.runs.judge_page(run, id, version, held.get(id, []))
+
+    def _merged(self) -> dict[int, Reading]:
+        """The pages whose records depend on other pages: on linked ones, or on earlier ones that have the same rows."""
+        merged = dict(self.followed.merged) if self.followed else {}
+        if copies := self.own.judgement.copies:
+            for page in self.own.read_pages():
+                if page.page in copies:
+                    merged[page.page] = without_copies(merged.get(page.page, page.reading), copies[page.page])
+        return merged
 
     def _quarantine(self, version: int, reasons: list[str]) -> Quarantine:
         followed = self.followed

@@ -104,7 +104,7 @@ def route_lines(rules: Ruleset, fetches: bool) -> list[str]:
     if route.render:
         lines.append("Rendered")
     lines += link_sentences(route)
-    if route.items or route.next_page or route.may_grow:
+    if route.items or route.may_be_paged:
         lines.append(f"Page limit: {route.limit:,}")
     if followed := rules.schema.followed:
         names = ", ".join(field.name for field in rules.linked_fields) or "nothing yet"
@@ -120,7 +120,7 @@ def route_changes(before: Route, after: Route) -> list[Change]:
 
 def _sentence(route: Route) -> str:
     parts = [", ".join(route.urls) or "No addresses", *link_sentences(route)]
-    if route.items or route.next_page or route.may_grow:
+    if route.items or route.may_be_paged:
         parts.append(f"At most {route.limit} pages")
     if route.render:
         parts.append("Rendered")

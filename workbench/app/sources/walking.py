@@ -55,7 +55,7 @@ def fetch_page(url: str, job: Job, render: bool = False) -> Page:
 def earlier_trail(store: Store, source: Source, rules: Ruleset) -> Trail | None:
     """Where the pages led in the newest run of the baseline, or else when they were saved."""
     route = rules.route
-    if not (route.next_page or route.may_grow or route.file_link):
+    if not (route.may_be_paged or route.file_link):
         return None
     for run in store.runs.baseline(source.id, _RUNS_SEARCHED):
         if run.summary.trail:

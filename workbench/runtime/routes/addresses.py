@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from w3lib.url import add_or_replace_parameters, canonicalize_url
-
 from ..documents.addresses import is_web, joined_url, without_password
 from ..documents.document import Document, Node
 from ..rules.reads import Read
@@ -21,6 +19,8 @@ def without_fragment(url: str) -> str:
 
 def address_key(url: str) -> str:
     """Equal for two spellings of one address."""
+    from w3lib.url import canonicalize_url  # slow to import
+
     try:
         return canonicalize_url(without_password(url))
     except ValueError:
@@ -44,6 +44,8 @@ def target_of(document: Document, link: Node) -> str | None:
 
 def relative_to(first: str, address: str) -> str:
     """A query alone, such as ?page=2, keeps the first page's other parameters."""
+    from w3lib.url import add_or_replace_parameters  # slow to import
+
     if address.startswith("?"):
         return add_or_replace_parameters(first, dict(parse_qsl(address[1:], keep_blank_values=True)))
     return joined_url(first, address)

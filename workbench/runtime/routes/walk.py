@@ -15,6 +15,7 @@ from ..documents.text import counted
 from ..rules.reads import Read
 from ..rules.route import PLAIN, Numbered, Route
 from ..rules.ruleset import Ruleset
+from ..shipping.copies import FEW_ROWS
 from .addresses import address_key, is_page_number, links_on, relative_to, without_fragment
 from .file_links import file_like, plain_file
 from .next_links import plain_next
@@ -92,7 +93,7 @@ class Walk:
             return self._to_file(ask, page.parse(self.engine))
         if ask.role is Role.FILE:  # its own address changes daily, so it is known by the page that offers it
             page = replace(page, url=ask.start, name=ask.url)
-        if not (route.next_page or route.may_grow or route.items):
+        if not (route.may_be_paged or route.items):
             return Onward([(ask.url, page)])
         document = page.parse(self.engine)
         seen = Seen.of(self.rules, ask.url, page, document)
@@ -106,7 +107,9 @@ class Walk:
             if seen.rows and not repeated:
                 self._note_limit(ask.url, pager)
             return self._finish(ask, [])
-        if repeated:
+        if repeated and self._may_be_a_quiet_month(ask, seen):
+            seen = replace(seen, rows=())
+        elif repeated:
             self._note_repeat(ask, page, repeated, pager)
             return self._finish(ask, [])
         if seen.rows and pager.was_empty and is_page_number(ask.url):  # a month may be empty, but no page of a count
@@ -132,6 +135,11 @@ class Walk:
             return Onward()
         return self._finish(ask, [])
 
+    def _may_be_a_quiet_month(self, ask: Ask, seen: Seen) -> bool:
+        """It has only what runs on from an earlier month, and later months may have more."""
+        is_counted = isinstance(self.route.next_page, Numbered) or is_page_number(ask.url) or is_data_file(seen.page)
+        return 0 < len(seen.rows) <= FEW_ROWS and not is_counted
+
     def _to_file(self, ask: Ask, document: Document) -> Onward:
         link = self.route.file_link
         address = next(iter(links_on(document, link)), None) if isinstance(link, Read) else plain_file(document)
@@ -145,7 +153,7 @@ class Walk:
 
     def _after(self, ask: Ask, seen: Seen, document: Document, pager: Pager) -> Ask | None:
         route = self.route
-        if not (route.next_page or route.may_grow):
+        if not route.may_be_paged:
             return None
         self.trail[ask.url] = None
         if pager.empty_run >= (1 if isinstance(route.next_page, Numbered) else _EMPTY_MONTHS):

@@ -62,6 +62,10 @@ class Route(BaseModel):
     def reads(self) -> list[Read]:
         return [link for link in (self.file_link, self.items, self.next_page) if isinstance(link, Read)]
 
+    @property
+    def may_be_paged(self) -> bool:
+        return bool(self.next_page or self.may_grow)
+
     def starting_at(self, urls: Sequence[str]) -> Route:
         return self.model_copy(update={"urls": tuple(urls)})
 

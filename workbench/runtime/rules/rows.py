@@ -34,6 +34,7 @@ class NoRecord(StrEnum):
     OTHER_LIST = "part of another list"
     HIDDEN = "hidden"
     EMPTY = "empty"
+    COPY = "a copy of a row on an earlier page"
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ from ..checks.snapshots.relations import is_whole, relations_in
 from ..checks.snapshots.usual import Usual
 from ..rules.ruleset import Ruleset
 from ..rules.schema import Schema
+from .copies import copies_among
 from .merging import Merged, Part, merged
 from .readings import Reading, ReadPage
 
@@ -35,6 +36,7 @@ class Judgement:
     lists: list[list[int]] = field(default_factory=list)  # the pages of each snapshot
     whole: set[int] = field(default_factory=set)  # the pages of those that ship with all their rows or not at all
     stopped: set[int] = field(default_factory=set)  # the pages of those that have a problem as a whole
+    copies: dict[int, set[int]] = field(default_factory=dict)  # by page, the rows that an earlier page has too
     page_date: date | None = None  # the newest
 
     def of(self, page: int) -> list[Problem]:
@@ -73,10 +75,12 @@ def judge(
         judgement.lists.append(ids)
         if _ships_whole(schema, usual, today) or is_whole(schema, rules.relations):
             judgement.whole.update(ids)
+        elif schema.is_listing and rules.route.may_be_paged:
+            judgement.copies |= copies_among([by_id[id] for id in ids])
         if schema.is_listing and any(map(_has_failed, (by_id[id] for id in ids))):
             continue
         for id, problem in _placed(today, _problems(schema, usual, today)):
-            if not is_accepted(by_id[id], problem):
+            if problem.row not in judgement.copies.get(id, ()) and not is_accepted(by_id[id], problem):
                 judgement.problems[id].append(problem)
                 if problem.row is None:
                     judgement.stopped.update(ids)
