@@ -7,13 +7,15 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from workbench.correction.advisers import Call
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.database import Database, now
-from workbench.store.models import Quarantine
+
+if TYPE_CHECKING:  # slow to import, and a list of sources needs none of them
+    from workbench.correction.advisers import Call
+    from workbench.runtime.rules.ruleset import Ruleset
+    from workbench.store.models import Quarantine
 
 _SELECT = (
     "SELECT id, name, (SELECT max(number) FROM versions WHERE source = id), approved, fetches, quarantine FROM sources"
@@ -62,6 +64,18 @@ def _as_stored(rules: Ruleset) -> dict[str, Any]:
     return {"format": rules.format} | rules.model_dump(mode="json", exclude_defaults=True)
 
 
+def _rules(text: str) -> Ruleset:
+    from workbench.runtime.rules.ruleset import Ruleset
+
+    return Ruleset.model_validate_json(text)
+
+
+def _quarantine(text: str) -> Quarantine:
+    from workbench.store.models import Quarantine
+
+    return Quarantine.model_validate_json(text)
+
+
 class Sources:
     def __init__(self, db: Database) -> None:
         self._db = db
@@ -69,7 +83,7 @@ class Sources:
     def _select(self, where: str, *values: object) -> list[Source]:
         sources = []
         for id, name, version, approved, fetches, held in self._db.rows(f"{_SELECT} {where}", *values):
-            quarantine = held and Quarantine.model_validate_json(held)
+            quarantine = held and _quarantine(held)
             sources.append(Source(id, name, version, approved, bool(fetches), quarantine))
         return sources
 
@@ -142,7 +156,7 @@ class Sources:
         text = self._db.value("SELECT rules FROM versions WHERE source = ? AND number = ?", id, number)
         if text is None:
             raise WorkbenchError(f"{self.get(id).name} has no version {number}.")
-        return Ruleset.model_validate_json(text)
+        return _rules(text)
 
     def versions(self, id: int) -> list[Version]:
         """Newest first."""
@@ -150,7 +164,7 @@ class Sources:
             WHERE source = ? ORDER BY number DESC"""
         versions = []
         for number, text, proposer, note, automatic, at, was_approved in self._db.rows(sql, id):
-            rules = Ruleset.model_validate_json(text)
+            rules = _rules(text)
             created_at = datetime.fromisoformat(at)
             versions.append(Version(number, rules, proposer, note, bool(automatic), created_at, bool(was_approved)))
         return versions

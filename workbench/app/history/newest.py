@@ -14,7 +14,7 @@ from workbench.app.review.approval import approved_version
 from workbench.app.runs.reports import RunReport
 from workbench.exports.calendars import is_calendar
 from workbench.exports.events import EventFields
-from workbench.exports.records import check_output, write_file
+from workbench.exports.records import check_output, write_workbook
 from workbench.exports.tables import Table
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -104,9 +104,8 @@ def _write(reports: Sequence[RunReport], path: Path, job: Job) -> list[str]:
     sheets: dict[str, Table] = {}
     for alike in groups.values():
         sheets[_sheet_name(alike, list(sheets))] = table_of_all(alike, path, job, True)
-    if len(sheets) > 1:
-        raise WorkbenchError("These sources have different fields. Choose sources with the same fields.")
-    return write_file(sheets.popitem()[1], path)
+    write_workbook(sheets, path)
+    return []
 
 
 def _sheet_name(alike: Sequence[RunReport], used: Sequence[str]) -> str:

@@ -7,11 +7,10 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, get_args
 
-from workbench.app.runs.reports import RunReport, recent_runs
 from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.metrics import COUNTERS, GAUGES, write_metrics
 from workbench.runtime.documents.text import counted
-from workbench.store.runs import Run
+from workbench.store.run_log import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -35,8 +34,8 @@ class Status:
     source: Source
     state: State
     message: str
-    last_run: RunReport | None
-    last_good_run: RunReport | None
+    last_run: Run | None
+    last_good_run: Run | None
     row_change: int | None  # from the good run before that
     known_good_at: datetime | None
     health: Health | None  # None before the first run
@@ -52,7 +51,7 @@ class Status:
         when = "never"
         rows = ""
         if good := self.last_good_run:
-            when = f"#{good.id}, {ago(good.run.started_at)}"
+            when = f"#{good.id}, {ago(good.started_at)}"
             rows = f"{good.summary.records:,}"
         if self.row_change is not None:
             rows += f" ({self.row_change:+})"
@@ -77,7 +76,7 @@ def standing_of(store: Store, source: Source) -> Standing:
         return Standing(source, "correcting")
     if source.quarantine:
         return Standing(source, "quarantined", " ".join(source.quarantine.reasons[:2]))
-    last = next(iter(store.runs.history(source.id, 1)), None)
+    last = next(iter(store.run_log.history(source.id, 1)), None)
     if last and last.summary.status == "failed":
         return Standing(source, "failed", f"Run {last.id} failed. {last.summary.reasons[0]}")
     if logged == "failed":
@@ -105,7 +104,7 @@ def health_of(store: Store, source: Source, run: Run) -> Health:
         return "held"
     if summary.stale:
         return "stale"
-    if summary.version == source.approved and store.runs.awaits_approval(source.id, summary.version):
+    if summary.version == source.approved and store.run_log.awaits_approval(source.id, summary.version):
         return "repaired"
     return "healthy"
 
@@ -117,13 +116,13 @@ def standings(store: Store) -> list[Standing]:
 
 def status_of(store: Store, source: Source) -> Status:
     standing = standing_of(store, source)
-    good = [RunReport(store, source, run) for run in store.runs.shipped(source.id, 2)]
+    good = store.run_log.shipped(source.id, 2)
     change = None
     if len(good) > 1:
         change = good[0].summary.records - good[1].summary.records
-    last = next(iter(recent_runs(store, source, 1)), None)
+    last = next(iter(store.run_log.history(source.id, 1)), None)
     last_good = next(iter(good), None)
-    health = health_of(store, source, last.run) if last else None
+    health = health_of(store, source, last) if last else None
     known_good_at = store.answers.confirmed_at(source.id)
     return Status(source, standing.state, standing.message, last, last_good, change, known_good_at, health)
 
@@ -147,7 +146,7 @@ def export_metrics(store: Store, path: Path) -> None:
 
 
 def _figures(store: Store, source: Source) -> dict[str, float]:
-    runs = store.runs.history(source.id)
+    runs = store.run_log.history(source.id)
     good = [run for run in runs if run.summary.succeeded]
     figures = dict.fromkeys(COUNTERS | GAUGES, 0.0)
     figures["workbench_run_successes"] = len(good)

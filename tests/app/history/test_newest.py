@@ -1,0 +1,30 @@
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from tests.watching import WEEK, Hall, edited
+from workbench import WorkbenchError
+from workbench.app.history.newest import save_all
+
+
+def test_all_sources_go_to_one_file_and_what_it_lacks_is_told(fund, cli, store, job):
+    with pytest.raises(WorkbenchError, match="Nothing was saved. Left out, with no records yet: fund"):
+        save_all(store, [1], Path("all.xlsx"), job)
+    cli("run", "fund")
+    store.sources.rename(1, "History")
+    Hall(cli, "a[1]").run(edited(WEEK, 1, price="£1.2.3"))
+    pier = Hall(cli, "pier")
+    pier.run()
+    pier.break_down()
+    assert save_all(store, [1, 2, 3], Path("all.xlsx"), job) == [
+        "Saved 20 records of 3 sources to all.xlsx.",
+        "Without what their last run held back: a[1].",
+        "With records from before a quarantine: pier.",
+    ]
+    book = openpyxl.load_workbook("all.xlsx")
+    assert {sheet.title: sheet.max_row - 1 for sheet in book} == {"a 1 and 1 more": 15, "History (2)": 5}
+    assert "Left out, since their records are no events: History." in save_all(store, [1, 2, 3], Path("all.ics"), job)
+    assert Path("all.ics").read_text(encoding="utf-8").count("BEGIN:VEVENT") == 15
+    with pytest.raises(WorkbenchError, match="cannot hold several sources"):
+        save_all(store, [1], Path("all.csv"), job)
