@@ -52,6 +52,7 @@ _LOOSE_ENDS = {
     "What run {} read is missing.": """SELECT DISTINCT run FROM run_pages JOIN runs ON id = run WHERE summary NOT NULL
         AND (page, version, engine) NOT IN (SELECT page, version, engine FROM readings)""",
 }
+_READINGS = "SELECT readings.rowid, reading FROM pages JOIN readings ON page = id WHERE source = ? AND version = ?"
 # The digest of a page covers its URL, and an upgrade has taken the login out of some.
 _CONTENTS = """SELECT digest, content, name, url, EXISTS (SELECT 1 FROM settings WHERE name = 'had login ' || digest)
     FROM blobs LEFT JOIN (SELECT digest, name, url FROM pages GROUP BY digest) USING (digest)"""
@@ -67,7 +68,7 @@ def faults(path: Path, step: Callable[[str], None]) -> Iterator[str]:
                 yield from broken
                 return
             yield from _loose_ends(db)
-            yield from _unreadable_values(db, step)
+            yield from list(_unreadable_values(db, step)) or _unknown_fields(db, step)
             yield from _changed_contents(db, step)
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         yield f"SQLite cannot read it: {str(error)[:200]}."
@@ -105,6 +106,17 @@ def _unreadable_values(db: sqlite3.Connection, step: Callable[[str], None]) -> I
                 read(value.decode())
             except (ValueError, TypeError):
                 yield f"Row {row} of {name} cannot be read."
+
+
+def _unknown_fields(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
+    """A changed letter in a field's name leaves the JSON valid."""
+    for source, version, rules in db.execute("SELECT source, number, rules FROM versions"):
+        names = {field.name for field in Ruleset.model_validate_json(rules).schema.fields}
+        for row, text in db.execute(_READINGS, (source, version)):
+            step("Checking records")
+            reading = Reading.model_validate_json(text)
+            if not all(map(names.issuperset, (*reading.texts, *reading.records))):
+                yield f"Row {row} of readings has a field that its rules lack."
 
 
 def _changed_contents(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
