@@ -74,6 +74,12 @@ def test_date_column_and_thousands_need_no_typed_value():
     assert (str(first["as_of"]), first["market_value"].amount) == ("2027-03-25", 2_140_000)
 
 
+def test_another_date_above_the_header_is_not_taken_for_the_holdings():
+    rules = wb.suggest(template("holdings"), [page_of(as_csv(rows()))])
+    later = as_csv(rows()).replace(b"Holdings as of", b"NAV as of,2027-03-04\r\nHoldings as of")
+    assert wb.extract(rules, page_of(later)).records[0]["as_of"] == fund_files.DAY
+
+
 def test_small_weights_under_a_percent_header_are_no_fractions():
     lines = [f"{row['name'][:5]},0.0{number},{row['value']}" for number, row in enumerate(rows())]
     assert str(guessed("\n".join(["Name,Weight (%),Value", *lines]))[1]["weight"]) == "0.01"
@@ -194,6 +200,7 @@ REFUSED = {
     "damaged XML": lambda: fund_files.as_xml_workbook(rows())[:-300],
     "has a password": lambda: b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"),
     "line 3: a cell has no end": lambda: 'a,b\n1,2\n3,"4\n5,6\n',
+    "4 cells under 3 headers": lambda: "Show,Hall,Price\nJazz,Mill,1\nFolk, Blues,Dock,2\nPop,Pier,3",
     "not valid JSON.*cut off": lambda: fund_files.as_json(rows())[:-30],
     "not valid JSON.*other text": lambda: '// made today\n{"a": 1, "b": 2}\n{"a": 3, "b": 4}',
     "40 levels": lambda: '{"a":' * 50 + "1" + "}" * 50,

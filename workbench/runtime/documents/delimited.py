@@ -10,7 +10,8 @@ from decimal import Decimal
 
 from ..errors import WorkbenchError
 from .cell_grids import Room, sheet_of
-from .sheets import Sheet
+from .sheets import Sheet, Table
+from .text import quoted
 
 _SEPARATORS = "\t;|,"  # of two that part the lines alike, the later is the likelier to be within a value
 _RARE_SEPARATORS = "\x1f^~"
@@ -59,7 +60,22 @@ def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
     room.take(len(rows) - 1, width)
     if '="' in text or "E-" in text or "e-" in text:
         rows = [list(map(_as_meant, row)) for row in rows]
-    return sheet_of("", rows)
+    sheet = sheet_of("", rows)
+    _check_widths(sheet, Counter(map(len, rows)).most_common(1)[0][0], room.name)
+    return sheet
+
+
+def _check_widths(sheet: Sheet, usual: int, name: str) -> None:
+    """A separator in a value that lacks its quotation marks moves the values after it under the wrong headers."""
+    for table in sheet.parts:
+        if isinstance(table, Table) and table.headers:
+            width = max(usual, *map(len, table.headers))
+            longer = [row for row in table.rows if len(row) > width]
+            if longer:
+                raise WorkbenchError(
+                    f"{name}: the row {quoted(longer[0])} has {len(longer[0])} cells under {width} headers. "
+                    "A value with a separator in it needs quotation marks."
+                )
 
 
 def _as_meant(text: str) -> str:

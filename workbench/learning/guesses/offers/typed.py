@@ -116,6 +116,8 @@ def _found_offers(
         steps: tuple[AnyStep, ...] = (cut,)
         if spot.is_inline and (number or words):
             continue  # the whole element offers it, by its own words
+        if concept.of_page and spot.box.tag == "dl":
+            continue  # its own element has the whole label, of which these words may be a part that others share
         if words and not any(other.start > text.find(words) for other in values[:number]):
             steps = (Between(words, "\n"), Find(concept.kind, 0, part))
         if field.many:
