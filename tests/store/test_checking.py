@@ -18,7 +18,7 @@ DAMAGE = {
     "UPDATE sources SET approved = 9": "approved version of fund is missing",
     "UPDATE blobs SET content = x'00'": "fund.html cannot be unpacked",
     f"UPDATE blobs SET content = x'{OTHER_PAGE}'": "fund.html has changed",
-    "UPDATE readings SET reading = replace(reading, 'weight', 'weighs')": "a field that its rules lack",
+    "UPDATE readings SET reading = replace(reading, 'weight', 'weighs')": "does not fit its rules",
     "DELETE FROM blobs": "saved page fund.html is missing",
     "DELETE FROM pages": "belongs to a row of pages that is missing",
     "DELETE FROM readings": "What run 1 read is missing",

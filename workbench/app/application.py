@@ -29,7 +29,7 @@ class App:
         self.store.close()
 
     def source_ids(self) -> list[int]:
-        return [source.id for source in self.store.sources.all()]
+        return self.store.sources.ids()
 
     def source(self, id: int) -> SourceSettings:
         return self._settings(self.store.sources.get(id))

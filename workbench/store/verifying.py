@@ -15,7 +15,9 @@ from pydantic import TypeAdapter
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.readings import Reading
+from workbench.runtime.shipping.typed import typed_records
 from workbench.store.calendars import WrittenCalendar
 from workbench.store.migrations import MIGRATIONS
 from workbench.store.models import Answers, Quarantine, Repair, Summary
@@ -52,7 +54,8 @@ _LOOSE_ENDS = {
     "What run {} read is missing.": """SELECT DISTINCT run FROM run_pages JOIN runs ON id = run WHERE summary NOT NULL
         AND (page, version, engine) NOT IN (SELECT page, version, engine FROM readings)""",
 }
-_READINGS = "SELECT readings.rowid, reading FROM pages JOIN readings ON page = id WHERE source = ? AND version = ?"
+_READINGS = """SELECT readings.rowid, linked, reading FROM pages JOIN readings ON page = id
+    WHERE source = ? AND version = ?"""
 # The digest of a page covers its URL, and an upgrade has taken the login out of some.
 _CONTENTS = """SELECT digest, content, name, url, EXISTS (SELECT 1 FROM settings WHERE name = 'had login ' || digest)
     FROM blobs LEFT JOIN (SELECT digest, name, url FROM pages GROUP BY digest) USING (digest)"""
@@ -68,7 +71,7 @@ def faults(path: Path, step: Callable[[str], None]) -> Iterator[str]:
                 yield from broken
                 return
             yield from _loose_ends(db)
-            yield from list(_unreadable_values(db, step)) or _unknown_fields(db, step)
+            yield from list(_unreadable_values(db, step)) or _unfit_readings(db, step)
             yield from _changed_contents(db, step)
     except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
         yield f"SQLite cannot read it: {str(error)[:200]}."
@@ -108,15 +111,26 @@ def _unreadable_values(db: sqlite3.Connection, step: Callable[[str], None]) -> I
                 yield f"Row {row} of {name} cannot be read."
 
 
-def _unknown_fields(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
-    """A changed letter in a field's name leaves the JSON valid."""
-    for source, version, rules in db.execute("SELECT source, number, rules FROM versions"):
-        names = {field.name for field in Ruleset.model_validate_json(rules).schema.fields}
-        for row, text in db.execute(_READINGS, (source, version)):
+def _unfit_readings(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
+    """A changed letter in a name or a value leaves the JSON valid."""
+    for source, version, text in db.execute("SELECT source, number, rules FROM versions"):
+        schema = Ruleset.model_validate_json(text).schema
+        for row, linked, reading in db.execute(_READINGS, (source, version)):
             step("Checking records")
-            reading = Reading.model_validate_json(text)
-            if not all(map(names.issuperset, (*reading.texts, *reading.records))):
-                yield f"Row {row} of readings has a field that its rules lack."
+            if not _fits(Reading.model_validate_json(reading), schema, linked):
+                yield f"Row {row} of readings does not fit its rules."
+
+
+def _fits(reading: Reading, schema: Schema, linked: bool) -> bool:
+    try:
+        if linked:
+            schema = schema.for_linked_pages()
+        typed_records(schema, reading)
+    except (LookupError, ValueError, TypeError, ArithmeticError):
+        return False
+    names = {field.name for field in schema.fields}
+    are_named = all(map(names.issuperset, (*reading.texts, *reading.records)))
+    return are_named and len(reading.texts) == len(reading.records)
 
 
 def _changed_contents(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:

@@ -13,6 +13,7 @@ from ..checks.snapshots.relations import adds_up
 from ..documents.text import counted
 from ..rules.extraction import expanded
 from ..rules.ruleset import Ruleset
+from .copies import renumbered, without_copies
 from .exit_codes import BAD_INPUT, DONE, HELD_BACK
 from .judging import judge, own_problems
 from .messages import Message, held_messages, left_out_messages
@@ -71,7 +72,10 @@ class Verdict:
                 held[page.page] = problems
         withheld = judgement.withheld(held, len(self.errors))
         for page in pages:
-            yield replace(page, held=held.get(page.page, []), withheld=page.page in withheld)
+            copies = judgement.copies.get(page.page, set())
+            problems = renumbered(held.get(page.page, []), copies)
+            reading = without_copies(page.reading, copies)
+            yield replace(page, reading=reading, held=problems, withheld=page.page in withheld)
 
     def messages(self) -> list[Message]:
         troubled = len({origin for origin, _ in self.held})
