@@ -1,11 +1,19 @@
-"""The window's speed and memory: python -m tests.benchmarks.window [STORE]. With a store, only its start is timed."""
+"""The window's speed and memory.
+
+python -m tests.benchmarks.window pages | many-pages | many-rows | programmes FOLDER | start STORE
+
+Each time is given on the clock, and as the CPU time of the window's process, which a busy machine changes less.
+"""
 
 import gc
+import gzip
 import json
 import os
 import statistics
 import sys
 import time
+from contextlib import contextmanager
+from datetime import UTC, datetime
 from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,12 +24,18 @@ from workbench.app.application import App
 from workbench.gui.start import application
 from workbench.store.store import Store
 
+TICKS = []
+
+
+def now():
+    return time.perf_counter(), time.process_time()
+
 
 def wait(condition):
     from PySide6.QtCore import QEventLoop, QTimer
 
     loop, timer = QEventLoop(), QTimer(interval=1)
-    timer.timeout.connect(lambda: condition() and loop.quit())
+    timer.timeout.connect(lambda: TICKS.append(now()) or (condition() and loop.quit()))
     timer.start()
     loop.exec()
 
@@ -39,67 +53,173 @@ def opened(store):
     from workbench.gui.shell.window import Window
 
     window = Window(App(store.path))
+    window.resize(1366, 768)
     window.show()
     gc.freeze()
-    if window.context.paged:
-        wait(lambda: window.workspace.page.view.is_ready)
-        drawn(window.workspace.page.view)
     return window
 
 
-def in_use(window):
+def settle(window):
+    wait(lambda: not window.context.working and (window.workspace.page.view.is_ready or not window.context.paged))
+
+
+@contextmanager
+def stalls(figures, name, window):
+    TICKS[:] = [now()]
+    yield
+    settle(window)
+    gaps = [(after[0] - before[0], after[1] - before[1]) for before, after in pairwise(TICKS)]
+    figures[name] = {"stall_ms": round(1000 * max(g[0] for g in gaps)), "cpu_ms": round(1000 * max(g[1] for g in gaps))}
+
+
+def add_source(store, name, schema, pages):
+    from workbench.app.jobs import Job
+    from workbench.app.sources.catalog import guessed_rules
+
+    with store.transaction():
+        source = store.sources.create(name, guessed_rules(schema, pages[:10], Job()), "suggestions", "")
+        for page in pages:
+            store.pages.save(source.id, page)
+    return source.id
+
+
+def events(store, count, kilobytes):
+    from tests.benchmarks.made_up import page
+    from tests.sites import EVENT_SCHEMA
+    from workbench import Page
+
+    pages = [Page(page(number, kilobytes), name=f"{number}.html") for number in range(count)]
+    return add_source(store, "shows", EVENT_SCHEMA, pages)
+
+
+def pages(store, window):
+    """Twenty pages of 500 KB: typing, and memory after a hundred turns."""
     from PySide6.QtTest import QTest
 
     from tests.benchmarks.made_up import event
 
-    context, space, keys = window.context, window.workspace, []
-    view, editor = space.page.view, space.fields.form.rows[2].editor
-    pause = time.perf_counter() + 1
-    wait(lambda: context.saved.readings and time.perf_counter() > pause)
-    for text in (event(0)[0] + " typo", event(0)[2]):
-        editor.selectAll()
-        for character in text:
-            start = time.perf_counter()
-            QTest.keyClicks(editor, character)
-            drawn(view)
-            keys.append(time.perf_counter() - start)
-    context.change(lambda review: review.set_value(0, review.rules.schema.fields[1], event(0)[1]))
-    ticks = [time.perf_counter()]
-    space.correcting.apply()
-    wait(lambda: ticks.append(time.perf_counter()) or not context.busy)
-    assert space.correcting.pending
-    for _ in range(100):
-        context.turn(1)
-        wait(lambda: view.is_ready)
+    window.go_to(events(store, 20, 500))
+    settle(window)
+    space, keys = window.workspace, []
+    space.record.edit(2)
+    for character in event(0)[0] + " typo":
+        start = time.perf_counter()
+        QTest.keyClicks(space.record.rows[2].editor, character)
+        drawn(space.page.view)
+        keys.append(1000 * (time.perf_counter() - start))
+    space.record.rows[2].editor.clear()
+    figures = {"key_to_highlight_ms": {"median": round(statistics.median(keys)), "max": round(max(keys))}}
+    with stalls(figures, "100 turns", window):
+        for _ in range(100):
+            window.context.turn(1)
+            settle(window)
     processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
+    return figures | {"memory_mb": sum(process.memory_full_info().pss for process in processes) >> 20}
+
+
+def in_use(window, source):
+    context, space, figures = window.context, window.workspace, {}
+    records = space.records
+    with stalls(figures, "open", window):
+        window.go_to(source)
+    with stalls(figures, "scroll", window):
+        for step in range(1, 21):
+            records.table.verticalScrollBar().setValue(step * records.table.rowCount() // 20)
+            wait(lambda: True)
+    with stalls(figures, "sort", window):
+        records.sort_by(records.table.fields[1])
+    with stalls(figures, "search", window):
+        records.search.setText("a 1")
+    with stalls(figures, "group", window):
+        records.by_form.click()
+    with stalls(figures, "go to a row", window):
+        records.table.setCurrentCell(records.table.rowCount() // 2, 1)
+    with stalls(figures, "edit", window):
+        context.change(lambda review: review.confirm(review.line, review.field))
+    assert space.correcting.pending
+    with stalls(figures, "save", window):
+        space.correcting.save()
+    return figures | {"rows": len(context.records.rows)}
+
+
+def many_pages(store, window):
+    return in_use(window, events(store, 3000, 4))
+
+
+def many_rows(store, window, per_page="50000"):
+    from tests.sites import table
+    from workbench import Page
+    from workbench.app.sources.templates import template
+
+    rows = [(f"T{n}", f"Firm a{n}", f"0.00{n % 3 + 1}%", f"${(n % 3 + 1) * 1000:,}") for n in range(50_000)]
+    size = int(per_page)
+    listed = [Page(table(rows[at : at + size]), name=f"{at}.html") for at in range(0, len(rows), size)]
+    return in_use(window, add_source(store, "fund", template("holdings"), listed))
+
+
+def programmes(store, window, folder):
+    """On each, one typed value: the first that the guess has wrong, or else the second row's date."""
+    from workbench import Page, Schema
+
+    times = []
+    for path in sorted(Path(folder).glob("*/case.json")):
+        case = json.loads(path.read_bytes())
+        saved = datetime.fromisoformat(case["saved_at"]).replace(tzinfo=UTC)
+        page = Page(gzip.decompress(path.with_name("page.html.gz").read_bytes()), case["url"], saved)
+        schema = Schema(
+            layout="listing", fields=[{"name": name, "type": kind} for name, kind in case["fields"].items()]
+        )
+        window.go_to(add_source(store, case["name"], schema, [page]))
+        settle(window)
+        line, field, text = _edit(window.context, case["rows"])
+        table = window.workspace.records.table
+        before, start = table.arranged.records, now()
+        window.context.change(lambda review: review.set_value(line, field, text))  # noqa: B023
+        wait(lambda: table.arranged.records is not before)  # noqa: B023
+        times.append([after - earlier for earlier, after in zip(start, now(), strict=True)])
+        settle(window)
+    wall, cpu = zip(*times, strict=True)
     return {
-        "key_to_highlight_ms": {"median": round(1000 * statistics.median(keys)), "max": round(1000 * max(keys))},
-        "longest_stall_ms": round(1000 * max(b - a for a, b in pairwise(ticks))),
-        "after_100_switches_mb": sum(process.memory_full_info().pss for process in processes) >> 20,
+        "programmes": len(times),
+        "edit_to_preview_s": {"median": round(statistics.median(wall), 2), "max": round(max(wall), 2)},
+        "cpu_s": {"median": round(statistics.median(cpu), 2), "max": round(max(cpu), 2)},
     }
 
 
-def main():
+def _edit(context, truth):
+    schema, rows = context.review.rules.schema, context.records.rows
+    for line, (row, true) in enumerate(zip(rows, truth, strict=False)):
+        for field in schema.fields:
+            text = true.get(field.name)
+            if isinstance(text, str) and text not in row.shown(field):
+                return line, field, text
+    line = min(1, max(0, len(rows) - 1))
+    return line, schema.field("date"), truth[line]["date"]
+
+
+def start(path):
+    window = opened(Store(Path(path)))
+    if window.context.review:
+        wait(lambda: window.workspace.page.view.is_ready)
+        drawn(window.workspace.page.view)
+    ticks_since_boot = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19])
+    return window, {"start_to_paint_s": round(time.clock_gettime(time.CLOCK_BOOTTIME) - ticks_since_boot / 100, 2)}
+
+
+def main(name, *arguments):
     os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
     application()
-    if sys.argv[1:]:
-        window = opened(Store(Path(sys.argv[1])))
-        ticks_since_boot = int(Path("/proc/self/stat").read_text().rpartition(")")[2].split()[19])
-        figures = {"start_to_paint_s": round(time.clock_gettime(time.CLOCK_BOOTTIME) - ticks_since_boot / 100, 2)}
-    else:
-        from tests.benchmarks.made_up import page
-        from tests.sites import EVENT_SCHEMA
-        from workbench import Page, Ruleset
-
-        folder = TemporaryDirectory()
-        store = Store(Path(folder.name, "store.db"))
-        source = store.sources.create("shows", Ruleset(schema=EVENT_SCHEMA), "the benchmark", "")
-        for number in range(20):
-            store.pages.save(source.id, Page(page(number, 500), name=f"{number}.html"))
-        figures = in_use(window := opened(store))
-    print(json.dumps(figures))
-    window.dispose()
+    with TemporaryDirectory() as folder:
+        if name == "start":
+            window, figures = start(*arguments)
+        else:
+            store = Store(Path(folder, "store.db"))
+            window = opened(store)
+            measure = {"pages": pages, "many-pages": many_pages, "many-rows": many_rows, "programmes": programmes}
+            figures = measure[name](store, window, *arguments)
+        print(json.dumps(figures))
+        window.dispose()
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -44,8 +44,7 @@ class Analyst:
         self.qtbot.wait(10)  # a widget that a job's result added is shown on the next turn of the loop
 
     def _is_idle(self):
-        page = self.space.page.view
-        return not (self.context.working or self.window.is_loading or (self.context.paged and not page.is_ready))
+        return not self.context.working and all(f.view.is_ready for f in self.space.page.frames if f.side())
 
     @property
     def dialog(self):
@@ -99,15 +98,15 @@ class Analyst:
                     return
         raise AssertionError(f"The menu has no {text}")
 
-    def use(self, css, name):
-        self.click(css)
+    def use(self, css, name, view=None):
+        self.click(css, view)
         self.choose(name)
 
     def column(self, name):
         """A column of the table of records, as it is shown."""
         table = self.space.records.table
         place = [field.name for field in table.fields].index(name) + 1
-        return [table.item(row, place).text() for row in range(table.rowCount())]
+        return [table.item(row, place).text().strip() for row in range(table.rowCount())]
 
     def cell(self, row, name):
         table = self.space.records.table

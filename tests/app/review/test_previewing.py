@@ -7,6 +7,7 @@ from workbench.app.review.notices import Choice
 from workbench.app.review.previewing import Previewing
 from workbench.app.review.review import Review
 from workbench.app.review.rule_editing import with_reads
+from workbench.app.review.sides import Sides
 from workbench.app.runs.status import standing_of
 from workbench.app.sources import demo
 from workbench.runtime.errors import Cancelled
@@ -16,7 +17,7 @@ from workbench.runtime.rules.reads import Read
 
 @pytest.fixture
 def previewing(store):
-    return Previewing(Review(store, demo.add_event_demo(store).id))
+    return Previewing(Sides(store, demo.add_event_demo(store).id))
 
 
 @pytest.fixture
@@ -33,7 +34,7 @@ def edit(previewing, job):
 def save(previewing, job):
     def run(as_draft=False):
         stored = previewing.save(as_draft)(job)
-        previewing.review.reload(stored=stored)
+        previewing.sides.reload(stored=stored)
         previewing.finish(previewing.drop_rule()(job))
         return stored
 
@@ -73,7 +74,7 @@ def test_undo_takes_back_each_save_and_then_its_edit(previewing, edit, save, sto
     for state in reversed(states):
         stored = review.steps.last_stored
         stored.take_back(store)
-        review.reload(stored=stored)
+        previewing.sides.reload(stored=stored)
         source = store.sources.get(1)
         assert (source.approved and store.sources.rules(1, source.approved), review.key, review.drafts) == state
         review.undo()
@@ -119,7 +120,7 @@ def test_failed_is_over_when_the_edits_are_taken_back(previewing, edit, store, j
     edit(title="Jazz Night", price="£52")
     assert (previewing.can_save, standing_of(store, store.sources.get(1)).state) == (False, "failed")
     previewing.finish(previewing.take_back_failed()(job))
-    assert previewing.pending.edits[1].records[0].values == {"title": "Jazz Night"}
+    assert previewing.pending.summary.edits[1].records[0].values == {"title": "Jazz Night"}
     edit(price="£52")
     previewing.finish(previewing.discard()(job))
     assert standing_of(store, store.sources.get(1)).state == "in review"
@@ -138,7 +139,7 @@ def test_rule_written_by_hand_cannot_leave_a_contradicting_edit_pending(previewi
 def test_rule_written_by_hand_outlasts_an_edit_of_another_field(previewing, edit, job):
     previewing.finish(previewing.try_rules(title_rule(previewing, "main > h1, main h1"))(job))
     edit(price="£25")
-    assert previewing.pending.outcome.rules.variant(0).rule("title").reads == (Read(Elements("main > h1, main h1")),)
+    assert previewing.pending.rules.variant(0).rule("title").reads == (Read(Elements("main > h1, main h1")),)
 
 
 def test_cancelled_correction_can_be_tried_again(previewing, job):

@@ -9,7 +9,6 @@ from tests.learning.guesses.pages import page, programme
 from tests.learning.guesses.pages import table as plain_table
 from tests.sites import FUND, schema, table
 from workbench.app.sources.templates import template
-from workbench.gui.viewer.page_pane import page_marks
 
 SETS = "".join(
     f'<li class="gig"><b>{act}</b> <span class="day">0{day}. Oktober 2026</span> '
@@ -22,7 +21,7 @@ def test_rival_values_are_outlined_and_one_key_settles_every_row(analyst, show):
     show(schema("listing", title="text", date="date", time="time"), f'<ul lang="de">{SETS}</ul>')
     doubt = analyst.space.doubt
     assert (doubt.heading.text(), analyst.column("time")[0]) == ("Which is the time?", "18:00")
-    marks = page_marks(analyst.context.paged)
+    marks = analyst.space.page.frame.marks(analyst.context.paged)
     assert [(mark.label, mark.text) for mark in marks[:2]] == [("1", "18:00"), ("2", "19:30")]
     analyst.keys("2")
     assert (analyst.column("time"), doubt.isVisible()) == (["19:30", "20:30", "21:30", "22:30"], False)

@@ -66,7 +66,7 @@ def test_missing_image_has_a_placeholder_that_can_be_clicked(analyst, job, tmp_p
     open_file(analyst, job, tmp_path / "p.html", image="image")
     assert analyst.offers("img")[0] == "Use as image"
     analyst.choose("image")
-    assert analyst.column("image") == ["https://pier.example/tides.png"]
+    assert analyst.field("image").text() == "https://pier.example/tides.png"
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="only Linux needs system libraries")

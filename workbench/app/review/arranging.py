@@ -51,7 +51,7 @@ class Arranged:
 
 def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
     fields = records.fields
-    gaps = [row for row in records.rows if not all(row.texts[field.name] for field in fields)]
+    gaps = [row for row in records.rows if not all(row.texts[f.name] or f.id in row.awaited for f in fields)]
     rows = records.rows
     if how.only == "empty":
         rows = gaps

@@ -24,8 +24,12 @@ class Checkpoint:
     @staticmethod
     def of(store: Store, id: int) -> Checkpoint:
         source = store.sources.get(id)
-        known_good = {entry.id: store.answers.of(entry.id) for entry in store.pages.confirmed(id)}
-        return Checkpoint(source, store.sources.rules(id, source.version), known_good, store.answers.drafts(id))
+        known_good: dict[int, Answers | None] = {}
+        drafts: dict[int, Answers] = {}
+        for side in (store.whole, store.linked):
+            known_good |= {entry.id: side.answers.of(entry.id) for entry in side.pages.confirmed(id)}
+            drafts |= side.answers.drafts(id)
+        return Checkpoint(source, store.sources.rules(id, source.version), known_good, drafts)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,16 @@ from dataclasses import replace
 
 from workbench.app.review.approval import confirmed
 from workbench.app.review.review import Review
+from workbench.app.review.sides import Sides
 from workbench.runtime.shipping.readings import written
+
+
+def confirm_in_hand(sides: Sides) -> None:
+    """The record as it is shown: its row, and its linked page."""
+    if not sides.is_apart:
+        confirm_record(sides.own)
+    if sides.beside:
+        confirm_page(sides.beside)
 
 
 def confirm_record(review: Review) -> None:

@@ -8,13 +8,18 @@ from dataclasses import dataclass
 from itertools import chain, zip_longest
 
 from workbench.app.problems import yields_to_an_answer
-from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.problems import Kind, Problem
 
 
 @dataclass(frozen=True)
 class Doubt:
     page: int
     problem: Problem
+
+    @property
+    def kind(self) -> tuple[str | None, Kind]:
+        """One answer tends to settle all of a kind."""
+        return self.problem.field, self.problem.kind
 
     @property
     def place(self) -> tuple[int, int | None, str | None]:
@@ -27,7 +32,7 @@ def usefulness(problem: Problem) -> tuple[bool, bool, bool]:
 
 
 def most_useful_first(doubts: Iterable[Doubt]) -> list[Doubt]:
-    """One for each value. One answer tends to settle all of a kind, so large kinds come first, and take turns."""
+    """One for each value. Large kinds come first, and the kinds take turns."""
     by_place: dict[object, Doubt] = {}
     for doubt in doubts:
         known = by_place.setdefault(doubt.place, doubt)
@@ -35,6 +40,6 @@ def most_useful_first(doubts: Iterable[Doubt]) -> list[Doubt]:
             by_place[doubt.place] = doubt
     kinds = defaultdict(list)
     for doubt in by_place.values():
-        kinds[doubt.problem.field, doubt.problem.kind].append(doubt)
+        kinds[doubt.kind].append(doubt)
     ranked = sorted(kinds.values(), key=lambda kind: (usefulness(kind[0].problem), len(kind)), reverse=True)
     return list(filter(None, chain.from_iterable(zip_longest(*ranked))))

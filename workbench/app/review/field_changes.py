@@ -8,8 +8,9 @@ from pydantic import ValidationError
 
 from workbench.app.jobs import Job
 from workbench.app.review import versions
+from workbench.app.review.both_sides import forget_both
 from workbench.app.review.checkpoints import Stored, undoably
-from workbench.app.review.forgetting import forget, without_rules
+from workbench.app.review.forgetting import without_rules
 from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.errors import WorkbenchError, causes
 from workbench.runtime.rules.ruleset import Ruleset
@@ -48,9 +49,12 @@ def delete_rule(current: SourceSettings, field: Field) -> Storing:
         raise WorkbenchError("A feed's rules are built in. Remove the field instead.")
 
     def change() -> str:
-        forgotten = forget(store, source, None, field.name)
+        forgotten = forget_both(store, source, [], field.name)
         note = f"Deleted the rule for {field.name}"
-        versions.change_rules(store, store.sources.get(source.id), without_rules(current.rules, [field.id]), note)
+        rules = without_rules(current.rules, [field.id])
+        if rules.schema.followed:
+            rules = rules.with_linked(without_rules(rules.for_linked_pages(), [field.id]))
+        versions.change_rules(store, store.sources.get(source.id), rules, note)
         return f"{note}, and its answers." if forgotten.values else f"{note}."
 
     return lambda job: undoably(store, source, change)

@@ -24,6 +24,7 @@ class Choice(StrEnum):
     TAKE_BACK = "Take back the edit"
     DROP_RULE = "Drop the rule"
     ACCEPT_TEXT = "Accept the page's text"
+    RENDER = "Run the page's scripts"
     KEEP_BOTH = "Keep both answers"
 
 
@@ -80,7 +81,7 @@ def passed(correction: Correction) -> Notice:
     return Notice("good", text, choices)
 
 
-def failed(correction: Correction) -> Notice:
+def failed(correction: Correction, render_offer: str) -> Notice:
     if correction.proposer == ANALYST:
         return _contradicted(correction)
     first, *others = correction.outcome.mismatches
@@ -93,6 +94,10 @@ def failed(correction: Correction) -> Notice:
         told = "; ".join(f"“{shortened(e.text, 80)}” for {e.mismatch.field}" for e in equivalents[:3])
         text += f" Going by {equivalents[0].by}, the page says the same with {told}."
         return Notice("bad", text, [Choice.TAKE_BACK, Choice.ACCEPT_TEXT])
+    if render_offer:
+        return Notice(
+            "bad", f"That {first.field} is not on the page. {render_offer}", [Choice.TAKE_BACK, Choice.RENDER]
+        )
     return Notice("bad", text, [Choice.ADD_PAGES, Choice.TAKE_BACK])
 
 

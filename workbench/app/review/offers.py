@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
+from typing import Literal
 
 from workbench.app.review.finding import picked_value
 from workbench.app.review.review import Review
@@ -28,13 +29,14 @@ _RIVAL = 3.0  # the rules already wonder whether it is this
 _IN_DOUBT = 1.0
 _IN_HAND = 0.8
 _NO_RULE = -0.4  # the site seems not to have the field
-_READ_ALREADY = -1.5  # people click to mend
+_READ_ALREADY = -0.3  # people click to mend
 _LATER = -0.02  # for each place in the schema
 _MOST_PARTS = 3
 _BOX_LEVELS = 4
 _BOX_PARTS = 20  # an element with more children is a list, and slow to look through
 _LONGEST = 300  # characters that are searched for a typed value
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "strong", "b"])
+_FILE = re.compile(r"\b(csv|xlsx?|excel|json|download)\b", re.IGNORECASE)
 _NEW_TYPES = ("date", "time", "percent", "money", "number")
 
 
@@ -55,6 +57,8 @@ class Offer:
     in_row: bool
     likely: list[Use]
     others: list[Field]  # those that it does not look like
+    is_link: bool = False  # it may teach the route
+    leads_on: Literal["next", "file", ""] = ""  # and looks as if it were meant to
 
     @property
     def read_as(self) -> Field | None:
@@ -71,7 +75,17 @@ def offer_for(review: Review, node: Node, selected: str = "") -> Offer:
     uses.sort(key=lambda use: -use.score)
     offered = {use.field.id for use in uses}
     others = [field for field in review.rules.schema.read_fields if field.id not in offered and not field.is_link]
-    return Offer(node, selected, line, own is not None, uses, others)
+    offer = Offer(node, selected, line, own is not None, uses, others)
+    link = next((step for step in review.document.lineage(node) if review.document.tag(step) == "a"), None)
+    if link is None or own is not None or not (review.rules.schema.lists_all and review.rules.route.urls):
+        return offer
+    offer = replace(offer, is_link=True)
+    words = f"{review.document.text(link)} {review.document.attributes(link).get('href')}"
+    if _FILE.search(words):
+        return replace(offer, leads_on="file")
+    if line is None or len(review.document.text(link)) < 3:  # under the last row, or a page's number or an arrow
+        return replace(offer, leads_on="next")
+    return offer
 
 
 def _line_below(review: Review, node: Node) -> int | None:
@@ -139,7 +153,7 @@ def _label(document: Document, node: Node) -> str:
 
 
 def _by_state(review: Review, line: int | None, field: Field, node: Node, text: str) -> tuple[float, bool]:
-    score = _IN_HAND * (field == review.field)
+    score = 0.0
     if not review.rules.variant(review.traced.result.variant).rule(field.id).reads:
         score += _NO_RULE
     if line is None:
@@ -149,7 +163,7 @@ def _by_state(review: Review, line: int | None, field: Field, node: Node, text: 
     is_here = any(document.holds(read, node) or document.holds(node, read) for read in cell.nodes)
     if is_here and cell.text == text and not cell.problems:
         return score + _READ_ALREADY, True
-    score += _IN_DOUBT * bool(cell.problems)
+    score += _IN_DOUBT * bool(cell.problems) + _IN_HAND * (field == review.field)
     return score + _RIVAL * any(text in problem.evidence.rivals for problem in cell.problems), False
 
 

@@ -3,13 +3,19 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from workbench.app.jobs import Job
+from workbench.app.review.answers import example_of
+from workbench.learning.examples import Study
+from workbench.learning.pairing import pair_records
+from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.models import Answers
 from workbench.store.store import Store
 
 
@@ -25,6 +31,13 @@ class Elements:
         return self._numbers.get(self._document.key(node), -1)
 
 
+class Line(NamedTuple):
+    """A row that the rules read, one that the analyst gave, or both. A detail page has just one."""
+
+    row: int | None = None
+    record: int | None = None
+
+
 @dataclass(frozen=True)
 class OpenPage:
     id: int
@@ -34,9 +47,12 @@ class OpenPage:
     elements: Elements
     traced: Traced
     row_elements: list[int]  # the numbers of all rows' elements
+    answers: Answers  # as they were when it was opened
+    lines: list[Line]  # with those answers
 
 
-def open_page(store: Store, id: int, rules: Ruleset, job: Job) -> OpenPage:
+@collector_paused()
+def open_page(store: Store, id: int, rules: Ruleset, answers: Answers, job: Job) -> OpenPage:
     page = store.pages.load(id)
     document = page.parse()
     if rules.schema.is_listing:
@@ -49,4 +65,16 @@ def open_page(store: Store, id: int, rules: Ruleset, job: Job) -> OpenPage:
     for scope in traced.scopes:
         if not scope.is_page:
             rows += map(elements.number, scope.row.members)
-    return OpenPage(id, page, rules, document, elements, traced, rows)
+    lines = lines_of(rules, page, document, traced, answers)
+    return OpenPage(id, page, rules, document, elements, traced, rows, answers, lines)
+
+
+def lines_of(rules: Ruleset, page: Page, document: Document, traced: Traced, answers: Answers) -> list[Line]:
+    """The rows that are not rejected, then the given records that are in none of them."""
+    study = Study(example_of(rules.schema, page, answers), document)
+    pairs = pair_records(rules, study, traced)
+    records = {row: record for record, row in pairs.items()}
+    rejected = {traced.row_at(node) for node in study.rejected()}
+    lines = [Line(row, records.get(row)) for row in range(len(traced.entries)) if row not in rejected]
+    lines += [Line(None, record) for record in range(len(answers.records)) if record not in pairs]
+    return lines or [Line()]  # room for the first row

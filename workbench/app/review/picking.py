@@ -32,8 +32,8 @@ class Picker:
         self._cell: object = None
         self._added_to: list[str] = []  # the value before a Shift+click, which widening must keep
 
-    def follow(self, review: Review) -> None:
-        if self._cell != (review.page_id, review.line, review.column):
+    def follow(self, review: Review | None) -> None:
+        if review is None or self._cell != (review.page_id, review.line, review.column):
             self.trail = []
 
     def use(self, review: Review, line: int, field: Field, node: Node, selected: str = "", add: bool = False) -> None:
@@ -41,7 +41,8 @@ class Picker:
         if add:
             self._added_to = as_list(review.cell(line, field).text)
         self._fill(review, line, field, node, selected)
-        review.focus(line, [known.id for known in review.stored_rules.schema.fields].index(field.id))
+        review.focus(line, review.column)
+        review.focus_field(field)
         self._cell = (review.page_id, review.line, review.column)
         document = review.document
         lineage = [

@@ -21,6 +21,7 @@ from workbench.runtime.rules.texts import as_list
 from workbench.runtime.values.formats import QUESTIONS, Question
 
 MOST_OPTIONS = 3
+_PLAIN_RIVALS = (Kind.RIVAL, Kind.SEVERAL, Kind.WITNESS)  # their sentences only repeat the options
 _BY_HAND = "Click the right value on the page, or type it."
 
 
@@ -82,7 +83,8 @@ def _about_value(review: Review, problem: Problem) -> Asked:
     for rival in _rivals(review, problem):
         options.append(_option(review, rival, partial(answer, rival), _place(review, rival)))
     if len(options) > 1:
-        return Asked(f"Which is the {field.name}?", cell.problem, options[:MOST_OPTIONS], may_be_absent=True)
+        reason = "More than one value fits." if problem.kind in _PLAIN_RIVALS else cell.problem
+        return Asked(f"Which is the {field.name}?", reason, options[:MOST_OPTIONS], may_be_absent=True)
     heading = f"Is this the {field.name}?" if options else f"Where is the {field.name}?"
     return Asked(heading, f"{cell.problem} {'' if options else _BY_HAND}".strip(), options, may_be_absent=True)
 
@@ -109,11 +111,10 @@ def _option(review: Review, text: str, edit: Callable[[], object], place: tuple[
 
 def _place(review: Review, text: str) -> tuple[Node, str] | None:
     places = find_value(review.document, review.field, text, review.setting).shown
-    row = review.row_elements(review.lines[review.line])
     for node, part in places:
-        if any(review.document.holds(member, node) for member in row):
+        if review.is_in_row(node):
             return node, part
-    if len(places) == 1 or not row:
+    if len(places) == 1 or not review.is_table:
         return next(iter(places), None)
     return None
 
@@ -132,4 +133,9 @@ def _about_page(review: Review, problem: Problem) -> Asked:
         advice = "If a row is missing, click it on the page."
         option = Option("These are all the rows", partial(confirm_page, review, despite_doubts=True))
         return Asked(problem.kind.cause, f"{problem.reason}. {advice}", [option])
-    return Asked(problem.kind.cause, f"{problem.reason}.")
+    return told(problem)
+
+
+def told(problem: Problem) -> Asked:
+    """A doubt that no key answers."""
+    return Asked(f"{problem.field or ''} {problem.kind.cause}".strip(), f"{problem.reason}.")

@@ -4,26 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from functools import partial
-from typing import NamedTuple
 
 from workbench.app.jobs import Job
 from workbench.app.review.answers import (
     answered,
     as_answer,
-    example_of,
     with_record,
     with_records,
     without_record,
 )
+from workbench.app.review.both_sides import forget_both
 from workbench.app.review.cells import Cell, cell_of
-from workbench.app.review.checkpoints import Stored
 from workbench.app.review.corrections import starting_rules
 from workbench.app.review.drafts import edited_cells, pending, reverted
 from workbench.app.review.forgetting import Forgotten, forget
-from workbench.app.review.open_page import OpenPage, open_page
+from workbench.app.review.open_page import Line, OpenPage, lines_of, open_page
 from workbench.app.review.undo import Drafts, Edit, Steps
-from workbench.learning.examples import Anchor, Study
-from workbench.learning.pairing import pair_records
+from workbench.learning.examples import Anchor
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, setting_of
@@ -35,14 +32,8 @@ from workbench.store.models import Answers, RecordAnswers
 from workbench.store.store import Store
 
 Opening = Callable[[Job], OpenPage]
+Later = Callable[["Review", Opening], None]
 _GUIDE_ROWS = 2
-
-
-class Line(NamedTuple):
-    """A row that the rules read, one that the analyst gave, or both. A detail page has just one."""
-
-    row: int | None = None
-    record: int | None = None
 
 
 class Review:
@@ -53,12 +44,10 @@ class Review:
 
     shown: OpenPage
 
-    def __init__(
-        self, store: Store, source_id: int, page_id: int | None = None, later: Callable[[Opening], None] | None = None
-    ) -> None:
+    def __init__(self, store: Store, source_id: int, page_id: int | None = None, later: Later | None = None) -> None:
         self.store = store
         self._id = source_id
-        self._later = later or (lambda opening: self.take(opening(Job())))
+        self._later = later or (lambda review, opening: review.take(opening(Job())))
         self.line = 0  # with the column, the cell in hand
         self.column = 0
         self.lines: list[Line] = []
@@ -78,8 +67,8 @@ class Review:
             return True
         return self.store.answers.key(self._id) != self.key
 
-    def reload(self, page_id: int | None = None, stored: Stored | None = None) -> None:
-        """`stored` is the review's own change to the store, if that is the reason."""
+    def reload(self, page_id: int | None = None, own_change: bool = False) -> None:
+        """After a change of its own, the steps before that can still be undone."""
         store = self.store
         known = self.source
         self.source = store.sources.get(self._id)
@@ -88,12 +77,8 @@ class Review:
         self.stored_rules = starting_rules(store, self.source)
         self.entries = store.pages.saved(self._id)
         key = store.answers.key(self._id)
-        if stored is None and key != self.key:
+        if not own_change and key != self.key:
             self.steps.forget()  # the drafts that undo would bring back hold the old answers
-        elif stored is not None and stored is self.steps.last_stored:
-            self.steps.back()
-        elif stored is not None:
-            self.steps.record(stored)
         self.key = key
         self.drafts = store.answers.drafts(self._id)
         self._drop_stale_edits()
@@ -104,7 +89,9 @@ class Review:
         else:
             self.page_id = None
             self.lines = []
-        choices = [page_id, self._wanted and self._wanted[0], *self.drafts, *ids[:1]]
+        choices = [page_id, self._wanted and self._wanted[0]]
+        if not store.is_linked:  # a linked page is opened for its row
+            choices += [*self.drafts, *ids[:1]]
         chosen = next((id for id in choices if id in ids), None)
         if chosen is None:
             self._wanted = None
@@ -131,9 +118,13 @@ class Review:
             self._landing = row
         if wanted != self._wanted:
             self._wanted = wanted
-            self._later(partial(open_page, self.store, *wanted))
+            self._later(self, partial(open_page, self.store, *wanted, self._answers_of(page_id)))
         elif not self.is_opening:
             self._land()
+
+    def close(self) -> None:
+        self._wanted = self.page_id = None
+        self.lines = []
 
     @property
     def is_opening(self) -> bool:
@@ -213,12 +204,18 @@ class Review:
         self.line = max(0, min(line, len(self.lines) - 1))
         self.column = min(column, len(self.stored_rules.schema.fields) - 1)
 
+    def focus_field(self, field: Field) -> None:
+        self.column = [known.id for known in self.stored_rules.schema.fields].index(field.id)
+
     def remove_page(self, page: int) -> None:
         self.store.pages.remove(page)
         self.steps.forget()
 
     def forget(self, pages: list[int] | None, field: str | None = None) -> Forgotten:
-        forgotten = forget(self.store, self.source, pages, field)
+        if pages is None:
+            forgotten = forget_both(self.store, self.source, [], field)
+        else:
+            forgotten = forget(self.store, self.source, pages, field)
         self.steps.forget()
         return forgotten
 
@@ -230,18 +227,17 @@ class Review:
     @property
     def answers(self) -> Answers:
         """The open page's stored answers, with its edits."""
-        return self.drafts.get(self.page_id or 0) or self._stored(self.page_id)
+        return self._answers_of(self.page_id)
+
+    def _answers_of(self, page: int | None) -> Answers:
+        return self.drafts.get(page or 0) or self._stored(page)
 
     def _arrange(self) -> None:
-        answers = self.answers
-        study = Study(example_of(self.rules.schema, self.page, answers), self.document)
-        pairs = pair_records(self.rules, study, self.traced)
-        records = {row: record for record, row in pairs.items()}
-        rejected = {self.traced.row_at(node) for node in study.rejected()}
-        self.lines = [Line(row, records.get(row)) for row in range(len(self.traced.entries)) if row not in rejected]
-        self.lines += [Line(None, record) for record in range(len(answers.records)) if record not in pairs]
-        if not self.lines:
-            self.lines.append(Line())  # room for the first row
+        shown, answers = self.shown, self.answers
+        if answers == shown.answers:
+            self.lines = list(shown.lines)
+        else:
+            self.lines = lines_of(shown.rules, shown.page, shown.document, shown.traced, answers)
         self.focus(self.line, self.column)
 
     def line_of(self, row: int | None) -> int | None:
@@ -265,6 +261,10 @@ class Review:
         if scope.is_page:
             return []
         return scope.row.members
+
+    def is_in_row(self, node: Node) -> bool:
+        """In the row in hand."""
+        return any(self.document.holds(member, node) for member in self.row_elements(self.lines[self.line]))
 
     def cell(self, number: int, field: Field) -> Cell:
         line = self.lines[number]

@@ -128,10 +128,39 @@ class ReadLine:
         return shortened(", ".join(filter(None, values)), 140) or "nothing", nodes
 
 
+@dataclass(frozen=True)
+class LinkedLine(ReadLine):
+    """Its `rules` are those of the linked pages. What it gives back are the source's."""
+
+    whole: Ruleset
+
+    def cells(self) -> tuple[str, str, str]:
+        name, sentence, css = super().cells()
+        return f"{name}, on the linked page", sentence, css
+
+    def removed(self) -> Ruleset:
+        return self.whole.with_linked(super().removed())
+
+    def edited(self, parts: Mapping[str, str]) -> Ruleset:
+        return self.whole.with_linked(super().edited(parts))
+
+    def preview(self, review: Review, rules: Ruleset) -> tuple[str, list[Node]]:
+        return super().preview(review, rules.for_linked_pages())
+
+
 RuleLine = RowsLine | ReadLine
 
 
 def rule_lines(rules: Ruleset) -> list[RuleLine]:
+    lines = _own_lines(rules)
+    if rules.schema.followed:
+        for line in _own_lines(rules.for_linked_pages()):
+            if isinstance(line, ReadLine) and line.reads:
+                lines.append(LinkedLine(line.rules, line.variant, line.field, line.position, rules))
+    return lines
+
+
+def _own_lines(rules: Ruleset) -> list[RuleLine]:
     lines: list[RuleLine] = []
     for index, variant in enumerate(rules.variants or (Variant(),)):
         if rules.schema.is_listing:

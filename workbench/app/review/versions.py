@@ -38,7 +38,9 @@ def try_rules(
     key = store.answers.key(source.id)
     edits = dict(edits or {})
     outcome = Outcome(rules, [], [])
-    if mismatches := list(chain.from_iterable(_broken(store, rules, key | edits).values())):
+    if mismatches := list(
+        chain.from_iterable(_broken(store, rules, _both_keys(store, source, rules) | edits).values())
+    ):
         outcome = Outcome(None, [], mismatches)
     correction = Correction(source, outcome, key, edits, ANALYST, taught=key | edits, answers=edits)
     return previewed(store, correction, saved_pages(store, source, job), job)
@@ -46,7 +48,21 @@ def try_rules(
 
 def broken_by(store: Store, source: Source, rules: Ruleset) -> dict[int, list[Mismatch]]:
     """By page, the answers that these rules would break."""
-    return _broken(store, rules, store.answers.key(source.id))
+    return _broken(store, rules, _both_keys(store, source, rules))
+
+
+def _both_keys(store: Store, source: Source, rules: Ruleset) -> dict[int, Answers]:
+    key: dict[int, Answers] = {}
+    for side in store.sides(rules):
+        key |= side.answers.key(source.id)
+    return key
+
+
+def _reading(store: Store, rules: Ruleset, page: int) -> Ruleset:
+    """The part of a source's rules that reads a page."""
+    if store.side_of(page).is_linked:
+        return rules.for_linked_pages()
+    return rules
 
 
 def _broken(store: Store, rules: Ruleset, key: Mapping[int, Answers]) -> dict[int, list[Mismatch]]:
@@ -54,7 +70,8 @@ def _broken(store: Store, rules: Ruleset, key: Mapping[int, Answers]) -> dict[in
     for id, answers in key.items():
         if answers.is_empty:
             continue
-        if mismatches := broken_answers(rules, [example_of(rules.schema, store.pages.load(id), answers)]):
+        own = _reading(store, rules, id)
+        if mismatches := broken_answers(own, [example_of(own.schema, store.pages.load(id), answers)]):
             broken[id] = mismatches
     return broken
 
@@ -68,9 +85,9 @@ def restore(store: Store, source: Source, number: int) -> int:
     with store.transaction():
         route = store.sources.rules(source.id, source.version).route
         rules = store.sources.rules(source.id, number).model_copy(update={"route": route})
-        key = store.answers.key(source.id)
+        key = _both_keys(store, source, rules)
         for id in broken_by(store, source, rules):
-            store_answers(store, id, reproduced_part(rules, store.pages.load(id), key[id]))
+            store_answers(store, id, reproduced_part(_reading(store, rules, id), store.pages.load(id), key[id]))
         version = store.sources.add_version(source.id, source.version, rules, ANALYST, f"Restored version {number}")
         store.sources.approve(source.id, version if has_reads(rules) else None)
         return version

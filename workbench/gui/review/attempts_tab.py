@@ -96,22 +96,28 @@ class AttemptsTab(QScrollArea):
     def _where(self, review: Review, page: int, number: int | None) -> str:
         """By the numbers that the table and the page bar show."""
         ids = [entry.id for entry in review.entries]
+        if page not in ids:
+            return "Linked page"
         parts = []
-        if page in ids and (len(ids) > 1 or not review.is_table):
+        if len(ids) > 1 or not review.is_table:
             parts.append(f"page {ids.index(page) + 1}")
         if review.is_table:
             parts.append("row not found" if number is None else f"row {number + 1}")
         return ", ".join(parts).capitalize()
 
+    def _page_ids(self) -> dict[str, int]:
+        assert self._context.sides is not None
+        return {entry.digest: entry.id for side in self._context.sides.both for entry in side.entries}
+
     def _go(self, page: int, number: int | None, name: str) -> None:
         review = self._context.review
         assert review is not None
         names = [field.name for field in review.stored_rules.schema.fields]
-        if name in names and any(entry.id == page for entry in review.entries):
+        if name in names and page in self._page_ids().values():
             self._context.go(page, number, names.index(name))
 
     def _mismatches(self, review: Review, mismatches: Sequence[Mismatch]) -> list[QWidget]:
-        ids = {entry.digest: entry.id for entry in review.entries}
+        ids = self._page_ids()
         listed = mismatches[:_ROWS]
 
         def cells(number: int) -> Cells:

@@ -7,11 +7,12 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
-from workbench.app.review import notices
 from workbench.app.review.corrections import Correction
 from workbench.app.review.notices import Choice, Notice
 from workbench.app.review.previewing import Previewing, Work
-from workbench.app.review.records import Records, tabulate
+from workbench.app.review.previews import Preview
+from workbench.app.review.records import Records
+from workbench.app.review.tabulating import Tabulation
 from workbench.gui.shell.context import Context
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
@@ -47,10 +48,11 @@ class Correcting(QObject):
 
     @property
     def result(self) -> Correction | None:
-        return self._previewing.result if self._previewing else None
+        result = self._previewing and self._previewing.result
+        return result.summary if result else None
 
     @property
-    def pending(self) -> Correction | None:
+    def pending(self) -> Preview | None:
         return self._previewing.pending if self._previewing else None
 
     @property
@@ -85,15 +87,15 @@ class Correcting(QObject):
             self._context.changed()
 
     def _follow(self) -> None:
-        review = self._context.review
-        if review is None:
+        sides = self._context.sides
+        if sides is None:
             self._previewing = None
             self.loop.drop()
             self._tabulator.drop()
             self.changed.emit()
             return
-        if self._previewing is None or self._previewing.review is not review:
-            self._previewing = Previewing(review)
+        if self._previewing is None or self._previewing.sides is not sides:
+            self._previewing = Previewing(sides)
             self._tabulator.drop()
         if work := self._previewing.follow():
             self._run(self._previewing, work)
@@ -106,14 +108,14 @@ class Correcting(QObject):
         self.loop.run(work, partial(self._ended, previewing), partial(self._stopped, previewing))
         self.changed.emit()
 
-    def _ended(self, previewing: Previewing, correction: Correction | None) -> None:
-        previewing.finish(correction)
+    def _ended(self, previewing: Previewing, preview: Preview | None) -> None:
+        previewing.finish(preview)
         self._conclude()
-        if correction and not self.pending:
+        if preview and not self.pending:
             self.failed.emit()
             return
         self.passed.emit()
-        if self._save_next is not None and correction and notices.passed(correction).tone == "good":
+        if self._save_next is not None and preview and previewing.notice.tone == "good":
             self.save(self._save_next)
 
     def _stopped(self, previewing: Previewing, error: WorkbenchError) -> None:
@@ -138,19 +140,19 @@ class Correcting(QObject):
 
     def _tabulate(self) -> None:
         context, previewing = self._context, self._previewing
-        if previewing is None or (previewing.running and context.records.schema):
+        if previewing is None or (previewing.running and (context.records.schema or not previewing.has_edits)):
             return
-        review = previewing.review
-        preview = previewing.in_view
-        rules, readings = context.saved.rules, context.saved.readings
-        if preview:
-            rules, readings = preview.outcome.rules, preview.readings
-        elif rules != review.stored_rules:
+        sides, preview = previewing.sides, previewing.in_view
+        review = sides.own
+        own = preview and preview.of_side(linked=False)
+        if not own and context.saved.rules != review.stored_rules:
             return  # the pages are being read again
-        assert rules is not None
-        if self._is_new((readings, review.key, review.drafts)):
-            work = partial(tabulate, review.store, rules, readings, review.key, review.drafts, preview)
-            self._tabulator.run(work, self._take_records)
+        readings = own.readings if own else context.saved.readings
+        rules = (preview and preview.rules) or review.stored_rules
+        answers = [part for side in sides.both for part in (side.key, side.drafts)]
+        if self._is_new((readings, preview, *answers)):
+            table = Tabulation(review.store, review.source, rules, readings, sides.key, sides.drafts, preview)
+            self._tabulator.run(table.run, self._take_records)
 
     def _is_new(self, parts: tuple[object, ...]) -> bool:
         known, self._tabulated = self._tabulated, parts

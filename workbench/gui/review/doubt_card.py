@@ -8,7 +8,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from workbench.app.review.doubts import Doubt
-from workbench.app.review.questions import MOST_OPTIONS, Asked, question_in_hand
+from workbench.app.review.questions import MOST_OPTIONS, Asked, question_in_hand, told
+from workbench.app.review.review import Review
 from workbench.gui.icons import icon
 from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.review.menu_lines import give_key
@@ -63,12 +64,7 @@ class DoubtCard(QFrame):
         review = self._context.paged
         if review is None:
             return None
-        page, row, name = review.page_id, review.row, review.field.name
-        places = [doubt.place for doubt in self._context.records.doubts]
-        for place in ((page, row, name), (page, row, None), (page, None, name), (page, None, None)):
-            if place in places:
-                return places.index(place)
-        return None
+        return self._context.records.doubt_at(review.shown.id, review.row, review.field.name)
 
     def next_doubt(self) -> None:
         if doubts := self._context.records.doubts:
@@ -82,21 +78,40 @@ class DoubtCard(QFrame):
         column = names.index(doubt.problem.field) if doubt.problem.field in names else review.column
         self._context.go(doubt.page, doubt.problem.row or 0, column)
 
+    def _question(self) -> Asked | None:
+        """Where a row and its linked page part, neither page alone has a doubt."""
+        sides, position = self._context.sides, self._position()
+        if sides is None or sides.own.page_id is None:
+            return None
+        asked = question_in_hand(sides.in_hand) or question_in_hand(sides.own)
+        if asked is None and position is not None and sides.beside and not self._is_edited(sides.in_hand):
+            return told(self._context.records.doubts[position].problem)
+        return asked
+
+    def _is_edited(self, side: Review) -> bool:
+        return side.cell(side.line, side.field).state == "edited"
+
     def _refresh(self) -> None:
         review = self._context.paged
-        count = len(self._context.records.doubts)
-        asked = self._asked = question_in_hand(review) if review else None
+        records = self._context.records
+        count = len(records.doubts)
+        asked = self._asked = self._question()
         self._body.setVisible(asked is not None)
         self.setVisible(bool(review and (asked or count)))
         if asked is None:
-            self.heading.setText(f"{counted(count, 'doubt')} to answer")
+            self.heading.setText(f"{counted(len(records.kinds), 'question')} to answer")
             self._next.setText("Go (F8)")
             self._next.show()
             return
         self.heading.setText(asked.heading[0].upper() + asked.heading[1:])
-        self.reason.setText(shortened(asked.reason, 220))
+        position = self._position()
+        alike = 0 if position is None else records.kinds[records.doubts[position].kind] - 1
+        reason = shortened(asked.reason, 200)
+        if alike:
+            reason += f" The same goes for {alike:,} more."
+        self.reason.setText(reason)
         self.reason.setToolTip(plain_tip(asked.reason))
-        self._next.setText(f"{(self._position() or 0) + 1:,} of {count:,} ›")
+        self._next.setText("Skip (F8)")
         self._next.setVisible(count > 1)
         self._absent.setVisible(asked.may_be_absent)
         self._formats.setVisible(asked.about_formats and not asked.options)
@@ -120,7 +135,7 @@ class DoubtCard(QFrame):
             self._fields.answer_formats(option.formats, self._await_next)
 
     def _answer_absent(self) -> None:
-        self._context.change(lambda review: review.set_value(review.line, review.field, None))
+        self._context.change_value(lambda side: side.set_value(side.line, side.field, None))
         self._await_next()
 
     def _await_next(self) -> None:

@@ -8,6 +8,7 @@ from functools import partial
 from workbench.app.review.notices import Choice
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.review import Review
+from workbench.app.review.sides import Sides
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.menu_item import Item, Items
 from workbench.gui.shell.workspace import Workspace
@@ -34,7 +35,7 @@ def _edit(context: Context, space: Workspace) -> Items:
         return page() and not context.busy
 
     def on_cell(edit: Callable[..., object]) -> Action:
-        return lambda: context.change(lambda review: edit(review, review.line, review.field))
+        return lambda: context.change_value(lambda side: edit(side, side.line, side.field))
 
     def on_field(change: Callable[[Field], object]) -> Action:
         return lambda: change(context.field)
@@ -43,7 +44,7 @@ def _edit(context: Context, space: Workspace) -> Items:
         Item("Undo", context.undo, "Ctrl+Z", lambda: context.review and context.review.steps.done),
         Item(
             "Redo",
-            partial(context.change, Review.redo),
+            partial(context.change_sides, Sides.redo),
             "Ctrl+Shift+Z; Ctrl+Y",
             lambda: context.paged and context.paged.steps.undone,
         ),
@@ -82,6 +83,10 @@ def _review(context: Context, space: Workspace) -> Items:
             lambda: correcting.has_edits and correcting.can_save,
         ),
         Item("Discard the edits", partial(correcting.choose, Choice.DISCARD), "Ctrl+D", lambda: correcting.has_edits),
+        None,
+        Item(
+            "Read no linked pages", space.list_tools.stop_following, "", lambda: context.sides and context.sides.linked
+        ),
     ]
 
 

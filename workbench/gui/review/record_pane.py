@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
 
-from workbench.app.review.confirming import confirm_page, confirm_record
+from workbench.app.review.confirming import confirm_in_hand, confirm_page
 from workbench.app.review.review import Review
 from workbench.gui.review.doubt_card import DoubtCard
 from workbench.gui.review.match_bar import MatchBar
@@ -15,7 +15,7 @@ from workbench.gui.review.menu_lines import add_line, give_key
 from workbench.gui.review.value_notes import ValueNotes
 from workbench.gui.review.value_row import ValueRow
 from workbench.gui.shell.context import Context
-from workbench.gui.viewer.page_view import PageView
+from workbench.gui.viewer.page_pane import PagePane
 from workbench.gui.viewer.picking import Picking
 from workbench.gui.widgets import button, column, frame, icon_button, label, plain_tip, row
 from workbench.runtime.documents.document import Node
@@ -28,7 +28,7 @@ _WIDEST_NAME = 104
 class RecordPane(QFrame):
     stepped = Signal(int)  # to the table's next or previous record
 
-    def __init__(self, context: Context, picking: Picking, view: PageView, doubt: DoubtCard) -> None:
+    def __init__(self, context: Context, picking: Picking, pane: PagePane, doubt: DoubtCard) -> None:
         super().__init__()
         self.setProperty("role", "sheet")
         self.setAccessibleName("Record")
@@ -36,7 +36,7 @@ class RecordPane(QFrame):
         self._context = context
         self._fields: tuple[Field, ...] = ()
         self.rows: list[ValueRow] = []
-        self.matches = MatchBar(context, view)
+        self.matches = MatchBar(context, pane)
         self.notes = ValueNotes(context, picking, self.matches)
         self.heading = label(role="heading")
         steps = [
@@ -68,20 +68,22 @@ class RecordPane(QFrame):
         review = self._context.paged
         self._scroller.setVisible(review is not None)
         self._foot.setVisible(review is not None)
-        if review is None:
+        sides = self._context.sides
+        if review is None or sides is None:
             self.heading.clear()
             return
         if self._fields != review.rules.schema.fields:
             self._build(review.rules.schema.fields)
-        self.heading.setText(_heading(review))
+        self.heading.setText("A linked page" if sides.is_apart else _heading(review))
         in_use = self._context.records.in_use
         for value in self.rows:
-            cell = review.cell(review.line, value.field)
+            side, field = sides.holder(value.field)
+            cell = side.cell(side.line, field)
             in_hand = value.field == review.field
             value.setVisible(in_hand or not in_use or value.field.id in in_use or cell.state != "empty")
             value.show_cell(cell, in_hand)
             if in_hand:
-                self.notes.show_cell(review, cell)
+                self.notes.show_cell(side, cell)
                 if self.notes.parentWidget() is not value:
                     value.body.addWidget(self.notes)
                     self.notes.show()
@@ -121,8 +123,8 @@ class RecordPane(QFrame):
             add_line(menu, value.field.name, partial(self.edit, self.rows.index(value)))
         menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
 
-    def _take(self, text: str, node: Node) -> None:
-        self.rows[self._context.column].take(text, node)
+    def _take(self, side: Review, text: str, node: Node) -> None:
+        self.rows[self._context.column].take(side, text, node)
 
     def edit_in_hand(self) -> None:
         if self._context.paged:
@@ -136,7 +138,7 @@ class RecordPane(QFrame):
         self._scroller.ensureWidgetVisible(value)
 
     def right_next(self) -> None:
-        self._context.change(confirm_record)
+        self._context.change_sides(confirm_in_hand)
         self.stepped.emit(1)
 
     def all_right(self) -> None:

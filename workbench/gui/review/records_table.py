@@ -18,8 +18,10 @@ from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.schema import Field
 
-_WIDEST = 260
+_WIDEST = 400
+_NARROWEST = 100
 _WASHES = {"doubtful": "doubt_wash", "edited": "info_wash"}
+_GAP = "\u2002"  # between a figure and the next column
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
@@ -46,7 +48,11 @@ class RecordsTable(Table):
         self.cellDoubleClicked.connect(self.wants_editor)
         context.focused.connect(self.follow)
         context.edited.connect(self.follow)
-        context.pages_read.connect(self.refill)
+        context.pages_read.connect(self._name_pages)
+
+    def _name_pages(self) -> None:
+        if len(self._positions) > 1 and self._context.saved.titles:
+            self.refill()
 
     def field_at(self, place: int) -> Field | None:
         if 1 <= place <= len(self.fields):
@@ -79,17 +85,19 @@ class RecordsTable(Table):
             heading = self.horizontalHeaderItem(place)
             assert heading is not None and arranged.records.schema is not None
             heading.setIcon(swatch(arranged.records.schema.fields.index(field)))
+            if field.value_type.is_numeric:
+                heading.setTextAlignment(_RIGHT)
 
     def _fit(self) -> None:
-        """Texts share the room that the numbers and dates leave, which are never cut."""
+        """Texts share the room that the numbers and dates leave, which are never cut. The first gets a double share."""
         self.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{self.rowCount():,}") + 38)
         wanted = {}
         for place in range(1, len(self.fields) + 1):
             wanted[place] = max(self.sizeHintForColumn(place) + 30, self.horizontalHeader().sectionSizeHint(place))
         texts = [place for place in wanted if not self.fields[place - 1].is_typed]
         room = self.viewport().width() - self.columnWidth(0) - (160 if len(self._positions) > 1 else 36)
-        for widest in range(2 * _WIDEST, 120, -20):
-            widths = wanted | {place: min(wanted[place], widest) for place in texts}
+        for widest in range(_WIDEST, _NARROWEST, -10):
+            widths = wanted | {place: min(wanted[place], widest * (1 + (place == texts[0]))) for place in texts}
             if sum(widths.values()) <= room:
                 break
         for place, width in widths.items():
@@ -200,6 +208,8 @@ class RecordsTable(Table):
 
 def _value(row: Row, field: Field) -> QTableWidgetItem:
     state = row.state(field)
+    if state == "empty" and field.id in row.awaited:
+        return cell("…", "faint", "A run looks for it on the linked page, which is not saved.")
     look = LOOKS[state]
     text = row.shown(field)
     on_page = shown(row.texts[field.name])
@@ -212,6 +222,8 @@ def _value(row: Row, field: Field) -> QTableWidgetItem:
         if state in ("checked", "empty"):
             look, wash = CHANGED, "good_wash"
     lines += [f"{look.words}.", *(f"{problem.reason}." for problem in row.problems_of(field))]
+    if field.is_link and not field.many:
+        text = _end_of(text)
     item = cell(text, "muted" if state == "fixed" else "", "\n".join(filter(None, lines)))
     item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, look.words)
     if wash or state == "confirmed":
@@ -220,4 +232,11 @@ def _value(row: Row, field: Field) -> QTableWidgetItem:
         item.setBackground(colour(wash))
     if field.value_type.is_numeric:
         item.setTextAlignment(_RIGHT)
+        item.setText(item.text() + _GAP)
     return item
+
+
+def _end_of(address: str) -> str:
+    """A column's addresses all start alike."""
+    end = address.rstrip("/").partition("://")[2].partition("/")[2].rpartition("/")[2]
+    return f"…/{end}" if end else address

@@ -5,22 +5,22 @@ from __future__ import annotations
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLineEdit, QSplitter
 
-from workbench.app.review.rule_editing import PARTS, ReadLine, RuleLine, rule_lines
+from workbench.app.review.rule_editing import PARTS, LinkedLine, ReadLine, RuleLine, rule_lines
 from workbench.gui.review.correcting import Correcting
 from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.shell.context import Context
-from workbench.gui.viewer.page_view import PageView
+from workbench.gui.viewer.page_pane import PagePane
 from workbench.gui.widgets import Table, button, cell, column, holding, label, row, set_role
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 
 
 class RulesTab(QSplitter):
-    def __init__(self, context: Context, correcting: Correcting, view: PageView, fields: FieldActions) -> None:
+    def __init__(self, context: Context, correcting: Correcting, pane: PagePane, fields: FieldActions) -> None:
         super().__init__()
         self._context = context
         self._correcting = correcting
-        self._view = view
+        self._pane = pane
         self._fields = fields
         self._listed: Ruleset | None = None
         self._lines: list[RuleLine] = []
@@ -61,7 +61,7 @@ class RulesTab(QSplitter):
         pending = self._correcting.pending
         review = self._context.review
         assert review is not None
-        return (pending and pending.outcome.rules) or review.stored_rules
+        return (pending and pending.rules) or review.stored_rules
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
@@ -105,10 +105,10 @@ class RulesTab(QSplitter):
             self._offer(None, str(error), "bad")
             return
         text = "Add a page to see what it reads."
-        if review := self._context.paged:
+        if review := self._context.beside if isinstance(line, LinkedLine) else self._context.paged:
             found, nodes = line.preview(review, edited)
             text = f"On this page: {found}"
-            self._view.light([(node, "") for node in nodes[:200]])
+            self._pane.view_of(review).light([(node, "") for node in nodes[:200]])
         self._offer(edited, text, "")
 
     def _offer(self, edited: Ruleset | None, text: str, role: str) -> None:
@@ -119,8 +119,8 @@ class RulesTab(QSplitter):
 
     def _try(self) -> None:
         if self._edited:
-            if self._context.paged:
-                self._view.light([])
+            for frame in self._pane.frames:
+                frame.view.light([])
             self._correcting.try_rules(self._edited)
 
     def _delete(self) -> None:

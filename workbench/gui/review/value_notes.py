@@ -23,8 +23,8 @@ class ValueNotes(QWidget):
         super().__init__()
         self._picking = picking
         self.text = label(role="muted", wrap=True)
-        absent = partial(context.change, lambda review: review.toggle_absent(review.line, review.field))
-        revert = partial(context.change, lambda review: review.revert(review.line, review.field))
+        absent = partial(context.change_value, lambda review: review.toggle_absent(review.line, review.field))
+        revert = partial(context.change_value, lambda review: review.revert(review.line, review.field))
         self._absent = button("Not here", absent, "link", "This record has no such value (Ctrl+0)")
         self._revert = button("Take back", revert, "link", "Take back this edit (Ctrl+R)")
         self._wider = button("Wider", partial(picking.key, "widen"), "link", "Take the element around it (↑)")
@@ -44,6 +44,8 @@ class ValueNotes(QWidget):
 
     def show_cell(self, review: Review, cell: Cell) -> None:
         lines = []
+        if review.store.is_linked:
+            lines.append("From the linked page.")
         if cell.typed:
             lines.append(f"The page says “{shortened(shown(cell.text), 80)}”.")
         if not cell.problems:

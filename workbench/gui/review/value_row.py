@@ -7,6 +7,7 @@ from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.app.review.cells import Cell
+from workbench.app.review.review import Review
 from workbench.gui.review.marks import LOOKS
 from workbench.gui.review.match_bar import MatchBar
 from workbench.gui.shell.context import Context
@@ -90,20 +91,21 @@ class ValueRow(QWidget):
             return
         self._typing = False
         text = self.text()
-        if text.strip():
-            self._context.change(lambda review: review.set_value(review.line, self.field, text.split("\n")))
+        if text.strip() and self._context.sides:
+            self._answer(self._context.sides.side_showing(text.strip().split("\n")[0]), text.split("\n"))
         else:
-            self._context.change(lambda review: review.revert(review.line, self.field))
+            self._context.change_value(lambda side: side.revert(side.line, side.field))
 
-    def take(self, text: str, node: Node) -> None:
+    def take(self, side: Review, text: str, node: Node) -> None:
         """In place of the value being typed."""
+        self._typing = False
         if self.field.many:
-            texts = [text if line == self._line_in_hand() else line for line in self.text().split("\n")]
-            self._typing = False
-            self._context.change(lambda review: review.set_value(review.line, self.field, texts))
+            self._answer(side, [text if line == self._line_in_hand() else line for line in self.text().split("\n")])
         else:
-            self._typing = False
-            self._context.change(lambda review: review.set_value(review.line, self.field, text, node))
+            self._answer(side, [text], node)
+
+    def _answer(self, side: Review, texts: list[str], node: Node | None = None) -> None:
+        self._context.change(lambda review: side.set_value(side.line, self.field, texts, node))
 
     def show_cell(self, cell: Cell, in_hand: bool) -> None:
         text = "\n".join(as_list(cell.text))

@@ -16,6 +16,7 @@ from workbench.app.review.open_page import OpenPage
 from workbench.app.review.records import Records
 from workbench.app.review.review import Opening, Review
 from workbench.app.review.saved_pages import SavedPages, read_saved_pages, survey
+from workbench.app.review.sides import Sides
 from workbench.gui.shell.latest import Latest
 from workbench.gui.shell.worker import Worker
 from workbench.runtime.errors import Cancelled, WorkbenchError
@@ -42,12 +43,12 @@ class Context(QObject):
     def __init__(self, app: App, parent: QObject) -> None:
         super().__init__(parent)
         self.app = app
-        self.review: Review | None = None
+        self.sides: Sides | None = None
         self.saved = SavedPages()
         self._worker: Worker | None = None
         self.records = Records()
         self.moved = False  # whether a cell was chosen since the source was opened
-        self._opener = self.latest()
+        self._openers = [self.latest(), self.latest()]  # of the source's own pages, and of linked ones
         self._page_reader = self.latest()
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._notice_others)
@@ -66,6 +67,15 @@ class Context(QObject):
         made = Latest(self, self.app)
         made.failed.connect(self.told)
         return made
+
+    @property
+    def review(self) -> Review | None:
+        return self.sides.own if self.sides else None
+
+    @property
+    def beside(self) -> Review | None:
+        """The review of the row's linked page, if that is open."""
+        return self.sides.beside if self.sides else None
 
     @property
     def paged(self) -> Review | None:
@@ -97,38 +107,39 @@ class Context(QObject):
     def open_source(self, id: int | None, page: int | None = None) -> None:
         if id is None or not self.review or self.review.source.id != id:
             self.leaving.emit()
-            self._opener.drop()
-            self.review = None
+            for opener in self._openers:
+                opener.drop()
+            self.sides = None
             self.saved = SavedPages()
             self.records = Records()
             self.moved = page is not None
             if id is not None:
-                self.review = Review(self.app.store, id, page, self._open_later)
+                self.sides = Sides(self.app.store, id, page, self._open_later)
             self._announce(turned=True)
             self.tabulated.emit()
         elif page is not None:
             self.open_page(page)
 
-    def _open_later(self, opening: Opening) -> None:
-        self._opener.run(opening, self._take_page, lambda error: self.failed.emit(str(error)))
+    def _open_later(self, side: Review, opening: Opening) -> None:
+        opener = self._openers[side.store.is_linked]
+        opener.run(opening, partial(self._take_page, side), lambda error: self.failed.emit(str(error)))
 
-    def _take_page(self, opened: OpenPage) -> None:
-        if review := self.review:
-            shown = review.page_id
-            if opened.id != shown:
-                self.leaving.emit()
-            review.take(opened)
-            self.changed(turned=review.page_id != shown)
+    def _take_page(self, side: Review, opened: OpenPage) -> None:
+        turns = side is self.review and opened.id != side.page_id
+        if turns:
+            self.leaving.emit()
+        side.take(opened)
+        self.changed(turns)
 
     def reload(self, page: int | None = None, stored: Stored | None = None) -> None:
         """After anything that changed the store. `stored` is that change, if it can be undone."""
         review = self.review
         if review and review.source.id not in self.app.source_ids():
-            self.review = None
+            self.sides = None
             self.open_source(None)
-        elif review:
+        elif review and self.sides:
             shown = review.page_id
-            review.reload(page, stored)
+            self.sides.reload(page, stored)
             self._announce(turned=review.page_id != shown)
         self.app.changed_elsewhere()  # whatever it was is now shown
         self.stored.emit()
@@ -139,17 +150,26 @@ class Context(QObject):
         self._read_pages()
 
     def changed(self, turned: bool = False) -> None:
+        if self.sides:
+            self.sides.follow()
         if turned:
             self.turned.emit()
         self.edited.emit()
 
+    def change_sides(self, edit: Callable[[Sides], object]) -> None:
+        self.leaving.emit()
+        if self.sides and self.paged:
+            self.moved = True
+            edit(self.sides)
+            self.changed()
+
     def change(self, edit: Callable[[Review], object]) -> None:
         """Do something to the open page."""
-        self.leaving.emit()
-        if review := self.paged:
-            self.moved = True
-            edit(review)
-            self.changed()
+        self.change_sides(lambda sides: edit(sides.own))
+
+    def change_value(self, edit: Callable[[Review], object]) -> None:
+        """Do something to the side that has the value in hand."""
+        self.change_sides(lambda sides: edit(sides.in_hand))
 
     def store(self, text: str, work: Callable[[Job], Stored], then: Callable[[], object] = lambda: None) -> None:
         """Run a job that changes the open source in a way that Undo takes back."""
@@ -169,7 +189,7 @@ class Context(QObject):
         self.leaving.emit()
         review = self.review
         if review is None or (stored := review.steps.last_stored) is None:
-            self.change(Review.undo)
+            self.change_sides(Sides.undo)
             return
 
         def done(sentence: str) -> None:
@@ -184,12 +204,13 @@ class Context(QObject):
     def go(self, page: int, row: int | None, column: int) -> None:
         """Take up a cell of any page. Another page opens a moment later."""
         self.leaving.emit()
-        if review := self.review:
+        if sides := self.sides:
             self.moved = True
-            review.focus(review.line, column)
-            review.open(page, row)
-            if not review.is_opening:
-                self.focused.emit()
+            sides.own.focus(sides.own.line, column)
+            if not sides.ask_for(page):
+                sides.own.open(page, row)
+            if not sides.own.is_opening:
+                self._follow_focus()
 
     def turn(self, step: int) -> None:
         if review := self.paged:
@@ -200,6 +221,11 @@ class Context(QObject):
         if self.review:
             self.moved = True
             self.review.focus(line, column)
+        self._follow_focus()
+
+    def _follow_focus(self) -> None:
+        if self.sides:
+            self.sides.follow()
         self.focused.emit()
 
     def start(
@@ -261,8 +287,7 @@ class Context(QObject):
         """A command may be using the same store."""
         if not self.app.changed_elsewhere():
             return
-        review = self.review
-        if review and not self.busy and review.is_outdated():
+        if self.sides and not self.busy and any(side.is_outdated() for side in self.sides.both):
             self.reload()
         else:
             self.stored.emit()

@@ -5,12 +5,15 @@ from __future__ import annotations
 from functools import partial
 
 from workbench.app.review import versions
+from workbench.app.review.notices import Choice
 from workbench.app.review.review import Review
 from workbench.app.runs import recovery
 from workbench.app.runs.reports import recent_runs
 from workbench.app.runs.status import health_of
+from workbench.app.sources.render_offers import offer_for_rows
 from workbench.gui.dialogs.source_dialogs import edit_formats
 from workbench.gui.runs.running import Running
+from workbench.gui.shell import browser_actions
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.demo_advice import Advice, demo_advice
 from workbench.gui.shell.source_actions import SourceActions
@@ -29,11 +32,41 @@ class Guide(Banner):
         self._source = actions
         for signal in (context.opened, context.turned, context.pages_read, context.stored):
             signal.connect(self._refresh)
+        self._render_offer = ""
+        self._offered: tuple[int | None, int] = (None, 0)
+        self._looker = context.latest()
+        context.opened.connect(self._look_for_scripts)
+
+    def _look_for_scripts(self) -> None:
+        """Only while a source is being set up."""
+        review = self._context.review
+        state = (self._context.source_id, review.source.version if review else 0)
+        if state != self._offered:
+            self._offered = state
+            self._looker.drop()
+            self._offer_render("")
+            if review and review.source.approved is None:
+                store, source = review.store, review.source
+                self._looker.run(lambda job: offer_for_rows(store, source), self._offer_render)
+
+    def _offer_render(self, offer: str) -> None:
+        self._render_offer = offer
+        self._refresh()
+
+    def render_pages(self) -> None:
+        browser_actions.render(self._context, self._source.current, self._source.route.tell_added)
+
+    def _scripts(self) -> Advice | None:
+        if not self._render_offer:
+            return None
+        choices: list[tuple[str, Action]] = [("Not now", partial(self._offer_render, ""))]
+        return "info", self._render_offer, [*choices, (Choice.RENDER.value, self.render_pages)]
 
     def _refresh(self) -> None:
         review = self._context.review
         advice = review and (
             self._quarantine(review)
+            or self._scripts()
             or self._time_zone(review)
             or self._after_a_run(review)
             or demo_advice(self._context, self._running, self._source)

@@ -39,18 +39,22 @@ class Workspace(QWidget):
         self.correcting = Correcting(context)
         self.field_actions = FieldActions(context, self)
         self.guide = Guide(context, running, actions)
-        self.list_tools = ListTools(context)
+        self.list_tools = ListTools(context, actions.route.tell_added)
         self.page = PagePane(context, actions.add_pages, self.list_tools)
-        self.picking = Picking(context, self.page.view)
-        self.offers = OfferMenu(context, self.page.view, self.picking, self.field_actions)
+        self.picking = Picking(context, self.page)
+        self.offers = OfferMenu(self, context, self.picking, self.field_actions, self.list_tools)
         self.doubt = DoubtCard(context, self.field_actions, actions.with_source(edit_formats))
-        self.record = RecordPane(context, self.picking, self.page.view, self.doubt)
+        self.record = RecordPane(context, self.picking, self.page, self.doubt)
         self.records = RecordsTab(context, self.field_actions)
         self.attempts = AttemptsTab(context, self.correcting)
-        self.rules = RulesTab(context, self.correcting, self.page.view, self.field_actions)
+        self.rules = RulesTab(context, self.correcting, self.page, self.field_actions)
         self.history = HistoryTab(context)
         self.runs = RunsTab(context, running)
-        others = {Choice.ADD_PAGES: actions.add_pages, Choice.EXPORT: actions.save_records}
+        others = {
+            Choice.ADD_PAGES: actions.add_pages,
+            Choice.EXPORT: actions.save_records,
+            Choice.RENDER: self.guide.render_pages,
+        }
         self.bar = SaveBar(context, self.correcting, others)
         self._arrange()
         table = self.records.table

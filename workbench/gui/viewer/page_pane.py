@@ -1,19 +1,17 @@
-"""The saved page with its outlines, and the tools above it."""
+"""The saved page, the row's linked page beside it, and the tools above them."""
 
 from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtWidgets import QComboBox, QSizePolicy, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QBoxLayout, QComboBox, QSplitter, QStackedWidget
 
-from workbench.app.jobs import Job
-from workbench.app.review.finding import outlines
-from workbench.app.review.questions import question_in_hand
 from workbench.app.review.review import Review
+from workbench.gui.review.list_tools import ListTools
 from workbench.gui.shell.context import Context
-from workbench.gui.theme import field_colour
-from workbench.gui.viewer.page_view import Mark, PageView
-from workbench.gui.viewer.served import Served
+from workbench.gui.viewer.page_frame import PageFrame
+from workbench.gui.viewer.page_view import PageView
 from workbench.gui.widgets import (
     Action,
     button,
@@ -26,95 +24,115 @@ from workbench.gui.widgets import (
     plain_tip,
     row,
 )
-from workbench.runtime.documents.document import Node
-from workbench.runtime.documents.json_tables import TABLE_TAG
-from workbench.runtime.documents.outline import in_margin
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.rules.schema import Field
 
-_MARKS_A_FIELD = 60
 _ZOOM = 0.8  # pages are made for a wider window than this pane
-_RIVAL_COLOUR = "#b45309"
+_SIDE_BY_SIDE = 0.85  # of that
 
 
 class PagePane(QStackedWidget):
-    def __init__(self, context: Context, add_pages: Action, tools: QWidget) -> None:
+    frame_added = Signal(object)
+
+    def __init__(self, context: Context, add_pages: Action, tools: ListTools) -> None:
         super().__init__()
         self._context = context
-        self._server = context.latest()
-        self._readable: bool | None = None  # as the analyst chose it for this source
-        self._source: int | None = None
-        self._rows: list[int] | None = None
-        self._revealed: object = None
-        self.view = PageView("Saved page")
-        self.view.setZoomFactor(_ZOOM)
-        self.view.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
-        self.pages = QComboBox(minimumContentsLength=12, maxVisibleItems=20)
-        self.pages.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
-        self.pages.setAccessibleName("Page")
-        self.pages.activated.connect(self._choose)
+        self._tools = tools
+        self._zoom = _ZOOM
         self._names: list[str] = []
-        self._count = label(role="muted")
-        self._turns = [
-            icon_button("chevron-left", "Previous page (Alt+Left)", partial(context.turn, -1)),
-            icon_button("chevron-right", "Next page (Alt+Right)", partial(context.turn, 1)),
-        ]
-        self.readable = icon_button("text-box-outline", "Readable: plain styles (Ctrl+Shift+R)", self._restyle, True)
-        self.overlays = icon_button(
-            "cookie-off-outline", "Hide cookie banners and overlays (Ctrl+Shift+H)", self._hide_overlays, True
-        )
-        top = row(*self._turns, self.pages, self._count, tools, self.readable, self.overlays, margin=4, spacing=4)
-        top.setStretch(2, 1)
+        self.frame = PageFrame(context, "Saved page", lambda: context.paged)
+        self.view = self.frame.view
+        self.linked: PageFrame | None = None  # made when it is first needed, since a view takes much memory
+        self._beside = QStackedWidget()
+        fetch = button("Fetch it", tools.fetch_link, tip="Save this row's linked page, to check it or to teach on it")
+        advice = "Runs read every linked page. The first ten are saved to look at."
+        self._beside.addWidget(empty_state("link-variant", "This row's page is not saved", advice, fetch))
+        self._beside.addWidget(empty_state("link-variant-off", "This row has no link", "It ships with its own values."))
+        self._beside.hide()
+        self._views = QSplitter(childrenCollapsible=False, handleWidth=3)
+        self._views.addWidget(self.view)
+        self._views.addWidget(self._beside)
         line = frame("rule", row())
         line.setFixedHeight(1)
-        self.addWidget(holding(column(top, line, self.view, spacing=0)))
+        layout = column(self._tool_bar(), line, self._views, spacing=0)
+        layout.setStretch(2, 1)
+        self.addWidget(holding(layout))
         advice = "Save a few of the site's pages from your browser, and drop them here."
         self.addWidget(
             empty_state("file-plus-outline", "No pages yet", advice, button("Add pages…", add_pages, "primary"))
         )
         self.addWidget(empty_state("timer-sand", "Opening the page…", ""))
-        context.turned.connect(self._load)
-        context.opened.connect(self._describe)
-        context.pages_read.connect(self._describe)
-        context.edited.connect(self._outline)
-        context.focused.connect(self._outline)
+        self.zoom(0)
+        self.frame.served.connect(self.readable.setChecked)
+        for signal in (context.turned, context.opened, context.pages_read):
+            signal.connect(self._describe)
+        for signal in (context.edited, context.focused, tools.beside.clicked):
+            signal.connect(self._show_linked)
+
+    def _tool_bar(self) -> QBoxLayout:
+        self.pages = QComboBox(minimumContentsLength=8, maxVisibleItems=20)
+        self.pages.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        self.pages.setAccessibleName("Page")
+        self.pages.activated.connect(self._choose)
+        self._count = label(role="muted")
+        self._turns = [
+            icon_button("chevron-left", "Previous page (Alt+Left)", partial(self._context.turn, -1)),
+            icon_button("chevron-right", "Next page (Alt+Right)", partial(self._context.turn, 1)),
+        ]
+        self.readable = icon_button("text-box-outline", "Readable: plain styles (Ctrl+Shift+R)", self._restyle, True)
+        self.overlays = icon_button(
+            "cookie-off-outline", "Hide cookie banners and overlays (Ctrl+Shift+H)", self._hide_overlays, True
+        )
+        bar = row(*self._turns, self.pages, self._count, self._tools, self.readable, self.overlays, margin=4, spacing=4)
+        bar.setStretch(2, 1)
+        return bar
+
+    @property
+    def frames(self) -> list[PageFrame]:
+        return [known for known in (self.frame, self.linked) if known]
+
+    def view_of(self, side: Review) -> PageView:
+        if self.linked and side.store.is_linked:
+            return self.linked.view
+        return self.view
 
     def zoom(self, by: float) -> None:
-        self.view.setZoomFactor(min(2.0, max(0.4, self.view.zoomFactor() + by)))
+        self._zoom = min(2.0, max(0.4, self._zoom + by))
+        for known in self.frames:
+            known.view.setZoomFactor(self._zoom * (1 if self._beside.isHidden() else _SIDE_BY_SIDE))
 
     def _hide_overlays(self) -> None:
-        self.view.hide_overlays(self.overlays.isChecked())
+        for known in self.frames:
+            known.view.hide_overlays(self.overlays.isChecked())
 
     def _restyle(self) -> None:
-        self._readable = self.readable.isChecked()
-        self._load()
-        self._outline()
+        for known in self.frames:
+            known.restyle(self.readable.isChecked())
 
     def _choose(self, position: int) -> None:
         if review := self._context.review:
             self._context.open_page(review.entries[position].id)
 
-    def _load(self) -> None:
-        if self._context.source_id != self._source:
-            self._source = self._context.source_id
-            self._readable = None
-        self._rows = self._revealed = None
-        self._server.drop()
-        self.view.expect(None)
-        if review := self._context.paged:
-            self.view.use_elements(review.shown.elements)
-            store, id, readable = review.store, review.shown.id, self._readable
-            has_tables = bool(review.document.select(TABLE_TAG))
+    def _show_linked(self) -> None:
+        sides = self._context.sides
+        wanted = bool(sides and sides.linked and self._tools.beside.isChecked())
+        if sides and sides.linked and self.linked is None:
+            self._add_linked()
+        if wanted == self._beside.isHidden():
+            self._beside.setVisible(wanted)
+            self._views.setSizes([1000, 1000])
+            self.zoom(0)
+        if sides and wanted:
+            link = sides.link
+            is_there = sides.is_apart or (link and sides.has_saved(link))
+            self._beside.setCurrentIndex(2 if is_there else int(link is None))
 
-            def work(job: Job) -> Served:
-                return Served(store.pages.load(id, with_resources=True), has_tables, readable)
-
-            self._server.run(work, self._serve)
-        self._describe()
-
-    def _serve(self, served: Served) -> None:
-        self.readable.setChecked(served.readable)
-        self.view.serve(served)
+    def _add_linked(self) -> None:
+        context = self._context
+        self.linked = PageFrame(context, "The row's linked page", lambda: context.beside)
+        self._beside.addWidget(self.linked.view)
+        self.linked.view.hide_overlays(self.overlays.isChecked())
+        self.frame_added.emit(self.linked)
+        self.linked.refresh()
 
     def _describe(self) -> None:
         review = self._context.review
@@ -136,55 +154,6 @@ class PagePane(QStackedWidget):
         for widget in (*self._turns, self._count):
             widget.setVisible(len(names) > 1)
 
-    def _outline(self) -> None:
-        review = self._context.paged
-        if review is None:
-            return
-        self.view.use_elements(review.shown.elements)
-        if self._rows != review.shown.row_elements:
-            self._rows = review.shown.row_elements
-            self.view.outline_numbered(self._rows)
-        self.view.hold_row(review.row_elements(review.lines[review.line]))
-        self.view.mark(page_marks(review))
-        if self._revealed != (review.row, review.column):
-            self._revealed = (review.row, review.column)
-            self._reveal(review)
-
-    def _reveal(self, review: Review) -> None:
-        """The page follows the cell in hand. A long page opens at its values."""
-        own = [node for node, _ in _places(review, review.field)]
-        row = review.row_elements(review.lines[review.line])
-        inside = [node for node in own if any(review.document.holds(member, node) for member in row)]
-        others = [node for field in review.rules.schema.fields for node, _ in _places(review, field)[:1]]
-        for node in (*inside, *row, *own, *others):
-            if self._context.moved or not in_margin(review.document, node):
-                self.view.reveal(node)
-                return
-
     def dispose(self) -> None:
-        self.view.dispose()
-
-
-def page_marks(review: Review) -> list[Mark]:
-    """The rival values of a doubt bear the keys that choose them."""
-    asked = question_in_hand(review)
-    marks = []
-    for key, option in enumerate(asked.options if asked else [], 1):
-        if option.place:
-            marks.append(Mark(*option.place, _RIVAL_COLOUR, str(key), True))
-    has_rivals = bool(marks)
-    for place, field in enumerate(review.rules.schema.fields):
-        in_hand = field == review.field
-        if (in_hand and has_rivals) or (field.is_link and review.is_table and not in_hand):
-            continue
-        tag = ""
-        if in_hand or not review.is_table:  # a row has no room for more
-            tag = field.name
-        for node, text in _places(review, field)[:_MARKS_A_FIELD]:
-            marks.append(Mark(node, text, field_colour(place), tag, in_hand))
-            tag = ""  # only the first place has it
-    return marks
-
-
-def _places(review: Review, field: Field) -> list[tuple[Node, str]]:
-    return outlines(review.document, field, review.cell(review.line, field))
+        for known in self.frames:
+            known.view.dispose()

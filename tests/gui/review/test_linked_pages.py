@@ -1,0 +1,51 @@
+"""A listing that goes on, and whose rows lead to pages of their own."""
+
+from dataclasses import replace
+from threading import Event
+
+from tests.sites import schema
+from workbench.app.sources import catalog
+
+ACTS = ("Moss Trio", "Reed Choir", "Low Tide", "Fen Owl", "Salt Road", "Tar Brush")
+
+
+def listing(numbers, foot=""):
+    rows = "".join(f'<li class="gig"><a href="/e/{n}">{ACTS[n]}</a> <i>{n + 1} March 2027</i></li>' for n in numbers)
+    return f'<html lang="en"><ul>{rows}</ul>{foot}'
+
+
+def own_page(number):
+    facts = f'<p class="a">${number + 10}</p><p class="b">${number + 20}</p><p class="c">Deck {"ABCDEF"[number]}</p>'
+    return f'<html lang="en"><h1>{ACTS[number]}</h1>{facts}'
+
+
+def test_clicks_teach_the_next_page_and_a_value_goes_to_the_page_that_shows_it(analyst, site, job, monkeypatch):
+    monkeypatch.setattr("workbench.gui.shell.worker.Job", lambda **given: replace(job, cancel=Event(), **given))
+    site.routes = {f"/e/{number}": own_page(number) for number in range(6)}
+    site.routes |= {
+        "/": listing(range(3), '<p><a id="on" href="/later">Yet to come</a>'),
+        "/later": listing(range(3, 6)),
+    }
+    fields = schema("listing", title="text", date="date", link="url", fee="money", spot="text")
+    analyst.window.go_to(catalog.new_source(analyst.store, "pier", fields, [f"{site.url}/"], job).source.id)
+    analyst.settle()
+    assert analyst.offers("#on")[0] == "Use as the next-page link"
+    analyst.choose("the next-page link")
+    assert analyst.column("title") == list(ACTS)
+
+    analyst.press("Also read each linked page")
+    linked = analyst.space.page.linked.view
+    analyst.click_cell(analyst.space.records.table, 1, 1)
+    assert analyst.script("document.querySelector('h1').textContent", linked) == "Reed Choir"
+    analyst.enter("fee", "$21")
+    assert analyst.space.record.notes.text.text().startswith("From the linked page.")
+    analyst.use("p.c", "spot", linked)
+    analyst.enter("title", "Reed Choir")
+    assert (analyst.column("fee")[5], analyst.column("spot")[5]) == ("$25", "Deck F")
+
+    analyst.press("Save")
+    store, source = analyst.store, analyst.store.sources.named("pier")
+    assert [len(side.answers.key(source.id)) for side in (store, store.linked)] == [1, 1]
+    assert (source.approved, analyst.context.sides.drafts, analyst.column("fee")[0]) == (source.version, {}, "$20")
+    analyst.keys("Ctrl+Z")
+    assert (store.linked.answers.key(source.id), len(analyst.context.sides.drafts)) == ({}, 2)
