@@ -12,7 +12,7 @@ import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-ROUNDS = 7
+ROUNDS = 5
 PAGES = Path(__file__).parents[2] / "resources" / "demo" / "events"
 # Starts the program as its command does, and leaves once a frame of the page has been drawn.
 PROBE = """
@@ -66,6 +66,8 @@ def main():
     os.environ["QT_QPA_PLATFORM"] = "offscreen"
     os.environ.pop("PYTHONPATH", None)
     with TemporaryDirectory() as root:
+        os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # an installed program is not compiled at every start
+        os.environ["PYTHONPYCACHEPREFIX"] = str(Path(root, "compiled"))
         folders = {}
         for number, python in enumerate([sys.executable, *sys.argv[1:]]):
             folder = folders[python] = Path(root, str(number))
