@@ -59,7 +59,8 @@ function followsList(button, others) {
     if (rival) return false;
     for (const inner of shownElements(holder)) {
       const rows = rowsOf(inner).filter((row) => row.compareDocumentPosition(button) === Node.DOCUMENT_POSITION_FOLLOWING || row.getRootNode() !== button.getRootNode());
-      if (rows.length >= 2 && rows.at(-1).getBoundingClientRect().top <= button.getBoundingClientRect().top) return true;
+      const fewest = rows[0]?.matches("p, span") ? 5 : FEWEST_ROWS; // a few paragraphs are one row's text
+      if (rows.length >= fewest && rows.at(-1).getBoundingClientRect().top <= button.getBoundingClientRect().top) return true;
     }
   }
   return false;

@@ -4,6 +4,7 @@
 
 const workbench = {};
 const FRAME = crypto.getRandomValues(new Uint32Array(2)).join("-");
+const BORN = Date.now() / 1000;
 const LONGEST_REQUEST = 20000; // one that takes longer is a line that the page keeps open
 const LOADING = new RegExp(
   "^(loading|please wait|fetching|lädt|laden|wird geladen|chargement|cargando|caricamento|carregando|a carregar|" +
@@ -12,10 +13,14 @@ const LOADING = new RegExp(
 );
 
 const requests = new Map();
+const lastAsked = new Map(); // by a request's name. One that is repeated unasked polls, and is not waited for.
 const timers = new Map(); // when each is due
 const finishedScripts = new Set();
 let actedAt = 0;
 let acting = 0;
+let isLeaving = false;
+
+addEventListener("beforeunload", () => (isLeaving = true));
 
 document.addEventListener("workbench-news", (event) => {
   const news = JSON.parse(event.detail);
@@ -25,8 +30,10 @@ document.addEventListener("workbench-news", (event) => {
     const url = URL.parse(news.address, document.baseURI);
     if (!url) return;
     const name = `${news.method} ${url.href} ${news.sent}`.replace(/\b(1\d{9}|1\d{12}|0\.\d{8,})\b/g, ""); // less any time stamp
-    const polls = [...requests.values()].some((other) => other.name === name && other.at >= actedAt && other.status === 200);
-    requests.set(news.began, { name, polls, path: url.pathname, own: url.origin === origin, at: now });
+    const last = lastAsked.get(name);
+    const polls = Boolean(last?.polls || (last?.at >= actedAt && last.status > 0 && last.status < 400) || last?.status === 404);
+    requests.set(news.began, { name, polls, path: url.pathname, origin: url.origin, at: now, actedAt });
+    lastAsked.set(name, requests.get(news.began));
   }
   if (requests.has(news.ended)) {
     const json = /^\s*[[{]/.test(news.text) ? news.text : "";
@@ -107,23 +114,32 @@ function later(action) {
   pause(0).then(action).finally(() => acting--);
 }
 
+function isAboutToRefresh() {
+  const content = document.querySelector("meta[http-equiv=refresh i]")?.content || "";
+  return /^\s*[0-3]\s*[;,]\s*\S/.test(content);
+}
+
 workbench.status = () => {
   const now = performance.now();
   const texts = textsIn();
   const awaited = [...requests.values()].filter((request) => !request.polls);
   const open = awaited.filter((request) => request.status === undefined);
-  const failed = awaited.filter((request) => request.at >= actedAt && (request.status >= 400 || (request.own && request.status === 0)));
+  const givers = new Set([origin, ...awaited.filter((request) => request.json && request.status < 300).map((request) => request.origin)]);
+  const hasFailed = ({ status, origin }) => (givers.has(origin) ? status >= 400 || status === 0 : status >= 500); // trackers fail daily
+  const failed = awaited.filter((request) => request.at >= actedAt && hasFailed(request));
   return {
     frame: FRAME,
     media_type: document.contentType,
+    born: BORN,
+    is_leaving: isLeaving,
     parsed: document.readyState !== "loading",
     texts: texts.length,
     digest: digestOf(texts),
     working: acting > 0 || open.some((request) => now - request.at < LONGEST_REQUEST),
     unanswered: open.filter((request) => request.at >= actedAt).length,
     failed: failed.map((request) => request.status),
-    is_unauthorised: [...new Map(awaited.map((request) => [request.path, request.status])).values()].includes(401),
-    timed: [...timers.values()].some((due) => due > now),
+    is_unauthorised: [...new Map(awaited.filter((request) => givers.has(request.origin)).map((request) => [request.path, request.status])).values()].includes(401),
+    timed: [...timers.values()].some((due) => due > now) || isAboutToRefresh(),
     says_loading: texts.some((text) => LOADING.test(text)) || Boolean(document.querySelector("[aria-busy=true]")?.checkVisibility()),
     scripts: [...finishedScripts],
   };

@@ -27,12 +27,13 @@ function startRecording(word) {
     if (path.some((element) => element.control || roleOf(element) !== "button")) return null; // these report their change
     const element = path.find((node) => node.matches(PRESSED)) || path.find(looksPressable) || path[0];
     if (!element || element.matches("html, body") || isSecret(element)) return null;
-    return { element, target: targetOf(element), digest: digestOf(textsIn()) };
+    if (!looksPressable(element) && textsIn(element).length > 3) return null; // a list's margin or scroll bar
+    return { element, x: event.screenX, y: event.screenY, target: targetOf(element), digest: digestOf(textsIn()) };
   }
 
   function tellClick({ element, target, digest }) {
     const step = { kind: "click", target, repeat: asksForMore(target.text) && !target.in_dialog && followsList(element, []) };
-    if (element.matches(PRESSED) || looksPressable(element) || !element.isConnected) tell({ step });
+    if (looksPressable(element) || !element.isConnected) tell({ step });
     else pause(300).then(() => digest !== digestOf(textsIn()) && getSelection().isCollapsed && tell({ step }));
   }
 
@@ -46,8 +47,9 @@ function startRecording(word) {
     pressed = event.button === 0 ? pressable(event) : null;
   });
   // A menu may act on the press itself, and be gone or covered before any click.
-  listen("pointerup", () => {
-    if (pressed) tellClick(pressed);
+  listen("pointerup", (event) => {
+    const isDragged = pressed && Math.hypot(event.screenX - pressed.x, event.screenY - pressed.y) > 12;
+    if (pressed && !isDragged) tellClick(pressed);
     pressed = null;
   });
   listen("click", (event) => {

@@ -2,6 +2,7 @@
 (() => {
   "use strict";
   const LONGEST_TIMER = 3000;
+  const CALLED_OFF = 204; // by the page itself, so it is no failure
   const dispatch = document.dispatchEvent.bind(document);
   const stringify = JSON.stringify;
   const report = (news) => dispatch(new CustomEvent("workbench-news", { detail: stringify(news) }));
@@ -9,7 +10,9 @@
 
   function begin(method, address, body) {
     const id = ++count;
-    const sent = typeof body === "string" || body instanceof URLSearchParams ? String(body) : "";
+    let sent = "";
+    if (typeof body === "string") sent = body;
+    if (body instanceof URLSearchParams || body instanceof FormData) sent = String(new URLSearchParams(body));
     report({ began: id, method: String(method).toUpperCase(), address: String(address), sent });
     return id;
   }
@@ -20,8 +23,8 @@
     try {
       if (!/event-stream|^(image|video|audio)/.test(type)) text = await response.text();
       report({ ended: id, status: response.status, text });
-    } catch {
-      report({ ended: id, status: 0, text });
+    } catch (error) {
+      report({ ended: id, status: error?.name === "AbortError" ? CALLED_OFF : 0, text });
     }
   }
 
@@ -34,7 +37,7 @@
         return response;
       },
       (error) => {
-        report({ ended: id, status: 0, text: "" });
+        report({ ended: id, status: error instanceof TypeError ? 0 : CALLED_OFF, text: "" });
         throw error;
       },
     );
@@ -49,13 +52,16 @@
   XMLHttpRequest.prototype.send = function (body) {
     if (!opened.has(this)) return send.apply(this, arguments);
     const id = begin(...opened.get(this), body);
-    const ended = () => {
+    const ended = (event) => {
       let text = "";
       if (this.responseType === "json") text = stringify(this.response);
       else if (["", "text"].includes(this.responseType)) text = this.responseText;
-      report({ ended: id, status: this.status, text });
+      report({ ended: id, status: event.type === "abort" ? CALLED_OFF : this.status, text });
     };
-    this.addEventListener("loadend", ended, { once: true });
+    const listening = new AbortController();
+    for (const type of ["load", "error", "timeout", "abort"]) {
+      this.addEventListener(type, (event) => (listening.abort(), ended(event)), { signal: listening.signal });
+    }
     return send.apply(this, arguments);
   };
 

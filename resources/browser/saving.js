@@ -69,10 +69,13 @@ workbench.outdateReplies = () => {
 };
 
 workbench.save = () => {
-  const replies = new Map(); // the last to each question
+  const replies = new Map(); // the last to each question. Asked again on "load more", it may give the next rows.
   for (const request of requests.values()) {
-    if (request.json && request.status < 300) replies.set(request.name, { path: request.path, text: request.json.toWellFormed() });
+    const key = request.polls ? [...replies.keys()].findLast((known) => known.endsWith(request.name)) : null;
+    const reply = { path: request.path, text: request.json?.toWellFormed() };
+    if (request.json && request.status < 300) replies.set(key || `${request.actedAt} ${request.name}`, reply);
   }
+  const different = new Map([...replies.values()].map((reply) => [reply.path + reply.text, reply]));
   let markup = "";
   if (window === top) {
     const doctype = document.doctype ? new XMLSerializer().serializeToString(document.doctype) : "";
@@ -81,5 +84,5 @@ workbench.save = () => {
     const data = document.head?.querySelectorAll("script[type*=json]") || [];
     markup = [...data, ...document.body.childNodes].map((node) => markupOf(node, true)).join("");
   }
-  return { name: ownName, is_main: window === top, markup: markup.toWellFormed(), replies: [...replies.values()] };
+  return { name: ownName, is_main: window === top, markup: markup.toWellFormed(), replies: [...different.values()] };
 };

@@ -211,7 +211,7 @@ def test_session_is_used_renewed_kept_out_of_the_page_and_named_when_expired(ren
         expires=None,
     )
     file = tmp_path / "sessions" / "one.json"
-    Session(cookies=[cookie], storage={site.url: Storage(local={"authKey": "a-stored-key-of-ours"}, tab={})}).write(
+    Session(origin=site.url, cookies=[cookie], storage={site.url: Storage(local={"authKey": "a-stored-key-of-ours"}, tab={})}).write(
         file
     )
     members_page = site.routes["/fund"]

@@ -55,6 +55,8 @@ class Browser:
 
     def ask(self, command: str, **values: object) -> Message:
         """Secrets go this way too: other users can see a process's arguments, but not its pipes."""
+        if not self.close.alive:
+            raise BrowserEnded("the browser has ended")
         self._asked += 1
         self._send({"command": command, "number": self._asked, "values": values})
         deadline = time.monotonic() + _PATIENCE

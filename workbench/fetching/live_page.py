@@ -15,6 +15,7 @@ from workbench.fetching.browser import Browser
 
 _QUIET = 0.15  # seconds with no sign of work
 _LONGEST_STIRRING = 3.5  # a clock or a carousel never rests
+_LONGEST_IMAGES = 10.0  # an image that never arrives does not spoil a page
 _LONGEST_WORK = 45.0
 _NETWORK_ERRORS = {  # Chromium's numbers; its own texts are templates for an error page
     range(-7, -6): "it did not answer in time",
@@ -43,6 +44,7 @@ class State(BaseModel):
 
     url: str = ""
     loading: bool = False
+    opened_at: float = 0  # when the last address was asked for, by the clock
     error: int = 0  # an HTTP status, or below zero one of Chromium's numbers
     crashed: bool = False
     declined: str = ""  # the last question that was answered with Cancel
@@ -53,7 +55,9 @@ class State(BaseModel):
 class FrameStatus(BaseModel):
     frame: str
     media_type: str
+    born: float  # by the clock
     parsed: bool
+    is_leaving: bool
     texts: int
     digest: int
     working: bool
@@ -82,6 +86,11 @@ class LivePage:
     def size(self) -> int:
         """How many texts it showed when it was last looked at."""
         return sum(frame.texts for frame in self.frames)
+
+    @property
+    def has_arrived(self) -> bool:
+        """Whether the address that was opened has given a page. One that gives a file leaves the page before it."""
+        return bool(self.frames) and self.frames[0].born >= self.state.opened_at
 
     def ask(self, command: str, **values: object) -> Any:
         reply = self.browser.ask(command, **values)
@@ -112,7 +121,7 @@ class LivePage:
                 break
             if self._is_working():
                 worked = stirred = now
-            elif enough() or now - worked > _LONGEST_STIRRING:
+            elif enough() or now - worked > _LONGEST_STIRRING or self._is_restless(now - started):
                 break
             elif self._is_stirring() or before != [frame.digest for frame in self.frames]:
                 stirred = now
@@ -139,7 +148,17 @@ class LivePage:
     def _is_working(self) -> bool:
         if self.state.download and self.state.download.state == "running":
             return True
-        return self.state.loading or not self._is_complete or any(frame.working for frame in self.frames)
+        return self._is_loading() or not self._is_complete or any(frame.working for frame in self.frames)
+
+    def _is_loading(self) -> bool:
+        if not (self.state.loading and self.has_arrived and self.frames[0].parsed):
+            return self.state.loading
+        main = self.frames[0]
+        return main.is_leaving or time.time() - main.born < _LONGEST_IMAGES
+
+    def _is_restless(self, waited: float) -> bool:
+        """A page that reports to a tracker every few seconds is always just past a request."""
+        return waited > 3 * _LONGEST_STIRRING and not any(frame.says_loading for frame in self.frames)
 
     def _is_stirring(self) -> bool:
         scripts = set(self.state.scripts)
@@ -148,9 +167,8 @@ class LivePage:
         return bool(scripts) or any(frame.timed or frame.says_loading for frame in self.frames)
 
     def _check_usable(self) -> None:
-        """An image that never arrives does not spoil a page."""
-        is_there = self.frames and self.frames[0].parsed and self.size and self.ask("has_arrived")
-        if not is_there or self.state.download or any(frame.says_loading for frame in self.frames):
+        """A page may go on asking for new things for ever."""
+        if self._is_loading() or not self.size or self.state.download or any(frame.says_loading for frame in self.frames):
             raise PageFailed(f"it did not finish loading in {_LONGEST_WORK:g} seconds")
 
     def _cause(self) -> str:

@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
+import re
 import time
 from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
@@ -28,10 +30,20 @@ class Control(BaseModel):
 
 
 class LeftTheList(Exception):
-    """A press put other rows in the place of those that were there."""
+    """A press or a scroll put other rows in the place of those that were there."""
 
-    def __init__(self, control: Control) -> None:
-        self.control = control
+    def __init__(self, button: str = "") -> None:
+        self.button = button  # nothing if it led to another page
+
+
+def is_same_page(url: str, other: str) -> bool:
+    """Loading more may put a page's number into the address."""
+    return _without_numbers(url) == _without_numbers(other)
+
+
+def _without_numbers(url: str) -> tuple[str, str]:
+    parts = urlsplit(url)
+    return parts.netloc, re.sub(r"(/(p|page|seite|pagina)[/-]?\d+|/\d{1,3})?/?$", "", parts.path)
 
 
 def rows_of(page: LivePage) -> Counter[str]:
@@ -53,8 +65,15 @@ class Loader:
     _started: float = field(default_factory=time.monotonic)
 
     def load_all(self) -> None:
-        while self._may_go_on() and (self._press_obvious() or self.scroll()):
-            pass
+        """A link to another page, such as "View all" under a few related items, is not followed."""
+        browser, url = self.page.browser, self.page.state.url
+        may_open = browser.may_open
+        browser.may_open = lambda address: is_same_page(url, address) and may_open(address)
+        try:
+            while self._may_go_on() and (self._press_obvious() or self.scroll()):
+                pass
+        finally:
+            browser.may_open = may_open
 
     def press_all(self, find: Callable[[], Control | None]) -> None:
         while self._may_go_on() and (control := find()) and not control.disabled and self._press(control):
@@ -85,10 +104,11 @@ class Loader:
         self.take_turn()
         self._loads += 1
         before, size = rows_of(page), page.size
+        url = page.state.url
         page.call("work", control.frame, {"kind": "click"})
-        self._wait_for_more(size)
+        self._wait_for_more(size, url)
         if not self._still_has(before):
-            raise LeftTheList(control)
+            raise LeftTheList("" if control.is_link else control.name)
         if page.size <= size + 1:  # one text more is a notice
             self._check_requests(f"“{control.name}”")
         return page.size > size
@@ -97,23 +117,26 @@ class Loader:
         """Whether the list grew."""
         page = self.page
         before, size = rows_of(page), page.size
+        url = page.state.url
         if not any(page.call("scroll")):
             return False
-        self._wait_for_more(size)
+        self._wait_for_more(size, url)
         if not self._still_has(before):
             self._gather()
             return False
-        if page.size <= size + 1 and self._loads:
-            self._check_requests("Scrolling")
+        if page.size <= size + 1:
+            self._check_requests("scrolling")
         if page.size <= size:
             return False
         self._loads += 1
         self.take_turn()
         return True
 
-    def _wait_for_more(self, size: int) -> None:
+    def _wait_for_more(self, size: int, url: str) -> None:
         page = self.page
         page.settle(lambda: page.size > size + 1 and not any(frame.says_loading for frame in page.frames))
+        if not is_same_page(url, page.state.url):
+            raise LeftTheList
 
     def _still_has(self, before: Counter[str]) -> bool:
         """Another list may have become the longest, so the rows are looked for in the whole page."""

@@ -8,12 +8,12 @@ from pathlib import Path
 
 from pydantic import TypeAdapter
 
-from workbench.fetching.addresses import FetchError
+from workbench.fetching.addresses import FetchError, origin_of
 from workbench.fetching.browser import Browser, BrowserEnded, Message
 from workbench.fetching.client import Client
 from workbench.fetching.live_page import LivePage, PageFailed
 from workbench.fetching.renderer import Renderer, StepsFailed
-from workbench.fetching.sign_ins import Session, without_query
+from workbench.fetching.sign_ins import Session, SessionExpired, without_query
 from workbench.runtime.rules.browser_steps import BrowserStep, BrowserSteps
 
 _STEPS: TypeAdapter[BrowserSteps] = TypeAdapter(BrowserSteps)
@@ -71,6 +71,11 @@ def _replay(page: LivePage, client: Client, url: str, steps: BrowserSteps, sessi
     except StepsFailed as error:
         page.ask("replayed", taken=error.failure.number - 1, cause=error.failure.cause)
         return False
+    except FetchError as error:
+        if not steps or isinstance(error, SessionExpired):
+            raise
+        page.ask("unreached", text=str(error))  # the steps must not be lost to a passing failure
+        return False
     page.ask("replayed", taken=len(steps), cause="")
     return True
 
@@ -102,4 +107,4 @@ def sign_in(client: Client, url: str, name: str) -> Session:
                 continue
             pages = {without_query(address) for address in event["sign_in_pages"]} - {without_query(page.state.url)}
             signs = now.model_dump(include={"asks_password", "offers_sign_in"})
-            return session.renewed_by(now).model_copy(update={"sign_in_pages": sorted(pages), **signs})
+            return session.renewed_by(now).model_copy(update={"origin": origin_of(url), "sign_in_pages": sorted(pages), **signs})

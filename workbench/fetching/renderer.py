@@ -125,7 +125,7 @@ class Renderer:
     def _open(self, page: LivePage, url: str) -> None:
         page.open(url, self._client.login_for(url))
         self._check_refusal()
-        if self._session_file and not page.state.download:
+        if self._session.is_for(url) and page.has_arrived:
             self._check_session(page, url)
 
     def _check_refusal(self) -> None:
@@ -148,7 +148,7 @@ class Renderer:
         self, page: LivePage, url: str, reach: Reach, steps: Sequence[BrowserStep], loads_more: bool
     ) -> Rendered:
         moment = datetime.now(UTC)
-        if not page.ask("has_arrived") and page.state.download:
+        if not page.has_arrived and page.state.download:
             return Rendered(_file(page, url, moment))
         if page.frames and page.frames[0].media_type not in _HTML:  # JSON, text or XML, which Chromium dresses up
             page.ask("download")
@@ -167,8 +167,8 @@ class Renderer:
         try:
             loader.load_all()
         except LeftTheList as left:
-            if not left.control.is_link:  # a link to other rows is a next page, and the route's to follow
-                loader.cut_short = f"“{left.control.name}” shows other rows in place of the first ones"
+            if left.button:  # a link to other rows is a next page, and the route's to follow
+                loader.cut_short = f"“{left.button}” shows other rows in place of the first ones"
             return first
         except PageFailed as error:
             loader.cut_short = f"when asked for more rows, {error}"
@@ -178,7 +178,7 @@ class Renderer:
         return _markup(loader.page, url, moment)
 
     def _explained(self, error: PageFailed, page: LivePage, url: str) -> FetchError:
-        if self._session_file:
+        if self._session.is_for(url):
             if page.state.error in (401, 403):
                 return SessionExpired(url, f"the site answered with status {page.state.error}")
             if _was_refused_data(page):

@@ -9,7 +9,7 @@ from urllib.parse import quote, unquote
 import platformdirs
 from pydantic import BaseModel, ValidationError
 
-from workbench.fetching.addresses import FetchError
+from workbench.fetching.addresses import FetchError, origin_of
 from workbench.fetching.live_page import LivePage
 from workbench.files import replacing
 
@@ -19,10 +19,8 @@ _SECRET_WORD = r"token|secret|passw|csrf|xsrf|jwt|bearer|authorization|api_?key|
 _SECRET_WORD = r"token|secret|passw|csrf|xsrf|jwt|bearer|authorization|api_?key|session_?key"
 _SECRET_NAME = rf"[\w.-]{{0,40}}?(?:{_SECRET_WORD})[\w.-]{{0,40}}"
 _NAMES_SECRET = re.compile(r"token|secret|passw|csrf|xsrf|jwt|auth|api_?key|sess|sid\b|login|remember", re.IGNORECASE)
-_NAMED_VALUE = re.compile(
-    rf"""(?:"{_SECRET_NAME}"\s*:\s*|name="{_SECRET_NAME}"[^<>]{{0,80}}? (?:value|content)=)"((?=[^"\s]*\d)[^"\s]{{16,}})\"""",
-    re.IGNORECASE,
-)
+_BEFORE_SECRET = rf'"{_SECRET_NAME}"\s*:\s*|name="{_SECRET_NAME}"[^<>]{{0,80}}? (?:value|content)='
+_NAMED_VALUE = re.compile(rf'(?:{_BEFORE_SECRET})"((?=[^"\s]*\d)[^"\s]{{16,}})"', re.IGNORECASE)
 _WEB_TOKEN = re.compile(r"eyJ[\w-]{8,}\.eyJ[\w-]{8,}\.[\w-]*")
 
 
@@ -57,6 +55,7 @@ class Storage(BaseModel):
 
 
 class Session(BaseModel):
+    origin: str = ""  # of the address that it was made for
     cookies: list[Cookie] = []
     storage: dict[str, Storage] = {}  # by origin
     sign_in_pages: list[str] = []  # where a password was typed, with no query
@@ -101,6 +100,10 @@ class Session(BaseModel):
             kept.local = {key: present.local.get(key, value) for key, value in kept.local.items()}
             kept.tab = {key: present.tab.get(key, value) for key, value in kept.tab.items()}
         return renewed
+
+    def is_for(self, url: str) -> bool:
+        """A linked page of another site may well offer a sign-in of its own."""
+        return self.origin == origin_of(url)
 
     def expiry_sign(self, now: Session) -> str:
         """What the page shows now that it did not when the analyst had signed in."""

@@ -82,6 +82,8 @@ class Stepper:
         is_optional = target.in_dialog and not self._has_acted
         if is_optional and self._has_no_dialog:
             return None
+        if not is_optional and self._find(target) is None and any(page.call("scroll")):
+            page.settle()  # a part of the page may be made only when it comes into sight
         deadline = time.monotonic() + LATE
         while ((control := self._find(target)) is None or control.disabled) and time.monotonic() < deadline:
             page.browser.pause(0.1)

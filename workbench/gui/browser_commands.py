@@ -52,7 +52,6 @@ def serve(output: IO[str], folder: Path, shown: bool) -> int:
     commands: dict[str, Callable[..., object]] = {
         "start_afresh": view.start_afresh,
         "open": view.open,
-        "has_arrived": lambda: view.has_arrived,
         "expect": view.expect,
         "download": view.download,
         "session": view.session,

@@ -5,7 +5,9 @@ from __future__ import annotations
 import json
 import os
 import sys
+import traceback
 from pathlib import Path
+from types import TracebackType
 
 from workbench.gui.start import check_system, set_chromium_flags
 from workbench.runtime.errors import WorkbenchError
@@ -30,7 +32,7 @@ def capture(proxy_port: str, folder: str, mode: str) -> int:
         flags += " --disable-gpu"
     os.environ.pop("QTWEBENGINE_CHROMIUM_FLAGS", None)  # the window's flags shut off the network
     set_chromium_flags(flags)
-    sys.excepthook = lambda kind, error, trace: fail(f"the browser failed with {kind.__name__}")
+    sys.excepthook = lambda kind, error, trace: fail(_fault(kind, trace))
     try:
         check_system()
     except WorkbenchError as error:
@@ -38,3 +40,9 @@ def capture(proxy_port: str, folder: str, mode: str) -> int:
     from workbench.gui.browser_commands import serve
 
     return serve(output, Path(folder), mode == "shown")
+
+
+def _fault(kind: type[BaseException], trace: TracebackType | None) -> str:
+    """Without the error's own message, which may quote a session."""
+    places = [f" in {Path(frame.filename).name}, line {frame.lineno}" for frame in traceback.extract_tb(trace)]
+    return f"the browser failed with {kind.__name__}{''.join(places[-1:])}"

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import secrets
+import time
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
@@ -105,7 +106,6 @@ class LiveView(QWebEngineView):
         self.records = False
         self.confirm: Callable[[str], bool] = self.confirm_expected
         self.new_window: Callable[[QWebEngineNewWindowRequest], None] = self.open_here
-        self.has_arrived = False  # whether the last address that was opened gave a page
         self._folder = folder
         self._scripts = _ScriptRequests(self)
         self._profile: QWebEngineProfile | None = None
@@ -114,6 +114,7 @@ class LiveView(QWebEngineView):
 
     def _forget_page(self) -> None:
         self._loading = self._crashed = False
+        self._asked_at = time.time()
         self._error = 0
         self._failed_url = ""
         self._expected: str | None = None
@@ -153,7 +154,6 @@ class LiveView(QWebEngineView):
         self._forget_page()
         self._login = (QUrl(url), login)
         self._loading = True
-        self.has_arrived = False
         self.load(QUrl(url))
 
     def open_here(self, request: QWebEngineNewWindowRequest) -> None:
@@ -186,9 +186,7 @@ class LiveView(QWebEngineView):
         self._loading = info.status() == _Status.LoadStartedStatus
         self._error = 0
         self._failed_url = ""
-        if info.status() == _Status.LoadSucceededStatus:
-            self.has_arrived = True
-        elif info.status() == _Status.LoadFailedStatus and info.errorCode() != _ABORTED:
+        if info.status() == _Status.LoadFailedStatus and info.errorCode() != _ABORTED:
             self._error = info.errorCode()
             self._failed_url = _text(info.url())
 
@@ -217,6 +215,7 @@ class LiveView(QWebEngineView):
         state: dict[str, object] = {
             "url": self._failed_url or _text(self.url()),
             "loading": self._loading,
+            "opened_at": self._asked_at,
             "error": self._error,
             "crashed": self._crashed,
             "declined": self._declined,

@@ -13,13 +13,15 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QProgressBar, QWidget
 from workbench.gui.live_view import DESKTOP, LiveView
 from workbench.gui.recorder_panes import Send, SignInPane, StepsPane
 from workbench.gui.widgets import Banner, Sign, column, confirm, frame, icon_button, label, message_box, row
+from workbench.logins import without_login
 
 _PANE = 340
+_SMALLEST = 0.7  # zoom that can still be read
 
 
 def _shown_address(url: QUrl) -> str:
     """In ASCII, so that no look-alike host passes for another."""
-    return url.adjusted(QUrl.UrlFormattingOption.RemoveUserInfo).toEncoded().toStdString()  # type: ignore[arg-type]
+    return without_login(url.toEncoded().toStdString())
 
 
 class Recorder(QWidget):
@@ -46,7 +48,7 @@ class Recorder(QWidget):
 
     def _record(self, name: str, steps: list[object]) -> None:
         pane = StepsPane(self.view, steps, self._send, self.close)
-        self.commands |= {"replaying": pane.show_replaying, "replayed": pane.show_replayed}
+        self.commands |= {"replaying": pane.show_replaying, "replayed": pane.show_replayed, "unreached": pane.show_unreached}
         self.view.confirm = lambda question: self._confirm(pane, question)
         self._arrange(f"Record steps: {name}", pane)
 
@@ -66,9 +68,11 @@ class Recorder(QWidget):
         pane.setFixedWidth(_PANE)
         live = (Sign("web", "doubt"), label("Live site", "heading"), label("What you do here reaches it.", "muted"))
         bar = frame("doubt", row(*live, *browsing, self.address, margin=8, spacing=8))
-        page = column(bar, self._progress, self._notice, self.view, spacing=0)
+        page = column(self._progress, self._notice, self.view, spacing=0)
         page.setStretchFactor(self.view, 1)
-        self.setLayout(row(page, pane, spacing=0))
+        whole = column(bar, row(page, pane, spacing=0), spacing=0)
+        whole.setStretch(1, 1)
+        self.setLayout(whole)
         self.setWindowTitle(title)
         self.show()
         self.activateWindow()
@@ -84,7 +88,7 @@ class Recorder(QWidget):
     def _fit(self) -> None:
         """The page is as wide as in a run, so that it shows the same controls."""
         if isinstance(self.pane, StepsPane):
-            self.view.setZoomFactor(min(1.0, (self.width() - _PANE) / DESKTOP.width()))
+            self.view.setZoomFactor(min(1.0, max(_SMALLEST, (self.width() - _PANE) / DESKTOP.width())))
 
     def _tell(self, text: str) -> None:
         self._notice.say("info", text, [("Close", self._notice.hide)])

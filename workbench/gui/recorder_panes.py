@@ -54,6 +54,7 @@ class StepsPane(QFrame):
         self.list = QListWidget()
         self.list.setWordWrap(True)
         self.list.setIconSize(QSize(18, 18))
+        self.list.setStyleSheet("QListWidget::item { padding: 7px 4px; }")
         self.list.setAccessibleName("Steps")
         self.list.setTextElideMode(Qt.TextElideMode.ElideNone)
         self.list.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -108,6 +109,10 @@ class StepsPane(QFrame):
         self._show(taken if cause else -1)
         self._view.setFocus()
 
+    def show_unreached(self, text: str) -> None:
+        self.show_replayed(0, "")
+        self._say(f"{text} Press Try to open it again.", "bad")
+
     def answered(self, question: str, agreed: bool) -> None:
         self._steps.answer(question, agreed)
         self._show(self._steps.taken - 1)
@@ -128,6 +133,8 @@ class StepsPane(QFrame):
             self._steps.add(step)
         except WorkbenchError as error:
             self._say(str(error), "doubt")
+        else:
+            self._say(_ADVICE)
         self._show(self._steps.taken - 1)
 
     def _wait_for_selection(self) -> None:
