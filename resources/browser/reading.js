@@ -130,6 +130,7 @@ workbench.status = () => {
   return {
     frame: FRAME,
     media_type: document.contentType,
+    url: location.href,
     born: BORN,
     is_leaving: isLeaving,
     parsed: document.readyState !== "loading",

@@ -79,7 +79,28 @@ def test_errors_are_plain_sentences_and_robots_txt_holds_after_a_redirect(render
         render(path="/none")
     with pytest.raises(wb.WorkbenchError, match=r"rendered: it redirects too many times\.$"):
         render((302, {"Location": "/fund"}, ""))
+    with pytest.raises(wb.WorkbenchError, match=r"rendered: it answered with status 401\.$"):
+        render((401, {"WWW-Authenticate": "Basic realm=x"}, "No"))
     assert "/closed" not in site.paths()
+
+
+def test_page_before_never_stands_in_for_the_next(browser, site):
+    site.routes |= {"/app": "<h1 id=h></h1><script>h.append(location.hash)</script>", "/empty": (204, {}, "")}
+    with closing(Client(manners=Manners(delay=0))) as client:
+        renderer, reach = Renderer(client, None, browser), client.reach(site.url)
+        for part in ("#/a", "#/b"):
+            assert texts(renderer.render(f"{site.url}/app{part}", reach), "h1") == [part]
+        with pytest.raises(wb.WorkbenchError, match="neither a page nor a file"):
+            renderer.render(f"{site.url}/empty", reach)
+
+
+@pytest.mark.parametrize(
+    "action", ["", "history.pushState(0, '', '/all'); window.title.append(' and others'); add(5); return false"]
+)
+def test_link_to_all_of_a_few_related_items_is_not_followed(render, site, action):
+    page = f'<h1 id=title>Jazz</h1><ul id=list></ul><a href=/all onclick="{action}">View all</a><script>{ADD}</script>'
+    rendered = render(page, loads_more=True)
+    assert (texts(rendered, "h1"), rendered.cut_short, "/all" in site.paths()) == (["Jazz"], "", False)
 
 
 def test_presses_load_more_but_nothing_else_and_scrolls(render):
@@ -211,9 +232,11 @@ def test_session_is_used_renewed_kept_out_of_the_page_and_named_when_expired(ren
         expires=None,
     )
     file = tmp_path / "sessions" / "one.json"
-    Session(origin=site.url, cookies=[cookie], storage={site.url: Storage(local={"authKey": "a-stored-key-of-ours"}, tab={})}).write(
-        file
-    )
+    Session(
+        origin=site.url,
+        cookies=[cookie],
+        storage={site.url: Storage(local={"authKey": "a-stored-key-of-ours"}, tab={})},
+    ).write(file)
     members_page = site.routes["/fund"]
     site.routes["/p"] = lambda request: (
         members_page(request) + "<p id=p></p><script>p.append(localStorage.authKey)</script>"

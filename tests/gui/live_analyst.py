@@ -6,6 +6,7 @@ The first argument is a JSON list of what to do: ["click", css], ["see", css], [
 
 import json
 import sys
+import time
 
 from PySide6.QtCore import QPoint, Qt, QTimer
 from PySide6.QtTest import QTest
@@ -15,6 +16,7 @@ from workbench.gui import recorder
 from workbench.gui.capture import capture
 
 ACTIONS = json.loads(sys.argv[1])
+GIVES_UP_AT = time.monotonic() + 120
 CENTRE = "(e => e?.checkVisibility() && document.readyState == 'complete' ? (b => JSON.stringify([b.x + b.width / 2, b.y + b.height / 2]))(e.getBoundingClientRect()) : '')(document.querySelector({}))"
 
 
@@ -26,9 +28,8 @@ class Watched(recorder.Recorder):
         QTimer.singleShot(60, self.act)
 
     def act(self):
-        if not ACTIONS:
-            return
-        if not self.pane.save.isEnabled():
+        assert time.monotonic() < GIVES_UP_AT, "the window is still open"
+        if not ACTIONS or not self.pane.save.isEnabled():
             self.go_on()
             return
         verb, value = ACTIONS[0]
@@ -43,8 +44,15 @@ class Watched(recorder.Recorder):
         elif verb == "picture":
             self.grab().save(value)
         else:
-            next(button for button in self.findChildren(QPushButton) if button.text() == value).click()
+            self.push(value)
         self.go_on()
+
+    def push(self, name):
+        for button in self.findChildren(QPushButton):
+            if button.text().replace("&", "") == name:
+                button.click()
+                return
+        ACTIONS.insert(0, ["press", name])  # its dialog is yet to open
 
     def click(self, centre):
         if centre and ACTIONS.pop(0)[0] == "click":

@@ -55,6 +55,7 @@ class State(BaseModel):
 class FrameStatus(BaseModel):
     frame: str
     media_type: str
+    url: str
     born: float  # by the clock
     parsed: bool
     is_leaving: bool
@@ -86,6 +87,13 @@ class LivePage:
     def size(self) -> int:
         """How many texts it showed when it was last looked at."""
         return sum(frame.texts for frame in self.frames)
+
+    @property
+    def url(self) -> str:
+        """As the page itself last said. Qt learns later of an address that a script has set."""
+        if self.has_arrived:
+            return self.frames[0].url
+        return self.state.url
 
     @property
     def has_arrived(self) -> bool:
@@ -168,7 +176,12 @@ class LivePage:
 
     def _check_usable(self) -> None:
         """A page may go on asking for new things for ever."""
-        if self._is_loading() or not self.size or self.state.download or any(frame.says_loading for frame in self.frames):
+        if (
+            self._is_loading()
+            or not self.size
+            or self.state.download
+            or any(frame.says_loading for frame in self.frames)
+        ):
             raise PageFailed(f"it did not finish loading in {_LONGEST_WORK:g} seconds")
 
     def _cause(self) -> str:

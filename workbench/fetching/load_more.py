@@ -66,7 +66,7 @@ class Loader:
 
     def load_all(self) -> None:
         """A link to another page, such as "View all" under a few related items, is not followed."""
-        browser, url = self.page.browser, self.page.state.url
+        browser, url = self.page.browser, self.page.url
         may_open = browser.may_open
         browser.may_open = lambda address: is_same_page(url, address) and may_open(address)
         try:
@@ -104,7 +104,7 @@ class Loader:
         self.take_turn()
         self._loads += 1
         before, size = rows_of(page), page.size
-        url = page.state.url
+        url = page.url
         page.call("work", control.frame, {"kind": "click"})
         self._wait_for_more(size, url)
         if not self._still_has(before):
@@ -117,7 +117,7 @@ class Loader:
         """Whether the list grew."""
         page = self.page
         before, size = rows_of(page), page.size
-        url = page.state.url
+        url = page.url
         if not any(page.call("scroll")):
             return False
         self._wait_for_more(size, url)
@@ -135,7 +135,7 @@ class Loader:
     def _wait_for_more(self, size: int, url: str) -> None:
         page = self.page
         page.settle(lambda: page.size > size + 1 and not any(frame.says_loading for frame in page.frames))
-        if not is_same_page(url, page.state.url):
+        if not is_same_page(url, page.url):
             raise LeftTheList
 
     def _still_has(self, before: Counter[str]) -> bool:

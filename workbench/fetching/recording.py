@@ -105,6 +105,8 @@ def sign_in(client: Client, url: str, name: str) -> Session:
                     "doubt", text=f"With this session, {doubt}. If you are signed in even so, press the button again."
                 )
                 continue
-            pages = {without_query(address) for address in event["sign_in_pages"]} - {without_query(page.state.url)}
+            pages = {without_query(address) for address in event["sign_in_pages"]} - {without_query(page.url)}
             signs = now.model_dump(include={"asks_password", "offers_sign_in"})
-            return session.renewed_by(now).model_copy(update={"origin": origin_of(url), "sign_in_pages": sorted(pages), **signs})
+            return session.renewed_by(now).model_copy(
+                update={"origin": origin_of(url), "sign_in_pages": sorted(pages), **signs}
+            )

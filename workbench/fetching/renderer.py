@@ -138,7 +138,7 @@ class Renderer:
             raise SessionExpired(url, sign)
         if _was_refused_data(page):
             raise SessionExpired(url, "the site answered with status 401")
-        if self._is_sign_in_page(page.state.url, url):
+        if self._is_sign_in_page(page.url, url):
             raise SessionExpired(url, "the site leads to its sign-in page")
 
     def _is_sign_in_page(self, reached: str, wanted: str) -> bool:
@@ -148,7 +148,7 @@ class Renderer:
         self, page: LivePage, url: str, reach: Reach, steps: Sequence[BrowserStep], loads_more: bool
     ) -> Rendered:
         moment = datetime.now(UTC)
-        if not page.has_arrived and page.state.download:
+        if not page.has_arrived:
             return Rendered(_file(page, url, moment))
         if page.frames and page.frames[0].media_type not in _HTML:  # JSON, text or XML, which Chromium dresses up
             page.ask("download")
@@ -157,7 +157,7 @@ class Renderer:
         loader = Loader(page, lambda: self._client.admit(url, reach))
         Stepper(loader, self.on_step, self._check_refusal).take(steps)
         if steps and page.state.download:
-            return Rendered(replace(_file(page, url, moment), url=without_login(page.state.url)))
+            return Rendered(replace(_file(page, url, moment), url=without_login(page.url)))
         captured = _markup(page, url, moment)
         if loads_more and not any(isinstance(step, Scroll) and step.times is not None for step in steps):
             captured = self._loaded(loader, captured, url, moment)
@@ -217,14 +217,16 @@ def _was_refused_data(page: LivePage) -> bool:
 
 def _markup(page: LivePage, url: str, moment: datetime) -> Page:
     content = Page(saved_markup(page), name=url).content
-    return Page(content, without_login(page.state.url), moment, url)
+    return Page(content, without_login(page.url), moment, url)
 
 
 def _file(page: LivePage, url: str, moment: datetime) -> Page:
     download = page.state.download
     if download and download.state == "too large":
         raise PageFailed(f"its file is over the limit of {MAX_BYTES >> 20} MB")
-    if not download or download.state != "done":
+    if download is None:
+        raise PageFailed("it gave neither a page nor a file")
+    if download.state != "done":
         raise PageFailed("its file could not be downloaded")
     content = download.path.read_bytes()
     download.path.unlink()

@@ -113,7 +113,7 @@ class LiveView(QWebEngineView):
         self._forget_page()
 
     def _forget_page(self) -> None:
-        self._loading = self._crashed = False
+        self._loading = self._crashed = self._is_locked = False
         self._asked_at = time.time()
         self._error = 0
         self._failed_url = ""
@@ -135,13 +135,16 @@ class LiveView(QWebEngineView):
         ours.append(f"restore({json.dumps(storage)});")
         _inject(profile, "\n".join(ours), _OURS)
         _inject(profile, resource_text("browser/requests.js"), QWebEngineScript.ScriptWorldId.MainWorld)
+        self._replace_page()
+        if earlier:
+            earlier.deleteLater()
+        self._forget_page()
+
+    def _replace_page(self) -> None:
         page = self.new_page()
         page.loadingChanged.connect(self._note_loading)
         page.renderProcessTerminated.connect(self._note_crash)
         self.setPage(page)  # which deletes the one before
-        if earlier:
-            earlier.deleteLater()
-        self._forget_page()
 
     def new_page(self) -> QWebEnginePage:
         assert self._profile is not None
@@ -151,6 +154,8 @@ class LiveView(QWebEngineView):
         return page
 
     def open(self, url: str, login: str) -> None:
+        if "#" in url and url.partition("#")[0] == _text(self.url()).partition("#")[0]:
+            self._replace_page()  # or Chromium would only move within the page that is open
         self._forget_page()
         self._login = (QUrl(url), login)
         self._loading = True
@@ -181,6 +186,9 @@ class LiveView(QWebEngineView):
             authenticator.setUser(unquote(name))
             authenticator.setPassword(unquote(password))
             self._login = (own, "")
+        elif url in (own, self.page().requestedUrl()):  # Qt would try an empty login 32 times
+            self._is_locked = True
+            QTimer.singleShot(0, self.stop)
 
     def _note_loading(self, info: QWebEngineLoadingInfo) -> None:
         self._loading = info.status() == _Status.LoadStartedStatus
@@ -216,7 +224,7 @@ class LiveView(QWebEngineView):
             "url": self._failed_url or _text(self.url()),
             "loading": self._loading,
             "opened_at": self._asked_at,
-            "error": self._error,
+            "error": 401 if self._is_locked else self._error,
             "crashed": self._crashed,
             "declined": self._declined,
             "scripts": list(self._scripts.urls),

@@ -48,7 +48,11 @@ class Recorder(QWidget):
 
     def _record(self, name: str, steps: list[object]) -> None:
         pane = StepsPane(self.view, steps, self._send, self.close)
-        self.commands |= {"replaying": pane.show_replaying, "replayed": pane.show_replayed, "unreached": pane.show_unreached}
+        self.commands |= {
+            "replaying": pane.show_replaying,
+            "replayed": pane.show_replayed,
+            "unreached": pane.show_unreached,
+        }
         self.view.confirm = lambda question: self._confirm(pane, question)
         self._arrange(f"Record steps: {name}", pane)
 

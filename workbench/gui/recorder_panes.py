@@ -8,7 +8,7 @@ from functools import partial
 from typing import Any
 
 from pydantic import BaseModel, TypeAdapter, ValidationError
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSignalBlocker, QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QCheckBox, QFrame, QListWidget, QListWidgetItem, QMenu, QWidget
 
@@ -167,7 +167,8 @@ class StepsPane(QFrame):
         set_role(self.note, role)
 
     def _show(self, chosen: int = -1) -> None:
-        self.list.clear()
+        with QSignalBlocker(self.list):  # its rows are no longer those of the steps
+            self.list.clear()
         for position, step in enumerate(self._steps.steps):
             item = QListWidgetItem(icon(_ICONS[step.kind]), f"{position + 1}. {step.sentence}")
             if step is self._failed:

@@ -11,6 +11,7 @@ from workbench.app.sources import browsing, catalog
 from workbench.app.sources.sessions import session_file, step_screenshots
 from workbench.app.sources.templates import template
 from workbench.fetching import browser, live_page, renderer, stepping
+from workbench.runtime.rules.browser_steps import Click, Target
 
 ANALYST = Path(__file__).parents[2] / "gui" / "live_analyst.py"
 
@@ -28,18 +29,29 @@ def analyst(monkeypatch, unseen):
     monkeypatch.setattr(stepping, "LATE", 0.1)
     monkeypatch.setattr(live_page, "_QUIET", 0.05)
     monkeypatch.setattr(renderer.Renderer, "_started", lambda self: unseen)
-    return lambda *actions: monkeypatch.setattr(browser, "_program", lambda: [sys.executable, ANALYST, json.dumps(actions)])
+    return lambda *actions: monkeypatch.setattr(
+        browser, "_program", lambda: [sys.executable, ANALYST, json.dumps(actions)]
+    )
 
 
 def run(store, job):
     return run_source(store, store.sources.named("fund"), job)
 
 
-def test_fund_behind_a_consent_and_show_more_gives_every_row_and_survives_a_redesign_or_is_held(analyst, site, store, job, cli):
+def test_fund_behind_a_consent_and_show_more_gives_every_row_and_survives_a_redesign_or_is_held(
+    analyst, site, store, job, cli
+):
     site.routes = fund()
     url = f"{site.url}/fund"
     source = catalog.new_source(store, "fund", None, [url], job).source
-    analyst(("click", "#agree"), ("click", "#more"), ("see", "tr:nth-child(10)"), ("click", "#more"), ("see", "tr:nth-child(12)"), ("press", "Save steps"))
+    analyst(
+        ("click", "#agree"),
+        ("click", "#more"),
+        ("see", "tr:nth-child(10)"),
+        ("click", "#more"),
+        ("see", "tr:nth-child(12)"),
+        ("press", "Save steps"),
+    )
     source = browsing.record(store, source, job).source
     steps = store.sources.rules(source.id, source.version).route.steps
     assert [step.sentence for step in steps] == ["Click “I agree”", "Click “Show more” until the list stops growing"]
@@ -60,21 +72,36 @@ def test_fund_behind_a_consent_and_show_more_gives_every_row_and_survives_a_rede
     assert step_screenshots([url]) == []
 
 
-def test_recorder_takes_choices_and_typing_but_no_sign_in(analyst, site, store, job):
+def test_recorder_replaces_a_failed_step_with_choices_and_typing_but_no_sign_in(analyst, site, store, job):
     site.routes["/p"] = (
         "<h1>Find</h1><form onsubmit='return false'><input id=user> <input type=password id=word> <button id=go>Go</button></form>"
         "<p><label>Class <select id=class><option>A<option>B</select></label> <label id=cash><input type=checkbox> Cash</label> <input id=q placeholder=Search>"
-        "<table><tr><td>Bonds<td><button>Open</button><tr><td>Shares<td><button id=n4821>Open</button></table>"
+        "<table><tr><td>Bonds<td><button>Open</button><tr><td>Shares<td><button id=n4821 onclick=\"confirm('Sure?')\">Open</button></table>"
     )
+    url = f"{site.url}/p"
+    site.routes["/p"] += "<button>Old</button><button>Older</button>"
+    source = catalog.new_source(
+        store, "fund", None, [url], job, steps=[Click(Target("Old")), Click(Target("Older"))]
+    ).source
+    site.routes["/p"] = site.routes["/p"].replace("Older", "New")
     signing_in = [("click", "#user"), ("type", "ann"), ("click", "#word"), ("type", "open-sesame"), ("click", "#go")]
-    choosing = [("key", "Tab"), ("key", "Down"), ("click", "#cash"), ("click", "#q"), ("type", "oak"), ("key", "Return"), ("click", "#n4821")]
-    analyst(*signing_in, *choosing, ("see", "h1"), ("press", "Save steps"))
-    source = browsing.record_new(store, "fund", f"{site.url}/p", None, job).source
+    choosing = [
+        ("key", "Tab"),
+        ("key", "Down"),
+        ("click", "#cash"),
+        ("click", "#q"),
+        ("type", "oak"),
+        ("key", "Return"),
+        ("click", "#n4821"),
+    ]
+    analyst(("press", "Remove"), *signing_in, *choosing, ("press", "OK"), ("press", "Save steps"))
+    source = browsing.record(store, source, job).source
     assert [step.sentence for step in store.sources.rules(source.id, source.version).route.steps] == [
+        "Click “Old”",
         "Choose “B” in “Class”",
         "Tick “Cash”",
         "Type “oak” in “Search”, and press Enter",
-        "Click “Open” under “Shares”",
+        "Click “Open” under “Shares”, and answer OK to “Sure?”",
     ]
 
 
@@ -82,7 +109,13 @@ def test_session_is_kept_for_the_source_alone_and_deleted_with_it(analyst, site,
     keys = set()
     site.routes = members(keys)
     source = catalog.new_source(store, "fund", template("holdings"), [f"{site.url}/fund"], job).source
-    analyst(("click", "#password"), ("type", "open-sesame"), ("click", "#enter"), ("see", "table"), ("press", "I am signed in"))
+    analyst(
+        ("click", "#password"),
+        ("type", "open-sesame"),
+        ("click", "#enter"),
+        ("see", "table"),
+        ("press", "I am signed in"),
+    )
     assert browsing.sign_in(store, source, job).errors == []
     assert [entry.name for entry in store.pages.saved(source.id)] == [f"{site.url}/fund"]
     assert cli("approve", "fund").code == 0
