@@ -35,8 +35,6 @@ def _failure(target, case):
     except WorkbenchError as error:
         if isinstance(error.__context__, MemoryError):
             return error.__context__
-    except KeyboardInterrupt:
-        raise
     except BaseException as error:  # a panic in a library that is written in Rust is no Exception
         return error
     finally:
@@ -53,9 +51,12 @@ def main():
     options = parser.parse_args()
     resource.setrlimit(resource.RLIMIT_AS, (MOST_MEMORY, MOST_MEMORY))
     signal.signal(signal.SIGPROF, _interrupt)
+    stops = []
+    for stop in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(stop, lambda number, frame: stops.append(number))
     target = TARGETS[options.target]()
     start, number, kinds = time.process_time(), options.seed, set()
-    while number == options.seed or time.process_time() - start < options.seconds:
+    while number == options.seed or (time.process_time() - start < options.seconds and not stops):
         case = target.case(random.Random(number))
         if options.verbose:
             print(number, file=sys.stderr, flush=True)

@@ -3,6 +3,7 @@
 import json
 import re
 import tempfile
+from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,7 +11,10 @@ import workbench as wb
 from tests import fund_files, sites
 from tests.fuzzing.mutations import ODD_TEXTS, mutated, mutated_data
 from tests.runtime.values.test_spellings import SPELLINGS
+from workbench.app.jobs import Job
+from workbench.app.sources.handover import export_source, import_source
 from workbench.app.sources.templates import template
+from workbench.cli.main import execute, parse
 from workbench.exports.rules_file import read_rules, rules_data, rules_text
 from workbench.runtime.documents.embedded import Embedded
 from workbench.runtime.documents.engines import fastest_engine, portable_engine
@@ -21,6 +25,7 @@ from workbench.runtime.documents.loading import readable
 from workbench.runtime.values.formats import Formats, Unreadable
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import NO_CONTEXT, Setting
+from workbench.store.store import Store
 
 ROOT = Path(__file__).parents[2]
 LANGUAGES = [None, None, "en", "en-GB", "de", "de-CH", "fr", "ja", "th", "ar", "zh-TW", "xx-", "hi"]
@@ -213,4 +218,50 @@ class Files:
         readable(wb.Page(case, name=("fund", "fund.csv")[len(case) % 2]), "fund").parse()
 
 
-TARGETS = {"files": Files, "values": Values, "grids": Tables, "embedded": EmbeddedJson, "rules": RulesFile}
+class SourceFile:
+    def __init__(self):
+        self.folder = Path(tempfile.mkdtemp())
+        self.files = []
+        store = Store(self.folder / "first.db")
+        for name, schema, html, records in [
+            ("shows", sites.EVENT_SCHEMA, sites.classic(*sites.EVENTS[0]), sites.values(sites.EVENTS[0])),
+            ("fund", template("holdings"), sites.table(), sites.holdings()),
+        ]:
+            page, fields, answers, file = (self.folder / f"{name}.{end}" for end in ("html", "json", "jsonl", "source"))
+            page.write_text(html)
+            fields.write_text(schema.model_dump_json())
+            answers.write_text(json.dumps({"page": page.name, "values": records}))
+            for words in (["add", name, page, "--schema", fields], ["correct", name, answers], ["approve", name]):
+                assert execute(parse([*map(str, words), "--store", str(self.folder / "first.db")])) == 0
+            export_source(store, store.sources.named(name), file, Job())
+            self.files.append(file.read_bytes())
+        self.indexes = [json.loads(fund_files.unzipped(file)["source.json"]) for file in self.files]
+        self.store = Store(self.folder / "second.db")
+
+    def case(self, random):
+        number = random.randrange(len(self.files))
+        if random.random() < 0.15:
+            return mutated(random, self.files[number], self.files)
+        index = dict(self.indexes[number])
+        part = random.choice(["pages", "pages", "versions", None])
+        if part:
+            index[part] = mutated_data(random, index[part], [other[part] for other in self.indexes])
+        else:
+            index = mutated_data(random, index, self.indexes)
+        return fund_files.zipped(fund_files.unzipped(self.files[number]) | {"source.json": json.dumps(index)})
+
+    def run(self, case):
+        (self.folder / "case.source").write_bytes(case)
+        with suppress(InterruptedError), self.store.transaction():
+            import_source(self.store, self.folder / "case.source", Job())
+            raise InterruptedError  # the next case starts from an empty store too
+
+
+TARGETS = {
+    "source": SourceFile,
+    "files": Files,
+    "values": Values,
+    "grids": Tables,
+    "embedded": EmbeddedJson,
+    "rules": RulesFile,
+}

@@ -41,6 +41,11 @@ def test_spreadsheets_error_is_no_zero():
     assert not TYPES["number"].fits("#DIV/0!", SETTING)
 
 
+@pytest.mark.parametrize("length", [100, 101, 2000])
+def test_selector_may_name_a_tag_of_any_length(length):
+    assert len(wb.Page(f"<{'a' * length}>").parse().select("a" * length)) == 1
+
+
 def test_cells_that_reach_far_down_do_not_widen_a_table_without_end():
     document = wb.Page("<table>" + "<tr><td colspan=1000 rowspan=1000>a" * 50).parse()
     grid = document.aid(Grids).of(document.select("table")[0])

@@ -189,9 +189,16 @@ def overstated():
     return bytes(content)
 
 
+def one_text_everywhere():
+    parts = unzipped(workbook(lambda book: book.add_worksheet().write_column(0, 0, ["word"] * 300)))
+    return zipped(parts | {"xl/sharedStrings.xml": parts["xl/sharedStrings.xml"].replace(b"word", b"a" * 1_000_000)})
+
+
 REFUSED = {
     "200 MB when unpacked": overstated,
-    "not as it was saved": understated,
+    "Bad CRC": understated,
+    "when unpacked, the limit": one_text_everywhere,
+    "50 MB as a table": lambda: json.dumps([{"note": "a" * 100_000, "rows": [{"b": 1}] * 600}]),
     "200,000 rows": lambda: with_part("xl/worksheets/sheet1.xml", lambda part: part.replace(b'"F5"', b'"XFD1048576"')),
     "3,000,000 cells": lambda: "a,b\n" * 500 + "," * 10_000,
     "100 sheets": lambda: with_part("xl/workbook.xml", lambda part: re.sub(rb"<sheet [^>]*>", many_sheets, part)),

@@ -20,7 +20,7 @@ class Room:
 
     def __init__(self, name: str) -> None:
         self.name = name
-        self._rows = self._cells = 0
+        self._rows = self._cells = self._characters = 0
 
     def check_sheets(self, count: int) -> None:
         if count > MAX_SHEETS:
@@ -29,6 +29,11 @@ class Room:
     def check_unpacked(self, size: int) -> None:
         if size > MAX_UNPACKED:
             raise self._over(f"{MAX_UNPACKED >> 20} MB when unpacked")
+
+    def take_text(self, length: int) -> None:
+        """A file may hold a text once, and use it in every cell."""
+        self._characters += length
+        self.check_unpacked(self._characters)
 
     def check(self, rows: int, columns: int) -> None:
         if self._rows + rows > MAX_ROWS:

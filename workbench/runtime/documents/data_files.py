@@ -5,7 +5,6 @@ A file is known by its content. Servers and issuers give the same bytes all sort
 
 from __future__ import annotations
 
-import io
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -62,10 +61,12 @@ def json_facts(page: Page) -> dict[str, str]:
 
 
 def _as_page(page: Page, sheets: list[Sheet], name: str) -> Page:
-    html = markup_of(sheets).encode("utf-8", "replace")
-    if len(html) > MAX_BYTES:
-        raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB as a table, the limit. Save the part that you need.")
-    return replace(page, html=html, content_type=None)
+    """One text may fill many cells, so their sum is taken before they are put together."""
+    if sum(sheet.length for sheet in sheets) <= MAX_BYTES:
+        html = markup_of(sheets).encode("utf-8", "replace")
+        if len(html) <= MAX_BYTES:
+            return replace(page, html=html, content_type=None)
+    raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB as a table, the limit. Save the part that you need.")
 
 
 @contextmanager
@@ -90,25 +91,22 @@ def _locked(name: str) -> WorkbenchError:
 
 def _from_archive(page: Page, name: str, is_unzipped: bool) -> Page:
     """A workbook, or one file that was zipped."""
-    from zipfile import ZipFile
-
+    from .archives import unpacked
     from .xlsx import WORKBOOK, xlsx_sheets
 
     room = Room(name)
-    with _damage_named(name, "workbook or zip file"), ZipFile(io.BytesIO(page.content)) as archive:
-        files = [file for file in archive.infolist() if not file.is_dir() and "__MACOSX" not in file.filename]
-        room.check_unpacked(sum(file.file_size for file in archive.infolist()))
-        names = {file.filename.lower().replace("\\", "/") for file in files}
-        if WORKBOOK in names:
-            if archive.testzip():  # it stops at the size that a part states, which calamine does not
-                raise ValueError("a part of it is not as it was saved")
-            return _as_page(page, list(xlsx_sheets(page.content, archive, room)), name)
-        for part in names & _OTHER_WORKBOOKS.keys():
-            raise WorkbenchError(f"{name} is {_OTHER_WORKBOOKS[part]}, which is not read. Save it as xlsx or CSV.")
-        if len(files) != 1 or is_unzipped:
-            raise WorkbenchError(f"{name} is a zip file, and no workbook. Unpack it, and give the files that you need.")
-        check_size(files[0].file_size, name)
-        inner = replace(page, html=archive.read(files[0]), name=files[0].filename, content_type=None)
+    with _damage_named(name, "workbook or zip file"):
+        files = unpacked(page.content, room)
+        parts = {path.lower(): content for path, content in files.items()}
+        if WORKBOOK in parts:
+            return _as_page(page, list(xlsx_sheets(parts, room)), name)
+    for part in parts.keys() & _OTHER_WORKBOOKS.keys():
+        raise WorkbenchError(f"{name} is {_OTHER_WORKBOOKS[part]}, which is not read. Save it as xlsx or CSV.")
+    if len(files) != 1 or is_unzipped:
+        raise WorkbenchError(f"{name} is a zip file, and no workbook. Unpack it, and give the files that you need.")
+    [(path, content)] = files.items()
+    check_size(len(content), name)
+    inner = replace(page, html=content, name=path, content_type=None)
     return replace(readable_data(inner, name, is_unzipped=True), name=page.name)
 
 

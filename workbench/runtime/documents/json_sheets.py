@@ -105,21 +105,27 @@ class _Walk:
             for key, value in data.items():
                 self.visit(value, (*keys, key), data)
         elif data != [] and not (keys and keys[-1] in _HEADER_KEYS and isinstance(data, list)):
-            self.facts.append([plain(".".join(keys)) or "value", _text(data)])
+            self.facts.append([plain(self._path(keys)) or "value", _text(data)])
+
+    def _path(self, keys: Keys) -> str:
+        path = ".".join(keys)
+        self._room.take_text(len(path))
+        return path
 
     def _add(self, items: list[Item], keys: Keys, inherited: Record) -> None:
         """A list within a record is a table too. Its rows also get that record's values, as from a heading."""
-        records = self.lists.setdefault(".".join(keys), [])
+        records = self.lists.setdefault(self._path(keys), [])
         self._rows += len(items)
         self._room.check(self._rows, 1)
         for item in items:
             own: Record = {}
             inner = list(self._flatten(item, (), own, len(keys)))
-            prefix = keys[-1] if keys else "parent"
-            handed_down = {f"{prefix}.{key}": text for key, text in own.items()} | inherited if inner else {}
-            for path, children in inner:
-                self._add(children, (*keys, *path), handed_down)
-                own |= self._summary(children, path)
+            if inner:
+                prefix = keys[-1] if keys else "parent"
+                handed_down = {self._path((prefix, key)): text for key, text in own.items()} | inherited
+                for path, children in inner:
+                    self._add(children, (*keys, *path), handed_down)
+                    own |= self._summary(children, path)
             records.append(own | inherited)
             self._cells += len(records[-1])
             self._room.check(1, self._cells)
@@ -132,7 +138,7 @@ class _Walk:
             if isinstance(value, dict):
                 yield from self._flatten(value, (*keys, key), record, depth)
             elif _is_plain(value):
-                record[".".join((*keys, key))] = _text(value)
+                record[self._path((*keys, key)) if keys else key] = _text(value)
             elif children := _items(value, item):
                 yield (*keys, key), children
 

@@ -10,6 +10,8 @@ from selectolax.lexbor import LexborHTMLParser, SelectolaxError
 from .document import Document, Node
 from .text import one_line
 
+_LONGEST_TAG = 100  # that selectolax's `tags` takes
+
 
 class LexborDocument(Document):
     def __init__(self, html: str | bytes, url: str | None = None) -> None:
@@ -30,7 +32,7 @@ class LexborDocument(Document):
         return None
 
     def query(self, css: str) -> list[Node]:
-        if css.isalnum() and css.islower():
+        if css.isalnum() and css.islower() and len(css) <= _LONGEST_TAG:
             return self.parser.tags(css)  # it takes a third of a selector's time
         found = self.parser.css(css)
         if "," in css:  # an element that fits two of the selectors comes twice

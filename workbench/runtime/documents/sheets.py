@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import chain
 
 Row = list[str]  # its texts, trimmed, up to the last that is not empty
 
@@ -38,6 +39,19 @@ class Sheet:
 
     name: str
     parts: list[Table | Row]
+
+    @property
+    def length(self) -> int:
+        total = 0
+        for part in self.parts:
+            rows = [*part.headers, *part.rows] if isinstance(part, Table) else [part]
+            total += length_of(rows)
+        return total
+
+
+def length_of(rows: list[Row]) -> int:
+    """In characters."""
+    return sum(map(len, chain.from_iterable(rows)))
 
 
 def trimmed(texts: list[str]) -> Row:

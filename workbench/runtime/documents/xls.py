@@ -8,7 +8,7 @@ from typing import Any
 
 from .cell_grids import Room, sheet_of
 from .number_formats import cell_text
-from .sheets import Sheet
+from .sheets import Sheet, length_of
 
 _LAST_DAY = 2_957_000  # in the year 9995, counted from 1900
 _BLANK = b"\x00\x06"  # the types of cells that have no value
@@ -42,6 +42,7 @@ def xls_sheets(content: bytes, room: Room) -> Iterator[Sheet]:
                 widths.pop()
             room.take(len(widths), max(widths, default=0))
             rows = [list(map(text, sheet.row_slice(row, 0, width))) for row, width in enumerate(widths)]
+            room.take_text(length_of(rows))
             merges = [(first, end - 1, column) for first, end, column, _ in sheet.merged_cells]
             yield sheet_of(sheet.name, rows, merges)
         book.unload_sheet(number)

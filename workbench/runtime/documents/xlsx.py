@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-import io
 import posixpath
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
-from zipfile import ZipFile
 
+from .archives import stored
 from .cell_grids import Room, sheet_of
 from .number_formats import BUILT_IN, cell_text
 from .sheets import Sheet
@@ -21,24 +21,19 @@ WORKBOOK = "xl/workbook.xml"
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,8})")
 
 
-def xlsx_sheets(content: bytes, archive: ZipFile, room: Room) -> Iterator[Sheet]:
+def xlsx_sheets(parts: dict[str, bytes], room: Room) -> Iterator[Sheet]:
+    """`parts` are by their paths in lower case."""
     from python_calamine import CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-    parts = {name.lower().replace("\\", "/"): name for name in archive.namelist()}
-    if len(parts) < len(archive.namelist()):
-        raise ValueError("two of its parts have one name")
-
-    def part(path: str) -> bytes:
-        return archive.read(parts[path.lower()])
-
-    paths = _sheet_paths(part(WORKBOOK), part("xl/_rels/workbook.xml.rels"))
+    paths = _sheet_paths(parts[WORKBOOK], parts["xl/_rels/workbook.xml.rels"])
     room.check_sheets(len(paths))
-    codes = _format_codes(part("xl/styles.xml")) if "xl/styles.xml" in parts else {}
-    with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
+    codes = _format_codes(parts.get("xl/styles.xml", b"<none/>"))
+    lengths = _string_lengths(parts.get("xl/sharedstrings.xml", b"<none/>"))
+    with CalamineWorkbook.from_filelike(stored(parts)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
-                formats = _Formats(codes, room)
-                formats.read(part(paths[about.name]))
+                formats = _Formats(codes, lengths, room)
+                formats.read(parts[paths[about.name].lower()])
                 yield _sheet(workbook.get_sheet_by_name(about.name, load_merged_cells=True), formats)
 
 
@@ -79,6 +74,19 @@ def _format_codes(styles: bytes) -> dict[str, str]:
     return codes
 
 
+def _string_lengths(strings: bytes) -> list[int]:
+    """Of the texts that cells share, in bytes and with their markup."""
+    parser, starts = expat.ParserCreate(), []
+
+    def start(tag: str, attributes: dict[str, str]) -> None:
+        if tag == "si" or tag.endswith(":si"):
+            starts.append(parser.CurrentByteIndex)
+
+    parser.StartElementHandler = start
+    parser.Parse(strings, True)
+    return [end - start for start, end in pairwise([*starts, len(strings)])]
+
+
 @lru_cache(maxsize=1024)
 def _column(letters: str) -> int:
     number = 0
@@ -92,27 +100,33 @@ class _Formats:
     """The formats of a sheet's cells, by row and column.
 
     It also measures the sheet, which must be done first: calamine makes room for the whole rectangle around the
-    values, and ends the process if a stray cell makes that too large.
+    values, and for a copy of a shared text in each of its cells. It ends the process if that is too much.
     """
 
     codes: dict[str, str]
+    lengths: list[int]
     room: Room
     of_rows: dict[int, dict[int, str]] = field(default_factory=dict)
     _row: int = -1
     _column: int = -1
     _style: str = "0"
+    _is_shared: bool = False  # the cell's value is the index of a shared text
+    _in_index: bool = False
     _height: int = 0
     _width: int = 0
 
     def read(self, sheet: bytes) -> None:
         parser = expat.ParserCreate()
         parser.StartElementHandler = self._start
+        parser.CharacterDataHandler = self._text
+        parser.buffer_text = True
         parser.Parse(sheet, True)
         self.room.take(self._height, self._width)
 
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(tag) > 1:
             tag = tag.rpartition(":")[2]
+        self._in_index = self._is_shared and tag == "v"
         if tag == "c":
             self._cell(attributes)
         elif tag in ("v", "is", "f"):
@@ -124,8 +138,14 @@ class _Formats:
         elif tag == "row":
             self._row, self._column = int(attributes.get("r", self._row + 2)) - 1, -1
 
+    def _text(self, text: str) -> None:
+        if self._in_index and self.lengths:
+            self.room.take_text(self.lengths[int(text) if text.isdecimal() else 0])
+        self._in_index = False
+
     def _cell(self, attributes: dict[str, str]) -> None:
         self._style = attributes.get("s", "0")
+        self._is_shared = attributes.get("t") == "s"
         if "r" not in attributes:
             self._column += 1
         elif reference := _REFERENCE.fullmatch(attributes["r"]):
