@@ -45,6 +45,8 @@ def look(window, views=[]):
         views[0].page().runJavaScript("requestAnimationFrame(() => window.drawn = true); window.drawn", 1, end)
 
 def show(window):
+    if not window.isWindow():
+        return QWidget.show(window)
     window.installEventFilter(Watch(window))
     timer = QTimer(window, interval=5)
     timer.timeout.connect(lambda: look(window))

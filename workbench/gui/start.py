@@ -9,7 +9,6 @@ import sys
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from workbench.app.application import App
 from workbench.runtime.errors import WorkbenchError
 
 if TYPE_CHECKING:
@@ -68,6 +67,8 @@ def application() -> QApplication:
 
 
 def open_window(store_path: Path | None) -> int:
+    from workbench.app.application import App  # the browser's process imports this file too, and has no store
+
     try:
         opened = App(store_path)
         check_system()
@@ -77,13 +78,21 @@ def open_window(store_path: Path | None) -> int:
             _show_refusal(str(error))
         return 2
     app = application()
+    from workbench.gui.shell.frame import Frame
+
+    gc.disable()  # nothing that is made here is garbage
+    frame = Frame(opened.remembered("window"))
+    frame.appear()
     from workbench.gui.shell.window import Window
 
-    window = Window(opened)
+    window = Window(opened, frame)
     sys.excepthook = window.report
-    window.show()
+    frame.hold(window)
     gc.freeze()  # or every full collection walks all of Qt's wrappers, and stalls the window
-    code = app.exec()
+    gc.enable()
+    code = 0
+    if frame.isVisible():  # it may have been closed while it opened
+        code = app.exec()
     window.dispose()
     return code
 

@@ -33,11 +33,3 @@ def test_from_an_address_to_a_spreadsheet_in_four_actions(analyst, site):
         time(19, 30),
     )
     assert analyst.window.notice.text.text().startswith("Saved 9 records to")
-
-
-def test_a_page_that_its_scripts_fill_gets_the_offer_to_run_them(analyst, site):
-    site.routes["/"] = '<title>Dock Hall</title><div id="app">Loading…</div><script src="/app.js"></script>'
-    paste(analyst, f"{site.url}/")
-    assert "before its scripts have run" in analyst.window.notice.text.text()
-    analyst.press("No, thanks")
-    assert not analyst.window.notice.isVisible()

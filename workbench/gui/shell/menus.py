@@ -11,7 +11,6 @@ from PySide6.QtGui import QAction, QKeySequence
 from PySide6.QtWidgets import QMenu
 
 from workbench.gui.dialogs import source_dialogs
-from workbench.gui.dialogs.model_dialog import ModelDialog
 from workbench.gui.dialogs.text_dialog import show_text
 from workbench.gui.review.menus import PAGE_KEYS, review_menus
 from workbench.gui.shell.menu_item import Item, Items
@@ -61,10 +60,10 @@ def _menus(window: Window) -> dict[str, Items]:
             None,
             Item("Alerts…", running.edit_alerts),
             Item("Schedule…", running.edit_schedule),
-            Item("Language model…", lambda: ModelDialog(window, context).open(), "", idle),
+            Item("Language model…", partial(_edit_model, window), "", idle),
             Item("Back up the store…", actions.back_up, "", idle),
             None,
-            Item("Quit", window.close, "Ctrl+Q"),
+            Item("Quit", window.leave, "Ctrl+Q"),
         ],
         "&Edit": in_the_workspace(review["edit"]),
         "&Source": [
@@ -116,6 +115,12 @@ def _menus(window: Window) -> dict[str, Items]:
             ),
         ],
     }
+
+
+def _edit_model(window: Window) -> None:
+    from workbench.gui.dialogs.model_dialog import ModelDialog  # slow to import
+
+    ModelDialog(window, window.context).open()
 
 
 def _shortcuts(window: Window) -> str:

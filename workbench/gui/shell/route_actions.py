@@ -5,13 +5,11 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from functools import partial
 
-from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
 from workbench.app.jobs import Job
 from workbench.app.sources import catalog, teaching_routes
 from workbench.app.sources.catalog import Added
-from workbench.app.sources.render_offers import offer_for_rows
 from workbench.app.sources.route_form import first_page
 from workbench.app.sources.sessions import session_file
 from workbench.app.sources.settings import SourceSettings
@@ -32,12 +30,8 @@ from workbench.runtime.rules.route import Route
 _TROUBLES = 10
 
 
-class RouteActions(QObject):
-    offered = Signal(str)  # why the open source may be better rendered
-
+class RouteActions:
     def __init__(self, context: Context, window: QWidget) -> None:
-        super().__init__(window)
-        self._offers = context.latest()
         self._context = context
         self._window = window
 
@@ -60,14 +54,6 @@ class RouteActions(QObject):
         context.told.emit(told)
         if troubles := [*added.errors, *added.warnings]:
             context.failed.emit("\n\n".join([told, *troubles[:_TROUBLES]]))
-        self.consider_rendering(added)
-
-    def consider_rendering(self, added: Added) -> None:
-        def offer(reason: str) -> None:
-            if reason and self._context.source_id == added.source.id:
-                self.offered.emit(reason)
-
-        self._offers.run(lambda job: offer_for_rows(self._context.app.store, added.source), offer)
 
     def render(self) -> None:
         browser_actions.render(self._context, self._current, self.tell_added)

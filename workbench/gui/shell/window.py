@@ -1,4 +1,4 @@
-"""The main window: the side bar, and beside it one view at a time."""
+"""What the window holds: the side bar, and beside it one view at a time."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ from pathlib import Path
 from types import TracebackType
 from typing import TypeVar
 
-from PySide6.QtCore import QByteArray, QEvent, QMargins, QPoint, QSize, Qt, QTimer, QUrl
+from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
@@ -23,6 +23,7 @@ from workbench.gui.runs.queue_view import QueueView
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.board import Board
 from workbench.gui.shell.context import Context
+from workbench.gui.shell.frame import TITLE
 from workbench.gui.shell.menus import Menus
 from workbench.gui.shell.source_actions import SourceActions
 from workbench.gui.shell.source_list import SideBar
@@ -34,14 +35,15 @@ from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
 
 View = TypeVar("View", bound=QWidget)
-_TITLE = "Correction Workbench"
 
 
 class Window(QMainWindow):
     """Each view but the workspace is made when it is first shown."""
 
-    def __init__(self, app: App) -> None:
-        super().__init__()
+    def __init__(self, app: App, frame: QWidget | None = None) -> None:
+        super().__init__(frame)
+        if frame:
+            self.setWindowFlags(Qt.WindowType.Widget)
         context = self.context = Context(app, self)
         self.running = Running(context, self)
         self.source_actions = SourceActions(context, self, self.running)
@@ -70,12 +72,11 @@ class Window(QMainWindow):
         self.side_bar.wants_new.connect(self.new_source)
         self.side_bar.list.customContextMenuRequested.connect(self._offer_source_menu)
         self.source_actions.made.connect(self.go_to)
-        self.source_actions.route.offered.connect(self._offer_to_render)
         self.running.saved.connect(self._tell_saved)
         self.running.wants_quarantine.connect(lambda: self._show(self.quarantine))
         context.opened.connect(self._follow_the_store)
         context.stored.connect(self._follow_the_store)
-        context.failed.connect(lambda text: message_box(self, _TITLE, text).open())
+        context.failed.connect(lambda text: message_box(self, TITLE, text).open())
 
     def _added(self, view: View) -> View:
         self._stack.addWidget(view)
@@ -111,10 +112,6 @@ class Window(QMainWindow):
     @property
     def view(self) -> QWidget:
         return self._stack.currentWidget() or self.workspace
-
-    @property
-    def is_loading(self) -> bool:
-        return self.context.working
 
     def go_to(self, source: int | None, page: int | None = None) -> None:
         """With no source, the overview. A quarantined source opens on its quarantine, unless a page is asked for."""
@@ -179,9 +176,9 @@ class Window(QMainWindow):
         self.side_bar.mark(self.context.source_id, isinstance(view, StartPage))
         self.side_bar.setVisible(self.context.source_id is not None or bool(self.context.app.source_ids()))
         self.menus.enable()
-        title = _TITLE
+        title = TITLE
         if review := self.context.review:
-            title = f"{review.source.name} – {_TITLE}"
+            title = f"{review.source.name} – {TITLE}"
         self.setWindowTitle(title.replace("[*]", "[*][*]"))
 
     def _follow_the_store(self) -> None:
@@ -213,18 +210,10 @@ class Window(QMainWindow):
         self.side_bar.clear_filter()
         self.go_to(started.made[0].source.id if len(started.made) == 1 else None)
         self.context.stored.emit()
-        self.source_actions.route.consider_rendering(started.made[0])
         if len(started.made) > 1:
             self.context.told.emit(f"Made {counted(len(started.made), 'source')}, one for each site.")
         if started.errors:
             self.context.failed.emit("\n\n".join(["Not everything could be read.", *started.errors[:10]]))
-
-    def _offer_to_render(self, reason: str) -> None:
-        def render() -> None:
-            self.notice.hide()
-            self.source_actions.route.render()
-
-        self.notice.say("info", reason, [("No, thanks", self.notice.hide), ("Run its JavaScript", render)])
 
     def _tell_saved(self, path: Path, text: str) -> None:
         open_file = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
@@ -278,15 +267,17 @@ class Window(QMainWindow):
 
     def _restore(self) -> None:
         app = self.context.app
-        self.resize(self.screen().availableSize().shrunkBy(QMargins(2, 30, 2, 6)).boundedTo(QSize(1440, 900)))
-        self.restoreGeometry(QByteArray.fromHex(app.remembered("window").encode()))
         for found in self._splitters():
             found.restoreState(QByteArray.fromHex(app.remembered(f"splitter {found.objectName()}").encode()))
         self.go_to(app.last_source())
+        self.view.setFocus()
+
+    def leave(self) -> None:
+        self.window().close()
 
     def closeEvent(self, event: QCloseEvent) -> None:
         self.context.stop()
-        layout = {"window": self.saveGeometry().toHex().toStdString()}
+        layout = {"window": self.window().saveGeometry().toHex().toStdString()}
         for found in self._splitters():
             if all(found.sizes()):
                 layout[f"splitter {found.objectName()}"] = found.saveState().toHex().toStdString()
