@@ -37,7 +37,7 @@ def main(folder, other):
     os.environ |= {"PYTHONPYCACHEPREFIX": str(folder / "compiled"), "WORKBENCH_STORE": "store.db"}
     write_events(Path("shows"))
     Path("fund.html").write_text(table())
-    Path("schema.json").write_text(EVENT_SCHEMA.model_dump_json())
+    Path("schema.json").write_text(EVENT_SCHEMA.model_dump_json(exclude_defaults=True))
     answers = [json.dumps({"page": f"e{n}.html", "values": values(EVENTS[n])}) for n in (0, 1)]
     Path("answers.jsonl").write_text("\n".join(answers))
     programs = {"this": Path(sys.executable).with_name("workbench"), "other": other}
