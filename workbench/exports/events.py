@@ -9,8 +9,6 @@ from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from workbench.learning.guesses.concepts import concept_of
-from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.rules.schema import Field, Schema
 
 Record = dict[str, Any]  # as JSON holds it
@@ -41,7 +39,7 @@ class EventFields:
         """None if no field says when a record takes place."""
         fields = [field for field in schema.fields if field.expand or not field.many]
         ends = [field for field in fields if field.value_type.is_temporal and _is_end(field)]
-        others = [field for field in fields if field not in ends and concept_of(field).name not in _NO_START]
+        others = [field for field in fields if field not in ends and _concept(field) not in _NO_START]
         start = _likeliest(others, _DAYS, "start", "date")
         if start is None:
             return None
@@ -104,7 +102,15 @@ class EventFields:
         return record | {self.title: title.strip()}
 
 
+def _concept(field: Field) -> str:
+    from workbench.learning.guesses.concepts import concept_of  # slow to import, and most records go to no calendar
+
+    return concept_of(field).name
+
+
 def _words(status: str) -> str:
+    from workbench.learning.vocabulary import vocabulary
+
     return "|".join(map(re.escape, vocabulary()["calendar"][status]))
 
 
@@ -117,13 +123,13 @@ def _in_title(status: str) -> re.Pattern[str]:
 
 
 def _is_end(field: Field) -> bool:
-    return concept_of(field).name in ("end_date", "end_time") or bool(_END.search(field.name))
+    return _concept(field) in ("end_date", "end_time") or bool(_END.search(field.name))
 
 
 def _named(fields: list[Field], types: tuple[str, ...], *concepts: str) -> str | None:
     for concept in concepts:
         for field in fields:
-            if field.type in types and concept_of(field).name == concept:
+            if field.type in types and _concept(field) == concept:
                 return field.name
     return None
 

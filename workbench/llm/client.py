@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import asyncio
 import time
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -24,7 +23,7 @@ _KEPT = 4000  # characters of a reply that is not used
 class Reply(BaseModel):
     """Strict mode wants every field required and no others, so replies have no defaults."""
 
-    model_config = ConfigDict(extra="forbid", frozen=True)
+    model_config = ConfigDict(extra="forbid", frozen=True, defer_build=True)
 
     @model_validator(mode="before")
     @classmethod
@@ -63,9 +62,11 @@ class Model:
 
     def ask(self, purpose: str, request: str, shape: type[R], context: Any = None) -> Answer[R]:
         """`purpose` names the system prompt. Only Cancelled is raised: any other failure is in the answer."""
+        from workbench.llm.watching import run_watched  # asyncio is slow to import
+
         answer: Answer[R] = Answer()
         messages = [{"role": "system", "content": prompt(purpose)}, {"role": "user", "content": request}]
-        asyncio.run(self._watch(self._converse(purpose, messages, shape, context, answer)))
+        run_watched(self._converse(purpose, messages, shape, context, answer), self.cancel, self.deadline)
         if self.cancel.is_set():
             raise Cancelled
         if answer.value is None:
@@ -75,15 +76,6 @@ class Model:
     @property
     def _too_slow(self) -> str:
         return f"The model did not answer within {self.deadline:g} seconds."
-
-    async def _watch(self, conversation: Any) -> None:
-        task, end = asyncio.ensure_future(conversation), time.monotonic() + self.deadline
-        while not task.done() and not self.cancel.is_set() and time.monotonic() < end:
-            await asyncio.wait([task], timeout=0.02)
-        if task.cancel():
-            await asyncio.wait([task])
-        else:
-            task.result()
 
     async def _converse(
         self, purpose: str, messages: list[dict[str, str]], shape: type[R], context: Any, answer: Answer[R]

@@ -38,7 +38,7 @@ class Verdict:
         schema = self.rules.schema
         if not schema.lists_all:
             return False
-        if self.rules.relations or schema.key_fields or schema.whole:
+        if self.rules.relations or schema.key_fields or schema.whole or self.rules.route.may_be_paged:
             return True
         return schema.min_rows > 1 or adds_up(schema, ())
 
