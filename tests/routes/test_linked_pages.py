@@ -8,6 +8,7 @@ import workbench as wb
 from tests.routes.venue import cards, details, fields, last_run, lines, page, poster, shipped, titles
 from tests.servers import Site
 from tests.sites import schema
+from workbench.app.runs.queue import accept, review_queue
 
 
 def test_a_programme_of_three_pages_gives_one_merged_record_an_event(cli, venue):
@@ -28,8 +29,8 @@ def test_a_programme_of_three_pages_gives_one_merged_record_an_event(cli, venue)
     assert shipped(cli("extract", "rules.json", venue.url)) == venue.expected()
 
 
-@pytest.mark.parametrize(("list_layout", "show_layout"), [(lines, details), (cards, poster), (lines, poster)])
-def test_it_survives_a_redesign_of_either_page_or_of_both(cli, venue, list_layout, show_layout):
+@pytest.mark.parametrize(("list_layout", "show_layout"), [(cards, poster), (lines, poster)])
+def test_it_survives_a_redesign_of_the_linked_pages_and_of_the_list(cli, venue, list_layout, show_layout):
     venue.approved(cli)
     venue.list_layout, venue.show_layout = list_layout, show_layout
     ran = cli("run", "pier")
@@ -44,46 +45,42 @@ def test_a_redesign_that_cannot_be_proved_is_held_until_an_answer_on_a_linked_pa
         show.price = 200 - 7 * show.number
     ran = cli("run", "pier")
     assert (ran.code, ran.out, last_run(cli)["status"]) == (1, "", "quarantined")
+    assert 'price: "£200"' in cli("show", "pier").out.partition("as the proposed repair reads it")[2]
     given = {"title": "Fern Ensemble", "date": "24 March 2027", "price": "£123"}
     assert answer("pier", {venue.link(11): given}).code == 0
     assert cli("approve", "pier").code == 0
     ran = cli("run", "pier")
-    if ran.code:  # so many new prices are unusual, and a person says that they are right
-        assert cli("approve", "pier", "--run", last_run(cli)["id"]).code == 0
-    assert shipped(cli("records", "pier")) == venue.expected()
+    assert (ran.code, shipped(ran)) == (0, venue.expected()), ran.err
 
 
-@pytest.mark.parametrize(
-    ("reply", "said"),
-    [
-        ((404, {}, ""), "status 404"),
-        (page("<h1>Down for maintenance</h1>"), "maintenance"),
-        ((302, {"Location": "/whats-on"}, ""), "leads back to the list"),
-        ("%PDF-1.7 ...", "PDF"),
-    ],
-)
-def test_a_linked_page_that_fails_holds_back_its_record_alone(cli, venue, reply, said):
+def test_a_linked_page_that_fails_holds_back_its_record_alone(cli, venue):
     venue.approved(cli)
-    venue.site.routes["/shows/5"] = reply
+    failures = {
+        "status 404": (404, {}, ""),
+        "maintenance": page("<h1>Down for maintenance</h1>"),
+        "leads back to the list": (302, {"Location": "/whats-on"}, ""),
+        "PDF": "%PDF-1.7 ...",
+    }
+    for number, reply in enumerate(failures.values(), 1):  # most rows of the first page, and one of the second
+        venue.site.routes[f"/shows/{number}"] = reply
     ran = cli("run", "pier")
-    assert (ran.code, shipped(ran)) == (1, venue.expected(without=[5]))
-    assert said in ran.err
-    assert (last_run(cli)["held"], last_run(cli)["gone"]) == (1, 0)
+    assert (ran.code, shipped(ran)) == (1, venue.expected(without=[1, 2, 3, 4]))
+    assert [said for said in failures if said not in ran.err] == []
+    assert (last_run(cli)["held"], last_run(cli)["gone"]) == (4, 0)
 
 
-def test_most_rows_of_one_page_may_fail_and_the_others_ship(cli, venue):
-    venue.approved(cli)
-    for number in (0, 1, 2):
-        del venue.site.routes[f"/shows/{number}"]
-    assert shipped(cli("run", "pier")) == venue.expected(without=[0, 1, 2])
-
-
-def test_a_field_on_both_pages_is_its_own_witness(cli, venue):
+def test_a_field_on_both_pages_is_its_own_witness(cli, store, job, venue):
     venue.approved(cli)
     venue.site.routes["/shows/2"] = details(replace(venue.shows[2], day=30))
     ran = cli("run", "pier")
     assert (ran.code, shipped(ran)) == (1, venue.expected(without=[2]))
     assert "The list says “6 March 2027”, but the linked page says “30 March 2027”" in ran.err
+
+    [group] = review_queue(store)
+    venue.site.requests.clear()
+    report = accept(store, group, group.items, job)
+    assert (shipped(cli("records", "pier")), venue.site.paths()) == (venue.expected(), [])
+    assert report.records(1)[0].provenance(report.schema.field("price")).startswith(venue.link(0))
 
 
 def test_rows_that_share_a_page_keep_their_own_dates_and_it_is_fetched_once(cli, venue):

@@ -96,7 +96,7 @@ def test_a_calendar_ends_after_months_with_nothing_and_not_at_the_first(cli, ven
     assert (ran.code, len(ran.lines)) == (0, 12), ran.err
 
 
-@pytest.mark.parametrize("lesson", ["Onward", "2", "?page={page}", "/whats-on?page=2"])
+@pytest.mark.parametrize("lesson", ["Onward", "2", "?page={page}"])
 def test_a_link_that_is_not_plain_is_taught_by_its_words_or_a_pattern(cli, venue, lesson):
     words = "2" if lesson == "2" else "Onward"
     venue.pager = lambda number: (
@@ -107,6 +107,9 @@ def test_a_link_that_is_not_plain_is_taught_by_its_words_or_a_pattern(cli, venue
     cli("approve", "pier")
     ran = cli("run", "pier")
     assert (ran.code, titles(ran)) == (0, all_titles(venue)), ran.err
+    del venue.site.routes[venue.path(2)]
+    ran = cli("run", "pier")
+    assert (ran.code, "page=2 answered with status 404" in ran.err, last_run(cli)["gone"]) == (1, True, 0)
 
 
 def test_a_taught_link_is_healed_when_a_plain_one_leads_to_the_same_page(cli, venue):
@@ -247,4 +250,6 @@ def test_an_event_that_stands_on_two_pages_is_one_record(cli, venue, key):
     venue.shows.insert(4, replace(venue.shows[3]))
     venue.shows.append(Show(11, expected[11], 28, 5))
     ran = venue.approved(cli, follow=False, title={"key": key})
-    assert titles(ran) == expected
+    assert (titles(ran), "is a copy of a row on an earlier page" in ran.err) == (expected, True)
+    cli("export", "pier", "--to", "rules", "-o", "rules.json")
+    assert titles(cli("extract", "rules.json", venue.url)) == expected

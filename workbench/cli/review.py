@@ -129,7 +129,10 @@ def _page_facts(entry: Entry, reading: Reading, confirmed: bool) -> dict[str, ob
 
 def _show_proposal(context: Context, proposed: recovery.Proposed) -> None:
     out(f"\n{proposed.page.title} (held by run {proposed.held.run}, as the proposed repair reads it)")
-    show_reading(proposed.rules, proposed.page, proposed.result)
+    rules = proposed.rules
+    if proposed.held.page and context.app.store.side_of(proposed.held.page).is_linked:
+        rules = rules.for_linked_pages()
+    show_reading(rules, proposed.page, proposed.result)
     out(recovery.what_to_check(proposed.held))
     context.terminal.say(recovery.next_command(proposed))
 

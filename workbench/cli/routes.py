@@ -25,10 +25,12 @@ def tell_added(context: Context, added: Added) -> int:
         say(error, "error")
     for warning in added.warnings:
         say(warning, "warning")
-    pages = counted(added.new, "page")
+    parts = []
+    if added.new or not added.linked:
+        parts.append(counted(added.new, "page"))
     if added.linked:
-        pages += f" and {counted(added.linked, 'linked page')}"
-    say(f"Added {pages} to {added.source.name}.")
+        parts.append(counted(added.linked, "linked page"))
+    say(f"Added {' and '.join(parts)} to {added.source.name}.")
     if added.errors:
         return BAD_INPUT
     return DONE
@@ -103,5 +105,5 @@ def _follow(context: Context, named: SourceSettings, arguments: Namespace) -> Ad
     else:
         added = teaching_routes.follow_links(named.store, named.source, context.job, arguments.follow or None)
     if context.app.named(arguments.name).source.version != named.source.version:
-        context.terminal.say("That changes the records, so it runs once you approve it.")
+        context.terminal.say("Linked pages change the records, so runs go on as before until you approve this version.")
     return added

@@ -16,7 +16,7 @@ from ..rules.reads import Read
 from ..rules.route import PLAIN, Numbered, Route
 from ..rules.ruleset import Ruleset
 from ..shipping.copies import FEW_ROWS
-from .addresses import address_key, is_page_number, links_on, relative_to, without_fragment
+from .addresses import address_key, is_page_number, links_on, relative_to, site_of, without_fragment
 from .file_links import file_like, plain_file
 from .next_links import plain_next
 from .pager import Pager, Seen
@@ -129,6 +129,8 @@ class Walk:
         is_guess = ask.role is Role.PROBE or isinstance(self.route.next_page, Numbered) or pager.empty_run > 0
         if ask.role in (Role.NEXT, Role.PROBE, Role.BEYOND) and is_guess and status in _NO_SUCH_PAGE:
             self.trail[ask.after] = None
+            if pager.count == 1 and (self.earlier or {}).get(ask.after):
+                self.stops.append(f"{error} The list went on there before.")
         else:
             self.failures.append(error)
         if ask.role is Role.ITEM:
@@ -161,6 +163,9 @@ class Walk:
         address = self._next_address(ask, seen.page, document, pager)
         if address is None:
             return self._at_the_end(ask, seen, pager)
+        if isinstance(route.next_page, Numbered) and site_of(address) != site_of(ask.start):
+            self.failures.append(f"The pattern for the pages of {ask.start} leads to another site. Change it.")
+            return None
         self.trail[ask.url] = address
         if address_key(address) in self._asked:
             return None
