@@ -50,7 +50,9 @@ def test_a_redesign_that_cannot_be_proved_is_held_until_an_answer_on_a_linked_pa
     assert answer("pier", {venue.link(11): given}).code == 0
     assert cli("approve", "pier").code == 0
     ran = cli("run", "pier")
-    assert (ran.code, shipped(ran)) == (0, venue.expected()), ran.err
+    assert (ran.code, ran.out, "times larger than on the last run" in ran.err) == (1, "", True)
+    assert cli("approve", "pier", "--run", last_run(cli)["id"]).code == 0
+    assert shipped(cli("records", "pier")) == shipped(cli("run", "pier")) == venue.expected()
 
 
 def test_a_linked_page_that_fails_holds_back_its_record_alone(cli, venue):
