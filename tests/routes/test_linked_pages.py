@@ -172,6 +172,18 @@ def test_a_row_may_lead_to_another_port_but_a_login_does_not_go_there(cli, venue
     assert all(r.headers.get("Authorization") for r in venue.site.requests if r.path.startswith("/shows"))
 
 
+def test_a_row_does_not_lead_to_another_private_host(cli, venue):
+    venue.shows[4:] = []
+    venue.approved(cli)
+    other = Site("127.0.0.2")
+    venue.list_layout = lambda shows, pager: cards(shows, pager).replace('"/shows/3"', f'"{other.url}/shows/3"')
+    try:
+        ran = cli("run", "pier")
+    finally:
+        other.stop()
+    assert (shipped(ran), "private address" in ran.err, other.connections) == (venue.expected(without=[3]), True, 0)
+
+
 def test_links_in_files_are_not_fetched_but_their_pages_may_be_given(cli, venue):
     venue.shows[4:] = []
     venue.approved(cli)
