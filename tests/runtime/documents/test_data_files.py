@@ -80,6 +80,13 @@ def test_another_date_above_the_header_is_not_taken_for_the_holdings():
     assert wb.extract(rules, page_of(later)).records[0]["as_of"] == fund_files.DAY
 
 
+def test_fractions_stay_scaled_when_a_correction_guesses_again():
+    page = page_of(SAVES["weights as fractions"]())
+    example = wb.Example(page, [{"name": "Candlewick"}], complete=False)
+    rules = wb.correct(template("holdings"), [example]).rules
+    assert str(wb.extract(rules, page).records[2]["weight"]) == "14.1"
+
+
 def test_small_weights_under_a_percent_header_are_no_fractions():
     lines = [f"{row['name'][:5]},0.0{number},{row['value']}" for number, row in enumerate(rows())]
     assert str(guessed("\n".join(["Name,Weight (%),Value", *lines]))[1]["weight"]) == "0.01"

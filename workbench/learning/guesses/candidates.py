@@ -16,6 +16,7 @@ from workbench.learning.guesses.offers.offer import Offer, marked
 from workbench.learning.guesses.offers.sources import offers_for
 from workbench.learning.guesses.reading import reads_for
 from workbench.learning.guesses.records import Record
+from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
@@ -42,6 +43,7 @@ _LARGE = 10_000
 class Sample:
     records: Sequence[Record]  # on which reads are tried
     seeds: Sequence[Record]  # those of them that are gone through for offers
+    page: Page | None = None  # the whole page, where the records are its rows
     ranked: dict[Field, list[Candidate]] = dataclasses.field(default_factory=dict)  # as far as worked out
 
 

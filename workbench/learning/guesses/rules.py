@@ -8,6 +8,7 @@ from dataclasses import replace
 from workbench.learning.guesses.assignment import Guess, Wanted, assign
 from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.records import Record
+from workbench.learning.guesses.scales import scale_of
 from workbench.learning.guesses.statuses import status_reads
 from workbench.learning.lessons import Lesson
 from workbench.learning.reads.usual import with_usual
@@ -43,7 +44,10 @@ def rules_of(
                 if outside := _outside(of_page.reads):
                     rules[field.id] = Rule(outside, rivals=_outside(of_page.rivals), expected=True, guessed=True)
         elif guess:
-            rules[field.id] = _checked(field, guess, sample)
+            rule = _checked(field, guess, sample)
+            if rows and sample.page:
+                rule = replace(rule, scale=scale_of(concept, rule, guess.best.cells, rows, sample.page))
+            rules[field.id] = rule
     return rules
 
 

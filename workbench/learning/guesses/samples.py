@@ -52,7 +52,7 @@ def sample_of_rows(study: Study, listing: Listing) -> Sample:
     setting = study.setting(Formats())
     scopes = [scope for scope in listing.scopes() if may_be_record(study.document, scope.row)]
     records = [Record(scope, setting) for scope in evenly(scopes, _ROWS)]
-    return Sample(records, evenly(records, _SEED_ROWS))
+    return Sample(records, evenly(records, _SEED_ROWS), study.page)
 
 
 def may_be_record(document: Document, row: Row) -> bool:

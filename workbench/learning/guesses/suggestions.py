@@ -13,7 +13,7 @@ from workbench.learning.guesses.listings import ListGuess, ranked_lists
 from workbench.learning.guesses.narrowing import records_only
 from workbench.learning.guesses.rules import rules_of
 from workbench.learning.guesses.samples import PAGES, is_large, sample_of_pages, studied
-from workbench.learning.guesses.sums import with_scales, with_whole_sums
+from workbench.learning.guesses.sums import with_whole_sums
 from workbench.learning.layouts import with_landmarks
 from workbench.learning.regularities import with_regularities
 from workbench.learning.sampling import evenly
@@ -84,8 +84,7 @@ def _for_list(schema: Schema, chosen: ListGuess, study: Study) -> Ruleset:
     wanted = wanted_in(schema)
     rows = records_only(wanted, chosen)
     variant = Variant(rows=rows, fields=rules_of(wanted, chosen.guesses, chosen.sample, rows))
-    rules = with_scales(_finished(schema, variant, [study]), chosen, study.page)
-    rules = with_regularities(rules, [study])
+    rules = with_regularities(_finished(schema, variant, [study]), [study])
     if is_large(study.page):
         return with_whole_sums(rules, study.page)
     return rules

@@ -1,0 +1,42 @@
+"""The units of a guessed column. Funds give a weight of 8.4% as 0.084, and their market values in thousands."""
+
+from __future__ import annotations
+
+import re
+
+from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.sums import snapshot_of
+from workbench.runtime.checks.meanings import Scale, noted_scale
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Rule, Variant
+from workbench.runtime.values.percents import PercentType
+
+_FRACTION = re.compile(r"[-(]?0?[.,]\d+\)?|-?[01](?:[.,]\d+)?")
+_SAYS_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
+_ONE = (0.95, 1.05)
+_PART_OF_ONE = (0.05, 2.0)  # the largest holdings alone, or a fund that borrows
+
+
+def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: Page) -> int:
+    """The power of ten that the page leaves out. `cells` are a sample of the column."""
+    cells = [cell for cell in cells if cell.hits]
+    if not cells:
+        return 0
+    if concept.looks == "large" and Scale(noted_scale(cells[0])) in rule.usual:
+        return noted_scale(cells[0])
+    field = cells[0].field
+    if concept.looks != "share" or not isinstance(field.value_type, PercentType) or not all(map(_is_fraction, cells)):
+        return 0
+    least, most = _PART_OF_ONE
+    if _SAYS_PERCENT.search(rule.reads[0].phrase()):  # then only a sum of one proves it
+        least, most = _ONE
+    total = snapshot_of([field], Variant(rows=rows, fields={field.id: rule}), cells[0].setting.formats, page).total(
+        field
+    )
+    return 2 if least <= total <= most else 0
+
+
+def _is_fraction(cell: Cell) -> bool:
+    return bool(_FRACTION.fullmatch(cell.text)) and "%" not in "".join(cell.context().beside())
