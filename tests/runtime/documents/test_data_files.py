@@ -82,7 +82,7 @@ def test_another_date_above_the_header_is_not_taken_for_the_holdings():
 
 def test_fractions_stay_scaled_when_a_correction_guesses_again():
     page = page_of(SAVES["weights as fractions"]())
-    example = wb.Example(page, [{"name": "Candlewick"}], complete=False)
+    example = wb.Example(page, [{"ticker": "CNDL", "name": "Candlewick"}], complete=False)
     rules = wb.correct(template("holdings"), [example]).rules
     assert str(wb.extract(rules, page).records[2]["weight"]) == "14.1"
 
