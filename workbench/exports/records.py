@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import csv
+from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
 from pathlib import Path
-from typing import TextIO
+from typing import Any, TextIO
 
 from workbench.exports.calendars import is_calendar, write_calendar
 from workbench.exports.files import check_target, whole_file
@@ -100,9 +101,7 @@ def _write_sheet(book: Any, name: str, table: Table, path: Path) -> None:
         sheet.write_string(0, place, heading, bold)
     for row, line in enumerate(lines, 1):
         if row > _XLSX_ROWS or any(len(text) > _XLSX_CELL for _, text in line):
-            raise WorkbenchError(
-                f"{path} cannot hold row {row}: xlsx would cut it off. Write .jsonl or .csv instead."
-            )
+            raise WorkbenchError(f"{path} cannot hold row {row}: xlsx would cut it off. Write .jsonl or .csv instead.")
         for place, (column, text) in enumerate(line):
             if not text:
                 continue
