@@ -78,7 +78,9 @@ def _for_absent_fields(
         is_absent = any(study.answer(0, field) == [] for study in taught) and not variant.rule(field.id).reads
         if field.id in settled or not is_absent:
             continue
-        guess = _variants(rules.schema, variant, [field], pages, search)[0].rule(field.id)
+        wanted = [(field, replace(concept_of(field), sparse=True))]
+        kept = variant.model_copy(update={"fields": _without(variant, [field])})
+        guess = _guessed(rules.schema, kept, wanted, sample_of_pages(pages), search)[1].rule(field.id)
         tried = rules.with_variant(index, variant.with_rules({field.id: replace(guess, filled=False, expected=False)}))
         if guess.reads and _reproduces(tried, taught):
             rules = tried

@@ -245,6 +245,8 @@ class Finder:
             cost = self._attribute_cost(name)
             if searched != wanted and "/" in text and " " not in text and not has_digits(value):
                 cost += weights.WORD_IN_ADDRESS
+            if searched != wanted and is_summary(document.attributes(node)):
+                cost += weights.IN_SUMMARY
             yield from islice(self._cut(node, Attribute(name), value, cost), 3)
 
     def _leaves(self) -> list[Leaf]:
@@ -336,6 +338,11 @@ class Finder:
             return []
         holders = (self.index.holder(*stretch) for stretch in self.stretches(clue))
         return [node for node in holders if self.document.tag(node) == "json-cell"]
+
+
+def is_summary(attributes: dict[str, str]) -> bool:
+    """Whether an element is the page's description for search engines."""
+    return attributes.get("name", attributes.get("property", "")).lower().endswith("description")
 
 
 def _link_takes(name: str, text: str) -> list[AnyTake]:

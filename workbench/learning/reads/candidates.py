@@ -28,6 +28,7 @@ _WAYS_PER_ELEMENT = 7
 _WAYS_WITH_ALL_LOCATORS = 2
 _FEW_LOCATORS = 10
 _ROWS_ABOVE = 30
+_BY_ATTRIBUTE = re.compile(r"[\w-]+\[[\w-]+\]")
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,8 @@ def _locators_for(finder: Finder, spot: Spot) -> list[Located]:
     document, node = finder.document, spot.node
     found = locators(finder.scope, node, finder.hints)
     if isinstance(spot.take, Json | Source):
-        return [(weights.SCRIPT_LOCATOR * cost, where) for cost, where in found[:2]]
+        by_attribute = [pair for pair in found[2:] if _BY_ATTRIBUTE.fullmatch(pair[1].css)]
+        return [(weights.SCRIPT_LOCATOR * cost, where) for cost, where in found[:2] + by_attribute[:1]]
     if spot.take.is_shown:  # an element's own words are the value, not a sign of it
         found = [pair for pair in found if pair[1].with_text is None]
     label = _own_label(finder, spot)

@@ -20,6 +20,7 @@ from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import Checkers, checkers_for
 from workbench.learning.search import Search
 from workbench.runtime.checks.meanings import Scale
+from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Parts, Read
 from workbench.runtime.rules.ruleset import NO_RULE, Rule
 
@@ -154,12 +155,14 @@ class FieldLearner:
             if not usable or len(chain) == _FALLBACKS:
                 return None
             widest = max(usable, key=lambda trial: (len(trial.right), -trial.cost))
+            if reworded := _reworded(usable, widest):
+                widest = reworded[0]
             covered = widest.right.keys()
             order = ranked(
                 [trial for trial in trials if trial.right.keys() == covered], lessons, self.others, self.search
             )
             order.sort(key=self._is_fixture)
-            best = next((trial for trial in order if trial.on_anchor), widest)
+            best = next((trial for trial in order if trial in (reworded or usable)), widest)
             chain.append([best, *(trial for trial in order if trial is not best)])
             lessons = [lesson for lesson in lessons if lesson not in covered]
         return chain
@@ -235,6 +238,19 @@ class FieldLearner:
 def _is_right_or_empty(lesson: Lesson, read: Read) -> bool:
     cell = lesson.run(read)
     return not cell.hits or lesson.matches(cell)
+
+
+def _reworded(usable: list[Trial], widest: Trial) -> list[Trial]:
+    """One element may say "By X" here and "More from X" there. A read for each beats a weak one that fits both."""
+    by_element: dict[Elements, list[Trial]] = {}
+    for trial in sorted(usable, key=lambda trial: trial.cost):
+        place = trial.read.place
+        if isinstance(place, Elements) and trial.read.cuts and trial.cost + weights.OTHER_WORDING < widest.cost:
+            by_element.setdefault(replace(place, with_text=None), []).append(trial)
+    for trials in by_element.values():
+        if {lesson for trial in trials for lesson in trial.right} >= widest.right.keys():
+            return trials
+    return []
 
 
 def _settles(trial: Trial, wanted: list[Lesson]) -> bool:

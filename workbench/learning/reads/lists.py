@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice, pairwise
+from itertools import islice, pairwise, product
 
 from workbench.learning import weights
 from workbench.learning.lessons import Lesson
@@ -21,7 +21,8 @@ from workbench.runtime.documents.json_paths import LIST_ITEMS
 from workbench.runtime.documents.text import spans_of, squeezed
 from workbench.runtime.rules.places import Elements, LinkedData
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.steps import FindAll, Split
+from workbench.runtime.rules.runs import may_start_run
+from workbench.runtime.rules.steps import Between, FindAll, Split
 from workbench.runtime.rules.takes import TEXT, Text
 
 _ITEMS_SEARCHED = 40
@@ -39,6 +40,7 @@ def for_list(lesson: Lesson) -> list[Candidate]:
         found += [replace(single, cost=single.cost + weights.AS_ONE_VALUE) for single in for_value(lesson, values[0])]
     if len(values) == 1 and "," not in values[0] and len(values[0]) < _LONGEST_ITEM and lesson.field.value_type.is_text:
         found += [_split(single, _separators([","], values), weights.SPLIT_AT_COMMAS) for single in found]
+    found += list(_as_runs(lesson, found))
     return [replace(one, cost=one.cost + weights.ONE_OF_A_LIST) if _stops_at_one(one.read) else one for one in found]
 
 
@@ -47,13 +49,26 @@ def _split(candidate: Candidate, separators: tuple[str, ...], extra: float) -> C
     return Candidate(read, candidate.cost + extra, (candidate.origin, separators))
 
 
+def _as_runs(lesson: Lesson, found: list[Candidate]) -> Iterator[Candidate]:
+    """A label stands before the first item alone, and the others follow that one."""
+    for candidate in found:
+        read, place = candidate.read, candidate.read.place
+        if not isinstance(place, Elements) or not place.after_label or place.each or read.cuts:
+            continue
+        if any(may_start_run(lesson.scope.document, node) for node in place.nodes(lesson.scope)[:1]):
+            read = replace(read, place=replace(place, and_next=True))
+            yield Candidate(read, candidate.cost + weights.AND_NEXT, ("run", candidate.origin), candidate.clicked)
+
+
 def _stops_at_one(read: Read) -> bool:
     """A label or a position picks one item. Splitting helps only if that item can hold a list, as a link cannot."""
     place = read.place
     if not isinstance(place, Elements) or place.each or not (place.after_label or read.counts):
         return False
     is_link = re.match(r"a\b", re.sub(r"\[.*?\]", "", place.css).rpartition(" ")[2])
-    return bool(is_link) or not any(isinstance(step, Split | FindAll) for step in read.steps)
+    if is_link:
+        return not place.and_next
+    return not any(isinstance(step, Split | FindAll) for step in read.steps)
 
 
 def _as_elements(finder: Finder, values: list[str]) -> Iterator[Candidate]:
@@ -141,7 +156,13 @@ def _as_one_text(finder: Finder, values: list[str]) -> Iterator[Candidate]:
     runs = (_run_of(text, values) for text in texts[: _STARTS * 2])
     for run, separators in dict.fromkeys(filter(None, runs)):
         for candidate in for_value(finder.lesson, run):
-            yield _split(candidate, separators, weights.SPLIT)
+            if "\n" not in separators or not _skips_a_line(candidate.read):
+                yield _split(candidate, separators, weights.SPLIT)
+
+
+def _skips_a_line(read: Read) -> bool:
+    """It would take the first item for a sub-heading, on a page that has none."""
+    return any(isinstance(step, Between) and step.after == "\n" for step in read.steps)
 
 
 def _holders(finder: Finder, values: list[str]) -> list[Node]:
@@ -175,7 +196,8 @@ def _run_of(text: str, values: list[str]) -> tuple[str, tuple[str, ...]] | None:
     for (_, end), (start, _) in pairwise(spans):
         gap = text[end:start]
         words = gap.replace(",", " , ").split()
-        if len(gap) > _LONGEST_GAP or not (words or "\n" in gap):
+        is_subheading = bool(words) and gap.count("\n") > 1 and any(map(str.isalpha, gap))
+        if len(gap) > _LONGEST_GAP or is_subheading or not (words or "\n" in gap):
             return None
         separators += [f" {word} " if word.isalpha() or word in "&-" else word for word in words] or ["\n"]
     return text[spans[0][0] : spans[-1][1]], _separators(separators, values)
@@ -200,7 +222,7 @@ def _as_lines(finder: Finder, values: list[str]) -> Iterator[Candidate]:
         extra = set(map(squeezed, document.lines(holder).split("\n"))) - set(map(squeezed, values))
         inside = [index.holder(*stretch) for line in extra for stretch in index.find(line, *index.span(holder))]
         names = {names_of(document, node)[0][1] for node in inside if squeezed(document.text(node)) in extra}
-        take = Text(", ".join(sorted(names))) if 0 < len(names) < 4 else TEXT
-        for level, node in enumerate(islice(document.lineage(holder), 3)):
+        takes = [Text(", ".join(sorted(names))), TEXT] if 0 < len(names) < 4 else [TEXT]
+        for take, (level, node) in product(takes, enumerate(islice(document.lineage(holder), 3))):
             cost = weights.SPLIT + weights.JOINED + weights.WRAPPER * level
             yield from for_spots(finder, [replace(finder.spot(node, 0.0, take, (Split(("\n",)),)), cost=cost)])

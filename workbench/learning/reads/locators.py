@@ -20,6 +20,7 @@ from workbench.runtime.rules.scopes import Listing, Scope
 Located = tuple[float, Elements]
 
 _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td")
+_LABEL_CLASS = re.compile(r"label|(?:heading|key|term)\b", re.IGNORECASE)
 _TWINS = 3  # a text that stands before more elements than this is no label
 _COMMON_TAGS = ("a", "div", "span")  # with a label alone, these take whatever comes next
 
@@ -95,6 +96,12 @@ def _in_record(scope: Scope, label: str) -> bool:
     return any(text_key(label) in text_key(text) for text in texts)
 
 
+def is_marked_label(document: Document, node: Node) -> bool:
+    """Whether the text before an element is set as a label, and does not merely come before it."""
+    label = document.aid(Labels).of(node)
+    return label_cost(label, frozenset(), _cost_by_tag(document, node, label)) <= weights.MARKED_LABEL
+
+
 def _cost_by_tag(document: Document, node: Node, label: str) -> float:
     """Lower when the element before this one is a label or a heading with this text."""
     for holder in islice(document.lineage(node), 3):
@@ -104,7 +111,7 @@ def _cost_by_tag(document: Document, node: Node, label: str) -> float:
         if label_key(document.text(previous)) != label_key(label):
             break
         tag = document.tag(previous)
-        if tag in _LABEL_TAGS or "label" in document.attributes(previous).get("class", "").lower():
+        if tag in _LABEL_TAGS or _LABEL_CLASS.search(document.attributes(previous).get("class", "")):
             return weights.MARKED_LABEL
         if re.fullmatch("h[2-6]", tag):
             return weights.HEADING_AS_LABEL

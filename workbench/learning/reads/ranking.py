@@ -7,6 +7,7 @@ from collections.abc import Callable
 
 from workbench.learning import weights
 from workbench.learning.lessons import Lesson
+from workbench.learning.locate.spots import is_summary
 from workbench.learning.reads.trials import Key, Trial, has_several, route_of
 from workbench.learning.search import Search
 from workbench.runtime.checks.texts import text_checks
@@ -73,6 +74,8 @@ def _promote_fuller(trials: list[Trial], others: list[Lesson], is_odd: IsOdd) ->
 
 def _is_sure(trial: Trial, other: Lesson) -> bool:
     """Counting finds a neighbour where a value is missing, but a neighbour is seldom a date or a time too."""
+    if trial.read.cuts and is_summary(trial.first.document.attributes(trial.first.node)):
+        return False
     return not trial.read.counts or other.field.value_type.is_temporal
 
 

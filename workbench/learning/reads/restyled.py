@@ -6,11 +6,12 @@ from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
+from workbench.learning.reads.locators import is_marked_label
 from workbench.learning.reads.names import lasting_names, tag_name
 from workbench.learning.sampling import evenly
 from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
 from workbench.runtime.rules.cells import Cell
-from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.places import Elements, outermost
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.restyled import Restyled, Step, marks_of
 
@@ -25,17 +26,36 @@ def restyled_read(cells: Sequence[Cell]) -> Read | None:
     read = first.read
     if read is None or not isinstance(read.place, Elements) or first.document.tag(first.node) in METADATA_TAGS:
         return None
-    path = _path(first.document, first.node)
-    marks = marks_of(first.document, first.node)
+    start = _elements(first, read.place)[0]
+    path = _path(first.document, start)
+    marks = marks_of(first.document, start)
     for cell in cells[:_CELLS]:
-        for node in evenly([node for hit in cell.hits for node in hit.nodes], _ITEMS):
+        for node in evenly(_elements(cell, read.place), _ITEMS):
             other = _path(cell.document, node)
             if [step[0] for step in other] == [step[0] for step in path]:
                 path = [tuple(filter(theirs.__contains__, ours)) for ours, theirs in zip(path, other, strict=True)]
                 marks &= marks_of(cell.document, node)
     if all(len(step) == 1 for step in path):
         return None
-    return replace(read, place=Restyled(tuple(path), tuple(sorted(marks)), read.place.hidden))
+    place = Restyled(tuple(path), tuple(sorted(marks)), read.place.hidden, read.place.and_next)
+    if is_marked_label(first.document, start):
+        place = replace(place, label=read.place.after_label)
+    if read.place.each:
+        tags = {tag_name(cell.document, node) for cell in cells for node in _items(cell)}
+        place = replace(place, each=", ".join(sorted(tags)))
+    return replace(read, place=place)
+
+
+def _elements(cell: Cell, place: Elements) -> list[Node]:
+    """Those to find again. A list's items may differ, so it is the element around them."""
+    if not place.each:
+        return _items(cell)[:1] if place.and_next else _items(cell)
+    holders = outermost(cell.document, replace(place, each=None).nodes(cell.scope))
+    return [holder for holder in holders if any(cell.document.holds(holder, item) for item in _items(cell))]
+
+
+def _items(cell: Cell) -> list[Node]:
+    return [node for hit in cell.hits for node in hit.nodes]
 
 
 def _path(document: Document, node: Node) -> list[Step]:

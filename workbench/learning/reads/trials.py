@@ -18,7 +18,7 @@ from workbench.runtime.documents.text import squeezed
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.steps import Distinct, Join
+from workbench.runtime.rules.steps import Distinct, Join, NoHeadings
 
 Key = frozenset[str]  # a cell's value, for comparing
 
@@ -98,6 +98,9 @@ def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson |
         elif _only_repeats(lesson, cell) and Distinct() not in read.steps:
             distinct = replace(read, steps=(*read.steps, Distinct()))
             return try_read(distinct, cost + weights.DROPS_REPEATS, lessons, must_find)
+        elif _only_headings(lesson, cell) and NoHeadings() not in read.steps:
+            items = replace(read, steps=(*read.steps, NoHeadings()))
+            return try_read(items, cost + weights.DROPS_HEADINGS, lessons, must_find)
         else:
             return None
     if not right:
@@ -112,6 +115,12 @@ def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson |
 
 def _only_repeats(lesson: Lesson, cell: Cell) -> bool:
     return lesson.field.many and len(cell.hits) > len(lesson.expected) == len(value_key(lesson, cell))
+
+
+def _only_headings(lesson: Lesson, cell: Cell) -> bool:
+    if not lesson.field.many or not 1 < len(lesson.expected) < len(cell.hits):
+        return False
+    return lesson.matches(cell.with_hits(list(NoHeadings().apply(cell.hits, None))))
 
 
 def fitting_reads(candidates: list[Candidate], lessons: list[Lesson], search: Search) -> list[Trial]:
@@ -156,6 +165,8 @@ def _starts_right(lesson: Lesson, read: Read) -> bool:
     if not (kind.is_text or kind.is_link):
         return True
     first = read.run(lesson.scope, kind.is_link, limit=1)
+    if first and lesson.field.many and first[0].text.endswith(":"):  # a sub-heading may be dropped yet
+        return True
     return bool(first) and lesson.identity(first[0].text) in lesson.identities
 
 
@@ -163,7 +174,7 @@ def _starts_right(lesson: Lesson, read: Read) -> bool:
 def route_of(read: Read) -> tuple[str, ...]:
     """What a read depends on. A change that breaks one route tends to spare the others."""
     if read.json_path is not None:
-        return ("json",)
+        return ("json", "class") if any(map(_has_names, read.selectors())) else ("json",)
     if read.counts:
         return ("position",)
     names = "class" if any(map(_has_names, read.selectors())) else "tag"

@@ -30,9 +30,10 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     typed_out = [cell for lesson, cell in taught.items() if not _same_spelling(cell.texts, lesson.expected)]
     filled = all(lesson.expected for lesson in lessons)
     shared = not any(read.place.is_own for read in rule.reads)
+    without = [lesson.scope for lesson in lessons if not lesson.expected]
     rule = replace(
         rule,
-        usual=learned_checks(Samples(field, list(taught.values()), seen, filled, typed_out)),
+        usual=learned_checks(Samples(field, list(taught.values()), seen, filled, typed_out, without)),
         filled=filled,
         expected=filled and (lessons[0].scope.is_page or shared),
         repeats=any(cell.read and has_several(lesson, lesson.run(cell.read)) for lesson, cell in taught.items()),

@@ -26,7 +26,7 @@ def checkers_for(ranking: list[Trial]) -> Checkers:
         usable = [trial for trial in usable if trial.read.place.is_own]
     sure = [trial for trial in usable if _is_as_sure(trial, best)]
     rivals, witnesses = _rivals(best, sure), _witnesses(best, sure)
-    backups = _backups(best, [trial for trial in usable if trial not in witnesses])
+    backups = _backups(best, [trial for trial in usable if trial not in witnesses], witnesses)
     return Checkers(*(tuple(trial.read for trial in trials) for trials in (rivals, witnesses, backups)))
 
 
@@ -66,15 +66,16 @@ def _witnesses(best: Trial, sure: list[Trial]) -> list[Trial]:
     return chosen
 
 
-def _backups(best: Trial, usable: list[Trial]) -> list[Trial]:
+def _backups(best: Trial, usable: list[Trial], witnesses: list[Trial]) -> list[Trial]:
     """One that fills the best's gaps. Then each depends on other things than the best, or reads another element."""
     fillers = [trial for trial in usable if not trial.read.counts and _filled_gaps(trial, best)]
     chosen = sorted(fillers, key=lambda trial: -_filled_gaps(trial, best))[:1]
-    routes = {(True, route_of(best.read))}
+    known = [best, *witnesses]
+    routes: set[tuple[Trial | None, tuple[str, ...]]] = {(trial, route_of(trial.read)) for trial in known}
     for trial in usable:
-        is_same = _same_text(trial, best)
-        route = (is_same, route_of(trial.read) if is_same else ())
-        is_near = is_same or trial.cost <= best.cost + weights.WITNESS_MARGIN
+        twin = next((other for other in known if _same_text(trial, other)), None)
+        route = (twin, route_of(trial.read) if twin else ())
+        is_near = twin is best or trial.cost <= best.cost + weights.WITNESS_MARGIN
         if len(chosen) < _BACKUPS and route not in routes and is_near and trial not in chosen:
             chosen.append(trial)
             routes.add(route)

@@ -10,6 +10,7 @@ from typing import Self
 from ..rules.cells import Cell
 from ..rules.parts import Part
 from ..rules.schema import Field
+from ..rules.scopes import Scope
 from .problems import Problem
 
 ENOUGH = 4  # fewer values have something in common by chance
@@ -24,6 +25,7 @@ class Samples:
     seen: Sequence[Cell]  # where nobody has confirmed it
     filled: bool = True  # no confirmed record lacks the field
     typed_out: Sequence[Cell] = ()  # confirmed by typing the value itself, and not the page's text
+    lacking: Sequence[Scope] = ()  # the confirmed records that have no value
 
     @property
     def in_rows(self) -> bool:

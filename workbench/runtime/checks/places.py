@@ -8,20 +8,24 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
+
+from pydantic import Field
 
 from ..documents.document import METADATA_TAGS, Document, Node
+from ..documents.hiding import element_names
 from ..documents.labels import Labels, could_be_label
 from ..documents.outline import MARGIN_TAGS
 from ..documents.text import counted, has_digits, label_key
 from ..rules.cells import Cell
 from ..rules.places import Elements
-from ..rules.steps import Between, Line
+from ..rules.steps import Between, Line, NoHeadings
 from .check import ENOUGH, Check, PlaceCheck, Samples
 from .problems import Kind, Problem, problem
 
 STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK_NAMES = re.compile(r"line-through|(?:^|[\s_-])(?:old|was|previous|strike\w*|struck|crossed)(?:$|[\s_-])")
+_PLAIN_NAME = re.compile(r"^[.#][A-Za-z_][A-Za-z0-9_-]*$")
 _NEAR = 4  # levels
 _SHARED_BY = 3  # unconfirmed pages that must have a path for it to be usual
 
@@ -138,6 +142,8 @@ class Label(PlaceCheck):
         """The text before the value, if it is the same nearly everywhere."""
         if not all(cell.read and cell.read.is_shown for cell in samples.confirmed):
             return None
+        if any(cell.read and NoHeadings() in cell.read.steps for cell in samples.confirmed):
+            return None
         confirmed = [_label_of(cell) for cell in samples.confirmed]
         label = confirmed[0]
         if len(set(map(label_key, confirmed))) > 1 or not could_be_label(label) or has_digits(label):
@@ -252,6 +258,35 @@ class InRecord(Check):
 def tags_aside(paths: tuple[str, ...]) -> tuple[str, ...]:
     tags = " ".join(paths).split()
     return tuple(tag for tag in MARGIN_TAGS + STRUCK_TAGS if tag in tags)
+
+
+@dataclass(frozen=True)
+class Frame(Check):
+    """A named element around the value's place, which the pages that lack the value have too."""
+
+    name: Annotated[str, Field(pattern=_PLAIN_NAME.pattern)]
+    kind: Literal["frame"] = "frame"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        if samples.in_rows or not samples.lacking:
+            return None
+        first = samples.confirmed[0]
+        pages = [*samples.lacking, *(cell.scope for cell in samples.confirmed)]
+        for holder in first.document.lineage(first.node):
+            if first.document.tag(holder) in ("head", "body"):
+                break
+            for name in filter(_PLAIN_NAME.fullmatch, element_names(first.document.attributes(holder))):
+                if all(page.select(name) for page in pages):
+                    return cls(name)
+        return None
+
+    def is_gone(self, empty: Cell) -> bool:
+        """Then the page has another layout, and may well have the value."""
+        return not empty.scope.select(self.name)
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        yield from ()
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,7 @@ from .check import ENOUGH, Samples, TextCheck, texts_of
 from .problems import Kind, Problem, problem
 
 _SHORT_FACTOR, _LONG_FACTOR, _LONG_SLACK = 5, 5, 25  # free text varies this much without being something else
+_PROSE = 300  # characters; so long a text may have any sign in it
 _LIST_FACTOR = 3  # a list's items vary more
 _SCHEME = re.compile(r"(https?)://|(mailto|tel):")
 _IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)$", re.IGNORECASE)
@@ -108,6 +109,8 @@ class Separators(TextCheck):
         return cls("".join(sorted({sign for text in texts for sign in _SEPARATOR.findall(text)})))
 
     def oddity(self, text: str) -> Problem | None:
+        if len(text) > _PROSE:
+            return None
         for sign in _SEPARATOR.findall(text):
             if sign not in self.known:
                 return problem(Kind.UNUSUAL, text, f"a “{sign}”")

@@ -7,7 +7,7 @@ from typing import Annotated, get_args
 from ..rules.parts import BY_KIND, WRITE_KIND
 from .check import Samples
 from .meanings import Alone, Scale, Words
-from .places import InRecord, Label, Lines, Neighbours, Surroundings, WholeList
+from .places import Frame, InRecord, Label, Lines, Neighbours, Surroundings, WholeList
 from .texts import Characters, Form, Length, Separators, Unit
 
 Learned = (
@@ -22,6 +22,7 @@ Learned = (
     | Lines
     | InRecord
     | WholeList
+    | Frame
     | Words
     | Alone
     | Scale

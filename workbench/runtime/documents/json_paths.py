@@ -16,6 +16,7 @@ from .text import as_lines
 
 Resolve = Callable[[Any], Any]  # from a reference to the thing that it stands for
 
+_DOUBLE_BRACKETS = re.compile(r"\((\([^()]*\))\)")
 _MARKUP = re.compile(r"</?([A-Za-z][A-Za-z0-9]*)\b[^<>]*>")
 _POSITION = re.compile(r"-?[0-9]{1,9}")
 # JSON-LD's own conventions. Where an object is allowed, a site may write just its name or its address.
@@ -82,6 +83,8 @@ def plain(text: str) -> str:
         return text.replace("&amp;", "&").strip()
     if "&" in text:
         text = html.unescape(html.unescape(text))
+    if "((" in text:  # a template has put brackets around a note that had its own
+        text = _DOUBLE_BRACKETS.sub(r"\1", text)
     return as_lines(_MARKUP.sub(_line_break, text))
 
 

@@ -18,6 +18,7 @@ from ..documents.outline import Outline
 from ..documents.text import label_key
 from .parts import Hit, Part
 from .phrases import ordinal, selector_phrase
+from .runs import runs_from
 from .scopes import Scope
 from .takes import Take
 
@@ -56,6 +57,7 @@ class Elements(Place):
     column: tuple[str, ...] = ()  # the headers that it stands under, from the top
     with_text: str | None = None  # its text starts with this, as a link's does
     nth: int | None = None
+    and_next: bool = False  # with the like elements that follow each, as a label's several links do
     each: str | None = None  # elements inside those found
     hidden: bool = False  # hidden elements count too, after the shown ones
     kind: Literal["elements"] = "elements"
@@ -92,9 +94,10 @@ class Elements(Place):
             nodes = _in_section(document, self.section, nodes, self.after_label is not None)
         if self.nth is not None:
             nodes = [nodes[self.nth]] if -len(nodes) <= self.nth < len(nodes) else []
+        if self.and_next:
+            nodes = runs_from(document, nodes)
         if self.each and nodes:
-            items = [item for node in outermost(document, nodes) for item in document.inside(node, self.each)]
-            nodes = outermost(document, items)
+            nodes = items_in(document, nodes, self.each)
         return nodes
 
     def _in_column(self, scope: Scope) -> list[Node]:
@@ -142,6 +145,8 @@ class Elements(Place):
             words.append(f"in the section “{self.section}”")
         if self.outside:
             words.append("outside the row" if self.outside == "page" else "nearest above the row")
+        if self.and_next:
+            words.append("and those like it that follow")
         if self.each:
             words.insert(0, f"each {selector_phrase(self.each)} in")
         return " ".join(words)
@@ -251,6 +256,11 @@ def _in_section(document: Document, section: str, nodes: list[Node], is_labelled
         reach = outline.reach_of(wanted)
         nodes = [node for node in nodes if document.key(node) in reach]
     return [node for node in nodes if any(label_key(heading.text) == wanted for heading in outline.above(node))]
+
+
+def items_in(document: Document, holders: list[Node], css: str) -> list[Node]:
+    items = [item for holder in outermost(document, holders) for item in document.inside(holder, css)]
+    return outermost(document, items)
 
 
 def outermost(document: Document, nodes: list[Node]) -> list[Node]:

@@ -11,7 +11,8 @@ from ..documents.document import Document, Node
 from ..documents.labels import Labels
 from ..documents.text import has_digits, label_key
 from .parts import Hit
-from .places import Place, is_hidden
+from .places import Elements, Place, is_hidden, items_in
+from .runs import runs_from
 from .scopes import Scope
 from .takes import Json, Take
 
@@ -31,16 +32,26 @@ class Restyled(Place):
     path: tuple[Step, ...]  # from the outside in
     marks: tuple[str, ...] = ()  # what else the known values' elements had in common
     hidden: bool = False
+    and_next: bool = False  # the path leads to the first of several like elements
+    each: str | None = None  # the path leads to a list, and these elements inside it are the items
+    label: str | None = None  # a page without this label lacks the value
     kind: Literal["restyled"] = "restyled"
 
     def hits(self, scope: Scope, take: Take) -> Iterator[Hit]:
         document = scope.document
         left = [(tag, *filter(document.select, names)) for tag, *names in self.path]
         is_data = isinstance(take, Json)  # no neighbour has the same path in its JSON
-        if left[:-1] == list(self.path[:-1]) and not (is_data and left != list(self.path)):
+        if left == list(self.path) or (left[:-1] == list(self.path[:-1]) and not (is_data or self.each)):
+            return
+        if self.label and not Elements("*", after_label=self.label).nodes(scope):
             return
         nodes = [node for node in scope.select(_selector(left)) if self.hidden or not is_hidden(scope, node)]
-        for node in self._most_alike(document, nodes[:_COMPARED]):
+        nodes = self._most_alike(document, nodes[:_COMPARED])
+        if self.and_next:
+            nodes = runs_from(document, nodes)
+        if self.each:
+            nodes = [node for node in items_in(document, nodes, self.each) if self.hidden or not is_hidden(scope, node)]
+        for node in nodes:
             for text in take.texts(document, node):
                 yield Hit(text, (node,))
 
@@ -53,7 +64,7 @@ class Restyled(Place):
         return "the element in the usual place, if the site has renamed those around it"
 
     def selectors(self) -> list[str]:
-        return [_selector(list(self.path))]
+        return list(filter(None, (_selector(list(self.path)), self.each)))
 
     @property
     def counts(self) -> bool:

@@ -263,6 +263,19 @@ class Distinct(Step):
 
 
 @dataclass(frozen=True)
+class NoHeadings(Step):
+    """A list's items without its sub-headings: those that end in a colon."""
+
+    kind: Literal["no_headings"] = "no_headings"
+
+    def apply(self, hits: Iterable[Hit], language: str | None) -> Iterator[Hit]:
+        return (hit for hit in hits if not trim(hit.text).endswith(":"))
+
+    def phrase(self, text: str) -> str:
+        return f"{text}, without sub-headings"
+
+
+@dataclass(frozen=True)
 class Join(Step):
     joiner: str = " "
     kind: Literal["join"] = "join"
@@ -276,7 +289,9 @@ class Join(Step):
 
 
 AnyStep = Annotated[
-    Line | Between | Find | FindAll | Bare | Rest | Word | Like | OneOf | Split | Distinct | Join, BY_KIND, WRITE_KIND
+    Line | Between | Find | FindAll | Bare | Rest | Word | Like | OneOf | Split | Distinct | NoHeadings | Join,
+    BY_KIND,
+    WRITE_KIND,
 ]
 
 

@@ -6,8 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..checks.check import Check, PlaceCheck, TextCheck
-from ..checks.places import InRecord, Surroundings
+from ..checks.places import Frame, InRecord, Surroundings
 from ..checks.problems import Kind, Problem, problem
+from ..documents.document import METADATA_TAGS
 from ..documents.text import has_digits, text_key
 from ..values.formats import Unreadable
 from ..values.value_type import Setting
@@ -21,6 +22,7 @@ from .scopes import Scope
 from .steps import values_in
 
 _SHORT = 24  # characters
+_QUOTES = str.maketrans(dict.fromkeys('"‘’‚“”„«»´`', "'"))
 _HITS = 8  # for one value, more only repeat that there are several
 
 
@@ -28,7 +30,7 @@ def read_cell(field: Field, read: Read, scope: Scope, setting: Setting, limit: i
     """What one read finds. A placeholder such as "n/a" says that there is no value."""
     kind = field.value_type
     hits = read.run(scope, kind.is_link, limit)
-    if hits and not (kind.is_text or kind.is_link):
+    if hits and not kind.is_link:
         first = hits[0].text
         hits = [hit for hit in hits if not kind.is_placeholder(hit.text)]
         if not hits or (hits[0].text != first and not field.many):
@@ -47,6 +49,7 @@ class Weigher:
         self._all_witnesses = (*rule.witnesses, *rule.backups)
         self._text_checks = [check for check in rule.usual if isinstance(check, TextCheck)]
         self._place_checks = [check for check in rule.usual if isinstance(check, PlaceCheck)]
+        self._frames = [check for check in rule.usual if isinstance(check, Frame)]
 
     def run(self, read: Read, scope: Scope) -> Cell:
         return read_cell(self.field, read, scope, self.setting, None if self.field.many else _HITS)
@@ -124,7 +127,7 @@ class Weigher:
         return first is not None and second is not None and self._type.equal(first, second)
 
     def _is_plausible(self, cell: Cell) -> bool:
-        return cell.fits() and not _oddities(self._text_checks, cell)
+        return cell.fits() and not _problems(self._text_checks, cell)
 
     def _testimony(self, witness: Read, found: Cell) -> Cell | None:
         """A witness counts only when it gives one value, which is plausible or is what the reads found."""
@@ -140,7 +143,7 @@ class Weigher:
 
     def _checked(self, found: Cell) -> Cell:
         """Witnesses are heard until one agrees. Those from other places come first."""
-        oddities = _oddities(self._text_checks, found)
+        oddities = _problems(self._text_checks, found)
         moves = _problems(self._place_checks, found)
         if not self._all_witnesses:
             found.problems += oddities + moves
@@ -197,30 +200,48 @@ class Weigher:
             return self._in_usual_place(empty, said)
         best = self._best(firm)
         doubt = problem(Kind.ONLY_WITNESS, rivals=(best.text,))
-        if not self.rule.filled:
+        if not self.rule.filled and not any(map(_is_restyled, self._backers(best, said))):
             empty.problems.append(doubt)
             return empty
         best.stands_in = True
         moves = _problems(self._place_checks, best)
         in_place = not moves and any(check.has(best) for check in self.rule.usual if isinstance(check, Surroundings))
         unanimous = len(self._backers(best, firm)) == len(firm)
-        if not (unanimous and (in_place or _places(self._backers(best, said)) > 1)):
+        if not (self.rule.filled and unanimous and (in_place or _places(self._backers(best, said)) > 1)):
             best.problems += [doubt, *moves]
         return best
 
     def _in_usual_place(self, empty: Cell, said: list[Cell]) -> Cell:
         """Only counting finds something. After a restyle that is likely to be the value, and else a neighbour."""
-        restyled = [cell for cell in said if cell.read and isinstance(cell.read.place, Restyled)]
+        restyled = list(filter(_is_restyled, said))
         in_place = [cell for cell in said if not _problems(self._place_checks, cell)]
         if not (restyled or in_place):
-            empty.problems += self._unread(empty.scope)
-            return empty
+            return self._last_resort(empty)
         best = self._best(restyled or in_place)
         best.stands_in = True
         cell = best if restyled else empty
         if restyled or self.rule.filled or self.field.is_typed:
             cell.problems.append(problem(Kind.ONLY_WITNESS, rivals=(best.text,)))
         return cell
+
+    def _last_resort(self, empty: Cell) -> Cell:
+        """No witness has one plausible value. What stands in the usual place is still worth a question."""
+        if self.rule.filled and self._type.is_text and empty.scope.is_page and not self.rule.guessed:
+            for read in (*self.rule.rivals, *self._all_witnesses):
+                said = self.run(read, empty.scope)
+                if said.hits and (_is_restyled(said) or not read.counts) and self._may_stand_in(said):
+                    best, *others = self._options(said)
+                    best.stands_in = True
+                    best.problems.append(problem(Kind.ONLY_WITNESS, rivals=(best.text, *(one.text for one in others))))
+                    best.problems += _problems(self._text_checks, best)
+                    return best
+        empty.problems += self._unread(empty.scope)
+        if not empty.problems and any(check.is_gone(empty) for check in self._frames):
+            empty.problems.append(problem(Kind.EMPTY))
+        return empty
+
+    def _may_stand_in(self, said: Cell) -> bool:
+        return not self._is_set_aside(said) and not _problems(self._place_checks, said)
 
     def _unread(self, scope: Scope) -> Iterator[Problem]:
         """The usual element is there, with something of the field's type, but a cut finds nothing in it."""
@@ -244,6 +265,10 @@ class Weigher:
         return max(said, key=lambda cell: len(self._backers(cell, said)))
 
 
+def _is_restyled(cell: Cell) -> bool:
+    return bool(cell.read and isinstance(cell.read.place, Restyled))
+
+
 def _is_garbled(cell: Cell) -> bool:
     """Whether a short text has figures that are no date, time or price, and so may be a mistyped one."""
     if len(cell.text) > _SHORT or not has_digits(cell.text):
@@ -252,17 +277,8 @@ def _is_garbled(cell: Cell) -> bool:
 
 
 def _letters(text: str) -> str:
-    """Two places may write one text in other capitals, or close it with another sign."""
-    return text_key(text).casefold().rstrip(".,;:|")
-
-
-def _oddities(checks: Iterable[TextCheck], cell: Cell) -> list[Problem]:
-    found = []
-    for check in checks:
-        for hit in cell.hits:
-            if oddity := check.oddity(hit.text):
-                found.append(oddity)
-    return found
+    """Two places may write one text in other capitals or quotation marks, or close it with another sign."""
+    return text_key(text).casefold().translate(_QUOTES).rstrip(".,;:|")
 
 
 def _problems(checks: Iterable[Check], cell: Cell) -> list[Problem]:
@@ -271,13 +287,18 @@ def _problems(checks: Iterable[Check], cell: Cell) -> list[Problem]:
 
 def _is_elsewhere(ours: Cell, theirs: Cell) -> bool:
     """Whether two cells have their texts from different places. An element around another shows the same text."""
-    if not (ours.read and theirs.read):
+    if not (ours.read and theirs.read) or (_is_cut_from_metadata(ours) and _is_cut_from_metadata(theirs)):
         return False
     document = ours.document
     if ours.read.is_shown and theirs.read.is_shown:
         return not (document.holds(ours.node, theirs.node) or document.holds(theirs.node, ours.node))
     same_node = document.key(ours.node) == document.key(theirs.node)
     return not same_node or ours.read.take != theirs.read.take or ours.read.json_path != theirs.read.json_path
+
+
+def _is_cut_from_metadata(cell: Cell) -> bool:
+    """A page's title and its descriptions are written from one pattern, so they go wrong together."""
+    return bool(cell.read and cell.read.cuts) and cell.document.tag(cell.node) in METADATA_TAGS
 
 
 def _places(cells: Sequence[Cell]) -> int:
