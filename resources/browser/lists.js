@@ -1,24 +1,7 @@
 // A page's lists: the button that adds to one, scrolling, and the rows of one that keeps only those in sight.
 
-const MORE = new RegExp(
-  "^(?:" +
-    [
-      "(load|show|view|see|display) (more|all)( \\p{L}+){0,2}",
-      "(load|show) (the )?(next|remaining)( \\p{L}+)?",
-      "more( (results|events|items|holdings|rows|products|posts|dates|shows))?",
-      "(mehr|weitere|alle)( \\p{L}+)? (laden|anzeigen|zeigen)",
-      "(voir|afficher|charger|en voir) (plus|tout|davantage|la suite)( d\\p{L}* \\p{L}+)?",
-      "(ver|cargar|mostrar|carregar) (más|mais|todos?|todas)( \\p{L}+)?",
-      "(carica|mostra|vedi) (altr[oie]|di più|tutt[oie])( \\p{L}+)?",
-      "(meer|alles)( \\p{L}+)? (laden|tonen|weergeven)|(toon|laad) (meer|alles)( \\p{L}+)?",
-      "(visa|ladda|vis|last|indlæs|hent) (mer|mere|fler|flere|all[ae])( \\p{L}+)?",
-      "(näytä|lataa) lisää|(pokaż|załaduj|wczytaj) więcej|(zobrazit|načíst) (další|více)",
-      "(показать|загрузить) (ещё|еще|больше|все)|もっと見る|さらに表示|加载更多|查看更多|載入更多|더 ?보기",
-    ].join("|") +
-    ")$",
-  "u",
-);
-const NO_LIST = /details|info|filter|option|setting|cookie|partner|comment|about/;
+const MORE = new RegExp(`^(?:${WORDS.more.join("|")})$`, "u");
+const NO_LIST = new RegExp(WORDS.no_list.join("|"), "u");
 const FEWEST_ROWS = 3;
 const gathered = { holder: null, rows: new Map() };
 

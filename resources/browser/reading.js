@@ -1,16 +1,11 @@
 // What a live page shows, and whether it is still at work. This and the files after it share a world of their own,
-// in every frame. The functions in `workbench` are those that the program calls.
-"use strict";
+// in every frame. The functions in `workbench` are those that the program calls. WORDS is words.json.
 
 const workbench = {};
 const FRAME = crypto.getRandomValues(new Uint32Array(2)).join("-");
 const BORN = Date.now() / 1000;
 const LONGEST_REQUEST = 20000; // one that takes longer is a line that the page keeps open
-const LOADING = new RegExp(
-  "^(loading|please wait|fetching|lädt|laden|wird geladen|chargement|cargando|caricamento|carregando|a carregar|" +
-    "laddar|laster|indlæser|ladataan|ładowanie|načítání|загрузка|読み込み中|加载中|로딩 중)( \\p{L}+){0,3}[ .…]*$",
-  "iu",
-);
+const LOADING = new RegExp(`^(?:${WORDS.loading.join("|")})$`, "iu");
 
 const requests = new Map();
 const lastAsked = new Map(); // by a request's name. One that is repeated unasked polls, and is not waited for.

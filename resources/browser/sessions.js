@@ -1,7 +1,7 @@
 // What a site keeps of a sign-in besides its cookies, and the signs that it wants one.
 
 const RESTORED = "workbench-restored";
-const SIGN_IN = /^(sign ?in|log ?in|log ?on|anmelden|einloggen|se connecter|connexion|iniciar sesión|accedi|inloggen|entrar|logga in|ログイン|登录)$/;
+const SIGN_IN = new RegExp(`^(?:${WORDS.sign_in.join("|")})$`, "u");
 
 function restore(storage) {
   const kept = storage[origin];

@@ -129,7 +129,8 @@ class LiveView(QWebEngineView):
         profile.setUrlRequestInterceptor(self._scripts)
         profile.downloadRequested.connect(self._take_download)
         self._cookies = Cookies(profile, cookies)
-        ours = [resource_text(f"browser/{name}.js") for name in _SCRIPTS]
+        ours = ['"use strict";', f"const WORDS = {resource_text('browser/words.json')};"]
+        ours += [resource_text(f"browser/{name}.js") for name in _SCRIPTS]
         if self.records:
             ours.append(f"startRecording({json.dumps(self.word)});")
         ours.append(f"restore({json.dumps(storage)});")

@@ -17,7 +17,6 @@ from workbench.app.sources.first_rules import guessed_rules, proposed_schema
 from workbench.app.sources.routes import set_route, with_logins, with_route
 from workbench.app.sources.sessions import keep_session, new_session_file, session_file
 from workbench.app.sources.walking import check_consent
-from workbench.fetching import recording
 from workbench.fetching.client import Client
 from workbench.logins import without_login
 from workbench.runtime.documents.loading import read_bytes
@@ -36,9 +35,7 @@ _SIGNING_IN = "Waiting for you to sign in, in the browser's window"
 def record(store: Store, source: Source, job: Job) -> Added:
     """Show the first address in a live browser, keep the steps that the analyst saves, and fetch with them."""
     route = _route_of(store, source)
-    job.step(_RECORDING)
-    with closing(Client(job.cancel, job.manners)) as client:
-        steps = recording.record_steps(client, route.urls[0], source.name, route.steps, session_file(store, source.id))
+    steps = _recorded(route.urls[0], source.name, job, route.steps, session_file(store, source.id))
     return set_steps(store, source, steps, job)
 
 
@@ -46,10 +43,16 @@ def record_new(store: Store, name: str | None, url: str, schema: Schema | None, 
     """A source whose page shows nothing before the steps are taken."""
     if name is not None:
         store.sources.free_name(name)
+    steps = _recorded(url, name or without_login(url), job)
+    return catalog.new_source(store, name, schema, [url], job, render=True, steps=steps)
+
+
+def _recorded(url: str, name: str, job: Job, steps: BrowserSteps = (), session: Path | None = None) -> BrowserSteps:
+    from workbench.fetching import recording  # slow to import, and the window starts with this file
+
     job.step(_RECORDING)
     with closing(Client(job.cancel, job.manners)) as client:
-        steps = recording.record_steps(client, url, name or without_login(url))
-    return catalog.new_source(store, name, schema, [url], job, render=True, steps=steps)
+        return recording.record_steps(client, url, name, steps, session)
 
 
 def set_steps(store: Store, source: Source, steps: Sequence[BrowserStep], job: Job) -> Added:
@@ -99,6 +102,8 @@ def sign_in_new(store: Store, name: str | None, url: str, schema: Schema | None,
 
 
 def _new_session(url: str, name: str, job: Job) -> Path:
+    from workbench.fetching import recording
+
     job.step(_SIGNING_IN)
     with closing(Client(job.cancel, job.manners)) as client:
         session = recording.sign_in(client, url, name)

@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import json
 import re
 from collections.abc import Iterable
+from functools import cache
+from importlib.resources import files
+
+import regex
 
 from workbench.app.sources.sessions import session_file
 from workbench.correction.diagnosis import Diagnosis, Mismatch
@@ -16,14 +21,7 @@ from workbench.store.store import Store
 
 _SCRIPTS = 'script:not([type*="json"]):not([type*="template"]), iframe[src]'
 _SHELL = 200  # characters; a page with fewer has no content of its own
-_MORE = re.compile(
-    r"(load|show|view|see) (\d+ )?(more|all)( (?!detail|info|filter|option|setting)\w+)?( \(\d+\))?"
-    r"|(mehr|weitere|alle)( \w+)? (laden|anzeigen)|(voir|afficher|charger) (plus|tout)|(ver|cargar|mostrar) (más|mais)"
-    r"|(carica|mostra) altr[oi]|meer laden|toon meer|visa (fler|mer)|pokaż więcej|もっと見る|加载更多",
-    re.IGNORECASE,
-)
 _TOTAL = re.compile(r"\b(\d{1,4}) (?:of|von|sur|de|di|van|av) (\d[\d,.]{0,7})\b")
-_WAITING = re.compile(r"^(loading|please wait)\b[\w ]{0,20}[.…]*$", re.IGNORECASE | re.MULTILINE)
 
 
 def offer_for_rows(store: Store, source: Source) -> str:
@@ -73,7 +71,7 @@ def _lack(rules: Ruleset, page: Page) -> str:
         return ""
     rows = sum(any(texts.values()) for texts in reading_of(rules, page).texts)
     shown = "\n".join(map(document.lines, document.select("body")))
-    if not rows or (not rules.schema.is_listing and (len(shown) < _SHELL or _WAITING.search(shown))):
+    if not rows or (not rules.schema.is_listing and (len(shown) < _SHELL or _says_loading(shown))):
         return _lack_of_all(rules, document, shown)
     if not rules.schema.lists_all or rules.route.next_page:
         return ""
@@ -88,7 +86,7 @@ def _lack(rules: Ruleset, page: Page) -> str:
 def _lack_of_all(rules: Ruleset, document: Document, shown: str) -> str:
     if rules.schema.is_listing:
         return "The page has no rows before its scripts have run."
-    is_shell = _WAITING.search(shown) or not document.select("h1")
+    is_shell = _says_loading(shown) or not document.select("h1")
     if is_shell and len(shown) < 10 * _SHELL:
         return "The page is nearly empty before its scripts have run."
     return ""
@@ -99,8 +97,24 @@ def _more_button(document: Document) -> str:
     names = []
     for node in document.select('button, [role="button"], a[href^="#"], a[href^="javascript:"], a:not([href])'):
         name = document.text(node).strip(" +›»▾▼")
-        if _MORE.fullmatch(name) and not document.unshown(node):
+        if _asks_for_more(name) and not document.unshown(node):
             names.append(name)
     if len(names) in (1, 2):
         return names[0]
     return ""
+
+
+def _asks_for_more(name: str) -> bool:
+    words = " ".join(regex.findall(r"\p{L}+", re.sub(r"\(.*?\)", "", name).lower()))
+    return bool(_words("more").fullmatch(words)) and not _words("no_list").search(words)
+
+
+def _says_loading(shown: str) -> bool:
+    return any(map(_words("loading").fullmatch, shown.splitlines()))
+
+
+@cache
+def _words(kind: str) -> regex.Pattern[str]:
+    """The same that the browser goes by."""
+    patterns = json.loads(files("workbench.resources").joinpath("browser/words.json").read_bytes())[kind]
+    return regex.compile("|".join(patterns), regex.IGNORECASE)
