@@ -26,6 +26,19 @@ def test_rendering_is_offered_when_a_plain_fetch_lacks_rows(cli, site, page, off
     assert offer is None or offer in said
 
 
+@pytest.mark.parametrize("page", [fund()["/fund"], f"<h1>What's on</h1><div id=list></div>{SCRIPT}"])
+def test_rendering_is_offered_when_no_list_could_be_guessed(cli, site, page):
+    site.routes["/p"] = page
+    assert "before its scripts have run" in cli("add", "shows", f"{site.url}/p").err
+
+
+def test_rendering_is_offered_when_a_site_begins_to_fill_its_page_by_script(cli, site):
+    site.routes["/fund"] = table()
+    assert cli("add", "fund", f"{site.url}/fund", "--template", "holdings").code == cli("approve", "fund").code == 0
+    site.routes["/fund"] = f"<div id=root></div>{SCRIPT}"
+    assert "workbench route fund --render" in cli("run", "fund").err
+
+
 def test_rendering_is_offered_for_a_typed_value_only_on_a_fetched_page(cli, site, answer, tmp_path):
     site.routes["/e"] = classic(*EVENTS[0]) + SCRIPT
     (tmp_path / "e.html").write_text(site.routes["/e"])

@@ -14,7 +14,7 @@ from workbench.app.review.forgetting import GUESSER
 from workbench.app.sources import catalog
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.first_rules import guessed_rules, proposed_schema
-from workbench.app.sources.routes import set_route, with_logins, with_route
+from workbench.app.sources.routes import with_logins, with_route
 from workbench.app.sources.sessions import keep_session, new_session_file, session_file
 from workbench.app.sources.walking import check_consent
 from workbench.fetching.client import Client
@@ -131,6 +131,12 @@ def _fetch_with(store: Store, source: Source, changes: dict[str, object], job: J
         return added
     _drop_superseded(store, source, rules.route)
     _guess_again(store, added.source, has_guessed_fields, job)
+    source = store.sources.get(source.id)
+    now = store.sources.rules(source.id, source.version)
+    if now.schema.lists_all and not rules.schema.lists_all:  # it has turned out to be a list, which may go on
+        growing = with_route(now, now.route.model_copy(update={"may_grow": not now.route.next_page}))
+        added = catalog.fetch_again(store, source, job, growing)
+        added = replace(added, new=len(store.pages.saved(source.id)))
     return replace(added, source=store.sources.get(source.id), first_new_page=None)
 
 
@@ -161,8 +167,5 @@ def _guess_again(store: Store, source: Source, fields_too: bool, job: Job) -> No
     if schema == rules.schema:
         formats = guessed.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
         guessed = guessed.model_copy(update={"linked": rules.linked, "formats": formats})
-    with store.transaction():
-        if guessed != rules:
-            store.sources.add_version(source.id, source.version, guessed, GUESSER, "First rules")
-        if schema.lists_all and not rules.schema.lists_all and not rules.route.next_page:
-            set_route(store, source.id, rules.route.model_copy(update={"may_grow": True}))
+    if guessed != rules:
+        store.sources.add_version(source.id, source.version, guessed, GUESSER, "First rules")

@@ -20,7 +20,8 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 _SCRIPTS = 'script:not([type*="json"]):not([type*="template"]), iframe[src]'
-_SHELL = 200  # characters; a page with fewer has no content of its own
+_UNFILLED = "main:empty, #root:empty, #app:empty, #__next:empty, app-root:empty"
+_SHELL = 2000  # characters; a menu and a footer may have as many
 _TOTAL = re.compile(r"\b(\d{1,4}) (?:of|von|sur|de|di|van|av) (\d[\d,.]{0,7})\b")
 
 
@@ -69,11 +70,14 @@ def _lack(rules: Ruleset, page: Page) -> str:
     document = page.parse()
     if not document.select(_SCRIPTS):
         return ""
-    rows = sum(any(texts.values()) for texts in reading_of(rules, page).texts)
+    texts = reading_of(rules, page).texts
     shown = "\n".join(map(document.lines, document.select("body")))
-    if not rows or (not rules.schema.is_listing and (len(shown) < _SHELL or _says_loading(shown))):
-        return _lack_of_all(rules, document, shown)
-    if not rules.schema.lists_all or rules.route.next_page:
+    if not rules.schema.is_listing:
+        return _lack_of_record(document, shown, sum(map(bool, texts[0].values())) if texts else 0)
+    rows = sum(any(row.values()) for row in texts)
+    if not rows:
+        return "The page has no rows before its scripts have run."
+    if rules.schema.feed or rules.route.next_page:
         return ""
     for count, total in _TOTAL.findall(shown):
         if int(count) == rows and int(re.sub(r"\D", "", total)) > rows:
@@ -83,11 +87,13 @@ def _lack(rules: Ruleset, page: Page) -> str:
     return ""
 
 
-def _lack_of_all(rules: Ruleset, document: Document, shown: str) -> str:
-    if rules.schema.is_listing:
-        return "The page has no rows before its scripts have run."
-    is_shell = _says_loading(shown) or not document.select("h1")
-    if is_shell and len(shown) < 10 * _SHELL:
+def _lack_of_record(document: Document, shown: str, values: int) -> str:
+    """A page whose list is still to come is taken for one record."""
+    for table in document.select("table"):
+        if document.inside(table, "th") and not document.inside(table, "td") and not document.unshown(table):
+            return "The page's table has no rows before its scripts have run."
+    is_unfilled = values <= 1 or _says_loading(shown) or document.select(_UNFILLED)
+    if is_unfilled and len(shown) < _SHELL:
         return "The page is nearly empty before its scripts have run."
     return ""
 
