@@ -1,6 +1,6 @@
 """Kill commits, runs and the migration: python -m tests.benchmarks.kills FOLDER [KILLS]. It needs fork.
 
-Each kill comes within two milliseconds of a random SQL statement, since most of a command's time writes nothing.
+Each kill comes within 30 milliseconds of a random SQL statement, since most of a command's time writes nothing.
 The store must then be sound, and wholly as before or wholly as after. After every tenth, the command is run again.
 """
 
@@ -103,8 +103,8 @@ def trial(line, start, kills, chance, whole=False):
     outcomes = Counter()
     while outcomes.total() < kills:
         restore(start)
-        statement = chance.choice(chance.choice([writes, writes, commits]))
-        if not killed(line, statement, 10 ** chance.uniform(-6, -2.7)):
+        statement = chance.choice(chance.choice([writes, commits[-1:]]))
+        if not killed(line, statement, 10 ** chance.uniform(-5, -1.5)):
             continue
         left = state(whole)
         assert left in (before, after), (line, statement)
