@@ -19,7 +19,7 @@ class Opening(Enum):
     """How the pages at an address are opened, as the choice says it."""
 
     PLAIN = "Just fetch the page"
-    RENDERED = "Run its JavaScript"
+    RENDERED = "Render with JavaScript"
     RECORDED = "Let me click through it first"
     SIGNED_IN = "Let me sign in first"
 

@@ -43,7 +43,7 @@ class RouteDialog(Dialog):
         self.urls.setAccessibleName("Addresses")
         self.urls.setFixedHeight(4 * self.fontMetrics().height() + 16)
         self.fetches = _check("Runs fetch these addresses", form.fetches)
-        self.scripts = _check("The page needs JavaScript", form.render)
+        self.scripts = _check("Render with JavaScript", form.render)
         self.steps = _check("Take the recorded steps", form.steps)
         self.items = _check("Each address is a list, whose picked links lead to the records", form.items)
         self.file = _links("What is read", _FILES, form.file, route.file_link)

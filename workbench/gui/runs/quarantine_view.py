@@ -40,7 +40,7 @@ _WAYS = {  # the button, and the link beside it
     Way.RUN_AGAIN: ("Run again", "Open the source"),
     Way.SIGN_IN: ("Sign in…", "Run again"),
     Way.RECORD: ("Record steps…", "Run again"),
-    Way.RENDER: ("Run its JavaScript", "Correct on the page"),
+    Way.RENDER: ("Render with JavaScript", "Correct on the page"),
     Way.CORRECT: ("Correct on the page", "Run again"),
 }
 
@@ -164,7 +164,7 @@ class QuarantineView(QFrame):
             "Run again": self._running.run,
             "Sign in…": self._route.sign_in,
             "Record steps…": self._route.record_steps,
-            "Run its JavaScript": self._route.render,
+            "Render with JavaScript": self._route.render,
             "Correct on the page": partial(self._correct, case),
             "Open the source": partial(self.wants_cell.emit, case.source.id, None, 0, 0),
         }

@@ -77,6 +77,7 @@ def _menus(window: Window) -> dict[str, Items]:
             Item("Fields…", actions.with_source(source_dialogs.edit_fields), "", source),
             Item("Numbers and dates…", actions.with_source(source_dialogs.edit_formats), "", source),
             Item("Route…", actions.route.edit, "", source),
+            Item("Render with JavaScript", actions.route.render, "", fetches),
             Item("Record steps…", actions.route.record_steps, "", fetches),
             Item("Sign in…", actions.route.sign_in, "", fetches),
             Item("Raise accepted problems again…", actions.forget_accepted, "", source),
