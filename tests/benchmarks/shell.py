@@ -10,6 +10,7 @@ import os
 import shutil
 import sys
 import time
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -36,7 +37,7 @@ def longest_stall(window, action):
     timer.start()
     loop.exec()
     timer.stop()
-    gaps = [(now[0] - then[0], now[1] - then[1]) for then, now in zip(ticks, ticks[1:], strict=False)]
+    gaps = [(now[0] - then[0], now[1] - then[1]) for then, now in pairwise(ticks)]
     return [round(1000 * max(gap[clock] for gap in gaps)) for clock in (0, 1)]
 
 

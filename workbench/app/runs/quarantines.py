@@ -20,6 +20,7 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Result, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.texts import as_list
 from workbench.runtime.shipping.gathering import sentences
 from workbench.store.models import Quarantine
 from workbench.store.pages import PageGone
@@ -45,6 +46,7 @@ class Way(Enum):
 @dataclass(frozen=True)
 class Outline:
     node: Node
+    text: str
     column: int
     name: str
     row: int
@@ -71,11 +73,18 @@ class Case:
     after: Side | None = None
     proved: tuple[str, ...] = ()  # the names of fields
     unproved: list[str] = field(default_factory=list)  # sentences
-    doubted: tuple[str, ...] = ()  # the names of fields
+    doubts: frozenset[tuple[int | None, str]] = frozenset()  # each a row, or None for all, and a field's name
     headings: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     screenshot: Path | None = None  # of the page at which a step failed
     first_doubt: tuple[int, int] = (0, 0)  # its row and column
+
+    @property
+    def doubted(self) -> set[str]:
+        return {name for _, name in self.doubts}
+
+    def is_doubted(self, row: int, name: str) -> bool:
+        return (row, name) in self.doubts or (None, name) in self.doubts
 
 
 def way_out(store: Store, source: Source) -> Way:
@@ -184,7 +193,7 @@ def _side(page: Page, styles: Page | None, rules: Ruleset) -> Side:
         for column, own in enumerate(rules.schema.fields):
             cell = entry.cells.get(own.id)
             if cell and cell.hits and cell.hits[0].nodes:
-                outlines.append(Outline(cell.node, column, own.name, row))
+                outlines.append(Outline(cell.node, "" if own.is_link else cell.hits[0].text, column, own.name, row))
     return Side(page, document, traced.result, outlines)
 
 
@@ -192,10 +201,10 @@ def _with_findings(case: Case, held: Quarantine, schema: Schema) -> Case:
     assert case.after is not None
     result = case.after.result
     columns = {own.name: column for column, own in enumerate(schema.fields)}
-    problems = [problem for problem in result.problems if problem.field in columns]
-    doubted = [problem.field or "" for problem in problems]
+    problems = list(result.problems)
+    doubts: list[tuple[int | None, str]] = []
     if case.way is Way.ACCEPT:
-        doubted += [name for name in columns if any(why.startswith(f"{name}: ") for why in held.unproved)]
+        doubts = [(None, name) for name in columns if any(why.startswith(f"{name}: ") for why in held.unproved)]
         unproved = [f"{why.rstrip('.')}." for why in held.unproved]
         unproved += sentences(result.problems, schema.is_listing)[:_FINDINGS]
         case = replace(case, proved=held.reproduced, unproved=unproved or case.unproved)
@@ -203,11 +212,13 @@ def _with_findings(case: Case, held: Quarantine, schema: Schema) -> Case:
             advice = "The repair that was found leaves values unread. Give the right value in one row."
             case = replace(case, way=Way.CORRECT, advice=advice)
     else:
-        doubted += [problem.field for _, problem in case.run.held() if problem.field in columns]
+        for page in case.run.store.runs.pages(case.run.id, held_only=True):
+            if page.page == case.page:
+                problems += page.open_problems
         case = replace(case, unproved=[*case.unproved, *filter(None, [case.run.whole_note])])
-    row = next((problem.row or 0 for problem in problems), 0)
-    column = next((columns[name] for name in doubted), 0)
-    return replace(case, doubted=tuple(dict.fromkeys(doubted)), first_doubt=(row, column))
+    doubts = [(problem.row, problem.field) for problem in problems if problem.field in columns] + doubts
+    first = next(((row or 0, columns[name]) for row, name in doubts), (0, 0))
+    return replace(case, doubts=frozenset(doubts), first_doubt=first)
 
 
 def _with_table(case: Case, schema: Schema) -> Case:
@@ -230,7 +241,7 @@ def _with_table(case: Case, schema: Schema) -> Case:
         for number, cells in enumerate(rows):
             if compared:
                 cells.append(_shown(own, old.get(number, {})))
-            cells.append(_shown(own, new[number]))
+            cells.append(_shown(own, new[number]) or " · ".join(as_list(case.after.result.texts[number][own.name])))
     return replace(case, headings=headings, rows=rows)
 
 

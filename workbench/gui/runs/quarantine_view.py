@@ -123,8 +123,8 @@ class QuarantineView(QFrame):
         if case is None:
             self.advice.setText("Reading the pages…")
             self.records.fill([])
-            self.before.show_side(None, "", ())
-            self.after.show_side(None, "", ())
+            self.before.show_side(None, "", None)
+            self.after.show_side(None, "", None)
             return
         self.advice.setText(f"The run of {case.run.when} shipped nothing. {case.advice}")
         self.go.setText(_WAYS[case.way][0])
@@ -132,8 +132,8 @@ class QuarantineView(QFrame):
         if case.screenshot:
             picture = QPixmap(case.screenshot)
             self._screenshot.setPixmap(picture.scaledToHeight(320, Qt.TransformationMode.SmoothTransformation))
-        self.before.show_side(case.before, "Before", case.doubted)
-        self.after.show_side(case.after, "Now", case.doubted)
+        self.before.show_side(case.before, "Before", case)
+        self.after.show_side(case.after, "Now", case)
         self._pages.setVisible(bool(case.after or case.screenshot))
         self._show_findings(case)
         self._caption.setText(f"{counted(len(case.rows), 'record')} read from the new page")
@@ -186,7 +186,7 @@ class _Pane(QWidget):
         super().__init__()
         self._name = name
         self._side: Side | None = None
-        self._doubted: tuple[str, ...] = ()
+        self._case: Case | None = None
         self._turn = QTimer(self, singleShot=True, interval=wait_ms)
         self._turn.timeout.connect(self._show_page)
         self._caption = label(role="heading")
@@ -206,31 +206,35 @@ class _Pane(QWidget):
         self._holder.addWidget(view)
         return view
 
-    def show_side(self, side: Side | None, caption: str, doubted: tuple[str, ...]) -> None:
+    def show_side(self, side: Side | None, caption: str, case: Case | None) -> None:
         self.setVisible(side is not None)
         self._side = side
-        self._doubted = doubted
+        self._case = case
         self._caption.setText(caption)
         self._turn.start()
 
     def _show_page(self) -> None:
-        """Every field is outlined in the first row, and the doubted ones in all."""
+        """Every field is outlined in the first row, and each doubted value."""
         side = self._side
-        if side is None:
+        if side is None or self._case is None:
             return
         self._note.setText(side.page.title)
         self.view.show_page(side.page, side.document)
         self.view.setZoomFactor(_ZOOM)
         self.view.hide_overlays(True)
         marks = []
+        doubted: dict[str, Mark] = {}  # the first of each field, which has its name
         for outline in side.outlines:
-            is_doubted = outline.name in self._doubted
+            is_doubted = self._case.is_doubted(outline.row, outline.name)
+            tag = outline.name if is_doubted and outline.name not in doubted else ""
+            mark = Mark(outline.node, outline.text, field_colour(outline.column), tag, is_doubted)
+            if tag:
+                doubted[tag] = mark
             if outline.row == 0 or is_doubted:
-                tag = outline.name if outline.row == 0 and is_doubted else ""
-                marks.append(Mark(outline.node, "", field_colour(outline.column), tag, is_doubted))
+                marks.append(mark)
         self.view.mark(marks)
-        if marks:
-            self.view.reveal(marks[0].node)
+        for mark in [*doubted.values(), *marks][:1]:
+            self.view.reveal(mark.node)
 
 
 def _finding(sign: str, tone: str, text: str) -> QWidget:
@@ -242,7 +246,7 @@ def _finding(sign: str, tone: str, text: str) -> QWidget:
 def _cells(case: Case, number: int) -> Cells:
     cells = []
     for heading, text in zip(case.headings, case.rows[number], strict=True):
-        if heading in case.doubted:
+        if case.is_doubted(number, heading):
             cells.append(cell(text, "doubt", wash=True))
         else:
             cells.append(cell(text))

@@ -57,7 +57,7 @@ class SideBar(QWidget):
             column(self.new, self.overview, spacing=2), self.search, filters, self._nothing, self.list, margin=8
         )
         self.setLayout(layout)
-        self.setMinimumWidth(170)
+        self.setMinimumWidth(196)
         self.search.textChanged.connect(self._filter)
         self.search.returnPressed.connect(self._open_first)
         self.state.currentIndexChanged.connect(self._filter)
