@@ -5,8 +5,6 @@ from __future__ import annotations
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from w3lib.url import add_or_replace_parameter
-
 from ..documents.addresses import is_web, joined_url
 from ..documents.data_files import json_facts
 from ..documents.document import Document
@@ -33,7 +31,7 @@ def next_in_json(page: Page, document: Document, url: str) -> str | None:
         return None
     for name, parameter in _CURSORS.items():
         if name in facts:
-            return add_or_replace_parameter(url, parameter, facts[name]) if facts[name] else None
+            return _with_parameter(url, parameter, facts[name]) if facts[name] else None
     return _counted_on(facts, url)
 
 
@@ -100,4 +98,10 @@ def _whole(value: str) -> int | None:
 def _with(url: str, names: tuple[str, ...], default: str, number: int) -> str:
     """In the parameter that the address has for it already."""
     own = [name for name, _ in parse_qsl(urlsplit(url).query) if _plain(name) in names]
-    return add_or_replace_parameter(url, next(iter(own), default), str(number))
+    return _with_parameter(url, next(iter(own), default), str(number))
+
+
+def _with_parameter(url: str, name: str, value: str) -> str:
+    from w3lib.url import add_or_replace_parameter  # slow to import
+
+    return add_or_replace_parameter(url, name, value)

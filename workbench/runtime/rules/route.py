@@ -47,7 +47,7 @@ class Numbered(Part):
 class Route(BaseModel):
     """Only addresses that the user gave for fetching are ever here."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     urls: tuple[str, ...] = ()
     render: bool = False

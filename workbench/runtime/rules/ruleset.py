@@ -51,7 +51,7 @@ NO_RULE = Rule()
 class Variant(BaseModel):
     """The rules for one layout. Fields are keyed by their ids."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     landmarks: tuple[str, ...] = ()  # selectors that match on this layout's pages
     rows: Rows | None = None
@@ -100,7 +100,7 @@ class Variant(BaseModel):
 class Linked(BaseModel):
     """The rules for the pages that a listing's rows link to."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid")
+    model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     variants: tuple[Variant, ...] = ()
     ends_open: bool = False
@@ -113,17 +113,17 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
     class Ruleset(BaseModel):
         """Immutable. `model_dump_json` and `model_validate_json` write and read the rules file."""
 
-        model_config = ConfigDict(frozen=True, extra="forbid")
+        model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
         format: Literal[2] = 2
         name: str = ""
         schema: Schema  # type: ignore[assignment]
         formats: Formats = Formats()
-        route: Route = Route()
+        route: Route = Route.model_construct()  # validating it would build its schema a second time
         variants: tuple[Variant, ...] = ()
         relations: tuple[AnyRelation, ...] = ()  # among a listing's numbers, such as a sum near 100
         ends_open: bool = False  # the site leaves out its last end tags, so their lack is no sign of a cut
-        linked: Linked = Linked()
+        linked: Linked = Linked.model_construct()
 
         @model_validator(mode="before")
         @classmethod
