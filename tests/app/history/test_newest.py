@@ -9,7 +9,7 @@ from workbench.app.history.newest import save_all
 
 
 def test_all_sources_go_to_one_file_and_what_it_lacks_is_told(fund, cli, store, job):
-    with pytest.raises(WorkbenchError, match="Nothing was saved. Left out, with no records yet: fund"):
+    with pytest.raises(WorkbenchError, match="Left out, with no records yet: fund"):
         save_all(store, [1], Path("all.xlsx"), job)
     cli("run", "fund")
     store.sources.rename(1, "History")

@@ -77,13 +77,13 @@ class Case:
     headings: list[str] = field(default_factory=list)
     rows: list[list[str]] = field(default_factory=list)
     screenshot: Path | None = None  # of the page at which a step failed
-    first_doubt: tuple[int, int] = (0, 0)  # its row and column
+    first_doubt: tuple[int, str] = (0, "")  # its row and field
 
     @property
     def doubted(self) -> set[str]:
         return {name for _, name in self.doubts}
 
-    def is_doubted(self, row: int, name: str) -> bool:
+    def is_doubted(self, row: int | None, name: str) -> bool:
         return (row, name) in self.doubts or (None, name) in self.doubts
 
 
@@ -140,6 +140,10 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     new_rules = old_rules
     if way is Way.ACCEPT and held.proposal:
         new_rules = held.proposal
+    if held.page is not None and store.side_of(held.page).is_linked:
+        store = store.linked
+        old_rules = old_rules.for_linked_pages()
+        new_rules = new_rules.for_linked_pages()
     old = _load(store, held.old_page or _last_good_page(store, source, held))
     new = _load(store, held.page)
     if new is None:
@@ -151,7 +155,7 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     if old:
         before = _side(old, styles, old_rules)
     case = replace(case, before=before, after=after)
-    return _with_table(_with_findings(case, held, new_rules.schema), new_rules.schema)
+    return _with_table(_with_findings(store, case, held, new_rules.schema), new_rules.schema)
 
 
 _ADVICE = {
@@ -167,7 +171,7 @@ _ADVICE = {
 def _load(store: Store, page: int | None) -> Page | None:
     with suppress(PageGone):
         if page is not None:
-            return store.pages.load(page)
+            return store.pages.load(page, with_resources=True)
     return None
 
 
@@ -197,14 +201,14 @@ def _side(page: Page, styles: Page | None, rules: Ruleset) -> Side:
     return Side(page, document, traced.result, outlines)
 
 
-def _with_findings(case: Case, held: Quarantine, schema: Schema) -> Case:
+def _with_findings(store: Store, case: Case, held: Quarantine, schema: Schema) -> Case:
     assert case.after is not None
     result = case.after.result
-    columns = {own.name: column for column, own in enumerate(schema.fields)}
+    names = [own.name for own in schema.fields]
     problems = list(result.problems)
     doubts: list[tuple[int | None, str]] = []
     if case.way is Way.ACCEPT:
-        doubts = [(None, name) for name in columns if any(why.startswith(f"{name}: ") for why in held.unproved)]
+        doubts = [(None, name) for name in names if any(why.startswith(f"{name}: ") for why in held.unproved)]
         unproved = [f"{why.rstrip('.')}." for why in held.unproved]
         unproved += sentences(result.problems, schema.is_listing)[:_FINDINGS]
         case = replace(case, proved=held.reproduced, unproved=unproved or case.unproved)
@@ -212,12 +216,12 @@ def _with_findings(case: Case, held: Quarantine, schema: Schema) -> Case:
             advice = "The repair that was found leaves values unread. Give the right value in one row."
             case = replace(case, way=Way.CORRECT, advice=advice)
     else:
-        for page in case.run.store.runs.pages(case.run.id, held_only=True):
+        for page in store.runs.pages(case.run.id, held_only=True):
             if page.page == case.page:
                 problems += page.open_problems
         case = replace(case, unproved=[*case.unproved, *filter(None, [case.run.whole_note])])
-    doubts = [(problem.row, problem.field) for problem in problems if problem.field in columns] + doubts
-    first = next(((row or 0, columns[name]) for row, name in doubts), (0, 0))
+    doubts = [(problem.row, problem.field) for problem in problems if problem.field in names] + doubts
+    first = next(((row or 0, name) for row, name in doubts), (0, ""))
     return replace(case, doubts=frozenset(doubts), first_doubt=first)
 
 

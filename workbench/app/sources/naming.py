@@ -34,16 +34,8 @@ def name_from(page: Page | None) -> str:
     host = site_of(page.url or "")
     funds = list(filter(_FUND.search, title))
     like_the_host = [part for part in title if _is_in(part, host)]
-    last_first = sorted(title[::-1], key=str.islower)  # a part with no capital is seldom a name
-    likeliest = [
-        *funds,
-        *like_the_host,
-        *site,
-        *last_first,
-        *headings,
-        host,
-        PurePath(page.name).stem,
-    ]
+    last_first = [part for part in reversed(title) if not part.islower()]  # one with no capital is seldom a name
+    likeliest = [*funds, *like_the_host, *site, *last_first, *title, *headings, host, PurePath(page.name).stem]
     return next(filter(None, map(_fit, likeliest)), "New source")
 
 

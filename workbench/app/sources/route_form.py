@@ -9,6 +9,7 @@ from workbench.app.jobs import Job
 from workbench.app.sources import catalog, teaching_routes
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.settings import SourceSettings
+from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.patterns import numbered
 from workbench.runtime.rules.reads import Read
@@ -107,8 +108,10 @@ def _route_of(route: Route, form: RouteForm) -> Route:
     return route.model_copy(update=changed)
 
 
-def first_page(current: SourceSettings) -> int | None:
+def first_page(current: SourceSettings) -> tuple[int, Page] | None:
     """The newest save of the first address, or else the first saved page."""
     entries = current.store.pages.saved(current.source.id)
     at_the_start = [entry for entry in reversed(entries) if entry.name in current.rules.route.urls[:1]]
-    return next((entry.id for entry in (*at_the_start, *entries)), None)
+    for entry in (*at_the_start, *entries):
+        return entry.id, current.store.pages.load(entry.id, with_resources=True)
+    return None

@@ -46,7 +46,7 @@ _WAYS = {  # the button, and the link beside it
 
 
 class QuarantineView(QFrame):
-    wants_cell = Signal(int, object, int, int)  # a source, its page or None, a row and a column
+    wants_cell = Signal(int, object, int, str)  # a source, its page or None, a row and a field's name
 
     def __init__(self, context: Context, running: Running, route: RouteActions) -> None:
         super().__init__()
@@ -166,7 +166,7 @@ class QuarantineView(QFrame):
             "Record steps…": self._route.record_steps,
             "Render with JavaScript": self._route.render,
             "Correct on the page": partial(self._correct, case),
-            "Open the source": partial(self.wants_cell.emit, case.source.id, None, 0, 0),
+            "Open the source": partial(self.wants_cell.emit, case.source.id, None, 0, ""),
         }
         actions[_WAYS[case.way][choice]]()
 
@@ -225,7 +225,8 @@ class _Pane(QWidget):
         marks = []
         doubted: dict[str, Mark] = {}  # the first of each field, which has its name
         for outline in side.outlines:
-            is_doubted = self._case.is_doubted(outline.row, outline.name)
+            row_now = outline.row if side is self._case.after else None  # the old page has other rows
+            is_doubted = self._case.is_doubted(row_now, outline.name)
             tag = outline.name if is_doubted and outline.name not in doubted else ""
             mark = Mark(outline.node, outline.text, field_colour(outline.column), tag, is_doubted)
             if tag:

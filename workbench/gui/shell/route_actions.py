@@ -106,8 +106,9 @@ class RouteActions:
 
     def _pick(self, advice: str, teach: Callable[..., Added]) -> None:
         current = self._current
-        page = first_page(current)
-        if page is None:
+        first = first_page(current)
+        if first is None:
             raise WorkbenchError(f"{current.source.name} has no page to click on. Choose Source › Fetch again first.")
-        follow = partial(teach, current.store, current.source, page)
-        LinkDialog(self._window, self._context, current.page(page), advice, follow, self.tell_added).open()
+        id, page = first
+        follow = partial(teach, current.store, current.source, id)
+        LinkDialog(self._window, self._context, page, advice, follow, self.tell_added).open()

@@ -99,7 +99,7 @@ class Window(QMainWindow):
     @cached_property
     def queue(self) -> QueueView:
         queue = QueueView(self.context, self.running)
-        queue.wants_cell.connect(self._correct_field)
+        queue.wants_cell.connect(self._correct)
         queue.chosen.connect(self.go_to)
         return self._added(queue)
 
@@ -150,16 +150,13 @@ class Window(QMainWindow):
         finally:
             self._is_on_the_way = False
 
-    def _correct(self, source: int, page: int | None, row: int, column: int) -> None:
+    def _correct(self, source: int, page: int | None, row: int, name: str) -> None:
         self._open(source)
         self._show(self.workspace)
         self.context.reload()
         if page is not None:
-            self.context.go(page, row, column)
-
-    def _correct_field(self, source: int, page: int, row: int, name: str) -> None:
-        names = [field.name for field in self.context.app.source(source).rules.schema.fields]
-        self._correct(source, page, row, names.index(name) if name in names else 0)
+            fields = self.context.app.source(source).rules.schema.fields
+            self.context.go(page, row, next((place for place, field in enumerate(fields) if field.name == name), 0))
 
     def _show_all_sources(self) -> None:
         if self.context.app.source_ids():
