@@ -163,3 +163,14 @@ def test_work_for_records_and_diff_does_not_grow_with_the_runs(hall, store, job)
     for _ in range(30):
         hall.run()
     assert steps() <= few
+
+
+def test_held_page_is_not_added_when_it_returns(events, cli, tmp_path):
+    page = tmp_path / "old/e2.html"
+    good = page.read_text(encoding="utf-8")
+    cli("run", "shows", "old")
+    page.write_text(good.replace("$9.50", "$1.2.3"), encoding="utf-8")
+    for _ in range(2):
+        assert "1 held back" in cli("run", "shows", "old").err
+    page.write_text(good, encoding="utf-8")
+    assert "5 records from 5 pages (0 added, 0 changed, 0 gone)" in cli("run", "shows", "old").err

@@ -41,8 +41,8 @@ def fresh_run(store: Store, source: Source) -> RunReport | None:
     return None
 
 
-def save_run(report: RunReport, path: Path, job: Job) -> str:
-    """Returns what to tell the user."""
+def save_run(report: RunReport, path: Path, job: Job) -> list[str]:
+    """Returns what to tell the user: first what was saved, then all that the file lacks."""
     summary = report.summary
     if summary.quarantined:
         raise WorkbenchError(f"Nothing was saved: run {report.id} was quarantined. {' '.join(summary.reasons[:2])}")
@@ -51,7 +51,7 @@ def save_run(report: RunReport, path: Path, job: Job) -> str:
         notes.append(f"{counted(summary.held, 'more record')} held back, and not in the file.")
     if summary.errors:
         notes.append(f"Could not be read: {summary.errors[0]}")
-    return " ".join([f"Saved {counted(summary.records, 'record')} to {path}.", *notes])
+    return [f"Saved {counted(summary.records, 'record')} to {path}.", *notes]
 
 
 def save_all(store: Store, ids: Collection[int], path: Path, job: Job) -> list[str]:

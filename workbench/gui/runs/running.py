@@ -8,7 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from PySide6.QtCore import QObject, QTimer, Signal
-from PySide6.QtWidgets import QWidget
+from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.app.history import newest
 from workbench.app.history.saving import formats_for
@@ -30,7 +30,7 @@ _CLOCK_MS = 15_000
 
 class Running(QObject):
     ran = Signal()  # the open source
-    saved = Signal(object, str)  # a file, and what to say about it
+    saved = Signal(object, object)  # a file, and the sentences about it
     wants_quarantine = Signal()
     wants_route = Signal()
 
@@ -95,14 +95,16 @@ class Running(QObject):
         def report(sentence: str) -> None:
             self._context.reload()
             if file:
-                self._write_all(app.source_ids(), file, sentence)
+                self._write_all(app.source_ids(), file)
             self._context.told.emit(sentence)
 
         self._context.start("Running all sources", work, report)
 
     def _keep_the_schedule(self) -> None:
-        """A run that falls due during another job waits for it."""
-        if not self._context.busy and (table := take_turn(self._context.app.store, datetime.now(UTC))):
+        """A run that falls due during another job waits for it, and for a dialog that may start one."""
+        if self._context.busy or QApplication.activeModalWidget():
+            return
+        if table := take_turn(self._context.app.store, datetime.now(UTC)):
             self.run_all(table.file)
 
     def edit_schedule(self) -> None:
@@ -135,6 +137,6 @@ class Running(QObject):
         if path := choose_target(self._window, "Export the sources' records", "all sources", newest.FORMATS_FOR_ALL):
             self._write_all(sources, path)
 
-    def _write_all(self, sources: Sequence[int], path: Path, *said: str) -> None:
+    def _write_all(self, sources: Sequence[int], path: Path) -> None:
         work = partial(newest.save_all, self._context.app.store, sources, path)
-        self._context.start("Saving records", work, lambda notes: self.saved.emit(path, " ".join([*said, *notes])))
+        self._context.start("Saving records", work, partial(self.saved.emit, path))

@@ -10,7 +10,7 @@ from workbench.gui.widgets import Action
 
 Advice = tuple[str, str, list[tuple[str, Action]]]
 _UNTIL_SAVED = {
-    demo.EVENTS_HOST: "This demo misreads the title and the price, and one page's venue. Click each right value.",
+    demo.EVENTS_HOST: "This demo misreads the title, the price and two pages' venue. Click each right value.",
     demo.PROGRAMME_HOST: "A made-up venue. Each price is read from the event's own page. Check the table, then Save.",
 }
 

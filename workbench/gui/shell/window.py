@@ -212,9 +212,11 @@ class Window(QMainWindow):
         if started.errors:
             self.context.failed.emit("\n\n".join(["Not everything could be read.", *started.errors[:10]]))
 
-    def _tell_saved(self, path: Path, text: str) -> None:
+    def _tell_saved(self, path: Path, sentences: list[str]) -> None:
+        tone = "doubt" if sentences[1:] else "good"
+        text = " ".join(sentences)
         open_file = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
-        self.notice.say("good", shortened(text, 900), [("Close", self.notice.hide), ("Open the file", open_file)])
+        self.notice.say(tone, shortened(text, 900), [("Close", self.notice.hide), ("Open the file", open_file)])
 
     def _offer_source_menu(self, point: QPoint) -> None:
         if self.context.review:
