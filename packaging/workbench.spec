@@ -10,6 +10,7 @@ from PySide6.QtGui import QImageReader
 
 sys.path.insert(0, SPECPATH)
 from trimming import trimmed
+from workbench.exports.carrying import carried_sources
 
 root = Path(SPECPATH).parent
 icon = Path(workpath, "correction-workbench.png")
@@ -17,12 +18,14 @@ reader = QImageReader(str(root / "resources" / "icon.svg"))
 reader.setScaledSize(QSize(256, 256))
 reader.read().save(str(icon))
 
-# Exported scrapers carry the runtime's source, so it ships as data too.
-sources = [(str(path), str(path.parent.relative_to(root))) for path in (root / "workbench" / "runtime").rglob("*.py")]
+# Exported scrapers carry some of the source, so it ships as data too.
+carried = {*carried_sources("scraping.script"), *carried_sources("scraping.spider")} - {"__init__.py"}
+sources = [(str(root / "workbench" / path), str(Path("workbench", path).parent)) for path in sorted(carried)]
 # apprise finds its services by listing its folders, and filelock imports its parts by name.
 sources += collect_data_files("apprise", include_py_files=True)
+sources += collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"]) + copy_metadata("qtawesome")
 by_name = collect_submodules("apprise") + collect_submodules("filelock")
-by_name += collect_submodules("workbench", lambda name: ".scrapers" not in name)  # commands are imported on use
+by_name += collect_submodules("workbench", lambda name: not name.endswith((".spider", ".downloads")))  # commands are imported on use
 analysis = Analysis(
     [str(root / "packaging" / "launch.py")],
     datas=collect_data_files("workbench.resources") + sources + copy_metadata("correction-workbench"),

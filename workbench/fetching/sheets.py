@@ -11,12 +11,12 @@ from workbench.fetching.assets import fetch_asset
 from workbench.fetching.client import Client
 from workbench.runtime.documents.addresses import is_web, joined_url
 from workbench.runtime.documents.hiding import SAVED_RULES
+from workbench.runtime.documents.linked_sheets import sheet_links, sheets_in_order
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.documents.saved_parts import with_saved_parts
 
 SavedSheet = Callable[[str], Resource | None]  # by address, the copy that was saved for review
 
-_MOST_A_PAGE = 60
 _MOST_KEPT = 200
 _COPIED_RULES = re.compile(rb"<style [^<>]*" + SAVED_RULES.encode() + rb">[^<]*</style>\Z")
 
@@ -31,10 +31,16 @@ class Sheets:
 
     def applied_to(self, page: Page, reach: Reach) -> Page:
         """The page with its sheets as resources, and with their rules in place of any that it was given before."""
-        sheets = {}
-        for address in _addresses(page):
-            if sheet := self._sheet(address, reach):
+        sheets: dict[str, Resource] = {}
+        document = page.parse()
+
+        def fetched(link: str) -> Resource | None:
+            address = joined_url(document.base_url, link)
+            if is_web(address) and (sheet := self._sheet(address, reach)):
                 sheets[address] = sheet
+            return sheets.get(address)
+
+        sheets_in_order(sheet_links(document, for_any_screen=True), fetched)
         if not sheets:
             return page
         return with_saved_parts(replace(page, html=_COPIED_RULES.sub(b"", page.content), resources=sheets))
@@ -50,10 +56,3 @@ class Sheets:
             del self._known[next(iter(self._known))]  # the one that was used longest ago
         self._known[address] = sheet
         return sheet
-
-
-def _addresses(page: Page) -> list[str]:
-    document = page.parse()
-    links = [document.attributes(node)["href"] for node in document.select('link[rel~="stylesheet"][href]')]
-    addresses = [joined_url(document.base_url, link) for link in links if link]
-    return list(filter(is_web, addresses))[:_MOST_A_PAGE]

@@ -6,6 +6,7 @@ import re
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
+from .conditions import media_holds
 from .styles import DisplayRule, display_rules
 
 if TYPE_CHECKING:
@@ -131,8 +132,8 @@ def element_names(attributes: dict[str, str]) -> list[str]:
 
 
 def applies_on_screen(attributes: dict[str, str]) -> bool:
-    """Whether a style or link element counts without a condition."""
-    return attributes.get("media", "").strip() in ("", "all", "screen")
+    """Whether a style or link element counts for a visitor at a desk."""
+    return bool(media_holds(attributes.get("media", "")))
 
 
 def _sheets(document: Document) -> tuple[str, ...]:

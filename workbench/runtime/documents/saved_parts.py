@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
@@ -15,9 +16,10 @@ from urllib.parse import unquote
 from .addresses import joined_url
 from .document import Document
 from .engines import fastest_engine
-from .hiding import SAVED_RULES, applies_on_screen, element_names
+from .hiding import SAVED_RULES, element_names
 from .inlining import with_frames
 from .limits import MAX_BYTES
+from .linked_sheets import sheet_links, sheets_in_order
 from .page import Page, Resource
 from .styles import DisplayRule, display_rules
 
@@ -84,10 +86,8 @@ def _resource(page: Page, document: Document, link: str) -> Resource | None:
 def _linked_rules(page: Page, document: Document) -> list[DisplayRule]:
     """Those that name only classes and ids which the page has. None at all, unless one of them hides."""
     rules: list[DisplayRule] = []
-    for link in map(document.attributes, document.select('link[rel~="stylesheet"]')):
-        sheet = _resource(page, document, link.get("href", ""))
-        if sheet and applies_on_screen(link):
-            rules += display_rules(sheet.content.decode("utf-8", "replace"))
+    for css in sheets_in_order(sheet_links(document), partial(_resource, page, document)):
+        rules += display_rules(css)
     present = set()
     for attributes in map(document.attributes, document.select("[class], [id]")):
         present.update(element_names(attributes))

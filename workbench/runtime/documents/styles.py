@@ -7,19 +7,27 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import lru_cache
 
+from .conditions import at_rule_holds, media_holds
+
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _DISPLAY = re.compile(r"display\s*:\s*([a-z-]+)\s*(!\s*important)?")
 _NAME = r"-?[A-Za-z_](?:[\w-]|\\[^\w\s])*+"
 _QUALIFIER = rf"""[.#]{_NAME}|\[[a-z][a-z-]*+(?:[~^$*]?=(?:{_NAME}|"[^"\\]*+"|'[^'\\]*+'))?\]"""
-_PSEUDO = rf":not\((?:{_QUALIFIER})++\)|:(?:first|last)-child|:nth-child\((?:n\+)?\d{{1,4}}\)"
+_POSITION = (
+    r":(?:first|last|only)-(?:child|of-type)|:nth-(?:last-)?(?:child|of-type)\((?:odd|even|(?:-?\d?n ?\+ ?)?\d{1,4})\)"
+)
+_PSEUDO = rf":not\((?:{_QUALIFIER}|{_POSITION})++\)|{_POSITION}"
 _COMPOUND = rf"(?:(?:[a-z][a-z0-9-]*+|\*)(?:{_QUALIFIER}|{_PSEUDO})*+|(?:{_QUALIFIER}|{_PSEUDO})++)"
-_PLAIN_SELECTOR = re.compile(rf"(?:{_COMPOUND}(?:\s*+>\s*+|\s++))*+({_COMPOUND})", re.ASCII)
-_BRACKETED = re.compile(r"\[[^\]]*\]|:not\([^)]*\)")
+_PLAIN_SELECTOR = re.compile(rf"(?:{_COMPOUND}(?:\s*+[>+~]\s*+|\s++))*+({_COMPOUND})", re.ASCII)
+_BRACKETED = re.compile(r"\[[^\]]*\]|\([^)]*\)")
 _CLASS_OR_ID = re.compile(rf"[.#]{_NAME}")
 _TAG = re.compile(r"[a-z0-9-]*")
-_TAG_START = re.compile(r"(?:^|[\s>])[a-z]")
+_TAG_START = re.compile(r"(?:^|[\s>+~])[a-z]")
 _VALUE_OR_ESCAPE = re.compile(r"""\\.|"[^"]*"|'[^']*'""")
-_NARROW_OR_PRINT = re.compile(r"@media[^{]*(?:max-width\s*:\s*\d{1,3}(?![\d.]*r?em|\d)|print)")
+_BRACE = re.compile(r"(@[^{};@]{1,500}+)?([{}])")
+_IMPORT = re.compile(r"""@import\s*+(?:url\()?\s*+("[^"]*+"|'[^']*+'|[^\s"');]++)\s*+\)?([^;{}]{0,500}+)""")
+_LAYER = re.compile(r"\blayer(?:\([^)]*\))?")
+_BEFORE_SIBLING = re.compile(r".*[+~]")
 _LONGEST_SELECTOR = 300
 
 
@@ -40,11 +48,11 @@ class DisplayRule:
 
 @lru_cache(maxsize=512)
 def display_rules(css: str) -> tuple[DisplayRule, ...]:
-    """In the sheet's order. A rule under a condition counts only when it shows an element on a wide screen."""
+    """In the sheet's order. Under a condition that depends on the visitor, only a rule that shows counts."""
     rules = []
-    for selectors, display, condition in _declarations(_COMMENT.sub("", css)):
+    for selectors, display, blocks in _declarations(_COMMENT.sub("", css)):
         hides = display[1] == "none"
-        if condition and (hides or _NARROW_OR_PRINT.search(condition)):
+        if False in blocks or (hides and None in blocks):
             continue
         for selector in selectors.split(","):
             if rule := _plain_rule(selector.strip(), hides, important=bool(display[2])):
@@ -52,21 +60,40 @@ def display_rules(css: str) -> tuple[DisplayRule, ...]:
     return tuple(rules)
 
 
-def _declarations(css: str) -> Iterator[tuple[str, re.Match[str], str]]:
-    """Each `display` with its rule's selectors, and the at-rule that it stands under."""
-    depth = read_to = 0
-    condition = ""
+def _declarations(css: str) -> Iterator[tuple[str, re.Match[str], list[bool | None]]]:
+    """Each `display` with its rule's selectors, and whether each block around that rule applies."""
+    blocks: list[bool | None] = []
+    read_to = 0
     for display in _DISPLAY.finditer(css):
         opening = css.rfind("{", read_to, display.start())
         if opening < 0 or css[display.start() - 1] == "-":  # font-display is another property
             continue
-        depth += css.count("{", read_to, opening) - css.count("}", read_to, opening)
-        if (at_rule := css.rfind("@", read_to, opening)) >= 0:
-            condition = css[at_rule : css.find("{", at_rule)]
+        _follow_blocks(blocks, css[read_to:opening])
         start = max(css.rfind(sign, read_to, opening) for sign in "{};") + 1
-        yield css[max(start, read_to) : opening], display, condition if depth > 0 else ""
-        depth += 1
+        yield css[max(start, read_to) : opening], display, blocks
+        blocks.append(False)
         read_to = opening + 1
+
+
+def _follow_blocks(blocks: list[bool | None], css: str) -> None:
+    """Open and close them as this stretch does. A rule within another rule is not read."""
+    for prelude, brace in _BRACE.findall(css):
+        if brace == "{":
+            blocks.append(bool(prelude) and at_rule_holds(prelude))
+        elif blocks:
+            blocks.pop()
+
+
+@lru_cache(maxsize=512)
+def imports_of(css: str) -> tuple[str, ...]:
+    """The links to the sheets that this one pulls in for a screen, before its own rules."""
+    if "@import" not in css:
+        return ()
+    links = []
+    for link, conditions in _IMPORT.findall(_COMMENT.sub("", css)):
+        if media_holds(_LAYER.sub("", conditions)):
+            links.append(link.strip("\"' "))
+    return tuple(links)
 
 
 def _plain_rule(selector: str, hides: bool, important: bool) -> DisplayRule | None:
@@ -79,7 +106,8 @@ def _plain_rule(selector: str, hides: bool, important: bool) -> DisplayRule | No
     subject = own[0] if own else tag and tag[0]
     if not subject:
         return None
-    return DisplayRule(selector, hides, important, _specificity(selector), subject, frozenset(_names(selector)))
+    above = _BEFORE_SIBLING.sub("", _BRACKETED.sub("", selector))  # a sibling's names are not an ancestor's
+    return DisplayRule(selector, hides, important, _specificity(selector), subject, frozenset(_names(above)))
 
 
 def _specificity(selector: str) -> tuple[int, int, int]:
