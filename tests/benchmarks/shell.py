@@ -1,7 +1,7 @@
 """The longest stall of each thing that one does with many sources: python -m tests.benchmarks.shell [STORE]
 
 Without a store, one of 200 sources is made. A stall is timed on the clock and, since other programs lengthen that, in
-the CPU time of this one.
+the CPU time of this one and of the window's thread.
 """
 
 import gc
@@ -27,18 +27,18 @@ def longest_stall(window, action):
     loop, timer = QEventLoop(), QTimer(interval=1)
 
     def tick():
-        ticks.append((time.perf_counter(), time.process_time()))
+        ticks.append((time.perf_counter(), time.process_time(), time.thread_time()))
         if len(ticks) == 1:
             action()
-        elif not window.context.working and ticks[-1][0] - ticks[0][0] > 0.3:
+        elif not window.context.working and ticks[-1][0] - ticks[0][0] > 0.6:
             loop.quit()
 
     timer.timeout.connect(tick)
     timer.start()
     loop.exec()
     timer.stop()
-    gaps = [(now[0] - then[0], now[1] - then[1]) for then, now in pairwise(ticks)]
-    return [round(1000 * max(gap[clock] for gap in gaps)) for clock in (0, 1)]
+    gaps = [[end - start for start, end in zip(then, now, strict=True)] for then, now in pairwise(ticks)]
+    return [round(1000 * max(gap[clock] for gap in gaps)) for clock in range(3)]
 
 
 def actions(window):
@@ -82,7 +82,9 @@ def main():
         gc.freeze()
         longest_stall(window, lambda: time.sleep(1))
         for name, action in actions(window).items():
-            print(json.dumps({name: dict(zip(("ms", "cpu_ms"), longest_stall(window, action), strict=True))}))
+            print(
+                json.dumps({name: dict(zip(("ms", "cpu_ms", "thread_ms"), longest_stall(window, action), strict=True))})
+            )
         window.dispose()
 
 

@@ -1,7 +1,9 @@
 from pathlib import Path
 
 import openpyxl
-from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit
+from PySide6.QtCore import Qt
+from PySide6.QtTest import QTest
+from PySide6.QtWidgets import QAbstractButton, QAbstractItemView, QAbstractSpinBox, QComboBox, QLineEdit, QPushButton
 
 from tests.gui.shell.driving import choose, click_source, inbox, side_names, to_overview
 from tests.watching import WEEK, Hall, edited
@@ -42,12 +44,22 @@ def unnamed(root):
     return [c for c in own if not (c.accessibleName() or (isinstance(c, QAbstractButton) and c.text()))]
 
 
-def test_every_control_has_a_name(cli, analyst):
+def out_of_reach(window):
+    """The buttons that Tab never comes to."""
+    reached = set()
+    for _ in range(30):
+        QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab)
+        reached.add(window.focusWidget())
+    return [b.text() for b in window.findChildren(QPushButton) if b.isVisible() and b.isEnabled() and b not in reached]
+
+
+def test_every_control_has_a_name_and_is_reached_by_tab(cli, analyst):
     Hall(cli).run(edited(WEEK, 1, price="£1.2.3"))
     to_overview(analyst)
     for place in ("New source", "Overview", "Held records"):
         analyst.menu(place)
         assert unnamed(analyst.window) == []
+        assert out_of_reach(analyst.window) == []
     analyst.window.show_runs(1)
     analyst.settle()
     assert unnamed(analyst.space.runs) == []

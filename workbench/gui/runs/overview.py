@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QTimer, Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedLayout
 
 from workbench.app.runs.inbox import Condition, Line, Step, summary_of, worst_first
@@ -46,13 +46,15 @@ class Overview(QFrame):
             empty_state("magnify", "No source matches", "Change the search or the filters at the left.")
         )
         self.setLayout(column(page_heading(label("Overview", "title"), self.summary, *buttons), self._body, spacing=0))
-        self.setFocusProxy(self.list)
         self.list.opened.connect(self.chosen)
         self.list.stepped.connect(self._take_step)
         ageing = QTimer(self, interval=_AGEING_MS)
         ageing.start()
         for signal in (board.changed, context.stored, context.busy_changed, ageing.timeout):
             signal.connect(self._refresh)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.list.setFocus()  # as a focus proxy, it would make Tab skip the buttons above it
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

@@ -62,13 +62,17 @@ class QuarantineView(QFrame):
         self.go = button("", partial(self._act, 0), "primary")
         self.before = _Pane("The page before", 80)
         self.after = _Pane("The page now", 15)
-        self._screenshot = label()
+        self._screenshot = label(role="card")
+        self._screenshot.setSizePolicy(QSizePolicy.Policy.Fixed, QSizePolicy.Policy.Fixed)
+        self._screenshot.setMargin(4)
         self._screenshot.setAccessibleName("The page at which the step failed")
         self._findings = column(spacing=8)
         self._caption = label(role="heading")
         self.records = Table("The records that were read", hint="No record was read.")
         self._arrange()
         self._loader = context.latest()
+        self._turn = QTimer(self, singleShot=True, interval=0)  # the heading is drawn first
+        self._turn.timeout.connect(self._load)
         for signal in (context.opened, context.stored):
             signal.connect(self._refresh)
         context.busy_changed.connect(self._enable)
@@ -106,11 +110,13 @@ class QuarantineView(QFrame):
             return
         self._take(None)
         self._title.setText(f"{source.name} is quarantined")
-        self._loader.run(
-            partial(case_of, self._context.app.store, source.id),
-            self._take,
-            lambda error: self.advice.setText(str(error)),
-        )
+        self._loader.drop()
+        self._turn.start()
+
+    def _load(self) -> None:
+        if (source := self._context.source_id) is not None:
+            work = partial(case_of, self._context.app.store, source)
+            self._loader.run(work, self._take, lambda error: self.advice.setText(str(error)))
 
     def _take(self, case: Case | None) -> None:
         self.case = case

@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Signal
-from PySide6.QtGui import QShowEvent
+from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QStackedLayout
 
 from workbench.app.jobs import Job
@@ -64,7 +64,6 @@ class QueueView(QFrame):
         self.repair = button("Repair", self._repair, tip="Ask the model to find the values in the raw entries")
         self.quarantine = button("See the quarantine", self._open_source, "link")
         self._arrange()
-        self.setFocusProxy(self.groups)
         self.groups.itemSelectionChanged.connect(self._show_group)
         self.items.itemSelectionChanged.connect(self._show_item)
         self.items.activated.connect(self._correct)
@@ -90,6 +89,9 @@ class QueueView(QFrame):
         layout = column(heading, self._body, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        self.groups.setFocus()  # as a focus proxy, it would make Tab skip the buttons above it
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

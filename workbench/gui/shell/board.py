@@ -6,6 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import QObject, Signal
 
+from workbench.app.jobs import Job
 from workbench.app.runs.inbox import Filter, Line, read_lines
 from workbench.gui.shell.context import Context
 
@@ -37,7 +38,12 @@ class Board(QObject):
         """A reading that has begun is finished first, or a busy store would never be shown."""
         self._is_outdated = self._loader.active
         if not self._is_outdated:
-            self._loader.run(partial(read_lines, self._context.app.store), self._take)
+            self._loader.run(partial(self._read, self.lines), self._take)
+
+    def _read(self, known: list[Line], job: Job) -> list[Line]:
+        """A line that has not changed stays the same object, which the views then need not compare."""
+        same = {line: line for line in known}
+        return [same.get(line, line) for line in read_lines(self._context.app.store, job)]
 
     def _take(self, lines: list[Line]) -> None:
         if lines != self.lines:

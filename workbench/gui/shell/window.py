@@ -116,11 +116,13 @@ class Window(QMainWindow):
     def go_to(self, source: int | None, page: int | None = None) -> None:
         """With no source, the overview. A quarantined source opens on its quarantine, unless a page is asked for."""
         self._came_from_overview = isinstance(self.view, Overview)
+        is_stopped = source is not None and page is None and awaits_a_decision(self.context.app.source(source).source)
+        if is_stopped:
+            self.workspace.hide()  # so that it lays out nothing for this source
         self._open(source, page)
-        review = self.context.review
-        if review is None:
+        if source is None:
             self._show_all_sources()
-        elif page is None and awaits_a_decision(review.source):
+        elif is_stopped:
             self._show(self.quarantine)
         else:
             self._show(self.workspace)
