@@ -96,20 +96,20 @@ def test_a_calendar_ends_after_months_with_nothing_and_not_at_the_first(cli, ven
     assert (ran.code, len(ran.lines)) == (0, 12), ran.err
 
 
-@pytest.mark.parametrize("lesson", ["Onward", "2", "?page={page}"])
+@pytest.mark.parametrize("lesson", ["Onward", "2", "?leaf={page}"])
 def test_a_link_that_is_not_plain_is_taught_by_its_words_or_a_pattern(cli, venue, lesson):
     words = "2" if lesson == "2" else "Onward"
-    venue.pager = lambda number: (
-        f'<a href="{venue.path(number + 1)}">{words}</a>' if number == 1 or words != "2" else ""
-    )
+    for number in range(2, 6):  # at addresses that do not look counted
+        venue.site.routes[f"/whats-on?leaf={number}"] = venue.site.routes.pop(venue.path(number))
+    venue.pager = lambda number: f'<a href="?leaf={number + 1}">{words}</a>' if number == 1 or words != "2" else ""
     assert "Added 1 page " in venue.add(cli, follow=False).err
     assert "Added 2 pages" in cli("route", "pier", "--next", lesson).err
     cli("approve", "pier")
     ran = cli("run", "pier")
     assert (ran.code, titles(ran)) == (0, all_titles(venue)), ran.err
-    del venue.site.routes[venue.path(2)]
+    del venue.site.routes["/whats-on?leaf=2"]
     ran = cli("run", "pier")
-    assert (ran.code, "page=2 answered with status 404" in ran.err, last_run(cli)["gone"]) == (1, True, 0)
+    assert (ran.code, "leaf=2 answered with status 404" in ran.err, last_run(cli)["gone"]) == (1, True, 0)
 
 
 def test_a_taught_link_is_healed_when_a_plain_one_leads_to_the_same_page(cli, venue):

@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import re
 from urllib.parse import parse_qsl, urlsplit
 
 from ..documents.addresses import is_web, joined_url, without_password
 from ..documents.document import Document, Node
 from ..rules.reads import Read
 from ..rules.scopes import page_scope
-
-_PAGE_NUMBER = re.compile(r"(?:paged?|pagina|seite|offset|[?&]p)[=/_-]?\d{1,5}/?(?:&|$)", re.IGNORECASE)
+from .counters import counted_in
 
 
 def without_fragment(url: str) -> str:
@@ -35,7 +33,10 @@ def links_on(document: Document, read: Read) -> list[str]:
 
 def target_of(document: Document, link: Node) -> str | None:
     """Where a link leads, unless that is no other web page."""
-    written = document.attributes(link).get("href", "").strip()
+    return web_target(document, document.attributes(link).get("href", "").strip())
+
+
+def web_target(document: Document, written: str) -> str | None:
     address = without_fragment(joined_url(document.base_url, written))
     if not without_fragment(written) or not is_web(address) or address == without_fragment(document.url or ""):
         return None
@@ -52,7 +53,7 @@ def relative_to(first: str, address: str) -> str:
 
 
 def is_page_number(url: str) -> bool:
-    return bool(_PAGE_NUMBER.search(url))
+    return counted_in(url).number is not None
 
 
 def site_of(url: str) -> str:

@@ -1,98 +1,137 @@
-"""Find the link to a list's next page as a visitor would: by its mark, its words, its number or its arrow."""
+"""Find the link to a list's next page as a visitor would: by its address, mark, words, number or arrow."""
 
 from __future__ import annotations
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
 from urllib.parse import urlsplit
 
 from ..documents.data_files import is_data_file
 from ..documents.document import Document, Node
 from ..documents.page import Page
-from ..documents.text import normal
-from .addresses import site_of, target_of
-from .json_pages import next_in_json
+from .addresses import target_of
+from .controls import Control, controls, has_an_action, is_current, is_in_a_margin, words_of
+from .counters import counted_in
+from .json_paging import next_in_json
+from .periods import by_day, by_month
 
 _NEXT = r"""next|nächste[rsn]?|weiter|vorwärts|vor|suivante?s?|prochaine?s?|siguientes?|próxim[oa]s?|seguintes?
     |successiv[oaie]|prossim[oaie]|avanti|volgende|nästa|næste|neste|seuraava|następn[aey]|dalej|další|následující
     |ďalši[ae]|következő|următoa?r(?:ea|ul|e)?|înainte|sonraki|ileri|επόμεν[ηοα]ς?|следующ(?:ая|ий|ие)|далее|впер[её]д
-    |наступн(?:а|ий)|далі|següent|berikutnya|selanjutnya|次へ|次の?(?:ページ|月)へ?|翌月|下一?[页頁]|下个?月|다음|التالي|הבא"""
-_UNIT = r"""page|month|week|results|events|\d+|seite|monat|woche|mois|semaine|p[aá]gina|mes|mês|semana|mese|settimana
-    |maand|sida|side|månad|måned|vecka|sivu|strona|miesiąc|stránka|strana|měsíc|oldal|hónap|sayfa|ay|σελίδα|страница
-    |месяц|сторінка|페이지|달"""
+    |наступн(?:а|ий)|далі|següent|berikutnya|selanjutnya|次へ|次の?(?:ページ|月|\d+件)へ?|翌月|下一?[页頁]|下个?月|다음|التالي|הבא"""
+_UNIT = r"""page|month|week|day|results|events|\d+|seite|monat|woche|tag|mois|semaine|jour|p[aá]gina|mes|mês|semana|mese
+    |settimana|maand|sida|side|månad|måned|vecka|sivu|strona|miesiąc|stránka|strana|měsíc|oldal|hónap|sayfa|ay|σελίδα
+    |страница|месяц|сторінка|페이지|달"""
 _LEAD = r"go to|to|the|show|view|zur|zum|aller à|ir a|la|le|naar|de"
-_MORE = r"""(?:older|later|more) (?:posts|entries|events|results|articles|dates)|(?:load|show) more(?: events| results)?
-    |older|mehr (?:laden|anzeigen)|weitere (?:termine|veranstaltungen|ergebnisse)|ältere beiträge|cargar más"""
+_MORE = r"""(?:older|later|more) (?:posts|entries|events|results|articles|dates|shows)|older|ältere beiträge
+    |(?:load|show|view|see) more (?:events|results|shows|dates|holdings)|(?:load|show) more|mehr (?:laden|anzeigen)
+    |(?:weitere|mehr) (?:termine|veranstaltungen|ergebnisse)(?: laden| anzeigen)?|(?:cargar|mostrar) más
+    |(?:charger|afficher) plus|carica altr[oi]|carregar mais|meer laden|(?:toon|laad) meer|(?:visa|ladda) fler"""
+_ASKS_FOR_MORE = re.compile(re.sub(r"\n *", "", _MORE))
 _WORDS = re.compile(
     re.sub(r"\n *", "", rf"(?:(?:{_LEAD}) )*(?:(?:{_UNIT}) )?(?:{_NEXT})(?: (?:{_UNIT})){{0,2}}|{_MORE}")
 )
-_ORNAMENT = re.compile(r"[\W_]+")
 _ARROWS = (frozenset(["›", ">", "→", "❯", "▶", "►", "⟩", "〉"]), frozenset(["»", ">>"]))  # the second may mean "last"
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])|(?<=[a-z])Next|next(?:page|link|month|[A-Z])")
+_ICON_NAME = re.compile(r"(?:chevron|angle|arrow|caret)[-_]right")
 _PAGER_NAME = re.compile(r"pag(?:er|ing|ina|e-?n(?:av|um))|month|calendar", re.IGNORECASE)
-_OTHER_NAME = re.compile(r"carousel|slide|swiper|slick|gallery|lightbox|post-nav|comment", re.IGNORECASE)
-_OFF = re.compile(r"(?<![a-z])(?:disabled|inactive)")
-_CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected)", re.IGNORECASE)
+_OTHER_NAME = re.compile(
+    r"carousel|slide|swiper|slick|gallery|lightbox|post-nav|comment|datepicker|splide|flickity|owl-|glide",
+    re.IGNORECASE,
+)
 _PAGE_NUMBER = re.compile(r"(?:[^\W\d]+ ){0,4}(\d{1,4})(?: [^\W\d]+){0,2}")  # with words for screen readers
 _PAGING_ADDRESS = re.compile(r"pag|seite|offset|start|skip|from|[?&/_-]p[=/]?\d", re.IGNORECASE)
 _NEAR = 4  # ancestors, among which a link's pager is
-_LONGEST_LABEL = 60
-
-
-@dataclass(frozen=True)
-class _Link:
-    node: Node
-    address: str
-    text: str
-    labels: tuple[str, ...]  # its text, and what it says to those who cannot see it
-    names: str  # its own classes and id, and those of an element that holds it alone
-    around: str  # those of its nearest ancestors
+_IN_A_MENU = re.compile(r"menu|navbar|(?:main|site|primary)-?nav", re.IGNORECASE)
 
 
 def plain_next(page: Page, document: Document, url: str) -> str | None:
     """The address of the page after the one that was fetched from `url`."""
     if is_data_file(page):
         return next_in_json(page, document, url)
-    links = list(_links(document))
-    for find in (_by_relation, _by_number, _by_words, _by_name, _by_arrow):
-        addresses = list(dict.fromkeys(link.address for link in find(document, links)))
+    links = [control for control in controls(document) if control.address]
+    central = [link for link in links if not is_in_a_margin(document, link.node)]
+    searches = [(find, central) for find in (_by_count, *_BY_LOOKS, by_month, by_day, _by_count_in_other_words)]
+    if counted_in(url).number is None:  # a list that is counted does not go on with its sidebar's calendar
+        searches += [(find, links) for find in _BY_LOOKS]
+    for find, among in [*searches, (_by_count, links)]:
+        addresses = list(dict.fromkeys(link.address for link in find(document, among)))
         if 0 < len(addresses) <= 2:  # more are a link in each row, as "weiter" is for "read on"
             return addresses[0]
     return None
 
 
-def _links(document: Document) -> Iterator[_Link]:
-    """A list goes on at its own site, and not by a link that is switched off."""
-    site = site_of(document.base_url)
-    for node in document.select("a[href], link[href][rel]"):
-        address = target_of(document, node)
-        if address is None or site_of(address) != site:
-            continue
-        attributes = document.attributes(node)
-        lineage = list(document.lineage(node))[: _NEAR + 1]
-        own = lineage[:2] if len(document.children(lineage[1])) == 1 else lineage[:1]
-        names = _names(document, own)
-        if _OFF.search(names) or attributes.get("aria-disabled") == "true" or "disabled" in attributes:
-            continue
-        text = normal(document.text(node))
-        labels = [text, normal(document.source(node)), attributes.get("aria-label", ""), attributes.get("title", "")]
-        if not text:
-            labels += [document.attributes(image).get("alt", "") for image in document.inside(node, "img")]
-        short = tuple(label for label in labels if 0 < len(label) <= _LONGEST_LABEL)
-        yield _Link(node, address, text, short, names, _names(document, lineage))
+def scripted_next(document: Document, rows: list[Node], is_loaded: bool) -> str | None:
+    """What a control for more rows says, if it has no address. A browser has pressed "Load more" on a loaded page."""
+    in_rows = set(map(document.key, rows))
+    found = []
+    for control in controls(document):
+        is_apart = in_rows.isdisjoint(map(document.key, document.lineage(control.node)))
+        if is_apart and not control.address and document.hider(control.node) is None:
+            found.append(control)
+    found = [control for control in found if not is_in_a_margin(document, control.node)]
+    acting = [control for control in found if has_an_action(document, control)]
+    onward = [*_by_words(document, acting), *_by_number(document, acting), *_by_name(document, acting)]
+    onward += [*_by_number(document, found), *_by_arrow(document, acting), *filter(_asks_for_more, found)]
+    for control in onward:
+        is_placed = _PAGER_NAME.search(control.around) or _stands_after(document, control.node, rows[-1])
+        if is_placed and not _OTHER_NAME.search(control.around) and not (is_loaded and _asks_for_more(control)):
+            return control.text or "Next"
+    return None
 
 
-def _names(document: Document, nodes: list[Node]) -> str:
-    names = []
-    for node in nodes:
-        if document.tag(node) not in ("body", "html"):
-            attributes = document.attributes(node)
-            names += [attributes.get("class", ""), attributes.get("id", ""), attributes.get("aria-label", "")]
-    return " ".join(names)
+def _asks_for_more(control: Control) -> bool:
+    return any(map(_ASKS_FOR_MORE.fullmatch, control.labels))
 
 
-def _by_relation(document: Document, links: list[_Link]) -> Iterator[_Link]:
+def _stands_after(document: Document, control: Node, row: Node) -> bool:
+    """With no other part of the page between them, which would have a heading."""
+    around = set(map(document.key, document.lineage(control)))
+    for near in list(document.lineage(row))[: _NEAR + 1]:
+        for later in document.siblings(near):
+            if isinstance(later, str):
+                continue
+            if any(document.within(later, heading) for heading in ("h1", "h2", "h3")):
+                return False
+            if document.key(later) in around:
+                return True
+    return False
+
+
+def _counting_on(document: Document, links: list[Control]) -> list[Control]:
+    """The links whose address is this page's own, with the next number or the nearest later offset."""
+    own = counted_in(document.url or "")
+    later = []
+    for link in links:
+        place = counted_in(link.address)
+        if place.number and place.rest == own.rest and not _OTHER_NAME.search(link.around):
+            later.append((place, link))
+    offsets = [place.number for place, _ in later if place.is_offset and (place.number or 0) > (own.number or 1)]
+    if offsets:
+        return [link for place, link in later if place.number == min(filter(None, offsets))]
+    if own.number is not None:
+        return [link for place, link in later if place.number == own.number + 1]
+    from_zero = [link for place, link in later if place.number == 1 and "2" in " ".join(link.labels).split()]
+    if from_zero or not any(place.number == 1 and link.text.strip("[0]") != "1" for place, link in later):
+        return from_zero or [link for place, link in later if place.number == 2]
+    return []  # it may count from 0 or from 1, and only the words can tell
+
+
+def _by_count(document: Document, links: list[Control]) -> list[Control]:
+    return [link for link in _counting_on(document, links) if not re.search(r"^\D*[^\W\d]\D*$", link.text)]
+
+
+def _by_count_in_other_words(document: Document, links: list[Control]) -> list[Control]:
+    """Some sites number all their pages, so that the next number in the menu is "Contact"."""
+    found = []
+    for link in _counting_on(document, links):
+        is_in_header = "header" in map(document.tag, document.lineage(link.node))
+        if not (is_in_header or _IN_A_MENU.search(link.around)):
+            found.append(link)
+    return found
+
+
+def _by_relation(document: Document, links: list[Control]) -> Iterator[Control]:
     """A blog marks its next article in this way too."""
     for link in links:
         is_marked = "next" in document.attributes(link.node).get("rel", "").lower().split()
@@ -100,20 +139,20 @@ def _by_relation(document: Document, links: list[_Link]) -> Iterator[_Link]:
             yield link
 
 
-def _by_words(document: Document, links: list[_Link]) -> Iterator[_Link]:
+def _by_words(document: Document, links: list[Control]) -> Iterator[Control]:
     for link in links:
-        said = (_ORNAMENT.sub(" ", label.casefold()).strip() for label in link.labels)
-        if any(map(_WORDS.fullmatch, said)) and not _OTHER_NAME.search(link.around):
+        if any(map(_WORDS.fullmatch, link.labels)) and not _OTHER_NAME.search(link.around):
             yield link
 
 
-def _by_name(document: Document, links: list[_Link]) -> Iterator[_Link]:
+def _by_name(document: Document, links: list[Control]) -> Iterator[Control]:
     for link in links:
-        if _NEXT_NAME.search(link.names) and not _OTHER_NAME.search(link.around) and _is_in_a_pager(link):
+        is_named = _NEXT_NAME.search(link.names) or (not link.text and _ICON_NAME.search(link.names))
+        if is_named and not _OTHER_NAME.search(link.around) and _is_in_a_pager(link):
             yield link
 
 
-def _by_arrow(document: Document, links: list[_Link]) -> list[_Link]:
+def _by_arrow(document: Document, links: list[Control]) -> list[Control]:
     paging = [link for link in links if _is_in_a_pager(link) and not _OTHER_NAME.search(link.around)]
     for arrows in _ARROWS:
         if found := [link for link in paging if link.text in arrows]:
@@ -121,7 +160,7 @@ def _by_arrow(document: Document, links: list[_Link]) -> list[_Link]:
     return []
 
 
-def _is_in_a_pager(link: _Link) -> bool:
+def _is_in_a_pager(link: Control) -> bool:
     """Or it leads to a page number or a month."""
     place = urlsplit(link.address)
     ending = f"{place.path}?{place.query}"
@@ -129,24 +168,30 @@ def _is_in_a_pager(link: _Link) -> bool:
     return bool(is_counted or _PAGER_NAME.search(link.around) or re.search(r"month|20\d\d[-/]\d\d?/?\??$", ending))
 
 
-def _by_number(document: Document, links: list[_Link]) -> Iterator[_Link]:
+def _by_number(document: Document, links: list[Control]) -> Iterator[Control]:
     """The number after the one that is marked as current, or is no link. A calendar's days are no page numbers."""
     for link in links:
         number = _PAGE_NUMBER.fullmatch(link.text)
-        if number and _is_a_page_number(link) and _current_number(document, link.node) == int(number[1]) - 1:
+        if (
+            number
+            and _is_a_page_number(link)
+            and _current_number(document, link.node, int(number[1])) == int(number[1]) - 1
+        ):
             yield link
 
 
-def _is_a_page_number(link: _Link) -> bool:
+def _is_a_page_number(link: Control) -> bool:
     if re.search(r"calendar|month|datepicker", link.around, re.IGNORECASE):
         return False
     place = urlsplit(link.address)
-    return bool(_PAGER_NAME.search(link.around) or _PAGING_ADDRESS.search(f"{place.path}?{place.query}"))
+    return not link.address or bool(
+        _PAGER_NAME.search(link.around) or _PAGING_ADDRESS.search(f"{place.path}?{place.query}")
+    )
 
 
-def _current_number(document: Document, link: Node) -> int | None:
+def _current_number(document: Document, link: Node, own: int) -> int | None:
     for pager in list(document.lineage(link))[1:_NEAR]:
-        if (current := _marked_number(document, pager)) is not None:
+        if (current := _marked_number(document, pager)) not in (None, own):
             return current
     return None
 
@@ -155,9 +200,9 @@ def _marked_number(document: Document, pager: Node) -> int | None:
     """Of the numbers in a pager, the first that is marked as current, or leads nowhere else."""
     for item in document.contents(pager):
         if isinstance(item, str):
-            number = _PAGE_NUMBER.match(_ORNAMENT.sub(" ", item).strip())
+            number = _PAGE_NUMBER.match(words_of(item))
         elif _is_current(document, item):
-            number = _PAGE_NUMBER.fullmatch(_ORNAMENT.sub(" ", document.text(item)).strip())
+            number = _PAGE_NUMBER.fullmatch(words_of(document.text(item)))
         else:
             continue
         if number:
@@ -167,8 +212,9 @@ def _marked_number(document: Document, pager: Node) -> int | None:
 
 def _is_current(document: Document, item: Node) -> bool:
     links = document.within(item, "a[href]")
-    for node in (item, *links):
-        attributes = document.attributes(node)
-        if attributes.get("aria-current", "false") != "false" or _CURRENT.search(attributes.get("class", "")):
-            return True
+    if any(is_current(document, node) for node in (item, *links)):
+        return True
     return not any(target_of(document, link) for link in links)
+
+
+_BY_LOOKS = (_by_relation, _by_number, _by_words, _by_name, _by_arrow)

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from ..checks.snapshots.notices import notice
-from ..documents.document import Document
+from ..documents.document import Document, Node
 from ..documents.page import Page
 from ..rules.extraction import scopes_of
 from ..rules.ruleset import Ruleset
@@ -46,12 +47,16 @@ def _rows(rules: Ruleset, document: Document) -> tuple[str, ...]:
         return tuple(links_on(document, rules.route.items))
     if not rules.schema.is_listing:
         return (document.text(document.root),)
-    texts = []
+    return tuple(" ".join(map(document.text, members)) for members in row_members(rules, document))
+
+
+def row_members(rules: Ruleset, document: Document) -> list[Sequence[Node]]:
+    """The elements of each row of a listing."""
+    rows: list[Sequence[Node]] = []
     for scope in scopes_of(rules.schema, rules.variant(rules.variant_for(document)), document):
-        members = scope.row.members
-        if any(_is_content(document, member) for member in members):
-            texts.append(" ".join(map(document.text, members)))
-    return tuple(texts)
+        if any(_is_content(document, member) for member in scope.row.members):
+            rows.append(scope.row.members)
+    return rows
 
 
 def _is_content(document: Document, member: object) -> bool:

@@ -18,11 +18,14 @@ from ..rules.ruleset import Ruleset
 from ..shipping.copies import FEW_ROWS
 from .addresses import address_key, is_page_number, links_on, relative_to, site_of, without_fragment
 from .file_links import file_like, plain_file
+from .json_paging import guessed_next
 from .next_links import plain_next
 from .pager import Pager, Seen
+from .unread import sign_of_more
 
 # Each page that a walk read, and where it led: to the next page, or to a file.
 Trail = Mapping[str, str | None]
+_OUT_OF_REACH = ""  # in a trail: the page seemed to go on, at no address
 
 _EMPTY_MONTHS = 6  # in a row end a calendar, whose "next month" goes on for ever
 _NO_SUCH_PAGE = (400, 404, 410)
@@ -32,6 +35,7 @@ class Role(Enum):
     START = auto()  # an address that the user gave
     FILE = auto()
     NEXT = auto()
+    GUESS = auto()  # the next number, where a JSON reply does not say whether there is more
     PROBE = auto()  # yesterday's next page, to which nothing links today: has it still got rows?
     BEYOND = auto()  # the number after the limit, asked likewise
     ITEM = auto()
@@ -115,7 +119,8 @@ class Walk:
         if seen.rows and pager.was_empty and is_page_number(ask.url):  # a month may be empty, but no page of a count
             self.stops.append(f"{ask.after} has no rows, though the page after it has.")
         ready = pager.add(seen)
-        self.is_paged = self.is_paged or pager.count > 1
+        if pager.count > 1 and (seen.rows or ask.role is not Role.GUESS):
+            self.is_paged = True
         self._asked.add(address_key(page.url or ask.url))
         onward = self._after(ask, seen, document, pager)
         if onward is None:
@@ -126,8 +131,10 @@ class Walk:
     def failed(self, ask: Ask, error: str, status: int | None = None) -> Onward:
         """`status` is that of the reply, if there was one."""
         pager = self._pagers.get(ask.start, Pager())
-        is_guess = ask.role is Role.PROBE or isinstance(self.route.next_page, Numbered) or pager.empty_run > 0
-        if ask.role in (Role.NEXT, Role.PROBE, Role.BEYOND) and is_guess and status in _NO_SUCH_PAGE:
+        is_guess = ask.role in (Role.GUESS, Role.PROBE, Role.BEYOND)
+        if ask.role is Role.NEXT:
+            is_guess = isinstance(self.route.next_page, Numbered) or pager.empty_run > 0
+        if is_guess and status in _NO_SUCH_PAGE:
             self.trail[ask.after] = None
             if pager.count == 1 and (self.earlier or {}).get(ask.after):
                 self.stops.append(f"{error} The list went on there before.")
@@ -158,11 +165,18 @@ class Walk:
         if not route.may_be_paged:
             return None
         self.trail[ask.url] = None
+        if ask.role is Role.GUESS and not seen.rows:
+            self.trail[ask.after] = None
+            del self.trail[ask.url]
+            return None
         if pager.empty_run >= (1 if isinstance(route.next_page, Numbered) else _EMPTY_MONTHS):
             return None
         address = self._next_address(ask, seen.page, document, pager)
+        role = Role.NEXT
+        if address is None and seen.rows and is_data_file(seen.page):
+            address, role = guessed_next(seen.page, document, ask.url), Role.GUESS
         if address is None:
-            return self._at_the_end(ask, seen, pager)
+            return self._at_the_end(ask, seen, document, pager)
         if isinstance(route.next_page, Numbered) and site_of(address) != site_of(ask.start):
             self.failures.append(f"The pattern for the pages of {ask.start} leads to another site. Change it.")
             return None
@@ -170,13 +184,13 @@ class Walk:
         if address_key(address) in self._asked:
             return None
         # Only the page after it shows whether a numbered list ends at the limit.
-        if pager.count >= route.limit and isinstance(route.next_page, Numbered):
+        if pager.count >= route.limit and (role is Role.GUESS or isinstance(route.next_page, Numbered)):
             return Ask(address, Role.BEYOND, ask.start, ask.url)
         if pager.count >= route.limit:
             self._note_limit(address, pager)
             return None
         self._asked.add(address_key(address))
-        return Ask(address, Role.NEXT, ask.start, ask.url)
+        return Ask(address, role, ask.start, ask.url)
 
     def _next_address(self, ask: Ask, page: Page, document: Document, pager: Pager) -> str | None:
         link = self.route.next_page
@@ -192,21 +206,31 @@ class Walk:
             return earlier
         return None
 
-    def _at_the_end(self, ask: Ask, seen: Seen, pager: Pager) -> Ask | None:
+    def _at_the_end(self, ask: Ask, seen: Seen, document: Document, pager: Pager) -> Ask | None:
         """A list may shrink by a page. If its first page leads nowhere, the link is more likely to have changed."""
         if seen.is_notice:
+            return None
+        earlier = (self.earlier or {}).get(ask.url)
+        if not earlier and (sign := sign_of_more(self.rules, seen, document, pager)):
+            self._note_sign(ask.url, sign, is_accepted=earlier == _OUT_OF_REACH)
             return None
         if self.earlier is None:
             if pager.count == 1 and self.route.next_page and len(self.route.urls) == 1:
                 self._lost(ask.url, "later pages may be missing")
             return None
-        earlier = self.earlier.get(ask.url)
-        if earlier is None or address_key(earlier) in self._asked:
+        if not earlier or address_key(earlier) in self._asked:
             return None
         if pager.count == 1:
             self._lost(ask.url, "later pages may be missing")
             return None
         return Ask(earlier, Role.PROBE, ask.start, ask.url)
+
+    def _note_sign(self, url: str, sign: str, is_accepted: bool) -> None:
+        self.trail[url] = _OUT_OF_REACH
+        if not is_accepted:
+            self.stops.append(
+                f"{url} {sign}, so rows are missing. Render the page, give a page pattern, or turn next pages off."
+            )
 
     def _note_limit(self, address: str, pager: Pager) -> None:
         self.is_paged = True
@@ -220,7 +244,7 @@ class Walk:
         earlier = self.earlier or {}
         if earlier.get(ask.url) or (ask.url in earlier and pager.count == 1):
             self.stops.append(f"{ask.url} repeats {repeated}, though it had rows of its own before.")
-        elif is_data_file(page) and not isinstance(self.route.next_page, Numbered):
+        elif ask.role is Role.NEXT and is_data_file(page) and not isinstance(self.route.next_page, Numbered):
             self.stops.append(f"{ask.after} says that there is more, but {ask.url} repeats it. Give a page pattern.")
 
     def _lost(self, url: str, consequence: str) -> None:
