@@ -9,9 +9,11 @@ from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.shipping import distinct_rows
 from workbench.runtime.checks.snapshots.snapshot import shown
+from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.sentences import rule_sentence
+from workbench.store.runs import RunPage
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,7 @@ class Shipped:
     fields: list[Field]  # those that have a value
     records: list[PastRecord]
     origins: list[_Origin]
+    linked: dict[str, RunPage]  # by address
     rules: dict[int, Ruleset]  # by version
 
     def text(self, number: int, field: Field) -> str:
@@ -35,11 +38,25 @@ class Shipped:
         return shown(field, value)
 
     def provenance(self, number: int, field: Field) -> str:
-        origin = self.origins[number]
+        origin = self._linked_origin(number, field) or self.origins[number]
+        rules = self.rules[origin.version]
+        if origin is not self.origins[number]:
+            rules = rules.for_linked_pages()
         how = "fixed in the schema"
         if field.fixed is None:
-            how = rule_sentence(self.rules[origin.version].variant(origin.variant).rule(field.id))
+            how = rule_sentence(rules.variant(origin.variant).rule(field.id))
         return f"{self.text(number, field)}\n{origin.page}\nVersion {origin.version}: {how}"
+
+    def _linked_origin(self, number: int, field: Field) -> _Origin | None:
+        """The row's linked page, if that has this value."""
+        values = self.records[number].values
+        [link] = row_links(self.rules[self.origins[number].version], [values])
+        page = self.linked.get(link or "")
+        if page is None or values[field.name] is None:
+            return None
+        if any(record.get(field.name) == values[field.name] for record in page.reading.records):
+            return _Origin(page.origin, page.version, page.reading.variant)
+        return None
 
 
 def shipped_by(report: RunReport, job: Job) -> Shipped:
@@ -55,5 +72,7 @@ def shipped_by(report: RunReport, job: Job) -> Shipped:
             records.append(past.record(version, values, page.place))
             origins.append(_Origin(page.origin, page.version, page.reading.variant))
             filled.update(filter(values.get, values))
-    rules = {number: store.sources.rules(report.source.id, number) for number in {each.version for each in origins}}
-    return Shipped([field for field in past.schema.fields if field.name in filled], records, origins, rules)
+    linked = {page.origin: page for page in store.linked.runs.pages(report.id)}
+    versions = {each.version for each in origins} | {page.version for page in linked.values()}
+    rules = {number: store.sources.rules(report.source.id, number) for number in versions}
+    return Shipped([field for field in past.schema.fields if field.name in filled], records, origins, linked, rules)

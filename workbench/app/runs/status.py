@@ -109,11 +109,6 @@ def health_of(store: Store, source: Source, run: Run) -> Health:
     return "healthy"
 
 
-def standings(store: Store) -> list[Standing]:
-    """By name."""
-    return [standing_of(store, source) for source in store.sources.all()]
-
-
 def status_of(store: Store, source: Source) -> Status:
     standing = standing_of(store, source)
     good = store.run_log.shipped(source.id, 2)

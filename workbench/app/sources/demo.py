@@ -30,7 +30,6 @@ _DAYS = ("holdings/1-table", "week/tuesday", "week/wednesday", "holdings/2-cards
 WEEK = [FOLDER / f"{day}.html" for day in _DAYS]
 EVENTS_HOST = "https://oldmill.example/"
 PROGRAMME_HOST = "https://pierroom.example/"
-HOLDINGS_HOST = "https://weirfund.example/"
 _PROGRAMME_FIELDS = ("title", "date", "time", "price", "venue", "link")
 
 
