@@ -38,6 +38,7 @@ def wait(condition):
     timer.timeout.connect(lambda: TICKS.append(now()) or (condition() and loop.quit()))
     timer.start()
     loop.exec()
+    timer.stop()
 
 
 def drawn(view):

@@ -44,7 +44,7 @@ class SaveBar(QFrame):
         layout.setContentsMargins(12, 5, 8, 5)
         layout.setStretch(1, 1)
         self.setLayout(layout)
-        self.setMinimumHeight(button("Save", self.update).sizeHint().height() + 10)
+        self.setMinimumHeight(self.fontMetrics().height() + 23)
         correcting.changed.connect(self._refresh)
         correcting.loop.stepped.connect(self._step)
 

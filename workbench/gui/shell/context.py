@@ -17,6 +17,7 @@ from workbench.app.review.records import Records
 from workbench.app.review.review import Opening, Review
 from workbench.app.review.saved_pages import SavedPages, read_saved_pages, survey
 from workbench.app.review.sides import Sides
+from workbench.gui.shell.collecting import Collecting
 from workbench.gui.shell.latest import Latest
 from workbench.gui.shell.worker import Worker
 from workbench.runtime.errors import Cancelled, WorkbenchError
@@ -50,6 +51,7 @@ class Context(QObject):
         self.moved = False  # whether a cell was chosen since the source was opened
         self._openers = [self.latest(), self.latest()]  # of the source's own pages, and of linked ones
         self._page_reader = self.latest()
+        self._collecting = Collecting(self, lambda: self.working)
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._notice_others)
         self._watch.start()
@@ -302,3 +304,4 @@ class Context(QObject):
         for worker in self.findChildren(Worker):
             worker.job.cancel.set()
             worker.wait()
+        self._collecting.stop()
