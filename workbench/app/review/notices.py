@@ -38,9 +38,9 @@ class Notice:
 RUNNING = Notice("running", "Learning from your edits…", [Choice.CANCEL, Choice.SAVE])
 
 
-def at_rest(review: Review) -> Notice:
+def at_rest(review: Review, is_proposal: bool) -> Notice:
     source = review.source
-    if review.proposal_open:
+    if is_proposal:
         return Notice("plain", "This is the proposed repair. If a value is wrong, click the right one on the page.")
     if not has_reads(review.stored_rules):
         if not review.entries:

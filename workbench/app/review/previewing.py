@@ -65,7 +65,7 @@ class Previewing:
         if self._error:
             return notices.stopped(self._error)
         if not self.has_edits:
-            return notices.at_rest(self.review)
+            return notices.at_rest(self.review, any(side.proposal_open for side in self.sides.both))
         if self.result is None:
             return notices.RUNNING
         if self.result.rules:

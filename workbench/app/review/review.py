@@ -137,6 +137,8 @@ class Review:
             return
         if opened.id != self.page_id:
             self.line = 0
+        if self.page_id is not None:
+            self.document.release()
         self.shown = opened
         self.page_id = opened.id
         self._arrange()

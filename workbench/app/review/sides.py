@@ -54,6 +54,13 @@ class Sides:
     def both(self) -> list[Review]:
         return [side for side in (self.own, self.linked) if side]
 
+    @property
+    def stored_rules(self) -> Ruleset:
+        """With the repair that is proposed for either side."""
+        if self.linked and self.linked.proposal_open:
+            return self.own.stored_rules.with_linked(self.linked.stored_rules)
+        return self.own.stored_rules
+
     def ask_for(self, page: int) -> bool:
         """Whether it is a linked page. It then opens, beside its row if the open page has that."""
         if page not in self._links.values():
@@ -139,9 +146,10 @@ class Sides:
         texts = own.traced.result.texts[own.row]
         row = Reading.model_construct(texts=[texts], records=[values], problems=[], variant=own.traced.result.variant)
         page = written(linked.rules, linked.traced.result, leans=False)
-        if any(field.name not in page.texts[0] for field in own.rules.linked_fields):  # one side has newer rules
+        rules = own.rules.with_linked(linked.rules)
+        if any(field.name not in page.texts[0] for field in rules.linked_fields):  # one side has newer fields
             return dict(texts)
-        return dict(with_linked_pages(own.rules, row, {self.link: page}).texts[0])
+        return dict(with_linked_pages(rules, row, {self.link: page}).texts[0])
 
     @property
     def in_hand(self) -> Review:

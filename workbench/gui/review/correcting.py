@@ -148,7 +148,7 @@ class Correcting(QObject):
         if not own and context.saved.rules != review.stored_rules:
             return  # the pages are being read again
         readings = own.readings if own else context.saved.readings
-        rules = (preview and preview.rules) or review.stored_rules
+        rules = (preview and preview.rules) or sides.stored_rules
         answers = [part for side in sides.both for part in (side.key, side.drafts)]
         if self._is_new((readings, preview, *answers)):
             table = Tabulation(review.store, review.source, rules, readings, sides.key, sides.drafts, preview)

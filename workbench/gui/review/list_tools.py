@@ -12,7 +12,7 @@ from workbench.app.sources import teaching_routes
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.guessing import ChosenList, choose_list
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import button, row
+from workbench.gui.widgets import button, plain_tip, row
 from workbench.learning.examples import Anchor
 from workbench.runtime.documents.document import Node
 
@@ -31,8 +31,17 @@ class ListTools(QWidget):
         self.beside.setCheckable(True)
         self.beside.setChecked(True)
         self.setLayout(row(self.another, self.follow, self.beside, spacing=2))
+        self._texts = {tool: tool.text() for tool in (self.another, self.follow, self.beside)}
+        for tool, text in self._texts.items():
+            tool.setAccessibleName(text)
+            tool.setToolTip(plain_tip(text) + tool.toolTip())
         context.edited.connect(self._refresh)
         context.tabulated.connect(self._refresh)
+
+    def spell_out(self, spelled: bool) -> None:
+        """In a narrow window there is room for the icons alone."""
+        for tool, text in self._texts.items():
+            tool.setText(text if spelled else "")
 
     def _refresh(self) -> None:
         if review := self._context.paged:

@@ -40,6 +40,7 @@ class RecordsTab(QWidget):
         self.setLayout(row(self.table, self.forms, spacing=0))
         self.search = search_box("Search the records")
         self.search.setMaximumWidth(180)
+        self.search.setMinimumWidth(60)
         self.filters = {}
         for only, (text, tip) in _FILTERS.items():
             self.filters[only] = button(text, partial(self.rearrange, only=only), "chip", tip)

@@ -7,22 +7,22 @@ a long listing's cells holds the interpreter for half a second.
 from __future__ import annotations
 
 import gc
+import time
 from collections.abc import Callable
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
 
 _EVERY_MS = 100
-_WORTH_A_PASS = 2_000  # new objects
+_WORTH_A_PASS = 5_000  # new objects
 _TOO_MANY = 60_000  # for one pass between two frames
-_OLD_EVERY = 20  # passes
+_SLOW_PASS = 0.012  # seconds
 
 
 class Collecting(QObject):
     def __init__(self, parent: QObject, is_working: Callable[[], bool]) -> None:
         super().__init__(parent)
         self._is_working = is_working
-        self._passes = 0
         self._put_aside = False
         self._timer = QTimer(self, interval=_EVERY_MS)
         self._timer.timeout.connect(self._collect)
@@ -30,13 +30,11 @@ class Collecting(QObject):
         gc.disable()
 
     def _collect(self) -> None:
+        """What would slow the next pass is put aside, and gone through when nobody is using the window."""
         new = gc.get_count()[0]
-        if new > _TOO_MANY:
+        if new > _TOO_MANY or (new > _WORTH_A_PASS and _timed_pass() > _SLOW_PASS):
             gc.freeze()
             self._put_aside = True
-        elif new > _WORTH_A_PASS:
-            self._passes += 1
-            gc.collect(2 if self._passes % _OLD_EVERY == 0 else 0)
         elif self._put_aside and self._is_unwatched():
             self._put_aside = False
             gc.unfreeze()
@@ -49,3 +47,9 @@ class Collecting(QObject):
     def stop(self) -> None:
         self._timer.stop()
         gc.enable()
+
+
+def _timed_pass() -> float:
+    start = time.thread_time()
+    gc.collect()
+    return time.thread_time() - start

@@ -84,7 +84,7 @@ class Workspace(QWidget):
             self.tabs.addTab(tab, name)
         self.tabs.setCornerWidget(self.records.tools)
         self.tabs.setAccessibleName("Details of the source")
-        self.tabs.setMinimumHeight(130)
+        self.tabs.setMinimumSize(680, 130)
         self.across = splitter("page and record", Qt.Orientation.Horizontal, {self.page: 810, self.record: 330})
         self.across.setStretchFactor(0, 1)
         self.down = splitter("page and table", Qt.Orientation.Vertical, {self.across: 430, self.tabs: 240})

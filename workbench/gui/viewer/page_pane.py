@@ -5,6 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Signal
+from PySide6.QtGui import QResizeEvent
 from PySide6.QtWidgets import QBoxLayout, QComboBox, QSplitter, QStackedWidget
 
 from workbench.app.review.review import Review
@@ -27,6 +28,8 @@ from workbench.gui.widgets import (
 from workbench.runtime.documents.text import shortened
 
 _ZOOM = 0.8  # pages are made for a wider window than this pane
+_NARROWEST = 400
+_ROOM_FOR_WORDS = 720
 _SIDE_BY_SIDE = 0.85  # of that
 
 
@@ -61,6 +64,7 @@ class PagePane(QStackedWidget):
             empty_state("file-plus-outline", "No pages yet", advice, button("Add pages…", add_pages, "primary"))
         )
         self.addWidget(empty_state("timer-sand", "Opening the page…", ""))
+        self.setMinimumWidth(_NARROWEST)
         self.zoom(0)
         self.frame.served.connect(self.readable.setChecked)
         for signal in (context.turned, context.opened, context.pages_read):
@@ -94,6 +98,9 @@ class PagePane(QStackedWidget):
         if self.linked and side.store.is_linked:
             return self.linked.view
         return self.view
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._tools.spell_out(self.width() >= _ROOM_FOR_WORDS)
 
     def zoom(self, by: float) -> None:
         self._zoom = min(2.0, max(0.4, self._zoom + by))

@@ -58,6 +58,7 @@ class Served:
                 node.attrs["data-wb-missing"] = ""
         self._relink_styles(document)
         self._html = f"{document.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
+        document.release()
 
     def _relink_styles(self, document: LexborDocument) -> None:
         for node in document.query('[style*="url("]'):
