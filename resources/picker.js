@@ -61,7 +61,7 @@ const wb = (() => {
       tag.textContent = label;
       const beside = height < 60 && innerWidth - right > 20 + 8 * label.length && isClear(right + 12, top + height / 2, label);
       const corner = isClear(left + 4, top - 10, label) ? "left:-2px" :
-        isClear(right - 8 * label.length, top - 10, label) ? "right:-2px" : "right:-2px;opacity:.7";
+        isClear(right - 8 * label.length, top - 10, label) ? "right:-2px" : label.length > 1 ? "right:-2px;opacity:.7" : "left:-2px";
       tag.style.cssText = `position:absolute;padding:0 5px;border-radius:3px;white-space:nowrap;color:#fff;` +
         `font:600 12px/16px sans-serif;background:${colour};` +
         (beside ? "left:calc(100% + 4px);top:calc(50% - 8px)" : `${corner};top:${top < 18 ? 0 : -17}px`);

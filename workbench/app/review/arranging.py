@@ -51,7 +51,7 @@ class Arranged:
 
 def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
     fields = records.fields
-    gaps = [row for row in records.rows if not all(row.texts[f.name] or f.id in row.awaited for f in fields)]
+    gaps = _with_gaps(records)
     rows = records.rows
     if how.only == "empty":
         rows = gaps
@@ -71,6 +71,16 @@ def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
     for place, row in enumerate(rows):
         places.setdefault(row.page, {})[row.number] = place
     return Arranged(records, rows, places, len(gaps))
+
+
+def _with_gaps(records: Records) -> list[Row]:
+    """An empty cell is no gap in a column that is mostly empty, as a status is."""
+    gaps: set[int] = set()
+    for field in records.fields:
+        empty = [n for n, row in enumerate(records.rows) if not (row.texts[field.name] or field.id in row.awaited)]
+        if 2 * len(empty) <= len(records.rows):
+            gaps.update(empty)
+    return [records.rows[number] for number in sorted(gaps)]
 
 
 def _has_words(row: Row, fields: list[Field], words: list[str], job: Job) -> bool:

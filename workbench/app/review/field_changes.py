@@ -31,6 +31,10 @@ def fix(current: SourceSettings, field: Field, value: str) -> Storing:
     return _changed(current, field, {"fixed": value}, f"Fixed {field.name} to one value")
 
 
+def expand(current: SourceSettings, field: Field) -> Storing:
+    return _changed(current, field, {"many": True, "expand": True}, f"Made a record of each {field.name}")
+
+
 def rename(current: SourceSettings, field: Field, name: str) -> Storing:
     return _changed(current, field, {"name": name}, f"Renamed {field.name}")
 

@@ -41,6 +41,7 @@ class Asked:
     options: list[Option] = field(default_factory=list)
     may_be_absent: bool = False
     about_formats: bool = False
+    each: list[str] = field(default_factory=list)  # values that may all be right, as a film's showings are
 
 
 def question_in_hand(review: Review) -> Asked | None:
@@ -82,9 +83,12 @@ def _about_value(review: Review, problem: Problem) -> Asked:
         options.append(_option(review, " · ".join(as_list(cell.text)), partial(answer, cell.text), place))
     for rival in _rivals(review, problem):
         options.append(_option(review, rival, partial(answer, rival), _place(review, rival)))
+    each = []
+    if problem.kind in (Kind.SEVERAL, Kind.RIVAL) and field.is_typed and review.is_table and _stand_alike(review, options):
+        each = [option.text for option in options]
     if len(options) > 1:
         reason = "More than one value fits." if problem.kind in _PLAIN_RIVALS else cell.problem
-        return Asked(f"Which is the {field.name}?", reason, options[:MOST_OPTIONS], may_be_absent=True)
+        return Asked(f"Which is the {field.name}?", reason, options[:MOST_OPTIONS], may_be_absent=True, each=each)
     heading = f"Is this the {field.name}?" if options else f"Where is the {field.name}?"
     return Asked(heading, f"{cell.problem} {'' if options else _BY_HAND}".strip(), options, may_be_absent=True)
 
@@ -94,10 +98,21 @@ def _rivals(review: Review, problem: Problem) -> list[str]:
     if review.field.many:
         return []
     rivals = list(problem.evidence.rivals)
+    if problem.kind is Kind.UNREAD and review.field.is_typed:
+        text = problem.evidence.text
+        rivals += [text[found.start : found.end] for found in review.field.value_type.find(text, review.setting)]
     if problem.kind is Kind.WITNESS:  # the witness may have outvoted the rule
         rivals.append(problem.evidence.text)
     shown = review.cell(review.line, review.field).text
     return [rival for rival in dict.fromkeys(rivals) if rival != shown]
+
+
+def _stand_alike(review: Review, options: list[Option]) -> bool:
+    """In elements of one kind, and with no labels to tell them apart."""
+    document = review.document
+    nodes = [option.place[0] for option in options if option.place and not option.label]
+    kinds = {(document.tag(node), document.attributes(node).get("class")) for node in nodes}
+    return len(options) > 1 and len(set(map(document.key, nodes))) == len(options) and len(kinds) == 1
 
 
 def _option(review: Review, text: str, edit: Callable[[], object], place: tuple[Node, str] | None) -> Option:

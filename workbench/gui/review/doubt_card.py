@@ -37,9 +37,10 @@ class DoubtCard(QFrame):
             option.setIcon(icon(f"numeric-{key}-box", "doubt"))
             option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._formats = button("Numbers and dates…", edit_formats, "link")
+        self._each = button("All of them: a record for each", self._answer_each, "link")
         top = row(Sign("help-circle", "doubt"), self.heading, self._next)
         top.setStretch(1, 1)
-        self._body = holding(column(self.reason, *self.options, self._absent, self._formats, spacing=4))
+        self._body = holding(column(self.reason, *self.options, self._absent, self._each, self._formats, spacing=4))
         layout = column(top, self._body, spacing=4)
         layout.setContentsMargins(10, 6, 8, 8)
         self.setLayout(layout)
@@ -47,6 +48,10 @@ class DoubtCard(QFrame):
         for signal in (context.edited, context.focused):
             signal.connect(self._refresh)
         context.tabulated.connect(self._follow_records)
+
+    @property
+    def is_asking(self) -> bool:
+        return self._asked is not None
 
     def _in_hand(self) -> object:
         review = self._context.paged
@@ -114,6 +119,7 @@ class DoubtCard(QFrame):
         self._next.setText("Skip (F8)")
         self._next.setVisible(count > 1)
         self._absent.setVisible(asked.may_be_absent)
+        self._each.setVisible(bool(asked.each))
         self._formats.setVisible(asked.about_formats and not asked.options)
         for number, made in enumerate(self.options):
             made.setVisible(number < len(asked.options))
@@ -137,6 +143,16 @@ class DoubtCard(QFrame):
     def _answer_absent(self) -> None:
         self._context.change_value(lambda side: side.set_value(side.line, side.field, None))
         self._await_next()
+
+    def _answer_each(self) -> None:
+        assert self._asked is not None
+        texts, place, cell = self._asked.each, self._context.column, self._in_hand()
+
+        def answer(review: Review) -> None:
+            if cell == self._in_hand():
+                review.set_value(review.line, review.stored_rules.schema.fields[place], texts)
+
+        self._fields.expand(self._context.field, partial(self._context.change, answer))
 
     def _await_next(self) -> None:
         self._answered = self._in_hand()

@@ -78,6 +78,9 @@ class FieldActions:
     def remove(self, field: Field) -> None:
         self._context.store("Removing the field", field_changes.remove(self._current, field))
 
+    def expand(self, field: Field, then: Callable[[], object]) -> None:
+        self._context.store("Changing the field", field_changes.expand(self._current, field), then)
+
     def delete_rule(self, field: Field) -> None:
         self._context.store("Deleting the rule", field_changes.delete_rule(self._current, field))
 

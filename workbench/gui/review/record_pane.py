@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt, Signal
+from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
 
 from workbench.app.review.confirming import confirm_in_hand, confirm_page
@@ -34,6 +34,7 @@ class RecordPane(QFrame):
         self.setAccessibleName("Record")
         self.setMinimumWidth(280)
         self._context = context
+        self._doubt = doubt
         self._fields: tuple[Field, ...] = ()
         self.rows: list[ValueRow] = []
         self.matches = MatchBar(context, pane)
@@ -60,6 +61,7 @@ class RecordPane(QFrame):
         top.setContentsMargins(10, 4, 4, 4)
         self._foot = frame("sheet", row(self.right, self._all_right, None, margin=8))
         self.setLayout(column(top, self._scroller, self._foot, spacing=0))
+        context.focused.connect(lambda: QTimer.singleShot(0, self, self._bring_into_sight))  # once it is laid out
         self.matches.chosen.connect(self._take)
         for signal in (context.edited, context.focused, context.tabulated):
             signal.connect(self._refresh)
@@ -92,6 +94,13 @@ class RecordPane(QFrame):
         self.right.setEnabled(review.row is not None)
         self._all_right.setVisible(review.is_table and review.row is not None)
         self._show_left_out(review)
+
+    def _bring_into_sight(self) -> None:
+        """A question comes before the value that it is about."""
+        if self._doubt.is_asking and not any(value.editor.hasFocus() for value in self.rows):
+            self._scroller.verticalScrollBar().setValue(0)
+        elif self._context.column < len(self.rows):
+            self._scroller.ensureWidgetVisible(self.rows[self._context.column], 0, 8)
 
     def _build(self, fields: tuple[Field, ...]) -> None:
         self._fields = fields
@@ -135,7 +144,6 @@ class RecordPane(QFrame):
         value = self.rows[place]
         value.editor.setFocus()
         value.editor.selectAll()
-        self._scroller.ensureWidgetVisible(value)
 
     def right_next(self) -> None:
         self._context.change_sides(confirm_in_hand)

@@ -7,9 +7,11 @@ from functools import partial
 from typing import Any
 
 from PySide6.QtCore import QPoint, Qt
+from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.app.review.arranging import Arranged, Arrangement, Filter, arrange
+from workbench.gui.icons import icon
 from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.review.forms_list import FormsList
 from workbench.gui.review.menu_lines import add_line
@@ -18,12 +20,13 @@ from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Action, button, holding, icon_button, row, search_box
 from workbench.runtime.rules.schema import Field
 
-_FILTERS: dict[Filter, tuple[str, str]] = {
-    "all": ("All", "Every record"),
-    "doubts": ("Doubts", "The records with a doubt"),
-    "changed": ("Changed", "The records that saving would change"),
-    "empty": ("Gaps", "The records with an empty cell"),
+_FILTERS: dict[Filter, tuple[str, str, str]] = {  # a word, the icon that stands for it in a narrow window, and a tip
+    "all": ("All", "table", "Every record"),
+    "doubts": ("Doubts", "help-circle", "The records with a doubt"),
+    "changed": ("Changed", "swap-horizontal", "The records that saving would change"),
+    "empty": ("Gaps", "minus", "The records that lack a value which most have"),
 }
+_ROOM_FOR_WORDS = 960
 
 
 class RecordsTab(QWidget):
@@ -34,16 +37,15 @@ class RecordsTab(QWidget):
         self._arranger = context.latest()
         self._how = Arrangement()
         self._source: int | None = None
+        self._counts: dict[str, int] = {}
         self.table = RecordsTable(context)
         self.forms = FormsList(context)
         self.forms.hide()
         self.setLayout(row(self.table, self.forms, spacing=0))
         self.search = search_box("Search the records")
-        self.search.setMaximumWidth(180)
-        self.search.setMinimumWidth(60)
         self.filters = {}
-        for only, (text, tip) in _FILTERS.items():
-            self.filters[only] = button(text, partial(self.rearrange, only=only), "chip", tip)
+        for only, (text, _, tip) in _FILTERS.items():
+            self.filters[only] = button(text, partial(self._filter, only), "chip", tip)
             self.filters[only].setCheckable(True)
         self.by_form = icon_button("shape-outline", "Group this column's values by form (Ctrl+U)", self._group, True)
         copy = icon_button("content-copy", "Copy the table, for a spreadsheet", partial(self.table.copy, True))
@@ -79,6 +81,27 @@ class RecordsTab(QWidget):
         else:
             self.rearrange(sort_by=field.id, descending=self._how.sort_by == field.id)
 
+    def _filter(self, only: Filter) -> None:
+        """A second press shows all again."""
+        self.rearrange(only="all" if only == self._how.only else only)
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._label_filters()
+
+    def _label_filters(self) -> None:
+        """The tools share a line with the tabs, none of which may be hidden."""
+        is_narrow = self.width() < _ROOM_FOR_WORDS
+        self.search.setMaximumWidth(110 if is_narrow else 180)
+        self.search.setPlaceholderText("Search" if is_narrow else "Search the records")
+        for only, chip in self.filters.items():
+            word, sign, _ = _FILTERS[only]
+            count = self._counts.get(only, 0)
+            chip.setText(f"{count:,}" if is_narrow else f"{word} {count:,}")
+            chip.setAccessibleName(f"{word} {count:,}")
+            chip.setIcon(icon(sign) if is_narrow else QIcon())
+            chip.setVisible(bool(count) and not (is_narrow and only == "all"))
+            chip.setChecked(only == self._how.only)
+
     def _group(self) -> None:
         self.forms.clearSelection()
         self.forms.setVisible(self.by_form.isChecked())
@@ -90,10 +113,8 @@ class RecordsTab(QWidget):
         if how.only != "all" and not counts[how.only]:
             self.rearrange(only="all")
             return
-        for only, chip in self.filters.items():
-            chip.setText(f"{_FILTERS[only][0]} {counts[only]:,}")
-            chip.setVisible(bool(counts[only]))
-            chip.setChecked(only == how.only)
+        self._counts = counts
+        self._label_filters()
         self.table.hint = self._hint(arranged)
         self.table.show_rows(arranged)
         ids = [field.id for field in self.table.fields]

@@ -85,8 +85,6 @@ class RecordsTable(Table):
             heading = self.horizontalHeaderItem(place)
             assert heading is not None and arranged.records.schema is not None
             heading.setIcon(swatch(arranged.records.schema.fields.index(field)))
-            if field.value_type.is_numeric:
-                heading.setTextAlignment(_RIGHT)
 
     def _fit(self) -> None:
         """Texts share the room that the numbers and dates leave, which are never cut. The first gets a double share."""
