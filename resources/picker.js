@@ -10,6 +10,9 @@ const wb = (() => {
   const layer = host.attachShadow({ mode: "closed" });
   document.documentElement.append(host);
 
+  // Tab must lead on to the record, and not through every link of the page.
+  for (const node of document.querySelectorAll("a, button, input, select, textarea, summary, video, [tabindex]")) node.tabIndex = -1;
+
   let send = () => {};
   let marks = [];
   let matches = [];
@@ -19,6 +22,7 @@ const wb = (() => {
   let drawing = false;
   let revealing = false;
   let topRow = null;
+  let revealed = null;
 
   const squeeze = (text) => text.normalize("NFKD").replace(/[\s\u200b-\u200f\u2060\ufeff\xad]/g, "")
     .replace(/[\u2010-\u2015\u2212]/g, "-");
@@ -94,6 +98,7 @@ const wb = (() => {
   }
 
   function reveal(target) {
+    revealed = target;
     const node = target instanceof Range ? target.startContainer.parentElement : target;
     for (let fold = node.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
     const { top, bottom, left, right } = target.getBoundingClientRect();
@@ -112,6 +117,13 @@ const wb = (() => {
     return under.find(shows) ?? under[0] ?? null;
   }
 
+  function wordAt(event) {
+    const caret = document.caretRangeFromPoint(event.clientX, event.clientY);
+    const text = caret?.startContainer.data ?? "";
+    const at = caret?.startOffset ?? 0;
+    return text.slice(Math.max(0, at - 40), at).split(/\s/).pop() + text.slice(at, at + 40).split(/\s/)[0];
+  }
+
   function firstRowInSight() {
     for (let y = 12; y < innerHeight; y += 36) {
       for (const share of [0.5, 0.15]) {
@@ -127,6 +139,7 @@ const wb = (() => {
   }
 
   for (const type of ["scroll", "resize"]) listen(type, redraw);
+  listen("resize", () => revealing && revealed && reveal(revealed));
   // Only the analyst's own scrolling is news to the window.
   for (const type of ["wheel", "keydown", "mousedown"]) {
     window.addEventListener(type, () => (revealing = false), { capture: true, passive: true });
@@ -156,7 +169,7 @@ const wb = (() => {
     const node = around ? (around instanceof Element ? around : around.parentElement).closest("[data-wb]") : pointedAt(event);
     selection.removeAllRanges();
     hovered = null;
-    const at = { x: Math.round(event.clientX), y: Math.round(event.clientY) };
+    const at = { x: Math.round(event.clientX), y: Math.round(event.clientY), word: wordAt(event) };
     if (node) send({ kind: "pick", element: Number(node.dataset.wb), selected, add: event.shiftKey, ...at });
   });
   listen("keydown", (event) => {

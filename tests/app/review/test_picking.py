@@ -33,6 +33,8 @@ def test_likeliest_field_is_offered_first_even_with_no_rules(bill, css, name):
 def test_offer_names_its_row_and_each_time_in_the_text(bill):
     offer = offer_for(bill, bill.document.select(".when")[1])
     assert (offer.line, {use.text for use in offer.likely if use.field.name == "time"}) == (1, {"19:00", "20:30"})
+    for word in ("19:00,", "20:30"):
+        assert offer_for(bill, bill.document.select(".when")[1], word=word).likely[0].text == word[:5]
     assert offer_for(bill, bill.document.select("h2")[2]).line == 2
     assert offer_for(bill, bill.document.select("#end")[0]).line is None
 

@@ -1,8 +1,5 @@
 """A listing that goes on, and whose rows lead to pages of their own."""
 
-from dataclasses import replace
-from threading import Event
-
 from tests.sites import schema
 from workbench.app.sources import catalog
 
@@ -19,8 +16,7 @@ def own_page(number):
     return f'<html lang="en"><h1>{ACTS[number]}</h1>{facts}'
 
 
-def test_clicks_teach_the_next_page_and_a_value_goes_to_the_page_that_shows_it(analyst, site, job, monkeypatch):
-    monkeypatch.setattr("workbench.gui.shell.worker.Job", lambda **given: replace(job, cancel=Event(), **given))
+def test_clicks_teach_the_next_page_and_a_value_goes_to_the_page_that_shows_it(analyst, site, job):
     site.routes = {f"/e/{number}": own_page(number) for number in range(6)}
     site.routes |= {
         "/": listing(range(3), '<p><a id="on" href="/later">Yet to come</a>'),

@@ -1,10 +1,14 @@
 """The table of a listing's records, and its doubts."""
 
+import csv
+from pathlib import Path
+
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 from PySide6.QtWidgets import QApplication, QLineEdit
 
 from tests.gui.analyst import LEFT, PLAIN
+from tests.gui.shell.driving import paste
 from tests.learning.guesses.pages import page, programme
 from tests.learning.guesses.pages import table as plain_table
 from tests.sites import FUND, schema, table
@@ -84,3 +88,26 @@ def test_another_list_is_one_press_away_and_a_field_can_be_fixed(analyst, show):
     QTest.keyClick(analyst.dialog, Qt.Key.Key_Return)
     analyst.settle()
     assert analyst.column("venue") == ["Pier Room"] * 3
+
+
+def test_from_an_address_to_a_spreadsheet_in_six_actions_with_one_field_guessed_wrong(analyst, site):
+    acts = ["Moss Trio", "Reed Choir", "Low Tide", "Fen Owl"]
+    site.routes["/"] = '<html lang="en"><title>Pier</title>' + "".join(
+        f'<article class="event"><h3>Season {word}</h3><time>{day} March 2027</time><p id="a{day}">{act}</p></article>'
+        for day, (word, act) in enumerate(zip(("opener", "special", "matinee", "finale"), acts, strict=True), 5)
+    )
+    paste(analyst, f"{site.url}/")
+    assert analyst.column("title")[0] == "Season opener"
+    analyst.click("#a6")
+    analyst.choose("title")
+    analyst.press("Save")
+    analyst.will_save_as(Path("pier.csv").absolute())  # the sixth, in the file dialog
+    analyst.press("Export records…")
+    rows = csv.DictReader(Path("pier.csv").read_text(encoding="utf-8-sig").splitlines())
+    assert [(row["title"], row["date"]) for row in rows] == [(act, f"2027-03-0{n}") for n, act in enumerate(acts, 5)]
+
+
+def test_showings_become_a_record_each(analyst, show):
+    show(schema("listing", title="text", time="time"), f"<ul>{SETS}</ul>")
+    analyst.press("All of them: a record for each")
+    assert (analyst.column("time")[2], analyst.context.field.expand) == ("20:00 · 21:30", True)

@@ -20,15 +20,17 @@ from workbench.runtime.values.value_type import Setting
 
 _OF_ITS_TYPE = 2.5  # a date or an amount is seldom meant as text
 _COVERS = 2.0  # times the share of the text that the value is
-_TEXT = 2.0
-_LINK = 1.5  # linked words are more often wanted as words
+_POINTED_AT = 2.5
+_SECOND_OF_TYPE = -1.0  # as an end time is
+_TEXT = 1.6
+_LINK = 1.0  # linked words are more often wanted as words
 _IMAGE = 6.0
 _NAMED = 1.5  # by a label or a class
 _HEADING = 1.0
 _RIVAL = 3.0  # the rules already wonder whether it is this
 _IN_DOUBT = 1.0
-_IN_HAND = 0.8
-_NO_RULE = -0.4  # the site seems not to have the field
+_IN_HAND = 0.4
+_NO_RULE = -0.2  # the site seems not to have the field
 _READ_ALREADY = -0.3  # people click to mend
 _LATER = -0.02  # for each place in the schema
 _MOST_PARTS = 3
@@ -65,13 +67,24 @@ class Offer:
         return next((use.field for use in self.likely if use.is_read), None)
 
 
-def offer_for(review: Review, node: Node, selected: str = "") -> Offer:
+@dataclass(frozen=True)
+class _Click:
+    node: Node
+    selected: str
+    word: str
+    text: str  # what is selected, or else all of the element's
+
+
+def offer_for(review: Review, node: Node, selected: str = "", word: str = "") -> Offer:
+    """`word` is the one under the pointer."""
     own = review.line_at(node)
     line = own if own is not None else _line_below(review, node)
+    click = _Click(node, selected, word, one_line(selected) or review.document.text(node))
+    fields = review.rules.schema.read_fields
     uses: list[Use] = []
-    for place, field in enumerate(review.rules.schema.fields):
-        if field.fixed is None:
-            uses += _uses(review, line, field, node, selected, _LATER * place)
+    for place, field in enumerate(fields):
+        is_second = field.is_typed and any(earlier.type == field.type for earlier in fields[:place])
+        uses += _uses(review, line, field, click, _LATER * place + _SECOND_OF_TYPE * is_second)
     uses.sort(key=lambda use: -use.score)
     offered = {use.field.id for use in uses}
     others = [field for field in review.rules.schema.read_fields if field.id not in offered and not field.is_link]
@@ -103,30 +116,36 @@ def _line_below(review: Review, node: Node) -> int | None:
     return None
 
 
-def _uses(review: Review, line: int | None, field: Field, node: Node, selected: str, score: float) -> list[Use]:
+def _uses(review: Review, line: int | None, field: Field, click: _Click, score: float) -> list[Use]:
     document = review.document
-    holder, text = picked_value(document, field, node, selected)
+    holder, text = picked_value(document, field, click.node, click.selected)
     if not text:
         return []
-    whole = one_line(selected) or document.text(node)
-    parts = [""]
+    parts = {"": _TEXT}
     if field.is_typed:
-        found = _found(field.type, whole, review.setting)
-        if not found:
-            return []
-        score += _COVERS * len(found[0]) / len(whole) + (field.type != "number") * _OF_ITS_TYPE
-        if len(found) > 1 and not field.many:
-            parts = found[:_MOST_PARTS]
+        parts = _typed_parts(field, click, review.setting)
     elif field.is_link:
-        score += _IMAGE if document.tag(node) == field.value_type.tag == "img" else _LINK
-    else:
-        score += _TEXT
-    score += _by_name(document, field, node)
+        parts = {"": _IMAGE if document.tag(click.node) == field.value_type.tag == "img" else _LINK}
+    score += _by_name(document, field, click.node)
     uses = []
-    for part in parts:
+    for part, fit in parts.items():
         worth, is_read = _by_state(review, line, field, holder, part or text)
-        uses.append(Use(field, part or text, part, score + worth, is_read))
+        uses.append(Use(field, part or text, part, score + fit + worth, is_read))
     return uses
+
+
+def _typed_parts(field: Field, click: _Click, setting: Setting) -> dict[str, float]:
+    """How well each of the text's values of that type fits. Where there is just one, it needs no cutting out."""
+    fits = {}
+    for part in _found(field.type, click.text, setting):
+        is_pointed_at = bool(click.word) and (click.word in part.split() or part in click.word)
+        fits[part] = _COVERS * len(part) / len(click.text) + _POINTED_AT * is_pointed_at
+        if field.type != "number":
+            fits[part] += _OF_ITS_TYPE
+    best = sorted(fits, key=lambda part: -fits[part])[:_MOST_PARTS]
+    if len(best) == 1 or (best and field.many):
+        return {"": fits[best[0]]}
+    return {part: fits[part] for part in best}
 
 
 def _found(type_name: str, text: str, setting: Setting) -> list[str]:
@@ -161,7 +180,8 @@ def _by_state(review: Review, line: int | None, field: Field, node: Node, text: 
     cell = review.cell(line, field)
     document = review.document
     is_here = any(document.holds(read, node) or document.holds(node, read) for read in cell.nodes)
-    if is_here and cell.text == text and not cell.problems:
+    is_same = cell.text == text or (field.is_typed and isinstance(cell.text, str) and text in cell.text)
+    if is_here and is_same and not cell.problems:
         return score + _READ_ALREADY, True
     score += _IN_DOUBT * bool(cell.problems) + _IN_HAND * (field == review.field)
     return score + _RIVAL * any(text in problem.evidence.rivals for problem in cell.problems), False

@@ -13,6 +13,7 @@ from workbench.app.review.finding import find_value, outlines
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.records import is_settled
 from workbench.app.review.review import Review
+from workbench.runtime.checks.places import path_of
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.labels import could_be_label, text_before
@@ -83,12 +84,15 @@ def _about_value(review: Review, problem: Problem) -> Asked:
         options.append(_option(review, " · ".join(as_list(cell.text)), partial(answer, cell.text), place))
     for rival in _rivals(review, problem):
         options.append(_option(review, rival, partial(answer, rival), _place(review, rival)))
-    each = []
-    if problem.kind in (Kind.SEVERAL, Kind.RIVAL) and field.is_typed and review.is_table and _stand_alike(review, options):
-        each = [option.text for option in options]
     if len(options) > 1:
         reason = "More than one value fits." if problem.kind in _PLAIN_RIVALS else cell.problem
-        return Asked(f"Which is the {field.name}?", reason, options[:MOST_OPTIONS], may_be_absent=True, each=each)
+        return Asked(
+            f"Which is the {field.name}?",
+            reason,
+            options[:MOST_OPTIONS],
+            may_be_absent=True,
+            each=_each(review, options),
+        )
     heading = f"Is this the {field.name}?" if options else f"Where is the {field.name}?"
     return Asked(heading, f"{cell.problem} {'' if options else _BY_HAND}".strip(), options, may_be_absent=True)
 
@@ -107,12 +111,22 @@ def _rivals(review: Review, problem: Problem) -> list[str]:
     return [rival for rival in dict.fromkeys(rivals) if rival != shown]
 
 
-def _stand_alike(review: Review, options: list[Option]) -> bool:
-    """In elements of one kind, and with no labels to tell them apart."""
-    document = review.document
+def _each(review: Review, options: list[Option]) -> list[str]:
+    """The row's values that stand as all the options do, if no label tells those apart."""
+    document, field = review.document, review.field
     nodes = [option.place[0] for option in options if option.place and not option.label]
-    kinds = {(document.tag(node), document.attributes(node).get("class")) for node in nodes}
-    return len(options) > 1 and len(set(map(document.key, nodes))) == len(options) and len(kinds) == 1
+    paths = {path_of(document, node) for node in nodes}
+    if not field.is_typed or len(set(map(document.key, nodes))) < len(options) or len(paths) > 1:
+        return []
+    texts = []
+    for member in review.row_elements(review.lines[review.line]):
+        for node in document.inside(member, "*"):
+            if path_of(document, node) in paths and document.hider(node) is None:
+                text = document.text(node)
+                texts += [text[found.start : found.end] for found in field.value_type.find(text, review.setting)]
+    if any(option.text not in texts for option in options):
+        return []
+    return list(dict.fromkeys(texts))
 
 
 def _option(review: Review, text: str, edit: Callable[[], object], place: tuple[Node, str] | None) -> Option:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
 
 from workbench.app.review.notices import Choice
@@ -58,7 +59,6 @@ class Workspace(QWidget):
         self.bar = SaveBar(context, self.correcting, others)
         self._arrange()
         table = self.records.table
-        self.setFocusProxy(table)
         table.wants_editor.connect(self.record.edit_in_hand)
         self.record.stepped.connect(table.step)
         self.page.view.scrolled.connect(table.follow_page)
@@ -114,6 +114,10 @@ class Workspace(QWidget):
     def _leave_attempts(self) -> None:
         if self._opened_attempts:
             self.tabs.setCurrentWidget(self.records)
+
+    def focusInEvent(self, event: QFocusEvent) -> None:
+        """A focus proxy would make Tab skip all that comes before the table."""
+        self.records.table.setFocus()
 
     def show_runs(self) -> None:
         self.tabs.setCurrentWidget(self.runs)

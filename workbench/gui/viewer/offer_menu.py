@@ -49,13 +49,14 @@ class OfferMenu(QMenu):
         if side is None or side.page_id != self._shown.id:
             self.hide()
         elif side.shown is not self._shown:
-            self._fill(side, offer_for(side, side.shown.elements.nodes[self._number], self._selected))
+            node = side.shown.elements.nodes[self._number]
+            self._fill(side, offer_for(side, node, self._selected, self._frame.view.last_word))
 
     def _offer(self, frame: PageFrame, node: Node, selected: str) -> None:
         self._context.leaving.emit()
         side, review = frame.side(), self._context.paged
         assert side is not None and review is not None
-        offer = offer_for(side, node, selected)
+        offer = offer_for(side, node, selected, frame.view.last_word)
         if offer.read_as:
             review.focus_field(offer.read_as)
         self._context.focus(

@@ -32,6 +32,7 @@ class Message(BaseModel):
     element: NonNegativeInt = 0
     selected: str = ""
     add: bool = False
+    word: str = ""
     x: int = 0
     y: int = 0
 
@@ -76,6 +77,7 @@ class PageView(QWebEngineView):
         self.setPage(self._page)
         self.is_ready = False
         self.last_click = QPoint()
+        self.last_word = ""  # the one that was under the pointer
         self._elements: Elements | None = None
         self._state: dict[str, str] = {}  # the last call of each kind, to be made again on a page that was loading
 
@@ -125,6 +127,7 @@ class PageView(QWebEngineView):
                 self.scrolled.emit(node)
             else:
                 self.last_click = QPoint(message.x, message.y) * self.zoomFactor()
+                self.last_word = message.word
                 self.picked.emit(node, message.selected, message.add)
 
     def mark(self, marks: Sequence[Mark]) -> None:
