@@ -9,7 +9,7 @@ const LOADING = new RegExp(`^(?:${WORDS.loading.join("|")})$`, "iu");
 
 const requests = new Map();
 const lastAsked = new Map(); // by a request's name. One that is repeated unasked polls, and is not waited for.
-const timers = new Map(); // when each is due
+const timers = new Set();
 const finishedScripts = new Set();
 let actedAt = 0;
 let acting = 0;
@@ -20,7 +20,8 @@ addEventListener("beforeunload", () => (isLeaving = true));
 document.addEventListener("workbench-news", (event) => {
   const news = JSON.parse(event.detail);
   const now = performance.now();
-  if (news.timer) timers.set(news.timer, now + news.delay);
+  if (news.pending) timers.add(news.timer);
+  else timers.delete(news.timer);
   if (news.began) {
     const url = URL.parse(news.address, document.baseURI);
     if (!url) return;
@@ -135,7 +136,7 @@ workbench.status = () => {
     unanswered: open.filter((request) => request.at >= actedAt).length,
     failed: failed.map((request) => request.status),
     is_unauthorised: [...new Map(awaited.filter((request) => givers.has(request.origin)).map((request) => [request.path, request.status])).values()].includes(401),
-    timed: [...timers.values()].some((due) => due > now) || isAboutToRefresh(),
+    timed: timers.size > 0 || isAboutToRefresh(),
     says_loading: texts.some((text) => LOADING.test(text)) || Boolean(document.querySelector("[aria-busy=true]")?.checkVisibility()),
     scripts: [...finishedScripts],
   };

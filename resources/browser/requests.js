@@ -68,11 +68,14 @@
   const { setTimeout: set, clearTimeout: clear } = window;
   window.setTimeout = function (action, delay) {
     const timer = set.apply(window, arguments);
-    if (delay >= 50 && delay <= LONGEST_TIMER) report({ timer, delay: Number(delay) });
+    if (delay >= 50 && delay <= LONGEST_TIMER) {
+      report({ timer, pending: true });
+      set.call(window, () => report({ timer, pending: false }), delay); // just after the page's own, however late that is
+    }
     return timer;
   };
   window.clearTimeout = function (timer) {
-    if (typeof timer === "number") report({ timer, delay: 0 });
+    if (typeof timer === "number") report({ timer, pending: false });
     return clear.call(window, timer);
   };
 })();

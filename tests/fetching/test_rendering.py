@@ -158,6 +158,11 @@ def test_file_is_read_as_it_was_sent(render, site):
     site.routes["/h.csv"] = (200, {"Content-Type": "text/csv", "Content-Disposition": "attachment"}, "a,b\n1,2\n")
     assert render(path="/h.csv").page.content == b"a,b\n1,2\n"
     assert render((200, JSON, '{"a": "<b>"}')).page.content == b'{"a": "<b>"}'
+    site.routes["/slow.csv"] = after(0.5, site.routes["/h.csv"])
+    assert (
+        render('<a href="/slow.csv" download>Export</a>', [Click(Target("Export"), downloads=True)]).page.content
+        == b"a,b\n1,2\n"
+    )
     assert render('<a href="/h.csv" target=_blank>Export</a>', [Click(Target("Export"))]).page.content == b"a,b\n1,2\n"
 
 

@@ -93,7 +93,7 @@ def _tell_run(context: Context, report: RunReport) -> None:
     held = gathered(report.held(), report.schema.is_listing, MOST_TOLD + 1)
     context.terminal.tell([*gathered_messages(held), *left_out_messages(report.left_out())])
     if summary.status not in ("healthy", "held"):
-        told = {same.sentence for same in held}
+        told = {same.sentence for same in held} | set(summary.errors)
         for reason in summary.reasons:
             if reason not in told:
                 say(reason, "warning", source=name)

@@ -36,6 +36,7 @@ class Download(BaseModel):
     url: str
     path: Path
     media_type: str
+    cause: str
     state: str  # running, done, too large or failed
 
 
@@ -119,7 +120,8 @@ class LivePage:
 
     def settle(self, enough: Callable[[], bool] = lambda: False) -> None:
         """Wait for requests, and a little for timers and changes. `enough` ends the second kind of wait."""
-        started = worked = stirred = time.monotonic()
+        started = worked = time.monotonic()
+        calm_since = None  # the first look that saw no sign of work
         while True:
             before = [frame.digest for frame in self.frames]
             self._look()
@@ -128,16 +130,27 @@ class LivePage:
                 self._check_usable()
                 break
             if self._is_working():
-                worked = stirred = now
+                worked = now
+                calm_since = None
             elif enough() or now - worked > _LONGEST_STIRRING or self._is_restless(now - started):
                 break
             elif self._is_stirring() or before != [frame.digest for frame in self.frames]:
-                stirred = now
-            elif now - stirred > _QUIET:
+                calm_since = None
+            elif calm_since is None:
+                calm_since = now
+            elif now - calm_since > _QUIET:
                 break
             self.browser.pause(0.03)
         if self.state.error:
             raise PageFailed(self._cause())
+
+    def await_download(self, seconds: float) -> None:
+        """Nothing shows that a site is making a file, until its first bytes come."""
+        deadline = time.monotonic() + seconds
+        while self.state.download is None and time.monotonic() < deadline:
+            self.browser.pause(0.05)
+            self._look()
+        self.settle()
 
     def check_loaded(self) -> None:
         """A page that still says "Loading" is waiting for data that will not come."""

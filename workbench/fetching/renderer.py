@@ -26,6 +26,7 @@ from workbench.runtime.errors import Cancelled
 from workbench.runtime.rules.browser_steps import BrowserStep, Scroll
 
 _BROWSERS = threading.BoundedSemaphore(4)  # each takes some 300 MB, and many sources may be fetched side by side
+_HANDOVER = 2.0  # seconds, from a load that gives way to a download until the download is announced
 _HTML = ("text/html", "application/xhtml+xml")
 
 
@@ -149,10 +150,11 @@ class Renderer:
     ) -> Rendered:
         moment = datetime.now(UTC)
         if not page.has_arrived:
+            page.await_download(_HANDOVER)
             return Rendered(_file(page, url, moment))
         if page.frames and page.frames[0].media_type not in _HTML:  # JSON, text or XML, which Chromium dresses up
             page.ask("download")
-            page.settle()
+            page.await_download(self._client.manners.silence)
             return Rendered(_file(page, url, moment))
         loader = Loader(page, lambda: self._client.admit(url, reach))
         Stepper(loader, self.on_step, self._check_refusal).take(steps)
@@ -227,7 +229,7 @@ def _file(page: LivePage, url: str, moment: datetime) -> Page:
     if download is None:
         raise PageFailed("it gave neither a page nor a file")
     if download.state != "done":
-        raise PageFailed("its file could not be downloaded")
+        raise PageFailed(f"its file could not be downloaded ({download.cause.lower()})")
     content = download.path.read_bytes()
     download.path.unlink()
     return Page(content, without_login(download.url), moment, url, download.media_type)

@@ -12,6 +12,7 @@ from workbench.fetching.load_more import Control, LeftTheList, Loader, are_kept,
 from workbench.runtime.rules.browser_steps import BrowserStep, Choose, Click, Scroll, Target, Type, Wait
 
 LATE = 3.0  # seconds for a control to appear on a page that seems at rest
+_LONGEST_EXPORT = 60
 _OPTIONS_NAMED = 6
 
 
@@ -109,6 +110,10 @@ class Stepper:
         page.check_loaded()
         if page.state.declined:
             raise PageFailed(f"the page asked “{page.state.declined[:300]}”, which you have not agreed to")
+        if isinstance(step, Click) and step.downloads:
+            page.await_download(_LONGEST_EXPORT)
+            if page.state.download is None:
+                raise PageFailed(f"it gave no file in {_LONGEST_EXPORT} seconds")
         after = rows_of(page)
         if after.total() <= before.total() or not are_kept(before, after) or not isinstance(step, Click):
             page.call("outdateReplies")

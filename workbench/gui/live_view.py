@@ -203,7 +203,6 @@ class LiveView(QWebEngineView):
         self._crashed = True
 
     def download(self) -> None:
-        self._loading = True
         self.page().download(self.url())
 
     def _take_download(self, download: QWebEngineDownloadRequest) -> None:
@@ -235,6 +234,7 @@ class LiveView(QWebEngineView):
                 "url": _text(download.url()),
                 "path": str(self._folder / download.downloadFileName()),
                 "media_type": download.mimeType(),
+                "cause": download.interruptReasonString(),
                 "state": _progress(download),
             }
         return state

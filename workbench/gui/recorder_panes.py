@@ -72,6 +72,7 @@ class StepsPane(QFrame):
         heading = row(self._sign, self._state, None)
         self.setLayout(column(heading, self.note, self.list, self._editing, ending, margin=14, spacing=10))
         view.recorded.connect(self._take)
+        view.downloaded.connect(self._note_download)
         self._show()
 
     @property
@@ -127,6 +128,11 @@ class StepsPane(QFrame):
             self._say("A sign-in is never recorded. Cancel, choose Sign in, and then record the steps.", "doubt")
         if news.step and not self.is_replaying:
             self._add(news.step)
+
+    def _note_download(self) -> None:
+        if not self.is_replaying:
+            self._steps.note_download()
+            self._show(self._steps.taken - 1)
 
     def _add(self, step: BrowserStep) -> None:
         try:

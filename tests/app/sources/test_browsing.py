@@ -64,9 +64,8 @@ def test_fund_behind_a_consent_and_show_more_gives_every_row_and_survives_a_rede
     assert (last["name"], "200140" in json.dumps(last)) == (f"{NAMES[-1]} Holdings", True)
 
     site.routes = fund(agree='<button id="agree">Accept the new terms</button>', day=2)
-    report = run(store, job)
-    assert (report.summary.records, report.summary.quarantined) == (0, True)
-    assert "step 1 (Click “I agree”) failed" in cli("status").out + report.sentence
+    held = cli("run", "fund")
+    assert (held.code, held.out, held.err.count("step 1 (Click “I agree”) failed")) == (1, "", 1)
     assert len(step_screenshots([url])) == 1
     App().named("fund").delete()
     assert step_screenshots([url]) == []

@@ -37,6 +37,11 @@ class StepList:
         else:
             self.remove(last)
 
+    def note_download(self) -> None:
+        last = self.taken - 1
+        if last >= 0 and isinstance(click := self.steps[last], Click):
+            self.steps[last] = replace(click, downloads=True, repeat=False)
+
 
 def _supersedes(step: BrowserStep, last: BrowserStep) -> bool:
     """Typing on, choosing again and loading yet more are still one step."""

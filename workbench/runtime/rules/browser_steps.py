@@ -41,6 +41,7 @@ class Click(Part):
     repeat: bool = False  # until the list stops growing
     ticked: bool | None = None  # the state to leave a box in
     confirms: Words = ""  # the page's question that the analyst answered with OK
+    downloads: bool = False  # it gives the file that is read
     kind: Literal["click"] = "click"
 
     @property
@@ -51,6 +52,8 @@ class Click(Part):
             sentence += " until the list stops growing"
         if self.confirms:
             sentence += f", and answer OK to “{self.confirms}”"
+        if self.downloads:
+            sentence += ", and read the file that it gives"
         return sentence
 
 
