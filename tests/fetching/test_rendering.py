@@ -163,7 +163,10 @@ def test_file_is_read_as_it_was_sent(render, site):
         render('<a href="/slow.csv" download>Export</a>', [Click(Target("Export"), downloads=True)]).page.content
         == b"a,b\n1,2\n"
     )
-    assert render('<a href="/h.csv" target=_blank>Export</a>', [Click(Target("Export"))]).page.content == b"a,b\n1,2\n"
+    assert (
+        render('<a href="/h.csv" target=_blank>Export</a>', [Click(Target("Export"), downloads=True)]).page.content
+        == b"a,b\n1,2\n"
+    )
 
 
 def test_consent_is_given_only_by_a_step_which_survives_a_redesign(render, site):

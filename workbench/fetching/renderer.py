@@ -223,6 +223,8 @@ def _markup(page: LivePage, url: str, moment: datetime) -> Page:
 
 
 def _file(page: LivePage, url: str, moment: datetime) -> Page:
+    if page.state.download and page.state.download.state == "running":  # it began after the page had come to rest
+        page.settle()
     download = page.state.download
     if download and download.state == "too large":
         raise PageFailed(f"its file is over the limit of {MAX_BYTES >> 20} MB")
