@@ -27,7 +27,6 @@ def rules():
         ([*FUND, ("F", "Fern", "-101%", "$1")], ("weight", "minimum")),
         ([*FUND, ("F", "Fern", "heavy", "$1")], ("weight", "unreadable")),
         ([*FUND, ("F", "Fern", "n/a", "$1")], ("weight", "required")),
-        ([*FUND, ("F", "Fern", "1%", "")], ("market_value", "required")),
         ([*FUND, FUND[0]], ("ticker", "key")),
     ],
 )

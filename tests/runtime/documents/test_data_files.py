@@ -87,6 +87,32 @@ def test_fractions_stay_scaled_when_a_correction_guesses_again():
     assert str(wb.extract(rules, page).records[2]["weight"]) == "14.1"
 
 
+def test_file_with_no_tickers_or_market_values_leaves_them_empty():
+    lines = [f"{row['name'][:2]},{row['name'][:5]},EQUITY,{row['weight'] + 1},{row['weight']}" for row in rows()]
+    first = guessed("\n".join(["shortName,longName,Kind,% of market value,% of net assets", *lines]))[0]
+    assert [str(first[name]) for name in ("ticker", "name", "weight", "market_value")] == [
+        "None",
+        "Alder",
+        "21.405",
+        "None",
+    ]
+
+
+def test_sheet_that_is_named_after_its_day_gives_the_date():
+    def fill(book):
+        sheet = book.add_worksheet("2027-03-05")
+        for number, row in enumerate([fund_files.HEADERS, *rows()]):
+            sheet.write_row(number, 0, [row["name"], row["weight"]])
+
+    assert guessed(workbook(fill))[0]["as_of"] == fund_files.DAY
+
+
+def test_blank_market_value_among_given_ones_is_a_problem():
+    rules = wb.suggest(template("holdings"), [page_of(as_csv(rows()[:6]))])
+    problems = wb.extract(rules, page_of(as_csv(rows()[:6]).replace(b"1410000", b""))).problems
+    assert [(problem.field, problem.row, problem.kind) for problem in problems] == [("market_value", 2, "empty")]
+
+
 def test_small_weights_under_a_percent_header_are_no_fractions():
     lines = [f"{row['name'][:5]},0.0{number},{row['value']}" for number, row in enumerate(rows())]
     assert str(guessed("\n".join(["Name,Weight (%),Value", *lines]))[1]["weight"]) == "0.01"
@@ -136,6 +162,8 @@ def test_format_gives_a_number_its_meaning_and_takes_no_digit(value, code, text)
         ("Name,Position,\n,Weight,Value\nx,1,2\ny,3,4", ["[Name|Position]", "[Weight|Value]", "x|1|2", "y|3|4"]),
         ("A,B,C\nx,1,2\ny,3,4\n\nz,TBC,Free\nw,5,6", ["[A|B|C]", "x|1|2", "y|3|4", "z|TBC|Free", "w|5|6"]),
         ("Fund,NAV,Size\nWeir,1,2\n\nA,B,C\nx,y,3\nz,w,4", ["[Fund|NAV|Size]", "Weir|1|2", "[A|B|C]", "x|y|3", "z|w|4"]),
+        ("A,B,C,D\nx,p,1,2\ny,q,3,4\n\nCash\nA,D,C\nz,6,5", ["[A|B|C|D]", "x|p|1|2", "y|q|3|4", "Cash|", "z||5|6"]),
+        ("A,B,C\nx,1,2\n\nAll\nA,C,B\nx,2,1\ny,4,3", ["[A|B|C]", "x|1|2", "All", "[A|C|B]", "x|2|1", "y|4|3"]),
         ("A,B\n<script>x</script>,a&amp;b\ny,1", ["[A|B]", "<script>x</script>|a&amp;b", "y|1"]),
         ('[{"id": 12345678901234567890, "w": 12.50, "e": 1e-3, "ok": true}]', ["[id|w|e|ok]", "12345678901234567890|12.50|0.001|true"]),
         ('{"a": 1, "b": {"c": "x"}}\n{"a": 2, "d": null}', ["[a|b.c|d]", "1|x|", "2||"]),

@@ -197,7 +197,8 @@ class Candidates:
         if len(cells) > 1:
             score += weights.VARIED * (distinct - 1) / (len(cells) - 1)
             if distinct == 1 and self.concept.varies:
-                score -= weights.CONSTANT if cells[0].scope.is_page else weights.CONSTANT_IN_ROWS
+                is_site_wide = cells[0].scope.is_page or self.concept.looks == "code"
+                score -= weights.CONSTANT if is_site_wide else weights.CONSTANT_IN_ROWS
             if self.concept.of_page and not cells[0].scope.is_page and distinct > _DATES_OF_PAGE:
                 score -= weights.CONSTANT  # what is said of the whole list is the same in its rows
         if self.field.is_typed:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from workbench.learning.guesses.assignment import Guess, Wanted, assign
 from workbench.learning.guesses.candidates import Sample
+from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.records import Record
 from workbench.learning.guesses.scales import scale_of
 from workbench.learning.guesses.statuses import status_reads
@@ -39,16 +40,26 @@ def rules_of(
             if guess:
                 reads = (*guess.reads, *reads)
             rules[field.id] = Rule(reads, repeats=True, guessed=True)
-        elif concept.of_page and rows and guess is None:
-            for of_page in assign([(field, concept)], _whole_page(sample)).values():
-                if outside := _outside(of_page.reads):
-                    rules[field.id] = Rule(outside, rivals=_outside(of_page.rivals), expected=True, guessed=True)
+        elif concept.of_page and rows and (of_page := _of_page(field, concept, guess, sample)):
+            rules[field.id] = of_page
         elif guess:
-            rule = _checked(field, guess, sample)
+            rule = _checked(field, concept, guess, sample)
             if rows and sample.page:
                 rule = replace(rule, scale=scale_of(concept, rule, guess.best.cells, rows, sample.page))
             rules[field.id] = rule
     return rules
+
+
+def _of_page(field: Field, concept: Concept, in_rows: Guess | None, sample: Sample) -> Rule | None:
+    """One value above all the rows is read from the page. What is nearest above them changes with the rows."""
+    if in_rows and in_rows.best.read.place.is_own:
+        return None
+    guess = assign([(field, concept)], _whole_page(sample)).get(field.id)
+    if guess is None or not (outside := _outside(guess.reads)):
+        return None
+    if in_rows and any(cell.text != guess.best.cells[0].text for cell in in_rows.best.cells if cell.hits):
+        return None
+    return Rule(outside, rivals=_outside(guess.rivals), expected=True, guessed=True)
 
 
 def _whole_page(sample: Sample) -> Sample:
@@ -62,7 +73,7 @@ def _outside(reads: Sequence[Read]) -> tuple[Read, ...]:
     return tuple(replace(r, place=replace(r.place, outside="page")) for r in reads if isinstance(r.place, Elements))
 
 
-def _checked(field: Field, guess: Guess, sample: Sample) -> Rule:
+def _checked(field: Field, concept: Concept, guess: Guess, sample: Sample) -> Rule:
     lessons = []
     for record in sample.records:
         lesson = Lesson(field, record.scope, record.setting, [])
@@ -71,7 +82,8 @@ def _checked(field: Field, guess: Guess, sample: Sample) -> Rule:
     scopes = [] if first.scope.is_page else evenly(first.scope.listing.scopes(), _OTHER_ROWS)
     others = [Lesson(field, scope, first.setting, []) for scope in scopes]
     rule = with_usual(Rule(guess.reads, witnesses=guess.witnesses, rivals=guess.rivals), lessons, others)
-    is_full = len(others) >= _LONG and all(other.first(guess.reads).hits for other in others)
+    is_telling = len(others) >= _LONG or concept.looks == "large"  # a fund gives every market value, or none
+    is_full = is_telling and all(other.first(guess.reads).hits for other in others)
     has_sizes = isinstance(field.value_type, ImageType)  # which of several other values is meant is a question
     return replace(
         rule,

@@ -26,6 +26,7 @@ _STYLE = (
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+")
 _RELATIVE_ADDRESS = re.compile(r"/[^\s<>\"]*[A-Za-z][^\s<>\"]*|\?\w+=[^\s<>\"]*")
 _AMOUNT = re.compile(r"\W{0,3}\d[\d,.' ]*+\W{0,3}(?:[A-Z]{3})?")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]\d{4}")
 _OPEN = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _SPECIAL = re.compile(r"[&<>\x00-\x1f]|^[/?]|^http")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f]")
@@ -36,6 +37,8 @@ def markup_of(sheets: list[Sheet]) -> str:
     styles, sections = [_STYLE], []
     for place, sheet in enumerate(sheets, 1):
         pieces, count = [], 0
+        if _DAY.fullmatch(sheet.name):  # it may be the only place that says which day the sheet is of
+            pieces.append(_line(["Date", sheet.name], is_first=False))
         for number, part in enumerate(sheet.parts):
             if isinstance(part, Table):
                 count += 1

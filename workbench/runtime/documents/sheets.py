@@ -14,6 +14,8 @@ _LONGEST_FIGURE = 40
 _UNIT = re.compile(r"\D{1,20}(?:000\D{0,2})?")
 _AHEAD = 30  # rows that show what a table's columns hold
 _SUMMARY = 3  # rows, with the gap after them
+_COMPARED = 200  # rows of two tables
+_WIDEST_JOINED = 200  # columns
 _COVERED = 0.7  # the share of a table's columns that its header names
 _PROSE = re.compile(r"^[*†‡©#(]|:|[a-z]{4}\.$|(?:\S+\s+){5}")
 
@@ -77,8 +79,50 @@ def laid_out(name: str, rows: list[Row]) -> Sheet:
             at += 1
         else:
             at = _fill(table, rows, at + len(table.headers))
-            sheet.parts.append(table)
+            _add(sheet.parts, table)
     return sheet
+
+
+def _add(parts: list[Table | Row], table: Table) -> None:
+    """A table that continues the last under much the same headers joins it, as a fund's cash does its shares."""
+    at = len(parts) - 1
+    while at > 0 and not isinstance(parts[at], Table):
+        at -= 1
+    if not parts or not isinstance(last := parts[at], Table) or not _continues(last, table):
+        parts.append(table)
+        return
+    [header], [own] = last.headers, table.headers
+    header += [name for name in own if name and name not in header]
+    last.rows += [Remark([" ".join(filter(None, line))]) for line in parts[at + 1 :] if isinstance(line, list)]
+    del parts[at + 1 :]
+    for row in table.rows:
+        by_name = dict(zip(own, row, strict=False))
+        last.rows.append(row if isinstance(row, Remark) else [by_name.get(name, "") for name in header])
+
+
+def _continues(last: Table, table: Table) -> bool:
+    """Not if it has some of the same records, as a list of the ten largest does."""
+    if len(last.headers) != 1 or len(table.headers) != 1 or len(last.headers[0]) > _WIDEST_JOINED:
+        return False
+    [header], [own] = last.headers, table.headers
+    shared = set(header) & set(own) - {""}
+    is_plain = all(len(set(row) - {""}) == _width(row) for row in (header, own))
+    if not is_plain or len(shared) < max(3, _COVERED * min(_width(header), _width(own))):
+        return False
+    named = _filled(own)
+    if not all(isinstance(row, Remark) or _filled(row) <= named for row in table.rows):
+        return False
+    return _names_in(last, shared).isdisjoint(_names_in(table, shared))
+
+
+def _names_in(table: Table, columns: set[str]) -> set[frozenset[str]]:
+    """For each of its first records, its words in these columns."""
+    found = set()
+    for row in table.rows[:_COMPARED]:
+        figures = _figures(row)
+        cells = enumerate(zip(table.headers[0], row, strict=False))
+        found.add(frozenset(text for at, (name, text) in cells if name in columns and at not in figures))
+    return found
 
 
 def is_header(row: Row, below: Row) -> bool:
