@@ -82,8 +82,8 @@ def _checked(field: Field, concept: Concept, guess: Guess, sample: Sample) -> Ru
     scopes = [] if first.scope.is_page else evenly(first.scope.listing.scopes(), _OTHER_ROWS)
     others = [Lesson(field, scope, first.setting, []) for scope in scopes]
     rule = with_usual(Rule(guess.reads, witnesses=guess.witnesses, rivals=guess.rivals), lessons, others)
-    is_telling = len(others) >= _LONG or concept.looks == "large"  # a fund gives every market value, or none
-    is_full = is_telling and all(other.first(guess.reads).hits for other in others)
+    is_full = len(others) >= _LONG and all(other.first(guess.reads).hits for other in others)
+    is_full = is_full or concept.looks == "large"  # a fund gives every market value, or none
     has_sizes = isinstance(field.value_type, ImageType)  # which of several other values is meant is a question
     return replace(
         rule,
