@@ -6,7 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field, replace
-from functools import partial
+from itertools import chain
 from threading import Event
 from urllib.parse import urlsplit
 
@@ -71,13 +71,15 @@ def run_all(
         except WorkbenchError as error:
             errors[source.id] = str(error)
 
-    def run_in_order(group: list[Source]) -> None:
-        with closing(store):  # this thread's connection
-            for source in group:
-                with turns.working():
-                    run(source)
+    groups = _by_host(store, approved)
+    untaken = iter(groups)
 
-    _side_by_side([partial(run_in_order, group) for group in _by_host(store, approved)], job, shared.cancel)
+    def take_groups() -> None:
+        with closing(store), turns.working():  # one connection serves all of this thread's runs
+            for source in chain.from_iterable(untaken):
+                run(source)
+
+    _side_by_side([take_groups] * min(len(groups), _HOSTS_AT_ONCE), job, shared.cancel)
     return AllRuns(
         [reports[source.id] for source in approved if source.id in reports],
         [source.name for source in sources if not source.approved],
