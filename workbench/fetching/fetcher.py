@@ -16,6 +16,7 @@ from workbench.fetching.sheets import SavedSheet, Sheets
 from workbench.runtime.documents.data_files import is_data_file
 from workbench.runtime.documents.loading import readable
 from workbench.runtime.documents.page import Page, Resource
+from workbench.runtime.routes.json_paging import with_paging_headers
 from workbench.runtime.rules.browser_steps import BrowserStep
 
 if TYPE_CHECKING:  # few commands render
@@ -85,4 +86,7 @@ class Fetcher:
             return last
         headers = response.headers
         page = readable(Page(response.content, response.url, moment, url, headers.get("content-type")), url)
+        paged = with_paging_headers(page, headers)
+        if paged is not page:  # a list may grow by a page while this one stays the same, so it is asked for in full
+            return Fetched(url, paged)
         return Fetched(url, page, headers.get("etag"), headers.get("last-modified"))

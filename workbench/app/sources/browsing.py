@@ -14,7 +14,7 @@ from workbench.app.review.forgetting import GUESSER
 from workbench.app.sources import catalog
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.first_rules import guessed_rules, proposed_schema
-from workbench.app.sources.routes import with_logins, with_route
+from workbench.app.sources.routes import set_route, with_logins, with_route
 from workbench.app.sources.sessions import keep_session, new_session_file, session_file
 from workbench.app.sources.walking import check_consent
 from workbench.fetching.client import Client
@@ -80,10 +80,14 @@ def sign_in(store: Store, source: Source, job: Job) -> Added:
     except BaseException:
         file.unlink()
         raise
+    source = store.sources.get(source.id)
+    route = store.sources.rules(source.id, source.version).route
+    set_route(store, source.id, route.model_copy(update={"render": True}))
+    source = store.sources.get(source.id)
     if source.approved:  # its pages need no new review
         return Added(source, 0, [])
     try:
-        return render(store, store.sources.get(source.id), job)
+        return render(store, source, job)
     except WorkbenchError as error:
         return Added(source, 0, [str(error)])
 
