@@ -7,6 +7,7 @@ import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from datetime import datetime
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any
 
 from workbench.runtime.errors import WorkbenchError
@@ -64,6 +65,7 @@ def _as_stored(rules: Ruleset) -> dict[str, Any]:
     return {"format": rules.format} | rules.model_dump(mode="json", exclude_defaults=True)
 
 
+@lru_cache(maxsize=64)  # a version never changes, and one run asks for it a dozen times
 def _rules(text: str) -> Ruleset:
     from workbench.runtime.rules.ruleset import Ruleset
 
