@@ -8,6 +8,7 @@ import workbench as wb
 from tests.routes.venue import cards, details, fields, last_run, lines, page, poster, shipped, titles
 from tests.servers import Site
 from tests.sites import schema
+from workbench.app.history.shipped import shipped_by
 from workbench.app.runs.queue import accept, review_queue
 
 
@@ -82,7 +83,7 @@ def test_a_field_on_both_pages_is_its_own_witness(cli, store, job, venue):
     venue.site.requests.clear()
     report = accept(store, group, group.items, job)
     assert (shipped(cli("records", "pier")), venue.site.paths()) == (venue.expected(), [])
-    assert report.records(1)[0].provenance(report.schema.field("price")).startswith(venue.link(0))
+    assert shipped_by(report, job).provenance(0, report.schema.field("price")).splitlines()[1] == venue.link(0)
 
 
 def test_rows_that_share_a_page_keep_their_own_dates_and_it_is_fetched_once(cli, venue):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -12,12 +13,15 @@ from workbench.learning.guesses.records import Record, Spot
 from workbench.learning.reads.locators import locators
 from workbench.learning.reads.names import tag_name, words_of
 from workbench.runtime.documents.text import has_digits, label_key
+from workbench.runtime.routes.controls import current_mark
+from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements, RowText
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.takes import TEXT
 from workbench.runtime.values.types import TYPES
 
+_NAMED = re.compile(r"(?:^| )\w*\.[\w-]+$")  # its last element has a class
 _TRIED = 30  # places for one offer
 _WRAPPERS = 4
 _HITS = 6  # of one read in one record
@@ -49,6 +53,12 @@ def reads_for(offer: Offer, record: Record, field: Field, concept: Concept) -> I
     yield from crowded
 
 
+def is_an_open_tab(cell: Cell) -> bool:
+    if not cell.hits or cell.read is None or cell.read.place.is_own:
+        return False
+    return current_mark(cell.document, cell.node) is not None
+
+
 def _places(spot: Spot, record: Record, field: Field, concept: Concept) -> list[tuple[float, Elements]]:
     scope = record.scope.page if spot.is_above else record.scope
     hints = words_of(field.name)
@@ -57,6 +67,11 @@ def _places(spot: Spot, record: Record, field: Field, concept: Concept) -> list[
     if spot.is_above:
         plain = [(cost, place) for cost, place in found if place == Elements(place.css) and not place.counts]
         found = [(cost, replace(place, outside="above")) for cost, place in plain]
+        tabs = [box.tag + css for box in boxes if (css := current_mark(record.document, box.node))]
+        found = [(0.0, Elements(css, outside="above")) for css in tabs] or found
+        if spot.text.isdecimal():  # a grid's day, whatever month or kind of day its cell is of
+            own = [(0.0, replace(place, css=place.css.split()[-1])) for _, place in found if _NAMED.search(place.css)]
+            found = own or found
     elif spot.is_inline:
         found = [(cost, place) for cost, place in found if not place.is_labelled]
         if label_key(record.page.text(spot.box)).startswith(label_key(spot.label)) and not has_digits(spot.label):

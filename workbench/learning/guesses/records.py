@@ -18,6 +18,7 @@ from workbench.runtime.documents.json_paths import plain
 from workbench.runtime.documents.labels import could_be_label
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_letters, one_line
+from workbench.runtime.routes.controls import current_mark
 from workbench.runtime.rules.scopes import Scope
 from workbench.runtime.rules.steps import AnyStep, Between, Line
 from workbench.runtime.rules.takes import TEXT, AnyTake, OwnText
@@ -213,9 +214,16 @@ class Record:
 
     def _above(self) -> Iterator[Spot]:
         for heading in self._headings():
-            for box in self.page.within(heading):
+            for box in self.page.within(self._current_tab(heading) or heading):
                 if box.length and not box.is_wrapper and box.hider is heading.hider:
                     yield Spot(box, self.page.text(box), is_above=True)
+
+    def _current_tab(self, heading: Box) -> Box | None:
+        """Of a strip of tabs, only the open one says anything about the rows."""
+        for box in self.page.within(heading):
+            if box is not heading and box.length < heading.length and current_mark(self.document, box.node):
+                return box
+        return None
 
     def _headings(self) -> Iterator[Box]:
         """The short elements before the row and before each element around it, the nearest of each kind."""

@@ -22,6 +22,8 @@ from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.page import Page
+from workbench.runtime.routes.addresses import is_page_number
+from workbench.runtime.routes.next_links import plain_next
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.values.dates import DateType
@@ -84,10 +86,14 @@ class _Proposal:
                 if (
                     figures < _FIGURES
                     and _are_records(best)
-                    and not self.subject.stands_beside(best.listing, is_dated=True)
+                    and (self._has_a_second_page() or not self.subject.stands_beside(best.listing, is_dated=True))
                 ):
                     return template
         return None
+
+    def _has_a_second_page(self) -> bool:
+        """Then a featured event above the list is not what the page is about."""
+        return is_page_number(plain_next(self._first, self._study.document, self._first.url or "") or "")
 
     def own_listing(self) -> Schema | None:
         document = self._study.document

@@ -24,10 +24,16 @@ from workbench.runtime.rules.steps import OneOf
 _BADGE = 60  # characters
 _SENTENCE = 140  # characters
 _BADGES = 3  # reads
+_NOTICES = ("notice", "alert", "flag")  # in class names
 
 
-def status_reads(sample: Sample, rows: Rows | None, titles: Sequence[Read]) -> tuple[Read, ...]:
-    """A whole row is searched unless it has running text, which may speak of another event's cancelling."""
+def status_reads(
+    sample: Sample, rows: Rows | None, titles: Sequence[Read], prices: Sequence[Read] = ()
+) -> tuple[Read, ...]:
+    """A whole row is searched unless it has running text, which may speak of another event's cancelling.
+
+    A site may also write the status in the title, or in the price's place.
+    """
     first = sample.records[0]
     step = OneOf(_words(first.setting.language))
     if rows and isinstance(rows.shape, LineRows):
@@ -36,12 +42,29 @@ def status_reads(sample: Sample, rows: Rows | None, titles: Sequence[Read]) -> t
         return (Read(Elements(rows.css if rows.shape == ElementRows() else "*"), steps=(step,)),)
     reads = list(islice(_badges(sample, step), _BADGES))
     reads += [replace(read, steps=(*read.steps, step)) for read in titles[:1]]
+    reads += [replace(read, steps=(step,)) for read in prices if _is_whole(read, sample)]
     if rows:
         named_so = ", ".join(f'[class*="{part}" i]' for part in vocabulary()["badges"])
         reads.append(Read(Elements(named_so), steps=(step,)))
-    elif "Event" in things_in(first.document):
+        return tuple(dict.fromkeys(reads))
+    reads.append(Read(Elements(_notice_by_the_title()), steps=(step,)))
+    if "Event" in things_in(first.document):
         reads.append(Read(LinkedData("Event.eventStatus"), steps=(step,)))
     return tuple(dict.fromkeys(reads))
+
+
+def _is_whole(read: Read, sample: Sample) -> bool:
+    """Whether its place holds a short text, and no sentence."""
+    uncut = replace(read, steps=())
+    hits = [hit for record in sample.records for hit in uncut.run(record.scope, limit=1)]
+    return read.is_shown and all(len(hit.text) < _BADGE for hit in hits)
+
+
+def _notice_by_the_title() -> str:
+    """Beside the heading or its holder. A teaser's badge lies deeper, and the whole site's notice is outside `main`."""
+    names = ", ".join(f'[class*="{part}" i]' for part in (*vocabulary()["badges"], *_NOTICES))
+    places = (":has(> h1) >", "main >", "article:has(h1) >", ":not(main):has(> h1) ~")
+    return ", ".join(f"{place} :is({names}):not(:has(h1))" for place in places)
 
 
 def _words(language: str | None) -> tuple[str, ...]:

@@ -11,12 +11,15 @@ from ..documents.document import Document, Node
 from ..documents.text import normal
 from .addresses import site_of, web_target
 
-_CONTROLS = 'a, link[href][rel], button, input[type="submit"], input[type="button"], [role="button"], option'
-_ADDRESS_ATTRIBUTES = ("href", "hx-get", "data-href", "data-url", "data-next", "data-next-url")
+_CONTROLS = (
+    'a, link[href][rel], button, input[type="submit"], input[type="button"], [role="button"], option, [data-next-page]'
+)
+_ADDRESS_ATTRIBUTES = ("href", "hx-get", "data-href", "data-url", "data-next", "data-next-url", "data-next-page")
 _GOES_TO = re.compile(r"""location(?:\.href)?\s*=\s*(['"])([^'"]+)\1\s*(?:;|$)""")
 _SCRIPTED = re.compile(r"onclick|data-|hx-|wire:|ng-|v-on|@")
 _OFF = re.compile(r"(?<![a-z])(?:disabled(?!:)|inactive)")  # with a colon, it is a style for when it is so
 _CURRENT = re.compile(r"(?<![a-z])(?:current|active|selected)(?![:a-z])", re.IGNORECASE)
+_MARKED = '[aria-current], [aria-selected], [selected], [class*="current"], [class*="active"], [class*="selected"]'
 _MARGIN = re.compile(r"(?<![\w-])(?:sidebar|widget-area|modal)(?![\w-])|cookie|consent|newsletter", re.IGNORECASE)
 _ORNAMENT = re.compile(r"[\W_]+")
 _NEAR = 4  # ancestors, among which a link's pager is
@@ -44,12 +47,14 @@ def controls(document: Document) -> Iterator[Control]:
             continue
         lineage = list(document.lineage(node))[: _NEAR + 1]
         own = lineage[:2] if len(document.children(lineage[1])) == 1 else lineage[:1]
-        if _OFF.search(_names(document, own)) or attributes.get("aria-disabled") == "true" or "disabled" in attributes:
+        if _OFF.search(_names(document, own)) or _is_off(attributes):
             continue
         text = normal(document.text(node))
         if document.tag(node) == "input":
             text = normal(attributes.get("value", ""))
         labels = [text, normal(document.source(node)), attributes.get("aria-label", ""), attributes.get("title", "")]
+        if address and any(name.startswith("data-next") for name in attributes):
+            labels.append("next")
         if not text:
             labels += [document.attributes(image).get("alt", "") for image in document.inside(node, "img")]
             own += document.children(node)
@@ -57,16 +62,35 @@ def controls(document: Document) -> Iterator[Control]:
         yield Control(node, address, text, short, _names(document, own), _names(document, lineage))
 
 
+def _is_off(attributes: dict[str, str]) -> bool:
+    is_last = "data-max-page" in attributes and attributes["data-max-page"] == attributes.get("data-page")
+    return is_last or attributes.get("aria-disabled") == "true" or "disabled" in attributes
+
+
 def words_of(label: str) -> str:
     return _ORNAMENT.sub(" ", label.casefold()).strip()
 
 
 def is_current(document: Document, node: Node) -> bool:
-    """Whether it is marked as where the visitor is."""
+    return current_mark(document, node) is not None
+
+
+def marked_as_current(document: Document) -> list[Node]:
+    return [node for node in document.select(_MARKED) if is_current(document, node)]
+
+
+def current_mark(document: Document, node: Node) -> str | None:
+    """If it is marked as where the visitor is, a selector for that mark."""
     attributes = document.attributes(node)
-    if "selected" in attributes or attributes.get("aria-selected") == "true":
-        return True
-    return attributes.get("aria-current", "false") != "false" or bool(_CURRENT.search(attributes.get("class", "")))
+    if "selected" in attributes:
+        return "[selected]"
+    for name in ("aria-selected", "aria-current"):
+        if re.fullmatch(r"(?!false)[a-z]+", attributes.get(name, "")):
+            return f'[{name}="{attributes[name]}"]'
+    for name in attributes.get("class", "").split():
+        if _CURRENT.search(name) and re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]*", name):
+            return f".{name}"
+    return None
 
 
 def is_in_a_margin(document: Document, node: Node) -> bool:

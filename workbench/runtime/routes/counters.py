@@ -23,7 +23,10 @@ class Counted:
 
 
 def counted_in(url: str) -> Counted:
-    place = urlsplit(url)
+    try:
+        place = urlsplit(url)
+    except ValueError:  # a file's name may be anything
+        return Counted((url, frozenset()))
     path, number, is_offset = place.path, None, False
     if found := _IN_PATH.search(path):
         path, number = path[: found.start()], int(found[1])

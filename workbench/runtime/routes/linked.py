@@ -114,7 +114,7 @@ class _Merge:
         is_taught = self._is_taught_there_alone(field, page)
         if doubts or theirs is None:  # a witness in doubt is not heard
             return doubts if is_taught else []
-        if field.id in self.rules.linked.apart:
+        if field.id in self.rules.linked.apart and not self._is_open(field, page):
             if is_taught or not self._is_guessed_there(field, page):
                 self._take(row, name, page)
             return []
@@ -123,6 +123,12 @@ class _Merge:
         if is_taught or (not self._is_guessed_there(field, page) and len(_shown(theirs)) > len(_shown(ours))):
             self._take(row, name, page)
         return []
+
+    def _is_open(self, field: Field, page: Reading) -> bool:
+        """A row may give the doors' time and its page the start. No answer has said which is meant."""
+        is_guessed_here = self.rules.variant(self.own.variant).rule(field.id).guessed
+        is_exact = field.value_type.is_numeric or field.value_type.is_temporal
+        return is_exact and is_guessed_here and self._is_guessed_there(field, page)
 
     def _is_guessed_there(self, field: Field, page: Reading) -> bool:
         return self.rules.linked.variants[page.variant].rule(field.id).guessed

@@ -31,17 +31,22 @@ _ASKS_FOR_MORE = re.compile(re.sub(r"\n *", "", _MORE))
 _WORDS = re.compile(
     re.sub(r"\n *", "", rf"(?:(?:{_LEAD}) )*(?:(?:{_UNIT}) )?(?:{_NEXT})(?: (?:{_UNIT})){{0,2}}|{_MORE}")
 )
-_ARROWS = (frozenset(["›", ">", "→", "❯", "▶", "►", "⟩", "〉"]), frozenset(["»", ">>"]))  # the second may mean "last"
+_ARROWS = (
+    frozenset(["›", ">", "→", "❯", "▶", "►", "⟩", "〉"]),
+    frozenset(["»", ">>", "››"]),
+)  # the second may mean "last"
 _NEXT_NAME = re.compile(r"(?<![a-z])next(?![a-z])|(?<=[a-z])Next|next(?:page|link|month|[A-Z])")
 _ICON_NAME = re.compile(r"(?:chevron|angle|arrow|caret)[-_]right")
 _PAGER_NAME = re.compile(r"pag(?:er|ing|ina|e-?n(?:av|um))|month|calendar", re.IGNORECASE)
 _OTHER_NAME = re.compile(
-    r"carousel|slide|swiper|slick|gallery|lightbox|post-nav|comment|datepicker|splide|flickity|owl-|glide",
+    r"carousel|slide|swiper|slick|gallery|lightbox|post-nav|comment|datepicker|splide|flickity|owl-|glide|instagram|facebook",
     re.IGNORECASE,
 )
 _PAGE_NUMBER = re.compile(r"(?:[^\W\d]+ ){0,4}(\d{1,4})(?: [^\W\d]+){0,2}")  # with words for screen readers
 _PAGING_ADDRESS = re.compile(r"pag|seite|offset|start|skip|from|[?&/_-]p[=/]?\d", re.IGNORECASE)
 _NEAR = 4  # ancestors, among which a link's pager is
+_CALENDAR = re.compile(r"calendar|month|datepicker", re.IGNORECASE)
+_LAST_NUMBER = re.compile(r"(.*?)(?:[/_-]([0-9]{1,3}))?(?:/|\.html?|\.php)?")
 _IN_A_MENU = re.compile(r"menu|navbar|(?:main|site|primary)-?nav", re.IGNORECASE)
 
 
@@ -51,7 +56,7 @@ def plain_next(page: Page, document: Document, url: str) -> str | None:
         return next_in_json(page, document, url)
     links = [control for control in controls(document) if control.address]
     central = [link for link in links if not is_in_a_margin(document, link.node)]
-    searches = [(find, central) for find in (_by_count, *_BY_LOOKS, by_month, by_day, _by_count_in_other_words)]
+    searches = [(find, central) for find in (_by_count, *_BY_LOOKS, *_LAST_RESORTS)]
     if counted_in(url).number is None:  # a list that is counted does not go on with its sidebar's calendar
         searches += [(find, links) for find in _BY_LOOKS]
     for find, among in [*searches, (_by_count, links)]:
@@ -63,13 +68,11 @@ def plain_next(page: Page, document: Document, url: str) -> str | None:
 
 def scripted_next(document: Document, rows: list[Node], is_loaded: bool) -> str | None:
     """What a control for more rows says, if it has no address. A browser has pressed "Load more" on a loaded page."""
-    in_rows = set(map(document.key, rows))
+    in_rows = {document.key(row): row for row in rows}
     found = []
     for control in controls(document):
-        is_apart = in_rows.isdisjoint(map(document.key, document.lineage(control.node)))
-        if is_apart and not control.address and document.hider(control.node) is None:
+        if not control.address and not _belongs_elsewhere(document, control.node, in_rows):
             found.append(control)
-    found = [control for control in found if not is_in_a_margin(document, control.node)]
     acting = [control for control in found if has_an_action(document, control)]
     onward = [*_by_words(document, acting), *_by_number(document, acting), *_by_name(document, acting)]
     onward += [*_by_number(document, found), *_by_arrow(document, acting), *filter(_asks_for_more, found)]
@@ -78,6 +81,20 @@ def scripted_next(document: Document, rows: list[Node], is_loaded: bool) -> str 
         if is_placed and not _OTHER_NAME.search(control.around) and not (is_loaded and _asks_for_more(control)):
             return control.text or "Next"
     return None
+
+
+def _belongs_elsewhere(document: Document, control: Node, rows: dict[int, Node]) -> bool:
+    """To one row, a form that is filled in, a gallery or a margin."""
+    for near in document.lineage(control):
+        if document.key(near) in rows:
+            return True
+        if not document.holds(near, next(iter(rows.values()))):
+            attributes = document.attributes(near)
+            if _OTHER_NAME.search(f"{attributes.get('class', '')} {attributes.get('id', '')}"):
+                return True
+            if document.tag(near) == "form" and document.inside(near, 'input[type="email"], textarea'):
+                return True
+    return document.hider(control) is not None or is_in_a_margin(document, control)
 
 
 def _asks_for_more(control: Control) -> bool:
@@ -131,6 +148,18 @@ def _by_count_in_other_words(document: Document, links: list[Control]) -> list[C
     return found
 
 
+def _by_bare_number(document: Document, links: list[Control]) -> Iterator[Control]:
+    """A link that says 2, and leads to this address with a 2 at its end. After a year or a month, that is a day."""
+    own = _LAST_NUMBER.fullmatch(document.url or "")
+    if own is None or re.search(r"[/_-]20\d\d(?:[/-]\d\d?)?$", own[1]):
+        return
+    for link in links:
+        other = _LAST_NUMBER.fullmatch(link.address)
+        is_next = other and other[1] == own[1] and link.text == other[2] == str(int(own[2] or 1) + 1)
+        if is_next and not _CALENDAR.search(link.around):
+            yield link
+
+
 def _by_relation(document: Document, links: list[Control]) -> Iterator[Control]:
     """A blog marks its next article in this way too."""
     for link in links:
@@ -181,7 +210,7 @@ def _by_number(document: Document, links: list[Control]) -> Iterator[Control]:
 
 
 def _is_a_page_number(link: Control) -> bool:
-    if re.search(r"calendar|month|datepicker", link.around, re.IGNORECASE):
+    if _CALENDAR.search(link.around):
         return False
     place = urlsplit(link.address)
     return not link.address or bool(
@@ -218,3 +247,4 @@ def _is_current(document: Document, item: Node) -> bool:
 
 
 _BY_LOOKS = (_by_relation, _by_number, _by_words, _by_name, _by_arrow)
+_LAST_RESORTS = (by_month, by_day, _by_count_in_other_words, _by_bare_number)

@@ -12,6 +12,8 @@ from ..documents.page import Page
 from ..rules.extraction import scopes_of
 from ..rules.ruleset import Ruleset
 from .addresses import links_on
+from .controls import marked_as_current
+from .periods import names_a_day
 
 _FEW_LINES = 6  # a month with no events has its name, those of its neighbours, and a word of regret
 _DIGITS = re.compile(r"\d+")
@@ -26,15 +28,20 @@ class Seen:
     rows: tuple[str, ...]  # the texts of the rows that the rules find, or the links to its items
     lines: tuple[str, ...]
     is_notice: bool
+    open_tabs: tuple[str, ...]
 
     @staticmethod
     def of(rules: Ruleset, url: str, page: Page, document: Document) -> Seen:
         lines = tuple(document.lines(document.root).split("\n"))
         rows = _rows(rules, document)
-        return Seen(url, page, rows, lines, not rows and notice(document) is not None)
+        tabs = tuple(map(document.text, marked_as_current(document))) if names_a_day(url) else ()
+        return Seen(url, page, rows, lines, not rows and notice(document) is not None, tabs)
 
     @property
     def content(self) -> int:
+        """A cinema may have the same films and times on another day."""
+        if names_a_day(self.url):
+            return hash((self.lines, self.open_tabs))
         return hash(self.rows or self.lines)
 
     @property

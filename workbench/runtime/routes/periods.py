@@ -10,13 +10,13 @@ from babel.dates import get_month_names
 
 from ..documents.document import Document, Node
 from ..values.cldr import locale_name
-from .controls import Control, is_current, is_in_a_margin, words_of
+from .controls import Control, is_current, is_in_a_margin, marked_as_current, words_of
 
 _MONTH = re.compile(r"(?:(\d{4}) )?([^\W\d]+)(?: (?:de )?(\d{4}))?")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _DAY = re.compile(r"(?<!\d)20\d\d([-/]?)[01]\d\1[0-3]\d(?=/?$|&)")
+_FROM_A_DAY = re.compile(r"(?:from|since|after|\bab|\bvon)\w*=20\d\d", re.IGNORECASE)
 _TITLES = "h1, h2, h3, h4, caption"
-_MARKED = '[aria-current], [aria-selected], [selected], [class*="current"], [class*="active"], [class*="selected"]'
 
 Month = tuple[int, str | None]  # with its year, if that is said
 
@@ -35,7 +35,7 @@ def by_month(document: Document, links: list[Control]) -> Iterator[Control]:
 
 
 def _own_month(document: Document) -> Month | None:
-    nodes = [*document.select(_TITLES), *(node for node in document.select(_MARKED) if is_current(document, node))]
+    nodes = [*document.select(_TITLES), *marked_as_current(document)]
     years: dict[int, str | None] = {}
     for node in nodes:
         month = _month(document, document.text(node))
@@ -65,12 +65,16 @@ def _month_numbers(locale: str) -> dict[str, int]:
     return numbers
 
 
+def names_a_day(url: str) -> bool:
+    return bool(_DAY.search(url))
+
+
 def by_day(document: Document, links: list[Control]) -> list[Control]:
     """The tab after the current one, as a cinema has for its days. A month's grid marks today, whatever is shown."""
     own = _DAY.search(document.url or "")
     tabs = []
     for link in links:
-        day = _DAY.search(link.address)
+        day = None if _FROM_A_DAY.search(link.address) else _DAY.search(link.address)
         if day and own and _DAY.sub("", link.address) == _DAY.sub("", own.string):
             if day[0] > own[0]:
                 tabs.append((day[0], link))

@@ -14,8 +14,9 @@ from ..checks.snapshots.relations import is_whole, relations_in
 from ..checks.snapshots.usual import Usual
 from ..rules.ruleset import Ruleset
 from ..rules.schema import Schema
-from .copies import copies_among
-from .merging import Merged, Part, merged
+from .copies import copies_among, repeats_among
+from .later_years import years_too_early
+from .merging import Merged, Part, merged, paged_lists
 from .readings import Reading, ReadPage
 
 MOST_PAGES = 5000  # of a detail source's run are compared; more would fill the memory and show nothing new
@@ -79,7 +80,14 @@ def judge(
             judgement.copies |= copies_among([by_id[id] for id in ids])
         if schema.is_listing and any(map(_has_failed, (by_id[id] for id in ids))):
             continue
-        for id, problem in _placed(today, _problems(schema, usual, today)):
+        placed = list(_placed(today, _problems(schema, usual, today)))
+        if schema.is_listing and rules.route.next_page:
+            for one in paged_lists(rules, today.parts):
+                own = [by_id[part.page] for part in one]
+                placed += years_too_early(schema, own)
+                if usual.last is None and not schema.key_fields:  # or else the snapshot's own checks find them
+                    placed += repeats_among(own)
+        for id, problem in placed:
             if problem.row not in judgement.copies.get(id, ()) and not is_accepted(by_id[id], problem):
                 judgement.problems[id].append(problem)
                 if problem.row is None:

@@ -1,4 +1,4 @@
-"""Merge a run's pages into snapshots. They make one, unless each page is a list of its own, as two funds are."""
+"""Merge a run's pages into snapshots. They make one, unless they are of several lists, as two funds are."""
 
 from __future__ import annotations
 
@@ -11,6 +11,9 @@ from itertools import pairwise
 from ..checks.snapshots.relations import sum_to_reach
 from ..checks.snapshots.snapshot import PAGE, Record, Snapshot, numeric_fields
 from ..checks.snapshots.survivors import pairs_of
+from ..documents.addresses import without_password
+from ..routes.addresses import is_page_number
+from ..routes.counters import counted_in
 from ..rules.ruleset import Ruleset
 from ..rules.schema import Schema
 from .readings import Reading
@@ -65,15 +68,30 @@ class Merged:
 def merged(rules: Ruleset, parts: Sequence[Part], time: datetime) -> list[Merged]:
     if not parts:
         return []
-    is_paged = rules.route.next_page is not None and len(rules.route.urls) <= 1
-    if rules.schema.is_listing and len(parts) > 1 and not is_paged and _stand_alone(parts):
-        return [Merged([part], time) for part in parts]
+    if rules.schema.is_listing:
+        lists = [Merged(pages, time) for pages in paged_lists(rules, parts)]
+        if len(lists) > 1 and _stand_alone(lists):
+            return lists
     return [Merged(parts, time)]
 
 
-def _stand_alone(parts: Sequence[Part]) -> bool:
+def paged_lists(rules: Ruleset, parts: Sequence[Part]) -> list[list[Part]]:
+    """Each first page with its next pages, which come after it."""
+    if rules.route.next_page is None:
+        return [[part] for part in parts]
+    starts = set(map(without_password, rules.route.urls))
+    lists = [[parts[0]]]
+    for before, part in pairwise(parts):
+        is_another = is_page_number(before.place) and counted_in(before.place).rest != counted_in(part.place).rest
+        if part.name in starts or part.url in starts or (is_another and not starts):
+            lists.append([])
+        lists[-1].append(part)
+    return lists
+
+
+def _stand_alone(lists: Sequence[Merged]) -> bool:
     """They do if they are of different days, if one is a whole by itself, or if they disagree about a record."""
-    snapshots = [part.snapshot for part in parts]
+    snapshots = [one.snapshot for one in lists]
     if any(one.records and one.records == other.records for one, other in pairwise(snapshots)):
         return False
     if len({tuple(snapshot.page_dates.values()) for snapshot in snapshots if snapshot.page_dates}) > 1:

@@ -244,6 +244,9 @@ def _by_capture(
         spans = {year: span for year, span in spans.items() if span[1] >= -_STILL_UPCOMING}
         if rule is None and over and all(start > min(over) * _NEARER for start, _ in spans.values()):
             return min(over), Ambiguous(Question.MISSING_YEAR, "it has no year, and may be just past or far ahead")
+    if rule == "upcoming":  # a stale row or two may head a list, but not a third of it
+        third = sorted(day + lasts for day, lasts in days)[len(days) // 3] - earliest
+        spans = {year: span for year, span in spans.items() if span[0] + third >= -_STILL_UPCOMING} or spans
     if not spans:
         return YEAR, Unreadable("no near year has that day")
     distance, year = min((_distance(*span, order.is_descending), year) for year, span in spans.items())
