@@ -49,4 +49,4 @@ def test_selector_may_name_a_tag_of_any_length(length):
 def test_cells_that_reach_far_down_do_not_widen_a_table_without_end():
     document = wb.Page("<table>" + "<tr><td colspan=1000 rowspan=1000>a" * 50).parse()
     grid = document.aid(Grids).of(document.select("table")[0])
-    assert max(slot.columns.stop for slot in grid.slots.values()) == 2000
+    assert max(slot.columns.stop for slot in grid.slots()) == 2000

@@ -25,6 +25,7 @@ from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
 from workbench.learning.search import Search
 from workbench.runtime.checks.problems import Kind
+from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
@@ -50,6 +51,7 @@ class Verdict:
     faults: list[str] = field(default_factory=list)  # what is unproved about its rows
 
 
+@collector_paused()
 def heal(
     rules: Ruleset,
     known_good: Sequence[Example],

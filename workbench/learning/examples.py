@@ -28,10 +28,7 @@ class Anchor:
 
     @staticmethod
     def at(document: Document, node: Node) -> Anchor:
-        path = []
-        for step in list(document.lineage(node))[:-1]:
-            path.append(sum(not isinstance(item, str) for item in document.siblings(step, backwards=True)))
-        return Anchor(tuple(reversed(path)), document.text(node)[:_ANCHOR_TEXT])
+        return Anchor(document.places_of(node), document.text(node)[:_ANCHOR_TEXT])
 
     def find(self, document: Document) -> Node | None:
         """The element, unless the page no longer has that text there."""
@@ -41,13 +38,8 @@ class Anchor:
         return node if node is not None and document.text(node).startswith(self.text) else None
 
     def _at_path(self, document: Document) -> Node | None:
-        node = document.root
-        for place in self.path:
-            children = document.children(node)
-            if not 0 <= place < len(children):
-                return None
-            node = children[place]
-        return node
+        nodes = document.along(self.path)
+        return nodes[-1] if len(nodes) > len(self.path) else None
 
 
 @dataclass(frozen=True)

@@ -1,11 +1,14 @@
 """Pages that differ from the taught ones in their wording, their lists or their names."""
 
 import json
+from dataclasses import replace
 
 import pytest
 
 import workbench as wb
 from tests.learning.pages import assert_reads, from_details, page, rows_of, taught
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
 
 MANY = {"type": "text", "many": True}
 
@@ -83,7 +86,8 @@ def restyled(saved, *names):
 def test_after_a_restyle_a_list_keeps_its_unlike_items():
     def venue(*parts):
         line = '<span>{}</span>, <span>{}</span> <a href="/z">{}</a>'.format(*parts)
-        return page(f'<div><p><span>Open</span></p><p class="place">{line}</p><p><a href="/z">Map</a></p></div>')
+        above = f"<span>Run by {parts[1]} Trust</span>"
+        return page(f'<p>{above}<span class="place">{line}</span><a href="/z">Map of {parts[1]}</a></p>')
 
     given, later = ["Unit 4, Quay Lane", "Saltby", "SB1 4QL"], ["9 Mill Row", "Fenton", "FN2 9MR"]
     rules = taught({"address": MANY}, (venue(*given), [(given,)]), layout="detail")
@@ -117,3 +121,28 @@ def test_a_field_that_may_be_missing_is_doubted_when_its_part_of_the_page_is_gon
     assert_reads(rules, ticket(""), [(None,)])
     assert kinds(wb.extract(rules, page("<h1>Gala</h1><table><tr><td>£9</td></tr></table>"))) == {"empty"}
     assert rows_of(wb.extract(rules, restyled(ticket("£9"), "cost", "booking"))) == [("£9",)]
+
+
+def test_an_answer_drops_a_rival_that_is_only_a_part_of_it():
+    days = [("Weir", "21", "Thu"), ("Kiln", "22", "Fri"), ("Lark", "23", "Sat")]
+    gigs = [f'<li class="gig"><h3>{act}</h3><p>{name} <b>{day}.</b>01.2027</p></li>' for act, day, name in days]
+    saved = page(f"<h2>January 2027</h2><ul>{''.join(gigs)}</ul>")
+    rules = taught({"title": "text", "date": "date"}, (saved, [("Weir", "2027-01-21")]))
+    guess = replace(rules.variant(0).rule("date"), rivals=(Read(Elements("b")),), guessed=True)
+    rules = rules.with_variant(0, rules.variant(0).with_rules({"date": guess}))
+    assert "rival" in kinds(wb.extract(rules, saved))
+    example = wb.Example(saved, [{"title": "Weir", "date": "Thu 21.01.2027"}], complete=False)
+    assert not wb.extract(wb.correct(rules.schema, [example], rules=rules).rules, saved).problems
+
+
+@pytest.mark.parametrize("odd", ["<s>£9</s>", '<b class="Was">£9</b>', '<i style="text-decoration:line-through">£9</i>'])  # fmt: skip
+def test_a_struck_price_is_doubted_in_a_long_list_too(odd):
+    def shop(prices):
+        return page(
+            "<ul>" + "".join(f"<li><h3>Act {n}</h3><p>{one}</p></li>" for n, one in enumerate(prices)) + "</ul>"
+        )
+
+    rules = taught({"title": "text", "price": "money"}, (shop(["£7", "£8", "£6"]), [("Act 0", "£7"), ("Act 1", "£8")]))
+    short, long = (wb.extract(rules, shop([odd] + ["£7"] * count)).problems for count in (3, 250))
+    assert short == long
+    assert [problem.kind for problem in long] == ["set_aside"]

@@ -164,3 +164,9 @@ def test_row_called_sum_that_adds_up_is_left_out():
 
 def test_section_labels_in_italics_are_no_records():
     from_two_rows(HOLDING, schedule('<tr><td style="font-style:italic">{}</td><td></td></tr>'), STOCKS)
+
+
+def test_one_typed_cell_teaches_the_rows_of_a_table_and_not_its_cells():
+    saved = page(f"<table><tr><th>Name</th><th>Value</th></tr>{cells(STOCKS)}</table>")
+    rules = taught({"name": "text"}, (saved, [STOCKS[2][:1]]))
+    assert_reads(rules, saved, [row[:1] for row in STOCKS])

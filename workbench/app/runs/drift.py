@@ -69,9 +69,12 @@ class Drift:
         return Snapshots(self.rules.schema, [(entry, entry.id) for entry in self._confirmed])
 
     @cached_property
+    def _recent(self) -> list[int]:
+        return [entry.id for entry in self._confirmed if entry.saved][-_RECENT:]
+
+    @cached_property
     def _key(self) -> list[Example]:
-        saved = [entry for entry in self._confirmed if entry.saved]
-        return [self._example(entry.id) for entry in saved[-_RECENT:]]
+        return list(map(self._example, self._recent))
 
     def _example(self, page: int) -> Example:
         answers = self.store.answers.of(page)
@@ -111,7 +114,7 @@ class Drift:
 
     @cached_property
     def _layouts(self) -> list[Fingerprint]:
-        return [fingerprint(example.page) for example in self._key]
+        return [fingerprint(self.store.pages.load(page)) for page in self._recent]
 
     def _is_familiar(self, page: Page, reading: Reading) -> bool:
         """Most days are, and need no second reading. The snapshot's checks look after their counts and sizes."""

@@ -73,10 +73,12 @@ class FieldLearner:
         if chain is None:
             return self._learn(NO_RULE) if kept else None
         checkers = self._checkers(current, kept, chain)
+        reads = (*kept, *(trials[0].read for trials in chain))
+        undecided = [rival for rival in checkers.rivals if not any(_parts(one, rival, reads) for one in self.lessons)]
         rule = Rule(
-            reads=(*kept, *(trials[0].read for trials in chain)),
+            reads=reads,
             witnesses=self._still_fitting(checkers.witnesses),
-            rivals=self._still_fitting(checkers.rivals),
+            rivals=self._still_fitting(undecided),
             backups=self._still_fitting(checkers.backups),
             scale=self.lessons[0].setting.scale,
         )
@@ -238,6 +240,14 @@ class FieldLearner:
 def _is_right_or_empty(lesson: Lesson, read: Read) -> bool:
     cell = lesson.run(read)
     return not cell.hits or lesson.matches(cell)
+
+
+def _parts(lesson: Lesson, rival: Read, reads: tuple[Read, ...]) -> bool:
+    """A bare "21." could be the answer too. As a rival to the whole date it would be a question that nothing ends."""
+    theirs, ours = lesson.run(rival), lesson.first(reads)
+    if not (lesson.field.is_typed and ours.hits and theirs.hits) or lesson.field.many:
+        return False
+    return not lesson.field.value_type.agree(theirs.texts[0], ours.texts[0], lesson.setting)
 
 
 def _reworded(usable: list[Trial], widest: Trial) -> list[Trial]:

@@ -97,6 +97,7 @@ class ListingLearner:
         known: dict[object, float] = {}
         waiting = self._seatings(candidates, known)
         waiting = [seating for seating in waiting if seating.count > len(self.studies)] or waiting
+        waiting = [seating for seating in waiting if not seating.splits_records] or waiting
         most = max((seating.inside for seating in waiting), default=0)
         tried: list[Attempt] = []
         while waiting and len(tried) < _QUICK_TRIES:

@@ -16,6 +16,7 @@ from workbench.learning.rows.worth import is_nested
 from workbench.learning.sampling import in_runs
 from workbench.runtime.checks.places import path_of
 from workbench.runtime.documents.document import Document
+from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.scopes import Listing, Scope
@@ -36,6 +37,22 @@ class Seating:
     @property
     def count(self) -> int:
         return sum(len(listing.rows) for listing in self.listings.values())
+
+    @property
+    def splits_records(self) -> bool:
+        """Whether its rows are the plain cells of a table with headers, though no two given records share a row."""
+        parents = set()
+        for scope in (given.scope for given in self.seats):
+            document, head = scope.document, scope.row.head
+            is_plain_cell = document.tag(head) == "td" and not document.children(head) and not scope.listing.turned
+            placed = document.aid(Grids).place(head) if is_plain_cell else None
+            if not placed or not placed[0].head:
+                return False
+            owners = set(map(scope.listing.owner, document.children(document.parent(head))))
+            if len(owners - {None}) < 2:
+                return False
+            parents.add(document.key(document.parent(head)))
+        return len(parents) == len(self.seats)
 
     def sample(self, study: Study) -> list[Scope]:
         """Enough of a page's rows to judge them all by: the first, the given ones, and others from all over."""

@@ -43,6 +43,10 @@ class Check(Part, ABC):
     def problems(self, cell: Cell) -> Iterator[Problem]:
         """Of a cell that has a value."""
 
+    def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
+        """Those of a column's cells that may have a problem, where that is quicker to tell for all at once."""
+        return cells
+
 
 class TextCheck(Check):
     """It goes by the text alone, so it also says which of several texts is plausible. A witness outweighs it."""
@@ -55,7 +59,9 @@ class TextCheck(Check):
     def oddity(self, text: str) -> Problem | None: ...
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        return filter(None, map(self.oddity, cell.texts))
+        for hit in cell.hits:
+            if oddity := self.oddity(hit.text):
+                yield oddity
 
 
 class PlaceCheck(Check):

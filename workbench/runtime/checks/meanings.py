@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
 
@@ -40,6 +40,9 @@ class Words(Check):
             return None
         cells = samples.typed_out if kind.is_numeric else samples.confirmed
         return cls(tuple(sorted({words for cell in cells for words in cell.words if words})))
+
+    def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
+        return [cell for cell in cells if any(cell.words)]
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
         for hit, words in zip(cell.hits, cell.words, strict=False):

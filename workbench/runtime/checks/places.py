@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -26,6 +26,9 @@ from .problems import Kind, Problem, problem
 STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK_NAMES = re.compile(r"line-through|(?:^|[\s_-])(?:old|was|previous|strike\w*|struck|crossed)(?:$|[\s_-])")
 _PLAIN_NAME = re.compile(r"^[.#][A-Za-z_][A-Za-z0-9_-]*$")
+_STRUCK_STEMS = ("line-through", "old", "was", "previous", "strike", "struck", "crossed")
+_MAYBE_STRUCK = tuple(f'[{name}*="{stem}" i]' for name in ("class", "style") for stem in _STRUCK_STEMS)
+_LONG = 200  # cells
 _NEAR = 4  # levels
 _SHARED_BY = 3  # unconfirmed pages that must have a path for it to be usual
 
@@ -241,6 +244,13 @@ class InRecord(Check):
         struck = any(is_struck(cell.document, cell.node) for cell in samples.confirmed)
         return cls(tags_aside(_usual_paths(samples)), struck)
 
+    def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
+        if len(cells) < _LONG:
+            return cells
+        document = cells[0].document
+        near = document.aid(_near_anything_aside)
+        return [cell for cell in cells if document.key(cell.node) in near]
+
     def problems(self, cell: Cell) -> Iterator[Problem]:
         if self._is_aside(cell.document, cell.node) and not _is_metadata(cell):
             yield problem(Kind.SET_ASIDE, cell.text)
@@ -252,6 +262,15 @@ class InRecord(Check):
         if self.struck or not is_struck(document, node):
             return False
         return any(map(str.isdigit, document.lines(node)[:12]))
+
+
+def _near_anything_aside(document: Document) -> set[int]:
+    """The keys of all the elements that may be struck out or in a margin. One search is quicker than asking each."""
+    keys: set[int] = set()
+    for node in document.select(", ".join(MARGIN_TAGS + STRUCK_TAGS + _MAYBE_STRUCK)):
+        keys.update(document.subtree_keys(node))
+        keys.update(map(document.key, islice(document.lineage(node), 2)))
+    return keys
 
 
 @lru_cache(maxsize=1024)

@@ -268,14 +268,15 @@ def _rows_that(test: Callable[[Entry], bool], sifting: Sifting) -> set[int]:
     if not sifting.entries:
         return set()
     first = sifting.entries[0]
-    known = first.document.aid(_tested_rows).setdefault((first.scope.listing, test), {})
+    listing = first.scope.listing
+    known = first.document.aid(_tested_rows).setdefault((listing, test), [None] * len(listing.rows))
     for entry in sifting.entries:
-        if entry.scope.number not in known:
+        if known[entry.scope.number] is None:
             known[entry.scope.number] = test(entry)
-    return {number for number, passed in known.items() if passed}
+    return {number for number, passed in enumerate(known) if passed}
 
 
-def _tested_rows(document: Document) -> dict[Hashable, dict[int, bool]]:
+def _tested_rows(document: Document) -> dict[Hashable, list[bool | None]]:
     return {}
 
 

@@ -149,6 +149,21 @@ class Document(ABC):
             yield node
             node = self.parent(node)
 
+    def places_of(self, node: Node) -> tuple[int, ...]:
+        """From the root down to an element, each one's place among its parent's child elements."""
+        steps = list(self.lineage(node))[-2::-1]
+        return tuple(sum(not isinstance(item, str) for item in self.siblings(step, backwards=True)) for step in steps)
+
+    def along(self, places: Iterable[int]) -> list[Node]:
+        """The root, and the elements at these places below it for as long as the page has them."""
+        nodes = [self.root]
+        for place in places:
+            children = self.children(nodes[-1])
+            if not 0 <= place < len(children):
+                break
+            nodes.append(children[place])
+        return nodes
+
     def sibling_element(self, node: Node, backwards: bool = False) -> Node | None:
         for item in self.siblings(node, backwards):
             if not isinstance(item, str):

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple
 
 from .document import Document, Node
@@ -34,17 +34,37 @@ class Header(NamedTuple):
 
 @dataclass
 class Grid:
+    """It keeps no object for an ordinary cell, since a table may have a million."""
+
     document: Document
-    slots: dict[int, Slot] = field(default_factory=dict)  # by the cell's key, in page order
     rows: list[Node] = field(default_factory=list)
+    numbers: dict[int, int] = field(default_factory=dict)  # by a row's key
+    columns: dict[int, range] = field(default_factory=dict)  # by a cell's key
+    reaches: dict[int, range] = field(default_factory=dict)  # the rows of the cells that do not just cover their own
+    cells: list[Node] | None = None  # in their order, where that is not the page's
     head: int = 0  # how many rows the table itself marks as headers
     _under: dict[tuple[tuple[str, ...], range], int | None] = field(default_factory=dict)
+
+    def slot_of(self, cell: Node) -> Slot | None:
+        document = self.document
+        key = document.key(cell)
+        if key not in self.columns:
+            return None
+        if key in self.reaches:
+            return Slot(cell, self.reaches[key], self.columns[key])
+        number = self.numbers[document.key(document.parent(cell))]
+        return Slot(cell, range(number, number + 1), self.columns[key])
+
+    def slots(self) -> Iterator[Slot]:
+        """Row by row."""
+        cells = self.cells or chain.from_iterable(map(self.document.children, self.rows))
+        return filter(None, map(self.slot_of, cells))
 
     @cached_property
     def headers(self) -> list[Header]:
         """The texts that may be headers."""
         found = []
-        for slot in self.slots.values():
+        for slot in self.slots():
             if slot.rows.start >= (self.head or _HEADER_ROWS):
                 break
             if text := self.document.text(slot.cell):
@@ -54,9 +74,9 @@ class Grid:
     @cached_property
     def turned(self) -> Grid:
         """The same table with its columns as rows, for a table whose records are its columns."""
-        slots = [Slot(slot.cell, slot.columns, slot.rows) for slot in self.slots.values()]
-        slots.sort(key=lambda slot: (slot.rows.start, slot.columns.start))
-        return Grid(self.document, {self.document.key(slot.cell): slot for slot in slots}, head=1)
+        slots = sorted(self.slots(), key=lambda slot: (slot.columns.start, slot.rows.start))
+        columns = {self.document.key(slot.cell): slot.rows for slot in slots}
+        return Grid(self.document, columns=columns, reaches=self.columns, cells=[slot.cell for slot in slots], head=1)
 
     def over(self, columns: range) -> list[Header]:
         """The headers of these columns, from the top. A cell that reaches under two of a tier has neither."""
@@ -90,7 +110,7 @@ class Grid:
     @cached_property
     def _by_row(self) -> dict[int, list[Node]]:
         rows: dict[int, list[Node]] = {}
-        for slot in self.slots.values():
+        for slot in self.slots():
             rows.setdefault(slot.rows.start, []).append(slot.cell)
         return rows
 
@@ -101,7 +121,6 @@ class Grids:
     def __init__(self, document: Document) -> None:
         self._document = document
         self._grids: dict[int, Grid] = {}  # by the table's key
-        self._of_row: dict[int, Grid] = {}
         self._latest = Grid(document)  # the next cell that is asked about is nearly always in the same table
 
     def place(self, node: Node, turned: bool = False) -> tuple[Grid, Slot] | None:
@@ -110,11 +129,13 @@ class Grids:
         cell = cell_of(document, node)
         if cell is None:
             return None
-        key = document.key(cell)
-        if key not in self._latest.slots:
-            self._latest = self._grid_around(document.parent(cell)) or self._latest
+        if (
+            document.key(cell) not in self._latest.columns
+            and (table := table_of(document, document.parent(cell))) is not None
+        ):
+            self._latest = self.of(table)
         grid = self._latest.turned if turned else self._latest
-        slot = grid.slots.get(key)
+        slot = grid.slot_of(cell)
         return None if slot is None else (grid, slot)
 
     def headers_of(self, node: Node, turned: bool = False) -> list[str]:
@@ -128,15 +149,8 @@ class Grids:
     def of(self, table: Node) -> Grid:
         document = self._document
         if document.key(table) not in self._grids:
-            grid = self._grids[document.key(table)] = _laid_out(document, table)
-            self._of_row.update(dict.fromkeys(map(document.key, grid.rows), grid))
+            self._grids[document.key(table)] = _laid_out(document, table)
         return self._grids[document.key(table)]
-
-    def _grid_around(self, row: Node) -> Grid | None:
-        document = self._document
-        if document.key(row) not in self._of_row and (table := table_of(document, row)) is not None:
-            self.of(table)
-        return self._of_row.get(document.key(row))
 
 
 def cell_of(document: Document, node: Node) -> Node | None:
@@ -187,18 +201,18 @@ def _laid_out(document: Document, table: Node) -> Grid:
     for number, row in enumerate(grid.rows):
         if grid.head == number and is_header_row(document, row):
             grid.head += 1
-        own_row, column = range(number, number + 1), 0
+        grid.numbers[document.key(row)] = number
+        column = 0
         for cell in document.children(row):
             if document.tag(cell) in ("script", "template"):
                 continue
             while taken_until.get(column, 0) > number:
                 column += 1
             attributes = document.attributes(cell)
-            columns, rows = _columns(column, attributes.get("colspan")), own_row
+            columns = grid.columns[document.key(cell)] = _columns(column, attributes.get("colspan"))
             if "rowspan" in attributes:
-                rows = range(number, number + _span(attributes["rowspan"]))
+                rows = grid.reaches[document.key(cell)] = range(number, number + _span(attributes["rowspan"]))
                 taken_until.update(dict.fromkeys(range(column, min(columns.stop, _WIDEST_SPAN)), rows.stop))
-            grid.slots[document.key(cell)] = Slot(cell, rows, columns)
             column = columns.stop
     if grid.head == 1 and len(document.children(grid.rows[0])) == 1:  # a title, with the headers still to come
         grid.head = 0

@@ -21,6 +21,7 @@ _STAMPS = (
     re.compile(r"FILE ARCHIVED ON (?P<time>[\d:]+) (?P<day>\w+ \d+, \d+)(?P<zone>)"),  # the Wayback Machine
 )
 _OWN_URL = [('link[rel="canonical"]', "href"), ('meta[property="og:url"]', "content"), ("base", "href")]
+_URL_CLUES = ("canonical", "og:url", "<base")
 
 
 def with_origin(page: Page, text: str) -> Page:
@@ -47,7 +48,11 @@ def _stated_time(text: str) -> datetime | None:
 def _stated_url(text: str, name: str) -> str | None:
     if saved := _SAVED_FROM.search(text[:_ENDS]):
         return without_password(saved[1] or saved[2])
-    head = Page(text.partition("</head>")[0], name=name).parse()
+    markup = text.partition("</head>")[0]
+    lowered = markup.lower()
+    if not any(clue in lowered for clue in _URL_CLUES):  # without that end tag, it would parse the whole page
+        return None
+    head = Page(markup, name=name).parse()
     for css, attribute in _OWN_URL:
         for node in head.select(css):
             if is_web(url := head.attributes(node).get(attribute, "").strip()):

@@ -84,8 +84,8 @@ def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell
         for cell in cells:
             cell.values = fixed
         return
-    type_cells(field, rule, [cell for cell in cells if cell.hits])
-    checks = [check for check in rule.usual if not isinstance(check, TextCheck | PlaceCheck)]
+    filled = [cell for cell in cells if cell.hits]
+    type_cells(field, rule, filled)
     is_constrained = has_constraints(field)
     kind = field.value_type
     for cell in cells:
@@ -97,12 +97,14 @@ def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell
                 cell.problems += damage(cell)
             if kind.is_numeric:
                 cell.problems += other_mark(cell)
-            for check in checks:
-                cell.problems += check.problems(cell)
         elif schema.requires(field):
             cell.problems.insert(0, problem(Kind.REQUIRED))
         elif rule.expected and not cell.problems and not cell.placeholder:
             cell.problems.append(problem(Kind.EMPTY))
+    for check in rule.usual:
+        if not isinstance(check, TextCheck | PlaceCheck):
+            for cell in check.suspects(filled):
+                cell.problems += check.problems(cell)
 
 
 def type_cells(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:

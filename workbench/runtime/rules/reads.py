@@ -96,7 +96,7 @@ class Read(Part):
         hits = tidied(hits)
         if link:
             hits = _addresses(hits, document.base_url)
-        return list(islice(hits, limit))
+        return list(islice(hits, limit))[:]  # a copy has no spare room, which adds up in a long listing
 
     def phrase(self) -> str:
         text = self.take.phrase(self.place.phrase())

@@ -75,7 +75,7 @@ class ColumnRows(Part):
         found = []
         for table in tables:
             grid = document.aid(Grids).of(table).turned
-            columns = sorted({slot.rows.start for slot in grid.slots.values()})[1:]
+            columns = sorted({slot.rows.start for slot in grid.slots()})[1:]
             found += [Row(cells[0], cells) for cells in map(grid.cells_of_row, columns)]
         return found
 

@@ -282,7 +282,10 @@ def _letters(text: str) -> str:
 
 
 def _problems(checks: Iterable[Check], cell: Cell) -> list[Problem]:
-    return [found for check in checks for found in check.problems(cell)]
+    found: list[Problem] = []
+    for check in checks:
+        found += check.problems(cell)
+    return found
 
 
 def _is_elsewhere(ours: Cell, theirs: Cell) -> bool:

@@ -45,17 +45,8 @@ def cut_off(page: Page, document: Document, entries: Sequence[Entry]) -> Problem
 def _open_elements(page: Page, text: str, document: Document) -> list[Node]:
     """Those that would take in whatever came next, outermost first."""
     marked = replace(page, html=text + _MARKER).parse(type(document))
-    places = []
-    for marker in marked.select("style[data-end-of-page]")[-1:]:
-        for node in list(marked.lineage(marker))[1:-1]:
-            places.append(sum(not isinstance(item, str) for item in marked.siblings(node, backwards=True)))
-    elements = [document.root]
-    for place in reversed(places):
-        children = document.children(elements[-1])
-        if place >= len(children):
-            break
-        elements.append(children[place])
-    return elements
+    markers = marked.select("style[data-end-of-page]")
+    return document.along(marked.places_of(markers[-1])[:-1] if markers else ())
 
 
 def _among_rows(document: Document, unclosed: Sequence[Node], entries: Sequence[Entry]) -> bool:
