@@ -26,6 +26,7 @@ from workbench.runtime.rules.takes import Attribute
 
 _ADDRESS = Attribute("href")
 _STEADY_PART = re.compile(r"[A-Za-z]{4,}|\.[a-z]{3,4}(?![a-z])")  # a word or the suffix of an address
+_BEFORE_A_NUMBER = re.compile(r"[A-Za-z/_-]{3,}(?=\d)")
 _BY_ADDRESS = math.inf  # the last resort
 
 
@@ -93,6 +94,7 @@ def _sole_read(document: Document, link: Node, hint: str) -> Read | None:
         found.insert(0, (weights.NEXT_BY_WORDS, Elements("a", with_text=text)))
     path = _address(document, link).rpartition("://")[2]
     found += [(_BY_ADDRESS, Elements(f'a[href*="{part}"]')) for part in _STEADY_PART.findall(path)]
+    found += [(_BY_ADDRESS, Elements(f'a[href*="{part}"]')) for part in _BEFORE_A_NUMBER.findall(path)]
     for _, where in sorted(found, key=lambda pair: pair[0]):
         read = Read(where, _ADDRESS)
         is_steady = not where.after_label and not re.search(r"\[href[^]]*\d", where.css)

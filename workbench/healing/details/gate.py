@@ -17,6 +17,7 @@ from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, likeness
 from workbench.runtime.rules.extraction import Result, Traced, trace
 from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
+from workbench.runtime.rules.steps import OneOf
 
 _TOUCHED_UP = 0.8  # a layout this like the old one keeps the rules that nothing proves wrong
 
@@ -100,9 +101,14 @@ class RepairGate:
         if all(likeness(fingerprint(pair.old.page), fingerprint(pair.new.page)) >= _TOUCHED_UP for pair in self.live):
             return
         for field in self.proposers.rules.schema.read_fields:
-            untested = field.id not in self.confirmed and self.old_variant.rule(field.id).reads
+            untested = field.id not in self.confirmed and _reads_a_place(self.old_variant.rule(field.id))
             if untested and not any(texts[field.name] for result in results for texts in result.texts):
                 yield field.name, "it has no confirmed value on these pages, so nothing can prove its rule"
+
+
+def _reads_a_place(rule: Rule) -> bool:
+    """A status looks for its words, and on most pages rightly finds none."""
+    return any(not read.steps or not isinstance(read.steps[-1], OneOf) for read in rule.reads)
 
 
 def _optional(rule: Rule) -> Rule:

@@ -21,6 +21,7 @@ from workbench.runtime.values.types import TYPES
 
 Wanted = Sequence[tuple[Field, Concept]]
 _SOME = 0.15
+_LABEL = 20  # characters
 _RIVALS = 2
 _WITNESSES = 2
 
@@ -65,6 +66,7 @@ def assign(
         if best := chosen.get(field.id):
             others = [cells for cells in taken if cells is not best.cells]
             free = [other for other in ranked[field.id] if other is not best and _is_free(other, others)]
+            free = [other for other in free if not _only_adds_others(concept, best, other, others)]
             guesses[field.id] = _guess(concept, best, free)
     return guesses
 
@@ -120,6 +122,23 @@ def _same_place(ours: Cell, theirs: Cell) -> bool:
     if both_figures or (_is_short_text(ours) and _is_short_text(theirs)):
         return mine.text in yours.text or yours.text in mine.text
     return mine.text == yours.text
+
+
+def _only_adds_others(concept: Concept, best: Candidate, other: Candidate, taken: list[list[Cell]]) -> bool:
+    """A card's whole link is its title and its date, and no second title. Running text may keep its price line."""
+    if not TYPES[concept.kind].is_text:
+        return False
+    for at, (ours, theirs) in enumerate(zip(best.cells, other.cells, strict=True)):
+        shorter, longer = ours.text, theirs.text
+        if concept.looks == "prose":
+            shorter, longer = sorted((shorter, longer), key=len)
+        rest = longer.replace(shorter, "", 1)
+        values = [cells[at].text for cells in taken if cells[at].hits and cells[at].text in rest]
+        if not (shorter and shorter in longer and values):
+            return False
+        if len(rest.strip()) - sum(map(len, values)) > _LABEL * (concept.looks == "prose") + len(values):
+            return False
+    return True
 
 
 def _is_short_text(cell: Cell) -> bool:

@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from urllib.parse import unquote
+from urllib.parse import unquote, urlsplit
 
 from ..documents.document import Document, Node
+from ..documents.outline import Outline
 from ..documents.text import normal
 from .addresses import target_of
 
@@ -14,11 +15,18 @@ _KIND = re.compile(rf"(?<![a-z])({'|'.join(_KINDS)})(?![a-z])")
 _OTHER_FILE = re.compile(r"\.(?:pdf|ics|zip|docx?|jpe?g|png)(?:$|[?&])|(?<![a-z])(?:pdf|ical|wp-json)(?![a-z])")
 _DOWNLOAD = re.compile(r"download|export|herunterladen|télécharge|descarga|scarica|baixar|ladda ne[rd]|pobierz|скачать")
 _DATA = re.compile(r"holding|position|portfolio|constituent|\bdata\b|\bliste?\b|table|bestand|daten|données|cartera")
+_OWN_LIST = re.compile(r"holding|position|portfolio|bestand|zusammensetzung|cartera|portefeuille")
+_OTHER_LIST = re.compile(
+    r"benchmark|index.?(?:constituent|holding|compo|zusammen)|\bnav\b|histor|distribution|dividend"
+)
 _CHANGING = re.compile(rf"[\W\d_]+|{_KIND.pattern}")
 
 
 def file_links(document: Document) -> list[tuple[Node, str]]:
-    """The links that lead to data, with their addresses. Of one list in several kinds of file, the plainest."""
+    """The links that lead to data, with their addresses. Of one list in several kinds of file, the plainest.
+
+    Those that are named as a fund's own list come first.
+    """
     ranked = []
     for node in document.select("a[href]"):
         address = target_of(document, node)
@@ -33,7 +41,17 @@ def file_links(document: Document) -> list[tuple[Node, str]]:
     lists: dict[str, tuple[Node, str]] = {}
     for _, node, address in sorted(ranked, key=lambda found: found[0]):
         lists.setdefault(_CHANGING.sub("", address.lower()), (node, address))
-    return list(lists.values())
+    return sorted(lists.values(), key=lambda link: _remoteness(document, *link))
+
+
+def _remoteness(document: Document, node: Node, address: str) -> int:
+    heading = next((above.text for above in document.aid(Outline).above(node)), "")
+    for place, said in enumerate((document.text(node), unquote(urlsplit(address).path), heading)):
+        if _OTHER_LIST.search(said.lower()):
+            return 4
+        if _OWN_LIST.search(said.lower()):
+            return place
+    return 3
 
 
 def plain_file(document: Document) -> str | None:

@@ -8,6 +8,8 @@ from workbench.learning.guesses import weights
 from workbench.learning.guesses.boxes import Box
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.records import Record, Spot
+from workbench.runtime.documents.text import has_digits
+from workbench.runtime.routes.controls import current_mark
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.steps import AnyStep
 
@@ -72,6 +74,8 @@ def together(label: float, marks: float) -> float:
 
 
 def placed(record: Record, spot: Spot) -> float:
+    if spot.is_above and has_digits(spot.text) and _is_in_the_open_tab(record, spot):
+        return 0.0  # the open tab is there to say which day's rows these are
     if spot.is_above:
         return -weights.ABOVE - weights.LATER * _levels_apart(record.head, spot.box)
     if not record.scope.is_page:
@@ -82,6 +86,10 @@ def placed(record: Record, spot: Spot) -> float:
         distance = max(distance, -2 * distance)  # what stands before the title is further off
         score += weights.NEAR_TITLE * (2 * _NEAR / (_NEAR + distance) - 1)
     return score
+
+
+def _is_in_the_open_tab(record: Record, spot: Spot) -> bool:
+    return any(current_mark(record.document, box.node) for box in record.wrappers(spot.box))
 
 
 def _levels_apart(row: Box, heading: Box) -> int:
