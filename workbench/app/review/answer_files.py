@@ -180,13 +180,24 @@ def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers]) -> 
         if needed > 2:
             needed -= 1
         best = max(hits, key=hits.__getitem__, default=None)
-        if best is not None and (hits[best] >= needed or _corrects_a_key(answers, row, hits)):
+        if best is not None and (
+            hits[best] >= needed or _fills_gaps(answers, row, hits) or _corrects_a_key(answers, row, hits)
+        ):
             replaced.add(best)
             records[best] = _overlaid(records[best], row)
         else:
             records.append(row)
             answers = incomplete(answers)
     return with_records(answers, records)
+
+
+def _fills_gaps(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool:
+    """Whether just one stored row shares a value with this one, and it has no opinion on the others."""
+    if len(hits) != 1:
+        return False
+    [number] = hits
+    known = stored.records[number].values
+    return all(text_key(str(known.get(id, value))) == text_key(str(value)) for id, value in row.values.items())
 
 
 def _corrects_a_key(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool:

@@ -16,6 +16,7 @@ from workbench.learning.guesses.offers.offer import Offer, marked
 from workbench.learning.guesses.offers.sources import offers_for
 from workbench.learning.guesses.reading import reads_for
 from workbench.learning.guesses.records import Record
+from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
@@ -196,7 +197,7 @@ class Candidates:
         distinct = len({cell.text for cell in cells})
         if len(cells) > 1:
             score += weights.VARIED * (distinct - 1) / (len(cells) - 1)
-            if distinct == 1 and self.concept.varies:
+            if distinct == 1 and self.concept.varies and not self._is_the_pages_day(cells[0]):
                 is_site_wide = cells[0].scope.is_page or self.concept.looks == "code"
                 score -= weights.CONSTANT if is_site_wide else weights.CONSTANT_IN_ROWS
             if self.concept.of_page and not cells[0].scope.is_page and distinct > _DATES_OF_PAGE:
@@ -204,6 +205,12 @@ class Candidates:
         if self.field.is_typed:
             score += self._as_values(cells[:: len(cells) // _TYPED + 1])
         return score
+
+    def _is_the_pages_day(self, cell: Cell) -> bool:
+        """A heading that is a date and nothing else, as over a cinema's films."""
+        if self.concept.name != "date" or cell.scope.is_page or cell.document.tag(cell.node) not in HEADING_TAGS:
+            return False
+        return cell.text == cell.document.text(cell.node)
 
     def _as_values(self, cells: list[Cell]) -> float:
         setting = replace(cells[0].setting, formats=Formats(time_zone="local"))

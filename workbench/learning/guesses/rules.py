@@ -8,12 +8,14 @@ from dataclasses import replace
 from workbench.learning.guesses.assignment import Guess, Wanted, assign
 from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.reading import is_an_open_tab
 from workbench.learning.guesses.records import Record
 from workbench.learning.guesses.scales import scale_of
 from workbench.learning.guesses.statuses import status_reads
 from workbench.learning.lessons import Lesson
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.sampling import evenly
+from workbench.runtime.checks.check import PlaceCheck
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.rows import Rows
@@ -32,11 +34,12 @@ def rules_of(
     for field, concept in wanted:
         if concept.name == "title" and field.id in guesses:
             titles = guesses[field.id].reads
+    prices = [guesses[field.id].best.read for field, _ in wanted if field.type == "money" and field.id in guesses]
     rules = {}
     for field, concept in wanted:
         guess = guesses.get(field.id)
         if concept.looks == "status" and field.value_type.is_text:
-            reads = status_reads(sample, rows, titles)
+            reads = status_reads(sample, rows, titles, prices)
             if guess:
                 reads = (*guess.reads, *reads)
             rules[field.id] = Rule(reads, repeats=True, guessed=True)
@@ -82,6 +85,8 @@ def _checked(field: Field, concept: Concept, guess: Guess, sample: Sample) -> Ru
     scopes = [] if first.scope.is_page else evenly(first.scope.listing.scopes(), _OTHER_ROWS)
     others = [Lesson(field, scope, first.setting, []) for scope in scopes]
     rule = with_usual(Rule(guess.reads, witnesses=guess.witnesses, rivals=guess.rivals), lessons, others)
+    if is_an_open_tab(guess.best.cells[0]):  # it has other neighbours on each page
+        rule = replace(rule, usual=tuple(check for check in rule.usual if not isinstance(check, PlaceCheck)))
     is_full = len(others) >= _LONG and all(other.first(guess.reads).hits for other in others)
     is_full = is_full or concept.looks == "large"  # a fund gives every market value, or none
     has_sizes = isinstance(field.value_type, ImageType)  # which of several other values is meant is a question

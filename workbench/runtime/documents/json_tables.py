@@ -16,6 +16,7 @@ from .json_paths import flattened, plain
 
 TABLE_TAG = "json-table"
 MOST_COLUMNS = 80
+_LONGEST_NAME = 200  # characters; it goes into a selector
 _DEEPEST, _DEEPEST_CELL = 40, 3
 _OWN_TAG = re.compile(r"(?<![\w.#-])json-(?:table|row|cell)")
 _LASTING_KEY = re.compile(r"[A-Za-z_@][A-Za-z_ -]*\d?")
@@ -51,7 +52,7 @@ def _lists(document: Document) -> dict[str, list[Row]]:
     tables: dict[str, list[Row]] = {}
     for name, item in found:
         if len(row := dict(_cells(item, ()))) > 1:
-            tables.setdefault(name, []).append(row)
+            tables.setdefault(name[:_LONGEST_NAME], []).append(row)
     return tables
 
 

@@ -30,6 +30,7 @@ _DAY = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[.-]\d\d?[.-]\d{4}")
 _OPEN = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _SPECIAL = re.compile(r"[&<>\x00-\x1f]|^[/?]|^http")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f]")
+_LONGEST_NAME = 200  # characters; it goes into a selector
 _SAMPLED = 50  # rows that show whether a column has amounts
 
 
@@ -91,7 +92,7 @@ def _table(table: Table, name: str) -> str:
         cells = [f"<td{_marked(text)}>{_text(text)}</td>" for text in row]
         rows.append(f"<tr>{''.join(cells)}{'<td></td>' * (width - len(row))}</tr>")
     heading = f"<h2>{_text(table.name)}</h2>" if table.name else ""
-    lasting = "-".join(re.findall(r"[^\W\d_]+", name.lower()))  # a sheet may be named after its day
+    lasting = "-".join(re.findall(r"[^\W\d_]+", name[:_LONGEST_NAME].lower()))  # a sheet may be named after its day
     named = f' class="{lasting}"' if lasting else ""
     head = _head([row + [""] * (width - len(row)) for row in table.headers])
     return f"{heading}<table{named}>{head}<tbody>{''.join(rows)}</tbody></table>"

@@ -10,6 +10,7 @@ from ..documents.document import BLOCK_TAGS, METADATA_TAGS, Document, Node
 from ..documents.embedded import Embedded
 from ..documents.grid import Grids, cell_of, table_of
 from ..documents.json_paths import values_at
+from ..documents.month_grids import months_off
 from ..documents.outline import Outline
 from ..documents.sheet_markup import HAS_POINT
 from ..documents.text import has_digits, one_line
@@ -126,6 +127,9 @@ class HitContext(Context):
             headers = [header.text for header in grid.over(slot.columns)[::-1] + grid.over(range(1))]
             known[column] = TableNotes((*headers, *_notes_of(document, table_of(document, slot.cell))))
         return known[column]
+
+    def months_off(self) -> int:
+        return months_off(self._document, self._hit.nodes[0])
 
     def marks(self) -> Iterator[str]:
         document, node = self._document, self._hit.nodes[0]

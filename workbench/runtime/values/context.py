@@ -22,6 +22,10 @@ class Context:
         """The texts that head it, nearest first: its column's headers, captions, headings, and the page's title."""
         return ()
 
+    def months_off(self) -> int:
+        """For a day in a month's grid: -1 or 1 if it is of the month before or after."""
+        return 0
+
     def marks(self) -> Iterable[str]:
         """The class names, titles and spoken labels of its element, and of the icons in or beside that."""
         return ()
