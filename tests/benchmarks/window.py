@@ -8,6 +8,7 @@ Each time is given on the clock, and as the CPU time of the window's process, wh
 import gc
 import gzip
 import json
+import multiprocessing
 import os
 import statistics
 import sys
@@ -74,9 +75,16 @@ def stalls(figures, name, window):
 
 
 def add_source(store, name, schema, pages):
+    """In a process of its own, so that the window's memory and caches are those of a window that opens it."""
+    with multiprocessing.get_context("spawn").Pool(1) as pool:
+        return pool.apply(_add_source, (store.path, name, schema, pages))
+
+
+def _add_source(path, name, schema, pages):
     from workbench.app.jobs import Job
     from workbench.app.sources.catalog import guessed_rules
 
+    store = Store(path)
     with store.transaction():
         source = store.sources.create(name, guessed_rules(schema, pages[:10], Job()), "suggestions", "")
         for page in pages:
@@ -114,8 +122,23 @@ def pages(store, window):
         for _ in range(100):
             window.context.turn(1)
             settle(window)
-    processes = [psutil.Process(), *psutil.Process().children(recursive=True)]
-    return figures | {"memory_mb": sum(process.memory_full_info().pss for process in processes) >> 20}
+    rested = time.perf_counter() + 1.5
+    wait(lambda: time.perf_counter() > rested)
+    processes = [psutil.Process(), *(p for p in psutil.Process().children(recursive=True) if "Qt" in p.name())]
+    return figures | {
+        "memory_mb": _memory(processes) >> 20,
+        "pss_mb": sum(p.memory_full_info().pss for p in processes) >> 20,
+    }
+
+
+def _memory(processes):
+    """As if they ran alone: what each has to itself, and each mapped file once. PSS falls when others use Qt too."""
+    own, files = 0, {}
+    for process in processes:
+        for part in process.memory_maps():
+            own += part.pss if part.anonymous == part.rss else part.anonymous
+            files[part.path] = max(files.get(part.path, 0), part.rss - part.anonymous)
+    return own + sum(files.values())
 
 
 def in_use(window, source):
@@ -170,7 +193,7 @@ def programmes(store, window, folder):
         schema = Schema(
             layout="listing", fields=[{"name": name, "type": kind} for name, kind in case["fields"].items()]
         )
-        window.go_to(add_source(store, case["name"], schema, [page]))
+        window.go_to(_add_source(store.path, case["name"], schema, [page]))
         settle(window)
         line, field, text = _edit(window.context, case["rows"])
         table = window.workspace.records.table

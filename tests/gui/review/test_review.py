@@ -105,8 +105,7 @@ def test_two_answers_that_conflict_are_named_and_can_be_kept(cli, tmp_path, requ
     cli("add", "gigs", *write_start_and_doors(tmp_path), "--schema", "schema.json")
     cli("correct", "gigs", "a.jsonl")
     analyst = request.getfixturevalue("analyst")
-    analyst.context.open_page(2)
-    analyst.settle()
+    analyst.keys("Alt+Right")
     analyst.enter("time", "18:30")
     assert "follows “Start”" in analyst.notice and "follows “Doors”" in analyst.notice
     analyst.press("Keep both answers")
@@ -140,3 +139,9 @@ def test_controls_have_names_and_the_page_has_half_the_width_and_height(demo_ope
         assert all(b.accessibleName() or len(b.text()) > 2 for b in buttons)
         views = [view for view in demo_open.shown(QAbstractItemView) if not view.inherits("QHeaderView")]
         assert all(w.accessibleName() for w in (*demo_open.shown(QLineEdit), *demo_open.shown(QComboBox), *views))
+
+
+def test_page_that_would_teach_most_has_the_other_layout(demo_open):
+    demo_open.keys("Ctrl+Shift+G")
+    demo_open.keys("F7")
+    assert demo_open.context.review.position in (3, 4)

@@ -1,8 +1,9 @@
-"""A source's saved pages at a glance: their values, their layouts, and which to check next."""
+"""A source's saved pages at a glance: their values, their titles and layouts, and which to check next."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from html import unescape
 
@@ -14,7 +15,7 @@ from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, spread
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
-from workbench.runtime.documents.text import one_line
+from workbench.runtime.documents.text import one_line, shortened
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading
 from workbench.store.pages import Entry
@@ -22,6 +23,7 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 _TITLE = re.compile(r"<title[^<>]{0,200}>([^<]{0,500})</title", re.IGNORECASE)
+_LONGEST_TITLE = 120
 _HEAD = 200_000  # characters
 
 
@@ -33,7 +35,6 @@ class SavedPages:
     readings: dict[int, Reading] = field(default_factory=dict)
     titles: dict[int, str] = field(default_factory=dict)
     layouts: dict[int, int] = field(default_factory=dict)  # by page, from 1; empty if there is only one
-    ask_next: int | None = None
 
 
 def current_readings(store: Store, source: Source) -> list[tuple[Entry, Reading, bool]]:
@@ -64,31 +65,32 @@ def read_saved_pages(store: Store, source: Source, rules: Ruleset, job: Job) -> 
     return SavedPages(rules, readings)
 
 
-def survey(store: Store, source: Source, saved: SavedPages, job: Job) -> SavedPages:
-    assert saved.rules is not None
-    pages = {id: page for id, page in saved_pages(store, source, job).items() if id in saved.readings}
-    key = store.answers.key(source.id)
+def survey(store: Store, saved: SavedPages, job: Job) -> SavedPages:
     titles = {}
     prints = []
-    for id, page in pages.items():
+    for id in saved.readings:
         job.check()
-        titles[id] = title_of(page)
+        page = store.pages.load(id)
+        titles[id] = shortened(title_of(page), _LONGEST_TITLE)
         prints.append(fingerprint(page))
-    ids = list(pages)
+    ids = list(titles)
     groups = group_layouts(prints)
     layouts: dict[int, int] = {}
     for number, group in enumerate(groups if len(groups) > 1 else [], 1):
         layouts |= {ids[position]: number for position in group}
-    unconfirmed = [page for id, page in pages.items() if id not in key]
-    doubted = [page for id, page in pages.items() if id not in key and saved.readings[id].problems]
-    chosen = dict.fromkeys([*spread(doubted, ASKED_AMONG // 3), *spread(unconfirmed, ASKED_AMONG // 2)])
+    return replace(saved, titles=titles, layouts=layouts)
+
+
+def page_to_check(store: Store, source: Source, rules: Ruleset, doubted: Collection[int], job: Job) -> int | None:
+    """Of the pages with no answers, the one that would teach the rules most."""
+    pages = saved_pages(store, source, job)
+    answered = store.answers.key(source.id).keys() | store.answers.drafts(source.id).keys()
+    others = {id: page for id, page in pages.items() if id not in answered}
+    in_doubt = [page for id, page in others.items() if id in doubted]
+    chosen = dict.fromkeys([*spread(in_doubt, ASKED_AMONG // 3), *spread(list(others.values()), ASKED_AMONG // 2)])
     job.check()
-    asked = next(iter(chosen), None)
-    if len(chosen) > 1:
-        confirmed = [pages[id] for id in key if id in pages]
-        asked = worth_checking(saved.rules, confirmed, [Study.of(page) for page in chosen], {})
-    ask_next = next((id for id, page in pages.items() if page is asked), None)
-    return replace(saved, titles=titles, layouts=layouts, ask_next=ask_next)
+    asked = worth_checking(rules, [pages[id] for id in answered if id in pages], list(map(Study.of, chosen)), {})
+    return next((id for id, page in others.items() if page is asked), None)
 
 
 def title_of(page: Page) -> str:

@@ -8,6 +8,7 @@ from functools import partial
 from workbench.app.review.notices import Choice
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.review import Review
+from workbench.app.review.saved_pages import page_to_check
 from workbench.app.review.sides import Sides
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.menu_item import Item, Items
@@ -104,8 +105,18 @@ def _go(context: Context, space: Workspace) -> Items:
         space.doubt.next_doubt()
 
     def check_next() -> None:
-        if context.saved.ask_next:
-            context.open_page(context.saved.ask_next)
+        def go(id: int | None) -> None:
+            if id is None:
+                context.told.emit("Every page has answers.")
+            elif context.review is review:
+                context.open_page(id)
+
+        review = context.review
+        assert review is not None
+        doubted = {doubt.page for doubt in context.records.doubts}
+        context.start(
+            "Comparing the pages", partial(page_to_check, review.store, review.source, review.rules, doubted), go
+        )
 
     def in_records(action: Action) -> Action:
         def act() -> None:
@@ -131,7 +142,9 @@ def _go(context: Context, space: Workspace) -> Items:
         Item("Next place", partial(space.record.matches.step, 1), "F3", page),
         Item("Previous place", partial(space.record.matches.step, -1), "Shift+F3", page),
         Item("Next doubt", next_doubt, "F8", lambda: context.records.doubts),
-        Item("The page that would teach most", check_next, "F7", lambda: page() and context.saved.ask_next),
+        Item(
+            "The page that would teach most", check_next, "F7", lambda: context.paged and len(context.paged.entries) > 1
+        ),
         None,
         Item("Search the records", in_records(records.search.setFocus), "Ctrl+F", page),
         Item("Sort by this field", in_records(lambda: records.sort_by(context.field)), "Ctrl+T", page),

@@ -6,7 +6,9 @@ a long listing's cells holds the interpreter for half a second.
 
 from __future__ import annotations
 
+import ctypes
 import gc
+import sys
 import time
 from collections.abc import Callable
 
@@ -16,6 +18,7 @@ from PySide6.QtGui import QGuiApplication
 _EVERY_MS = 100
 _WORTH_A_PASS = 5_000  # new objects
 _TOO_MANY = 60_000  # for one pass between two frames
+_REST = 8  # ticks with no work, after which freed memory is handed back
 _SLOW_PASS = 0.012  # seconds
 
 
@@ -24,8 +27,10 @@ class Collecting(QObject):
         super().__init__(parent)
         self._is_working = is_working
         self._put_aside = False
+        self._rested = _REST
         self._timer = QTimer(self, interval=_EVERY_MS)
         self._timer.timeout.connect(self._collect)
+        self._timer.timeout.connect(self._hand_back)
         self._timer.start()
         gc.disable()
 
@@ -40,6 +45,15 @@ class Collecting(QObject):
             gc.unfreeze()
             gc.collect()
             gc.freeze()
+
+    def note_work(self) -> None:
+        self._rested = 0
+
+    def _hand_back(self) -> None:
+        """glibc keeps what each thread has freed: a hundred megabytes after some large pages."""
+        self._rested = 0 if self._is_working() else self._rested + 1
+        if self._rested == _REST and sys.platform == "linux":
+            ctypes.CDLL(None).malloc_trim(0)
 
     def _is_unwatched(self) -> bool:
         return QGuiApplication.applicationState() != Qt.ApplicationState.ApplicationActive and not self._is_working()

@@ -52,6 +52,7 @@ class Context(QObject):
         self._openers = [self.latest(), self.latest()]  # of the source's own pages, and of linked ones
         self._page_reader = self.latest()
         self._collecting = Collecting(self, lambda: self.working)
+        self.edited.connect(self._collecting.note_work)
         self._watch = QTimer(self, interval=_WATCH_MS)
         self._watch.timeout.connect(self._notice_others)
         self._watch.start()
@@ -279,7 +280,7 @@ class Context(QObject):
 
     def _take_readings(self, review: Review, saved: SavedPages) -> None:
         self._take_pages(replace(self.saved, rules=saved.rules, readings=saved.readings))
-        self._page_reader.run(partial(survey, review.store, review.source, saved), self._take_pages)
+        self._page_reader.run(partial(survey, review.store, saved), self._take_pages)
 
     def _take_pages(self, saved: SavedPages) -> None:
         self.saved = saved
@@ -300,7 +301,7 @@ class Context(QObject):
         self._watch.stop()
         self._worker = None
         for latest in self.findChildren(Latest):
-            latest.drop()
+            latest.stop()
         for worker in self.findChildren(Worker):
             worker.job.cancel.set()
             worker.wait()

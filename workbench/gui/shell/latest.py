@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from PySide6.QtCore import QObject, Signal
+from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.app.application import App
 from workbench.app.jobs import Job
@@ -34,6 +34,8 @@ class Latest(QObject):
         self._worker: Worker | None = None
         self._running: _Task | None = None
         self._wanted: _Task | None = None
+        self._starter = QTimer(self, singleShot=True, interval=0)
+        self._starter.timeout.connect(self._begin)
 
     @property
     def active(self) -> bool:
@@ -60,13 +62,22 @@ class Latest(QObject):
         self._wanted = None
         self.cancel()
 
+    def stop(self) -> None:
+        """For good. Work that has not begun never does."""
+        self.drop()
+        self._starter.stop()
+
     def _start(self, task: _Task) -> None:
         self._running = task
         worker = self._worker = Worker(self, self._app, task.work)
         worker.attempted.connect(self._pass_attempt)
         worker.stepped.connect(self._pass_step)
         worker.finished.connect(self._finish)
-        worker.start()
+        self._starter.start()  # at once, it would take the interpreter from what the window is doing
+
+    def _begin(self) -> None:
+        assert self._worker is not None
+        self._worker.start()
 
     def _pass_attempt(self, attempt: object) -> None:
         if self._running is self._wanted:

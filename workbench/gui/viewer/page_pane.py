@@ -25,7 +25,6 @@ from workbench.gui.widgets import (
     plain_tip,
     row,
 )
-from workbench.runtime.documents.text import shortened
 
 _ZOOM = 0.8  # pages are made for a wider window than this pane
 _NARROWEST = 400
@@ -148,7 +147,7 @@ class PagePane(QStackedWidget):
             return
         self.setCurrentIndex(0)
         titles = self._context.saved.titles
-        names = [shortened(titles.get(entry.id, entry.name), 120) for entry in review.entries]
+        names = [titles.get(entry.id, entry.name) for entry in review.entries]
         if names != self._names:
             self._names = names
             self.pages.clear()
