@@ -55,6 +55,13 @@ def test_edit_is_previewed_and_one_save_makes_it_run(previewing, edit, save, sto
     assert previewing.notice.choices == [Choice.EXPORT]
 
 
+def test_last_edit_is_told_apart_from_those_before(previewing, edit):
+    edit(title="Jazz Night")
+    edit(price="£25")
+    assert {name for _, _, name in previewing.latest} == {"price"}
+    assert "Your last edit changes 4 other values; all your edits, 8." in previewing.notice.text
+
+
 def test_draft_does_not_run_until_it_is_saved(previewing, edit, save, store):
     edit(title="Jazz Night")
     save(as_draft=True)

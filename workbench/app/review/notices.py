@@ -47,7 +47,7 @@ def at_rest(review: Review, is_proposal: bool) -> Notice:
             return Notice("plain", "Add a page to begin.")
         return Notice("plain", "Click a value on the page, and say which field it is.")
     if source.approved == source.version:
-        return Notice("plain", f"Saved. Version {source.version} runs.", [Choice.EXPORT])
+        return Notice("plain", "Saved. Runs and exports use these rules.", [Choice.EXPORT])
     if source.approved is None:
         return Notice("plain", "If a value is wrong, click the right one on the page. Then save.", [Choice.SAVE])
     return Notice("plain", f"Version {source.version} is a draft. Version {source.approved} still runs.", [Choice.SAVE])
@@ -58,11 +58,15 @@ def stopped(error: WorkbenchError) -> Notice:
     return Notice(tone, str(error), [Choice.DISCARD, Choice.AGAIN])
 
 
-def passed(correction: Correction) -> Notice:
+def passed(correction: Correction, latest: int | None) -> Notice:
+    """`latest` is how many other values differ from the preview before, if there was one."""
     text = "Every answer is reproduced. Nothing else changes."
     if others := correction.other_changes:
         verb = "changes" if len(others) == 1 else "change"
         text = f"Every answer is reproduced. {counted(len(others), 'other value')} {verb}."
+    if latest is not None:
+        last = counted(latest, "other value") if latest else "no other value"
+        text = f"Every answer is reproduced. Your last edit changes {last}; all your edits, {len(others):,}."
     choices = [Choice.DISCARD, Choice.SAVE]
     warnings = []
     if correction.yielded:

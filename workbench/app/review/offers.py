@@ -127,10 +127,13 @@ def _uses(review: Review, line: int | None, field: Field, click: _Click, score: 
     elif field.is_link:
         parts = {"": _IMAGE if document.tag(click.node) == field.value_type.tag == "img" else _LINK}
     score += _by_name(document, field, click.node)
+    shown = text
+    if field.is_typed and not field.many:
+        shown = next(iter(_found(field.type, click.text, review.setting)), text)
     uses = []
     for part, fit in parts.items():
         worth, is_read = _by_state(review, line, field, holder, part or text)
-        uses.append(Use(field, part or text, part, score + fit + worth, is_read))
+        uses.append(Use(field, part or shown, part, score + fit + worth, is_read))
     return uses
 
 

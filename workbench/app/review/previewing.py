@@ -16,7 +16,7 @@ from workbench.app.review.checkpoints import ANALYST, Stored, undoably
 from workbench.app.review.corrections import with_equivalents
 from workbench.app.review.drafts import reverted
 from workbench.app.review.notices import Notice
-from workbench.app.review.previews import Preview
+from workbench.app.review.previews import Place, Preview
 from workbench.app.review.sides import Sides
 from workbench.app.review.undo import Drafts
 from workbench.runtime.errors import WorkbenchError
@@ -34,6 +34,7 @@ class Previewing:
         self.review = sides.own
         self.result: Preview | None = None  # of the edits as they are now
         self.in_view: Preview | None = None  # the last that passed, which stays while newer edits run or fail
+        self.latest: set[Place] | None = None  # where that differs from the one before it
         self.running = False
         self._error: WorkbenchError | None = None
         self._written: Ruleset | None = None  # by hand; later edits start from these
@@ -69,7 +70,7 @@ class Previewing:
         if self.result is None:
             return notices.RUNNING
         if self.result.rules:
-            return notices.passed(self.result.summary)
+            return notices.passed(self.result.summary, None if self.latest is None else len(self.latest))
         return notices.failed(self.result.summary, self.result.render_offer)
 
     def follow(self) -> Work | None:
@@ -152,6 +153,7 @@ class Previewing:
         self.running = False
         self.result = preview
         if preview and preview.rules:
+            self.latest = preview.since(self.in_view) if self.in_view else None
             self.in_view = preview
             self.sides.replace_drafts(dict(preview.summary.edits))  # a row's value may have moved to its linked page
             self._tried = self._state()

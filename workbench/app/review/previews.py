@@ -11,11 +11,18 @@ from workbench.app.review import versions
 from workbench.app.review.both_sides import side_of, try_both
 from workbench.app.review.corrections import Correction, starting_rules
 from workbench.app.review.linked_pages import with_saved_agreement
+from workbench.app.review.preview import ValueChange
 from workbench.app.sources.render_offers import offer_for_values
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.models import Answers
 from workbench.store.sources import Source
 from workbench.store.store import Store
+
+Place = tuple[int, int, str]  # a page, a row and a field's name
+
+
+def place_of(change: ValueChange) -> Place:
+    return change.page, change.row, change.field
 
 
 @dataclass(frozen=True)
@@ -23,6 +30,13 @@ class Preview:
     corrections: list[Correction]
     rules: Ruleset | None  # of the whole source; None if it failed
     render_offer: str = ""  # why running the page's scripts may help
+
+    def since(self, earlier: Preview) -> set[Place]:
+        """The values that differ from those of an earlier preview, and that the analyst did not give."""
+        old = {place_of(change): change.after for change in earlier.summary.changes}
+        new = {place_of(change): change for change in self.summary.changes}
+        moved = {place for place, change in new.items() if place not in old or old[place] != change.after}
+        return {place for place in moved if not new[place].edited} | (old.keys() - new.keys())
 
     def of_side(self, linked: bool) -> Correction | None:
         return next((correction for correction in self.corrections if correction.is_linked == linked), None)

@@ -94,7 +94,10 @@ def _about_value(review: Review, problem: Problem) -> Asked:
             each=_each(review, options),
         )
     heading = f"Is this the {field.name}?" if options else f"Where is the {field.name}?"
-    return Asked(heading, f"{cell.problem} {'' if options else _BY_HAND}".strip(), options, may_be_absent=True)
+    reason = cell.problem if options else f"{cell.problem} {_BY_HAND}"
+    if problem.kind is Kind.ONLY_WITNESS and options:
+        reason = "The rule finds nothing in this record, but another way of reading it does."
+    return Asked(heading, reason, options, may_be_absent=True)
 
 
 def _rivals(review: Review, problem: Problem) -> list[str]:

@@ -29,12 +29,15 @@ class Row:
     values: dict[str, Any]  # typed, as JSON holds them
     problems: Sequence[Problem] = ()  # those that no answer has settled
     before: Mapping[str, Text] | None = None  # by name, the texts that a save would replace
+    latest: Collection[str] = ()  # of those names, the ones that the last edit changed
     given: RecordAnswers | None = None
     edited: Collection[str] = ()  # the ids of the fields whose answers are not yet saved
     awaited: Collection[str] = ()  # the ids of those that a run may find on its linked page, which is not saved
 
-    def note_change(self, change: ValueChange) -> None:
+    def note_change(self, change: ValueChange, is_latest: bool) -> None:
         if self.texts.get(change.field) == change.after:
+            if is_latest:
+                self.latest = {*self.latest, change.field}
             self.before = {**(self.before or {}), change.field: change.before}
 
     def problems_of(self, field: Field) -> list[Problem]:

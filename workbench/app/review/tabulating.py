@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.app.jobs import Job
@@ -11,7 +11,7 @@ from workbench.app.review.doubts import Doubt, most_useful_first
 from workbench.app.review.drafts import edited_cells
 from workbench.app.review.linked_pages import linked_page_ids, merged_reading
 from workbench.app.review.preview import ValueChange, paired_rows
-from workbench.app.review.previews import Preview
+from workbench.app.review.previews import Place, Preview, place_of
 from workbench.app.review.records import Records, Row, is_settled
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
@@ -33,6 +33,7 @@ class Tabulation:
     key: Mapping[int, Answers]  # with the drafts, of linked pages too
     drafts: Mapping[int, Answers]
     preview: Preview | None = None
+    latest: Collection[Place] | None = None  # the changes that are new in it; None for all
 
     @collector_paused()
     def run(self, job: Job) -> Records:
@@ -46,7 +47,9 @@ class Tabulation:
             reading = self._merged(own)
             made = [Row(page, number, texts, reading.records[number]) for number, texts in enumerate(reading.texts)]
             self._add_answers(page, made)
-            _add_changes(made, changes[page])
+            for change in changes[page]:
+                if change.row < len(made):
+                    self._note(made[change.row], change)
             if self.rules.schema.followed:
                 self._add_linked(made, own, changes)
             doubts += _add_problems(self.rules.schema, page, made, reading.problems)
@@ -56,6 +59,9 @@ class Tabulation:
         changed = sum(len(row.before) for row in rows if row.before)
         schema = self.rules.schema
         return Records(schema, rows, most_useful_first(doubts), _in_use(schema, rows, doubts), changed)
+
+    def _note(self, row: Row, change: ValueChange) -> None:
+        row.note_change(change, self.latest is None or place_of(change) in self.latest)
 
     def _merged(self, reading: Reading) -> Reading:
         linked = self.preview and self.preview.of_side(linked=True)
@@ -96,19 +102,13 @@ class Tabulation:
                 row.awaited = awaited if link else ()
                 continue
             for change in changes.get(page, ()):
-                row.note_change(change)
+                self._note(row, change)
             answers = self._answers(page)
             if answers and answers.records:
                 ours, theirs = row.given or RecordAnswers(), answers.records[0]
                 in_bulk = ours.in_bulk | (theirs.in_bulk - ours.values.keys())
                 row.given = RecordAnswers(values=theirs.values | ours.values, in_bulk=in_bulk)
                 row.edited = {*row.edited, *self._edited(page).get(0, ())}
-
-
-def _add_changes(rows: list[Row], changes: Sequence[ValueChange]) -> None:
-    for change in changes:
-        if change.row < len(rows):
-            rows[change.row].note_change(change)
 
 
 def _add_problems(schema: Schema, page: int, rows: list[Row], problems: Sequence[Problem]) -> list[Doubt]:

@@ -78,7 +78,10 @@ class AttemptsTab(QScrollArea):
     def _attempt(self, review: Review, attempt: Attempt) -> list[QWidget]:
         widgets: list[QWidget] = []
         if not attempt.finished:
-            widgets = [label(f"Attempt {attempt.number}", "heading"), *self._mismatches(review, attempt.mismatches)]
+            widgets = [label(f"Attempt {attempt.number}", "heading")]
+            result = self._correcting.result
+            if not (result and result.outcome.mismatches == attempt.mismatches):  # they stand above, as still wrong
+                widgets += self._mismatches(review, attempt.mismatches)
         widgets += [label(f"{c.field}:  {c.before}  →  {c.after}", wrap=True) for c in attempt.changes]
         if attempt.finished and not attempt.changes:
             widgets.append(label("No rule could be changed.", "muted"))

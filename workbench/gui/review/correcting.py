@@ -151,7 +151,9 @@ class Correcting(QObject):
         rules = (preview and preview.rules) or sides.stored_rules
         answers = [part for side in sides.both for part in (side.key, side.drafts)]
         if self._is_new((readings, preview, *answers)):
-            table = Tabulation(review.store, review.source, rules, readings, sides.key, sides.drafts, preview)
+            table = Tabulation(
+                review.store, review.source, rules, readings, sides.key, sides.drafts, preview, previewing.latest
+            )
             self._tabulator.run(table.run, self._take_records)
 
     def _is_new(self, parts: tuple[object, ...]) -> bool:

@@ -26,6 +26,7 @@ _WIDEST_NAME = 104
 
 
 class RecordPane(QFrame):
+    entered = Signal()  # a typed value, so the keys are free to answer doubts
     stepped = Signal(int)  # to the table's next or previous record
 
     def __init__(self, context: Context, picking: Picking, pane: PagePane, doubt: DoubtCard) -> None:
@@ -113,6 +114,7 @@ class RecordPane(QFrame):
         self.rows = [ValueRow(self._context, self.matches, n, field, width) for n, field in enumerate(fields)]
         for value in self.rows:
             self._values.addWidget(value)
+            value.entered.connect(self.entered)
 
     def _show_left_out(self, review: Review) -> None:
         rows = review.traced.result.left_out

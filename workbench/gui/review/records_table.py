@@ -218,13 +218,14 @@ def _value(row: Row, field: Field) -> QTableWidgetItem:
     if row.before and row.is_changed(field):
         lines.append(f"Before: {shown(row.before[field.name], 'nothing')}")
         if state in ("checked", "empty"):
-            look, wash = CHANGED, "good_wash"
+            look = CHANGED
+            wash = "good_wash" if field.name in row.latest else None
     lines += [f"{look.words}.", *(f"{problem.reason}." for problem in row.problems_of(field))]
     if field.is_link and not field.many:
         text = _end_of(text)
     item = cell(text, "muted" if state == "fixed" else "", "\n".join(filter(None, lines)))
     item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, look.words)
-    if wash or state == "confirmed":
+    if wash or look is CHANGED or state == "confirmed":
         item.setIcon(icon(look.icon, look.token))
     if wash:
         item.setBackground(colour(wash))

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping
 from functools import partial
 
-from PySide6.QtWidgets import QFrame, QProgressBar
+from PySide6.QtWidgets import QFrame, QProgressBar, QPushButton
 
 from workbench.app.review.notices import Choice
 from workbench.gui.review.correcting import Correcting
@@ -63,8 +63,13 @@ class SaveBar(QFrame):
         self._progress.setVisible(notice.tone == "running")
         if notice.choices != self._choices:
             self._choices = notice.choices
+            had_focus = any(made.hasFocus() for made in self.findChildren(QPushButton))
             clear(self._buttons)
             for choice in notice.choices:
                 action = self._others.get(choice) or partial(self._correcting.choose, choice)
                 look = "primary" if choice is notice.choices[-1] else ""
-                self._buttons.addWidget(button(choice.value, action, look, _TIPS.get(choice, "")))
+                made = button(choice.value, action, look, _TIPS.get(choice, ""))
+                self._buttons.addWidget(made)
+                made.show()
+                if had_focus:  # it stays in the bar, on the usual choice
+                    made.setFocus()

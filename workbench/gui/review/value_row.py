@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QEvent, QObject, Qt
+from PySide6.QtCore import QEvent, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
@@ -18,6 +18,7 @@ from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list
 
 _LIST_LINES = 4
+_MENU_KEYS = (Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K, Qt.Key.Key_U)
 
 
 def _editor_for(field: Field) -> QPlainTextEdit | QLineEdit:
@@ -28,6 +29,8 @@ def _editor_for(field: Field) -> QPlainTextEdit | QLineEdit:
 
 class ValueRow(QWidget):
     """What is typed lights up on the page at once, and becomes an edit on Enter or on leaving."""
+
+    entered = Signal()
 
     def __init__(self, context: Context, matches: MatchBar, place: int, field: Field, name_width: int) -> None:
         super().__init__()
@@ -45,6 +48,7 @@ class ValueRow(QWidget):
         if isinstance(self.editor, QLineEdit):
             self.editor.textEdited.connect(self._typed)
             self.editor.returnPressed.connect(self.hand_in)
+            self.editor.returnPressed.connect(self.entered)
         else:
             self.editor.setFixedHeight(self.fontMetrics().height() * _LIST_LINES + 14)
             self.editor.textChanged.connect(self._typed)
@@ -63,13 +67,18 @@ class ValueRow(QWidget):
             self._context.focus(self._context.line, self._place)
         elif event.type() == QEvent.Type.FocusOut and self.isActiveWindow():
             self.hand_in()
-        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride and not self._typing:
-            # With nothing typed, Undo is the review's.
-            return event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo)
+        elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.ShortcutOverride:
+            return self._is_the_windows(event)
         elif isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.key() == Qt.Key.Key_Escape:
             self._typing = False
             self._context.focused.emit()
         return False
+
+    def _is_the_windows(self, event: QKeyEvent) -> bool:
+        """On X11 an editor would take several of the menus' keys. With nothing typed, Undo is the review's too."""
+        if event.matches(QKeySequence.StandardKey.Undo) or event.matches(QKeySequence.StandardKey.Redo):
+            return not self._typing
+        return event.modifiers() == Qt.KeyboardModifier.ControlModifier and event.key() in _MENU_KEYS
 
     def text(self) -> str:
         if isinstance(self.editor, QLineEdit):

@@ -60,6 +60,7 @@ class Workspace(QWidget):
         self._arrange()
         table = self.records.table
         table.wants_editor.connect(self.record.edit_in_hand)
+        self.record.entered.connect(self._take_keys)
         self.record.stepped.connect(table.step)
         self.page.view.scrolled.connect(table.follow_page)
         self.tabs.currentChanged.connect(self._follow_tab)
@@ -107,7 +108,7 @@ class Workspace(QWidget):
         self.records.tools.setVisible(current is self.records)
 
     def _show_attempts(self) -> None:
-        if self.tabs.currentWidget() is not self.attempts:
+        if self.tabs.currentWidget() is not self.attempts and not self.records.search.hasFocus():
             self.tabs.setCurrentWidget(self.attempts)
             self._opened_attempts = True
 
@@ -117,7 +118,10 @@ class Workspace(QWidget):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """A focus proxy would make Tab skip all that comes before the table."""
-        self.records.table.setFocus()
+        self._take_keys()
+
+    def _take_keys(self) -> None:
+        (self.records.table if self.records.isVisible() else self.tabs).setFocus()
 
     def show_runs(self) -> None:
         self.tabs.setCurrentWidget(self.runs)

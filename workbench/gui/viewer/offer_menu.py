@@ -96,7 +96,9 @@ class OfferMenu(QMenu):
     def _add_use(self, menu: QMenu, offer: Offer, line: int | None, use: Use, verb: str = "") -> None:
         assert self._context.review is not None
         ids = [field.id for field in self._context.review.rules.schema.fields]
-        value = "is that already" if use.is_read else shortened(one_line(use.text), 34)
+        value = shortened(one_line(use.text), 34)
+        if use.is_read:
+            value += " (as now)"
         work = partial(self._picking.use, self._frame, line, use.field, offer.node, use.part or offer.selected)
         add_line(
             menu, f"{verb}{shortened(one_line(use.field.name), 30)}\t{value}", work, swatch(ids.index(use.field.id))

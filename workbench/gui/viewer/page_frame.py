@@ -51,6 +51,8 @@ class PageFrame(QObject):
         shown = (self._context.source_id, review.page_id if review else None)
         if shown[0] != self._shown[0]:
             self._readable = None
+            if self._shown[1] is not None:
+                self.view.blank()  # another source's page must not stand beside this one's values
         if shown != self._shown:
             self._shown = shown
             self._load(review)

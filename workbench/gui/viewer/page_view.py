@@ -93,6 +93,9 @@ class PageView(QWebEngineView):
         self._elements = elements
         self._state = {name: call for name, call in self._state.items() if name in ("pick", "hideOverlays")}
 
+    def blank(self) -> None:
+        self._page.runJavaScript("document.documentElement?.replaceChildren()", WORLD)
+
     def serve(self, served: Served) -> None:
         self.is_ready = False
         self._page.open(served)
