@@ -31,6 +31,7 @@ _GROUPS_LOOKED_AT = 40
 _GROUPS_NAMED = 10  # get selectors
 _LONGEST_RUN = 8  # siblings in one row
 _JSON_TABLES = 3
+_DAY_NUMBER = re.compile(r"[0-3]?[0-9]")
 _CLASS_NAME = re.compile(r"[\w*-]+(?:\.[^.]+|\[(?:class\*|itemtype|itemprop|role|data-testid)=.*)")
 
 
@@ -81,7 +82,7 @@ def _distinct(page: Boxes, proposed: Sequence[Rows], kinds: Collection[str]) -> 
         boxes = [page.at(row.head) for row in members]
         heads = [box for box in boxes if box and box.length]
         key = (rows.shape, *(box.wrappers()[-1].number for box in heads))
-        if len(heads) < 2 or key in found:
+        if len(heads) < 2 or key in found or any(_is_a_week(page, head) for head in heads[:2]):
             continue
         if isinstance(rows.shape, ElementRows) and any(outer.holds(inner) for outer, inner in pairwise(heads)):
             continue
@@ -111,7 +112,9 @@ def _groups(page: Boxes) -> list[list[Box]]:
         for child in children:
             for name in (child.tag, *_class_names(page, child)):
                 pool = pools[*path, name]
-                if pool and (pool[-1].parent is parent or _is_alone_in_group(child, name, pool)):
+                if pool and (
+                    pool[-1].parent is parent or _is_alone_in_group(child, name, pool) or _is_under_a_day(page, child)
+                ):
                     repeated.add((*path, name))
                 pool.append(child)
     groups = {tuple(pool): pool for key, pool in pools.items() if key in repeated}
@@ -124,6 +127,20 @@ def _is_alone_in_group(box: Box, name: str, pool: list[Box]) -> bool:
     if name == box.tag or len(pool) < 2 or box.end - box.start < 3 or outer.parent is None:
         return False
     return 5 * box.length > 3 * outer.parent.length and outer is box
+
+
+def _is_under_a_day(page: Boxes, box: Box) -> bool:
+    """As an event is in a month's grid, whose cells start with a number."""
+    if box.parent is None or box.start != box.parent.start + 1 or box.end - box.start < 2:
+        return False
+    return bool(_DAY_NUMBER.fullmatch(page.pieces[box.parent.start].text))
+
+
+def _is_a_week(page: Boxes, box: Box) -> bool:
+    firsts = [page.pieces[child.start].text for child in box.children[:8] if child.length]
+    if len(firsts) != 7 or not all(map(_DAY_NUMBER.fullmatch, firsts)):
+        return False
+    return all(int(later) in (int(earlier) + 1, 1) for earlier, later in pairwise(firsts)) and len(set(firsts)) == 7
 
 
 def _are_cards(cells: list[Box]) -> bool:

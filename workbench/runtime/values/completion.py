@@ -299,7 +299,7 @@ def from_headings(day: Day, context: Context, setting: Setting) -> tuple[Day, in
                 break
             if not months:
                 continue
-            day = replace(day, month=next(iter(months)))
+            day = replace(day, month=(next(iter(months)) + context.months_off() - 1) % 12 + 1)
         if day.year is not None:
             break
         assert day.month is not None
