@@ -94,10 +94,21 @@ def current_mark(document: Document, node: Node) -> str | None:
 
 
 def is_in_a_margin(document: Document, node: Node) -> bool:
+    central = document.aid(_outside_margins)
+    passed = []
     for near in document.lineage(node):
+        if document.key(near) in central:
+            break
         if document.tag(near) in ("aside", "dialog") or _MARGIN.search(_names(document, [near])):
             return True
+        passed.append(document.key(near))
+    central.update(passed)
     return False
+
+
+def _outside_margins(document: Document) -> set[int]:
+    """As far as they are known. A page's links share most of their ancestors."""
+    return set()
 
 
 def has_an_action(document: Document, control: Control) -> bool:
