@@ -13,11 +13,14 @@ def test_the_frame_shows_first_then_holds_the_window_and_is_remembered_on_quit(f
     window = Window(App(), frame)
     frame.hold(window)
     assert (frame.windowTitle(), window.isWindow()) == ("fund – Correction Workbench", False)
+    window.show_queue()
     window.go_to(None)
     assert frame.windowTitle() == "Correction Workbench"
+    window.go_to(1)
     window.menu_actions["Quit"].trigger()
     assert not frame.isVisible()
     assert App().remembered("window") == frame.saveGeometry().toHex().toStdString()
+    assert App().remembered("source") == "1"
     window.dispose()
     frame.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)

@@ -43,3 +43,13 @@ def test_a_paste_fetches_nothing_while_a_source_is_worked_on(fund, analyst, site
     paste(analyst, site.url)
     QApplication.clipboard().clear()
     assert site.requests == []
+
+
+def test_a_typed_path_is_read_as_a_file(analyst, tmp_path):
+    start = analyst.window.start_page
+    analyst.type(start.address, str(tmp_path / "fund.html"))
+    analyst.press("Read it")
+    assert "fund.html" in start.error.text() and "http" not in start.error.text()
+    Path("fund.html").write_text(sites.table())
+    analyst.press("Read it")
+    assert side_names(analyst) == ["Fund"]

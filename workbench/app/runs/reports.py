@@ -16,34 +16,12 @@ from workbench.runtime.checks.problems import Basis, Problem
 from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.routes.linked import row_links
-from workbench.runtime.rules.extraction import expanded
-from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
-from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.rules.sentences import rule_sentence
-from workbench.runtime.rules.texts import Text
-from workbench.runtime.shipping.rows import as_shipped, rows_shipped_from
+from workbench.runtime.rules.schema import Schema
+from workbench.runtime.shipping.rows import as_shipped
 from workbench.store.models import Summary
-from workbench.store.runs import Run, RunPage
+from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
-
-
-@dataclass(frozen=True)
-class ShippedRecord:
-    texts: dict[str, Text]
-    origin: str
-    version: int
-    variant: Variant
-    linked: dict[str, Rule]  # by field id, the rules that gave a value from the row's linked page
-    link: str
-
-    def provenance(self, field: Field) -> str:
-        if field.fixed is not None:
-            return f"Version {self.version}: fixed in the schema"
-        if field.id in self.linked:
-            return f"{self.link}\nVersion {self.version}: {rule_sentence(self.linked[field.id])}"
-        return f"{self.origin}\nVersion {self.version}: {rule_sentence(self.variant.rule(field.id))}"
 
 
 @dataclass(frozen=True)
@@ -143,22 +121,6 @@ class RunReport:
             job.step("Writing records", number, self.summary.records)
             yield row | time
 
-    def records(self, most_pages: int) -> list[ShippedRecord]:
-        """The first records, each with the rules that read it."""
-        rules = {version.number: version.rules for version in self.store.sources.versions(self.source.id)}
-        records = []
-        linked = {page.origin: page for page in self.store.linked.runs.pages(self.id)}
-        for page in islice(self.store.runs.pages(self.id), most_pages):
-            own = rules[page.version]
-            variant = own.variant(page.reading.variant)
-            links = row_links(own, page.reading.texts)
-            for row in rows_shipped_from(own.schema, page):
-                link = links[row] or ""
-                from_link = _rules_that_gave(page.reading.texts[row], linked.get(link), rules)
-                for texts in expanded(own.schema, page.reading.texts[row]):
-                    records.append(ShippedRecord(texts, page.origin, page.version, variant, from_link, link))
-        return records
-
     def fail(self, reason: str) -> None:
         failed = self.summary.model_copy(update={"status": "failed", "reasons": (reason, *self.summary.reasons)})
         with self.store.transaction():
@@ -186,16 +148,6 @@ class RunReport:
 
     def confirm(self, job: Job) -> releasing.Confirmation:
         return releasing.confirm(self.store, self.source, self.id, job)
-
-
-def _rules_that_gave(texts: dict[str, Text], linked: RunPage | None, versions: dict[int, Ruleset]) -> dict[str, Rule]:
-    """By field id, those that read a record's text on its linked page."""
-    if linked is None:
-        return {}
-    rules = versions[linked.version].for_linked_pages()
-    variant = rules.variant(linked.reading.variant)
-    [theirs] = linked.reading.texts
-    return {f.id: variant.rule(f.id) for f in rules.schema.fields if theirs[f.name] and theirs[f.name] == texts[f.name]}
 
 
 @contextmanager

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
+from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.app.sources import browsing, catalog
@@ -28,6 +29,16 @@ class Opening(Enum):
 class Started:
     made: list[Added] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
+
+
+def typed_file(text: str) -> list[str]:
+    """The file or folder that a text names in full, as a file manager copies it; or nothing."""
+    given = text.strip().strip('"')
+    if given.startswith("~/"):
+        given = str(Path.home() / given[2:])
+    if Path(given).is_absolute():
+        return [given]
+    return []
 
 
 def start_sources(store: Store, inputs: Sequence[str], schema: Schema | None, opening: Opening, job: Job) -> Started:

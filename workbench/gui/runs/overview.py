@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QStackedLayout
+from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from workbench.app.runs.inbox import Condition, Line, Step, summary_of, worst_first
 from workbench.app.runs.timetable import timetable
@@ -40,7 +40,7 @@ class Overview(QFrame):
             self._save,
             self._run,
         )
-        self._body = QStackedLayout()
+        self._body = QStackedWidget()
         self._body.addWidget(self.list)
         self._body.addWidget(
             empty_state("magnify", "No source matches", "Change the search or the filters at the left.")

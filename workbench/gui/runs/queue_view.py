@@ -6,7 +6,7 @@ from functools import partial
 
 from PySide6.QtCore import Signal
 from PySide6.QtGui import QFocusEvent, QShowEvent
-from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QStackedLayout
+from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QStackedWidget
 
 from workbench.app.jobs import Job
 from workbench.app.review.saved_pages import take_in
@@ -81,7 +81,7 @@ class QueueView(QFrame):
         inset = column(split)
         inset.setContentsMargins(24, 4, 24, 16)
         back = button("Back to the overview", lambda: self.chosen.emit(None))
-        self._body = QStackedLayout()
+        self._body = QStackedWidget()
         self._body.addWidget(holding(inset))
         self._body.addWidget(empty_state("check-all", "Nothing is held back", "Every last run shipped whole.", back))
         up = button("Overview", lambda: self.chosen.emit(None), "quiet", icon="arrow-left")

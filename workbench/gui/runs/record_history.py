@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStackedLayout
+from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStackedWidget
 
 from workbench.app.history.series import Series, series_of
 from workbench.app.history.snapshots import PastRecord
@@ -33,7 +33,7 @@ class RecordHistory(QFrame):
         self.events.setProperty("role", "bare")
         self._hint = label(_HINT, "muted", wrap=True)
         self._hint.setAlignment(Qt.AlignmentFlag.AlignCenter)
-        self._body = QStackedLayout()
+        self._body = QStackedWidget()
         for widget in (self._hint, self.plot, self.events):
             self._body.addWidget(widget)
         top = row(self.name, self.number)

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import (
     QScrollArea,
     QSizePolicy,
     QSplitter,
-    QStackedLayout,
+    QStackedWidget,
     QTabWidget,
     QWidget,
 )
@@ -51,7 +51,7 @@ class RunsTab(QWidget):
         self.save = button("Export this run…", self.save_records, icon="tray-arrow-down")
         tip = "Ship what was held for being unusual, and make this run known-good"
         self.confirm = button("This is right", self._confirm, tip=tip, icon="check")
-        self._body = QStackedLayout()
+        self._body = QStackedWidget()
         self._body.addWidget(self._details())
         self._body.addWidget(empty_state("history", "No runs yet", "Run now fetches the source and keeps its records."))
         self._body.addWidget(

@@ -9,7 +9,7 @@ from PySide6.QtCore import QMimeData, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QComboBox, QFrame, QLineEdit, QProgressBar, QWidget
 
-from workbench.app.sources.starting import Opening, Started, start_sources
+from workbench.app.sources.starting import Opening, Started, start_sources, typed_file
 from workbench.app.sources.templates import TEMPLATES, template
 from workbench.gui.dialogs.fetch_dialogs import web_addresses
 from workbench.gui.dialogs.file_choice import choose_pages, inputs_in
@@ -108,7 +108,7 @@ class StartPage(QFrame):
     def _read_typed(self) -> None:
         text = self.address.text()
         try:
-            inputs = web_addresses(text)
+            inputs = typed_file(text) or web_addresses(text)
             if not inputs:
                 raise WorkbenchError("Paste the address of a page first, such as a venue's programme.")
         except WorkbenchError as error:
