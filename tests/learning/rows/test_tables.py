@@ -170,3 +170,15 @@ def test_one_typed_cell_teaches_the_rows_of_a_table_and_not_its_cells():
     saved = page(f"<table><tr><th>Name</th><th>Value</th></tr>{cells(STOCKS)}</table>")
     rules = taught({"name": "text"}, (saved, [STOCKS[2][:1]]))
     assert_reads(rules, saved, [row[:1] for row in STOCKS])
+
+
+def test_filling_a_gap_changes_no_other_row():
+    def act(name, note=""):
+        return f'<p class="title">{note}</p>' * bool(note) + f'<span class="band">"{name}"</span> (live)'
+
+    acts = [act("Weir"), act("Kiln", "Free tonight"), '<p class="title">Flea market</p>', act("Lark")]
+    saved = page(f"<table>{cells(zip(('Mon 4', 'Tue 5', 'Wed 6', 'Thu 7'), acts, strict=True))}</table>")
+    first = taught({"day": "text", "title": "text"}, (saved, [("Mon 4", '"Weir"'), ("Thu 7", '"Lark"')]))
+    answers = [{"day": "Mon 4", "title": "Weir"}, {"day": "Wed 6", "title": "Flea market"}]
+    rules = wb.correct(first.schema, [wb.Example(saved, answers, complete=False)], rules=first).rules
+    assert [row["title"] for row in wb.extract(rules, saved).texts] == ["Weir", "Kiln", "Flea market", "Lark"]

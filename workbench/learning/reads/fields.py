@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
@@ -69,7 +69,8 @@ class FieldLearner:
         kept, missed = self._still_right(current)
         if not any(lesson.expected for lesson in self.lessons):
             return self._only_absent(current, bool(kept))
-        chain = self._cover(missed)
+        gaps = {lesson for lesson in missed if not lesson.first(current.reads).hits}
+        chain = self._cover(missed, gaps)
         if chain is None:
             return self._learn(NO_RULE) if kept else None
         checkers = self._checkers(current, kept, chain)
@@ -148,15 +149,18 @@ class FieldLearner:
                 return (), self.lessons
         return current.reads, missed
 
-    def _cover(self, lessons: list[Lesson]) -> list[list[Trial]] | None:
-        """An ordered list of reads, each with its rivals. Each is right or empty on what the earlier ones leave."""
+    def _cover(self, lessons: list[Lesson], gaps: Collection[Lesson] = ()) -> list[list[Trial]] | None:
+        """An ordered list of reads, each with its rivals. Each is right or empty on what the earlier ones leave.
+
+        `gaps` are where the rule so far found nothing. A read for those alone comes last, and so changes no other row.
+        """
         chain: list[list[Trial]] = []
         while wanted := [lesson for lesson in lessons if lesson.expected]:
             trials = self._trials(wanted, lessons)
             usable = [trial for trial in trials if trial.on_anchor]
             if not usable or len(chain) == _FALLBACKS:
                 return None
-            widest = max(usable, key=lambda trial: (len(trial.right), -trial.cost))
+            widest = max(usable, key=lambda trial: (len(trial.right.keys() - gaps), len(trial.right), -trial.cost))
             if reworded := _reworded(usable, widest):
                 widest = reworded[0]
             covered = widest.right.keys()

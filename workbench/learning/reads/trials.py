@@ -14,7 +14,7 @@ from workbench.learning.reads.candidates import Candidate
 from workbench.learning.search import Search
 from workbench.runtime.documents.document import METADATA_TAGS
 from workbench.runtime.documents.labels import MANY
-from workbench.runtime.documents.text import squeezed
+from workbench.runtime.documents.text import label_key, squeezed
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
@@ -91,7 +91,7 @@ def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson |
     for lesson in lessons:
         cell = lesson.run(read)
         if not cell.hits:
-            if lesson is must_find or (cell.placeholder and lesson.expected):
+            if lesson is must_find or (lesson.expected and (cell.placeholder or _is_its_header(lesson, read))):
                 return None
         elif lesson.matches(cell):
             right[lesson] = cell
@@ -111,6 +111,14 @@ def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson |
     if read.cuts and isinstance(read.place, Elements) and len(read.place.nodes(next(iter(right)).scope)) > _FEW:
         cost += weights.SIFTING
     return Trial(read, cost, right, repeats)
+
+
+def _is_its_header(lesson: Lesson, read: Read) -> bool:
+    """Whether a read takes a cell of this very record for its column's header, in a table that has none."""
+    scope = lesson.scope
+    if read.header_key is None or scope.is_page:
+        return False
+    return any(label_key(scope.document.text(cell)) == read.header_key for cell in scope.select("td"))
 
 
 def _only_repeats(lesson: Lesson, cell: Cell) -> bool:

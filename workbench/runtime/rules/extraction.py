@@ -28,6 +28,7 @@ from .rows import NoRecord
 from .ruleset import Ruleset, Variant
 from .schema import Field, Schema
 from .scopes import Listing, Scope, page_scope
+from .statuses import clear_what_a_status_explains
 from .texts import Text
 
 
@@ -123,6 +124,7 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     for id, column in columns.items():
         if column.finish(schema, variant.rule(id), records, doubts.get(id, [])):
             _fill([*entries, *(entry for entry, _ in left_out)], id, column)
+    clear_what_a_status_explains(schema, entries)
     result = _result(schema, entries, index)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
     if later := {field.name for field in rules.linked_fields}:  # a row's linked page may yet give these
