@@ -66,7 +66,9 @@ class Scope(NamedTuple):
             return []
         owners = dict.fromkeys(map(self.listing.owner, cells))
         matches = [node for owner in owners if owner is not None for node in self.listing.inside(css, owner)]
-        return [node for node in matches if any(self.document.holds(cell, node) for cell in cells)]
+        key = self.document.key
+        keys = set(map(key, cells))
+        return [node for node in matches if not keys.isdisjoint(map(key, self.document.lineage(node)))]
 
 
 class Listing:
