@@ -9,6 +9,8 @@ import workbench as wb
 from tests.learning.pages import assert_reads, from_details, page, rows_of, taught
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.ruleset import Rule
+from workbench.runtime.rules.steps import Between, Find
 
 MANY = {"type": "text", "many": True}
 
@@ -146,3 +148,15 @@ def test_a_struck_price_is_doubted_in_a_long_list_too(odd):
     short, long = (wb.extract(rules, shop([odd] + ["£7"] * count)).problems for count in (3, 250))
     assert short == long
     assert [problem.kind for problem in long] == ["set_aside"]
+
+
+def test_a_price_without_its_currency_is_not_passed_over():
+    def gigs(*prices):
+        lines = [f"<p>With guests from near and far. Presale {price} plus fees</p>" for price in prices]
+        return page(f"<ul>{''.join(f'<li><h3>Act {n}</h3>{line}</li>' for n, line in enumerate(lines))}</ul>")
+
+    rules = taught({"title": "text", "price": "money"}, (gigs("£7", "£8"), [("Act 0", "£7"), ("Act 1", "£8")]))
+    read = Read(Elements("p"), steps=(Between("Presale"), Find("money")))
+    rules = rules.with_variant(0, rules.variant(0).with_rules({"price": Rule((read,), guessed=True)}))
+    problems = wb.extract(rules, gigs("£7", "9.30", "soon")).problems
+    assert [(problem.row, problem.kind) for problem in problems] == [(1, "unread")]

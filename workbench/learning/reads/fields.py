@@ -15,7 +15,7 @@ from workbench.learning.reads.joins import Splitting, ways_to_split
 from workbench.learning.reads.lists import for_list
 from workbench.learning.reads.ranking import ranked
 from workbench.learning.reads.restyled import restyled_read
-from workbench.learning.reads.trials import Trial, fitting_reads, try_read
+from workbench.learning.reads.trials import Trial, fitting_reads, is_its_header, try_read
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import Checkers, checkers_for
 from workbench.learning.search import Search
@@ -27,6 +27,7 @@ from workbench.runtime.rules.ruleset import NO_RULE, Rule
 _SOURCES = 2  # lessons whose spots are searched, when those give reads
 _MOST_SOURCES = 6
 _FALLBACKS = 12
+_HEADER_ROWS = 3  # given records that may have been taken for headers
 _SPLIT_LESSONS = 4
 _TRIED_WHOLE = 50
 _SCALES = (3, 6, 9, 2, -2)  # thousands and up, a fraction for a percentage, and pence for pounds
@@ -195,7 +196,8 @@ class FieldLearner:
                 fresh = [candidate for candidate in fresh if candidate.read not in trials]
             for trial in fitting_reads(fresh, order, self.search):
                 trial.right = {lesson: trial.right[lesson] for lesson in lessons if lesson in trial.right}
-                if self.search.allowed(source.field, trial.read):
+                is_bogus = any(is_its_header(lesson, trial.read) for lesson in self.lessons[:_HEADER_ROWS])
+                if self.search.allowed(source.field, trial.read) and not is_bogus:
                     trials[trial.read] = trial
         return list(trials.values())
 

@@ -91,7 +91,7 @@ def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson |
     for lesson in lessons:
         cell = lesson.run(read)
         if not cell.hits:
-            if lesson is must_find or (lesson.expected and (cell.placeholder or _is_its_header(lesson, read))):
+            if lesson is must_find or (cell.placeholder and lesson.expected):
                 return None
         elif lesson.matches(cell):
             right[lesson] = cell
@@ -113,10 +113,10 @@ def try_read(read: Read, cost: float, lessons: list[Lesson], must_find: Lesson |
     return Trial(read, cost, right, repeats)
 
 
-def _is_its_header(lesson: Lesson, read: Read) -> bool:
+def is_its_header(lesson: Lesson, read: Read) -> bool:
     """Whether a read takes a cell of this very record for its column's header, in a table that has none."""
     scope = lesson.scope
-    if read.header_key is None or scope.is_page:
+    if read.header_key is None or scope.is_page or lesson.run(read).hits:
         return False
     return any(label_key(scope.document.text(cell)) == read.header_key for cell in scope.select("td"))
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -13,6 +14,7 @@ from .text import label_key
 
 _HEADER_ROWS = 3  # without a table head, headers may stand below a title row, or in two tiers
 _WIDEST_SPAN = 1000  # and the last column in which a cell reaches down, since each row steps past all those
+_MOST_HEADERS = 2000  # each column is compared with them all
 _STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
 _CELL_TAGS = ("td", "th")
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
@@ -63,9 +65,9 @@ class Grid:
     @cached_property
     def headers(self) -> list[Header]:
         """The texts that may be headers."""
-        found = []
+        found: list[Header] = []
         for slot in self.slots():
-            if slot.rows.start >= (self.head or _HEADER_ROWS):
+            if slot.rows.start >= (self.head or _HEADER_ROWS) or len(found) == _MOST_HEADERS:
                 break
             if text := self.document.text(slot.cell):
                 found.append(Header(text, slot.rows.start, slot.columns))
@@ -81,8 +83,8 @@ class Grid:
     def over(self, columns: range) -> list[Header]:
         """The headers of these columns, from the top. A cell that reaches under two of a tier has neither."""
         touched = [h for h in self.headers if h.columns.start < columns.stop and columns.start < h.columns.stop]
-        tiers = [header.tier for header in touched]
-        return [header for header in touched if tiers.count(header.tier) == 1]
+        tiers = Counter(header.tier for header in touched)
+        return [header for header in touched if tiers[header.tier] == 1]
 
     def path_of(self, slot: Slot) -> list[str]:
         return [header.text for header in self.over(slot.columns) if header.tier < slot.rows.start]
@@ -210,7 +212,7 @@ def _laid_out(document: Document, table: Node) -> Grid:
                 column += 1
             attributes = document.attributes(cell)
             columns = grid.columns[document.key(cell)] = _columns(column, attributes.get("colspan"))
-            if "rowspan" in attributes:
+            if "rowspan" in attributes and column < _WIDEST_SPAN:
                 rows = grid.reaches[document.key(cell)] = range(number, number + _span(attributes["rowspan"]))
                 taken_until.update(dict.fromkeys(range(column, min(columns.stop, _WIDEST_SPAN)), rows.stop))
             column = columns.stop

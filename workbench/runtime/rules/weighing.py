@@ -19,7 +19,7 @@ from .restyled import Restyled
 from .ruleset import Rule
 from .schema import Field
 from .scopes import Scope
-from .steps import values_in
+from .steps import Between, values_in
 
 _SHORT = 24  # characters
 _QUOTES = str.maketrans(dict.fromkeys('"‘’‚“”„«»´`', "'"))
@@ -254,9 +254,17 @@ class Weigher:
             uncut = self.run(replace(read, steps=()), scope)
             if len(uncut.hits) != 1 or _problems(self._place_checks, uncut):
                 continue
-            if not self.field.is_typed or self._type.find(uncut.text, self.setting) or _is_garbled(uncut):
+            has_one = not self.field.is_typed or self._type.find(uncut.text, self.setting)
+            if has_one or _is_garbled(uncut) or self._has_bare_figure(read, scope):
                 yield problem(Kind.UNREAD, uncut.text)
                 return
+
+    def _has_bare_figure(self, read: Read, scope: Scope) -> bool:
+        """Whether a figure follows the read's marker, as a price does whose currency was forgotten."""
+        marker = read.steps[0]
+        if not (self._type.is_numeric and isinstance(marker, Between) and marker.after):
+            return False
+        return self.run(replace(read, steps=(marker,)), scope).text[:1].isdigit()
 
     def _backers(self, cell: Cell, said: Sequence[Cell]) -> list[Cell]:
         return [other for other in said if self._agree(other, cell)]
