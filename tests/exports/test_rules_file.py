@@ -39,3 +39,9 @@ def test_manual_names_every_kind_of_part():
     manual = (DOCS / "rules.md").read_text(encoding="utf-8")
     assert "linked_data" in kinds
     assert {kind for kind in kinds if f"`{kind}`" not in manual} == set()
+
+
+def test_half_a_character_is_refused_before_it_can_fail_on_writing(tmp_path):
+    (tmp_path / "r.json").write_text('{"format": 2, "name": "\\ud83d", "schema": {"fields": [{"name": "a"}]}}')
+    with pytest.raises(WorkbenchError, match="half a character"):
+        read_rules(tmp_path / "r.json")

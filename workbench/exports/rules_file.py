@@ -35,6 +35,9 @@ def _read_json(path: Path, kind: str) -> dict[str, Any]:
         raise WorkbenchError(f"{path} is over {_LARGEST >> 20} MB, the limit for a {kind} file.")
     try:
         data = json.loads(content)
+        json.dumps(data, ensure_ascii=False).encode()
+    except UnicodeEncodeError:
+        raise WorkbenchError(f"{path} is not a {kind} file: a text in it has half a character.") from None
     except (ValueError, RecursionError) as error:
         raise WorkbenchError(f"{path} is not a {kind} file: it is not valid JSON ({error}).") from None
     if not isinstance(data, dict):
