@@ -25,6 +25,7 @@ def test_rival_values_are_outlined_and_one_key_settles_every_row(analyst, show):
     show(schema("listing", title="text", date="date", time="time"), f'<ul lang="de">{SETS}</ul>')
     doubt = analyst.space.doubt
     assert (doubt.heading.text(), analyst.column("time")[0]) == ("Which is the time?", "18:00")
+    assert analyst.notice.endswith("4 rows in doubt would be held back.")
     marks = analyst.space.page.frame.marks(analyst.context.paged)
     assert [(mark.label, mark.text) for mark in marks[:2]] == [("1", "18:00"), ("2", "19:30")]
     analyst.keys("2")
@@ -110,4 +111,9 @@ def test_from_an_address_to_a_spreadsheet_in_six_actions_with_one_field_guessed_
 def test_showings_become_a_record_each(analyst, show):
     show(schema("listing", title="text", time="time"), f"<ul>{SETS}</ul>")
     analyst.press("All of them: a record for each")
+    analyst.keys("Ctrl+Z")
+    analyst.keys("Ctrl+Z")
+    assert not analyst.context.field.expand
+    analyst.use(".gig:nth-child(2) .b", "A record for each time")
     assert (analyst.column("time")[2], analyst.context.field.expand) == ("20:00 · 21:30", True)
+    assert "The rows make 8 records." in analyst.notice

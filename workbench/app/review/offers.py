@@ -11,6 +11,7 @@ from workbench.app.review.finding import picked_value
 from workbench.app.review.review import Review
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.concepts import concept_of
+from workbench.runtime.checks.places import path_of
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.labels import could_be_label, text_before
 from workbench.runtime.documents.text import one_line
@@ -188,6 +189,18 @@ def _by_state(review: Review, line: int | None, field: Field, node: Node, text: 
         return score + _READ_ALREADY, True
     score += _IN_DOUBT * bool(cell.problems) + _IN_HAND * (field == review.field)
     return score + _RIVAL * any(text in problem.evidence.rivals for problem in cell.problems), False
+
+
+def values_alike(review: Review, line: int, field: Field, node: Node) -> list[str]:
+    """A row's values of a typed field that stand as this one does, as a film's showings do."""
+    document = review.document
+    path = path_of(document, node)
+    texts: list[str] = []
+    for member in review.row_elements(review.lines[line]) if field.is_typed else []:
+        for other in document.inside(member, "*"):
+            if path_of(document, other) == path and document.hider(other) is None:
+                texts += _found(field.type, document.text(other), review.setting)
+    return list(dict.fromkeys(texts))
 
 
 def new_field_for(review: Review, node: Node, selected: str) -> tuple[str, str]:

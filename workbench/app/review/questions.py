@@ -10,10 +10,10 @@ from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.confirming import confirm_page, confirm_record
 from workbench.app.review.doubts import usefulness
 from workbench.app.review.finding import find_value, outlines
+from workbench.app.review.offers import values_alike
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.records import is_settled
 from workbench.app.review.review import Review
-from workbench.runtime.checks.places import path_of
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.labels import could_be_label, text_before
@@ -116,20 +116,11 @@ def _rivals(review: Review, problem: Problem) -> list[str]:
 
 def _each(review: Review, options: list[Option]) -> list[str]:
     """The row's values that stand as all the options do, if no label tells those apart."""
-    document, field = review.document, review.field
     nodes = [option.place[0] for option in options if option.place and not option.label]
-    paths = {path_of(document, node) for node in nodes}
-    if not field.is_typed or len(set(map(document.key, nodes))) < len(options) or len(paths) > 1:
+    if len(set(map(review.document.key, nodes))) < len(options):
         return []
-    texts = []
-    for member in review.row_elements(review.lines[review.line]):
-        for node in document.inside(member, "*"):
-            if path_of(document, node) in paths and document.hider(node) is None:
-                text = document.text(node)
-                texts += [text[found.start : found.end] for found in field.value_type.find(text, review.setting)]
-    if any(option.text not in texts for option in options):
-        return []
-    return list(dict.fromkeys(texts))
+    texts = values_alike(review, review.line, review.field, nodes[0])
+    return texts if all(option.text in texts for option in options) else []
 
 
 def _option(review: Review, text: str, edit: Callable[[], object], place: tuple[Node, str] | None) -> Option:

@@ -75,6 +75,7 @@ class Records:
     doubts: list[Doubt] = field(default_factory=list)
     in_use: frozenset[str] = frozenset()  # the ids of the fields that have a value, an answer or a doubt somewhere
     changed: int = 0  # values
+    outlook: str = ""  # how what ships would differ from the rows
 
     @cached_property
     def kinds(self) -> Counter[object]:

@@ -15,6 +15,8 @@ from workbench.app.review.previews import Place, Preview, place_of
 from workbench.app.review.records import Records, Row, is_settled
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
+from workbench.runtime.documents.text import counted
+from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
@@ -58,7 +60,8 @@ class Tabulation:
             doubts = []
         changed = sum(len(row.before) for row in rows if row.before)
         schema = self.rules.schema
-        return Records(schema, rows, most_useful_first(doubts), _in_use(schema, rows, doubts), changed)
+        in_use = _in_use(schema, rows, doubts)
+        return Records(schema, rows, most_useful_first(doubts), in_use, changed, _outlook(schema, rows, doubts))
 
     def _note(self, row: Row, change: ValueChange) -> None:
         row.note_change(change, self.latest is None or place_of(change) in self.latest)
@@ -122,6 +125,17 @@ def _add_problems(schema: Schema, page: int, rows: list[Row], problems: Sequence
             row.problems = [*row.problems, problem]
         doubts.append(Doubt(page, problem))
     return doubts
+
+
+def _outlook(schema: Schema, rows: list[Row], doubts: list[Doubt]) -> str:
+    sentences = []
+    if any(field.expand for field in schema.fields):
+        records = sum(len(expanded(schema, row.texts)) for row in rows)
+        sentences.append(f"The rows make {counted(records, 'record')}.")
+    pages = {doubt.page for doubt in doubts if doubt.problem.row is None}
+    if held := sum(bool(row.problems) or row.page in pages for row in rows):
+        sentences.append(f"{counted(held, 'row')} in doubt would be held back.")
+    return " ".join(sentences)
 
 
 def _in_use(schema: Schema, rows: list[Row], doubts: list[Doubt]) -> frozenset[str]:

@@ -146,13 +146,7 @@ class DoubtCard(QFrame):
 
     def _answer_each(self) -> None:
         assert self._asked is not None
-        texts, place, cell = self._asked.each, self._context.column, self._in_hand()
-
-        def answer(review: Review) -> None:
-            if cell == self._in_hand():
-                review.set_value(review.line, review.stored_rules.schema.fields[place], texts)
-
-        self._fields.expand(self._context.field, partial(self._context.change, answer))
+        self._fields.expand(self._context.field, self._asked.each)
 
     def _await_next(self) -> None:
         self._answered = self._in_hand()

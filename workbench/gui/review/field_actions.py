@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.app.review import field_changes
+from workbench.app.review.review import Review
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import FIELD_TYPES
 from workbench.gui.dialogs.dialog import Dialog
@@ -78,8 +80,17 @@ class FieldActions:
     def remove(self, field: Field) -> None:
         self._context.store("Removing the field", field_changes.remove(self._current, field))
 
-    def expand(self, field: Field, then: Callable[[], object]) -> None:
-        self._context.store("Changing the field", field_changes.expand(self._current, field), then)
+    def expand(self, field: Field, texts: list[str]) -> None:
+        """Make a record of each of a field's values. `texts` are those of the row in hand."""
+        context = self._context
+        assert context.paged is not None
+        place = (context.paged.page_id, context.line)
+
+        def answer(review: Review) -> None:
+            if place == (review.page_id, review.line):
+                review.set_value(review.line, review.stored_rules.schema.field_with_id(field.id), texts)
+
+        context.store("Changing the field", field_changes.expand(self._current, field), partial(context.change, answer))
 
     def delete_rule(self, field: Field) -> None:
         self._context.store("Deleting the rule", field_changes.delete_rule(self._current, field))

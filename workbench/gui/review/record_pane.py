@@ -27,6 +27,7 @@ _WIDEST_NAME = 104
 
 class RecordPane(QFrame):
     entered = Signal()  # a typed value, so the keys are free to answer doubts
+    wants_field = Signal()
     stepped = Signal(int)  # to the table's next or previous record
 
     def __init__(self, context: Context, picking: Picking, pane: PagePane, doubt: DoubtCard) -> None:
@@ -45,7 +46,9 @@ class RecordPane(QFrame):
             icon_button("chevron-up", "Previous record", partial(self.stepped.emit, -1)),
             icon_button("chevron-down", "Next record", partial(self.stepped.emit, 1)),
         ]
-        self._more = button("", self._offer_fields, "link", "Give a value to a field that was found nowhere", "plus")
+        self._more = button(
+            "", self._offer_fields, "link", "Give a value to a field that was found nowhere, or add one", "plus"
+        )
         self.left_out = label(role="muted", wrap=True)
         self._values = column(spacing=1)
         self._scroller = QScrollArea(widgetResizable=True)
@@ -90,8 +93,7 @@ class RecordPane(QFrame):
                 if self.notes.parentWidget() is not value:
                     value.body.addWidget(self.notes)
                     self.notes.show()
-        self._more.setText(counted(len(self._unused()), "more field"))
-        self._more.setVisible(bool(self._unused()))
+        self._more.setText(counted(len(self._unused()), "more field") if self._unused() else "Another field")
         self.right.setEnabled(review.row is not None)
         self._all_right.setVisible(review.is_table and review.row is not None)
         self._show_left_out(review)
@@ -132,6 +134,7 @@ class RecordPane(QFrame):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         for value in self._unused():
             add_line(menu, value.field.name, partial(self.edit, self.rows.index(value)))
+        add_line(menu, "A new field…", self.wants_field.emit)
         menu.popup(self._more.mapToGlobal(self._more.rect().bottomLeft()))
 
     def _take(self, side: Review, text: str, node: Node) -> None:
@@ -152,7 +155,10 @@ class RecordPane(QFrame):
         self.stepped.emit(1)
 
     def all_right(self) -> None:
-        self._context.change(confirm_page)
+        if review := self._context.paged:
+            self._context.change(confirm_page)
+            if not review.answers.complete:
+                self._context.told.emit("This page cannot be confirmed yet. Settle its doubts and edits first.")
 
 
 def _heading(review: Review) -> str:

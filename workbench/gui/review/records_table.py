@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableWidgetItem
 
 from workbench.app.review.arranging import Arranged
@@ -15,7 +15,7 @@ from workbench.gui.shell.context import Context
 from workbench.gui.theme import colour, swatch
 from workbench.gui.widgets import Table, cell, shown
 from workbench.runtime.documents.document import Node
-from workbench.runtime.documents.text import counted
+from workbench.runtime.documents.text import counted, has_digits
 from workbench.runtime.rules.schema import Field
 
 _WIDEST = 400
@@ -74,6 +74,7 @@ class RecordsTable(Table):
         if shape != self._shape and arranged.rows:
             self._shape = shape
             self._fit()
+            self.updateGeometries()  # or there is not yet a range to scroll in
         self._following = False
         self.follow()
 
@@ -156,7 +157,16 @@ class RecordsTable(Table):
             if line != self.currentRow() or not (place == self.currentColumn() or is_beside):
                 self.clearSelection()
                 self.setCurrentCell(line, place)
+                self._show_in_hand()
         self._following = False
+
+    def _show_in_hand(self) -> None:
+        if self.currentRow() >= 0:
+            self.scrollTo(self.currentIndex())
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        self._show_in_hand()
 
     def follow_page(self, node: Node) -> None:
         review = self._context.paged
@@ -237,5 +247,7 @@ def _value(row: Row, field: Field) -> QTableWidgetItem:
 
 def _end_of(address: str) -> str:
     """A column's addresses all start alike."""
-    end = address.rstrip("/").partition("://")[2].partition("/")[2].rpartition("/")[2]
+    *before, end = address.rstrip("/").partition("://")[2].partition("/")[2].split("/")
+    if before and has_digits(before[-1]) and not has_digits(end) and len(before[-1]) > len(end):
+        end = f"{before[-1]}/{end}"  # an id, and then a word such as "view"
     return f"…/{end}" if end else address

@@ -46,6 +46,7 @@ class SaveBar(QFrame):
         self.setLayout(layout)
         self.setMinimumHeight(self.fontMetrics().height() + 23)
         correcting.changed.connect(self._refresh)
+        context.tabulated.connect(self._refresh)
         correcting.loop.stepped.connect(self._step)
 
     def _step(self, text: str, done: int, total: int) -> None:
@@ -59,7 +60,10 @@ class SaveBar(QFrame):
         name, token, wash = _LOOKS[notice.tone]
         self._sign.show_icon(name, token)
         set_role(self, wash)
-        self.text.setText(notice.text)
+        text = notice.text
+        if notice.tone != "running" and {Choice.SAVE, Choice.EXPORT}.intersection(notice.choices):
+            text = f"{text} {self._context.records.outlook}".strip()
+        self.text.setText(text)
         self._progress.setVisible(notice.tone == "running")
         if notice.choices != self._choices:
             self._choices = notice.choices

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from functools import partial
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QFocusEvent
 from PySide6.QtWidgets import QSplitter, QTabWidget, QWidget
@@ -27,6 +29,7 @@ from workbench.gui.viewer.offer_menu import OfferMenu
 from workbench.gui.viewer.page_pane import PagePane
 from workbench.gui.viewer.picking import Picking
 from workbench.gui.widgets import column, frame, row
+from workbench.runtime.rules.schema import Field
 
 
 class Workspace(QWidget):
@@ -61,6 +64,7 @@ class Workspace(QWidget):
         table = self.records.table
         table.wants_editor.connect(self.record.edit_in_hand)
         self.record.entered.connect(self._take_keys)
+        self.record.wants_field.connect(partial(self.field_actions.add, "", "text", self._take_up))
         self.record.stepped.connect(table.step)
         self.page.view.scrolled.connect(table.follow_page)
         self.tabs.currentChanged.connect(self._follow_tab)
@@ -94,6 +98,9 @@ class Workspace(QWidget):
         layout = column(self.guide, self.down, line, self.bar, spacing=0)
         layout.setStretch(1, 1)
         self.setLayout(layout)
+
+    def _take_up(self, field: Field) -> None:
+        self._context.change(lambda review: review.focus_field(field))
 
     def _follow_source(self) -> None:
         if self._source != self._context.source_id:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.app.review.offers import Offer, Use, new_field_for, offer_for
+from workbench.app.review.offers import Offer, Use, new_field_for, offer_for, values_alike
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.review import Review
 from workbench.gui.icons import icon
@@ -108,6 +108,10 @@ class OfferMenu(QMenu):
         change = self._context.change
         line = offer.line
         if offer.in_row and line is not None:
+            for use in offer.likely[:1]:
+                if len(texts := values_alike(side, line, use.field, offer.node)) > 1:
+                    text = f"A record for each {use.field.name}\t{shortened(', '.join(texts), 34)}"
+                    add_line(self, text, partial(self._fields.expand, use.field, texts), icon("call-split"))
             if can_reject_rows(side):
                 reject = partial(change, lambda review: review.reject_row(line))
                 add_line(self, "This row is not a record", reject, icon("table-row-remove"))
