@@ -16,8 +16,8 @@ from workbench.app.review.records import Records, Row, is_settled
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.text import counted
-from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.routes.linked import row_links
+from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.readings import Reading
