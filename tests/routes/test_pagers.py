@@ -70,10 +70,10 @@ def test_a_control_with_no_address_is_noticed(html, label):
 @pytest.mark.parametrize("pager", ["<button>Next</button>", "Showing 1–4 of 12"])
 def test_a_list_that_goes_on_out_of_reach_is_a_problem_until_it_is_confirmed(cli, venue, pager):
     venue.pager = lambda number: pager
-    assert "rows are missing" in venue.add(cli, follow=False).err
+    assert "rows may be missing" in venue.add(cli, follow=False).err
     cli("approve", "pier")
     ran = cli("run", "pier")
-    assert (ran.code, "rows are missing" in ran.err) == (1, True)
+    assert (ran.code, "rows may be missing" in ran.err) == (1, True)
     assert cli("approve", "pier", "--run", last_run(cli)["id"]).code == 0
     assert cli("run", "pier").code == 0
 

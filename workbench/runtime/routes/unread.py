@@ -30,7 +30,7 @@ def sign_of_more(rules: Ruleset, seen: Seen, document: Document, pager: Pager) -
             return f"says “{count}”"
     members = [member for row in row_members(rules, document) for member in row]
     if label := scripted_next(document, members, is_loaded=bool(rules.route.render or rules.route.steps)):
-        return f"has a “{label}” that works only in a browser"
+        return f"has a “{label}” that leads to no address"
     return None
 
 

@@ -212,7 +212,7 @@ class Walk:
             return None
         earlier = (self.earlier or {}).get(ask.url)
         if not earlier and (sign := sign_of_more(self.rules, seen, document, pager)):
-            self._note_sign(ask.url, sign, is_accepted=earlier == _OUT_OF_REACH)
+            self._note_sign(seen, sign, is_accepted=earlier == _OUT_OF_REACH)
             return None
         if self.earlier is None:
             if pager.count == 1 and self.route.next_page and len(self.route.urls) == 1:
@@ -225,12 +225,14 @@ class Walk:
             return None
         return Ask(earlier, Role.PROBE, ask.start, ask.url)
 
-    def _note_sign(self, url: str, sign: str, is_accepted: bool) -> None:
-        self.trail[url] = _OUT_OF_REACH
-        if not is_accepted:
-            self.stops.append(
-                f"{url} {sign}, so rows are missing. Render the page, give a page pattern, or turn next pages off."
-            )
+    def _note_sign(self, seen: Seen, sign: str, is_accepted: bool) -> None:
+        self.trail[seen.url] = _OUT_OF_REACH
+        if is_accepted:
+            return
+        remedy = "Render the page, give a page pattern,"
+        if self.route.render or self.route.steps or is_data_file(seen.page):
+            remedy = "Give a page pattern,"
+        self.stops.append(f"{seen.url} {sign}, so rows may be missing. {remedy} or turn next pages off.")
 
     def _note_limit(self, address: str, pager: Pager) -> None:
         self.is_paged = True
