@@ -72,6 +72,7 @@ def stalls(figures, name, window):
     settle(window)
     gaps = [(after[0] - before[0], after[1] - before[1]) for before, after in pairwise(TICKS)]
     figures[name] = {"stall_ms": round(1000 * max(g[0] for g in gaps)), "cpu_ms": round(1000 * max(g[1] for g in gaps))}
+    print(name, figures[name], file=sys.stderr, flush=True)  # a large source takes minutes
 
 
 def add_source(store, name, schema, pages):

@@ -1,6 +1,6 @@
 import pytest
 
-from tests.sites import schema
+from tests.sites import schema, table
 from workbench.app.review.offers import new_field_for, offer_for
 from workbench.app.review.picking import Picker, Refused, can_reject_rows
 from workbench.app.review.review import Review
@@ -85,3 +85,11 @@ def test_a_row_that_is_a_line_cannot_be_rejected(cli, answer, store, tmp_path):
     cli("add", "bill", "p.html", "--schema", "s.json")
     answer("bill", {"p.html": [{"act": "Low Tide", "price": "£12"}, {"act": "Fen Choir", "price": "£18"}]})
     assert not can_reject_rows(Review(store, 1))
+
+
+def test_column_that_no_field_reads_is_offered_under_its_header(store, job, tmp_path):
+    (tmp_path / "p.html").write_text(table())
+    review = Review(store, catalog.new_source(store, "fund", schema("listing", name="text"), ["p.html"], job).source.id)
+    ticker, name = review.document.select("td")[:2]
+    assert [offer_for(review, cell).new_column for cell in (ticker, name)] == ["Ticker", ""]
+    assert new_field_for(review, ticker, "") == ("ticker", "text")

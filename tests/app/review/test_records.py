@@ -4,6 +4,7 @@ from tests.sites import schema
 from workbench.app.review.arranging import Arrangement, arrange, forms_of
 from workbench.app.review.copying import copied
 from workbench.app.review.doubts import Doubt, most_useful_first
+from workbench.app.review.preview import value_changes
 from workbench.app.review.records import Records, Row
 from workbench.app.review.review import Review
 from workbench.app.review.saved_pages import read_saved_pages
@@ -66,3 +67,9 @@ def test_fields_that_no_page_has_get_no_column(fund, store, job):
     table = Tabulation(store, review.source, review.rules, saved.readings, review.key, {}).run(job)
     assert [field.name for field in table.fields] == ["ticker", "name", "weight", "market_value"]
     assert {row.state(field) for row in table.rows for field in table.fields} == {"confirmed"}
+
+
+def test_row_that_goes_as_another_comes_changes_no_row_between():
+    before, after = ([{"film": name} for name in names] for names in ("ABCD", "BCDE"))
+    changes = value_changes(FIELDS, 1, before, after, set())
+    assert [(change.before, change.after) for change in changes] == [("A", None), (None, "E")]

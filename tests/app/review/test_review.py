@@ -59,19 +59,6 @@ def test_commit_based_on_an_outdated_version_is_refused(review, store, job):
     assert store.sources.get(review.source.id).version == 2
 
 
-def test_only_the_fields_that_worked_are_applied_and_the_other_edit_stays(review, store, job):
-    edit(review, title="Jazz Night", price="£52")
-    working = corrections.working_edits(store, attempt(review, job))
-    corrections.commit(store, corrections.try_correction(store, review.source, working, job))
-    review.reload()
-    assert review.key[review.page_id].records[0].values == {"title": "Jazz Night"}
-    assert [review.cell(0, review.rules.schema.field(name)).state for name in ("title", "price")] == [
-        "confirmed",
-        "edited",
-    ]
-    assert review.drafts[review.page_id].records[0].values == {"title": "Jazz Night", "price": "£52"}
-
-
 def test_renamed_field_keeps_its_rule_and_answers(review, store, job):
     edit(review, title="Jazz Night")
     commit(review, job)

@@ -13,7 +13,7 @@ from workbench.app.review.answers import (
     with_record,
 )
 from workbench.app.review.approval import approve
-from workbench.app.review.drafts import pending, reverted, store_answers
+from workbench.app.review.drafts import store_answers
 from workbench.app.review.forgetting import settled_fields
 from workbench.app.review.linked_pages import with_saved_agreement
 from workbench.app.review.preview import ValueChange, edited_places, renamed, value_changes
@@ -281,16 +281,3 @@ def with_equivalents(store: Store, correction: Correction) -> dict[int, Answers]
                 edits[page] = answers
                 break
     return edits
-
-
-def working_edits(store: Store, correction: Correction) -> dict[int, Answers]:
-    """The edits of a failed correction, less those of the fields that failed."""
-    schema = store.sources.rules(correction.source.id, correction.source.version).schema
-    failed = [schema.field(name).id for name in correction.failed_fields]
-    working = {}
-    for id, draft in correction.edits.items():
-        stored = correction.key.get(id, Answers())
-        rest = reverted(draft, stored, failed)
-        if pending(rest, stored) and any(record.values for record in rest.records):
-            working[id] = rest
-    return working

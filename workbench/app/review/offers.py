@@ -13,6 +13,7 @@ from workbench.learning.guesses import weights
 from workbench.learning.guesses.concepts import concept_of
 from workbench.runtime.checks.places import path_of
 from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.labels import could_be_label, text_before
 from workbench.runtime.documents.text import one_line
 from workbench.runtime.rules.schema import Field
@@ -60,6 +61,7 @@ class Offer:
     in_row: bool
     likely: list[Use]
     others: list[Field]  # those that it does not look like
+    new_column: str = ""  # the header over it, if no field is read there or called so
     is_link: bool = False  # it may teach the route
     leads_on: Literal["next", "file", ""] = ""  # and looks as if it were meant to
 
@@ -90,6 +92,9 @@ def offer_for(review: Review, node: Node, selected: str = "", word: str = "") ->
     offered = {use.field.id for use in uses}
     others = [field for field in review.rules.schema.read_fields if field.id not in offered and not field.is_link]
     offer = Offer(node, selected, line, own is not None, uses, others)
+    header = _header(review.document, node)
+    if own is not None and not offer.read_as and all(concept_of(use.field).label_score(header) <= 0 for use in uses):
+        offer = replace(offer, new_column=header)
     link = next((step for step in review.document.lineage(node) if review.document.tag(step) == "a"), None)
     if link is None or own is not None or not (review.rules.schema.lists_all and review.rules.route.urls):
         return offer
@@ -170,7 +175,13 @@ def _by_name(document: Document, field: Field, node: Node) -> float:
     return max(score, -_NAMED)
 
 
+def _header(document: Document, node: Node) -> str:
+    return " ".join(document.aid(Grids).headers_of(node)[-1:])
+
+
 def _label(document: Document, node: Node) -> str:
+    if header := _header(document, node):
+        return f"{header}:"
     label = text_before(document, node)
     return label if could_be_label(label) else ""
 

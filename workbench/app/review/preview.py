@@ -67,8 +67,11 @@ def value_changes(
 def _aligned(before: list[Record], after: list[Record]) -> Iterator[tuple[int, Record, Record]]:
     """Rows side by side, so that one row more or less does not make all later ones look changed."""
     blocks = [("replace", 0, len(before), 0, len(after))]
-    if len(before) != len(after):
-        blocks = list(SequenceMatcher(None, list(map(str, before)), list(map(str, after))).get_opcodes())
+    if before != after:
+        old_rows, new_rows = list(map(str, before)), list(map(str, after))
+        moved = {row for row, other in zip(old_rows, new_rows, strict=False) if row != other}.intersection(new_rows)
+        if len(before) != len(after) or 2 * len(moved) > len(after):
+            blocks = list(SequenceMatcher(None, old_rows, new_rows).get_opcodes())
     for _, start, end, new_start, new_end in blocks:
         pairs = zip_longest(before[start:end], after[new_start:new_end], fillvalue=Record())
         for row, (old, new) in enumerate(pairs, new_start):

@@ -65,6 +65,8 @@ def question_in_hand(review: Review) -> Asked | None:
 def _about_value(review: Review, problem: Problem) -> Asked:
     field = review.field
     cell = review.cell(review.line, field)
+    if problem.kind in (Kind.MAYBE_TOTAL, Kind.MAYBE_PAID):
+        return _about_row(review, problem)
     if problem.evidence.question:
         question = Question(problem.evidence.question)
         text, answers = QUESTIONS[question]
@@ -145,9 +147,10 @@ def _place(review: Review, text: str) -> tuple[Node, str] | None:
 def _about_row(review: Review, problem: Problem) -> Asked:
     options = []
     if yields_to_an_answer(problem):
-        options.append(Option("It is a record", partial(confirm_record, review)))
+        keep = partial(review.confirm, review.line, review.field) if problem.field else partial(confirm_record, review)
+        options.append(Option("It is a record", keep))
     if can_reject_rows(review):
-        options.append(Option("It is not a record", partial(review.reject_row, review.line)))
+        options.append(Option("It is not: leave it out", partial(review.reject_row, review.line)))
     return Asked("Is this row a record?", f"{problem.reason}.", options)
 
 

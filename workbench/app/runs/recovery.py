@@ -85,13 +85,6 @@ def next_command(offer: Proposed) -> str:
     return f"If that is right, accept it with: workbench approve {name} --run {offer.held.run}"
 
 
-def first_unproved(source: Source, rules: Ruleset) -> int:
-    """The column to look at first."""
-    proved = source.quarantine.reproduced if source.quarantine else ()
-    columns = enumerate(rules.schema.fields)
-    return next((column for column, field in columns if field.name not in proved and field.fixed is None), 0)
-
-
 def obstacle(result: Result) -> str | None:
     """What a look cannot settle, such as a column that was always full and is now empty."""
     problems = [problem for problem in result.problems if not is_unusual(problem) or not result.records]

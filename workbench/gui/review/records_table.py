@@ -109,6 +109,8 @@ class RecordsTable(Table):
         if len(self._positions) > 1:
             saved = self._context.saved
             page = saved.titles.get(row.page, "")
+            if self.arranged.records.schema and self.arranged.records.schema.is_listing:  # its pages share a title
+                page = f"{self._positions.get(row.page, 0) + 1} · {page}"
             if row.page in saved.layouts:
                 page += f" (layout {saved.layouts[row.page]})"
         return [self._number(row), *(_value(row, field) for field in self.fields), cell(page, "muted")]

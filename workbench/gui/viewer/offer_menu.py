@@ -80,13 +80,17 @@ class OfferMenu(QMenu):
         if offer.leads_on:
             self._add_route_lessons(side, offer)
             self.addSeparator()
+        new_field = partial(self._new_field, side, offer)
+        if offer.new_column:
+            add_line(self, f"Add the column “{shortened(one_line(offer.new_column), 30)}”…", new_field, icon("plus"))
         for use in offer.likely[:_LIKELY]:
             self._add_use(self, offer, offer.line, use, "Use as ")
         if rest := [*offer.likely[_LIKELY:], *(Use(field, "") for field in offer.others)]:
             menu = self.addMenu(icon("dots-horizontal"), "Use as another field")
             for use in rest:
                 self._add_use(menu, offer, offer.line, use)
-        add_line(self, "Use as a new field…", partial(self._new_field, side, offer), icon("plus"))
+        if not offer.new_column:
+            add_line(self, "Use as a new field…", new_field, icon("plus"))
         if side.is_table:
             self.addSeparator()
             self._add_row_actions(side, offer)
