@@ -109,6 +109,8 @@ def test_a_card_that_is_one_link_asks_no_question_about_its_title():
 @pytest.mark.parametrize(
     ("old", "new", "status", "price"),
     [
+        ("<h1>", '<div class="notice">Cancelled</div><h1>', "Cancelled", "£8"),
+        ("£8", "Sold out", "Sold out", None),
         ("</dl>", '</dl><ul><li>Late Club <b class="badge">Sold out</b></li></ul>', None, "£8"),
     ],
 )

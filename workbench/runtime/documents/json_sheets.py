@@ -159,7 +159,8 @@ def _items(data: Any, around: Any) -> list[Item]:
     """The records, if that is what the data is: objects or lists in a list, objects by their ids, or columns."""
     if isinstance(data, list) and not _is_plain(data):
         if any(isinstance(item, dict) for item in data):
-            return [item if isinstance(item, dict) else {"value": item} for item in data if item is not None]
+            items = [item if isinstance(item, dict) else {"value": item} for item in data if item is not None]
+            return _with_headers(items, around)
         return _from_lists([item for item in data if isinstance(item, list)], around)
     if not isinstance(data, dict) or len(data) < 2:
         return []
@@ -173,6 +174,21 @@ def _items(data: Any, around: Any) -> list[Item]:
     if len(data) > _FEW_PARTS or not any(map(_WORD.fullmatch, data)):
         return [{"key": key} | value for key, value in data.items()]
     return []
+
+
+def _with_headers(items: list[Item], around: Any) -> list[Item]:
+    """Keys that only count, such as column_3, take the names that a list of columns beside them gives."""
+    columns = around.get("columns") if isinstance(around, dict) else None
+    names: dict[str, str] = {}
+    for column in columns if isinstance(columns, list) else ():
+        said = [text for text in column.values() if isinstance(text, str)] if isinstance(column, dict) else []
+        keys = [text for text in said if text in items[0] and text[-1:].isdigit()]
+        header = next((column[key] for key in ("label", "title", "name", "value") if keys and key in column), None)
+        if isinstance(header, str) and header not in (*names.values(), *items[0], ""):
+            names[keys[0]] = header
+    if not names:
+        return items
+    return [{names.get(key, key): value for key, value in item.items()} for item in items]
 
 
 def _from_lists(rows: list[list[Any]], around: Any) -> list[Item]:
