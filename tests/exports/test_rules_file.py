@@ -36,7 +36,7 @@ def test_a_sum_with_no_real_limit_is_refused(tmp_path, limit):
 
 def test_manual_names_every_kind_of_part():
     kinds = set(re.findall(r'"const": "(\w+)"', json.dumps(json_schema())))
-    manual = (DOCS / "rules.md").read_text(encoding="utf-8")
+    manual = "".join((DOCS / name).read_text(encoding="utf-8") for name in ("rules.md", "routes.md", "browser.md"))
     assert "linked_data" in kinds
     assert {kind for kind in kinds if f"`{kind}`" not in manual} == set()
 
