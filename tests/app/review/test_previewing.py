@@ -59,7 +59,7 @@ def test_last_edit_is_told_apart_from_those_before(previewing, edit):
     edit(title="Jazz Night")
     edit(price="£25")
     assert {name for _, _, name in previewing.latest} == {"price"}
-    assert "Your last edit changes 4 other values; all your edits, 8." in previewing.notice.text
+    assert "Your last edit changes 4 other values (8 in all)." in previewing.notice.text
 
 
 def test_draft_does_not_run_until_it_is_saved(previewing, edit, save, store):

@@ -145,3 +145,11 @@ def test_page_that_would_teach_most_has_the_other_layout(demo_open):
     demo_open.keys("Ctrl+Shift+G")
     demo_open.keys("F7")
     assert demo_open.context.review.position in (3, 4)
+
+
+def test_table_is_whole_when_its_source_is_opened_again(demo_open):
+    source, prices = demo_open.context.source_id, demo_open.column("price")
+    for id in (None, source):
+        demo_open.window.go_to(id)
+        demo_open.settle()
+    assert (demo_open.column("price"), demo_open.space.records.table.horizontalHeader().isVisible()) == (prices, True)

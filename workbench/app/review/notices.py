@@ -46,6 +46,8 @@ def at_rest(review: Review, is_proposal: bool) -> Notice:
         if not review.entries:
             return Notice("plain", "Add a page to begin.")
         return Notice("plain", "Click a value on the page, and say which field it is.")
+    if source.quarantine and source.quarantine.version == source.version:
+        return Notice("plain", "The last run shipped nothing. If a value is wrong, click the right one on the page.")
     if source.approved == source.version:
         return Notice("plain", "Saved. Runs and exports use these rules.", [Choice.EXPORT])
     if source.approved is None:
@@ -66,7 +68,7 @@ def passed(correction: Correction, latest: int | None) -> Notice:
         text = f"Every answer is reproduced. {counted(len(others), 'other value')} {verb}."
     if latest is not None:
         last = counted(latest, "other value") if latest else "no other value"
-        text = f"Every answer is reproduced. Your last edit changes {last}; all your edits, {len(others):,}."
+        text = f"Every answer is reproduced. Your last edit changes {last} ({len(others):,} in all)."
     choices = [Choice.DISCARD, Choice.SAVE]
     warnings = []
     if correction.yielded:

@@ -42,6 +42,7 @@ class Asked:
     options: list[Option] = field(default_factory=list)
     may_be_absent: bool = False
     about_formats: bool = False
+    unread_page: bool = False  # it may have a layout that the site no longer uses
     each: list[str] = field(default_factory=list)  # values that may all be right, as a film's showings are
 
 
@@ -155,6 +156,9 @@ def _about_row(review: Review, problem: Problem) -> Asked:
 
 
 def _about_page(review: Review, problem: Problem) -> Asked:
+    if problem.kind is Kind.LAYOUT or not review.traced.entries:
+        advice = "Click one of its values to teach its layout. If the site no longer uses that, remove the page."
+        return Asked("The rules read nothing here", advice, unread_page=True)
     if review.is_table and yields_to_an_answer(problem):
         advice = "If a row is missing, click it on the page."
         option = Option("These are all the rows", partial(confirm_page, review, despite_doubts=True))

@@ -19,7 +19,7 @@ from workbench.runtime.documents.text import counted, one_line, shortened
 
 
 class DoubtCard(QFrame):
-    def __init__(self, context: Context, fields: FieldActions, edit_formats: Action) -> None:
+    def __init__(self, context: Context, fields: FieldActions, edit_formats: Action, remove_page: Action) -> None:
         super().__init__()
         self.setProperty("role", "doubt")
         self.setAccessibleName("Doubt")
@@ -38,9 +38,12 @@ class DoubtCard(QFrame):
             option.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Fixed)
         self._formats = button("Numbers and dates…", edit_formats, "link")
         self._each = button("All of them: a record for each", self._answer_each, "link")
+        self._remove = button("Remove this page…", remove_page, "link")
         top = row(Sign("help-circle", "doubt"), self.heading, self._next)
         top.setStretch(1, 1)
-        self._body = holding(column(self.reason, *self.options, self._absent, self._each, self._formats, spacing=4))
+        self._body = holding(
+            column(self.reason, *self.options, self._absent, self._each, self._formats, self._remove, spacing=4)
+        )
         layout = column(top, self._body, spacing=4)
         layout.setContentsMargins(10, 6, 8, 8)
         self.setLayout(layout)
@@ -119,6 +122,7 @@ class DoubtCard(QFrame):
         self._next.setText("Skip (F8)")
         self._next.setVisible(count > 1)
         self._absent.setVisible(asked.may_be_absent)
+        self._remove.setVisible(asked.unread_page and self._context.beside is None)
         self._each.setVisible(bool(asked.each))
         self._formats.setVisible(asked.about_formats and not asked.options)
         for number, made in enumerate(self.options):

@@ -68,6 +68,7 @@ class RecordsTable(Table):
         shape = (self._context.source_id, self.fields, headings)
         self._following = True
         if shape != self._shape:
+            self._shape = None  # until there are rows to fit the columns to
             self.setRowCount(0)
             self._set_headings(headings, arranged)
         self.fill_lazily(len(arranged.rows), self._row_cells, None)

@@ -47,7 +47,7 @@ class Workspace(QWidget):
         self.page = PagePane(context, actions.add_pages, self.list_tools)
         self.picking = Picking(context, self.page)
         self.offers = OfferMenu(self, context, self.picking, self.field_actions, self.list_tools)
-        self.doubt = DoubtCard(context, self.field_actions, actions.with_source(edit_formats))
+        self.doubt = DoubtCard(context, self.field_actions, actions.with_source(edit_formats), actions.remove_page)
         self.record = RecordPane(context, self.picking, self.page, self.doubt)
         self.records = RecordsTab(context, self.field_actions)
         self.attempts = AttemptsTab(context, self.correcting)

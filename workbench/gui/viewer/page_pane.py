@@ -120,7 +120,8 @@ class PagePane(QStackedWidget):
 
     def _show_linked(self) -> None:
         sides = self._context.sides
-        wanted = bool(sides and sides.linked and self._tools.beside.isChecked())
+        has_rows = bool(sides and sides.own.page_id and (sides.own.traced.entries or sides.is_apart))
+        wanted = bool(sides and sides.linked and has_rows and self._tools.beside.isChecked())
         if sides and sides.linked and self.linked is None:
             self._add_linked()
         if wanted == self._beside.isHidden():
