@@ -1,7 +1,7 @@
 import pytest
 
 import workbench as wb
-from tests.sites import table
+from tests.sites import FUND, table
 from workbench.app.review.confirming import confirm_page, confirm_record
 from workbench.app.review.notices import Choice
 from workbench.app.review.previewing import Previewing
@@ -156,3 +156,14 @@ def test_cancelled_correction_can_be_tried_again(previewing, job):
     assert (previewing.can_save, previewing.notice.choices[-1]) == (False, Choice.AGAIN)
     previewing.finish(previewing.again()(job))
     assert previewing.can_save
+
+
+def test_confirming_a_page_raises_no_doubt_about_its_blanks(cli, store, job, tmp_path):
+    rows = [(ticker if number < 2 else "", *rest) for number, (ticker, *rest) in enumerate(FUND)]
+    (tmp_path / "fund.html").write_text(table(rows))
+    cli("add", "fund", "fund.html", "--template", "holdings")
+    previewing = Previewing(Sides(store, 1))
+    confirm_page(previewing.review)
+    previewing.finish(previewing.follow()(job))
+    assert not previewing.pending.rules.variant(0).rule("ticker").filled
+    assert previewing.review.traced.result.problems == []

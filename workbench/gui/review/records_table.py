@@ -105,6 +105,8 @@ class RecordsTable(Table):
 
     def _row_cells(self, place: int) -> list[QTableWidgetItem]:
         assert self.arranged is not None
+        if place >= len(self.arranged.rows):  # Qt scrolls before it has dropped the old rows
+            return []
         row = self.arranged.rows[place]
         page = ""
         if len(self._positions) > 1:
