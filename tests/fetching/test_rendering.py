@@ -255,5 +255,8 @@ def test_session_is_used_renewed_kept_out_of_the_page_and_named_when_expired(ren
     assert not any(secret in rendered.page.text() for secret in (*keys, "t0ken"))
     assert "the-renewed-session-key" in file.read_text()
     assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
+    site.routes["/api"] = (200, JSON, '{"session": "the-renewed-session-key", "nextToken": "page-2-of-the-list"}')
+    reply = render(path="/api", session=file).page.text()
+    assert json.loads(reply) == {"session": "(secret)", "nextToken": "page-2-of-the-list"}
     with pytest.raises(wb.WorkbenchError, match=r"session for .*/fund has expired: the site asks for a password"):
         render(session=file)

@@ -17,7 +17,14 @@ from workbench.fetching.client import Client
 from workbench.fetching.live_page import LivePage, PageFailed
 from workbench.fetching.load_more import LeftTheList, Loader
 from workbench.fetching.saved_markup import saved_markup
-from workbench.fetching.sign_ins import Session, SessionExpired, private_folder, without_query, without_secrets
+from workbench.fetching.sign_ins import (
+    Session,
+    SessionExpired,
+    file_without_secrets,
+    private_folder,
+    without_query,
+    without_secrets,
+)
 from workbench.fetching.stepping import StepFailed, Stepper
 from workbench.logins import without_login
 from workbench.runtime.documents.limits import MAX_BYTES
@@ -204,6 +211,8 @@ class Renderer:
         captured = replace(rendered.page, url=without_secrets(rendered.page.url or "", secrets))
         if captured.content_type is None:  # markup, and not a file
             captured = replace(captured, html=Page(without_secrets(captured.text(), secrets)).content)
+        elif captured.content_type.startswith("text/") or "json" in captured.content_type:
+            captured = replace(captured, html=file_without_secrets(captured.content, secrets))
         return replace(rendered, page=captured)
 
 

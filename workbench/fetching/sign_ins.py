@@ -16,7 +16,6 @@ from workbench.files import replacing
 _HIDDEN = "(secret)"
 _SHORTEST_SECRET = 12
 _SECRET_WORD = r"token|secret|passw|csrf|xsrf|jwt|bearer|authorization|api_?key|session_?key"
-_SECRET_WORD = r"token|secret|passw|csrf|xsrf|jwt|bearer|authorization|api_?key|session_?key"
 _SECRET_NAME = rf"[\w.-]{{0,40}}?(?:{_SECRET_WORD})[\w.-]{{0,40}}"
 _NAMES_SECRET = re.compile(r"token|secret|passw|csrf|xsrf|jwt|auth|api_?key|sess|sid\b|login|remember", re.IGNORECASE)
 _BEFORE_SECRET = rf'"{_SECRET_NAME}"\s*:\s*|name="{_SECRET_NAME}"[^<>]{{0,80}}? (?:value|content)='
@@ -134,6 +133,13 @@ def without_secrets(text: str, secrets: set[str]) -> str:
         text = text.replace(secret, _HIDDEN)
     text = _NAMED_VALUE.sub(lambda found: found[0].replace(f'"{found[1]}"', f'"{_HIDDEN}"'), text)
     return _WEB_TOKEN.sub(_HIDDEN, text)
+
+
+def file_without_secrets(content: bytes, secrets: set[str]) -> bytes:
+    """Only the session's own: another value that is named as a token may be data, or lead to the next page."""
+    for secret in sorted(secrets, key=len, reverse=True):
+        content = content.replace(secret.encode(errors="replace"), _HIDDEN.encode())
+    return content
 
 
 def without_query(url: str) -> str:
