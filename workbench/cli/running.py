@@ -57,6 +57,8 @@ def _run_once(context: Context, arguments: Namespace, output: RunOutput, alerts:
                 store, source, context.job, arguments.pages, repair=arguments.repair, render=arguments.render
             )
             _deliver(context, output, report)
+        if not arguments.pages:
+            _tell_unfetched(context, report)
         return _exit_code(report)
     finally:
         for failure in follow_up.failures:
@@ -70,6 +72,8 @@ def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_u
     runs = run_all(context.app.store, context.job, deliver, repair=arguments.repair, render=arguments.render)
     output.finish(runs)
     codes = [DONE, *map(_exit_code, runs.reports)]
+    for report in runs.reports:
+        _tell_unfetched(context, report)
     for name in runs.skipped:
         context.terminal.say(f"Skipped {name}, which has no approved rules.", "warning")
     for name, error in runs.errors.items():
@@ -82,6 +86,13 @@ def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_u
 def _deliver(context: Context, output: RunOutput, report: RunReport) -> None:
     output.deliver(report)
     _tell_run(context, report)
+
+
+def _tell_unfetched(context: Context, report: RunReport) -> None:
+    name = report.source.name
+    if report.fetching_is_off:
+        way_out = f"To fetch its addresses: workbench route {shlex.quote(name)} --agree"
+        context.terminal.say(f"Fetching is off for {name}, so its saved pages were read. {way_out}", "warning")
 
 
 def _tell_run(context: Context, report: RunReport) -> None:

@@ -65,7 +65,8 @@ def supplied(stage: Stage, inputs: Sequence[str], again: bool, render: bool) -> 
     if not inputs and not (source.fetches and rules.route.urls):
         yield _saved_pages(stage)
         return
-    supply = Supply(Walk(with_route(rules, with_logins(store, source, rules.route))))
+    route = with_logins(store, source, rules.route).model_copy(update={"render": render or rules.route.render})
+    supply = Supply(Walk(with_route(rules, route)))
     if inputs:
         paths, urls = sort_inputs(inputs, supply.errors)
         paths, supply.given = sort_files(rules, paths, stage.job.step)
