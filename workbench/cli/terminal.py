@@ -11,6 +11,7 @@ from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
 from workbench.runtime.documents.text import shortened
+from workbench.runtime.shipping.api_keys import without_keys
 from workbench.runtime.shipping.lines import inert, json_line
 
 if TYPE_CHECKING:
@@ -52,7 +53,7 @@ class Terminal:
             message = inert(message)
         if self._drawn:
             message = _CLEAR_LINE + message
-        print(message, file=sys.stderr)
+        print(without_keys(message), file=sys.stderr)
         self._drawn = False
 
     def tell(self, messages: Iterable[Message]) -> None:

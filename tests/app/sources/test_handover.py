@@ -5,9 +5,11 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 import pytest
 
+from tests.routes.venue import Show, Venue, shipped
 from tests.sites import table
 from workbench.app.sources import handover, source_file
 from workbench.app.sources.secrets import Secrets
+from workbench.cli.context import Context
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
 
@@ -77,7 +79,8 @@ def test_file_has_no_secret_and_fetches_nothing_until_its_addresses_are_agreed_t
     told = cli("import", "fund.source", *there).err
     assert f"  {site.url}/holdings?fund=7&api_key=LEFT-OUT\n" in told
     assert "Put your own in place of LEFT-OUT" in told
-    assert len(cli("run", "fund", *there).records) == 5
+    ran = cli("run", "fund", *there)
+    assert (len(ran.records), "Fetching is off for fund, so its saved pages were read" in ran.err) == (5, True)
     assert cli("fetch", "fund", *there).code == 2
     assert site.requests == []
     assert cli("route", "fund", "--agree", *there).code == 0
@@ -96,7 +99,33 @@ def test_file_has_no_secret_and_fetches_nothing_until_its_addresses_are_agreed_t
     ],
 )
 def test_only_keys_are_left_out(url, text, left):
-    assert Secrets.of([url], []).out_of(text) == left
+    assert Secrets.of([], [url]).out_of(text) == left
+
+
+@pytest.mark.parametrize(("name", "is_kept"), [("key", True), ("token", False)])
+def test_linked_pages_that_differ_only_in_what_looks_like_a_key_stay_apart(
+    cli, site, colleague, job, monkeypatch, name, is_kept
+):
+    monkeypatch.setattr(Context, "job", job)
+    monkeypatch.setattr(Show, "path", property(lambda show: f"/show?{name}=concert-number-{show.number}"))
+    venue = Venue(site, count=4)
+    venue.approved(cli)
+    cli("export", "pier", "--to", "source", "-o", "pier.source")
+    cli("import", "pier.source", "--store", colleague.path)
+    ran = cli("run", "pier", "--store", colleague.path)
+    assert (shipped(ran), "concert-number-3" in ran.out) == (venue.expected(), is_kept)
+
+
+def test_the_approved_version_fetches_only_the_addresses_that_are_shown(filed, colleague, job):
+    def change(index, files):
+        index["approved"] = 1
+        for version, host in zip(index["versions"], ("unseen", "shown"), strict=True):
+            version["rules"]["route"] = {"urls": [f"https://{host}.example/"]}
+
+    imported = handover.import_source(colleague, rewritten(filed, change), job)
+    assert (
+        colleague.sources.rules(imported.source.id, 1).route.urls == imported.addresses == ("https://shown.example/",)
+    )
 
 
 def test_rules_that_miss_an_answer_arrive_unapproved(filed, colleague, job):

@@ -87,6 +87,22 @@ def test_password_is_sent_and_shown_nowhere(events, cli, answer, site, private, 
     assert [text for text in texts if "s3cr" in text] == []
 
 
+def test_key_in_an_address_is_sent_and_reaches_no_record_message_or_export(events, cli, site, tmp_path):
+    path = "/p?hall=2&api_key=k7Qx9fLm2Zr41ab"
+    site.routes[path] = classic(*EVENTS[0])
+    results = [cli("add", "shows", site.url + path), cli("run", "shows"), cli("run", "shows", "-o", "shows.csv")]
+    assert [line["_page"] for line in results[1].lines] == [f"{site.url}/p?hall=2&api_key=LEFT-OUT"]
+    results += [cli("export", "shows", "--to", kind, "-o", kind) for kind in ("rules", "python", "scrapy")]
+    assert "Give it the whole address" in results[-1].err
+    results.append(cli("extract", "rules", site.url + path))
+    assert {ran.code for ran in results} == {0}
+    del site.routes[path]
+    results += [cli("run", "shows", "--log-json"), cli("extract", "rules", site.url + path)]
+    texts = [ran.out + ran.err for ran in results]
+    texts += [(tmp_path / name).read_text() for name in ("rules", "python", "scrapy", "shows.csv")]
+    assert [text[:300] for text in texts if "k7Qx" in text] == []
+
+
 def test_login_goes_to_no_other_origin(cli, site, private):
     other = type(site)()
     other.routes["/p"] = classic(*EVENTS[0])

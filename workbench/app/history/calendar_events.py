@@ -14,6 +14,7 @@ from workbench.exports.calendars import event_fields, new_uid
 from workbench.exports.tables import Row, Table
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.shipping.api_keys import without_keys
 from workbench.store.calendars import WrittenCalendar, WrittenEvent
 
 
@@ -33,7 +34,8 @@ def calendar_table(report: RunReport, job: Job) -> Table:
             store.calendars.put(source.id, now)
     rows = []
     for event in events:
-        facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": event.place, "_run_at": report.run_at}
+        page = without_keys(event.place)
+        facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": page, "_run_at": report.run_at}
         rows.append(event.values | facts)
     return replace(report.table(job), rows=rows)
 

@@ -8,6 +8,7 @@ from workbench.app.jobs import Job
 from workbench.app.review.approval import approved_version
 from workbench.app.sources.handover import export_source
 from workbench.app.sources.routes import with_route, without_route
+from workbench.app.sources.secrets import Secrets
 from workbench.app.sources.sessions import session_file
 from workbench.exports.files import check_target, write_text
 from workbench.exports.portability import NotPortable, made_portable
@@ -15,6 +16,7 @@ from workbench.exports.rules_file import rules_text
 from workbench.exports.scripts import check_name, python_script, scrapy_spider
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.shipping.api_keys import LEFT_OUT
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -29,8 +31,9 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
         export_source(store, source, path, job)
         return []
     rules = store.sources.rules(source.id, approved_version(source)).model_copy(update={"name": source.name})
+    secrets = Secrets.of([rules.route])
     if target == "rules":
-        write_text(path, rules_text(without_route(rules)))
+        write_text(path, rules_text(secrets.out_of_rules(without_route(rules))))
         return []
     check_name(path)
     needs_a_browser = bool(rules.route.render or rules.route.steps or session_file(store, source.id))
@@ -43,8 +46,11 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
     rules = _portable(store, source, rules)
     if rules.linked_fields:
         rules = rules.with_linked(_portable(store.linked, source, rules.for_linked_pages()))
+    rules = secrets.out_of_rules(rules)
     if target == "scrapy":
         write_text(path, scrapy_spider(rules))
+        if any(LEFT_OUT in url for url in rules.route.urls):
+            return [f"The spider has {LEFT_OUT} for the key in its address. Give it the whole address in -a urls=."]
         return []
     write_text(path, python_script(with_route(rules, rules.route.model_copy(update={"render": needs_a_browser}))))
     if needs_a_browser:

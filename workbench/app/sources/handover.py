@@ -10,13 +10,14 @@ from workbench.app.review.answers import example_of
 from workbench.app.sources import source_file
 from workbench.app.sources.catalog import unused_name
 from workbench.app.sources.routes import with_route, without_logins
-from workbench.app.sources.secrets import LEFT_OUT, Secrets
+from workbench.app.sources.secrets import Secrets
 from workbench.app.sources.source_file import FiledPage, FiledResource, FiledSource, FiledVersion, Reader, Writer
 from workbench.correction.gate import broken_answers
 from workbench.logins import page_without_login
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.api_keys import LEFT_OUT
 from workbench.store.pages import Entry
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -32,9 +33,9 @@ def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
         entries |= {entry.id: entry for entry in (*side.pages.saved(source.id), *side.pages.confirmed(source.id))}
     if len(entries) > source_file.MOST_PAGES:
         raise WorkbenchError(f"{source.name} has over {source_file.MOST_PAGES:,} pages, the limit for a source file.")
-    urls = [url for version in versions for url in version.rules.route.urls]
-    urls += [entry.url for entry in entries.values() if entry.url]
-    secrets = Secrets.of(urls, store.sources.logins(source.id).values())
+    routes = [version.rules.route for version in reversed(versions)]
+    page_urls = [entry.url for entry in entries.values() if entry.url]
+    secrets = Secrets.of(routes, page_urls, store.sources.logins(source.id).values())
     confirmed = store.handover.confirmation_times(source.id)
     with source_file.writing(path) as writer:
         pages: list[FiledPage] = []
@@ -121,16 +122,18 @@ def import_source(store: Store, path: Path, job: Job, name: str | None = None) -
         doubt = next(filter(None, doubts), None)
         if filed.approved and not doubt:
             store.sources.approve(id, filed.approved)
-        in_use = [filed.versions[number - 1] for number in (filed.approved, len(filed.versions)) if number]
-        addresses = [url for version in in_use for url in without_logins(version.rules.route).urls]
-        return Imported(store.sources.get(id), len(filed.pages), tuple(dict.fromkeys(addresses)), doubt)
+        addresses = without_logins(filed.versions[-1].rules.route).urls
+        return Imported(store.sources.get(id), len(filed.pages), addresses, doubt)
 
 
 def _add_versions(store: Store, filed: FiledSource, name: str) -> int:
     """Returns the new source's id."""
     id = None
     for number, version in enumerate(filed.versions, 1):
-        rules = with_route(version.rules, without_logins(version.rules.route))
+        route = version.rules.route
+        if number == filed.approved:  # it runs, and the route that the user sees and agrees to is the newest
+            route = filed.versions[-1].rules.route
+        rules = with_route(version.rules, without_logins(route))
         if id is None:
             id = store.sources.create(name, rules, version.proposer, version.note).id
         else:

@@ -13,6 +13,7 @@ from ..checks.snapshots.relations import adds_up
 from ..documents.text import counted
 from ..rules.extraction import expanded
 from ..rules.ruleset import Ruleset
+from .api_keys import without_keys
 from .copies import renumbered, without_copies
 from .exit_codes import BAD_INPUT, DONE, HELD_BACK
 from .judging import judge, own_problems
@@ -52,10 +53,11 @@ class Verdict:
             self.held += [(page.origin, problem) for problem in page.held]
             self.left_out += [(page.origin, row) for row in page.reading.left_out]
             records = page.reading.records if self.typed else page.reading.texts
+            origin = without_keys(page.origin)
             for row in rows_shipped_from(schema, page):
                 for record in expanded(schema, records[row]):
                     self.shipped += 1
-                    yield {**record, "_page": page.origin}
+                    yield {**record, "_page": origin}
 
     def _pages(self, readings: Iterable[tuple[str, Reading]]) -> Iterator[ReadPage]:
         for number, (origin, reading) in enumerate(readings):
@@ -79,12 +81,13 @@ class Verdict:
 
     def messages(self) -> list[Message]:
         troubled = len({origin for origin, _ in self.held})
-        return [
+        messages = [
             *(Message(error, "error") for error in self.errors),
             *held_messages(self.held, self.rules.schema.is_listing),
             *left_out_messages(self.left_out),
             Message(f"Extracted {counted(self.shipped, 'record')}. Problems on {counted(troubled, 'page')}."),
         ]
+        return [replace(message, text=without_keys(message.text)) for message in messages]
 
     @property
     def exit_code(self) -> int:
