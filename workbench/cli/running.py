@@ -90,7 +90,7 @@ def _deliver(context: Context, output: RunOutput, report: RunReport) -> None:
 
 def _tell_unfetched(context: Context, report: RunReport) -> None:
     name = report.source.name
-    if report.fetching_is_off:
+    if context.app.named(name).rules.route.urls and not report.source.fetches:
         way_out = f"To fetch its addresses: workbench route {shlex.quote(name)} --agree"
         context.terminal.say(f"Fetching is off for {name}, so its saved pages were read. {way_out}", "warning")
 

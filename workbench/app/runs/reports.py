@@ -133,12 +133,6 @@ class RunReport:
         return any(problem.kind.basis is Basis.NO_PAGE for _, problem in islice(self.held(), 1))
 
     @property
-    def fetching_is_off(self) -> bool:
-        """Whether the source has addresses that nobody has agreed to."""
-        rules = self.store.sources.rules(self.source.id, self.summary.version)
-        return bool(rules.route.urls) and not self.source.fetches
-
-    @property
     def whole_note(self) -> str:
         """Why a few doubtful rows kept all the others back."""
         for page in self.store.runs.pages(self.id, held_only=True):
