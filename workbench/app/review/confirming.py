@@ -47,7 +47,7 @@ def _in_bulk(record: RecordAnswers, values: Mapping[str, Text]) -> RecordAnswers
 def _with_blanks(review: Review, row: int, record: RecordAnswers) -> RecordAnswers:
     """A blank in sight is right too. Else the rules would learn that every record has the field."""
     variant = review.rules.variant(review.traced.result.variant)
-    blanks = {}
+    blanks: dict[str, Text] = {}
     for id, cell in review.traced.entries[row].cells.items():
         if variant.rule(id).reads and id not in record.values and not (cell.hits or cell.problems):
             blanks[id] = None
