@@ -1,6 +1,8 @@
 import json
 import os
+import sys
 from dataclasses import dataclass
+from pathlib import Path
 
 import pytest
 
@@ -8,10 +10,12 @@ from tests.servers import Chat, Site
 from tests.sites import EVENT_SCHEMA, EVENTS, table, values, write_events
 from workbench.app.jobs import Job
 from workbench.cli.main import execute, parse
+from workbench.fetching import browser, live_page, renderer, stepping
 from workbench.fetching.client import Manners
 from workbench.store.store import Store
 
 os.environ["QT_QPA_PLATFORM"] = "offscreen"
+ANALYST = Path(__file__).parent / "gui" / "live_analyst.py"
 
 
 @pytest.fixture(autouse=True)
@@ -104,3 +108,21 @@ def fund(cli, tmp_path):
     (tmp_path / "fund.html").write_text(table())
     assert cli("add", "fund", "fund.html", "--template", "holdings").code == 0
     assert cli("approve", "fund").code == 0
+
+
+@pytest.fixture(scope="module")
+def unseen():
+    started = browser.Browser()
+    yield started
+    started.close()
+
+
+@pytest.fixture
+def in_the_browser(monkeypatch, unseen):
+    """Says what the analyst will do in the next live window. All fetches share one browser."""
+    monkeypatch.setattr(stepping, "LATE", 0.1)
+    monkeypatch.setattr(live_page, "_QUIET", 0.05)
+    monkeypatch.setattr(renderer.Renderer, "_started", lambda self: unseen)
+    return lambda *actions: monkeypatch.setattr(
+        browser, "_program", lambda: [sys.executable, ANALYST, json.dumps(actions)]
+    )

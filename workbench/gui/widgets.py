@@ -122,9 +122,10 @@ def frame(role: str, layout: QLayout) -> QFrame:
 
 
 def page_heading(title: QLabel, about: QLabel, *buttons: QWidget) -> QBoxLayout:
-    layout = row(column(title, about, spacing=2), *buttons)
+    top = row(title, *buttons)
+    top.setStretch(0, 1)
+    layout = column(top, about, spacing=2)
     layout.setContentsMargins(24, 16, 24, 10)
-    layout.setStretch(0, 1)
     return layout
 
 
@@ -300,7 +301,9 @@ class Banner(QFrame):
             clear(self._buttons)
             for name in self._actions:
                 look = "primary" if name == actions[-1][0] else ""
-                self._buttons.addWidget(button(name, partial(self._act, name), look))
+                choice = button(name, partial(self._act, name), look)
+                choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # it soon goes, and a click must leave the keyboard be
+                self._buttons.addWidget(choice)
         self.show()
 
     def _act(self, name: str) -> None:

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 def _parsed(text: str) -> Answers:
     from workbench.store import models  # slow to import
 
-    return models.Answers.model_validate_json( text)
+    return models.Answers.model_validate_json(text)
 
 
 class AnswerKeys:

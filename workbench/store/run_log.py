@@ -64,4 +64,3 @@ class RunLog:
                 Run(id, datetime.fromisoformat(started_at), Summary.model_validate_json(summary), bool(confirmed))
             )
         return runs
-

@@ -57,5 +57,3 @@ class Summary(Stored):
     @property
     def quarantined(self) -> bool:
         return self.status == "quarantined"
-
-

@@ -1,8 +1,4 @@
 import json
-import sys
-from pathlib import Path
-
-import pytest
 
 from tests.fetching.live_sites import CARDS, NAMES, fund, members
 from workbench.app.application import App
@@ -10,28 +6,7 @@ from workbench.app.runs.running import run_source
 from workbench.app.sources import browsing, catalog
 from workbench.app.sources.sessions import session_file, step_screenshots
 from workbench.app.sources.templates import template
-from workbench.fetching import browser, live_page, renderer, stepping
 from workbench.runtime.rules.browser_steps import Click, Target
-
-ANALYST = Path(__file__).parents[2] / "gui" / "live_analyst.py"
-
-
-@pytest.fixture(scope="module")
-def unseen():
-    started = browser.Browser()
-    yield started
-    started.close()
-
-
-@pytest.fixture
-def analyst(monkeypatch, unseen):
-    """Says what the analyst will do in the next live window. All fetches share one browser."""
-    monkeypatch.setattr(stepping, "LATE", 0.1)
-    monkeypatch.setattr(live_page, "_QUIET", 0.05)
-    monkeypatch.setattr(renderer.Renderer, "_started", lambda self: unseen)
-    return lambda *actions: monkeypatch.setattr(
-        browser, "_program", lambda: [sys.executable, ANALYST, json.dumps(actions)]
-    )
 
 
 def run(store, job):
@@ -39,12 +14,12 @@ def run(store, job):
 
 
 def test_fund_behind_a_consent_and_show_more_gives_every_row_and_survives_a_redesign_or_is_held(
-    analyst, site, store, job, cli
+    in_the_browser, site, store, job, cli
 ):
     site.routes = fund()
     url = f"{site.url}/fund"
     source = catalog.new_source(store, "fund", None, [url], job).source
-    analyst(
+    in_the_browser(
         ("click", "#agree"),
         ("click", "#more"),
         ("see", "tr:nth-child(10)"),
@@ -71,7 +46,7 @@ def test_fund_behind_a_consent_and_show_more_gives_every_row_and_survives_a_rede
     assert step_screenshots([url]) == []
 
 
-def test_recorder_replaces_a_failed_step_with_choices_and_typing_but_no_sign_in(analyst, site, store, job):
+def test_recorder_replaces_a_failed_step_with_choices_and_typing_but_no_sign_in(in_the_browser, site, store, job):
     site.routes["/p"] = (
         "<h1>Find</h1><form onsubmit='return false'><input id=user> <input type=password id=word> <button id=go>Go</button></form>"
         "<p><label>Class <select id=class><option>A<option>B</select></label> <label id=cash><input type=checkbox> Cash</label> <input id=q placeholder=Search>"
@@ -93,7 +68,7 @@ def test_recorder_replaces_a_failed_step_with_choices_and_typing_but_no_sign_in(
         ("key", "Return"),
         ("click", "#n4821"),
     ]
-    analyst(("press", "Remove"), *signing_in, *choosing, ("press", "OK"), ("press", "Save steps"))
+    in_the_browser(("press", "Remove"), *signing_in, *choosing, ("press", "OK"), ("press", "Save steps"))
     source = browsing.record(store, source, job).source
     assert [step.sentence for step in store.sources.rules(source.id, source.version).route.steps] == [
         "Click “Old”",
@@ -104,11 +79,11 @@ def test_recorder_replaces_a_failed_step_with_choices_and_typing_but_no_sign_in(
     ]
 
 
-def test_session_is_kept_for_the_source_alone_and_deleted_with_it(analyst, site, store, job, cli, tmp_path):
+def test_session_is_kept_for_the_source_alone_and_deleted_with_it(in_the_browser, site, store, job, cli, tmp_path):
     keys = set()
     site.routes = members(keys)
     source = catalog.new_source(store, "fund", template("holdings"), [f"{site.url}/fund"], job).source
-    analyst(
+    in_the_browser(
         ("click", "#password"),
         ("type", "open-sesame"),
         ("click", "#enter"),

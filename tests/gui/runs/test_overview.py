@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
+import apprise
 from PySide6.QtCore import Qt
 from PySide6.QtTest import QTest
 
@@ -8,6 +9,7 @@ from tests import sites
 from tests.gui.analyst import texts
 from tests.gui.shell.driving import choose, click_source, inbox, press_step, to_overview
 from tests.watching import WEEK, Hall, Webhook, edited
+from workbench.app.alerts.settings import stored_choice
 from workbench.app.runs.status import overview
 from workbench.app.runs.timetable import set_timetable, timetable
 
@@ -63,13 +65,14 @@ def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, s
     analyst.press("Alerts…")
     analyst.dialog.address.setText("no address")
     analyst.press("Add")
-    assert "apprise address" in analyst.dialog.error.text()
+    assert "Type an e-mail address" in analyst.dialog.error.text()
     analyst.dialog.address.setText(hook.url)
     analyst.press("Add")
     assert texts(analyst.dialog.table, 0) == ["json://… (address 1)", ""]
     analyst.press("Send a test")
     assert len(hook.take()) == 1
     analyst.press("Close", analyst.dialog)
+    assert "No schedule is set" in analyst.window.overview.summary.text()
     analyst.press("Schedule…")
     choose(analyst, analyst.dialog.period, "Every day")
     analyst.will_save_as(Path("all.ics").absolute())
@@ -84,3 +87,20 @@ def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, s
     assert Path("all.ics").read_text(encoding="utf-8").count("BEGIN:VEVENT") == len(WEEK)
     click_source(analyst, "hall")
     assert analyst.window.view is analyst.space
+
+
+def test_an_e_mail_address_asks_for_its_account(analyst):
+    analyst.menu("Alerts…")
+    dialog = analyst.dialog
+    assert not dialog.server.isVisible()
+    analyst.type(dialog.address, "ann+desk@fund.example")
+    analyst.press("Add")
+    assert dialog.server.isVisible() and "server that sends" in dialog.error.text()
+    analyst.type(dialog.server, "out.fund.example:465")
+    analyst.type(dialog.password, "a b&c/d@e:%41+?#")
+    analyst.press("Add")
+    [address] = stored_choice(analyst.store).addresses
+    mail = apprise.Apprise.instantiate(address.url)
+    assert (mail.smtp_host, mail.port, mail.secure_mode) == ("out.fund.example", 465, "ssl")
+    assert (mail.user, mail.password) == ("ann+desk@fund.example", "a b&c/d@e:%41+?#")
+    assert mail.targets == [(False, "ann+desk@fund.example")] and mail.from_addr[1] == "ann+desk@fund.example"

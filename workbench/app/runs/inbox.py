@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import Enum, StrEnum
 
 from workbench.app.jobs import Job
-from workbench.app.runs.quarantines import Way, way_out
+from workbench.app.runs.quarantines import Way, in_brief, way_out
 from workbench.app.runs.status import health_of, standing_of
 from workbench.runtime.documents.text import counted
 from workbench.store.runs import Run
@@ -142,7 +142,7 @@ def _verdict(store: Store, source: Source, last: Run | None) -> tuple[Condition,
     if standing.state == "correcting":
         return Condition.CORRECTING, "A correction is running.", None
     if standing.state == "quarantined":
-        return Condition.QUARANTINED, *_quarantine(store, source, standing.message)
+        return Condition.QUARANTINED, *_quarantine(store, source, in_brief(standing.message))
     if standing.state == "failed" and last and last.summary.status == "failed":
         return Condition.FAILED, standing.message, Step.RUN_AGAIN
     if standing.state == "failed":

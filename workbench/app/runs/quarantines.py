@@ -29,6 +29,7 @@ from workbench.store.store import Store
 
 _FINDINGS = 6
 _OUTLINED_ROWS = 100
+_NEW_LAYOUT = "If the layout has changed, click the values of one row."
 _EXPIRED = "Sign in again."
 
 
@@ -115,6 +116,11 @@ def _screenshots(store: Store, source: Source) -> list[Path]:
     return step_screenshots(route.urls)
 
 
+def in_brief(reason: str) -> str:
+    """Without the path of a failed step's screenshot, since the window shows the picture itself."""
+    return reason.partition(" Screenshot: ")[0]
+
+
 def awaits_a_decision(source: Source) -> bool:
     """Whether it is quarantined, and nobody has changed its rules since."""
     return source.quarantine is not None and source.quarantine.version == source.version
@@ -129,7 +135,7 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     assert run is not None
     report = RunReport(store, source, run)
     way = way_out(store, source)
-    case = Case(source, report, way, _ADVICE[way], held.page, unproved=list(held.reasons[:_FINDINGS]))
+    case = Case(source, report, way, _ADVICE[way], held.page, unproved=list(map(in_brief, held.reasons[:_FINDINGS])))
     if way is Way.RECORD:
         return replace(case, screenshot=_screenshots(store, source)[0])
     if way is Way.SIGN_IN:
@@ -162,8 +168,8 @@ _ADVICE = {
     Way.ACCEPT: "The page has changed, and a repair is ready. Check what could not be proved.",
     Way.RELEASE: "The page was read, but the records are unlike those of earlier runs. If they are right, say so.",
     Way.RUN_AGAIN: "The site did not give the page, and no correction mends that. Run it again later.",
-    Way.SIGN_IN: "The site wants a sign-in. Sign in, and then run it again.",
-    Way.RECORD: "A recorded step no longer fits the page. Record the steps anew, and then run it again.",
+    Way.SIGN_IN: "The site wants a sign-in. Once you have signed in, it runs again.",
+    Way.RECORD: "A recorded step no longer fits the page. Once you have recorded it anew, it runs again.",
     Way.CORRECT: "If the rules misread the page, give the right value. If the page is wrong, run it again later.",
 }
 
@@ -220,6 +226,9 @@ def _with_findings(store: Store, case: Case, held: Quarantine, schema: Schema) -
             if page.page == case.page:
                 problems += page.open_problems
         case = replace(case, unproved=[*case.unproved, *filter(None, [case.run.whole_note])])
+        if case.way is Way.CORRECT and case.before and case.before.result.records and not result.records:
+            had = len(case.before.result.records)
+            case = replace(case, advice=f"No record is found, where the page before had {had:,}. {_NEW_LAYOUT}")
     doubts = [(problem.row, problem.field) for problem in problems if problem.field in names] + doubts
     first = next(((row or 0, name) for row, name in doubts), (0, ""))
     return replace(case, doubts=frozenset(doubts), first_doubt=first)

@@ -66,6 +66,8 @@ class RunReport:
         if summary.linked_pages:
             pages += f" and {counted(summary.linked_pages, 'linked page')}"
         if not summary.succeeded:
+            if not summary.pages:
+                return f"{summary.status}. No page was read, and nothing was shipped."
             return f"{summary.status}. Nothing was shipped from {pages}."
         status: str = summary.status
         if status == "healed":

@@ -43,7 +43,7 @@ class Timetable(BaseModel):
     def sentence(self) -> str:
         start = self.next_run
         if start is None:
-            return ""
+            return "No schedule is set, so nothing runs by itself."
         if start.date() <= datetime.now().astimezone().date():
             return f"The next run is at {start:%H:%M}."
         return f"The next run is tomorrow at {start:%H:%M}."

@@ -28,11 +28,26 @@ _TOTAL = re.compile(r"\b(\d{1,4}) (?:of|von|sur|de|di|van|av) (\d[\d,.]{0,7})\b"
 def offer_for_rows(store: Store, source: Source) -> str:
     """Why rendering may give more of the source's records, or nothing. It reads only the newest saved page."""
     rules = store.sources.rules(source.id, source.version)
+    if _is_plain(store, source, rules) and (page := _first_page(store, source, rules)):
+        return _lack_before_scripts(rules, page)
+    return ""
+
+
+def needs_steps(store: Store, source: Source) -> bool:
+    """Whether its scripts have run and it still lacks its records, as a page behind “I agree” does."""
+    rules = store.sources.rules(source.id, source.version)
+    if not (source.fetches and rules.route.render) or rules.route.steps or rules.route.file_link:
+        return False
+    page = _first_page(store, source, rules)
+    return bool(page and _lack(rules, page, page.parse()))
+
+
+def _first_page(store: Store, source: Source, rules: Ruleset) -> Page | None:
     entries = [entry for entry in store.pages.saved(source.id) if _was_fetched(entry.name)]
-    if not entries or not _is_plain(store, source, rules):
-        return ""
+    if not entries:
+        return None
     starts = [entry for entry in entries if entry.name in rules.route.urls]
-    return _lack(rules, store.pages.load((starts or entries)[-1].id))
+    return store.pages.load((starts or entries)[-1].id)
 
 
 def offer_for_held_page(store: Store, source: Source) -> str:
@@ -41,7 +56,7 @@ def offer_for_held_page(store: Store, source: Source) -> str:
     rules = store.sources.rules(source.id, source.version)
     if not (held and held.page) or held.proposal or not _is_plain(store, source, rules):
         return ""
-    return _lack(rules, store.pages.load(held.page))
+    return _lack_before_scripts(rules, store.pages.load(held.page))
 
 
 def offer_for_values(store: Store, source: Source, mismatches: Iterable[Mismatch]) -> str:
@@ -66,10 +81,14 @@ def _is_plain(store: Store, source: Source, rules: Ruleset) -> bool:
     return session_file(store, source.id) is None
 
 
-def _lack(rules: Ruleset, page: Page) -> str:
+def _lack_before_scripts(rules: Ruleset, page: Page) -> str:
     document = page.parse()
     if not document.select(_SCRIPTS):
         return ""
+    return _lack(rules, page, document)
+
+
+def _lack(rules: Ruleset, page: Page, document: Document) -> str:
     texts = reading_of(rules, page).texts
     shown = "\n".join(map(document.lines, document.select("body")))
     if not rules.schema.is_listing:

@@ -5,15 +5,16 @@ from __future__ import annotations
 from collections.abc import Callable
 from functools import partial
 
-from PySide6.QtWidgets import QCheckBox, QLineEdit, QWidget
+from PySide6.QtWidgets import QCheckBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.app.alerts.addresses import given_addresses
+from workbench.app.alerts.addresses import Address, given_addresses
 from workbench.app.alerts.alerting import send_test
+from workbench.app.alerts.mail import is_mailbox, mail_address
 from workbench.app.alerts.settings import change_choice, choice_in_force, stored_choice
 from workbench.app.alerts.told import told_to
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Table, button, cell, label, row
+from workbench.gui.widgets import Table, button, cell, holding, label, row
 from workbench.runtime.errors import WorkbenchError
 
 _ABOUT = "After a run, each address gets one message about what was held, quarantined, repaired or stale."
@@ -26,8 +27,9 @@ class AlertsDialog(Dialog):
         self._context = context
         self._store = context.app.store
         self.table = Table("Addresses", ["Address", "Last alert"], "Alerts go nowhere yet. Add an address below.")
-        self.address = QLineEdit(placeholderText="slack://…, mailto://…, ntfy://… or any other apprise address")
+        self.address = QLineEdit(placeholderText="Your e-mail address, or a service's: slack://…, ntfy://…")
         self.address.setAccessibleName("New address")
+        self._account = self._account_form()
         self.changes = QCheckBox("Also tell me of added, changed and gone records")
         self.verdict = label(role="good")
         self._add = button("Add", self._add_address, icon="plus")
@@ -39,6 +41,7 @@ class AlertsDialog(Dialog):
             self.table,
             row(self._test, self._remove, self.verdict, None),
             row(self.address, self._add),
+            self._account,
             label(_SECRET, "muted", wrap=True),
             self.changes,
         )
@@ -47,7 +50,18 @@ class AlertsDialog(Dialog):
         self.address.textChanged.connect(self._enable)
         self._refresh()
         self.address.setFocus()
-        self.resize(620, 420)
+        self.resize(620, 480)
+
+    def _account_form(self) -> QWidget:
+        self.server = QLineEdit(placeholderText="smtp.example.org, as in your mail program's settings")
+        self.user = QLineEdit(placeholderText="Your e-mail address")
+        self.password = QLineEdit(echoMode=QLineEdit.EchoMode.Password, placeholderText="It is kept in the store")
+        form = QFormLayout(horizontalSpacing=14)
+        form.setContentsMargins(0, 0, 0, 0)
+        for name, box in {"Outgoing server": self.server, "User name": self.user, "Password": self.password}.items():
+            box.setAccessibleName(name)
+            form.addRow(name, box)
+        return holding(form)
 
     def _refresh(self) -> None:
         choice = choice_in_force(self._store)
@@ -61,6 +75,7 @@ class AlertsDialog(Dialog):
     def _enable(self) -> None:
         chosen = bool(self.table.selectedItems())
         self._add.setEnabled(bool(self.address.text().strip()))
+        self._account.setVisible(is_mailbox(self.address.text()))
         self._test.setEnabled(chosen)
         self._remove.setEnabled(chosen and self.table.currentRow() < self._stored)
 
@@ -72,15 +87,23 @@ class AlertsDialog(Dialog):
         self._refresh()
 
     def _add_address(self) -> None:
-        text = self.address.text()
-
         def added() -> None:
             self.address.clear()
+            self.password.clear()
             self._refresh()
 
-        self._work(
-            "Checking the address", lambda: change_choice(self._store, given_addresses([text], "This box")), added
-        )
+        try:
+            self._work("Checking the address", partial(change_choice, self._store, self._typed()), added)
+        except WorkbenchError as error:
+            self.complain(error)
+
+    def _typed(self) -> list[Address]:
+        text = self.address.text()
+        if is_mailbox(text):
+            return [mail_address(text, self.server.text(), self.user.text(), self.password.text())]
+        if "://" not in text:
+            raise WorkbenchError("Type an e-mail address, or one that starts with its service, as in slack://…")
+        return given_addresses([text], "This box")
 
     def _remove_address(self) -> None:
         self._change(partial(change_choice, self._store, remove=[self.table.currentRow() + 1]))

@@ -21,15 +21,16 @@ _ABOUT = "The window keeps this schedule while it is open, and makes up a missed
 
 
 class ScheduleDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context) -> None:
+    def __init__(self, parent: QWidget, context: Context, minutes: int = 0) -> None:
+        """`minutes` is the period to propose if there is none yet."""
         super().__init__(parent, "Schedule")
         self._context = context
         table = timetable(context.app.store)
         self._file = table.file
         self.period = QComboBox()
-        for minutes, name in PERIODS.items():
-            self.period.addItem(name, minutes)
-        self.period.setCurrentIndex(self.period.findData(table.minutes))
+        for period, name in PERIODS.items():
+            self.period.addItem(name, period)
+        self.period.setCurrentIndex(self.period.findData(table.minutes or minutes))
         self.at = QTimeEdit(QTime(table.at.hour, table.at.minute))
         self.at.setDisplayFormat("HH:mm")
         self._target = label(wrap=True)

@@ -18,7 +18,7 @@ from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
-from workbench.app.runs.timetable import take_turn
+from workbench.app.runs.timetable import DAILY, take_turn
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.alerts_dialog import AlertsDialog
 from workbench.gui.dialogs.file_choice import choose_target
@@ -109,6 +109,9 @@ class Running(QObject):
 
     def edit_schedule(self) -> None:
         ScheduleDialog(self._window, self._context).open()
+
+    def propose_schedule(self) -> None:
+        ScheduleDialog(self._window, self._context, DAILY).open()
 
     def edit_alerts(self) -> None:
         AlertsDialog(self._window, self._context).open()

@@ -17,6 +17,7 @@ from PySide6.QtWidgets import (
 
 from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.inbox import Point
+from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import RunReport, recent_runs
 from workbench.gui.dialogs.file_choice import choose_pages
 from workbench.gui.icons import icon
@@ -48,7 +49,7 @@ class RunsTab(QWidget):
         self.chart = FillChart()
         self.history = RecordHistory(context)
         self.run = button("Run now", running.run, tip="Fetch and read the source (F5)", icon="play")
-        self.save = button("Export this run…", self.save_records, icon="tray-arrow-down")
+        self.save = button("Export…", self.save_records, tip="The records of the selected run", icon="tray-arrow-down")
         tip = "Ship what was held for being unusual, and make this run known-good"
         self.confirm = button("This is right", self._confirm, tip=tip, icon="check")
         self._body = QStackedWidget()
@@ -122,6 +123,8 @@ class RunsTab(QWidget):
             self.history.clear()
             if sum(not run.summary.quarantined for run in runs) == 1:  # there are no changes to show yet
                 self.panes.setCurrentWidget(self.records)
+            elif runs and (runs[0].summary.added or runs[0].summary.changed or runs[0].summary.gone):
+                self.panes.setCurrentWidget(self.changes)
             self.table.selectRow(0)
         if runs:
             self._body.setCurrentIndex(0)
@@ -149,7 +152,8 @@ class RunsTab(QWidget):
 
     def _explain(self, run: RunReport) -> None:
         summary = run.summary
-        text = " ".join([run.sentence[0].upper() + run.sentence[1:], *summary.reasons[:2], *summary.errors[:1]])
+        causes = dict.fromkeys([*summary.reasons[:2], *summary.errors[:1]])
+        text = " ".join([run.sentence[0].upper() + run.sentence[1:], *map(in_brief, causes)])
         if not summary.succeeded:
             self.note.say("bad", text)
         elif summary.held or summary.errors or summary.stale or summary.status == "healed":

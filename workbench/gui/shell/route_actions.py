@@ -19,6 +19,7 @@ from workbench.gui.dialogs.file_choice import choose_pages
 from workbench.gui.dialogs.follow_dialog import FollowDialog
 from workbench.gui.dialogs.link_dialog import LinkDialog
 from workbench.gui.dialogs.route_dialog import RouteDialog
+from workbench.gui.runs.running import Running
 from workbench.gui.shell import browser_actions
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Action
@@ -31,7 +32,8 @@ _TROUBLES = 10
 
 
 class RouteActions:
-    def __init__(self, context: Context, window: QWidget) -> None:
+    def __init__(self, context: Context, window: QWidget, running: Running) -> None:
+        self._running = running
         self._context = context
         self._window = window
 
@@ -55,14 +57,20 @@ class RouteActions:
         if troubles := [*added.errors, *added.warnings]:
             context.failed.emit("\n\n".join([told, *troubles[:_TROUBLES]]))
 
+    def _resume(self, added: Added) -> None:
+        """A run that was stopped for want of the page is made again, now that there is a new way to it."""
+        self.tell_added(added)
+        if added.source.quarantine and not added.errors:
+            self._running.run_source(added.source.id)
+
     def render(self) -> None:
-        browser_actions.render(self._context, self._current, self.tell_added)
+        browser_actions.render(self._context, self._current, self._resume)
 
     def record_steps(self) -> None:
-        browser_actions.record_steps(self._context, self._current, self.tell_added)
+        browser_actions.record_steps(self._context, self._current, self._resume)
 
     def sign_in(self) -> None:
-        browser_actions.sign_in(self._context, self._current, self.tell_added)
+        browser_actions.sign_in(self._context, self._current, self._resume)
 
     def sign_out(self) -> None:
         browser_actions.sign_out(self._context, self._current)

@@ -29,7 +29,7 @@ class SourceActions(QObject):
         self._running = running
         self.transfers = Transfers(context, window)
         self.transfers.imported.connect(self._open)
-        self.route = RouteActions(context, window)
+        self.route = RouteActions(context, window, running)
         running.wants_route.connect(self.route.edit)
         self.demos = {
             "A venue's programme": self.programme_demo,

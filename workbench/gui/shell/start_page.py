@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import partial
 
-from PySide6.QtCore import QMimeData, Qt, Signal
+from PySide6.QtCore import QEvent, QMimeData, QObject, Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QApplication, QComboBox, QFrame, QLineEdit, QProgressBar, QWidget
 
@@ -25,6 +25,7 @@ _WIDTH = 620
 _PITCH = "The workbench finds the records. You fix what is wrong, and it keeps them right every day."
 _FILES = "Saved pages, CSV, Excel, JSON or feeds"
 _GUESSED = "Guess the fields"
+_PASTE = QKeySequence.StandardKey.Paste
 _OWN = "My own fields…"
 
 
@@ -61,6 +62,8 @@ class StartPage(QFrame):
         self.address.pasted.connect(self.start)
         self.address.textEdited.connect(self.error.hide)
         self.fields.textActivated.connect(self._choose_fields)
+        for choice in (self.opening, self.fields):
+            choice.installEventFilter(self)
         context.stepped.connect(self._show_step)
 
     def _arrange(self, demos: Mapping[str, Action]) -> None:
@@ -88,6 +91,13 @@ class StartPage(QFrame):
         layout.setStretch(0, 2)
         layout.setStretch(2, 3)
         self.setLayout(layout)
+
+    def eventFilter(self, choice: QObject, event: QEvent) -> bool:
+        """A choice keeps the keyboard once it is made, and would swallow the paste that comes next."""
+        if isinstance(event, QKeyEvent) and event.type() == QEvent.Type.KeyPress and event.matches(_PASTE):
+            self.address.setFocus()
+            return QApplication.sendEvent(self.address, event)
+        return False
 
     def _choose_fields(self, choice: str) -> None:
         def keep(schema: Schema) -> None:
@@ -176,7 +186,7 @@ class _AddressBox(QLineEdit):
 
     def keyPressEvent(self, event: QKeyEvent) -> None:
         clipped: QMimeData | None = None
-        if event.matches(QKeySequence.StandardKey.Paste) and self.text() == self.selectedText():
+        if event.matches(_PASTE) and self.text() == self.selectedText():
             clipped = QApplication.clipboard().mimeData()
         if inputs := inputs_in(clipped):
             self.pasted.emit(inputs)

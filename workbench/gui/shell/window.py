@@ -14,6 +14,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from workbench.app.application import App
 from workbench.app.runs.quarantines import awaits_a_decision
+from workbench.app.runs.timetable import timetable
 from workbench.app.sources.handover import SUFFIX as SOURCE_SUFFIX
 from workbench.app.sources.starting import Started
 from workbench.gui.dialogs.file_choice import inputs_in
@@ -30,7 +31,7 @@ from workbench.gui.shell.source_list import SideBar
 from workbench.gui.shell.start_page import StartPage
 from workbench.gui.shell.status_bar import StatusBar
 from workbench.gui.shell.workspace import Workspace, splitter
-from workbench.gui.widgets import Banner, column, holding, message_box
+from workbench.gui.widgets import Action, Banner, column, holding, message_box
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
 
@@ -218,7 +219,16 @@ class Window(QMainWindow):
         tone = "doubt" if sentences[1:] else "good"
         text = " ".join(sentences)
         open_file = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
-        self.notice.say(tone, shortened(text, 900), [("Close", self.notice.hide), ("Open the file", open_file)])
+        choices: list[tuple[str, Action]] = [("Close", self.notice.hide), ("Open the file", open_file)]
+        review = self.context.review
+        if review and review.source.fetches and not timetable(review.store).minutes:
+            text += " This source does not run by itself yet."
+            choices.insert(1, ("Run every day…", self._propose_schedule))
+        self.notice.say(tone, shortened(text, 900), choices)
+
+    def _propose_schedule(self) -> None:
+        self.notice.hide()
+        self.running.propose_schedule()
 
     def _offer_source_menu(self, point: QPoint) -> None:
         if self.context.review:
