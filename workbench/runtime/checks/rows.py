@@ -173,7 +173,7 @@ class Totals(RowCheck):
         if not named and not (incomplete and entry is sifting.entries[-1]):
             return False
         summed = [id for id in sifting.own if _is_sum(id, entry, above[group_start:]) or _is_sum(id, entry, above)]
-        if named and summed:
+        if named and (summed or _repeats_its_only_row(sifting, entry, above[group_start:])):
             return True
         if _ONLY_TOTAL.fullmatch(opening):
             if incomplete or (above and _dress(entry) not in set(map(_dress, above))):
@@ -332,6 +332,14 @@ def _dress(entry: Entry) -> tuple[object, ...]:
     first = [node for cell in cells[:1] for node in (cell, *document.inside(cell, "*"))]
     looks = [(document.tag(node), "font" in document.attributes(node).get("style", "")) for node in first]
     return len(cells), document.attributes(entry.head).get("class"), *looks
+
+
+def _repeats_its_only_row(sifting: Sifting, entry: Entry, group: list[Entry]) -> bool:
+    """The total of a group of one, such as a fund's cash. One equal figure may be chance."""
+    if len(group) != 1:
+        return False
+    figures = [id for id in sifting.own if entry.cells[id].field.value_type.is_numeric and entry.cells[id].hits]
+    return len(figures) > 1 and all(entry.cells[id].texts == group[0].cells[id].texts for id in figures)
 
 
 def _is_sum(id: str, entry: Entry, above: Sequence[Entry]) -> bool:
