@@ -16,7 +16,8 @@ import traceback
 from tests.fuzzing.targets import TARGETS
 from workbench import WorkbenchError
 
-SLOWEST = 3  # seconds of CPU for one case
+SLOWEST = 3  # seconds of CPU for one case,
+BYTES_A_SECOND = 10_000  # and one more for so much of its size: 40 KB can be 10,000 rows
 MOST_MEMORY = 3 << 30
 
 
@@ -29,7 +30,7 @@ def _interrupt(number, frame):
 
 
 def _failure(target, case):
-    signal.setitimer(signal.ITIMER_PROF, SLOWEST)
+    signal.setitimer(signal.ITIMER_PROF, SLOWEST + len(repr(case)) / BYTES_A_SECOND)
     try:
         target.run(case)
     except WorkbenchError as error:
