@@ -3,9 +3,10 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+from tests.sites import classic
 from tests.watching import WEEK, Hall, edited
 from workbench import WorkbenchError
-from workbench.app.history.newest import save_all
+from workbench.app.history.newest import fresh_run, save_all
 
 
 def test_all_sources_go_to_one_file_and_what_it_lacks_is_told(fund, cli, store, job):
@@ -28,3 +29,18 @@ def test_all_sources_go_to_one_file_and_what_it_lacks_is_told(fund, cli, store, 
     assert Path("all.ics").read_text(encoding="utf-8").count("BEGIN:VEVENT") == 15
     with pytest.raises(WorkbenchError, match="cannot hold several sources"):
         save_all(store, [1], Path("all.csv"), job)
+
+
+def test_a_run_is_no_longer_fresh_once_a_saved_page_is_added_or_removed(events, cli, store, tmp_path):
+    source = store.sources.named("shows")
+    cli("run", "shows")
+    assert fresh_run(store, source)
+    (tmp_path / "late.html").write_text(classic("Late Film", "$5", "Boat Shed"))
+    cli("add", "shows", "late.html")
+    assert fresh_run(store, source) is None
+    cli("run", "shows")
+    store.pages.remove(store.pages.saved(source.id)[-1].id)
+    assert fresh_run(store, source) is None
+    (tmp_path / "later.html").write_text(classic("Later Film", "$6", "Boat Shed"))
+    cli("run", "shows", "old", "later.html")
+    assert fresh_run(store, source)

@@ -18,6 +18,7 @@ from workbench.exports.records import check_output, write_workbook
 from workbench.exports.tables import Table
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -33,12 +34,25 @@ def formats_of(store: Store, source: Source) -> dict[str, str]:
 
 
 def fresh_run(store: Store, source: Source) -> RunReport | None:
-    """The last run, if another would give the same: it is recent, and under the rules that are approved."""
+    """The last run, if another would give the same: it is recent, and the rules and saved pages are as they were."""
     for run in store.runs.history(source.id, 1):
         is_current = datetime.now(UTC) - run.started_at < _FRESH
-        if is_current and run.summary.succeeded and run.summary.version == source.approved:
+        has_shipped = run.summary.succeeded and run.summary.version == source.approved
+        if is_current and has_shipped and (source.fetches or _knew_the_saved_pages(store, source, run)):
             return RunReport(store, source, run)
     return None
+
+
+def _knew_the_saved_pages(store: Store, source: Source, run: Run) -> bool:
+    """It read just those, or else other files after the last of them was saved."""
+    saved: set[int] = set()
+    read: set[int] = set()
+    for side in (store, store.linked):
+        saved.update(entry.id for entry in side.pages.saved(source.id))
+        read.update(page.page for page in side.runs.pages(run.id))
+    if run.summary.of_saved_pages:
+        return read == saved
+    return max(saved, default=0) <= max(read, default=0)
 
 
 def save_run(report: RunReport, path: Path, job: Job) -> list[str]:

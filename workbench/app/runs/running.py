@@ -132,6 +132,7 @@ class _Verdict:
                 version=version,
                 pages=len(self.own.pages),
                 linked_pages=len(self.followed.linked.pages) if self.followed else 0,
+                of_saved_pages=self.supply.of_saved_pages,
                 unchanged=sum(side.stage.unchanged for side in self._sides),
                 reasons=tuple(reasons),
                 errors=(*self._errors, *walk.failures, *walk.stops),

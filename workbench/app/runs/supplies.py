@@ -27,6 +27,7 @@ class Supply:
     walk: Walk
     errors: list[str] = field(default_factory=list)  # inputs that are no pages
     is_replay: bool = False
+    of_saved_pages: bool = False
     walker: Walker | None = None
     fetched: set[str] = field(default_factory=set)  # the pages whose links may be fetched
     stored: dict[str, int] = field(default_factory=dict)  # by link, the pages that the store has for it
@@ -95,7 +96,8 @@ def _last_run(stage: Stage) -> Supply:
     walk = Walk(stage.rules, failures=failures, stops=list(summary.stops), trail=dict(summary.trail or {}))
     walk.lists.update(origin for _, origin in pages)
     stored = {page.origin: page.page for page in stage.store.linked.runs.pages(last.id)}
-    return Supply(walk, stored=stored, missing="{link} was not fetched with these pages. Run again.")
+    missing = "{link} was not fetched with these pages. Run again."
+    return Supply(walk, of_saved_pages=summary.of_saved_pages, stored=stored, missing=missing)
 
 
 def _saved_pages(stage: Stage) -> Supply:
@@ -103,7 +105,8 @@ def _saved_pages(stage: Stage) -> Supply:
     stage.reread(pages)
     is_replay = all(stage.store.answers.of(page) for page, _ in pages)
     stored = saved_links(stage.store, stage.source.id)
-    return Supply(Walk(stage.rules), is_replay=is_replay, stored=stored, missing="{link} is not among the saved pages.")
+    missing = "{link} is not among the saved pages."
+    return Supply(Walk(stage.rules), is_replay=is_replay, of_saved_pages=True, stored=stored, missing=missing)
 
 
 @contextmanager
