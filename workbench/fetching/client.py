@@ -26,7 +26,7 @@ from workbench.runtime.errors import Cancelled
 if TYPE_CHECKING:
     from http.cookiejar import CookieJar
 
-    from workbench.fetching.session import Session
+    from workbench.fetching.transport import Transport
 
 _REDIRECTS = 8
 _TRIES = 3
@@ -52,18 +52,18 @@ class Client:
         self._logins: dict[str, str] = {}  # by origin
 
     @cached_property
-    def _session(self) -> Session:
+    def _transport(self) -> Transport:
         from workbench.fetching.connections import Clock  # slow to import, and many commands fetch nothing
-        from workbench.fetching.session import Session
+        from workbench.fetching.transport import Transport
 
-        return Session(Clock(self.cancel, self.manners.silence, self.manners.deadline))
+        return Transport(Clock(self.cancel, self.manners.silence, self.manners.deadline))
 
     @property
     def cookies(self) -> CookieJar:
-        return self._session.cookies
+        return self._transport.cookies
 
     def close(self) -> None:
-        self._session.close()
+        self._transport.close()
 
     def take_login(self, url: str) -> str:
         """The URL without its login, which from now on goes with every request to that origin and to no other."""
@@ -198,4 +198,4 @@ class Client:
 
     def exchange(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int) -> Response:
         """One request and its reply. An exported spider leaves this to Scrapy."""
-        return self._session.get(url, reach, headers, limit)
+        return self._transport.get(url, reach, headers, limit)

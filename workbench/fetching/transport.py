@@ -22,7 +22,7 @@ _ACCEPTED = {"Accept": "*/*", "Accept-Encoding": "gzip, deflate, zstd"}
 _IDLE_SECONDS = 5.0
 
 
-class Session:
+class Transport:
     def __init__(self, clock: Clock) -> None:
         policy = DefaultCookiePolicy(strict_domain=True, strict_ns_domain=DefaultCookiePolicy.DomainStrictNonDomain)
         self.cookies = CookieJar(policy)
