@@ -20,6 +20,12 @@ def weights(path):
     return [[row["name"], row["weight"]] for row in result.texts]
 
 
+def test_the_total_of_a_group_of_one_is_no_holding(tmp_path):
+    rows = [HEADERS, *ROWS[:4], ["Total shares", "95", "9500"], ROWS[4], ["Total cash", "5", "500"]]
+    (tmp_path / "fund.csv").write_text("\n".join(map(",".join, rows)))
+    assert weights(tmp_path / "fund.csv") == [row[:2] for row in ROWS]
+
+
 def test_numbered_keys_take_their_names_from_the_columns_beside_them(tmp_path):
     keys = ["column_0", "column_1", "column_2"]
     columns = [{"key": key, "value": header} for key, header in zip(keys, HEADERS, strict=True)]
