@@ -127,7 +127,9 @@ def main(folder, kills):
     write_events(Path("new"), modern)
     Path("fund.html").write_text(table())
     Path("schema.json").write_text(EVENT_SCHEMA.model_dump_json())
-    Path("a.jsonl").write_text("\n".join(json.dumps({"page": f"e{n}.html", "values": values(EVENTS[n])}) for n in (0, 1)))
+    Path("a.jsonl").write_text(
+        "\n".join(json.dumps({"page": f"e{n}.html", "values": values(EVENTS[n])}) for n in (0, 1))
+    )
     for line in ("add shows old --schema schema.json", "add fund fund.html --template holdings", "approve fund"):
         assert command(line) == 0
     store = STORE.read_bytes()

@@ -48,7 +48,11 @@ def main(folder, other):
     for line in TIMED:
         rounds = [[cpu_seconds(program, name, line) for name, program in programs.items()] for _ in range(ROUNDS)]
         this, that = map(min, zip(*rounds, strict=True))
-        print(json.dumps({"command": line, "this_s": round(this, 3), "other_s": round(that, 3), "share": round(this / that, 2)}))
+        print(
+            json.dumps(
+                {"command": line, "this_s": round(this, 3), "other_s": round(that, 3), "share": round(this / that, 2)}
+            )
+        )
 
 
 if __name__ == "__main__":

@@ -19,7 +19,7 @@ def test_a_page_behind_a_consent_is_clicked_through_and_a_failed_step_recorded_a
     paste(analyst, f"{site.url}/fund")
     analyst.press("Run the page's scripts", analyst.space.guide)
     in_the_browser(*AGREEING, *SAVING)
-    analyst.menu("Record steps…")
+    analyst.press("Click through it myself…", analyst.space.guide)
     assert len(analyst.column("ticker")) == 12
     analyst.press("Save")
     analyst.menu("Run")

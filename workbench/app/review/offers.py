@@ -203,13 +203,14 @@ def _by_state(review: Review, line: int | None, field: Field, node: Node, text: 
 
 
 def values_alike(review: Review, line: int, field: Field, node: Node) -> list[str]:
-    """A row's values of a typed field that stand as this one does, as a film's showings do."""
+    """A row's dates or times that stand as this one does, as a film's showings do."""
     document = review.document
     path = path_of(document, node)
     texts: list[str] = []
-    for member in review.row_elements(review.lines[line]) if field.is_typed else []:
+    for member in review.row_elements(review.lines[line]) if field.value_type.is_temporal else []:
         for other in document.inside(member, "*"):
-            if path_of(document, other) == path and document.hider(other) is None:
+            is_alike = path_of(document, other) == path and _header(document, other) == _header(document, node)
+            if is_alike and document.hider(other) is None:
                 texts += _found(field.type, document.text(other), review.setting)
     return list(dict.fromkeys(texts))
 

@@ -5,10 +5,12 @@ from __future__ import annotations
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from workbench.app.jobs import Job
+from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import recovery
 from workbench.app.runs.reports import RunReport
 from workbench.app.sources.render_offers import offer_for_held_page
@@ -29,6 +31,7 @@ from workbench.store.store import Store
 
 _FINDINGS = 6
 _OUTLINED_ROWS = 100
+_TAKEN_IN = 10
 _NEW_LAYOUT = "If the layout has changed, click the values of one row."
 _EXPIRED = "Sign in again."
 
@@ -172,6 +175,18 @@ _ADVICE = {
     Way.RECORD: "A recorded step no longer fits the page. Once you have recorded it anew, it runs again.",
     Way.CORRECT: "If the rules misread the page, give the right value. If the page is wrong, run it again later.",
 }
+
+
+def take_in_failed(store: Store, case: Case) -> None:
+    """A linked page comes with others that failed. By itself, its title would pass for a label of the new layout."""
+    if case.page is None:
+        return
+    with store.transaction():
+        take_in(store, case.page)
+        if store.side_of(case.page).is_linked:
+            for page in islice(store.linked.runs.pages(case.run.id, held_only=True), _TAKEN_IN):
+                with suppress(PageGone):
+                    take_in(store, page.page)
 
 
 def _load(store: Store, page: int | None) -> Page | None:

@@ -8,8 +8,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
-from workbench.app.review.saved_pages import take_in
-from workbench.app.runs.quarantines import Case, Side, Way, case_of
+from workbench.app.runs.quarantines import Case, Side, Way, case_of, take_in_failed
 from workbench.app.runs.recovery import accept_repair
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
@@ -177,8 +176,7 @@ class QuarantineView(QFrame):
         actions[_WAYS[case.way][choice]]()
 
     def _correct(self, case: Case) -> None:
-        if case.page is not None:
-            take_in(self._context.app.store, case.page)
+        take_in_failed(self._context.app.store, case)
         self.wants_cell.emit(case.source.id, case.page, *case.first_doubt)
 
     def dispose(self) -> None:

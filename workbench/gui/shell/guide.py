@@ -8,9 +8,11 @@ from workbench.app.review import versions
 from workbench.app.review.notices import Choice
 from workbench.app.review.review import Review
 from workbench.app.runs import recovery
+from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import recent_runs
 from workbench.app.runs.status import health_of
-from workbench.app.sources.render_offers import offer_for_rows
+from workbench.app.sources.render_offers import needs_steps, offer_for_rows
+from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.source_dialogs import edit_formats
 from workbench.gui.runs.running import Running
 from workbench.gui.shell import browser_actions
@@ -22,6 +24,7 @@ from workbench.runtime.shipping.gathering import sentences
 from workbench.runtime.values.formats import QUESTIONS, Question
 
 _ASKED_OF = 20  # pages
+_GATED = "The page's scripts have run, and its records are still not there. It may wait for a click or a sign-in."
 
 
 class Guide(Banner):
@@ -30,7 +33,7 @@ class Guide(Banner):
         self._context = context
         self._running = running
         self._source = actions
-        for signal in (context.opened, context.turned, context.pages_read, context.stored):
+        for signal in (context.opened, context.edited, context.pages_read, context.stored):
             signal.connect(self._refresh)
         self._render_offer = ""
         self._offered: tuple[int | None, int] = (None, 0)
@@ -46,8 +49,8 @@ class Guide(Banner):
             self._looker.drop()
             self._offer_render("")
             if review and review.source.approved is None:
-                store, source = review.store, review.source
-                self._looker.run(lambda job: offer_for_rows(store, source), self._offer_render)
+                current = self._context.app.source(review.source.id)
+                self._looker.run(lambda job: _what_is_lacking(current), self._offer_render)
 
     def _offer_render(self, offer: str) -> None:
         self._render_offer = offer
@@ -60,7 +63,12 @@ class Guide(Banner):
         if not self._render_offer:
             return None
         choices: list[tuple[str, Action]] = [("Not now", partial(self._offer_render, ""))]
-        return "info", self._render_offer, [*choices, (Choice.RENDER.value, self.render_pages)]
+        if self._render_offer == _GATED:
+            route = self._source.route
+            choices += [("Sign in…", route.sign_in), ("Click through it myself…", route.record_steps)]
+        else:
+            choices.append((Choice.RENDER.value, self.render_pages))
+        return "info", self._render_offer, choices
 
     def _refresh(self) -> None:
         review = self._context.review
@@ -81,15 +89,29 @@ class Guide(Banner):
         if held is None:
             return None
         if held.version != review.source.version:
-            return "info", "There are newer rules. The quarantine ends when saved rules read the new page.", []
+            return self._under_newer_rules(review, held.page)
         back: list[tuple[str, Action]] = [("See the quarantine", self._running.show_quarantine)]
-        if held.page is None or held.page != review.page_id:
-            return "bad", f"Quarantined: run {held.run} shipped nothing. {' '.join(held.reasons[:1])}", back
+        side = self._side_showing(held.page)
+        if side is None:
+            return "bad", f"Quarantined: the last run shipped nothing. {in_brief(' '.join(held.reasons[:1]))}", back
         if not held.proposal:
-            return "doubt", _without_a_repair(review), back
-        if obstacle := recovery.obstacle(review.traced.result):
+            return "doubt", _without_a_repair(side), back
+        if obstacle := recovery.obstacle(side.traced.result):
             return "doubt", f"{obstacle} Give the right value in one row, then save.", back
         return "doubt", recovery.what_to_check(held), back
+
+    def _side_showing(self, page: int | None) -> Review | None:
+        sides = (self._context.paged, self._context.beside)
+        return next((side for side in sides if side and side.page_id == page), None)
+
+    def _under_newer_rules(self, review: Review, page: int | None) -> Advice:
+        if review.source.approved != review.source.version:
+            return "info", "The newer rules are a draft. The quarantine ends when they are saved.", []
+        text = "Your rules are saved. A run that ships ends the quarantine."
+        side = self._side_showing(page)
+        if side and (doubts := sentences(side.traced.result.problems, side.is_table)):
+            text = f"Your rules are saved, but this is still open (F8), and a run may hold it back. {doubts[0]}"
+        return "info", text, [("Run now", self._running.run)]
 
     def _time_zone(self, review: Review) -> Advice | None:
         """The other questions hold values back, and so are asked as doubts."""
@@ -103,12 +125,18 @@ class Guide(Banner):
     def _after_a_run(self, review: Review) -> Advice | None:
         for run in recent_runs(review.store, review.source, 1):
             if run.summary.held and run.summary.version != review.source.approved:
-                text = f"Run {run.id} held back {run.summary.held:,}, and newer rules are saved."
+                text = f"The last run held back {run.summary.held:,}, and newer rules are saved."
                 return "info", text, [("Run its pages again", partial(self._running.run, again=True))]
             if health_of(review.store, review.source, run.run) == "repaired":
-                text = f"Version {run.summary.version} is an automatic repair. Check run {run.id}'s records under Runs."
+                text = "The rules were repaired automatically. Check the last run's records under Runs."
                 return "info", text, [("This is right", partial(self._running.confirm, run))]
         return None
+
+
+def _what_is_lacking(current: SourceSettings) -> str:
+    if needs_steps(current.store, current.source):
+        return _GATED
+    return offer_for_rows(current.store, current.source)
 
 
 def _without_a_repair(review: Review) -> str:
