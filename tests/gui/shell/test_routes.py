@@ -30,7 +30,7 @@ def test_next_pages_are_taught_by_a_click_or_a_pattern_and_fetching_is_turned_of
     analyst.press("Save", dialog)
     assert cli("route", "hall").out.splitlines()[1:] == [
         "Fetching is off",
-        f"Next page: {site.url}/hall?from={{page}}",
+        "Next page: ?from={page}",
         "Page limit: 7",
     ]
 

@@ -18,7 +18,7 @@ from workbench.learning.links import file_link, link_saying, next_link
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.linked import row_links
-from workbench.runtime.routes.patterns import numbered
+from workbench.runtime.routes.patterns import for_lists, numbered
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Numbered
 from workbench.runtime.rules.ruleset import Ruleset
@@ -84,7 +84,10 @@ def _following(schema: Schema, followed: Field | None) -> Schema:
 def use_as_next_page(store: Store, source: Source, page: int, clicked: Anchor, job: Job) -> Added:
     """The click may be on "Next" or on a page's number."""
     document, node = _clicked(store, page, clicked)
-    return _take(store, source, job, next_page=next_link(document, node), may_grow=False)
+    link = next_link(document, node)
+    if isinstance(link, Numbered):
+        return use_page_pattern(store, source, link.pattern, job)
+    return _take(store, source, job, next_page=link, may_grow=False)
 
 
 def use_as_file_link(store: Store, source: Source, page: int, clicked: Anchor, job: Job) -> Added:
@@ -96,7 +99,8 @@ def use_as_file_link(store: Store, source: Source, page: int, clicked: Anchor, j
 def use_page_pattern(store: Store, source: Source, pattern: str, job: Job) -> Added:
     """`pattern` has {page} in it, or is the second page's address."""
     urls = _rules(store, source).route.urls
-    return _take(store, source, job, next_page=numbered(pattern, next(iter(urls), "")), may_grow=False)
+    pages = for_lists(numbered(pattern, next(iter(urls), "")), urls)
+    return _take(store, source, job, next_page=pages, may_grow=False)
 
 
 def anchor_of_link(store: Store, source: Source, words: str) -> tuple[int, Anchor]:

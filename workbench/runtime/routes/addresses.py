@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from urllib.parse import parse_qsl, urlsplit
 
 from ..documents.addresses import is_web, joined_url, without_password
@@ -9,6 +10,8 @@ from ..documents.document import Document, Node
 from ..rules.reads import Read
 from ..rules.scopes import page_scope
 from .counters import counted_in
+
+OWN_PATH = "{list}"
 
 
 def without_fragment(url: str) -> str:
@@ -44,12 +47,19 @@ def web_target(document: Document, written: str) -> str | None:
 
 
 def relative_to(first: str, address: str) -> str:
-    """A query alone, such as ?page=2, keeps the first page's other parameters."""
+    """A query alone, such as ?page=2, keeps the first page's other parameters. So does {list}/page/2."""
     from w3lib.url import add_or_replace_parameters  # slow to import
 
     if address.startswith("?"):
         return add_or_replace_parameters(first, dict(parse_qsl(address[1:], keep_blank_values=True)))
+    if address.startswith(OWN_PATH):
+        return urlsplit(first)._replace(path=list_path(first) + address.removeprefix(OWN_PATH)).geturl()
     return joined_url(first, address)
+
+
+def list_path(url: str) -> str:
+    """The path, less an ending that later pages put elsewhere."""
+    return re.sub(r"/?(?:index)?\.html?$|/$", "", urlsplit(url).path)
 
 
 def is_page_number(url: str) -> bool:

@@ -59,15 +59,16 @@ def next_in_json(page: Page, document: Document, url: str) -> str | None:
         if name in facts:
             return _with_parameter(url, parameter, facts[name]) if facts[name] else None
     if "meta.pagination.pageCount" in json_facts(page):  # such an API ignores a plain `page`
-        return _counted_on(facts, _with(url, _COUNTER, "pagination[page]", _first(facts, _PAGE) or 1))
-    return _counted_on(facts, url)
+        url = _with(url, _COUNTER, "pagination[page]", _first(facts, _PAGE) or 1)
+    return _counted_on(facts, url, _rows(document))
 
 
 def guessed_next(page: Page, document: Document, url: str) -> str | None:
     """For a reply that does not say where it ends, at an address that counts pages or rows."""
     facts = _facts(page, document)
-    is_sized = _first(_asked(url) | facts, _SIZE) and _first(facts, _TOTAL) is not None
-    if _says_last(facts) or is_sized or _first(facts, _PAGES) is not None or any(map(_NEXT.fullmatch, facts)):
+    if _says_last(facts) or _first(facts, _PAGES) is not None or any(map(_NEXT.fullmatch, facts)):
+        return None
+    if _reaches_total(_asked(url) | facts, _rows(document)):
         return None
     if (number := _first(_asked(url), _COUNTER)) is not None:
         return _with(url, _COUNTER, "page", number + 1)
@@ -75,6 +76,17 @@ def guessed_next(page: Page, document: Document, url: str) -> str | None:
     if offset is not None and (rows := _rows(document)):
         return _with(url, _OFFSET, "offset", offset + rows)
     return None
+
+
+def _reaches_total(known: dict[str, str], rows: int) -> bool:
+    """Whether these rows and the full pages before them are all. They are not if the server gives shorter pages."""
+    size, total = _first(known, _SIZE), _first(known, _TOTAL)
+    if not size or total is None:
+        return False
+    before = _first(known, _OFFSET)
+    if before is None:
+        before = ((_first(known, _COUNTER) or 1) - 1) * size
+    return before < total <= before + rows
 
 
 def says_more(page: Page, document: Document, is_first: bool) -> str | None:
@@ -131,12 +143,13 @@ def _stated(value: str, url: str) -> str | None:
     return address if is_web(address) and site_of(address) == site_of(url) else None
 
 
-def _counted_on(facts: dict[str, str], url: str) -> str | None:
+def _counted_on(facts: dict[str, str], url: str, rows: int) -> str | None:
     known = _asked(url) | facts
     page, offset = _first(known, _COUNTER), _first(known, _OFFSET)
     pages, total, size = _first(facts, _PAGES), _first(facts, _TOTAL), _first(known, _SIZE)
     has_more = any(facts.get(name) == "true" for name in _MORE)
     if offset is not None and size:
+        size = min(size, rows or size)  # a server may give fewer rows than were asked for
         if has_more or offset + size < (total or 0):
             return _with(url, _OFFSET, "offset", offset + size)
         return None

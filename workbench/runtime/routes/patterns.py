@@ -3,11 +3,17 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Sequence
+from hashlib import sha256
+from urllib.parse import parse_qsl, urlencode, urlsplit
 
+from ..documents.addresses import joined_url
 from ..errors import WorkbenchError
 from ..rules.route import Numbered
+from .addresses import OWN_PATH, address_key, list_path, site_of
 
 _NUMBER = re.compile(r"(?<![\d%])\d{1,6}(?!\d)")
+_ADDED_TO_PATH = re.compile(r"[/_-](?:[^/]+/)?[^/]*\{[^/]*/?")
 _ORIGIN = re.compile(r"[a-z]+://[^/?]*|", re.IGNORECASE)
 
 
@@ -22,6 +28,39 @@ def numbered(given: str, first: str) -> Numbered:
         return Numbered(given)
     except ValueError as error:
         raise WorkbenchError(f"That is no pattern for the pages: {error}.") from None
+
+
+def for_lists(pages: Numbered, starts: Sequence[str]) -> Numbered:
+    """In terms of a list's own address, so that it serves the site's other lists too. Or else for the first alone."""
+    if not starts or pages.pattern.startswith(("?", OWN_PATH)):
+        return pages
+    whole = joined_url(starts[0], pages.pattern)
+    if site_of(whole) != site_of(starts[0]):
+        return pages
+    for start in starts:
+        if site_of(start) == site_of(whole) and (pattern := _relative(whole, start)):
+            return Numbered(pattern)
+    return Numbered(urlsplit(whole)._replace(scheme="", netloc="").geturl(), only_for=_digest(starts[0]))
+
+
+def is_for(pages: Numbered, start: str) -> bool:
+    return not pages.only_for or pages.only_for == _digest(start)
+
+
+def _digest(url: str) -> str:
+    return sha256(address_key(url).encode()).hexdigest()[:12]
+
+
+def _relative(pattern: str, start: str) -> str | None:
+    later, first = urlsplit(pattern), urlsplit(start)
+    own, asked = dict(parse_qsl(first.query)), dict(parse_qsl(later.query))
+    if later.path.rstrip("/") == first.path.rstrip("/") and own.keys() <= asked.keys():
+        added = {name: value for name, value in asked.items() if own.get(name) != value}
+        return "?" + urlencode(added, safe="{},")
+    rest = later.path.removeprefix(list_path(start))
+    if own == asked and later.path.startswith(list_path(start)) and _ADDED_TO_PATH.fullmatch(rest):
+        return OWN_PATH + rest
+    return None
 
 
 def _pattern_of(second: str, first: str) -> str:

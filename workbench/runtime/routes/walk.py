@@ -21,6 +21,7 @@ from .file_links import file_like, plain_file
 from .json_paging import guessed_next
 from .next_links import plain_next
 from .pager import Pager, Seen
+from .patterns import is_for
 from .unread import sign_of_more
 
 # Each page that a walk read, and where it led: to the next page, or to a file.
@@ -194,10 +195,13 @@ class Walk:
 
     def _next_address(self, ask: Ask, page: Page, document: Document, pager: Pager) -> str | None:
         link = self.route.next_page
-        if isinstance(link, Numbered):
+        if isinstance(link, Numbered) and is_for(link, ask.start):
             return relative_to(ask.start, link.address(pager.count + 1))
         if not isinstance(link, Read):
-            return plain_next(page, document, ask.url)
+            address = plain_next(page, document, ask.url)
+            if isinstance(link, Numbered) and address is None and pager.count == 1:
+                self.stops.append(f"The page pattern is another list's, so later pages of {ask.url} may be missing.")
+            return address
         if addresses := links_on(document, link):
             return addresses[0]
         earlier = (self.earlier or {}).get(ask.url)

@@ -26,6 +26,7 @@ class Numbered(Part):
     """The addresses of the pages after the first. `{page}` counts from 2, and `{20,40}` goes on as it starts."""
 
     pattern: str
+    only_for: str = ""  # a digest of the one list's address, if the pattern cannot be said in terms of that address
 
     def __post_init__(self) -> None:
         if len(_COUNTER.findall(self.pattern)) != 1:
@@ -96,10 +97,10 @@ class Route(BaseModel):
         return self.without_addresses().starting_at(urls)
 
     def without_addresses(self) -> Route:
-        """What holds for any list of the site. Steps may hold what the analyst typed, and a pattern an address."""
+        """What holds for any list of the site. Steps may hold what the analyst typed, and a pattern a host."""
         if self.items:
             return Route()
         kept = self.model_copy(update={"urls": (), "steps": ()})
-        if isinstance(self.next_page, Numbered) and not self.next_page.pattern.startswith("?"):
+        if isinstance(self.next_page, Numbered) and "//" in self.next_page.pattern:
             return kept.model_copy(update={"next_page": PLAIN})
         return kept
