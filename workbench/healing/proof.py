@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from workbench.runtime.rules.ruleset import Ruleset
 
+UNCONFIRMED = "it reads as before, but has no confirmed value"
+
 
 @dataclass(frozen=True)
 class Proof:

@@ -108,7 +108,7 @@ class _Healer:
             else:
                 proofs = self._detail_repair(pairs, studies, parted).proofs()
             for name, proof in proofs:
-                if proof.proved and not any(traced.entries for traced in traces):
+                if proof.read and not any(traced.entries for traced in traces):
                     reasons = ["The layout has changed, and the rules find no rows in it."]
                 if proof.passes:
                     return Verdict("healed", proof.rules, reasons, name, calls=self._proposers.calls)

@@ -20,6 +20,11 @@ class Run:
     summary: Summary
     confirmed: bool
 
+    @property
+    def when(self) -> str:
+        """What a person knows it by. Its id counts the runs of all sources."""
+        return f"{self.started_at.astimezone():%Y-%m-%d %H:%M}"
+
     def figures(self) -> dict[str, object]:
         return self.summary.model_dump(mode="json", exclude={"pace", "trail"}) | {"stale": self.summary.stale}
 

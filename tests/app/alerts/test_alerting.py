@@ -66,12 +66,15 @@ def test_run_that_stops_is_told_once(hall, hook, cli):
     assert hook.titles() == ["Workbench: hall failed"]
 
 
-def test_changes_are_told_by_choice(hall, hook, cli):
+def test_changes_are_told_by_choice(hall, hook, cli, store):
     hall.run(WEEK, "--notify-changes")
     hall.run(WEEK[1:], "--notify-changes")
     hall.run(WEEK[1:], "--notify-changes")
-    assert [message["message"].splitlines() for message in hook.take()] == [
-        ["hall: 0 added, 0 changed, 1 gone since run 1.", "  - gone Moss Trio / 2027-03-05 / 20:00"]
+    [message] = hook.take()
+    first = store.runs.get(store.sources.named("hall").id, 1)
+    assert message["message"].splitlines() == [
+        f"hall: 0 added, 0 changed, 1 gone since the run of {first.when}.",
+        "  - gone Moss Trio / 2027-03-05 / 20:00",
     ]
     cli("alerts", "--changes")
     hall.run()

@@ -33,6 +33,7 @@ def test_an_automatic_repair_is_checked_in_runs_with_its_changes_and_a_plot(fund
     choose(analyst, runs.history.number, "market_value")
     assert [sample.text for sample in runs.history.plot.samples] == ["$3,050,000", "$3,060,000", "$3,050,000"]
     assert not runs.history.plot.grab().isNull()
+    assert runs.changes.other.itemText(1).endswith("(2 runs earlier)")
     choose(analyst, runs.changes.other, runs.changes.other.itemText(1))
     assert (runs.changes.counts.text(), runs.changes.table.rowCount()) == ("0 added, 0 changed, 0 gone", 0)
     analyst.press("This is right", runs)

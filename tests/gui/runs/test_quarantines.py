@@ -5,9 +5,10 @@ from PySide6.QtWidgets import QLabel
 from tests import sites
 from tests.days import FUND, Fund, fund_page, fund_texts
 from tests.gui.analyst import texts
-from tests.gui.shell.driving import click_source, inbox, notice_commands, press_step, to_overview
+from tests.gui.review.test_linked_pages import ACTS, listing, own_page
+from tests.gui.shell.driving import click_source, inbox, notice_commands, paste, press_step, to_overview
 from workbench.app.runs.status import overview
-from workbench.app.sources import demo
+from workbench.app.sources import catalog, demo
 
 
 def shipped(analyst):
@@ -75,3 +76,75 @@ def test_a_garbled_value_is_named_and_then_in_hand(fund, cli, analyst):
     analyst.press("Correct on the page", analyst.window.quarantine)
     assert analyst.window.view is analyst.space
     assert (analyst.context.line, analyst.context.field.name) == (2, "market_value")
+
+
+def test_redesigned_linked_pages_are_corrected_on_one_of_them(analyst, site, job, cli):
+    site.routes = {f"/e/{number}": own_page(number) for number in range(6)} | {"/": listing(range(6))}
+    fields = sites.schema("listing", title="text", date="date", link="url", fee="money", spot="text")
+    analyst.window.go_to(catalog.new_source(analyst.store, "pier", fields, [f"{site.url}/"], job).source.id)
+    analyst.settle()
+    analyst.press("Also read each linked page")
+    analyst.enter("fee", "$20")
+    analyst.enter("spot", "Deck A")
+    analyst.press("Save")
+    for number, act in enumerate(ACTS):
+        facts = f"<li><em>Hall {number + 3}</em><li><b>${number + 40}</b><li><u>${number + 50}</u>"
+        site.routes[f"/e/{number}"] = f'<html lang="en"><section><h2>{act}</h2><ul>{facts}</ul></section>'
+    analyst.menu("Run")
+    analyst.press("See the quarantine")
+    analyst.press("Correct on the page", analyst.window.quarantine)
+    analyst.enter("fee", "$50")
+    analyst.enter("spot", "Hall 3")
+    assert (analyst.column("fee")[5], analyst.column("spot")[5]) == ("$55", "Hall 8")
+    analyst.press("Save")
+    analyst.press("Run now")
+    assert shipped(analyst) == ("healthy", 6)
+    assert [(record["title"], record["fee"]["amount"], record["spot"]) for record in cli("records", "pier").lines] == [
+        (act, str(number + 50), f"Hall {number + 3}") for number, act in enumerate(ACTS)
+    ]
+
+
+def saved_unconfirmed(analyst, site):
+    """Pasted and saved, with no value confirmed."""
+    site.routes = {"/": listing(range(6))}
+    paste(analyst, f"{site.url}/")
+    analyst.press("Save")
+
+
+def as_a_table():
+    rows = [f'<tr><td>{n + 1} March 2027<td><a href="/e/{n}">{act}</a>' for n, act in enumerate(ACTS)]
+    return f'<html lang="en"><table><tr><th>When<th>What{"".join(rows)}</table>'
+
+
+def test_a_list_that_nobody_confirmed_is_repaired_on_what_it_shipped(analyst, site, cli):
+    saved_unconfirmed(analyst, site)
+    analyst.menu("Run")
+    site.routes["/"] = as_a_table()
+    analyst.menu("Run")
+    assert shipped(analyst) == ("repaired", 6)
+    records = cli("records", analyst.context.review.source.name).lines
+    assert [(record["title"], record["date"]) for record in records] == [
+        (act, f"2027-03-0{number + 1}") for number, act in enumerate(ACTS)
+    ]
+
+
+def test_a_list_redesigned_before_its_first_run_gets_a_proposal_and_ships_nothing_unseen(analyst, site):
+    saved_unconfirmed(analyst, site)
+    site.routes["/"] = as_a_table()
+    analyst.menu("Run")
+    assert shipped(analyst) == ("quarantined", 0)
+    analyst.press("See the quarantine")
+    view = analyst.window.quarantine
+    assert findings(analyst)[1].startswith("title, date, link: the same as on the page before")
+    assert texts(view.records, 5) == ["Tar Brush", "2027-03-06", f"{site.url}/e/5"]
+    analyst.press("Accept the repair", view)
+    assert shipped(analyst) == ("healthy", 6)
+
+
+def test_a_page_that_gives_no_record_keeps_the_columns_of_the_page_before(analyst, site):
+    saved_unconfirmed(analyst, site)
+    analyst.menu("Run")
+    site.routes["/"] = '<html lang="en"><h1>Our season</h1><p>We are putting together a new programme for you.'
+    analyst.menu("Run")
+    analyst.press("See the quarantine")
+    assert analyst.window.quarantine.case.headings == ["title", "date", "link"]

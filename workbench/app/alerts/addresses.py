@@ -42,7 +42,7 @@ def given_addresses(texts: Sequence[str], origin: str) -> list[Address]:
     for text in texts:
         if not _SCHEME.match(text.strip()):
             raise WorkbenchError(
-                f"{origin} takes an apprise address, which starts with its service, as in slack://… or mailto://…"
+                f"{origin} takes an address that starts with its service, as in slack://… or mailto://…"
             )
         addresses += [Address(url, origin) for url in split_addresses(text)]
     return addresses

@@ -58,7 +58,7 @@ class SourceNews:
         if told.troubles and not self._troubles:
             run = self._runs[0]
             records = counted(run.summary.records, "record")
-            news.append(News(self.source.name, Topic.RECOVERED, f"recovered. Run {run.id} shipped {records}."))
+            news.append(News(self.source.name, Topic.RECOVERED, f"recovered. The run of {run.when} shipped {records}."))
         if changes:
             if told.run not in self._changes:
                 self._changes[told.run] = self._changes_since(told.run)
@@ -101,8 +101,8 @@ class SourceNews:
             return "stale."
         run = self._runs[0]
         if topic is Topic.QUARANTINED:
-            return f"quarantined. Run {run.id} shipped nothing."
-        text = f"run {run.id} shipped {counted(run.summary.records, 'record')}"
+            return f"quarantined. The run of {run.when} shipped nothing."
+        text = f"the run of {run.when} shipped {counted(run.summary.records, 'record')}"
         if run.summary.held:
             text += f" and held back {run.summary.held:,}"
         if run.summary.errors:
@@ -119,7 +119,7 @@ class SourceNews:
             runs = [run for run in untold if run.summary.version == version.number]
             if version.automatic and runs and runs[-1].started_at <= version.created_at:
                 sentence = (
-                    f"repaired automatically in run {runs[-1].id}, as version {version.number}. "
+                    f"repaired automatically in the run of {runs[-1].when}, as version {version.number}. "
                     "Look at its records, and approve the run if they are right."
                 )
                 news.append(News(self.source.name, Topic.REPAIRED, sentence))
@@ -134,7 +134,7 @@ class SourceNews:
         if not found.changes:
             return []
         telling = sorted(found.changes, key=lambda change: change.kind is ChangeKind.CHANGED)[:_DETAILS]
-        sentence = f"{found.counts} since run {old[0].id}."
+        sentence = f"{found.counts} since the run of {old[0].when}."
         return [News(self.source.name, Topic.CHANGED, sentence, [change.sentence for change in telling])]
 
 

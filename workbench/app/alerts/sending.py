@@ -49,7 +49,7 @@ def _service(address: Address) -> NotifyBase:
         service = None
     if service is None:
         raise WorkbenchError(
-            f"No alert can be sent to {address}: apprise does not know that service, or a part is missing or wrong."
+            f"No alert can be sent to {address}: that service is not known, or a part is missing or wrong."
         )
     return service
 

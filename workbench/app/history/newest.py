@@ -59,7 +59,7 @@ def save_run(report: RunReport, path: Path, job: Job) -> list[str]:
     """Returns what to tell the user: first what was saved, then all that the file lacks."""
     summary = report.summary
     if summary.quarantined:
-        raise WorkbenchError(f"Nothing was saved: run {report.id} was quarantined. {' '.join(summary.reasons[:2])}")
+        raise WorkbenchError(f"Nothing was saved: the run was quarantined. {' '.join(summary.reasons[:2])}")
     notes = save_records(report, path, job)
     if summary.held:
         notes.append(f"{counted(summary.held, 'more record')} held back, and not in the file.")

@@ -66,14 +66,14 @@ class Baseline:
         schema = self.rules.schema
         parts = {}
         for page in islice(self.store.runs.pages(run.id, merged=False), MOST_PAGES):
-            reading = page.reading if page.version == self.version else self._read_again(page.page)
+            reading = page.reading if page.version == self.version else self.read_again(page.page)
             if reading is None and schema.is_listing:
                 return
             if reading and (schema.is_listing or not page.held):
                 parts[page.page] = Part.of(schema, page.page, page.name, page.url, reading)
         yield from parts.values()
 
-    def _read_again(self, page: int) -> Reading | None:
+    def read_again(self, page: int) -> Reading | None:
         try:
             reading = stored_reading(self.store, page, self.version, self.rules)
         except WorkbenchError:  # its content was pruned, or its file is gone
@@ -90,7 +90,7 @@ class Baseline:
         confirmed = self.store.runs.known_good(self.source.id, MOST_PAGES)
         parts: list[Part] = []
         for id, _ in confirmed:
-            if (reading := self._read_again(id)) is None:
+            if (reading := self.read_again(id)) is None:
                 continue
             entry = self.store.pages.entry(id)
             part = Part.of(schema, id, entry.name, entry.url, reading)

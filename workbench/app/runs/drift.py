@@ -173,9 +173,11 @@ class Drift:
     def _old_self(self, page: int) -> int | None:
         """The page to prove a repair against. For a detail page, one that shipped since it was confirmed is better."""
         suspect = self._suspects[page]
-        old = suspect.snapshot
-        if not self.rules.schema.is_listing:
-            old = self._last_good.page_like(suspect) or old
+        last_good = self._last_good
+        if self.rules.schema.is_listing:
+            old = suspect.snapshot or last_good.page_like(suspect) or last_good.saved_like(suspect)
+        else:
+            old = last_good.page_like(suspect) or suspect.snapshot
         return None if old == page else old
 
     def _verdict(self, rules: Ruleset, pages: dict[int, Page]) -> Verdict:
@@ -236,8 +238,8 @@ class Drift:
     def quarantine(self, run: int, version: int, reasons: list[str], held: dict[int, list[Problem]]) -> Quarantine:
         page, verdict = self._refused or (next(iter(held), None), Verdict("quarantined", None))
         old = None
-        if page is not None and page in self._suspects and self._suspects[page].snapshot != page:
-            old = self._suspects[page].snapshot
+        if page is not None and page in self._suspects:
+            old = self._old_self(page)
         unproved = [f"{name}: {why}" for name, why in verdict.unproved.items()]
         return Quarantine(
             run=run,

@@ -15,6 +15,7 @@ from workbench.app.runs import recovery
 from workbench.app.runs.reports import RunReport
 from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.app.sources.sessions import step_screenshots
+from workbench.healing.proof import UNCONFIRMED
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.checks.snapshots.survivors import survivors
 from workbench.runtime.documents.document import Document, Node
@@ -33,6 +34,7 @@ _FINDINGS = 6
 _OUTLINED_ROWS = 100
 _TAKEN_IN = 10
 _NEW_LAYOUT = "If the layout has changed, click the values of one row."
+_AS_BEFORE = "the same as on the page before, but nobody had confirmed that page, and no run had shipped it."
 _EXPIRED = "Sign in again."
 
 
@@ -229,8 +231,12 @@ def _with_findings(store: Store, case: Case, held: Quarantine, schema: Schema) -
     problems = list(result.problems)
     doubts: list[tuple[int | None, str]] = []
     if case.way is Way.ACCEPT:
-        doubts = [(None, name) for name in names if any(why.startswith(f"{name}: ") for why in held.unproved)]
-        unproved = [f"{why.rstrip('.')}." for why in held.unproved]
+        as_before = [name for name in names if f"{name}: {UNCONFIRMED}" in held.unproved]
+        reasons = [why for why in held.unproved if not why.endswith(UNCONFIRMED)]
+        doubts = [(None, name) for name in names if any(why.startswith(f"{name}: ") for why in reasons)]
+        unproved = [f"{why.rstrip('.')}." for why in reasons]
+        if as_before:
+            unproved.append(f"{', '.join(as_before)}: {_AS_BEFORE}")
         unproved += sentences(result.problems, schema.is_listing)[:_FINDINGS]
         case = replace(case, proved=held.reproduced, unproved=unproved or case.unproved)
         if recovery.obstacle(result):
@@ -250,17 +256,21 @@ def _with_findings(store: Store, case: Case, held: Quarantine, schema: Schema) -
 
 
 def _with_table(case: Case, schema: Schema) -> Case:
-    """The new records, with each doubted value beside what the same record had before."""
+    """The new records, with each doubted value beside what the same record had before.
+
+    A field that only the page before had keeps its column, so that its loss shows.
+    """
     assert case.after is not None
     new = case.after.result.records
     old: dict[int, dict[str, Any]] = {}
     if case.before and schema.is_listing and new and case.before.result.records:
         earlier = case.before.result.records
         old = {now: earlier[then] for then, now in survivors(schema, earlier, new)}
+    read = [texts for side in (case.before, case.after) if side for texts in side.result.texts]
     headings = []
     rows: list[list[str]] = [[] for _ in new]
     for own in schema.fields:
-        if own.name not in case.doubted and not any(texts[own.name] for texts in case.after.result.texts):
+        if own.name not in case.doubted and not any(texts[own.name] for texts in read):
             continue
         compared = bool(old) and own.name in case.doubted
         if compared:

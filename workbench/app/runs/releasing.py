@@ -24,7 +24,7 @@ class Confirmation:
 
     @property
     def sentence(self) -> str:
-        text = f"Confirmed run {self.run.id}. Known-good: {counted(self.pages, 'page')}."
+        text = f"Confirmed the run of {self.run.when}. Known-good: {counted(self.pages, 'page')}."
         if self.released:
             text += f" It now ships {counted(self.run.summary.records, 'record')}, and later runs are compared with it."
         if self.run.summary.held:
@@ -51,8 +51,7 @@ def confirm(store: Store, source: Source, run_id: int, job: Job) -> Confirmation
             raise WorkbenchError(f"{source.name} has no run {run_id}.")
         if before.summary.quarantined and (obstacle := _obstacle(store, before)):
             raise WorkbenchError(
-                f"Run {run_id} of {source.name} was quarantined and shipped nothing, so it cannot be confirmed. "
-                f"{obstacle}"
+                f"The run of {before.when} was quarantined and shipped nothing, so it cannot be confirmed. {obstacle}"
             )
         if can_be_released(store, before):
             _release(store, source, before)

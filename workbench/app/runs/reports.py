@@ -49,7 +49,7 @@ class RunReport:
 
     @property
     def when(self) -> str:
-        return f"{self.run.started_at.astimezone():%Y-%m-%d %H:%M}"
+        return self.run.when
 
     @property
     def changes(self) -> str:

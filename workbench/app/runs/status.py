@@ -78,7 +78,7 @@ def standing_of(store: Store, source: Source) -> Standing:
         return Standing(source, "quarantined", " ".join(source.quarantine.reasons[:2]))
     last = next(iter(store.run_log.history(source.id, 1)), None)
     if last and last.summary.status == "failed":
-        return Standing(source, "failed", f"Run {last.id} failed. {last.summary.reasons[0]}")
+        return Standing(source, "failed", f"The last run failed. {last.summary.reasons[0]}")
     if logged == "failed":
         return Standing(source, "failed", message)
     if source.approved != source.version:

@@ -12,6 +12,9 @@ from workbench.app.runs.baseline import Baseline
 from workbench.healing.snapshots import Known, Snapshots
 from workbench.learning.examples import Example
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.merging import Part
+
+_SAVED = 20  # pages
 
 
 @dataclass
@@ -34,18 +37,34 @@ class LastGood:
         return [records for records in days.values() if records]
 
     @cached_property
+    def _parts(self) -> list[Part]:
+        return [part for snapshot in self.baseline.snapshots() for part in snapshot.parts]
+
+    @cached_property
     def _pages(self) -> Snapshots[int]:
-        parts = [part for snapshot in self.baseline.snapshots() for part in snapshot.parts]
-        return Snapshots(self.baseline.rules.schema, [(part, part.page) for part in parts])
+        return Snapshots(self.baseline.rules.schema, [(part, part.page) for part in self._parts])
 
     def page_like(self, page: Known) -> int | None:
-        """The newest earlier self of a detail page."""
+        """The newest earlier self of a page."""
         return next(iter(self._pages.of(page)), None)
 
+    @cached_property
+    def _saved(self) -> Snapshots[int]:
+        """Not one that was saved because the rules fail on it."""
+        entries = self.baseline.store.pages.saved(self.baseline.source.id)[:_SAVED]
+        readable = [(entry, entry.id) for entry in entries if self.baseline.read_again(entry.id)]
+        return Snapshots(self.baseline.rules.schema, readable)
+
+    def saved_like(self, page: Known) -> int | None:
+        """For a source that has shipped nothing yet: the page that it was set up on."""
+        return next(iter(self._saved.of(page)), None)
+
     def example(self, page: int) -> Example | None:
-        """A page with the values that it shipped, unless its content is gone."""
+        """A page with the values that it shipped, unless its content is gone. One that never shipped proves none."""
         baseline = self.baseline
         try:
+            if all(part.page != page for part in self._parts):
+                return Example(baseline.store.pages.load(page), [], complete=False)
             reading = stored_reading(baseline.store, page, baseline.version, baseline.rules)
             return Example(baseline.store.pages.load(page), reading.texts)
         except WorkbenchError:

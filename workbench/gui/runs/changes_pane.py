@@ -13,6 +13,7 @@ from workbench.app.runs.reports import RunReport
 from workbench.gui.icons import icon
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Cells, Table, cell, column, label, row
+from workbench.runtime.documents.text import counted
 
 _SIGNS = {
     ChangeKind.ADDED: ("plus", "good"),
@@ -46,9 +47,12 @@ class ChangesPane(QWidget):
         """At first it is compared with the run before it. `runs` are newest first."""
         self._run = run
         self._others = [other for other in runs if other.id != run.id and not other.summary.quarantined]
+        places = {each.id: place for place, each in enumerate(runs)}
         self.other.blockSignals(True)
         self.other.clear()
-        self.other.addItems([f"{other.when}  (run {other.id})" for other in self._others])
+        self.other.addItems(
+            [f"{other.when}  ({_distance(places[other.id] - places[run.id])})" for other in self._others]
+        )
         self.other.setCurrentIndex(next((n for n, other in enumerate(self._others) if other.id < run.id), -1))
         self.other.setEnabled(bool(self._others))
         self.other.blockSignals(False)
@@ -86,6 +90,12 @@ class ChangesPane(QWidget):
     def _choose(self) -> None:
         for index in self.table.selectionModel().selectedRows():
             self.chosen.emit(self._changes[index.row()].record)
+
+
+def _distance(runs_back: int) -> str:
+    if runs_back > 0:
+        return f"{counted(runs_back, 'run')} earlier"
+    return f"{counted(-runs_back, 'run')} later"
 
 
 def _cells(change: Change) -> Cells:

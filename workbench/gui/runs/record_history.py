@@ -65,7 +65,7 @@ class RecordHistory(QFrame):
         self.number.setCurrentText(self._wanted)
         self.number.setVisible(bool(series.numbers))
         entries = series.timeline.entries[::-1]
-        self.events.fill([[f"{e.run.started_at.astimezone():%Y-%m-%d %H:%M}", e.state, e.details] for e in entries])
+        self.events.fill([[e.run.when, e.state, e.details] for e in entries])
         self._show()
 
     def _choose(self, name: str) -> None:

@@ -203,6 +203,6 @@ def _cells(report: RunReport) -> Cells:
     if report.run.confirmed:
         text = "confirmed"
         sign, tone = "check-all", "good"
-    result = cell(text, tone, f"Run {report.id}, under version {summary.version}: {report.sentence}")
+    result = cell(text, tone, f"Under version {summary.version} of the rules: {report.sentence}")
     result.setIcon(icon(sign, tone))
     return [report.when, result, f"{summary.records:,}" if summary.succeeded else ""]

@@ -16,6 +16,7 @@ from workbench.healing.listings.past import amount_of, identity
 from workbench.healing.listings.place_proof import PlaceProof
 from workbench.healing.listings.today import Today
 from workbench.healing.parting import unsettled
+from workbench.healing.proof import UNCONFIRMED
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder, Spot
 from workbench.runtime.checks.meanings import noted_scale
@@ -39,14 +40,15 @@ class FieldProof:
 
     def doubt(self) -> str | None:
         """Why the field is unproved."""
-        return next(filter(None, self._doubts()), None)
+        doubt = next(filter(None, self._doubts()), None)
+        if doubt is None and not self.today.past.is_confirmed(self.field):
+            return UNCONFIRMED
+        return doubt
 
     def _doubts(self) -> Iterator[str | None]:
         past, field = self.today.past, self.field
         if not any(record[field.name] is not None for record in self.today.records):
             yield "nothing on the page could be read for it"
-        if not past.is_confirmed(field):
-            yield "it has no confirmed value, so nothing can prove its rule"
         if field in past.page_fields and not self._now_varies():
             yield PageValueProof(self.today, field).doubt()
             return

@@ -52,7 +52,9 @@ class RowProof:
         yield self._repeated()
         yield self._strangers()
         yield self._leaves_out()
-        if not today.past.baseline and not all(page.study.example.complete for page in today.past.pages):
+        examples = [page.study.example for page in today.past.pages]
+        has_answers = any(example.records for example in examples)  # with none, every field is unproved already
+        if has_answers and not today.past.baseline and not all(example.complete for example in examples):
             yield "only some of the page's rows were confirmed"
 
     def _overlooked(self) -> str | None:
