@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 import workbench as wb
 from workbench.app.sources.templates import template
 
@@ -32,3 +34,53 @@ def test_numbered_keys_take_their_names_from_the_columns_beside_them(tmp_path):
     values = [dict(zip(keys, row, strict=True)) for row in ROWS]
     (tmp_path / "fund.json").write_text(json.dumps({"columns": columns, "values": values}))
     assert weights(tmp_path / "fund.json") == [row[:2] for row in ROWS]
+
+
+def loaded(path, text):
+    path.write_text(text)
+    return wb.load(path)
+
+
+def long_fund(end):
+    lines = [f"{name} Inc,{number * 2},{number * 2000}.50" for number, name in enumerate(NAMES, 1)]
+    return "\n".join([",".join(HEADERS), *lines, end])
+
+
+NAMES = ["Alder", "Birch", "Cedar", "Dune", "Elm", "Fir", "Grove", "Hazel", "Ivy"]
+
+
+@pytest.mark.parametrize(
+    ("end", "is_cut"),
+    [
+        ("Juniper Inc,10,10000.50", False),
+        ("Juniper Inc,10,10000\n", False),
+        ("Juniper Inc,10,10000.50\nHoldings may change, and are no advice.", False),
+        ("Juniper Inc,10,10000.5", True),
+        ("Juniper Inc,10,10000.", True),
+        ("Juniper Inc,10,100", True),
+        ("Juniper Inc,10", True),
+    ],
+)
+def test_csv_that_stops_within_its_last_row_is_cut_off(tmp_path, end, is_cut):
+    rules = wb.suggest(template("holdings"), [loaded(tmp_path / "a.csv", long_fund("Juniper Inc,10,10000.50\n"))])
+    result = wb.extract(rules, loaded(tmp_path / "b.csv", long_fund(end)))
+    assert [problem.kind for problem in result.problems] == ["cut_off"] * is_cut
+
+
+def test_csv_whose_last_row_is_always_short_is_whole(tmp_path):
+    page = loaded(tmp_path / "a.csv", long_fund("Cash,10"))
+    result = wb.extract(wb.suggest(template("holdings"), [page]), page)
+    assert "cut_off" not in [problem.kind for problem in result.problems]
+    assert len(result.records) == 10
+
+
+@pytest.mark.parametrize("small", ["<0.01", "<0.01%"])
+@pytest.mark.parametrize("is_taught", [True, False])
+def test_weight_that_is_too_small_to_show_is_zero(tmp_path, small, is_taught):
+    unit = "%" * small.endswith("%")
+    text = "\n".join([",".join(HEADERS), *(f"{name},{weight}.00{unit},{value}" for name, weight, value in ROWS)])
+    page = loaded(tmp_path / "b.csv", f"{text}\nTiny Corp,{small},1\n")
+    rules = wb.suggest(template("holdings"), [page if is_taught else loaded(tmp_path / "a.csv", text)])
+    result = wb.extract(rules, page)
+    assert result.problems == []
+    assert (result.texts[-1]["weight"], result.records[-1]["weight"]) == (small, 0)

@@ -92,3 +92,17 @@ def test_answers_in_a_windows_code_page_are_read_as_the_pages_write(cli, tmp_pat
     line = json.dumps({"page": "e0.html", "values": {"title": events[0][0]}}, ensure_ascii=False)
     (tmp_path / "answers.jsonl").write_text(line, encoding=encoding)
     assert cli("correct", "shows", "answers.jsonl").code == 0
+
+
+def test_moments_in_utc_become_the_days_and_times_of_the_sources_zone(cli, tmp_path):
+    titles = ["Alder Trio", "Birch Choir", "Cedar Duo", "Dune Quartet"]
+    shows = [{"title": title, "startDate": 1804294800000 + day * 86_400_000} for day, title in enumerate(titles)]
+    (tmp_path / "shows.json").write_text(json.dumps(shows))
+    cli("add", "pier", tmp_path / "shows.json", "--template", "programme")
+    cli("approve", "pier")
+    first = cli("run", "pier").lines[0]
+    assert (first["date"], first["time"]) == ("2027-03-06", "01:00:00+00:00")
+    cli("formats", "pier", "time_zone=America/New_York")
+    cli("approve", "pier")
+    first = cli("run", "pier").lines[0]
+    assert (first["date"], first["time"]) == ("2027-03-05", "20:00:00")

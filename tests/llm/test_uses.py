@@ -66,6 +66,12 @@ def test_first_rules_fill_only_empty_fields_and_stay_unconfirmed(hard, chat, cli
     assert shown["pages"][0]["texts"] == [{"title": "Tides", "code": "77"}]
 
 
+def test_refused_key_is_told_when_a_source_is_made(hard, chat, cli):
+    chat.script = [(401, {}, '{"error": {"message": "Unknown key"}}')]
+    ran = cli("add", "t", "a.html", "b.html", "--schema", "s.json")
+    assert (ran.code, "Unknown key" in ran.err) == (0, True)
+
+
 def judge(verdict):
     def reply(text):
         if not text.startswith("{"):

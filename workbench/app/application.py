@@ -42,10 +42,6 @@ class App:
 
         return SourceSettings(self.store, source)
 
-    def check_new_name(self, name: str) -> str:
-        """The name as a new source would have it."""
-        return self.store.sources.free_name(name)
-
     def changed_elsewhere(self) -> bool:
         """Whether another thread or program has written since this was last asked."""
         known = self._revision

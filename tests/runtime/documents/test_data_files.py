@@ -172,6 +172,8 @@ def test_format_gives_a_number_its_meaning_and_takes_no_digit(value, code, text)
         ('{"A": ["x", "y"], "B": [1, 2]}', ["[A|B]", "x|1", "y|2"]),
         ('{"ALDR": {"w": 1, "v": 2}, "BRKW": {"w": 3, "v": 4}}', ["[key|w|v]", "ALDR|1|2", "BRKW|3|4"]),
         ('{"days": [{"on": "Fri", "shows": [{"t": "x"}, {"t": "y"}]}]}', ["[on|shows.t]", "Fri|x y", "[t|days.on]", "x|Fri", "y|Fri"]),
+        ('[{"startDate": 1804275000000, "starts_at": 1804275000, "dividend": 1804275000}]', ["[startDate|starts_at|dividend]", "2027-03-05T19:30:00Z|2027-03-05T19:30:00Z|1804275000"]),
+        ('{"asOf": 1804204800000, "x": "/Date(1804275000000)/", "updateId": 1804275000}', ["asOf|2027-03-05T00:00:00Z|x|2027-03-05T19:30:00Z|updateId|1804275000"]),
         ('{"items": []}', []),
         ("[]", []),
     ],
@@ -259,3 +261,10 @@ def many_sheets(found):
 def test_bad_file_is_named_with_its_cause(cause):
     with pytest.raises(wb.WorkbenchError, match=f"download.*{cause}"):
         page_of(REFUSED[cause]())
+
+
+def test_long_list_within_a_record_has_its_cell_as_the_short_ones_do():
+    shows = [{"title": "Solo", "cast": [{"name": "Ada"}]}, {"title": "Choir", "cast": [{"name": "Bo"}] * 11}]
+    document = page_of(json.dumps(shows)).parse()
+    cells = document.select("table:first-of-type td:nth-child(2)")
+    assert [document.text(cell).split() for cell in cells] == [["Ada"], ["Bo"] * 11]

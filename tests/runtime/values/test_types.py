@@ -153,6 +153,10 @@ def test_a_weekday_gives_no_year_without_a_capture_time():
         ("percent", "5 funds fell -2.5% and 3 rose 4 %", ["-2.5%", "4 %"]),
         ("number", "A-25 has 1,200 seats (128) at $5", ["25", "1,200", "128", "5"]),
         ("url", "See https://s.example/a now", ["https://s.example/a"]),
+        ("percent", "Weight: <0.01%, turnover < 5%", ["<0.01%", "< 5%"]),
+        ("money", "Assets >$1bn", [">$1bn"]),
+        ("money", "Tickets > £5, was £7->£6", ["£5", "£7", "£6"]),
+        ("number", "Seats left: ≤10", ["≤10"]),
     ],
 )
 def test_values_are_found_in_running_text(kind, text, expected):

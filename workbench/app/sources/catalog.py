@@ -123,7 +123,7 @@ def new_source(
         store.sources.log_calls(source.id, first.calls)
         if rules.schema.feed:  # its rules are built in, so there is nothing to review
             store.sources.approve(source.id, source.version)
-        added = _save(store, source, haul)
+        added = _save(store, source, haul, first)
         set_route(store, source.id, route, fetches=bool(route.urls))
         return replace(added, source=store.sources.get(source.id))
 
@@ -255,14 +255,15 @@ def _with_linked_guess(store: Store, first: FirstRules, pages: list[Page], job: 
     guess = completed(store, guessed_rules(rules.schema.for_linked_pages(), pages, job), pages, job)
     formats = guess.rules.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
     rules = rules.with_linked(guess.rules.model_copy(update={"formats": formats}))
-    return FirstRules(rules, max(first.proposer, guess.proposer, key=len), [*first.calls, *guess.calls])
+    proposer = max(first.proposer, guess.proposer, key=len)
+    return FirstRules(rules, proposer, [*first.calls, *guess.calls], first.error or guess.error)
 
 
 def _add(store: Store, source: Source, guess: FirstRules, haul: _Haul, route: Route, fetches: bool) -> Added:
     current = store.sources.rules(source.id, source.version)
     rules = with_route(guess.rules, current.route)
     with store.transaction():
-        added = _save(store, source, haul)
+        added = _save(store, source, haul, guess)
         if rules != current:
             note = "First rules" if rules.variants != current.variants else "Also read each linked page"
             rules = with_saved_agreement(store, source.id, rules)
@@ -272,10 +273,10 @@ def _add(store: Store, source: Source, guess: FirstRules, haul: _Haul, route: Ro
         return replace(added, source=store.sources.get(source.id))
 
 
-def _save(store: Store, source: Source, haul: _Haul) -> Added:
+def _save(store: Store, source: Source, haul: _Haul, guess: FirstRules) -> Added:
     new = save_pages(store, source.id, haul.pages)
     linked = save_pages(store.linked, source.id, haul.linked)
-    return Added(source, len(new), haul.errors, next(iter(new), None), len(linked), haul.warnings)
+    return Added(source, len(new), haul.errors, next(iter(new), None), len(linked), haul.warnings + guess.warnings)
 
 
 def import_rules(store: Store, path: Path, name: str | None = None) -> Source:

@@ -29,6 +29,11 @@ class FirstRules:
     rules: Ruleset
     proposer: str
     calls: Sequence[Call] = ()
+    error: str | None = None  # why the model gave nothing
+
+    @property
+    def warnings(self) -> list[str]:
+        return [f"The model was no help. {self.error}"] if self.error else []
 
 
 def proposed_schema(pages: list[Page], job: Job) -> Schema:
@@ -62,5 +67,5 @@ def completed(store: Store, rules: Ruleset, pages: list[Page], job: Job) -> Firs
     proposal = ModelProposer(model).propose(Brief(rules, studies, []))
     filled = with_offered(rules, studies, proposal.reads, proposal.rows)
     if filled == rules:
-        return FirstRules(rules, "suggestions", proposal.calls)
+        return FirstRules(rules, "suggestions", proposal.calls, proposal.error)
     return FirstRules(filled, "suggestions and the model", proposal.calls)

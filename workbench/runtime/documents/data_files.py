@@ -11,11 +11,10 @@ from contextlib import contextmanager
 from dataclasses import replace
 from urllib.parse import urlsplit
 
-from w3lib.encoding import html_to_unicode
-
 from ..collector import collector_paused
 from ..errors import WorkbenchError
 from .cell_grids import Room
+from .encodings import decoded
 from .limits import MAX_BYTES, check_size, is_binary
 from .page import Page
 from .sheet_markup import START, markup_of
@@ -144,4 +143,4 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
 def _text(page: Page) -> str:
     """Among so few words, the guess of an encoding takes Windows' £ for Ł, which never stands alone."""
     url = "https://example.co.uk/" if _LONE_POUND.search(page.content) else page.url
-    return html_to_unicode(page.content_type, page.content, url=url)[1].lstrip("\ufeff")
+    return decoded(page.content, page.content_type, url)[1].lstrip("\ufeff")

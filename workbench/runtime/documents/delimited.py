@@ -19,6 +19,9 @@ _STATED = re.compile(r'"?sep=([^\w"\r\n])"?[ \t,;]*[\r\n]+', re.IGNORECASE)  # E
 _SAMPLE = 50_000  # characters
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how a file keeps Excel from dropping leading zeros
 _SMALL_NUMBER = re.compile(r"-?\d(?:[.,]\d+)?[Ee]-\d\d?")  # with no sign it may be a code, such as 12345E10
+_COMPARED = 8  # rows, which show what the last one should have
+_DECIMALS = re.compile(r"\d[.,](\d{1,2}|\d{4,})%?$")  # three digits may be thousands
+_OPEN_NUMBER = re.compile(r"\d[.,]?$")
 
 
 def separator_of(text: str) -> str | None:
@@ -62,7 +65,26 @@ def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
         rows = [list(map(_as_meant, row)) for row in rows]
     sheet = sheet_of("", rows)
     _check_widths(sheet, Counter(map(len, rows)).most_common(1)[0][0], room.name)
+    if not text.endswith(("\n", "\r", "\x1a")):
+        sheet.stops_short = sheet.ends_in_records(_COMPARED + 1) and _is_cut_short(rows[-1], rows[-1 - _COMPARED : -1])
     return sheet
+
+
+def _is_cut_short(last: list[str], above: list[list[str]]) -> bool:
+    """Many whole files have no last line end, so the row must also lack cells or decimals that those above all have."""
+    widths = {len(row) for row in above}
+    if len(widths) > 1:
+        return False
+    [width] = widths
+    if len(last) != width:
+        return len(last) < width
+    decimals = {_decimals(row[-1]) for row in above}
+    return len(decimals) == 1 and _decimals(last[-1]) < decimals.pop() and bool(_OPEN_NUMBER.search(last[-1]))
+
+
+def _decimals(text: str) -> int:
+    found = _DECIMALS.search(text)
+    return len(found[1]) if found else 0
 
 
 def _check_widths(sheet: Sheet, usual: int, name: str) -> None:

@@ -10,6 +10,7 @@ from typing import Any
 
 from ..errors import WorkbenchError
 from .cell_grids import Room
+from .json_moments import as_moment
 from .json_paths import plain
 from .sheets import Figure, Row, Sheet, Table, is_header
 
@@ -37,6 +38,7 @@ def is_json(text: str) -> bool:
 def json_sheet(text: str, room: Room) -> Sheet:
     walk = _Walk(room)
     walk.visit(_parsed(text, room.name), (), None)
+    walk.summarise_long_lists()
     tables = [_table(name, records, room) for name, records in walk.lists.items()]
     room.take(len(walk.facts), 2)
     return Sheet("", [*walk.facts, *tables])
@@ -93,6 +95,8 @@ class _Walk:
     def __init__(self, room: Room) -> None:
         self._room = room
         self._rows = self._cells = 0
+        self._with_short_lists: set[Keys] = set()
+        self._long_lists: list[tuple[Record, list[Item], Keys, Keys]] = []
         self.facts: list[Row] = []
         self.lists: dict[str, list[Record]] = {}
 
@@ -105,7 +109,8 @@ class _Walk:
             for key, value in data.items():
                 self.visit(value, (*keys, key), data)
         elif data != [] and not (keys and keys[-1] in _HEADER_KEYS and isinstance(data, list)):
-            self.facts.append([plain(self._path(keys)) or "value", _text(data)])
+            label = plain(self._path(keys)) or "value"
+            self.facts.append([label, as_moment(label, _text(data))])
 
     def _path(self, keys: Keys) -> str:
         path = ".".join(keys)
@@ -125,10 +130,21 @@ class _Walk:
                 handed_down = {self._path((prefix, key)): text for key, text in own.items()} | inherited
                 for path, children in inner:
                     self._add(children, (*keys, *path), handed_down)
-                    own |= self._summary(children, path)
-            records.append(own | inherited)
-            self._cells += len(records[-1])
+                    if len(children) <= _SHORT_LIST:
+                        self._with_short_lists.add((*keys, *path))
+                        own |= self._summary(children, path)
+                    else:
+                        self._long_lists.append((own, children, keys, path))
+            own |= inherited
+            records.append(own)
+            self._cells += len(own)
             self._room.check(1, self._cells)
+
+    def summarise_long_lists(self) -> None:
+        """Where one record's short list has made a column, no other record may seem to have nothing in it."""
+        for record, children, keys, path in self._long_lists:
+            if (*keys, *path) in self._with_short_lists:
+                record |= self._summary(children, path)
 
     def _flatten(self, item: Item, keys: Keys, record: Record, depth: int) -> Iterator[tuple[Keys, list[Item]]]:
         """Fills the record, and yields the lists of records within it."""
@@ -138,14 +154,12 @@ class _Walk:
             if isinstance(value, dict):
                 yield from self._flatten(value, (*keys, key), record, depth)
             elif _is_plain(value):
-                record[self._path((*keys, key)) if keys else key] = _text(value)
+                record[self._path((*keys, key)) if keys else key] = as_moment(key, _text(value))
             elif children := _items(value, item):
                 yield (*keys, key), children
 
     def _summary(self, children: list[Item], keys: Keys) -> Record:
-        """A short list, such as an event's prices, also gives its record a cell for each key, with a value a line."""
-        if len(children) > _SHORT_LIST:
-            return {}
+        """A list, such as an event's prices, also gives its record a cell for each key, with a value a line."""
         lines: dict[str, list[str]] = {}
         for child in children:
             record: Record = {}

@@ -9,9 +9,8 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from functools import cached_property
 
-from w3lib.encoding import html_to_unicode
-
 from .document import Document
+from .encodings import decoded
 from .engines import Engine, fastest_engine
 from .inlining import as_shown, has_stand_ins
 from .limits import check_depth, check_size
@@ -61,7 +60,7 @@ class Page:
         """The encoding and the text. A page given as text has no encoding."""
         if isinstance(self.html, str):
             return "", self.html
-        return html_to_unicode(self.content_type, self.html, url=self.url)
+        return decoded(self.html, self.content_type, self.url)
 
     def text(self) -> str:
         return self._decoded()[1]

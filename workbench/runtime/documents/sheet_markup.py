@@ -49,7 +49,10 @@ def markup_of(sheets: list[Sheet]) -> str:
                 pieces.append(_line(part, is_first=number == 0))
         title = f' title="{escape(sheet.name)}"' if sheet.name else ""
         sections.append(f"<section{title}>{''.join(pieces).replace('</dl><dl>', '')}</section>")
-    return f"{START}<style>{''.join(styles)}</style><body>{''.join(sections)}</body></html>"
+    markup = f"{START}<style>{''.join(styles)}</style><body>{''.join(sections)}"
+    if sheets and sheets[-1].stops_short:
+        return markup.rpartition("</tr>")[0]  # left open, it is judged as a web page that ends among its records
+    return f"{markup}</body></html>"
 
 
 def _text(text: str) -> str:

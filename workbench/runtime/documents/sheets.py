@@ -41,6 +41,7 @@ class Sheet:
 
     name: str
     parts: list[Table | Row]
+    stops_short: bool = False  # its last row may have been cut off
 
     @property
     def length(self) -> int:
@@ -49,6 +50,13 @@ class Sheet:
             rows = [*part.headers, *part.rows] if isinstance(part, Table) else [part]
             total += length_of(rows)
         return total
+
+    def ends_in_records(self, count: int) -> bool:
+        """Whether it ends with a table of so many rows, the last of which is no note."""
+        table = self.parts[-1] if self.parts else None
+        if not isinstance(table, Table) or len(table.rows) < count:
+            return False
+        return not isinstance(table.rows[-1], Remark) and bool(_figures(table.rows[-1]))
 
 
 def length_of(rows: list[Row]) -> int:
@@ -186,7 +194,11 @@ class _Columns:
 
 
 def _is_prose(row: Row) -> bool:
-    return bool(_PROSE.search(next(filter(None, row))[:200]))
+    """A note with no quotation marks is parted at its commas."""
+    first, *rest = filter(None, row)
+    if _PROSE.search(first[:200]):
+        return True
+    return bool(rest) and rest[-1].endswith(".") and all(text[0].islower() and " " in text for text in rest)
 
 
 def _is_label_and_value(row: Row) -> bool:

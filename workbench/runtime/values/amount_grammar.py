@@ -22,7 +22,7 @@ _SUBSCRIPT = re.compile(r"([₀-₉]{1,2})(\d+)")
 _FRACTION = re.compile(r" ?([¼-¾⅐-⅞])|[ -](\d\d?)[/⁄](\d\d?)(?![\d/])")
 _DENOMINATORS = (2, 4, 5, 8, 10, 16, 32, 64)  # those of exact decimals
 _UNIT_LETTERS = ("m", "mm", "t", "b")  # metres, tonnes and bytes, unless the amount is money
-_DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
+DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _DAY, _MONTH = r"(?:0?[1-9]|[12]\d|3[01])", r"(?:0?[1-9]|1[0-2])"
 _DAY_OR_TIME = re.compile(
     rf"""[.,]?\ ?(?:
@@ -68,7 +68,7 @@ class Amounts:
 def amounts_in(text: str, language: str | None) -> Amounts:
     if amount := plain_amount(text):
         return Amounts(((amount,),))
-    if len(text) > _LONGEST_NAME and not _DIGIT.search(text):
+    if len(text) > _LONGEST_NAME and not DIGIT.search(text):
         return Amounts()
     amounts = scanned(text, language)
     for amount, *_ in amounts.runs:
@@ -243,7 +243,7 @@ class _Reader:
         if figure:
             amount.figure = figure[0]
             end = self._notation(amount, figure.end())
-        elif token.key and _DIGIT.match(token.raw) and not token.digits:
+        elif token.key and DIGIT.match(token.raw) and not token.digits:
             end = self._notation(amount, end)
         if end == token.start:
             return None

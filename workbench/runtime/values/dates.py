@@ -11,6 +11,7 @@ from .context import Context
 from .formats import Question, Unreadable
 from .moments import found_in, moments_in
 from .placeholders import is_placeholder
+from .stamps import local_moment
 from .temporal import TemporalType
 from .tokens import tokenised
 from .value_type import Cell, Column, Found, Parsed, Setting
@@ -28,6 +29,8 @@ class DateType(TemporalType):
         return [found for days in moments_in(text, setting.language, True).days for found in found_in(days)]
 
     def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
+        if setting.formats.time_zone:
+            cells = [(_as_local(text, context, setting), context) for text, context in cells]
         if all(_ISO.fullmatch(text) for text, _ in cells):
             return [_from_iso(text) for text, _ in cells]
         results: dict[int, Parsed | Unreadable] = {}
@@ -47,10 +50,17 @@ class DateType(TemporalType):
         return [Column(name, from_iso=date.fromisoformat, mask="yyyy-mm-dd")]
 
     def _may_match(self, text: str, other: str, setting: Setting, context: Context) -> bool:
-        return may_be_same_day(text, other, setting, context)
+        return may_be_same_day(_as_local(text, context, setting), other, setting, context)
 
     def _presumed(self, text: str) -> list[Question]:
         return [Question.DATE_ORDER, Question.MISSING_YEAR]
+
+
+def _as_local(text: str, context: Context, setting: Setting) -> str:
+    moment = local_moment(text, context, setting)
+    if moment is None:
+        return text
+    return moment.date().isoformat()
 
 
 def _from_iso(text: str) -> Parsed | Unreadable:

@@ -10,7 +10,7 @@ from decimal import Decimal
 from typing import Any
 
 from ..documents.text import text_key
-from .amount_grammar import Amount, amounts_in, currency_of, plain_amount
+from .amount_grammar import DIGIT, Amount, amounts_in, currency_of, plain_amount
 from .cldr import conventions
 from .context import NO_CONTEXT, Context
 from .figures import LONGEST_FIGURE, decimal_of, is_open, possible_marks, scaled
@@ -24,8 +24,8 @@ from .words import Kind
 
 _LABELS = (Kind.AMOUNT_LABEL, Kind.ENTRY)
 _OPEN_SIGNS = re.compile("[<>≤≥⁰¹²³⁴-⁹₀-₉¼-¾⅐-⅞]")
-_DIGIT = re.compile(r"[\d¼-¾⅐-⅞]")
 _BOUND = re.compile("[>~]")
+_BOUND_BEFORE = re.compile(r"(?:[<≤≥] ?|(?<![\w>=-])>|^> )$")
 _TYPED = re.compile(r"-?\d+\.\d+")
 _REACH = 24  # characters beside a text that may hold its sign, its currency or the rest of its range
 _SAMPLED_ROWS = 3  # whose marks show whether a column has arrows at all
@@ -87,7 +87,8 @@ class NumericType(ValueType):
                 first, last = self._span(run[0], text), self._span(run[1], text)
                 found.append(Found(first[0], last[1], first, last))
             else:
-                found += [Found(*self._span(amount, text)) for amount in run if self._is_found((amount,))]
+                spans = [self._span(amount, text) for amount in run if self._is_found((amount,))]
+                found += [Found(_start_with_bound(text, start), end) for start, end in spans]
         return found
 
     def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
@@ -201,12 +202,16 @@ class NumericType(ValueType):
     def _span(self, amount: Amount, text: str) -> tuple[int, int]:
         return amount.start, amount.end
 
+    def _unbounded(self, text: str) -> str:
+        """The text, with any bound that leaves no doubt replaced by its value. Its figure stays in its place."""
+        return text
+
     def _own(self, text: str, setting: Setting) -> Written:
         if len(text) > LONGEST_VALUE:
             raise Unreadable("it is too long")
         if text == "#DIV/0!":
             raise Unreadable("it is a spreadsheet's error")
-        amounts = amounts_in(text, setting.language)
+        amounts = amounts_in(self._unbounded(text), setting.language)
         if not amounts.runs:
             raise Unreadable("it holds no number")
         if len(amounts.runs) > 1:
@@ -339,6 +344,14 @@ class NumericType(ValueType):
         return None
 
 
+def _start_with_bound(text: str, start: int) -> int:
+    """Cut from its sign, "<5%" would ship as 5%. Between spaces, as in "Tickets > £5", the sign is an arrow."""
+    before = text[max(0, start - _REACH) : start]
+    if bound := _BOUND_BEFORE.search(before):
+        return start - len(bound[0])
+    return start
+
+
 def _with_plain_brackets(written: Written, before: str) -> Written:
     """In "Adults (25)" the brackets are no sign."""
     if written.low.is_bracketed and any(map(str.isalnum, before)):
@@ -374,7 +387,7 @@ def _share_digits(ours: Amount, theirs: Amount) -> bool:
     """A quick test that two amounts may be the same, whatever their marks and scales."""
     if ours.fraction or theirs.fraction or ours.lesser or theirs.lesser:
         return True
-    return "".join(_DIGIT.findall(ours.figure)).strip("0") == "".join(_DIGIT.findall(theirs.figure)).strip("0")
+    return "".join(DIGIT.findall(ours.figure)).strip("0") == "".join(DIGIT.findall(theirs.figure)).strip("0")
 
 
 def _all_amounts(text: str, setting: Setting) -> list[Amount]:

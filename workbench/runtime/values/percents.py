@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 from decimal import Decimal
 
@@ -11,6 +12,8 @@ from .figures import scaled
 from .formats import Unreadable
 from .numeric import NumericType, Written
 from .value_type import Parsed, Setting, Value
+
+_TOO_SMALL_TO_SHOW = re.compile(r"<(\s?0[.,]0+)1(\s?%?)")
 
 
 class PercentType(NumericType):
@@ -22,6 +25,12 @@ class PercentType(NumericType):
 
     def _is_found(self, run: tuple[Amount, ...]) -> bool:
         return run[-1].percent is not None or (len(run) == 2 and run[0].percent is not None and not run[1].currency)
+
+    def _unbounded(self, text: str) -> str:
+        """One fund writes "<0.01%" where another writes "0.00%"."""
+        if text.startswith("<") and (small := _TOO_SMALL_TO_SHOW.fullmatch(text)):
+            return f" {small[1]}0{small[2]}"
+        return text
 
     def _has_own_unit(self, amount: Amount) -> bool:
         return amount.percent is not None

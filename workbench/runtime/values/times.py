@@ -13,6 +13,7 @@ from .clock_grammar import Clock
 from .context import NO_CONTEXT, Context
 from .formats import Ambiguous, Question, Unreadable
 from .moments import Moments, found_in, moments_in
+from .stamps import local_moment
 from .temporal import TemporalType
 from .tokens import LONGEST_VALUE, in_line
 from .value_type import Cell, Column, Found, Parsed, Setting, Value
@@ -37,6 +38,8 @@ class TimeType(TemporalType):
         return [self._parsed(text, setting, context) for text, context in cells]
 
     def _parsed(self, text: str, setting: Setting, context: Context) -> Parsed | Unreadable:
+        if moment := local_moment(text, context, setting):
+            return Parsed(moment.time().replace(microsecond=0))
         try:
             clock, moments = written_clock(text, setting, context, wants_day=False)
             zone = zone_of(clock, setting)
@@ -57,6 +60,9 @@ class TimeType(TemporalType):
         return [Column(name, from_iso=time.fromisoformat, mask="hh:mm")]
 
     def _may_match(self, text: str, other: str, setting: Setting, context: Context) -> bool:
+        moment = local_moment(text, context, setting)
+        if moment and may_be_same_time(f"{moment:%H:%M:%S}", other, setting, NO_CONTEXT, wants_day=False):
+            return True
         return may_be_same_time(text, other, setting, context, wants_day=False)
 
     def could_be(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> bool:
