@@ -16,7 +16,7 @@ from workbench.app.runs.accepted import unaccepted
 from workbench.app.runs.queue import review_queue
 from workbench.app.runs.reports import recent_runs
 from workbench.app.sources import demo
-from workbench.runtime.checks.problems import Kind, problem
+from workbench.runtime.checks.problems import Kind, problem, too_few_rows
 from workbench.runtime.shipping.readings import Reading
 from workbench.store.store import Store
 
@@ -169,7 +169,7 @@ def test_held_problem_keeps_its_sentence_and_gets_its_finer_kind(old, kind, reas
             problem(Kind.EMPTY_COLUMN).at("venue", None),
         ),
         ([None, "rows", "p.html", "The rows come from 2 tables, where there was one"], problem(Kind.TABLES, found=2)),
-        ([None, "min_rows", "p.html", "Only 3 of at least 5 rows were found"], problem(Kind.MIN_ROWS, "", "3 rows", 5)),
+        ([None, "min_rows", "p.html", "Only 3 of at least 5 rows were found"], too_few_rows(3, 5)),
     ],
 )
 def test_accepted_problem_is_accepted_under_its_finer_kind(old, key, found):

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QLineEdit, QMessageBox, QProgressBar, QWidget
 
 from workbench.gui.live_view import DESKTOP, LiveView
 from workbench.gui.recorder_panes import Send, SignInPane, StepsPane
+from workbench.gui.screens import resize_within_screen
 from workbench.gui.widgets import Banner, Sign, column, confirm, frame, icon_button, label, message_box, row
 from workbench.logins import without_login
 
@@ -44,7 +45,7 @@ class Recorder(QWidget):
         view.loadProgress.connect(lambda done: self._progress.setValue(done % 100))
         view.alerted.connect(lambda text: self._tell(f"The page says: {text[:300]}"))
         view.downloaded.connect(lambda name: self._tell(f"The page gave the file {name[:100]}. Runs will read it."))
-        self.resize(self.screen().availableSize().boundedTo(QSize(DESKTOP.width() + _PANE, DESKTOP.height())))
+        resize_within_screen(self, QSize(DESKTOP.width() + _PANE, DESKTOP.height()))
 
     def _record(self, name: str, steps: list[object]) -> None:
         pane = StepsPane(self.view, steps, self._send, self.close)
@@ -119,7 +120,7 @@ class Recorder(QWidget):
         window.page().windowCloseRequested.connect(window.close)
         window.urlChanged.connect(lambda url: window.setWindowTitle(_shown_address(url)))
         request.openIn(window.page())
-        window.resize(560, 680)
+        resize_within_screen(window, QSize(560, 680))
         window.show()
 
     def closeEvent(self, event: QCloseEvent) -> None:

@@ -7,6 +7,8 @@ import re
 from sqlite3 import Connection
 from typing import Any
 
+from workbench.runtime.checks.problems import too_few_rows
+
 Json = dict[str, Any]
 
 _QUESTIONS = ("decimal_mark", "date_order", "missing_year", "time_zone")
@@ -79,7 +81,5 @@ def _keys(old: list[Any], least_rows: int) -> list[list[Any]]:
     if reason is None:
         return [[field, finer, subject, *rest] for finer in (kind, *_FINER.get(kind, ()))]
     if too_few := _TOO_FEW.fullmatch(reason):
-        count = int(too_few[1] or 0)
-        rows = "1 row" if count == 1 else f"{count:,} rows"
-        reason = f"The page has {rows}, and needs at least {too_few[2] or least_rows}"
+        reason = too_few_rows(int(too_few[1] or 0), too_few[2] or least_rows).reason
     return [[field, _finer_kind(kind, reason), subject, reason]]

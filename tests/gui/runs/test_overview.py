@@ -88,6 +88,8 @@ def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, s
     assert Path("all.ics").read_text(encoding="utf-8").count("BEGIN:VEVENT") == len(WEEK)
     click_source(analyst, "hall")
     assert analyst.window.view is analyst.space
+    analyst.space.show_runs()
+    assert analyst.space.runs.schedule.text().startswith("The next run is")
 
 
 def test_an_e_mail_address_asks_for_its_account(analyst):

@@ -1,5 +1,7 @@
 """From the window to the live browser and back."""
 
+from PySide6.QtGui import QImage
+
 from tests.fetching.live_sites import fund, members
 from tests.gui.shell.driving import choose, inbox, paste, press_step, to_overview
 
@@ -18,8 +20,10 @@ def test_a_page_behind_a_consent_is_clicked_through_and_a_failed_step_recorded_a
     site.routes = fund()
     paste(analyst, f"{site.url}/fund")
     analyst.press("Run the page's scripts", analyst.space.guide)
-    in_the_browser(*AGREEING, *SAVING)
+    in_the_browser(("picture", "recorder.png"), *AGREEING, *SAVING)
     analyst.press("Click through it myself…", analyst.space.guide)
+    title_bar = analyst.window.screen().availableSize().height() - QImage("recorder.png").height()
+    assert 30 <= title_bar <= 60
     assert len(analyst.column("ticker")) == 12
     analyst.press("Save")
     analyst.menu("Run")

@@ -31,7 +31,7 @@ def test_search_tags_and_state_narrow_the_side_bar_the_overview_and_what_is_save
     choose(analyst, side.state, "All states")
     choose(analyst, side.tag, "Leeds")
     analyst.will_save_as(Path("leeds.xlsx").absolute())
-    analyst.press("Export these 1…")
+    analyst.press("Export 1…")
     assert openpyxl.load_workbook("leeds.xlsx").sheetnames == ["Old Mill"]
     assert analyst.window.notice.text.text().startswith("Saved 8 records of 1 source")
 

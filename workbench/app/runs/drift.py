@@ -239,7 +239,9 @@ class Drift:
         page, verdict = self._refused or (next(iter(held), None), Verdict("quarantined", None))
         old = None
         if page is not None and page in self._suspects:
-            old = self._old_self(page)
+            old = self._last_good.page_like(self._suspects[page])
+            if old in (None, page):
+                old = self._old_self(page)
         unproved = [f"{name}: {why}" for name, why in verdict.unproved.items()]
         return Quarantine(
             run=run,

@@ -11,6 +11,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QDialog, QProgressBar, QWidget
 
 from workbench.app.jobs import Job
+from workbench.gui.screens import resize_within_screen
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Action, Part, button, column, label, row
 from workbench.runtime.errors import WorkbenchError
@@ -69,6 +70,7 @@ class Dialog(QDialog):
 
     def showEvent(self, event: QShowEvent) -> None:
         """A window's least height takes no account of text that wraps."""
+        resize_within_screen(self, self.size())
         self.resize(self.width(), max(self.height(), self.minimumSizeHint().height(), self._height_needed()))
         super().showEvent(event)
 

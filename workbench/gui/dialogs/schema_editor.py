@@ -34,6 +34,7 @@ _TIPS = {
     "tolerance": "How far a repair's number may be from the confirmed one",
 }
 _WIDTHS = {"many": 56, "expand": 64, "key": 48, "fixed": 120, "pattern": 110, "sum": 86, "tolerance": 86}
+_CELL_PADDING = 16
 _ALWAYS_SHOWN = ("many", "expand", "fixed")
 _SHIPPING = {None: "Ship whole if it adds up", True: "Ship whole", False: "Ship row by row"}
 _LAYOUTS = {"detail": "One record a page", "listing": "Many records a page"}
@@ -101,6 +102,7 @@ class SchemaEditor(QWidget):
         kind.setAccessibleName("Type")
         table.setItem(line, 0, name)
         table.setCellWidget(line, 1, kind)
+        table.setColumnWidth(1, kind.sizeHint().width() + _CELL_PADDING)
         for place, flag in enumerate(_FLAGS, 2):
             box = QTableWidgetItem()
             box.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)

@@ -74,7 +74,7 @@ class Overview(QFrame):
         self._save.setText("Export all…")
         if len(lines) < len(every):
             sentences.append(f"The filter shows {len(lines):,}.")
-            self._save.setText(f"Export these {len(lines):,}…")
+            self._save.setText(f"Export {len(lines):,}…")
         self.summary.setText(" ".join(filter(None, sentences)) if every else "Reading the sources…")
         self._queue.setVisible(any(line.condition in (Condition.HELD, Condition.QUARANTINED) for line in every))
         self._save.setEnabled(bool(lines) and not self._context.busy)

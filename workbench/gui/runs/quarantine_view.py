@@ -54,7 +54,7 @@ class QuarantineView(QFrame):
         self._context = context
         self._running = running
         self.case: Case | None = None
-        self._title = label(role="title")
+        self._title = label(role="title", wrap=True)
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.advice = label(role="muted", wrap=True)
         self._other = button("", partial(self._act, 1), "link")

@@ -19,6 +19,7 @@ from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.inbox import Point
 from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import RunReport, recent_runs
+from workbench.app.runs.timetable import timetable
 from workbench.gui.dialogs.file_choice import choose_pages
 from workbench.gui.icons import icon
 from workbench.gui.runs.changes_pane import ChangesPane
@@ -28,7 +29,19 @@ from workbench.gui.runs.records_pane import LeftOutPane, RecordsPane
 from workbench.gui.runs.running import Running
 from workbench.gui.runs.signs import SIGNS
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Banner, Cells, Table, button, cell, column, empty_state, holding, icon_button, row
+from workbench.gui.widgets import (
+    Banner,
+    Cells,
+    Table,
+    button,
+    cell,
+    column,
+    empty_state,
+    holding,
+    icon_button,
+    label,
+    row,
+)
 
 _LISTED = 400
 
@@ -52,6 +65,8 @@ class RunsTab(QWidget):
         self.save = button("Export…", self.save_records, tip="The records of the selected run", icon="tray-arrow-down")
         tip = "Ship what was held for being unusual, and make this run known-good"
         self.confirm = button("This is right", self._confirm, tip=tip, icon="check")
+        self.schedule = label(role="muted", wrap=True)
+        self.schedule.setMargin(8)
         self._body = QStackedWidget()
         self._body.addWidget(self._details())
         self._body.addWidget(empty_state("history", "No runs yet", "Run now fetches the source and keeps its records."))
@@ -100,7 +115,7 @@ class RunsTab(QWidget):
         details.setStretch(1, 1)
         across = QSplitter(childrenCollapsible=False, handleWidth=1)
         across.setProperty("role", "ruled")
-        across.addWidget(self.table)
+        across.addWidget(holding(column(self.table, self.schedule, spacing=0)))
         across.addWidget(holding(details))
         across.setSizes([330, 800])
         across.setStretchFactor(1, 1)
@@ -113,6 +128,7 @@ class RunsTab(QWidget):
         review = self._context.review
         if review is None or not self.isVisible():
             return
+        self.schedule.setText(timetable(review.store).sentence)
         runs = recent_runs(review.store, review.source, _LISTED)
         if runs != self._runs:
             self.table.clearSelection()

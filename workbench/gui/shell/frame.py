@@ -2,10 +2,12 @@
 
 from __future__ import annotations
 
-from PySide6.QtCore import QByteArray, QEventLoop, QMargins, QSize, Qt, QTimer, QUrl, Signal
+from PySide6.QtCore import QByteArray, QEventLoop, QSize, Qt, QTimer, QUrl, Signal
 from PySide6.QtGui import QCloseEvent, QPaintEvent
 from PySide6.QtWebEngineWidgets import QWebEngineView
 from PySide6.QtWidgets import QLabel, QMainWindow
+
+from workbench.gui.screens import resize_within_screen
 
 TITLE = "Correction Workbench"
 _LONGEST_WAIT_MS = 500  # a window that starts minimised is never painted
@@ -18,7 +20,7 @@ class Frame(QMainWindow):
         """`geometry` is how it was left, in hex."""
         super().__init__()
         self.setWindowTitle(TITLE)
-        self.resize(self.screen().availableSize().shrunkBy(QMargins(2, 30, 2, 6)).boundedTo(QSize(1440, 900)))
+        resize_within_screen(self, QSize(1440, 900))
         self.restoreGeometry(QByteArray.fromHex(geometry.encode()))
         waiting = QLabel("Opening your sources…", alignment=Qt.AlignmentFlag.AlignCenter)
         waiting.setProperty("role", "muted")

@@ -30,6 +30,7 @@ from workbench.gui.shell.source_actions import SourceActions
 from workbench.gui.shell.source_list import SideBar
 from workbench.gui.shell.start_page import StartPage
 from workbench.gui.shell.status_bar import StatusBar
+from workbench.gui.shell.tab_order import move_focus
 from workbench.gui.shell.workspace import Workspace, splitter
 from workbench.gui.widgets import Action, Banner, column, holding, message_box
 from workbench.runtime.documents.text import counted, shortened
@@ -241,6 +242,9 @@ class Window(QMainWindow):
             self._start_with(inputs_in(QApplication.clipboard().mimeData()))
         else:
             super().keyPressEvent(event)
+
+    def focusNextPrevChild(self, forward: bool) -> bool:
+        return move_focus(self, forward) or super().focusNextPrevChild(forward)
 
     def dragEnterEvent(self, event: QDragEnterEvent) -> None:
         event.setAccepted(bool(inputs_in(event.mimeData())))

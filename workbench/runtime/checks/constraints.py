@@ -7,11 +7,11 @@ from decimal import Decimal
 
 import regex
 
-from ..documents.text import counted, normal
+from ..documents.text import normal
 from ..rules.schema import Field, Schema
 from ..values.money import Money
 from ..values.value_type import Value
-from .problems import Kind, Problem, problem
+from .problems import Kind, Problem, problem, too_few_rows
 from .snapshots.snapshot import Record
 
 _PATTERN_SECONDS = 0.1  # a pattern may come from an imported file
@@ -52,7 +52,7 @@ def listing_problems(schema: Schema, records: Sequence[Record], is_part: bool = 
         yield from _repeated_keys(schema, records)
         return
     if len(records) < schema.min_rows:
-        yield problem(Kind.MIN_ROWS, found=counted(len(records), "row"), usual=schema.min_rows)
+        yield too_few_rows(len(records), schema.min_rows)
     for field in schema.fields:
         if field.sum is None or not records:
             continue

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import Self
 
-from ..documents.text import shortened
+from ..documents.text import counted, shortened
 
 
 class Basis(Enum):
@@ -164,7 +164,7 @@ class Kind(StrEnum):
     MAXIMUM = "maximum", Basis.SCHEMA, "breaks its constraint", "{text} is over the maximum of {usual}"
     SUM = "sum", Basis.SCHEMA, "does not add up", "The column adds up to {found}, not {usual}"
     KEY = "key", Basis.SCHEMA, "repeats another record's key", "The key {text} is also that of {found}"
-    MIN_ROWS = "min_rows", Basis.SCHEMA, "Too few rows", "The page has {found}, and needs at least {usual}"
+    MIN_ROWS = "min_rows", Basis.SCHEMA, "Too few rows", "{found}"
     # The snapshot
     NOT_WHOLE = "not_whole", Basis.USUAL, "does not add up", "The column adds up to {found}, where it made {usual}"
     UNRELATED = "unrelated", Basis.USUAL, "is out of proportion", "In {found} it is no longer in proportion to {usual}"
@@ -281,3 +281,10 @@ def problem(
 ) -> Problem:
     """A problem that is yet to be given its field and row."""
     return Problem(kind, Evidence(text, rivals, str(found), str(usual)))
+
+
+def too_few_rows(count: int, least: object) -> Problem:
+    found = "No rows were found on the page"
+    if count:
+        found = f"The page has only {counted(count, 'row')}, where at least {least} are expected"
+    return problem(Kind.MIN_ROWS, found=found, usual=least)
