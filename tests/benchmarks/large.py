@@ -19,12 +19,13 @@ FIELDS = [
     {"name": "weight", "type": "percent"},
     {"name": "market_value", "type": "money"},
 ]
-COMMANDS = [
-    ["add", "fund", "monday.html", "--schema", "schema.json"],
-    ["correct", "fund", "answers.jsonl"],
-    ["approve", "fund"],
-    ["run", "fund", "tuesday.html", "-o", "records.csv"],
-]
+COMMANDS = {
+    "add": ["add", "fund", "monday.html", "--schema", "schema.json"],
+    "correct": ["correct", "fund", "answers.jsonl"],
+    "approve": ["approve", "fund"],
+    "heal": ["run", "fund", "redesigned.html", "-o", "records.csv"],
+    "run": ["run", "fund", "tuesday.html", "-o", "records.csv"],
+}
 
 
 def holdings(count, day):
@@ -48,6 +49,12 @@ def page(rows):
     return f"<!doctype html><title>Fund</title><h1>Weir Fund</h1><table>{head}{''.join(lines)}</table></body></html>"
 
 
+def redesigned(rows):
+    card = '<li><h3>{1}</h3><i class="code">{0}</i> <b class="worth">{3}</b> <span class="share">{2}</span></li>'
+    cards = "".join(card.format(*row) for row in rows)
+    return f"<!doctype html><title>Fund</title><h1>Weir Fund</h1><ul>{cards}</ul></body></html>"
+
+
 def write_inputs(folder, count):
     """Two rows are given, with a part of each name cut off, so that one rule must be learned."""
     rows = holdings(count, day=1)
@@ -55,29 +62,30 @@ def write_inputs(folder, count):
     for ticker, name, weight, value in rows[:2]:
         given.append({"ticker": ticker, "name": name.removesuffix(" Inc"), "weight": weight, "market_value": value})
     (folder / "monday.html").write_text(page(rows))
+    (folder / "redesigned.html").write_text(redesigned(rows))
     (folder / "tuesday.html").write_text(page(holdings(count, day=2)))
     (folder / "schema.json").write_text(json.dumps({"layout": "listing", "fields": FIELDS}))
     (folder / "answers.jsonl").write_text(json.dumps({"page": "monday.html", "values": given}) + "\n")
 
 
-def measured(python, arguments, folder, bytecode):
+def measured(python, job, folder, bytecode):
     """An installed program has its bytecode, so compiling is no part of the cost."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
     with tempfile.TemporaryFile("w+") as output:
-        command = [python, "-m", "workbench", *arguments, "--store", "store.db"]
+        command = [python, "-m", "workbench", *COMMANDS[job], "--store", "store.db"]
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
         if status:
             output.seek(0)
-            sys.exit(f"{arguments[0]} failed under {python}: {output.read()[-1000:]}")
+            sys.exit(f"{job} failed under {python}: {output.read()[-1000:]}")
     megabytes = usage.ru_maxrss >> (20 if sys.platform == "darwin" else 10)
-    return f"{arguments[0]} {usage.ru_utime + usage.ru_stime:.2f} s, {megabytes} MB"
+    return f"{job} {usage.ru_utime + usage.ru_stime:.2f} s, {megabytes} MB"
 
 
 def figures(python, count, bytecode):
     with tempfile.TemporaryDirectory() as folder:
         write_inputs(Path(folder), count)
-        return [measured(python, arguments, folder, bytecode) for arguments in COMMANDS]
+        return [measured(python, job, folder, bytecode) for job in COMMANDS]
 
 
 def main():

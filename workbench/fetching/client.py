@@ -63,7 +63,8 @@ class Client:
         return self._transport.cookies
 
     def close(self) -> None:
-        self._transport.close()
+        if "_transport" in vars(self):
+            self._transport.close()
 
     def take_login(self, url: str) -> str:
         """The URL without its login, which from now on goes with every request to that origin and to no other."""
