@@ -122,7 +122,7 @@ def correct(
         check()
         return Outcome(None, attempts, mismatches, equivalents=found)
     if attempts:
-        rules = guess_again(rules, studies, learner.others, learner.search, settled)
+        rules = guess_again(start, rules, studies, learner.others, learner.search, settled)
     rules = with_regularities(rules, studies)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()

@@ -35,3 +35,13 @@ def test_a_settled_field_and_a_written_rule_get_no_guess():
     rules = guessed.with_variant(0, guessed.variant(0).model_copy(update={"fields": {"link": written}}))
     variant = wb.correct(FIELDS, TYPED, rules=rules, settled=["date"]).rules.variant(0)
     assert (variant.rule("link"), "date" in variant.fields) == (written, False)
+
+
+def test_an_answer_in_the_same_rows_leaves_the_other_guesses_as_they_are():
+    fields = schema("listing", title="text", link="url", ticket_link="url")
+    listed = page(programme())
+    guessed = wb.suggest(fields, [listed])
+    links = column(wb.extract(guessed, listed), "link")
+    given = [{"title": show[0], "ticket_link": link} for show, link in zip(SHOWS[:2], links, strict=False)]
+    result = wb.extract(wb.correct(fields, [wb.Example(listed, given, complete=False)], rules=guessed).rules, listed)
+    assert column(result, "link") == column(result, "ticket_link") == links

@@ -8,7 +8,7 @@ from itertools import islice
 
 from workbench.learning.conventions import learned_formats
 from workbench.learning.examples import Study
-from workbench.learning.guesses.assignment import Wanted, assign
+from workbench.learning.guesses.assignment import Wanted, assign, is_free
 from workbench.learning.guesses.boxes import Boxes
 from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.concepts import concept_of
@@ -16,6 +16,7 @@ from workbench.learning.guesses.lists import lists_in
 from workbench.learning.guesses.rules import rules_of
 from workbench.learning.guesses.samples import PAGES, sample_of_pages, sample_of_rows, studied
 from workbench.learning.marking import mark
+from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
 from workbench.runtime.documents.document import Document
 from workbench.runtime.rules.cells import Cell
@@ -27,12 +28,20 @@ from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.rules.weighing import Weigher
 
 _WIDER_ROWS = 2
+_COMPARED_ROWS = 40
 
 
 def guess_again(
-    rules: Ruleset, taught: Sequence[Study], others: Sequence[Study], search: Search, settled: Collection[str] = ()
+    start: Ruleset,
+    rules: Ruleset,
+    taught: Sequence[Study],
+    others: Sequence[Study],
+    search: Search,
+    settled: Collection[str] = (),
 ) -> Ruleset:
     """Only a field with no answer gets a new rule, and only if it has none or a guessed one, and is not `settled`.
+
+    A listing's guess stands while its rows are those of `start`, unless an answer has taken its place.
 
     The rules that come back reproduce every answer that these do.
     """
@@ -48,6 +57,9 @@ def guess_again(
         own = [study for study in (*taught, *others) if rules.variant_for(study.document) == index][:PAGES]
         if not own or own[0] not in taught:
             continue
+        if variant.rows and _has_same_rows(start.variant(index), variant, own[0].document):
+            standing = _standing(rules, variant, answered, own[0])
+            fields = [field for field in fields if field.id not in standing]
         if fields:
             tried = (guessed.with_variant(index, one) for one in _variants(rules.schema, variant, fields, own, search))
             guessed = next((one for one in tried if _reproduces(one, taught)), guessed)
@@ -55,6 +67,34 @@ def guess_again(
     if guessed == rules or not any(field.is_typed for field in rules.schema.fields):
         return guessed
     return guessed.model_copy(update={"formats": learned_formats(guessed, [mark(guessed, one) for one in taught])})
+
+
+def _has_same_rows(before: Variant, after: Variant, document: Document) -> bool:
+    """Or nearly: a row more or less says nothing new about the fields."""
+    if before.rows is None or after.rows is None:
+        return False
+    old, new = _heads(document, before.rows), _heads(document, after.rows)
+    return 2 * len(old & new) > len(old | new)
+
+
+def _heads(document: Document, rows: Rows) -> set[int]:
+    return {document.key(row.head) for row in Listing.of(document, rows).rows}
+
+
+def _standing(rules: Ruleset, variant: Variant, answered: Collection[str], study: Study) -> set[str]:
+    """The ids of the fields that read something, in a place of their own. One address may serve two fields."""
+    assert variant.rows is not None
+    scopes = evenly(Listing.of(study.document, variant.rows).scopes(), _COMPARED_ROWS)
+    columns = {}
+    for field in rules.schema.read_fields:
+        weigher = Weigher(field, variant.rule(field.id), study.setting(rules.formats))
+        columns[field] = [weigher.first_read(scope) for scope in scopes]
+    taken = [cells for field, cells in columns.items() if field.name in answered]
+    standing = set()
+    for field, cells in columns.items():
+        if any(cell.hits for cell in cells) and (field.is_link or is_free(cells, taken)):
+            standing.add(field.id)
+    return standing
 
 
 def _reproduces(rules: Ruleset, taught: Sequence[Study]) -> bool:

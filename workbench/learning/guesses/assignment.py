@@ -65,7 +65,7 @@ def assign(
     for field, concept in wanted:
         if best := chosen.get(field.id):
             others = [cells for cells in taken if cells is not best.cells]
-            free = [other for other in ranked[field.id] if other is not best and _is_free(other, others)]
+            free = [other for other in ranked[field.id] if other is not best and is_free(other.cells, others)]
             free = [other for other in free if not _only_adds_others(concept, best, other, others)]
             guesses[field.id] = _guess(concept, best, free)
     return guesses
@@ -77,7 +77,7 @@ def _dealt(ranked: dict[str, list[Candidate]], taken: list[list[Cell]], first: s
     taken = list(taken)
     chosen: dict[str, Candidate] = {}
     for id, candidate in sorted(pairs, key=lambda pair: (pair[0] != first, -pair[1].score)):
-        if id not in chosen and _is_enough(candidate) and _is_free(candidate, taken):
+        if id not in chosen and _is_enough(candidate) and is_free(candidate.cells, taken):
             chosen[id] = candidate
             taken.append(candidate.cells)
     return chosen
@@ -96,11 +96,9 @@ def _total(chosen: dict[str, Candidate]) -> float:
     return sum(candidate.score for candidate in chosen.values())
 
 
-def _is_free(candidate: Candidate, taken: Iterable[list[Cell]]) -> bool:
+def is_free(own: list[Cell], taken: Iterable[list[Cell]]) -> bool:
     for cells in taken:
-        both = [
-            (ours, theirs) for ours, theirs in zip(candidate.cells, cells, strict=True) if ours.hits and theirs.hits
-        ]
+        both = [(ours, theirs) for ours, theirs in zip(own, cells, strict=True) if ours.hits and theirs.hits]
         if both and 2 * sum(_same_place(ours, theirs) for ours, theirs in both) > len(both):
             return False
     return True
