@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Any, TypeVar, cast
 
 from .addresses import joined_url
+from .bases import shown_base, stated_addresses
 from .hiding import Hiding
 from .selectors import tag_selected
 from .text import as_lines, one_line
@@ -224,7 +225,13 @@ class Document(ABC):
         for attributes in map(self.attributes, self.select("base")):
             if "href" in attributes:
                 return joined_url(self.url or "", attributes["href"])
-        return joined_url(self.url or "", "")
+        return joined_url(self.url or self._shown_base(), "")
+
+    def _shown_base(self) -> str:
+        addresses = stated_addresses(map(self.source, self.select("script")))
+        if not addresses:
+            return ""
+        return shown_base(addresses, (self.attributes(link)["href"].strip() for link in self.select("a[href]")))
 
     @cached_property
     def language(self) -> str | None:
