@@ -21,6 +21,7 @@ from workbench.runtime.values.value_type import Column
 
 FORMATS = {"JSON Lines": ".jsonl", "JSON": ".json", "CSV": ".csv", "Excel": ".xlsx", "Calendar": ".ics"}
 SUFFIXES = tuple(FORMATS.values())
+SPREADSHEETS = (".csv", ".xlsx")
 _XLSX_CELL = 32_767
 _XLSX_ROWS = 1_048_575
 _XLSX_DIGITS = 15

@@ -22,6 +22,7 @@ class Table:
     extras: tuple[str, ...] = ("_page",)
     typed: bool = True
     time_zone: str | None = None  # the source's answer to that question
+    left_out: frozenset[str] = frozenset()  # the headings of columns that a spreadsheet goes without
 
 
 def plain_text(value: Any) -> str:
@@ -44,7 +45,20 @@ def columns_of(table: Table) -> list[tuple[str, Column]]:
             columns += [(field.name, column) for column in field.value_type.columns(field.name)]
         else:
             columns.append((field.name, Column(field.name)))
-    return columns + [(name, Column(name)) for name in table.extras]
+    columns += [(name, Column(name)) for name in table.extras]
+    return [(name, column) for name, column in columns if column.heading not in table.left_out]
+
+
+def empty_columns(table: Table) -> frozenset[str]:
+    """By heading. It uses up the table's rows. With no row at all, the headings are all there is to show."""
+    empty = columns_of(table)
+    has_rows = False
+    for row in table.rows:
+        has_rows = True
+        empty = [(name, column) for name, column in empty if not _cell(row.get(name), column)]
+        if not empty:
+            break
+    return frozenset(column.heading for _, column in empty if has_rows)
 
 
 def cell_lines(table: Table) -> Iterator[list[tuple[Column, str]]]:

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import replace
 from datetime import UTC, datetime, timedelta
+from itertools import islice
 from pathlib import Path
 
 from workbench.app.history.choosing import later_quarantine
@@ -14,10 +16,11 @@ from workbench.app.review.approval import approved_version
 from workbench.app.runs.reports import RunReport
 from workbench.exports.calendars import is_calendar
 from workbench.exports.events import EventFields
-from workbench.exports.records import check_output, write_workbook
-from workbench.exports.tables import Table
+from workbench.exports.records import SPREADSHEETS, check_output, write_file, write_workbook
+from workbench.exports.tables import Table, empty_columns
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.texts import as_list
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -26,6 +29,7 @@ FORMATS_FOR_ALL = {"Excel workbook": ".xlsx", "Calendar": ".ics"}
 _NOT_IN_A_SHEET_NAME = re.compile(r"[\[\]:*?/\\']+")
 _SHEET_NAME = 31  # characters
 _NAMED = 5
+_SAMPLED_ROWS = 100
 _FRESH = timedelta(minutes=15)
 
 
@@ -60,12 +64,29 @@ def save_run(report: RunReport, path: Path, job: Job) -> list[str]:
     summary = report.summary
     if summary.quarantined:
         raise WorkbenchError(f"Nothing was saved: the run was quarantined. {' '.join(summary.reasons[:2])}")
-    notes = save_records(report, path, job)
+    notes = _save_as_shown(report, path, job)
+    if _has_relative_links(report, job):
+        notes.append("Some links are relative, since their file names no address. Add the page by its address instead.")
     if summary.held:
         notes.append(f"{counted(summary.held, 'more record')} held back, and not in the file.")
     if summary.errors:
         notes.append(f"Could not be read: {summary.errors[0]}")
     return [f"Saved {counted(summary.records, 'record')} to {path}.", *notes]
+
+
+def _save_as_shown(report: RunReport, path: Path, job: Job) -> list[str]:
+    """Like the window's table, a spreadsheet has no column that is empty throughout."""
+    if path.suffix.lower() not in SPREADSHEETS:
+        return save_records(report, path, job)
+    return write_file(replace(report.table(job), left_out=empty_columns(report.table(job))), path)
+
+
+def _has_relative_links(report: RunReport, job: Job) -> bool:
+    names = [field.name for field in report.schema.fields if field.is_link]
+    for row in islice(report.table(job).rows, _SAMPLED_ROWS):
+        if any(":" not in link.partition("/")[0] for name in names for link in as_list(row[name])):
+            return True
+    return False
 
 
 def save_all(store: Store, ids: Collection[int], path: Path, job: Job) -> list[str]:
