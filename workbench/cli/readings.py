@@ -11,6 +11,7 @@ from workbench.runtime.checks.problems import Problem
 from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.showings import without_shares
 from workbench.runtime.rules.texts import Text
 from workbench.runtime.shipping.gathering import sentences
 from workbench.runtime.shipping.readings import reading_of
@@ -31,13 +32,14 @@ class _Read(Protocol):
 
 def show_reading(rules: Ruleset, page: Page, reading: _Read) -> None:
     meanings = typed_texts(rules, page)
+    rows = list(map(without_shares, reading.texts))
     if rules.linked_fields:  # what the row's own text means is not said of a linked page's
-        for own, texts, typed in zip(reading_of(rules, page).texts, reading.texts, meanings, strict=True):
+        for own, texts, typed in zip(reading_of(rules, page).texts, rows, meanings, strict=True):
             typed.update({name: "" for name in texts if texts[name] != own[name]})
     if rules.schema.is_listing:
-        _show_rows(reading.texts, meanings)
+        _show_rows(rows, meanings)
     else:
-        for texts, typed in zip(reading.texts, meanings, strict=True):
+        for texts, typed in zip(rows, meanings, strict=True):
             for name, text in texts.items():
                 out(f"  {_value(name, text, typed[name])}")
     for row in reading.left_out:

@@ -16,6 +16,7 @@ from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.showings import without_shares
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.typed import typed_records
 from workbench.store.calendars import WrittenCalendar
@@ -129,7 +130,7 @@ def _fits(reading: Reading, schema: Schema, linked: bool) -> bool:
     except (LookupError, ValueError, TypeError, ArithmeticError):
         return False
     names = {field.name for field in schema.fields}
-    are_named = all(map(names.issuperset, (*reading.texts, *reading.records)))
+    are_named = all(names.issuperset(without_shares(row)) for row in (*reading.texts, *reading.records))
     return are_named and len(reading.texts) == len(reading.records)
 
 

@@ -13,6 +13,7 @@ from tests.learning.guesses.pages import page, programme
 from tests.learning.guesses.pages import table as plain_table
 from tests.sites import FUND, schema, table
 from workbench.app.sources.templates import template
+from workbench.store.verifying import faults
 
 SETS = "".join(
     f'<li class="gig"><b>{act}</b> <span class="day">0{day}. Oktober 2026</span> '
@@ -83,6 +84,7 @@ def test_another_list_is_one_press_away_and_a_field_can_be_fixed(analyst, show):
     assert "5 March 2027" in analyst.cell(0, "date").toolTip()
     analyst.press("Try another list")
     assert analyst.column("title") == ["Old Salt", "Rope Walk", "Tar"]
+    assert analyst.window.statusBar().currentMessage().endswith("fields fit: 3 rows, from “3 May 2026 Old Salt”.")
     analyst.space.record.edit(4)
     analyst.menu("Fix this field to one value…")
     analyst.type(analyst.dialog.findChild(QLineEdit), "Pier Room")
@@ -117,3 +119,36 @@ def test_showings_become_a_record_each(analyst, show):
     analyst.use(".gig:nth-child(2) .b", "A record for each time")
     assert (analyst.column("time")[2], analyst.context.field.expand) == ("20:00 · 21:30", True)
     assert "The rows make 8 records." in analyst.notice
+
+
+def exported(analyst):
+    analyst.press("Save")
+    analyst.space.record.edit(0)
+    analyst.will_save_as(Path("out.csv").absolute())
+    analyst.keys("Ctrl+E")  # from a value's box
+    return list(csv.reader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines()))
+
+
+def test_a_showing_keeps_its_own_status_and_a_spreadsheet_has_no_empty_column(analyst, show):
+    films = {"Salt": ("14:00", "18:30"), "Low Tide": ("11:00", "16:45"), "Night Ferry": ("12:15", "20:15")}
+    tiles = ""
+    for day, (title, times) in enumerate(films.items(), 5):
+        showings = "".join(f'<span class="at"><b>{time}</b></span> ' for time in times)
+        tiles += f'<li class="film"><h3><a href="/{day}">{title}</a></h3><p>{day} March 2027</p><p>{showings}</p></li>'
+    show(template("programme"), f"<ul>{tiles.replace('16:45</b>', '16:45</b> <i>Sold out</i>')}</ul>")
+    analyst.use(".film b", "A record for each time")
+    assert analyst.column("status") == ["", "– · Sold out", ""]
+    heading, *lines = exported(analyst)
+    assert [name for name in heading if name[0] != "_"] == ["title", "date", "time", "link", "status"]
+    assert [(line[2], line[4]) for line in lines[2:4]] == [("11:00:00", ""), ("16:45:00", "Sold out")]
+    assert list(faults(analyst.store.path, lambda step: None)) == []
+
+
+def test_a_fund_has_no_showings_and_a_rejected_row_takes_only_itself_away(analyst, show):
+    rows = [(f"US{n}378331005", *row[1:3], f"{n + 1},200") for n, row in enumerate(FUND)]
+    html = plain_table(("ISIN", "Name", "Weight", "Shares"), [*rows, ("", "Total", "100.0%", "16,000")])
+    show(schema("listing", name="text", weight="percent", shares="number"), html)
+    assert not any(line.startswith("A record for each") for line in analyst.offers("tr:nth-child(2) td"))
+    analyst.choose("This row is not a record")
+    assert analyst.column("name") == [row[1] for row in FUND[1:]]
+    assert analyst.notice.startswith("Every answer is reproduced. Nothing else changes.")

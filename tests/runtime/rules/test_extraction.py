@@ -3,7 +3,12 @@ from pydantic import ValidationError
 
 import workbench as wb
 from tests.sites import EVENT_SCHEMA, EVENTS, classic, read, schema, teach, values
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.rows import Rows
+from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
 from workbench.runtime.rules.sentences import rule_sentence
+from workbench.runtime.rules.steps import Between
 
 
 def ruleset(rule, **field):
@@ -83,3 +88,14 @@ def test_number_whose_meaning_may_have_changed_is_never_silent(rules, price):
 @pytest.mark.parametrize(("price", "amount"), [("$1.2 Tril", "1200000000000"), ("12€50", "12.50"), ("▼$5", "-5")])
 def test_number_with_a_known_word_or_sign_is_read_with_it(rules, price, amount):
     assert str(read(rules, classic("Gala", price, "Old Mill")).records[0]["price"].amount) == amount
+
+
+def test_a_value_under_a_reworded_label_is_doubted_and_a_row_without_one_is_not():
+    lines = ("Doors: 19:00<br>Start: 20:00", "Start and doors: 18:00", "Doors: 19:00")
+    rows = "".join(f"<li><b>Act</b><p>New songs.</p><p>{line}</p></li>" for line in lines)
+    fields = {"act": Rule((Read(Elements("b")),))}
+    fields["time"] = Rule((Read(Elements("p"), steps=(Between("Start:", "\n"),)),), guessed=True)
+    variant = Variant(rows=Rows("li"), fields=fields)
+    rules = Ruleset(schema=schema("listing", act="text", time="time"), variants=(variant,))
+    problems = wb.extract(rules, wb.Page(f"<ul>{rows}</ul>")).problems
+    assert [(one.kind, one.row, one.evidence.text) for one in problems] == [("unread", 1, "Start and doors: 18:00")]

@@ -11,8 +11,8 @@ from workbench.exports.events import EventFields
 from workbench.exports.tables import Row, plain_text
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line
-from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.showings import expanded
 from workbench.runtime.shipping.rows import as_shipped, rows_shipped_from
 from workbench.runtime.shipping.typed import typed_values
 from workbench.store.runs import Run, RunPage

@@ -221,9 +221,16 @@ def previewed(store: Store, correction: Correction, pages: Mapping[int, Page], j
         if id in correction.edits and not correction.edits[id].is_empty:
             edited = edited_places(rules, page, correction.edits[id], correction.key.get(id, Answers()), seen)
         before = renamed(old.texts, current.schema, rules.schema)
-        found += value_changes(rules.schema, id, before, readings[id].texts, edited)
+        found += value_changes(rules.schema, id, before, readings[id].texts, edited, _rejections(correction, id))
     names = {id: page.title for id, page in pages.items()}
     return replace(correction, readings=readings, changes=found, page_names=names)
+
+
+def _rejections(correction: Correction, page: int) -> int:
+    """How many rows the edits say are no records."""
+    if page not in correction.edits:
+        return 0
+    return len(correction.edits[page].rejected) - len(correction.key.get(page, Answers()).rejected)
 
 
 def commit(store: Store, correction: Correction, also_approve: bool = False) -> int:

@@ -55,9 +55,19 @@ def renamed(records: list[Record], old: Schema, new: Schema) -> list[Record]:
 
 
 def value_changes(
-    schema: Schema, page: int, before: list[Record], after: list[Record], edited: set[tuple[int, str]]
+    schema: Schema,
+    page: int,
+    before: list[Record],
+    after: list[Record],
+    edited: set[tuple[int, str]],
+    rejected: int = 0,
 ) -> Iterator[ValueChange]:
-    for row, old, new in _aligned(before, after):
+    """If no more rows go than the edits have `rejected`, those go on purpose."""
+    rows = list(_aligned(before, after))
+    go_on_purpose = sum(not new for _, _, new in rows) <= rejected
+    for row, old, new in rows:
+        if not new and go_on_purpose:
+            continue
         for field in schema.fields:
             name = field.name
             if old.get(name) != new.get(name):

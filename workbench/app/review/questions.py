@@ -14,12 +14,14 @@ from workbench.app.review.offers import values_alike
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.records import is_settled
 from workbench.app.review.review import Review
+from workbench.app.review.years import likely_years
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.labels import could_be_label, text_before
 from workbench.runtime.documents.text import shortened
 from workbench.runtime.rules.texts import as_list
 from workbench.runtime.values.formats import QUESTIONS, Question
+from workbench.runtime.values.types import TYPES
 
 MOST_OPTIONS = 3
 _PLAIN_RIVALS = (Kind.RIVAL, Kind.SEVERAL, Kind.WITNESS)  # their sentences only repeat the options
@@ -72,7 +74,7 @@ def _about_value(review: Review, problem: Problem) -> Asked:
         question = Question(problem.evidence.question)
         text, answers = QUESTIONS[question]
         if question is Question.MISSING_YEAR and review.page.captured_at is None:
-            return Asked(text, f"{cell.problem} Type one date with its year.", about_formats=True)
+            return _about_year(review, text)
         options = [Option(name, formats={question: value}) for value, name in answers.items()]
         return Asked(text, cell.problem, options, about_formats=True)
     answer = partial(review.set_value, review.line, field)
@@ -103,18 +105,34 @@ def _about_value(review: Review, problem: Problem) -> Asked:
     return Asked(heading, reason, options, may_be_absent=True)
 
 
+def _about_year(review: Review, heading: str) -> Asked:
+    says = "The first date is in" if review.is_table else "It is in"
+    years = likely_years(review)[:MOST_OPTIONS]
+    options = [Option(f"{says} {year}", formats={Question.MISSING_YEAR: year}) for year in years]
+    reason = "The file does not say when it was saved. For another year, type one date with it."
+    return Asked(heading, reason, options, about_formats=True)
+
+
 def _rivals(review: Review, problem: Problem) -> list[str]:
     """A list's rival is told as one text, which would not do as its answer."""
     if review.field.many:
         return []
     rivals = list(problem.evidence.rivals)
     if problem.kind is Kind.UNREAD and review.field.is_typed:
-        text = problem.evidence.text
-        rivals += [text[found.start : found.end] for found in review.field.value_type.find(text, review.setting)]
+        rivals += _unread_values(review, problem.evidence.text)
     if problem.kind is Kind.WITNESS:  # the witness may have outvoted the rule
         rivals.append(problem.evidence.text)
     shown = review.cell(review.line, review.field).text
     return [rival for rival in dict.fromkeys(rivals) if rival != shown]
+
+
+def _unread_values(review: Review, text: str) -> list[str]:
+    """An amount may have lost its currency."""
+    kind = review.field.value_type
+    found = kind.find(text, review.setting)
+    if not found and kind.is_numeric:
+        found = TYPES["number"].find(text, review.setting)
+    return [text[one.start : one.end] for one in found]
 
 
 def _each(review: Review, options: list[Option]) -> list[str]:

@@ -14,11 +14,13 @@ from workbench.app.review.doubts import Doubt
 from workbench.app.review.preview import ValueChange
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.showings import shares_of
 from workbench.runtime.rules.texts import Text, as_list
 from workbench.runtime.shipping.typed import typed_values
 from workbench.store.models import RecordAnswers
 
 SEPARATOR = " · "  # between the values of a list
+_NO_SHARE = "–"  # for a showing that lacks what another of its row has
 
 
 @dataclass(slots=True)
@@ -60,12 +62,15 @@ class Row:
 
     def shown(self, field: Field) -> str:
         """The value as it ships. One that has no typed value shows its text."""
-        value = self.values[field.name]
+        shares = shares_of(self.values, field)
+        value = self.values[field.name] if shares is None else shares
         if value is None:
             return SEPARATOR.join(as_list(self.texts[field.name]))
+        values = value if isinstance(value, list) else [value]
         if field.is_typed:
-            value = typed_values(Schema.model_construct(fields=(field,)), [{field.name: value}])[0][field.name]
-        return SEPARATOR.join(map(field.value_type.show, value if isinstance(value, list) else [value]))
+            records = typed_values(Schema.model_construct(fields=(field,)), [{field.name: one} for one in values])
+            values = [record[field.name] for record in records]
+        return SEPARATOR.join(_NO_SHARE if one is None else field.value_type.show(one) for one in values)
 
 
 @dataclass(frozen=True)

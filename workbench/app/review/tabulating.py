@@ -17,9 +17,9 @@ from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.text import counted
 from workbench.runtime.routes.linked import row_links
-from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.showings import expanded
 from workbench.runtime.shipping.readings import Reading
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.sources import Source

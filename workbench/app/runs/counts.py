@@ -12,8 +12,8 @@ from workbench.app.history.changes import difference
 from workbench.app.runs.shipping import distinct_rows, held_count
 from workbench.app.runs.staleness import next_pace
 from workbench.exports.records import Row
-from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.showings import expanded
 from workbench.runtime.shipping.rows import rows_shipped_from
 from workbench.store.models import Summary
 from workbench.store.runs import Run, RunPage

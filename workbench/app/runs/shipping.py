@@ -8,8 +8,8 @@ from pathlib import Path
 
 from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
-from workbench.runtime.rules.extraction import expanded
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.showings import expanded
 from workbench.runtime.shipping.api_keys import without_keys
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.rows import rows_shipped_from

@@ -12,6 +12,7 @@ from workbench.app.runs.baseline import Baseline
 from workbench.healing.snapshots import Known, Snapshots
 from workbench.learning.examples import Example
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.showings import without_shares
 from workbench.runtime.shipping.merging import Part
 
 _SAVED = 20  # pages
@@ -66,6 +67,6 @@ class LastGood:
             if all(part.page != page for part in self._parts):
                 return Example(baseline.store.pages.load(page), [], complete=False)
             reading = stored_reading(baseline.store, page, baseline.version, baseline.rules)
-            return Example(baseline.store.pages.load(page), reading.texts)
+            return Example(baseline.store.pages.load(page), list(map(without_shares, reading.texts)))
         except WorkbenchError:
             return None

@@ -9,8 +9,9 @@ from workbench.app.review.forgetting import GUESSER
 from workbench.app.sources.routes import with_route
 from workbench.learning.guesses.suggestions import suggest_lists
 from workbench.learning.search import Search
-from workbench.runtime.documents.text import counted
+from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.extraction import trace
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -21,12 +22,15 @@ _PAGES = 3
 class ChosenList:
     number: int  # from 1
     count: int
+    rows: int  # on the first page
+    first: str  # the text of its first row
 
     @property
     def sentence(self) -> str:
         if self.count == 1:
             return "This is the only list that the fields fit."
-        return f"Reading list {self.number} of the {self.count} that the fields fit."
+        rows = f"{counted(self.rows, 'row')}, from “{shortened(self.first, 40)}”"
+        return f"Reading list {self.number} of the {self.count} that the fields fit: {rows}."
 
 
 def choose_list(store: Store, source: Source, number: int | None, job: Job) -> ChosenList:
@@ -53,4 +57,5 @@ def choose_list(store: Store, source: Source, number: int | None, job: Job) -> C
         rules = with_route(chosen.model_copy(update={"formats": formats, "linked": current.linked}), current.route)
         with store.transaction():
             store.sources.add_version(source.id, source.version, rules, GUESSER, f"List {number} of the page")
-    return ChosenList(number, len(lists))
+    entries = trace(lists[number - 1], pages[0], pages[0].parse()).entries
+    return ChosenList(number, len(lists), len(entries), entries[0].text if entries else "")

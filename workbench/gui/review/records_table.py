@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableWidgetItem
 
 from workbench.app.review.arranging import Arranged
 from workbench.app.review.copying import copied
-from workbench.app.review.records import Row
+from workbench.app.review.records import SEPARATOR, Row
 from workbench.gui.icons import icon
 from workbench.gui.review.marks import CHANGED, LOOKS
 from workbench.gui.shell.context import Context
@@ -237,7 +237,7 @@ def _value(row: Row, field: Field) -> QTableWidgetItem:
             wash = "good_wash" if field.name in row.latest else None
     lines += [f"{look.words}.", *(f"{problem.reason}." for problem in row.problems_of(field))]
     if field.is_link and not field.many:
-        text = _end_of(text)
+        text = SEPARATOR.join(map(_end_of, text.split(SEPARATOR)))
     item = cell(text, "muted" if state == "fixed" else "", "\n".join(filter(None, lines)))
     item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, look.words)
     if wash or look is CHANGED or state == "confirmed":

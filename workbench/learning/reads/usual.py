@@ -17,6 +17,7 @@ from workbench.runtime.rules.ruleset import Rule
 from workbench.runtime.rules.steps import Find
 from workbench.runtime.rules.weighing import Weigher
 
+_NEAR_ROWS = 6
 _PATTERN = 3  # saved pages that lack a field; on fewer, it may well stand in another place
 
 
@@ -28,6 +29,9 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     for cell in taught.values():
         type_cells(field, rule, [cell])
     typed_out = [cell for lesson, cell in taught.items() if not _same_spelling(cell.texts, lesson.expected)]
+    for cell in typed_out:
+        if not cell.values and field.value_type.is_temporal and not cell.scope.is_page:
+            _type_among_rows(rule, cell)
     filled = all(lesson.expected for lesson in lessons)
     shared = not any(read.place.is_own for read in rule.reads)
     without = [lesson.scope for lesson in lessons if not lesson.expected]
@@ -42,6 +46,16 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     if _PATTERN <= lacking < len(taught) + len(seen):  # where most pages lack it, the rule may be too narrow
         return replace(rule, expected=False)
     return rule
+
+
+def _type_among_rows(rule: Rule, cell: Cell) -> None:
+    """A date may have its meaning only from the rows around it, as one with a wrong weekday has."""
+    listing, number = cell.scope.listing, cell.scope.number
+    weigher = Weigher(cell.field, rule, cell.setting)
+    near = range(max(0, number - _NEAR_ROWS), min(len(listing.rows), number + _NEAR_ROWS + 1))
+    cells = [cell if row == number else weigher.first_read(listing.scope(row)) for row in near]
+    cell.problems.clear()
+    type_cells(cell.field, rule, [one for one in cells if one.hits])
 
 
 def _found(rule: Rule, lessons: list[Lesson]) -> dict[Lesson, Cell]:

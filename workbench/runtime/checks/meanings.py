@@ -5,9 +5,11 @@ from __future__ import annotations
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Literal, Self
 
 from ..rules.cells import Cell
+from ..values.completion import WRONG_WEEKDAY
 from ..values.formats import Unreadable
 from ..values.scales import scale_note
 from .check import Check, Samples
@@ -39,14 +41,20 @@ class Words(Check):
         if kind.is_text or kind.is_link:
             return None
         cells = samples.typed_out if kind.is_numeric else samples.confirmed
-        return cls(tuple(sorted({words for cell in cells for words in cell.words if words})))
+        known = {words for cell in cells for words in cell.words if words and WRONG_WEEKDAY not in words}
+        for cell in samples.typed_out:  # a wrong weekday is known by its whole text, so that it excuses no other
+            known.update(text for text, words in zip(cell.texts, cell.words, strict=False) if WRONG_WEEKDAY in words)
+        return cls(tuple(sorted(known)))
 
     def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
         return [cell for cell in cells if any(cell.words)]
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        for hit, words in zip(cell.hits, cell.words, strict=False):
-            if words and not any(_has_all(known, words) for known in self.known):
+        for hit, words, value in zip_longest(cell.hits, cell.words, cell.values):
+            if words and WRONG_WEEKDAY in words:
+                if hit.text not in self.known:
+                    yield problem(Kind.WEEKDAY, hit.text, value)
+            elif words and not any(_has_all(known, words) for known in self.known):
                 yield problem(Kind.WORDS, hit.text, words)
 
 

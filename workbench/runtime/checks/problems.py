@@ -136,6 +136,13 @@ class Kind(StrEnum):
     )
     # Meaning
     WORDS = "words", Basis.MEANING, "may mean something else", "{text} has words or signs that may change its meaning"
+    WEEKDAY = "weekday", Basis.MEANING, "may mean something else", "{text} names another weekday than that of {found}"
+    NOT_FOR_ALL = (
+        "not_for_all",
+        Basis.MEANING,
+        "may belong to one of the row's records only",
+        "{text} stands among the values that each make a record, and may not be meant for all of them",
+    )
     OTHER_MARK = (
         "other_mark",
         Basis.MEANING,

@@ -7,6 +7,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import compress
 from typing import ClassVar, NamedTuple
 
 from ..documents.document import Document, Node
@@ -174,6 +175,8 @@ class Totals(RowCheck):
             return False
         summed = [id for id in sifting.own if _is_sum(id, entry, above[group_start:]) or _is_sum(id, entry, above)]
         if named and (summed or _repeats_its_only_row(sifting, entry, above[group_start:])):
+            return True
+        if named and any(_sums_unread_rows_too(id, entry, above[group_start:], above) for id in sifting.own):
             return True
         if _ONLY_TOTAL.fullmatch(opening):
             if incomplete or (above and _dress(entry) not in set(map(_dress, above))):
@@ -345,9 +348,27 @@ def _repeats_its_only_row(sifting: Sifting, entry: Entry, group: list[Entry]) ->
 def _is_sum(id: str, entry: Entry, above: Sequence[Entry]) -> bool:
     if entry.cells[id].field.value_type.is_temporal:
         return False
-    return any(
-        _adds_up(text, [part for row in above for part in row.cells[id].texts]) for text in entry.cells[id].texts
-    )
+    return any(_adds_up(text, _column(id, above)) for text in entry.cells[id].texts)
+
+
+def _sums_unread_rows_too(id: str, entry: Entry, *groups: Sequence[Entry]) -> bool:
+    """A table's total still counts the rows that a person has said are no records."""
+    document, cell = entry.document, entry.cells[id]
+    if not (cell.hits and cell.field.value_type.is_numeric and is_row(document, entry.head)):
+        return False
+    column = [document.holds(own, cell.node) for own in document.children(entry.head)]
+    rows = [row for row in document.siblings(entry.head, backwards=True) if not isinstance(row, str)]
+    unread: list[str] = []
+    for row in rows:
+        if entry.scope.listing.owner(row) is None and not is_header_row(document, row):
+            unread += map(document.text, compress(document.children(row), column))
+    if not unread:
+        return False
+    return any(_adds_up(cell.text, [*unread, *_column(id, group)]) for group in groups)
+
+
+def _column(id: str, entries: Sequence[Entry]) -> list[str]:
+    return [text for entry in entries for text in entry.cells[id].texts]
 
 
 def _adds_up(text: str, above: Sequence[str]) -> bool:

@@ -67,6 +67,7 @@ class Cell:
 class Entry:
     scope: Scope
     cells: dict[str, Cell]  # by field id
+    shares: dict[str, list[Cell]] = dataclasses.field(default_factory=dict)  # where its showings differ
 
     @property
     def document(self) -> Document:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import product
 from typing import Any
 
 from ..checks.constraints import listing_problems
@@ -28,6 +27,7 @@ from .rows import NoRecord
 from .ruleset import Ruleset, Variant
 from .schema import Field, Schema
 from .scopes import Listing, Scope, page_scope
+from .showings import expanded, share_out
 from .statuses import clear_what_a_status_explains
 from .texts import Text
 
@@ -125,6 +125,7 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
         if column.finish(schema, variant.rule(id), records, doubts.get(id, [])):
             _fill([*entries, *(entry for entry, _ in left_out)], id, column)
     clear_what_a_status_explains(schema, entries)
+    share_out(schema, variant, entries)
     result = _result(schema, entries, index)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
     if later := {field.name for field in rules.linked_fields}:  # a row's linked page may yet give these
@@ -160,6 +161,9 @@ def _result(schema: Schema, entries: Sequence[Entry], variant: int) -> Result:
                 texts[name] = _one_or_all(field, cell.texts if field.fixed is None else [field.fixed])
                 record[name] = _one_or_all(field, cell.values)
     for row, entry in enumerate(entries):
+        for key, shares in entry.shares.items():
+            result.texts[row][key] = [share.text for share in shares]
+            result.records[row][key] = [next(iter(share.values), None) for share in shares]
         for cell in entry.cells.values():
             if cell.problems:
                 result.problems.extend(found.at(cell.field.name, row) for found in cell.problems)
@@ -209,15 +213,6 @@ def _worth_telling(left_out: list[tuple[Entry, NoRecord]], entries: Sequence[Ent
         if reason is not NoRecord.EMPTY and not (reason is NoRecord.HEADER and entry.scope.number < first):
             told.append(LeftOut(shortened(entry.text), reason))
     return told
-
-
-def expanded(schema: Schema, record: dict[str, Any]) -> list[dict[str, Any]]:
-    """One record for each value of the fields that expand. It serves texts and typed values alike."""
-    names = [field.name for field in schema.fields if field.expand]
-    if not names:
-        return [record]
-    choices = product(*(record[name] or [None] for name in names))
-    return [record | dict(zip(names, choice, strict=True)) for choice in choices]
 
 
 def _expanded(schema: Schema, result: Result) -> Result:

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import Annotated, Literal
 
 from ..documents.addresses import joined_url
+from ..documents.document import Document, Node
 from ..documents.text import label_key
 from .parts import BY_KIND, WRITE_KIND, Hit, Part, joined
 from .phrases import marker_phrase
@@ -89,8 +90,14 @@ class Read(Part):
 
     def run(self, scope: Scope, link: bool = False, limit: int | None = None) -> list[Hit]:
         """What it finds, in page order, up to `limit`. For a link field the texts are absolute addresses."""
-        document = scope.document
-        hits: Iterable[Hit] = self.place.hits(scope, self.take)
+        return self._finished(self.place.hits(scope, self.take), scope.document, link, limit)
+
+    def run_on(self, nodes: Iterable[Node], document: Document, link: bool = False) -> list[Hit]:
+        """What it finds with these elements as its place."""
+        hits = [Hit(text, (node,)) for node in nodes for text in self.take.texts(document, node)]
+        return self._finished(hits, document, link, None)
+
+    def _finished(self, hits: Iterable[Hit], document: Document, link: bool, limit: int | None) -> list[Hit]:
         for step in self.steps:
             hits = step.apply(hits, document.language)
         hits = tidied(hits)

@@ -15,7 +15,8 @@ def clear_what_a_status_explains(schema: Schema, entries: Sequence[Entry]) -> No
     for entry in entries:
         for id, cell in entry.cells.items():
             if cell.problems and (status := _status(entry)):
-                entry.cells[id] = _beside(status, cell, is_required=schema.requires(cell.field))
+                explained = _beside(status.text, cell, is_required=schema.requires(cell.field))
+                entry.cells[id] = _without_its_words(status, explained)
 
 
 def _beside(status: str, cell: Cell, is_required: bool) -> Cell:
@@ -26,8 +27,21 @@ def _beside(status: str, cell: Cell, is_required: bool) -> Cell:
     return replace(cell, problems=kept)
 
 
-def _status(entry: Entry) -> str:
-    for cell in entry.cells.values():
-        if cell.read and any(isinstance(step, OneOf) for step in cell.read.steps):
-            return cell.text
-    return ""
+def _without_its_words(status: Cell, cell: Cell) -> Cell:
+    """A status beside a time or a price does not change what that means."""
+    words = {word.casefold() for step in status_steps(status) for word in step.words}
+    kept = [one for one in cell.problems if one.kind is not Kind.WORDS or _bare(one.evidence.found) not in words]
+    return replace(cell, problems=kept)
+
+
+def _bare(words: str) -> str:
+    return words.casefold().strip("!.()[]*-– ")
+
+
+def status_steps(cell: Cell) -> list[OneOf]:
+    """Empty unless the cell is a status."""
+    return [step for step in cell.read.steps if isinstance(step, OneOf)] if cell.read else []
+
+
+def _status(entry: Entry) -> Cell | None:
+    return next(filter(status_steps, entry.cells.values()), None)

@@ -22,6 +22,7 @@ from .scopes import Scope
 from .steps import Between, values_in
 
 _SHORT = 24  # characters
+_REACH = 40  # characters from a label to the end of its value
 _QUOTES = str.maketrans(dict.fromkeys('"‘’‚“”„«»´`', "'"))
 _HITS = 8  # for one value, more only repeat that there are several
 
@@ -252,12 +253,30 @@ class Weigher:
             if not read.cuts or not isinstance(read.place, Elements):
                 continue
             uncut = self.run(replace(read, steps=()), scope)
+            if self.field.is_typed and (labelled := self._labelled_line(read, uncut)):
+                yield problem(Kind.UNREAD, labelled)
+                return
             if len(uncut.hits) != 1 or _problems(self._place_checks, uncut):
                 continue
             has_one = not self.field.is_typed or self._type.find(uncut.text, self.setting)
             if has_one or _is_garbled(uncut) or self._has_bare_figure(read, scope):
                 yield problem(Kind.UNREAD, uncut.text)
                 return
+
+    def _labelled_line(self, read: Read, uncut: Cell) -> str:
+        """A line from the words of the read's marker on, if a value follows them, though not as the read expects."""
+        markers = (step.after for step in read.steps if isinstance(step, Between) and step.after)
+        words = next(markers, "").lower().strip(": ")
+        if not any(map(str.isalpha, words)):
+            return ""
+        for hit in uncut.hits:
+            for line in hit.text.split("\n"):
+                before, found, _ = line.lower().partition(words)
+                rest = line[len(before + found) :][:_REACH]
+                has_figure = self._type.is_numeric and rest.lstrip(": ")[:1].isdigit()
+                if found and (has_figure or self._type.find(rest, self.setting)):
+                    return line[len(before) :]
+        return ""
 
     def _has_bare_figure(self, read: Read, scope: Scope) -> bool:
         """Whether a figure follows the read's marker, as a price does whose currency was forgotten."""

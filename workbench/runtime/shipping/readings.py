@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -14,6 +15,8 @@ from ..documents.engines import Engine
 from ..documents.page import Page
 from ..rules.extraction import Result, parsed_for, trace
 from ..rules.ruleset import Ruleset
+from ..rules.schema import Schema
+from ..rules.showings import shares_key
 from ..rules.texts import Text
 
 
@@ -67,6 +70,10 @@ def written(rules: Ruleset, result: Result, leans: bool) -> Reading:
     records = []
     for record in result.records:
         records.append({name: write(record[name]) for name, write in writers})
+    for key, write in _share_writers(rules.schema):
+        for own, record in zip(records, result.records, strict=True):
+            if key in record:
+                own[key] = write(record[key])
     return Reading.model_construct(
         texts=result.texts,
         records=records,
@@ -75,3 +82,9 @@ def written(rules: Ruleset, result: Result, leans: bool) -> Reading:
         leans=leans,
         left_out=result.left_out,
     )
+
+
+def _share_writers(schema: Schema) -> Iterator[tuple[str, Callable[[Any], Any]]]:
+    for expanding in schema.fields:
+        if expanding.expand:
+            yield from ((shares_key(expanding, field), field.value_type.write) for field in schema.fields)

@@ -11,8 +11,8 @@ from ..checks.problems import Kind, Problem
 from ..checks.rows import LeftOut
 from ..checks.snapshots.relations import adds_up
 from ..documents.text import counted
-from ..rules.extraction import expanded
 from ..rules.ruleset import Ruleset
+from ..rules.showings import expanded
 from .api_keys import without_keys
 from .copies import renumbered, without_copies
 from .exit_codes import BAD_INPUT, DONE, HELD_BACK
