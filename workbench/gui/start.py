@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import builtins
 import ctypes
 import gc
 import os
@@ -57,6 +58,7 @@ def application() -> QApplication:
     from workbench.gui.theme import dress
     from workbench.gui.viewer.inert import register_scheme
 
+    _import_plainly()
     register_scheme()
     app = QApplication(["workbench"])
     app.setApplicationName("Correction Workbench")
@@ -64,6 +66,11 @@ def application() -> QApplication:
     dress(app)
     sys.setswitchinterval(0.0005)  # the window must not wait on a busy worker for the interpreter
     return app
+
+
+def _import_plainly() -> None:
+    """PySide reads the source of every module that is imported after it, for its `__feature__`, which is not used."""
+    builtins.__import__ = getattr(builtins, "__orig_import__", builtins.__import__)
 
 
 def open_window(store_path: Path | None) -> int:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from importlib.resources import files
 from pathlib import Path
 from string import Template
@@ -87,6 +89,19 @@ def apply_theme(app: QApplication, dark: bool) -> None:
         palette.setColor(QPalette.ColorGroup.Disabled, getattr(QPalette.ColorRole, role), QColor(tokens["faint"]))
     app.setPalette(palette)
     app.setStyleSheet(Template(resource_text("window.qss")).substitute(tokens, folder=_FOLDER.as_posix()))
+
+
+@contextmanager
+def styled_afterwards() -> Iterator[None]:
+    """Under a style sheet, a widget is styled anew each time that it, or anything around it, is given a parent."""
+    app = QApplication.instance()
+    assert isinstance(app, QApplication)
+    sheet = app.styleSheet()
+    app.setStyleSheet("")
+    try:
+        yield
+    finally:
+        app.setStyleSheet(sheet)
 
 
 def dress(app: QApplication) -> None:

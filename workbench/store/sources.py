@@ -67,9 +67,9 @@ def _as_stored(rules: Ruleset) -> dict[str, Any]:
 
 @lru_cache(maxsize=64)  # a version never changes, and one run asks for it a dozen times
 def _rules(text: str) -> Ruleset:
-    from workbench.runtime.rules.ruleset import Ruleset
+    from workbench.runtime.rules.ruleset import STORED, Ruleset
 
-    return Ruleset.model_validate_json(text)
+    return Ruleset.model_validate_json(text, context=STORED)
 
 
 def _quarantine(text: str) -> Quarantine:

@@ -12,7 +12,7 @@ from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from pydantic import AwareDatetime, Field, ValidationError, field_serializer, model_validator
+from pydantic import AwareDatetime, ConfigDict, Field, ValidationError, field_serializer, model_validator
 
 from workbench.exports.files import whole_file
 from workbench.exports.rules_file import rules_data
@@ -31,7 +31,11 @@ _UNREADABLE = (BadZipFile, zlib.error, EOFError, RuntimeError, NotImplementedErr
 Digest = Annotated[str, Field(pattern="^[0-9a-f]{64}$")]
 
 
-class FiledVersion(Stored):
+class _Filed(Stored):
+    model_config = ConfigDict(defer_build=True)  # the window imports this file, and seldom reads one
+
+
+class FiledVersion(_Filed):
     rules: Ruleset
     proposer: str
     note: str
@@ -45,12 +49,12 @@ class FiledVersion(Stored):
         return rules_data(rules)
 
 
-class FiledResource(Stored):
+class FiledResource(_Filed):
     media_type: str
     content: Digest
 
 
-class FiledPage(Stored):
+class FiledPage(_Filed):
     name: str
     url: str | None
     captured_at: datetime | None
@@ -64,7 +68,7 @@ class FiledPage(Stored):
     draft: Answers | None = None
 
 
-class FiledSource(Stored):
+class FiledSource(_Filed):
     format: Literal[1]
     name: str
     versions: Annotated[list[FiledVersion], Field(min_length=1)]  # oldest first

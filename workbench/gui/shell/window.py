@@ -32,6 +32,7 @@ from workbench.gui.shell.start_page import StartPage
 from workbench.gui.shell.status_bar import StatusBar
 from workbench.gui.shell.tab_order import move_focus
 from workbench.gui.shell.workspace import Workspace, splitter
+from workbench.gui.theme import styled_afterwards
 from workbench.gui.widgets import Action, Banner, column, holding, message_box
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
@@ -46,7 +47,14 @@ class Window(QMainWindow):
         super().__init__(frame)
         if frame:
             self.setWindowFlags(Qt.WindowType.Widget)
-        context = self.context = Context(app, self)
+        self.context = Context(app, self)
+        with styled_afterwards():
+            self._build()
+        self._connect()
+        self._restore()
+
+    def _build(self) -> None:
+        context = self.context
         self.running = Running(context, self)
         self.source_actions = SourceActions(context, self, self.running)
         self.board = Board(context)
@@ -65,8 +73,6 @@ class Window(QMainWindow):
         self.menus = Menus(self)
         self.menu_actions = self.menus.actions
         self.setAcceptDrops(True)
-        self._connect()
-        self._restore()
 
     def _connect(self) -> None:
         context = self.context

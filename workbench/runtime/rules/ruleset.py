@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import BaseModel, ConfigDict, Field, ValidationInfo, model_validator
 
 from ..checks.snapshots.relations import AnyRelation, fitting
 from ..checks.usual import AnyCheck
@@ -25,6 +25,7 @@ from .schema import Field as SchemaField
 from .schema import Schema
 
 FORMAT_VERSION = 2
+STORED = "stored"  # as the context of a validation: the rules passed one before, so the portable engine stays unloaded
 _LONGEST_SELECTOR = 2000
 
 
@@ -58,14 +59,15 @@ class Variant(BaseModel):
     fields: dict[str, Rule] = {}
 
     @model_validator(mode="after")
-    def _usable(self) -> Self:
+    def _usable(self, info: ValidationInfo) -> Self:
+        is_stored = info.context == STORED
         for rule in self.fields.values():
             for read in (*rule.reads, *rule.witnesses, *rule.rivals, *rule.backups):
-                check_read(read)
+                check_read(read, is_stored)
         for css in self.landmarks:
-            check_selector(css)
+            check_selector(css, is_stored)
         if self.rows:
-            check_selector(self.rows.css)
+            check_selector(self.rows.css, is_stored)
         return self
 
     def rule(self, id: str) -> Rule:
@@ -197,18 +199,21 @@ def _only(ids: set[str], variants: tuple[Variant, ...]) -> tuple[Variant, ...]:
     return tuple(fewer)
 
 
-def check_read(read: Read) -> None:
+def check_read(read: Read, is_stored: bool = False) -> None:
     for css in read.selectors():
-        check_selector(css)
+        check_selector(css, is_stored)
 
 
 @lru_cache(maxsize=4096)
-def check_selector(css: str) -> None:
+def check_selector(css: str, is_stored: bool = False) -> None:
     """A stored selector must mean the same on both engines."""
     if len(css) > _LONGEST_SELECTOR:
         raise ValueError(f"a selector is over {_LONGEST_SELECTOR} characters long")
     if is_plain(css):  # it saves loading the portable engine
         return
-    for engine in (portable_engine(), fastest_engine()):
+    engines = [fastest_engine()]
+    if not is_stored:
+        engines.insert(0, portable_engine())
+    for engine in engines:
         if fault := engine.selector_fault(css):
             raise ValueError(f"the selector {css!r} {fault}")

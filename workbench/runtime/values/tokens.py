@@ -6,6 +6,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
+from threading import Lock
 
 from . import lexicon
 from .cldr import locale_name
@@ -44,6 +45,7 @@ class Token:
 
 Tokens = Sequence[Token]
 END = Token("", "", 0, 0, True, _NO_MEANINGS)
+_LOADING = Lock()  # two threads that need the same words would each load them
 _PADDING = [END] * 12  # a grammar may look ahead, or one back, with no check of the index
 
 
@@ -59,7 +61,9 @@ def tokenised(text: str, language: str | None) -> Tokens:
     if any(atom.digits for atom in atoms):
         circles.append(lexicon.widest)
     for circle in circles:
-        tokens = _phrases(atoms, plain, circle(name))
+        with _LOADING:
+            words = circle(name)
+        tokens = _phrases(atoms, plain, words)
         if not any(token.is_unknown_word for token in tokens):
             break
     return tokens
