@@ -50,6 +50,7 @@ class Window(QMainWindow):
         self.context = Context(app, self)
         with styled_afterwards():
             self._build()
+        self.setStatusBar(StatusBar(self.context))  # it measures itself, as styled
         self._connect()
         self._restore()
 
@@ -69,7 +70,6 @@ class Window(QMainWindow):
         outer = splitter("outer", Qt.Orientation.Horizontal, {self.side_bar: 220, holding(views): 1146})
         outer.setStretchFactor(1, 1)
         self.setCentralWidget(outer)
-        self.setStatusBar(StatusBar(context))
         self.menus = Menus(self)
         self.menu_actions = self.menus.actions
         self.setAcceptDrops(True)

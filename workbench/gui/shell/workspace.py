@@ -92,7 +92,7 @@ class Workspace(QWidget):
         self.tabs.setMinimumSize(680, 130)
         self.across = splitter("page and record", Qt.Orientation.Horizontal, {self.page: 810, self.record: 330})
         self.across.setStretchFactor(0, 1)
-        self.down = splitter("page and table", Qt.Orientation.Vertical, {self.across: 430, self.tabs: 240})
+        self.down = splitter("page and table", Qt.Orientation.Vertical, {self.across: 436, self.tabs: 234})
         line = frame("rule", row())
         line.setFixedHeight(1)
         layout = column(self.guide, self.down, line, self.bar, spacing=0)
