@@ -259,3 +259,7 @@ def test_discount_is_not_taken_for_a_price():
         1,
         2,
     }
+
+
+def test_typed_evening_settles_the_times_that_have_no_pm():
+    assert_means(["time"], {"7.30": ("19:30",), "2.30": ("14:30",), "8.00": ("20:00",), "10.15pm": ("22:15",)})

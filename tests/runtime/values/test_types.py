@@ -41,7 +41,8 @@ def column(kind, texts, context=None, **settings):
         ("time", "9:00", Around(before="7:00 pm - "), "21:00:00"),
         ("time", "10:00", Around(after=" Night Market"), "10:00:00"),
         ("time", "7:30", Around(twins=["2027-03-05T19:30"]), "19:30:00"),
-        ("time", "7:30", Around(twins=["2027-03-05T12:30Z"]), "07:30:00"),
+        ("time", "7:30", Around(twins=["2027-03-05T12:30Z"]), "?"),
+        ("time", "7:30", Around(twins=["2027-03-05T07:30"]), "07:30:00"),
         ("time", "8pm", Around(after=" PST"), "20:00:00-08:00"),
         ("date", "12", Around(after="–14 Mar"), "2027-03-12"),
         ("date", "14, 2028", Around(before="Mar 12–"), "2028-03-14"),
@@ -98,6 +99,9 @@ def test_context_completes_a_value(kind, text, around, expected):
         ("number", "410; (128); --; n/a", "410; -128; None; None"),
         ("number", "1.234; 12,5", "1234; 12.5"),
         ("money", "Adults - $25; ($5.00) net; $8 25", "25 $; -5.00 $ net; 8.25 $ raised cents"),
+        ("time", "7:30; 19:30", "07:30:00; 19:30:00"),
+        ("time", "7:30; 10:00; 8pm", "?; ?; 20:00:00"),
+        ("time", "9:00; 11:30", "09:00:00; 11:30:00"),
     ],
 )
 def test_rows_settle_each_other(kind, texts, expected):
@@ -115,6 +119,11 @@ def test_rows_settle_each_other(kind, texts, expected):
         ("date", "5 December", "missing_year", "upcoming", date(2027, 12, 5)),
         ("date", "5 December", "missing_year", "past", date(2026, 12, 5)),
         ("time", "8pm CST", "time_zone", "local", time(20)),
+        ("time", "7.30", "bare_hours", "pm", time(19, 30)),
+        ("time", "7.30", "bare_hours", "as_written", time(7, 30)),
+        ("time", "2:00", "bare_hours", "daytime", time(14)),
+        ("time", "8:00", "bare_hours", "daytime", time(8)),
+        ("datetime", "5 March 2027, 7:30", "bare_hours", "pm", datetime(2027, 3, 5, 19, 30)),
         (
             "datetime",
             "7 July 2027 20:00 IST",

@@ -23,6 +23,7 @@ class Clock:
     zone: Zone | None = None
     is_marked: bool = True  # a colon or a word shows that it is a time
     is_bare: bool = False  # only an hour
+    is_24_hour: bool = False  # as its spelling shows
 
     @property
     def is_possible(self) -> bool:

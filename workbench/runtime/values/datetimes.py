@@ -7,12 +7,13 @@ from datetime import date, datetime, time, timedelta
 from itertools import pairwise
 from zoneinfo import ZoneInfo
 
+from .bare_hours import settled_clocks
 from .clock_grammar import Clock, Clocks
 from .completion import Written, dates_of, heading_day, may_be_same, own_day, possible_days, written_day
 from .context import NO_CONTEXT, Context
 from .dates import DateType, is_open_day, may_be_same_day
 from .day_grammar import Days
-from .formats import Question, Unreadable
+from .formats import Ambiguous, Question, Unreadable
 from .moments import Moments, moments_in, span_of
 from .temporal import TemporalType
 from .times import TimeType, may_be_same_time, written_clock, zone_of
@@ -48,7 +49,7 @@ class DatetimeType(TemporalType):
                 clocks[at] = clock
             except Unreadable as refusal:
                 results[at] = self._refusal(text, refusal)
-        for (at, clock), day in zip(clocks.items(), dates_of(days, setting), strict=True):
+        for (at, clock), day in zip(settled_clocks(clocks, setting).items(), dates_of(days, setting), strict=True):
             results[at] = _combined(day, clock, setting)
         return [results[at] for at in range(len(cells))]
 
@@ -87,7 +88,7 @@ class DatetimeType(TemporalType):
         return any(may_be_same(mine, yours) for mine in ours for yours in theirs)
 
     def _presumed(self, text: str) -> list[Question]:
-        return [Question.DATE_ORDER, Question.MISSING_YEAR]
+        return [Question.DATE_ORDER, Question.MISSING_YEAR, Question.BARE_HOURS]
 
 
 def _together(first: Days | Clocks, second: Days | Clocks, end: int) -> list[Found]:
@@ -115,9 +116,11 @@ def _day_of(text: str, moments: Moments, setting: Setting, context: Context) -> 
     return Written(headed.days, 0, moments.words())
 
 
-def _combined(day: Parsed | Unreadable, clock: Clock, setting: Setting) -> Parsed | Unreadable:
+def _combined(day: Parsed | Unreadable, clock: Clock | Ambiguous, setting: Setting) -> Parsed | Unreadable:
     if isinstance(day, Unreadable) or not isinstance(day.value, date):
         return day
+    if isinstance(clock, Ambiguous):
+        return clock
     try:
         zone = zone_of(clock, setting)
     except Unreadable as doubt:

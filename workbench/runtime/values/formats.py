@@ -15,6 +15,7 @@ class Question(StrEnum):
     MISSING_YEAR = "missing_year"
     TIME_ZONE = "time_zone"
     BRACKETS = "brackets"
+    BARE_HOURS = "bare_hours"
 
 
 QUESTIONS: dict[Question, tuple[str, dict[str, str]]] = {
@@ -29,6 +30,10 @@ QUESTIONS: dict[Question, tuple[str, dict[str, str]]] = {
         {"local": "Keep them as written, with no zone"},
     ),
     Question.BRACKETS: ("What is (128) on this site?", {"count": "A count of 128", "negative": "Minus 128"}),
+    Question.BARE_HOURS: (
+        "When is a time such as 7.30, with no am or pm?",
+        {"pm": "After noon", "daytime": "After noon up to 7.59, and morning from 8", "as_written": "In the morning"},
+    ),
 }
 
 
@@ -40,6 +45,7 @@ class Formats(BaseModel):
     missing_year: Literal["upcoming", "past"] | Annotated[int, Field(ge=1, le=9999)] | None = None
     time_zone: str | None = None
     brackets: Literal["count", "negative"] | None = None
+    bare_hours: Literal["pm", "daytime", "as_written"] | None = None
 
     @field_validator("time_zone")
     @classmethod

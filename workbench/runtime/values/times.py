@@ -8,6 +8,7 @@ from dataclasses import replace
 from datetime import time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
+from .bare_hours import possible_hours, settled_clocks
 from .cldr import conventions
 from .clock_grammar import Clock
 from .context import NO_CONTEXT, Context
@@ -22,6 +23,7 @@ from .vocabulary import ZONES_BY_COUNTRY
 _REACH = 48  # characters beside a text that may belong to its range or list
 _MAYBE_ZONE = re.compile(r"\b[A-Z]{2,4}\b")
 _TWIN_TIME = re.compile(r"(?:^|\d[T ])(\d\d):(\d\d)")
+_ON_24_HOURS = re.compile(r"^T|[hH]|\d\d:\d\d:\d\d")  # in a stamp, with "Uhr" or "hrs", or with seconds
 _HOUR = re.compile(r"\d\d?")
 
 
@@ -35,21 +37,34 @@ class TimeType(TemporalType):
         return [found for clocks in runs if clocks.parts[0].is_possible for found in found_in(clocks)]
 
     def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
-        return [self._parsed(text, setting, context) for text, context in cells]
+        results: dict[int, Parsed | Unreadable] = {}
+        clocks: dict[int, Clock] = {}
+        words: dict[int, str] = {}
+        for at, (text, context) in enumerate(cells):
+            if moment := local_moment(text, context, setting):
+                results[at] = Parsed(moment.time().replace(microsecond=0))
+                continue
+            try:
+                clocks[at], moments = written_clock(text, setting, context, wants_day=False)
+                words[at] = moments.words()
+            except Unreadable as refusal:
+                results[at] = self._refusal(text, refusal)
+        for at, clock in settled_clocks(clocks, setting).items():
+            results[at] = self._parsed(clock, words[at], setting)
+        return [results[at] for at in range(len(cells))]
 
-    def _parsed(self, text: str, setting: Setting, context: Context) -> Parsed | Unreadable:
-        if moment := local_moment(text, context, setting):
-            return Parsed(moment.time().replace(microsecond=0))
+    def _parsed(self, clock: Clock | Ambiguous, words: str, setting: Setting) -> Parsed | Unreadable:
+        if isinstance(clock, Ambiguous):
+            return clock
         try:
-            clock, moments = written_clock(text, setting, context, wants_day=False)
             zone = zone_of(clock, setting)
-        except Unreadable as refusal:
-            return self._refusal(text, refusal)
+        except Unreadable as doubt:
+            return doubt
         if isinstance(zone, ZoneInfo):
             if setting.formats.time_zone is None:
                 return Ambiguous(Question.TIME_ZONE, f"the offset of {zone.key} depends on the day")
             zone = None
-        return Parsed(time(clock.hour % 24, clock.minute, clock.second, tzinfo=zone), moments.words())
+        return Parsed(time(clock.hour % 24, clock.minute, clock.second, tzinfo=zone), words)
 
     def show(self, value: Value) -> str:
         if isinstance(value, time) and not value.second:
@@ -64,6 +79,9 @@ class TimeType(TemporalType):
         if moment and may_be_same_time(f"{moment:%H:%M:%S}", other, setting, NO_CONTEXT, wants_day=False):
             return True
         return may_be_same_time(text, other, setting, context, wants_day=False)
+
+    def _presumed(self, text: str) -> list[Question]:
+        return [Question.BARE_HOURS]
 
     def could_be(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> bool:
         if _HOUR.fullmatch(text) and text != given:
@@ -88,19 +106,24 @@ def written_clock(text: str, setting: Setting, context: Context, wants_day: bool
         raise Unreadable("it holds more than one time")
     clock = clocks.parts[0]
     is_padded = text[clock.start] == "0"  # before the clock is that of the whole line, with that line's offsets
+    is_24_hour = is_padded or clock.hour > 12 or bool(_ON_24_HOURS.search(text, max(clock.start - 1, 0), clock.end))
     if clock.zone is None or clock.may_be_after_noon:
         clock = _in_its_line(text, clock, setting, context) or clock
     if clock.may_be_after_noon and not clocks.is_range and not is_padded:
         clock = _by_twin(clock, context)
+    if is_24_hour and not clock.has_period:
+        clock = replace(clock, is_24_hour=True)
     return _possible(clock), moments
 
 
 def _by_twin(clock: Clock, context: Context) -> Clock:
-    """The nearest time for machines may show that "7:30" is in the evening."""
+    """The nearest time for machines may show whether "7:30" is in the evening."""
     for twin in context.twins():
         if stated := _TWIN_TIME.search(twin):
             if clock.hour < 12 and (int(stated[1]), int(stated[2])) == (clock.hour + 12, clock.minute):
                 return replace(clock, hour=clock.hour + 12, has_period=True)
+            if (int(stated[1]), int(stated[2])) == (clock.hour, clock.minute):
+                return replace(clock, has_period=True)
             break
     return clock
 
@@ -151,4 +174,6 @@ def may_be_same_time(text: str, other: str, setting: Setting, context: Context, 
     ours, _ = written_clock(text, setting, context, wants_day)
     if isinstance(ours.zone, int | float) and isinstance(theirs.zone, int | float) and ours.zone != theirs.zone:
         return False
-    return (ours.hour % 24, ours.minute, ours.second) == (theirs.hour % 24, theirs.minute, theirs.second)
+    if (ours.minute, ours.second) != (theirs.minute, theirs.second):
+        return False
+    return ours.hour == theirs.hour or theirs.hour % 24 in possible_hours(ours, setting)
