@@ -49,8 +49,8 @@ class DatetimeType(TemporalType):
                 clocks[at] = clock
             except Unreadable as refusal:
                 results[at] = self._refusal(text, refusal)
-        for (at, clock), day in zip(settled_clocks(clocks, setting).items(), dates_of(days, setting), strict=True):
-            results[at] = _combined(day, clock, setting)
+        for (at, settled), day in zip(settled_clocks(clocks, setting).items(), dates_of(days, setting), strict=True):
+            results[at] = _combined(day, settled, setting)
         return [results[at] for at in range(len(cells))]
 
     def agree(self, ours: str, theirs: str, setting: Setting) -> bool:
