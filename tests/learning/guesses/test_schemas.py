@@ -54,3 +54,17 @@ def test_any_other_page_gives_its_labelled_values():
         "detail",
         {"title": "text", "source": "text", "bridges": "number"},
     )
+
+
+def test_showings_that_are_buttons_under_their_films_are_a_programme():
+    films = ["Salt Road", "The Long Weir", "Amber Hours", "Night Ferry"]
+    blurb = "A ferryman takes one last passenger over the river, and neither of them says what they both know. " * 3
+    days = ""
+    for day in range(4, 8):
+        days += f'<h2 class="day">{day} March 2027</h2>'
+        for film in films:
+            buttons = "".join(
+                f'<a class="showing" href="/book/{day}{hour}{len(film)}">{hour}:15</a>' for hour in (14, 17, 20)
+            )
+            days += f'<div class="film"><h3>{film}</h3><p>{blurb}</p><div class="times">{buttons}</div></div>'
+    assert wb.propose_schema([page(f"<h1>Calendar</h1><main>{days}</main>", "Calendar")], KNOWN) == KNOWN["programme"]

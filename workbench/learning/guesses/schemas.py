@@ -67,29 +67,25 @@ class _Proposal:
 
     def listing_template(self) -> Schema | None:
         for name, template in self._templates.items():
-            lists = (
-                ranked_lists(wanted_in(_telling(name, template)), self._study, self._check)
-                if template.is_listing
-                else []
-            )
-            for best in lists[:1]:
-                is_list = len(best.sample.records) * best.complete >= _LEAST_ROWS
-                if (
-                    not is_list
-                    or share_of_page(best.listing) < weights.SIDE_LIST
-                    or not _is_recognised(name, best.guesses)
-                ):
-                    continue
-                if any(field.value_type.is_numeric and field.required for field in template.fields):
-                    return template  # a page about one fund is there for its holdings
-                figures = sum(field.value_type.is_numeric for field in named_fields(best.sample))
-                if (
-                    figures < _FIGURES
-                    and _are_records(best)
-                    and (self._has_a_second_page() or not self.subject.stands_beside(best.listing, is_dated=True))
-                ):
-                    return template
+            if template.is_listing and self._is_listed(name, template):
+                return template
         return None
+
+    def _is_listed(self, name: str, template: Schema) -> bool:
+        lists = ranked_lists(wanted_in(_telling(name, template)), self._study, self._check)
+        if not lists:
+            return False
+        best, whole = lists[0], _with_its_groups(lists)
+        if len(best.sample.records) * best.complete < _LEAST_ROWS or share_of_page(whole) < weights.SIDE_LIST:
+            return False
+        if not _is_recognised(name, best.guesses):
+            return False
+        if any(field.value_type.is_numeric and field.required for field in template.fields):
+            return True  # a page about one fund is there for its holdings
+        figures = sum(field.value_type.is_numeric for field in named_fields(best.sample))
+        if figures >= _FIGURES or not _are_records(best):
+            return False
+        return self._has_a_second_page() or not self.subject.stands_beside(whole, is_dated=True)
 
     def _has_a_second_page(self) -> bool:
         """Then a featured event above the list is not what the page is about."""
@@ -141,6 +137,18 @@ class _Proposal:
 
     def own_detail(self) -> Schema:
         return Schema(fields=_found((_TITLE, *named_fields(self._sample), *_OF_ANY_PAGE), self._sample) or (_TITLE,))
+
+
+def _with_its_groups(lists: Sequence[ListGuess]) -> Listing:
+    """The best list, or the one around it from which its rows have their titles, as showings do from their films."""
+    best = lists[0]
+    title = best.guesses.get(_TITLE.id)
+    if title is None or title.best.read.place.is_own:
+        return best.listing
+    for other in lists[1:]:
+        if all(other.listing.owner(row.head) is not None for row in best.listing.rows[:_LEAST_ROWS]):
+            return other.listing
+    return best.listing
 
 
 def _are_records(found: ListGuess) -> bool:
