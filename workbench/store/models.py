@@ -13,6 +13,8 @@ from workbench.store.summaries import Pace as Pace
 from workbench.store.summaries import Stored as Stored
 from workbench.store.summaries import Summary as Summary
 
+Ruleset.model_rebuild()  # first, so that a quarantine reuses its schema, which takes 20 ms to build
+
 
 class RecordAnswers(Stored):
     values: dict[str, Text] = Field(default_factory=dict)  # a plain default would be deep-copied for every record

@@ -1,7 +1,11 @@
+import subprocess
+import sys
+
 from PySide6.QtCore import QEvent
 from PySide6.QtWidgets import QApplication
 
 from workbench.app.application import App
+from workbench.app.sources import demo
 from workbench.gui.shell.frame import Frame
 from workbench.gui.shell.window import Window
 
@@ -24,3 +28,10 @@ def test_the_frame_shows_first_then_holds_the_window_and_is_remembered_on_quit(f
     window.dispose()
     frame.deleteLater()
     QApplication.sendPostedEvents(None, QEvent.Type.DeferredDelete)
+
+
+def test_the_window_opens_without_what_runs_a_source_or_exports_it(cli):
+    cli("add", "mill", demo.FOLDER / "events", "--template", "event")
+    code = "import sys; from workbench.gui.shell.window import App; App().source(1).rules; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout.split()
+    assert {"workbench.app.runs.running", "workbench.healing.repairs", "bs4", "apprise"}.isdisjoint(loaded)

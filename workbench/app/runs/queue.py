@@ -11,7 +11,6 @@ from workbench.app.runs.accepted import acceptance_key, can_be_accepted
 from workbench.app.runs.counts import counted_up
 from workbench.app.runs.feed_repairs import repair_run
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.running import run_source
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.feeds import raw_entries
 from workbench.runtime.errors import WorkbenchError
@@ -89,6 +88,8 @@ def accept(store: Store, group: Group, items: list[Item], job: Job) -> RunReport
     with store.transaction():
         for item in items:
             store.runs.accept(group.source.id, item.key)
+    from workbench.app.runs.running import run_source  # the window opens without it
+
     return run_source(store, store.sources.get(group.source.id), job, again=True)
 
 

@@ -11,7 +11,6 @@ from workbench.app.review.approval import approve
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs.releasing import can_be_released, is_unusual
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.running import run_source
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import Result, trace
@@ -96,6 +95,8 @@ def obstacle(result: Result) -> str | None:
 
 def accept_repair(store: Store, source: Source, job: Job) -> RunReport:
     """Approve the proposal, make the page that failed known-good, and run the run's pages again."""
+    from workbench.app.runs.running import run_source  # the window opens without it
+
     with store.transaction():
         store.sources.check_current(source.id, source.version)
         offer = proposed(store, store.sources.get(source.id))

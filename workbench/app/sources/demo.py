@@ -10,7 +10,6 @@ from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approve
-from workbench.app.runs.running import run_source
 from workbench.app.sources.catalog import new_source, unused_name
 from workbench.app.sources.first_rules import guessed_rules
 from workbench.app.sources.saving import save_pages
@@ -83,6 +82,8 @@ def add_holdings_demo(store: Store, job: Job) -> Source:
 
 
 def _run_the_week(store: Store, source: int, job: Job) -> None:
+    from workbench.app.runs.running import run_source  # the window opens without it
+
     for number, page in enumerate(WEEK):
         job.step("Running the fund's week", number, len(WEEK))
         report = run_source(store, store.sources.get(source), Job(job.cancel), [str(page)])

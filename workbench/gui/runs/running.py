@@ -10,14 +10,12 @@ from pathlib import Path
 from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
+from workbench.app.application import App
 from workbench.app.history import newest
 from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
-from workbench.app.runs.all_sources import run_all
-from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.running import run_source
 from workbench.app.runs.timetable import DAILY, take_turn
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.alerts_dialog import AlertsDialog
@@ -49,7 +47,7 @@ class Running(QObject):
 
     def run_source(self, source: int, inputs: Sequence[str] = (), again: bool = False) -> None:
         current = self._context.app.source(source)
-        work = partial(run_source, current.store, current.source, inputs=inputs, again=again)
+        work = partial(_run, current, inputs, again)
         self.start(f"Running {current.source.name}", source, work)
 
     def start(
@@ -57,21 +55,17 @@ class Running(QObject):
     ) -> None:
         """A run of one source, and then its alerts."""
         current = self._context.app.source(source)
-        follow_up = FollowUp(current.store)
 
-        def work(job: Job) -> RunReport:
-            with follow_up.around(current.source, job):
-                return run(job)
-
-        def report(done: RunReport) -> None:
+        def report(result: tuple[RunReport, list[str]]) -> None:
+            done, failures = result
             self._context.reload()
-            self._context.told.emit(" ".join([f"{done.source.name}: {done.sentence}", *follow_up.failures]))
+            self._context.told.emit(" ".join([f"{done.source.name}: {done.sentence}", *failures]))
             if then:
                 then(done)
             elif source == self._context.source_id:
                 self.ran.emit()
 
-        self._context.start(text, work, report)
+        self._context.start(text, partial(_followed_up, current, run), report)
 
     def confirm(self, run: RunReport) -> None:
         self._context.start("Confirming", run.confirm, self._confirmed)
@@ -85,12 +79,6 @@ class Running(QObject):
 
     def run_all(self, file: Path | None = None) -> None:
         app = self._context.app
-        follow_up = FollowUp(app.store)
-
-        def work(job: Job) -> str:
-            runs = run_all(app.store, job)
-            follow_up.after_all(runs, job)
-            return " ".join([runs.sentence, *follow_up.failures])
 
         def report(sentence: str) -> None:
             self._context.reload()
@@ -98,7 +86,7 @@ class Running(QObject):
                 self._write_all(app.source_ids(), file)
             self._context.told.emit(sentence)
 
-        self._context.start("Running all sources", work, report)
+        self._context.start("Running all sources", partial(_run_all, app), report)
 
     def _keep_the_schedule(self) -> None:
         """A run that falls due during another job waits for it, and for a dialog that may start one."""
@@ -125,7 +113,7 @@ class Running(QObject):
         if report := newest.fresh_run(current.store, source):
             self._write(path, report)
         else:
-            work = partial(run_source, current.store, source)
+            work = partial(_run, current, (), False)
             self.start(f"Running {source.name}", source.id, work, partial(self._write, path))
 
     def save_run(self, report: RunReport) -> None:
@@ -143,3 +131,32 @@ class Running(QObject):
     def _write_all(self, sources: Sequence[int], path: Path) -> None:
         work = partial(newest.save_all, self._context.app.store, sources, path)
         self._context.start("Saving records", work, partial(self.saved.emit, path))
+
+
+# What runs a source is imported by the job, so that the window opens without it and never waits for it.
+
+
+def _run(current: SourceSettings, inputs: Sequence[str], again: bool, job: Job) -> RunReport:
+    from workbench.app.runs.running import run_source
+
+    return run_source(current.store, current.source, job, inputs, again=again)
+
+
+def _followed_up(current: SourceSettings, run: Callable[[Job], RunReport], job: Job) -> tuple[RunReport, list[str]]:
+    """The run, and what went wrong after it."""
+    from workbench.app.runs.follow_up import FollowUp
+
+    follow_up = FollowUp(current.store)
+    with follow_up.around(current.source, job):
+        report = run(job)
+    return report, follow_up.failures
+
+
+def _run_all(app: App, job: Job) -> str:
+    from workbench.app.runs.all_sources import run_all
+    from workbench.app.runs.follow_up import FollowUp
+
+    follow_up = FollowUp(app.store)
+    runs = run_all(app.store, job)
+    follow_up.after_all(runs, job)
+    return " ".join([runs.sentence, *follow_up.failures])
