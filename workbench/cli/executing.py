@@ -24,7 +24,8 @@ _WRITE_FAILURES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG, errno.EIO, errno.EBA
 
 def command_of(arguments: Namespace) -> Command:
     """`arguments.action` names a function in this package. Only its module is imported, so a command starts fast."""
-    return cast(Command, resolve_name(f"workbench.cli.{arguments.action}"))
+    module, function = arguments.action.split(".")
+    return cast(Command, resolve_name(f"workbench.cli.{module}:{function}"))
 
 
 def execute(arguments: Namespace) -> int:

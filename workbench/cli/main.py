@@ -46,7 +46,7 @@ def parser() -> argparse.ArgumentParser:
             sub.add_argument("name", metavar="NAME", help="the source")
         return sub
 
-    add = command("add", "make a source, or add pages to one", "review.add")
+    add = command("add", "make a source, or add pages to one", "adding.add")
     add.add_argument("pages", nargs="*", metavar="PAGE", help=_PAGE)
     add.add_argument(
         "--list", type=int, metavar="N", help="read the page's Nth best list, of those that the fields fit"
@@ -81,18 +81,18 @@ def parser() -> argparse.ArgumentParser:
         fields.add_argument("--schema", type=Path, metavar="FILE", help="a JSON file of your own fields")
     for sub in (add, route):
         sub.add_argument("--max-pages", type=int, metavar="N", help="the most pages of a list (at first 200)")
-    show = command("show", "the state, the rules version, and the values on the saved pages", "review.show")
-    correct = command("correct", "learn rules from answers, and commit them if they pass", "review.correct")
+    show = command("show", "the state, the rules version, and the values on the saved pages", "showing.show")
+    correct = command("correct", "learn rules from answers, and commit them if they pass", "correcting.correct")
     correct.add_argument("answers", type=Path, metavar="ANSWERS.jsonl")
     correct.add_argument("--accept-equivalent", action="store_true", help="take a page's text that says the same")
     correct.add_argument("--keep-both", action="store_true", help="keep two answers that name different things")
     correct.add_argument("--relax", action="store_true", help="drop the constraints that the answers break")
-    forget = command("forget", "withdraw answers, and the rules that rested on them alone", "review.forget")
+    forget = command("forget", "withdraw answers, and the rules that rested on them alone", "correcting.forget")
     forget.add_argument("pages", nargs="*", metavar="PAGE", help="a saved page's name or URL (default: all)")
     forget.add_argument("--field", metavar="F", help="only this field's answers")
-    formats = command("formats", "say how a source writes numbers and dates", "review.formats")
+    formats = command("formats", "say how a source writes numbers and dates", "correcting.formats")
     formats.add_argument("answers", nargs="*", metavar="QUESTION=ANSWER")
-    approve = command("approve", "confirm the values on all saved pages, or those of a run", "review.approve")
+    approve = command("approve", "confirm the values on all saved pages, or those of a run", "approving.approve")
     approve.add_argument("--run", type=int, metavar="ID")
     run = command("run", "run approved rules, and ship what passes", "running.run", named=False)
     run.add_argument("name", nargs="?", metavar="NAME", help="the source")

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..errors import WorkbenchError
-from .sheets import Row, Sheet, laid_out, trimmed
+from .sheet_layout import laid_out
+from .sheets import Row, Sheet, trimmed
 
 MAX_SHEETS = 100
 MAX_ROWS = 200_000

@@ -1,0 +1,63 @@
+"""The command that makes a source, or adds pages to one."""
+
+from __future__ import annotations
+
+import shlex
+from argparse import Namespace
+
+from workbench.app.sources import catalog
+from workbench.app.sources.guessing import choose_list
+from workbench.app.sources.render_offers import offer_for_rows
+from workbench.app.sources.teaching_routes import followable
+from workbench.app.sources.templates import template
+from workbench.cli.context import DONE, Context
+from workbench.cli.render_offers import offer_to_render
+from workbench.cli.routes import tell_added
+from workbench.exports.rules_file import read_schema
+from workbench.runtime.errors import WorkbenchError
+
+
+def add(context: Context, arguments: Namespace) -> int:
+    if not arguments.pages and arguments.list is None:
+        raise WorkbenchError("Give at least one page: a file, a folder or a URL.")
+    if not arguments.pages:
+        return _choose_list(context, arguments)
+    is_new = context.app.store.sources.find(arguments.name.strip()) is None
+    schema = None
+    if arguments.schema:
+        schema = read_schema(arguments.schema)
+    elif arguments.template:
+        schema = template(arguments.template)
+    store = context.app.store
+    added = catalog.add(
+        store, arguments.name, schema, arguments.pages, context.job, arguments.render, arguments.max_pages
+    )
+    code = tell_added(context, added)
+    if is_new:
+        _tell_route(context, added.source.name)
+    if is_new and schema is None:
+        proposed = context.app.named(added.source.name).rules.schema
+        layout = "many records a page" if proposed.is_listing else "one record a page"
+        context.terminal.say(f"It has {layout}, with the fields {', '.join(field.name for field in proposed.fields)}.")
+    if arguments.list is not None:
+        _choose_list(context, arguments)
+    if is_new:
+        context.terminal.say(f"See what it reads with: workbench show {shlex.quote(added.source.name)}")
+    offer_to_render(context, added.source.name, offer_for_rows(store, added.source))
+    return code
+
+
+def _tell_route(context: Context, name: str) -> None:
+    """What was guessed about it, and what more it could do."""
+    named = context.app.named(name)
+    command = f"workbench route {shlex.quote(name)}"
+    if named.rules.route.file_link:
+        context.terminal.say("The page offers its list as a file with more rows, so that file is read.")
+    if named.rules.route.urls and not named.rules.schema.followed and followable(named.store, named.source):
+        context.terminal.say(f"Its rows link to pages of their own. Also read those with: {command} --follow")
+
+
+def _choose_list(context: Context, arguments: Namespace) -> int:
+    named = context.app.named(arguments.name)
+    context.terminal.say(choose_list(named.store, named.source, arguments.list, context.job).sentence)
+    return DONE

@@ -1,0 +1,72 @@
+"""The command that shows what a source reads on its saved pages."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+from itertools import starmap
+
+from workbench.app.problems import facts_of
+from workbench.app.review import versions
+from workbench.app.review.linked_pages import Entry, merged_reading
+from workbench.app.review.saved_pages import current_readings
+from workbench.app.runs import recovery
+from workbench.app.runs.status import standing_of
+from workbench.cli.context import DONE, Context
+from workbench.cli.questions import ask
+from workbench.cli.readings import show_reading
+from workbench.cli.terminal import out
+from workbench.runtime.shipping.lines import json_line
+from workbench.runtime.shipping.readings import Reading
+
+
+def show(context: Context, arguments: Namespace) -> int:
+    named = context.app.named(arguments.name)
+    store, source, rules = named.store, named.source, named.rules
+    state = standing_of(store, source).state
+    linked = current_readings(store.linked, source) if rules.schema.followed else []
+    read = {entry.id: reading for entry, reading, _ in linked}
+    pages = []
+    for entry, reading, confirmed in current_readings(store, source):
+        pages.append((entry, merged_reading(store, source, rules, reading, read), confirmed))
+    questions = versions.open_questions(rules, [reading for _, reading, _ in pages])
+    proposed = recovery.proposed(store, source)
+    if arguments.json:
+        facts = {"name": source.name, "state": state, "version": source.version, "approved_version": source.approved}
+        listed = {"pages": list(starmap(_page_facts, pages)), "linked_pages": list(starmap(_page_facts, linked))}
+        print(json_line(facts | {"questions": questions, **listed, "proposal": proposed and proposed.facts()}))
+        return DONE
+    out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
+    for entry, reading, confirmed in (*pages, *linked):
+        heading = entry.name
+        if entry.linked:
+            heading += " (linked)"
+        if confirmed:
+            heading += " (confirmed)"
+        out(f"\n{heading}")
+        show_reading(rules.for_linked_pages() if entry.linked else rules, named.page(entry.id), reading)
+    if proposed:
+        _show_proposal(context, proposed)
+    ask(context, source.name, questions)
+    return DONE
+
+
+def _page_facts(entry: Entry, reading: Reading, confirmed: bool) -> dict[str, object]:
+    return {
+        "name": entry.name,
+        "url": entry.url,
+        "confirmed": confirmed,
+        "texts": reading.texts,
+        "records": reading.records,
+        "problems": list(map(facts_of, reading.problems)),
+        "left_out": [{"text": row.text, "why": str(row.reason)} for row in reading.left_out],
+    }
+
+
+def _show_proposal(context: Context, proposed: recovery.Proposed) -> None:
+    out(f"\n{proposed.page.title} (held by run {proposed.held.run}, as the proposed repair reads it)")
+    rules = proposed.rules
+    if proposed.held.page and context.app.store.side_of(proposed.held.page).is_linked:
+        rules = rules.for_linked_pages()
+    show_reading(rules, proposed.page, proposed.result)
+    out(recovery.what_to_check(proposed.held))
+    context.terminal.say(recovery.next_command(proposed))
