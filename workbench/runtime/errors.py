@@ -12,10 +12,10 @@ class WorkbenchError(Exception):
 
 
 class Cancelled(WorkbenchError):
-    """The user stopped a job before it changed anything."""
+    """The user stopped a job. `kept` says what it had changed by then."""
 
-    def __init__(self) -> None:
-        super().__init__("Cancelled. Nothing was changed.")
+    def __init__(self, kept: str = "Nothing was changed.") -> None:
+        super().__init__(f"Cancelled. {kept}")
 
 
 def causes(error: ValidationError) -> str:

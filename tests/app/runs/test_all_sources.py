@@ -60,6 +60,13 @@ def test_cancel_ends_every_run_and_keeps_none(store, job, sites):
     assert not any(store.runs.history(source.id) for source in store.sources.all())
 
 
+def test_cancel_says_which_runs_are_kept(store, job, sites):
+    with pytest.raises(wb.Cancelled) as stopped:
+        run_all(store, job, lambda report: (job.cancel.set(), job.check()) if report.source.name == "b0" else None)
+    assert "sources had run, and those runs are kept" in str(stopped.value)
+    assert store.runs.history(store.sources.named("a0").id)
+
+
 def test_fault_is_raised_and_leaves_the_job_fit_for_the_next_round(store, job, sites):
     with pytest.raises(ZeroDivisionError):
         run_all(store, job, lambda report: 1 / 0)

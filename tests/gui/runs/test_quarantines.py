@@ -149,3 +149,19 @@ def test_a_page_that_gives_no_record_keeps_the_columns_of_the_page_before(analys
     analyst.press("See the quarantine")
     assert findings(analyst)[1] == "No rows were found on the page."
     assert analyst.window.quarantine.case.headings == ["title", "date", "link"]
+
+
+def test_an_accepted_repair_of_a_list_fetches_the_linked_pages_that_its_run_never_found(analyst, site, job, cli):
+    site.routes = {f"/e/{number}": own_page(number) for number in range(6)} | {"/": listing(range(6))}
+    fields = sites.schema("listing", title="text", date="date", link="url", fee="money")
+    analyst.window.go_to(catalog.new_source(analyst.store, "pier", fields, [f"{site.url}/"], job).source.id)
+    analyst.settle()
+    analyst.press("Also read each linked page")
+    analyst.enter("fee", "$20")
+    analyst.press("Save")
+    site.routes["/"] = as_a_table()
+    analyst.menu("Run")
+    analyst.press("See the quarantine")
+    analyst.press("Accept the repair", analyst.window.quarantine)
+    assert shipped(analyst) == ("healthy", 6)
+    assert [record["fee"]["amount"] for record in cli("records", "pier").lines] == list(map(str, range(20, 26)))

@@ -79,7 +79,14 @@ def run_all(
             for source in chain.from_iterable(untaken):
                 run(source)
 
-    _side_by_side([take_groups] * min(len(groups), _HOSTS_AT_ONCE), job, shared.cancel)
+    try:
+        _side_by_side([take_groups] * min(len(groups), _HOSTS_AT_ONCE), job, shared.cancel)
+    except Cancelled:
+        if reports:
+            raise Cancelled(
+                f"{len(reports):,} of {len(approved):,} sources had run, and those runs are kept."
+            ) from None
+        raise
     return AllRuns(
         [reports[source.id] for source in approved if source.id in reports],
         [source.name for source in sources if not source.approved],

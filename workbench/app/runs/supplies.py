@@ -60,7 +60,7 @@ class Supply:
 @contextmanager
 def supplied(stage: Stage, inputs: Sequence[str], again: bool, render: bool) -> Iterator[Supply]:
     store, source, rules = stage.store, stage.source, stage.rules
-    if again:
+    if again and not _lacked_its_links(stage):
         yield _last_run(stage)
         return
     if not inputs and not (source.fetches and rules.route.urls):
@@ -82,6 +82,17 @@ def supplied(stage: Stage, inputs: Sequence[str], again: bool, render: bool) -> 
             supply.fetched.add(fetched.url)
             stage.read_fetched(fetched)
         yield supply
+
+
+def _lacked_its_links(stage: Stage) -> bool:
+    """A run that other rules could not read did not know its rows, and so fetched none of their linked pages."""
+    if not (stage.rules.linked_fields and stage.source.fetches):
+        return False
+    for last in stage.store.runs.history(stage.source.id, 1):
+        if last.summary.quarantined and last.summary.version != stage.version and not last.summary.of_saved_pages:
+            pages = stage.store.runs.pages(last.id, merged=False)
+            return any("://" in page.origin and page.reading.problems for page in pages)
+    return False
 
 
 def _last_run(stage: Stage) -> Supply:
