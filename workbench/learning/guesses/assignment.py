@@ -22,6 +22,7 @@ from workbench.runtime.values.types import TYPES
 Wanted = Sequence[tuple[Field, Concept]]
 _SOME = 0.15
 _LABEL = 20  # characters
+_SIGNS = " \n,:|·•/–—-"
 _RIVALS = 2
 _WITNESSES = 2
 
@@ -134,7 +135,7 @@ def _only_adds_others(concept: Concept, best: Candidate, other: Candidate, taken
         values = [cells[at].text for cells in taken if cells[at].hits and cells[at].text in rest]
         if not (shorter and shorter in longer and values):
             return False
-        if len(rest.strip()) - sum(map(len, values)) > _LABEL * (concept.looks == "prose") + len(values):
+        if len(rest.strip(_SIGNS)) - sum(map(len, values)) > _LABEL * (concept.looks == "prose") + len(values):
             return False
     return True
 
@@ -162,12 +163,25 @@ def _is_close(concept: Concept, best: Candidate, other: Candidate) -> bool:
 
     A description is always near its own paragraphs, so only a near tie counts there.
     """
+    if concept.looks == "name" and not best.cells[0].scope.is_page and other.is_constant and not best.is_constant:
+        return False
+    if concept.kind == "date" and _is_its_day(best, other):
+        return False
     margin = weights.CLOSE
     if concept.looks != "prose" and (best.score < weights.SURE or best.cells[0].scope.is_page):
         margin = weights.CLOSE_IF_UNSURE
     if concept.looks != "prose" and other.score >= weights.RECOGNISED and _are_kin(best, other):
         margin = weights.CLOSE_IF_KIN
     return other.score >= max(best.score - margin, weights.ENOUGH - weights.LATER)
+
+
+def _is_its_day(date: Candidate, other: Candidate) -> bool:
+    """Whether the other reads only the day's number, out of that same date."""
+    pairs = [(ours, theirs) for ours, theirs in zip(date.cells, other.cells, strict=True) if theirs.hits]
+    return all(
+        ours.hits and theirs.text.strip(". ").isdecimal() and ours.document.holds(ours.node, theirs.node)
+        for ours, theirs in pairs
+    )
 
 
 def _are_kin(ours: Candidate, theirs: Candidate) -> bool:

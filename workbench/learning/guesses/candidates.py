@@ -59,6 +59,10 @@ class Candidate:
         return fmean(bool(cell.hits) for cell in self.cells)
 
     @cached_property
+    def is_constant(self) -> bool:
+        return len({cell.text for cell in self.cells if cell.hits}) == 1 and self.fill == 1
+
+    @cached_property
     def several(self) -> float:
         """The share of records in which it finds more than one value."""
         return fmean(len(set(cell.texts)) > 1 for cell in self.cells)
@@ -97,14 +101,18 @@ class Candidates:
     def _as_above(self, candidate: Candidate) -> Iterator[Candidate]:
         """A programme may print a date only in the first row of each day."""
         first, read = candidate.cells[0], candidate.read
-        if first.scope.is_page or not first.hits or not read.place.is_own or candidate.fill > _MOSTLY:
+        if first.scope.is_page or not first.hits or not read.place.is_own:
+            return
+        gaps = [cell.scope for cell in candidate.cells if not cell.hits]
+        is_spanned = bool(gaps) and all(scope.select_spanning("[rowspan]") for scope in gaps)
+        if candidate.fill > _MOSTLY and not is_spanned:
             return
         uncut = Read(read.place, read.take)
         for record, cell in zip(self.sample.records, candidate.cells, strict=True):
             if not cell.hits and (uncut.run(cell.scope, limit=1) or not _has_room(record, read)):
                 return
         carried = Read(AsAbove(uncut), steps=read.steps)
-        score = candidate.score + weights.GAPS * (1 - candidate.fill) - weights.AS_ABOVE
+        score = candidate.score + weights.GAPS * (1 - candidate.fill) - weights.AS_ABOVE * (not is_spanned)
         yield Candidate(carried, self._run(carried), score)
 
     def _identity(self, record: Record, text: str) -> str:
@@ -196,7 +204,8 @@ class Candidates:
             score += weights.MORE_ITEMS * any(len(cell.hits) > 1 for cell in cells)
         distinct = len({cell.text for cell in cells})
         if len(cells) > 1:
-            score += weights.VARIED * (distinct - 1) / (len(cells) - 1)
+            varied = weights.VARIED_LINK if self.concept.name == "link" else weights.VARIED
+            score += varied * (distinct - 1) / (len(cells) - 1)
             if distinct == 1 and self.concept.varies and not self._is_the_pages_day(cells[0]):
                 is_site_wide = cells[0].scope.is_page or self.concept.looks == "code"
                 score -= weights.CONSTANT if is_site_wide else weights.CONSTANT_IN_ROWS

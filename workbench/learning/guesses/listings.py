@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections import Counter
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import compress
 from statistics import fmean
@@ -17,7 +17,7 @@ from workbench.learning.guesses.candidates import Sample
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.lists import Found, json_lists_in, lists_in
 from workbench.learning.guesses.records import Record
-from workbench.learning.guesses.samples import may_be_record, sample_of_rows
+from workbench.learning.guesses.samples import may_be_record, sample_of, sample_of_rows
 from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.schema import Field
@@ -50,6 +50,14 @@ class ListGuess:
             found.add(tuple("".join(hit.text for hit in read.run(scope, limit=1)) for read in reads))
         return frozenset(texts for texts in found if any(texts[:1]))
 
+    @cached_property
+    def timed(self) -> int:
+        """How many rows of the sample have a time of their own."""
+        for guess in self.guesses.values():
+            if guess.best.cells[0].field.type == "time" and guess.best.read.place.is_own:
+                return sum(guess.filled)
+        return 0
+
     def is_list_of_its_own(self, best: ListGuess) -> bool:
         """Whether it is worth showing beside the best, and is not a mere scrap of the page."""
         return self.complete >= weights.MOSTLY_RECORDS and self.fit >= best.fit / 2 and len(self.sample.records) > 1
@@ -79,10 +87,25 @@ def ranked_lists(wanted: Wanted, study: Study, check: Callable[[], None], every:
         try_all(json_lists_in(document, [concept for _, concept in wanted], kinds))
     ranked = sorted((one for one in tried if one.fit >= weights.LEAST_FIT), key=lambda one: -one.worth)
     for one in ranked[1:]:
-        if _widens(one, ranked[0]) or _trims(one, ranked[0]):
+        if _widens(one, ranked[0]) or _trims(one, ranked[0]) or _has_a_time_each(one, ranked[0]):
             ranked.remove(one)
             ranked.insert(0, one)
-    return ranked
+    return [*(_by_its_records(wanted, best) for best in ranked[:1]), *ranked[1:]]
+
+
+def _by_its_records(wanted: Wanted, found: ListGuess) -> ListGuess:
+    """Guess again without the rows that have no date, as an introduction among a page's paragraphs has none."""
+    dates = [
+        found.guesses[field.id] for field, concept in wanted if concept.name == "date" and field.id in found.guesses
+    ]
+    records = list(compress(found.sample.records, dates[0].filled)) if dates else []
+    if not len(found.sample.records) / 2 < len(records) < len(found.sample.records):
+        return found
+    sample = sample_of(records, found.sample.page)
+    guesses = assign(wanted, sample)
+    if any(is_core(field, concept) and field.id in found.guesses.keys() - guesses.keys() for field, concept in wanted):
+        return found
+    return replace(found, sample=sample, guesses=guesses)
 
 
 def _may_win(by_core: ListGuess, best: float) -> bool:
@@ -116,6 +139,25 @@ def _trims(narrower: ListGuess, best: ListGuess) -> bool:
     if is_cleaner and len(narrower.listing.rows) >= weights.KEPT_BY_TRIMMING * records:
         return True
     return narrower.fit >= best.fit - weights.WIDER and narrower.records >= best.records
+
+
+def _has_a_time_each(other: ListGuess, best: ListGuess) -> bool:
+    """Whether a list has the same events as the best, whose rows are whole days, or halves of an event."""
+    if (
+        other.timed < len(other.sample.records)
+        or other.fit < best.fit - weights.WIDER
+        or other.complete < best.complete
+    ):
+        return False
+    if len(other.listing.rows) > len(best.listing.rows):
+        return best.timed > 0 and _lies_in(other, best) and other.alike >= best.alike - weights.WIDER
+    return 3 * best.timed < 2 * len(best.sample.records) and other.fit > best.fit and _lies_in(best, other)
+
+
+def _lies_in(inner: ListGuess, outer: ListGuess) -> bool:
+    """Whether each row of one list is within a row of the other, and each of those has one."""
+    owners = [outer.listing.owner(row.head) for row in inner.listing.rows]
+    return None not in owners and len(set(owners)) == len(outer.listing.rows)
 
 
 def _is_telling(concept: Concept) -> bool:

@@ -35,7 +35,7 @@ _MOST_THINGS = 300
 _WIDEST_PAIRS = 6  # cells in a row of labels and their values
 _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td", *HEADING_TAGS)
 _INLINE_LABEL = re.compile(r"([^\W\d_](?:[^:|\d]|\d\d?(?!\d|:\d\d\b(?!\d))){0,38}?)\s?:(?!//)\s*\S")
-_LEADING_SIGN = re.compile(r"([-–—|·•/:,]+)\s*\w")
+_LEADING_SIGN = re.compile(r"(?!/\S+$)([-–—|·•/:,]+)\s*\w")  # but not the start of a path
 
 
 @dataclass(slots=True, eq=False)
@@ -187,6 +187,8 @@ class Record:
         grid, slot = placed
         if grid.head:
             return " ".join(grid.path_of(slot)[-2:])
+        if any(outer.tag == "table" and self.holds(outer) for outer in cell.lineage()):
+            return ""  # a record's own table of labels and values
         tier = header_tier(grid)
         return next((over.text for over in grid.over(slot.columns) if over.tier == tier < slot.rows.start), "")
 

@@ -51,8 +51,11 @@ def sample_of_pages(studies: Sequence[Study]) -> Sample:
 def sample_of_rows(study: Study, listing: Listing) -> Sample:
     setting = study.setting(Formats())
     scopes = [scope for scope in listing.scopes() if may_be_record(study.document, scope.row)]
-    records = [Record(scope, setting) for scope in evenly(scopes, _ROWS)]
-    return Sample(records, evenly(records, _SEED_ROWS), study.page)
+    return sample_of([Record(scope, setting) for scope in evenly(scopes, _ROWS)], study.page)
+
+
+def sample_of(rows: Sequence[Record], page: Page | None) -> Sample:
+    return Sample(rows, evenly(rows, _SEED_ROWS), page)
 
 
 def may_be_record(document: Document, row: Row) -> bool:

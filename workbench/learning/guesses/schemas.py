@@ -85,7 +85,9 @@ class _Proposal:
         figures = sum(field.value_type.is_numeric for field in named_fields(best.sample))
         if figures >= _FIGURES or not _are_records(best):
             return False
-        return self._has_a_second_page() or not self.subject.stands_beside(whole, is_dated=True)
+        if self._has_a_second_page() or _is_dated_from_above(best):
+            return True
+        return not self.subject.stands_beside(whole, is_dated=True)
 
     def _has_a_second_page(self) -> bool:
         """Then a featured event above the list is not what the page is about."""
@@ -149,6 +151,12 @@ def _with_its_groups(lists: Sequence[ListGuess]) -> Listing:
         if all(other.listing.owner(row.head) is not None for row in best.listing.rows[:_LEAST_ROWS]):
             return other.listing
     return best.listing
+
+
+def _is_dated_from_above(found: ListGuess) -> bool:
+    """The dates outside such a list head its rows, and are no facts of a record beside it."""
+    dates = [one.best for one in found.guesses.values() if isinstance(one.best.cells[0].field.value_type, DateType)]
+    return any(not date.read.place.is_own and len({cell.text for cell in date.cells}) > _LEAST_ROWS for date in dates)
 
 
 def _are_records(found: ListGuess) -> bool:

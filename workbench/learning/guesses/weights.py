@@ -47,6 +47,7 @@ CONSTANT = 3.0  # the same text everywhere is the site's own
 CONSTANT_IN_ROWS = 1.0  # though a board calls all of its meetings the same
 MORE_ITEMS = 0.5  # of two reads of a list, one may stop at its first item
 VARIED = 0.8  # if every record has another value
+VARIED_LINK = 1.6  # a link that many rows share leads to their board or their series
 SEVERAL = 1.5  # if it finds several values in every record
 UNREADABLE = 3.0  # if no value is of the field's type
 COLUMN_LOOK = 1.2  # weights fall and are positive, and market values are large

@@ -19,6 +19,7 @@ _NO_PAGE = ("#", "javascript:", "mailto:", "tel:", "data:", "webcal:")
 _ADDRESS = re.compile(r"(?:https?:/)?/\S+")
 _PICTURE = re.compile(r"\.(?:jpe?g|png|webp|avif)\b", re.IGNORECASE)
 _SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
+_SCRIPT_LINKS = ("data-href", "data-url", "data-link")
 _SMALLEST = 80  # pixels
 
 
@@ -35,7 +36,18 @@ def link_offers(concept: Concept, record: Record) -> Iterator[Offer]:
             score = min(score, weights.ALONE) + weights.RIGHT_KIND + _as_own_page(record, box, counts[href])
         if score > 0:
             yield Offer(score + placed(record, spot), joined_url(record.document.base_url, href), spot)
+    if not links and not record.scope.is_page and concept.unlabelled:
+        yield from _for_scripts(record)
     yield from _written_out(concept, record)
+
+
+def _for_scripts(record: Record) -> Iterator[Offer]:
+    """A row that a script makes clickable has its address in an attribute."""
+    for box in record.boxes:
+        for name in _SCRIPT_LINKS:
+            if _ADDRESS.fullmatch(address := box.attributes.get(name, "")) and not _PICTURE.search(address):
+                spot = Spot(box, address, take=Attribute(name))
+                yield Offer(weights.RIGHT_KIND, joined_url(record.document.base_url, address), spot)
 
 
 def _leads_nowhere(href: str) -> bool:

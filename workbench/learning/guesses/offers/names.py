@@ -14,18 +14,21 @@ from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
 from workbench.learning.guesses.words import listed, stems
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits
-from workbench.runtime.rules.steps import Between, values_in
-from workbench.runtime.rules.takes import Attribute
+from workbench.runtime.rules.steps import Between, Rest, values_in
+from workbench.runtime.rules.takes import TEXT, Attribute
 from workbench.runtime.values.tokens import tokenised
 from workbench.runtime.values.words import Kind
 
 _USUAL_LENGTH = 90
 _SHORT = 50
+_LABEL = 9  # characters that may stand beside a time and only name it
+_WORDS = 7
+_BESIDE_DATE = Rest(("date", "time"))
 _SEPARATOR = re.compile(r" [-–—|·•] |: ")
 
 
 def name_offers(concept: Concept, record: Record) -> Iterator[Offer]:
-    for spot in (*record.spots, *_after_dates(record)):
+    for spot in (*record.spots, *_after_dates(record), *_beside_dates(record)):
         text = spot.text
         if not 1 < len(text) <= LONGEST_SPOT or text.endswith(":"):
             continue
@@ -40,6 +43,20 @@ def name_offers(concept: Concept, record: Record) -> Iterator[Offer]:
             yield Offer(score, text, spot)
             if not record.scope.is_page:
                 yield from _uncut(score, spot)
+    if not record.scope.is_page and not _has_words(record):
+        yield from _of_pictures(record)
+
+
+def _has_words(record: Record) -> bool:
+    """Whether a row shows more than its date, its price and its buttons."""
+    texts = (piece.text for piece in record.pieces)
+    return any(not listed("actions").are(text) and not is_figures(text, record.setting.language) for text in texts)
+
+
+def _of_pictures(record: Record) -> Iterator[Offer]:
+    for box in record.boxes:
+        if box.tag == "img" and 1 < len(text := box.attributes.get("alt", "").strip()) <= _USUAL_LENGTH:
+            yield Offer(weights.RIGHT_KIND, text, Spot(box, text, take=Attribute("alt")))
 
 
 def _after_dates(record: Record) -> Iterator[Spot]:
@@ -54,6 +71,25 @@ def _after_dates(record: Record) -> Iterator[Spot]:
         step = Between(sign[0], sign[0])
         if has_digits(start) and is_figures(start, record.setting.language) and (span := step.span(spot.text, None)):
             yield replace(spot, text=spot.text[span[0] : span[1]], steps=(step,))
+
+
+def _beside_dates(record: Record) -> Iterator[Spot]:
+    """A line may have its date or time anywhere: "Audit Committee, 5 March at 8pm"."""
+    if record.scope.is_page:
+        return
+    for spot in record.spots:
+        if spot.is_above or spot.is_inline or not spot.box.own_length or "\n" in spot.text:
+            continue
+        if spot.take is not TEXT and "\n" in record.page.text(spot.box):
+            continue  # its own text runs its lines together
+        if len(spot.text) <= _USUAL_LENGTH and has_digits(spot.text) and not _is_sentence(spot.text):
+            span = _BESIDE_DATE.span(spot.text, record.setting.language)
+            if span and span[1] - span[0] > _LABEL and " " in spot.text[span[0] : span[1]]:
+                yield replace(spot, text=spot.text[span[0] : span[1]], steps=(*spot.steps, _BESIDE_DATE))
+
+
+def _is_sentence(text: str) -> bool:
+    return text.endswith(".") and text[-3:-2] != "." and text.count(" ") > _WORDS
 
 
 def _parts(record: Record, spot: Spot) -> int:
@@ -115,14 +151,17 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
         score += weights.HEADING - weights.LATER * rank / 2 + weights.LATER
     elif box.parent and box.parent.tag in HEADING_TAGS:
         score += weights.STRESSED
-    if spot.is_above and not rank:
+    if spot.is_above and any(own.tag in HEADING_TAGS for own in record.boxes):
+        score -= weights.HEADING
+    elif spot.is_above and not rank:
         score -= weights.ABOVE
     elif _is_named_again(record, text):
         score += weights.NAMED_AGAIN
-    if not tags.isdisjoint(("a", "b", "strong")) and spot.is_whole and _starts_line(record, box):
+    is_beside_date = _BESIDE_DATE in spot.steps
+    if not tags.isdisjoint(("a", "b", "strong")) and (spot.is_whole or is_beside_date) and _starts_line(record, box):
         score += weights.STRESSED
     if not spot.is_whole:
-        score -= weights.STRESSED
+        score -= weights.LATER if is_beside_date else weights.STRESSED
     if spot.is_inline or spot.label.endswith(":"):
         score -= weights.STRESSED
     if not box.own_length and len(box.children) > 1:  # several things side by side
@@ -133,7 +172,7 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
         score -= weights.IN_PROSE
     if _is_attachment(box, text):
         score -= weights.AGAINST
-    if len(text) > _USUAL_LENGTH:
+    if len(text) > _USUAL_LENGTH or (not rank and _is_sentence(text)):
         score -= weights.IN_PROSE
     if len(text) < 6 and not any(map(str.islower, text)):
         score -= weights.STRESSED

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import accumulate
 
 from workbench.learning.guesses import weights
-from workbench.learning.guesses.boxes import Piece
+from workbench.learning.guesses.boxes import Box, Piece
 from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.offers.offer import Offer, named
 from workbench.learning.guesses.records import Record, Spot
@@ -31,6 +31,8 @@ def prose_offers(concept: Concept, record: Record) -> Iterator[Offer]:
         held = prose[end] - prose[start]
         if not held or held < _LEAST_SHARE * prose[-1] or box.is_wrapper:
             continue
+        if not record.scope.is_page and _is_more_than_a_description(record, box):
+            continue
         purity = held / (held + _STRAY * (strays[end] - strays[start]) + (box.length - held) / 2)
         spot = Spot(box, record.page.text(box), *record.label_of(box))
         score = weights.PROSE * purity * (1 + held / prose[-1]) / 2
@@ -38,6 +40,12 @@ def prose_offers(concept: Concept, record: Record) -> Iterator[Offer]:
         if record.title is not None and box.holds(record.title):
             score -= weights.AGAINST
         yield Offer(score, spot.text, spot)
+
+
+def _is_more_than_a_description(row: Record, box: Box) -> bool:
+    """It would take the place of the row's title."""
+    is_whole_row = box.length == sum(member.length for member in row.members)
+    return is_whole_row or (row.title is not None and box.holds(row.title))
 
 
 def _is_prose(record: Record, piece: Piece, line_length: int) -> bool:

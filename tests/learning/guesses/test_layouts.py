@@ -1,0 +1,102 @@
+"""Programmes in which a row is not simply one element with a heading in it."""
+
+import json
+from datetime import date, time
+
+import pytest
+
+import workbench as wb
+from tests.learning.guesses.pages import page, slug
+from workbench.app.sources.templates import TEMPLATES, template
+
+MEETINGS = [
+    ("Planning Commission", 2, "19:00"),
+    ("Finance Committee", 5, "20:30"),
+    ("Harbour Trustees", 9, "18:00"),
+    ("Audit Committee", 16, "10:00"),
+    ("Zoning Appeals", 16, "19:30"),
+    ("Library Trustees", 18, "21:00"),
+    ("Parks Commission", 23, "09:30"),
+    ("Water Committee", 30, "20:00"),
+]
+WHEN = [(title, date(2027, 3, day), time.fromisoformat(start)) for title, day, start in MEETINGS]
+LINKS = [f"https://pier.example/e/{slug(title)}" for title, _, _ in MEETINGS]
+
+
+def each(pattern, meetings=MEETINGS):
+    return "".join(
+        pattern.format(title=title, day=day, start=start, link=f"/e/{slug(title)}") for title, day, start in meetings
+    )
+
+
+def by_day(pattern):
+    days = dict.fromkeys(day for _, day, _ in MEETINGS)
+    return "".join(pattern(day, [one for one in MEETINGS if one[1] == day]) for day in days)
+
+
+def day_section(day, meetings):
+    items = each('<li><a href="{link}"><h3>{title}</h3></a><a class="book" href="/b{link}">{start}</a></li>', meetings)
+    return f"<section><h2>{day} March 2027</h2><ul>{items}</ul></section>"
+
+
+def day_rows(day, meetings):
+    rows = each('<tr><td>{start}</td><td><a href="{link}">{title}</a></td></tr>', meetings)
+    return rows.replace("<tr>", f'<tr><td rowspan="{len(meetings)}">{day} March 2027</td>', 1)
+
+
+def in_json():
+    events = [
+        {"name": title, "startsAt": f"2027-03-{day:02}T{start}:00", "url": f"/e/{slug(title)}"}
+        for title, day, start in MEETINGS
+    ]
+    return f'<script type="application/json">{json.dumps({"events": events})}</script>'
+
+
+LAYOUTS = {
+    "one line": "<ul>" + each('<li>{title}: {day} March 2027 at {start} (<a href="{link}">more</a>)</li>') + "</ul>",
+    "date before the title": each(
+        '<div class="fold"><h4>{day}.03.2027 {title}</h4><p>When: {start}</p><a href="{link}">Details</a></div>'
+    ),
+    "days, most of one event": by_day(day_section),
+    "date that spans rows": f"<table>{by_day(day_rows)}</table>",
+    "three table rows each": "<table>"
+    + each(
+        '<tr class="day"><td colspan="2"><b>{day} March 2027</b></td></tr>'
+        '<tr><td>{start}</td><td><a href="{link}">{title}</a></td></tr><tr><td></td><td>Side Room {day}</td></tr>'
+    )
+    + "</table>",
+    "a table each": each(
+        '<table class="item"><tr><td>Title:</td><td><a href="{link}">{title}</a></td></tr>'
+        "<tr><td>Start:</td><td>{day} March 2027 {start}</td></tr>"
+        "<tr><td>End:</td><td>{day} March 2027 23:00</td></tr></table>"
+    ),
+    "pictures for titles": each(
+        '<div class="tile"><a href="{link}"><img src="/p.jpg" alt="{title}"></a><p>{day} March 2027, {start}</p></div>'
+    ),
+    "links for a script": each(
+        '<div class="row" data-href="{link}"><p>{day} March 2027</p><h3>{title}</h3><p>{start}</p></div>'
+    ),
+    "day and month apart": each(
+        '<div class="gig"><div><b>{day}</b> <i>Mar</i></div><h3><a href="{link}">{title}</a></h3><p>{start}</p></div>'
+    ),
+    "paths in JSON": in_json(),
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_every_event_is_guessed_with_no_template(layout):
+    one = page(f"<h1>Calendar</h1>{LAYOUTS[layout]}", "Calendar")
+    proposed = wb.propose_schema([one], {name: template(name) for name in TEMPLATES})
+    assert proposed == template("programme")
+    result = wb.extract(wb.suggest(proposed, [one]), one)
+    assert [(record["title"], record["date"], record["time"]) for record in result.records] == WHEN
+    assert [record["link"] for record in result.records] == LINKS
+    assert not result.problems
+
+
+def test_an_introduction_among_the_paragraphs_is_no_event():
+    meetings = each('<p><b>{title}</b><br>{day} March 2027, {start}<br><a href="{link}">Details</a></p>')
+    intro = "<p>All meetings are open to the public. To speak, call the clerk by 17:00 on the day before.</p>"
+    one = page(f"<h1>Calendar</h1><div>{intro}{meetings}<p>Dates may change.</p></div>", "Calendar")
+    records = wb.extract(wb.suggest(template("programme"), [one]), one).records
+    assert [(record["title"], record["date"], record["time"]) for record in records] == WHEN
