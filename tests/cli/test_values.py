@@ -199,3 +199,15 @@ def test_fixed_field_takes_no_answer_and_is_never_known_good(cinema, cli, answer
     assert answer("cinema", {"films.html": [{"title": "Salt", "venue": "Pier Room"}]}).code == 0
     [answers] = store.answers.key(store.sources.named("cinema").id).values()
     assert {tuple(sorted(record.values)) for record in answers.records} == {("time", "title")}
+
+
+def test_a_right_row_in_another_spelling_replaces_its_stored_row(cli, answer, store):
+    acts = ("Moss Trio", "Reed Choir", "Low Tide", "Fen Owl")
+    rows = "".join(f"<li><h3>{act}</h3><p>{n} March 2027</p><p>{n}:30 pm</p></li>" for n, act in enumerate(acts, 5))
+    Path("gigs.html").write_text(f'<html lang="en"><ul>{rows}</ul>')
+    Path("schema.json").write_text(schema("listing", title="text", date="date", time="time").model_dump_json())
+    cli("add", "pier", "gigs.html", "--schema", "schema.json")
+    cli("approve", "pier")
+    assert answer("pier", {"gigs.html": [{"title": "Reed Choir", "date": "2027-03-06", "time": "18:30"}]}).code == 0
+    [answers] = store.answers.key(store.sources.named("pier").id).values()
+    assert ([len(record.values) for record in answers.records], answers.complete) == ([3] * 4, True)

@@ -17,7 +17,9 @@ from workbench.logins import safe_to_show, without_login
 from workbench.runtime.documents.loading import read_bytes
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.extraction import setting_of
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import Text, as_list, same_cell
 from workbench.runtime.values.formats import Formats
 from workbench.runtime.values.value_type import Setting
@@ -32,7 +34,8 @@ _ASCII = frozenset(map(chr, range(128)))
 
 def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]:
     """The file as drafts, by page. A held page that it names joins the saved ones."""
-    schema = store.sources.rules(source.id, source.version).schema
+    rules = store.sources.rules(source.id, source.version)
+    schema = rules.schema
     entries = nameable_pages(store, source)
     linked = {entry.id for entry in entries if entry.linked}
     text = _decoded(read_bytes(path), store, source)
@@ -65,10 +68,15 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
         elif page in whole:
             drafts[page] = Answers(records=tuple(given), complete=True)
         else:
-            drafts[page] = _with_rows(schema, stored, given)
+            drafts[page] = _with_rows(schema, stored, given, _setting(store, rules, page))
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
     return drafts
+
+
+def _setting(store: Store, rules: Ruleset, id: int) -> Setting:
+    page = store.pages.load(id)
+    return setting_of(rules.formats, page, page.parse())
 
 
 def _decoded(content: bytes, store: Store, source: Source) -> str:
@@ -162,20 +170,26 @@ def _overlaid(first: RecordAnswers, *later: RecordAnswers) -> RecordAnswers:
     return first
 
 
-def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers]) -> Answers:
+def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers], setting: Setting) -> Answers:
     """A given row replaces the stored one with its key, or with all but one of its values. Any other is added."""
     records = list(answers.records)
     holding: dict[tuple[str, str], list[int]] = {}
     for number, record in enumerate(records):
         for id, value in record.values.items():
             holding.setdefault((id, text_key(str(value))), []).append(number)
+    typed = {field.id: field for field in schema.fields if field.is_typed or field.is_link}
     keys = {field.id for field in schema.key_fields}
-    replaced = set()
+    replaced: set[int] = set()
     for row in given:
         ids = [id for id in row.values if id in keys] or list(row.values)
         hits: Counter[int] = Counter()
-        for id in filter(row.values.get, ids):
-            hits.update(n for n in holding.get((id, text_key(str(row.values[id]))), []) if n not in replaced)
+        spelled = {id: holding.get((id, text_key(str(row.values[id]))), []) for id in filter(row.values.get, ids)}
+        near = set(min(filter(None, spelled.values()), key=len, default=range(len(records))))
+        for id, numbers in spelled.items():
+            alike = set(numbers)
+            if id in typed:  # it may mean the same in another spelling
+                alike.update(n for n in near - alike if _means(typed[id], records[n], row, setting))
+            hits.update(sorted(alike - replaced))
         needed = len(ids)
         if needed > 2:
             needed -= 1
@@ -189,6 +203,10 @@ def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers]) -> 
             records.append(row)
             answers = incomplete(answers)
     return with_records(answers, records)
+
+
+def _means(field: Field, stored: RecordAnswers, given: RecordAnswers, setting: Setting) -> bool:
+    return same_cell(field, stored.values.get(field.id), given.values[field.id], setting)
 
 
 def _fills_gaps(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool:
