@@ -65,11 +65,17 @@ def settle(window):
     wait(lambda: not window.context.working and (window.workspace.page.view.is_ready or not window.context.paged))
 
 
+def rest(seconds):
+    end = time.perf_counter() + seconds
+    wait(lambda: time.perf_counter() > end)
+
+
 @contextmanager
 def stalls(figures, name, window):
     TICKS[:] = [now()]
     yield
     settle(window)
+    rest(1)  # what is left over is freed after the work
     gaps = [(after[0] - before[0], after[1] - before[1]) for before, after in pairwise(TICKS)]
     figures[name] = {"stall_ms": round(1000 * max(g[0] for g in gaps)), "cpu_ms": round(1000 * max(g[1] for g in gaps))}
     print(name, figures[name], file=sys.stderr, flush=True)  # a large source takes minutes
@@ -123,8 +129,7 @@ def pages(store, window):
         for _ in range(100):
             window.context.turn(1)
             settle(window)
-    rested = time.perf_counter() + 1.5
-    wait(lambda: time.perf_counter() > rested)
+    rest(0.5)
     processes = [psutil.Process(), *(p for p in psutil.Process().children(recursive=True) if "Qt" in p.name())]
     return figures | {
         "memory_mb": _memory(processes) >> 20,

@@ -19,6 +19,7 @@ Fingerprint = frozenset[str]
 
 SAME_LAYOUT = 0.6  # pages of one template share this much, though their optional parts differ
 _LANDMARKS = 12
+_AT_ONCE = 600_000  # characters; one search of more would hold up the window
 _NAMED = re.compile(r"""<([a-z][a-z0-9]*)\b[^<>]*? (class|id)=["']([^"'<>]*)""")
 _NESTED = re.compile(r"<(main|section|article|div|table|tr|ul|ol|li|dl|dd|td|p)\b[^<>]*>\s*(?=<([a-z][a-z0-9]*))")
 _PLAIN = re.compile(r"[A-Za-z][\w-]*", re.ASCII)
@@ -29,12 +30,19 @@ def fingerprint(page: Page) -> Fingerprint:
     """The names and nestings that a page uses, as selectors. Reading the markup is quicker than parsing it."""
     if page not in _known:
         text = page.text()
-        features = {f"{outer} > {inner}" for outer, inner in set(_NESTED.findall(text)) if inner != "tr"}
-        for tag, attribute, names in set(_NAMED.findall(text)):
+        features = {f"{outer} > {inner}" for outer, inner in _matches(_NESTED, text) if inner != "tr"}
+        for tag, attribute, names in _matches(_NAMED, text):
             if tag not in ("body", "html"):
                 features.update(_named(tag, attribute, names))
         _known[page] = frozenset(feature for feature in features if "tbody" not in feature)
     return _known[page]
+
+
+def _matches(pattern: re.Pattern[str], text: str) -> set[tuple[str, ...]]:
+    found: set[tuple[str, ...]] = set()
+    for start in range(0, len(text), _AT_ONCE):
+        found.update(pattern.findall(text, start, start + _AT_ONCE))
+    return found
 
 
 @lru_cache(maxsize=16384)

@@ -24,6 +24,7 @@ from workbench.runtime.shipping.readings import Reading
 from workbench.store import engine
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
+from workbench.store.reading_texts import reading_from, text_of
 
 _COLUMNS = "id, digest, name, url, captured_at, content_type, saved, linked"
 
@@ -217,12 +218,12 @@ class Pages:
         text = self._db.value(sql, id, version, engine.version())
         if text is None:
             return None
-        return Reading.model_validate_json(text)
+        return reading_from(text)
 
     def set_reading(self, id: int, version: int, reading: Reading) -> None:
         """Other engines' readings stay, since they are what past runs shipped."""
         sql = "INSERT OR REPLACE INTO readings SELECT id, ?, ?, ? FROM pages WHERE id = ? AND linked = ?"
-        self._db.run(sql, version, engine.version(), reading.model_dump_json(), id, self._linked)
+        self._db.run(sql, version, engine.version(), text_of(reading), id, self._linked)
 
     def read_already(self, source: int, version: int) -> frozenset[str]:
         """The digests of the saved pages and of the last runs' pages that this engine has read with that version."""

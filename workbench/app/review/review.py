@@ -48,6 +48,7 @@ class Review:
         self.store = store
         self._id = source_id
         self._later = later or (lambda review, opening: review.take(opening(Job())))
+        self.discard: Callable[[OpenPage], object] = lambda shown: shown.document.release()
         self.line = 0  # with the column, the cell in hand
         self.column = 0
         self.lines: list[Line] = []
@@ -138,7 +139,7 @@ class Review:
         if opened.id != self.page_id:
             self.line = 0
         if self.page_id is not None:
-            self.document.release()
+            self.discard(self.shown)
         self.shown = opened
         self.page_id = opened.id
         self._arrange()

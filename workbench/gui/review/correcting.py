@@ -13,6 +13,7 @@ from workbench.app.review.previewing import Previewing, Work
 from workbench.app.review.previews import Preview
 from workbench.app.review.records import Records
 from workbench.app.review.tabulating import Tabulation
+from workbench.gui.review.discarding import Discarding
 from workbench.gui.shell.context import Context
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
@@ -40,6 +41,7 @@ class Correcting(QObject):
         self._previewing: Previewing | None = None
         self._save_next: bool | None = None  # Save was asked for while the loop ran; True for a draft
         self._tabulated: tuple[object, ...] = ()
+        self._discarding = Discarding(context)
         self.loop = context.latest()
         self._tabulator = context.latest()
         context.opened.connect(self._follow)
@@ -110,6 +112,7 @@ class Correcting(QObject):
 
     def _ended(self, previewing: Previewing, preview: Preview | None) -> None:
         previewing.finish(preview)
+        self._discarding.keep("preview", previewing.in_view)
         self._conclude()
         if preview and not self.pending:
             self.failed.emit()

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from itertools import count
 from urllib.parse import quote, unquote
+from uuid import uuid4
 
 from workbench.gui.theme import resource_text
 from workbench.learning.locate.index import awaiting_script
@@ -21,6 +23,8 @@ _REMOVED = (
     'script, base, iframe, frame, object, embed, audio, source, meta[http-equiv], link:not([rel~="stylesheet" i])'
 )
 _CSS_LINK = re.compile(rb"""(url\(\s*|@import\s+)(?:"([^"\n]*)"|'([^'\n]*)'|(?<=[(\s])(?!url\()([^)"'\s]+)(?=\s*\)))""")
+_LONG = 30_000  # elements
+_SAMPLED = 101  # one element in so many; a prime keeps out of step with the rows
 _ENOUGH_STYLE = 20_000  # characters of a page's own style, at which it no longer needs its style sheets
 
 
@@ -57,7 +61,7 @@ class Served:
                 node.attrs["src"] = _PLACEHOLDER
                 node.attrs["data-wb-missing"] = ""
         self._relink_styles(document)
-        self._html = f"{document.parser.html}<style>{styles}</style>".encode("utf-8", "replace")
+        self._html = f"{_markup(document)}<style>{styles}</style>".encode("utf-8", "replace")
         document.release()
 
     def _relink_styles(self, document: LexborDocument) -> None:
@@ -110,6 +114,23 @@ class Served:
         if address.startswith("cid:"):
             address = self._base
         return Resource(found.media_type, self._css(found.content, address))
+
+
+def _markup(document: LexborDocument) -> str:
+    """A long list is taken out and written row by row, since no other thread runs while lexbor writes."""
+    nodes = document.select("*")
+    if len(nodes) < _LONG:
+        return document.parser.html or ""
+    parents = [node.parent for node in document.query("body *")[::_SAMPLED]]
+    counts = Counter(map(document.key, parents))
+    longest = max(parents, key=lambda parent: counts[document.key(parent)])
+    rows = list(longest.iter(include_text=True))
+    markup = [row.html for row in rows]
+    place = uuid4().hex
+    rows[0].insert_before(place)
+    for row in rows:
+        row.decompose(recursive=False)
+    return (document.parser.html or "").replace(place, "".join(markup))
 
 
 def _strip_styles(document: LexborDocument) -> None:

@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from functools import cached_property
 from typing import Any, TypeVar, cast
 
+from ..collector import freeing_steps
 from .addresses import joined_url
 from .bases import shown_base, stated_addresses
 from .hiding import Hiding
@@ -28,6 +29,7 @@ BLOCK_TAGS = frozenset(
         tfoot th thead tr ul saved-frame json-table json-row json-cell""",
     )
 )
+_LONG = 20_000  # matches of one selector; with more, freeing all at once would hold up other threads
 
 
 class Document(ABC):
@@ -123,7 +125,17 @@ class Document(ABC):
 
     def release(self) -> None:
         """Aids refer back to the document. Without them it is freed at once, not at the next collection."""
+        if max(map(len, self._selected.values()), default=0) < _LONG:
+            self._aids.clear()
+            return
+        for _ in freeing_steps(self.hand_over_aids()):
+            pass
+
+    def hand_over_aids(self) -> list[object]:
+        """Release them to a caller that frees them when it suits."""
+        aids = list(self._aids.values())
         self._aids.clear()
+        return aids
 
     def select(self, css: str) -> list[Node]:
         if css in _ALWAYS_ASKED and css not in self._selected:

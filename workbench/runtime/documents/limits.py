@@ -15,6 +15,7 @@ _TAG = re.compile(
 )
 _LEAF = re.compile(rb"<([a-z][a-z0-9]*+)(?: [^<>]*+)?>[^<]*+</\1>")
 _PEELED = 6  # levels
+_PEELED_AT_ONCE = 500_000  # bytes; no other thread runs meanwhile
 _VOID = frozenset(
     ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"]
 )
@@ -64,7 +65,10 @@ def _without_leaves(html: bytes) -> bytes:
     for _ in range(_PEELED):
         if tags <= _QUICK_TAGS:
             break
-        html, leaves = _LEAF.subn(b"", html)
+        starts = range(0, len(html), _PEELED_AT_ONCE)
+        peeled = [_LEAF.subn(b"", html[start : start + _PEELED_AT_ONCE]) for start in starts]
+        html = b"".join(piece for piece, _ in peeled)
+        leaves = sum(count for _, count in peeled)
         if 10 * leaves < tags:
             break
         tags -= 2 * leaves
