@@ -8,6 +8,7 @@ import pytest
 import workbench as wb
 from tests.learning.guesses.pages import page, slug
 from workbench.app.sources.templates import TEMPLATES, template
+from workbench.runtime.rules.steps import values_in
 
 MEETINGS = [
     ("Planning Commission", 2, "19:00"),
@@ -58,6 +59,12 @@ LAYOUTS = {
         '<div class="fold"><h4>{day}.03.2027 {title}</h4><p>When: {start}</p><a href="{link}">Details</a></div>'
     ),
     "days, most of one event": by_day(day_section),
+    "dashes, in pairs": "".join(
+        "<h3>Meetings</h3><ul>"
+        + each('<li><b>{title}</b> {day} March 2027 – {start} – <a href="{link}">More</a></li>', MEETINGS[at : at + 2])
+        + "</ul>"
+        for at in range(0, 8, 2)
+    ),
     "date that spans rows": f"<table>{by_day(day_rows)}</table>",
     "three table rows each": "<table>"
     + each(
@@ -92,6 +99,11 @@ def test_every_event_is_guessed_with_no_template(layout):
     assert [(record["title"], record["date"], record["time"]) for record in result.records] == WHEN
     assert [record["link"] for record in result.records] == LINKS
     assert not result.problems
+
+
+def test_a_dash_before_a_word_joins_no_two_dates():
+    text = "12 March 2027 – 7:00 PM – Agenda 21 March 2027 – 8:30 PM"
+    assert [text[day.start : day.end] for day in values_in("date", text, "en")] == ["12 March 2027", "21 March 2027"]
 
 
 def test_an_introduction_among_the_paragraphs_is_no_event():

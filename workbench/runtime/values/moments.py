@@ -146,6 +146,7 @@ def _bridged(runs: list[Days | Clocks], tokens: Tokens) -> list[Days | Clocks]:
     if len(runs) < 4:
         return runs
     joints = {token.start for token in tokens if Kind.RANGE in token.means}
+    other_words = {token.start for token in tokens if token.is_unknown_word}
     bridged: list[Days | Clocks] = []
     at = 0
     while at < len(runs):
@@ -154,7 +155,8 @@ def _bridged(runs: list[Days | Clocks], tokens: Tokens) -> list[Days | Clocks]:
         clocks = [run.parts[0] for run in four if isinstance(run, Clocks) and len(run.parts) == 1]
         if len(days) == len(clocks) == 2 and type(four[0]) is not type(four[1]):
             gaps = [range(span_of(run)[1], span_of(following)[0]) for run, following in pairwise(four)]
-            if max(map(len, gaps)) <= _LONGEST_GAP and not joints.isdisjoint(gaps[1]):
+            is_joined = not joints.isdisjoint(gaps[1]) and other_words.isdisjoint(gaps[1])
+            if is_joined and max(map(len, gaps)) <= _LONGEST_GAP:
                 bridged += [Days(tuple(days), is_range=True), Clocks(_with_zone(clocks), is_range=True)]
                 at += 4
                 continue

@@ -141,7 +141,7 @@ def _ends_range(concept: Concept, record: Record, spot: Spot) -> bool:
     pieces, start = record.page.pieces, spot.box.start
     if spot.is_inline or not start:
         return False
-    before = " ".join(piece.text for piece in pieces[max(0, start - 3) : start])
+    before = " ".join(piece.text for piece in pieces[max(0, start - 3) : start] if record.holds(piece.box))
     if not has_digits(before):
         return False
     before = before[-_SHORT:]
