@@ -38,10 +38,10 @@ def test_a_wrong_weekday_is_settled_by_its_meaning_and_excuses_no_other(analyst,
 
 
 def test_a_price_with_no_currency_is_offered_on_a_key(analyst, show):
-    show(FIELDS, gigs(odd={"Doors: 18:40<br>Start:": "Start and doors:", "£14": "14.50"}))
+    show(FIELDS, gigs(odd={"£14": "14.50"}).replace("Presale £12", "Over 18 only"))
     assert (analyst.column("price")[4], analyst.space.doubt.heading.text()) == ("", "Is this the price?")
     analyst.keys("1")
-    assert analyst.column("price")[3:6] == ["£13", "14.50", "£15"]
+    assert analyst.column("price")[2:6] == ["", "£13", "14.50", "£15"]
     assert analyst.context.records.doubts == []
 
 

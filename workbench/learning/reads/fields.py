@@ -20,9 +20,11 @@ from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import Checkers, checkers_for
 from workbench.learning.search import Search
 from workbench.runtime.checks.meanings import Scale
+from workbench.runtime.documents.text import label_key
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Parts, Read
 from workbench.runtime.rules.ruleset import NO_RULE, Rule
+from workbench.runtime.rules.steps import Between
 
 _SOURCES = 2  # lessons whose spots are searched, when those give reads
 _MOST_SOURCES = 6
@@ -71,7 +73,7 @@ class FieldLearner:
         if not any(lesson.expected for lesson in self.lessons):
             return self._only_absent(current, bool(kept))
         gaps = {lesson for lesson in missed if not lesson.first(current.reads).hits}
-        chain = self._cover(missed, gaps)
+        chain = self._cover(missed, gaps, _markers(kept))
         if chain is None:
             return self._learn(NO_RULE) if kept else None
         checkers = self._checkers(current, kept, chain)
@@ -150,10 +152,13 @@ class FieldLearner:
                 return (), self.lessons
         return current.reads, missed
 
-    def _cover(self, lessons: list[Lesson], gaps: Collection[Lesson] = ()) -> list[list[Trial]] | None:
+    def _cover(
+        self, lessons: list[Lesson], gaps: Collection[Lesson] = (), markers: frozenset[str] = frozenset()
+    ) -> list[list[Trial]] | None:
         """An ordered list of reads, each with its rivals. Each is right or empty on what the earlier ones leave.
 
         `gaps` are where the rule so far found nothing. A read for those alone comes last, and so changes no other row.
+        One that goes by the same `markers` as that rule is preferred, since it fills no gap with another kind of value.
         """
         chain: list[list[Trial]] = []
         while wanted := [lesson for lesson in lessons if lesson.expected]:
@@ -168,7 +173,7 @@ class FieldLearner:
             order = ranked(
                 [trial for trial in trials if trial.right.keys() == covered], lessons, self.others, self.search
             )
-            order.sort(key=self._is_fixture)
+            order.sort(key=lambda trial: (self._is_fixture(trial), markers.isdisjoint(_markers([trial.read]))))
             best = next((trial for trial in order if trial in (reworded or usable)), widest)
             chain.append([best, *(trial for trial in order if trial is not best)])
             lessons = [lesson for lesson in lessons if lesson not in covered]
@@ -241,6 +246,12 @@ class FieldLearner:
         widest = [trial for trial in trials if len(trial.right) == len(pieces)] or trials
         others = [replace(other, field=field) for other in self.others]
         return ranked(widest, pieces, others, self.search)[0] if widest else None
+
+
+def _markers(reads: Iterable[Read]) -> frozenset[str]:
+    """The words that they read after."""
+    texts = (step.after for read in reads for step in read.steps if isinstance(step, Between) and step.after)
+    return frozenset(label_key(text) for text in texts if any(map(str.isalpha, text)))
 
 
 def _is_right_or_empty(lesson: Lesson, read: Read) -> bool:

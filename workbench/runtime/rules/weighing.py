@@ -275,7 +275,7 @@ class Weigher:
                 rest = line[len(before + found) :][:_REACH]
                 has_figure = self._type.is_numeric and rest.lstrip(": ")[:1].isdigit()
                 if found and (has_figure or self._type.find(rest, self.setting)):
-                    return line[len(before) :]
+                    return line[len(before) : len(before + found)] + rest
         return ""
 
     def _has_bare_figure(self, read: Read, scope: Scope) -> bool:
