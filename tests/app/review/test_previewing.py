@@ -3,6 +3,7 @@ import pytest
 import workbench as wb
 from tests.sites import FUND, table
 from workbench.app.review.confirming import confirm_page, confirm_record
+from workbench.app.review.forgetting import settled_fields
 from workbench.app.review.notices import Choice
 from workbench.app.review.previewing import Previewing
 from workbench.app.review.review import Review
@@ -167,3 +168,11 @@ def test_confirming_a_page_raises_no_doubt_about_its_blanks(cli, store, job, tmp
     previewing.finish(previewing.follow()(job))
     assert not previewing.pending.rules.variant(0).rule("ticker").filled
     assert previewing.review.traced.result.problems == []
+
+
+def test_a_save_that_is_taken_back_settles_no_field(previewing, edit, save, store):
+    edit(title="Jazz Night")
+    stored = save()
+    assert "price" in settled_fields(store, store.sources.get(1))
+    stored.take_back(store)
+    assert settled_fields(store, store.sources.get(1)) == set()

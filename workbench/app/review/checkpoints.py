@@ -14,6 +14,10 @@ from workbench.store.store import Store
 ANALYST = "the analyst"
 
 
+def taken_back_note(version: int) -> str:
+    return f"Took back version {version}"
+
+
 @dataclass(frozen=True)
 class Checkpoint:
     source: Source
@@ -48,7 +52,7 @@ class Stored:
                 raise WorkbenchError(f"{now.source.name} has changed since then. Restore a version in History instead.")
             version = now.source.version
             if before.rules != now.rules:
-                note = f"Took back version {after.source.version}"
+                note = taken_back_note(after.source.version)
                 version = store.sources.add_version(id, version, before.rules, ANALYST, note)
             approved = before.source.approved
             if approved == before.source.version:

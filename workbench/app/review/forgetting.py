@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from workbench.app.review.answer_files import page_named
 from workbench.app.review.answers import shown_fields, without_fields
+from workbench.app.review.checkpoints import taken_back_note
 from workbench.app.review.drafts import pending, reverted, store_answers
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -101,6 +102,8 @@ def _count(answers: Answers) -> int:
 def settled_fields(store: Store, source: Source) -> set[str]:
     """The ids of the fields that get no new guess: those that a person approved, and those that lost a rule."""
     versions = sorted(store.sources.versions(source.id), key=lambda version: version.number)
+    notes = {one.note for one in versions}
+    versions = [one for one in versions if taken_back_note(one.number) not in notes]  # as if they had never been
     settled = {field.id for one in versions if one.was_approved for field in one.rules.schema.fields}
     for earlier, later in pairwise(versions):
         if later.proposer != GUESSER:  # another list may lack a field, and the next one have it again

@@ -66,7 +66,7 @@ def passed(correction: Correction, latest: int | None) -> Notice:
     if others := correction.other_changes:
         verb = "changes" if len(others) == 1 else "change"
         text = f"Every answer is reproduced. {counted(len(others), 'other value')} {verb}."
-    if latest is not None:
+    if latest is not None and (latest or others):
         last = counted(latest, "other value") if latest else "no other value"
         text = f"Every answer is reproduced. Your last edit changes {last} ({len(others):,} in all)."
     choices = [Choice.DISCARD, Choice.SAVE]
