@@ -84,3 +84,14 @@ def test_weight_that_is_too_small_to_show_is_zero(tmp_path, small, is_taught):
     result = wb.extract(rules, page)
     assert result.problems == []
     assert (result.texts[-1]["weight"], result.records[-1]["weight"]) == (small, 0)
+
+
+def test_units_in_a_columns_own_header_scale_its_guess(tmp_path):
+    rows = [["Name", "Weight (%)", "Shares (000s)"], *ROWS]
+    page = loaded(tmp_path / "fund.csv", "\n".join(map(",".join, rows)))
+    assert wb.extract(wb.suggest(template("holdings"), [page]), page).records[0]["shares"] == 5_000_000
+    shows = [
+        {"title": f"{name} Trio", "date": "2027-03-05", "price_cents": 1200 + 100 * at} for at, name in enumerate(NAMES)
+    ]
+    page = loaded(tmp_path / "shows.json", json.dumps(shows))
+    assert wb.extract(wb.suggest(template("programme"), [page]), page).records[0]["price"].amount == 12

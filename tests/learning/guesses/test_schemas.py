@@ -1,7 +1,7 @@
 import pytest
 
 import workbench as wb
-from tests.learning.guesses.pages import SHOWS, event, fund, page, programme, table
+from tests.learning.guesses.pages import FUND, SHOWS, event, fund, page, programme, table
 from workbench.app.sources.templates import TEMPLATES, template
 
 KNOWN = {name: template(name) for name in TEMPLATES}
@@ -68,3 +68,11 @@ def test_showings_that_are_buttons_under_their_films_are_a_programme():
             )
             days += f'<div class="film"><h3>{film}</h3><p>{blurb}</p><div class="times">{buttons}</div></div>'
     assert wb.propose_schema([page(f"<h1>Calendar</h1><main>{days}</main>", "Calendar")], KNOWN) == KNOWN["programme"]
+
+
+def test_a_rank_is_no_number_of_shares():
+    rows = [(f"{rank}.", row[1], f"{row[2]}%") for rank, row in enumerate(FUND, 1)]
+    one = page(table(("Position", "Company", "% of net assets"), rows))
+    assert wb.propose_schema([one], KNOWN) == KNOWN["holdings"]
+    texts = wb.extract(wb.suggest(KNOWN["holdings"], [one]), one).texts
+    assert [(row["name"], row["shares"]) for row in texts] == [(row[1], None) for row in FUND]

@@ -68,6 +68,7 @@ def assign(
             others = [cells for cells in taken if cells is not best.cells]
             free = [other for other in ranked[field.id] if other is not best and is_free(other.cells, others)]
             free = [other for other in free if not _only_adds_others(concept, best, other, others)]
+            free = [other for other in free if not _repeats_another(best, other, others)]
             guesses[field.id] = _guess(concept, best, free)
     return guesses
 
@@ -140,6 +141,17 @@ def _only_adds_others(concept: Concept, best: Candidate, other: Candidate, taken
     return True
 
 
+def _repeats_another(best: Candidate, other: Candidate, taken: list[list[Cell]]) -> bool:
+    """A row's end time, said a second time, is no rival of its start."""
+    if best.cells[0].scope.is_page or _texts(other.cells) == _texts(best.cells):
+        return False
+    return _texts(other.cells) in map(_texts, taken)
+
+
+def _texts(cells: list[Cell]) -> list[list[str]]:
+    return [cell.texts for cell in cells]
+
+
 def _is_short_text(cell: Cell) -> bool:
     is_cut_out = cell.read is not None and any(isinstance(step, Find) for step in cell.read.steps)
     return cell.field.value_type.is_text and not is_cut_out and len(cell.hits[0].text) < LONGEST_SPOT
@@ -163,9 +175,7 @@ def _is_close(concept: Concept, best: Candidate, other: Candidate) -> bool:
 
     A description is always near its own paragraphs, so only a near tie counts there.
     """
-    if concept.looks == "name" and not best.cells[0].scope.is_page and other.is_constant and not best.is_constant:
-        return False
-    if concept.kind == "date" and _is_its_day(best, other):
+    if not best.cells[0].scope.is_page and _is_no_question(concept, best, other):
         return False
     margin = weights.CLOSE
     if concept.looks != "prose" and (best.score < weights.SURE or best.cells[0].scope.is_page):
@@ -173,6 +183,19 @@ def _is_close(concept: Concept, best: Candidate, other: Candidate) -> bool:
     if concept.looks != "prose" and other.score >= weights.RECOGNISED and _are_kin(best, other):
         margin = weights.CLOSE_IF_KIN
     return other.score >= max(best.score - margin, weights.ENOUGH - weights.LATER)
+
+
+def _is_no_question(concept: Concept, best: Candidate, other: Candidate) -> bool:
+    """A rival holds back every row of a list, so it must be another value, and not the same one cut otherwise."""
+    pairs = [(ours, theirs) for ours, theirs in zip(best.cells, other.cells, strict=True) if ours.hits and theirs.hits]
+    if concept.looks == "name":  # what the page or a section is called
+        is_a_heading = other.distinct == 1 or not other.read.place.is_own
+        return is_a_heading and best.read.place.is_own and best.distinct > 2 * other.distinct
+    if concept.looks == "prose":
+        return all(ours.text in theirs.text or theirs.text in ours.text for ours, theirs in pairs)
+    if concept.kind == "image":
+        return all(ours.document.holds(theirs.node, ours.node) for ours, theirs in pairs)
+    return concept.kind == "date" and _is_its_day(best, other)
 
 
 def _is_its_day(date: Candidate, other: Candidate) -> bool:
@@ -209,7 +232,7 @@ def _differ(concept: Concept, ours: Candidate, theirs: Candidate) -> bool:
 
 def _backs(best: Candidate, other: Candidate) -> bool:
     """Whether it gives the same texts in the same records."""
-    return other.read != best.read and [cell.texts for cell in best.cells] == [cell.texts for cell in other.cells]
+    return other.read != best.read and _texts(best.cells) == _texts(other.cells)
 
 
 def _fills_gaps(concept: Concept, guess: Guess, other: Candidate) -> bool:

@@ -37,6 +37,7 @@ _ECHOES = 2  # other places that count for a value
 _TYPED = 8  # cells that are parsed
 _DATES_OF_PAGE = 2
 _MOSTLY = 0.85
+_RANKS = 3
 _LARGE = 10_000
 
 
@@ -59,8 +60,8 @@ class Candidate:
         return fmean(bool(cell.hits) for cell in self.cells)
 
     @cached_property
-    def is_constant(self) -> bool:
-        return len({cell.text for cell in self.cells if cell.hits}) == 1 and self.fill == 1
+    def distinct(self) -> int:
+        return len({cell.text for cell in self.cells if cell.hits})
 
     @cached_property
     def several(self) -> float:
@@ -202,7 +203,7 @@ class Candidates:
             score -= weights.SEVERAL * candidate.several
         if self.field.many:
             score += weights.MORE_ITEMS * any(len(cell.hits) > 1 for cell in cells)
-        distinct = len({cell.text for cell in cells})
+        distinct = candidate.distinct
         if len(cells) > 1:
             varied = weights.VARIED_LINK if self.concept.name == "link" else weights.VARIED
             score += varied * (distinct - 1) / (len(cells) - 1)
@@ -228,6 +229,8 @@ class Candidates:
         score -= weights.LATER * fmean(isinstance(outcome, Ambiguous) for outcome in outcomes)
         values = [outcome.value for outcome in outcomes if isinstance(outcome, Parsed) and outcome.value is not None]
         amounts = [amount for amount in map(self._kind.amount, values) if amount is not None]
+        if len(amounts) > _RANKS and amounts == list(range(1, len(amounts) + 1)) and self.concept.name:
+            score -= weights.CONSTANT  # the rows' own numbers
         return score + weights.COLUMN_LOOK * _look_of(self.concept.looks, amounts)
 
 

@@ -9,12 +9,15 @@ from workbench.learning.guesses.sums import snapshot_of
 from workbench.runtime.checks.meanings import Scale, noted_scale
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.cells import Cell
+from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.ruleset import Rule, Variant
 from workbench.runtime.values.percents import PercentType
+from workbench.runtime.values.scales import announced
 
 _FRACTION = re.compile(r"[-(]?0?[.,]\d+\)?|-?[01](?:[.,]\d+)?")
 _SAYS_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
+_MINOR_UNITS = re.compile(r"(?:(?<![A-Za-z])(?:cents|pence)|Cents|Pence)(?![a-z])")
 _ONE = (0.95, 1.05)
 _PART_OF_ONE = (0.05, 2.0)  # the largest holdings alone, or a fund that borrows
 
@@ -27,6 +30,8 @@ def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: 
     if concept.looks == "large" and Scale(noted_scale(cells[0])) in rule.usual:
         return noted_scale(cells[0])
     field = cells[0].field
+    if field.value_type.is_numeric and not isinstance(field.value_type, PercentType):
+        return _scale_in_header(cells)
     if concept.looks != "share" or not isinstance(field.value_type, PercentType) or not all(map(_is_fraction, cells)):
         return 0
     least, most = _PART_OF_ONE
@@ -36,6 +41,15 @@ def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: 
         field
     )
     return 2 if least <= total <= most else 0
+
+
+def _scale_in_header(cells: list[Cell]) -> int:
+    """A table's "in thousands" seldom holds for its shares, but the column's own header does."""
+    read = cells[0].read
+    header = " ".join(read.place.column) if read and isinstance(read.place, Elements) else ""
+    if _MINOR_UNITS.search(header) and all(cell.text.isdecimal() for cell in cells):
+        return -2
+    return announced(header, cells[0].setting.language)
 
 
 def _is_fraction(cell: Cell) -> bool:

@@ -179,6 +179,8 @@ def _is_recognised(name: str, guesses: dict[str, Guess]) -> bool:
         return False
     if "or_needs" not in signs:
         return True
+    if "or_named" in signs and guesses[signs["or_named"]].best.score >= weights.SURE + weights.CLOSE:
+        return True
     sure = {id for id, guess in guesses.items() if guess.best.score >= weights.RECOGNISED}
     return signs["needs"][-1] in sure and any(sure >= {*ids} for ids in signs["or_needs"])
 

@@ -35,6 +35,13 @@ class Spelling(NamedTuple):
 
 def clue_for(lesson: Lesson, value: str) -> re.Pattern[str]:
     """Digits that nearly every spelling of a value has. Looking for them is far quicker than parsing."""
+    clue = _own_digits(lesson, value)
+    if lesson.field.value_type.is_temporal and lesson.setting.formats.time_zone:
+        return re.compile(rf"{clue.pattern}|\d[Tt]\d\d:")  # a stamp in UTC has another hour, and perhaps another day
+    return clue
+
+
+def _own_digits(lesson: Lesson, value: str) -> re.Pattern[str]:
     kind = lesson.field.value_type
     try:
         parsed = kind.parse(value, lesson.setting).value

@@ -58,6 +58,9 @@ def _called(concept: Concept, record: Record, spot: Spot) -> float:
     """By its own words, its label, its class names and its address."""
     box = spot.box
     words = record.page.text(box) or box.attributes.get("title") or box.attributes.get("aria-label", "")
+    words = words or next(
+        (inner.attributes.get("alt", "") for inner in record.page.within(box) if inner.tag == "img"), ""
+    )
     own = concept.label_score(words) if len(words) < 50 else 0.0
     label = weights.PART_OF_NAME * spot.trust * concept.label_score(spot.label)
     in_address = concept.mark_score(spot.text.partition("?")[0][:200].replace("/", " "))

@@ -10,7 +10,8 @@ from workbench.learning.guesses.concepts import Concept
 from workbench.learning.guesses.offers.offer import Offer, named, placed
 from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
 from workbench.learning.guesses.words import listed
-from workbench.runtime.rules.steps import Like, digit_mask
+from workbench.runtime.documents.text import has_digits
+from workbench.runtime.rules.steps import Like, digit_mask, values_in
 from workbench.runtime.rules.takes import Attribute
 
 _FORMS = {
@@ -85,6 +86,8 @@ def _shape_score(record: Record, spot: Spot) -> float:
         score -= weights.SEVERAL_LINES
     if not spot.is_whole and not spot.is_inline:
         score -= weights.LATER
+    if not record.scope.is_page and has_digits(spot.text) and values_in("time", spot.text, record.setting.language):
+        score -= weights.SEVERAL_LINES
     pieces, end = record.page.pieces, spot.box.end
     if not spot.is_inline and end < len(pieces) and pieces[end].line == pieces[end - 1].line:
         score -= weights.LATER
