@@ -263,3 +263,10 @@ def test_discount_is_not_taken_for_a_price():
 
 def test_typed_evening_settles_the_times_that_have_no_pm():
     assert_means(["time"], {"7.30": ("19:30",), "2.30": ("14:30",), "8.00": ("20:00",), "10.15pm": ("22:15",)})
+
+
+def test_new_words_beside_a_price_that_is_cut_from_its_line_are_doubted():
+    rules = assert_means(["money"], {f"Tickets £{price} each": (str(price),) for price in (10, 12, 15, 18)})
+    texts = ["Tickets from £9 each", "Tickets £5 off", "Tickets £2 booking fee", "Tickets £11"]
+    result = wb.extract(rules, programme(texts))
+    assert sorted({problem.row for problem in result.problems}) == [1, 2]

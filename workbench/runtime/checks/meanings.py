@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Literal, Self
 
+from ..documents.text import has_digits
 from ..rules.cells import Cell
 from ..values.completion import WRONG_WEEKDAY
 from ..values.formats import Unreadable
@@ -16,6 +17,7 @@ from .check import Check, Samples
 from .problems import Kind, Problem, problem
 
 _WORD = re.compile(r"[^\W\d_]+|[^\w\s.,:]")
+_LEAST_ALIKE = 3  # values with the same words beside them, which shows that those are the site's own
 _SCALE_NAMES = {0: "ones", 3: "thousands", 6: "millions", 9: "billions"}
 _OTHER_MARK = {".": re.compile(r"\d,\d\d?(?![\d,.])"), ",": re.compile(r"\d\.\d\d?(?![\d,.])")}
 # UTF-8 that was read as a Western encoding: a lead byte and its followers, each shown as a character of its own.
@@ -64,8 +66,9 @@ def _has_all(known: str, words: str) -> bool:
 
 @dataclass(frozen=True)
 class Alone(Check):
-    """The read cuts no more than a sign off its figure. Words that it cuts off may change the meaning all the same."""
+    """The read cuts the same words off every figure, or none. Others may change the meaning, as in "£5 off"."""
 
+    known: tuple[str, ...] = ()
     kind: Literal["alone"] = "alone"
 
     @classmethod
@@ -73,14 +76,23 @@ class Alone(Check):
         cells = [*samples.confirmed, *samples.seen]
         if not samples.field.value_type.is_numeric or not all(cell.read and cell.read.cuts for cell in cells):
             return None
-        return None if any(map(_cut_off, cells)) else cls()
+        forms = {_cut_off(cell).casefold() for cell in cells}
+        if forms <= {""}:
+            return cls()
+        if len(forms) > 1 or len(cells) < _LEAST_ALIKE or has_digits(words := forms.pop()):
+            return None
+        return cls(tuple(words.split()))
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        if _cut_off(cell):
+        new = [word for word in _cut_off(cell).split() if word.casefold() not in self.known]
+        if new:
             hit = cell.hits[0]
             line = hit.before.rpartition("\n")[2] + hit.text + hit.after.partition("\n")[0]
-            if not _is_plain(cell, line):
-                yield problem(Kind.WORDS, line, _cut_off(cell))
+            if not _is_plain(cell, self._without_known(line)):
+                yield problem(Kind.WORDS, line, " ".join(new))
+
+    def _without_known(self, line: str) -> str:
+        return re.sub(r"\w+", lambda word: "" if word[0].casefold() in self.known else word[0], line).strip()
 
 
 def _cut_off(cell: Cell) -> str:
