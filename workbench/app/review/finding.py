@@ -10,7 +10,6 @@ from workbench.app.review.cells import Cell
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import closest_element, is_on_page
 from workbench.learning.locate.index import Index
-from workbench.learning.locate.leaves import leaves
 from workbench.learning.locate.spots import Finder, Spot
 from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
@@ -37,12 +36,6 @@ class Matches:
     shown: list[tuple[Node, str]] = field(default_factory=list)  # each element, with the text to light up in it
     elsewhere: str = ""  # where it stands, if only in metadata or only in parts
     closest: tuple[Node, str] | None = None
-
-
-def prepare_search(document: Document) -> int:
-    """Build the page's index ahead of the first key. Returns how many entries it has."""
-    index = document.aid(Index)
-    return len(index.attributes) + len(document.aid(leaves))
 
 
 def find_value(document: Document, field: Field, value: str, setting: Setting) -> Matches:

@@ -136,9 +136,6 @@ class PageView(QWebEngineView):
     def mark(self, marks: Sequence[Mark]) -> None:
         self._call("mark", [{**vars(mark), "node": None, "element": self.number(mark.node)} for mark in marks])
 
-    def outline_rows(self, nodes: Sequence[Node]) -> None:
-        self.outline_numbered([self.number(node) for node in nodes])
-
     def outline_numbered(self, rows: Sequence[int]) -> None:
         self._call("rows", rows)
 

@@ -265,11 +265,12 @@ class InRecord(Check):
 
 
 def _near_anything_aside(document: Document) -> set[int]:
-    """The keys of all the elements that may be struck out or in a margin. One search is quicker than asking each."""
+    """The keys of all the elements that may be struck out or in a margin. Searching is quicker than asking each."""
     keys: set[int] = set()
-    for node in document.select(", ".join(MARGIN_TAGS + STRUCK_TAGS + _MAYBE_STRUCK)):
-        keys.update(document.subtree_keys(node))
-        keys.update(map(document.key, islice(document.lineage(node), 2)))
+    for selectors in (MARGIN_TAGS + STRUCK_TAGS, _MAYBE_STRUCK):  # together they would hold up other threads too long
+        for node in document.select(", ".join(selectors)):
+            keys.update(key for key in document.subtree_keys(node))
+            keys.update(map(document.key, islice(document.lineage(node), 2)))
     return keys
 
 
