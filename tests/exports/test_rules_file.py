@@ -45,3 +45,11 @@ def test_half_a_character_is_refused_before_it_can_fail_on_writing(tmp_path):
     (tmp_path / "r.json").write_text('{"format": 2, "name": "\\ud83d", "schema": {"fields": [{"name": "a"}]}}')
     with pytest.raises(WorkbenchError, match="half a character"):
         read_rules(tmp_path / "r.json")
+
+
+def test_each_name_on_a_path_must_be_a_selector_by_itself(tmp_path):
+    read = {"place": {"kind": "restyled", "path": [["main", ""], ["h1"]]}}
+    rules = {"format": 2, "schema": {"fields": [{"name": "a"}]}, "variants": [{"fields": {"a": {"reads": [read]}}}]}
+    (tmp_path / "rules.json").write_text(json.dumps(rules))
+    with pytest.raises(WorkbenchError, match="selector"):
+        read_rules(tmp_path / "rules.json")

@@ -122,6 +122,7 @@ EMPTY_ELSEWHERE = 3.0  # it finds nothing where other reads find a plausible val
 OTHER_WORDING = 1.0  # each further read for one element, whose words around the value differ from page to page
 FULLER_MARGIN = 3.0  # a read may cost this much more than the best and still win, if it only fills that one's gaps
 OPTIONAL_SHARE = 0.3  # of that, for a field that some confirmed records lack
+NO_CURRENCY = 3.0  # a bare 12 may be a day or a count, where the page also has "12 €"
 CONSTANT = 2.0  # it gives one text on every page: the site's name, perhaps
 FIRST_HEADING = 4.0  # it gives every row the first of several headings
 BOILERPLATE = 2.5  # a list gains the same item on most pages, though no confirmed list has it

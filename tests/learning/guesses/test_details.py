@@ -111,3 +111,24 @@ def test_an_approved_guess_doubts_a_page_that_has_lost_a_value():
 @pytest.mark.parametrize("name", ["event", "programme", "holdings"])
 def test_a_page_with_nothing_gets_no_rules(html, name):
     assert wb.suggest(template(name), [wb.Page(html)]).variants == ()
+
+
+FACTS = {
+    "captions": "<div><p><b>19:00</b><br><small>Doors</small></p><p><b>20:15</b><br><small>Start</small></p>"
+    "<p><b>£12</b><br><small>Price</small></p></div>",
+    "a table of one row": "<table><tr><th>Doors<th>Start<th>Price<tr><td>19:00<td>20:15<td>£12</table>",
+    "words after": "<p>19:00 Doors<br>20:15 Start</p><p>£12 advance<br>£16 box office</p>",
+}
+
+
+@pytest.mark.parametrize("facts", FACTS)
+def test_a_label_may_stand_under_over_or_after_its_value(facts):
+    one = page(f"<h1>Low Tide</h1><p>12 March 2027</p>{FACTS[facts]}", "Low Tide")
+    [record] = wb.extract(wb.suggest(schema(doors="time", time="time", price="money"), [one]), one).records
+    assert (record["doors"], record["time"], record["price"].amount) == (time(19), time(20, 15), 12)
+
+
+@pytest.mark.parametrize("credit", ["Directed by Ann Weir", "Dir. Ann Weir | UK | 2026"])
+def test_a_credit_needs_no_colon(credit):
+    one = page(f"<h1>Low Tide</h1><p>{credit}</p>", "Low Tide")
+    assert wb.extract(wb.suggest(schema(director="text"), [one]), one).texts == [{"director": "Ann Weir"}]

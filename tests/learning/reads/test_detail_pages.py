@@ -115,3 +115,11 @@ def test_page_where_the_reads_disagree_is_asked_about():
         schema(f="text"), [wb.Example(wb.Page(html.format("Tides", "Tides")), [{"f": "Tides"}])], others
     )
     assert outcome.ask_next is others[1]
+
+
+def test_a_price_is_not_learned_from_a_day_with_its_number():
+    def page(day, price):
+        return wb.Page(f'<ul><li><i class="calendar"></i> {day}. März 2027<li><b>Saal</b><li>{price},00 €</ul>')
+
+    rules = wb.correct(schema(price="money"), [wb.Example(page(12, 12), [{"price": "12"}])]).rules
+    assert wb.extract(rules, page(21, 15)).records[0]["price"].amount == 15

@@ -17,7 +17,7 @@ from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.json_paths import plain
 from workbench.runtime.documents.labels import could_be_label
 from workbench.runtime.documents.outline import HEADING_TAGS
-from workbench.runtime.documents.text import has_letters, one_line
+from workbench.runtime.documents.text import has_digits, has_letters, one_line
 from workbench.runtime.routes.controls import current_mark
 from workbench.runtime.rules.scopes import Scope
 from workbench.runtime.rules.steps import AnyStep, Between, Line
@@ -151,6 +151,8 @@ class Record:
         """Its column's header or else the text before it, and how far that is to be trusted."""
         if header := self.header_of(box):
             return header, 1.0
+        if caption := self._caption_of(box):
+            return caption, weights.PLAIN_LABEL
         pieces, first = self.page.pieces, self.members[0].start if self.members else 0
         has_colon = False
         for at in range(box.start - 1, max(first, box.start - 6) - 1, -1):
@@ -167,10 +169,26 @@ class Record:
                 break
         return "", 0.0
 
-    def header_of(self, box: Box) -> str:
-        """In a listing, the header of its column."""
-        if self.scope.is_page:
+    def _caption_of(self, box: Box) -> str:
+        """In a strip of tiles, each figure may have its name under it."""
+        tile = box.wrappers()[-1].parent
+        if tile is None or tile.parent is None or (tile.start, tile.end) != (box.start, box.end + 1):
             return ""
+        tiles = [one for one in tile.parent.children if one.length]
+        if len(tiles) < 2 or any(one.end - one.start != 2 for one in tiles):
+            return ""
+        pairs = [self.page.pieces[one.start : one.end] for one in tiles]
+        if all(
+            has_digits(figure.text) and could_be_label(name.text) and not has_digits(name.text)
+            for figure, name in pairs
+        ):
+            return self.page.pieces[box.end].text
+        return ""
+
+    def header_of(self, box: Box) -> str:
+        """The header of its column, in a listing or in a page's table of one row."""
+        if self.scope.is_page:
+            return self._header_of_sole_row(box)
         for outer in box.lineage():
             if "data-label" in outer.attributes or "data-th" in outer.attributes:
                 return outer.attributes.get("data-label") or outer.attributes.get("data-th", "")
@@ -179,6 +197,13 @@ class Record:
             if outer in self.members:
                 break
         return ""
+
+    def _header_of_sole_row(self, box: Box) -> str:
+        cell = box.wrappers()[-1]
+        if cell.tag != "td" or (placed := self.document.aid(Grids).place(cell.node)) is None:
+            return ""
+        grid, slot = placed
+        return " ".join(grid.path_of(slot)) if grid.head == 1 and len(grid.rows) == 2 else ""
 
     def _header_over(self, cell: Box) -> str:
         placed = self.document.aid(Grids).place(cell.node, self.scope.listing.turned)

@@ -13,7 +13,9 @@ from workbench.learning.search import Search
 from workbench.runtime.checks.texts import text_checks
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.steps import values_in
 
+_SIGN = 5  # characters
 IsOdd = Callable[[Lesson, Cell], bool]
 
 
@@ -25,6 +27,8 @@ def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], sea
         trial.observe(others)
         if trial.strays:
             trial.cost += weights.ODD_ELSEWHERE
+    if trials and trials[0].first.field.type == "money":
+        _prefer_prices(trials)
     others = [other for other in others if other.is_record]
     if not others:
         return sorted(trials, key=lambda trial: trial.cost)
@@ -44,6 +48,20 @@ def ranked(trials: list[Trial], lessons: list[Lesson], others: list[Lesson], sea
     if all(lesson.expected for lesson in lessons):
         _promote_fuller(trials, others, is_odd)
     return trials
+
+
+def _prefer_prices(trials: list[Trial]) -> None:
+    """Of the shown texts that an amount could be, those that are written as one."""
+    shown = [trial for trial in trials if trial.read.is_shown]
+    bare = [trial for trial in shown if not _has_currency(trial.first)]
+    if len(bare) < len(shown):
+        for trial in bare:
+            trial.cost += weights.NO_CURRENCY
+
+
+def _has_currency(cell: Cell) -> bool:
+    before, after = cell.context().beside()
+    return bool(values_in("money", before[-_SIGN:] + cell.texts[0] + after[:_SIGN], cell.setting.language))
 
 
 def _outside(trial: Trial) -> str | None:

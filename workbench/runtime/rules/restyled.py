@@ -64,7 +64,9 @@ class Restyled(Place):
         return "the element in the usual place, if the site has renamed those around it"
 
     def selectors(self) -> list[str]:
-        return list(filter(None, (_selector(list(self.path)), self.each)))
+        """Each name is also looked for by itself."""
+        names = [name for step in self.path for name in step]
+        return [_selector(list(self.path)), *dict.fromkeys(names), *filter(None, [self.each])]
 
     @property
     def counts(self) -> bool:

@@ -11,7 +11,7 @@ from workbench.learning.guesses.offers.offer import Offer, named, placed
 from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
 from workbench.learning.guesses.words import listed
 from workbench.runtime.documents.text import has_digits
-from workbench.runtime.rules.steps import Like, digit_mask, values_in
+from workbench.runtime.rules.steps import Between, Like, digit_mask, values_in
 from workbench.runtime.rules.takes import Attribute
 
 _FORMS = {
@@ -24,6 +24,7 @@ _FORMS = {
 _PHONE = re.compile(
     r"(?:\(|(?<![\w.,/(-]))(?:\+\d{1,3}[ .-]?\(?)?\d{2,5}\)?[ ./-]{1,3}\d{2,4}[ .-]?\d{2,5}(?:[ .-]\d{2,4})?(?!\d)"
 )
+_CREDIT = re.compile(r"(\w+\.|\w+ (?:by|von|par|por|di|door)) ([^\W\d_][^\d|·•\n]{2,50}?) ?(?:([|·•])|\n|$)")
 _USUAL_LENGTH = 120  # characters
 _LONGEST_PERSON = 60  # characters
 _PHONE_DIGITS = range(9, 16)
@@ -42,8 +43,19 @@ def text_offers(concept: Concept, record: Record) -> Iterator[Offer]:
         elif (score > 0 or concept.unlabelled) and not _is_label(concept, text) and not _leads_in(concept, text):
             score += _form_score(concept, text, score) + placed(record, spot) + _shape_score(record, spot)
             yield Offer(score, text, spot)
+    if concept.looks == "person":
+        yield from _after_credits(concept, record)
     if concept.looks == "identifier":
         yield from _in_form_fields(concept, record)
+
+
+def _after_credits(concept: Concept, record: Record) -> Iterator[Offer]:
+    """A label with no colon and no element of its own: "Directed by Ann Weir | 2026"."""
+    for spot in record.spots:
+        credit = _CREDIT.match(spot.text)
+        if credit and spot.is_whole and spot.box.own_length and concept.label_score(credit[1]) >= weights.LABEL:
+            step = Between(credit[1], credit[3] or "\n")
+            yield Offer(weights.LABEL + placed(record, spot), credit[2], spot, (step,))
 
 
 def _describes(concept: Concept, record: Record, spot: Spot) -> bool:

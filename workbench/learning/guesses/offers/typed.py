@@ -162,6 +162,8 @@ def _label_of(concept: Concept, spot: Spot, values: tuple[Found, ...], number: i
     value = values[number]
     before = spot.text[values[number - 1].end if number else 0 : value.start]
     words = _WORDS_BEFORE.search(before[-_SHORT:].rpartition("\n")[2] or before[-_SHORT:])
+    if number and before.endswith("\n") and before.count("\n") == 1 and ":" not in before:
+        words = None  # they end the line of the value before
     inherited = 0.0
     if spot.label and not number and "\n" not in spot.text[: value.start].strip("\n"):
         inherited = spot.trust * concept.label_score(spot.label)
