@@ -1,6 +1,7 @@
 """Values as they are meant, from an answer to the output."""
 
 import csv
+import json
 import os
 from pathlib import Path
 
@@ -211,3 +212,15 @@ def test_a_right_row_in_another_spelling_replaces_its_stored_row(cli, answer, st
     assert answer("pier", {"gigs.html": [{"title": "Reed Choir", "date": "2027-03-06", "time": "18:30"}]}).code == 0
     [answers] = store.answers.key(store.sources.named("pier").id).values()
     assert ([len(record.values) for record in answers.records], answers.complete) == ([3] * 4, True)
+
+
+def test_a_right_row_in_the_sites_time_zone_replaces_its_stored_row(cli, answer, store):
+    acts = ("Moss Trio", "Reed Choir", "Low Tide", "Fen Owl")
+    shows = [{"title": act, "startDate": 1804294800000 + n * 259_200_000} for n, act in enumerate(acts)]
+    Path("gigs.json").write_text(json.dumps({"upcoming": shows}))
+    cli("add", "pier", "gigs.json", "--template", "programme")
+    cli("formats", "pier", "time_zone=America/New_York")
+    cli("approve", "pier")
+    assert answer("pier", {"gigs.json": [{"title": "Reed Choir", "date": "8 March 2027", "time": "20:00"}]}).code == 0
+    [answers] = store.answers.key(store.sources.named("pier").id).values()
+    assert (len(answers.records), answers.complete) == (4, True)

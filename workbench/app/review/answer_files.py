@@ -11,8 +11,10 @@ from typing import Any
 
 from w3lib.encoding import html_to_unicode
 
+from workbench.app.readings import stored_reading
 from workbench.app.review.answers import answered, as_answer, incomplete, with_records
 from workbench.app.review.linked_pages import nameable_pages
+from workbench.exports.tables import plain_text
 from workbench.logins import safe_to_show, without_login
 from workbench.runtime.documents.loading import read_bytes
 from workbench.runtime.documents.text import text_key
@@ -21,6 +23,7 @@ from workbench.runtime.rules.extraction import setting_of
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import Text, as_list, same_cell
+from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.values.formats import Formats
 from workbench.runtime.values.value_type import Setting
 from workbench.store.models import Answers, RecordAnswers
@@ -68,7 +71,8 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
         elif page in whole:
             drafts[page] = Answers(records=tuple(given), complete=True)
         else:
-            drafts[page] = _with_rows(schema, stored, given, _setting(store, rules, page))
+            meanings = _meanings(stored, stored_reading(store, page, source.version, rules))
+            drafts[page] = _with_rows(schema, stored, given, meanings, _setting(store, rules, page))
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
     return drafts
@@ -77,6 +81,13 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
 def _setting(store: Store, rules: Ruleset, id: int) -> Setting:
     page = store.pages.load(id)
     return setting_of(rules.formats, page, page.parse())
+
+
+def _meanings(stored: Answers, reading: Reading) -> list[dict[str, Any]]:
+    """Each stored row's typed values, where its page is confirmed as a whole. Some need the page, or a time zone."""
+    if stored.complete and len(stored.records) == len(reading.records):
+        return reading.records
+    return [{} for _ in stored.records]
 
 
 def _decoded(content: bytes, store: Store, source: Source) -> str:
@@ -170,7 +181,9 @@ def _overlaid(first: RecordAnswers, *later: RecordAnswers) -> RecordAnswers:
     return first
 
 
-def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers], setting: Setting) -> Answers:
+def _with_rows(
+    schema: Schema, answers: Answers, given: list[RecordAnswers], meanings: list[dict[str, Any]], setting: Setting
+) -> Answers:
     """A given row replaces the stored one with its key, or with all but one of its values. Any other is added."""
     records = list(answers.records)
     holding: dict[tuple[str, str], list[int]] = {}
@@ -184,11 +197,11 @@ def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers], set
         ids = [id for id in row.values if id in keys] or list(row.values)
         hits: Counter[int] = Counter()
         spelled = {id: holding.get((id, text_key(str(row.values[id]))), []) for id in filter(row.values.get, ids)}
-        near = set(min(filter(None, spelled.values()), key=len, default=range(len(records))))
+        near = set(min(filter(None, spelled.values()), key=len, default=range(len(meanings))))
         for id, numbers in spelled.items():
             alike = set(numbers)
             if id in typed:  # it may mean the same in another spelling
-                alike.update(n for n in near - alike if _means(typed[id], records[n], row, setting))
+                alike.update(n for n in near - alike if _means(typed[id], records[n], meanings[n], row, setting))
             hits.update(sorted(alike - replaced))
         needed = len(ids)
         if needed > 2:
@@ -205,8 +218,11 @@ def _with_rows(schema: Schema, answers: Answers, given: list[RecordAnswers], set
     return with_records(answers, records)
 
 
-def _means(field: Field, stored: RecordAnswers, given: RecordAnswers, setting: Setting) -> bool:
-    return same_cell(field, stored.values.get(field.id), given.values[field.id], setting)
+def _means(
+    field: Field, stored: RecordAnswers, meaning: dict[str, Any], given: RecordAnswers, setting: Setting
+) -> bool:
+    spellings = (stored.values.get(field.id), plain_text(meaning.get(field.name)).splitlines())
+    return any(same_cell(field, text, given.values[field.id], setting) for text in spellings)
 
 
 def _fills_gaps(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool:
