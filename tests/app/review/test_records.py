@@ -73,3 +73,10 @@ def test_row_that_goes_as_another_comes_changes_no_row_between():
     before, after = ([{"film": name} for name in names] for names in ("ABCD", "BCDE"))
     changes = value_changes(FIELDS, 1, before, after, set())
     assert [(change.before, change.after) for change in changes] == [("A", None), (None, "E")]
+
+
+def test_showings_that_join_their_film_are_not_lost():
+    fields = schema("listing", title="text", time={"type": "time", "many": True, "expand": True})
+    before = [{"title": "Salt", "time": [time]} for time in ("14:00", "18:00", "21:00")]
+    changes = value_changes(fields, 1, before, [{"title": "Salt", "time": ["14:00", "18:00"]}], set())
+    assert [change.before for change in changes] == ["Salt", ["21:00"]]

@@ -14,7 +14,8 @@ from workbench.learning.marking import Seen, mark
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.texts import Text
+from workbench.runtime.rules.showings import expanded
+from workbench.runtime.rules.texts import Text, as_list
 from workbench.store.models import Answers
 
 Record = dict[str, Text]
@@ -62,16 +63,30 @@ def value_changes(
     edited: set[tuple[int, str]],
     rejected: int = 0,
 ) -> Iterator[ValueChange]:
-    """If no more rows go than the edits have `rejected`, those go on purpose."""
+    """If no more rows go than the edits have `rejected`, those go on purpose. Regrouped showings are no change."""
     rows = list(_aligned(before, after))
     go_on_purpose = sum(not new for _, _, new in rows) <= rejected
+    staying: set[tuple[str, ...]] = set()
+    if any(field.expand for field in schema.fields):
+        staying = _shipped(schema, before) & _shipped(schema, after)
     for row, old, new in rows:
-        if not new and go_on_purpose:
+        is_regrouped = bool(staying) and _shipped(schema, [old, new]) <= staying
+        if is_regrouped or (not new and go_on_purpose):
             continue
         for field in schema.fields:
             name = field.name
             if old.get(name) != new.get(name):
                 yield ValueChange(page, row, name, old.get(name), new.get(name), (row, field.id) in edited)
+
+
+def _shipped(schema: Schema, rows: list[Record]) -> set[tuple[str, ...]]:
+    """The texts of the records that the rows make."""
+    records = set()
+    for row in filter(None, rows):
+        listed = row | {field.name: as_list(row[field.name]) for field in schema.fields if field.expand}
+        for record in expanded(schema, listed):
+            records.add(tuple(str(record[field.name]) for field in schema.fields))
+    return records
 
 
 def _aligned(before: list[Record], after: list[Record]) -> Iterator[tuple[int, Record, Record]]:
