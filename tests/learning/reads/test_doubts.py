@@ -1,5 +1,7 @@
 """What is doubted on a page that nobody has taught, and what is not."""
 
+import pytest
+
 import workbench as wb
 from tests.learning.pages import assert_reads, cells, from_two_rows, page, rows_of, taught
 from tests.sites import schema
@@ -180,3 +182,25 @@ def test_a_marker_in_capitals_is_a_whole_word():
 
     rules = taught({"name": "text"}, (fund("QUILL", "EIDER", "SEDGE"), [("QUILL",), ("EIDER",)]))
     assert_reads(rules, fund("NOVA NORDIC", "ORDNANCE"), [("NOVA NORDIC",), ("ORDNANCE",)])
+
+
+@pytest.mark.parametrize(
+    ("kind", "answer", "taught", "alike", "other", "doubt"),
+    [
+        ("time", "19:00", "<p>19:00 Uhr</p>", "<p>20:30 Uhr</p>", "<p>Einlass 17:00 / Beginn 18:00 Uhr</p>", "2 times"),
+        ("text", "Ann", "<p>Folk, Ann, 15</p>", "<p>Jazz, Bob, 12</p>", "<p>New, Jazz, Bob, 12</p>", "4 parts"),
+        (
+            "text",
+            "Moss Trio",
+            "<h1>Moss Trio</h1>",
+            "<h1>Low Tide</h1>",
+            "<h1><b class=x>Off</b> Low Tide</h1>",
+            "words",
+        ),
+    ],
+)
+def test_a_text_that_has_gained_a_piece_is_doubted(kind, answer, taught, alike, other, doubt):
+    fields = wb.Schema.model_validate({"fields": [{"name": "value", "type": kind}]})
+    rules = wb.correct(fields, [wb.Example(wb.Page(taught), [{"value": answer}])]).rules
+    assert wb.extract(rules, wb.Page(alike)).problems == []
+    assert any(doubt in str(problem) for problem in wb.extract(rules, wb.Page(other)).problems)

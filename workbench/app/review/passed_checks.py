@@ -18,6 +18,8 @@ _USUAL = {
     "surroundings": "usual place",
     "neighbours": "usual place",
     "lines": "usual place",
+    "pieces": "usual place",
+    "no_badge": "no odd words",
     "in_record": "not struck out",
     "whole_list": "whole list",
     "words": "no odd words",

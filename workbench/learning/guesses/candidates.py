@@ -12,6 +12,7 @@ from statistics import fmean, median
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.names import is_figures
 from workbench.learning.guesses.offers.offer import Offer, marked
 from workbench.learning.guesses.offers.sources import offers_for
 from workbench.learning.guesses.reading import reads_for
@@ -212,6 +213,9 @@ class Candidates:
                 score -= weights.CONSTANT if is_site_wide else weights.CONSTANT_IN_ROWS
             if self.concept.of_page and not cells[0].scope.is_page and distinct > _DATES_OF_PAGE:
                 score -= weights.CONSTANT  # what is said of the whole list is the same in its rows
+        if self.concept.holds.all and candidate.read.counts:  # it may be a venue here and a date there
+            language = cells[0].setting.language
+            score -= weights.UNREADABLE * any(is_figures(cell.text, language) for cell in cells[:_TYPED])
         if self.field.is_typed:
             score += self._as_values(cells[:: len(cells) // _TYPED + 1])
         return score

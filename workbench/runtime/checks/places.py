@@ -181,7 +181,7 @@ class Neighbours(PlaceCheck):
     def learn(cls, samples: Samples) -> Self | None:
         if not all(cell.read and cell.read.place.counts for cell in samples.confirmed):
             return None
-        count = _common_count(list(map(_neighbours, samples.confirmed)), list(map(_neighbours, samples.seen)))
+        count = common_count(list(map(_neighbours, samples.confirmed)), list(map(_neighbours, samples.seen)))
         return cls(count) if count else None
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
@@ -200,7 +200,7 @@ class Lines(PlaceCheck):
     def learn(cls, samples: Samples) -> Self | None:
         if not all(map(_counts_lines, samples.confirmed)):
             return None
-        count = _common_count(list(map(_lines, samples.confirmed)), list(map(_lines, samples.seen)))
+        count = common_count(list(map(_lines, samples.confirmed)), list(map(_lines, samples.seen)))
         return cls(count) if count else None
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
@@ -208,7 +208,7 @@ class Lines(PlaceCheck):
             yield problem(Kind.MISCOUNTED, cell.text, counted(count, "line"), self.count)
 
 
-def _common_count(confirmed: list[int], seen: list[int]) -> int | None:
+def common_count(confirmed: list[int], seen: list[int]) -> int | None:
     if len(set(confirmed)) == 1 and 2 * seen.count(confirmed[0]) >= len(seen) - 1:
         return confirmed[0]
     return None
