@@ -11,6 +11,7 @@ import gc
 import sys
 import time
 from collections.abc import Callable
+from threading import Thread
 
 from PySide6.QtCore import QObject, Qt, QTimer
 from PySide6.QtGui import QGuiApplication
@@ -53,7 +54,7 @@ class Collecting(QObject):
         """glibc keeps what each thread has freed: a hundred megabytes after some large pages."""
         self._rested = 0 if self._is_working() else self._rested + 1
         if self._rested == _REST and sys.platform == "linux":
-            ctypes.CDLL(None).malloc_trim(0)
+            Thread(target=ctypes.CDLL(None).malloc_trim, args=(0,), daemon=True).start()  # or the window stalls
 
     def _is_unwatched(self) -> bool:
         return QGuiApplication.applicationState() != Qt.ApplicationState.ApplicationActive and not self._is_working()
