@@ -112,3 +112,11 @@ def test_an_introduction_among_the_paragraphs_is_no_event():
     one = page(f"<h1>Calendar</h1><div>{intro}{meetings}<p>Dates may change.</p></div>", "Calendar")
     records = wb.extract(wb.suggest(template("programme"), [one]), one).records
     assert [(record["title"], record["date"], record["time"]) for record in records] == WHEN
+
+
+def test_a_greater_heading_over_what_is_called_the_title_is_a_question():
+    row = '<div><h3 class="artist">{title}</h3><h4 class="event-title">Songs from quay {day}</h4><p>{day} March 2027</p></div>'
+    one = page(f"<h1>Calendar</h1>{each(row)}", "Calendar")
+    result = wb.extract(wb.suggest(template("programme"), [one]), one)
+    [doubt] = [problem for problem in result.problems if problem.row == 0]
+    assert {result.texts[0]["title"], *doubt.evidence.rivals} == {"Planning Commission", "Songs from quay 2"}

@@ -6,8 +6,10 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from workbench.learning.guesses import weights
+from workbench.learning.guesses.boxes import Boxes
 from workbench.learning.guesses.candidates import Candidate, Candidates, Sample
 from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.names import heading_rank
 from workbench.learning.guesses.offers.sources import find_titles
 from workbench.learning.guesses.records import LONGEST_SPOT
 from workbench.runtime.documents.text import text_key
@@ -182,6 +184,8 @@ def _is_close(concept: Concept, best: Candidate, other: Candidate) -> bool:
         margin = weights.CLOSE_IF_UNSURE
     if concept.looks != "prose" and other.score >= weights.RECOGNISED and _are_kin(best, other):
         margin = weights.CLOSE_IF_KIN
+    if concept.looks == "name" and _is_the_greater_heading(other, best):
+        margin = weights.CLOSE_IF_KIN
     return other.score >= max(best.score - margin, weights.ENOUGH - weights.LATER)
 
 
@@ -196,6 +200,19 @@ def _is_no_question(concept: Concept, best: Candidate, other: Candidate) -> bool
     if concept.kind == "image":
         return all(ours.document.holds(theirs.node, ours.node) for ours, theirs in pairs)
     return concept.kind == "date" and _is_its_day(best, other)
+
+
+def _is_the_greater_heading(other: Candidate, best: Candidate) -> bool:
+    """A row may show its act large, over a line that the site calls the title."""
+    if best.cells[0].scope.is_page or not other.read.place.is_own:
+        return False
+    return 0 < _rank(other) < _rank(best)
+
+
+def _rank(candidate: Candidate) -> int:
+    cell = next(cell for cell in candidate.cells if cell.hits)
+    box = cell.document.aid(Boxes).at(cell.node)
+    return heading_rank(box.wrappers()) if box else 0
 
 
 def _is_its_day(date: Candidate, other: Candidate) -> bool:

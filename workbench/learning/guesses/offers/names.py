@@ -147,7 +147,7 @@ def _in_row(concept: Concept, record: Record, spot: Spot) -> float:
     box, text = spot.box, spot.text
     tags = {outer.tag for outer in record.wrappers(box)}
     score = weights.RIGHT_KIND + named(concept, record, spot) + placed(record, spot)
-    if rank := _heading_rank(record.wrappers(box)):
+    if rank := heading_rank(record.wrappers(box)):
         score += weights.HEADING - weights.LATER * rank / 2 + weights.LATER
     elif box.parent and box.parent.tag in HEADING_TAGS:
         score += weights.STRESSED
@@ -193,7 +193,7 @@ def _starts_line(record: Record, box: Box) -> bool:
     return before is None or before.line != pieces[box.start].line or has_digits(before.text)
 
 
-def _heading_rank(wrappers: list[Box]) -> int:
+def heading_rank(wrappers: list[Box]) -> int:
     """From 1 to 6, or 0 for no heading. A class called h3 makes an element look like one."""
     names = [name for box in wrappers for name in (*box.marks.split(), box.tag)]
     return next((int(name[1]) for name in names if name in HEADING_TAGS), 0)

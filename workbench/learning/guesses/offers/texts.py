@@ -7,6 +7,7 @@ from collections.abc import Iterator
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.concepts import Concept
+from workbench.learning.guesses.offers.names import heading_rank
 from workbench.learning.guesses.offers.offer import Offer, named, placed
 from workbench.learning.guesses.records import LONGEST_SPOT, Record, Spot
 from workbench.learning.guesses.words import listed
@@ -26,6 +27,7 @@ _PHONE = re.compile(
 )
 _CREDIT = re.compile(r"(\w+\.|\w+ (?:by|von|par|por|di|door)) ([^\W\d_][^\d|·•\n]{2,50}?) ?(?:([|·•])|\n|$)")
 _USUAL_LENGTH = 120  # characters
+_LARGE_HEADING = 3
 _LONGEST_PERSON = 60  # characters
 _PHONE_DIGITS = range(9, 16)
 
@@ -63,6 +65,8 @@ def _describes(concept: Concept, record: Record, spot: Spot) -> bool:
     if record.scope.is_page and record.title is not None and spot.box.start < record.title.end:
         return False
     if spot.is_above or spot.box is record.title or placed(record, spot) < -weights.LATER:
+        return False
+    if not record.scope.is_page and 0 < heading_rank(record.wrappers(spot.box)) <= _LARGE_HEADING:
         return False
     return "\n" not in spot.text and concept.holds.within(spot.text)
 
