@@ -148,3 +148,27 @@ def test_the_runners_up_are_other_lists():
     assert sorted(lists) == [TITLES, ["Old Salt", "Rope Walk", "Tar"]]
     with pytest.raises(wb.WorkbenchError, match="There is no list 10"):
         wb.suggest(fields, [one], choice=9)
+
+
+HEADERS = ("Ticker", "Name", "Shares", "Market value", "Weight (%)")
+HELD = [(row[0], row[1], row[5], row[4], row[2]) for row in FUND]
+SECTORS = [(name, f"{10 + at}%") for at, name in enumerate(("Rail", "Food", "Water", "Labs", "Banks", "Oil", "Media"))]
+
+
+def plain_row(texts):
+    return '<div class="line">' + "".join(f"<div>{text}</div>" for text in texts) + "</div>"
+
+
+FUND_LAYOUTS = {
+    "headers in a table apart": f"<div>{table(HEADERS, [])}</div><div>{table((), HELD)}</div>",
+    "a grid of plain elements": f"<section>{''.join(map(plain_row, [HEADERS, *HELD]))}</section>",
+    "after a longer table": table(("Sector", "Weight"), SECTORS) + table(HEADERS, HELD),
+}
+
+
+@pytest.mark.parametrize("layout", FUND_LAYOUTS)
+def test_holdings_are_found_under_their_own_headers(layout):
+    result = guessed("holdings", FUND_LAYOUTS[layout])
+    names = ("ticker", "name", "shares", "market_value", "weight")
+    assert [tuple(texts[name] for name in names) for texts in result.texts] == HELD
+    assert result.problems == []

@@ -1,13 +1,16 @@
-"""Find the header row of a table that does not mark it."""
+"""Find the headers of a table that does not mark them, or that keeps them apart from its rows."""
 
 from __future__ import annotations
 
+from workbench.learning.guesses.boxes import Box, Boxes
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.grid import Grid, Grids, is_row
 from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.rows import Row
+from workbench.runtime.rules.scopes import Listing
 
 _WORDED = 0.85  # the share of a row's cells that must be words, for it to be taken for headers
+_LEAST_COLUMNS = 3
 _LONGEST_HEADER = 40  # characters
 
 
@@ -25,10 +28,56 @@ def header_tier(grid: Grid) -> int:
 
 
 def is_unmarked_header(document: Document, row: Row) -> bool:
-    if not is_row(document, row.head) or not (cells := document.children(row.head)):
+    if not is_row(document, row.head):
+        return _heads_plain_rows(document, row)
+    if not (cells := document.children(row.head)):
         return False
     placed = document.aid(Grids).place(cells[0])
     if placed is None:
         return False
     grid, slot = placed
     return not grid.head and slot.rows.start < 3 and slot.rows.start == header_tier(grid)
+
+
+def _heads_plain_rows(document: Document, row: Row) -> bool:
+    """The first of a grid's rows has a few plain words in each cell, where the next has figures in several."""
+    if row.line is not None or document.sibling_element(row.head, True) is not None:
+        return False
+    cells, following = document.children(row.head), document.sibling_element(row.head, False)
+    below = [] if following is None else document.children(following)
+    if len(cells) < _LEAST_COLUMNS or len(cells) != len(below) or document.inside(row.head, "a, img, h1, h2, h3, h4"):
+        return False
+    if any(has_digits(text) or not 0 < len(text) < _LONGEST_HEADER / 2 for text in map(document.text, cells)):
+        return False
+    return sum(has_digits(document.text(cell)) for cell in below) > 1
+
+
+class HeadersApart:
+    """Headers in a table of their own, which stays while the rows scroll, or in a row of plain elements."""
+
+    def __init__(self, document: Document) -> None:
+        self._page = document.aid(Boxes)
+        self._known: dict[Listing, list[str]] = {}
+
+    def of(self, listing: Listing) -> list[str]:
+        """One for each child of a row, or none."""
+        if listing not in self._known:
+            self._known[listing] = self._find(listing)
+        return self._known[listing]
+
+    def _find(self, listing: Listing) -> list[str]:
+        page = self._page
+        rows = [box for row in listing.rows[:2] if (box := page.at(row.head))]
+        if len(rows) < 2 or len(rows[1].children) < _LEAST_COLUMNS or not has_digits(page.text(rows[1])):
+            return []
+        before = page.pieces[rows[0].start - 1].box.lineage() if rows[0].start else []
+        for line in (rows[0], *before):
+            if len(line.children) == len(rows[1].children) and self._is_all_words(line):
+                return [page.text(cell) for cell in line.children]
+        return []
+
+    def _is_all_words(self, line: Box) -> bool:
+        if line.in_margin or line.length > _LONGEST_HEADER * len(line.children):
+            return False
+        texts = [self._page.text(cell) for cell in line.children if cell.length]
+        return len(texts) >= _LEAST_COLUMNS and not any(map(has_digits, texts))

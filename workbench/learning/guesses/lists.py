@@ -30,6 +30,7 @@ _RUN_HEADS = (*HEADING_TAGS, "dt", "tr", "p", "div")
 _GROUPS_LOOKED_AT = 40
 _GROUPS_NAMED = 10  # get selectors
 _LONGEST_RUN = 8  # siblings in one row
+_OTHER_TABLES = 2
 _JSON_TABLES = 3
 _DAY_NUMBER = re.compile(r"[0-3]?[0-9]")
 _CLASS_NAME = re.compile(r"[\w*-]+(?:\.[^.]+|\[(?:class\*|itemtype|itemprop|role|data-testid)=.*)")
@@ -159,6 +160,21 @@ def _rows_for(page: Boxes, group: list[Box]) -> Iterator[Rows]:
     own = shared[0] if shared else tag_name(page.document, run[0].node)
     for css in _within(page, parent, own):
         yield Rows(css)
+    for table in _other_tables(page, by_parent, parent):
+        yield from map(Rows, list(_within(page, table, own))[-1:])
+
+
+def _other_tables(page: Boxes, runs: dict[Box, list[Box]], largest: Box) -> list[Box]:
+    """A fund's sectors may have more rows than its holdings. Tables under one header are one list."""
+    if runs[largest][0].tag != "tr":
+        return []
+    by_header: dict[str, Box] = {}
+    for body in sorted(runs, key=lambda body: -len(runs[body])):
+        table = body.parent if body.tag == "tbody" and body.parent else body
+        first_cell = page.pieces[table.start]
+        if len(runs[body]) > 2 and any(box.tag == "th" for box in islice(first_cell.box.lineage(), 3)):
+            by_header.setdefault(first_cell.text, body)
+    return [body for body in by_header.values() if body is not largest][:_OTHER_TABLES]
 
 
 def _within(page: Boxes, parent: Box, own: str) -> Iterator[str]:

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.boxes import Box, Boxes, Piece
-from workbench.learning.guesses.headers import header_tier
+from workbench.learning.guesses.headers import HeadersApart, header_tier
 from workbench.learning.guesses.words import stems
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.embedded import Embedded
@@ -193,10 +193,18 @@ class Record:
             if "data-label" in outer.attributes or "data-th" in outer.attributes:
                 return outer.attributes.get("data-label") or outer.attributes.get("data-th", "")
             if outer.tag in CELL_TAGS or outer.attributes.get("role") in ("cell", "gridcell"):
-                return self._header_over(outer)
+                return self._header_over(outer) or self._header_apart(outer)
+            if outer.parent is self.head:
+                return self._header_apart(outer)
             if outer in self.members:
                 break
         return ""
+
+    def _header_apart(self, cell: Box) -> str:
+        if cell.parent is not self.head:
+            return ""
+        headers = self.document.aid(HeadersApart).of(self.scope.listing)
+        return headers[self.head.children.index(cell)] if len(headers) == len(self.head.children) else ""
 
     def _header_of_sole_row(self, box: Box) -> str:
         cell = box.wrappers()[-1]
