@@ -5,7 +5,7 @@ from tests.sites import EVENTS, modern, write_events
 from workbench.app.review import approval, corrections, versions
 from workbench.app.review.review import Review
 from workbench.app.review.rule_editing import with_reads
-from workbench.app.sources import catalog, demo
+from workbench.app.sources import copies, demo
 from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
@@ -99,7 +99,7 @@ def test_undoing_an_automatic_repair_stops_it_running(events, cli, store, tmp_pa
 
 
 def test_deleting_a_source_takes_its_pages_and_spares_its_copy(review, store):
-    copy = catalog.duplicate(store, review.source)
+    copy = copies.duplicate(store, review.source)
     SourceSettings(store, review.source).delete()
     assert store.sources.all() == [copy]
     assert store._db.value("SELECT count(*) FROM blobs") == 0

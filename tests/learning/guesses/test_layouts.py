@@ -120,3 +120,15 @@ def test_a_greater_heading_over_what_is_called_the_title_is_a_question():
     result = wb.extract(wb.suggest(template("programme"), [one]), one)
     [doubt] = [problem for problem in result.problems if problem.row == 0]
     assert {result.texts[0]["title"], *doubt.evidence.rivals} == {"Planning Commission", "Songs from quay 2"}
+
+
+def test_the_date_and_status_of_a_post_are_not_those_of_its_event():
+    events = [
+        {"date": f"2026-11-{day:02} 10:{day:02}:00", "status": "publish", "title": title}
+        | {"start_date": f"2027-03-{day:02} {start}:00"}
+        for title, day, start in MEETINGS
+    ]
+    one = page(f'<script type="application/json">{json.dumps({"events": events})}</script>')
+    records = wb.extract(wb.suggest(template("programme"), [one]), one).records
+    assert [(record["title"], record["date"], record["time"]) for record in records] == WHEN
+    assert {record["status"] for record in records} == {None}

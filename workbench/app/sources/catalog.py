@@ -12,13 +12,12 @@ from workbench.app.review.linked_pages import with_agreement, with_saved_agreeme
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.sources.exploring import explore
 from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules
-from workbench.app.sources.naming import name_from
-from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins, without_route
+from workbench.app.sources.naming import name_from, unused_name
+from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins
 from workbench.app.sources.sampling import Sample, sample_linked, sample_list
 from workbench.app.sources.saving import drop_outdated, drop_unlinked, save_pages
 from workbench.app.sources.sessions import session_file
 from workbench.app.sources.walking import check_consent, walker_for
-from workbench.exports.rules_file import read_rules
 from workbench.fetching.walker import Walker
 from workbench.logins import page_without_login, without_login
 from workbench.runtime.documents.feeds import is_feed
@@ -277,31 +276,3 @@ def _save(store: Store, source: Source, haul: _Haul, guess: FirstRules) -> Added
     new = save_pages(store, source.id, haul.pages)
     linked = save_pages(store.linked, source.id, haul.linked)
     return Added(source, len(new), haul.errors, next(iter(new), None), len(linked), haul.warnings + guess.warnings)
-
-
-def import_rules(store: Store, path: Path, name: str | None = None) -> Source:
-    """A new source in review, with no pages and with fetching off. It never replaces a source."""
-    rules = without_route(read_rules(path))
-    own = "".join(filter(str.isprintable, rules.name or path.stem)).strip()[:150] or "Imported"
-    with store.transaction():
-        return store.sources.create(
-            name or unused_name(store, own), rules, "an imported file", f"Imported from {path.name!r}"
-        )
-
-
-def duplicate(store: Store, source: Source) -> Source:
-    """The same fields and rules for a sister site, in review, without the pages, answers and addresses."""
-    rules = without_route(store.sources.rules(source.id, source.version))
-    with store.transaction():
-        return store.sources.create(
-            unused_name(store, source.name[:150]), rules, "a copy", f"Copied from {source.name}"
-        )
-
-
-def unused_name(store: Store, wanted: str) -> str:
-    name = wanted
-    number = 1
-    while store.sources.find(name):
-        number += 1
-        name = f"{wanted} {number}"
-    return name

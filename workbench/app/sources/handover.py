@@ -8,7 +8,7 @@ from pathlib import Path
 from workbench.app.jobs import Job
 from workbench.app.review.answers import example_of
 from workbench.app.sources import source_file
-from workbench.app.sources.catalog import unused_name
+from workbench.app.sources.naming import unused_name
 from workbench.app.sources.routes import with_route, without_logins
 from workbench.app.sources.secrets import Secrets
 from workbench.app.sources.source_file import FiledPage, FiledResource, FiledSource, FiledVersion, Reader, Writer

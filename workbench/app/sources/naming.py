@@ -8,6 +8,7 @@ from pathlib import PurePath
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import normal
 from workbench.runtime.routes.addresses import site_of
+from workbench.store.store import Store
 
 _LONGEST = 60
 _DIVIDER = re.compile(r" [-–—/|·•»›:]+ |\s*\|\s*|: ")
@@ -56,3 +57,12 @@ def _fit(text: str) -> str:
     if len(text) <= _LONGEST:
         return text
     return text[:_LONGEST].rpartition(" ")[0] or text[:_LONGEST]
+
+
+def unused_name(store: Store, wanted: str) -> str:
+    name = wanted
+    number = 1
+    while store.sources.find(name):
+        number += 1
+        name = f"{wanted} {number}"
+    return name

@@ -22,6 +22,7 @@ class Concept:
     weak: Phrases
     against: Phrases
     labels: Phrases = field(default_factory=Phrases)
+    surest: Phrases = field(default_factory=Phrases)
     last_resort: Phrases = field(default_factory=Phrases)
     holds: Phrases = field(default_factory=Phrases)
     kind: str = "text"
@@ -46,6 +47,8 @@ class Concept:
         return self._labels[label]
 
     def _label_score(self, label: str) -> float:
+        if self.surest.are(label):
+            return weights.LABEL + weights.SUREST
         if self.words.are(label) or self.labels.are(label):
             return weights.LABEL
         if self.last_resort.within(label) and not self.words.within(label.rpartition(" ")[2]):
@@ -82,7 +85,7 @@ def concept_named(name: str, type_name: str = "text") -> Concept:
         entry = {part: entry[part] for part in ("kind", "varies") if part in entry}
     entry.pop("names", None)
     entry.pop("types", None)
-    entry |= {part: Phrases(entry[part]) for part in ("labels", "last_resort", "holds") if part in entry}
+    entry |= {part: Phrases(entry[part]) for part in ("labels", "surest", "last_resort", "holds") if part in entry}
     if key == "title" and is_exact:  # as a class name, "event" is on everything
         entry["labels"] = Phrases([*entry["labels"].all, name])
     else:

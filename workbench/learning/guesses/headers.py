@@ -1,4 +1,4 @@
-"""Find the headers of a table that does not mark them, or that keeps them apart from its rows."""
+"""Find the header over a value, also where a table does not mark its headers or keeps them apart from its rows."""
 
 from __future__ import annotations
 
@@ -7,14 +7,57 @@ from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.grid import Grid, Grids, is_row
 from workbench.runtime.documents.text import has_digits
 from workbench.runtime.rules.rows import Row
-from workbench.runtime.rules.scopes import Listing
+from workbench.runtime.rules.scopes import Listing, Scope
 
+_CELL_TAGS = ("td", "th", "json-cell")
 _WORDED = 0.85  # the share of a row's cells that must be words, for it to be taken for headers
 _LEAST_COLUMNS = 3
 _LONGEST_HEADER = 40  # characters
 
 
-def header_tier(grid: Grid) -> int:
+def header_in_row(scope: Scope, members: list[Box], box: Box) -> str:
+    """`members` are the row's elements."""
+    for outer in box.lineage():
+        if "data-label" in outer.attributes or "data-th" in outer.attributes:
+            return outer.attributes.get("data-label") or outer.attributes.get("data-th", "")
+        if outer.tag in _CELL_TAGS or outer.attributes.get("role") in ("cell", "gridcell"):
+            return _header_in_table(scope, members, outer) or _header_apart(scope, members, outer)
+        if outer in members:
+            break
+        if members == [outer.parent]:
+            return _header_apart(scope, members, outer)
+    return ""
+
+
+def header_over_sole_row(document: Document, box: Box) -> str:
+    cell = box.wrappers()[-1]
+    if cell.tag != "td" or (placed := document.aid(Grids).place(cell.node)) is None:
+        return ""
+    grid, slot = placed
+    return " ".join(grid.path_of(slot)) if grid.head == 1 and len(grid.rows) == 2 else ""
+
+
+def _header_in_table(scope: Scope, members: list[Box], cell: Box) -> str:
+    placed = scope.document.aid(Grids).place(cell.node, scope.listing.turned)
+    if placed is None:
+        return ""
+    grid, slot = placed
+    if grid.head:
+        return " ".join(grid.path_of(slot)[-2:])
+    if any(outer.tag == "table" and member.holds(outer) for outer in cell.lineage() for member in members):
+        return ""  # a record's own table of labels and values
+    tier = _header_tier(grid)
+    return next((over.text for over in grid.over(slot.columns) if over.tier == tier < slot.rows.start), "")
+
+
+def _header_apart(scope: Scope, members: list[Box], cell: Box) -> str:
+    if members != [cell.parent]:
+        return ""
+    headers, cells = scope.document.aid(_HeadersApart).of(scope.listing), members[0].children
+    return headers[cells.index(cell)] if len(headers) == len(cells) else ""
+
+
+def _header_tier(grid: Grid) -> int:
     """Which row holds the headers of a table that does not mark them, or -1. It has only words, over figures."""
     tiers: dict[int, list[str]] = {}
     for header in grid.headers:
@@ -36,7 +79,7 @@ def is_unmarked_header(document: Document, row: Row) -> bool:
     if placed is None:
         return False
     grid, slot = placed
-    return not grid.head and slot.rows.start < 3 and slot.rows.start == header_tier(grid)
+    return not grid.head and slot.rows.start < 3 and slot.rows.start == _header_tier(grid)
 
 
 def _heads_plain_rows(document: Document, row: Row) -> bool:
@@ -52,7 +95,7 @@ def _heads_plain_rows(document: Document, row: Row) -> bool:
     return sum(has_digits(document.text(cell)) for cell in below) > 1
 
 
-class HeadersApart:
+class _HeadersApart:
     """Headers in a table of their own, which stays while the rows scroll, or in a row of plain elements."""
 
     def __init__(self, document: Document) -> None:

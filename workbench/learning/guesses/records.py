@@ -9,11 +9,10 @@ from functools import cached_property
 
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.boxes import Box, Boxes, Piece
-from workbench.learning.guesses.headers import HeadersApart, header_tier
+from workbench.learning.guesses.headers import header_in_row, header_over_sole_row
 from workbench.learning.guesses.words import stems
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.embedded import Embedded
-from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.json_paths import plain
 from workbench.runtime.documents.labels import could_be_label
 from workbench.runtime.documents.outline import HEADING_TAGS
@@ -25,7 +24,6 @@ from workbench.runtime.rules.takes import TEXT, AnyTake, OwnText
 from workbench.runtime.values.value_type import Setting
 
 LONGEST_SPOT = 240
-CELL_TAGS = ("td", "th", "json-cell")
 _LONGEST_HOST = 1500  # characters of an element with text of its own
 _LONGEST_HEADING = 90  # characters
 _LINES = 4  # of one element
@@ -188,42 +186,8 @@ class Record:
     def header_of(self, box: Box) -> str:
         """The header of its column, in a listing or in a page's table of one row."""
         if self.scope.is_page:
-            return self._header_of_sole_row(box)
-        for outer in box.lineage():
-            if "data-label" in outer.attributes or "data-th" in outer.attributes:
-                return outer.attributes.get("data-label") or outer.attributes.get("data-th", "")
-            if outer.tag in CELL_TAGS or outer.attributes.get("role") in ("cell", "gridcell"):
-                return self._header_over(outer) or self._header_apart(outer)
-            if outer.parent is self.head:
-                return self._header_apart(outer)
-            if outer in self.members:
-                break
-        return ""
-
-    def _header_apart(self, cell: Box) -> str:
-        if cell.parent is not self.head:
-            return ""
-        headers = self.document.aid(HeadersApart).of(self.scope.listing)
-        return headers[self.head.children.index(cell)] if len(headers) == len(self.head.children) else ""
-
-    def _header_of_sole_row(self, box: Box) -> str:
-        cell = box.wrappers()[-1]
-        if cell.tag != "td" or (placed := self.document.aid(Grids).place(cell.node)) is None:
-            return ""
-        grid, slot = placed
-        return " ".join(grid.path_of(slot)) if grid.head == 1 and len(grid.rows) == 2 else ""
-
-    def _header_over(self, cell: Box) -> str:
-        placed = self.document.aid(Grids).place(cell.node, self.scope.listing.turned)
-        if placed is None:
-            return ""
-        grid, slot = placed
-        if grid.head:
-            return " ".join(grid.path_of(slot)[-2:])
-        if any(outer.tag == "table" and self.holds(outer) for outer in cell.lineage()):
-            return ""  # a record's own table of labels and values
-        tier = header_tier(grid)
-        return next((over.text for over in grid.over(slot.columns) if over.tier == tier < slot.rows.start), "")
+            return header_over_sole_row(self.document, box)
+        return header_in_row(self.scope, self.members, box)
 
     def _after_inline_labels(self) -> Iterator[Spot]:
         """Values that have no element of their own: "Doors: 7pm", or "<b>Doors</b> 7pm"."""

@@ -2,6 +2,7 @@
 
 # What a place is called
 LABEL = 4.0  # a label or a header that names the field is the best that a page can do
+SUREST = 1.2  # a post has a date too, but only an event has a start date
 PLAIN_LABEL = 0.8  # the share of that which is left for a label that is not marked as one
 LINK_AS_LABEL = 0.25  # or for a link, which mostly leads elsewhere
 MARK = 2.2  # class names are written for styling, and are less exact
