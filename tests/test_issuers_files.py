@@ -95,3 +95,11 @@ def test_units_in_a_columns_own_header_scale_its_guess(tmp_path):
     ]
     page = loaded(tmp_path / "shows.json", json.dumps(shows))
     assert wb.extract(wb.suggest(template("programme"), [page]), page).records[0]["price"].amount == 12
+
+
+def test_csv_that_a_spreadsheet_saved_without_its_formats(tmp_path):
+    rows = ["46386,Weir Rail,6.0000005E+06,60", *(f"46386,{name} Oil,1.00E+06,10" for name in NAMES[:4])]
+    page = loaded(tmp_path / "fund.csv", "\n".join(["Date,Name,Market Value,Weight (%)", *rows]))
+    result = wb.extract(wb.suggest(template("holdings"), [page]), page)
+    first = result.records[0]
+    assert (str(first["as_of"]), str(first["market_value"].amount), result.problems) == ("2026-12-30", "6000000.5", [])

@@ -6,11 +6,12 @@ import csv
 import io
 import re
 from collections import Counter
+from datetime import date, timedelta
 from decimal import Decimal
 
 from ..errors import WorkbenchError
 from .cell_grids import Room, sheet_of
-from .sheets import Sheet, Table
+from .sheets import Remark, Sheet, Table
 from .text import quoted
 
 _SEPARATORS = "\t;|,"  # of two that part the lines alike, the later is the likelier to be within a value
@@ -21,6 +22,9 @@ _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how a file keeps Excel from droppin
 _SMALL_NUMBER = re.compile(r"-?\d(?:[.,]\d+)?[Ee]-\d\d?")  # with no sign it may be a code, such as 12345E10
 _COMPARED = 8  # rows, which show what the last one should have
 _DECIMALS = re.compile(r"\d[.,](\d{1,2}|\d{4,})%?$")  # three digits may be thousands
+_OF_DAYS = re.compile(r"(?:(?<![a-z])(?:date|datum|fecha)|as.?of)$", re.IGNORECASE)
+_DAY_COUNT = re.compile(r"[345][0-9]{4}")  # from 1982 to 2064
+_DAY_ZERO = date(1899, 12, 30)
 _OPEN_NUMBER = re.compile(r"\d[.,]?$")
 
 
@@ -64,6 +68,9 @@ def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
     if '="' in text or "E-" in text or "e-" in text:
         rows = [list(map(_as_meant, row)) for row in rows]
     sheet = sheet_of("", rows)
+    for part in sheet.parts:
+        if isinstance(part, Table) and part.headers:
+            _write_out_days(part)
     _check_widths(sheet, Counter(map(len, rows)).most_common(1)[0][0], room.name)
     if not text.endswith(("\n", "\r", "\x1a")):
         sheet.stops_short = sheet.ends_in_records(_COMPARED + 1) and _is_cut_short(rows[-1], rows[-1 - _COMPARED : -1])
@@ -98,6 +105,16 @@ def _check_widths(sheet: Sheet, usual: int, name: str) -> None:
                     f"{name}: the row {quoted(longer[0])} has {len(longer[0])} cells under {width} headers. "
                     "A value with a separator in it needs quotation marks."
                 )
+
+
+def _write_out_days(table: Table) -> None:
+    """A spreadsheet saves a date that has lost its format as a count of days."""
+    records = [row for row in table.rows if not isinstance(row, Remark)]
+    for column, header in enumerate(table.headers[-1]):
+        dated = [row for row in records if len(row) > column and row[column]] if _OF_DAYS.search(header) else []
+        if all(_DAY_COUNT.fullmatch(row[column]) for row in dated):
+            for row in dated:
+                row[column] = str(_DAY_ZERO + timedelta(days=int(row[column])))
 
 
 def _as_meant(text: str) -> str:
