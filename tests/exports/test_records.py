@@ -1,5 +1,5 @@
 import csv
-from datetime import datetime
+from datetime import datetime, time
 
 import openpyxl
 import pytest
@@ -33,6 +33,24 @@ def test_xlsx_cells_are_typed_and_hold_no_formula(tmp_path):
         "@page.html",
     ]
     assert "f" not in {cell.data_type for cell in cells}
+
+
+def test_xlsx_shows_numbers_in_full_and_a_time_with_its_zone(tmp_path):
+    fields = schema(worth="money", price="money", shares="number", starts="time")
+    row = {
+        "worth": {"amount": "266639000000", "upper": None, "currency": None},
+        "price": {"amount": "12.00", "upper": None, "currency": None},
+        "shares": "2027",
+        "starts": "17:00:00-06:00",
+    }
+    write_file(Table(fields, [row]), tmp_path / "o.xlsx")
+    cells = openpyxl.load_workbook(tmp_path / "o.xlsx").active[2]
+    assert [(cell.value, cell.number_format) for cell in cells if cell.value] == [
+        (266639000000, "#,##0"),
+        (12, "#,##0.00"),
+        (2027, "0"),
+        (time(17), 'hh:mm "UTC-06:00"'),
+    ]
 
 
 def test_csv_text_is_no_formula_and_numbers_keep_their_sign(tmp_path):

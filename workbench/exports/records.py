@@ -6,6 +6,7 @@ import csv
 from collections.abc import Mapping
 from datetime import date, time
 from decimal import Decimal
+from functools import cache
 from pathlib import Path
 from typing import Any, TextIO
 
@@ -13,10 +14,11 @@ from workbench.exports.calendars import is_calendar, write_calendar
 from workbench.exports.files import check_target, whole_file
 from workbench.exports.tables import Row as Row
 from workbench.exports.tables import Table as Table
-from workbench.exports.tables import cell_lines, columns_of
+from workbench.exports.tables import cell_lines
 from workbench.exports.tables import text_lines as text_lines
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
+from workbench.runtime.values.times import zone_name
 from workbench.runtime.values.value_type import Column
 
 FORMATS = {"JSON Lines": ".jsonl", "JSON": ".json", "CSV": ".csv", "Excel": ".xlsx", "Calendar": ".ics"}
@@ -25,6 +27,7 @@ SPREADSHEETS = (".csv", ".xlsx")
 _XLSX_CELL = 32_767
 _XLSX_ROWS = 1_048_575
 _XLSX_DIGITS = 15
+_XLSX_DECIMALS = 30
 _XLSX_NUMBER = 300  # characters; a cell's exponent ends at 308
 _XLSX_FIRST_YEAR = 1900
 
@@ -91,8 +94,7 @@ def write_workbook(sheets: Mapping[str, Table], path: Path) -> None:
 
 def _write_sheet(book: Any, name: str, table: Table, path: Path) -> None:
     sheet = book.add_worksheet(name)
-    masks = {column.mask for _, column in columns_of(table) if column.mask}
-    formats = {mask: book.add_format({"num_format": mask}) for mask in sorted(masks)}
+    look = cache(lambda mask: book.add_format({"num_format": mask}))
     lines = cell_lines(table)
     header = next(lines)
     sheet.freeze_panes(1, 0)
@@ -107,9 +109,13 @@ def _write_sheet(book: Any, name: str, table: Table, path: Path) -> None:
             if not text:
                 continue
             if column.is_number and _fits_a_cell(text):
-                sheet.write_number(row, place, Decimal(text))
+                sheet.write_number(row, place, Decimal(text), look(_number_mask(column, text)))
             elif (moment := _cell_moment(column, text)) is not None:
-                sheet.write_datetime(row, place, moment, formats[column.mask])
+                mask = column.mask
+                if isinstance(moment, time) and moment.tzinfo:
+                    mask += f' "{zone_name(moment)}"'
+                    moment = moment.replace(tzinfo=None)
+                sheet.write_datetime(row, place, moment, look(mask))
             else:
                 sheet.write_string(row, place, text)
 
@@ -118,11 +124,18 @@ def _fits_a_cell(number: str) -> bool:
     return len(number) < _XLSX_NUMBER and len(number.strip("-0.").replace(".", "")) <= _XLSX_DIGITS
 
 
+def _number_mask(column: Column, number: str) -> str:
+    """With the page's decimals, and never with an exponent. Only amounts are grouped: a number may be a year."""
+    whole = "#,##0" if column.part else "0"
+    decimals = min(len(number.partition(".")[2]), _XLSX_DECIMALS)
+    return f"{whole}.{'0' * decimals}" if decimals else whole
+
+
 def _cell_moment(column: Column, text: str) -> date | time | None:
-    """None for what a cell could not hold exactly: a time zone, or a day before its calendar starts."""
+    """None for what a cell could not hold exactly: a day with a time zone, or a day before its calendar starts."""
     if column.from_iso is None:
         return None
     moment = column.from_iso(text)
-    if getattr(moment, "tzinfo", None) or (isinstance(moment, date) and moment.year < _XLSX_FIRST_YEAR):
+    if isinstance(moment, date) and (getattr(moment, "tzinfo", None) or moment.year < _XLSX_FIRST_YEAR):
         return None
     return moment

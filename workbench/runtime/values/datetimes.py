@@ -16,7 +16,7 @@ from .day_grammar import Days
 from .formats import Ambiguous, Question, Unreadable
 from .moments import Moments, moments_in, span_of
 from .temporal import TemporalType
-from .times import TimeType, may_be_same_time, written_clock, zone_of
+from .times import TimeType, may_be_same_time, shown_clock, written_clock, zone_of
 from .value_type import Cell, Column, Found, Parsed, Setting, Value, ValueType
 
 _LONGEST_GAP = 16  # characters between a day and its time
@@ -63,8 +63,8 @@ class DatetimeType(TemporalType):
         return is_open_day(text)
 
     def show(self, value: Value) -> str:
-        if isinstance(value, datetime) and not value.second:
-            return value.isoformat(" ", "minutes")
+        if isinstance(value, datetime):
+            return f"{value.date()} {shown_clock(value)}"
         return str(value)
 
     def parts(self, given: str, setting: Setting) -> list[tuple[ValueType, str]]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import time, timedelta, timezone, tzinfo
+from datetime import datetime, time, timedelta, timezone, tzinfo
 from zoneinfo import ZoneInfo
 
 from .bare_hours import possible_hours, settled_clocks
@@ -67,9 +67,7 @@ class TimeType(TemporalType):
         return Parsed(time(clock.hour % 24, clock.minute, clock.second, tzinfo=zone), words)
 
     def show(self, value: Value) -> str:
-        if isinstance(value, time) and not value.second:
-            return value.isoformat("minutes")
-        return str(value)
+        return shown_clock(value) if isinstance(value, time) else str(value)
 
     def columns(self, name: str) -> list[Column]:
         return [Column(name, from_iso=time.fromisoformat, mask="hh:mm")]
@@ -87,6 +85,18 @@ class TimeType(TemporalType):
         if _HOUR.fullmatch(text) and text != given:
             return self._matches(text, given, setting, context)
         return super().could_be(text, given, setting, context)
+
+
+def shown_clock(value: time | datetime) -> str:
+    """A zone is named, because "17:00-06:00" reads as a span of time."""
+    clock = f"{value:%H:%M:%S}" if value.second else f"{value:%H:%M}"
+    return f"{clock} {zone_name(value)}".strip()
+
+
+def zone_name(value: time | datetime) -> str:
+    """Such as "UTC-06:00", or empty."""
+    offset = value.utcoffset()
+    return "" if offset is None else timezone(offset).tzname(None)
 
 
 def written_clock(text: str, setting: Setting, context: Context, wants_day: bool) -> tuple[Clock, Moments]:
