@@ -154,6 +154,8 @@ class Label(PlaceCheck):
         if samples.confirmed[0].scope.is_other_cell(samples.confirmed[0].node, label):
             return None
         same = sum(label_key(_label_of(cell)) == label_key(label) for cell in samples.seen)
+        if same < len(samples.seen) and _is_above_its_row(samples.confirmed[0], label):
+            return None
         proven = label.endswith(":") or len(confirmed) + same >= ENOUGH or _goes_by_label(samples.confirmed[0])
         return cls(label) if proven and 4 * same >= 3 * len(samples.seen) else None
 
@@ -164,6 +166,13 @@ class Label(PlaceCheck):
 
 def _label_of(cell: Cell) -> str:
     return cell.document.aid(Labels).of(cell.node)
+
+
+def _is_above_its_row(cell: Cell, label: str) -> bool:
+    """Such a text is a heading or another value, unless every row has the same."""
+    if cell.scope.is_page or label.endswith(":"):
+        return False
+    return not any(label in cell.document.text(member) for member in cell.scope.row.members)
 
 
 def _goes_by_label(cell: Cell) -> bool:
