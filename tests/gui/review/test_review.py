@@ -32,7 +32,7 @@ def test_newcomer_fixes_the_demo_saves_and_takes_the_save_back(demo_open):
     assert (stored(analyst)[0].approved, analyst.field("price").mark.toolTip().count("Confirmed by a person")) == (2, 1)
     analyst.keys("Ctrl+Z")
     assert (stored(analyst)[0].approved, stored(analyst)[1]) == (None, {})
-    assert analyst.notice.startswith("Every answer is reproduced")
+    assert analyst.notice.startswith("The rules fit your answers")
 
 
 def test_failure_opens_the_attempts_and_changes_nothing(demo_open):
@@ -109,7 +109,7 @@ def test_two_answers_that_conflict_are_named_and_can_be_kept(cli, tmp_path, requ
     analyst.enter("time", "18:30")
     assert "follows “Start”" in analyst.notice and "follows “Doors”" in analyst.notice
     analyst.press("Keep both answers")
-    assert "Every answer is reproduced" in analyst.notice
+    assert "The rules fit your answers" in analyst.notice
 
 
 def test_confirmed_values_that_yield_are_listed_and_a_field_is_forgotten(events, analyst):

@@ -151,4 +151,4 @@ def test_a_fund_has_no_showings_and_a_rejected_row_takes_only_itself_away(analys
     assert not any(line.startswith("A record for each") for line in analyst.offers("tr:nth-child(2) td"))
     analyst.choose("This row is not a record")
     assert analyst.column("name") == [row[1] for row in FUND[1:]]
-    assert analyst.notice.startswith("Every answer is reproduced. Nothing else changes.")
+    assert analyst.notice.startswith("The rules fit your answers. Nothing else changes.")

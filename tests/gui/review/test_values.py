@@ -61,3 +61,35 @@ def test_schema_editor_hides_constraints_and_sets_fixed_and_expand(qtbot):
     editor.table.item(0, headings.index("Fixed value")).setText("Pier Room")
     editor.table.item(1, headings.index("Expand")).setCheckState(Qt.CheckState.Checked)
     assert editor.schema() == schema(hall={"fixed": "Pier Room"}, time={"type": "time", "many": True, "expand": True})
+
+
+def test_columns_fit_the_table_and_widen_for_corrected_values(analyst, show):
+    rows = [
+        f"<li><h3>Act {n}</h3><p>The long name of the act that plays on night {n}</p><time>{n} March 2027</time>"
+        for n in range(1, 20)
+    ]
+    show(schema("listing", title="text", date="date"), f"<ul>{''.join(rows)}</ul>")
+    table = analyst.space.records.table
+    analyst.use("li p", "title")
+    assert analyst.cell(1, "title").text().endswith("night 2")
+    assert table.columnWidth(1) >= table.sizeHintForColumn(1)
+    assert table.horizontalScrollBar().maximum() == 0
+
+
+def test_long_texts_share_the_table_without_a_scroll_bar(analyst, show):
+    words = "of many words that go on and on, far past the end of any column in the table"
+    rows = [
+        f"<li><h3>Act {n} {words}</h3><p class='venue'>Hall {n} {words}</p><p class='description'>A night {words}, {words}.</p>"
+        for n in range(20)
+    ]
+    show(schema("listing", title="text", venue="text", description="text"), f"<ul>{''.join(rows)}</ul>")
+    table = analyst.space.records.table
+    assert (len(table.fields), table.horizontalScrollBar().maximum()) == (3, 0)
+
+
+def test_a_time_names_its_zone_and_can_be_typed_as_it_is_shown(analyst, show):
+    rows = [f"<li><h3>Act {n}</h3><p>{n} March 2027</p><p>{n}:30 pm EST</p>" for n in range(1, 6)]
+    show(schema("listing", title="text", date="date", time="time"), f"<ul>{''.join(rows)}</ul>")
+    assert analyst.column("time")[0] == "13:30 UTC-05:00"
+    analyst.enter("time", "13:30 UTC-05:00")
+    assert analyst.notice.startswith("The rules fit your answers. Nothing else changes.")

@@ -93,6 +93,7 @@ def test_redesigned_linked_pages_are_corrected_on_one_of_them(analyst, site, job
     analyst.menu("Run")
     analyst.press("See the quarantine")
     analyst.press("Correct on the page", analyst.window.quarantine)
+    assert analyst.space.page.isVisible()
     analyst.enter("fee", "$50")
     analyst.enter("spot", "Hall 3")
     assert (analyst.column("fee")[5], analyst.column("spot")[5]) == ("$55", "Hall 8")

@@ -1,9 +1,11 @@
 import csv
 import re
 from datetime import datetime, time
+from functools import partial
 from pathlib import Path
 
 import openpyxl
+from PySide6.QtGui import QDesktopServices
 
 from tests.gui.shell.driving import paste, side_names
 from workbench.app.sources import demo
@@ -49,3 +51,19 @@ def test_with_one_field_guessed_wrong_it_takes_six(analyst, site):
     analyst.press("Export records…")
     rows = list(csv.DictReader(Path("pier.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert (len(rows), rows[0]["time"], rows[-1]["time"]) == (9, "20:00:00", "19:30:00")
+
+
+def test_the_word_of_a_saved_file_goes_with_the_next_edit_or_run(analyst, site, monkeypatch):
+    monkeypatch.setattr(QDesktopServices, "openUrl", lambda url: False)
+    serve_programme(site)
+    paste(analyst, f"{site.url}/")
+    analyst.press("Save")
+    for name, go_on in (("a", partial(analyst.menu, "Run")), ("b", partial(analyst.enter, "title", "Kestrel"))):
+        analyst.will_save_as(Path(f"{name}.csv").absolute())
+        analyst.press("Export records…")
+        analyst.press("Open the file")
+        assert analyst.dialog.text().startswith("No program here opens .csv files.")
+        analyst.dialog.close()
+        analyst.keys("Ctrl+1")
+        go_on()
+        assert not analyst.window.notice.isVisible()

@@ -7,7 +7,7 @@ from decimal import Decimal
 from typing import Any, Literal
 
 from workbench.app.jobs import Job
-from workbench.app.review.records import SEPARATOR, Records, Row
+from workbench.app.review.records import SEPARATOR, Records, Row, in_doubt
 from workbench.runtime.checks.texts import mask_of
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list
@@ -41,7 +41,7 @@ class Arranged:
     records: Records
     rows: list[Row]
     places: dict[int, dict[int, int]]  # by page and number, where a row stands
-    gaps: int  # of all records, those that lack a value
+    counts: dict[Filter, int]  # of all rows, those that each filter shows
 
     def place_of(self, page: int | None, number: int | None) -> int | None:
         if page is None or number is None:
@@ -51,15 +51,13 @@ class Arranged:
 
 def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
     fields = records.fields
-    gaps = _with_gaps(records)
-    rows = records.rows
-    if how.only == "empty":
-        rows = gaps
-    elif how.only == "doubts":
-        pages = {doubt.page for doubt in records.doubts if doubt.problem.row is None}
-        rows = [row for row in rows if row.problems or row.page in pages]
-    elif how.only == "changed":
-        rows = [row for row in rows if row.before]
+    filtered: dict[Filter, list[Row]] = {
+        "all": records.rows,
+        "doubts": in_doubt(records.rows, records.doubts),
+        "changed": [row for row in records.rows if row.before],
+        "empty": _with_gaps(records),
+    }
+    rows = filtered[how.only]
     if form := how.form:
         rows = [row for row in rows if (row.page, row.number) in form.rows]
     if words := how.search.casefold().split():
@@ -70,7 +68,7 @@ def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
     places: dict[int, dict[int, int]] = {}
     for place, row in enumerate(rows):
         places.setdefault(row.page, {})[row.number] = place
-    return Arranged(records, rows, places, len(gaps))
+    return Arranged(records, rows, places, {only: len(shown) for only, shown in filtered.items()})
 
 
 def _with_gaps(records: Records) -> list[Row]:

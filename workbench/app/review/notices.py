@@ -62,13 +62,13 @@ def stopped(error: WorkbenchError) -> Notice:
 
 def passed(correction: Correction, latest: int | None) -> Notice:
     """`latest` is how many other values differ from the preview before, if there was one."""
-    text = "Every answer is reproduced. Nothing else changes."
+    text = "The rules fit your answers. Nothing else changes."
     if others := correction.other_changes:
         verb = "changes" if len(others) == 1 else "change"
-        text = f"Every answer is reproduced. {counted(len(others), 'other value')} {verb}."
-    if latest is not None and (latest or others):
+        text = f"The rules fit your answers. {counted(len(others), 'other value')} {verb}."
+    if latest is not None and latest != len(others):
         last = counted(latest, "other value") if latest else "no other value"
-        text = f"Every answer is reproduced. Your last edit changes {last} ({len(others):,} in all)."
+        text = f"The rules fit your answers. Your last edit changes {last} ({len(others):,} in all)."
     choices = [Choice.DISCARD, Choice.SAVE]
     warnings = []
     if correction.yielded:

@@ -4,12 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from datetime import date
 from functools import partial
 
 from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.confirming import confirm_page, confirm_record
 from workbench.app.review.doubts import usefulness
 from workbench.app.review.finding import find_value, outlines
+from workbench.app.review.leftovers import leftovers
 from workbench.app.review.offers import values_alike
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.records import is_settled
@@ -25,6 +27,7 @@ from workbench.runtime.values.types import TYPES
 
 MOST_OPTIONS = 3
 _PLAIN_RIVALS = (Kind.RIVAL, Kind.SEVERAL, Kind.WITNESS)  # their sentences only repeat the options
+_WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _BY_HAND = "Click the right value on the page, or type it."
 
 
@@ -80,7 +83,10 @@ def _about_value(review: Review, problem: Problem) -> Asked:
     answer = partial(review.set_value, review.line, field)
     if problem.kind.basis is Basis.MEANING and cell.typed:
         meant = Option(f"It means {cell.typed}", partial(answer, cell.typed))
-        return Asked(f"What does this {field.name} mean?", cell.problem, [meant], may_be_absent=True)
+        reason = _about_weekday(problem) if problem.kind is Kind.WEEKDAY and not field.many else cell.problem
+        return Asked(f"What does this {field.name} mean?", reason, [meant], may_be_absent=True)
+    if problem.kind is Kind.REQUIRED and review.is_table:
+        return _about_missing(review)
     if not yields_to_an_answer(problem):
         return Asked(f"{field.name} {problem.kind.cause}", f"{cell.problem} {_BY_HAND}", may_be_absent=True)
     options = []
@@ -103,6 +109,23 @@ def _about_value(review: Review, problem: Problem) -> Asked:
     if problem.kind is Kind.ONLY_WITNESS and options:
         reason = "The rule finds nothing in this record, but another way of reading it does."
     return Asked(heading, reason, options, may_be_absent=True)
+
+
+def _about_weekday(problem: Problem) -> str:
+    day = date.fromisoformat(problem.evidence.found[:10])
+    return f"The page says “{problem.evidence.text}”, but {day} is a {_WEEKDAYS[day.weekday()]}."
+
+
+def _about_missing(review: Review) -> Asked:
+    """A row that lacks a required value has it in another place, or is no record."""
+    field = review.field
+    options = []
+    for node, text in leftovers(review)[: MOST_OPTIONS - 1]:
+        options.append(_option(review, text, partial(review.set_value, review.line, field, text, node), (node, text)))
+    if can_reject_rows(review):
+        options.append(Option("It is no record: leave it out", partial(review.reject_row, review.line)))
+    reason = f"Every record needs one, and none was found in this row. {_BY_HAND}"
+    return Asked(f"Where is the {field.name}?", reason, options, may_be_absent=True)
 
 
 def _about_year(review: Review, heading: str) -> Asked:

@@ -79,7 +79,6 @@ class Records:
     rows: list[Row] = field(default_factory=list)
     doubts: list[Doubt] = field(default_factory=list)
     in_use: frozenset[str] = frozenset()  # the ids of the fields that have a value, an answer or a doubt somewhere
-    changed: int = 0  # values
     outlook: str = ""  # how what ships would differ from the rows
 
     @cached_property
@@ -102,6 +101,12 @@ class Records:
         if self.schema is None:
             return []
         return [field for field in self.schema.fields if field.id in self.in_use]
+
+
+def in_doubt(rows: list[Row], doubts: list[Doubt]) -> list[Row]:
+    """A doubt about a whole page is one about each of its rows."""
+    pages = {doubt.page for doubt in doubts if doubt.problem.row is None}
+    return [row for row in rows if row.problems or row.page in pages]
 
 
 def is_settled(problem: Problem, given: RecordAnswers | None, id: str | None) -> bool:

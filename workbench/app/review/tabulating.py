@@ -12,7 +12,7 @@ from workbench.app.review.drafts import edited_cells
 from workbench.app.review.linked_pages import linked_page_ids, merged_reading
 from workbench.app.review.preview import ValueChange, paired_rows
 from workbench.app.review.previews import Place, Preview, place_of
-from workbench.app.review.records import Records, Row, is_settled
+from workbench.app.review.records import Records, Row, in_doubt, is_settled
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.text import counted
@@ -58,10 +58,9 @@ class Tabulation:
             rows += made
         if not self.rules.variants:  # nothing is read yet, so there is nothing to doubt
             doubts = []
-        changed = sum(len(row.before) for row in rows if row.before)
         schema = self.rules.schema
         in_use = _in_use(schema, rows, doubts)
-        return Records(schema, rows, most_useful_first(doubts), in_use, changed, _outlook(schema, rows, doubts))
+        return Records(schema, rows, most_useful_first(doubts), in_use, _outlook(schema, rows, doubts))
 
     def _note(self, row: Row, change: ValueChange) -> None:
         row.note_change(change, self.latest is None or place_of(change) in self.latest)
@@ -132,8 +131,7 @@ def _outlook(schema: Schema, rows: list[Row], doubts: list[Doubt]) -> str:
     if any(field.expand for field in schema.fields):
         records = sum(len(expanded(schema, row.texts)) for row in rows)
         sentences.append(f"The rows make {counted(records, 'record')}.")
-    pages = {doubt.page for doubt in doubts if doubt.problem.row is None}
-    if held := sum(bool(row.problems) or row.page in pages for row in rows):
+    if held := len(in_doubt(rows, doubts)):
         sentences.append(f"{counted(held, 'row')} in doubt would be held back.")
     return " ".join(sentences)
 

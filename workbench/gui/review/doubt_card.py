@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from workbench.app.review.doubts import Doubt
@@ -19,6 +19,9 @@ from workbench.runtime.documents.text import counted, one_line, shortened
 
 
 class DoubtCard(QFrame):
+    answering = Signal()  # its buttons are about to go, and the keyboard must not fall into a value's editor
+    asks = Signal()  # about another cell
+
     def __init__(self, context: Context, fields: FieldActions, edit_formats: Action, remove_page: Action) -> None:
         super().__init__()
         self.setProperty("role", "doubt")
@@ -26,6 +29,7 @@ class DoubtCard(QFrame):
         self._context = context
         self._fields = fields
         self._asked: Asked | None = None
+        self._asked_of: object = None
         self._answered: object = None  # the cell whose answer is being learned, after which the next doubt comes up
         self.heading = label(role="heading", wrap=True)
         self.reason = label(wrap=True)
@@ -39,10 +43,13 @@ class DoubtCard(QFrame):
         self._formats = button("Numbers and dates…", edit_formats, "link")
         self._each = button("All of them: a record for each", self._answer_each, "link")
         self._remove = button("Remove this page…", remove_page, "link")
+        self._drop = button("Remove the field", self._remove_field, "link", "No record needs it. Undo brings it back.")
+        last = row(self._absent, self._drop)
+        last.setStretch(0, 1)
         top = row(Sign("help-circle", "doubt"), self.heading, self._next)
         top.setStretch(1, 1)
         self._body = holding(
-            column(self.reason, *self.options, self._absent, self._each, self._formats, self._remove, spacing=4)
+            column(self.reason, *self.options, last, self._each, self._formats, self._remove, spacing=4)
         )
         layout = column(top, self._body, spacing=4)
         layout.setContentsMargins(10, 6, 8, 8)
@@ -99,6 +106,14 @@ class DoubtCard(QFrame):
     def _is_edited(self, side: Review) -> bool:
         return side.cell(side.line, side.field).state == "edited"
 
+    def _is_dispensable(self) -> bool:
+        """Until the first save, a field may be only a guess that nobody asked for."""
+        review = self._context.paged
+        if review is None or review.source.approved is not None:
+            return False
+        schema = review.rules.schema
+        return review.field not in (schema.fields[0], schema.followed) and not review.field.required
+
     def _refresh(self) -> None:
         review = self._context.paged
         records = self._context.records
@@ -106,11 +121,14 @@ class DoubtCard(QFrame):
         asked = self._asked = self._question()
         self._body.setVisible(asked is not None)
         self.setVisible(bool(review and (asked or count)))
+        earlier, self._asked_of = self._asked_of, asked and self._in_hand()
         if asked is None:
             self.heading.setText(f"{counted(len(records.kinds), 'question')} to answer")
             self._next.setText("Go (F8)")
             self._next.show()
             return
+        if earlier != self._asked_of:
+            self.asks.emit()
         self.heading.setText(asked.heading[0].upper() + asked.heading[1:])
         position = self._position()
         alike = 0 if position is None else records.kinds[records.doubts[position].kind] - 1
@@ -122,6 +140,7 @@ class DoubtCard(QFrame):
         self._next.setText("Skip (F8)")
         self._next.setVisible(count > 1)
         self._absent.setVisible(asked.may_be_absent)
+        self._drop.setVisible(asked.may_be_absent and self._is_dispensable())
         self._remove.setVisible(asked.unread_page and self._context.beside is None)
         self._each.setVisible(bool(asked.each))
         self._formats.setVisible(asked.about_formats and not asked.options)
@@ -138,19 +157,27 @@ class DoubtCard(QFrame):
         if self._asked is None or number >= len(self._asked.options):
             return
         option = self._asked.options[number]
+        self.answering.emit()
         if edit := option.edit:
             self._context.change(lambda review: edit())
             self._await_next()
         else:
             self._fields.answer_formats(option.formats, self._await_next)
 
+    def _remove_field(self) -> None:
+        self.answering.emit()
+        self._fields.remove(self._context.field, self._await_next)
+
     def _answer_absent(self) -> None:
+        self.answering.emit()
         self._context.change_value(lambda side: side.set_value(side.line, side.field, None))
         self._await_next()
 
     def _answer_each(self) -> None:
         assert self._asked is not None
-        self._fields.expand(self._context.field, self._asked.each)
+        each = self._asked.each
+        self.answering.emit()
+        self._fields.expand(self._context.field, each)
 
     def _await_next(self) -> None:
         self._answered = self._in_hand()

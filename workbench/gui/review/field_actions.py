@@ -77,8 +77,8 @@ class FieldActions:
         dialog.resize(380, 0)
         dialog.open()
 
-    def remove(self, field: Field) -> None:
-        self._context.store("Removing the field", field_changes.remove(self._current, field))
+    def remove(self, field: Field, then: Callable[[], object] = lambda: None) -> None:
+        self._context.store("Removing the field", field_changes.remove(self._current, field), then)
 
     def expand(self, field: Field, texts: list[str]) -> None:
         """Make a record of each of a field's values. `texts` are those of the row in hand."""

@@ -65,7 +65,8 @@ class RecordPane(QFrame):
         top.setContentsMargins(10, 4, 4, 4)
         self._foot = frame("sheet", row(self.right, self._all_right, None, margin=8))
         self.setLayout(column(top, self._scroller, self._foot, spacing=0))
-        context.focused.connect(lambda: QTimer.singleShot(0, self, self._bring_into_sight))  # once it is laid out
+        for moved in (context.focused, doubt.asks):
+            moved.connect(lambda: QTimer.singleShot(0, self, self._bring_into_sight))  # once it is laid out
         self.matches.chosen.connect(self._take)
         for signal in (context.edited, context.focused, context.tabulated):
             signal.connect(self._refresh)
@@ -165,5 +166,6 @@ def _heading(review: Review) -> str:
     if not review.is_table:
         return f"Record {review.position + 1:,} of {len(review.entries):,}"
     if review.row is not None:
-        return f"Row {review.row + 1:,} of {len(review.traced.entries):,}"
+        where = " on this page" if len(review.entries) > 1 else ""
+        return f"Row {review.row + 1:,} of {len(review.traced.entries):,}{where}"
     return "A new row" if review.traced.entries else "The first row"

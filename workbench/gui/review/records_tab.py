@@ -37,7 +37,7 @@ class RecordsTab(QWidget):
         self._arranger = context.latest()
         self._how = Arrangement()
         self._source: int | None = None
-        self._counts: dict[str, int] = {}
+        self._counts: dict[Filter, int] = {}
         self.table = RecordsTable(context)
         self.forms = FormsList(context)
         self.forms.hide()
@@ -67,7 +67,7 @@ class RecordsTab(QWidget):
             self._source = self._context.source_id
             self._how = Arrangement()
             self.search.clear()
-            self._show(Arranged(self._context.records, [], {}, 0))
+            self._show(Arranged(self._context.records, [], {}, {}))
         self.rearrange()
 
     def rearrange(self, **changes: Any) -> None:
@@ -107,13 +107,11 @@ class RecordsTab(QWidget):
         self.forms.setVisible(self.by_form.isChecked())
 
     def _show(self, arranged: Arranged) -> None:
-        records, how = arranged.records, self._how
-        counts = {"all": len(records.rows), "doubts": len(records.doubts), "changed": records.changed}
-        counts["empty"] = arranged.gaps
-        if how.only != "all" and not counts[how.only]:
+        how = self._how
+        if how.only != "all" and not arranged.counts.get(how.only):
             self.rearrange(only="all")
             return
-        self._counts = counts
+        self._counts = arranged.counts
         self._label_filters()
         self.table.hint = self._hint(arranged)
         self.table.show_rows(arranged)

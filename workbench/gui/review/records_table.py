@@ -19,7 +19,9 @@ from workbench.runtime.documents.text import counted, has_digits
 from workbench.runtime.rules.schema import Field
 
 _WIDEST = 400
-_NARROWEST = 100
+_NARROWEST = 90
+_LEAST_COLUMN = 36
+_PAGE_COLUMN = 160
 _WASHES = {"doubtful": "doubt_wash", "edited": "info_wash"}
 _GAP = "\u2002"  # between a figure and the next column
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
@@ -42,7 +44,8 @@ class RecordsTable(Table):
         self._following = False
         self.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
         self.setSelectionMode(QAbstractItemView.SelectionMode.ContiguousSelection)
-        self.horizontalHeader().setMinimumSectionSize(36)
+        self.horizontalHeader().setMinimumSectionSize(_LEAST_COLUMN)
+        self.horizontalHeader().setDefaultSectionSize(_LEAST_COLUMN)  # the last column stretches, but never shrinks
         self.horizontalHeader().sectionPressed.disconnect()  # a click there sorts, and does not select
         self.currentCellChanged.connect(self._moved)
         self.cellDoubleClicked.connect(self.wants_editor)
@@ -61,6 +64,7 @@ class RecordsTable(Table):
 
     def show_rows(self, arranged: Arranged) -> None:
         review = self._context.review
+        has_other_values = self.arranged is None or self.arranged.records is not arranged.records
         self.arranged = arranged
         self.fields = arranged.records.fields
         self._positions = {entry.id: position for position, entry in enumerate(review.entries if review else [])}
@@ -76,6 +80,8 @@ class RecordsTable(Table):
             self._shape = shape
             self._fit()
             self.updateGeometries()  # or there is not yet a range to scroll in
+        elif has_other_values and arranged.rows:
+            self._widen()
         self._following = False
         self.follow()
 
@@ -91,17 +97,40 @@ class RecordsTable(Table):
     def _fit(self) -> None:
         """Texts share the room that the numbers and dates leave, which are never cut. The first gets a double share."""
         self.setColumnWidth(0, self.fontMetrics().horizontalAdvance(f"{self.rowCount():,}") + 38)
-        wanted = {}
-        for place in range(1, len(self.fields) + 1):
-            wanted[place] = max(self.sizeHintForColumn(place) + 30, self.horizontalHeader().sectionSizeHint(place))
+        wanted = self._wanted_widths()
         texts = [place for place in wanted if not self.fields[place - 1].is_typed]
-        room = self.viewport().width() - self.columnWidth(0) - (160 if len(self._positions) > 1 else 36)
-        for widest in range(_WIDEST, _NARROWEST, -10):
-            widths = wanted | {place: min(wanted[place], widest * (1 + (place == texts[0]))) for place in texts}
+        room = self._room()
+        headings = {place: min(self.horizontalHeader().sectionSizeHint(place), _WIDEST) for place in texts}
+        widths = dict(wanted)
+        for widest in range(_WIDEST, _NARROWEST, -2):
+            for place in texts:
+                share = 2 * widest if place == texts[0] else widest
+                widths[place] = min(wanted[place], max(share, headings[place]))
             if sum(widths.values()) <= room:
                 break
         for place, width in widths.items():
             self.setColumnWidth(place, width)
+
+    def _widen(self) -> None:
+        """A correction may bring longer values. They get the spare room, and no column shrinks."""
+        spare = self._room() - sum(map(self.columnWidth, range(1, len(self.fields) + 1)))
+        for place, wanted in self._wanted_widths().items():
+            more = min(spare, min(wanted, _WIDEST) - self.columnWidth(place))
+            if more > 0 and self.sizeHintForColumn(place) > self.columnWidth(place):
+                self.setColumnWidth(place, self.columnWidth(place) + more)
+                spare -= more
+
+    def _wanted_widths(self) -> dict[int, int]:
+        wanted = {}
+        for place in range(1, len(self.fields) + 1):
+            wanted[place] = max(self.sizeHintForColumn(place) + 30, self.horizontalHeader().sectionSizeHint(place))
+        return wanted
+
+    def _room(self) -> int:
+        """For the fields' columns, beside a scroll bar that may not be there yet."""
+        last = _PAGE_COLUMN if len(self._positions) > 1 else _LEAST_COLUMN
+        inside = self.contentsRect().width() - self.verticalScrollBar().sizeHint().width()
+        return inside - self.columnWidth(0) - last
 
     def _row_cells(self, place: int) -> list[QTableWidgetItem]:
         assert self.arranged is not None

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Signal
-from PySide6.QtGui import QFocusEvent, QShowEvent
+from PySide6.QtCore import Qt, Signal
+from PySide6.QtGui import QFocusEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QPlainTextEdit, QSplitter, QStackedWidget
 
 from workbench.app.jobs import Job
@@ -34,6 +34,8 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.shipping.gathering import sentences
 
 _ABOUT = "These did not ship. Correct a value that was misread, or accept one that is right."
+_ROOM_SIDE_BY_SIDE = 1100
+_SHARES = [440, 660]  # of the causes, and of their records
 _EMPTY = (
     "No record was read here. Accept that only if the list is truly empty: its earlier records will count as gone. "
     "If the page has records, use Correct on the page."
@@ -73,11 +75,11 @@ class QueueView(QFrame):
 
     def _arrange(self) -> None:
         buttons = row(self.quarantine, None, self.repair, self.accept_all, self.accept, self.release, self.correct)
-        split = QSplitter(childrenCollapsible=False, handleWidth=12)
+        split = self._split = QSplitter(childrenCollapsible=False, handleWidth=12)
         split.setProperty("role", "gap")
         split.addWidget(self.groups)
         split.addWidget(holding(column(self.items, self.raw, self.reason, buttons, spacing=10)))
-        split.setSizes([440, 660])
+        split.setSizes(_SHARES)
         inset = column(split)
         inset.setContentsMargins(24, 4, 24, 16)
         back = button("Back to the overview", lambda: self.chosen.emit(None))
@@ -92,6 +94,14 @@ class QueueView(QFrame):
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         self.groups.setFocus()  # as a focus proxy, it would make Tab skip the buttons above it
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        """In a narrow window the causes stand above their records."""
+        is_narrow = self.width() < _ROOM_SIDE_BY_SIDE
+        orientation = Qt.Orientation.Vertical if is_narrow else Qt.Orientation.Horizontal
+        if orientation != self._split.orientation():
+            self._split.setOrientation(orientation)
+            self._split.setSizes(_SHARES)
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

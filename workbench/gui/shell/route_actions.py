@@ -49,10 +49,9 @@ class RouteActions:
         context = self._context
         context.reload(added.first_new_page if context.source_id == added.source.id else None)
         told = "No page is new."
-        if added.new or added.linked:
-            told = f"Added {counted(added.new, 'page')}."
-        if added.linked:
-            told = f"Added {counted(added.new, 'page')} and {counted(added.linked, 'linked page')}."
+        counts = {"page": added.new, "linked page": added.linked}
+        if parts := [counted(count, noun) for noun, count in counts.items() if count]:
+            told = f"Added {' and '.join(parts)}."
         context.told.emit(told)
         if troubles := [*added.errors, *added.warnings]:
             context.failed.emit("\n\n".join([told, *troubles[:_TROUBLES]]))

@@ -82,6 +82,8 @@ class Window(QMainWindow):
         self.source_actions.made.connect(self.go_to)
         self.running.saved.connect(self._tell_saved)
         self.running.wants_quarantine.connect(lambda: self._show(self.quarantine))
+        self.workspace.correcting.started.connect(self._drop_old_notice)
+        context.busy_changed.connect(self._drop_old_notice)
         context.opened.connect(self._follow_the_store)
         context.stored.connect(self._follow_the_store)
         context.failed.connect(lambda text: message_box(self, TITLE, text).open())
@@ -162,6 +164,7 @@ class Window(QMainWindow):
 
     def _correct(self, source: int, page: int | None, row: int, name: str) -> None:
         self._open(source)
+        self.workspace.show_records()
         self._show(self.workspace)
         self.context.reload()
         if page is not None:
@@ -225,13 +228,22 @@ class Window(QMainWindow):
     def _tell_saved(self, path: Path, sentences: list[str]) -> None:
         tone = "doubt" if sentences[1:] else "good"
         text = " ".join(sentences)
-        open_file = partial(QDesktopServices.openUrl, QUrl.fromLocalFile(path.absolute()))
+        open_file = partial(self._open_file, path.absolute())
         choices: list[tuple[str, Action]] = [("Close", self.notice.hide), ("Open the file", open_file)]
         review = self.context.review
         if review and review.source.fetches and not timetable(review.store).minutes:
             text += " This source does not run by itself yet."
             choices.insert(1, ("Run every day…", self._propose_schedule))
         self.notice.say(tone, shortened(text, 900), choices)
+
+    def _open_file(self, path: Path) -> None:
+        if not QDesktopServices.openUrl(QUrl.fromLocalFile(path)):
+            self.context.failed.emit(f"No program here opens {path.suffix} files. The records are in {path}.")
+
+    def _drop_old_notice(self) -> None:
+        """After an edit, or once another job starts, the saved file is no longer how things stand."""
+        if self.context.busy or self.workspace.correcting.has_edits:
+            self.notice.hide()
 
     def _propose_schedule(self) -> None:
         self.notice.hide()

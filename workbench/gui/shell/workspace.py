@@ -64,6 +64,7 @@ class Workspace(QWidget):
         table = self.records.table
         table.wants_editor.connect(self.record.edit_in_hand)
         self.record.entered.connect(self._take_keys)
+        self.doubt.answering.connect(self._take_keys)
         self.record.wants_field.connect(partial(self.field_actions.add, "", "text", self._take_up))
         self.record.stepped.connect(table.step)
         self.page.view.scrolled.connect(table.follow_page)
@@ -105,7 +106,7 @@ class Workspace(QWidget):
     def _follow_source(self) -> None:
         if self._source != self._context.source_id:
             self._source = self._context.source_id
-            self.tabs.setCurrentWidget(self.records)
+            self.show_records()
 
     def _follow_tab(self) -> None:
         """Runs are about no saved page, and take its room."""
@@ -121,7 +122,7 @@ class Workspace(QWidget):
 
     def _leave_attempts(self) -> None:
         if self._opened_attempts:
-            self.tabs.setCurrentWidget(self.records)
+            self.show_records()
 
     def focusInEvent(self, event: QFocusEvent) -> None:
         """A focus proxy would make Tab skip all that comes before the table."""
@@ -129,6 +130,9 @@ class Workspace(QWidget):
 
     def _take_keys(self) -> None:
         (self.records.table if self.records.isVisible() else self.tabs).setFocus()
+
+    def show_records(self) -> None:
+        self.tabs.setCurrentWidget(self.records)
 
     def show_runs(self) -> None:
         self.tabs.setCurrentWidget(self.runs)
