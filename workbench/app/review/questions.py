@@ -16,6 +16,7 @@ from workbench.app.review.offers import values_alike
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.records import is_settled
 from workbench.app.review.review import Review
+from workbench.app.review.sides import Sides
 from workbench.app.review.years import likely_years
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.documents.document import Node
@@ -205,6 +206,24 @@ def _about_page(review: Review, problem: Problem) -> Asked:
         option = Option("These are all the rows", partial(confirm_page, review, despite_doubts=True))
         return Asked(problem.kind.cause, f"{problem.reason}. {advice}", [option])
     return told(problem)
+
+
+def between_pages(sides: Sides, problem: Problem) -> Asked:
+    """A doubt that neither a row nor its linked page has alone."""
+    own, linked = sides.own, sides.beside
+    if problem.kind is not Kind.LINKED_DIFFERS or linked is None:
+        return told(problem)
+    field = own.field
+    if field.id not in own.rules.linked.apart:
+        advice = "If one was misread, click the right value. If the site has both, a run lists it under Held records."
+        said = f"The list says “{problem.evidence.text}”, and the linked page “{problem.evidence.rivals[0]}”."
+        return Asked(f"The pages differ on the {field.name}", f"{said} {advice}")
+    options = []
+    for side, label in ((own, "The list:"), (linked, "The linked page:")):
+        known = side.rules.schema.field_with_id(field.id)
+        text = side.cell(side.line, known).text
+        options.append(Option(" · ".join(as_list(text)), partial(side.set_value, side.line, known, text), label=label))
+    return Asked(f"Which is the {field.name}?", "Most rows differ from their linked pages.", options)
 
 
 def told(problem: Problem) -> Asked:

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
 from workbench.app.review.doubts import Doubt
-from workbench.app.review.questions import MOST_OPTIONS, Asked, question_in_hand, told
+from workbench.app.review.questions import MOST_OPTIONS, Asked, between_pages, question_in_hand
 from workbench.app.review.review import Review
 from workbench.gui.icons import icon
 from workbench.gui.review.field_actions import FieldActions
@@ -100,7 +100,7 @@ class DoubtCard(QFrame):
             return None
         asked = question_in_hand(sides.in_hand) or question_in_hand(sides.own)
         if asked is None and position is not None and sides.beside and not self._is_edited(sides.in_hand):
-            return told(self._context.records.doubts[position].problem)
+            return between_pages(sides, self._context.records.doubts[position].problem)
         return asked
 
     def _is_edited(self, side: Review) -> bool:

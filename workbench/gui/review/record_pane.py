@@ -2,11 +2,13 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtWidgets import QFrame, QMenu, QScrollArea
 
+from workbench.app.review.cells import Cell
 from workbench.app.review.confirming import confirm_in_hand, confirm_page
 from workbench.app.review.review import Review
 from workbench.gui.review.doubt_card import DoubtCard
@@ -18,6 +20,7 @@ from workbench.gui.shell.context import Context
 from workbench.gui.viewer.page_pane import PagePane
 from workbench.gui.viewer.picking import Picking
 from workbench.gui.widgets import button, column, frame, icon_button, label, plain_tip, row
+from workbench.runtime.checks.problems import Kind
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.schema import Field
@@ -85,7 +88,7 @@ class RecordPane(QFrame):
         in_use = self._context.records.in_use
         for value in self.rows:
             side, field = sides.holder(value.field)
-            cell = side.cell(side.line, field)
+            cell = self._with_contradiction(review, value.field, side.cell(side.line, field))
             in_hand = value.field == review.field
             value.setVisible(in_hand or not in_use or value.field.id in in_use or cell.state != "empty")
             value.show_cell(cell, in_hand)
@@ -98,6 +101,15 @@ class RecordPane(QFrame):
         self.right.setEnabled(review.row is not None)
         self._all_right.setVisible(review.is_table and review.row is not None)
         self._show_left_out(review)
+
+    def _with_contradiction(self, review: Review, field: Field, cell: Cell) -> Cell:
+        """Only the table knows where a row and its linked page part."""
+        records = self._context.records
+        position = records.doubt_at(review.shown.id, review.row, field.name)
+        if position is None or cell.problems or cell.state == "edited":
+            return cell
+        problem = records.doubts[position].problem
+        return replace(cell, problems=(problem,)) if problem.kind is Kind.LINKED_DIFFERS else cell
 
     def _bring_into_sight(self) -> None:
         """A question comes before the value that it is about."""
