@@ -12,7 +12,7 @@ import workbench as wb
 from tests.days import FUND, PROGRAMME, Fund, Programme, fund_page, fund_texts, programme_page, programme_texts
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approve
-from workbench.app.runs import judging, running
+from workbench.app.runs import examining, running
 from workbench.exports.records import write_file
 from workbench.store.store import Store
 
@@ -63,7 +63,7 @@ def stops(source):
 
 @contextmanager
 def unchecked():
-    with patch.object(running, "judge", lambda *_: judging.Judgement()):
+    with patch.object(examining, "judge", lambda *_, **__: examining.Judgement()):
         yield
 
 
