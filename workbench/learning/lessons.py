@@ -8,6 +8,7 @@ from functools import cached_property
 
 from workbench.learning.examples import Study
 from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.text import has_letters, text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.context import HitContext
 from workbench.runtime.rules.parts import Hit
@@ -31,6 +32,7 @@ class Lesson:
     expected: list[str]  # empty for "not on this page", and on a page that nobody has confirmed
     anchor: Node | None = None  # where the analyst clicked
     is_record: bool = True  # False for a row that seems to be a heading, a note or the like
+    beside: tuple[str, ...] = ()  # the record's answers for its other fields
 
     @staticmethod
     def on_page(field: Field, study: Study, formats: Formats, expected: Iterable[str] = ()) -> Lesson:
@@ -42,7 +44,14 @@ class Lesson:
         answer = study.answer(record, field)
         if answer is None:
             return None
-        return Lesson(field, scope, study.setting(formats), answer, study.anchor(record, field.name))
+        others = [value for name, value in study.example.records[record].items() if name != field.name]
+        beside = tuple(text_key(value) for value in others if isinstance(value, str))
+        return Lesson(field, scope, study.setting(formats), answer, study.anchor(record, field.name), beside=beside)
+
+    def is_own_text(self, words: str | None) -> bool:
+        """Whether words that look like a label are another of this record's values, or the end of one."""
+        key = text_key(words or "")
+        return has_letters(key) and any(value.endswith(key) for value in self.beside)
 
     def scaled(self, power: int) -> Lesson:
         return self if power == self.setting.scale else replace(self, setting=replace(self.setting, scale=power))

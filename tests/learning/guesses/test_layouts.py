@@ -7,6 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.learning.guesses.pages import page, slug
+from tests.sites import schema
 from workbench.app.sources.templates import TEMPLATES, template
 from workbench.runtime.rules.steps import values_in
 
@@ -132,3 +133,48 @@ def test_the_date_and_status_of_a_post_are_not_those_of_its_event():
     records = wb.extract(wb.suggest(template("programme"), [one]), one).records
     assert [(record["title"], record["date"], record["time"]) for record in records] == WHEN
     assert {record["status"] for record in records} == {None}
+
+
+def test_a_dated_row_without_the_usual_heading_is_kept_and_doubted():
+    row = '<li class="gig"><time>{day} March 2027</time><h3 class="title">{title}</h3></li>'
+    odd = '<li class="gig"><time>20 March 2027</time><div><i>Flea market</i></div><div><i>Bring a bag</i></div></li>'
+    one = page(f"<ul>{each(row, MEETINGS[:6])}{odd}{each(row, MEETINGS[6:])}</ul>")
+    result = wb.extract(wb.suggest(template("programme"), [one]), one)
+    assert (len(result.records), {problem.row for problem in result.problems}) == (9, {6})
+
+
+def test_doors_before_the_start_in_a_few_rows_are_doubted_there():
+    row = '<div class="gig"><p>{day} March 2027</p><h3>{title}</h3><p class="at">{start}</p></div>'
+    late = [(title, day, f"Doors 17:00 / Show {start}") for title, day, start in MEETINGS[1:3]]
+    one = page(each(row, [MEETINGS[0], *late, *MEETINGS[3:]]))
+    result = wb.extract(wb.suggest(template("programme"), [one]), one)
+    wrong = {number for number, record in enumerate(result.records) if record["time"] != WHEN[number][2]}
+    assert wrong <= {problem.row for problem in result.problems}
+
+
+TAUGHT = {
+    "a period with no space after it": '<li><h3>{title}</h3><p>{day} March 2027</p><b>{half}</b><a href="{link}">View</a>',
+    "a venue after the title's line": "<li><p>{day} March 2027<br>{start}</p><p><b>{title}</b><br>{room}<br>Quay St</p>"
+    '<a href="{link}">View</a>',
+    "parts between bars": '<li><a href="{link}">{day}.03.2027 | {start} | {title} | {room}</a>',
+    "a link to a series first": '<li>{series}<a href="{link}"><h3>{title}</h3></a><p>{day} March 2027, {start}</p>'
+    '<a href="https://till.example/{day}">Tickets</a>',
+    "a paragraph more": '<h3>{title}</h3><p>{day} March 2027, {start}</p>{note}<p><a href="{link}">Notice</a></p>',
+}
+
+
+@pytest.mark.parametrize("layout", TAUGHT)
+def test_two_typed_rows_teach_the_rest(layout):
+    rows, wanted = "", []
+    for at, (title, day, start) in enumerate(WHEN):
+        room, link = ("Main Hall", "Boat Shed", "Old Annex")[at % 3], LINKS[at]
+        series, note = ('<a href="/fest">Part of a series</a>', "<p>Note the room.</p>") if at == 4 else ("", "")
+        spelled = {"day": day.day, "start": f"{start:%H:%M}", "half": f"{start:%I:%M %p}".lstrip("0")}
+        rows += TAUGHT[layout].format(title=title, room=room, link=link, series=series, note=note, **spelled)
+        record = {"title": title, "date": day, "time": start, "link": link}
+        wanted.append(record | {"venue": room} if "{room}" in TAUGHT[layout] else record)
+    types = {"title": "text", "date": "date", "time": "time", "link": "url", "venue": "text"}
+    fields = schema("listing", **{name: types[name] for name in wanted[0]})
+    one = page(f"<ul>{rows}</ul>")
+    given = [{name: str(value) for name, value in record.items()} for record in wanted[:2]]
+    assert wb.extract(wb.correct(fields, [wb.Example(one, given, complete=False)]).rules, one).records == wanted

@@ -8,6 +8,7 @@ from dataclasses import replace
 from workbench.learning.guesses.assignment import Wanted
 from workbench.learning.guesses.headers import is_unmarked_header
 from workbench.learning.guesses.listings import ListGuess, is_core
+from workbench.learning.guesses.records import Record
 from workbench.learning.guesses.samples import may_be_record
 from workbench.learning.rows.selectors import narrowed
 from workbench.learning.sampling import evenly
@@ -42,7 +43,7 @@ def records_only(wanted: Wanted, chosen: ListGuess) -> Rows:
 
 
 def _has_enough(wanted: Wanted, chosen: ListGuess, scope: Scope) -> bool:
-    """A record has all the fields that make one, or else a date or an amount of its own and another value."""
+    """A record has all the fields that make one, or else a date or an amount of its own and more besides."""
     is_whole = True
     own = []
     for field, concept in wanted:
@@ -52,7 +53,16 @@ def _has_enough(wanted: Wanted, chosen: ListGuess, scope: Scope) -> bool:
                 is_whole = False
             if found and found.place.is_own:
                 own.append(field)
-    return bool(own) and (is_whole or (len(own) > 1 and any(field.is_typed for field in own)))
+    if not own or is_whole:
+        return bool(own)
+    return any(field.is_typed for field in own) and (len(own) > 1 or _is_like_the_records(chosen, scope))
+
+
+def _is_like_the_records(chosen: ListGuess, scope: Scope) -> bool:
+    """It has their tag and class and several texts, where a day's heading has one."""
+    row = Record(scope, chosen.sample.records[0].setting)
+    made = {(one.head.tag, one.head.marks) for one in chosen.sample.records if one.title is not None}
+    return len(row.pieces) > 2 and bool(row.head.marks) and made == {(row.head.tag, row.head.marks)}
 
 
 def _narrower(chosen: ListGuess, good: list[Row], bad: list[Row]) -> Iterator[Rows]:

@@ -16,6 +16,7 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.sampling import evenly
 from workbench.runtime.checks.check import PlaceCheck
+from workbench.runtime.checks.pieces import Pieces, pieces_of
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.rows import Rows
@@ -76,6 +77,12 @@ def _outside(reads: Sequence[Read]) -> tuple[Read, ...]:
     return tuple(replace(r, place=replace(r.place, outside="page")) for r in reads if isinstance(r.place, Elements))
 
 
+def _mostly_stands_alone(time: Guess) -> bool:
+    """Then a row with two times, such as its doors and its start, is one that the guess knows nothing about."""
+    counts = [pieces_of(cell) for cell in time.best.cells if cell.hits]
+    return 2 * counts.count(1) > len(counts)
+
+
 def _checked(field: Field, concept: Concept, guess: Guess, sample: Sample) -> Rule:
     lessons = []
     for record in sample.records:
@@ -87,6 +94,8 @@ def _checked(field: Field, concept: Concept, guess: Guess, sample: Sample) -> Ru
     rule = with_usual(Rule(guess.reads, witnesses=guess.witnesses, rivals=guess.rivals), lessons, others)
     if is_an_open_tab(guess.best.cells[0]):  # it has other neighbours on each page
         rule = replace(rule, usual=tuple(check for check in rule.usual if not isinstance(check, PlaceCheck)))
+    if concept.kind == "time" and Pieces(1) not in rule.usual and _mostly_stands_alone(guess):
+        rule = replace(rule, usual=(*rule.usual, Pieces(1)))
     is_full = len(others) >= _LONG and all(other.first(guess.reads).hits for other in others)
     is_full = is_full or concept.looks == "large"  # a fund gives every market value, or none
     has_sizes = isinstance(field.value_type, ImageType)  # which of several other values is meant is a question

@@ -55,6 +55,7 @@ def cuts_for(text: str, start: int, end: int, hints: frozenset[str], language: s
     if text[:start].strip() and not text[end:].strip() and "\n" not in text[start:end]:
         ends.append(Marker(weights.TO_LINE_END, "\n"))
     tried = [*_by_markers(starts, ends), *_by_form(text, start, end, language, starts, ends)]
+    tried += _between_bars(text, start)
     tried += _beside_values(text, start, end, language)
     line = text.count("\n", 0, start)
     if 0 < line < _LINES:
@@ -89,6 +90,14 @@ def _by_markers(starts: list[Marker], ends: list[Marker]) -> Iterator[Priced]:
             if left.text or right.text:
                 yield left.cost + right.cost, (Between(left.text, right.text),)
                 yield left.cost + right.cost + weights.LAST_MARKER, (Between(left.text, right.text, last=True),)
+
+
+def _between_bars(text: str, start: int) -> Iterator[Priced]:
+    """The third or a later part of a line such as "5.3. | 20:00 | Moss Trio | Folk"."""
+    signs = _SIGNS_AT_END.search(text[:start])
+    if signs and "\n" not in text and 1 < (count := text.count(sign := _spaced(signs), 0, start)) <= _COUNTED:
+        cost = weights.AFTER_SIGN + weights.BEFORE_SIGN + weights.CUT_BY_LINE
+        yield cost, (*[Between(sign)] * (count - 1), Between(sign, sign))
 
 
 def _by_form(

@@ -73,6 +73,7 @@ def for_spots(finder: Finder, spots: list[Spot], breadth: Breadth = THOROUGH) ->
     promising = sorted(groups[: breadth.elements * 4], key=lambda ways: _promise(finder, ways[0]))
     found: list[Candidate] = []
     for ways in promising[: breadth.elements]:
+        ways.sort(key=lambda spot: finder.lesson.is_own_text(_own_label(finder, spot)))
         for rank, spot in enumerate(ways[:_WAYS_PER_ELEMENT]):
             found += _for_spot(finder, spot, None if rank < _WAYS_WITH_ALL_LOCATORS else _FEW_LOCATORS)
     return found
@@ -88,7 +89,10 @@ def _for_spot(finder: Finder, spot: Spot, most: int | None) -> Iterator[Candidat
     if clicked:
         located += _by_count(finder.scope, spot.node, located)
     cost = spot.cost + _inside_cell(finder, spot)
+    is_own_text = finder.lesson.is_own_text
     for price, where in located:
+        if is_own_text(where.after_label) or is_own_text(_own_label(finder, spot)):
+            price += weights.VALUE_AS_LABEL
         yield Candidate(spot.read(where), cost + price, origin, clicked, spot.partial)
 
 

@@ -8,6 +8,7 @@ from itertools import islice
 from workbench.learning import weights
 from workbench.learning.reads.names import Named, names_of, tag_name
 from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
+from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.rules.scopes import Scope
 
 PAGE_TAGS = METADATA_TAGS | {"html", "body"}
@@ -29,6 +30,7 @@ def selectors(scope: Scope, node: Node, hints: frozenset[str]) -> list[Named]:
     ancestors = _ancestors(scope, node)
     found = [
         *_alone(scope, own, tag),
+        *_around_heading(scope, node, tag),
         *_scoped(document, node, ancestors, own, hints),
         *_after_sibling(document, node, own, hints),
         *_by_position(scope, node, ancestors, hints),
@@ -55,6 +57,12 @@ def _alone(scope: Scope, own: list[Named], tag: str) -> Iterator[Named]:
     for cost, css in own:
         is_unique = cost <= weights.TELLING_TAG or "#" in css
         yield cost if is_unique else cost + weights.UNSCOPED, css
+
+
+def _around_heading(scope: Scope, node: Node, tag: str) -> Iterator[Named]:
+    if tag == "a" and not scope.is_page:
+        for heading in scope.document.inside(node, ", ".join(HEADING_TAGS))[:1]:
+            yield weights.AROUND_HEADING, f"a:has({scope.document.tag(heading)})"
 
 
 def _ancestors(scope: Scope, node: Node) -> list[Node]:

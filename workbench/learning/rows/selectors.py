@@ -57,7 +57,7 @@ def row_candidates(sightings: Sequence[Sighting]) -> Iterator[Priced]:
                     continue
                 yield cost, rows
                 if siblings:
-                    yield cost + weights.SPANNING_ROW, replace(rows, shape=ElementRows(siblings))
+                    yield cost + weights.SPANNING_ROW, _with_room(document, rows, siblings)
 
 
 def _holds_both(document: Document, head: Node, first: Sighting, other: Sighting) -> bool:
@@ -166,6 +166,17 @@ def _siblings_needed(document: Document, head: Node, sighting: Sighting) -> int:
         around = (document.key(holder) for node in nodes[:200] for holder in document.lineage(node))
         needed = max(needed, min((places[key] for key in around if key in places), default=0))
     return needed
+
+
+def _with_room(document: Document, rows: Rows, needed: int) -> Rows:
+    """Where most records run from one head to the next, a longer one has a paragraph more, and keeps it."""
+    runs = [row.members[1:] for row in replace(rows, shape=ElementRows(_SIBLINGS)).find(document)[:-1]]
+    usual = [run for run in runs if len(run) == needed]
+    if 2 * len(usual) > len(runs):
+        tags = {document.tag(member) for run in usual for member in run}
+        alike = [run for run in runs if len(run) < _SIBLINGS and tags >= set(map(document.tag, run))]
+        needed = max(map(len, alike), default=needed)
+    return replace(rows, shape=ElementRows(needed))
 
 
 def narrowed(rows: Rows, document: Document, wanted: list[Node], unwanted: list[Node]) -> Iterator[Rows]:

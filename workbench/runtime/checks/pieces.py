@@ -27,20 +27,20 @@ class Pieces(PlaceCheck):
 
     @classmethod
     def learn(cls, samples: Samples) -> Self | None:
-        if not all(map(_pieces, samples.confirmed)):
+        if not all(map(pieces_of, samples.confirmed)):
             return None
-        count = common_count(list(map(_pieces, samples.confirmed)), list(map(_pieces, samples.seen)))
+        count = common_count(list(map(pieces_of, samples.confirmed)), list(map(pieces_of, samples.seen)))
         if not count or (count < 3 and not samples.field.value_type.is_temporal):
             return None  # a title that is cut from the site's name may have dashes of its own
         return cls(count)
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        if (count := _pieces(cell)) > self.count and not _goes_by_words(cell):
+        if (count := pieces_of(cell)) > self.count and not _goes_by_words(cell):
             noun = cell.field.type if cell.field.value_type.is_temporal else "part"
             yield problem(Kind.MISCOUNTED, cell.text, counted(count, noun), self.count)
 
 
-def _pieces(cell: Cell) -> int:
+def pieces_of(cell: Cell) -> int:
     """0 where the read does not count them."""
     if cell.read is None or len(cell.read.steps) != 1 or cell.field.many:
         return 0

@@ -57,7 +57,8 @@ class Period:
 
 _UNSPACED = "\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"  # scripts that put no space after a word
 _LETTER = rf"(?:[^\W\d_¹²³¼-¾\u2070-\u209f\u2150-\u218f{_UNSPACED}]|[\u0300-\u036f\u064b-\u065f\u0900-\u0dff])"
-ATOM = re.compile(rf"[0-9]+|{_LETTER}+|[^\s\0]")
+_GLUED_PERIOD = r"(?:(?<=\d)|(?<=\d ))(?:[AP]M|[ap]m)(?=[A-Z][a-z])"  # "7 PMTickets": the next element has no space
+ATOM = re.compile(rf"[0-9]+|{_GLUED_PERIOD}|{_LETTER}+|[^\s\0]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _SAME = {
     **dict.fromkeys("‐‑‒–—―−﹣", "-"),
