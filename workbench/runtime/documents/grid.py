@@ -17,6 +17,7 @@ _WIDEST_SPAN = 1000  # and the last column in which a cell reaches down, since e
 _MOST_HEADERS = 2000  # each column is compared with them all
 _STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
 _CELL_TAGS = ("td", "th")
+_DEEPEST = 64  # levels from a table to what is in it; unclosed tags may nest its cells thousands deep
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 
 
@@ -190,7 +191,8 @@ def is_label_row(document: Document, row: Node) -> bool:
 
 
 def table_of(document: Document, node: Node) -> Node | None:
-    return next((holder for holder in document.lineage(node) if _is_table(document, holder)), None)
+    holders = islice(document.lineage(node), _DEEPEST)
+    return next((holder for holder in holders if _is_table(document, holder)), None)
 
 
 def _is_table(document: Document, node: Node) -> bool:
