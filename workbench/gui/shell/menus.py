@@ -67,6 +67,9 @@ def _menus(window: Window) -> dict[str, Items]:
         ],
         "&Edit": in_the_workspace(review["edit"]),
         "&Source": [
+            Item("Run", running.run, "F5", approved),
+            Item("Run all", running.run_all, "Shift+F5", idle),
+            None,
             Item("Add pages…", actions.add_pages, "Ctrl+O", source),
             Item("Add pages by URL…", actions.route.add_urls, "Ctrl+L", source),
             Item("Fetch again", actions.route.fetch_again, "Ctrl+F5", fetches),
@@ -90,9 +93,6 @@ def _menus(window: Window) -> dict[str, Items]:
         "&Review": [
             *in_the_workspace(review["review"]),
             Item("Cancel the running job", context.cancel, "Esc", lambda: context.busy),
-            None,
-            Item("Run", running.run, "F5", approved),
-            Item("Run all", running.run_all, "Shift+F5", idle),
         ],
         "&Go": [
             *in_the_workspace(review["go"]),
