@@ -7,6 +7,7 @@ import argparse
 import json
 import os
 import random
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -23,8 +24,8 @@ COMMANDS = {
     "add": ["add", "fund", "monday.html", "--schema", "schema.json"],
     "correct": ["correct", "fund", "answers.jsonl"],
     "approve": ["approve", "fund"],
-    "heal": ["run", "fund", "redesigned.html", "-o", "records.csv"],
     "run": ["run", "fund", "tuesday.html", "-o", "records.csv"],
+    "heal": ["run", "fund", "redesigned.html", "-o", "records.csv"],
 }
 
 
@@ -71,8 +72,11 @@ def write_inputs(folder, count):
 def measured(python, job, folder, bytecode):
     """An installed program has its bytecode, so compiling is no part of the cost."""
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": bytecode}
+    if job == "run":
+        shutil.copy(Path(folder, "store.db"), Path(folder, "approved.db"))
+    store = "approved.db" if job == "heal" else "store.db"
     with tempfile.TemporaryFile("w+") as output:
-        command = [python, "-m", "workbench", *COMMANDS[job], "--store", "store.db"]
+        command = [python, "-m", "workbench", *COMMANDS[job], "--store", store]
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=output, stderr=output)
         _, status, usage = os.wait4(process.pid, 0)
         if status:

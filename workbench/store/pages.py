@@ -177,6 +177,10 @@ class Pages:
         )
         return list(map(_entry, self._db.rows(sql, source, self._linked)))
 
+    def count_saved(self, source: int) -> int:
+        sql = "SELECT count(*) FROM pages INDEXED BY saved_pages WHERE source = ? AND saved AND linked = ?"
+        return int(self._db.value(sql, source, self._linked))
+
     def entry(self, id: int) -> Entry:
         for row in self._db.rows(f"SELECT {_COLUMNS} FROM pages WHERE id = ?", id):
             return _entry(row)

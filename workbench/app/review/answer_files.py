@@ -70,6 +70,8 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
             drafts[page] = with_records(stored, [_overlaid(*stored.records, *given)])
         elif page in whole:
             drafts[page] = Answers(records=tuple(given), complete=True)
+        elif given and not stored.records:
+            drafts[page] = with_records(incomplete(stored), given)
         else:
             meanings = _meanings(stored, stored_reading(store, page, source.version, rules))
             drafts[page] = _with_rows(schema, stored, given, meanings, _setting(store, rules, page))

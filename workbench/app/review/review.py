@@ -63,8 +63,9 @@ class Review:
 
     def is_outdated(self) -> bool:
         """Whether something else has changed or deleted the source."""
-        current = next((source for source in self.store.sources.all() if source.id == self._id), None)
-        if current != self.source or len(self.store.pages.saved(self._id)) != len(self.entries):
+        if self.store.sources.find(self.source.name) != self.source:
+            return True
+        if self.store.pages.count_saved(self._id) != len(self.entries):
             return True
         return self.store.answers.key(self._id) != self.key
 

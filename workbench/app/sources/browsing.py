@@ -140,7 +140,7 @@ def _fetch_with(store: Store, source: Source, changes: dict[str, object], job: J
     if now.schema.lists_all and not rules.schema.lists_all:  # it has turned out to be a list, which may go on
         growing = with_route(now, now.route.model_copy(update={"may_grow": not now.route.next_page}))
         added = catalog.fetch_again(store, source, job, growing)
-        added = replace(added, new=len(store.pages.saved(source.id)))
+        added = replace(added, new=store.pages.count_saved(source.id))
     return replace(added, source=store.sources.get(source.id), first_new_page=None)
 
 

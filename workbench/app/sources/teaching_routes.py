@@ -128,7 +128,7 @@ def _take(store: Store, source: Source, job: Job, **parts: Read | Numbered | boo
     if "file_link" in parts and not (store.answers.key(source.id) or store.answers.drafts(source.id)):
         taught = taught.model_copy(update={"variants": (), "relations": ()})  # to be guessed anew, on the file
     added = fetch_again(store, source, job, taught)
-    if "file_link" not in parts and len(store.pages.saved(source.id)) < 2:
+    if "file_link" not in parts and store.pages.count_saved(source.id) < 2:
         return replace(added, warnings=[*added.warnings, "That led to no further page with other rows."])
     return added
 
