@@ -100,8 +100,7 @@ def main(pages_a_job=400):
         (folder / "shows_spider.py").write_text(
             scrapy_spider(rules.model_copy(update={"name": "shows", "route": route})), "utf-8"
         )
-        turns = [seconds_with(workers, folder / str(turn), sites, pages) for turn, workers in enumerate((1, 2, 1, 2))]
-    one, two = min(turns[::2]), min(turns[1::2])  # the first turn also compiles Scrapy
+        one, two = (seconds_with(workers, folder / str(workers), sites, pages) for workers in (1, 2))
     print(
         json.dumps(
             {

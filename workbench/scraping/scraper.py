@@ -7,6 +7,7 @@ from contextlib import closing
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
+from threading import Lock
 
 from workbench.fetching.client import Client
 from workbench.fetching.fetcher import Fetched, Fetcher
@@ -24,6 +25,7 @@ from workbench.scraping.inputs import origin_of_file
 
 Outcomes = Iterator[tuple[str, Reading | str]]  # by path or URL: what was read, or why nothing was
 Readings = Iterator[tuple[str, Reading]]
+_ONE_AT_A_TIME = Lock()  # threads that parse at once pass the interpreter back and forth at every tag
 
 
 def read_in_turn(rules: Ruleset, paths: Sequence[Path]) -> Outcomes:
@@ -97,7 +99,8 @@ class Scraper:
 
 def _outcome(rules: Ruleset, page: Page) -> Reading | str:
     try:
-        return reading_of(rules, page)
+        with _ONE_AT_A_TIME:
+            return reading_of(rules, page)
     except WorkbenchError as error:
         return str(error)
 
