@@ -23,7 +23,6 @@ from workbench.runtime.rules.extraction import setting_of
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import Text, as_list, same_cell
-from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.values.formats import Formats
 from workbench.runtime.values.value_type import Setting
 from workbench.store.models import Answers, RecordAnswers
@@ -73,7 +72,7 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
         elif given and not stored.records:
             drafts[page] = with_records(incomplete(stored), given)
         else:
-            meanings = _meanings(stored, stored_reading(store, page, source.version, rules))
+            meanings = _meanings(store, source, rules, page, stored)
             drafts[page] = _with_rows(schema, stored, given, meanings, _setting(store, rules, page))
     if not drafts:
         raise WorkbenchError(f'{path} holds no answers. Each line is {{"page": ..., "values": ...}}.')
@@ -85,10 +84,12 @@ def _setting(store: Store, rules: Ruleset, id: int) -> Setting:
     return setting_of(rules.formats, page, page.parse())
 
 
-def _meanings(stored: Answers, reading: Reading) -> list[dict[str, Any]]:
+def _meanings(store: Store, source: Source, rules: Ruleset, page: int, stored: Answers) -> list[dict[str, Any]]:
     """Each stored row's typed values, where its page is confirmed as a whole. Some need the page, or a time zone."""
-    if stored.complete and len(stored.records) == len(reading.records):
-        return reading.records
+    if stored.complete:
+        records = stored_reading(store, page, source.version, rules).records
+        if len(records) == len(stored.records):
+            return records
     return [{} for _ in stored.records]
 
 

@@ -11,7 +11,7 @@ from workbench.app.sources.catalog import Added
 from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.routes.patterns import for_lists, numbered
+from workbench.runtime.routes.patterns import numbered_for
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import PLAIN, Numbered, Route
 
@@ -98,8 +98,7 @@ def _route_of(route: Route, form: RouteForm) -> Route:
         route = route.with_plain_next(form.next_page is Link.PLAIN)
     changed: dict[str, object] = {"render": form.render}
     if form.next_page is Link.NUMBERED:
-        pages = for_lists(numbered(form.pattern, next(iter(form.urls), "")), form.urls)
-        changed |= {"next_page": pages, "may_grow": False}
+        changed |= {"next_page": numbered_for(form.pattern, form.urls), "may_grow": False}
     if form.file is not Link.PICKED:
         changed["file_link"] = PLAIN if form.file is Link.PLAIN else None
     if not form.steps:

@@ -18,7 +18,7 @@ from workbench.learning.links import file_link, link_saying, next_link
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.linked import row_links
-from workbench.runtime.routes.patterns import for_lists, numbered
+from workbench.runtime.routes.patterns import numbered_for
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Numbered
 from workbench.runtime.rules.ruleset import Ruleset
@@ -99,8 +99,7 @@ def use_as_file_link(store: Store, source: Source, page: int, clicked: Anchor, j
 def use_page_pattern(store: Store, source: Source, pattern: str, job: Job) -> Added:
     """`pattern` has {page} in it, or is the second page's address."""
     urls = _rules(store, source).route.urls
-    pages = for_lists(numbered(pattern, next(iter(urls), "")), urls)
-    return _take(store, source, job, next_page=pages, may_grow=False)
+    return _take(store, source, job, next_page=numbered_for(pattern, urls), may_grow=False)
 
 
 def anchor_of_link(store: Store, source: Source, words: str) -> tuple[int, Anchor]:

@@ -41,7 +41,7 @@ def rules_of(
         guess = guesses.get(field.id)
         if concept.looks == "status" and field.value_type.is_text:
             reads = status_reads(sample, rows, titles, prices)
-            if guess and guess.best.distinct + (guess.best.fill < 1) > 1:  # not what every record says, as "publish"
+            if guess and (guess.best.distinct > 1 or 0 < guess.best.fill < 1):  # not what all say, as "publish"
                 reads = (*guess.reads, *reads)
             rules[field.id] = Rule(reads, repeats=True, guessed=True)
         elif concept.of_page and rows and (of_page := _of_page(field, concept, guess, sample)):

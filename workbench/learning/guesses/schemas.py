@@ -8,7 +8,7 @@ from functools import cached_property
 from workbench.learning.examples import Study
 from workbench.learning.guesses import weights
 from workbench.learning.guesses.assignment import Guess, assign
-from workbench.learning.guesses.candidates import Sample
+from workbench.learning.guesses.candidates import Candidate, Sample
 from workbench.learning.guesses.columns import named_fields
 from workbench.learning.guesses.concepts import concept_of
 from workbench.learning.guesses.listings import ListGuess, alike, ranked_lists
@@ -155,15 +155,17 @@ def _with_its_groups(lists: Sequence[ListGuess]) -> Listing:
 
 def _is_dated_from_above(found: ListGuess) -> bool:
     """The dates outside such a list head its rows, and are no facts of a record beside it."""
-    dates = [one.best for one in found.guesses.values() if isinstance(one.best.cells[0].field.value_type, DateType)]
-    return any(not date.read.place.is_own and len({cell.text for cell in date.cells}) > _LEAST_ROWS for date in dates)
+    return any(len({cell.text for cell in date.cells}) > _LEAST_ROWS for date in _dates_from_above(found))
+
+
+def _dates_from_above(found: ListGuess) -> list[Candidate]:
+    places = [guess.best for guess in found.guesses.values() if not guess.best.read.place.is_own]
+    return [place for place in places if isinstance(place.cells[0].field.value_type, DateType)]
 
 
 def _are_records(found: ListGuess) -> bool:
     """The paragraphs of one event's page are a list too, but they are unlike, or all have that event's date."""
-    places = [guess.best for guess in found.guesses.values()]
-    dates = [place for place in places if isinstance(place.cells[0].field.value_type, DateType)]
-    if any(len({cell.text for cell in date.cells if cell.hits}) < 2 and not date.read.place.is_own for date in dates):
+    if any(date.distinct < 2 for date in _dates_from_above(found)):
         return False
     return found.alike >= weights.ALIKE and found.complete >= weights.MOSTLY_RECORDS
 

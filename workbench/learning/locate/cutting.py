@@ -94,8 +94,12 @@ def _by_markers(starts: list[Marker], ends: list[Marker]) -> Iterator[Priced]:
 
 def _between_bars(text: str, start: int) -> Iterator[Priced]:
     """The third or a later part of a line such as "5.3. | 20:00 | Moss Trio | Folk"."""
-    signs = _SIGNS_AT_END.search(text[:start])
-    if signs and "\n" not in text and 1 < (count := text.count(sign := _spaced(signs), 0, start)) <= _COUNTED:
+    signs = _SIGNS_AT_END.search(text[max(0, start - _REACH) : start])
+    if signs is None or "\n" in text:
+        return
+    sign = _spaced(signs)
+    count = text.count(sign, 0, start)
+    if 1 < count <= _COUNTED:
         cost = weights.AFTER_SIGN + weights.BEFORE_SIGN + weights.CUT_BY_LINE
         yield cost, (*[Between(sign)] * (count - 1), Between(sign, sign))
 

@@ -90,8 +90,9 @@ def _for_spot(finder: Finder, spot: Spot, most: int | None) -> Iterator[Candidat
         located += _by_count(finder.scope, spot.node, located)
     cost = spot.cost + _inside_cell(finder, spot)
     is_own_text = finder.lesson.is_own_text
+    follows_own_text = is_own_text(_own_label(finder, spot))
     for price, where in located:
-        if is_own_text(where.after_label) or is_own_text(_own_label(finder, spot)):
+        if follows_own_text or is_own_text(where.after_label):
             price += weights.VALUE_AS_LABEL
         yield Candidate(spot.read(where), cost + price, origin, clicked, spot.partial)
 

@@ -27,9 +27,7 @@ class Pieces(PlaceCheck):
 
     @classmethod
     def learn(cls, samples: Samples) -> Self | None:
-        if not all(map(pieces_of, samples.confirmed)):
-            return None
-        count = common_count(list(map(pieces_of, samples.confirmed)), list(map(pieces_of, samples.seen)))
+        count = common_count(pieces_of, samples)
         if not count or (count < 3 and not samples.field.value_type.is_temporal):
             return None  # a title that is cut from the site's name may have dashes of its own
         return cls(count)

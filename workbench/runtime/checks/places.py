@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -190,7 +190,7 @@ class Neighbours(PlaceCheck):
     def learn(cls, samples: Samples) -> Self | None:
         if not all(cell.read and cell.read.place.counts for cell in samples.confirmed):
             return None
-        count = common_count(list(map(_neighbours, samples.confirmed)), list(map(_neighbours, samples.seen)))
+        count = common_count(_neighbours, samples)
         return cls(count) if count else None
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
@@ -209,7 +209,7 @@ class Lines(PlaceCheck):
     def learn(cls, samples: Samples) -> Self | None:
         if not all(map(_counts_lines, samples.confirmed)):
             return None
-        count = common_count(list(map(_lines, samples.confirmed)), list(map(_lines, samples.seen)))
+        count = common_count(_lines, samples)
         return cls(count) if count else None
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
@@ -217,10 +217,14 @@ class Lines(PlaceCheck):
             yield problem(Kind.MISCOUNTED, cell.text, counted(count, "line"), self.count)
 
 
-def common_count(confirmed: list[int], seen: list[int]) -> int | None:
-    if len(set(confirmed)) == 1 and 2 * seen.count(confirmed[0]) >= len(seen) - 1:
-        return confirmed[0]
-    return None
+def common_count(count_of: Callable[[Cell], int], samples: Samples) -> int:
+    """The count of all the confirmed values, if about half of the others have it too. Or else 0."""
+    confirmed = set(map(count_of, samples.confirmed))
+    if len(confirmed) != 1 or confirmed == {0}:
+        return 0
+    [count] = confirmed
+    alike = sum(count_of(cell) == count for cell in samples.seen)
+    return count if 2 * alike >= len(samples.seen) - 1 else 0
 
 
 def _neighbours(cell: Cell) -> int:

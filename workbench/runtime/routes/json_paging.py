@@ -68,12 +68,13 @@ def guessed_next(page: Page, document: Document, url: str) -> str | None:
     facts = _facts(page, document)
     if _says_last(facts) or _first(facts, _PAGES) is not None or any(map(_NEXT.fullmatch, facts)):
         return None
-    if _reaches_total(_asked(url) | facts, _rows(document)):
+    asked, rows = _asked(url), _rows(document)
+    if _reaches_total(asked | facts, rows):
         return None
-    if (number := _first(_asked(url), _COUNTER)) is not None:
+    if (number := _first(asked, _COUNTER)) is not None:
         return _with(url, _COUNTER, "page", number + 1)
-    offset = _first(_asked(url), _OFFSET)
-    if offset is not None and (rows := _rows(document)):
+    offset = _first(asked, _OFFSET)
+    if offset is not None and rows:
         return _with(url, _OFFSET, "offset", offset + rows)
     return None
 

@@ -30,8 +30,9 @@ def numbered(given: str, first: str) -> Numbered:
         raise WorkbenchError(f"That is no pattern for the pages: {error}.") from None
 
 
-def for_lists(pages: Numbered, starts: Sequence[str]) -> Numbered:
+def numbered_for(given: str, starts: Sequence[str]) -> Numbered:
     """In terms of a list's own address, so that it serves the site's other lists too. Or else for the first alone."""
+    pages = numbered(given, next(iter(starts), ""))
     if not starts or pages.pattern.startswith(("?", OWN_PATH)):
         return pages
     whole = joined_url(starts[0], pages.pattern)
