@@ -13,6 +13,7 @@ from workbench.learning.guesses.concepts import concept_named
 from workbench.learning.guesses.records import Record, Spot
 from workbench.learning.guesses.words import listed, stems
 from workbench.learning.reads.names import names_of
+from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.text import has_letters
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.values.context import NO_CONTEXT
@@ -25,26 +26,44 @@ _LONGEST_NAME = 60  # characters
 _LONGEST_VALUE = 120  # characters
 _MOSTLY = 0.6
 _CLASS = re.compile(r"[\w-]+\.([\w-]+)")
+_LEADING_ZERO = re.compile(r"0\d+")
 _UNITS = {"percent": "%", "money": "[$€£¥₹]|[A-Z]{3}"}
 
 
 def named_fields(sample: Sample) -> list[Field]:
     """In the page's order. A name counts if most records have it."""
     texts: dict[str, list[str]] = defaultdict(list)
+    codes: set[str] = set()
     for record in sample.seeds:
         own: dict[str, str] = {}
-        for name, text in _named_texts(record):
-            own.setdefault(name, text)
+        for name, spot in _named_spots(record):
+            own.setdefault(name, spot.text)
+            if name not in texts and spot.text.isalnum() and _is_identifier(name, record, spot):
+                codes.add(name)
         for name, text in own.items():
             texts[name].append(text)
     fields = []
     for name, values in texts.items():
         if len(values) >= _MOSTLY * len(sample.seeds):
-            fields.append(Field(name=name, type=_type_of(name, values, sample.seeds[0].setting)))
+            kind = "text" if name in codes else _type_of(name, values, sample.seeds[0].setting)
+            fields.append(Field(name=name, type=kind))
     return fields[:_MOST_FIELDS]
 
 
-def _named_texts(record: Record) -> Iterator[tuple[str, str]]:
+def _is_identifier(name: str, record: Record, spot: Spot) -> bool:
+    """Whether digits name a thing: their header says so, or some row of their column has a leading zero."""
+    words = name.split("_")
+    if any(listed("identifiers").are(" ".join(words[-count:])) for count in (1, 2)):
+        return True
+    placed = record.document.aid(Grids).place(spot.box.node)
+    if placed is None or record.scope.is_page:
+        return False
+    grid, own = placed
+    column = (record.document.text(slot.cell) for slot in grid.slots() if slot.columns == own.columns)
+    return any(map(_LEADING_ZERO.fullmatch, column))
+
+
+def _named_spots(record: Record) -> Iterator[tuple[str, Spot]]:
     for spot in sorted(record.spots, key=lambda spot: spot.box.start):
         is_value = len(spot.text) < _LONGEST_VALUE and not spot.text.endswith(":") and not spot.is_above
         if not is_value or not (spot.is_whole or spot.is_inline) or listed("actions").are(spot.text):
@@ -53,7 +72,7 @@ def _named_texts(record: Record) -> Iterator[tuple[str, str]]:
             continue
         name = "_".join(re.findall(r"[^\W_]+|%", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _called(record, spot)).lower()))
         if has_letters(name) and len(name) <= _LONGEST_NAME:
-            yield name, spot.text
+            yield name, spot
 
 
 def _called(record: Record, spot: Spot) -> str:

@@ -19,7 +19,10 @@ _FRACTION = re.compile(r"[-(]?0?[.,]\d+\)?|-?[01](?:[.,]\d+)?")
 _SAYS_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
 _MINOR_UNITS = re.compile(r"(?:(?<![A-Za-z])(?:cents|pence)|Cents|Pence)(?![a-z])")
 _ONE = (0.95, 1.05)
-_PART_OF_ONE = (0.05, 2.0)  # the largest holdings alone, or a fund that borrows
+_PART_OF_ONE = (0.05, 1.05)  # the largest holdings alone
+_WITH_BORROWING = (0.05, 2.0)  # more than a whole fund, which only a list too long to be an extract can show
+_LONGEST_EXTRACT = 25  # rows; a broad fund's largest holdings add up to a percent or two
+_FINE_FRACTION = re.compile(r"[.,]\d{3}")  # with two decimals, each weight would be a whole percent
 
 
 def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: Page) -> int:
@@ -34,13 +37,11 @@ def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: 
         return _scale_in_header(cells)
     if concept.looks != "share" or not isinstance(field.value_type, PercentType) or not all(map(_is_fraction, cells)):
         return 0
-    least, most = _PART_OF_ONE
-    if _SAYS_PERCENT.search(rule.reads[0].phrase()):  # then only a sum of one proves it
-        least, most = _ONE
-    total = snapshot_of([field], Variant(rows=rows, fields={field.id: rule}), cells[0].setting.formats, page).total(
-        field
-    )
-    return 2 if least <= total <= most else 0
+    snapshot = snapshot_of([field], Variant(rows=rows, fields={field.id: rule}), cells[0].setting.formats, page)
+    least, most = _WITH_BORROWING if len(snapshot) > _LONGEST_EXTRACT else _PART_OF_ONE
+    if _SAYS_PERCENT.search(rule.reads[0].phrase()) or not any(_FINE_FRACTION.search(cell.text) for cell in cells):
+        least, most = _ONE  # then only a sum of one proves it
+    return 2 if least <= snapshot.total(field) <= most else 0
 
 
 def _scale_in_header(cells: list[Cell]) -> int:

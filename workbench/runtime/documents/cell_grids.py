@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterable
 
 from ..errors import WorkbenchError
+from .day_counts import write_out_days
 from .sheet_layout import laid_out
 from .sheets import Row, Sheet, trimmed
 
@@ -51,7 +52,7 @@ class Room:
         return WorkbenchError(f"{self.name} has more than {limit}, the limit for a file. Save the part that you need.")
 
 
-def sheet_of(name: str, texts: Iterable[list[str]], merges: Iterable[Merge] = ()) -> Sheet:
+def sheet_of(name: str, texts: Iterable[list[str]], merges: Iterable[Merge] = (), from_1904: bool = False) -> Sheet:
     """A merged cell's text is that of each row that it reaches into. Empty columns at the left are a margin."""
     rows = [trimmed(row) for row in texts]
     reached: dict[int, int] = {}
@@ -61,7 +62,9 @@ def sheet_of(name: str, texts: Iterable[list[str]], merges: Iterable[Merge] = ()
             for row in filter(None, rows[first + 1 : last + 1]):
                 _put(row, column, rows[first][column])
     margin = min((row.index(next(filter(None, row))) for row in rows if row), default=0)
-    return laid_out(name, [row[margin:] for row in rows] if margin else rows)
+    sheet = laid_out(name, [row[margin:] for row in rows] if margin else rows)
+    write_out_days(sheet, from_1904)
+    return sheet
 
 
 def _put(row: Row, column: int, text: str) -> None:

@@ -6,13 +6,12 @@ import csv
 import io
 import re
 from collections import Counter
-from datetime import date, timedelta
 from decimal import Decimal
 
 from ..errors import WorkbenchError
 from .cell_grids import Room, sheet_of
-from .sheets import Remark, Sheet, Table
-from .text import quoted
+from .sheets import Sheet, Table
+from .text import has_digits, quoted
 
 _SEPARATORS = "\t;|,"  # of two that part the lines alike, the later is the likelier to be within a value
 _RARE_SEPARATORS = "\x1f^~"
@@ -20,11 +19,9 @@ _STATED = re.compile(r'"?sep=([^\w"\r\n])"?[ \t,;]*[\r\n]+', re.IGNORECASE)  # E
 _SAMPLE = 50_000  # characters
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how a file keeps Excel from dropping leading zeros
 _SMALL_NUMBER = re.compile(r"-?\d(?:[.,]\d+)?[Ee]-\d\d?")  # with no sign it may be a code, such as 12345E10
+_NUMBER = re.compile(r"\W{0,3}\d[\d.,' ]*+(?:[Ee][-+]?\d+)?\W{0,3}")
 _COMPARED = 8  # rows, which show what the last one should have
 _DECIMALS = re.compile(r"\d[.,](\d{1,2}|\d{4,})%?$")  # three digits may be thousands
-_OF_DAYS = re.compile(r"(?:(?<![a-z])(?:date|datum|fecha)|as.?of)$", re.IGNORECASE)
-_DAY_COUNT = re.compile(r"[345][0-9]{4}")  # from 1982 to 2064
-_DAY_ZERO = date(1899, 12, 30)
 _OPEN_NUMBER = re.compile(r"\d[.,]?$")
 
 
@@ -65,12 +62,11 @@ def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
         ) from None
     rows.pop()  # the mark of the end, which a cell with an open quotation takes in
     room.take(len(rows) - 1, width)
-    if '="' in text or "E-" in text or "e-" in text:
-        rows = [list(map(_as_meant, row)) for row in rows]
+    if '="' in text:
+        rows = [list(map(_without_text_mark, row)) for row in rows]
     sheet = sheet_of("", rows)
-    for part in sheet.parts:
-        if isinstance(part, Table) and part.headers:
-            _write_out_days(part)
+    if "E-" in text or "e-" in text:
+        _write_out_small_numbers(sheet)
     _check_widths(sheet, Counter(map(len, rows)).most_common(1)[0][0], room.name)
     if not text.endswith(("\n", "\r", "\x1a")):
         sheet.stops_short = sheet.ends_in_records(_COMPARED + 1) and _is_cut_short(rows[-1], rows[-1 - _COMPARED : -1])
@@ -107,20 +103,30 @@ def _check_widths(sheet: Sheet, usual: int, name: str) -> None:
                 )
 
 
-def _write_out_days(table: Table) -> None:
-    """A spreadsheet saves a date that has lost its format as a count of days."""
-    records = [row for row in table.rows if not isinstance(row, Remark)]
-    for column, header in enumerate(table.headers[-1]):
-        dated = [row for row in records if len(row) > column and row[column]] if _OF_DAYS.search(header) else []
-        if all(_DAY_COUNT.fullmatch(row[column]) for row in dated):
-            for row in dated:
-                row[column] = str(_DAY_ZERO + timedelta(days=int(row[column])))
-
-
-def _as_meant(text: str) -> str:
-    if "-" in text and _SMALL_NUMBER.fullmatch(text):
-        plain = f"{Decimal(text.replace(',', '.')):f}"
-        return plain.replace(".", ",") if "," in text else plain
+def _without_text_mark(text: str) -> str:
     if text.startswith("=") and (kept := _KEPT_AS_TEXT.fullmatch(text)):
         return kept[1]
     return text
+
+
+def _write_out_small_numbers(sheet: Sheet) -> None:
+    """Write 2E-05 as 0.00002 in a column of decimal numbers. Anywhere else it may be a room or a code."""
+    for part in sheet.parts:
+        rows = part.rows if isinstance(part, Table) else [part]
+        columns = {column for row in rows for column, text in enumerate(row) if _SMALL_NUMBER.fullmatch(text)}
+        for column in columns:
+            filled = [row for row in rows if len(row) > column and has_digits(row[column])]
+            if _are_decimals([row[column] for row in filled]):
+                for row in filled:
+                    row[column] = _written_out(row[column])
+
+
+def _are_decimals(texts: list[str]) -> bool:
+    return all(map(_NUMBER.fullmatch, texts)) and any("." in text or "," in text for text in texts)
+
+
+def _written_out(text: str) -> str:
+    if not _SMALL_NUMBER.fullmatch(text):
+        return text
+    plain = f"{Decimal(text.replace(',', '.')):f}"
+    return plain.replace(".", ",") if "," in text else plain

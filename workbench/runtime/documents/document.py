@@ -191,6 +191,10 @@ class Document(ABC):
         """Whether an element is hidden by its own attributes, or by the page's style sheets."""
         return self._hiding.hides(self, node)
 
+    def takes_room(self, node: Node) -> bool:
+        """Whether a browser leaves room for an element, as it does for one that is only invisible."""
+        return not self._hiding.hides(self, node)
+
     def hider(self, node: Node) -> Node | None:
         """The nearest element that hides this one, which may be itself."""
         return self._hiding.hider(self, node)

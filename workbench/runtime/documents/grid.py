@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -17,6 +19,7 @@ _WIDEST_SPAN = 1000  # and the last column in which a cell reaches down, since e
 _MOST_HEADERS = 2000  # each column is compared with them all
 _STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
 _CELL_TAGS = ("td", "th")
+_SPAN = re.compile(r"\s*\+?([0-9]{1,8})")  # a browser reads "2px" as 2
 _DEEPEST = 64  # levels from a table to what is in it; unclosed tags may nest its cells thousands deep
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
 
@@ -200,27 +203,69 @@ def _is_table(document: Document, node: Node) -> bool:
 
 
 def _laid_out(document: Document, table: Node) -> Grid:
+    """Lay a table out as a browser does, in which a hidden cell takes no room.
+
+    Hidden cells get columns below zero, by where they stand among the shown ones. So a hidden column keeps its header.
+    """
     grid = Grid(document, rows=_rows(document, table))
+    reaches = _Reaches(document, grid.rows)
     taken_until: dict[int, int] = {}  # by column, the first row that a cell from above leaves free
+    hidden_columns: dict[tuple[int, int], int] = {}  # by the next shown column, and how many hidden ones come between
     for number, row in enumerate(grid.rows):
         if grid.head == number and is_header_row(document, row):
             grid.head += 1
         grid.numbers[document.key(row)] = number
-        column = 0
-        for cell in document.children(row):
-            if document.tag(cell) in ("script", "template"):
-                continue
+        cells = [cell for cell in document.children(row) if document.tag(cell) not in ("script", "template")]
+        has_shown_cells = any(map(document.takes_room, cells))
+        column = hidden_before = 0
+        for cell in cells:
             while taken_until.get(column, 0) > number:
                 column += 1
+                hidden_before = 0
+            if has_shown_cells and not document.takes_room(cell):
+                own = hidden_columns.setdefault((column, hidden_before), -1 - len(hidden_columns))
+                grid.columns[document.key(cell)] = _columns(own, None)
+                hidden_before += 1
+                continue
             attributes = document.attributes(cell)
             columns = grid.columns[document.key(cell)] = _columns(column, attributes.get("colspan"))
             if "rowspan" in attributes and column < _WIDEST_SPAN:
-                rows = grid.reaches[document.key(cell)] = range(number, number + _span(attributes["rowspan"]))
+                rows = grid.reaches[document.key(cell)] = reaches.rows_from(number, _span(attributes["rowspan"]))
                 taken_until.update(dict.fromkeys(range(column, min(columns.stop, _WIDEST_SPAN)), rows.stop))
-            column = columns.stop
+            column, hidden_before = columns.stop, 0
     if grid.head == 1 and len(document.children(grid.rows[0])) == 1:  # a title, with the headers still to come
         grid.head = 0
     return grid
+
+
+class _Reaches:
+    """How far down a table's cells reach."""
+
+    def __init__(self, document: Document, rows: list[Node]) -> None:
+        self._document = document
+        self._rows = rows
+
+    def rows_from(self, first: int, span: int) -> range:
+        """Return the rows that a cell covers. It counts shown rows, and ends with its group, as a span of 0 does."""
+        end = self._group_ends[bisect_right(self._group_ends, first)]
+        if not span:
+            return range(first, end)
+        last = first + span - 1
+        at = bisect_left(self._shown, first)
+        shown = self._shown[at : at + span]
+        if len(shown) == span and shown[0] == first and shown[-1] < end:  # or else the list is folded within the span
+            last = shown[-1]
+        return range(first, min(last + 1, end))
+
+    @cached_property
+    def _group_ends(self) -> list[int]:
+        """The first row after each head, body or foot."""
+        groups = [self._document.key(self._document.parent(row)) for row in self._rows]
+        return [number for number in range(1, len(groups)) if groups[number] != groups[number - 1]] + [len(groups)]
+
+    @cached_property
+    def _shown(self) -> list[int]:
+        return [number for number, row in enumerate(self._rows) if self._document.takes_room(row)]
 
 
 def _rows(document: Document, table: Node) -> list[Node]:
@@ -237,10 +282,9 @@ def _rows(document: Document, table: Node) -> list[Node]:
 @lru_cache(maxsize=1024)
 def _columns(first: int, span: str | None) -> range:
     """A column's cells share one range."""
-    return range(first, first + _span(span))
+    return range(first, first + (_span(span) or 1))
 
 
 def _span(text: str | None) -> int:
-    if not text or not text.isdecimal() or len(text) > 8:
-        return 1
-    return max(1, min(int(text), _WIDEST_SPAN))
+    digits = _SPAN.match(text or "")
+    return min(int(digits[1]), _WIDEST_SPAN) if digits else 1

@@ -17,7 +17,27 @@ from .text import as_lines
 Resolve = Callable[[Any], Any]  # from a reference to the thing that it stands for
 
 _DOUBLE_BRACKETS = re.compile(r"\((\([^()]*\))\)")
-_MARKUP = re.compile(r"</?([A-Za-z][A-Za-z0-9]*)\b[^<>]*>")
+_BRACKETED = re.compile(r"<(?P<closes>/?)(?P<name>[A-Za-z][A-Za-z0-9:-]*+)(?P<rest>(?:[\s/][^<>]*+)?)>")
+_ATTRIBUTE = re.compile(r"\s[\w:-]++ ?=\s?\S")
+# The tags that sites leave open, or whose end is lost when a text is cut short.
+_LEFT_OPEN = BLOCK_TAGS | {
+    "b",
+    "i",
+    "u",
+    "em",
+    "strong",
+    "span",
+    "small",
+    "sub",
+    "sup",
+    "wbr",
+    "BR",
+    "Br",
+    "HR",
+    "LI",
+    "P",
+}
+_ENTITY = re.compile(r"&(?:#?\w{1,32};|(?:amp|nbsp)\b)")  # with no semicolon, "Rock&regatta" would get a ®
 _POSITION = re.compile(r"-?[0-9]{1,9}")
 # JSON-LD's own conventions. Where an object is allowed, a site may write just its name or its address.
 _PLAIN_KEYS = ("name", "text", "url", "@value")
@@ -25,10 +45,15 @@ LIST_ITEMS = "itemListElement"
 
 
 def values_at(data: Any, path: str, resolve: Resolve) -> list[str]:
+    return [plain(value) for value in items_at(data, path.split("."), resolve) if isinstance(value, str)]
+
+
+def items_at(data: Any, keys: list[str], resolve: Resolve) -> Iterator[Any]:
+    """Yield the texts and objects that these keys lead to."""
     found = [data]
-    for key in path.split("."):
+    for key in keys:
         found = [value for item in found for value in _step(item, key, resolve)]
-    return [plain(value) for value in flattened(found) if isinstance(value, str)]
+    return flattened(found)
 
 
 def _step(data: Any, key: str, resolve: Resolve) -> Iterator[Any]:
@@ -82,11 +107,25 @@ def plain(text: str) -> str:
     if text.startswith(("http://", "https://", "/")):
         return text.replace("&amp;", "&").strip()
     if "&" in text:
-        text = html.unescape(html.unescape(text))
+        text = _unescaped(_unescaped(text))
     if "((" in text:  # a template has put brackets around a note that had its own
         text = _DOUBLE_BRACKETS.sub(r"\1", text)
-    return as_lines(_MARKUP.sub(_line_break, text))
+    return as_lines(_without_tags(text) if "<" in text else text)
 
 
-def _line_break(tag: re.Match[str]) -> str:
-    return "\n" if tag[1].lower() in BLOCK_TAGS else ""
+def _unescaped(text: str) -> str:
+    return _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+
+
+def _without_tags(text: str) -> str:
+    """Return the text without its markup. Words in angle brackets, as in "Moss Trio <Live>", are no markup."""
+    closed = {tag["name"].lower() for tag in _BRACKETED.finditer(text) if tag["closes"]}
+
+    def replaced(tag: re.Match[str]) -> str:
+        name, rest = tag["name"], tag["rest"].strip()
+        is_bare_tag = rest == "/" or (not rest and name in _LEFT_OPEN)
+        if not (is_bare_tag or name.lower() in closed or _ATTRIBUTE.search(tag["rest"])):
+            return tag[0]
+        return "\n" if name.lower() in BLOCK_TAGS else ""
+
+    return _BRACKETED.sub(replaced, text)

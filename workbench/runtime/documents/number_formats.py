@@ -9,7 +9,7 @@ from datetime import date, datetime, time, timedelta
 from decimal import Decimal
 from functools import lru_cache
 
-from .sheets import Figure
+from .sheets import Figure, FullFigure
 
 BUILT_IN = {1: "0", 2: "0.00", 3: "#,##0", 4: "#,##0.00", 9: "0%", 10: "0.00%"}  # the others only round, or are dates
 BUILT_IN |= {37: "#,##0", 38: "#,##0", 39: "#,##0.00", 40: "#,##0.00", 67: "0%", 68: "0.00%"}
@@ -18,6 +18,8 @@ _TOKEN = re.compile(
     r'"(?P<quoted>[^"]*)"|\\(?P<escaped>.)|\[\$(?P<currency>[^\]-]*)[^\]]*\]|\[[^\]]*\]|[_*].|(?P<code>.)'
 )
 _DIGITS = ("0", "#", "?")
+_FALSE_POINT = re.compile(r"[#,]*[0#]\.[0#]+,*")  # a point that is only text, as in 0\.0,"万"
+_CURRENCY = re.compile(r" ?(?:[A-Z]{0,2}\$|[£¥\u20a0-\u20bf]|\b(?!MIO|MRD|MIL|MLN|BLN|TSD)[A-Z]{3}\b) ?")
 _LONGEST = 255  # characters, as in Excel
 _PRECISION = 15  # digits. Past them a workbook's number has only the noise of binary fractions.
 
@@ -26,11 +28,12 @@ _PRECISION = 15  # digits. Past them a workbook's number has only the noise of b
 class _Format:
     before: str = ""
     after: str = ""
-    power: int = 0  # of ten: 2 for a percentage, -3 for thousands
+    power: int = 0  # of ten: 2 for a percentage
     digits: int = 1  # at least so many before the point
     decimals: int = 0  # at least
     grouping: str = ""
     mask: str = ""  # of a code with signs among its digits, such as 000-0000
+    kind: type[Figure] = Figure
 
 
 def cell_text(value: object, code: str = "") -> str:
@@ -59,7 +62,7 @@ def _number(value: float, code: str) -> str:
         digits = iter(whole)
         whole = re.sub("0", lambda _: next(digits), form.mask)
     sign = "-" if value < 0 else ""
-    return Figure(f"{sign}{form.before}{whole}{decimals and '.'}{decimals}{form.after}")
+    return form.kind(f"{sign}{form.before}{whole}{decimals and '.'}{decimals}{form.after}")
 
 
 @lru_cache(maxsize=1024)
@@ -84,10 +87,16 @@ def _format(code: str) -> _Format:
             before += text
     if re.match(r"\s*\[[<>=]", code):  # its unit depends on the number's size, so only a percent sign is sure
         return _Format(after="%" * bool(power), power=power)
-    figure = pattern.rstrip(",")
-    power -= 3 * (len(pattern) - len(figure))
-    whole, _, decimals = figure.partition(".")
+    if pattern.endswith(",") or ("." not in pattern and _FALSE_POINT.fullmatch(mask)):
+        # It shows thousands or millions, with a unit that may be missing, unknown, or an M that can mean either.
+        return _Format(_currency_in(before), _currency_in(after), grouping=",", kind=FullFigure)
+    whole, _, decimals = pattern.partition(".")
     is_code = mask != pattern and set(pattern) == {"0"}
     digits = 1 if "," in whole else whole.count("0")
     grouping = "," if "," in whole else ""
     return _Format(before.lstrip("+ "), after.rstrip(), power, digits, decimals.count("0"), grouping, mask * is_code)
+
+
+def _currency_in(text: str) -> str:
+    found = _CURRENCY.search(text)
+    return found[0] if found else ""

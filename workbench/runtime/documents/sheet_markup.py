@@ -7,10 +7,11 @@ from collections.abc import Iterator
 from html import escape
 from itertools import zip_longest
 
-from .sheets import Figure, Remark, Row, Sheet, Table
+from .sheets import Figure, FullFigure, Remark, Row, Sheet, Table
 
 START = "<!doctype html><html data-file><meta charset=utf-8>"
 HAS_POINT = "data-wb-point"  # on a number such as 1.234, which as a text would have two meanings
+IN_FULL = "data-wb-full"  # on a number that no note about units applies to
 _STYLE = (
     "body{font:14px/1.45 system-ui,sans-serif;margin:16px 20px;color:#1c2330;background:#fff}"
     "h1{font-size:18px;margin:0 0 6px}h2{font-size:14px;margin:18px 0 6px}p{margin:3px 0;max-width:60em}"
@@ -65,6 +66,8 @@ def _text(text: str) -> str:
 
 
 def _marked(text: str) -> str:
+    if isinstance(text, FullFigure):
+        return f" {HAS_POINT} {IN_FULL}"
     return f" {HAS_POINT}" if isinstance(text, Figure) and _OPEN.fullmatch(text) else ""
 
 

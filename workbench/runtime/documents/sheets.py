@@ -16,6 +16,10 @@ class Figure(str):
     """A number that the file holds as a number, so its point is a decimal point in any language."""
 
 
+class FullFigure(Figure):
+    """A number in full, which its workbook shows in thousands or millions. A note about units does not apply to it."""
+
+
 class Remark(Row):
     """A row with one text among the records of a table: the heading of a group, or a note."""
 

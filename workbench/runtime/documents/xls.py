@@ -44,5 +44,5 @@ def xls_sheets(content: bytes, room: Room) -> Iterator[Sheet]:
             rows = [list(map(text, sheet.row_slice(row, 0, width))) for row, width in enumerate(widths)]
             room.take_text(length_of(rows))
             merges = [(first, end - 1, column) for first, end, column, _ in sheet.merged_cells]
-            yield sheet_of(sheet.name, rows, merges)
+            yield sheet_of(sheet.name, rows, merges, from_1904=bool(book.datemode))
         book.unload_sheet(number)

@@ -29,21 +29,27 @@ def xlsx_sheets(parts: dict[str, bytes], room: Room) -> Iterator[Sheet]:
     room.check_sheets(len(paths))
     codes = _format_codes(parts.get("xl/styles.xml", b"<none/>"))
     lengths = _string_lengths(parts.get("xl/sharedstrings.xml", b"<none/>"))
+    from_1904 = _counts_from_1904(parts[WORKBOOK])
     with CalamineWorkbook.from_filelike(stored(parts)) as workbook:
         for about in workbook.sheets_metadata:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 formats = _Formats(codes, lengths, room)
                 formats.read(parts[paths[about.name].lower()])
-                yield _sheet(workbook.get_sheet_by_name(about.name, load_merged_cells=True), formats)
+                yield _sheet(workbook.get_sheet_by_name(about.name, load_merged_cells=True), formats, from_1904)
 
 
-def _sheet(sheet: Any, formats: _Formats) -> Sheet:
+def _sheet(sheet: Any, formats: _Formats, from_1904: bool) -> Sheet:
     rows = []
     for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True)):
         codes = formats.of_rows.get(number, {})
         rows.append([cell_text(getattr(value, "value", value), codes.get(at, "")) for at, value in enumerate(values)])
     merges = [(first[0], last[0], first[1]) for first, last in sheet.merged_cell_ranges if last[0] > first[0]]
-    return sheet_of(sheet.name, rows, merges)
+    return sheet_of(sheet.name, rows, merges, from_1904)
+
+
+def _counts_from_1904(workbook: bytes) -> bool:
+    settings = ElementTree.fromstring(workbook).find("{*}workbookPr")
+    return settings is not None and settings.get("date1904") in ("1", "true")
 
 
 def _sheet_paths(workbook: bytes, relationships: bytes) -> dict[str, str]:

@@ -32,11 +32,12 @@ def xml_sheets(text: str, room: Room) -> Iterator[Sheet]:
     text = text[next(_ROOT.finditer(text)).start() :]
     root = ElementTree.fromstring(_BARE_AMPERSAND.sub(lambda found: "&amp;" if found[0] == "&" else found[0], text))
     codes = _format_codes(root)
+    from_1904 = root.find("{*}ExcelWorkbook/{*}Date1904") is not None
     sheets = root.findall(f"{_SS}Worksheet")
     room.check_sheets(len(sheets))
     for sheet in sheets:
         if "Hidden" not in sheet.findtext("{*}WorksheetOptions/{*}Visible", ""):
-            yield _sheet(sheet, codes, room)
+            yield _sheet(sheet, codes, room, from_1904)
 
 
 def _attribute(element: Element, name: str, default: str = "") -> str:
@@ -64,7 +65,7 @@ def _placed(elements: list[Element], span: str) -> Iterator[tuple[range, Element
         yield range(start, at), element
 
 
-def _sheet(sheet: Element, codes: dict[str, str], room: Room) -> Sheet:
+def _sheet(sheet: Element, codes: dict[str, str], room: Room, from_1904: bool) -> Sheet:
     columns = list(_placed(sheet.findall(f"{_SS}Table/{_SS}Column"), "Span"))
     rows: list[list[str]] = []
     merges: list[Merge] = []
@@ -82,7 +83,7 @@ def _sheet(sheet: Element, codes: dict[str, str], room: Room) -> Sheet:
             if down := int(_attribute(cell, "MergeDown", "0")):
                 merges.append((numbers.start, numbers.start + down, places.start))
     room.take(len(rows), width)
-    return sheet_of(_attribute(sheet, "Name"), rows, merges)
+    return sheet_of(_attribute(sheet, "Name"), rows, merges, from_1904)
 
 
 def _column_style(columns: list[tuple[range, Element]], number: int) -> str:

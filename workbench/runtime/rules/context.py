@@ -12,9 +12,10 @@ from ..documents.grid import Grids, cell_of, table_of
 from ..documents.json_paths import values_at
 from ..documents.month_grids import months_off
 from ..documents.outline import Outline
-from ..documents.sheet_markup import HAS_POINT
+from ..documents.sheet_markup import HAS_POINT, IN_FULL
 from ..documents.text import has_digits, one_line
 from ..values.context import Context
+from .currencies import stated_currency
 from .parts import Hit
 from .places import SIGNS_ALONE
 from .reads import Read
@@ -64,6 +65,12 @@ class HitContext(Context):
 
     def has_point(self) -> bool:
         return HAS_POINT in self._document.attributes(self._hit.nodes[0])
+
+    def is_in_full(self) -> bool:
+        return IN_FULL in self._document.attributes(self._hit.nodes[0])
+
+    def currency(self) -> str | None:
+        return stated_currency(self._document, self._hit, self._read)
 
     def twins(self) -> Iterator[str]:
         document = self._document

@@ -30,6 +30,14 @@ class Context:
         """The class names, titles and spoken labels of its element, and of the icons in or beside that."""
         return ()
 
+    def currency(self) -> str | None:
+        """The code that structured data gives beside a price, as JSON-LD does in priceCurrency."""
+        return None
+
+    def is_in_full(self) -> bool:
+        """Whether a workbook holds it in full, so that a header such as "in thousands" does not apply."""
+        return False
+
     def has_point(self) -> bool:
         """Whether a data file holds it as a number, so that a point is its decimal mark."""
         return False

@@ -9,6 +9,7 @@ from typing import Any
 
 from .amount_grammar import Amount, one_currency
 from .cldr import conventions
+from .context import Context
 from .figures import scaled
 from .formats import Unreadable
 from .numeric import NumericType, Written
@@ -99,6 +100,17 @@ class MoneyType(NumericType):
         if not whole.currency or written.rest or written.high or re.search(r"[.,]\d\d?$", whole.figure):
             return super()._own(text, setting)
         return Written(replace(whole, lesser=[(raised[2] or raised[4], -2)]), doubt="raised cents")
+
+    def _in_context(self, text: str, setting: Setting, context: Context) -> Written:
+        """A stated code also says which dollar a "$" is."""
+        written = super()._in_context(text, setting, context)
+        own = written.low.currency
+        if (own is None or own in SHARED_SIGNS) and not (written.high and written.high.currency != own):
+            stated = context.currency()
+            if stated and (own is None or stated in SHARED_SIGNS[own]):
+                high = written.high and replace(written.high, currency=stated)
+                return replace(written, low=replace(written.low, currency=stated), high=high)
+        return written
 
     def _with_unit(self, amount: Amount, whole: Amount) -> Amount:
         if amount.currency or amount.is_minor:

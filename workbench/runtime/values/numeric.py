@@ -232,6 +232,8 @@ class NumericType(ValueType):
         written = self._own(text, setting)
         if is_open(written.low.figure) and context.has_point():
             written.mark = "."
+        if setting.scale and context.is_in_full():
+            written.low = replace(written.low, has_scale=True)
         before, after = context.beside()
         if not (before or after) or written.low.is_free:
             return written
