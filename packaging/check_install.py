@@ -1,27 +1,70 @@
 """Check an installed workbench from outside the checkout: run a programme from its address to its records.
 
+Run it where only the wheel is installed, so that no development package stands in for a missing dependency.
+
 python check_install.py             with the Python of that installation. It also opens the demo in the window.
 python check_install.py PROGRAM     for the desktop bundle
 """
 
+import gzip
 import json
 import os
 import subprocess
 import sys
 import sysconfig
 import threading
+import zlib
+from collections.abc import Callable
 from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import zstandard
+
 SHOWS = [("Moss Trio", 5, 14), ("Heron Quartet", 6, 18), ("Open Stage", 9, 5), ("Linden Duo", 14, 11)]
 FIELDS = {"title": "text", "date": "date", "price": "money", "link": "url"}
+PACKERS = {"gzip": gzip.compress, "deflate": zlib.compress, "zstd": zstandard.compress}
 
 
 class QuietHandler(SimpleHTTPRequestHandler):
     def log_message(self, *arguments: object) -> None:
         pass
+
+
+class PackingHandler(BaseHTTPRequestHandler):
+    """Sends a page, its style sheet and robots.txt in one encoding. The sheet hides a word in each title."""
+
+    encoding = "gzip"
+    offered = ""
+
+    def do_GET(self) -> None:
+        PackingHandler.offered = self.headers.get("Accept-Encoding", "")
+        rows = ""
+        for title, day, _ in SHOWS:
+            rows += f'<li><h3>{title}<span class="spare"> Draft</span></h3><time>{day} March 2027</time></li>'
+        media_type, text = "text/html", f'<link rel="stylesheet" href="/site.css"><h1>Shows</h1><ul>{rows}</ul>'
+        if self.path == "/site.css":
+            media_type, text = "text/css", ".spare { display: none }\n" * 20
+        if self.path == "/robots.txt":
+            media_type, text = "text/plain", "User-agent: *\nDisallow: /closed\n" * 20
+        body = PACKERS[self.encoding](text.encode())
+        self.send_response(200)
+        self.send_header("Content-Type", media_type)
+        self.send_header("Content-Encoding", self.encoding)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body)
+
+    def log_message(self, *arguments: object) -> None:
+        pass
+
+
+def serve(handler: Callable[..., BaseHTTPRequestHandler]) -> str:
+    """Start a site on loopback, and return its address."""
+    server = ThreadingHTTPServer(("127.0.0.1", 0), handler)
+    threading.Thread(target=server.serve_forever, daemon=True).start()
+    return f"http://127.0.0.1:{server.server_port}/"
 
 
 def write_site(folder: Path) -> None:
@@ -52,6 +95,28 @@ def check_commands(program: str, folder: Path, address: str) -> None:
     call("check")
 
 
+def check_encodings(program: str, folder: Path, python: str | None) -> None:
+    """Read a site in each encoding that is offered: with a run and, given a Python, with an exported script."""
+    address = serve(PackingHandler)
+    store = ["--store", "packed.db"]
+    for words in ("add packed --template programme " + address, "approve packed", "export packed --to python -o it.py"):
+        subprocess.run([program, *words.split(), *store], cwd=folder, check=True, stdout=subprocess.DEVNULL)
+    commands = [[program, "run", "packed", *store]]
+    if python:
+        commands.append([python, "it.py"])
+    for encoding in PackingHandler.offered.replace(",", " ").split():
+        if encoding not in PACKERS:
+            sys.exit(f"The workbench offers to take {encoding}. Add it to PACKERS.")
+        PackingHandler.encoding = encoding
+        for command in commands:
+            done = subprocess.run(
+                [*command, address, f"{address}closed"], cwd=folder, capture_output=True, encoding="utf-8"
+            )
+            titles = [json.loads(line)["title"] for line in done.stdout.splitlines()]
+            if titles != [title for title, _, _ in SHOWS] or "closed to robots" not in done.stderr:
+                sys.exit(f"With {encoding}, {' '.join(command)} gave {titles}, and said: {done.stderr}")
+
+
 def check_window(folder: Path) -> None:
     from workbench.app.application import App
     from workbench.gui.start import application
@@ -79,13 +144,15 @@ def main() -> None:
     with TemporaryDirectory() as name:
         folder = Path(name)
         write_site(folder)
-        server = ThreadingHTTPServer(("127.0.0.1", 0), partial(QuietHandler, directory=name))
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        address = f"http://127.0.0.1:{server.server_port}/"
+        address = serve(partial(QuietHandler, directory=name))
         if len(sys.argv) > 1:
-            check_commands(str(Path(sys.argv[1]).absolute()), folder, address)
+            program = str(Path(sys.argv[1]).absolute())
+            check_encodings(program, folder, None)
+            check_commands(program, folder, address)
         else:
-            check_commands(str(Path(sysconfig.get_path("scripts"), "workbench")), folder, address)
+            program = str(Path(sysconfig.get_path("scripts"), "workbench"))
+            check_encodings(program, folder, sys.executable)
+            check_commands(program, folder, address)
             check_window(folder)
     print("The installation works.")
 

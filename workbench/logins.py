@@ -12,12 +12,21 @@ if TYPE_CHECKING:
 _IN_URL = re.compile(r"([A-Za-z][A-Za-z0-9+.-]*://)([^/?#]*)@")
 _IN_TEXT = re.compile(r'(?<=://)[^/?#\s"]*@')
 _ANY_FORM = re.compile(r"(?<=://).*@")
+# Before the sign stands name:password, or a host with no dot, which is what follows an @ in the password.
+_CUT_SHORT = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://(?:[^/?#:\[]*:[^/?#]*|[^/?#:.]*)[/?#].*@")
+
+HOW_TO_ESCAPE = "In a name or password, write # as %23, / as %2F, ? as %3F and @ as %40."
 
 
 def login_of(url: str) -> str:
     if match := _IN_URL.match(url):
         return match[2]
     return ""
+
+
+def may_have_broken_login(url: str) -> bool:
+    """Return whether the URL reads as name:password@host with a #, / or ? in the password, which ends a host early."""
+    return bool(_CUT_SHORT.match(url))
 
 
 def without_login(url: str) -> str:

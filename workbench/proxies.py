@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from urllib.parse import urlsplit
 
-from workbench.logins import safe_to_show, without_login
+from workbench.logins import HOW_TO_ESCAPE, may_have_broken_login, safe_to_show, without_login
 from workbench.runtime.errors import WorkbenchError
 
 _SCHEMES = ("http", "https", "socks5", "socks5h")
@@ -33,6 +33,8 @@ def _as_url(setting: str) -> str:
     if scheme.lower() == "socks":  # as GNOME writes it
         scheme = "socks5"
     url = f"{scheme.lower()}://{rest}"
+    if may_have_broken_login(url):
+        raise ProxyError(f"The proxy setting {safe_to_show(url)} cannot be used. {HOW_TO_ESCAPE}")
     if not _is_usable(url):
         raise ProxyError(
             f"The proxy setting {safe_to_show(url)} cannot be used. Give http://HOST:PORT, https://HOST:PORT or "
@@ -44,7 +46,7 @@ def _as_url(setting: str) -> str:
 def _is_usable(url: str) -> bool:
     try:
         parts = urlsplit(url)
-        if parts.path not in ("", "/") or parts.query or parts.fragment:  # a password with one of /?# in it
+        if parts.path not in ("", "/") or parts.query or parts.fragment:
             return False
         return parts.scheme in _SCHEMES and bool(parts.hostname) and parts.port != 0 and url.isprintable()
     except ValueError:

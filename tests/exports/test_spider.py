@@ -1,10 +1,12 @@
 import csv
+import json
 import time
 from base64 import b64encode
 from itertools import pairwise
 from pathlib import Path
 
 import pytest
+import zstandard
 
 from tests.exports.scrapers import AS_MODULE, elsewhere, lines
 from tests.servers import Site
@@ -104,3 +106,20 @@ def test_password_reaches_its_own_site_alone_and_a_page_leads_to_nothing_closed(
     assert ("/closed" in sent, private.connections) == (False, 0)
     assert "closed to robots" in done.stderr
     assert "127.0.0.2 is a private address" in done.stderr
+
+
+def test_spider_asks_as_a_run_does_and_reads_every_link_line(cli, site):
+    def shows(first):
+        rows = [{"title": f"Show {'ABCDEFGH'[day]}", "date": f"2027-03-1{day}"} for day in range(first, first + 4)]
+        return zstandard.compress(json.dumps(rows).encode())
+
+    headers = {"Content-Type": "application/json", "Content-Encoding": "zstd"}
+    links = {"Link": '</shows?after=d>; rel="next"', "link": '</help>; rel="help"'}
+    site.routes = {"/shows": (200, headers | links, shows(0)), "/shows?after=d": (200, headers, shows(4))}
+    cli("add", "shows", f"{site.url}/shows", "--template", "programme")
+    cli("approve", "shows")
+    cli("export", "shows", "--to", "scrapy", "-o", "spider.py")
+    asked = {name.lower(): value for name, value in site.requests[-1].headers.items()}
+    done = elsewhere(AS_MODULE, "scrapy", "runspider", "spider.py", "-s", "DOWNLOAD_DELAY=0", "-o", "-:jsonlines")
+    assert [record["title"][-1] for record in lines(done.stdout)] == list("ABCDEFGH")
+    assert {name.lower(): value for name, value in site.requests[-1].headers.items()} == asked

@@ -1,12 +1,13 @@
 import socket
-from contextlib import closing
+from contextlib import closing, contextmanager
 
 import pytest
 
 from tests.network import Proxy, resolve_only
 from workbench.fetching.addresses import FetchError
 from workbench.fetching.client import Client, Manners
-from workbench.fetching.tunnels import open_socket
+from workbench.fetching.relay import relay
+from workbench.fetching.tunnels import open_way
 
 
 def outside(**options):
@@ -17,6 +18,14 @@ def outside(**options):
 def get(url, **options):
     with outside(**options) as client:
         return client.get(url, client.reach(url))
+
+
+@contextmanager
+def to_the_relay():
+    """A connection such as the browser makes, while a page of pier.test is open."""
+    with outside() as client, relay() as server, socket.create_connection(("127.0.0.1", server.port), 5) as connection:
+        server.reach = client.reach("http://pier.test")
+        yield connection
 
 
 @pytest.fixture
@@ -82,9 +91,9 @@ def test_name_that_turns_private_is_not_connected_to(site, names):
 def test_network_where_only_the_proxy_knows_names(proxy, monkeypatch, variable, scheme):
     monkeypatch.setenv(variable, scheme + proxy.address)
     assert get("http://pier.test/p").content == b"Tides"
-    with outside() as client, open_socket(client.reach("http://pier.test"), "http", "pier.test", 80) as tunnel:
-        tunnel.sendall(b"GET /p HTTP/1.0\r\n\r\n")
-        assert tunnel.makefile("rb").read().endswith(b"Tides")
+    with to_the_relay() as connection:
+        connection.sendall(b"GET http://pier.test/p HTTP/1.1\r\nHost: pier.test\r\n\r\n")
+        assert connection.makefile("rb").read().endswith(b"Tides")
     assert proxy.hosts == ["pier.test"] * 3
 
 
@@ -96,7 +105,7 @@ def test_proxy_is_not_asked_for_a_private_host(site, proxy, names, monkeypatch, 
     with pytest.raises(FetchError, match="private address"):
         get("http://pier.test/go")
     with outside() as client, pytest.raises(FetchError, match="private address"):
-        open_socket(client.reach("http://pier.test"), "http", host, 80)
+        open_way(client.reach("http://pier.test"), "http", host, 80)
     assert set(proxy.hosts) == {"pier.test"}
 
 
@@ -127,3 +136,43 @@ def test_proxy_that_fails_is_named_without_its_password(proxy, monkeypatch, sett
     with pytest.raises(FetchError, match=cause) as raised:
         get(url)
     assert "secret" not in str(raised.value)
+
+
+def test_browsers_plain_request_goes_to_a_proxy_whole_with_its_login_and_no_tunnel(site, proxy, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"http://me:secret@{proxy.address}")
+    with to_the_relay() as connection:
+        connection.sendall(b"POST http://pier.test/p HTTP/1.1\r\nHost: pier.test\r\nContent-Length: 6\r\n\r\nday")
+        connection.sendall(b"=12")
+        assert connection.makefile("rb").read().endswith(b"Tides")
+    assert proxy.heads[0].startswith(b"POST http://pier.test/p HTTP/1.1\r\n")
+    assert b"Proxy-Authorization: Basic bWU6c2VjcmV0\r\n" in proxy.heads[0]
+    assert site.requests[0].body == b"day=12"
+
+
+def test_browser_cannot_reuse_a_connection_to_the_proxy_for_a_private_host(names, monkeypatch):
+    with socket.create_server(("127.0.0.1", 0)) as proxy, to_the_relay_by(proxy, monkeypatch) as connection:
+        connection.sendall(b"GET http://pier.test/p HTTP/1.1\r\n\r\n")
+        with proxy.accept()[0] as upstream:
+            upstream.recv(4096)
+            upstream.sendall(b"HTTP/1.1 200 OK\r\nContent-Length: 0\r\n\r\n")
+            connection.recv(4096)
+            connection.sendall(b"GET http://wiki.internal/ HTTP/1.1\r\n\r\n")
+            assert upstream.recv(4096) == b""
+
+
+def to_the_relay_by(proxy, monkeypatch):
+    monkeypatch.setenv("http_proxy", f"127.0.0.1:{proxy.getsockname()[1]}")
+    return to_the_relay()
+
+
+@pytest.mark.parametrize("password", ["se#cret", "se/cret", "se?cret", "123#cret", "#cret", "s@e/cret"])
+def test_password_with_a_sign_that_ends_the_host_is_explained_and_not_shown(cli, site, names, password):
+    ran = cli("add", "tides", site.url.replace("//", f"//ann:{password}@") + "/p")
+    assert (ran.code, "write # as %23, / as %2F" in ran.err, "cret" in ran.err) == (2, True, False)
+    assert site.requests == []
+
+
+def test_escaped_password_is_sent_as_meant_and_an_at_sign_in_a_path_is_no_login(site):
+    site.routes["/@pier"] = lambda request: request.headers["Authorization"] or "nobody"
+    assert get(f"{site.url}/@pier").content == b"nobody"
+    assert get(site.url.replace("//", "//a:%23%2F%3F@") + "/@pier").content == b"Basic YTojLz8="

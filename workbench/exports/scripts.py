@@ -16,8 +16,21 @@ from workbench.runtime.documents.addresses import without_password
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 
-_SCRAPY = "scrapy>=2.19"
-_IMPORTED = ("babel", "bs4", "feedparser", "lxml", "pydantic", "regex", "scrapy", "twisted", "xlrd")
+_FOR_SPIDERS = ("certifi", "scrapy>=2.19")
+_IMPORTED = (
+    "babel",
+    "backports",
+    "brotli",
+    "bs4",
+    "certifi",
+    "feedparser",
+    "lxml",
+    "pydantic",
+    "regex",
+    "scrapy",
+    "twisted",
+    "xlrd",
+)
 
 
 def check_name(path: Path) -> None:
@@ -35,7 +48,7 @@ def python_script(rules: Ruleset) -> str:
 
 def scrapy_spider(rules: Ruleset) -> str:
     route = rules.route.starting_at([without_password(url) for url in rules.route.urls])
-    return _filled("spider", rules.model_copy(update={"route": route}), [*requirements(), _SCRAPY])
+    return _filled("spider", rules.model_copy(update={"route": route}), [*requirements(), *_FOR_SPIDERS])
 
 
 def _filled(kind: str, rules: Ruleset, needs: list[str]) -> str:

@@ -8,7 +8,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
-from workbench.logins import safe_to_show, without_login
+from workbench.logins import HOW_TO_ESCAPE, may_have_broken_login, safe_to_show, without_login
 from workbench.proxies import ProxyError, proxy_for
 from workbench.runtime.errors import WorkbenchError
 
@@ -40,8 +40,16 @@ def host_of(url: str) -> str:
         if parts.scheme in ("http", "https") and parts.hostname and parts.port != 0:
             return parts.hostname
     except ValueError:
-        pass
+        _refuse_broken_login(url)
     raise FetchError(f"{safe_to_show(url)[:200]} is not an http or https address.")
+
+
+def _refuse_broken_login(url: str) -> None:
+    """Explain an address that has no usable host because of its password. A guess might send that to another host."""
+    if may_have_broken_login(url):
+        raise FetchError(
+            f"The password in the address {safe_to_show(url)[:200]} has a sign that ends a host's name. {HOW_TO_ESCAPE}"
+        ) from None
 
 
 def origin_of(url: str) -> str:
@@ -60,6 +68,8 @@ class Reach:
     def of(url: str, public: Callable[[str], bool] = is_public) -> Reach:
         host = host_of(url)
         found = _resolve(host)
+        if not found and (_is_inner_name(host) or not _proxy_for(url)):
+            _refuse_broken_login(url)  # name:123#abc@host reads as the host "name" with the port 123
         if not found and _proxy_for(url):
             return Reach(host if _is_inner_name(host) else None, public)
         if not found:

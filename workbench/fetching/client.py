@@ -30,6 +30,7 @@ if TYPE_CHECKING:
 
 _REDIRECTS = 8
 _TRIES = 3
+_HEADERS = {"User-Agent": AGENT, "Accept": "*/*", "Accept-Encoding": "gzip, deflate, zstd"}
 
 
 @dataclass(frozen=True)
@@ -188,7 +189,7 @@ class Client:
 
     def _once(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int, delay: float | None) -> Response:
         self._take_turn(url, delay)
-        sent = {"User-Agent": AGENT, **headers}
+        sent = {**_HEADERS, **headers}
         if login := self.login_for(url):
             name, _, password = login.partition(":")
             sent["Authorization"] = "Basic " + b64encode(unquote_to_bytes(f"{name}:{password}")).decode()

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ssl
+import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import closing
 from functools import cache
@@ -12,13 +13,16 @@ from typing import cast
 import httpcore2
 import httpx2
 
+from workbench.certificates import named_authorities
 from workbench.fetching.addresses import FetchError, Reach, origin_of
 from workbench.fetching.connections import Clock, Connector, TooSlow
 from workbench.fetching.messages import PassingError, Response
 from workbench.logins import without_login
 
+if sys.version_info < (3, 14):  # without this module, httpx2 would silently pass zstd on as it came
+    import backports.zstd  # noqa: F401
+
 _BYTES = "latin-1"  # gives each byte of a header a character, so that a cookie or an ETag goes back as it came
-_ACCEPTED = {"Accept": "*/*", "Accept-Encoding": "gzip, deflate, zstd"}
 _IDLE_SECONDS = 5.0
 
 
@@ -65,7 +69,7 @@ class Transport:
         return response
 
     def _exchange(self, url: str, reach: Reach, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
-        request = httpx2.Request("GET", url, headers=_ACCEPTED)
+        request = httpx2.Request("GET", url)
         request.headers.encoding = _BYTES
         for name, value in headers.items():
             request.headers[name] = value.encode(_BYTES, "replace").decode(_BYTES)
@@ -87,7 +91,7 @@ class Transport:
         key = (scheme, proxy, reach)
         if key not in self._pools:
             self._pools[key] = httpcore2.ConnectionPool(
-                ssl_context=_certificates() if scheme == "https" else None,
+                ssl_context=_certificates(named_authorities()) if scheme == "https" else None,
                 proxy=_proxy(proxy) if proxy else None,
                 max_connections=None,
                 max_keepalive_connections=10,
@@ -128,7 +132,8 @@ def _proxy(url: str) -> httpcore2.Proxy:
 
 
 @cache
-def _certificates() -> ssl.SSLContext:
+def _certificates(named_file: str | None) -> ssl.SSLContext:
+    """Return one context for each value of SSL_CERT_FILE, which httpx2 reads by itself."""
     return httpx2.create_ssl_context()
 
 

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import socket
 from base64 import b64encode
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from threading import Event
 from typing import Any
@@ -23,16 +25,31 @@ _PROXY_PORTS = {"http": 80, "socks5": 1080, "socks5h": 1080}
 _FAILURES = (OSError, ValueError, HTTPException, SOCKSError, httpcore2.NetworkError, httpx2.InvalidURL)
 
 
-def open_socket(reach: Reach, scheme: str, host: str, port: int) -> socket.socket:
-    """`scheme` is what will be spoken on it, and chooses the proxy."""
+@dataclass(frozen=True)
+class Way:
+    """A connection on which a host can be asked."""
+
+    socket: socket.socket
+    # These are set where the connection ends at an HTTP proxy, which takes a request with its whole URL.
+    proxy: str = ""  # without its login
+    proxy_headers: dict[str, str] = field(default_factory=dict)
+
+
+def open_way(reach: Reach, scheme: str, host: str, port: int) -> Way:
+    """Connect for a request in this scheme. Plain HTTP gets no tunnel, since proxies allow CONNECT only to port 443."""
     url = f"{scheme}://[{host}]:{port}" if ":" in host else f"{scheme}://{host}:{port}"
     proxy = reach.proxy(url)
-    failed = f"{host} could not be reached"
+    if proxy is None:
+        with _explained(f"{host} could not be reached"):
+            return Way(_connect(reach, None, host, port))
+    with _explained(f"{host} could not be reached through the proxy {without_login(proxy)}"):
+        return _through(reach, proxy, scheme, host, port)
+
+
+@contextmanager
+def _explained(failed: str) -> Iterator[None]:
     try:
-        if proxy is None:
-            return _connect(reach, None, host, port)
-        failed += f" through the proxy {without_login(proxy)}"
-        return _through(reach, proxy, host, port)
+        yield
     except (httpcore2.TimeoutException, TooSlow):
         raise FetchError(f"{failed}: it did not answer in time.") from None
     except _FAILURES as error:
@@ -46,26 +63,32 @@ def _connect(reach: Reach, proxy: str | None, host: str, port: int) -> socket.so
     return connected
 
 
-def _through(reach: Reach, url: str, host: str, port: int) -> socket.socket:
+def _through(reach: Reach, url: str, scheme: str, host: str, port: int) -> Way:
     proxy = httpx2.Proxy(url)
     if proxy.url.scheme not in _PROXY_PORTS:
         raise ValueError("rendering needs an http:// or socks5:// proxy")
     with ExitStack() as on_failure:
         connected = _connect(reach, url, proxy.url.host, proxy.url.port or _PROXY_PORTS[proxy.url.scheme])
+        if proxy.url.scheme == "http" and scheme == "http":
+            return Way(connected, without_login(url), _login_headers(proxy.raw_auth))
         on_failure.enter_context(connected)
         if proxy.url.scheme == "http":
             _ask_http(connected, proxy.raw_auth, host, port)
         else:
             _ask_socks(connected, proxy.raw_auth, host, port)
         on_failure.pop_all()
-    return connected
+    return Way(connected)
+
+
+def _login_headers(login: tuple[bytes, bytes] | None) -> dict[str, str]:
+    if login is None:
+        return {}
+    return {"Proxy-Authorization": "Basic " + b64encode(b":".join(login)).decode()}
 
 
 def _ask_http(connected: socket.socket, login: tuple[bytes, bytes] | None, host: str, port: int) -> None:
     target = f"[{host}]:{port}" if ":" in host else f"{host}:{port}"
-    headers = {"Host": target}
-    if login:
-        headers["Proxy-Authorization"] = "Basic " + b64encode(b":".join(login)).decode()
+    headers = {"Host": target, **_login_headers(login)}
     connection = HTTPConnection(host, port)
     connection.sock = connected.dup()
     try:

@@ -9,6 +9,7 @@ import traceback
 from pathlib import Path
 from types import TracebackType
 
+from workbench.certificates import named_authorities
 from workbench.gui.start import check_system, set_chromium_flags
 from workbench.runtime.errors import WorkbenchError
 
@@ -35,6 +36,7 @@ def capture(proxy_port: str, folder: str, mode: str) -> int:
     sys.excepthook = lambda kind, error, trace: fail(_fault(kind, trace))
     try:
         check_system()
+        named_authorities()
     except WorkbenchError as error:
         fail(error)
     from workbench.gui.browser_commands import serve

@@ -4,15 +4,16 @@ from __future__ import annotations
 
 import json
 import secrets
+import ssl
 import time
 from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
 from PySide6.QtCore import QSize, QTimer, QUrl, Signal
-from PySide6.QtNetwork import QAuthenticator
+from PySide6.QtNetwork import QAuthenticator, QSslCertificate
 from PySide6.QtWebEngineCore import (
     QWebEngineDownloadRequest,
     QWebEngineFrame,
@@ -20,6 +21,7 @@ from PySide6.QtWebEngineCore import (
     QWebEngineNewWindowRequest,
     QWebEnginePage,
     QWebEngineProfile,
+    QWebEngineProfileBuilder,
     QWebEngineScript,
     QWebEngineSettings,
     QWebEngineUrlRequestInfo,
@@ -27,6 +29,7 @@ from PySide6.QtWebEngineCore import (
 )
 from PySide6.QtWebEngineWidgets import QWebEngineView
 
+from workbench.certificates import named_authorities
 from workbench.fetching.client import AGENT
 from workbench.gui.live_cookies import Cookies, PlainCookie
 from workbench.gui.theme import resource_text
@@ -124,7 +127,9 @@ class LiveView(QWebEngineView):
     def start_afresh(self, cookies: list[PlainCookie], storage: dict[str, Any]) -> None:
         """A profile that is kept in memory, and knows nothing but this."""
         earlier = self._profile
-        profile = self._profile = QWebEngineProfile(self)
+        builder = QWebEngineProfileBuilder()
+        builder.setAdditionalTrustedCertificates(_authorities())
+        profile = self._profile = builder.createProfile("", self)  # with no name, it is off the record
         profile.setHttpUserAgent(f"{profile.httpUserAgent()} {AGENT}")
         profile.setUrlRequestInterceptor(self._scripts)
         profile.downloadRequested.connect(self._take_download)
@@ -271,6 +276,15 @@ class LiveView(QWebEngineView):
         source = f"typeof answer === 'function' ? answer({json.dumps(function)}, {json.dumps(values)}) : ''"
         for position, frame in enumerate(frames):
             frame.runJavaScript(source, _OURS, partial(take, position))
+
+
+@cache
+def _authorities() -> list[QSslCertificate]:
+    """Return the authorities that a plain fetch trusts. Chromium reads neither SSL_CERT_FILE nor Linux's own file."""
+    path = named_authorities() or ssl.get_default_verify_paths().cafile
+    if path is None:
+        return []
+    return QSslCertificate.fromData(Path(path).read_bytes())
 
 
 def _frames(frame: QWebEngineFrame) -> Iterator[QWebEngineFrame]:

@@ -10,6 +10,7 @@ from typing import Any, Generic, TypeVar, get_args
 
 from pydantic import BaseModel, ConfigDict, ValidationError, model_validator
 
+from workbench.certificates import CertificatesError
 from workbench.correction.advisers import Call
 from workbench.llm.replies import Completion, Failure, final_json
 from workbench.llm.settings import Endpoint
@@ -164,6 +165,6 @@ class Model:
                 return str(raw.text)
         except openai.APIStatusError as error:
             return Failure(error.status_code, self._redacted(error.response.text))
-        except (openai.OpenAIError, httpx2.InvalidURL, ValueError, ProxyError) as error:
+        except (openai.OpenAIError, httpx2.InvalidURL, ValueError, ProxyError, CertificatesError) as error:
             cause = str(error.__cause__ or "") or error
             raise _Final(f"The endpoint {self.endpoint.shown} could not be reached: {cause}", "") from None

@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 import httpx2
 import openai
 
+from workbench.certificates import named_authorities
 from workbench.llm.replies import Failure
 from workbench.llm.settings import Endpoint
 from workbench.proxies import proxy_for
@@ -22,6 +23,7 @@ def sdk_client(endpoint: Endpoint, timeout: float) -> openai.AsyncOpenAI:
 
     It also puts its paths after the query of a base URL.
     """
+    named_authorities()  # httpx2 reads that file by itself, but does not explain a bad one
     key = endpoint.key or "none"
     base_url, _, query = endpoint.base_url.partition("?")
 

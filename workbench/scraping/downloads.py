@@ -3,14 +3,18 @@
 from __future__ import annotations
 
 import asyncio
+import os
+import ssl
 from collections.abc import Mapping
 from concurrent.futures import CancelledError, wait
 from threading import Event
 
+import certifi
 import scrapy
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
 
+from workbench.certificates import VARIABLE, named_authorities
 from workbench.fetching.addresses import FetchError, Reach, host_of
 from workbench.fetching.client import Client, Manners
 from workbench.fetching.messages import PassingError, Response
@@ -18,6 +22,11 @@ from workbench.runtime.errors import Cancelled
 
 SLOT = "workbench"  # it has no delay of its own
 _AS_ASKED = {"download_slot": SLOT, "dont_redirect": True, "dont_retry": True, "dont_obey_robotstxt": True}
+
+
+def name_authorities() -> None:
+    """Tell Scrapy which authorities to trust. Its OpenSSL is not Python's, and finds none by itself on Windows."""
+    os.environ[VARIABLE] = named_authorities() or ssl.get_default_verify_paths().cafile or certifi.where()
 
 
 class ScrapyClient(Client):
@@ -46,7 +55,7 @@ class ScrapyClient(Client):
         if is_direct and reached and reached not in allowed and "proxy" not in reply.meta:
             reach.guard(host_of(url), reach.public(reached))  # Scrapy looked the name up again, and got another answer
         fields = {
-            name.decode("latin-1").lower(): values[-1].decode("utf-8", "replace")
+            name.decode("latin-1").lower(): b", ".join(values).decode("utf-8", "replace")
             for name, values in reply.headers.items()
             if values
         }

@@ -28,7 +28,7 @@ from workbench.runtime.shipping.exit_codes import DONE
 from workbench.runtime.shipping.lines import inert
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.runtime.shipping.verdict import Verdict
-from workbench.scraping.downloads import SLOT, ScrapyClient
+from workbench.scraping.downloads import SLOT, ScrapyClient, name_authorities
 from workbench.scraping.inputs import walk_from
 from workbench.scraping.scraper import Readings, Scraper
 from workbench.scraping.side_by_side import side_by_side
@@ -39,6 +39,7 @@ _SETTINGS = {
     "DOWNLOAD_DELAY": Manners.delay,
     "DOWNLOAD_TIMEOUT": Manners.deadline,
     "DOWNLOAD_MAXSIZE": MAX_BYTES,
+    "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "DOWNLOAD_SLOTS": {SLOT: {"delay": 0, "concurrency": 10_000}},
     "CONCURRENT_REQUESTS": 16,  # hosts at a time
     "AUTOTHROTTLE_ENABLED": False,
@@ -62,6 +63,8 @@ class RouteSpider(scrapy.Spider):
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
         settings.setdict(_SETTINGS, priority="spider")
+        # This outranks Scrapy's own default, and gives way to a project's setting.
+        settings.set("DEFAULT_REQUEST_HEADERS", {"Accept-Language": None}, priority="command")
         settings.set("FEED_EXPORTERS", {"csv": CsvExporter} | settings.getdict("FEED_EXPORTERS"), priority="spider")
         super().update_settings(settings)
 
@@ -72,6 +75,11 @@ class RouteSpider(scrapy.Spider):
         self._has_ended = True
 
     def _readings(self, loop: asyncio.AbstractEventLoop) -> Readings:
+        try:
+            name_authorities()
+        except WorkbenchError as error:
+            self.verdict.errors.append(str(error))
+            return
         manners = Manners(delay=self.settings.getfloat("DOWNLOAD_DELAY"))
         hosts = []
         for walk in self._walks():

@@ -10,7 +10,7 @@ from workbench.runtime.errors import WorkbenchError
 
 _MAILBOX = re.compile(r"[^\s@:/,;]+@[^\s@:/,;]+\.[^\s@:/,;]+")
 _SERVER = re.compile(r"([\w.-]+)(?::(\d{1,5}))?", re.ASCII)
-_TLS_FROM_THE_START = "465"  # any other port begins in the clear, and must then agree to TLS
+TLS_FROM_THE_START = 465  # any other port begins in the clear, and must then agree to TLS
 
 
 def is_mailbox(text: str) -> bool:
@@ -24,7 +24,7 @@ def mail_address(mailbox: str, server: str, user: str, password: str) -> Address
         raise WorkbenchError("Give the server that sends your mail, as in smtp.example.org or smtp.example.org:465.")
     mailbox = mailbox.strip()
     options = {"smtp": found[1], "from": mailbox, "to": mailbox, "mode": "starttls"}
-    if found[2] == _TLS_FROM_THE_START:
+    if found[2] == str(TLS_FROM_THE_START):
         options["mode"] = "ssl"
     login = ""
     if password:

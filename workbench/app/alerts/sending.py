@@ -4,10 +4,13 @@ from __future__ import annotations
 
 import logging
 import re
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from workbench.app.alerts.addresses import Address
+from workbench.app.alerts.mail import TLS_FROM_THE_START
 from workbench.app.alerts.messages import Message
+from workbench.certificates import named_authorities
+from workbench.logins import HOW_TO_ESCAPE, may_have_broken_login
 from workbench.runtime.errors import WorkbenchError
 
 if TYPE_CHECKING:
@@ -15,6 +18,7 @@ if TYPE_CHECKING:
 
 _DEADLINE_SECONDS = 30
 _LONGEST_BODY = 20_000  # characters
+_IN_THE_CLEAR = re.compile(r"[?&]mode=insecure\b", re.IGNORECASE)  # the user's own, express choice
 _HTTP_STATUS = re.compile(r"error=([1-5][0-9][0-9])\b")
 
 
@@ -26,6 +30,10 @@ def send(address: Address, message: Message) -> None:
     import apprise
 
     service = _service(address)
+    _trust_named_authorities(service)
+    advice = ""
+    if _encrypt_mail_login(service, address):
+        advice = " A password is sent only to a mail server that offers TLS, with a trusted certificate."
     room = min(service.body_maxlen, _LONGEST_BODY) - len(message.title) - 2  # some services join the two
     with apprise.Apprise(service).notify(
         message.body(room),
@@ -36,7 +44,26 @@ def send(address: Address, message: Message) -> None:
         log_level=logging.WARNING,
     ) as result:
         if not result:
-            raise WorkbenchError(f"The alert to {address} was not sent: {_cause(result)}.")
+            raise WorkbenchError(f"The alert to {address} was not sent: {_cause(result)}.{advice}")
+
+
+def _trust_named_authorities(service: Any) -> None:
+    """Make SSL_CERT_FILE hold. `requests` ignores that, but gets this setting, and takes a path in it."""
+    if service.verify_certificate and (path := named_authorities()):
+        service.verify_certificate = path
+
+
+def _encrypt_mail_login(service: Any, address: Address) -> bool:
+    """Turn TLS on where mailto:// would send a password in the clear, and return whether it had to."""
+    from apprise.plugins.email import NotifyEmail
+
+    if not (isinstance(service, NotifyEmail) and service.password and service.secure_mode == "insecure"):
+        return False
+    if _IN_THE_CLEAR.search(address.url):
+        return False
+    service.secure = True
+    service.secure_mode = "ssl" if service.port == TLS_FROM_THE_START else "starttls"
+    return True
 
 
 def _service(address: Address) -> NotifyBase:
@@ -47,6 +74,8 @@ def _service(address: Address) -> NotifyBase:
         service = apprise.Apprise.instantiate(address.url)
     except Exception:  # each service parses its own addresses, and some raise on a bad one
         service = None
+    if service is None and may_have_broken_login(address.url):
+        raise WorkbenchError(f"No alert can be sent to {address}: a part is missing or wrong. {HOW_TO_ESCAPE}")
     if service is None:
         raise WorkbenchError(
             f"No alert can be sent to {address}: that service is not known, or a part is missing or wrong."
