@@ -82,7 +82,8 @@ def test_script_names_every_library_that_it_imports(rules):
     modules = {"".join(pair) for pair in pairs} - sys.stdlib_module_names - {"selectolax"}
     homes = packages_distributions()
     libraries = {homes[name][0].lower().replace("_", "-") for name in modules if not name.startswith("carried_")}
-    assert named == libraries | {"lxml", "socksio", "tzdata"}
+    assert "httpx2[brotli,zstd]" in block
+    assert named | {"backports.zstd"} == libraries | {"backports.zstd", "lxml", "socksio", "tzdata"}
 
 
 def test_exports_say_that_they_have_no_browser(cli, fund, store, site, imported):
