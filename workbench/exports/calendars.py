@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 from zoneinfo import ZoneInfo
 
+from workbench.exports.calendar_zones import zone_component
 from workbench.exports.events import EventFields, in_named_zone
 from workbench.exports.files import whole_file
 from workbench.exports.tables import Row, Table, plain_text
@@ -46,6 +47,13 @@ def event_fields(schema: Schema) -> EventFields:
     return fields
 
 
+def zone_named(time_zone: str | None) -> ZoneInfo | None:
+    """Return the zone of a source's `time_zone` format, or None where its times are local."""
+    if time_zone and time_zone != "local":
+        return ZoneInfo(time_zone)
+    return None
+
+
 def new_uid(schema: Schema, fields: EventFields, row: Row, owner: str, taken: Collection[str]) -> str:
     """From its key, or else from its title and its start. `owner` keeps one source's events apart from another's."""
     names = [field.name for field in schema.key_fields] or [fields.title or "", fields.start, fields.start_time or ""]
@@ -74,8 +82,8 @@ def write_calendar(tables: Sequence[Table], path: Path) -> list[str]:
                 continue
             calendar.add_component(event)
             days += [date(moment.year, 1, 1) for moment in (event.start, event.end)]
-    if days:
-        calendar.add_missing_timezones(min(days) - _MARGIN, max(days) + 2 * _MARGIN)
+    for name in sorted(calendar.get_used_tzids() - {"UTC"}):
+        calendar.subcomponents.insert(0, zone_component(ZoneInfo(name), min(days) - _MARGIN, max(days) + 2 * _MARGIN))
     with whole_file(path) as partial:
         partial.write_bytes(calendar.to_ical())
     if undated:
@@ -87,9 +95,7 @@ def _events(table: Table) -> Iterator[Event | None]:
     """None for each record with no date."""
     check_typed(table.typed)
     fields = event_fields(table.schema)
-    zone = None
-    if table.time_zone and table.time_zone != "local":
-        zone = ZoneInfo(table.time_zone)
+    zone = zone_named(table.time_zone)
     taken: set[str] = set()
     for row in table.rows:
         start = fields.start_of(row, zone)

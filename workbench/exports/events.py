@@ -76,7 +76,8 @@ class EventFields:
         if not isinstance(end, datetime):
             end = datetime.combine(end + _DAY, time())
         if end.tzinfo is None or start.tzinfo is None:
-            end = end.replace(tzinfo=start.tzinfo)
+            is_in_zone = zone and start.utcoffset() == start.replace(tzinfo=zone).utcoffset()
+            end = end.replace(tzinfo=zone if is_in_zone else start.tzinfo)  # the clocks may change before it ends
         if end < start and clock and last_day in (None, first_day):  # 22:00 to 02:00
             end += _DAY
         if end <= start:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import date
 from typing import Any
 
 from workbench.store.database import Database
@@ -15,10 +16,19 @@ class WrittenEvent(Stored):
     place: str
 
 
+class AbsentEvent(Stored):
+    """An event that has left the calendar, and may come back."""
+
+    event: WrittenEvent
+    version: int  # of the rules that read its values
+    since: date
+
+
 class WrittenCalendar(Stored):
     run: int
     version: int
     events: tuple[WrittenEvent, ...] = ()
+    absent: tuple[AbsentEvent, ...] = ()
 
 
 class Calendars:

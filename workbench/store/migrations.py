@@ -16,4 +16,8 @@ def _to_format_2(db: Connection) -> None:
     format_2.upgrade(db)
 
 
-MIGRATIONS: list[Migration] = [format_1.create, _to_format_2]
+def _to_format_3(db: Connection) -> None:
+    """Format 3 lets a calendar keep its absent events. What format 2 stored is read as it is."""
+
+
+MIGRATIONS: list[Migration] = [format_1.create, _to_format_2, _to_format_3]

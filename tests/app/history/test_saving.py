@@ -1,12 +1,14 @@
 import csv
 import json
-from datetime import date, datetime
+from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
 
+import pytest
 from icalendar import Calendar
 
 from tests.watching import WEEK, Hall, edited
+from workbench.exports.calendar_zones import zone_component
 
 
 def events_in(name):
@@ -83,3 +85,45 @@ def test_shared_file_that_cannot_be_written_fails_its_runs(cli, store):
     assert cli("run", "--all", "-o", "day.json", "--one-file").code == 1
     assert store.runs.history(1)[0].summary.status == "failed"
     assert len(cli("records", "pier").lines) == len(WEEK)
+
+
+def test_sequence_grows_once_when_a_zone_moves_the_start(cli):
+    hall = Hall(cli)
+    hall.run(WEEK, "-o", "a.ics")
+    for zone, sequence in [("Europe/London", 1), ("Europe/London", 1), ("Europe/Paris", 2)]:
+        cli("formats", "hall", f"time_zone={zone}")
+        cli("approve", "hall")
+        hall.run(WEEK, "-o", "a.ics")
+        events = by_title("a.ics")
+        assert (events["Moss Trio"]["sequence"], events["Print Fair"]["sequence"]) == (sequence, 0)  # a whole day
+
+
+@pytest.mark.parametrize(("year", "is_the_same"), [(2127, True), (2021, False)])
+def test_absent_event_comes_back_with_its_uid_and_moves_only_if_it_was_yet_to_come(cli, year, is_the_same):
+    week = [tuple(cell.replace("2027", str(year)) for cell in row) for row in WEEK]
+    hall = Hall(cli, rows=week)
+
+    def club(rows):
+        assert hall.run(rows, "-o", "a.ics").code == 0
+        event = by_title("a.ics").get("Late Club")
+        return event and (event["uid"], event["sequence"])
+
+    uid, _ = club(week)
+    moved = edited(week, 3, date=f"13 March {year}")
+    without = week[:3] + week[4:]
+    assert [club(rows) for rows in (moved, without, without, moved, without)] == [(uid, 1), None, None, (uid, 1), None]
+    assert (club(edited(week, 3, date=f"14 March {year}")) == (uid, 2)) is is_the_same
+
+
+@pytest.mark.parametrize("name", ["America/New_York", "Europe/Dublin", "Australia/Lord_Howe", "Africa/Casablanca", "Asia/Tokyo"])  # fmt: skip
+def test_each_onset_of_a_zone_is_the_local_time_before_its_clocks_change(name):
+    zone = ZoneInfo(name)
+    stated = {}
+    for part in zone_component(zone, date(2024, 1, 1), date(2026, 1, 1)).subcomponents:
+        for onset in (part.DTSTART, *(start for start, _ in part.rdates)):
+            stated[(onset - part.TZOFFSETFROM).replace(tzinfo=UTC)] = part.TZOFFSETTO
+    offset = None
+    for half_hours in range(2 * 24 * 730):
+        moment = datetime(2024, 1, 1, tzinfo=UTC) + timedelta(minutes=30 * half_hours)
+        offset = stated.get(moment, offset)
+        assert offset == moment.astimezone(zone).utcoffset()
