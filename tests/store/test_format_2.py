@@ -95,6 +95,12 @@ def change(web, url, before, after):
     web.routes[url] = (status, {}, body.replace(before, after))
 
 
+def in_order(answers):
+    """Returns the answers with each set of fields as a sorted list."""
+    records = [record | {"in_bulk": sorted(record.get("in_bulk", []))} for record in answers["records"]]
+    return answers | {"records": records}
+
+
 def alerts(web):
     return [request.body.decode() for request in web.requests if request.command == "POST"]
 
@@ -131,8 +137,7 @@ def test_versions_answers_clicks_and_pending_edits_are_kept(old):
             for place, answers in released["answers"].items():
                 kind, page = place.split()
                 kept = store.answers.draft(int(page)) if kind == "draft" else store.answers.of(int(page))
-                assert kept == type(kept).model_validate(answers)
-                assert [record.values for record in kept.records] == [given["values"] for given in answers["records"]]
+                assert_kept(in_order(kept.model_dump(mode="json")), in_order(answers))
 
 
 def test_tags_schedule_retention_and_the_models_calls_are_kept(old, cli):
@@ -174,6 +179,11 @@ def test_next_run_is_judged_against_the_stored_ones(old, cli, web):
     change(web, "http://fund.example/holdings", "Dec 16, 2026", "Dec 1, 2026")
     ran = cli("run", "fund")
     assert (ran.code, ran.lines) == (1, [])
+
+
+def test_quarantine_lasts_and_is_not_told_a_second_time(old, cli, web):
+    ran = cli("run", "bonds")
+    assert (ran.code, ran.lines, alerts(web)) == (1, [], [])
 
 
 def test_quarantines_proposal_can_be_accepted(old, cli):
