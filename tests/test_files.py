@@ -5,6 +5,8 @@ import pytest
 
 from workbench.files import replacing
 
+pytestmark = pytest.mark.skipif(os.name != "posix", reason="it needs file modes")
+
 
 def mode(path):
     return stat.S_IMODE(path.stat().st_mode)
@@ -30,10 +32,8 @@ def test_outputs_keep_their_modes(events, cli, tmp_path, name):
     assert mode(tmp_path / name) == mode(tmp_path / "metrics") == 0o600
 
 
-def test_new_file_has_the_usual_mode_and_a_backup_its_stores(store, tmp_path):
+def test_new_file_has_the_usual_mode(tmp_path):
     (tmp_path / "usual").touch()
     with replacing(tmp_path / "new") as partial:
         partial.write_text("new")
-    store.path.chmod(0o600)
-    store.back_up(tmp_path / "copy.db")
-    assert (mode(tmp_path / "new"), mode(tmp_path / "copy.db")) == (mode(tmp_path / "usual"), 0o600)
+    assert mode(tmp_path / "new") == mode(tmp_path / "usual")

@@ -12,33 +12,34 @@ from pathlib import Path
 
 from workbench.runtime.errors import WorkbenchError
 
+JOURNALS = ("-wal", "-shm", "-journal")  # SQLite keeps these beside a database, under its name
+
 
 @contextmanager
-def replacing(path: Path, like: Path | None = None) -> Iterator[Path]:
+def replacing(path: Path, private: bool = False) -> Iterator[Path]:
     """Yield a path to write to. It replaces `path` only if nothing goes wrong.
 
-    A file that exists keeps its permissions. A new one gets those of `like`, or else the usual ones.
+    A `private` file is its owner's alone. Any other keeps its permissions, or gets the usual ones if it is new.
     """
     try:
         if path.exists() and not path.is_file():  # a device or a pipe cannot be replaced
             yield path
         else:
-            yield from _through_partial(path.resolve(), like)
+            yield from _through_partial(path.resolve(), private)
     except OSError as error:
         raise WorkbenchError(f"{path} cannot be written: {error.strerror}.") from None
 
 
-def _through_partial(target: Path, like: Path | None) -> Iterator[Path]:
-    if target.exists():
-        like = target
+def _through_partial(target: Path, private: bool) -> Iterator[Path]:
+    exists = target.exists()
     partial = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")
-    partial.touch(0o600 if like else 0o666, exist_ok=False)
+    partial.touch(0o600 if private or exists else 0o666, exist_ok=False)
     try:
         yield partial
         with partial.open("rb+") as written:
             os.fsync(written.fileno())
-        if like:
-            _copy_permissions(like, partial)
+        if exists and not private:
+            _copy_permissions(target, partial)
         partial.replace(target)
     finally:
         with suppress(OSError):

@@ -5,6 +5,7 @@ import json
 import shutil
 import sqlite3
 import stat
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -42,13 +43,14 @@ def store(old):
         yield opened
 
 
-def test_store_is_backed_up_once_and_as_privately_as_it_is_kept(old, tmp_path):
+def test_store_is_backed_up_once_and_privately(old, tmp_path):
     old.chmod(0o640)
     before = dump(old)
     for _ in range(2):
         Store(old).close()
     [backup] = tmp_path.glob("*.bak")
-    assert (backup.name, stat.S_IMODE(backup.stat().st_mode)) == ("store.db.format-1.bak", 0o640)
+    assert backup.name == "store.db.format-1.bak"
+    assert stat.S_IMODE(backup.stat().st_mode) == 0o600 or sys.platform == "win32"
     assert dump(backup) == before != dump(old)
 
 

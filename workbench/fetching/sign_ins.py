@@ -83,10 +83,9 @@ class Session(BaseModel):
     def write(self, file: Path) -> None:
         try:
             file.parent.mkdir(0o700, parents=True, exist_ok=True)
-            file.touch(0o600)
         except OSError as error:
             raise FetchError(f"The session cannot be kept in {file.parent}: {error.strerror}.") from None
-        with replacing(file) as partial:
+        with replacing(file, private=True) as partial:
             partial.write_text(self.model_dump_json(), encoding="utf-8")
 
     def renewed_by(self, now: Session) -> Session:

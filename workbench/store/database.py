@@ -15,10 +15,11 @@ from pydantic import ValidationError
 from workbench.files import replacing
 from workbench.runtime.errors import WorkbenchError, causes
 from workbench.store.migrations import APPLICATION_ID, MIGRATIONS, Migration
+from workbench.store.own_files import create_private, journals_of, make_private, upgrade_backup
+from workbench.store.presence import Presence
 
 _OLDEST_SQLITE = (3, 35, 0)  # for RETURNING and DROP COLUMN
 _WAIT_SECONDS = 20
-_JOURNALS = ("-wal", "-shm", "-journal")  # SQLite keeps these beside a file, under its name
 _CAUSES = {
     "NOTADB": "is not a workbench store. Choose another file with --store",
     "CORRUPT": "is damaged. Restore it from a backup",
@@ -44,16 +45,12 @@ def _check_sqlite() -> None:
         )
 
 
-def _journals_of(path: Path) -> list[Path]:
-    return [Path(f"{path.resolve()}{ending}") for ending in _JOURNALS]
-
-
 def _clear_journals(target: Path) -> None:
     """SQLite would play the journal of the file that a backup replaces into the backup.
 
     Closing that file as its only user first puts the journal into it, so it stays whole if the backup fails now.
     """
-    journals = _journals_of(target)
+    journals = journals_of(target)
     if target.is_file() and any(journal.exists() for journal in journals):
         try:
             with closing(sqlite3.connect(target, timeout=0, isolation_level=None)) as old:
@@ -83,21 +80,24 @@ class Database:
                 raise WorkbenchError(
                     f"There is no store at {path}. Check --store, or make one with: workbench add NAME PAGE..."
                 )
-            path.parent.mkdir(parents=True, exist_ok=True)
+            create_private(path)
         except OSError as error:
             raise WorkbenchError(f"The folder for the store {path} cannot be used: {error.strerror}.") from None
         try:
-            if self._version(len(migrations)) < len(migrations):
+            version = self._version(len(migrations))
+            make_private(path)  # not before it is known to be a store
+            if version < len(migrations):
                 self._migrate(migrations)
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise WorkbenchError(f"The store {path} is damaged: {error}. It was not changed.") from None
+        self._local.presence = Presence(path)
 
     def _migrate(self, migrations: Sequence[Migration]) -> None:
         self.run("PRAGMA journal_mode = WAL")
         with self.transaction(), self._explained():
             version = self._version(len(migrations))  # another program may have been first
             if 0 < version < len(migrations):
-                self.back_up(self._backup_path(version))
+                self.back_up(upgrade_backup(self.path, version))
             for migrate in migrations[version:]:
                 try:
                     migrate(self._connection)
@@ -111,15 +111,6 @@ class Database:
                     ) from None
             self.run(f"PRAGMA application_id = {APPLICATION_ID}")
             self.run(f"PRAGMA user_version = {len(migrations)}")
-
-    def _backup_path(self, version: int) -> Path:
-        """Beside the store, and never in place of an earlier backup."""
-        path = self.path.with_name(f"{self.path.name}.format-{version}.bak")
-        number = 1
-        while path.exists():
-            number += 1
-            path = self.path.with_name(f"{self.path.name}.format-{version}.{number}.bak")
-        return path
 
     def _version(self, newest: int) -> int:
         facts = "SELECT *, (SELECT count(*) FROM sqlite_master) FROM pragma_user_version, pragma_application_id"
@@ -176,11 +167,11 @@ class Database:
 
     def back_up(self, target: Path, step: Callable[[str, int, int], None] = lambda text, done, total: None) -> None:
         """Copy what is committed. That takes a connection of its own, since this one may be in a transaction."""
-        if target.resolve() in (self.path.resolve(), *_journals_of(self.path)):
+        if target.resolve() in (self.path.resolve(), *journals_of(self.path)):
             raise WorkbenchError(f"{target} is the store itself. Choose another name for the backup.")
         try:
             with (
-                replacing(target, like=self.path) as partial,
+                replacing(target, private=True) as partial,
                 closing(sqlite3.connect(self.path, timeout=_WAIT_SECONDS)) as original,
                 closing(sqlite3.connect(partial)) as copy,
             ):
@@ -193,6 +184,8 @@ class Database:
 
     def close(self) -> None:
         """Close this thread's connection."""
-        if hasattr(self._local, "connection"):
-            self._local.connection.close()
-            del self._local.connection
+        connection = vars(self._local).pop("connection", None)
+        if presence := vars(self._local).pop("presence", None):
+            presence.end(connection.close)
+        elif connection:
+            connection.close()

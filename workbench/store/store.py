@@ -2,17 +2,15 @@
 
 from __future__ import annotations
 
-import os
 from copy import copy
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from platformdirs import user_data_path
-
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.handover import Handover
+from workbench.store.own_files import default_path
 from workbench.store.pruning import Pruning
 from workbench.store.run_log import RunLog
 from workbench.store.sources import Sources
@@ -22,12 +20,6 @@ if TYPE_CHECKING:
     from workbench.store.calendars import Calendars
     from workbench.store.pages import Pages
     from workbench.store.runs import Runs
-
-
-def default_path() -> Path:
-    return Path(
-        os.environ.get("WORKBENCH_STORE") or user_data_path("correction-workbench", appauthor=False) / "store.db"
-    )
 
 
 class Store:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-import shutil
+import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +10,7 @@ from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.runtime.errors import WorkbenchError
+from workbench.store.own_files import locks_folder
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -33,7 +34,7 @@ def lock(store: Store, name: str, holder: str, job: Job) -> Iterator[None]:
     while True:
         try:
             mode = store.path.stat().st_mode & 0o666
-            held = FileLock(_folder(store) / name, mode=mode, fallback_to_soft=False).acquire(_POLL_SECONDS)
+            held = FileLock(_folder(store, mode) / name, mode=mode, fallback_to_soft=False).acquire(_POLL_SECONDS)
             break
         except Timeout:
             job.step(f"Waiting for {holder}")
@@ -47,11 +48,11 @@ def lock(store: Store, name: str, holder: str, job: Job) -> Iterator[None]:
         yield
 
 
-def _folder(store: Store) -> Path:
-    """Beside the store itself, by whichever link it was opened, and open to those who share it."""
-    path = store.path.resolve()
-    folder = path.with_name(f"{path.name}.locks")
+def _folder(store: Store, mode: int) -> Path:
+    """Return the folder of the locks, made if need be. A group that may write the store may use it too."""
+    folder = locks_folder(store.path)
     with suppress(FileExistsError):
-        folder.mkdir()
-        shutil.copymode(path.parent, folder)
+        folder.mkdir(0o700)
+        if mode & stat.S_IWGRP:
+            folder.chmod(0o770 | stat.S_ISGID)
     return folder

@@ -22,6 +22,7 @@ from .page import Page
 _WEB_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
 _OTHER_SUFFIXES = (".css", ".js", ".mjs", ".map", ".md", ".py", ".sh", ".log", ".ics", ".part", ".crdownload", ".bak")
+_DATABASE_ENDINGS = (".db", "-wal", "-shm", "-journal")  # a process that opens and closes one loses its locks on it
 _OTHER_TYPES = ("image/", "font/", "audio/", "video/", "application/vnd.openxmlformats", "application/msword")
 _HEAD = 8192
 _MARKUP = re.compile(r"\A\s*<(?!svg|\?xml[^>]*>\s*<svg)[A-Za-z!?]|<(?:!doctype html|html|body)\b", re.IGNORECASE)
@@ -70,6 +71,8 @@ def _is_page(path: Path) -> bool:
     name = path.name.lower().removesuffix(".gz")
     if name.endswith(_WEB_SUFFIXES):
         return True
+    if name.endswith(_DATABASE_ENDINGS):
+        return False
     is_other = name.endswith(_OTHER_SUFFIXES) or (mimetypes.guess_type(name)[0] or "").startswith(_OTHER_TYPES)
     if (is_other and not name.endswith(_DATA_SUFFIXES)) or not path.is_file():
         return False
@@ -78,7 +81,7 @@ def _is_page(path: Path) -> bool:
     except (OSError, EOFError, zlib.error):
         return True
     if _WORKBOOK.match(head):
-        return not name.endswith((".db", ".msi", ".msg"))
+        return not name.endswith((".msi", ".msg"))
     text = Page(head).text()
     if is_json(text):
         return not _is_own_json(text)
