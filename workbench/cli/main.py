@@ -96,7 +96,7 @@ def parser() -> argparse.ArgumentParser:
     approve.add_argument("--run", type=int, metavar="ID")
     run = command("run", "run approved rules, and ship what passes", "running.run", named=False)
     run.add_argument("name", nargs="?", metavar="NAME", help="the source")
-    run.add_argument("pages", nargs="*", metavar="PAGE", help=f"{_PAGE} (default: the source's URLs or saved pages)")
+    run.add_argument("pages", nargs="*", metavar="PAGE", help=f"{_PAGE} (default: its URLs, or its last files)")
     run.add_argument("--all", action="store_true", help="every source that has approved rules")
     run.add_argument("--repair", action="store_true", help="ask the model to repair feed entries that fail")
     run.add_argument("--metrics", type=Path, metavar="FILE", help="write a Prometheus text file")

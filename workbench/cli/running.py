@@ -101,6 +101,8 @@ def _tell_run(context: Context, report: RunReport) -> None:
     summary = report.summary
     for error in summary.errors:
         say(error, "error", source=name)
+    for note in report.notes:
+        say(note, "warning", source=name)
     held = gathered(report.held(), report.schema.is_listing, MOST_TOLD + 1)
     context.terminal.tell([*gathered_messages(held), *left_out_messages(report.left_out())])
     if summary.status not in ("healthy", "held"):

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
@@ -19,12 +19,14 @@ Step = Callable[[str, int, int], None]  # is told what is being done, how much i
 NOT_GIVEN = "{link} is not among the files, and a link in a file is not fetched."
 
 
-def sort_files(rules: Ruleset, paths: Sequence[Path], step: Step) -> tuple[list[Path], dict[str, Page]]:
-    """The list's files, and by their URLs the pages that its rows link to."""
+def sort_files(
+    rules: Ruleset, paths: Sequence[Path], step: Step, known: Iterable[str] = ()
+) -> tuple[list[Path], dict[str, Page]]:
+    """The list's files, and by their URLs the pages that its rows link to, or that `known` links did."""
     if not rules.linked_fields:
         return list(paths), {}
     pages = {}
-    links = set()
+    links = set(known)
     for number, path in enumerate(paths):
         step("Looking for linked pages", number, len(paths))
         with suppress(WorkbenchError):  # it stays among the list's files, and is reported when those are read

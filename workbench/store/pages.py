@@ -105,6 +105,23 @@ class Pages:
             raise OtherRole(f"{page.name} cannot be both a page of the list and a row's linked page.")
         return int(id)
 
+    def set_file(self, source: int, page: Page, file: Path) -> None:
+        """Note where a page that the source has was read from."""
+        sql = "UPDATE pages SET path = ? WHERE source = ? AND digest = ?"
+        self._db.run(sql, os.fsencode(file.absolute()), source, page.digest)
+
+    def files_of_saved(self, source: int) -> dict[int, Path]:
+        """Return by page where it was last read from, if that was a file. Linked pages are among them."""
+        return self._files("pages INDEXED BY saved_pages WHERE source = ? AND saved", source)
+
+    def files_of_run(self, run: int) -> dict[int, Path]:
+        """Return the same for the pages of a run."""
+        return self._files("run_pages JOIN pages ON id = page WHERE run = ?", run)
+
+    def _files(self, pages: str, id: int) -> dict[int, Path]:
+        rows = self._db.rows(f"SELECT id, path FROM {pages} AND path NOT NULL ORDER BY id", id)
+        return {page: Path(os.fsdecode(path)) for page, path in rows}
+
     def take_in(self, id: int) -> bool:
         """Copy a page that a run left in its file. False if the file has changed since."""
         try:

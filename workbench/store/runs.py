@@ -88,6 +88,9 @@ class Runs(RunLog):
         sql = "INSERT OR IGNORE INTO run_pages (run, page, origin, version, engine) VALUES (?, ?, ?, ?, ?)"
         self._db.run(sql, run, page, origin, version, engine.version())
 
+    def drop_page(self, run: int, page: int) -> None:
+        self._db.run("DELETE FROM run_pages WHERE run = ? AND page = ?", run, page)
+
     def judge_page(self, run: int, page: int, version: int, held: list[Problem]) -> None:
         text = _PROBLEMS.dump_json(held).decode() if held else None
         self._db.run("UPDATE run_pages SET version = ?, held = ? WHERE run = ? AND page = ?", version, text, run, page)
@@ -127,6 +130,19 @@ class Runs(RunLog):
 
     def origins(self, run: int) -> set[str]:
         return {origin for (origin,) in self._db.rows("SELECT origin FROM run_pages WHERE run = ?", run)}
+
+    def page_ids(self, run: int) -> set[int]:
+        sql = "SELECT page FROM run_pages JOIN pages ON id = page WHERE run = ? AND linked = ?"
+        return {page for (page,) in self._db.rows(sql, run, self._linked)}
+
+    def last_with_input(self, source: int) -> int | None:
+        """Return the newest run that was given pages or fetched some. Format 1 did not say, but its pages show it."""
+        sql = """SELECT id FROM runs WHERE source = ? AND summary NOT NULL
+            AND NOT coalesce(json_extract(summary, '$.of_saved_pages'), 0) AND EXISTS (
+                SELECT 1 FROM run_pages JOIN pages ON pages.id = page
+                WHERE run = runs.id AND (path NOT NULL OR NOT saved)
+            ) ORDER BY id DESC LIMIT 1"""
+        return self._db.value(sql, source)  # type: ignore[no-any-return]
 
     def accepted(self, source: int) -> set[str]:
         return {key for (key,) in self._db.rows("SELECT key FROM accepted WHERE source = ?", source)}

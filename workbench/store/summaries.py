@@ -43,7 +43,7 @@ class Summary(Stored):
     stops: tuple[str, ...] = ()  # those of the errors that say why a list was not read to its end
     trail: dict[str, str | None] | None = None  # each page of a paged list that was fetched, and the one after it
     linked_pages: int = 0
-    of_saved_pages: bool = False  # it was given no pages, and fetched none
+    of_saved_pages: bool = False  # it was given no pages and fetched none, so it read what was last given
     page_date: date | None = None
     pace: Pace | None = None
 

@@ -14,6 +14,7 @@ from workbench.app.history.saving import formats_for, save_records, shape_of, ta
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approved_version
 from workbench.app.runs.reports import RunReport
+from workbench.app.sources.given import last_given, present_files
 from workbench.exports.calendars import is_calendar
 from workbench.exports.events import EventFields
 from workbench.exports.records import SPREADSHEETS, check_output, write_file, write_workbook
@@ -38,13 +39,25 @@ def formats_of(store: Store, source: Source) -> dict[str, str]:
 
 
 def fresh_run(store: Store, source: Source) -> RunReport | None:
-    """The last run, if another would give the same: it is recent, and the rules and saved pages are as they were."""
+    """The last run, if another would give the same: it is recent, and rules, files and saved pages are as they were."""
     for run in store.runs.history(source.id, 1):
-        is_current = datetime.now(UTC) - run.started_at < _FRESH
+        is_current = timedelta(0) <= datetime.now(UTC) - run.started_at < _FRESH
         has_shipped = run.summary.succeeded and run.summary.version == source.approved
-        if is_current and has_shipped and (source.fetches or _knew_the_saved_pages(store, source, run)):
+        if is_current and has_shipped and (source.fetches or _knew_its_pages(store, source, run)):
             return RunReport(store, source, run)
     return None
+
+
+def _knew_its_pages(store: Store, source: Source, run: Run) -> bool:
+    """Tell whether no saved page, file or folder has changed since. A copy may bring an older modified time along."""
+    given = last_given(store, source.id)
+    try:
+        facts = [path.stat() for path in (*map(Path, given.paths), *present_files(given, []))]
+    except OSError:
+        return False
+    if any(max(fact.st_mtime, fact.st_ctime) > run.started_at.timestamp() for fact in facts):
+        return False
+    return _knew_the_saved_pages(store, source, run)
 
 
 def _knew_the_saved_pages(store: Store, source: Source, run: Run) -> bool:

@@ -20,6 +20,7 @@ from workbench.app.review.drafts import edited_cells, pending, reverted
 from workbench.app.review.forgetting import Forgotten, forget
 from workbench.app.review.open_page import Line, OpenPage, lines_of, open_page
 from workbench.app.review.undo import Drafts, Edit, Steps
+from workbench.app.sources.given import note_removed
 from workbench.learning.examples import Anchor
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
@@ -212,7 +213,9 @@ class Review:
         self.column = [known.id for known in self.stored_rules.schema.fields].index(field.id)
 
     def remove_page(self, page: int) -> None:
-        self.store.pages.remove(page)
+        with self.store.transaction():
+            note_removed(self.store, self.source.id, page)
+            self.store.pages.remove(page)
         self.steps.forget()
 
     def forget(self, pages: list[int] | None, field: str | None = None) -> Forgotten:

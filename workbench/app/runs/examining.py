@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
+from datetime import date
 from functools import cached_property, partial
 
 from workbench.app.runs.accepted import acceptance_key, is_accepted, unaccepted
@@ -11,7 +12,7 @@ from workbench.app.runs.baseline import Baseline
 from workbench.app.runs.drift import Drift
 from workbench.app.runs.shipping import has_failed, keys_span_pages
 from workbench.app.runs.staging import Stage
-from workbench.runtime.checks.problems import Basis, Evidence, Kind, Problem
+from workbench.runtime.checks.problems import Basis, Evidence, Kind, Problem, problem
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import as_list
 from workbench.runtime.shipping.judging import Judgement, judge, own_problems
@@ -24,6 +25,7 @@ class Examination:
     stage: Stage
     accepted: set[str]
     is_replay: bool = False  # it reads only pages that were confirmed, which may be older than the baseline
+    earliest_day: date | None = None  # a list that states an earlier one is held
     pages: list[int] = field(default_factory=list)  # of each file or URL
     held: dict[int, list[Problem]] = field(default_factory=dict)
     repaired: dict[int, Reading] = field(default_factory=dict)  # what the healed rules read
@@ -77,7 +79,14 @@ class Examination:
         history_of = None if self.is_replay else self._baseline.history_of
         time = stage.store.runs.started_at(stage.run)
         accepts = partial(is_accepted, stage.rules.schema, self.accepted)
-        return judge(stage.rules, self.read_pages(), time, history_of, accepts)
+        judgement = judge(stage.rules, self.read_pages(), time, history_of, accepts)
+        day = judgement.page_date
+        if day and self.earliest_day and day < self.earliest_day:
+            for pages in judgement.lists:
+                if judgement.stopped.isdisjoint(pages):
+                    judgement.problems[pages[0]].append(problem(Kind.DATE_BACK, found=day, usual=self.earliest_day))
+                    judgement.stopped.update(pages)
+        return judgement
 
     def _hold_anew(self) -> None:
         """Replace the problems of the snapshot with those that it has after a repair."""
@@ -113,9 +122,9 @@ class Examination:
         shown = ", ".join(as_list(page.reading.texts[0][name]))
         held = {}
         for id, other in ((page.page, origin), (first, page.origin)):
-            problem = Problem(Kind.KEY, Evidence(shown, found=f"{other}, which has other values"), name, 0)
-            if acceptance_key(schema, page.reading, problem, "") not in self.accepted:
-                held[id] = [problem]
+            twin = Problem(Kind.KEY, Evidence(shown, found=f"{other}, which has other values"), name, 0)
+            if acceptance_key(schema, page.reading, twin, "") not in self.accepted:
+                held[id] = [twin]
         return held
 
 

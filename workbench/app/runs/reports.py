@@ -29,6 +29,7 @@ class RunReport:
     store: Store
     source: Source
     run: Run
+    notes: tuple[str, ...] = ()  # on which pages were read; they are told once, and not stored
 
     @property
     def id(self) -> int:

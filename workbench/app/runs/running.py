@@ -5,6 +5,7 @@ from __future__ import annotations
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 from functools import cached_property
 from itertools import islice
 
@@ -19,6 +20,7 @@ from workbench.app.runs.locks import run_lock
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.staging import Stage
 from workbench.app.runs.supplies import Supply, supplied
+from workbench.app.sources.given import note_run
 from workbench.app.sources.routes import with_route
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.errors import WorkbenchError
@@ -43,7 +45,7 @@ def run_source(
     repair: bool = False,
     render: bool = False,
 ) -> RunReport:
-    """Read `inputs`; or else the source's URLs; or else its saved pages. `again` rereads the last run's pages."""
+    """Read `inputs`; or else the source's URLs; or else what it was last given. `again` rereads the last run."""
     started = time.monotonic()
     with run_lock(store, source, job) as source:
         version = approved_version(source)
@@ -51,7 +53,7 @@ def run_source(
         stage = Stage(store, source, job, store.runs.stage(source.id), version, rules)
         try:
             with supplied(stage, inputs, again, render) as supply:
-                own = Examination(stage, store.runs.accepted(source.id), supply.is_replay)
+                own = Examination(stage, store.runs.accepted(source.id), supply.is_replay, _earliest_day(stage, supply))
                 own.carry_out()
                 followed = follow_rows(own, supply)
             _Verdict(stage, supply, own, followed, started).write(repair)
@@ -59,7 +61,15 @@ def run_source(
             store.runs.abandon(stage.run)
     run = store.runs.get(source.id, stage.run)
     assert run is not None
-    return RunReport(store, source, run)
+    return RunReport(store, source, run, tuple(supply.notes))
+
+
+def _earliest_day(stage: Stage, supply: Supply) -> date | None:
+    """Return the day that last shipped, for a run that chose its pages itself. That day may be in no baseline."""
+    last = last_shipped(stage.store, stage.source, stage.run)
+    if last and supply.of_saved_pages:
+        return last.summary.page_date
+    return None
 
 
 @dataclass
@@ -126,6 +136,8 @@ class _Verdict:
         with store.transaction():
             version = self._commit_repairs(quarantined)
             self._write_pages(version)
+            if self.supply.inputs is not None and self.own.pages:
+                note_run(store, source.id, stage.run, self.supply.inputs)
             store.sources.set_quarantine(source.id, self._quarantine(version, reasons) if quarantined else None)
             summary = Summary(
                 status="quarantined" if quarantined else "healthy",

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 from pathlib import Path
@@ -37,7 +37,9 @@ class Stage:
     def _reader(self) -> Reader:
         return Reader(self.rules, keep=True, read_before=self.store.pages.read_already(self.source.id, self.version))
 
-    def read_files(self, paths: Sequence[Path]) -> None:
+    def read_files(self, paths: Sequence[Path], origins: Mapping[str, str] | None = None) -> None:
+        """`origins` has, by their paths, other names for files."""
+        origins = origins or {}
         outcomes = self._reader.files(paths)
         done = 0
         while batch := list(islice(outcomes, _BATCH)):
@@ -45,7 +47,7 @@ class Stage:
             self.job.step("Reading pages", done, len(paths))
             with self.store.transaction():
                 for outcome in batch:
-                    self._keep(outcome)
+                    self._keep(replace(outcome, origin=origins.get(outcome.origin, outcome.origin)))
 
     def read_fetched(self, fetched: Fetched) -> None:
         outcome = self._reader.page(fetched.url, fetched.page)
@@ -83,19 +85,3 @@ class Stage:
         for run in self.store.runs.history(self.source.id, 1):
             return [(page.page, page.origin) for page in self.store.runs.pages(run.id)]
         return []
-
-    def current_saved_pages(self) -> list[tuple[int, str]]:
-        """Of two saves of one listing, the later. Numbered pages may share a URL too, but they share no records."""
-        store = self.store
-        schema = self.rules.schema
-        later: dict[str, list[set[str]]] = {}
-        pages = []
-        for entry in reversed(store.pages.saved(self.source.id)):
-            if schema.is_listing and entry.url:
-                name = min(schema.fields, key=lambda field: (field.fixed is not None, not field.key)).name
-                keys = {str(texts[name]) for texts in stored_reading(store, entry.id, self.version, self.rules).texts}
-                if any(2 * len(keys & other) > len(keys) for other in later.setdefault(entry.url, [])):
-                    continue
-                later[entry.url].append(keys)
-            pages.append((entry.id, entry.name))
-        return pages[::-1]

@@ -1,4 +1,4 @@
-"""Where a run's pages come from: the last run, the inputs that were given, the route, or the saved pages."""
+"""Where a run's pages come from: the last run, the inputs that were given, the route, or what was last given."""
 
 from __future__ import annotations
 
@@ -8,16 +8,20 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from workbench.app.review.linked_pages import saved_links
+from workbench.app.runs.rereading import drop_older_saves, is_replay, short_origins, stored_copies
 from workbench.app.runs.staging import Stage
+from workbench.app.sources.given import last_given, present_files
 from workbench.app.sources.routes import with_logins, with_route
 from workbench.app.sources.sessions import session_file
 from workbench.app.sources.walking import earlier_trail, walked, walker_for
 from workbench.fetching.fetcher import Fetched
 from workbench.fetching.walker import Walker
 from workbench.runtime.documents.page import Page
+from workbench.runtime.documents.text import counted
 from workbench.runtime.routes.walk import Walk
 from workbench.scraping.given_files import NOT_GIVEN, sort_files
 from workbench.scraping.inputs import sort_inputs, walk_from
+from workbench.store.runs import Run
 
 
 @dataclass
@@ -26,6 +30,8 @@ class Supply:
 
     walk: Walk
     errors: list[str] = field(default_factory=list)  # inputs that are no pages
+    notes: list[str] = field(default_factory=list)  # for the user, on which pages were read
+    inputs: Sequence[str] | None = None  # empty for the route, and None if it reads nothing new
     is_replay: bool = False
     of_saved_pages: bool = False
     walker: Walker | None = None
@@ -64,10 +70,10 @@ def supplied(stage: Stage, inputs: Sequence[str], again: bool, render: bool) -> 
         yield _last_run(stage)
         return
     if not inputs and not (source.fetches and rules.route.urls):
-        yield _saved_pages(stage)
+        yield _last_given(stage)
         return
     route = with_logins(store, source, rules.route).model_copy(update={"render": render or rules.route.render})
-    supply = Supply(Walk(with_route(rules, route)))
+    supply = Supply(Walk(with_route(rules, route)), inputs=inputs)
     if inputs:
         paths, urls = sort_inputs(inputs, supply.errors)
         paths, supply.given = sort_files(rules, paths, stage.job.step)
@@ -96,28 +102,53 @@ def _lacked_its_links(stage: Stage) -> bool:
 
 
 def _last_run(stage: Stage) -> Supply:
-    """What it lacked is lacking still."""
     pages = stage.last_pages()
     if not pages:
-        return _saved_pages(stage)
+        return _last_given(stage)
     stage.reread(pages)
     [last] = stage.store.runs.history(stage.source.id, 1)
-    summary = last.summary
-    failures = [error for error in summary.errors[summary.bad_files :] if error not in summary.stops]
-    walk = Walk(stage.rules, failures=failures, stops=list(summary.stops), trail=dict(summary.trail or {}))
+    walk = _walk_of(stage, last)
     walk.lists.update(origin for _, origin in pages)
-    stored = {page.origin: page.page for page in stage.store.linked.runs.pages(last.id)}
     missing = "{link} was not fetched with these pages. Run again."
-    return Supply(walk, of_saved_pages=summary.of_saved_pages, stored=stored, missing=missing)
+    return Supply(walk, of_saved_pages=last.summary.of_saved_pages, stored=_links_of(stage, last), missing=missing)
 
 
-def _saved_pages(stage: Stage) -> Supply:
-    pages = stage.current_saved_pages()
-    stage.reread(pages)
-    is_replay = all(stage.store.answers.of(page) for page, _ in pages)
-    stored = saved_links(stage.store, stage.source.id)
-    missing = "{link} is not among the saved pages."
-    return Supply(Walk(stage.rules), is_replay=is_replay, of_saved_pages=True, stored=stored, missing=missing)
+def _walk_of(stage: Stage, run: Run) -> Walk:
+    """Return the walk for reading a run's pages again. What it lacked is lacking still."""
+    summary = run.summary
+    failures = [error for error in summary.errors[summary.bad_files :] if error not in summary.stops]
+    return Walk(stage.rules, failures=failures, stops=list(summary.stops), trail=dict(summary.trail or {}))
+
+
+def _links_of(stage: Stage, run: Run) -> dict[str, int]:
+    return {page.origin: page.page for page in stage.store.linked.runs.pages(run.id)}
+
+
+def _last_given(stage: Stage) -> Supply:
+    """A file that is gone or unreadable counts as a failed fetch does: its old copy is not today's data."""
+    store, source = stage.store, stage.source
+    given = last_given(store, source.id)
+    supply = Supply(Walk(stage.rules), of_saved_pages=True, missing="{link} is not among the saved pages.")
+    stored = saved_links(store, source.id)
+    if run := given.run and store.runs.get(source.id, given.run):
+        supply.walk = _walk_of(stage, run)
+        stored |= _links_of(stage, run)
+    files = present_files(given, supply.walk.failures)
+    copies = stored_copies(stage, given, files)
+    files, supply.given = sort_files(stage.rules, files, stage.job.step, stored)
+    supply.stored = {link: page for link, page in stored.items() if link not in supply.given}
+    stage.reread(copies)
+    stage.read_files(files, short_origins(files))
+    if stage.unreadable:
+        supply.walk.failures += stage.unreadable.values()
+        supply.notes.append("If its files are somewhere else now, run it on those once. Later runs then read them.")
+        stage.unreadable.clear()
+    supply.notes += drop_older_saves(stage)
+    if copies:
+        supply.walk.lists.update(origin for _, origin in copies)
+        supply.notes.append(f"Read {counted(len(copies), 'page')} from the store, with no file to read anew.")
+    supply.is_replay = is_replay(stage)
+    return supply
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from workbench.app.review.linked_pages import with_agreement, with_saved_agreeme
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.sources.exploring import explore
 from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules
+from workbench.app.sources.given import note_added
 from workbench.app.sources.naming import name_from, unused_name
 from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins
 from workbench.app.sources.sampling import Sample, sample_linked, sample_list
@@ -52,6 +53,8 @@ class _Haul:
     linked: list[Page] = field(default_factory=list)
     errors: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
+    inputs: Sequence[str] = ()
+    files: dict[Path, Page] = field(default_factory=dict)  # the pages that came from files
 
     def take(self, sample: Sample) -> None:
         self.pages += sample.pages
@@ -135,6 +138,7 @@ def _limited(route: Route, limit: int | None) -> Route:
 
 def _load_files(inputs: Sequence[str], schema: Schema | None, haul: _Haul, job: Job) -> list[str]:
     """Returns the inputs that are URLs."""
+    haul.inputs = inputs
     paths, urls = sort_inputs(inputs, haul.errors)
     for number, path in enumerate(paths):
         job.step("Reading pages", number, len(paths))
@@ -143,6 +147,7 @@ def _load_files(inputs: Sequence[str], schema: Schema | None, haul: _Haul, job: 
             if schema and schema.feed and not is_feed(page):
                 raise WorkbenchError(f"{page.title} is not an RSS or Atom feed.")
             haul.pages.append(page)
+            haul.files[path] = page
         except WorkbenchError as error:
             haul.errors.append(str(error))
     return urls
@@ -273,6 +278,10 @@ def _add(store: Store, source: Source, guess: FirstRules, haul: _Haul, route: Ro
 
 
 def _save(store: Store, source: Source, haul: _Haul, guess: FirstRules) -> Added:
+    if haul.files:
+        note_added(store, source.id, haul.inputs, haul.files)
     new = save_pages(store, source.id, haul.pages)
     linked = save_pages(store.linked, source.id, haul.linked)
+    for file, page in haul.files.items():
+        store.pages.set_file(source.id, page, file)
     return Added(source, len(new), haul.errors, next(iter(new), None), len(linked), haul.warnings + guess.warnings)

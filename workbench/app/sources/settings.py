@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from workbench.app.review import versions
+from workbench.app.sources.given import forget_given
 from workbench.app.sources.routes import set_route
 from workbench.app.sources.sessions import forget_session, step_screenshots
 from workbench.runtime.documents.page import Page
@@ -80,5 +81,6 @@ class SourceSettings:
             self.store.sources.delete(self.source.id)
             self.store.pages.sweep()
             forget_session(self.store, self.source.id)
+            forget_given(self.store, self.source.id)
         for file in step_screenshots(urls):
             file.unlink(missing_ok=True)

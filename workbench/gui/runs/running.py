@@ -59,7 +59,7 @@ class Running(QObject):
         def report(result: tuple[RunReport, list[str]]) -> None:
             done, failures = result
             self._context.reload()
-            self._context.told.emit(" ".join([f"{done.source.name}: {done.sentence}", *failures]))
+            self._context.told.emit(" ".join([f"{done.source.name}: {done.sentence}", *done.notes, *failures]))
             if then:
                 then(done)
             elif source == self._context.source_id:
