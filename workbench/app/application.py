@@ -49,6 +49,9 @@ class App:
         return self._revision != known
 
     def back_up(self, path: Path, job: Job) -> None:
+        from workbench.app.protected import Protected  # `status` does without it
+
+        Protected(self.store).check(path)
         self.store.back_up(path, job.step)
 
     def remembered(self, name: str) -> str:

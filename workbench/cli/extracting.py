@@ -9,16 +9,19 @@ from itertools import chain, islice
 from workbench.app.runs.extracting import read_inputs
 from workbench.cli.context import Context
 from workbench.cli.tables import write_table
+from workbench.exports.files import check_not_among
 from workbench.exports.records import Table, check_output
 from workbench.exports.rules_file import read_rules
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.runtime.shipping.verdict import Verdict
+from workbench.scraping.inputs import sort_inputs
 
 
 def extract(context: Context, arguments: Namespace) -> int:
     rules = read_rules(arguments.rules)
     if arguments.output:
         check_output(arguments.output)
+        check_not_among(arguments.output, [arguments.rules, *sort_inputs(arguments.pages, [])[0]])
     verdict = Verdict(rules, typed=not arguments.texts)
     rows = verdict.rows(read_inputs(rules, arguments.pages, context.job, verdict.errors, arguments.render))
     if first := list(islice(rows, 1)):  # with nothing to ship, an earlier file stays

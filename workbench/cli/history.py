@@ -8,6 +8,7 @@ from argparse import Namespace
 from workbench.app.history.changes import difference
 from workbench.app.history.choosing import later_quarantine, run_with_records, runs_to_compare
 from workbench.app.history.timeline import timeline
+from workbench.app.protected import Protected
 from workbench.app.runs.retention import retention_days, set_retention
 from workbench.cli.context import DONE, Context
 from workbench.cli.outputs import write_records
@@ -24,6 +25,8 @@ def records(context: Context, arguments: Namespace) -> int:
     store = context.app.store
     source = context.app.named(arguments.name).source
     report = run_with_records(store, source, arguments.run)
+    if arguments.output:
+        Protected(store, report.files()).check(arguments.output)
     write_records(context, report, arguments.output, not arguments.texts)
     if arguments.run is None and (note := later_quarantine(store, source)):
         context.terminal.say(note, "warning")

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from pathlib import Path
 
 from workbench.app.history import saving
+from workbench.app.protected import Protected
 from workbench.app.runs.all_sources import AllRuns
 from workbench.app.runs.reports import RunReport, delivering
 from workbench.app.runs.shipping import output_for
@@ -14,6 +17,7 @@ from workbench.cli.tables import tell_notes
 from workbench.cli.tables import write_table as write_table
 from workbench.exports.calendars import check_typed, is_calendar
 from workbench.exports.events import EventFields
+from workbench.exports.files import same_file
 from workbench.exports.records import check_output
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -33,18 +37,34 @@ class RunOutput:
     typed: bool
     of_all: bool  # it serves a run of all sources
     one_file: bool
+    metrics: Path | None
+    inputs: Sequence[str]
+
+    @cached_property
+    def _protected(self) -> Protected:
+        return Protected(self.context.app.store, self.inputs)
 
     def check(self, name: str | None) -> None:
         """Say before the run what could not be written after it."""
         if self.one_file and not (self.of_all and self.path):
             raise WorkbenchError("--one-file goes with --all and -o FILE.")
+        if self.metrics:
+            self._protected.check(self.metrics)
         if self.path is None:
             return
+        if self.one_file or not self.of_all:
+            self._check_spares(self.path)
         check_output(self.path)
         if is_calendar(self.path):
             check_typed(self.typed)
         if name:
             saving.check_format(self.context.app.store, self.context.app.named(name).source, self.path)
+
+    def _check_spares(self, path: Path) -> None:
+        """Raise an error if records that are written there would replace a file that matters, or be replaced."""
+        self._protected.check(path)
+        if self.metrics and same_file(path, self.metrics):
+            raise WorkbenchError(f"{path} cannot take both the records and the metrics. Choose another name for one.")
 
     def deliver(self, report: RunReport) -> None:
         """One source's records, as its run ends."""
@@ -62,7 +82,9 @@ class RunOutput:
         if not self.of_all:
             write_records(self.context, report, self.path, self.typed)
         elif self.path:
-            write_records(self.context, report, output_for(self.path, report.source), self.typed)
+            path = output_for(self.path, report.source)
+            self._check_spares(path)
+            write_records(self.context, report, path, self.typed)
         else:
             table = report.table(self.context.job, self.typed)
             write_table(self.context, replace(table, rows=saving.with_source(table, report.source)), None)
@@ -76,7 +98,10 @@ class RunOutput:
         files = saving.shared_files(store, self.path)
         for path, sources in files.items():
             try:
-                tell_notes(context, saving.save_together(store, sources, runs.reports, path, context.job, self.typed))
+                notes = saving.save_together(
+                    store, sources, runs.reports, path, context.job, self.typed, self._check_spares
+                )
+                tell_notes(context, notes)
             except WorkbenchError as error:
                 runs.errors = dict.fromkeys((source.name for source in sources), str(error)) | runs.errors
             if path != self.path:

@@ -35,17 +35,27 @@ from workbench.runtime.shipping.messages import MOST_TOLD, gathered_messages, le
 def run(context: Context, arguments: Namespace) -> int:
     if bool(arguments.name) == arguments.all:
         raise WorkbenchError("Name one source, or give --all without a name or pages.")
-    output = RunOutput(context, arguments.output, not arguments.texts, arguments.all, arguments.one_file)
-    once = partial(_run_once, context, arguments, output, given_choice(arguments))
-    output.check(arguments.name)
+    once = partial(_run_once, context, arguments, given_choice(arguments))
     if arguments.every is None:
         return once()
+    _checked_output(context, arguments)
     if arguments.name:
         approved_version(context.app.named(arguments.name).source)
     return repeat(context, period_of(arguments.every), once)
 
 
-def _run_once(context: Context, arguments: Namespace, output: RunOutput, alerts: AlertChoice) -> int:
+def _checked_output(context: Context, arguments: Namespace) -> RunOutput:
+    """Return it anew for each run of a schedule, since sources and their files come and go."""
+    typed = not arguments.texts
+    output = RunOutput(
+        context, arguments.output, typed, arguments.all, arguments.one_file, arguments.metrics, arguments.pages
+    )
+    output.check(arguments.name)
+    return output
+
+
+def _run_once(context: Context, arguments: Namespace, alerts: AlertChoice) -> int:
+    output = _checked_output(context, arguments)
     store = context.app.store
     follow_up = FollowUp(store, alerts)
     try:

@@ -12,6 +12,7 @@ from pathlib import Path
 from workbench.app.history.choosing import later_quarantine
 from workbench.app.history.saving import formats_for, save_records, shape_of, table_of_all, write_together
 from workbench.app.jobs import Job
+from workbench.app.protected import Protected
 from workbench.app.review.approval import approved_version
 from workbench.app.runs.reports import RunReport
 from workbench.app.sources.given import last_given, present_files
@@ -77,6 +78,7 @@ def save_run(report: RunReport, path: Path, job: Job) -> list[str]:
     summary = report.summary
     if summary.quarantined:
         raise WorkbenchError(f"Nothing was saved: the run was quarantined. {' '.join(summary.reasons[:2])}")
+    Protected(report.store, report.files()).check(path)
     notes = _save_as_shown(report, path, job)
     if _has_relative_links(report, job):
         notes.append("Some links are relative, since their file names no address. Add the page by its address instead.")
@@ -109,6 +111,7 @@ def save_all(store: Store, ids: Collection[int], path: Path, job: Job) -> list[s
     """
     if path.suffix.lower() not in FORMATS_FOR_ALL.values():
         raise WorkbenchError(f"{path} cannot hold several sources. End its name in .xlsx or .ics.")
+    Protected(store).check(path)
     check_output(path)
     reports = []
     lacking: dict[str, list[str]] = {}

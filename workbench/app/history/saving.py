@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import chain
 from pathlib import Path
@@ -74,11 +74,18 @@ def shape_of(schema: Schema) -> _Shape:
 
 
 def save_together(
-    store: Store, sources: Sequence[Source], fresh: Sequence[RunReport], path: Path, job: Job, typed: bool = True
+    store: Store,
+    sources: Sequence[Source],
+    fresh: Sequence[RunReport],
+    path: Path,
+    job: Job,
+    typed: bool,
+    check: Callable[[Path], None],
 ) -> list[str]:
     """One file of `sources`, of whose runs `fresh` are today's. If it cannot be written, those have failed.
 
     A source that shipped nothing today keeps its last records there, as it would in a file of its own.
+    `check` may refuse the path.
     """
     ids = {source.id for source in sources}
     shipped = {report.source.id: report for report in fresh if report.source.id in ids and report.summary.succeeded}
@@ -96,6 +103,7 @@ def save_together(
             notes.append(f"{path} keeps the records of {source.name} from run {report.id}: it shipped no newer ones.")
         reports.append(report)
     with delivering(list(shipped.values())):
+        check(path)
         return notes + write_together(reports, path, job, typed)
 
 

@@ -93,6 +93,10 @@ class RunReport:
     def facts(self) -> dict[str, object]:
         return self.run.facts()
 
+    def files(self) -> list[str]:
+        """Return the paths of the files that it read."""
+        return [str(file) for file in self.store.pages.files_of_run(self.id).values()]
+
     def held(self) -> Iterator[tuple[str, Problem]]:
         """Each open problem, with where its page was read from."""
         for page in self.store.runs.pages(self.id, held_only=True):

@@ -5,6 +5,7 @@ from __future__ import annotations
 from pathlib import Path
 
 from workbench.app.jobs import Job
+from workbench.app.protected import Protected
 from workbench.app.review.approval import approved_version
 from workbench.app.sources.handover import export_source
 from workbench.app.sources.routes import with_route, without_route
@@ -26,6 +27,7 @@ _REPLAYED = 200
 
 def export(store: Store, source: Source, target: str, path: Path, job: Job) -> list[str]:
     """Returns what to tell the user about it."""
+    Protected(store).check(path)
     check_target(path)
     if target == "source":
         export_source(store, source, path, job)
