@@ -32,7 +32,9 @@ def _program(words: list[str]) -> Callable[[], int]:
         return partial(capture, *words[1:])
     from workbench.cli.executing import after_help, command_of, execute
     from workbench.cli.main import parse
+    from workbench.runtime.shipping.lines import write_utf8
 
+    write_utf8()
     try:
         arguments = parse(words)
     except SystemExit as ended:

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
 
 from workbench.app.sources import catalog
@@ -15,6 +14,7 @@ from workbench.cli.render_offers import offer_to_render
 from workbench.cli.routes import tell_added
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.errors import WorkbenchError
+from workbench.shell_words import shell_word
 
 
 def add(context: Context, arguments: Namespace) -> int:
@@ -42,7 +42,7 @@ def add(context: Context, arguments: Namespace) -> int:
     if arguments.list is not None:
         _choose_list(context, arguments)
     if is_new:
-        context.terminal.say(f"See what it reads with: workbench show {shlex.quote(added.source.name)}")
+        context.terminal.say(f"See what it reads with: workbench show {shell_word(added.source.name)}")
     offer_to_render(context, added.source.name, offer_for_rows(store, added.source))
     return code
 
@@ -50,7 +50,7 @@ def add(context: Context, arguments: Namespace) -> int:
 def _tell_route(context: Context, name: str) -> None:
     """What was guessed about it, and what more it could do."""
     named = context.app.named(name)
-    command = f"workbench route {shlex.quote(name)}"
+    command = f"workbench route {shell_word(name)}"
     if named.rules.route.file_link:
         context.terminal.say("The page offers its list as a file with more rows, so that file is read.")
     if named.rules.route.urls and not named.rules.schema.followed and followable(named.store, named.source):

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
 
 from workbench.app.review import approval, versions
@@ -11,6 +10,7 @@ from workbench.app.runs import recovery, releasing
 from workbench.app.runs.follow_up import FollowUp
 from workbench.cli.context import DONE, HELD_BACK, Context
 from workbench.cli.questions import ask
+from workbench.shell_words import shell_word
 
 
 def approve(context: Context, arguments: Namespace) -> int:
@@ -33,7 +33,7 @@ def approve(context: Context, arguments: Namespace) -> int:
 
 
 def _tell_how_to_save(context: Context, name: str, run: int) -> None:
-    context.terminal.say(f"Save its records with: workbench records {shlex.quote(name)} --run {run} -o FILE")
+    context.terminal.say(f"Save its records with: workbench records {shell_word(name)} --run {run} -o FILE")
 
 
 def _accept_repair(context: Context, name: str) -> int:

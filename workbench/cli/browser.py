@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
 
 from workbench.app.sources import browsing, catalog
@@ -17,6 +16,7 @@ from workbench.exports.rules_file import read_schema
 from workbench.logins import without_login
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
+from workbench.shell_words import shell_word
 
 
 def record(context: Context, arguments: Namespace) -> int:
@@ -59,7 +59,7 @@ def _tell(context: Context, added: Added) -> int:
     if not (added.new or added.errors or added.warnings):
         return DONE
     code = tell_added(context, added)
-    context.terminal.say(f"See what it reads with: workbench show {shlex.quote(added.source.name)}")
+    context.terminal.say(f"See what it reads with: workbench show {shell_word(added.source.name)}")
     return code
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
 from dataclasses import replace
 
@@ -21,6 +20,7 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
 from workbench.runtime.shipping.readings import Reading
+from workbench.shell_words import shell_word
 
 _LINES = 40  # of one kind; `show` has the rest
 
@@ -59,7 +59,7 @@ def correct(context: Context, arguments: Namespace) -> int:
 def _tell_unfetched(context: Context, name: str) -> None:
     named = context.app.named(name)
     if named.rules.route.urls and lacks_linked_pages(named.store, named.source):
-        context.terminal.say(f"Save the pages that its rows link to with: workbench fetch {shlex.quote(name)}")
+        context.terminal.say(f"Save the pages that its rows link to with: workbench fetch {shell_word(name)}")
 
 
 def _tell_commit(context: Context, correction: Correction, version: int) -> None:

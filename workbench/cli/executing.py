@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import errno
-import io
 import sys
 from argparse import Namespace
 from collections.abc import Callable
@@ -29,8 +28,6 @@ def command_of(arguments: Namespace) -> Command:
 
 
 def execute(arguments: Namespace) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     terminal = Terminal(getattr(arguments, "log_json", False))
     context = Context(getattr(arguments, "store", None), terminal, getattr(arguments, "creates", False))
     try:

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
 
 from workbench.app.sources import copies, exporting, handover
 from workbench.app.sources.source_file import is_source_file
 from workbench.cli.context import DONE, Context
+from workbench.shell_words import shell_word
 
 
 def export(context: Context, arguments: Namespace) -> int:
@@ -36,5 +36,5 @@ def import_(context: Context, arguments: Namespace) -> int:
         say("It fetches nothing until you agree to its addresses:")
         for address in imported.addresses:
             say(f"  {address}")
-        say(f"To agree: workbench route {shlex.quote(imported.source.name)} --agree")
+        say(f"To agree: workbench route {shell_word(imported.source.name)} --agree")
     return DONE

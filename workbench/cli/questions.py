@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Iterable
 
 from workbench.app.review.versions import questions_behind
 from workbench.cli.context import Context
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.values.formats import QUESTIONS, Question
+from workbench.shell_words import shell_word
 
 _FREE_ANSWERS = {Question.MISSING_YEAR: ["YEAR"], Question.TIME_ZONE: ["AREA/CITY"]}
 
@@ -17,7 +17,7 @@ def ask(context: Context, name: str, questions: Iterable[Question]) -> None:
     for question in questions:
         text, choices = QUESTIONS[question]
         answers = "|".join([*choices, *_FREE_ANSWERS.get(question, ())])
-        command = f"workbench formats {shlex.quote(name)} {question}={answers}"
+        command = f"workbench formats {shell_word(name)} {question}={answers}"
         context.terminal.say(f"{text} Answer with: {command}", "warning")
 
 
@@ -26,4 +26,4 @@ def tell_way_out(context: Context, name: str, held: Iterable[Problem]) -> None:
     named = context.app.named(name)
     ask(context, name, questions_behind(named.rules, held))
     if note := named.unapproved_note.strip():
-        context.terminal.say(f"{note} To use it: workbench approve {shlex.quote(name)}", "warning", source=name)
+        context.terminal.say(f"{note} To use it: workbench approve {shell_word(name)}", "warning", source=name)

@@ -5,9 +5,9 @@ from __future__ import annotations
 import signal
 import traceback
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
-from workbench.app.runs.schedule import next_start, wait_until
+from workbench.app.runs.schedule import Beat
 from workbench.cli.context import DONE, Context
 from workbench.runtime.errors import Cancelled, WorkbenchError
 
@@ -16,7 +16,7 @@ def repeat(context: Context, period: timedelta, run: Callable[[], object]) -> in
     """A run that fails is reported, and the next one still starts. SIGTERM stops it as Ctrl+C does."""
     context.app.source_ids()  # a store that is not there is an error at once
     say = context.terminal.say
-    first = datetime.now(UTC)
+    beat = Beat(period)
     usual_handler = signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         while True:
@@ -28,10 +28,10 @@ def repeat(context: Context, period: timedelta, run: Callable[[], object]) -> in
                 raise
             except Exception:  # what one day's page provokes must not end every later run
                 say(f"The run ended in a fault of the workbench.\n{traceback.format_exc()}", "error")
-            start = next_start(first, period, datetime.now(UTC))
+            start = beat.plan_next()
             try:
                 say(f"The next run starts at {start.astimezone():%Y-%m-%d %H:%M:%S}.", next_run=start.isoformat())
-                wait_until(start, context.job)
+                beat.wait(context.job)
             except (KeyboardInterrupt, Cancelled):
                 say("Stopped between runs.")
                 return DONE

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from argparse import Namespace
 from functools import partial
 
@@ -30,6 +29,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.gathering import gathered
 from workbench.runtime.shipping.lines import json_line
 from workbench.runtime.shipping.messages import MOST_TOLD, gathered_messages, left_out_messages
+from workbench.shell_words import shell_word
 
 
 def run(context: Context, arguments: Namespace) -> int:
@@ -101,7 +101,7 @@ def _deliver(context: Context, output: RunOutput, report: RunReport) -> None:
 def _tell_unfetched(context: Context, report: RunReport) -> None:
     name = report.source.name
     if context.app.named(name).rules.route.urls and not report.source.fetches:
-        way_out = f"To fetch its addresses: workbench route {shlex.quote(name)} --agree"
+        way_out = f"To fetch its addresses: workbench route {shell_word(name)} --agree"
         context.terminal.say(f"Fetching is off for {name}, so its saved pages were read. {way_out}", "warning")
 
 
@@ -123,9 +123,9 @@ def _tell_run(context: Context, report: RunReport) -> None:
     if note := report.whole_note:
         say(note, source=name)
     if report.can_be_released:
-        say(f"If this is right, ship it with: workbench approve {shlex.quote(name)} --run {report.id}", source=name)
+        say(f"If this is right, ship it with: workbench approve {shell_word(name)} --run {report.id}", source=name)
     elif summary.stops and not summary.quarantined and None in (summary.trail or {}).values():
-        command = f"workbench approve {shlex.quote(name)} --run {report.id}"
+        command = f"workbench approve {shell_word(name)} --run {report.id}"
         say(f"If the list does end there now, say so with: {command}", source=name)
     elif summary.quarantined:
         source = context.app.named(name).source
@@ -135,7 +135,7 @@ def _tell_run(context: Context, report: RunReport) -> None:
     if held:
         tell_way_out(context, name, [same.problem for same in held])
     if summary.status == "healed":
-        command = f"workbench approve {shlex.quote(name)} --run {report.id}"
+        command = f"workbench approve {shell_word(name)} --run {report.id}"
         say(f"The rules were repaired. If this run's records are right, say so with: {command}", source=name)
     level = "info" if summary.succeeded else "error"
     facts = {key: value for key, value in report.figures().items() if key not in ("reasons", "errors")}

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import io
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -16,7 +15,7 @@ from workbench.runtime.documents.origin import with_origin
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.exit_codes import BAD_INPUT
-from workbench.runtime.shipping.lines import inert, json_line
+from workbench.runtime.shipping.lines import inert, json_line, write_utf8
 from workbench.runtime.shipping.verdict import Verdict
 from workbench.scraping.inputs import sort_inputs, walk_from
 from workbench.scraping.scraper import Readings, Scraper
@@ -55,6 +54,7 @@ def _readings(rules: Ruleset, inputs: Sequence[str], errors: list[str]) -> Readi
 
 
 def main(rules: Ruleset, about: str | None) -> int:
+    write_utf8()
     parser = argparse.ArgumentParser(description=about, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("pages", nargs="+", metavar="PAGE", help="a file, a folder or a URL")
     parser.add_argument("--texts", action="store_true", help="values as they stand on the page, not typed")
@@ -76,7 +76,5 @@ def main(rules: Ruleset, about: str | None) -> int:
 
 
 def _print(rows: Iterable[dict[str, Any]]) -> None:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     sys.stdout.writelines(json_line(row) + "\n" for row in rows)
     sys.stdout.flush()

@@ -2,11 +2,14 @@
 
 from __future__ import annotations
 
+import json
+import os
 import sys
 from dataclasses import dataclass
 from datetime import datetime
 
-from workbench.store.database import Database
+from workbench.store.database import Database, now
+from workbench.store.sources import still_running
 from workbench.store.summaries import Summary
 
 _UNAPPROVED_REPAIRS = """SELECT number FROM versions WHERE source = ?1 AND automatic
@@ -33,12 +36,38 @@ class Run:
         return {"id": self.id, "started_at": started_at, "confirmed": self.confirmed, **self.figures()}
 
 
+def _writing(source: int) -> str:
+    return f"writing {source}"
+
+
 class RunLog:
     def __init__(self, db: Database) -> None:
         self._db = db
 
     def awaits_approval(self, source: int, version: int) -> bool:
         return version in {number for (number,) in self._db.rows(_UNAPPROVED_REPAIRS, source)}
+
+    def killed_at(self, source: int) -> datetime | None:
+        """Return when the newest run began whose program ended before it did, unless another has finished since."""
+        sql = """SELECT process, started_at FROM runs INDEXED BY staged_runs WHERE source = ?1 AND summary IS NULL
+            AND id > (SELECT coalesce(max(id), 0) FROM runs WHERE source = ?1 AND summary NOT NULL) ORDER BY id DESC"""
+        for process, started_at in self._db.rows(sql, source):
+            if not still_running(process, started_at):
+                return datetime.fromisoformat(started_at)
+        if noted := self._db.value("SELECT value FROM settings WHERE name = ?", _writing(source)):
+            run, process, began_at = json.loads(noted)
+            for last in self.history(source, 1):
+                if last.id == run and not still_running(process, began_at):
+                    return last.started_at
+        return None
+
+    def begin_output(self, source: int, run: int) -> None:
+        """Note that this program is writing a finished run's output, so that a kill meanwhile shows too."""
+        noted = json.dumps([run, os.getpid(), now()])
+        self._db.run("INSERT OR REPLACE INTO settings VALUES (?, ?)", _writing(source), noted)
+
+    def end_output(self, source: int) -> None:
+        self._db.run("DELETE FROM settings WHERE name = ?", _writing(source))
 
     def history(self, source: int, limit: int = -1) -> list[Run]:
         """Newest first."""

@@ -16,7 +16,6 @@ from workbench.store.database import Database, now
 from workbench.store.models import Repair, Summary
 from workbench.store.run_log import Run as Run
 from workbench.store.run_log import RunLog
-from workbench.store.sources import still_running
 
 _PROBLEMS = TypeAdapter(list[Problem])
 _REPAIRS = TypeAdapter(dict[int, Repair])
@@ -43,17 +42,13 @@ class Runs(RunLog):
         self._linked = linked
 
     def stage(self, source: int) -> int:
-        """Begin a run, and clear away any that was interrupted."""
-        with self._db.transaction():
-            staged = self._db.rows(
-                "SELECT id, process, started_at FROM runs WHERE source = ? AND summary IS NULL", source
-            )
-            for id, process, started_at in staged:
-                if not still_running(process, started_at):
-                    self.abandon(id)
-            return self._db.run(
-                "INSERT INTO runs (source, process, started_at) VALUES (?, ?, ?)", source, os.getpid(), now()
-            )
+        """Begin a run."""
+        sql = "INSERT INTO runs (source, process, started_at) VALUES (?, ?, ?)"
+        return self._db.run(sql, source, os.getpid(), now())
+
+    def clear_killed(self, source: int, before: int) -> None:
+        """Delete the earlier runs that never finished. Until a run does finish, they show that one was killed."""
+        self._db.run("DELETE FROM runs WHERE source = ? AND summary IS NULL AND id < ?", source, before)
 
     def abandon(self, run: int) -> None:
         self._db.run("DELETE FROM runs WHERE id = ? AND summary IS NULL", run)

@@ -3,9 +3,12 @@ import subprocess
 import sys
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 
+from workbench.app.jobs import Job
+from workbench.app.runs import schedule
 from workbench.app.runs.schedule import next_start, period_of
 
 
@@ -35,3 +38,43 @@ def test_it_goes_on_after_a_failed_run_until_it_is_stopped(fund):
         assert "Traceback" not in running.stderr.read()
     assert running.returncode in (0, 130)
     assert len(json.loads(Path("out.json").read_text())) == 5
+
+
+class Clocks:
+    """The wall clock and the timer, which only waiting moves. It stands in for a job's cancel event too."""
+
+    def __init__(self, monkeypatch):
+        self.wall, self.timer, self.jumps = datetime(2027, 3, 1, 6, tzinfo=UTC), 0.0, {}
+        monkeypatch.setattr(schedule, "datetime", SimpleNamespace(now=lambda zone: self.wall))
+        monkeypatch.setattr(schedule, "time", SimpleNamespace(monotonic=lambda: self.timer))
+
+    def wait(self, seconds):
+        self.timer += seconds
+        self.wall += timedelta(seconds=seconds + self.jumps.get(self.timer, 0))
+
+    def is_set(self):
+        return False
+
+
+@pytest.mark.parametrize(
+    ("jumps", "starts"),
+    [
+        ({}, [60, 120, 180]),
+        ({30: -86_400}, [60, 120, 180]),
+        ({59: -40}, [60, 120, 180]),
+        ({62: -5}, [60, 120, 180]),  # during a run
+        ({30: 630}, [30, 90, 150]),  # the computer slept
+        ({10: -3600, 30: 630}, [30, 90, 150]),
+    ],
+)
+def test_starts_stay_a_period_apart_when_the_clock_is_set_back(monkeypatch, jumps, starts):
+    clocks = Clocks(monkeypatch)
+    clocks.jumps = jumps
+    beat = schedule.Beat(timedelta(minutes=1))
+    found = []
+    for _ in starts:
+        clocks.wait(2)  # the run
+        beat.plan_next()
+        beat.wait(Job(clocks))
+        found.append(clocks.timer)
+    assert found == starts

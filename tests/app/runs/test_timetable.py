@@ -1,5 +1,5 @@
 import time as clock
-from datetime import UTC, datetime, time
+from datetime import UTC, datetime, time, timedelta
 
 import pytest
 
@@ -36,3 +36,10 @@ def test_a_turn_is_taken_once_and_never_with_no_schedule(store):
     set_timetable(store, Timetable(minutes=60), datetime(2020, 1, 1, tzinfo=UTC))
     assert take_turn(store, now).minutes == 60
     assert take_turn(store, now) is None and timetable(store).next_run > now
+
+
+def test_schedule_goes_on_after_the_clock_is_set_back(store):
+    now = datetime.now(UTC)
+    set_timetable(store, Timetable(minutes=60), now + timedelta(days=30))
+    assert take_turn(store, now) is None
+    assert take_turn(store, now + timedelta(hours=1)).minutes == 60

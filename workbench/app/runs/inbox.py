@@ -143,7 +143,7 @@ def _verdict(store: Store, source: Source, last: Run | None) -> tuple[Condition,
         return Condition.CORRECTING, "A correction is running.", None
     if standing.state == "quarantined":
         return Condition.QUARANTINED, *_quarantine(store, source, in_brief(standing.message))
-    if standing.state == "failed" and last and last.summary.status == "failed":
+    if standing.was_killed or (standing.state == "failed" and last and last.summary.status == "failed"):
         return Condition.FAILED, standing.message, Step.RUN_AGAIN
     if standing.state == "failed":
         return Condition.FAILED, standing.message, Step.REVIEW

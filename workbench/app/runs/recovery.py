@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from dataclasses import dataclass
 
 from workbench.app.jobs import Job
@@ -16,6 +15,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import Result, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.gathering import sentences
+from workbench.shell_words import shell_word
 from workbench.store.models import Quarantine
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -74,11 +74,11 @@ def what_to_check(held: Quarantine) -> str:
 
 
 def where_to_look(source: Source) -> str:
-    return f"A repair is proposed. See what it reads with: workbench show {shlex.quote(source.name)}"
+    return f"A repair is proposed. See what it reads with: workbench show {shell_word(source.name)}"
 
 
 def next_command(offer: Proposed) -> str:
-    name = shlex.quote(offer.source.name)
+    name = shell_word(offer.source.name)
     if obstacle(offer.result):
         return f"Give the right value for {offer.page.title}, or null, with: workbench correct {name} ANSWERS.jsonl"
     return f"If that is right, accept it with: workbench approve {name} --run {offer.held.run}"

@@ -160,6 +160,8 @@ class RunReport:
 @contextmanager
 def delivering(reports: Sequence[RunReport]) -> Iterator[None]:
     """Around the writing of runs' own output. If that does not get to its end, they have failed."""
+    for report in reports:
+        report.store.runs.begin_output(report.source.id, report.id)
     try:
         yield
     except BaseException as error:
@@ -167,6 +169,9 @@ def delivering(reports: Sequence[RunReport]) -> Iterator[None]:
         for report in reports:
             report.fail(reason)
         raise
+    finally:
+        for report in reports:
+            report.store.runs.end_output(report.source.id)
 
 
 def recent_runs(store: Store, source: Source, most: int) -> list[RunReport]:

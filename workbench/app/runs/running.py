@@ -136,6 +136,7 @@ class _Verdict:
         with store.transaction():
             version = self._commit_repairs(quarantined)
             self._write_pages(version)
+            store.runs.clear_killed(source.id, stage.run)
             if self.supply.inputs is not None and self.own.pages:
                 note_run(store, source.id, stage.run, self.supply.inputs)
             store.sources.set_quarantine(source.id, self._quarantine(version, reasons) if quarantined else None)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+import time
 from datetime import UTC, datetime, timedelta
 
 from workbench.app.jobs import Job
@@ -12,6 +13,7 @@ _PERIOD = re.compile(r"([0-9]{1,9}(?:\.[0-9]{1,9})?) ?([smhd])")
 _UNITS = {"s": "seconds", "m": "minutes", "h": "hours", "d": "days"}
 _SHORTEST = timedelta(seconds=1)
 _LONGEST = timedelta(days=3650)
+_CLOCK_JITTER = timedelta(seconds=0.5)  # the clock and the timer differ by less, unless the clock is set
 _NAP_SECONDS = 1.0  # a timer stands still while the computer sleeps, and on Windows hears no Ctrl+C
 
 
@@ -30,7 +32,33 @@ def next_start(first: datetime, period: timedelta, now: datetime) -> datetime:
     return first + ((now - first) // period + 1) * period
 
 
-def wait_until(moment: datetime, job: Job) -> None:
-    while (left := (moment - datetime.now(UTC)).total_seconds()) > 0:
-        job.cancel.wait(min(left, _NAP_SECONDS))
-        job.check()
+class Beat:
+    """Starts that are a period apart, from now on. They follow the clock forward, as after a sleep, but never back."""
+
+    def __init__(self, period: timedelta) -> None:
+        self._period = period
+        self._first = self._read_at = datetime.now(UTC)
+        self._timer = time.monotonic()
+        self._next = self._first
+
+    def _now(self) -> datetime:
+        """Read the clock. If it has been set back, move the beat back by as much."""
+        now, timer = datetime.now(UTC), time.monotonic()
+        set_back = timedelta(seconds=timer - self._timer) - (now - self._read_at)
+        if set_back > _CLOCK_JITTER:
+            self._first -= set_back
+            self._next -= set_back
+        self._read_at, self._timer = now, timer
+        return now
+
+    def plan_next(self) -> datetime:
+        """Choose the next start, and return it."""
+        now = self._now()
+        self._next = next_start(self._first, self._period, now)
+        return self._next
+
+    def wait(self, job: Job) -> None:
+        """Wait for the start that was planned."""
+        while (now := self._now()) < self._next:
+            job.cancel.wait(min((self._next - now).total_seconds(), _NAP_SECONDS))
+            job.check()

@@ -27,6 +27,7 @@ class Standing:
     source: Source
     state: State
     message: str = ""
+    was_killed: bool = False  # its last run
 
 
 @dataclass(frozen=True)
@@ -70,12 +71,17 @@ def ago(moment: datetime) -> str:
 
 
 def standing_of(store: Store, source: Source) -> Standing:
-    """Failed describes the last correction, or the last run's output. An approved version stays in force."""
+    """Failed describes the last correction, or a run that was killed or not written. Approved rules stay in force."""
     logged, message = store.sources.last_correction(source.id)
     if logged == "correcting":
         return Standing(source, "correcting")
+    killed = []
+    if killed_at := store.run_log.killed_at(source.id):
+        killed.append(f"The run of {killed_at.astimezone():%Y-%m-%d %H:%M} was killed before it ended.")
     if source.quarantine:
-        return Standing(source, "quarantined", " ".join(source.quarantine.reasons[:2]))
+        return Standing(source, "quarantined", " ".join([*source.quarantine.reasons[:2], *killed]))
+    if killed:
+        return Standing(source, "failed", killed[0], was_killed=True)
     last = next(iter(store.run_log.history(source.id, 1)), None)
     if last and last.summary.status == "failed":
         return Standing(source, "failed", f"The last run failed. {last.summary.reasons[0]}")
@@ -118,6 +124,8 @@ def status_of(store: Store, source: Source) -> Status:
     last = next(iter(store.run_log.history(source.id, 1)), None)
     last_good = next(iter(good), None)
     health = health_of(store, source, last) if last else None
+    if standing.was_killed:
+        health = "failed"
     known_good_at = store.answers.confirmed_at(source.id)
     return Status(source, standing.state, standing.message, last, last_good, change, known_good_at, health)
 

@@ -2,16 +2,17 @@
 
 from __future__ import annotations
 
-import shlex
 from datetime import UTC, datetime, time, timedelta
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
 from workbench.app.runs.schedule import next_start
+from workbench.shell_words import shell_word
 from workbench.store.store import Store
 
 _SETTING = "schedule"
+_SET_BACK = timedelta(minutes=1)  # a smaller correction of the clock must not repeat the run that just began
 DAILY = 24 * 60
 PERIODS = {0: "Never", 15: "Every 15 minutes", 60: "Every hour", 360: "Every 6 hours", DAILY: "Every day"}
 
@@ -53,7 +54,7 @@ class Timetable(BaseModel):
         period = "1d"
         if 0 < self.minutes < DAILY:
             period = f"{self.minutes}m"
-        return shlex.join(["workbench", "--store", str(store), "run", "--all", "--every", period])
+        return f"workbench --store {shell_word(str(store), 'FILE')} run --all --every {period}"
 
 
 def timetable(store: Store) -> Timetable:
@@ -67,7 +68,10 @@ def set_timetable(store: Store, table: Timetable, now: datetime) -> None:
 
 def take_turn(store: Store, now: datetime) -> Timetable | None:
     """The timetable, if a run is due. Of two windows on one store, only one gets it."""
-    if not timetable(store).is_due(now):
+    table = timetable(store)
+    if table.minutes and table.kept_until > now + _SET_BACK:  # or nothing would run until the clock had caught up
+        set_timetable(store, table, now)
+    if not table.is_due(now):
         return None
     with store.transaction():
         table = timetable(store)

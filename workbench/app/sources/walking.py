@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shlex
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -17,6 +16,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.walk import Trail, Walk, trail_of
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.shell_words import shell_word
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -71,5 +71,5 @@ def check_consent(source: Source, route: Route) -> None:
     if not source.fetches:
         raise WorkbenchError(
             f"Fetching is off for {source.name}. Its addresses are {', '.join(route.urls)}. To fetch them, turn it on "
-            f"in the source's route, or with: workbench route {shlex.quote(source.name)} --agree"
+            f"in the source's route, or with: workbench route {shell_word(source.name)} --agree"
         )

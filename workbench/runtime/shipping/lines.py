@@ -2,10 +2,19 @@
 
 from __future__ import annotations
 
+import io
 import json
 import re
+import sys
 
 _CONTROL = re.compile("[\x7f-\x9f\u2028\u2029]")
+
+
+def write_utf8() -> None:
+    """Make both standard streams UTF-8. On Windows, one that goes to a file or a pipe has a local code page."""
+    for stream, errors in ((sys.stdout, "replace"), (sys.stderr, "backslashreplace")):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors=errors)
 
 
 def json_line(data: object) -> str:
