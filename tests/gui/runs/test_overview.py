@@ -85,7 +85,7 @@ def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, s
         analyst.window.running.clock.timeout.emit()
         analyst.settle()
     assert len(analyst.store.runs.history(1)) == 2
-    assert Path("all.ics").read_text(encoding="utf-8").count("BEGIN:VEVENT") == len(WEEK)
+    assert Path("all.ics").read_text(encoding="utf-8").count("BEGIN:VEVENT") == len(WEEK) - 1  # the odd price is held
     click_source(analyst, "hall")
     assert analyst.window.view is analyst.space
     analyst.space.show_runs()
