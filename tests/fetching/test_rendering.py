@@ -7,6 +7,7 @@ import pytest
 
 import workbench as wb
 from tests.fetching.live_sites import CARDS, JSON, NAMES, fund, members
+from tests.network import Proxy, resolve_only
 from tests.servers import Site
 from tests.sites import read, schema, teach
 from workbench.fetching import live_page, load_more, stepping
@@ -260,3 +261,19 @@ def test_session_is_used_renewed_kept_out_of_the_page_and_named_when_expired(ren
     assert json.loads(reply) == {"session": "(secret)", "nextToken": "page-2-of-the-list"}
     with pytest.raises(wb.WorkbenchError, match=r"session for .*/fund has expired: the site asks for a password"):
         render(session=file)
+
+
+def test_plain_page_is_rendered_through_a_proxy_with_no_tunnel(browser, site, monkeypatch):
+    site.routes["/p"] = (
+        "<p></p><script>fetch('/rows', {method: 'POST', body: 'day=12'}).then(r => r.text()).then(t => document.querySelector('p').textContent = t)</script>"
+    )
+    site.routes["/rows"] = lambda request: request.body
+    proxy = Proxy(site)
+    resolve_only(monkeypatch, {})
+    monkeypatch.setenv("http_proxy", proxy.address)
+    with closing(Client(manners=Manners(delay=0))) as client:
+        url = "http://pier.test/p"
+        rendered = Renderer(client, None, browser).render(url, client.reach(url), loads_more=False)
+    proxy.stop()
+    assert texts(rendered, "p") == ["day=12"]
+    assert {head.split()[0] for head in proxy.heads} == {b"GET", b"POST"}

@@ -22,7 +22,7 @@ def extract(context: Context, arguments: Namespace) -> int:
     if arguments.output:
         check_output(arguments.output)
         check_not_among(arguments.output, [arguments.rules, *sort_inputs(arguments.pages, [])[0]])
-    verdict = Verdict(rules, typed=not arguments.texts)
+    verdict = Verdict(rules, typed=not arguments.texts, given=arguments.pages)
     rows = verdict.rows(read_inputs(rules, arguments.pages, context.job, verdict.errors, arguments.render))
     if first := list(islice(rows, 1)):  # with nothing to ship, an earlier file stays
         table = Table(as_shipped(rules.schema), chain(first, rows), typed=not arguments.texts)

@@ -10,6 +10,7 @@ from workbench.app.history.choosing import later_quarantine, run_with_records, r
 from workbench.app.history.timeline import timeline
 from workbench.app.protected import Protected
 from workbench.app.runs.retention import retention_days, set_retention
+from workbench.app.sources.secrets import hiding_keys
 from workbench.cli.context import DONE, Context
 from workbench.cli.outputs import write_records
 from workbench.cli.terminal import out
@@ -43,11 +44,12 @@ def diff(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
     ids = [id for id in (arguments.old, arguments.new) if id is not None]
     found = difference(store, source, *runs_to_compare(store, source, ids))
+    hidden = hiding_keys(store, source, [found.old.id, found.new.id])
     for change in found.changes:
         if arguments.json:
-            print(json_line(change.facts()))
+            print(hidden(json_line(change.facts())))
         else:
-            out(change.sentence)
+            out(hidden(change.sentence))
     if not ids and (note := later_quarantine(store, source)):
         context.terminal.say(note, "warning")
     context.terminal.say(found.sentence, source=source.name, old=found.old.id, new=found.new.id)
@@ -57,15 +59,16 @@ def diff(context: Context, arguments: Namespace) -> int:
 def history(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
     found = timeline(context.app.store, source, arguments.key, context.job, arguments.last)
+    hidden = hiding_keys(context.app.store, source, [entry.run.id for entry in found.entries])
     if arguments.json:
         for entry in found.entries:
-            print(json_line({"key": found.key, **entry.facts()}))
+            print(hidden(json_line({"key": found.key, **entry.facts()})))
         return DONE
-    out(found.key)
+    out(hidden(found.key))
     width = len(str(found.entries[-1].run.id))
     for entry in found.entries:
         when = f"{entry.run.started_at.astimezone():%Y-%m-%d %H:%M}"
-        out(f"run {entry.run.id:<{width}}  {when}  {entry.state:<7}  {entry.details}".rstrip())
+        out(f"run {entry.run.id:<{width}}  {when}  {entry.state:<7}  {hidden(entry.details)}".rstrip())
     return DONE
 
 

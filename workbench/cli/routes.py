@@ -12,6 +12,7 @@ from workbench.app.sources.settings import SourceSettings
 from workbench.cli.context import BAD_INPUT, DONE, Context
 from workbench.cli.render_offers import offer_to_render
 from workbench.cli.terminal import out
+from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.route import PLAIN
 
@@ -52,7 +53,7 @@ def route(context: Context, arguments: Namespace) -> int:
             codes.append(tell_added(context, added))
     named = context.app.named(arguments.name)
     for line in route_lines(named.rules, named.source.fetches):
-        out(line)
+        out(without_keys(line))
     return max(codes)
 
 

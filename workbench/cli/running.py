@@ -24,6 +24,7 @@ from workbench.cli.questions import tell_way_out
 from workbench.cli.render_offers import offer_to_render
 from workbench.cli.repeating import repeat
 from workbench.cli.terminal import out
+from workbench.runtime.address_keys import without_keys
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.gathering import gathered
@@ -162,13 +163,13 @@ def queue(context: Context, arguments: Namespace) -> int:
                 facts = {"source": group.source.name, "run": group.run.id, "cause": group.cause, "page": item.origin}
                 raw = raw_text(context.app.store, group, item)
                 items.append({**facts, **facts_of(item.problem), "raw": raw, "reply": item.reply})
-        print(json_line(items))
+        print(without_keys(json_line(items)))
         return DONE
     problems: dict[str, list[Problem]] = {}
     for group in groups:
         out(f"{group.source.name}: {group.cause} ({len(group.items)})")
         for same in gathered(((item.origin, item.problem) for item in group.items), group.is_listing):
-            out(f"  {same.origin}: {same.sentence}")
+            out(without_keys(f"  {same.origin}: {same.sentence}"))
         problems.setdefault(group.source.name, []).extend(item.problem for item in group.items)
     for name, held in problems.items():
         tell_way_out(context, name, held)

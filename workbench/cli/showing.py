@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from argparse import Namespace
+from collections.abc import Callable
 from itertools import starmap
 
 from workbench.app.problems import facts_of
@@ -11,6 +12,7 @@ from workbench.app.review.linked_pages import Entry, merged_reading
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.runs import recovery
 from workbench.app.runs.status import standing_of
+from workbench.app.sources.secrets import hiding_keys
 from workbench.cli.context import DONE, Context
 from workbench.cli.questions import ask
 from workbench.cli.readings import show_reading
@@ -30,22 +32,23 @@ def show(context: Context, arguments: Namespace) -> int:
         pages.append((entry, merged_reading(store, source, rules, reading, read), confirmed))
     questions = versions.open_questions(rules, [reading for _, reading, _ in pages])
     proposed = recovery.proposed(store, source)
+    hidden = hiding_keys(store, source, [proposed.held.run] if proposed else [])
     if arguments.json:
         facts = {"name": source.name, "state": state, "version": source.version, "approved_version": source.approved}
         listed = {"pages": list(starmap(_page_facts, pages)), "linked_pages": list(starmap(_page_facts, linked))}
-        print(json_line(facts | {"questions": questions, **listed, "proposal": proposed and proposed.facts()}))
+        print(hidden(json_line(facts | {"questions": questions, **listed, "proposal": proposed and proposed.facts()})))
         return DONE
     out(f"{source.name}: {state}, rules version {source.version}, approved version {source.approved or 'none'}")
     for entry, reading, confirmed in (*pages, *linked):
-        heading = entry.name
+        heading = hidden(entry.name)
         if entry.linked:
             heading += " (linked)"
         if confirmed:
             heading += " (confirmed)"
         out(f"\n{heading}")
-        show_reading(rules.for_linked_pages() if entry.linked else rules, named.page(entry.id), reading)
+        show_reading(rules.for_linked_pages() if entry.linked else rules, named.page(entry.id), reading, hidden)
     if proposed:
-        _show_proposal(context, proposed)
+        _show_proposal(context, proposed, hidden)
     ask(context, source.name, questions)
     return DONE
 
@@ -62,11 +65,11 @@ def _page_facts(entry: Entry, reading: Reading, confirmed: bool) -> dict[str, ob
     }
 
 
-def _show_proposal(context: Context, proposed: recovery.Proposed) -> None:
-    out(f"\n{proposed.page.title} (held by run {proposed.held.run}, as the proposed repair reads it)")
+def _show_proposal(context: Context, proposed: recovery.Proposed, hidden: Callable[[str], str]) -> None:
+    out(f"\n{hidden(proposed.page.title)} (held by run {proposed.held.run}, as the proposed repair reads it)")
     rules = proposed.rules
     if proposed.held.page and context.app.store.side_of(proposed.held.page).is_linked:
         rules = rules.for_linked_pages()
-    show_reading(rules, proposed.page, proposed.result)
-    out(recovery.what_to_check(proposed.held))
+    show_reading(rules, proposed.page, proposed.result, hidden)
+    out(hidden(recovery.what_to_check(proposed.held)))
     context.terminal.say(recovery.next_command(proposed))

@@ -7,6 +7,7 @@ from argparse import Namespace
 from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
 from workbench.cli.context import DONE, Context
 from workbench.cli.terminal import out
+from workbench.runtime.address_keys import without_keys
 from workbench.runtime.shipping.lines import json_line
 
 
@@ -29,12 +30,12 @@ def _facts(status: Status) -> dict[str, object]:
 def status(context: Context, arguments: Namespace) -> int:
     statuses = overview(context.app.store)
     if arguments.json:
-        print(json_line([_facts(status) for status in statuses]))
+        print(without_keys(json_line([_facts(status) for status in statuses])))
         return DONE
     if not statuses:
         context.terminal.say("There are no sources yet. Make one with: workbench add NAME PAGE...")
         return DONE
-    lines = [(*STATUS_HEADINGS, "Note"), *((*status.cells(), status.message) for status in statuses)]
+    lines = [(*STATUS_HEADINGS, "Note"), *((*status.cells(), without_keys(status.message)) for status in statuses)]
     widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
     for line in lines:
         out("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())

@@ -10,8 +10,8 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
 
+from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.text import shortened
-from workbench.runtime.shipping.api_keys import without_keys
 from workbench.runtime.shipping.lines import inert, json_line
 
 if TYPE_CHECKING:
@@ -70,7 +70,7 @@ class Terminal:
         if total:
             text += f": {done:,} of {total:,}"
         if live:
-            print(_CLEAR_LINE + text, end="", file=sys.stderr, flush=True)
+            print(_CLEAR_LINE + without_keys(text), end="", file=sys.stderr, flush=True)
             self._drawn = True
         else:
             self.say(text)

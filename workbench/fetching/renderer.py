@@ -27,6 +27,7 @@ from workbench.fetching.sign_ins import (
 )
 from workbench.fetching.stepping import StepFailed, Stepper
 from workbench.logins import without_login
+from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.limits import MAX_BYTES
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import Cancelled
@@ -139,7 +140,8 @@ class Renderer:
     def _check_refusal(self) -> None:
         if self._refusal:
             url, error = self._refusal
-            raise PageFailed(str(error).replace(url, without_query(url)).rstrip("."))  # a query may hold a key
+            shown = str(error).replace(without_keys(url), without_query(url))  # a sign-in's query has its codes
+            raise PageFailed(shown.rstrip("."))
 
     def _check_session(self, page: LivePage, url: str) -> None:
         if sign := self._session.expiry_sign(Session.of(page)):

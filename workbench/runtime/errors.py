@@ -4,11 +4,16 @@ from __future__ import annotations
 
 from pydantic import ValidationError
 
+from .address_keys import without_keys
+
 _CAUSES_SHOWN = 3
 
 
 class WorkbenchError(Exception):
     """Something that the user can mend. The message says what happened, where, and what to do."""
+
+    def __str__(self) -> str:
+        return without_keys(super().__str__())
 
 
 class Cancelled(WorkbenchError):

@@ -10,6 +10,7 @@ from datetime import datetime
 from typing import Any
 
 from workbench.fetching.client import Client
+from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.loading import readable
 from workbench.runtime.documents.origin import with_origin
 from workbench.runtime.documents.page import Page
@@ -31,13 +32,16 @@ def extract(rules: Ruleset, html: str | bytes, url: str | None, captured_at: dat
     records = list(verdict.rows(Scraper(rules, verdict.errors).page(with_origin(page, page.text()))))
     for record in records:
         del record["_page"]
-    return records, [*verdict.errors, *(problem.sentence for _, problem in verdict.held)]
+    problems = [*verdict.errors, *(problem.sentence for _, problem in verdict.held)]
+    return records, list(map(without_keys, problems))
 
 
 def scrape(rules: Ruleset, pages: Sequence[str | os.PathLike[str]], texts: bool) -> Scraped:
-    verdict = Verdict(rules, typed=not texts)
-    records = list(verdict.rows(_readings(rules, [os.fspath(page) for page in pages], verdict.errors)))
-    return records, [*verdict.errors, *(f"{origin}: {problem.sentence}" for origin, problem in verdict.held)]
+    inputs = [os.fspath(page) for page in pages]
+    verdict = Verdict(rules, typed=not texts, given=inputs)
+    records = list(verdict.rows(_readings(rules, inputs, verdict.errors)))
+    problems = [*verdict.errors, *(f"{origin}: {problem.sentence}" for origin, problem in verdict.held)]
+    return records, list(map(without_keys, problems))
 
 
 def _readings(rules: Ruleset, inputs: Sequence[str], errors: list[str]) -> Readings:
@@ -59,7 +63,7 @@ def main(rules: Ruleset, about: str | None) -> int:
     parser.add_argument("pages", nargs="+", metavar="PAGE", help="a file, a folder or a URL")
     parser.add_argument("--texts", action="store_true", help="values as they stand on the page, not typed")
     arguments = parser.parse_intermixed_args()
-    verdict = Verdict(rules, typed=not arguments.texts)
+    verdict = Verdict(rules, typed=not arguments.texts, given=arguments.pages)
     try:
         _print(verdict.rows(_readings(rules, arguments.pages, verdict.errors)))
     except KeyboardInterrupt:

@@ -30,6 +30,7 @@ from workbench.runtime.shipping.rows import as_shipped
 from workbench.runtime.shipping.verdict import Verdict
 from workbench.scraping.downloads import SLOT, ScrapyClient, name_authorities
 from workbench.scraping.inputs import walk_from
+from workbench.scraping.log_keys import keep_keys_out_of_the_log
 from workbench.scraping.scraper import Readings, Scraper
 from workbench.scraping.side_by_side import side_by_side
 
@@ -58,7 +59,7 @@ class RouteSpider(scrapy.Spider):
         self._urls = urls.split() or list(self.ruleset.route.urls)
         self._cancel = Event()
         self._has_ended = False
-        self.verdict = Verdict(self.ruleset, typed=texts.lower() in ("", "0", "false", "no"))
+        self.verdict = Verdict(self.ruleset, typed=texts.lower() in ("", "0", "false", "no"), given=self._urls)
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
@@ -69,6 +70,7 @@ class RouteSpider(scrapy.Spider):
         super().update_settings(settings)
 
     async def start(self) -> AsyncIterator[Row]:
+        keep_keys_out_of_the_log()
         rows = self.verdict.rows(self._readings(asyncio.get_running_loop()))
         while row := await asyncio.to_thread(next, rows, None):
             yield row

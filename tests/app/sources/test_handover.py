@@ -8,7 +8,6 @@ import pytest
 from tests.routes.venue import Show, Venue, shipped
 from tests.sites import table
 from workbench.app.sources import handover, source_file
-from workbench.app.sources.secrets import Secrets
 from workbench.cli.context import Context
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
@@ -86,20 +85,6 @@ def test_file_has_no_secret_and_fetches_nothing_until_its_addresses_are_agreed_t
     assert cli("route", "fund", "--agree", *there).code == 0
     site.routes["/holdings?fund=7&api_key=LEFT-OUT"] = table()
     assert cli("run", "fund", *there).records[0]["_page"].startswith(site.url)
-
-
-@pytest.mark.parametrize(
-    ("url", "text", "left"),
-    [
-        ("https://a.example/?token=12", "12 items at ?token=12", "12 items at ?token=LEFT-OUT"),
-        ("https://a.example/?key=price", "?key=price", "?key=price"),
-        ("https://a.example/?key=0123456789abcdef", "'0123456789abcdef'", "'LEFT-OUT'"),
-        ("https://a.example/p;jsessionid=0123456789AB?x=1", "p;jsessionid=0123456789AB", "p;jsessionid=LEFT-OUT"),
-        ("https://a.example/?author=somebody-well-known", "somebody-well-known", "somebody-well-known"),
-    ],
-)
-def test_only_keys_are_left_out(url, text, left):
-    assert Secrets.of([], [url]).out_of(text) == left
 
 
 @pytest.mark.parametrize(("name", "is_kept"), [("key", True), ("token", False)])

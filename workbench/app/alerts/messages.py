@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from enum import IntEnum
 
 from workbench.logins import without_logins
+from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.text import shortened
 
 _LINE = 300  # characters
 _MORE = "… and more. See: workbench status"
-_QUERY = re.compile(r"(://[^\s?]*)\?\S+")  # it may hold an API key
+_QUERY = re.compile(r"(://[^\s?]*)\?\S+")  # an alert goes to another firm, which need not see any of it
 # Chat services act on @everyone, <!channel>, <url|label> and [label](url) even in what apprise sends as plain text.
 _ACTIVE = re.compile(r"@(?=\w)|<(?=\S)|\](?=[(\[])")
 _BREAK = "\u200b"
@@ -88,6 +89,7 @@ class Message:
 
 def _plain(text: str) -> str:
     """One line, with no secret of a URL, and with nothing that a service would act on."""
-    text = _QUERY.sub(r"\1?…", shortened(without_logins(" ".join(text.split())), _LINE))
+    text = without_keys(without_logins(" ".join(text.split())))
+    text = _QUERY.sub(r"\1?…", shortened(text, _LINE))
     text = "".join(character for character in text if unicodedata.category(character) not in ("Cc", "Cf", "Cs"))
     return _ACTIVE.sub(lambda match: match[0] + _BREAK, text)

@@ -15,7 +15,6 @@ from workbench.exports.calendars import event_fields, new_uid, zone_named
 from workbench.exports.tables import Row, Table
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.shipping.api_keys import without_keys
 from workbench.store.calendars import AbsentEvent, WrittenCalendar, WrittenEvent
 
 _GRACE = timedelta(days=60)  # an absent event is remembered until its day, and at least this long
@@ -37,11 +36,11 @@ def calendar_table(report: RunReport, job: Job) -> Table:
     if report.id >= written.run and now != written:
         with suppress(WorkbenchError):  # a store that is read-only still gives its records
             store.calendars.put(source.id, now)
+    keys = report.keys()
     rows = []
     for event in events:
-        page = without_keys(event.place)
-        facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": page, "_run_at": report.run_at}
-        rows.append(event.values | facts)
+        facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": event.place, "_run_at": report.run_at}
+        rows.append(keys.out_of_row(event.values | facts))
     return replace(report.table(job), rows=rows)
 
 

@@ -16,6 +16,7 @@ from workbench.app.review.answers import answered, as_answer, incomplete, with_r
 from workbench.app.review.linked_pages import nameable_pages
 from workbench.exports.tables import plain_text
 from workbench.logins import safe_to_show, without_login
+from workbench.runtime.address_keys import LEFT_OUT, without_keys
 from workbench.runtime.documents.loading import read_bytes
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.errors import WorkbenchError
@@ -140,6 +141,8 @@ def page_named(name: str, entries: list[Entry]) -> int:
     """The page with that name, URL or file name. Of several saves of one page, the newest, which is the last."""
     name = without_login(name)
     found = [entry for entry in entries if name in (entry.name, entry.url)]
+    if not found and LEFT_OUT in name:  # as `show` prints it
+        found = [entry for entry in entries if without_keys(name) in map(without_keys, (entry.name, entry.url or ""))]
     if not found:
         found = [entry for entry in entries if entry.name == PureWindowsPath(name).name]
     if not found:

@@ -18,6 +18,7 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.rows import as_shipped
+from workbench.runtime.shipping.source_keys import SourceKeys
 from workbench.store.models import Summary
 from workbench.store.runs import Run
 from workbench.store.sources import Source
@@ -111,6 +112,11 @@ class RunReport:
             for row in page.reading.left_out:
                 yield page.origin, row
 
+    def keys(self) -> SourceKeys:
+        """Return what takes the keys of the run's addresses out of its records."""
+        rules = self.store.sources.rules(self.source.id, self.summary.version)
+        return SourceKeys(rules, self.store.runs.origins(self.id))
+
     def table(self, job: Job, typed: bool = True) -> Table:
         """What the run shipped, streamed from the store."""
         rules = self.store.sources.rules(self.source.id, self.summary.version)
@@ -124,9 +130,10 @@ class RunReport:
         if self.summary.quarantined:
             return
         time = {"_run_at": self.run_at}
+        keys = self.keys()
         for number, (_, row) in enumerate(distinct_rows(self.schema, self.store.runs.pages(self.id), typed)):
             job.step("Writing records", number, self.summary.records)
-            yield row | time
+            yield keys.out_of_row(row) | time
 
     def fail(self, reason: str) -> None:
         failed = self.summary.model_copy(update={"status": "failed", "reasons": (reason, *self.summary.reasons)})

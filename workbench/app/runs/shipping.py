@@ -10,7 +10,6 @@ from workbench.exports.records import Row
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.rules.showings import expanded
-from workbench.runtime.shipping.api_keys import without_keys
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.rows import rows_shipped_from
 from workbench.store.runs import RunPage
@@ -36,8 +35,9 @@ def held_count(schema: Schema, page: RunPage) -> int:
 
 
 def rows_of(schema: Schema, page: RunPage, typed: bool = True) -> Iterator[Row]:
+    """Yield the page's rows as they were read. `RunReport.keys` takes the keys out of those that are written."""
     repaired = {row: repair for row, repair in page.repairs.items() if repair.record}
-    origin = {"_page": without_keys(page.origin), "_version": page.version}
+    origin = {"_page": page.origin, "_version": page.version}
     records = page.reading.records if typed else page.reading.texts
     for row in sorted({*rows_shipped_from(schema, page), *repaired}):
         if row in repaired:

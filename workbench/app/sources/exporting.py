@@ -15,9 +15,9 @@ from workbench.exports.files import check_target, write_text
 from workbench.exports.portability import NotPortable, made_portable
 from workbench.exports.rules_file import rules_text
 from workbench.exports.scripts import check_name, python_script, scrapy_spider
+from workbench.runtime.address_keys import LEFT_OUT
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.shipping.api_keys import LEFT_OUT
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -33,7 +33,7 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
         export_source(store, source, path, job)
         return []
     rules = store.sources.rules(source.id, approved_version(source)).model_copy(update={"name": source.name})
-    secrets = Secrets.of([rules.route])
+    secrets = Secrets.of(store, source)
     if target == "rules":
         write_text(path, rules_text(secrets.out_of_rules(without_route(rules))))
         return []

@@ -10,14 +10,14 @@ from workbench.app.review.answers import example_of
 from workbench.app.sources import source_file
 from workbench.app.sources.naming import unused_name
 from workbench.app.sources.routes import with_route, without_logins
-from workbench.app.sources.secrets import Secrets
+from workbench.app.sources.secrets import Secrets, kept_pages
 from workbench.app.sources.source_file import FiledPage, FiledResource, FiledSource, FiledVersion, Reader, Writer
 from workbench.correction.gate import broken_answers
 from workbench.logins import page_without_login
+from workbench.runtime.address_keys import LEFT_OUT
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.shipping.api_keys import LEFT_OUT
 from workbench.store.pages import Entry
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -28,14 +28,10 @@ SUFFIX = ".source"
 def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
     """Logins, sessions, runs and the consent to fetch stay behind."""
     versions = _filed_versions(store, source)
-    entries: dict[int, Entry] = {}
-    for side in (store, store.linked):
-        entries |= {entry.id: entry for entry in (*side.pages.saved(source.id), *side.pages.confirmed(source.id))}
+    entries = kept_pages(store, source)
     if len(entries) > source_file.MOST_PAGES:
         raise WorkbenchError(f"{source.name} has over {source_file.MOST_PAGES:,} pages, the limit for a source file.")
-    routes = [version.rules.route for version in reversed(versions)]
-    page_urls = [entry.url for entry in entries.values() if entry.url]
-    secrets = Secrets.of(routes, page_urls, store.sources.logins(source.id).values())
+    secrets = Secrets.of(store, source)
     confirmed = store.handover.confirmation_times(source.id)
     with source_file.writing(path) as writer:
         pages: list[FiledPage] = []

@@ -1,97 +1,74 @@
-"""Keys that stand in a source's addresses, such as ?api_key=…, and their removal from what is exported."""
+"""The keys and logins in a source's addresses, and their removal from what is exported or shown."""
 
 from __future__ import annotations
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from urllib.parse import quote, quote_plus, unquote
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
 
-from workbench.runtime.rules.route import Numbered, Route
+from workbench.runtime.address_keys import Key, Replacements, identifier_names, keys_in, keys_in_links
+from workbench.runtime.key_signs import Sign
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.shipping.api_keys import KEY_NAME, LEFT_OUT
-
-_PARAMETER = re.compile(r"[?&;#]([\w.-]+)=([^?&#;\s\"'<>\\]+)")
-_SECRET_NAME = re.compile(rf"(?i){KEY_NAME}|.*(token|signature|sess(ion)?.?id)|pass|pwd|auth|sig|jwt")
-_MAYBE_SECRET_NAME = re.compile(r"(?i)key|appid|sid|session")
-_LONG = 12  # characters. A shorter value might stand in a page's data by chance, and under a vague name is no key.
+from workbench.runtime.shipping.source_keys import SourceKeys, addresses_of
+from workbench.store.pages import Entry
+from workbench.store.sources import Source
+from workbench.store.store import Store
 
 
-@dataclass(frozen=True)
+def kept_pages(store: Store, source: Source) -> dict[int, Entry]:
+    """Return the source's saved and confirmed pages by their ids, the linked ones too."""
+    entries: dict[int, Entry] = {}
+    for side in (store, store.linked):
+        entries |= {entry.id: entry for entry in (*side.pages.saved(source.id), *side.pages.confirmed(source.id))}
+    return entries
+
+
+@dataclass
 class Secrets:
-    replacements: tuple[tuple[str, str], ...]
+    """What an export must not hold. Each key has one stand-in throughout, so that answers still fit their pages."""
+
+    keys: dict[Key, None] = field(default_factory=dict)  # a set that keeps its order
+    logins: Iterable[str] = ()
 
     @staticmethod
-    def of(routes: Iterable[Route], page_urls: Sequence[str] = (), logins: Iterable[str] = ()) -> Secrets:
-        """Each key has a stand-in of its own, or two pages might come to have one address."""
-        replacements = {f"://{login}@": "://" for login in logins}
-        stand_ins: dict[str, str] = {}
-        for urls in (*map(_addresses, routes), page_urls):
-            for name, value in _keys_among(urls):
-                stand_in = stand_ins.setdefault(unquote(value), _stand_in(len(stand_ins) + 1))
-                lead = "" if len(value) >= _LONG else f"{name}="
-                for spelling in _spellings(value):
-                    replacements[lead + spelling] = lead + stand_in
-        return Secrets(tuple(sorted(replacements.items(), key=lambda pair: -len(pair[0]))))
+    def of(store: Store, source: Source) -> Secrets:
+        """Find those in the route of every version, and in the addresses of the pages."""
+        routes = [version.rules.route for version in store.sources.versions(source.id)]
+        given = [addresses_of(route) for route in routes]
+        pages: list[str] = []
+        links: list[str] = []
+        for entry in kept_pages(store, source).values():
+            is_link = entry.linked or routes[0].items is not None
+            (links if is_link else pages).extend(filter(None, (entry.name, entry.url)))
+        identifiers = identifier_names(*given, pages, links)
+        keys = [key for addresses in (*given, pages) for address in addresses for key in keys_in(address)]
+        keys += [key for link in links for key in keys_in(link) if key.sign is not Sign.FORM]
+        keys = [key for key in keys if key.sign is Sign.NAME or key.name not in identifiers]
+        return Secrets(dict.fromkeys(keys), list(store.sources.logins(source.id).values()))
+
+    def _replacements(self, text: str) -> Replacements:
+        """Those for a text, whose own links may hold more keys."""
+        self.keys.update(dict.fromkeys(keys_in_links(text)))
+        logins = [(f"://{login}@", "://") for login in self.logins]
+        return Replacements([*logins, *Replacements.of(self.keys, numbered=True).pairs])
 
     def out_of(self, text: str) -> str:
-        for secret, stand_in in self.replacements:
-            text = text.replace(secret, stand_in)
-        return text
+        return self._replacements(text).made_in(text)
 
     def out_of_bytes(self, content: bytes) -> bytes:
-        for secret, stand_in in self.replacements:
-            content = content.replace(secret.encode(), stand_in.encode())
-        return content
+        return self._replacements(content.decode("utf-8", "replace")).made_in_bytes(content)
 
     def out_of_rules(self, rules: Ruleset) -> Ruleset:
-        if not self.replacements:
+        text = rules.model_dump_json()
+        clean = self.out_of(text)
+        if clean == text:
             return rules
-        return Ruleset.model_validate_json(self.out_of(rules.model_dump_json()))
+        return Ruleset.model_validate_json(clean)
 
 
-def _addresses(route: Route) -> list[str]:
-    if isinstance(route.next_page, Numbered):
-        return [*route.urls, route.next_page.pattern]
-    return list(route.urls)
-
-
-def _keys_among(urls: Sequence[str]) -> Iterator[tuple[str, str]]:
-    """Each with its name."""
-    identifiers = _identifiers_among(urls)
-    for url in urls:
-        for name, value in _PARAMETER.findall(url):
-            if value not in identifiers and _is_secret(name, value):
-                yield name, value
-
-
-def _identifiers_among(urls: Sequence[str]) -> set[str]:
-    """Where addresses differ in nothing but ?key=…, that says which page is meant."""
-    by_rest: dict[str, set[str]] = {}
-    for url in urls:
-        for name, value in _PARAMETER.findall(url):
-            if name.lower() == "key":
-                by_rest.setdefault(url.replace(value, ""), set()).add(value)
-    identifiers: set[str] = set()
-    for values in by_rest.values():
-        if len(values) > 1:
-            identifiers |= values
-    return identifiers
-
-
-def _is_secret(name: str, value: str) -> bool:
-    if value.startswith((LEFT_OUT, "{")):  # a pattern's counter stands in braces
-        return False
-    return bool(_SECRET_NAME.fullmatch(name) or (len(value) >= _LONG and _MAYBE_SECRET_NAME.fullmatch(name)))
-
-
-def _stand_in(number: int) -> str:
-    if number == 1:
-        return LEFT_OUT
-    return f"{LEFT_OUT}-{number}"
-
-
-def _spellings(value: str) -> set[str]:
-    """In an address, in a page's text, and in its JSON."""
-    plain = unquote(value)
-    return {value, plain, quote(plain), quote_plus(plain), plain.replace("/", "\\/")}
+def hiding_keys(store: Store, source: Source, runs: Iterable[int] = ()) -> Callable[[str], str]:
+    """Return a function that takes the source's keys out of a text about its saved pages, or about these runs."""
+    origins = [url for entry in store.pages.saved(source.id) for url in (entry.name, entry.url) if url]
+    for run in runs:
+        origins += store.runs.origins(run)
+    origins = list(dict.fromkeys(origins))
+    return SourceKeys(store.sources.rules(source.id, source.version), origins).for_texts(origins)

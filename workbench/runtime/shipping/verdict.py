@@ -2,24 +2,25 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from ..address_keys import without_keys
 from ..checks.problems import Kind, Problem
 from ..checks.rows import LeftOut
 from ..checks.snapshots.relations import adds_up
 from ..documents.text import counted
 from ..rules.ruleset import Ruleset
 from ..rules.showings import expanded
-from .api_keys import without_keys
 from .copies import renumbered, without_copies
 from .exit_codes import BAD_INPUT, DONE, HELD_BACK
 from .judging import judge, own_problems
 from .messages import Message, held_messages, left_out_messages
 from .readings import Reading, ReadPage
 from .rows import rows_shipped_from
+from .source_keys import SourceKeys
 
 
 @dataclass
@@ -28,6 +29,7 @@ class Verdict:
 
     rules: Ruleset
     typed: bool = True
+    given: Sequence[str] = ()  # the addresses that are read, which show what in them is no key
     errors: list[str] = field(default_factory=list)  # one for each page that could not be read
     held: list[tuple[str, Problem]] = field(default_factory=list)
     left_out: list[tuple[str, LeftOut]] = field(default_factory=list)
@@ -46,6 +48,7 @@ class Verdict:
     def rows(self, readings: Iterable[tuple[str, Reading]]) -> Iterator[dict[str, Any]]:
         """Each reading comes with the path or URL of its page."""
         schema = self.rules.schema
+        keys = SourceKeys(self.rules, self.given)
         pages = self._pages(readings)
         if self.spans_pages:
             pages = self._judged_together(list(pages))
@@ -53,11 +56,10 @@ class Verdict:
             self.held += [(page.origin, problem) for problem in page.held]
             self.left_out += [(page.origin, row) for row in page.reading.left_out]
             records = page.reading.records if self.typed else page.reading.texts
-            origin = without_keys(page.origin)
             for row in rows_shipped_from(schema, page):
                 for record in expanded(schema, records[row]):
                     self.shipped += 1
-                    yield {**record, "_page": origin}
+                    yield keys.out_of_row({**record, "_page": page.origin})
 
     def _pages(self, readings: Iterable[tuple[str, Reading]]) -> Iterator[ReadPage]:
         for number, (origin, reading) in enumerate(readings):
