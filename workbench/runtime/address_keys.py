@@ -14,9 +14,9 @@ LEFT_OUT = "LEFT-OUT"
 _WORD = re.compile(r"""[^\s"'<>\\“”…]+""")
 # A value does not end in the sign that closes the sentence around its address.
 _PARAMETER = re.compile(r"""[?&;#]([^\s"'<>\\?&;#=/]{1,60})=([^\s"'<>\\“”…?&;#]*[^\s"'<>\\“”…?&;#.,:)])""")
-_UNNAMED = re.compile(r"[?&;#]([^?&;#=/]*[^?&;#=/.,:)])=*(?=[?&;#]|[.,:)]*$)")
+_UNNAMED = re.compile(r"[?&;#]([^?&;#=/]*[^?&;#=/.,:)])=*(?=[?&;#]|[.,:)]{0,3}$)")
 _PATH = re.compile(r"(?:://[^/?#]*|#!?)(/[^?#]*)")
-_ENDING = re.compile(r";.*|(?:\.[A-Za-z]{2,5})?[.,:)]*$")  # a segment's parameters, or its file type
+_ENDING = re.compile(r";.*|(?:\.[A-Za-z]{2,5})?[.,:)]{0,3}$")  # a segment's parameters, or its file type
 
 
 @dataclass(frozen=True)
