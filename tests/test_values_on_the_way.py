@@ -214,6 +214,7 @@ HEAD = "<thead><tr><th>A</th><th>B</th></tr></thead>"
         f"{HEAD}<tr><td>a<td class=off>x<td>b<tr><td>a<td>b",
         "<tr><th>A<th class=off>C<th class=off>D<th>B<tr><td>a<td class=off>c<td class=off>d<td>b",
         "<tr><th class=off>A<th class=off>B<tr><td>a<td>b",
+        f"{HEAD}<tr><td style='visibility:hidden'>a<td>b",
     ],
 )
 def test_cell_stands_under_the_header_that_a_browser_gives_it(engine, table):

@@ -4,7 +4,10 @@ from pathlib import Path
 
 import pytest
 
+import workbench as wb
 from tests.sites import schema
+from workbench.app.sources.templates import template
+from workbench.app.sources.walking import fetch_page
 from workbench.fetching.client import Client
 
 CSS = {"Content-Type": "text/css"}
@@ -54,3 +57,33 @@ def test_changed_sheet_reaches_a_page_that_is_not_modified(shop, site, cli):
     shipped(cli)
     site.routes["/site.css"] = (200, CSS, ".price .old { display: none }")
     assert [line["title"] for line in cli("run", "shop").lines] != [title for title, _ in PAGES.values()]
+
+
+def programme(extra):
+    cards = "".join(
+        f'<li><h3>{name} Band</h3><p class="date">{10 + n} May 2031</p><p class="venue">Corn Hall</p>{extra(n)}</li>'
+        for n, name in enumerate(["Ash", "Birch", "Cedar", "Elder", "Fir", "Hazel"])
+    )
+    return f'<meta charset="utf-8"><link rel="stylesheet" href="/site.css"><h1>Hall</h1><ul class="shows">{cards}</ul>'
+
+
+@pytest.mark.parametrize(
+    ("extra", "doubted"),
+    [
+        (lambda n: '<p class="status">Sold out</p>', {("status", n) for n in range(6)}),
+        (lambda n: '<p class="status">Sold out</p>' * (n == 1), set()),
+        (lambda n: f'<p class="price {"d-none" * (n == 2)}">£1{n}</p>', {("price", 2)}),
+        (lambda n: f'<p class="price d-none d-md-block overflow-hidden">£1{n}</p>', set()),
+        (lambda n: f'<p class="price {"q7" * (n > 0)}">£0</p>', {("price", n) for n in range(6)}),
+    ],
+)
+def test_only_what_a_missing_sheet_may_hide_is_in_doubt(site, job, extra, doubted):
+    site.routes |= {"/on": programme(extra), "/site.css": (503, {}, "")}
+    saved_alone = wb.Page(programme(extra))
+    rules = wb.suggest(template("programme"), [saved_alone])
+    assert wb.extract(rules, saved_alone).problems == []
+    problems = wb.extract(rules, fetch_page(f"{site.url}/on", job)).problems
+    assert {(problem.field, problem.row) for problem in problems} == doubted
+    assert all("/site.css" in problem.reason for problem in problems)
+    site.routes["/site.css"] = (200, CSS, "p{color:red}")
+    assert wb.extract(rules, fetch_page(f"{site.url}/on", job)).problems == []

@@ -9,7 +9,7 @@ from importlib.resources import files
 from importlib.resources.abc import Traversable
 
 # What those files import, on the portable engine. tzdata serves zoneinfo where the system has no zones.
-_FOR_PAGES = ("babel", "beautifulsoup4", "lxml", "pydantic", "regex", "soupsieve", "tzdata", "w3lib")
+_FOR_PAGES = ("babel", "beautifulsoup4", "lxml", "pydantic", "regex", "soupsieve", "tinycss2", "tzdata", "w3lib")
 _FOR_FILES = ("feedparser", "python-calamine", "xlrd")
 _FOR_URLS = ("httpcore2", "httpx2", "protego", "socksio")
 _OWN_IMPORT = re.compile(r"^( *from )workbench(\.[\w.]+)?( import )(\w+)?", re.MULTILINE)

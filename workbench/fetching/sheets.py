@@ -10,10 +10,10 @@ from workbench.fetching.addresses import Reach
 from workbench.fetching.assets import fetch_asset
 from workbench.fetching.client import Client
 from workbench.runtime.documents.addresses import is_web, joined_url
-from workbench.runtime.documents.hiding import SAVED_RULES
-from workbench.runtime.documents.linked_sheets import sheet_links, sheets_in_order
+from workbench.runtime.documents.linked_sheets import SAVED_RULES, copies_of, parsed_sheet, sheet_sources, stated_by
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.documents.saved_parts import with_saved_parts
+from workbench.runtime.documents.styles import Statement
 
 SavedSheet = Callable[[str], Resource | None]  # by address, the copy that was saved for review
 
@@ -34,16 +34,17 @@ class Sheets:
         sheets: dict[str, Resource] = {}
         document = page.parse()
 
-        def fetched(link: str) -> Resource | None:
+        def fetched(link: str) -> tuple[Statement, ...] | None:
             address = joined_url(document.base_url, link)
             if is_web(address) and (sheet := self._sheet(address, reach)):
                 sheets[address] = sheet
-            return sheets.get(address)
+                return parsed_sheet(sheet.content)
+            return None
 
-        sheets_in_order(sheet_links(document, for_any_screen=True), fetched)
-        if not sheets:
+        if not copies_of(stated_by(sheet_sources(document, for_any_screen=True)), fetched):
             return page
-        return with_saved_parts(replace(page, html=_COPIED_RULES.sub(b"", page.content), resources=sheets))
+        bare = _COPIED_RULES.sub(b"", page.content)
+        return with_saved_parts(replace(page, html=bare, resources=sheets), was_fetched=True)
 
     def _sheet(self, address: str, reach: Reach) -> Resource | None:
         if address in self._known:

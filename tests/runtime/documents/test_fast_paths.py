@@ -128,7 +128,7 @@ def test_hiding_follows_the_cascade(document, sheet, rng):
 
     def hides(node):
         attributes = document.attributes(node)
-        return "hidden" in attributes or "style" in attributes or display.get(document.key(node)) == "none"
+        return "style" in attributes or display.get(document.key(node), "hidden" in attributes and "none") == "none"
 
     nodes = walk(document, document.root)
     rng.shuffle(nodes)  # an answer must not depend on what was asked before
@@ -162,7 +162,7 @@ def test_finding_all_that_is_hidden_gives_what_asking_for_each_gives(document, m
     nodes = walk(document, document.root)
 
     def hiders():
-        found = map(partial(hiding.Hiding().hider, document), nodes)
+        found = map(partial(hiding.Hiding(document).hider, document), nodes)
         return [None if hider is None else document.key(hider) for hider in found]
 
     one_by_one = hiders()

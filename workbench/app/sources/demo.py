@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import mimetypes
 from dataclasses import replace
 from datetime import timedelta
 from importlib.resources import files
@@ -17,6 +16,7 @@ from workbench.app.sources.saving import save_pages
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import template
 from workbench.runtime.documents.loading import load
+from workbench.runtime.documents.media_types import media_type_of
 from workbench.runtime.documents.page import Resource
 from workbench.runtime.errors import Cancelled
 from workbench.runtime.rules.ruleset import Ruleset, Variant
@@ -43,7 +43,7 @@ def add_event_demo(store: Store) -> Source:
         for name in EVENT_PAGES:
             resources = {}
             for path in (folder / "site.css", folder / f"{name}.svg"):
-                resource = Resource(mimetypes.types_map[path.suffix], path.read_bytes())
+                resource = Resource(media_type_of(path.name), path.read_bytes())
                 resources[f"{EVENTS_HOST}static/{path.name}"] = resource
             store.pages.save(source.id, replace(load(folder / f"{name}.html"), resources=resources))
     return source

@@ -8,7 +8,6 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from workbench.learning.guesses.words import listed
-from workbench.runtime.checks.places import STRUCK_TAGS
 from workbench.runtime.documents.document import BLOCK_TAGS, UNSHOWN_TAGS, Document, Node
 from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.text import one_line
@@ -36,6 +35,7 @@ class Box:
     length: int = 0  # of its shown text, without spaces between pieces
     own_length: int = 0
     in_margin: bool = False
+    has_line_through: bool = False  # of its own
     children: list[Box] = field(default_factory=list)
 
     def lineage(self) -> Iterator[Box]:
@@ -56,11 +56,7 @@ class Box:
 
     @property
     def is_struck(self) -> bool:
-        styles = (
-            box.tag in STRUCK_TAGS or "line-through" in box.attributes.get("style", "") + box.marks
-            for box in self.wrappers()
-        )
-        return any(styles)
+        return any(box.has_line_through or "line-through" in box.marks for box in self.wrappers())
 
     @property
     def is_wrapper(self) -> bool:
@@ -124,6 +120,7 @@ class Boxes:
             parent.children.append(box)
             box.hider = box if self.document.hides(node) else parent.hider
             box.link = box if tag == "a" and "href" in attributes else parent.link
+        box.has_line_through = self.document.key(node) in self.document.aid(_striking)
         self.all.append(box)
         self._by_key[self.document.key(node)] = box
         return box
@@ -144,6 +141,10 @@ class Boxes:
                 box.in_margin = box.end - box.start >= _SHORTEST_MENU
             elif box.length <= most and _is_margin(box):
                 box.in_margin = not any(inner.tag == "h1" for inner in self.within(box))
+
+
+def _striking(document: Document) -> set[int]:
+    return set(map(document.key, document.striking_elements()))
 
 
 def _is_margin(box: Box) -> bool:

@@ -8,8 +8,8 @@ from functools import lru_cache
 
 from workbench.learning import weights
 from workbench.learning.vocabulary import vocabulary
+from workbench.runtime.documents.cascade import element_names
 from workbench.runtime.documents.document import Document, Node
-from workbench.runtime.documents.hiding import element_names
 
 Named = tuple[float, str]  # cost and selector
 

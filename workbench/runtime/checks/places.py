@@ -12,8 +12,9 @@ from typing import Annotated, Literal, Self
 
 from pydantic import Field
 
+from ..documents.cascade import element_names
 from ..documents.document import METADATA_TAGS, Document, Node
-from ..documents.hiding import element_names
+from ..documents.hiding import STRUCK_TAGS as STRUCK_TAGS
 from ..documents.labels import Labels, could_be_label
 from ..documents.outline import MARGIN_TAGS
 from ..documents.text import counted, has_digits, label_key
@@ -23,11 +24,10 @@ from ..rules.steps import Between, Line, NoHeadings
 from .check import ENOUGH, Check, PlaceCheck, Samples
 from .problems import Kind, Problem, problem
 
-STRUCK_TAGS = ("del", "s", "strike")
 _STRUCK_NAMES = re.compile(r"line-through|(?:^|[\s_-])(?:old|was|previous|strike\w*|struck|crossed)(?:$|[\s_-])")
 _PLAIN_NAME = re.compile(r"^[.#][A-Za-z_][A-Za-z0-9_-]*$")
 _STRUCK_STEMS = ("line-through", "old", "was", "previous", "strike", "struck", "crossed")
-_MAYBE_STRUCK = tuple(f'[{name}*="{stem}" i]' for name in ("class", "style") for stem in _STRUCK_STEMS)
+_MAYBE_STRUCK = tuple(f'[class*="{stem}" i]' for stem in _STRUCK_STEMS)
 _LONG = 200  # cells
 _NEAR = 4  # levels
 _SHARED_BY = 3  # unconfirmed pages that must have a path for it to be usual
@@ -83,7 +83,7 @@ def path_of(document: Document, node: Node) -> str:
 
 
 def is_struck(document: Document, node: Node) -> bool:
-    """By the tag, class or style of the element, of the one around it, or of a child with all its text."""
+    """Whether the element, the one around it or a child with all its text is struck out, or is named as if it were."""
     if _looks_struck(document, node):
         return True
     parent = document.parent(node)
@@ -96,15 +96,12 @@ def is_struck(document: Document, node: Node) -> bool:
 
 
 def _looks_struck(document: Document, node: Node) -> bool:
-    if document.tag(node) in STRUCK_TAGS:
-        return True
-    attributes = document.attributes(node)
-    return bool(attributes) and _names_striking(attributes.get("class", ""), attributes.get("style", ""))
+    return document.is_struck(node) or _names_striking(document.attributes(node).get("class", ""))
 
 
 @lru_cache(maxsize=1024)
-def _names_striking(names: str, style: str) -> bool:
-    return bool(_STRUCK_NAMES.search(f"{names} {style}".lower()))
+def _names_striking(names: str) -> bool:
+    return bool(_STRUCK_NAMES.search(names.lower()))
 
 
 def _is_metadata(cell: Cell) -> bool:
@@ -280,10 +277,12 @@ class InRecord(Check):
 def _near_anything_aside(document: Document) -> set[int]:
     """The keys of all the elements that may be struck out or in a margin. Searching is quicker than asking each."""
     keys: set[int] = set()
-    for selectors in (MARGIN_TAGS + STRUCK_TAGS, _MAYBE_STRUCK):  # together they would hold up other threads too long
-        for node in document.select(", ".join(selectors)):
-            keys.update(key for key in document.subtree_keys(node))
-            keys.update(map(document.key, islice(document.lineage(node), 2)))
+    nodes = document.striking_elements()
+    for selectors in (MARGIN_TAGS, _MAYBE_STRUCK):  # together they would hold up other threads too long
+        nodes += document.select(", ".join(selectors))
+    for node in nodes:
+        keys.update(key for key in document.subtree_keys(node))
+        keys.update(map(document.key, islice(document.lineage(node), 2)))
     return keys
 
 

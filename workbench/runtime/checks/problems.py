@@ -163,6 +163,12 @@ class Kind(StrEnum):
         "points at a saved copy",
         "The browser replaced this address with its saved copy; save the page as MHTML or HTML only",
     )
+    MISSING_SHEET = (
+        "missing_sheet",
+        Basis.SAVING,
+        "may be hidden",
+        "{text} may be hidden by the style sheet {found}, which could not be had. See whether the site shows it",
+    )
     # The schema. A constraint's kind has the name of its key.
     REQUIRED = "required", Basis.SCHEMA, "is required but missing", "This required field is missing"
     PATTERN = "pattern", Basis.SCHEMA, "breaks its constraint", "{text} {found} the pattern {usual}"

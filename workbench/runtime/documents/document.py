@@ -11,7 +11,7 @@ from typing import Any, TypeVar, cast
 from ..collector import freeing_steps
 from .addresses import joined_url
 from .bases import shown_base, stated_addresses
-from .hiding import Hiding
+from .hiding import HIDDEN, Hiding, Sight
 from .selectors import tag_selected
 from .text import as_lines, one_line
 
@@ -42,7 +42,6 @@ class Document(ABC):
         self._aids: dict[object, object] = {}
         self._selected: dict[str, list[Node]] = {}
         self._lines: dict[int, str] = {}
-        self._hiding = Hiding()
 
     @classmethod
     @abstractmethod
@@ -114,7 +113,7 @@ class Document(ABC):
         self._append(markup)
         self._selected.clear()
         self._lines.clear()
-        self._hiding = Hiding()
+        vars(self).pop("_hiding", None)
         self.release()
 
     def aid(self, make: Callable[[Document], Aid]) -> Aid:
@@ -187,13 +186,17 @@ class Document(ABC):
         """Whether one element is the other, or lies around it."""
         return self.key(outer) in map(self.key, self.lineage(inner))
 
+    @cached_property
+    def _hiding(self) -> Hiding:
+        return Hiding(self)
+
     def hides(self, node: Node) -> bool:
         """Whether an element is hidden by its own attributes, or by the page's style sheets."""
-        return self._hiding.hides(self, node)
+        return self._hiding.sight(self, node) in HIDDEN
 
     def takes_room(self, node: Node) -> bool:
         """Whether a browser leaves room for an element, as it does for one that is only invisible."""
-        return not self._hiding.hides(self, node)
+        return self._hiding.sight(self, node) is not Sight.REMOVED
 
     def hider(self, node: Node) -> Node | None:
         """The nearest element that hides this one, which may be itself."""
@@ -201,13 +204,28 @@ class Document(ABC):
 
     def unshown(self, node: Node) -> bool:
         """Whether an element adds nothing to the text around it."""
-        return self.tag(node) in UNSHOWN_TAGS or self._hiding.hides(self, node)
+        return self.tag(node) in UNSHOWN_TAGS or self._hiding.sight(self, node) in HIDDEN
+
+    def is_struck(self, node: Node) -> bool:
+        """Whether a tag, an inline style or a style sheet strikes out this element, or one around it."""
+        return self._hiding.is_struck(self, node)
+
+    def striking_elements(self) -> list[Node]:
+        """The elements that strike out what is in them."""
+        return self._hiding.striking(self)
+
+    @property
+    def missing_sheets(self) -> tuple[str, ...]:
+        """The links of the style sheets that could not be had. A page that was saved with none at all misses none."""
+        return self._hiding.cascade.rules.missing
 
     def lines(self, node: Node) -> str:
         """An element's shown text, with a line break where a browser starts a new line or cell."""
         key = self.key(node)
         if key not in self._lines:
-            self._lines[key] = self.lines_of(self.contents(node), preformatted=self.tag(node) == "pre")
+            is_see_through = self._hiding.sight(self, node) is Sight.SEE_THROUGH
+            contents = self.children(node) if is_see_through else self.contents(node)
+            self._lines[key] = self.lines_of(contents, preformatted=self.tag(node) == "pre")
         return self._lines[key]
 
     def lines_of(self, contents: list[Node | str], without: Collection[int] = (), preformatted: bool = False) -> str:
@@ -216,20 +234,30 @@ class Document(ABC):
             return one_line(contents[0])
         pieces: list[str] = []
         pending: list[Node | str | None] = contents[::-1]  # None ends a block
+        hiding = self._hiding
+        # The quick way serves until an invisible element has something visible in it.
+        first = next((item for item in contents if not isinstance(item, str)), None)
+        parent = None if first is None else self.parent(first)
+        is_plain = parent is None or hiding.sight(self, parent) is not Sight.SEE_THROUGH
+        sight_of = hiding.sight_in_shown if is_plain else hiding.sight
         while pending:
             item = pending.pop()
             if item is None:
                 pieces.append("\n")
             elif isinstance(item, str):
                 pieces.append(item if preformatted else item.replace("\n", " "))
-            elif not self.unshown(item):
-                tag = self.tag(item)
+            elif (tag := self.tag(item)) not in UNSHOWN_TAGS and (sight := sight_of(self, item)) not in HIDDEN:
                 if tag in BLOCK_TAGS:
                     pieces.append("\n")
                     pending.append(None)
                 elif tag == "sup" and pieces and pieces[-1][-1:].isdigit() and self.source(item)[:1].isdigit():
                     pieces.append(" ")  # raised cents or a footnote: no more digits of the same number
-                if not (without and self.key(item) in without):
+                if without and self.key(item) in without:
+                    continue
+                if sight is Sight.SEE_THROUGH:
+                    sight_of = hiding.sight
+                    pending.extend(self.children(item)[::-1])
+                else:
                     pending.extend(self.contents(item)[::-1])
         return as_lines("".join(pieces))
 

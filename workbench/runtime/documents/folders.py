@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import gzip
 import json
-import mimetypes
 import re
 import zlib
 from collections.abc import Iterator
@@ -16,14 +15,17 @@ from ..errors import WorkbenchError
 from .delimited import separator_of
 from .json_sheets import is_json
 from .loading import read_bytes
+from .media_types import media_type_of
 from .mhtml import is_mhtml
 from .page import Page
 
 _WEB_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
-_OTHER_SUFFIXES = (".css", ".js", ".mjs", ".map", ".md", ".py", ".sh", ".log", ".ics", ".part", ".crdownload", ".bak")
 _DATABASE_ENDINGS = (".db", "-wal", "-shm", "-journal")  # a process that opens and closes one loses its locks on it
-_OTHER_TYPES = ("image/", "font/", "audio/", "video/", "application/vnd.openxmlformats", "application/msword")
+_OTHER_SUFFIXES: tuple[str, ...] = (".css", ".js", ".mjs", ".map", ".md", ".py", ".sh", ".log", ".ics")
+_OTHER_SUFFIXES += (".part", ".crdownload", ".bak")
+_OTHER_SUFFIXES += (".doc", ".dot", ".docx", ".dotx", ".pptx", ".ppsx", ".potx", ".xltx")
+_OTHER_TYPES = ("image/", "font/", "audio/", "video/")
 _HEAD = 8192
 _MARKUP = re.compile(r"\A\s*<(?!svg|\?xml[^>]*>\s*<svg)[A-Za-z!?]|<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _WORKBOOK = re.compile(rb"PK\x03\x04.*(?:xl/|\[Content_Types\])|\xd0\xcf\x11\xe0", re.DOTALL)
@@ -73,7 +75,7 @@ def _is_page(path: Path) -> bool:
         return True
     if name.endswith(_DATABASE_ENDINGS):
         return False
-    is_other = name.endswith(_OTHER_SUFFIXES) or (mimetypes.guess_type(name)[0] or "").startswith(_OTHER_TYPES)
+    is_other = name.endswith(_OTHER_SUFFIXES) or media_type_of(name).startswith(_OTHER_TYPES)
     if (is_other and not name.endswith(_DATA_SUFFIXES)) or not path.is_file():
         return False
     try:

@@ -1,160 +1,156 @@
-"""Which elements a page hides: with `hidden`, with an inline style, or with a plain rule of its own style sheets."""
+"""Which elements a page hides or strikes out, with its tags, its attributes and its style sheets."""
 
 from __future__ import annotations
 
-import re
-from functools import lru_cache
+from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from .conditions import media_holds
-from .styles import DisplayRule, display_rules
+from .cascade import Cascade, matches_of
+from .styles import DECORATION, DISPLAY, VISIBILITY
 
 if TYPE_CHECKING:
     from .document import Document, Node
 
-SAVED_RULES = "data-saved-rules"  # marks the rules that were copied from the linked sheets
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+STRUCK_TAGS = ("del", "s", "strike")
 _MANY = 3000  # elements; once so many were asked about, it is quicker to find all that is hidden
-_SHOWN_BY_SCRIPT = ("html", "body")  # a page that hides these shows them again once it has loaded
+# A page that hides itself shows itself again once it has loaded. The others hold its JSON, and are not its own.
+_NEVER_HIDDEN = frozenset(["html", "body", "json-table", "json-row", "json-cell"])
+
+
+class Sight(Enum):
+    SHOWN = auto()
+    REMOVED = auto()  # it takes no room
+    INVISIBLE = auto()  # it keeps its room
+    SEE_THROUGH = auto()  # it is invisible, but something in it is made visible again
+
+
+HIDDEN = (Sight.REMOVED, Sight.INVISIBLE)
 
 
 class Hiding:
     """One document's answers. It is handed the document each time, so that the two form no cycle."""
 
-    def __init__(self) -> None:
-        self._subjects: set[str] | None = None  # of the rules that hide
-        self._unnamed: set[tuple[str, str | None, str | None]] = set()  # tags and names that no such rule has
-        self._by_subject: dict[str, list[tuple[int, DisplayRule]]] = {}  # each with its place in the sheets
-        self._around: dict[int, frozenset[str]] = {}
-        self._hides: dict[int, bool] = {}
+    def __init__(self, document: Document) -> None:
+        self.cascade = Cascade(document)
+        self._sights: dict[int, Sight] = {}
         self._hiders: dict[int, Node | None] = {}
-        self._matching: dict[str, set[int]] = {}
-        self._all_hiders: dict[int, Node] | None = None  # for each hidden element, and no other
+        self._knows_all = False  # then those two hold only the elements that are not shown
+        self._plain: set[int] = set()  # elements that nothing of their own could hide
+        self._opaque: set[int] = set()  # elements in which nothing is made visible again
+        self._struck: dict[int, bool] = {}
 
-    def hides(self, document: Document, node: Node) -> bool:
+    def sight(self, document: Document, node: Node) -> Sight:
+        """Return what an element does itself. One that only lies in a hidden element counts as shown."""
         key = document.key(node)
-        if key not in self._hides:
-            self._hides[key] = self._decide(document, node)
-        return self._hides[key]
+        if not self._knows_all and key not in self._sights:
+            self._find(document, node)
+        return self._sights.get(key, Sight.SHOWN)
+
+    def sight_in_shown(self, document: Document, node: Node) -> Sight:
+        """Return the same for an element whose parent is known to be shown, without a look at those around it."""
+        key = document.key(node)
+        if key in self._plain:
+            return Sight.SHOWN
+        if self._knows_all or self.cascade.may_be_off(document, node):
+            return self.sight(document, node)
+        self._plain.add(key)
+        return Sight.SHOWN
 
     def hider(self, document: Document, node: Node) -> Node | None:
-        if self._all_hiders is None and len(self._hiders) >= _MANY:
-            self._all_hiders = self._find_all(document)
-        if self._all_hiders is not None:
-            return self._all_hiders.get(document.key(node))
-        passed = []
-        found = None
+        key = document.key(node)
+        if not self._knows_all and key not in self._sights:
+            self._find(document, node)
+        return self._hiders.get(key)
+
+    def _find(self, document: Document, node: Node) -> None:
+        """Decide an element, after those around it."""
+        if len(self._sights) >= _MANY:
+            self._find_all(document)
+            return
+        unknown = []
+        sight, hider = Sight.SHOWN, None
         for holder in document.lineage(node):
             key = document.key(holder)
-            if key in self._hiders:
-                found = self._hiders[key]
+            if key in self._sights:
+                sight, hider = self._sights[key], self._hiders[key]
                 break
-            passed.append(key)
-            if self.hides(document, holder):
-                found = holder
-                break
-        for key in passed:
-            self._hiders[key] = found
-        return found
+            unknown.append((key, holder))
+        for key, holder in reversed(unknown):
+            sight = self._sights[key] = self._decide(document, holder, sight is Sight.SEE_THROUGH)
+            hider = self._hiders[key] = holder if sight in HIDDEN else hider
 
-    def _find_all(self, document: Document) -> dict[int, Node]:
-        suspects = ["[hidden]", "[style]"]
-        if subjects := self._hiding_subjects(document):
-            suspects += ["[class]", "[id]", *(subject for subject in subjects if subject[0] not in ".#")]
-        hiders: dict[int, Node] = {}
-        for node in document.query(", ".join(suspects)):  # in page order, so the nearest comes last
-            if self._decide(document, node):
-                hiders.update(dict.fromkeys(document.subtree_keys(node), node))
-        return hiders
+    def _find_all(self, document: Document) -> None:
+        self._sights, self._hiders, self._knows_all = {}, {}, True
+        hidden: dict[int, Node] = {}
+        inheriting: set[int] = set()
+        for suspect in self.cascade.suspects(document):
+            pending = [] if document.key(suspect) in inheriting else [suspect]
+            for node in pending:  # the list grows as it is walked
+                key = document.key(node)
+                sight = self._decide(document, node, key in inheriting)
+                if sight is Sight.SHOWN:
+                    continue
+                self._sights[key] = sight
+                if sight is Sight.SEE_THROUGH:
+                    pending += document.children(node)
+                    inheriting.update(map(document.key, document.children(node)))
+                else:
+                    hidden[key] = node
+        for node in hidden.values():  # an element comes after those around it, so the nearest hider comes last
+            self._hiders.update(dict.fromkeys(document.subtree_keys(node), node))
 
-    def _hiding_subjects(self, document: Document) -> set[str]:
-        if self._subjects is None:
-            self._by_subject, self._subjects = _by_subject(_sheets(document))
-        return self._subjects
+    def _decide(self, document: Document, node: Node, inherits_invisibility: bool) -> Sight:
+        cascade = self.cascade
+        if not (inherits_invisibility or cascade.may_be_off(document, node)) or document.tag(node) in _NEVER_HIDDEN:
+            return Sight.SHOWN
+        if self._is_removed(document, node):
+            return Sight.REMOVED
+        visibility = cascade.value(document, node, VISIBILITY, only_if_off=not inherits_invisibility)
+        if visibility == "hidden" or (inherits_invisibility and visibility != "visible"):
+            return Sight.SEE_THROUGH if self._holds_visible(document, node) else Sight.INVISIBLE
+        return Sight.SHOWN
 
-    def _decide(self, document: Document, node: Node) -> bool:
-        attributes, tag = document.attributes(node), document.tag(node)
-        if tag in _SHOWN_BY_SCRIPT:
+    def _is_removed(self, document: Document, node: Node) -> bool:
+        """A page's own `display` outranks `hidden`, but a sheet that was not read may well enforce that."""
+        hidden = document.attributes(node).get("hidden")
+        display = self.cascade.value(document, node, DISPLAY, only_if_off=hidden is None)
+        if hidden is None:
+            return display == "none"
+        return display != "block" or hidden == "until-found" or not self.cascade.has_every_sheet(document)
+
+    def _holds_visible(self, document: Document, node: Node) -> bool:
+        if document.key(node) in self._opaque:
             return False
-        style = attributes.get("style")
-        if "hidden" in attributes or (style and _HIDING_STYLE.search(style)):
-            return True
-        names = (tag, attributes.get("class"), attributes.get("id"))
-        if names in self._unnamed:
-            return False
-        subjects = self._hiding_subjects(document)
-        if not subjects:
-            return False
-        own = {tag, *element_names(attributes)}
-        if subjects.isdisjoint(own):
-            self._unnamed.add(names)
-            return False
-        winner = self._winner(document, node, own)
-        shown_inline = bool(style and "display" in style)
-        return winner is not None and winner.hides and (winner.important or not shown_inline)
+        inside = document.children(node)
+        for inner in inside:  # the list grows as it is walked
+            if not self._is_removed(document, inner):
+                if self.cascade.value(document, inner, VISIBILITY) == "visible":
+                    return True
+                inside += document.children(inner)
+        self._opaque.update(document.key(inner) for inner in inside if not self._is_removed(document, inner))
+        return False
 
-    def _winner(self, document: Document, node: Node, own: set[str]) -> DisplayRule | None:
-        """The rule that a browser would apply: the most important, the most specific, and then the last."""
-        around = self._names_around(document, node)
-        placed = sorted(pair for name in own for pair in self._by_subject.get(name, ()))
-        possible = [rule for _, rule in placed if rule.names <= around]
-        if not any(rule.hides for rule in possible):
-            return None
-        possible.sort(key=lambda rule: (rule.important, rule.specificity))
-        return next((rule for rule in reversed(possible) if self._matches(document, node, rule)), None)
-
-    def _names_around(self, document: Document, node: Node) -> frozenset[str]:
-        """The classes and ids of an element and of its ancestors."""
-        names: frozenset[str] = frozenset()
+    def is_struck(self, document: Document, node: Node) -> bool:
         unknown = []
+        is_struck = False
         for holder in document.lineage(node):
-            if document.key(holder) in self._around:
-                names = self._around[document.key(holder)]
+            if document.key(holder) in self._struck:
+                is_struck = self._struck[document.key(holder)]
                 break
             unknown.append(holder)
         for holder in reversed(unknown):
-            names = self._around[document.key(holder)] = names.union(element_names(document.attributes(holder)))
-        return names
+            is_struck = self._struck[document.key(holder)] = is_struck or self._strikes(document, holder)
+        return is_struck
 
-    def _matches(self, document: Document, node: Node, rule: DisplayRule) -> bool:
-        if rule.selector == rule.subject:
+    def striking(self, document: Document) -> list[Node]:
+        rules = [rule.selector.css for rule in self.cascade.rules.off if rule.declaration.name == DECORATION]
+        suspects = matches_of(document, [*STRUCK_TAGS, '[style*="line-through" i]', *rules])
+        return [node for node in suspects if self._strikes(document, node)]
+
+    def _strikes(self, document: Document, node: Node) -> bool:
+        """The tag says so even where a sheet takes its line away, which is mostly to draw a prettier one."""
+        if document.tag(node) in STRUCK_TAGS:
             return True
-        if rule.selector not in self._matching:
-            self._matching[rule.selector] = set(map(document.key, document.query(rule.selector)))
-        return document.key(node) in self._matching[rule.selector]
-
-
-def element_names(attributes: dict[str, str]) -> list[str]:
-    names = ["." + name for name in attributes.get("class", "").split()]
-    if "id" in attributes:
-        names.append("#" + attributes["id"])
-    return names
-
-
-def applies_on_screen(attributes: dict[str, str]) -> bool:
-    """Whether a style or link element counts for a visitor at a desk."""
-    return bool(media_holds(attributes.get("media", "")))
-
-
-def _sheets(document: Document) -> tuple[str, ...]:
-    """Linked sheets come first, as links mostly stand before a page's own styles."""
-    linked, own = [], []
-    for style in document.select("style"):
-        attributes = document.attributes(style)
-        if SAVED_RULES in attributes:
-            linked.append(document.source(style))
-        elif applies_on_screen(attributes) and document.tag(document.parent(style)) != "noscript":
-            own.append(document.source(style))
-    return (*linked, *own)
-
-
-@lru_cache(maxsize=64)
-def _by_subject(sheets: tuple[str, ...]) -> tuple[dict[str, list[tuple[int, DisplayRule]]], set[str]]:
-    """The rules by their subjects, and the subjects of those that hide. A site's pages mostly share their sheets."""
-    rules: dict[str, list[tuple[int, DisplayRule]]] = {}
-    hidden = set()
-    for place, rule in enumerate(rule for sheet in sheets for rule in display_rules(sheet)):
-        rules.setdefault(rule.subject, []).append((place, rule))
-        if rule.hides:
-            hidden.add(rule.subject)
-    return rules, hidden
+        if not self.cascade.may_be_off(document, node):
+            return False
+        return self.cascade.value(document, node, DECORATION, only_if_off=True) == "line-through"

@@ -2,30 +2,31 @@
 
 from __future__ import annotations
 
-import mimetypes
 import os
 import re
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
-from functools import partial
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
 
 from .addresses import joined_url
+from .cascade import element_names
 from .document import Document
 from .engines import fastest_engine
-from .hiding import SAVED_RULES, element_names
 from .inlining import with_frames
 from .limits import MAX_BYTES
-from .linked_sheets import sheet_links, sheets_in_order
+from .linked_sheets import SAVED_RULES, copies_of, parsed_sheet, sheet_sources, stated_by
+from .media_types import media_type_of
 from .page import Page, Resource
-from .styles import DisplayRule, display_rules
+from .styles import Copy, Statement, StyleRule
 
 SHOWN_TYPES = ("image/", "font/", "application/font", "application/x-font")  # only the view needs these
 READ_TYPES = ("text/css", "text/html")
 _FOLDER = re.compile(r"""="(?:\./)?([^"/:\\]{1,255})/""")
+_FONT_SERVICE = re.compile(r"(?:https?:)?//(?:fonts\.|use\.typekit\.)")  # its sheets hide nothing
+_OFF_BY_ATTRIBUTE = '[hidden], [style*="none" i], [style*="hidden" i]'
 _NO_SCREEN = "not all"  # the view has the sheets themselves, and must not apply these rules a second time
 
 
@@ -39,7 +40,7 @@ def files_beside(path: Path, html: str, media_types: tuple[str, ...]) -> dict[st
     room = MAX_BYTES
     for folder in _own_folders(path, html):
         for file in sorted(folder.rglob("*")):
-            media_type = mimetypes.guess_type(file.name)[0] or ""
+            media_type = media_type_of(file.name)
             if not media_type.startswith(media_types) or not file.resolve().is_relative_to(folder.resolve()):
                 continue
             with suppress(OSError):  # a page reads the same without one of its images
@@ -57,12 +58,13 @@ def _own_folders(path: Path, html: str) -> Iterator[Path]:
             yield folder
 
 
-def with_saved_parts(page: Page) -> Page:
-    """The page with its saved frames in place, and with the rules of its saved sheets that hide or show its elements.
+def with_saved_parts(page: Page, was_fetched: bool = False) -> Page:
+    """The page with its saved frames in place, and with the rules of its saved sheets that bear on its text.
 
     It then reads the same wherever it goes without its resources. A page that these change nothing in stays as it is.
+    A sheet that it lacks is noted as missing, if it was fetched or has others.
     """
-    if not any(resource.media_type in READ_TYPES for resource in page.resources.values()):
+    if not was_fetched and not any(resource.media_type in READ_TYPES for resource in page.resources.values()):
         return page
     text, document = page.text(), page.parse()
 
@@ -71,8 +73,8 @@ def with_saved_parts(page: Page) -> Page:
         return Page(saved.content, page.url).text() if saved and saved.media_type == "text/html" else None
 
     whole = with_frames(text, fastest_engine(), frame)
-    if rules := _linked_rules(page, document):
-        css = "".join(map(str, rules)).replace("<", "\\3c ")
+    if copies := _copies(page, document, was_fetched):
+        css = "".join(map(str, copies)).replace("\\<", "<").replace("<", "\\3c ")
         whole += f'<style media="{_NO_SCREEN}" {SAVED_RULES}>{css}</style>'
     shown = {address: saved for address, saved in page.resources.items() if saved.media_type != "text/html"}
     return replace(page, html=page.html if whole == text else Page(whole).content, resources=shown)
@@ -83,13 +85,31 @@ def _resource(page: Page, document: Document, link: str) -> Resource | None:
     return next(filter(None, map(page.resources.get, addresses)), None)
 
 
-def _linked_rules(page: Page, document: Document) -> list[DisplayRule]:
-    """Those that name only classes and ids which the page has. None at all, unless one of them hides."""
-    rules: list[DisplayRule] = []
-    for css in sheets_in_order(sheet_links(document), partial(_resource, page, document)):
-        rules += display_rules(css)
+def _copies(page: Page, document: Document, was_fetched: bool) -> list[Copy]:
+    """Return the linked sheets with the rules whose classes and ids the page has, or none if they change nothing."""
+
+    def sheet(link: str) -> tuple[Statement, ...] | None:
+        if saved := _resource(page, document, link):
+            return parsed_sheet(saved.content)
+        return () if _FONT_SERVICE.match(link) else None
+
+    own = list(stated_by(sheet_sources(document)))
+    copies = copies_of(own, sheet)
+    has_sheets = any(resource.media_type == "text/css" for resource in page.resources.values())
+    if not copies or not (was_fetched or has_sheets):
+        return []
     present = set()
     for attributes in map(document.attributes, document.select("[class], [id]")):
         present.update(element_names(attributes))
-    rules = [rule for rule in rules if rule.names <= present]
-    return rules if any(rule.hides for rule in rules) else []
+    copies = [_within(copy, present) for copy in copies]
+    statements = [*own, *(statement for copy in copies for statement in copy.statements or ())]
+    rules = [one for one in statements if isinstance(one, StyleRule) and one.selector.names <= present]
+    is_any_off = any(rule.declaration.is_off for rule in rules) or document.select(_OFF_BY_ATTRIBUTE)
+    return copies if is_any_off or any(copy.statements is None for copy in copies) else []
+
+
+def _within(copy: Copy, names: set[str]) -> Copy:
+    if copy.statements is None:
+        return copy
+    kept = [one for one in copy.statements if not isinstance(one, StyleRule) or one.selector.names <= names]
+    return replace(copy, statements=tuple(kept))

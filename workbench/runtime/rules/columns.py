@@ -9,6 +9,7 @@ from itertools import islice
 from ..checks.check import PlaceCheck, TextCheck
 from ..checks.constraints import broken_constraints, has_constraints
 from ..checks.meanings import Scale, damage, noted_scale, other_mark
+from ..checks.missing_sheets import doubt_what_a_sheet_may_hide
 from ..checks.problems import Evidence, Kind, Problem, problem
 from ..documents.document import Document
 from ..values.formats import Ambiguous, Unreadable
@@ -101,6 +102,7 @@ def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell
             cell.problems.insert(0, problem(Kind.REQUIRED))
         elif rule.expected and not cell.problems and not cell.placeholder:
             cell.problems.append(problem(Kind.EMPTY))
+    doubt_what_a_sheet_may_hide(cells)
     for check in rule.usual:
         if not isinstance(check, TextCheck | PlaceCheck):
             for cell in check.suspects(filled):
