@@ -87,3 +87,13 @@ def test_only_what_a_missing_sheet_may_hide_is_in_doubt(site, job, extra, doubte
     assert all("/site.css" in problem.reason for problem in problems)
     site.routes["/site.css"] = (200, CSS, "p{color:red}")
     assert wb.extract(rules, fetch_page(f"{site.url}/on", job)).problems == []
+
+
+def test_page_that_is_cut_off_is_held_though_its_sheets_are_added_after_its_end(shop, site, cli):
+    site.routes["/b"] = (
+        '<meta charset="utf-8"><link rel="stylesheet" href="/site.css"><h1>Folk Club</h1>'
+        '<p class="price"><span class="old">£13.50</span> <span class="new">£7.5'
+    )
+    ran = cli("run", "shop")
+    assert "Folk Club" not in ran.out
+    assert "cut off" in ran.err

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 
@@ -10,15 +9,14 @@ from workbench.fetching.addresses import Reach
 from workbench.fetching.assets import fetch_asset
 from workbench.fetching.client import Client
 from workbench.runtime.documents.addresses import is_web, joined_url
-from workbench.runtime.documents.linked_sheets import SAVED_RULES, copies_of, parsed_sheet, sheet_sources, stated_by
+from workbench.runtime.documents.linked_sheets import copies_of, parsed_sheet, sheet_sources, stated_by
 from workbench.runtime.documents.page import Page, Resource
-from workbench.runtime.documents.saved_parts import with_saved_parts
+from workbench.runtime.documents.saved_parts import with_saved_parts, without_copied_rules
 from workbench.runtime.documents.styles import Statement
 
 SavedSheet = Callable[[str], Resource | None]  # by address, the copy that was saved for review
 
 _MOST_KEPT = 200
-_COPIED_RULES = re.compile(rb"<style [^<>]*" + SAVED_RULES.encode() + rb">[^<]*</style>\Z")
 
 
 @dataclass
@@ -43,8 +41,7 @@ class Sheets:
 
         if not copies_of(stated_by(sheet_sources(document, for_any_screen=True)), fetched):
             return page
-        bare = _COPIED_RULES.sub(b"", page.content)
-        return with_saved_parts(replace(page, html=bare, resources=sheets), was_fetched=True)
+        return with_saved_parts(replace(without_copied_rules(page), resources=sheets), was_fetched=True)
 
     def _sheet(self, address: str, reach: Reach) -> Resource | None:
         if address in self._known:

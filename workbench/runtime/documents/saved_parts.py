@@ -27,6 +27,7 @@ READ_TYPES = ("text/css", "text/html")
 _FOLDER = re.compile(r"""="(?:\./)?([^"/:\\]{1,255})/""")
 _FONT_SERVICE = re.compile(r"(?:https?:)?//(?:fonts\.|use\.typekit\.)")  # its sheets hide nothing
 _OFF_BY_ATTRIBUTE = '[hidden], [style*="none" i], [style*="hidden" i]'
+_COPIED_RULES = re.compile(rb"<style [^<>]*" + SAVED_RULES.encode() + rb">[^<]*</style>\Z")
 _NO_SCREEN = "not all"  # the view has the sheets themselves, and must not apply these rules a second time
 
 
@@ -78,6 +79,13 @@ def with_saved_parts(page: Page, was_fetched: bool = False) -> Page:
         whole += f'<style media="{_NO_SCREEN}" {SAVED_RULES}>{css}</style>'
     shown = {address: saved for address, saved in page.resources.items() if saved.media_type != "text/html"}
     return replace(page, html=page.html if whole == text else Page(whole).content, resources=shown)
+
+
+def without_copied_rules(page: Page) -> Page:
+    """Return the page as it ended before its sheets' rules were added."""
+    if isinstance(page.html, str) or not page.html.endswith(b"</style>"):
+        return page
+    return replace(page, html=_COPIED_RULES.sub(b"", page.html))
 
 
 def _resource(page: Page, document: Document, link: str) -> Resource | None:

@@ -8,6 +8,7 @@ from dataclasses import replace
 
 from ...documents.document import Document, Node
 from ...documents.page import Page
+from ...documents.saved_parts import without_copied_rules
 from ...rules.cells import Entry
 from ..problems import Kind, Problem, problem
 
@@ -20,6 +21,7 @@ _QUOTED = 40
 
 
 def cut_off(page: Page, document: Document, entries: Sequence[Entry]) -> Problem | None:
+    page = without_copied_rules(page)
     tail = page.html[-_TAIL:]
     if isinstance(tail, bytes):
         tail = tail.decode("latin-1")
