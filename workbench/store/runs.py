@@ -130,6 +130,11 @@ class Runs(RunLog):
         sql = "SELECT page FROM run_pages JOIN pages ON id = page WHERE run = ? AND linked = ?"
         return {page for (page,) in self._db.rows(sql, run, self._linked)}
 
+    def urls(self, run: int) -> list[str | None]:
+        """Return the URL of each of its pages, sorted."""
+        sql = "SELECT url FROM run_pages JOIN pages ON id = page WHERE run = ? AND linked = ? ORDER BY url"
+        return [url for (url,) in self._db.rows(sql, run, self._linked)]
+
     def last_with_input(self, source: int) -> int | None:
         """Return the newest run that was given pages or fetched some. Format 1 did not say, but its pages show it."""
         sql = """SELECT id FROM runs WHERE source = ? AND summary NOT NULL

@@ -70,6 +70,7 @@ def test_file_that_goes_back_to_an_older_day_is_held(add, cli, store, back_to, i
     publish(back_to)
     ran = cli("run", "--all")
     assert (days(ran), "has gone back" in ran.err) == ((1, []), True)
+    assert days(cli("run", "fund", "in/fund.csv")) == (1, [])
     assert days(cli("records", "fund")) == (0, [day(2)])
 
 
@@ -95,7 +96,7 @@ def test_fetched_page_outlasts_the_first_file(add, cli, site):
     assert days(cli("run", "fund", f"{site.url}/fund.csv")) == (0, [day(1)])
     del site.routes["/fund.csv"]
     ran = cli("run", "--all")
-    assert (days(ran), "from the store" in ran.err) == ((0, [day(1)]), True)
+    assert (days(ran), "as saved earlier" in ran.err) == ((0, [day(1)]), True)
 
 
 def test_store_with_no_note_of_files_goes_by_its_last_run(add, cli, store):

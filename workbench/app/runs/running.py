@@ -65,9 +65,12 @@ def run_source(
 
 
 def _earliest_day(stage: Stage, supply: Supply) -> date | None:
-    """Return the day that last shipped, for a run that chose its pages itself. That day may be in no baseline."""
+    """Return the day that last shipped, which may be in no baseline. Pages from other addresses are another list."""
+    runs = stage.store.runs
     last = last_shipped(stage.store, stage.source, stage.run)
-    if last and supply.of_saved_pages:
+    if last is None or last.summary.page_date is None:
+        return None
+    if supply.of_saved_pages or runs.urls(last.id) == runs.urls(stage.run):
         return last.summary.page_date
     return None
 

@@ -146,7 +146,7 @@ def _last_given(stage: Stage) -> Supply:
     supply.notes += drop_older_saves(stage)
     if copies:
         supply.walk.lists.update(origin for _, origin in copies)
-        supply.notes.append(f"Read {counted(len(copies), 'page')} from the store, with no file to read anew.")
+        supply.notes.append(f"Read {counted(len(copies), 'page')} as saved earlier: no file is known to read instead.")
     supply.is_replay = is_replay(stage)
     return supply
 
