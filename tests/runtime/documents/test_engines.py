@@ -6,7 +6,8 @@ from workbench.runtime.documents.soup import SoupDocument
 
 def outline(document, node):
     inner = [item if isinstance(item, str) else outline(document, item) for item in document.contents(node)]
-    return [document.tag(node), *inner]
+    attributes = {name: value for name, value in document.attributes(node).items() if name.isalpha()}
+    return [document.tag(node), attributes, *inner]
 
 
 @pytest.mark.parametrize(
@@ -21,6 +22,11 @@ def outline(document, node):
         "<table><caption>a</caption><thead><tr><th>b</thead><tr><td><table><tr><td>c</table></tr><tfoot><tr><td>d</table>",
         "<html><body><p>a</p></body><p>b</p></html><p>c</p>",
         "<p>a</p><template><p>b</p></template>",
+        "<body><div>a</body></html>b</div>c",
+        "<p>&dollar;5 &check; 7&#150;9 &#128;5 &#x92; &pound5 &amp c &amp;pound; AT&T &notit;</p>",
+        '<p><a href="?a=1&copy=2&amp;b&colon;&#150;&pound;&notit;" title="</html> &reg">a</a>',
+        '<p><script>a = "</html>&colon;"</script><textarea><b>&colon;</b></html></textarea>b',
+        """<p><b @click="() => hidden = 1" title="[a='b c']">a\r\nb</b>""",
     ],
 )
 def test_both_engines_nest_markup_as_a_browser_does(html):

@@ -157,6 +157,8 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
         new_rules = new_rules.for_linked_pages()
     old = _load(store, held.old_page or _last_good_page(store, source, held))
     new = _load(store, held.page)
+    if new is None and run.summary.of_saved_pages:
+        return replace(case, way=Way.RUN_AGAIN, advice=_FILES_ARE_GONE)
     if new is None:
         return replace(case, way=Way.RUN_AGAIN, advice=_ADVICE[Way.RUN_AGAIN])
     styles = _styles(store, source)
@@ -169,6 +171,7 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     return _with_table(_with_findings(store, case, held, new_rules.schema), new_rules.schema)
 
 
+_FILES_ARE_GONE = "Its files could not be read. If they have moved, open the source and use Run on files, under Runs."
 _ADVICE = {
     Way.ACCEPT: "The page has changed, and a repair is ready. Check what could not be proved.",
     Way.RELEASE: "The page was read, but the records are unlike those of earlier runs. If they are right, say so.",

@@ -11,11 +11,8 @@ from bs4 import BeautifulSoup
 from bs4.element import PreformattedString, Tag
 
 from .document import Document, Node
-from .linked_sheets import SAVED_RULES
+from .soup_markup import respelled
 from .soup_nesting import nest_as_browser
-
-# A page's saved sheets follow its end tag. Once Qt's web view has started in a process, lxml drops all after that tag.
-_END_BEFORE_STYLE = re.compile(rf"</html\s*>(?=(?:[^<]|<(?!/html))*?<style [^<>]*{SAVED_RULES}>)", re.IGNORECASE)
 
 
 class SoupDocument(Document):
@@ -90,9 +87,8 @@ class SoupDocument(Document):
 
 
 def _parsed(html: str) -> BeautifulSoup:
-    html = _END_BEFORE_STYLE.sub("", html)
     with warnings.catch_warnings(action="ignore"):  # its advice on XHTML is for programmers
-        return BeautifulSoup(html, "lxml", multi_valued_attributes=None, huge_tree=True)
+        return BeautifulSoup(respelled(html), "lxml", multi_valued_attributes=None, huge_tree=True)
 
 
 def _without_comments(items: Iterable[Node]) -> Iterator[Node | str]:
