@@ -84,7 +84,7 @@ def test_answers_file_as_windows_saves_it(events, cli, tmp_path, encoding):
     [
         ("", "not valid JSON"),
         ("[" * 100_000, "not valid JSON"),
-        ('{"format": 3}', "newer Correction Workbench"),
+        ('{"format": 4}', "newer Correction Workbench"),
         ('{"schema": {}}', "no format version"),
         (
             '{"format": 1, "schema": {"fields": [{"name": "f"}]}, "variants": [{"fields": {"f": {"reads": [{"css": "a["}]}}}]}',

@@ -77,10 +77,10 @@ ENGINES = pytest.mark.parametrize("engine", [LexborDocument, SoupDocument])
 
 
 def upgraded(schema, variant):
-    """Loaded from format 1, written in format 2, and loaded again."""
+    """Loaded from format 1, written in the present format, and loaded again."""
     rules = wb.Ruleset.model_validate({"format": 1, "schema": schema, "variants": [variant]})
     written = rules_text(rules)
-    assert json.loads(written)["format"] == 2
+    assert json.loads(written)["format"] == 3
     return wb.Ruleset.model_validate_json(written)
 
 

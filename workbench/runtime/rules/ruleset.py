@@ -15,7 +15,7 @@ from ..documents.document import Document
 from ..documents.engines import fastest_engine, portable_engine
 from ..documents.selectors import is_plain
 from ..values.formats import Formats
-from .format_1 import upgraded
+from . import format_1, format_2
 from .parts import Part
 from .places import Elements, PageData
 from .reads import Read
@@ -24,7 +24,7 @@ from .rows import Rows
 from .schema import Field as SchemaField
 from .schema import Schema
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 STORED = "stored"  # as the context of a validation: the rules passed one before, so the portable engine stays unloaded
 _LONGEST_SELECTOR = 2000
 
@@ -117,7 +117,7 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
 
         model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
-        format: Literal[2] = 2
+        format: Literal[3] = 3
         name: str = ""
         schema: Schema  # type: ignore[assignment]
         formats: Formats = Formats()
@@ -130,7 +130,7 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         @model_validator(mode="before")
         @classmethod
         def _from_older_format(cls, data: Any) -> Any:
-            return upgraded(data) if isinstance(data, dict) else data
+            return format_2.upgraded(format_1.upgraded(data)) if isinstance(data, dict) else data
 
         @model_validator(mode="after")
         def _consistent(self) -> Self:
