@@ -55,7 +55,7 @@ def ask_the_model(cli, url):
     return answer.error is None, answer.error
 
 
-@pytest.mark.parametrize("part", [fetch, render, alert, crawl, ask_the_model])
+@pytest.mark.parametrize("part", [fetch, pytest.param(render, marks=pytest.mark.qt), alert, crawl, ask_the_model])
 def test_named_authority_is_trusted(fund, cli, firm, secure, monkeypatch, part):
     monkeypatch.setenv("SSL_CERT_FILE", str(firm.authority))
     worked, said = part(cli, secure.url)
@@ -70,6 +70,7 @@ def test_site_of_an_unknown_authority_gets_no_login(fund, cli, secure, monkeypat
     assert (worked, secure.requests) == (False, [])
 
 
+@pytest.mark.qt
 def test_rendered_page_runs_no_script_from_a_site_of_an_unknown_authority(cli, site, secure, monkeypatch):
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     site.routes["/p"] = f'<script src="{secure.url}/p"></script>{table()}'

@@ -29,6 +29,7 @@ def _demo_pages(tmp_path):
 
 
 @pytest.mark.usefixtures("_demo_pages")
+@pytest.mark.skipif(os.name != "posix", reason="the examples are written for bash")
 @pytest.mark.parametrize("block", examples("sh"))
 def test_commands_run(block):
     environment = os.environ | {"PATH": os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])}

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 
 from tests.fund_files import as_csv, as_json, as_xlsx, rows
@@ -15,7 +17,14 @@ def found_in(folder, files):
 
 def test_folders_pages_are_found_whatever_their_names(tmp_path):
     pages = dict.fromkeys(
-        ["event.php", "index.html?id=3", "jazz-night", "show.aspx", "v1.2"], "<!doctype html><h1>A</h1>"
+        [
+            "event.php",
+            "index.html?id=3" if os.name == "posix" else "index.html@id=3",
+            "jazz-night",
+            "show.aspx",
+            "v1.2",
+        ],
+        "<!doctype html><h1>A</h1>",
     )
     pages |= {"fund.csv": as_csv(rows()), "fund.txt": as_csv(rows()), "get": as_xlsx(rows()), "api": as_json(rows())}
     others = {

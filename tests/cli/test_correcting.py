@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 
@@ -16,7 +17,12 @@ def test_rules_from_two_pages_are_right_on_the_rest_and_travel(events, cli):
     assert cli("export", "shows", "--to", "rules", "-o", "rules.json").code == 0
     [record] = cli("extract", "rules.json", "old/e2.html").lines
     price = {"amount": "9.50", "upper": None, "currency": "$"}
-    assert record == {"title": "Organ Hour", "price": price, "venue": "St Anne", "_page": "old/e2.html"}
+    assert record == {
+        "title": "Organ Hour",
+        "price": price,
+        "venue": "St Anne",
+        "_page": os.path.normpath("old/e2.html"),
+    }
     assert cli("extract", "rules.json", "--texts", "old/e2.html").lines[0]["price"] == "$9.50"
     assert cli("import", "rules.json").code == 0
     assert {s["name"]: s["state"] for s in cli("status", "--json").lines[0]} == {

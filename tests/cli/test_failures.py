@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 from pathlib import Path
@@ -9,7 +10,6 @@ from tests.sites import EVENT_SCHEMA
 from workbench.app.runs.batch import Reader
 
 FULL = Path("/dev/full")
-ZERO = Path("/dev/zero")
 
 
 @pytest.mark.parametrize(
@@ -29,10 +29,14 @@ ZERO = Path("/dev/zero")
 )
 def test_only_commands_that_create_things_create_a_store(cli, tmp_path, line):
     ran = cli(*line.split(), "--store", "typo/store.db")
-    assert (ran.code, "There is no store at typo/store.db" in ran.err, list(tmp_path.iterdir())) == (2, True, [])
+    assert (ran.code, f"There is no store at {Path('typo/store.db')}" in ran.err, list(tmp_path.iterdir())) == (
+        2,
+        True,
+        [],
+    )
 
 
-@pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize(
     ("line", "code"), [("shows -o full.csv", 2), ("shows -o full.xlsx", 2), ("shows", 2), ("--all", 1)]
 )
@@ -52,7 +56,7 @@ def test_run_whose_output_is_not_written_has_failed(events, cli, tmp_path, line,
     assert cli("status", "--json").lines[0][0]["state"] == "approved"
 
 
-@pytest.mark.skipif(not FULL.exists(), reason="needs a device that is always full")
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a device that is always full")
 @pytest.mark.parametrize(("line", "unbuffered"), [("status", ""), ("status --json", "1"), ("--version", "")])
 def test_full_disk_under_standard_output_is_one_sentence(fund, monkeypatch, line, unbuffered):
     monkeypatch.setenv("PYTHONUNBUFFERED", unbuffered)
@@ -61,7 +65,7 @@ def test_full_disk_under_standard_output_is_one_sentence(fund, monkeypatch, line
     assert (done.returncode, done.stderr) == (2, b"Standard output cannot be written: No space left on device.\n")
 
 
-@pytest.mark.skipif(not ZERO.exists(), reason="needs a device that never ends")
+@pytest.mark.skipif(os.name != "posix", reason="needs a device that never ends")
 @pytest.mark.parametrize(
     "line", ["add s /dev/zero", "add s p --schema /dev/zero", "extract /dev/zero p", "import /dev/zero"]
 )

@@ -1,12 +1,14 @@
 """Each stop is told once, with its row and with the way out."""
 
+import sys
 from pathlib import Path
 
 import pytest
 
 from tests.sites import FUND, cards, table
 
-QUESTION = "workbench formats 'Quay Fund' date_order=day_first|month_first"
+NAME = '"Quay Fund"' if sys.platform == "win32" else "'Quay Fund'"
+QUESTION = f"workbench formats {NAME} date_order=day_first|month_first"
 
 
 def dated(day):
@@ -16,7 +18,7 @@ def dated(day):
 @pytest.fixture
 def ambiguous(cli):
     Path("day.html").write_text(dated("03/04/2026"))
-    assert "workbench show 'Quay Fund'" in cli("add", "Quay Fund", "day.html", "--template", "holdings").err
+    assert f"workbench show {NAME}" in cli("add", "Quay Fund", "day.html", "--template", "holdings").err
     assert QUESTION in cli("approve", "Quay Fund").err
 
 
@@ -32,7 +34,7 @@ def test_an_open_question_is_told_once_and_asked_wherever_it_holds_data_back(amb
 def test_a_run_says_that_the_answer_waits_for_approval(ambiguous, cli):
     cli("formats", "Quay Fund", "date_order=month_first")
     said = cli("run", "Quay Fund").err
-    assert "Version 2 is newer, but not approved. To use it: workbench approve 'Quay Fund'" in said
+    assert f"Version 2 is newer, but not approved. To use it: workbench approve {NAME}" in said
     assert QUESTION not in said
 
 

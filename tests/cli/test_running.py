@@ -1,4 +1,5 @@
 import json
+import os
 import subprocess
 import sys
 import time
@@ -42,7 +43,8 @@ def test_odd_page_is_held_back_alone(events, cli, tmp_path):
     (tmp_path / "old/e4.html").write_text("<h2>Not found</h2>")
     ran = cli("run", "shows", "old")
     assert (ran.code, len(ran.lines), last_run(cli)["status"]) == (1, 4, "held")
-    assert [(item["page"], item["kind"]) for item in cli("queue", "--json").lines[0]] == [("old/e4.html", "layout")]
+    [item] = cli("queue", "--json").lines[0]
+    assert (item["page"], item["kind"]) == (os.path.normpath("old/e4.html"), "layout")
 
 
 def test_listing_page_ships_whole_or_not_at_all(fund, cli, tmp_path):

@@ -80,7 +80,7 @@ def test_script_names_every_library_that_it_imports(rules):
     named = {re.split(r"[^\w-]", line)[0] for line in tomllib.loads(block.replace("# ", ""))["dependencies"]}
     pairs = re.findall(r"^ *(?:from (\w+)[\w.]* import |import (\w+)[\w.]*(?:$|  #))", script, re.MULTILINE)
     modules = {"".join(pair) for pair in pairs} - sys.stdlib_module_names - {"selectolax"}
-    homes = packages_distributions()
+    homes = packages_distributions() | {"backports": ["backports.zstd"]}  # several libraries share that package
     libraries = {homes[name][0].lower().replace("_", "-") for name in modules if not name.startswith("carried_")}
     assert "httpx2[brotli,zstd]" in block
     assert named | {"backports.zstd"} == libraries | {"backports.zstd", "lxml", "socksio", "tzdata"}

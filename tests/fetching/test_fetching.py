@@ -108,6 +108,7 @@ def test_public_page_never_leads_to_a_private_address(site, inside):
     assert inside.connections == 0
 
 
+@pytest.mark.qt
 def test_rendering_runs_scripts_keeps_json_ld_and_keeps_to_its_reach(site, inside):
     site.routes["/data"] = "Tides"
     site.routes["/p"] = (

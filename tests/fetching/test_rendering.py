@@ -17,6 +17,7 @@ from workbench.fetching.renderer import Renderer, screenshot_file
 from workbench.fetching.sign_ins import Cookie, Session, Storage
 from workbench.runtime.rules.browser_steps import Choose, Click, Scroll, Target, Type, Wait
 
+pytestmark = pytest.mark.qt
 AGREE = Click(Target("I agree", selectors=("#agree",), in_dialog=True))
 ADD = "const add = n => { for (let i = 0; i < n; i++) list.insertAdjacentHTML('beforeend', `<li style='height:200px'>Row ${list.children.length}</li>`) }; add(5);"
 

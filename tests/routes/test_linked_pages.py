@@ -191,7 +191,8 @@ def test_links_in_files_are_not_fetched_but_their_pages_may_be_given(cli, venue)
     Path("day").mkdir()
     saved = {venue.url: venue.listed(1)} | {venue.link(show.number): details(show) for show in venue.shows[:3]}
     for number, (url, html) in enumerate(saved.items()):
-        Path(f"day/{number}.html").write_text(html.replace("<head>", f'<head><link rel="canonical" href="{url}">'))
+        html = html.replace("<head>", f'<head><link rel="canonical" href="{url}">')
+        Path(f"day/{number}.html").write_text(html, encoding="utf-8")
     venue.site.requests.clear()
     ran = cli("run", "pier", "day")
     assert (ran.code, shipped(ran), venue.site.paths()) == (1, venue.expected(without=[3]), [])

@@ -45,6 +45,8 @@ def check_system() -> None:
             plugins = QtCore.QLibraryInfo.path(QtCore.QLibraryInfo.LibraryPath.PluginsPath)
             ctypes.CDLL(str(Path(plugins, "platforms", "libqxcb.so")))
     except (ImportError, OSError) as error:
+        if not on_linux:
+            raise WorkbenchError(f"Qt cannot be loaded: {error}") from None
         raise WorkbenchError(
             f"Qt lacks a system library: {error}\nOn Debian or Ubuntu, install them with:\n  {INSTALL}"
         ) from None

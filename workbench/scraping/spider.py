@@ -25,7 +25,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.walk import Walk
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.exit_codes import DONE
-from workbench.runtime.shipping.lines import inert
+from workbench.runtime.shipping.lines import inert, write_utf8
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.runtime.shipping.verdict import Verdict
 from workbench.scraping.downloads import SLOT, ScrapyClient, name_authorities
@@ -70,6 +70,7 @@ class RouteSpider(scrapy.Spider):
         super().update_settings(settings)
 
     async def start(self) -> AsyncIterator[Row]:
+        write_utf8()
         keep_keys_out_of_the_log()
         rows = self.verdict.rows(self._readings(asyncio.get_running_loop()))
         while row := await asyncio.to_thread(next, rows, None):

@@ -1,5 +1,6 @@
 import csv
 import json
+import os
 from datetime import UTC, date, datetime, timedelta
 from pathlib import Path
 from zoneinfo import ZoneInfo
@@ -79,6 +80,7 @@ def test_source_that_ships_nothing_keeps_its_records_in_the_shared_file(cli, sit
     assert len(json.loads(Path("day.json").read_text(encoding="utf-8"))) == 2 * len(WEEK)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="it needs symbolic links")
 def test_shared_file_that_cannot_be_written_fails_its_runs(cli, store):
     Hall(cli, "pier")
     Path("day.json").symlink_to("missing/day.json")

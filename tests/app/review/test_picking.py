@@ -79,7 +79,7 @@ def test_row_is_rejected_and_brought_back(fund, store):
 
 
 def test_a_row_that_is_a_line_cannot_be_rejected(cli, answer, store, tmp_path):
-    (tmp_path / "p.html").write_text("<p>Low Tide: £12<br>Fen Choir: £18<br>Copper Owl: £9</p>")
+    (tmp_path / "p.html").write_text("<p>Low Tide: £12<br>Fen Choir: £18<br>Copper Owl: £9</p>", encoding="utf-8")
     fields = '[{"name": "act", "type": "text"}, {"name": "price", "type": "money"}]'
     (tmp_path / "s.json").write_text(f'{{"layout": "listing", "fields": {fields}}}')
     cli("add", "bill", "p.html", "--schema", "s.json")

@@ -8,6 +8,8 @@ from workbench.app.runs.timetable import DAILY, Timetable, set_timetable, take_t
 
 @pytest.fixture
 def in_berlin(monkeypatch):
+    if not hasattr(clock, "tzset"):
+        pytest.skip("on Windows, a program cannot choose its time zone")
     with monkeypatch.context() as patch:
         patch.setenv("TZ", "Europe/Berlin")
         clock.tzset()

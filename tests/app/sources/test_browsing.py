@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.fetching.live_sites import CARDS, NAMES, fund, members
 from workbench.app.application import App
 from workbench.app.runs.running import run_source
@@ -7,6 +9,8 @@ from workbench.app.sources import browsing, catalog
 from workbench.app.sources.sessions import session_file, step_screenshots
 from workbench.app.sources.templates import template
 from workbench.runtime.rules.browser_steps import Click, Target
+
+pytestmark = pytest.mark.qt
 
 
 def run(store, job):

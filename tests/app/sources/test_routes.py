@@ -60,7 +60,7 @@ def test_restored_version_keeps_the_addresses_and_says_so(events, cli, store, jo
 def test_copy_and_import_get_no_addresses(events, cli, store, url, tmp_path):
     cli("add", "shows", url)
     cli("export", "shows", "--to", "rules", "-o", "r.json")
-    exported = json.loads((tmp_path / "r.json").read_text())
+    exported = json.loads((tmp_path / "r.json").read_text(encoding="utf-8"))
     assert "route" not in exported
     (tmp_path / "r.json").write_text(json.dumps(exported | {"route": {"urls": [url]}}))
     for made in (
@@ -80,7 +80,7 @@ def test_password_is_sent_and_shown_nowhere(events, cli, answer, site, private, 
         results += [cli("run", "shows", bad, "--log-json"), cli("forget", "shows", bad)]
     results.append(cli("status", "--json"))
     texts = [ran.out + ran.err for ran in results] + [
-        (tmp_path / kind).read_text() for kind in ("rules", "python", "scrapy")
+        (tmp_path / kind).read_text(encoding="utf-8") for kind in ("rules", "python", "scrapy")
     ]
     with closing(sqlite3.connect(tmp_path / "store.db")) as db:
         texts += [line for line in db.iterdump() if not line.startswith('INSERT INTO "logins"')]
@@ -99,7 +99,7 @@ def test_key_in_an_address_is_sent_and_reaches_no_record_message_or_export(event
     del site.routes[path]
     results += [cli("run", "shows", "--log-json"), cli("extract", "rules", site.url + path)]
     texts = [ran.out + ran.err for ran in results]
-    texts += [(tmp_path / name).read_text() for name in ("rules", "python", "scrapy", "shows.csv")]
+    texts += [(tmp_path / name).read_text(encoding="utf-8") for name in ("rules", "python", "scrapy", "shows.csv")]
     assert [text[:300] for text in texts if "k7Qx" in text] == []
 
 
@@ -112,6 +112,7 @@ def test_login_goes_to_no_other_origin(cli, site, private):
     assert (ran.code, {request.headers["Authorization"] for request in other.requests}) == (0, {None})
 
 
+@pytest.mark.qt
 def test_rendered_page_is_fetched_with_its_login(events, cli, site, private):
     assert cli("add", "shows", private, "--render").code == 0
     page = cli("show", "shows", "--json").lines[0]["pages"][-1]
