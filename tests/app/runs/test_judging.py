@@ -79,6 +79,19 @@ def test_sums_and_counts_are_about_all_pages_together(teach, run):
     assert "is also that of row 1 of the merged pages" in ran.err
 
 
+@pytest.mark.parametrize("saved", [0, 1])
+@pytest.mark.parametrize(("factor", "shipped"), [(1, 30), (1000, 0)])
+def test_a_first_run_on_more_pages_than_were_approved_is_compared_with_those(teach, run, saved, factor, shipped):
+    def pages(records):
+        return [at(number, html) for number, html in enumerate(paged(records))]
+
+    fund = Fund()
+    rows = list(map(fund_texts, fund.records()[14 * saved :][:2]))
+    teach(FUND, {"day.html": pages(fund.records())[saved]}, rows)
+    ran = run(*pages([record | {"shares": record["shares"] * factor} for record in fund.move().records()]))
+    assert (ran.code, len(ran.lines)) == (int(not shipped), shipped), ran.err
+
+
 def test_extract_merges_pages_too(quay, cli):
     cli("export", "s", "--to", "rules", "-o", "rules.json")
     names = written({f"{number}.html": html for number, html in enumerate(paged(quay.move().records()))})

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import islice
 
@@ -40,13 +40,19 @@ class Baseline:
         return [snapshot for lists in self._past for snapshot in lists]
 
     def history_of(self, today: Merged, is_alone: bool = True) -> list[Merged]:
-        """The earlier snapshots of the same list, oldest first. `is_alone` if the run has no other list."""
+        """Return the earlier snapshots of the same list, oldest first. `is_alone` if the run has no other list.
+
+        Where the analyst saved only some of its pages, those stand in until the whole list has shipped.
+        """
         history = []
+        samples = []
         for lists in self._past:
             found = self._same_list(lists, today, is_alone)
-            if found and not (lists is self._known_good and self._is_sample(found, today)):
+            if found and lists is self._known_good and self._is_sample(found, today):
+                samples.append(replace(found, is_sample=True))
+            elif found:
                 history.append(found)
-        return history
+        return history or samples
 
     @cached_property
     def _past(self) -> list[list[Merged]]:
@@ -116,7 +122,9 @@ class Baseline:
             return lists[0]
         if len(lists) == 1 and is_alone and not (first.url and lists[0].parts[0].url):
             return lists[0]
+        places = {part.place for part in today.parts}
         placed = [other for other in lists if any(part.place == first.place for part in other.parts)]
+        placed = placed or [other for other in lists if any(part.place in places for part in other.parts)]
         if len(placed) == 1:
             return placed[0]
         candidates = placed or lists

@@ -71,7 +71,8 @@ def judge(
     lists = merged(rules, parts, time)
     for today in lists:
         history = history_of(today, len(lists) == 1) if history_of else []
-        usual = Usual.of(schema, [past.snapshot.at(past.time) for past in history], rules.relations)
+        is_sample = any(past.is_sample for past in history)
+        usual = Usual.of(schema, [past.snapshot.at(past.time) for past in history], rules.relations, is_sample)
         ids = [part.page for part in today.parts]
         judgement.lists.append(ids)
         if _ships_whole(schema, usual, today) or is_whole(schema, rules.relations):
@@ -85,7 +86,7 @@ def judge(
             for one in paged_lists(rules, today.parts):
                 own = [by_id[part.page] for part in one]
                 placed += years_too_early(schema, own)
-                if usual.last is None and not schema.key_fields:  # or else the snapshot's own checks find them
+                if not usual.knows_the_list and not schema.key_fields:  # or else the snapshot's own checks find them
                     placed += repeats_among(own)
         for id, problem in placed:
             if problem.row not in judgement.copies.get(id, ()) and not is_accepted(by_id[id], problem):
@@ -111,7 +112,7 @@ def own_problems(rules: Ruleset, reading: Reading, problems: Iterable[Problem]) 
 
 
 def _ships_whole(schema: Schema, usual: Usual, today: Merged) -> bool:
-    if usual.last is None:
+    if not usual.knows_the_list:
         return is_whole(schema, relations_in(schema, [today.snapshot]))
     return usual.is_whole
 

@@ -47,6 +47,7 @@ class Part:
 class Merged:
     parts: Sequence[Part]
     time: datetime
+    is_sample: bool = False  # it may be only some of its list's pages
 
     @cached_property
     def snapshot(self) -> Snapshot:

@@ -32,7 +32,10 @@ class Step(NamedTuple):
 class History:
     """Known-good and the baseline, oldest first. It has at least one snapshot."""
 
-    def __init__(self, schema: Schema, snapshots: Sequence[Snapshot], relations: Sequence[Relation]) -> None:
+    def __init__(
+        self, schema: Schema, snapshots: Sequence[Snapshot], relations: Sequence[Relation], is_sample: bool = False
+    ) -> None:
+        self.is_sample = is_sample  # the snapshots have only some of the list's pages
         self.schema = schema
         self.snapshots = snapshots
         self.last = snapshots[-1]

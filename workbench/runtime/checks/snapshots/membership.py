@@ -32,7 +32,7 @@ class RowCount(SnapshotCheck):
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
-        if history.is_standing:
+        if history.is_standing and not history.is_sample:
             counts = [len(snapshot) for snapshot in history.snapshots]
             yield cls(min(counts), max(counts), history.adds_up, history.runs)
 

@@ -40,6 +40,7 @@ class Usual:
     relations: tuple[Relation, ...] = ()
     checks: tuple[SnapshotCheck, ...] = ()
     last: Snapshot | None = None
+    knows_the_list: bool = False  # it has seen all of the list's pages on some day
 
     @classmethod
     def learn(
@@ -57,14 +58,19 @@ class Usual:
         return cls.of(schema, [Snapshot(schema, records, time) for records, time in timed], relations)
 
     @classmethod
-    def of(cls, schema: Schema, history: Sequence[Snapshot], relations: Sequence[Relation] = ()) -> Usual:
+    def of(
+        cls, schema: Schema, history: Sequence[Snapshot], relations: Sequence[Relation] = (), is_sample: bool = False
+    ) -> Usual:
+        """Learn from snapshots. A sample of the list's pages shows what its values are like, but not their number."""
         snapshots = [snapshot for snapshot in history if snapshot.records][-REMEMBERED:]
         if not snapshots:
             return cls(schema, tuple(relations))
         learned = relations_in(schema, snapshots)
-        known = History(schema, snapshots, learned)
+        if is_sample:
+            learned = tuple(relations) or learned
+        known = History(schema, snapshots, learned, is_sample)
         checks = tuple(check for kind in CHECKS for check in kind.learn(known))
-        return cls(schema, learned, checks, known.last)
+        return cls(schema, learned, checks, known.last, knows_the_list=not is_sample)
 
     @property
     def is_whole(self) -> bool:
