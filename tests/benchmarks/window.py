@@ -166,7 +166,7 @@ def in_use(window, source):
         records.table.setCurrentCell(records.table.rowCount() // 2, 1)
     with stalls(figures, "edit", window):
         context.change(lambda review: review.confirm(review.line, review.field))
-    assert space.correcting.pending
+    assert context.editing.passed
     with stalls(figures, "save", window):
         space.correcting.save()
     return figures | {"rows": len(context.records.rows)}

@@ -14,7 +14,7 @@ from workbench.store.store import Store
 
 # Commits for ever. Version n reads the field from paragraph n % 2, and the answer and the record say the same.
 COMMITTER = """
-from workbench.app.review import corrections
+from workbench.app.review import editing, edits
 from workbench.app import jobs
 from workbench.store.models import Answers, RecordAnswers
 from workbench.store.store import Store
@@ -23,9 +23,9 @@ while True:
     source = store.sources.named("s")
     [page] = store.pages.saved(source.id)
     edit = Answers(records=(RecordAnswers(values={"f": ("Even", "Odd")[(source.version + 1) % 2]}),))
-    correction = corrections.try_correction(store, source, {page.id: edit}, jobs.Job())
+    preview = edits.preview_of(store, source, edits.Edit({page.id: edit}), jobs.Job())
     print(flush=True)
-    corrections.commit(store, correction, also_approve=True)
+    editing.save(store, source, preview)
 """
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 import pytest
 
 from tests.sites import schema
-from workbench.app.review.review import Review
+from workbench.app.review.sides import Sides
 from workbench.app.runs.accepted import unaccepted
 from workbench.app.runs.queue import review_queue
 from workbench.app.runs.reports import recent_runs
@@ -91,7 +91,7 @@ def test_queue_and_quarantine_are_as_they_were(store, cli):
 
 @pytest.mark.parametrize(("name", "edit"), [("events", (0, "title", "Folk")), ("fund", (1, "name", "Edited name"))])
 def test_pending_edit_is_the_only_one_and_can_be_taken_back(store, name, edit):
-    review = Review(store, store.sources.named(name).id)
+    review = Sides(store, store.sources.named(name).id).own
     states = {}
     for line in range(len(review.lines)):
         for field in review.rules.schema.fields:

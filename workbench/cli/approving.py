@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from workbench.app.review import approval, versions
+from workbench.app.review import approval
+from workbench.app.review.formats import open_questions
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.runs import recovery, releasing
 from workbench.app.runs.follow_up import FollowUp
@@ -19,7 +20,7 @@ def approve(context: Context, arguments: Namespace) -> int:
     if arguments.run is None:
         context.terminal.say(approval.approve(context.app.store, source, all_pages=True).sentence)
         readings = [reading for _, reading, _ in current_readings(context.app.store, source)]
-        ask(context, source.name, versions.open_questions(context.app.named(source.name).rules, readings))
+        ask(context, source.name, open_questions(context.app.named(source.name).rules, readings))
         if held:
             context.terminal.say(recovery.where_to_look(source), "warning")
     elif held and held.run == arguments.run:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterable
 
-from workbench.app.review.versions import questions_behind
+from workbench.app.review.formats import questions_behind
 from workbench.cli.context import Context
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.values.formats import QUESTIONS, Question

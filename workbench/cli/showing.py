@@ -7,7 +7,7 @@ from collections.abc import Callable
 from itertools import starmap
 
 from workbench.app.problems import facts_of
-from workbench.app.review import versions
+from workbench.app.review.formats import open_questions
 from workbench.app.review.linked_pages import Entry, merged_reading
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.runs import recovery
@@ -30,7 +30,7 @@ def show(context: Context, arguments: Namespace) -> int:
     pages = []
     for entry, reading, confirmed in current_readings(store, source):
         pages.append((entry, merged_reading(store, source, rules, reading, read), confirmed))
-    questions = versions.open_questions(rules, [reading for _, reading, _ in pages])
+    questions = open_questions(rules, [reading for _, reading, _ in pages])
     proposed = recovery.proposed(store, source)
     hidden = hiding_keys(store, source, [proposed.held.run] if proposed else [])
     if arguments.json:

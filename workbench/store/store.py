@@ -74,13 +74,22 @@ class Store:
     def is_linked(self) -> bool:
         return self is not self.whole
 
-    def side_of(self, page: int) -> Store:
-        if self.pages.entry(page).linked:
+    def part_of(self, rules: Ruleset) -> Ruleset:
+        """Return the part of a source's rules that reads this side's pages."""
+        return rules.for_linked_pages() if self.is_linked else rules
+
+    def with_part(self, rules: Ruleset, part: Ruleset) -> Ruleset:
+        """Return a source's rules with this side's part replaced."""
+        return rules.with_linked(part) if self.is_linked else part
+
+    def side_of(self, page: int | None) -> Store:
+        """Return the side that has this page. With no page, that is the source's own."""
+        if page is not None and self.pages.entry(page).linked:
             return self.linked
         return self.whole
 
     def sides(self, rules: Ruleset) -> list[Store]:
-        """Those that a source with these rules has pages on."""
+        """Return the sides on which a source with these rules has pages, its own first."""
         if rules.schema.followed or self.is_linked:
             return [self.whole, self.linked]
         return [self.whole]

@@ -5,7 +5,7 @@ import json
 import pytest
 
 from tests.sites import EVENTS, FUND, classic, schema, table, write_events
-from workbench.app.review.review import Review
+from workbench.app.review.sides import Sides
 from workbench.app.runs import queue
 from workbench.app.sources.templates import template
 
@@ -102,7 +102,7 @@ def test_approved_rows_yield_and_are_not_kept_alive_by_a_read_each(fund, answer,
 
 
 def test_pending_edit_stays_and_brings_back_nothing_that_yielded(wrong, answer, store):
-    review = Review(store, 1, 4)
+    review = Sides(store, 1, 4).own
     review.set_value(0, review.rules.schema.field("price"), "$3")
     answer("s", RIGHT)
     assert store.answers.draft(4).records[0].values == {"price": "$3"}

@@ -1,9 +1,10 @@
 import pytest
 
 from tests.sites import schema, table
+from workbench.app.review.edits import change_rules
 from workbench.app.review.offers import new_field_for, offer_for
 from workbench.app.review.picking import Picker, Refused, can_reject_rows
-from workbench.app.review.review import Review
+from workbench.app.review.sides import Sides
 from workbench.app.sources import catalog
 
 BILL = "".join(
@@ -18,7 +19,7 @@ BILL = "".join(
 def bill(store, job, tmp_path):
     (tmp_path / "p.html").write_text(f'<html lang="en"><meta charset="utf-8">{BILL}<p id="end">Bye</p>', "utf-8")
     fields = schema("listing", title="text", date="date", time="time", price="money", venue="text", image="image")
-    return Review(store, catalog.new_source(store, "bill", fields, ["p.html"], job).source.id)
+    return Sides(store, catalog.new_source(store, "bill", fields, ["p.html"], job).source.id).own
 
 
 @pytest.mark.parametrize(
@@ -26,7 +27,8 @@ def bill(store, job, tmp_path):
     [("h3 a", "title"), ("h2", "date"), (".when", "time"), (".cost", "price"), (".room", "venue"), ("img", "image")],
 )
 def test_likeliest_field_is_offered_first_even_with_no_rules(bill, css, name):
-    bill.show_rules(bill.rules.model_copy(update={"variants": ()}))
+    change_rules(bill.store, bill.source, bill.rules.model_copy(update={"variants": ()}), "No rules")
+    bill = Sides(bill.store, bill.source.id).own
     assert offer_for(bill, bill.document.select(css)[1]).likely[0].field.name == name
 
 
@@ -45,7 +47,7 @@ def test_new_field_is_named_and_typed_from_the_page(bill, css, proposed):
 
 
 def test_click_is_widened_narrowed_and_added_to(events, store):
-    review = Review(store, 1)
+    review = Sides(store, 1).own
     [price] = review.document.select("main .price")
     field = review.rules.schema.fields[2]
     picker = Picker()
@@ -67,11 +69,11 @@ def test_click_is_widened_narrowed_and_added_to(events, store):
 def test_click_with_no_value_is_refused_and_changes_nothing(bill):
     with pytest.raises(Refused, match="no text there"):
         Picker().use(bill, 0, bill.field, bill.document.select("img")[0])
-    assert bill.drafts == {}
+    assert bill.editing.edit.is_empty
 
 
 def test_row_is_rejected_and_brought_back(fund, store):
-    review = Review(store, 1)
+    review = Sides(store, 1).own
     review.reject_row(1)
     assert [line.row for line in review.lines] == [0, 2, 3, 4]
     review.add_row(review.document.select("td")[4])
@@ -84,12 +86,14 @@ def test_a_row_that_is_a_line_cannot_be_rejected(cli, answer, store, tmp_path):
     (tmp_path / "s.json").write_text(f'{{"layout": "listing", "fields": {fields}}}')
     cli("add", "bill", "p.html", "--schema", "s.json")
     answer("bill", {"p.html": [{"act": "Low Tide", "price": "£12"}, {"act": "Fen Choir", "price": "£18"}]})
-    assert not can_reject_rows(Review(store, 1))
+    assert not can_reject_rows(Sides(store, 1).own)
 
 
 def test_column_that_no_field_reads_is_offered_under_its_header(store, job, tmp_path):
     (tmp_path / "p.html").write_text(table())
-    review = Review(store, catalog.new_source(store, "fund", schema("listing", name="text"), ["p.html"], job).source.id)
+    review = Sides(
+        store, catalog.new_source(store, "fund", schema("listing", name="text"), ["p.html"], job).source.id
+    ).own
     ticker, name = review.document.select("td")[:2]
     assert [offer_for(review, cell).new_column for cell in (ticker, name)] == ["Ticker", ""]
     assert new_field_for(review, ticker, "") == ("ticker", "text")

@@ -4,11 +4,11 @@ from tests.sites import schema
 from workbench.app.review.arranging import Arrangement, arrange, forms_of
 from workbench.app.review.copying import copied
 from workbench.app.review.doubts import Doubt, most_useful_first
-from workbench.app.review.preview import value_changes
 from workbench.app.review.records import Records, Row
-from workbench.app.review.review import Review
 from workbench.app.review.saved_pages import read_saved_pages
+from workbench.app.review.sides import Sides
 from workbench.app.review.tabulating import Tabulation
+from workbench.app.review.value_changes import value_changes
 from workbench.runtime.checks.problems import Evidence, Kind, Problem, problem
 
 FIELDS = schema("listing", film="text", price="money", rating="text")
@@ -62,9 +62,9 @@ def test_doubts_that_settle_most_come_first_and_kinds_take_turns():
 
 
 def test_fields_that_no_page_has_get_no_column(fund, store, job):
-    review = Review(store, 1)
+    review = Sides(store, 1).own
     saved = read_saved_pages(store, review.source, review.rules, job)
-    table = Tabulation(store, review.source, review.rules, saved.readings, review.key, {}).run(job)
+    table = Tabulation(store, review.source, review.rules, saved.readings, review.editing.key, {}).run(job)
     assert [field.name for field in table.fields] == ["ticker", "name", "weight", "market_value"]
     assert {row.state(field) for row in table.rows for field in table.fields} == {"confirmed"}
 

@@ -2,9 +2,11 @@ import pytest
 
 import workbench as wb
 from tests.sites import EVENTS, modern, write_events
-from workbench.app.review import approval, corrections, versions
-from workbench.app.review.review import Review
+from workbench.app.review import approval, edits
+from workbench.app.review.history import restore
 from workbench.app.review.rule_editing import with_reads
+from workbench.app.review.sides import Sides
+from workbench.app.review.teaching import broken_by
 from workbench.app.sources import copies, demo
 from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.rules.places import Elements
@@ -13,7 +15,7 @@ from workbench.runtime.rules.reads import Read
 
 @pytest.fixture
 def review(store):
-    return Review(store, demo.add_event_demo(store).id)
+    return Sides(store, demo.add_event_demo(store).id).own
 
 
 def edit(review, **given):
@@ -22,21 +24,22 @@ def edit(review, **given):
 
 
 def attempt(review, job):
-    return corrections.try_correction(review.store, review.source, review.drafts, job)
+    return edits.preview_of(review.store, review.source, review.editing.edit, job)
 
 
 def commit(review, job):
-    corrections.commit(review.store, attempt(review, job))
+    edits.commit(review.store, attempt(review, job))
+    review.editing.reload()
     review.reload()
 
 
 def test_edits_are_undone_and_redone_and_outlive_the_review(review, store):
     title = review.rules.schema.field("title")
     edit(review, title="Jazz Night")
-    assert Review(store, review.source.id).cell(0, title).text == "Jazz Night"
-    review.undo()
-    assert (review.drafts, review.steps.done) == ({}, [])
-    review.redo()
+    assert Sides(store, review.source.id).own.cell(0, title).text == "Jazz Night"
+    review.editing.undo()
+    assert (review.editing.edit.drafts, review.editing.done) == ({}, [])
+    review.editing.redo()
     assert review.cell(0, title).state == "edited"
 
 
@@ -47,15 +50,15 @@ def test_approval_covers_the_pages_named_and_only_blanks_that_were_marked(review
     assert "venue" not in answers.records[0].values
     edit(review, venue=None)
     commit(review, job)
-    assert review.key[review.page_id].records[0].values["venue"] is None
+    assert review.editing.key[review.page_id].records[0].values["venue"] is None
 
 
 def test_commit_based_on_an_outdated_version_is_refused(review, store, job):
     edit(review, title="Jazz Night")
     first, second = attempt(review, job), attempt(review, job)
-    corrections.commit(store, first)
+    edits.commit(store, first)
     with pytest.raises(wb.WorkbenchError, match="based on version 1"):
-        corrections.commit(store, second)
+        edits.commit(store, second)
     assert store.sources.get(review.source.id).version == 2
 
 
@@ -64,7 +67,8 @@ def test_renamed_field_keeps_its_rule_and_answers(review, store, job):
     commit(review, job)
     first, *rest = review.rules.schema.fields
     renamed = review.rules.schema.model_copy(update={"fields": (first.model_copy(update={"name": "show"}), *rest)})
-    versions.change_rules(store, review.source, review.rules.with_schema(renamed), "Renamed")
+    edits.change_rules(store, review.source, review.rules.with_schema(renamed), "Renamed")
+    review.editing.reload()
     review.reload()
     cell = review.cell(0, review.rules.schema.field("show"))
     assert (cell.text, cell.state) == ("Jazz Night", "confirmed")
@@ -74,26 +78,24 @@ def test_rule_typed_by_hand_passes_the_same_gate(review, store, job):
     edit(review, title="Jazz Night")
     commit(review, job)
     tried = [with_reads(review.rules, 0, "title", [Read(Elements(css))]) for css in ("main h1", "h2", "h6")]
-    assert [bool(versions.try_rules(store, review.source, rules, job).outcome.rules) for rules in tried] == [
-        True,
-        False,
-        False,
-    ]
+    previews = [edits.preview_of(store, review.source, edits.Edit(rules=rules), job) for rules in tried]
+    assert [bool(preview.rules) for preview in previews] == [True, False, False]
 
 
 def test_restoring_makes_a_new_version_and_drops_only_the_answers_that_it_listed(review, store, job):
     edit(review, title="Jazz Night", venue="Turbine Hall")
     commit(review, job)
-    [broken] = versions.broken_by(store, review.source, store.sources.rules(review.source.id, 1)).values()
+    [broken] = broken_by(store, store.sources.rules(review.source.id, 1), review.editing.key).values()
     assert [mismatch.field for mismatch in broken] == ["title"]
-    assert versions.restore(store, review.source, 1) == store.sources.get(review.source.id).approved == 3
+    assert restore(store, review.source, 1) == "Restored version 1 as version 3."
+    assert store.sources.get(review.source.id).approved == 3
     assert store.answers.of(review.page_id).records[0].values == {"venue": "Turbine Hall"}
 
 
 def test_undoing_an_automatic_repair_stops_it_running(events, cli, store, tmp_path):
     approved = store.sources.named("shows").approved
     cli("run", "shows", write_events(tmp_path / "new", modern, EVENTS))
-    versions.restore(store, store.sources.named("shows"), approved)
+    restore(store, store.sources.named("shows"), approved)
     source = store.sources.named("shows")
     assert store.sources.rules(source.id, source.approved) == store.sources.rules(source.id, approved)
 

@@ -7,7 +7,7 @@ import pytest
 from tests.fund_files import DAY, as_csv, rows
 from tests.sites import EVENTS
 from workbench.app.history.newest import fresh_run
-from workbench.app.review.review import Review
+from workbench.app.review.sides import Sides
 
 
 def day(number):
@@ -117,7 +117,7 @@ def test_imported_source_reads_its_copy_and_no_file_of_the_sender(add, cli):
 
 def test_removed_page_stays_out_until_it_is_added_again(events, cli, store):
     source = store.sources.named("shows")
-    Review(store, source.id).remove_page(store.pages.saved(source.id)[-1].id)
+    Sides(store, source.id).editing.remove_page(store.pages.saved(source.id)[-1].id)
     assert [line["title"] for line in cli("run", "shows").lines] == [event[0] for event in EVENTS[:4]]
     cli("add", "shows", "old/e4.html")
     assert len(cli("run", "shows").lines) == 5

@@ -6,8 +6,7 @@ from contextlib import closing
 import pytest
 
 from tests.sites import EVENTS, classic
-from workbench.app.review import versions
-from workbench.app.review.history import History
+from workbench.app.review.history import History, restore
 from workbench.app.sources import copies
 from workbench.fetching.client import Client
 from workbench.runtime.rules.route import Route
@@ -54,7 +53,8 @@ def test_restored_version_keeps_the_addresses_and_says_so(events, cli, store, jo
     history = History(store, source)
     assert [change.after for change in history.compare(0, 0)[1]] == [url]
     assert "What runs fetch stays" in history.restoration(1, job).warning
-    assert store.sources.rules(source.id, versions.restore(store, source, source.version - 1)).route.urls == (url,)
+    restore(store, source, source.version - 1)
+    assert store.sources.rules(source.id, source.version + 1).route.urls == (url,)
 
 
 def test_copy_and_import_get_no_addresses(events, cli, store, url, tmp_path):

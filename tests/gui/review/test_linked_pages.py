@@ -44,9 +44,13 @@ def test_clicks_teach_the_next_page_and_a_value_goes_to_the_page_that_shows_it(a
     analyst.press("Save")
     store, source = analyst.store, analyst.store.sources.named("pier")
     assert [len(side.answers.key(source.id)) for side in (store, store.linked)] == [1, 1]
-    assert (source.approved, analyst.context.sides.drafts, analyst.column("fee")[0]) == (source.version, {}, "$20")
+    assert (source.approved, analyst.context.editing.edit.drafts, analyst.column("fee")[0]) == (
+        source.version,
+        {},
+        "$20",
+    )
     analyst.keys("Ctrl+Z")
-    assert (store.linked.answers.key(source.id), len(analyst.context.sides.drafts)) == ({}, 2)
+    assert (store.linked.answers.key(source.id), len(analyst.context.editing.edit.drafts)) == ({}, 2)
 
 
 def open_with_starts(analyst, site, job, starts):

@@ -9,9 +9,7 @@ from itertools import zip_longest
 
 from workbench.app.jobs import Job
 from workbench.app.readings import stored_reading
-from workbench.app.review.answers import example_of, unanswered
-from workbench.app.review.drafts import store_answers
-from workbench.app.review.yielding import without_bulk
+from workbench.app.review.answers import example_of, store_answers, unanswered, without_bulk
 from workbench.learning.examples import Study
 from workbench.learning.marking import Marked, mark
 from workbench.runtime.documents.text import counted

@@ -4,20 +4,17 @@ from __future__ import annotations
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from workbench.app.review.answer_files import page_named
-from workbench.app.review.answers import shown_fields, without_fields
-from workbench.app.review.checkpoints import taken_back_note
-from workbench.app.review.drafts import pending, reverted, store_answers
+from workbench.app.review.answers import pending, reverted, shown_fields, store_answers, without_fields
+from workbench.app.review.edits import change_rules
+from workbench.app.review.versions import ANALYST, without_rules
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.schema import Field
 from workbench.store.models import Answers
 from workbench.store.sources import Source
 from workbench.store.store import Store
-
-GUESSER = "suggestions"  # what History calls the proposer of guessed rules
 
 
 @dataclass(frozen=True)
@@ -35,22 +32,13 @@ class Forgotten:
         return text
 
 
-def without_rules(rules: Ruleset, ids: Collection[str]) -> Ruleset:
-    """A feed's rules are built in, and rest on no answer."""
-    if rules.schema.feed or not ids:
-        return rules
-    variants = []
-    for variant in rules.variants:
-        fields = {id: rule for id, rule in variant.fields.items() if id not in ids}
-        variants.append(variant.model_copy(update={"fields": fields}))
-    return rules.model_copy(update={"variants": tuple(variants)})
-
-
-def forget_named(store: Store, source: Source, pages: Sequence[str], field: str | None) -> Forgotten:
-    """With no page named, on every page, those of confirmed runs included."""
-    entries = store.pages.saved(source.id)
+def forget_named(store: Store, source: Source, names: Sequence[str], field: str | None) -> Forgotten:
+    """Forget the answers on the saved pages with these names. With no name, those of confirmed runs go as well."""
+    entries = []
+    for side in store.sides(store.sources.rules(source.id, source.version)):
+        entries += side.pages.saved(source.id)
     try:
-        ids = [page_named(name, entries) for name in pages]
+        ids = [page_named(name, entries) for name in names]
     except ValueError as error:
         raise WorkbenchError(f"{error}.") from None
     return forget(store, source, ids or None, field)
@@ -61,27 +49,43 @@ def forget(store: Store, source: Source, pages: Collection[int] | None, field: s
     with store.transaction():
         store.sources.check_current(source.id, source.version)
         rules = store.sources.rules(source.id, source.version)
-        ids = {f.name: f.id for f in rules.schema.fields}
+        ids = {known.name: known.id for known in rules.schema.fields}
         if field is not None and field not in ids:
             raise WorkbenchError(f"{field!r} is no field of {source.name}. The fields are {', '.join(ids)}.")
-        if pages is None:
-            pages = {entry.id for entry in store.pages.confirmed(source.id)} | store.answers.drafts(source.id).keys()
-        shown = shown_fields(store.answers.key(source.id))
-        counts = [_forget_page(store, page, ids.get(field or "")) for page in pages]
-        withdrawn = shown - shown_fields(store.answers.key(source.id))
-        unruled = [name for name, id in ids.items() if id in withdrawn and without_rules(rules, [id]) != rules]
+        counts = []
+        unruled: set[str] = set()
+        for side in store.sides(rules):
+            shown = shown_fields(side.answers.key(source.id))
+            answered = {entry.id for entry in side.pages.confirmed(source.id)} | side.answers.drafts(source.id).keys()
+            counts += [_forget_page(side, id, ids.get(field or "")) for id in answered if pages is None or id in pages]
+            withdrawn = shown - shown_fields(side.answers.key(source.id))
+            part = side.part_of(rules)
+            unruled.update(id for id in withdrawn if without_rules(part, [id]) != part)
+            rules = side.with_part(rules, without_rules(part, withdrawn))
+        names = [name for name, id in ids.items() if id in unruled]
         version = source.version
-        if unruled:
-            note = f"Forgot {', '.join(unruled)}"
-            version = store.sources.add_version(
-                source.id, version, without_rules(rules, withdrawn), "the analyst", note
-            )
+        if names:
+            version = store.sources.add_version(source.id, version, rules, ANALYST, f"Forgot {', '.join(names)}")
         store.sources.dismiss_failures(source.id)
-        return Forgotten(sum(counts), sum(map(bool, counts)), unruled, version)
+        return Forgotten(sum(counts), sum(map(bool, counts)), names, version)
+
+
+def delete_rule(store: Store, source: Source, field: Field) -> str:
+    """Delete a field's rule, and say so. Its answers go with it, or the next edit would learn it again."""
+    rules = store.sources.rules(source.id, source.version)
+    if rules.schema.feed:
+        raise WorkbenchError("A feed's rules are built in. Remove the field instead.")
+    for side in store.sides(rules):
+        rules = side.with_part(rules, without_rules(side.part_of(rules), [field.id]))
+    note = f"Deleted the rule for {field.name}"
+    with store.transaction():
+        forgotten = forget(store, source, None, field.name)
+        change_rules(store, store.sources.get(source.id), rules, note)
+    return f"{note}, and its answers." if forgotten.values else f"{note}."
 
 
 def _forget_page(store: Store, page: int, id: str | None) -> int:
-    """Returns how many answers went."""
+    """Forget a page's answers for one field or for all, and return how many went."""
     stored = store.answers.of(page) or Answers()
     draft = store.answers.draft(page)
     kept = Answers()
@@ -97,19 +101,3 @@ def _forget_page(store: Store, page: int, id: str | None) -> int:
 
 def _count(answers: Answers) -> int:
     return sum(len(record.values) for record in answers.records)
-
-
-def settled_fields(store: Store, source: Source) -> set[str]:
-    """The ids of the fields that get no new guess: those that a person approved, and those that lost a rule."""
-    versions = sorted(store.sources.versions(source.id), key=lambda version: version.number)
-    notes = {one.note for one in versions}
-    versions = [one for one in versions if taken_back_note(one.number) not in notes]  # as if they had never been
-    settled = {field.id for one in versions if one.was_approved for field in one.rules.schema.fields}
-    for earlier, later in pairwise(versions):
-        if later.proposer != GUESSER:  # another list may lack a field, and the next one have it again
-            settled |= _ruled(earlier.rules) - _ruled(later.rules)
-    return settled
-
-
-def _ruled(rules: Ruleset) -> set[str]:
-    return {id for variant in rules.variants for id in variant.fields}

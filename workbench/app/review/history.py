@@ -2,11 +2,15 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 
 from workbench.app.jobs import Job
-from workbench.app.review import versions
-from workbench.app.review.checkpoints import Stored, undoably
+from workbench.app.review.answers import store_answers, whole_key
+from workbench.app.review.approval import has_reads
+from workbench.app.review.teaching import broken_by, reproduced_part
+from workbench.app.review.versions import ANALYST
 from workbench.app.sources.routes import route_changes
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.rules.ruleset import Ruleset
@@ -18,23 +22,27 @@ from workbench.store.store import Store
 _LISTED = 12
 
 
+def restore(store: Store, source: Source, number: int) -> str:
+    """Make an old version the one that runs, on today's route, and say so. The answers that it breaks go."""
+    with store.transaction():
+        route = store.sources.rules(source.id, source.version).route
+        rules = store.sources.rules(source.id, number).model_copy(update={"route": route})
+        key = whole_key(store, source.id)
+        for id in broken_by(store, rules, key):
+            store_answers(store, id, reproduced_part(store.side_of(id).part_of(rules), store.pages.load(id), key[id]))
+        version = store.sources.add_version(source.id, source.version, rules, ANALYST, f"Restored version {number}")
+        store.sources.approve(source.id, version if has_reads(rules) else None)
+        return f"Restored version {number} as version {version}."
+
+
 @dataclass(frozen=True)
 class Restoration:
-    store: Store
-    source: Source
-    number: int
-    warning: str
-
-    def carry_out(self, job: Job) -> Stored:
-        return undoably(self.store, self.source, self._restore)
-
-    def _restore(self) -> str:
-        new = versions.restore(self.store, self.source, self.number)
-        return f"Restored version {self.number} as version {new}."
+    warning: str  # what it would change, and which answers it would break
+    carry_out: Callable[[], str]
 
 
 class History:
-    """Versions go by their positions, newest first."""
+    """A source's versions, which go by their positions here, newest first."""
 
     def __init__(self, store: Store, source: Source) -> None:
         self._store = store
@@ -42,7 +50,7 @@ class History:
         self._versions = store.sources.versions(source.id)
 
     def lines(self) -> list[list[str]]:
-        """Each version's number, time, proposer and note."""
+        """Return each version's number, time, proposer and note."""
         lines = []
         for version in self._versions:
             number = str(version.number)
@@ -55,7 +63,7 @@ class History:
         return lines
 
     def compare(self, newer: int, older: int) -> tuple[str, list[Change]]:
-        """A caption, and the changes. A version that is given twice is compared with the one before it."""
+        """Return a caption and the changes. A version that is given twice is compared with the one before it."""
         new = self._versions[newer]
         if older == newer:
             older += 1
@@ -75,11 +83,12 @@ class History:
         )
         if version.rules.route != newest.rules.route:
             text += "What runs fetch stays as it is now. "
-        return Restoration(self._store, self._source, version.number, text + self._broken_answers(version.rules))
+        text += self._broken_answers(version.rules)
+        return Restoration(text, partial(restore, self._store, self._source, version.number))
 
     def _broken_answers(self, rules: Ruleset) -> str:
         lost = []
-        for mismatches in versions.broken_by(self._store, self._source, rules).values():
+        for mismatches in broken_by(self._store, rules, whole_key(self._store, self._source.id)).values():
             for mismatch in mismatches:
                 value = shortened(" · ".join(as_list(mismatch.expected)) or "none")
                 lost.append(f"• {mismatch.page.title}, {mismatch.field}: {value}")

@@ -11,7 +11,7 @@ from typing import Any
 from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.cells import State
 from workbench.app.review.doubts import Doubt
-from workbench.app.review.preview import ValueChange
+from workbench.app.review.value_changes import ValueChange
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.showings import shares_of

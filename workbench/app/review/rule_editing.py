@@ -1,8 +1,9 @@
-"""A ruleset as lines that can be read and edited by hand: a listing's rows, and each read of each field."""
+"""Change rules by hand: a field of the schema, or a line that shows a listing's rows or one of a field's reads."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from itertools import takewhile
 
@@ -17,7 +18,7 @@ from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
-from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.sentences import read_sentence, rows_sentence, rule_sentence
 from workbench.runtime.rules.steps import AnyStep, Between, Line
 from workbench.runtime.rules.takes import TEXT, Attribute
@@ -27,13 +28,47 @@ PARTS = {"css": "CSS", "after_label": "Label", "attr": "Attribute", "after": "Te
 _NO_READ = Read(Elements(""))
 
 
+def new_field(name: str, id: str, type_name: str) -> Field:
+    with _explained():
+        return Field.model_validate({"name": name, "id": id, "type": type_name})
+
+
+def with_field(rules: Ruleset, field: Field, **changed: object) -> Ruleset:
+    """Return the rules with these settings of a field changed. A field that they lack is added after the others."""
+    fields = {known.id: known for known in rules.schema.fields}
+    with _explained():
+        fields[field.id] = Field.model_validate(field.model_dump() | changed)
+    return _with_fields(rules, list(fields.values()))
+
+
+def without_field(rules: Ruleset, field: Field) -> Ruleset:
+    others = [other for other in rules.schema.fields if other.id != field.id]
+    if not others:
+        raise WorkbenchError("A source needs at least one field.")
+    return _with_fields(rules, others)
+
+
+def _with_fields(rules: Ruleset, fields: Sequence[Field]) -> Ruleset:
+    with _explained():
+        return rules.with_schema(Schema.model_validate(rules.schema.model_dump() | {"fields": fields}))
+
+
+@contextmanager
+def _explained() -> Iterator[None]:
+    """Turn the reason why a field or a schema is not valid into an error for the analyst."""
+    try:
+        yield
+    except ValidationError as error:
+        raise WorkbenchError(f"That will not do: {causes(error)}.") from None
+
+
 @dataclass(frozen=True)
 class RowsLine:
     rules: Ruleset
     variant: int
 
     def cells(self) -> tuple[str, str, str]:
-        """Its name, its sentence and its CSS."""
+        """Return its name, its sentence and its CSS."""
         rows = self.rules.variant(self.variant).rows
         return _named("(rows)", self.rules, self.variant), rows_sentence(rows), self.parts()["css"]
 
@@ -41,7 +76,7 @@ class RowsLine:
         return ""
 
     def parts(self) -> dict[str, str]:
-        """The text of each of PARTS that it has."""
+        """Return the text of each of PARTS that it has."""
         rows = self.rules.variant(self.variant).rows
         if rows is None:
             return {"css": ""}
@@ -53,7 +88,7 @@ class RowsLine:
         return _validated(self.rules, self.variant, rows, variant.fields)
 
     def preview(self, review: Review, rules: Ruleset) -> tuple[str, list[Node]]:
-        """What the edited rules find on the open page, and where."""
+        """Return what the edited rules find on the open page, and where."""
         scopes = _traced(review, rules, self.variant).scopes
         return counted(len(scopes), "row"), [scope.row.head for scope in scopes]
 
@@ -75,7 +110,7 @@ class ReadLine:
 
     @property
     def reads(self) -> int:
-        """How many its field has, in all layouts."""
+        """Return how many reads its field has, in all layouts."""
         return sum(len(variant.rule(self.field.id).reads) for variant in self.rules.variants)
 
     def removed(self) -> Ruleset:
@@ -109,7 +144,7 @@ class ReadLine:
         return parts
 
     def edited(self, parts: Mapping[str, str]) -> Ruleset:
-        """An emptied selector removes the read."""
+        """Return the rules with these parts in this read. An emptied selector removes the read."""
         old = self._read
         reads = list(self._rule.reads or (old,))
         if parts["css"] or not isinstance(old.place, Elements):
@@ -172,7 +207,7 @@ def _own_lines(rules: Ruleset) -> list[RuleLine]:
 
 
 def with_reads(rules: Ruleset, index: int, id: str, reads: Sequence[Read]) -> Ruleset:
-    """A field with reads typed by hand. What was learned about the old reads does not hold for them."""
+    """Return the rules with a field's reads typed by hand. What was learned about the old reads goes."""
     variant = rules.variant(index)
     old = variant.rule(id)
     rule = Rule(tuple(reads), filled=old.filled, expected=old.expected, sparse=old.sparse, scale=old.scale)
@@ -180,7 +215,7 @@ def with_reads(rules: Ruleset, index: int, id: str, reads: Sequence[Read]) -> Ru
 
 
 def _with_parts(read: Read, parts: Mapping[str, str]) -> Read:
-    """What the editor has no part for stays as it is."""
+    """Return the read with these parts. What the editor has no part for stays as it is."""
     place = read.place
     if parts["css"]:
         elements = place if isinstance(place, Elements) else Elements("")
@@ -198,7 +233,7 @@ def _between(read: Read) -> Between | None:
 
 
 def _with_markers(read: Read, after: str | None, before: str | None) -> tuple[AnyStep, ...]:
-    """New markers cut the line that the read takes, before anything is looked for in it."""
+    """Return the read's steps with these markers. New ones cut its line before anything is looked for in it."""
     steps = list(read.steps)
     position = len(list(takewhile(lambda step: isinstance(step, Line), steps)))
     if old := _between(read):

@@ -9,7 +9,6 @@ from html import unescape
 
 from workbench.app.jobs import Job
 from workbench.app.readings import read_page
-from workbench.app.review.corrections import saved_pages
 from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, spread
@@ -29,7 +28,7 @@ _HEAD = 200_000  # characters
 
 @dataclass(frozen=True)
 class SavedPages:
-    """The readings come first, since the table waits for them. A survey adds the rest."""
+    """What is known of the saved pages. The readings come first, since the table waits; a survey adds the rest."""
 
     rules: Ruleset | None = None  # those that read the pages
     readings: dict[int, Reading] = field(default_factory=dict)
@@ -37,8 +36,17 @@ class SavedPages:
     layouts: dict[int, int] = field(default_factory=dict)  # by page, from 1; empty if there is only one
 
 
+def load_saved_pages(store: Store, source: Source, job: Job) -> dict[int, Page]:
+    entries = store.pages.saved(source.id)
+    pages = {}
+    for number, entry in enumerate(entries):
+        job.step("Loading pages", number, len(entries))
+        pages[entry.id] = store.pages.load(entry.id)
+    return pages
+
+
 def current_readings(store: Store, source: Source) -> list[tuple[Entry, Reading, bool]]:
-    """Each saved page, what the newest rules read there, and whether it has answers."""
+    """Return each saved page, what the newest rules read there, and whether it has answers."""
     rules = store.sources.rules(source.id, source.version)
     key = store.answers.key(source.id)
     found = []
@@ -82,8 +90,8 @@ def survey(store: Store, saved: SavedPages, job: Job) -> SavedPages:
 
 
 def page_to_check(store: Store, source: Source, rules: Ruleset, doubted: Collection[int], job: Job) -> int | None:
-    """Of the pages with no answers, the one that would teach the rules most."""
-    pages = saved_pages(store, source, job)
+    """Return the page that would teach the rules most, of those with no answers."""
+    pages = load_saved_pages(store, source, job)
     answered = store.answers.key(source.id).keys() | store.answers.drafts(source.id).keys()
     others = {id: page for id, page in pages.items() if id not in answered}
     in_doubt = [page for id, page in others.items() if id in doubted]
@@ -94,7 +102,7 @@ def page_to_check(store: Store, source: Source, rules: Ruleset, doubted: Collect
 
 
 def title_of(page: Page) -> str:
-    """What the page calls itself, or else what it was saved as. Reading the markup is quicker than parsing it."""
+    """Return what the page calls itself, or else its saved name. Searching the markup is quicker than parsing it."""
     if found := _TITLE.search(page.text(), 0, _HEAD):
         return one_line(unescape(found[1])) or page.title
     return page.title

@@ -1,16 +1,15 @@
-"""A listing's review together with that of its linked pages. The row in hand says which linked page is open."""
+"""An open source: its edit, its open page, and beside that the page that the row in hand links to."""
 
 from __future__ import annotations
 
-from workbench.app.review.checkpoints import Stored
+from workbench.app.review.editing import Editing
 from workbench.app.review.finding import find_value
+from workbench.app.review.linked_pages import saved_links
 from workbench.app.review.review import Later, Review
-from workbench.app.review.undo import Drafts, Edit
+from workbench.app.review.versions import StoredChange
 from workbench.runtime.routes.linked import row_links, with_linked_pages
-from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.shipping.readings import Reading, written
-from workbench.store.models import Answers
 from workbench.store.store import Store
 
 
@@ -18,34 +17,31 @@ class Sides:
     """A source that follows no link has only its own side."""
 
     def __init__(self, store: Store, source_id: int, page_id: int | None = None, later: Later | None = None) -> None:
-        self.own = Review(store, source_id, page_id, later)
+        self.editing = Editing(store, source_id)
+        self.own = Review(self.editing, store, page_id, later)
         self.linked: Review | None = None
         self._later = later
         self._links: dict[str, int] = {}
         self._asked: int | None = None  # a linked page that was asked for by itself, as a held one is
         self._asked_at: object = None
-        self._reload_linked(page_id, own_change=False)
+        self._reload_linked(page_id)
 
-    def reload(self, page_id: int | None = None, stored: Stored | None = None) -> None:
-        """`stored` is the review's own change to the store, if that is the reason."""
-        self.own.reload(page_id, own_change=stored is not None)
-        self._reload_linked(page_id, own_change=stored is not None)
-        if stored is not None and stored is self.own.steps.last_stored:
-            self.own.steps.back()
-        elif stored is not None:
-            self.own.steps.record(stored)
+    def reload(self, page_id: int | None = None, own_change: StoredChange | None = None) -> None:
+        """Catch up with the store. `own_change` is the reason, if it was just made or taken back from here."""
+        self.editing.reload(own_change)
+        self.own.reload(page_id)
+        self._reload_linked(page_id)
 
-    def _reload_linked(self, page_id: int | None, own_change: bool) -> None:
+    def _reload_linked(self, page_id: int | None) -> None:
         own = self.own
         if own.stored_rules.schema.followed is None:
-            self.linked = None
+            self.linked, self._links, self._asked = None, {}, None
             return
         if self.linked is None:
-            self.linked = Review(own.store.linked, own.source.id, later=self._later)
-            self.linked.steps = own.steps
+            self.linked = Review(self.editing, own.store.linked, later=self._later)
         else:
-            self.linked.reload(own_change=own_change)
-        self._links = {name: entry.id for entry in self.linked.entries for name in (entry.url or "", entry.name)}
+            self.linked.reload()
+        self._links = saved_links(own.store, own.source.id)
         if page_id is not None:
             self.ask_for(page_id)
         self.follow()
@@ -54,15 +50,8 @@ class Sides:
     def both(self) -> list[Review]:
         return [side for side in (self.own, self.linked) if side]
 
-    @property
-    def stored_rules(self) -> Ruleset:
-        """With the repair that is proposed for either side."""
-        if self.linked and self.linked.proposal_open:
-            return self.own.stored_rules.with_linked(self.linked.stored_rules)
-        return self.own.stored_rules
-
     def ask_for(self, page: int) -> bool:
-        """Whether it is a linked page. It then opens, beside its row if the open page has that."""
+        """Open a linked page, beside its row if the open page has that. Return False if it is no linked page."""
         if page not in self._links.values():
             return False
         self._asked = page
@@ -71,7 +60,7 @@ class Sides:
 
     @property
     def link(self) -> str | None:
-        """Where the row in hand leads."""
+        """Return where the row in hand leads."""
         own = self.own
         if self.linked is None or own.page_id is None or own.row is None:
             return None
@@ -79,16 +68,18 @@ class Sides:
 
     @property
     def is_apart(self) -> bool:
-        """Whether the open linked page belongs to no row in sight."""
+        """Return whether the open linked page belongs to no row in sight."""
         return self._asked is not None
 
     def follow(self) -> None:
+        """Bring both pages in line with the rules in view and the cell in hand."""
         own, linked = self.own, self.linked
+        own.follow_rules()
         if linked is None or own.page_id is None:
             return
         if self._asked is not None:
             self._follow_asked()
-        page = self._asked or self._links.get(self.link or "-")
+        page = self._wanted_page
         if page is None:
             linked.close()
         else:
@@ -109,22 +100,21 @@ class Sides:
             self._asked = None
 
     @property
+    def _wanted_page(self) -> int | None:
+        return self._asked or self._links.get(self.link or "-")
+
+    @property
     def beside(self) -> Review | None:
-        """The linked side, once the right page is open there."""
-        linked = self.linked
-        if (
-            linked
-            and linked.page_id is not None
-            and linked.page_id == (self._asked or self._links.get(self.link or "-"))
-        ):
-            return linked
+        """Return the linked side, once the right page is open there."""
+        if self.linked and self.linked.page_id is not None and self.linked.page_id == self._wanted_page:
+            return self.linked
         return None
 
     def has_saved(self, link: str) -> bool:
         return link in self._links
 
     def holder(self, field: Field) -> tuple[Review, Field]:
-        """The side whose value the record has, and the field as that side knows it."""
+        """Return the side whose value the record has, and the field as that side knows it."""
         own, linked = self.own, self.beside
         theirs = linked and _field_like(linked, field)
         if linked is None or not theirs:
@@ -156,7 +146,7 @@ class Sides:
         return self.holder(self.own.field)[0]
 
     def side_showing(self, text: str) -> Review:
-        """Where a typed value belongs: on the page that shows it."""
+        """Return the side where a typed value belongs, which is the one that shows it."""
         own, linked, first = self.own, self.beside, self.in_hand
         if linked is None or self.is_apart or not _field_like(linked, own.field) or not text.strip():
             return first
@@ -165,36 +155,16 @@ class Sides:
                 return side
         return first
 
-    @property
-    def drafts(self) -> dict[int, Answers]:
-        return self.own.drafts | (self.linked.drafts if self.linked else {})
-
-    @property
-    def key(self) -> dict[int, Answers]:
-        return self.own.key | (self.linked.key if self.linked else {})
-
-    def side_of(self, page: int) -> Review:
-        if self.linked and page in self._links.values():
-            return self.linked
-        return self.own
-
-    def replace_drafts(self, drafts: Drafts) -> None:
-        for side in self.both:
-            side.replace_drafts({page: draft for page, draft in drafts.items() if self.side_of(page) is side})
-
-    def show_rules(self, rules: Ruleset | None) -> None:
-        self.own.show_rules(rules)
-        if self.linked:
-            self.linked.show_rules(rules and rules.for_linked_pages())
-
     def undo(self) -> None:
-        for step in self.own.steps.done[-1:]:
-            if isinstance(step, Edit):
-                self.side_of(next(iter(step.before))).undo()
+        self._show_one_of(self.editing.undo())
 
     def redo(self) -> None:
-        for step in self.own.steps.undone[-1:]:
-            self.side_of(next(iter(step.before))).redo()
+        self._show_one_of(self.editing.redo())
+
+    def _show_one_of(self, pages: list[int]) -> None:
+        is_shown = any(side.page_id in pages for side in self.both)
+        if pages and not is_shown and not self.ask_for(pages[0]):
+            self.own.open(pages[0])
 
 
 def _field_like(side: Review, field: Field) -> Field | None:
@@ -202,7 +172,7 @@ def _field_like(side: Review, field: Field) -> Field | None:
 
 
 def _shows(side: Review, text: str) -> bool:
-    """Outside the row it may be a neighbour's, unless the field is read from the list already."""
+    """Return whether a side shows a text. Outside the row it may be a neighbour's, unless the field is read there."""
     matches = find_value(side.document, side.field, text, side.setting)
     if not side.is_table or side.cell(side.line, side.field).state != "empty":
         return bool(matches.shown or matches.elsewhere)

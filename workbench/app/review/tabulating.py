@@ -7,12 +7,12 @@ from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 
 from workbench.app.jobs import Job
+from workbench.app.review.answers import edited_cells
 from workbench.app.review.doubts import Doubt, most_useful_first
-from workbench.app.review.drafts import edited_cells
+from workbench.app.review.edits import Preview
 from workbench.app.review.linked_pages import linked_page_ids, merged_reading
-from workbench.app.review.preview import ValueChange, paired_rows
-from workbench.app.review.previews import Place, Preview, place_of
 from workbench.app.review.records import Records, Row, in_doubt, is_settled
+from workbench.app.review.value_changes import Place, ValueChange, paired_rows
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.text import counted
@@ -31,7 +31,7 @@ class Tabulation:
     store: Store
     source: Source
     rules: Ruleset
-    readings: Mapping[int, Reading]  # of the source's own pages, by those rules
+    readings: Mapping[int, Reading]  # by those rules; a linked page that has none is read here
     key: Mapping[int, Answers]  # with the drafts, of linked pages too
     drafts: Mapping[int, Answers]
     preview: Preview | None = None
@@ -40,13 +40,14 @@ class Tabulation:
     @collector_paused()
     def run(self, job: Job) -> Records:
         changes = defaultdict(list)
-        for change in self.preview.summary.changes if self.preview else []:
+        for change in self.preview.changes if self.preview else []:
             changes[change.page].append(change)
         rows: list[Row] = []
         doubts: list[Doubt] = []
-        for page, own in self.readings.items():
+        for page in self._own_pages():
             job.check()
-            reading = self._merged(own)
+            own = self.readings[page]
+            reading = merged_reading(self.store, self.source, self.rules, own, self.readings)
             made = [Row(page, number, texts, reading.records[number]) for number, texts in enumerate(reading.texts)]
             self._add_answers(page, made)
             for change in changes[page]:
@@ -63,17 +64,16 @@ class Tabulation:
         return Records(schema, rows, most_useful_first(doubts), in_use, _outlook(schema, rows, doubts))
 
     def _note(self, row: Row, change: ValueChange) -> None:
-        row.note_change(change, self.latest is None or place_of(change) in self.latest)
+        row.note_change(change, self.latest is None or change.place in self.latest)
 
-    def _merged(self, reading: Reading) -> Reading:
-        linked = self.preview and self.preview.of_side(linked=True)
-        return merged_reading(self.store, self.source, self.rules, reading, linked.readings if linked else None)
+    def _own_pages(self) -> list[int]:
+        return [entry.id for entry in self.store.pages.saved(self.source.id) if entry.id in self.readings]
 
     def _answers(self, page: int) -> Answers | None:
         return self.drafts.get(page) or self.key.get(page)
 
     def _edited(self, page: int) -> dict[int, set[str]]:
-        """By record, the ids of its edited fields."""
+        """Return, by record, the ids of its edited fields."""
         edited = defaultdict(set)
         if page in self.drafts:
             for record, id in edited_cells(self.drafts[page], self.key.get(page, Answers())):
@@ -92,11 +92,11 @@ class Tabulation:
     def _pairs(self, page: int, answers: Answers, rows: int) -> dict[int, int]:
         if len(answers.records) == rows and (answers.complete or not self.rules.schema.is_listing):
             return {number: number for number in range(rows)}
-        own = self.preview and self.preview.of_side(linked=False)
-        return paired_rows(self.rules, self.store.pages.load(page), answers, own.outcome.seen if own else [])
+        seen = self.preview.outcome.seen if self.preview else []
+        return paired_rows(self.rules, self.store.pages.load(page), answers, seen)
 
     def _add_linked(self, rows: list[Row], own: Reading, changes: Mapping[int, list[ValueChange]]) -> None:
-        """What is known about a linked page's values holds for the rows that take them."""
+        """Give the rows what is known about the values that they take from their linked pages."""
         pages = linked_page_ids(self.store, self.source.id, self.rules, own.texts)
         awaited = frozenset(field.id for field in self.rules.linked_fields)
         for row, link, page in zip(rows, row_links(self.rules, own.texts), pages, strict=True):

@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from workbench.app.jobs import Job
-from workbench.app.review.forgetting import GUESSER
+from workbench.app.review.versions import GUESSER
 from workbench.app.sources import catalog
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.first_rules import guessed_rules, proposed_schema

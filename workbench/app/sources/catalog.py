@@ -7,9 +7,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from workbench.app.jobs import Job
-from workbench.app.review.forgetting import GUESSER
 from workbench.app.review.linked_pages import with_agreement, with_saved_agreement
 from workbench.app.review.saved_pages import current_readings
+from workbench.app.review.versions import GUESSER
 from workbench.app.sources.exploring import explore
 from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules
 from workbench.app.sources.given import note_added

@@ -5,7 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 
 from workbench.app.jobs import Job
-from workbench.app.review.forgetting import GUESSER
+from workbench.app.review.versions import GUESSER
 from workbench.app.sources.routes import with_route
 from workbench.learning.guesses.suggestions import suggest_lists
 from workbench.learning.search import Search

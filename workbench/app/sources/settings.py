@@ -5,7 +5,8 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.app.review import versions
+from workbench.app.review.edits import change_rules
+from workbench.app.review.formats import with_formats
 from workbench.app.sources.given import forget_given
 from workbench.app.sources.routes import set_route
 from workbench.app.sources.sessions import forget_session, step_screenshots
@@ -60,11 +61,11 @@ class SourceSettings:
         return id
 
     def set_fields(self, schema: Schema) -> None:
-        versions.change_rules(self.store, self.source, self.rules.with_schema(schema), "Changed the fields")
+        change_rules(self.store, self.source, self.rules.with_schema(schema), "Changed the fields")
 
     def set_formats(self, answers: dict[str, object]) -> SourceSettings:
         """Returns the source as it then is."""
-        versions.change_rules(self.store, self.source, versions.with_formats(self.rules, answers), "Set the formats")
+        change_rules(self.store, self.source, with_formats(self.rules, answers), "Set the formats")
         return SourceSettings(self.store, self.store.sources.get(self.source.id))
 
     def set_route(self, route: Route, fetches: bool) -> None:

@@ -8,9 +8,9 @@ from __future__ import annotations
 from dataclasses import replace
 
 from workbench.app.jobs import Job
+from workbench.app.review.edits import change_rules
 from workbench.app.review.linked_pages import saved_links
 from workbench.app.review.saved_pages import current_readings
-from workbench.app.review.versions import change_rules
 from workbench.app.sources.catalog import Added, fetch_again
 from workbench.app.sources.routes import with_route
 from workbench.learning.examples import Anchor

@@ -9,7 +9,7 @@ from zoneinfo import available_timezones
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.app.review.versions import open_questions
+from workbench.app.review.formats import open_questions
 from workbench.app.sources import tags
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.dialog import Dialog

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QScrollArea, QWidget
 
-from workbench.app.review.corrections import Correction
+from workbench.app.review.edits import Preview
 from workbench.app.review.review import Review
 from workbench.correction.advisers import Call
 from workbench.correction.diagnosis import Mismatch
@@ -61,15 +61,15 @@ class AttemptsTab(QScrollArea):
         widgets = self._outcome(review, result) if result else []
         for attempt in self._attempts:
             widgets += self._attempt(review, attempt)
-        if result and result.outcome.rules:
+        if result and result.rules:
             widgets += self._changes(review, result)
         for widget in widgets or [label(_HINT, "muted", wrap=True)]:
             self._parts.addWidget(widget)
         self.verticalScrollBar().setValue(0)
 
-    def _outcome(self, review: Review, result: Correction) -> list[QWidget]:
+    def _outcome(self, review: Review, result: Preview) -> list[QWidget]:
         widgets = _yielded(result)
-        if not result.outcome.rules:
+        if not result.rules:
             widgets = [label("Still wrong", "heading"), *self._mismatches(review, result.outcome.mismatches)]
         for attempt in result.outcome.attempts:
             widgets += [self._call(call) for call in attempt.calls if call.purpose == "judge"]
@@ -141,7 +141,7 @@ class AttemptsTab(QScrollArea):
             return [table, label(f"And {len(mismatches) - _ROWS:,} more.", "muted")]
         return [table]
 
-    def _changes(self, review: Review, result: Correction) -> list[QWidget]:
+    def _changes(self, review: Review, result: Preview) -> list[QWidget]:
         changes = sorted(result.changes, key=lambda change: change.edited)[:_CHANGES]
         if not changes:
             return [label("No value on any saved page would change.", "muted")]
@@ -161,7 +161,7 @@ class AttemptsTab(QScrollArea):
         return [label("Values that would change", "heading"), table]
 
 
-def _yielded(result: Correction) -> list[QWidget]:
+def _yielded(result: Preview) -> list[QWidget]:
     values = result.yielded
     if not values:
         return []

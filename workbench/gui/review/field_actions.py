@@ -7,13 +7,17 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
-from workbench.app.review import field_changes
+from workbench.app.review.edits import change_rules
+from workbench.app.review.forgetting import delete_rule
+from workbench.app.review.formats import with_formats
 from workbench.app.review.review import Review
+from workbench.app.review.rule_editing import new_field, with_field, without_field
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import FIELD_TYPES
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import label
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 
 
@@ -29,6 +33,17 @@ class FieldActions:
         assert self._context.source_id is not None
         return self._context.app.source(self._context.source_id)
 
+    def _change(self, edit: Callable[[Ruleset], Ruleset], note: str, then: Callable[[], object] = lambda: None) -> None:
+        """Store the edited rules as a new version. Rules that are not valid raise at once, in the open dialog."""
+        current = self._current
+        rules = edit(current.rules)
+
+        def change() -> str:
+            change_rules(current.store, current.source, rules, note)
+            return f"{note}."
+
+        self._context.store("Changing the rules", change, then)
+
     def add(self, name: str, type_name: str, then: Callable[[Field], object]) -> None:
         dialog = Dialog(self._parent, "New field")
         editor = QLineEdit(name)
@@ -41,8 +56,8 @@ class FieldActions:
         form.addRow("&Type", kind)
 
         def add() -> None:
-            field, work = field_changes.new_field(self._current, editor.text(), kind.currentText())
-            self._context.store("Adding the field", work, lambda: then(field))
+            field = new_field(editor.text(), self._current.new_field_id(editor.text().strip()), kind.currentText())
+            self._change(partial(with_field, field=field), f"Added {field.name}", lambda: then(field))
 
         dialog.arrange(form, verb="Add", action=add)
         dialog.resize(340, 0)
@@ -50,35 +65,32 @@ class FieldActions:
         editor.setFocus()
 
     def rename(self, field: Field) -> None:
-        self._ask("Rename", "The field keeps its rule and its answers.", field, field.name, field_changes.rename)
+        def rename(name: str) -> None:
+            self._change(partial(with_field, field=field, name=name), f"Renamed {field.name}")
+
+        self._ask("Rename", "The field keeps its rule and its answers.", field, field.name, rename)
 
     def fix(self, field: Field) -> None:
-        note = f"Every record gets this {field.name}, and none is read from the page. Empty it to read it again."
-        self._ask("Fix", note, field, field.fixed or "", field_changes.fix)
+        def fix(value: str) -> None:
+            if value.strip():
+                self._change(partial(with_field, field=field, fixed=value), f"Fixed {field.name} to one value")
+            else:
+                self._change(partial(with_field, field=field, fixed=None), f"Freed {field.name}")
 
-    def _ask(
-        self,
-        verb: str,
-        note: str,
-        field: Field,
-        text: str,
-        change: Callable[[SourceSettings, Field, str], field_changes.Storing],
-    ) -> None:
+        note = f"Every record gets this {field.name}, and none is read from the page. Empty it to read it again."
+        self._ask("Fix", note, field, field.fixed or "", fix)
+
+    def _ask(self, verb: str, note: str, field: Field, text: str, change: Callable[[str], None]) -> None:
         dialog = Dialog(self._parent, f"{verb} {field.name}")
         editor = QLineEdit(text)
         editor.setAccessibleName(dialog.windowTitle())
         editor.selectAll()
-        dialog.arrange(
-            label(note, "muted", wrap=True),
-            editor,
-            verb=verb,
-            action=lambda: self._context.store("Changing the field", change(self._current, field, editor.text())),
-        )
+        dialog.arrange(label(note, "muted", wrap=True), editor, verb=verb, action=lambda: change(editor.text()))
         dialog.resize(380, 0)
         dialog.open()
 
     def remove(self, field: Field, then: Callable[[], object] = lambda: None) -> None:
-        self._context.store("Removing the field", field_changes.remove(self._current, field), then)
+        self._change(partial(without_field, field=field), f"Removed {field.name}", then)
 
     def expand(self, field: Field, texts: list[str]) -> None:
         """Make a record of each of a field's values. `texts` are those of the row in hand."""
@@ -90,10 +102,12 @@ class FieldActions:
             if place == (review.page_id, review.line):
                 review.set_value(review.line, review.stored_rules.schema.field_with_id(field.id), texts)
 
-        context.store("Changing the field", field_changes.expand(self._current, field), partial(context.change, answer))
+        expand = partial(with_field, field=field, many=True, expand=True)
+        self._change(expand, f"Made a record of each {field.name}", partial(context.change, answer))
 
     def delete_rule(self, field: Field) -> None:
-        self._context.store("Deleting the rule", field_changes.delete_rule(self._current, field))
+        current = self._current
+        self._context.store("Deleting the rule", partial(delete_rule, current.store, current.source, field))
 
     def answer_formats(self, answers: dict[str, object], then: Callable[[], object]) -> None:
-        self._context.store("Setting the formats", field_changes.answer_formats(self._current, answers), then)
+        self._change(partial(with_formats, answers=answers), "Set the formats", then)

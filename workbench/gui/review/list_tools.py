@@ -46,7 +46,7 @@ class ListTools(QWidget):
     def _refresh(self) -> None:
         if review := self._context.paged:
             schema = review.rules.schema
-            is_guessed = not (review.key or review.drafts)
+            is_guessed = all(review.editing.answers(entry.id).is_empty for entry in review.entries)
             has_links = any(field.type == "url" and not field.many for field in self._context.records.fields)
             self.another.setVisible(schema.lists_all and is_guessed)
             self.follow.setVisible(schema.lists_all and has_links and schema.followed is None)

@@ -42,12 +42,12 @@ def _edit(context: Context, space: Workspace) -> Items:
         return lambda: change(context.field)
 
     return [
-        Item("Undo", context.undo, "Ctrl+Z", lambda: context.review and context.review.steps.done),
+        Item("Undo", context.undo, "Ctrl+Z", lambda: context.editing and context.editing.done),
         Item(
             "Redo",
             partial(context.change_sides, Sides.redo),
             "Ctrl+Shift+Z; Ctrl+Y",
-            lambda: context.paged and context.paged.steps.undone,
+            lambda: context.editing and context.editing.undone,
         ),
         None,
         Item("Type this value", space.record.edit_in_hand, "Ctrl+K", page),

@@ -58,10 +58,10 @@ class RulesTab(QSplitter):
 
     @property
     def _rules(self) -> Ruleset:
-        pending = self._correcting.pending
+        result = self._correcting.result
         review = self._context.review
         assert review is not None
-        return (pending and pending.rules) or review.stored_rules
+        return (result and result.rules) or review.stored_rules
 
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()

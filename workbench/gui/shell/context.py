@@ -11,12 +11,13 @@ from PySide6.QtCore import QObject, QTimer, Signal
 
 from workbench.app.application import App
 from workbench.app.jobs import Job
-from workbench.app.review.checkpoints import Stored
+from workbench.app.review.editing import Editing
 from workbench.app.review.open_page import OpenPage
 from workbench.app.review.records import Records
 from workbench.app.review.review import Opening, Review
 from workbench.app.review.saved_pages import SavedPages, read_saved_pages, survey
 from workbench.app.review.sides import Sides
+from workbench.app.review.versions import StoredChange, undoably
 from workbench.gui.shell.collecting import Collecting
 from workbench.gui.shell.latest import Latest
 from workbench.gui.shell.worker import Worker
@@ -63,7 +64,7 @@ class Context(QObject):
 
     @property
     def working(self) -> bool:
-        """Whether anything is under way, a job or the work behind what is shown."""
+        """Return whether anything is under way, be it a job or the work behind what is shown."""
         return self.busy or any(latest.active for latest in self.findChildren(Latest))
 
     def latest(self) -> Latest:
@@ -72,17 +73,21 @@ class Context(QObject):
         return made
 
     @property
+    def editing(self) -> Editing | None:
+        return self.sides.editing if self.sides else None
+
+    @property
     def review(self) -> Review | None:
         return self.sides.own if self.sides else None
 
     @property
     def beside(self) -> Review | None:
-        """The review of the row's linked page, if that is open."""
+        """Return the review of the row's linked page, if that is open."""
         return self.sides.beside if self.sides else None
 
     @property
     def paged(self) -> Review | None:
-        """The review, if it has a page open."""
+        """Return the review, if it has a page open."""
         if self.review and self.review.page_id is not None:
             return self.review
         return None
@@ -95,7 +100,7 @@ class Context(QObject):
 
     @property
     def line(self) -> int:
-        """With the column, the cell in hand."""
+        """Return the number of the line in hand."""
         return self.review.line if self.review else 0
 
     @property
@@ -134,8 +139,8 @@ class Context(QObject):
         side.take(opened)
         self.changed(turns)
 
-    def reload(self, page: int | None = None, stored: Stored | None = None) -> None:
-        """After anything that changed the store. `stored` is that change, if it can be undone."""
+    def reload(self, page: int | None = None, stored: StoredChange | None = None) -> None:
+        """Catch up with a change to the store. `stored` is that change, if it can be undone."""
         review = self.review
         if review and review.source.id not in self.app.source_ids():
             self.sides = None
@@ -174,11 +179,11 @@ class Context(QObject):
         """Do something to the side that has the value in hand."""
         self.change_sides(lambda sides: edit(sides.in_hand))
 
-    def store(self, text: str, work: Callable[[Job], Stored], then: Callable[[], object] = lambda: None) -> None:
-        """Run a job that changes the open source in a way that Undo takes back."""
+    def store(self, text: str, change: Callable[[], str], then: Callable[[], object] = lambda: None) -> None:
+        """Run a job that changes the open source in a way that Undo takes back. `change` says what it did."""
         review = self.review
 
-        def done(stored: Stored) -> None:
+        def done(stored: StoredChange) -> None:
             if review is self.review:
                 self.reload(stored=stored)
                 then()
@@ -186,12 +191,14 @@ class Context(QObject):
                 self.reload()
             self.told.emit(stored.sentence)
 
-        self.start(text, work, done)
+        if review:
+            source = review.source
+            self.start(text, lambda job: undoably(self.app.store, source, change), done)
 
     def undo(self) -> None:
         self.leaving.emit()
         review = self.review
-        if review is None or (stored := review.steps.last_stored) is None:
+        if review is None or (stored := review.editing.last_stored) is None:
             self.change_sides(Sides.undo)
             return
 
@@ -287,16 +294,16 @@ class Context(QObject):
         self.pages_read.emit()
 
     def _notice_others(self) -> None:
-        """A command may be using the same store."""
+        """Catch up with a command that has used the same store."""
         if not self.app.changed_elsewhere():
             return
-        if self.sides and not self.busy and any(side.is_outdated() for side in self.sides.both):
+        if self.editing and not self.busy and self.editing.is_outdated():
             self.reload()
         else:
             self.stored.emit()
 
     def stop(self) -> None:
-        """A thread that is alive at exit aborts the process."""
+        """End all work and wait for it, since a thread that is alive at exit aborts the process."""
         self.leaving.emit()
         self._watch.stop()
         self._worker = None

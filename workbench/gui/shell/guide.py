@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from workbench.app.review import versions
+from workbench.app.review.formats import open_questions
 from workbench.app.review.notices import Choice
 from workbench.app.review.review import Review
 from workbench.app.runs import recovery
@@ -118,7 +118,7 @@ class Guide(Banner):
         if not any(field.type == "datetime" for field in review.stored_rules.schema.fields):
             return None
         readings = list(self._context.saved.readings.values())[:_ASKED_OF]
-        if Question.TIME_ZONE not in versions.open_questions(review.stored_rules, readings):
+        if Question.TIME_ZONE not in open_questions(review.stored_rules, readings):
             return None
         return "doubt", QUESTIONS[Question.TIME_ZONE][0], [("Answer…", self._source.with_source(edit_formats))]
 

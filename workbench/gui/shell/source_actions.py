@@ -77,7 +77,7 @@ class SourceActions(QObject):
         review = self._context.paged
         if review and review.page_id:
             text = f"Remove {review.page.title} and its answers from this source?"
-            self._confirm(text, "Remove", partial(review.remove_page, review.page_id))
+            self._confirm(text, "Remove", partial(review.editing.remove_page, review.page_id))
 
     def forget_answers(self) -> None:
         review = self._context.paged
@@ -94,7 +94,7 @@ class SourceActions(QObject):
 
     def _forget(self, pages: list[int] | None, field: str | None) -> None:
         if review := self._context.review:
-            self._context.told.emit(review.forget(pages, field).sentence)
+            self._context.told.emit(review.editing.forget(pages, field).sentence)
 
     def forget_accepted(self) -> None:
         text = "Raise again the problems that were accepted for this source?"

@@ -7,8 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from workbench.app.review.answers import example_of
-from workbench.app.review.drafts import edited_cells
+from workbench.app.review.answers import edited_cells, example_of
 from workbench.learning.examples import Study
 from workbench.learning.marking import Seen, mark
 from workbench.runtime.documents.page import Page
@@ -19,6 +18,7 @@ from workbench.runtime.rules.texts import Text, as_list
 from workbench.store.models import Answers
 
 Record = dict[str, Text]
+Place = tuple[int, int, str]  # a page, a row and a field's name
 
 
 @dataclass(frozen=True)
@@ -30,9 +30,23 @@ class ValueChange:
     after: Text
     edited: bool  # the analyst gave this value
 
+    @property
+    def place(self) -> Place:
+        return self.page, self.row, self.field
+
+
+def changed_since(earlier: Sequence[ValueChange], later: Sequence[ValueChange]) -> set[Place]:
+    """Return where two previews differ, less the values that the analyst gave."""
+    old = {change.place: change.after for change in earlier}
+    places = old.keys() - {change.place for change in later}
+    for change in later:
+        if not change.edited and (change.place not in old or old[change.place] != change.after):
+            places.add(change.place)
+    return places
+
 
 def paired_rows(rules: Ruleset, page: Page, answers: Answers, seen: Sequence[Seen] = ()) -> dict[int, int]:
-    """For each answered record, the row that the rules read it in."""
+    """Return, for each answered record, the row that the rules read it in."""
     example = example_of(rules.schema, page, answers)
     known = next((known for known in seen if known.example == example and known.rules == rules), None)
     return (known or mark(rules, Study.of(example))).pairs
@@ -41,13 +55,15 @@ def paired_rows(rules: Ruleset, page: Page, answers: Answers, seen: Sequence[See
 def edited_places(
     rules: Ruleset, page: Page, draft: Answers, stored: Answers, seen: Sequence[Seen] = ()
 ) -> set[tuple[int, str]]:
-    """A draft's edits, each as the row that the rules read it in and its field's id."""
+    """Return a draft's edits, each as the row that the rules read it in and its field's id."""
+    if draft.is_empty or draft is stored:
+        return set()
     rows = paired_rows(rules, page, draft, seen)
     return {(rows[record], id) for record, id in edited_cells(draft, stored) if record in rows}
 
 
 def renamed(records: list[Record], old: Schema, new: Schema) -> list[Record]:
-    """Records under the names that their fields have in the new schema."""
+    """Return the records under the names that their fields have in the new schema."""
     old_names = {field.id: field.name for field in old.fields}
     result = []
     for record in records:
@@ -63,7 +79,10 @@ def value_changes(
     edited: set[tuple[int, str]],
     rejected: int = 0,
 ) -> Iterator[ValueChange]:
-    """If no more rows go than the edits have `rejected`, those go on purpose. Regrouped showings are no change."""
+    """Yield each value that differs between two readings of a page.
+
+    If no more rows go than the edits have `rejected`, those go on purpose. Regrouped showings are no change.
+    """
     rows = list(_aligned(before, after))
     go_on_purpose = sum(not new for _, _, new in rows) <= rejected
     staying: set[tuple[str, ...]] = set()
@@ -80,7 +99,7 @@ def value_changes(
 
 
 def _shipped(schema: Schema, rows: list[Record]) -> set[tuple[str, ...]]:
-    """The texts of the records that the rows make."""
+    """Return the texts of the records that the rows make."""
     records = set()
     for row in filter(None, rows):
         listed = row | {field.name: as_list(row[field.name]) for field in schema.fields if field.expand}
@@ -90,7 +109,7 @@ def _shipped(schema: Schema, rows: list[Record]) -> set[tuple[str, ...]]:
 
 
 def _aligned(before: list[Record], after: list[Record]) -> Iterator[tuple[int, Record, Record]]:
-    """Rows side by side, so that one row more or less does not make all later ones look changed."""
+    """Yield the rows side by side, so that one row more or less does not make all later ones look changed."""
     blocks = [("replace", 0, len(before), 0, len(after))]
     if before != after:
         old_rows, new_rows = list(map(str, before)), list(map(str, after))
