@@ -5,11 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
-from functools import cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.values.called_off import notice_in_title, without_notice, words_for
 
 Record = dict[str, Any]  # as JSON holds it
 
@@ -17,7 +17,7 @@ _DAY = timedelta(days=1)
 _YEARS = range(1900, 2200)  # calendar programs refuse a whole file for a date far outside these
 _END = re.compile(r"(?<![a-z])(ends?|until|finish)(?![a-z])", re.IGNORECASE)
 _NO_START = ("as_of", "published")
-_STATUSES = {"CANCELLED": "cancelled", "TENTATIVE": "postponed"}  # each with its words in the vocabulary
+_STATUSES = {"CANCELLED": "cancelled", "TENTATIVE": "postponed"}
 _DAYS = ("date", "datetime")
 
 
@@ -89,7 +89,8 @@ class EventFields:
         status = str(record.get(self.status or "") or "").removeprefix("https://schema.org/").removeprefix("Event")
         title = str(record.get(self.title or "") or "")
         for name, key in _STATUSES.items():
-            if re.search(rf"(?<!not )\b({_words(key)})\b", status, re.IGNORECASE) or _in_title(key).search(title):
+            is_said = re.search(rf"(?<!not )\b({words_for(key)})\b", status, re.IGNORECASE)
+            if is_said or notice_in_title(key).search(title):
                 return name
         return None
 
@@ -98,29 +99,13 @@ class EventFields:
         title = record.get(self.title or "")
         if not self.title or not isinstance(title, str):
             return record
-        for key in _STATUSES.values():
-            title = _in_title(key).sub("", title)
-        return record | {self.title: title.strip()}
+        return record | {self.title: without_notice(title)}
 
 
 def _concept(field: Field) -> str:
     from workbench.learning.guesses.concepts import concept_of  # slow to import, and most records go to no calendar
 
     return concept_of(field).name
-
-
-def _words(status: str) -> str:
-    from workbench.learning.vocabulary import vocabulary
-
-    return "|".join(map(re.escape, vocabulary()["calendar"][status]))
-
-
-@cache
-def _in_title(status: str) -> re.Pattern[str]:
-    words = _words(status)
-    before = rf"^\W{{0,4}}({words}) ?([:!|*)\]–—]+|- )"
-    after = rf"([:|*(\[–—]{{1,4}}| -) ?({words})\W{{0,4}}$"
-    return re.compile(f"{before}|{after}", re.IGNORECASE)
 
 
 def _is_end(field: Field) -> bool:

@@ -210,7 +210,7 @@ def _has_only_odd_newcomers(today: Today) -> bool:
         start += len(traced.entries)
     if not doubted or 2 * len(doubted) > len(today.entries):
         return False
-    return doubted <= set(today.newcomers) and not RowProof(today).doubt()
+    return doubted <= set(today.comparison.added) and not RowProof(today).doubt()
 
 
 def _has_only_a_few_slips(traces: list[Traced]) -> bool:

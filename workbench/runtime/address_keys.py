@@ -115,6 +115,13 @@ def _is_unmistakable(value: str, sign: Sign) -> bool:
     return looks_random(value) or (sign is Sign.NAME and len(value) >= SHORTEST_RANDOM)
 
 
+def without_sessions(text: str) -> str:
+    """Return a text without the sessions and credentials that a site has put into its links."""
+    if keys := keys_in_links(text):
+        return Replacements.of(keys).made_in(text)
+    return text
+
+
 def without_keys(text: str) -> str:
     """Return a message without anything that may be a key in any address in it."""
     keys: list[Key] = []

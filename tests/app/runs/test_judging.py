@@ -7,7 +7,8 @@ from pathlib import Path
 
 import pytest
 
-from tests.days import FUND, PROGRAMME, Fund, Programme, fund_page, fund_texts, programme_page, programme_texts
+from tests.days import FUND, PROGRAMME, WORDS, Fund, Programme, fund_page, fund_texts, programme_page, programme_texts
+from tests.sites import schema
 from workbench.app.runs.baseline import Baseline
 from workbench.app.runs.reports import recent_runs
 from workbench.store import runs as stored_runs
@@ -115,6 +116,21 @@ def test_two_funds_in_one_source_are_judged_apart(teach, run):
     assert len(run(at("a", fund_page(quay.move().records())), at("b", fund_page(other.move().records()))).lines) == 42
     ran = run(at("a", fund_page(quay.move().records())), at("b", fund_page(other.move().records()[:5])))
     assert (ran.code, len(ran.lines)) == (1, 30)
+
+
+@pytest.mark.parametrize("key", [False, True])
+def test_a_new_session_in_every_link_holds_nothing_and_changes_nothing(teach, run, cli, key):
+    def listing(session):
+        links = {word: f"/talks/{number};jsessionid={session}" for number, word in enumerate(WORDS[:8])}
+        items = "".join(f'<li><a href="{link}">{word} Talk</a></li>' for word, link in links.items())
+        return f"<html><ul>{items}</ul></html>", [{"title": f"{word} Talk", "link": links[word]} for word in links]
+
+    html, rows = listing("A1B2C3D4E5F6A7B8")
+    teach(schema("listing", title="text", link={"type": "url", "key": key}), {"day.html": html}, rows[:2])
+    assert run(html).code == 0
+    ran = run(listing("90817FEDC2635ABA")[0])
+    assert (ran.code, len(ran.lines), cli("diff", "s", "--json").lines) == (0, 8, [])
+    assert "0 added, 0 changed, 0 gone" in ran.err
 
 
 def test_one_odd_row_is_held_alone_and_is_not_gone(hall, run, status):

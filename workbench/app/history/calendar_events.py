@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from datetime import date, timedelta
 
 from workbench.app.history.changes import Change, known_after
-from workbench.app.history.matching import matches
+from workbench.app.history.known import matches
 from workbench.app.history.snapshots import Past, PastRecord
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport

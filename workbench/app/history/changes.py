@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from workbench.app.history.matching import Known, step
+from workbench.app.history.known import Known, step
 from workbench.app.history.snapshots import Past, PastRecord, naming_fields
+from workbench.runtime.address_keys import without_sessions
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line, shortened
 from workbench.store.runs import Run
@@ -52,7 +53,7 @@ class Change:
         if self.old.values == self.new.values:
             return []
         old = self.old.typed
-        return [name for name, value in self.new.typed.items() if name in old and old[name] != value]
+        return [name for name, value in self.new.typed.items() if name in old and _differ(old[name], value)]
 
     def fields(self) -> dict[str, list[Any]]:
         return {name: [self.old and self.old.values[name], self.new and self.new.values[name]] for name in self.names}
@@ -74,6 +75,11 @@ class Change:
         if self.new and self.details:
             text += f": {self.details}"
         return text
+
+
+def _differ(old: object, new: object) -> bool:
+    """Return whether a value has changed as it ships, which is without the session in a link."""
+    return old != new and not (isinstance(old, str | list) and without_sessions(str(old)) == without_sessions(str(new)))
 
 
 def _shown(record: PastRecord, name: str) -> str:

@@ -32,7 +32,7 @@ class PastRecord:
 
     @cached_property
     def plain(self) -> Row:
-        """Its values for matching, in which "Moss Trio (cancelled)" is still "Moss Trio"."""
+        """Return the values that name it, in which "Moss Trio (cancelled)" is still "Moss Trio"."""
         if self.events is None:
             return self.values
         return self.events.without_status(self.values)

@@ -8,7 +8,7 @@ from enum import StrEnum
 
 from workbench.app.history.changes import Change, known_after
 from workbench.app.history.choosing import run_with_records
-from workbench.app.history.matching import Known, matches, step
+from workbench.app.history.known import Known, matches, step
 from workbench.app.history.snapshots import KEY_SEPARATOR, Past, PastRecord, PastRun
 from workbench.app.jobs import Job
 from workbench.exports.tables import plain_text

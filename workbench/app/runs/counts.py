@@ -6,32 +6,26 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
-from functools import partial
 
 from workbench.app.history.changes import difference
 from workbench.app.runs.shipping import distinct_rows, held_count
 from workbench.app.runs.staleness import next_pace
 from workbench.exports.records import Row
+from workbench.runtime.address_keys import without_sessions
 from workbench.runtime.rules.schema import Schema
-from workbench.runtime.rules.showings import expanded
-from workbench.runtime.shipping.rows import rows_shipped_from
 from workbench.store.models import Summary
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-_MOST_MATCHED = 5000  # records; a larger run is counted by its hashes alone, which takes little memory
+_MOST_COMPARED = 5000  # records; a larger run that held nothing back is counted by hashes, which take little memory
 
 
 @dataclass
 class Tally:
-    """A run's records, small enough to compare with another run's."""
+    """A run's counts, and its records as hashes."""
 
-    records: Counter[tuple[int, int]] = field(default_factory=Counter)  # identity and content, hashed
-    places: dict[int, str] = field(default_factory=dict)  # the page of each identity
-    held: set[str] = field(default_factory=set)  # the pages that were held back
-    held_rows: Counter[int] = field(default_factory=Counter)  # the identities of the records that were
-    is_partial: bool = False  # a listing lacks a page, and any record may have moved onto that
+    records: Counter[tuple[int, int]] = field(default_factory=Counter)  # identity and content
     filled: Counter[str] = field(default_factory=Counter)
     read: int = 0
     left_out: int = 0
@@ -39,59 +33,45 @@ class Tally:
     @staticmethod
     def of(schema: Schema, pages: Iterable[RunPage]) -> Tally:
         tally = Tally()
-        for page, row in distinct_rows(schema, map(partial(tally._note, schema), pages)):
-            content = str([row[f.name] for f in schema.fields])
-            identity = hash(_identity(schema, page, row))
-            tally.records[identity, hash(content)] += 1
-            tally.places[identity] = page.place
+        for page, row in distinct_rows(schema, map(tally._note, pages)):
+            content = without_sessions(str([row[f.name] for f in schema.fields]))
+            tally.records[hash(_identity(schema, page, row) or content), hash(content)] += 1
         return tally
 
-    def _note(self, schema: Schema, page: RunPage) -> RunPage:
-        if page.held or page.withheld:
-            self._note_held(schema, page)
+    def _note(self, page: RunPage) -> RunPage:
         for texts in page.reading.texts:
             self.filled.update(filter(texts.get, texts))
         self.read += len(page.reading.texts)
         self.left_out += len(page.reading.left_out)
         return page
 
-    def _note_held(self, schema: Schema, page: RunPage) -> None:
-        shipped = set(rows_shipped_from(schema, page))
-        if not shipped:
-            self.held.add(page.place)
-            self.is_partial = self.is_partial or schema.is_listing
-        for row, record in enumerate(page.reading.records):
-            if row not in shipped and schema.is_listing:
-                self.held_rows.update(hash(_identity(schema, page, one)) for one in expanded(schema, record))
-
     def since(self, earlier: Tally) -> dict[str, int]:
-        """What is held back is not known to be gone. A held row that matches no old record may be any of them."""
         new = Counter(identity for identity, _ in (self.records - earlier.records).elements())
         old = Counter(identity for identity, _ in (earlier.records - self.records).elements())
-        missing = old - new - self.held_rows
-        gone = sum(count for identity, count in missing.items() if earlier.places[identity] not in self.held)
-        gone -= (self.held_rows - old - earlier.held_rows).total()
-        if self.is_partial:
-            gone = 0
-        return {"added": (new - old).total(), "changed": (new & old).total(), "gone": max(gone, 0)}
+        return {"added": (new - old).total(), "changed": (new & old).total(), "gone": (old - new).total()}
 
 
-def _identity(schema: Schema, page: RunPage, row: Row) -> str:
-    """A record is identified by its key; or else by its page, or on a listing by all its values.
-
-    The records that one row expands into are told apart by the values that expand.
-    """
+def _identity(schema: Schema, page: RunPage, row: Row) -> str | None:
+    """Return a record's key or page, with the values that expand. A listing's row with no key has none."""
     expanding = [row[field.name] for field in schema.fields if field.expand]
     if schema.is_keyed_by_page:
         return str([page.place, *expanding])
-    return str([row[field.name] for field in schema.key_fields or schema.fields] + expanding)
+    if schema.key_fields:
+        return without_sessions(str([row[field.name] for field in schema.key_fields] + expanding))
+    return None
 
 
-def _needs_matching(schema: Schema, last: Run, tally: Tally) -> bool:
-    """Hashes take a moved event, or a row that is back from being held, for a new record."""
-    has_no_key = schema.is_listing and not schema.key_fields
-    may_be_back = bool(last.summary.held or last.summary.errors)
-    return may_be_back or (has_no_key and max(tally.read, last.summary.records) <= _MOST_MATCHED)
+def _changes(store: Store, source: Source, last: Run | None, run: Run, tally: Tally) -> dict[str, int]:
+    """Return the counts that `diff` gives. Where every record is still there under its key, the hashes show them."""
+    if last is None:
+        return tally.since(Tally())
+    schema = store.sources.rules(source.id, last.summary.version).schema
+    changes = tally.since(Tally.of(schema, store.runs.pages(last.id)))
+    is_partial = any(one.summary.held or one.summary.errors for one in (last, run))
+    is_small = max(tally.read, last.summary.records) <= _MOST_COMPARED
+    if (changes["added"] or changes["gone"]) and (is_partial or is_small):
+        return difference(store, source, last, run).figures
+    return changes
 
 
 def last_shipped(store: Store, source: Source, before: int) -> Run | None:
@@ -102,13 +82,10 @@ def counted_up(store: Store, source: Source, run: int, summary: Summary, time: d
     """The summary with the run's counts, and with what they say of its status and of the source's pace."""
     schema = store.sources.rules(source.id, summary.version).schema
     tally = Tally.of(schema, store.runs.pages(run))
-    earlier = Tally()
     summary = summary.model_copy(update={"left_out": tally.left_out})
     fill = {f.name: tally.filled[f.name] / (tally.read or 1) for f in schema.fields}
     if summary.quarantined:
         return summary.model_copy(update={"held": max(tally.read, summary.pages), "fill": fill})
-    if last := last_shipped(store, source, run):
-        earlier = Tally.of(store.sources.rules(source.id, last.summary.version).schema, store.runs.pages(last.id))
     held = 0
     repaired = 0
     for page in store.runs.pages(run, held_only=True):
@@ -116,12 +93,11 @@ def counted_up(store: Store, source: Source, run: int, summary: Summary, time: d
         repaired += mended
         held += held_count(schema, page) - mended
     counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "fill": fill}
-    tally.is_partial = tally.is_partial or len(summary.errors) > summary.bad_files
-    changes = tally.since(earlier)
-    if last and (changes["added"] or changes["gone"]) and _needs_matching(schema, last, tally):
-        changes = difference(store, source, last, Run(run, time, summary, False)).figures
+    summary = summary.model_copy(update=counts)
+    last = last_shipped(store, source, run)
+    changes = _changes(store, source, last, Run(run, time, summary, False), tally)
     pace = next_pace(last.summary.pace if last else None, time, summary.page_date, any(changes.values()))
     status = summary.status
     if status in ("healthy", "held"):
         status = "held" if held or summary.errors else "healthy"
-    return summary.model_copy(update=counts | changes | {"pace": pace, "status": status})
+    return summary.model_copy(update=changes | {"pace": pace, "status": status})

@@ -16,8 +16,8 @@ from workbench.app.runs.reports import RunReport
 from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.app.sources.sessions import step_screenshots
 from workbench.healing.proof import UNCONFIRMED
+from workbench.runtime.checks.snapshots.comparison import Comparison
 from workbench.runtime.checks.snapshots.snapshot import shown
-from workbench.runtime.checks.snapshots.survivors import survivors
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Result, trace
@@ -268,7 +268,7 @@ def _with_table(case: Case, schema: Schema) -> Case:
     old: dict[int, dict[str, Any]] = {}
     if case.before and schema.is_listing and new and case.before.result.records:
         earlier = case.before.result.records
-        old = {now: earlier[then] for then, now in survivors(schema, earlier, new)}
+        old = {now: earlier[then] for then, now in Comparison.of(schema, earlier, new).pairs}
     read = [texts for side in (case.before, case.after) if side for texts in side.result.texts]
     headings = []
     rows: list[list[str]] = [[] for _ in new]

@@ -16,6 +16,7 @@ from workbench.healing.page_values import naming_of
 from workbench.learning.examples import Study
 from workbench.learning.marking import mark
 from workbench.learning.sampling import evenly
+from workbench.runtime.address_keys import without_sessions
 from workbench.runtime.documents.text import squeezed, text_key
 from workbench.runtime.rules.cells import Cell, Entry
 from workbench.runtime.rules.extraction import Traced, trace
@@ -236,7 +237,7 @@ def identity(field: Field, value: Any) -> Hashable:
     if isinstance(value, list):
         return frozenset(identity(field, item) for item in value)
     if isinstance(value, str):
-        return text_key(value)
+        return text_key(without_sessions(value))
     if value is not None and field.value_type.is_numeric:
         return field.value_type.amount(value)
     return cast(Hashable, value)

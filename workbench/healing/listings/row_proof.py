@@ -3,14 +3,11 @@
 from __future__ import annotations
 
 import dataclasses
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import date, datetime
 
 from workbench.healing.following import FEWEST
 from workbench.healing.listings.finding import finder_for, standing, tag_path
-from workbench.healing.listings.past import Record, identity
 from workbench.healing.listings.today import Today
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder
@@ -59,7 +56,7 @@ class RowProof:
 
     def _overlooked(self) -> str | None:
         """A record that seems gone may be misread, or in no row."""
-        gone = evenly(self.today.gone, _LOOKED_FOR)
+        gone = evenly(self.today.comparison.gone, _LOOKED_FOR)
         self.misread = [record for record in gone if self._is_in_a_new_row(record) or self._is_outside_rows(record)]
         if not self.misread:
             return None
@@ -71,7 +68,7 @@ class RowProof:
         past = self.today.past
         given = {field: as_list(past.given(record, field)) for field in past.name_fields}
         texts = [squeezed(text) for field in given if field.value_type.is_text for text in given[field]]
-        for row in self.today.newcomers[: 5 * _LOOKED_FOR]:
+        for row in self.today.comparison.added[: 5 * _LOOKED_FOR]:
             entry = self.today.entries[row]
             if not all(text in squeezed(entry.text) for text in texts):
                 continue
@@ -102,33 +99,27 @@ class RowProof:
     def _cut_short(self) -> str | None:
         """A new layout often shows only the first rows. Events that are over are not missed."""
         today, count = self.today, len(self.today.past.records)
-        first_day = min(filter(None, map(_day_of, today.records)), default=date.min)
-        varies = len(set(map(_day_of, today.past.records))) > 1
-        missed = [n for n in today.gone if not (varies and (_day_of(today.past.records[n]) or date.max) < first_day)]
-        lost = len(missed) - len(today.newcomers)
+        missed = today.comparison.missed
+        lost = len(missed) - len(today.comparison.added)
         end = set(range(count - _LOST_END, count))
         if lost > _LOST * count or (lost >= _LOST_END and end <= set(missed)):
             return f"it finds {counted(len(today.records), 'row')}, where there were {count:,}"
         return None
 
     def _repeated(self) -> str | None:
-        past = self.today.past
-
-        def repeats(records: list[Record]) -> int:
-            counts = Counter(tuple(identity(f, record.get(f.name)) for f in past.name_fields) for record in records)
-            return len(records) - len(counts)
-
-        if self.today.newcomers and (count := repeats(self.today.records)) > 1 + 2 * repeats(list(past.records)):
+        comparison = self.today.comparison
+        count = len(comparison.new.copies)
+        if comparison.added and count > 1 + 2 * len(comparison.old.copies):
             return f"it reads {counted(count, 'record')} twice"
         return None
 
     def _strangers(self) -> str | None:
         """A new record stands where the survivors do. A menu or another list does not."""
         entries = self.today.entries
-        if not self.today.newcomers:
+        if not self.today.comparison.added:
             return None
         known = {_make(entries[row]) for row in evenly(list(self.today.rows.values()), 5 * _LOOKED_FOR)}
-        for row in evenly(self.today.newcomers, 5 * _LOOKED_FOR):
+        for row in evenly(self.today.comparison.added, 5 * _LOOKED_FOR):
             if _make(entries[row]) not in known:
                 return f"“{shortened(entries[row].text)}” stands apart from the known records, and may be none"
         return None
@@ -139,13 +130,6 @@ class RowProof:
         if now and len(now) > sum(len(_unread_rows(page.traced)) for page in self.today.past.pages):
             return f"it leaves out “{shortened(now[0])}”, which is made like a record"
         return None
-
-
-def _day_of(record: Record) -> date | None:
-    for value in record.values():
-        if isinstance(value, date):
-            return value.date() if isinstance(value, datetime) else value
-    return None
 
 
 def _make(entry: Entry) -> tuple[str, ...]:

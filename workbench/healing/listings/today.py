@@ -9,7 +9,7 @@ from functools import cached_property
 from workbench.healing.columns import Region
 from workbench.healing.listings.past import Past, Record, region_of
 from workbench.learning.examples import Study
-from workbench.runtime.checks.snapshots.survivors import survivors
+from workbench.runtime.checks.snapshots.comparison import Comparison
 from workbench.runtime.rules.cells import Cell, Entry
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.rows import Row
@@ -37,22 +37,17 @@ class Today:
         return [record for traced in self.traces for record in traced.result.records]
 
     @cached_property
-    def rows(self) -> dict[int, int]:
-        """By old record, in the old order, each survivor's row. Nothing that may move takes part in the matching."""
+    def comparison(self) -> Comparison:
+        """Return the comparison with the last good day, by the fields that name a record and that were read."""
         past = self.past
         read = [field for field in past.name_fields if any(record[field.name] for record in self.records)]
-        if not read:
-            return {}
         schema = past.rules.schema.model_copy(update={"fields": tuple(read)})
-        return dict(sorted(survivors(schema, past.records, self.records)))
+        return Comparison.of(schema, past.records, self.records)
 
     @cached_property
-    def gone(self) -> list[int]:
-        return [record for record in range(len(self.past.records)) if record not in self.rows]
-
-    @cached_property
-    def newcomers(self) -> list[int]:
-        return sorted(set(range(len(self.entries))) - set(self.rows.values()))
+    def rows(self) -> dict[int, int]:
+        """Return each survivor's row, by old record and in the old order."""
+        return dict(sorted(self.comparison.pairs))
 
     def cell(self, record: int, field: Field) -> Cell:
         return self.entries[self.rows[record]].cells[field.id]

@@ -140,7 +140,17 @@ class Form(TextCheck):
         return cls(masks) if leads_to_pages or len(masks) == 1 else None
 
     def oddity(self, text: str) -> Problem | None:
-        return None if mask_of(text) in self.masks else problem(Kind.UNUSUAL, text, "another form")
+        mask = mask_of(text)
+        if mask in self.masks or _path_mask(mask) in map(_path_mask, self.masks):
+            return None
+        return problem(Kind.UNUSUAL, text, "another form")
+
+
+def _path_mask(mask: str) -> str:
+    """Return a relative link's mask without its parameters and the make of its words, which a session changes."""
+    if not mask.startswith("/") and "=" not in mask:
+        return mask
+    return re.sub(r"[a9][a9_-]*", "a", re.split(r"[?;#]", mask)[0])
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,9 @@ from datetime import datetime
 from functools import cached_property
 from itertools import pairwise
 
+from ..checks.snapshots.comparison import Comparison
 from ..checks.snapshots.relations import sum_to_reach
 from ..checks.snapshots.snapshot import PAGE, Record, Snapshot, numeric_fields
-from ..checks.snapshots.survivors import pairs_of
 from ..documents.addresses import without_password
 from ..routes.addresses import is_page_number
 from ..routes.counters import counted_in
@@ -113,10 +113,10 @@ def shares_of_a_whole(snapshot: Snapshot) -> list[float]:
 
 
 def _disagree(one: Snapshot, other: Snapshot) -> bool:
-    pairs = pairs_of(one, other)
+    pairs = Comparison(one, other).pairs
     return 2 * sum(one.records[first] != other.records[second] for first, second in pairs) > len(pairs)
 
 
 def overlap(one: Snapshot, other: Snapshot) -> float:
     """The share of the longer one's records that both have."""
-    return len(pairs_of(one, other)) / max(len(one), len(other), 1)
+    return len(Comparison(one, other).pairs) / max(len(one), len(other), 1)

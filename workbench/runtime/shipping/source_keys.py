@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from typing import Any
 
-from ..address_keys import Key, Replacements, identifier_names, keys_in, keys_in_links
+from ..address_keys import Key, Replacements, identifier_names, keys_in, without_sessions
 from ..key_signs import Sign, is_standard_id
 from ..rules.route import Numbered, Route
 from ..rules.ruleset import Ruleset
@@ -56,7 +56,7 @@ class SourceKeys:
         else:
             keys = self._keys_of_pages([origin])
         self._origin = origin
-        self._shown_origin = _without_sessions(Replacements.of(keys).made_in(origin))
+        self._shown_origin = without_sessions(Replacements.of(keys).made_in(origin))
         self._in_links = Replacements.of(filter(_must_leave_links, keys))
         self._in_texts = Replacements.of(key for key in keys if key.sign is not Sign.FORM)
 
@@ -67,21 +67,15 @@ class SourceKeys:
         if not isinstance(value, str):
             return value
         if is_link or "://" in value:
-            return _without_sessions(self._in_links.made_in(value))
+            return without_sessions(self._in_links.made_in(value))
         return self._in_texts.made_in(value)
 
     def for_texts(self, origins: Iterable[str]) -> Callable[[str], str]:
         """Return a function that takes the keys out of any text about the records of these pages."""
         replacements = Replacements.of(filter(_must_leave_links, self._keys_of_pages(origins)))
-        return lambda text: _without_sessions(replacements.made_in(text))
+        return lambda text: without_sessions(replacements.made_in(text))
 
 
 def _must_leave_links(key: Key) -> bool:
     """A UUID that has no key's name, and that the site repeats in its links, is an identifier that they need."""
     return key.sign is not Sign.FORM or not is_standard_id(key.value)
-
-
-def _without_sessions(text: str) -> str:
-    if keys := keys_in_links(text):
-        return Replacements.of(keys).made_in(text)
-    return text

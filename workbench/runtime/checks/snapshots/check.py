@@ -6,27 +6,16 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Self
 
 from ...rules.schema import Field, Schema
 from ..problems import Problem
+from .comparison import Comparison, unmoving_fields
 from .relations import Relation, adds_up
 from .snapshot import FEW, Snapshot, numeric_fields
-from .survivors import Pairs, pairs_of, stable_in
 
+_STABLE = 0.8  # of the survivors keep a stable value
 _STAYING = 0.7  # of a standing list's rows are there again on the next run
-
-
-class Step(NamedTuple):
-    """From one snapshot to the next."""
-
-    old: Snapshot
-    new: Snapshot
-    pairs: Pairs
-
-    @classmethod
-    def between(cls, old: Snapshot, new: Snapshot) -> Step:
-        return cls(old, new, pairs_of(old, new))
 
 
 class History:
@@ -43,12 +32,15 @@ class History:
         self.adds_up = adds_up(schema, relations)
 
     @cached_property
-    def steps(self) -> list[Step]:
-        return [Step.between(old, new) for old, new in pairwise(self.snapshots)]
+    def steps(self) -> list[Comparison]:
+        """Return the comparison of each snapshot with the one before it."""
+        return [Comparison(old, new) for old, new in pairwise(self.snapshots)]
 
     @cached_property
     def stable(self) -> list[Field]:
-        return stable_in(self.schema, self.snapshots, self.steps)
+        """Return the fields that a record keeps from run to run."""
+        fields = unmoving_fields(self.schema, self.snapshots)
+        return [field for field in fields if all(_is_kept(field, step) for step in self.steps)]
 
     @cached_property
     def is_standing(self) -> bool:
@@ -71,7 +63,13 @@ class History:
         return f"the last {len(self.snapshots)} runs"
 
 
-def _figures_move(step: Step) -> bool:
+def _is_kept(field: Field, step: Comparison) -> bool:
+    before, after = step.marks(field)
+    kept = [before[then] == after[now] for then, now in step.pairs if before[then] is not None]
+    return len(kept) < FEW or sum(kept) >= _STABLE * len(kept)
+
+
+def _figures_move(step: Comparison) -> bool:
     for field in numeric_fields(step.new.schema):
         before, after = step.old.amounts(field), step.new.amounts(field)
         if 2 * sum(before[then] != after[now] for then, now in step.pairs) > len(step.pairs) >= FEW:
@@ -86,5 +84,5 @@ class SnapshotCheck(ABC):
         """One for each regularity of this kind that the source's own data showed."""
 
     @abstractmethod
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         """Of the step from the newest usual snapshot to the one that is judged."""

@@ -10,7 +10,8 @@ from ...rules.schema import Field
 from ...values.money import Money
 from ...values.vocabulary import SHARED_SIGNS
 from ..problems import Kind, Problem, problem
-from .check import History, SnapshotCheck, Step
+from .check import History, SnapshotCheck
+from .comparison import Comparison
 from .relations import AddsUp
 from .snapshot import FEW, Snapshot, shown
 
@@ -36,8 +37,8 @@ class Fill(SnapshotCheck):
             if least >= _OFTEN:
                 yield cls(field, least, least == 1 and history.is_standing)
 
-    def problems(self, step: Step) -> Iterator[Problem]:
-        old, new, pairs = step
+    def problems(self, step: Comparison) -> Iterator[Problem]:
+        old, new, pairs = step.old, step.new, step.pairs
         filled, values = new.filled(self.field), new.values(self.field)
         if filled == len(new):
             return
@@ -50,7 +51,7 @@ class Fill(SnapshotCheck):
                 was = shown(self.field, old.values(self.field)[then])
                 yield problem(Kind.EMPTIED, new.label(now), usual=was).at(self.field.name, now)
 
-    def _has_fallen(self, step: Step, emptied: int) -> bool:
+    def _has_fallen(self, step: Comparison, emptied: int) -> bool:
         """New rows may lack what is not announced yet, so it takes rows that lost their value, or an empty column."""
         filled = step.new.filled(self.field)
         if self.least >= _FULL and not filled and len(step.new) >= _ENOUGH:
@@ -74,7 +75,7 @@ class Variety(SnapshotCheck):
             if field.id not in weights and last.distinct(field) >= max(_ENOUGH, _VARIED * len(last)):
                 yield cls(field)
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         new = step.new
         if new.filled(self.field) >= _ENOUGH and new.distinct(self.field) == 1:
             value = next(value for value in new.values(self.field) if value is not None)
@@ -95,7 +96,7 @@ class Currency(SnapshotCheck):
             if seen and len(set(_currencies(history.last, field)) - {None}) <= 1:
                 yield cls(field, frozenset(seen))
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         currencies = _currencies(step.new, self.field)
         known = self.usual | {_PLAINLY[sign] for sign in self.usual if sign in _PLAINLY}
         others = {currency for currency in set(currencies) if currency and known.isdisjoint(_meanings(currency))}
@@ -112,7 +113,7 @@ class Currency(SnapshotCheck):
         for row in rows:
             yield problem(Kind.CURRENCY, found=currencies[row], usual=usual).at(self.field.name, row)
 
-    def _has_vanished(self, step: Step, currencies: list[str | None]) -> bool:
+    def _has_vanished(self, step: Comparison, currencies: list[str | None]) -> bool:
         """A note may now name another. Free events name none."""
         priced = len(list(filter(None, step.new.amounts(self.field))))
         return priced >= FEW and not any(currencies) and any(_currencies(step.old, self.field))

@@ -9,7 +9,8 @@ from typing import Self
 from ...documents.text import counted
 from ...rules.schema import Field
 from ..problems import Kind, Problem, problem
-from .check import History, SnapshotCheck, Step
+from .check import History, SnapshotCheck
+from .comparison import Comparison
 from .relations import WHOLE, AddsUp, not_whole, rounding_of
 from .snapshot import FEW, Snapshot
 
@@ -36,7 +37,7 @@ class RowCount(SnapshotCheck):
             counts = [len(snapshot) for snapshot in history.snapshots]
             yield cls(min(counts), max(counts), history.adds_up, history.runs)
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         count = len(step.new)
         fewer, more = (_FEWER_IN_A_WHOLE, _MORE_IN_A_WHOLE) if self.adds_up else (_FEWER, _MORE)
         if min(fewer * self.fewest, self.fewest - 2) <= count <= max(more * self.most, self.most + FEW):
@@ -56,9 +57,9 @@ class Turnover(SnapshotCheck):
         if history.is_standing and history.stable:
             yield cls()
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         if 2 * len(step.pairs) < min(len(step.old), len(step.new)):
-            yield problem(Kind.TURNOVER, found=f"{len(step.new) - len(step.pairs):,} of {len(step.new):,} rows")
+            yield problem(Kind.TURNOVER, found=f"{len(step.added):,} of {len(step.new):,} rows")
 
 
 @dataclass(frozen=True)
@@ -75,12 +76,12 @@ class LostEnd(SnapshotCheck):
         if not any(map(check._lost, history.steps)):
             yield check
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         if lost := self._lost(step):
             yield problem(Kind.LOST_END, step.old.label(lost[0]), counted(len(lost), "row"), f"{len(step.old):,}")
 
-    def _lost(self, step: Step) -> range | None:
-        old, new, pairs = step
+    def _lost(self, step: Comparison) -> range | None:
+        old, new, pairs = step.old, step.new, step.pairs
         if not pairs or len(old) - len(new) < max(FEW - 1, self.share * len(old)) or 2 * len(pairs) < len(new):
             return None
         lost = range(max(then for then, _ in pairs) + 1, len(old))
@@ -108,10 +109,10 @@ class ExactSum(SnapshotCheck):
                 if not any(map(check._excess, history.snapshots)):
                     yield check
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         excess = self._excess(step.new)
-        has_lost = excess < 0 and len(step.pairs) < len(step.old)
-        has_gained = excess > 0 and len(step.pairs) < len(step.new)
+        has_lost = excess < 0 and step.gone
+        has_gained = excess > 0 and step.added
         if (has_lost or has_gained) and step.new.filled(self.field):
             yield not_whole(step.new, self.field)
 
@@ -130,18 +131,13 @@ class RepeatedRows(SnapshotCheck):
         if schema.is_listing and not schema.key_fields and not _copies(history.last):
             yield cls()
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         for row, first in _copies(step.new).items():
             yield problem(Kind.REPEATED, step.new.label(row), f"row {first + 1}").at(None, row)
 
 
 def _copies(snapshot: Snapshot) -> dict[int, int]:
-    """For each row that repeats an earlier one, that one. Nothing where they are few."""
-    firsts: dict[object, int] = {}
-    copies = {}
-    for row, marks in enumerate(zip(*map(snapshot.marks, snapshot.schema.read_fields), strict=True)):
-        if firsts.setdefault(marks, row) != row:
-            copies[row] = firsts[marks]
-    if len(copies) < max(FEW - 1, _REPEATED * len(snapshot)):
+    """Return the snapshot's repeated rows, or nothing where they are few."""
+    if len(snapshot.copies) < max(FEW - 1, _REPEATED * len(snapshot)):
         return {}
-    return copies
+    return snapshot.copies

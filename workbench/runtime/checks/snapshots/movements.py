@@ -13,7 +13,8 @@ from typing import Self
 from ...rules.schema import Field
 from ...values.numbers import NumberType
 from ..problems import Kind, Problem, problem
-from .check import History, SnapshotCheck, Step
+from .check import History, SnapshotCheck
+from .comparison import Comparison
 from .snapshot import FEW, day_of, numeric_fields, shown
 
 # Moves are logarithms of ratios, so that halving is as far as doubling.
@@ -54,7 +55,7 @@ class Magnitudes(SnapshotCheck):
             derived = tuple(field for field in fields if history.adds_up and counts[field.id] > 1)
             yield cls(tuple(fields), tuple(jumpy), derived, history.is_standing)
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         moves = {field.name: _moves(step, field) for field in self.fields}
         for field in self.fields:
             if field in self.derived:
@@ -66,7 +67,7 @@ class Magnitudes(SnapshotCheck):
                 yield from self._of_rows(step, field, moves[field.name], others)
 
     def _of_column(
-        self, step: Step, field: Field, moves: dict[int, float], others: list[dict[int, float]]
+        self, step: Comparison, field: Field, moves: dict[int, float], others: list[dict[int, float]]
     ) -> Problem | None:
         before, after = step.old.amounts(field), step.new.amounts(field)
         pairs = [(then, now) for then, now in step.pairs if before[then] and after[now] is not None]
@@ -89,7 +90,7 @@ class Magnitudes(SnapshotCheck):
         return None
 
     def _of_rows(
-        self, step: Step, field: Field, moves: dict[int, float], others: list[dict[int, float]]
+        self, step: Comparison, field: Field, moves: dict[int, float], others: list[dict[int, float]]
     ) -> Iterator[Problem]:
         limit = _row_limit(field)
         least = 5 * step.old.step(field)  # a figure that is mostly rounding has no ratio
@@ -110,7 +111,7 @@ def _row_limit(field: Field) -> float:
     return _ROW_MOVE
 
 
-def _moves(step: Step, field: Field) -> dict[int, float]:
+def _moves(step: Comparison, field: Field) -> dict[int, float]:
     """By new row."""
     before, after = step.old.amounts(field), step.new.amounts(field)
     moves = {}
@@ -121,7 +122,7 @@ def _moves(step: Step, field: Field) -> dict[int, float]:
     return moves
 
 
-def _turned(step: Step, field: Field) -> set[int]:
+def _turned(step: Comparison, field: Field) -> set[int]:
     """The new rows whose value has changed its sign, or has fallen to nothing."""
     before, after = step.old.amounts(field), step.new.amounts(field)
     rows = set()
@@ -138,7 +139,7 @@ def _is_alone(row: int, moves: dict[int, float], others: list[dict[int, float]],
     return move > limit and not any(abs(theirs.get(row, 0)) > move / 2 for theirs in others)
 
 
-def _in_other_unit(step: Step, field: Field) -> Problem | None:
+def _in_other_unit(step: Comparison, field: Field) -> Problem | None:
     """With no survivors to go by, only the typical size can be compared."""
     before, after = (list(map(abs, filter(None, snapshot.amounts(field)))) for snapshot in (step.old, step.new))
     if min(len(before), len(after)) < FEW or not step.new.schema.is_listing:
@@ -156,7 +157,7 @@ def _times(move: float) -> str:
     return f"{factor} times smaller"
 
 
-def _changed(step: Step, field: Field, pairs: list[tuple[int, int]]) -> Problem:
+def _changed(step: Comparison, field: Field, pairs: list[tuple[int, int]]) -> Problem:
     then, now = pairs[0]
     was, text = shown(field, step.old.values(field)[then]), shown(field, step.new.values(field)[now])
     return problem(Kind.CHANGED, step.new.label(now), f"{len(pairs):,} of {len(step.pairs):,}", rivals=(was, text))
@@ -179,19 +180,16 @@ class StableField(SnapshotCheck):
             if is_presumed or (is_shown and (names or history.is_standing)):
                 yield cls(field)
 
-    def problems(self, step: Step) -> Iterator[Problem]:
-        before, after = step.old.marks(self.field), step.new.marks(self.field)
-        changed = []
-        for then, now in step.pairs:
-            if before[then] != after[now] and before[then] is not None and after[now] is not None:
-                changed.append((then, now))
+    def problems(self, step: Comparison) -> Iterator[Problem]:
+        before, after = step.marks(self.field)
+        changed = [(then, now) for then, now in step.changed(self.field) if None not in (before[then], after[now])]
         if changed and step.new.row_date:
             changed = _without_recurrences(step, step.new.row_date, changed)
         if len(changed) >= max(FEW, _CHANGED * len(step.pairs)):
             yield _changed(step, self.field, changed).at(self.field.name, None)
 
 
-def _without_recurrences(step: Step, dated: Field, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+def _without_recurrences(step: Comparison, dated: Field, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
     """An event that is over and is listed again is another event."""
     first = min(filter(None, step.new.days(dated)), default=date.min)
     kept = []
@@ -218,7 +216,7 @@ class OwnValues(SnapshotCheck):
             if is_own and not any(check._borrowed(step) for step in history.steps[-2:]):
                 yield check
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         borrowed = self._borrowed(step)
         if len(borrowed) >= FEW:
             yield _changed(step, self.field, [pair for pair, _ in borrowed]).at(self.field.name, None)
@@ -227,16 +225,16 @@ class OwnValues(SnapshotCheck):
             text = shown(self.field, step.new.values(self.field)[now])
             yield problem(Kind.BORROWED, text, step.old.label(owner)).at(self.field.name, now)
 
-    def _borrowed(self, step: Step) -> list[tuple[tuple[int, int], int]]:
+    def _borrowed(self, step: Comparison) -> list[tuple[tuple[int, int], int]]:
         """Each survivor that has another's last value, with that one's old row."""
-        before, after = step.old.marks(self.field), step.new.marks(self.field)
-        changed = [(then, now) for then, now in step.pairs if before[then] != after[now]]
+        before, after = step.marks(self.field)
+        changed = step.changed(self.field)
         if self.field.value_type.is_numeric:
             return self._borrowed_figures(step, changed)
         owners = {before[then]: then for then, _ in changed if before[then] is not None}
         return [((then, now), owners[after[now]]) for then, now in changed if after[now] in owners]
 
-    def _borrowed_figures(self, step: Step, changed: list[tuple[int, int]]) -> list[tuple[tuple[int, int], int]]:
+    def _borrowed_figures(self, step: Comparison, changed: list[tuple[int, int]]) -> list[tuple[tuple[int, int], int]]:
         """Short or round figures, such as ranks and lots, are equal by chance."""
         before, after = step.old.amounts(self.field), step.new.amounts(self.field)
         changed = [(then, now) for then, now in changed if before[then] != after[now]]

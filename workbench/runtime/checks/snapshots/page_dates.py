@@ -9,7 +9,8 @@ from typing import Self
 
 from ...rules.schema import Field
 from ..problems import Kind, Problem, problem
-from .check import History, SnapshotCheck, Step
+from .check import History, SnapshotCheck
+from .comparison import Comparison
 from .snapshot import FEW, Snapshot
 
 _AHEAD = timedelta(days=4)  # a basket may be dated for the next trading day, after a long weekend
@@ -30,7 +31,7 @@ class PageDate(SnapshotCheck):
                 was_ahead = any(_is_ahead(snapshot, name) for snapshot in history.snapshots)
                 yield cls(name, last, _LEAP_WHEN_AHEAD if was_ahead else _LEAP)
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         day = step.new.page_dates.get(self.name)
         if day is None:
             return
@@ -53,7 +54,7 @@ class RowDates(SnapshotCheck):
             if not any(found for step in history.steps for found in check.problems(step)):
                 yield check
 
-    def problems(self, step: Step) -> Iterator[Problem]:
+    def problems(self, step: Comparison) -> Iterator[Problem]:
         before, after = (list(filter(None, snapshot.days(self.field))) for snapshot in (step.old, step.new))
         if min(len(before), len(after)) >= FEW and max(after) < min(before):
             found, usual = (f"{min(days)}–{max(days)}" for days in (after, before))

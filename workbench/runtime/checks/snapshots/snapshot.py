@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Hashable, Mapping, Sequence
 from copy import copy
-from datetime import date, datetime
+from datetime import date, datetime, time
 from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
-from ...documents.text import normal
 from ...rules.schema import Field, Schema
 from ...values.money import Money
+from .marks import link_mark, text_mark
 
 Record = Mapping[str, Any]
 PAGE = "_page"  # a record may name its page under this key, which identifies a detail record that has no key
@@ -48,11 +48,13 @@ class Snapshot:
         return self._values[name]
 
     def marks(self, field: Field) -> list[Hashable]:
-        """The column in a form that is equal for equal values, whatever their case and spacing."""
+        """Return the column in a form that is equal for values that mean the same."""
         if field.name not in self._marks:
             values = self.values(field)
-            if field.many or field.value_type.is_text:
-                values = [_mark(value) for value in values]
+            if field.is_link:
+                values = list(map(link_mark, values))
+            elif field.many or field.value_type.is_text:
+                values = list(map(text_mark, values))
             self._marks[field.name] = values
         return self._marks[field.name]
 
@@ -92,6 +94,16 @@ class Snapshot:
         return f"row {row + 1}"
 
     @cached_property
+    def copies(self) -> dict[int, int]:
+        """Return, for each row that repeats an earlier one in all its values, that one."""
+        firsts: dict[object, int] = {}
+        copies = {}
+        for row, marks in enumerate(zip(*map(self.marks, self.schema.read_fields), strict=True)):
+            if firsts.setdefault(marks, row) != row:
+                copies[row] = firsts[marks]
+        return copies
+
+    @cached_property
     def page_dates(self) -> dict[str, date]:
         """By field name: a day that all the rows of a listing share, such as the day that holdings are as of."""
         found = {}
@@ -124,19 +136,19 @@ def day_of(value: object) -> date | None:
     return None
 
 
+def minutes_of(value: object) -> int | None:
+    """Return a time of day or a moment as a number of minutes, by the clock on the wall."""
+    if isinstance(value, datetime):
+        return (value.toordinal() * 24 + value.hour) * 60 + value.minute
+    if isinstance(value, time):
+        return value.hour * 60 + value.minute
+    return None
+
+
 def shown(field: Field, value: Any) -> str:
     if isinstance(value, list):
         return ", ".join(shown(field, item) for item in value)
     return field.value_type.show(value)
-
-
-def _mark(value: Any) -> Hashable:
-    if isinstance(value, str):
-        return normal(value).casefold()
-    if isinstance(value, list):
-        return tuple(map(_mark, value))
-    mark: Hashable = value
-    return mark
 
 
 def _amount(value: object) -> float | None:

@@ -8,8 +8,9 @@ from datetime import datetime
 
 from ...rules.schema import Schema
 from ..problems import Kind, Problem
-from .check import History, SnapshotCheck, Step
+from .check import History, SnapshotCheck
 from .columns import Currency, Fill, Variety
+from .comparison import Comparison
 from .membership import ExactSum, LostEnd, RepeatedRows, RowCount, Turnover
 from .movements import Magnitudes, OwnValues, StableField
 from .page_dates import PageDate, RowDates
@@ -84,7 +85,7 @@ class Usual:
     def problems_of(self, snapshot: Snapshot) -> list[Problem]:
         problems: list[Problem] = []
         if self.last:
-            step = Step.between(self.last, snapshot)
+            step = Comparison(self.last, snapshot)
             problems += [found for check in self.checks for found in check.problems(step)]
         problems += [found for relation in self.relations for found in relation.problems(snapshot)]
         if any(found.kind is Kind.ROW_COUNT for found in problems):  # which says the same

@@ -1,7 +1,7 @@
 import pytest
 
 from tests.sites import schema
-from workbench.app.history.matching import Known, matches, step
+from workbench.app.history.known import Known, matches, step
 from workbench.app.history.snapshots import PastRecord, PastRun
 
 FUND = schema("listing", ticker={"key": True}, name="text", weight="percent")
