@@ -4,7 +4,7 @@ import pytest
 
 from tests.fund_files import as_csv, as_json, as_xlsx, rows
 from tests.sites import EVENT_SCHEMA
-from workbench.app.sources.inputs import pasted_inputs
+from workbench.app.sources.starting import pasted_inputs
 from workbench.scraping.inputs import sort_inputs
 
 

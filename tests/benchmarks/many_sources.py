@@ -10,7 +10,7 @@ from workbench.app.jobs import Job
 from workbench.app.review.approval import approve
 from workbench.app.runs.running import run_source
 from workbench.app.sources import catalog
-from workbench.app.sources.tags import set_tags
+from workbench.app.sources.settings import set_tags
 from workbench.app.sources.templates import template
 from workbench.runtime.documents.loading import load
 

@@ -22,7 +22,7 @@ from pydantic_core import to_jsonable_python
 import workbench as wb
 from tests.network import resolve_only
 from workbench.app.runs.timetable import timetable
-from workbench.app.sources.tags import tags_of
+from workbench.app.sources.settings import tags_of
 from workbench.cli.context import Context
 from workbench.store.store import Store
 

@@ -10,7 +10,7 @@ from workbench.app.sources.render_offers import offer_for_rows
 from workbench.app.sources.teaching_routes import followable
 from workbench.app.sources.templates import template
 from workbench.cli.context import DONE, Context
-from workbench.cli.render_offers import offer_to_render
+from workbench.cli.questions import offer_to_render
 from workbench.cli.routes import tell_added
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.errors import WorkbenchError

@@ -11,8 +11,7 @@ from workbench.app.review.forgetting import forget_named
 from workbench.app.review.formats import open_questions
 from workbench.app.sources.teaching_routes import lacks_linked_pages
 from workbench.cli.context import DONE, HELD_BACK, Context
-from workbench.cli.questions import ask
-from workbench.cli.render_offers import offer_to_render
+from workbench.cli.questions import ask, offer_to_render
 from workbench.cli.terminal import quoted
 from workbench.correction.loop import Attempt
 from workbench.runtime.documents.text import counted

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from workbench.app.sources import copies, exporting, handover
+from workbench.app.sources import exporting, handover
 from workbench.app.sources.source_file import is_source_file
 from workbench.cli.context import DONE, Context
 from workbench.shell_words import shell_word
@@ -27,7 +27,7 @@ def export(context: Context, arguments: Namespace) -> int:
 def import_(context: Context, arguments: Namespace) -> int:
     say = context.terminal.say
     if not is_source_file(arguments.rules):
-        source = copies.import_rules(context.app.store, arguments.rules, arguments.name)
+        source = handover.import_rules(context.app.store, arguments.rules, arguments.name)
         say(f"Imported {source.name}. It is in review: add some pages, check them, and approve it.")
         return DONE
     imported = handover.import_source(context.app.store, arguments.rules, context.job, arguments.name)

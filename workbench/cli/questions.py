@@ -1,4 +1,4 @@
-"""The questions about a site, each with the command that answers it."""
+"""What a command asks or offers about a site, each with the command that answers it."""
 
 from __future__ import annotations
 
@@ -22,8 +22,15 @@ def ask(context: Context, name: str, questions: Iterable[Question]) -> None:
 
 
 def tell_way_out(context: Context, name: str, held: Iterable[Problem]) -> None:
-    """For what a run held back: the questions that would settle it, and rules that wait for approval."""
+    """Tell of the questions that would settle what a run held back, and of rules that wait for approval."""
     named = context.app.named(name)
     ask(context, name, questions_behind(named.rules, held))
     if note := named.unapproved_note.strip():
         context.terminal.say(f"{note} To use it: workbench approve {shell_word(name)}", "warning", source=name)
+
+
+def offer_to_render(context: Context, name: str, why: str) -> None:
+    if why:
+        context.terminal.say(
+            f"{why} To fetch it with a browser: workbench route {shell_word(name)} --render", "warning"
+        )

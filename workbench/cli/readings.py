@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from typing import Protocol
 
-from workbench.app.review.typed_values import typed_texts
+from workbench.app.review.cells import typed_texts
 from workbench.cli.terminal import out, quoted
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.checks.rows import LeftOut

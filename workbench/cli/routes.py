@@ -10,7 +10,7 @@ from workbench.app.sources.render_offers import offer_for_rows
 from workbench.app.sources.routes import route_lines
 from workbench.app.sources.settings import SourceSettings
 from workbench.cli.context import BAD_INPUT, DONE, Context
-from workbench.cli.render_offers import offer_to_render
+from workbench.cli.questions import offer_to_render
 from workbench.cli.terminal import out
 from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.text import counted

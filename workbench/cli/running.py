@@ -20,8 +20,7 @@ from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.cli.alerts import given_choice
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
 from workbench.cli.outputs import RunOutput
-from workbench.cli.questions import tell_way_out
-from workbench.cli.render_offers import offer_to_render
+from workbench.cli.questions import offer_to_render, tell_way_out
 from workbench.cli.repeating import repeat
 from workbench.cli.terminal import out
 from workbench.runtime.address_keys import without_keys

@@ -46,7 +46,7 @@ def show(context: Context, arguments: Namespace) -> int:
         if confirmed:
             heading += " (confirmed)"
         out(f"\n{heading}")
-        show_reading(rules.for_linked_pages() if entry.linked else rules, named.page(entry.id), reading, hidden)
+        show_reading(store.side_of(entry.id).part_of(rules), named.page(entry.id), reading, hidden)
     if proposed:
         _show_proposal(context, proposed, hidden)
     ask(context, source.name, questions)
@@ -67,9 +67,6 @@ def _page_facts(entry: Entry, reading: Reading, confirmed: bool) -> dict[str, ob
 
 def _show_proposal(context: Context, proposed: recovery.Proposed, hidden: Callable[[str], str]) -> None:
     out(f"\n{hidden(proposed.page.title)} (held by run {proposed.held.run}, as the proposed repair reads it)")
-    rules = proposed.rules
-    if proposed.held.page and context.app.store.side_of(proposed.held.page).is_linked:
-        rules = rules.for_linked_pages()
-    show_reading(rules, proposed.page, proposed.result, hidden)
+    show_reading(proposed.rules, proposed.page, proposed.result, hidden)
     out(hidden(recovery.what_to_check(proposed.held)))
     context.terminal.say(recovery.next_command(proposed))

@@ -30,6 +30,10 @@ class AnswerKeys:
             WHERE pages.source = ? AND saved AND linked = ? ORDER BY id"""
         return {id: _parsed(text) for id, text in self._db.rows(sql, source, self._linked)}
 
+    def has_any(self, source: int) -> bool:
+        """Return whether a saved page has an answer or a draft."""
+        return bool(self.drafts(source) or self.key(source))
+
     def confirmed_at(self, source: int) -> datetime | None:
         at = self._db.value("SELECT max(confirmed_at) FROM answers WHERE source = ?", source)
         if at is None:

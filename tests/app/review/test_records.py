@@ -1,10 +1,8 @@
 import pytest
 
 from tests.sites import schema
-from workbench.app.review.arranging import Arrangement, arrange, forms_of
-from workbench.app.review.copying import copied
-from workbench.app.review.doubts import Doubt, most_useful_first
-from workbench.app.review.records import Records, Row
+from workbench.app.review.arranging import Arrangement, arrange, copied, forms_of
+from workbench.app.review.records import Doubt, Records, Row, most_useful_first
 from workbench.app.review.saved_pages import read_saved_pages
 from workbench.app.review.sides import Sides
 from workbench.app.review.tabulating import Tabulation

@@ -7,7 +7,7 @@ from workbench.app.review.history import restore
 from workbench.app.review.rule_editing import with_reads
 from workbench.app.review.sides import Sides
 from workbench.app.review.teaching import broken_by
-from workbench.app.sources import copies, demo
+from workbench.app.sources import demo, handover
 from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
@@ -101,7 +101,7 @@ def test_undoing_an_automatic_repair_stops_it_running(events, cli, store, tmp_pa
 
 
 def test_deleting_a_source_takes_its_pages_and_spares_its_copy(review, store):
-    copy = copies.duplicate(store, review.source)
+    copy = handover.duplicate(store, review.source)
     SourceSettings(store, review.source).delete()
     assert store.sources.all() == [copy]
     assert store._db.value("SELECT count(*) FROM blobs") == 0

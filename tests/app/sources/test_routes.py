@@ -7,7 +7,7 @@ import pytest
 
 from tests.sites import EVENTS, classic
 from workbench.app.review.history import History, restore
-from workbench.app.sources import copies
+from workbench.app.sources import handover
 from workbench.fetching.client import Client
 from workbench.runtime.rules.route import Route
 
@@ -64,8 +64,8 @@ def test_copy_and_import_get_no_addresses(events, cli, store, url, tmp_path):
     assert "route" not in exported
     (tmp_path / "r.json").write_text(json.dumps(exported | {"route": {"urls": [url]}}))
     for made in (
-        copies.import_rules(store, tmp_path / "r.json"),
-        copies.duplicate(store, store.sources.named("shows")),
+        handover.import_rules(store, tmp_path / "r.json"),
+        handover.duplicate(store, store.sources.named("shows")),
     ):
         assert (made.fetches, store.sources.rules(made.id, 1).route) == (False, Route())
 

@@ -36,11 +36,9 @@ _ASCII = frozenset(map(chr, range(128)))
 
 
 def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]:
-    """The file as drafts, by page. A held page that it names joins the saved ones."""
+    """Return the file's answers as drafts, by page. A held page that it names joins the saved ones."""
     rules = store.sources.rules(source.id, source.version)
-    schema = rules.schema
     entries = nameable_pages(store, source)
-    linked = {entry.id for entry in entries if entry.linked}
     text = _decoded(read_bytes(path), store, source)
     rows: dict[int, list[RecordAnswers]] = {}
     whole = set()  # the pages whose rows are all given
@@ -49,7 +47,7 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
             continue
         try:
             data = json.loads(line, parse_float=str, parse_int=str)  # a number keeps its digits
-            page, records, complete = _parts(data, schema, entries, linked)
+            page, records, complete = _parts(data, store, rules, entries)
         except (json.JSONDecodeError, RecursionError) as error:
             raise WorkbenchError(
                 f"{path}, line {number}: this is not one line of JSON ({getattr(error, 'msg', 'too deep')}). "
@@ -66,7 +64,8 @@ def read_answers(store: Store, source: Source, path: Path) -> dict[int, Answers]
     drafts = {}
     for page, given in rows.items():
         stored = store.answers.of(page) or Answers()
-        if page in linked or not schema.is_listing:  # every line is about the page's one row
+        schema = store.side_of(page).part_of(rules).schema
+        if not schema.is_listing:  # every line is about the page's one row
             drafts[page] = with_records(stored, [_overlaid(*stored.records, *given)])
         elif page in whole:
             drafts[page] = Answers(records=tuple(given), complete=True)
@@ -86,7 +85,7 @@ def _setting(store: Store, rules: Ruleset, id: int) -> Setting:
 
 
 def _meanings(store: Store, source: Source, rules: Ruleset, page: int, stored: Answers) -> list[dict[str, Any]]:
-    """Each stored row's typed values, where its page is confirmed as a whole. Some need the page, or a time zone."""
+    """Return each stored row's typed values, where its page is confirmed as a whole."""
     if stored.complete:
         records = stored_reading(store, page, source.version, rules).records
         if len(records) == len(stored.records):
@@ -95,7 +94,7 @@ def _meanings(store: Store, source: Source, rules: Ruleset, page: int, stored: A
 
 
 def _decoded(content: bytes, store: Store, source: Source) -> str:
-    """A few typed values are too little to tell Windows' code pages apart, but they quote the source's pages."""
+    """Return the file's text, in the encoding that best fits the source's pages, which its values quote."""
     encoding, guessed = html_to_unicode(None, content)
     if encoding.startswith("utf"):
         return guessed
@@ -107,8 +106,9 @@ def _decoded(content: bytes, store: Store, source: Source) -> str:
 
 
 def _parts(
-    data: Any, schema: Schema, entries: list[Entry], linked: set[int]
+    data: Any, store: Store, rules: Ruleset, entries: list[Entry]
 ) -> tuple[int, tuple[RecordAnswers, ...], bool]:
+    """Return a line's page, its records, and whether those are all of the page's rows."""
     if (
         not isinstance(data, dict)
         or not isinstance(data.get("page"), str)
@@ -118,8 +118,7 @@ def _parts(
     if unknown := sorted(data.keys() - {"page", "values", "complete"}):
         raise ValueError(f'a line has "page", "values" and "complete", but no {unknown[0]!r}')
     page = page_named(data["page"], entries)
-    if page in linked:
-        schema = schema.for_linked_pages()
+    schema = store.side_of(page).part_of(rules).schema
     rows = _listed(data["values"])
     if not schema.is_listing and len(rows) != 1:
         raise ValueError('"values" must be one object for a detail page')
@@ -138,7 +137,7 @@ def _listed(value: Any) -> list[Any]:
 
 
 def page_named(name: str, entries: list[Entry]) -> int:
-    """The page with that name, URL or file name. Of several saves of one page, the newest, which is the last."""
+    """Return the page with that name, URL or file name. Of several saves of one page, it is the newest."""
     name = without_login(name)
     found = [entry for entry in entries if name in (entry.name, entry.url)]
     if not found and LEFT_OUT in name:  # as `show` prints it
@@ -154,7 +153,7 @@ def page_named(name: str, entries: list[Entry]) -> int:
 
 
 def _record(schema: Schema, row: dict[str, Any]) -> RecordAnswers:
-    """A fixed field asks for no answer, and may only be given the value that it has."""
+    """Return a given row as answers. A fixed field may only be given the value that it has."""
     values = dict(_value(schema, name, value) for name, value in row.items())
     for field in schema.fields:
         if field.fixed is None or field.id not in values:
@@ -190,7 +189,7 @@ def _overlaid(first: RecordAnswers, *later: RecordAnswers) -> RecordAnswers:
 def _with_rows(
     schema: Schema, answers: Answers, given: list[RecordAnswers], meanings: list[dict[str, Any]], setting: Setting
 ) -> Answers:
-    """A given row replaces the stored one with its key, or with all but one of its values. Any other is added."""
+    """Return the answers with these rows. Each replaces the one with its key or all but one value, or is added."""
     records = list(answers.records)
     holding: dict[tuple[str, str], list[int]] = {}
     for number, record in enumerate(records):
@@ -232,7 +231,7 @@ def _means(
 
 
 def _fills_gaps(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool:
-    """Whether just one stored row shares a value with this one, and it has no opinion on the others."""
+    """Return whether just one stored row shares a value with this one, and it has no opinion on the others."""
     if len(hits) != 1:
         return False
     [number] = hits
@@ -241,7 +240,7 @@ def _fills_gaps(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool
 
 
 def _corrects_a_key(stored: Answers, row: RecordAnswers, hits: Counter[int]) -> bool:
-    """Whether, among all of a page's rows, just one has a part of this row's key, and differs in one value alone."""
+    """Return whether just one of all the page's rows has a part of this row's key, and differs in one value."""
     if not stored.complete or len(hits) != 1:
         return False
     [number] = hits

@@ -6,8 +6,10 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from difflib import SequenceMatcher
 
-from workbench.learning.examples import Anchor, Example
+from workbench.learning.examples import Anchor, Example, Study
+from workbench.learning.marking import Marked, mark
 from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import Text, as_list
 from workbench.store.models import Answers, RecordAnswers
@@ -41,6 +43,11 @@ def example_of(schema: Schema, page: Page, answers: Answers) -> Example:
         if record.row:
             rows[number] = record.row
     return Example(page, records, answers.complete or not schema.is_listing, anchors, rows, answers.rejected)
+
+
+def marked_answers(rules: Ruleset, page: Page, answers: Answers) -> Marked:
+    """Return which row the rules read each answered record in, and where they differ from it."""
+    return mark(rules, Study.of(example_of(rules.schema, page, answers)))
 
 
 def as_answer(field: Field, texts: list[str]) -> Text:

@@ -9,9 +9,7 @@ from itertools import zip_longest
 
 from workbench.app.jobs import Job
 from workbench.app.readings import stored_reading
-from workbench.app.review.answers import example_of, store_answers, unanswered, without_bulk
-from workbench.learning.examples import Study
-from workbench.learning.marking import Marked, mark
+from workbench.app.review.answers import marked_answers, store_answers, unanswered, without_bulk
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
@@ -64,7 +62,7 @@ def approve(
 
 
 def _approve_side(store: Store, source: Source, pages: Collection[int] | None, job: Job) -> int:
-    """A listing's own pages, or its linked ones. Returns how many values stayed unconfirmed."""
+    """Confirm these of one side's pages, or all, and return how many values stayed unconfirmed."""
     rules = store.sources.rules(source.id, source.version)
     key = store.answers.key(source.id)
     rows = {page: _checked_rows(store, rules, page, answers) for page, answers in key.items()}
@@ -89,7 +87,7 @@ def has_reads(rules: Ruleset) -> bool:
 
 
 def _end_quarantine(store: Store, source: Source) -> None:
-    """Newer rules end it, if they read the page that failed."""
+    """End a quarantine if newer rules read the page that failed."""
     held = store.sources.get(source.id).quarantine
     if held is None or held.version == source.version:
         return
@@ -100,13 +98,9 @@ def _end_quarantine(store: Store, source: Source) -> None:
     store.sources.set_quarantine(source.id, None)
 
 
-def _marked(store: Store, rules: Ruleset, page: int, answers: Answers) -> Marked:
-    return mark(rules, Study.of(example_of(rules.schema, store.pages.load(page), answers)))
-
-
 def _checked_rows(store: Store, rules: Ruleset, page: int, answers: Answers) -> dict[int, int]:
-    """Which row each answered record is. The rules must reproduce them all."""
-    marked = _marked(store, rules, page, answers)
+    """Return which row each answered record is. The rules must reproduce them all."""
+    marked = marked_answers(rules, store.pages.load(page), answers)
     if marked.differences:
         raise WorkbenchError(
             f"The rules do not reproduce the answer for {marked.differences[0].field.name} on "
@@ -116,7 +110,7 @@ def _checked_rows(store: Store, rules: Ruleset, page: int, answers: Answers) -> 
 
 
 def confirmed(schema: Schema, reading: Reading, stored: Answers, rows: dict[int, int]) -> Answers:
-    """A page's values as known-good: those given on purpose, and in bulk each that no problem touches.
+    """Return a page's values as known-good: those given on purpose, and in bulk each that no problem touches.
 
     A blank counts as "not on this page" only where it was marked so. `rows` says which row each stored record is.
     """
@@ -170,7 +164,7 @@ def _confirm_page(store: Store, rules: Ruleset, newest: Ruleset, page: RunPage, 
             store_answers(store, page.page, confirmed(rules.schema, page.reading, Answers(), {}), read_at)
         return
     if not outdated:
-        marked = _marked(store, rules, page.page, own)
+        marked = marked_answers(rules, store.pages.load(page.page), own)
         if not marked.differences and marked.traced.result.texts == page.reading.texts:
             own = confirmed(rules.schema, page.reading, own, marked.pairs)
     store_answers(store, page.page, own, read_at)

@@ -1,15 +1,20 @@
-"""Sort, search and filter the table of records, and group a column's values by form."""
+"""What is done with the table of records: sort, search, filter and copy it, and group a column's values by form."""
 
 from __future__ import annotations
 
+import csv
+import io
+from collections.abc import Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Literal
 
 from workbench.app.jobs import Job
 from workbench.app.review.records import SEPARATOR, Records, Row, in_doubt
+from workbench.exports.records import text_lines
+from workbench.exports.tables import Table
 from workbench.runtime.checks.texts import mask_of
-from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import as_list
 
 Filter = Literal["all", "doubts", "changed", "empty"]
@@ -72,7 +77,7 @@ def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
 
 
 def _with_gaps(records: Records) -> list[Row]:
-    """An empty cell is no gap in a column that is mostly empty, as a status is."""
+    """Return the rows with an empty cell, unless its column is mostly empty, as a status is."""
     gaps: set[int] = set()
     for field in records.fields:
         empty = [n for n, row in enumerate(records.rows) if not (row.texts[field.name] or field.id in row.awaited)]
@@ -82,7 +87,7 @@ def _with_gaps(records: Records) -> list[Row]:
 
 
 def _has_words(row: Row, fields: list[Field], words: list[str], job: Job) -> bool:
-    """In the page's texts, or in the values as they are shown."""
+    """Return whether all the words are in the row's texts, or in its values as they are shown."""
     job.check()
     texts = [row.shown(field) for field in fields if field.is_typed]
     for field in fields:
@@ -92,14 +97,14 @@ def _has_words(row: Row, fields: list[Field], words: list[str], job: Job) -> boo
 
 
 def _sorted(rows: list[Row], field: Field, descending: bool) -> list[Row]:
-    """Rows with no value come last, either way."""
+    """Return the rows in the order of a field. Those with no value come last, either way."""
     filled = [row for row in rows if row.values[field.name] is not None]
     filled.sort(key=lambda row: _order(field, row.values[field.name]), reverse=descending)
     return filled + [row for row in rows if row.values[field.name] is None]
 
 
 def _order(field: Field, value: Any) -> float | str:
-    """Dates and times are written so that they sort as text."""
+    """Return a value's sort key. Dates and times are written so that they sort as text."""
     if isinstance(value, list):
         value = value[0]
     if isinstance(value, dict):
@@ -110,7 +115,7 @@ def _order(field: Field, value: Any) -> float | str:
 
 
 def forms_of(records: Records, field: Field, job: Job) -> list[Form]:
-    """The commonest first. They go by the page's text, which is where an oddity shows."""
+    """Return a column's forms, the commonest first. They go by the page's text, which is where an oddity shows."""
     texts = [SEPARATOR.join(as_list(row.texts[field.name])) for row in records.rows]
     distinct = len(set(texts))
     by_value = distinct <= _FEW_VALUES and 2 * distinct <= len(texts)
@@ -131,3 +136,16 @@ def _group(text: str, by_value: bool) -> tuple[bool, str]:
     if by_value or not text:
         return True, text
     return False, mask_of(text)
+
+
+def copied(rows: Sequence[Row], fields: Sequence[Field], with_headings: bool) -> str:
+    """Return cells as text for a spreadsheet. As in a CSV file, an amount is a number and no text becomes a formula."""
+    table = Table(Schema(fields=tuple(fields)), [row.values for row in rows], extras=())
+    heading, *lines = text_lines(table)
+    if len(rows) == len(fields) == 1:
+        lines = [lines[0][:1]]
+    if with_headings:
+        lines.insert(0, heading)
+    text = io.StringIO()
+    csv.writer(text, dialect="excel-tab", lineterminator="\n").writerows(lines)
+    return text.getvalue().removesuffix("\n")

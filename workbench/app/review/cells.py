@@ -7,15 +7,37 @@ from typing import Literal
 
 from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.open_page import OpenPage
-from workbench.app.review.typed_values import typed_text
 from workbench.learning.lessons import Lesson
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.document import Node
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.cells import Cell as ReadCell
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.ruleset import Rule, Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import Text, as_list
+from workbench.runtime.rules.weighing import Weigher
 from workbench.store.models import RecordAnswers
 
 State = Literal["edited", "confirmed", "doubtful", "checked", "empty", "fixed"]
+_USUAL = {
+    "characters": "usual form",
+    "length": "usual length",
+    "separators": "usual form",
+    "form": "usual form",
+    "unit": "has its unit",
+    "label": "usual label",
+    "surroundings": "usual place",
+    "neighbours": "usual place",
+    "lines": "usual place",
+    "pieces": "usual place",
+    "no_badge": "no odd words",
+    "in_record": "not struck out",
+    "whole_list": "whole list",
+    "words": "no odd words",
+    "alone": "no odd words",
+    "scale": "usual scale",
+}
 
 
 @dataclass(frozen=True)
@@ -58,13 +80,13 @@ def cell_of(shown: OpenPage, row: int | None, field: Field, record: RecordAnswer
 
 
 def _is_read(shown: OpenPage, row: int | None, field: Field, given: Text) -> bool:
-    """Whether the rules in view give this answer, however it was spelled."""
+    """Return whether the rules in view give this answer, however it was spelled."""
     found = None if row is None else shown.traced.entries[row].cells.get(field.id)
     return found is not None and Lesson(field, found.scope, found.setting, as_list(given)).matches(found)
 
 
 def _read(shown: OpenPage, row: int | None, field: Field) -> Cell:
-    """What the rules make of a cell: its text, where that stands, and what it means."""
+    """Return what the rules make of a cell: its text, where that stands, and what it means."""
     if row is None or field.id not in shown.traced.entries[row].cells:
         return Cell(None, "empty")
     text = shown.traced.result.texts[row][field.name]
@@ -74,11 +96,57 @@ def _read(shown: OpenPage, row: int | None, field: Field) -> Cell:
     nodes: list[Node] = []
     for hit in found.hits:
         nodes += hit.nodes
-    return Cell(text, "checked", nodes=tuple(nodes), typed=typed_text(found))
+    return Cell(text, "checked", nodes=tuple(nodes), typed=_typed_text(found))
 
 
 def _problems(shown: OpenPage, row: int | None, field: Field) -> tuple[Problem, ...]:
-    """Those of the whole row or page are told once, and not with each of its values."""
+    """Return a cell's own problems. Those of the whole row or page are told once, and not with each value."""
     if row is None:
         return ()
     return tuple(problem for problem in shown.traced.result.problems_of(row, field.name) if problem.field)
+
+
+def _typed_text(cell: ReadCell) -> str:
+    """Return a typed value as a person reads it, or nothing where that would only repeat the page's text."""
+    if not cell.field.is_typed:
+        return ""
+    shown = [cell.field.value_type.show(value) for value in cell.values]
+    if shown in (cell.texts, [cell.field.fixed]):
+        return ""
+    return ", ".join(shown)
+
+
+def typed_texts(rules: Ruleset, page: Page) -> list[dict[str, str]]:
+    """Return each row's typed values as a person reads them, by field name."""
+    rows = []
+    for entry in trace(rules, page, page.parse()).entries:
+        rows.append({cell.field.name: _typed_text(cell) for cell in entry.cells.values()})
+    return rows
+
+
+def passed_checks(shown: OpenPage, row: int | None, field: Field) -> list[str]:
+    """Return in words the checks that a sound value has passed. Each runs again, since a witness may outweigh one."""
+    if row is None or field.fixed is not None:
+        return []
+    cell = shown.traced.entries[row].cells[field.id]
+    if not cell.values:
+        return []
+    rule = shown.rules.variant(shown.traced.result.variant).rule(field.id)
+    passed = []
+    if not field.value_type.is_text:
+        passed.append(f"is {field.value_type.noun}")
+    if field.pattern:
+        passed.append("fits the pattern")
+    if any(limit is not None for limit in (field.minimum, field.above, field.maximum)):
+        passed.append("in range")
+    if _is_witnessed(rule, cell):
+        passed.append("a second read agrees")
+    failed = {_USUAL.get(check.kind) for check in rule.usual if any(check.problems(cell))}
+    passed += [_USUAL[check.kind] for check in rule.usual if check.kind in _USUAL and _USUAL[check.kind] not in failed]
+    return list(dict.fromkeys(passed))
+
+
+def _is_witnessed(rule: Rule, cell: ReadCell) -> bool:
+    weigher = Weigher(cell.field, rule, cell.setting)
+    others = [read for read in rule.witnesses if read is not cell.read]
+    return any(weigher.run(read, cell.scope).texts == cell.texts for read in others)

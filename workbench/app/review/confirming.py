@@ -15,7 +15,7 @@ from workbench.store.models import RecordAnswers
 
 
 def confirm_in_hand(sides: Sides) -> None:
-    """The record as it is shown: its row, and its linked page."""
+    """Confirm the record as it is shown: its row, and its linked page."""
     if not sides.is_apart:
         confirm_record(sides.own)
     if sides.beside:
@@ -23,7 +23,7 @@ def confirm_in_hand(sides: Sides) -> None:
 
 
 def confirm_record(review: Review) -> None:
-    """Its values then yield to one that is given on purpose. A doubtful one needs an answer of its own."""
+    """Confirm the row in hand, less its doubtful values. They all yield to an answer that is given on purpose."""
     line = review.lines[review.line]
     if line.row is None:
         return
@@ -45,7 +45,7 @@ def _in_bulk(record: RecordAnswers, values: Mapping[str, Text]) -> RecordAnswers
 
 
 def _with_blanks(review: Review, row: int, record: RecordAnswers) -> RecordAnswers:
-    """A blank in sight is right too. Else the rules would learn that every record has the field."""
+    """Return the record with its blanks confirmed too. Else the rules would learn that every record has the field."""
     variant = review.rules.variant(review.traced.result.variant)
     blanks: dict[str, Text] = {}
     for id, cell in review.traced.entries[row].cells.items():
@@ -55,7 +55,7 @@ def _with_blanks(review: Review, row: int, record: RecordAnswers) -> RecordAnswe
 
 
 def confirm_page(review: Review, despite_doubts: bool = False) -> None:
-    """It also says that the page has no other rows. While that is in doubt, it must be said on purpose."""
+    """Confirm every row, and that the page has no others. While that is in doubt, it must be said on purpose."""
     result = review.traced.result
     if despite_doubts:
         result = replace(result, problems=[found for found in result.problems if found.field or found.row is not None])

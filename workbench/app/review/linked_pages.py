@@ -6,9 +6,15 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import Any
 
-from workbench.app.review.answers import Key, answered, edited_cells, example_of, with_records, without_cells
-from workbench.learning.examples import Study
-from workbench.learning.marking import mark
+from workbench.app.readings import saved_reading
+from workbench.app.review.answers import (
+    Key,
+    answered,
+    edited_cells,
+    marked_answers,
+    with_records,
+    without_cells,
+)
 from workbench.runtime.documents.page import Page
 from workbench.runtime.routes.linked import agree, row_links, with_linked_pages
 from workbench.runtime.rules.ruleset import Ruleset
@@ -36,18 +42,16 @@ def linked_page_ids(
 
 
 def merged_reading(
-    store: Store, source: Source, rules: Ruleset, reading: Reading, read: Mapping[int, Reading] | None = None
+    store: Store, source: Source, rules: Ruleset, reading: Reading, read: Mapping[int, Reading]
 ) -> Reading:
     """Return a list's page as it would ship, as far as its linked pages are saved. `read` has those read already."""
     if not rules.linked_fields:
         return reading
     linked_rules = rules.for_linked_pages()
-    is_stored = linked_rules == store.linked.sources.rules(source.id, source.version)
     ids = saved_links(store, source.id)
     pages = {}
     for link in ids.keys() & row_links(rules, reading.texts):
-        known = (read or {}).get(ids[link]) or (is_stored and store.pages.reading(ids[link], source.version))
-        pages[link] = known or reading_of(linked_rules, store.pages.load(ids[link]))
+        pages[link] = read.get(ids[link]) or saved_reading(store.linked, source, linked_rules, ids[link])
     return with_linked_pages(rules, reading, pages, is_sample=True)
 
 
@@ -125,6 +129,6 @@ def moved_to_linked_pages(
 
 def _linked_pages_of(store: Store, source: Source, rules: Ruleset, page: int, draft: Answers) -> dict[int, int | None]:
     """Return the linked page of each given record that is a row of the page, by the record's number."""
-    marked = mark(rules, Study.of(example_of(rules.schema, store.pages.load(page), draft)))
+    marked = marked_answers(rules, store.pages.load(page), draft)
     ids = linked_page_ids(store, source.id, rules, marked.traced.result.texts)
     return {number: ids[row] for number, row in marked.pairs.items()}

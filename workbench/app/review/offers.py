@@ -109,7 +109,7 @@ def offer_for(review: Review, node: Node, selected: str = "", word: str = "") ->
 
 def _line_below(review: Review, node: Node) -> int | None:
     """What stands outside the rows belongs to the one that it shares a box with, or else to those under it."""
-    if not review.is_table or not review.traced.entries:
+    if not review.traced.entries:
         return review.line
     for box in islice(review.document.lineage(node), 1, _BOX_LEVELS):
         if len(review.document.children(box)) < _BOX_PARTS and (shared := review.line_at(box)) is not None:

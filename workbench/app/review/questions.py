@@ -2,22 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import partial
+from itertools import islice
 
 from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.confirming import confirm_page, confirm_record
-from workbench.app.review.doubts import usefulness
 from workbench.app.review.finding import find_value, outlines
-from workbench.app.review.leftovers import leftovers
-from workbench.app.review.offers import values_alike
+from workbench.app.review.offers import offer_for, values_alike
 from workbench.app.review.picking import can_reject_rows
-from workbench.app.review.records import is_settled
+from workbench.app.review.records import is_settled, usefulness
 from workbench.app.review.review import Review
 from workbench.app.review.sides import Sides
-from workbench.app.review.years import likely_years
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.labels import could_be_label, text_before
@@ -25,11 +23,16 @@ from workbench.runtime.documents.text import shortened
 from workbench.runtime.rules.texts import as_list
 from workbench.runtime.values.formats import QUESTIONS, Question
 from workbench.runtime.values.types import TYPES
+from workbench.runtime.values.value_type import Parsed
 
 MOST_OPTIONS = 3
 _PLAIN_RIVALS = (Kind.RIVAL, Kind.SEVERAL, Kind.WITNESS)  # their sentences only repeat the options
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 _BY_HAND = "Click the right value on the page, or type it."
+_YEARS_FROM_NOW = (0, -1, 1, -2, -3, -4, -5)  # the likeliest first; further back, the weekdays repeat
+_DATED_ROWS = 12
+_MOST_TRIED = 12
+_LONGEST_OPTION = 200  # characters
 
 
 @dataclass(frozen=True)
@@ -53,7 +56,7 @@ class Asked:
 
 
 def question_in_hand(review: Review) -> Asked | None:
-    """About the value in hand, or else about its row, or else about its page."""
+    """Return the question about the value in hand, or else about its row, or else about its page."""
     if problems := review.cell(review.line, review.field).problems:
         return _about_value(review, max(problems, key=usefulness))
     if not review.rules.variants:
@@ -118,10 +121,10 @@ def _about_weekday(problem: Problem) -> str:
 
 
 def _about_missing(review: Review) -> Asked:
-    """A row that lacks a required value has it in another place, or is no record."""
+    """Ask about a row that lacks a required value: it has it in another place, or is no record."""
     field = review.field
     options = []
-    for node, text in leftovers(review)[: MOST_OPTIONS - 1]:
+    for node, text in _unread_texts(review)[: MOST_OPTIONS - 1]:
         options.append(_option(review, text, partial(review.set_value, review.line, field, text, node), (node, text)))
     if can_reject_rows(review):
         options.append(Option("It is no record: leave it out", partial(review.reject_row, review.line)))
@@ -130,15 +133,15 @@ def _about_missing(review: Review) -> Asked:
 
 
 def _about_year(review: Review, heading: str) -> Asked:
-    says = "The first date is in" if review.is_table else "It is in"
-    years = likely_years(review)[:MOST_OPTIONS]
+    says = "The first date is in" if len(review.traced.entries) > 1 else "It is in"
+    years = _likely_years(review)[:MOST_OPTIONS]
     options = [Option(f"{says} {year}", formats={Question.MISSING_YEAR: year}) for year in years]
     reason = "The file does not say when it was saved. For another year, type one date with it."
     return Asked(heading, reason, options, about_formats=True)
 
 
 def _rivals(review: Review, problem: Problem) -> list[str]:
-    """A list's rival is told as one text, which would not do as its answer."""
+    """Return the other values that may be meant. A list has none, since its rival is told as one text."""
     if review.field.many:
         return []
     rivals = list(problem.evidence.rivals)
@@ -151,7 +154,7 @@ def _rivals(review: Review, problem: Problem) -> list[str]:
 
 
 def _unread_values(review: Review, text: str) -> list[str]:
-    """An amount may have lost its currency."""
+    """Return the values of the field's type in a text. An amount may have lost its currency."""
     kind = review.field.value_type
     found = kind.find(text, review.setting)
     if not found and kind.is_numeric:
@@ -160,7 +163,7 @@ def _unread_values(review: Review, text: str) -> list[str]:
 
 
 def _each(review: Review, options: list[Option]) -> list[str]:
-    """The row's values that stand as all the options do, if no label tells those apart."""
+    """Return the row's values that stand as all the options do, if no label tells those apart."""
     nodes = [option.place[0] for option in options if option.place and not option.label]
     if len(set(map(review.document.key, nodes))) < len(options):
         return []
@@ -182,9 +185,7 @@ def _place(review: Review, text: str) -> tuple[Node, str] | None:
     for node, part in places:
         if review.is_in_row(node):
             return node, part
-    if len(places) == 1 or not review.is_table:
-        return next(iter(places), None)
-    return None
+    return places[0] if len(places) == 1 else None
 
 
 def _about_row(review: Review, problem: Problem) -> Asked:
@@ -209,7 +210,7 @@ def _about_page(review: Review, problem: Problem) -> Asked:
 
 
 def between_pages(sides: Sides, problem: Problem) -> Asked:
-    """A doubt that neither a row nor its linked page has alone."""
+    """Ask about a doubt that neither a row nor its linked page has alone."""
     own, linked = sides.own, sides.beside
     if problem.kind is not Kind.LINKED_DIFFERS or linked is None:
         return told(problem)
@@ -227,5 +228,44 @@ def between_pages(sides: Sides, problem: Problem) -> Asked:
 
 
 def told(problem: Problem) -> Asked:
-    """A doubt that no key answers."""
+    """Tell of a doubt that no key answers."""
     return Asked(f"{problem.field or ''} {problem.kind.cause}".strip(), f"{problem.reason}.")
+
+
+def _likely_years(review: Review) -> list[int]:
+    """Return the years in which most of the first rows' days exist and fall on their weekdays."""
+    cells = [entry.cells[review.field.id] for entry in review.traced.entries[:_DATED_ROWS]]
+    texts = [(cell.hits[0].text, cell.context()) for cell in cells if cell.hits]
+    setting = review.setting
+    fits = {}
+    for year in (date.today().year + step for step in _YEARS_FROM_NOW):
+        tried = replace(setting, formats=setting.formats.model_copy(update={"missing_year": year}))
+        outcomes = review.field.value_type.parse_column(texts, tried)
+        fits[year] = sum(isinstance(outcome, Parsed) and not outcome.words for outcome in outcomes)
+    return [year for year, count in fits.items() if count == max(fits.values())]
+
+
+def _unread_texts(review: Review) -> list[tuple[Node, str]]:
+    """Return what the row shows that no field reads and that could be the value in hand, the likeliest first."""
+    found: dict[str, tuple[float, Node]] = {}
+    for node in islice(_unread_elements(review), _MOST_TRIED):
+        for use in offer_for(review, node).likely:
+            if use.field == review.field and len(use.text) <= _LONGEST_OPTION:
+                found.setdefault(use.text, (use.score, node))
+    ranked = sorted(found, key=lambda text: -found[text][0])
+    return [(found[text][1], text) for text in ranked]
+
+
+def _unread_elements(review: Review) -> Iterator[Node]:
+    """Yield the row's innermost elements with text that no field reads. A link's address is not its words."""
+    document = review.document
+    read: list[Node] = []
+    for known in review.rules.schema.read_fields:
+        if not known.is_link:
+            read += review.cell(review.line, known).nodes
+    for member in review.row_elements(review.lines[review.line]):
+        for node in (member, *document.inside(member, "*")):
+            if not document.text(node) or any(map(document.text, document.children(node))):
+                continue
+            if document.hider(node) is None and not any(document.holds(holder, node) for holder in read):
+                yield node

@@ -1,18 +1,18 @@
-"""The records of all saved pages as one table, each value with what is known about it."""
+"""The records of all saved pages as one table, each value with what is known about it, and the doubts among them."""
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import chain, zip_longest
 from typing import Any
 
 from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.cells import State
-from workbench.app.review.doubts import Doubt
 from workbench.app.review.value_changes import ValueChange
-from workbench.runtime.checks.problems import Problem
+from workbench.runtime.checks.problems import Kind, Problem
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.showings import shares_of
 from workbench.runtime.rules.texts import Text, as_list
@@ -21,6 +21,21 @@ from workbench.store.models import RecordAnswers
 
 SEPARATOR = " · "  # between the values of a list
 _NO_SHARE = "–"  # for a showing that lacks what another of its row has
+
+
+@dataclass(frozen=True)
+class Doubt:
+    page: int
+    problem: Problem
+
+    @property
+    def kind(self) -> tuple[str | None, Kind]:
+        """Return what it has in common with the doubts that the same answer tends to settle."""
+        return self.problem.field, self.problem.kind
+
+    @property
+    def place(self) -> tuple[int, int | None, str | None]:
+        return self.page, self.problem.row, self.problem.field
 
 
 @dataclass(slots=True)
@@ -61,7 +76,7 @@ class Row:
         return "checked" if self.texts[field.name] else "empty"
 
     def shown(self, field: Field) -> str:
-        """The value as it ships. One that has no typed value shows its text."""
+        """Return the value as it ships. One that has no typed value shows its text."""
         shares = shares_of(self.values, field)
         value = self.values[field.name] if shares is None else shares
         if value is None:
@@ -83,7 +98,7 @@ class Records:
 
     @cached_property
     def kinds(self) -> Counter[object]:
-        """How many doubts there are of each kind, the most useful first."""
+        """Return how many doubts there are of each kind, the most useful first."""
         return Counter(doubt.kind for doubt in self.doubts)
 
     @cached_property
@@ -91,28 +106,47 @@ class Records:
         return {doubt.place: position for position, doubt in enumerate(self.doubts)}
 
     def doubt_at(self, page: int, row: int | None, name: str) -> int | None:
-        """The position of the doubt about a value, or else about its row, its column or its page."""
+        """Return the position of the doubt about a value, or else about its row, its column or its page."""
         places = ((page, row, name), (page, row, None), (page, None, name), (page, None, None))
         return next((self._positions[place] for place in places if place in self._positions), None)
 
     @property
     def fields(self) -> list[Field]:
-        """The columns. A field that no page has gets none."""
+        """Return the columns. A field that no page has gets none."""
         if self.schema is None:
             return []
         return [field for field in self.schema.fields if field.id in self.in_use]
 
 
 def in_doubt(rows: list[Row], doubts: list[Doubt]) -> list[Row]:
-    """A doubt about a whole page is one about each of its rows."""
+    """Return the rows that have a doubt. One about a whole page is about each of its rows."""
     pages = {doubt.page for doubt in doubts if doubt.problem.row is None}
     return [row for row in rows if row.problems or row.page in pages]
 
 
 def is_settled(problem: Problem, given: RecordAnswers | None, id: str | None) -> bool:
-    """`id` is that of the problem's field, if it has one."""
+    """Return whether the given answers settle a problem. `id` is that of its field, if it has one."""
     if given is None or not yields_to_an_answer(problem):
         return False
     if id is None:
         return bool(given.values)
     return id in given.values and id not in given.in_bulk
+
+
+def usefulness(problem: Problem) -> tuple[bool, bool, bool]:
+    """Return a sort key: a question is answered once for the site, a rival takes one key, and any answer teaches."""
+    return bool(problem.evidence.question), bool(problem.evidence.rivals), yields_to_an_answer(problem)
+
+
+def most_useful_first(doubts: Iterable[Doubt]) -> list[Doubt]:
+    """Return one doubt for each value. Large kinds come first, and the kinds take turns."""
+    by_place: dict[object, Doubt] = {}
+    for doubt in doubts:
+        known = by_place.setdefault(doubt.place, doubt)
+        if usefulness(doubt.problem) > usefulness(known.problem):
+            by_place[doubt.place] = doubt
+    kinds = defaultdict(list)
+    for doubt in by_place.values():
+        kinds[doubt.kind].append(doubt)
+    ranked = sorted(kinds.values(), key=lambda kind: (usefulness(kind[0].problem), len(kind)), reverse=True)
+    return list(filter(None, chain.from_iterable(zip_longest(*ranked))))

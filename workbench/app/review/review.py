@@ -231,8 +231,8 @@ class Review:
         return scope.row.members
 
     def is_in_row(self, node: Node) -> bool:
-        """Return whether the element is in the row in hand."""
-        return any(self.document.holds(member, node) for member in self.row_elements(self.lines[self.line]))
+        """Return whether the element is in the row in hand, which may be the whole page."""
+        return self.row is not None and self.traced.entries[self.row].scope.owns(node)
 
     def cell(self, number: int, field: Field) -> Cell:
         line = self.lines[number]

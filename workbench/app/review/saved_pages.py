@@ -8,7 +8,7 @@ from dataclasses import dataclass, field, replace
 from html import unescape
 
 from workbench.app.jobs import Job
-from workbench.app.readings import read_page
+from workbench.app.readings import saved_reading
 from workbench.learning.asking import ASKED_AMONG, worth_checking
 from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, spread
@@ -49,11 +49,8 @@ def current_readings(store: Store, source: Source) -> list[tuple[Entry, Reading,
     """Return each saved page, what the newest rules read there, and whether it has answers."""
     rules = store.sources.rules(source.id, source.version)
     key = store.answers.key(source.id)
-    found = []
-    for entry in store.pages.saved(source.id):
-        reading = store.pages.reading(entry.id, source.version) or read_page(rules, store.pages.load(entry.id))
-        found.append((entry, reading, entry.id in key))
-    return found
+    entries = store.pages.saved(source.id)
+    return [(entry, saved_reading(store, source, rules, entry.id), entry.id in key) for entry in entries]
 
 
 def take_in(store: Store, page: int) -> None:
@@ -64,12 +61,10 @@ def take_in(store: Store, page: int) -> None:
 
 @collector_paused()
 def read_saved_pages(store: Store, source: Source, rules: Ruleset, job: Job) -> SavedPages:
-    committed = rules == store.sources.rules(source.id, source.version)
     readings = {}
     for entry in store.pages.saved(source.id):
         job.check()
-        stored = committed and store.pages.reading(entry.id, source.version)
-        readings[entry.id] = stored or read_page(rules, store.pages.load(entry.id))
+        readings[entry.id] = saved_reading(store, source, rules, entry.id)
     return SavedPages(rules, readings)
 
 

@@ -8,10 +8,9 @@ from dataclasses import dataclass
 
 from workbench.app.jobs import Job
 from workbench.app.review.answers import edited_cells
-from workbench.app.review.doubts import Doubt, most_useful_first
 from workbench.app.review.edits import Preview
 from workbench.app.review.linked_pages import linked_page_ids, merged_reading
-from workbench.app.review.records import Records, Row, in_doubt, is_settled
+from workbench.app.review.records import Doubt, Records, Row, in_doubt, is_settled, most_useful_first
 from workbench.app.review.value_changes import Place, ValueChange, paired_rows
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused

@@ -7,9 +7,8 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
-from workbench.app.review.answers import edited_cells, example_of
-from workbench.learning.examples import Study
-from workbench.learning.marking import Seen, mark
+from workbench.app.review.answers import edited_cells, example_of, marked_answers
+from workbench.learning.marking import Seen
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
@@ -49,7 +48,7 @@ def paired_rows(rules: Ruleset, page: Page, answers: Answers, seen: Sequence[See
     """Return, for each answered record, the row that the rules read it in."""
     example = example_of(rules.schema, page, answers)
     known = next((known for known in seen if known.example == example and known.rules == rules), None)
-    return (known or mark(rules, Study.of(example))).pairs
+    return (known or marked_answers(rules, page, answers)).pairs
 
 
 def edited_places(

@@ -151,10 +151,8 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     new_rules = old_rules
     if way is Way.ACCEPT and held.proposal:
         new_rules = held.proposal
-    if held.page is not None and store.side_of(held.page).is_linked:
-        store = store.linked
-        old_rules = old_rules.for_linked_pages()
-        new_rules = new_rules.for_linked_pages()
+    store = store.side_of(held.page)
+    old_rules, new_rules = store.part_of(old_rules), store.part_of(new_rules)
     old = _load(store, held.old_page or _last_good_page(store, source, held))
     new = _load(store, held.page)
     if new is None and run.summary.of_saved_pages:

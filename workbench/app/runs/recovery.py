@@ -29,7 +29,7 @@ class Proposed:
 
     source: Source
     held: Quarantine
-    rules: Ruleset
+    rules: Ruleset  # the part of the repair that reads this page
     page: Page
     result: Result
 
@@ -60,10 +60,8 @@ def proposed(store: Store, source: Source) -> Proposed | None:
     if held is None or held.proposal is None or held.page is None:
         return None
     page = store.pages.load(held.page)
-    reading = held.proposal
-    if store.side_of(held.page).is_linked:
-        reading = reading.for_linked_pages()
-    return Proposed(source, held, held.proposal, page, trace(reading, page, page.parse()).result)
+    rules = store.side_of(held.page).part_of(held.proposal)
+    return Proposed(source, held, rules, page, trace(rules, page, page.parse()).result)
 
 
 def what_to_check(held: Quarantine) -> str:
@@ -100,12 +98,12 @@ def accept_repair(store: Store, source: Source, job: Job) -> RunReport:
     with store.transaction():
         store.sources.check_current(source.id, source.version)
         offer = proposed(store, store.sources.get(source.id))
-        if offer is None or offer.held.page is None or offer.held != source.quarantine:
+        if offer is None or not (offer.held.page and offer.held.proposal) or offer.held != source.quarantine:
             raise WorkbenchError(f"The repair that was proposed for {source.name} no longer stands. Look at it again.")
         if reason := obstacle(offer.result):
             raise WorkbenchError(f"The repair cannot be accepted as it is. {reason} {next_command(offer)}")
         take_in(store, offer.held.page)
         proposer = offer.held.proposer or "the learner"
-        store.sources.add_version(source.id, source.version, offer.rules, proposer, "Repaired after a redesign")
+        store.sources.add_version(source.id, source.version, offer.held.proposal, proposer, "Repaired after a redesign")
         approve(store, store.sources.get(source.id), job=job, pages=[offer.held.page])
     return run_source(store, store.sources.get(source.id), job, again=True)

@@ -13,7 +13,7 @@ from workbench.app.jobs import Job
 from workbench.app.review.versions import GUESSER
 from workbench.app.sources import catalog
 from workbench.app.sources.catalog import Added
-from workbench.app.sources.first_rules import guessed_rules, proposed_schema
+from workbench.app.sources.first_rules import guessed_rules, proposed_schema, with_guess
 from workbench.app.sources.routes import set_route, with_logins, with_route
 from workbench.app.sources.sessions import keep_session, new_session_file, session_file
 from workbench.app.sources.walking import check_consent
@@ -40,7 +40,7 @@ def record(store: Store, source: Source, job: Job) -> Added:
 
 
 def record_new(store: Store, name: str | None, url: str, schema: Schema | None, job: Job) -> Added:
-    """A source whose page shows nothing before the steps are taken."""
+    """Make a source whose page shows nothing before the recorded steps are taken."""
     if name is not None:
         store.sources.free_name(name)
     steps = _recorded(url, name or without_login(url), job)
@@ -56,7 +56,7 @@ def _recorded(url: str, name: str, job: Job, steps: BrowserSteps = (), session: 
 
 
 def set_steps(store: Store, source: Source, steps: Sequence[BrowserStep], job: Job) -> Added:
-    """They are kept only if they lead to a page."""
+    """Fetch the source with these steps, and keep them if they lead to a page."""
     return _fetch_with(store, source, {"render": True, "steps": tuple(steps)}, job)
 
 
@@ -73,7 +73,7 @@ def read_steps(path: Path) -> BrowserSteps:
 
 
 def sign_in(store: Store, source: Source, job: Job) -> Added:
-    """The session is kept even if the fetch that follows fails, since the page may need steps as well."""
+    """Let the analyst sign in. The session is kept even if the next fetch fails, since it may need steps as well."""
     file = _new_session(_route_of(store, source).urls[0], source.name, job)
     try:
         keep_session(store, source.id, file)
@@ -123,11 +123,11 @@ def _route_of(store: Store, source: Source) -> Route:
 
 
 def _fetch_with(store: Store, source: Source, changes: dict[str, object], job: Job) -> Added:
-    """The source is read anew, since the analyst may have had the browser open for long."""
+    """Fetch the source with a changed route. It is read anew, since the browser may have been open for long."""
     source = store.sources.get(source.id)
     rules = store.sources.rules(source.id, source.version)
     changed = with_route(rules, rules.route.model_copy(update=changes))
-    if rules.schema.feed or source.approved or store.answers.key(source.id) or store.answers.drafts(source.id):
+    if rules.schema.feed or source.approved or store.answers.has_any(source.id):
         return catalog.fetch_again(store, source, job, changed)
     has_guessed_fields = rules.schema == proposed_schema(_saved_pages(store, source), job)
     added = catalog.fetch_again(store, source, job, changed)
@@ -149,7 +149,7 @@ def _saved_pages(store: Store, source: Source) -> list[Page]:
 
 
 def _drop_superseded(store: Store, source: Source, route: Route) -> None:
-    """An address may have led elsewhere before, as to a sign-in form. Its new page takes that one's name."""
+    """Replace the page that an address led to before, such as a sign-in form, with its new page."""
     entries = {entry.name: entry for entry in store.pages.saved(source.id)}
     for url in route.urls:
         if url in entries and (newer := entries.get(f"{url} (2)")):
@@ -161,7 +161,7 @@ def _drop_superseded(store: Store, source: Source, route: Route) -> None:
 
 
 def _guess_again(store: Store, source: Source, fields_too: bool, job: Job) -> None:
-    """What was guessed from a page without its records is of no use."""
+    """Replace what was guessed from a page that lacked its records."""
     rules = store.sources.rules(source.id, source.version)
     pages = _saved_pages(store, source)
     schema = rules.schema
@@ -169,7 +169,6 @@ def _guess_again(store: Store, source: Source, fields_too: bool, job: Job) -> No
         schema = proposed_schema(pages, job)
     guessed = with_route(guessed_rules(schema, pages, job), rules.route)
     if schema == rules.schema:
-        formats = guessed.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
-        guessed = guessed.model_copy(update={"linked": rules.linked, "formats": formats})
+        guessed = with_guess(rules, guessed)
     if guessed != rules:
         store.sources.add_version(source.id, source.version, guessed, GUESSER, "First rules")

@@ -11,12 +11,11 @@ from workbench.app.review.linked_pages import with_agreement, with_saved_agreeme
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.review.versions import GUESSER
 from workbench.app.sources.exploring import explore
-from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules
+from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules, with_guess
 from workbench.app.sources.given import note_added
 from workbench.app.sources.naming import name_from, unused_name
 from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins
-from workbench.app.sources.sampling import Sample, sample_linked, sample_list
-from workbench.app.sources.saving import drop_outdated, drop_unlinked, save_pages
+from workbench.app.sources.sampling import Sample, drop_outdated, drop_unlinked, sample_linked, sample_list, save_pages
 from workbench.app.sources.sessions import session_file
 from workbench.app.sources.walking import check_consent, walker_for
 from workbench.fetching.walker import Walker
@@ -99,7 +98,7 @@ def new_source(
     steps: Sequence[BrowserStep] = (),
     session: Path | None = None,
 ) -> Added:
-    """A source with a guessed route and rules. With no name or schema, those come from its pages too.
+    """Make a source with a guessed route and rules. With no name or schema, those come from its pages too.
 
     If no page could be read, nothing is made.
     """
@@ -116,7 +115,7 @@ def new_source(
             raise WorkbenchError("\n".join(haul.errors))
         first = completed(store, found.rules, haul.pages, job)
         haul.take_linked(walker, first.rules, found.sample, job)
-    first = _with_linked_guess(store, first, haul.linked, job)
+    first = _guessed_on(store.linked, first, haul.linked, job)
     rules = with_agreement(first.rules, haul.pages, haul.linked)
     route = found.route if found.route.urls else _limited(Route(), limit)
     with store.transaction():
@@ -137,7 +136,7 @@ def _limited(route: Route, limit: int | None) -> Route:
 
 
 def _load_files(inputs: Sequence[str], schema: Schema | None, haul: _Haul, job: Job) -> list[str]:
-    """Returns the inputs that are URLs."""
+    """Add the files among the inputs to the haul, and return the inputs that are URLs."""
     haul.inputs = inputs
     paths, urls = sort_inputs(inputs, haul.errors)
     for number, path in enumerate(paths):
@@ -156,7 +155,7 @@ def _load_files(inputs: Sequence[str], schema: Schema | None, haul: _Haul, job: 
 def add_pages(
     store: Store, source: Source, inputs: Sequence[str], job: Job, render: bool = False, limit: int | None = None
 ) -> Added:
-    """An address joins the route, unless it is an item's or a saved row links to it."""
+    """Add files and addresses to a source. An address joins the route, unless it is an item's or a saved row's link."""
     rules = store.sources.rules(source.id, source.version)
     route = _limited(rules.route, limit)
     haul = _Haul()
@@ -171,7 +170,7 @@ def add_pages(
     with walker_for(given, job, session_file(store, source.id), for_review=True) as walker:
         sample = sample_list(walker, rules, given, job).only_feeds(rules.schema)
         haul.take(sample)
-        guess = _guess(store, rules, haul, job)
+        guess = _guessed_on(store, FirstRules(rules, GUESSER), haul.pages, job)
         haul.take_linked(walker, guess.rules, sample, job)
         linked = sample_list(walker, rules, Route().starting_at(wanted), job)
         haul.linked += linked.pages
@@ -181,7 +180,7 @@ def add_pages(
         route = route.model_copy(update={"render": given.render, "may_grow": route.may_grow or is_first})
         route = sample.settled(route.starting_at([*route.urls, *reached]))
         fetches = fetches or set(rules.route.urls) <= set(map(without_login, reached))
-    guess = _with_linked_guess(store, guess, haul.linked, job)
+    guess = _guessed_on(store.linked, guess, haul.linked, job)
     return _add(store, source, guess, haul, route, fetches)
 
 
@@ -219,11 +218,11 @@ def _fetch(store: Store, source: Source, rules: Ruleset, job: Job, also: Sequenc
         haul.take(sample)
         if not haul.pages:
             raise WorkbenchError("\n".join(haul.errors) or "The links led to no pages.")
-        guess = _guess(store, rules, haul, job)
+        guess = _guessed_on(store, FirstRules(rules, GUESSER), haul.pages, job)
         haul.take_linked(walker, guess.rules, sample, job, also)
     if haul.linked and _is_only_guessed(store, source, guess.rules, sample.links):
         guess = replace(guess, rules=guess.rules.model_copy(update={"linked": Linked()}))
-    guess = _with_linked_guess(store, guess, haul.linked, job)
+    guess = _guessed_on(store.linked, guess, haul.linked, job)
     with store.transaction():
         if haul.linked:
             drop_unlinked(store, source.id, sample.links)
@@ -233,32 +232,21 @@ def _fetch(store: Store, source: Source, rules: Ruleset, job: Job, also: Sequenc
 
 
 def _is_only_guessed(store: Store, source: Source, rules: Ruleset, links: set[str]) -> bool:
-    """Whether the linked pages' rules are guesses, made on pages to which a wrong guess of the link led."""
+    """Return whether the linked pages' rules are guesses, made on pages to which a wrong guess of the link led."""
     side = store.linked
-    if side.answers.key(source.id) or side.answers.drafts(source.id):
+    if side.answers.has_any(source.id):
         return False
     if not links.isdisjoint(entry.name for entry in side.pages.saved(source.id)):
         return False
     return all(rule.guessed for variant in rules.linked.variants for rule in variant.fields.values())
 
 
-def _guess(store: Store, rules: Ruleset, haul: _Haul, job: Job) -> FirstRules:
-    """Rules that have no variant yet get one."""
-    if rules.variants or not haul.pages:
-        return FirstRules(rules, GUESSER)
-    first = completed(store, guessed_rules(rules.schema, haul.pages, job), haul.pages, job)
-    if not first.rules.variants:
-        return replace(first, rules=rules)
-    return replace(first, rules=first.rules.model_copy(update={"route": rules.route, "linked": rules.linked}))
-
-
-def _with_linked_guess(store: Store, first: FirstRules, pages: list[Page], job: Job) -> FirstRules:
-    rules = first.rules
-    if rules.linked.variants or not pages:
+def _guessed_on(side: Store, first: FirstRules, pages: list[Page], job: Job) -> FirstRules:
+    """Add a guess for one side's pages, the source's own or its linked ones, if that side has no rules yet."""
+    if not pages or (part := side.part_of(first.rules)).variants:
         return first
-    guess = completed(store, guessed_rules(rules.schema.for_linked_pages(), pages, job), pages, job)
-    formats = guess.rules.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
-    rules = rules.with_linked(guess.rules.model_copy(update={"formats": formats}))
+    guess = completed(side, guessed_rules(part.schema, pages, job), pages, job)
+    rules = side.with_part(first.rules, with_guess(part, guess.rules)) if guess.rules.variants else first.rules
     proposer = max(first.proposer, guess.proposer, key=len)
     return FirstRules(rules, proposer, [*first.calls, *guess.calls], first.error or guess.error)
 

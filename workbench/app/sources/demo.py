@@ -12,7 +12,7 @@ from workbench.app.review.approval import approve
 from workbench.app.sources.catalog import new_source
 from workbench.app.sources.first_rules import guessed_rules
 from workbench.app.sources.naming import unused_name
-from workbench.app.sources.saving import save_pages
+from workbench.app.sources.sampling import save_pages
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import template
 from workbench.runtime.documents.loading import load

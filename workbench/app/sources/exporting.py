@@ -26,7 +26,7 @@ _REPLAYED = 200
 
 
 def export(store: Store, source: Source, target: str, path: Path, job: Job) -> list[str]:
-    """Returns what to tell the user about it."""
+    """Write the export to a file, and return what to tell the user about it."""
     Protected(store).check(path)
     check_target(path)
     if target == "source":
@@ -45,9 +45,8 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
             "no browser. Use workbench run, or export a Python script and give it saved pages."
         )
     job.step("Replaying the answer key")
-    rules = _portable(store, source, rules)
-    if rules.linked_fields:
-        rules = rules.with_linked(_portable(store.linked, source, rules.for_linked_pages()))
+    for side in store.sides(rules):
+        rules = side.with_part(rules, _portable(side, source, side.part_of(rules)))
     rules = secrets.out_of_rules(rules)
     if target == "scrapy":
         write_text(path, scrapy_spider(rules))

@@ -69,3 +69,9 @@ def completed(store: Store, rules: Ruleset, pages: list[Page], job: Job) -> Firs
     if filled == rules:
         return FirstRules(rules, "suggestions", proposal.calls, proposal.error)
     return FirstRules(filled, "suggestions and the model", proposal.calls)
+
+
+def with_guess(rules: Ruleset, guessed: Ruleset) -> Ruleset:
+    """Return the guessed rules with what the source has settled: its route, its formats and its linked pages' rules."""
+    formats = guessed.formats.model_copy(update=rules.formats.model_dump(exclude_none=True))
+    return guessed.model_copy(update={"route": rules.route, "formats": formats, "linked": rules.linked})

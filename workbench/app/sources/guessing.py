@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from workbench.app.jobs import Job
 from workbench.app.review.versions import GUESSER
-from workbench.app.sources.routes import with_route
+from workbench.app.sources.first_rules import with_guess
 from workbench.learning.guesses.suggestions import suggest_lists
 from workbench.learning.search import Search
 from workbench.runtime.documents.text import counted, shortened
@@ -38,7 +38,7 @@ def choose_list(store: Store, source: Source, number: int | None, job: Job) -> C
     current = store.sources.rules(source.id, source.version)
     if current.schema.feed:
         raise WorkbenchError(f"{source.name} is a feed, whose entries are its only list.")
-    if store.answers.key(source.id) or store.answers.drafts(source.id):
+    if store.answers.has_any(source.id):
         raise WorkbenchError(f"{source.name} has answers, which say which list is meant. Forget them first.")
     job.step("Looking for lists")
     pages = [store.pages.load(entry.id) for entry in store.pages.saved(source.id)[:_PAGES]]
@@ -52,9 +52,7 @@ def choose_list(store: Store, source: Source, number: int | None, job: Job) -> C
     if not 1 <= number <= len(lists):
         raise WorkbenchError(f"There is no list {number}: the fields fit {counted(len(lists), 'list')}.")
     if number != present:
-        chosen = lists[number - 1]
-        formats = chosen.formats.model_copy(update=current.formats.model_dump(exclude_none=True))
-        rules = with_route(chosen.model_copy(update={"formats": formats, "linked": current.linked}), current.route)
+        rules = with_guess(current, lists[number - 1])
         with store.transaction():
             store.sources.add_version(source.id, source.version, rules, GUESSER, f"List {number} of the page")
     entries = trace(lists[number - 1], pages[0], pages[0].parse()).entries

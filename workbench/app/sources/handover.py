@@ -1,4 +1,4 @@
-"""Hand a whole source to a colleague, and take one in: its pages, answers, route and versions."""
+"""Copy a source: whole, to a colleague and back, or its rules alone, from a file or for a sister site."""
 
 from __future__ import annotations
 
@@ -9,10 +9,11 @@ from workbench.app.jobs import Job
 from workbench.app.review.answers import example_of
 from workbench.app.sources import source_file
 from workbench.app.sources.naming import unused_name
-from workbench.app.sources.routes import with_route, without_logins
+from workbench.app.sources.routes import with_route, without_logins, without_route
 from workbench.app.sources.secrets import Secrets, kept_pages
 from workbench.app.sources.source_file import FiledPage, FiledResource, FiledSource, FiledVersion, Reader, Writer
 from workbench.correction.gate import broken_answers
+from workbench.exports.rules_file import read_rules
 from workbench.logins import page_without_login
 from workbench.runtime.address_keys import LEFT_OUT
 from workbench.runtime.documents.page import Page, Resource
@@ -26,7 +27,7 @@ SUFFIX = ".source"
 
 
 def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
-    """Logins, sessions, runs and the consent to fetch stay behind."""
+    """Write a source's pages, answers, route and versions. Logins, sessions, runs and the consent stay behind."""
     versions = _filed_versions(store, source)
     entries = kept_pages(store, source)
     if len(entries) > source_file.MOST_PAGES:
@@ -105,7 +106,7 @@ class Imported:
 
 
 def import_source(store: Store, path: Path, job: Job, name: str | None = None) -> Imported:
-    """A new source, with fetching off. It never replaces a source."""
+    """Make a new source from a source file, with fetching off. It never replaces a source."""
     with source_file.reading(path) as reader, store.transaction():
         filed = reader.source
         id = _add_versions(store, filed, name or unused_name(store, filed.name))
@@ -123,7 +124,7 @@ def import_source(store: Store, path: Path, job: Job, name: str | None = None) -
 
 
 def _add_versions(store: Store, filed: FiledSource, name: str) -> int:
-    """Returns the new source's id."""
+    """Make a source with the file's versions, and return its id."""
     id = None
     for number, version in enumerate(filed.versions, 1):
         route = version.rules.route
@@ -157,7 +158,7 @@ def _add_page(store: Store, source: int, filed: FiledPage, reader: Reader) -> No
 
 
 def _doubt_about(store: Store, source: int, job: Job) -> str | None:
-    """Imported rules pass the gate that all rules pass."""
+    """Put imported rules through the gate, and return a sentence about the first answer that they break."""
     rules = store.sources.rules(source, store.sources.get(source).version)
     key = store.answers.key(source)
     for number, (id, answers) in enumerate(key.items()):
@@ -168,3 +169,22 @@ def _doubt_about(store: Store, source: int, job: Job) -> str | None:
         for mismatch in broken_answers(rules, [example]):
             return f"Its rules do not reproduce the answer for {mismatch.field} on {page.title}."
     return None
+
+
+def import_rules(store: Store, path: Path, name: str | None = None) -> Source:
+    """Make a new source from a rules file, in review, with no pages and with fetching off."""
+    rules = without_route(read_rules(path))
+    own = "".join(filter(str.isprintable, rules.name or path.stem)).strip()[:150] or "Imported"
+    with store.transaction():
+        return store.sources.create(
+            name or unused_name(store, own), rules, "an imported file", f"Imported from {path.name!r}"
+        )
+
+
+def duplicate(store: Store, source: Source) -> Source:
+    """Make a source with the same fields and rules for a sister site, without the pages, answers and addresses."""
+    rules = without_route(store.sources.rules(source.id, source.version))
+    with store.transaction():
+        return store.sources.create(
+            unused_name(store, source.name[:150]), rules, "a copy", f"Copied from {source.name}"
+        )

@@ -11,11 +11,14 @@ from workbench.app.sources.given import forget_given
 from workbench.app.sources.routes import set_route
 from workbench.app.sources.sessions import forget_session, step_screenshots
 from workbench.runtime.documents.page import Page
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.store.sources import Source
 from workbench.store.store import Store
+
+_LONGEST_TAG = 40
 
 
 @dataclass(frozen=True)
@@ -31,13 +34,12 @@ class SourceSettings:
 
     @property
     def layout_is_settled(self) -> bool:
-        """Answers given for one layout do not fit the other."""
-        answers = self.store.answers
-        return bool(self.rules.schema.feed or answers.key(self.source.id) or answers.drafts(self.source.id))
+        """Return whether the layout must stay, since answers given for one do not fit the other."""
+        return self.rules.schema.feed or self.store.answers.has_any(self.source.id)
 
     @property
     def unapproved_note(self) -> str:
-        """What to add when the approved version is used, and is not the newest."""
+        """Return what to add when the approved version is used, and is not the newest."""
         if self.source.version == self.source.approved:
             return ""
         return f" Version {self.source.version} is newer, but not approved."
@@ -49,7 +51,7 @@ class SourceSettings:
         self.store.sources.rename(self.source.id, name)
 
     def new_field_id(self, name: str) -> str:
-        """An id that no version has used, so that a removed field's answers never attach to a new field."""
+        """Return an id that no version has used, so that a removed field's answers never attach to a new field."""
         used: set[str] = set()
         for version in self.store.sources.versions(self.source.id):
             used.update(field.id for field in version.rules.schema.fields)
@@ -64,7 +66,7 @@ class SourceSettings:
         change_rules(self.store, self.source, self.rules.with_schema(schema), "Changed the fields")
 
     def set_formats(self, answers: dict[str, object]) -> SourceSettings:
-        """Returns the source as it then is."""
+        """Answer questions about the site's formats, and return the source as it then is."""
         change_rules(self.store, self.source, with_formats(self.rules, answers), "Set the formats")
         return SourceSettings(self.store, self.store.sources.get(self.source.id))
 
@@ -85,3 +87,30 @@ class SourceSettings:
             forget_given(self.store, self.source.id)
         for file in step_screenshots(urls):
             file.unlink(missing_ok=True)
+
+
+def tags_of(store: Store, source_id: int) -> list[str]:
+    return store.sources.tags().get(source_id, [])
+
+
+def all_tags(store: Store) -> list[str]:
+    used: set[str] = set()
+    for tags in store.sources.tags().values():
+        used.update(tags)
+    return sorted(used, key=str.casefold)
+
+
+def split_tags(text: str) -> list[str]:
+    """Return the tags in a text that has commas between them."""
+    return [" ".join(part.split()) for part in text.split(",") if part.strip()]
+
+
+def set_tags(store: Store, source_id: int, text: str) -> None:
+    """Set a source's tags. One that is in use keeps its spelling, so that "Berlin" and "berlin" are one."""
+    spellings = {tag.casefold(): tag for tag in all_tags(store)}
+    tags = []
+    for tag in split_tags(text):
+        if len(tag) > _LONGEST_TAG or not tag.isprintable():
+            raise WorkbenchError(f"A tag has at most {_LONGEST_TAG} printable characters. Put commas between tags.")
+        tags.append(spellings.setdefault(tag.casefold(), tag))
+    store.sources.set_tags(source_id, tags)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import Enum
@@ -14,6 +15,9 @@ from workbench.fetching.addresses import host_of
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.store.store import Store
+
+_URL_IN_TEXT = re.compile(r"""https?://(?:\[[\da-f:]+\])?(?:(?![,;]https?://|\]\()[^\s<>"“”|])+""", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"www\.\S+|(?:[a-z\d-]+\.)+[a-z]{2,}/\S*")
 
 
 class Opening(Enum):
@@ -32,7 +36,7 @@ class Started:
 
 
 def typed_file(text: str) -> list[str]:
-    """The file or folder that a text names in full, as a file manager copies it; or nothing."""
+    """Return the file or folder that a text names in full, as a file manager copies it; or nothing."""
     given = text.strip().strip('"')
     if given.startswith("~/"):
         given = str(Path.home() / given[2:])
@@ -42,7 +46,7 @@ def typed_file(text: str) -> list[str]:
 
 
 def start_sources(store: Store, inputs: Sequence[str], schema: Schema | None, opening: Opening, job: Job) -> Started:
-    """One source for the files, and one for each site. If none could be made, that is an error."""
+    """Make one source for the files, and one for each site. If none could be made, that is an error."""
     started = Started()
     for group in _by_site(inputs):
         try:
@@ -77,3 +81,19 @@ def _by_site(inputs: Sequence[str]) -> list[list[str]]:
             site = host_of(given).removeprefix("www.")
         groups.setdefault(site, []).append(given)
     return list(groups.values())
+
+
+def pasted_inputs(text: str) -> list[str]:
+    """Return the URLs in a pasted text, without their titles. A text with none lists files or bare addresses."""
+    if urls := _URL_IN_TEXT.findall(text):
+        bare = [line.strip() for line in text.splitlines() if _BARE_ADDRESS.fullmatch(line.strip())]
+        return list(dict.fromkeys([*map(_without_closing_signs, urls), *(f"https://{address}" for address in bare)]))
+    return list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))
+
+
+def _without_closing_signs(url: str) -> str:
+    """Return a URL without the signs that close the sentence or the brackets around it."""
+    url = url.rstrip(".,;:!?")
+    while url.endswith(")") and url.count(")") > url.count("("):
+        url = url[:-1].rstrip(".,;:!?")
+    return url

@@ -14,21 +14,23 @@ from workbench.app.review.saved_pages import current_readings
 from workbench.app.sources.catalog import Added, fetch_again
 from workbench.app.sources.routes import with_route
 from workbench.learning.examples import Anchor
-from workbench.learning.links import file_link, link_saying, next_link
+from workbench.learning.links import file_link, item_links, link_saying, next_link
 from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.routes.patterns import numbered_for
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.route import Numbered
+from workbench.runtime.rules.route import Numbered, Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
+from workbench.runtime.rules.scopes import page_scope
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
 
 def followable(store: Store, source: Source) -> list[Field]:
-    """The url fields that lead to pages, the likeliest first: the one whose links differ most from row to row."""
+    """Return the url fields that lead to pages, first the one whose links differ most from row to row."""
     rules = _rules(store, source)
     if not rules.schema.lists_all:
         return []
@@ -42,7 +44,7 @@ def followable(store: Store, source: Source) -> list[Field]:
 
 
 def lacks_linked_pages(store: Store, source: Source) -> bool:
-    """Whether rows have links to follow, and none of those pages is saved, as when the link has just been taught."""
+    """Return whether rows have links to follow and none of those pages is saved, as when just taught."""
     rules = _rules(store, source)
     if rules.schema.followed is None:
         return False
@@ -66,7 +68,7 @@ def follow_links(store: Store, source: Source, job: Job, name: str | None = None
 
 
 def stop_following(store: Store, source: Source) -> int:
-    """The linked pages' rules and answers stay, for the day when it is turned on again. Returns the version."""
+    """Read no linked pages, and return the version. Their rules and answers stay, for when it is turned on again."""
     rules = _rules(store, source)
     return change_rules(store, source, rules.with_schema(_following(rules.schema, None)), "Read no linked pages")
 
@@ -82,7 +84,7 @@ def _following(schema: Schema, followed: Field | None) -> Schema:
 
 
 def use_as_next_page(store: Store, source: Source, page: int, clicked: Anchor, job: Job) -> Added:
-    """The click may be on "Next" or on a page's number."""
+    """Teach the link to the next page. The click may be on "Next" or on a page's number."""
     document, node = _clicked(store, page, clicked)
     link = next_link(document, node)
     if isinstance(link, Numbered):
@@ -91,19 +93,19 @@ def use_as_next_page(store: Store, source: Source, page: int, clicked: Anchor, j
 
 
 def use_as_file_link(store: Store, source: Source, page: int, clicked: Anchor, job: Job) -> Added:
-    """From then on the file is read, and not the page."""
+    """Teach the link to a file, which from then on is read in place of the page."""
     document, node = _clicked(store, page, clicked)
     return _take(store, source, job, file_link=file_link(document, node), next_page=None, may_grow=True)
 
 
 def use_page_pattern(store: Store, source: Source, pattern: str, job: Job) -> Added:
-    """`pattern` has {page} in it, or is the second page's address."""
+    """Teach numbered pages. `pattern` has {page} in it, or is the second page's address."""
     urls = _rules(store, source).route.urls
     return _take(store, source, job, next_page=numbered_for(pattern, urls), may_grow=False)
 
 
 def anchor_of_link(store: Store, source: Source, words: str) -> tuple[int, Anchor]:
-    """For a command, which cannot click: the saved page that has a link with these words, and that link."""
+    """Return the saved page that has a link with these words, and that link, for a command that cannot click."""
     for entry in store.pages.saved(source.id):
         document = store.pages.load(entry.id).parse()
         if (node := link_saying(document, words)) is not None:
@@ -124,7 +126,7 @@ def _take(store: Store, source: Source, job: Job, **parts: Read | Numbered | boo
     if not (rules.schema.is_listing or rules.route.items):
         raise WorkbenchError(f"{source.name} has one record a page, so it has no list that goes on.")
     taught = with_route(rules, rules.route.model_copy(update=parts))
-    if "file_link" in parts and not (store.answers.key(source.id) or store.answers.drafts(source.id)):
+    if "file_link" in parts and not store.answers.has_any(source.id):
         taught = taught.model_copy(update={"variants": (), "relations": ()})  # to be guessed anew, on the file
     added = fetch_again(store, source, job, taught)
     if "file_link" not in parts and store.pages.count_saved(source.id) < 2:
@@ -134,3 +136,40 @@ def _take(store: Store, source: Source, job: Job, **parts: Read | Numbered | boo
 
 def _rules(store: Store, source: Source) -> Ruleset:
     return store.sources.rules(source.id, source.version)
+
+
+class LinkPicker:
+    """A route that is being taught on a list page, by a click on one item's link and one on "next page"."""
+
+    def __init__(self, document: Document, route: Route) -> None:
+        self._document = document
+        self._route = route
+
+    def pick_item(self, node: Node) -> None:
+        self._route = self._route.model_copy(update={"items": item_links(self._document, node)})
+
+    def pick_next_page(self, node: Node) -> None:
+        self._route = self._route.model_copy(update={"next_page": next_link(self._document, node)})
+
+    def elements(self) -> tuple[list[Node], list[Node]]:
+        """Return the links that would be followed: to items, and to the next page."""
+        items = [node for node, _ in self._links(self._route.items)]
+        following = [node for node, _ in self._links(self._route.next_page)]
+        return items, following
+
+    @property
+    def sentence(self) -> str:
+        text = counted(len({address for _, address in self._links(self._route.items)}), "item")
+        if isinstance(self._route.next_page, Numbered) or self._links(self._route.next_page):
+            text += ", and a next page"
+        return text
+
+    def route(self, limit: int) -> Route:
+        if not (self._route.items or self._route.next_page):
+            raise WorkbenchError("Click a link on the page first.")
+        return self._route.model_copy(update={"limit": limit})
+
+    def _links(self, read: object) -> list[tuple[Node, str]]:
+        if not isinstance(read, Read):
+            return []
+        return [(hit.nodes[0], hit.text) for hit in read.run(page_scope(self._document), link=True)]

@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from PySide6.QtWidgets import QCheckBox, QPlainTextEdit, QWidget
 
-from workbench.app.sources.inputs import pasted_inputs
+from workbench.app.sources.starting import pasted_inputs
 from workbench.fetching.addresses import host_of
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.widgets import label

@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QWidget
 
-from workbench.app.sources.inputs import pasted_inputs
+from workbench.app.sources.starting import pasted_inputs
 from workbench.runtime.documents.loading import PAGE_SUFFIXES
 
 

@@ -7,7 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QSizePolicy, QSpinBox, QWidget
 
-from workbench.app.sources.link_picking import LinkPicker
+from workbench.app.sources.teaching_routes import LinkPicker
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.theme import field_colour
 from workbench.gui.viewer.page_view import Mark, PageView

@@ -10,7 +10,7 @@ from zoneinfo import available_timezones
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.app.review.formats import open_questions
-from workbench.app.sources import tags
+from workbench.app.sources import settings
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.schema_editor import SchemaEditor
@@ -116,17 +116,17 @@ def rename(parent: QWidget, context: Context, current: SourceSettings) -> None:
 
 def edit_tags(parent: QWidget, context: Context, current: SourceSettings) -> None:
     dialog = Dialog(parent, f"Tags of {current.source.name}")
-    box = QLineEdit(", ".join(tags.tags_of(current.store, current.source.id)), placeholderText="venues, Berlin")
+    box = QLineEdit(", ".join(settings.tags_of(current.store, current.source.id)), placeholderText="venues, Berlin")
     box.setAccessibleName("Tags")
 
     def add(tag: str) -> None:
-        box.setText(", ".join(dict.fromkeys([*tags.split_tags(box.text()), tag])))
+        box.setText(", ".join(dict.fromkeys([*settings.split_tags(box.text()), tag])))
 
     def save() -> None:
-        tags.set_tags(current.store, current.source.id, box.text())
+        settings.set_tags(current.store, current.source.id, box.text())
         context.stored.emit()
 
-    known = [button(tag, partial(add, tag), "chip") for tag in tags.all_tags(current.store)[:_TAGS_OFFERED]]
+    known = [button(tag, partial(add, tag), "chip") for tag in settings.all_tags(current.store)[:_TAGS_OFFERED]]
     note = label("Put commas between tags. The side bar can then show one tag's sources.", "muted")
     dialog.arrange(box, row(*known, None), note, verb="Save", action=save)
     dialog.open()

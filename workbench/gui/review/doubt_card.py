@@ -7,13 +7,13 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
-from workbench.app.review.doubts import Doubt
 from workbench.app.review.questions import MOST_OPTIONS, Asked, between_pages, question_in_hand
+from workbench.app.review.records import Doubt
 from workbench.app.review.review import Review
 from workbench.gui.icons import icon
 from workbench.gui.review.field_actions import FieldActions
-from workbench.gui.review.menu_lines import give_key
 from workbench.gui.shell.context import Context
+from workbench.gui.shell.menu_item import give_key
 from workbench.gui.widgets import Action, Sign, button, column, holding, label, plain_tip, row
 from workbench.runtime.documents.text import counted, one_line, shortened
 

@@ -13,10 +13,10 @@ from workbench.app.review.confirming import confirm_in_hand, confirm_page
 from workbench.app.review.review import Review
 from workbench.gui.review.doubt_card import DoubtCard
 from workbench.gui.review.match_bar import MatchBar
-from workbench.gui.review.menu_lines import add_line, give_key
 from workbench.gui.review.value_notes import ValueNotes
 from workbench.gui.review.value_row import ValueRow
 from workbench.gui.shell.context import Context
+from workbench.gui.shell.menu_item import add_line, give_key
 from workbench.gui.viewer.page_pane import PagePane
 from workbench.gui.viewer.picking import Picking
 from workbench.gui.widgets import button, column, frame, icon_button, label, plain_tip, row

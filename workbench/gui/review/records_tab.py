@@ -14,9 +14,9 @@ from workbench.app.review.arranging import Arranged, Arrangement, Filter, arrang
 from workbench.gui.icons import icon
 from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.review.forms_list import FormsList
-from workbench.gui.review.menu_lines import add_line
 from workbench.gui.review.records_table import RecordsTable
 from workbench.gui.shell.context import Context
+from workbench.gui.shell.menu_item import add_line
 from workbench.gui.widgets import Action, button, holding, icon_button, row, search_box
 from workbench.runtime.rules.schema import Field
 

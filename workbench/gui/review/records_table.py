@@ -6,8 +6,7 @@ from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableWidgetItem
 
-from workbench.app.review.arranging import Arranged
-from workbench.app.review.copying import copied
+from workbench.app.review.arranging import Arranged, copied
 from workbench.app.review.records import SEPARATOR, Row
 from workbench.gui.icons import icon
 from workbench.gui.review.marks import CHANGED, LOOKS

@@ -7,8 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QWidget
 
-from workbench.app.review.cells import Cell
-from workbench.app.review.passed_checks import passed_checks
+from workbench.app.review.cells import Cell, passed_checks
 from workbench.app.review.review import Review
 from workbench.gui.review.marks import LOOKS
 from workbench.gui.review.match_bar import MatchBar
@@ -63,7 +62,7 @@ def _standing(review: Review, cell: Cell) -> str:
     words = LOOKS[cell.state].words
     passed = []
     if cell.state in ("checked", "confirmed"):
-        passed = passed_checks(review, review.field)
+        passed = passed_checks(review.shown, review.row, review.field)
     if cell.state == "checked" and not passed:
         return "Read by the rules, with nothing yet to check it against."
     if cell.state == "checked":

@@ -8,7 +8,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from workbench.app.sources import copies, demo
+from workbench.app.sources import demo, handover
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.file_choice import choose_target
 from workbench.gui.runs.running import Running
@@ -101,7 +101,7 @@ class SourceActions(QObject):
         self._confirm(text, "Raise again", self.current.raise_accepted_again)
 
     def duplicate(self) -> None:
-        self._open(copies.duplicate(self._app.store, self.current.source).id)
+        self._open(handover.duplicate(self._app.store, self.current.source).id)
 
     def delete(self) -> None:
         current = self.current

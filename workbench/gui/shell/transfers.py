@@ -9,7 +9,7 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QPlainTextEdit, QRadioButton, QWidget
 
-from workbench.app.sources import copies, exporting, handover
+from workbench.app.sources import exporting, handover
 from workbench.app.sources.handover import Imported
 from workbench.app.sources.routes import link_sentences
 from workbench.app.sources.settings import SourceSettings
@@ -93,7 +93,7 @@ class Transfers(QObject):
         if is_source_file(path):
             self._context.start("Importing", partial(handover.import_source, store, path), self._ask_consent)
         else:
-            self.imported.emit(copies.import_rules(store, path).id)
+            self.imported.emit(handover.import_rules(store, path).id)
 
     def _ask_consent(self, imported: Imported) -> None:
         self.imported.emit(imported.source.id)

@@ -13,8 +13,8 @@ from workbench.app.review.review import Review
 from workbench.gui.icons import icon
 from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.review.list_tools import ListTools
-from workbench.gui.review.menu_lines import add_line
 from workbench.gui.shell.context import Context
+from workbench.gui.shell.menu_item import add_line
 from workbench.gui.theme import swatch
 from workbench.gui.viewer.page_frame import PageFrame
 from workbench.gui.viewer.picking import Picking
@@ -60,7 +60,7 @@ class OfferMenu(QMenu):
         if offer.read_as:
             review.focus_field(offer.read_as)
         self._context.focus(
-            offer.line if offer.in_row and side.is_table and offer.line is not None else review.line, review.column
+            offer.line if offer.in_row and side is review and offer.line is not None else review.line, review.column
         )
         if not (side.document.text(node) or offer.likely):
             return

@@ -94,9 +94,7 @@ class PagePane(QStackedWidget):
         return [known for known in (self.frame, self.linked) if known]
 
     def view_of(self, side: Review) -> PageView:
-        if self.linked and side.store.is_linked:
-            return self.linked.view
-        return self.view
+        return next((frame.view for frame in self.frames if frame.side() is side), self.view)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._tools.spell_out(self.width() >= _ROOM_FOR_WORDS)
