@@ -7,7 +7,15 @@ from collections.abc import Sequence
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 
 _FEW_ROWS = 0.2
-_NO_SIGN_OF_DRIFT = (Kind.AMBIGUOUS, Kind.ENCODING, Kind.KEY, Kind.REPEATED, Kind.SAVED_COPY, Kind.MISSING_SHEET)
+_NO_SIGN_OF_DRIFT = (
+    Kind.AMBIGUOUS,
+    Kind.ENCODING,
+    Kind.KEY,
+    Kind.REPEATED,
+    Kind.SAVED_COPY,
+    Kind.MISSING_SHEET,
+    Kind.STRUCK_OUT,
+)
 
 
 def cause_of(problem: Problem) -> str:

@@ -15,12 +15,12 @@ from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError, causes
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.places import Elements
-from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.reads import Read, ReadStep
 from workbench.runtime.rules.rows import Rows
 from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.sentences import read_sentence, rows_sentence, rule_sentence
-from workbench.runtime.rules.steps import AnyStep, Between, Line
+from workbench.runtime.rules.steps import Between, Line
 from workbench.runtime.rules.takes import TEXT, Attribute
 from workbench.runtime.rules.texts import as_list
 
@@ -232,7 +232,7 @@ def _between(read: Read) -> Between | None:
     return next((step for step in read.steps if isinstance(step, Between)), None)
 
 
-def _with_markers(read: Read, after: str | None, before: str | None) -> tuple[AnyStep, ...]:
+def _with_markers(read: Read, after: str | None, before: str | None) -> tuple[ReadStep, ...]:
     """Return the read's steps with these markers. New ones cut its line before anything is looked for in it."""
     steps = list(read.steps)
     position = len(list(takewhile(lambda step: isinstance(step, Line), steps)))

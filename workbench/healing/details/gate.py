@@ -17,7 +17,7 @@ from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, likeness
 from workbench.runtime.rules.extraction import Result, Traced, trace
 from workbench.runtime.rules.ruleset import Rule, Ruleset, Variant
-from workbench.runtime.rules.steps import OneOf
+from workbench.runtime.rules.statuses import status_step
 
 _TOUCHED_UP = 0.8  # a layout this like the old one keeps the rules that nothing proves wrong
 
@@ -108,7 +108,7 @@ class RepairGate:
 
 def _reads_a_place(rule: Rule) -> bool:
     """A status looks for its words, and on most pages rightly finds none."""
-    return any(not read.steps or not isinstance(read.steps[-1], OneOf) for read in rule.reads)
+    return not all(map(status_step, rule.reads))
 
 
 def _optional(rule: Rule) -> Rule:

@@ -35,12 +35,12 @@ def rules_of(
     for field, concept in wanted:
         if concept.name == "title" and field.id in guesses:
             titles = guesses[field.id].reads
-    prices = [guesses[field.id].best.read for field, _ in wanted if field.type == "money" and field.id in guesses]
+    values = [guesses[field.id].best.read for field, _ in wanted if field.is_typed and field.id in guesses]
     rules = {}
     for field, concept in wanted:
         guess = guesses.get(field.id)
         if concept.looks == "status" and field.value_type.is_text:
-            reads = status_reads(sample, rows, titles, prices)
+            reads = status_reads(sample.records[0].scope, titles, values)
             if guess and (guess.best.distinct > 1 or 0 < guess.best.fill < 1):  # not what all say, as "publish"
                 reads = (*guess.reads, *reads)
             rules[field.id] = Rule(reads, repeats=True, guessed=True)

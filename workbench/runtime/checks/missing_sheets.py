@@ -10,7 +10,7 @@ from itertools import islice
 from ..documents.document import Node
 from ..documents.text import shortened
 from ..rules.cells import Cell
-from ..rules.statuses import status_steps
+from ..rules.statuses import status_step
 from .problems import Kind, problem
 
 _HIDING_NAME = re.compile(
@@ -41,7 +41,7 @@ def doubt_what_a_sheet_may_hide(cells: Sequence[Cell]) -> None:
 
 def _is_switched(alike: list[Cell]) -> bool:
     """Whether a text that most records have is a status, or has other classes in some of them."""
-    if status_steps(alike[0]) or alike[0].field.name == "status":
+    if status_step(alike[0].read) or alike[0].field.name == "status":
         return True
     return len({cell.document.attributes(cell.node).get("class") for cell in alike}) > 1
 

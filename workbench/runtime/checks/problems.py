@@ -121,6 +121,12 @@ class Kind(StrEnum):
     # Rows
     MAYBE_TOTAL = "maybe_total", Basis.LEARNED, "may be a total", "This row may be a total: {found}"
     MAYBE_PAID = "maybe_paid", Basis.LEARNED, "may be an advert", "The row {text} is marked like an advert"
+    STRUCK_OUT = (
+        "struck_out",
+        Basis.LEARNED,
+        "A row is struck out",
+        "{text} is struck out, so it may be cancelled or withdrawn",
+    )
     HIDDEN_ROWS = (
         "hidden_rows",
         Basis.LEARNED,

@@ -68,6 +68,7 @@ class Entry:
     scope: Scope
     cells: dict[str, Cell]  # by field id
     shares: dict[str, list[Cell]] = dataclasses.field(default_factory=dict)  # where its showings differ
+    problems: list[Problem] = dataclasses.field(default_factory=list)  # of the row as a whole
 
     @property
     def document(self) -> Document:

@@ -28,7 +28,7 @@ from .ruleset import Ruleset, Variant
 from .schema import Field, Schema
 from .scopes import Listing, Scope, page_scope
 from .showings import expanded, share_out
-from .statuses import clear_what_a_status_explains
+from .statuses import settle_statuses
 from .texts import Text
 
 
@@ -124,7 +124,7 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     for id, column in columns.items():
         if column.finish(schema, variant.rule(id), records, doubts.get(id, [])):
             _fill([*entries, *(entry for entry, _ in left_out)], id, column)
-    clear_what_a_status_explains(schema, entries)
+    settle_statuses(schema, variant, entries)
     share_out(schema, variant, entries)
     result = _result(schema, entries, index)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
@@ -164,6 +164,7 @@ def _result(schema: Schema, entries: Sequence[Entry], variant: int) -> Result:
         for key, shares in entry.shares.items():
             result.texts[row][key] = [share.text for share in shares]
             result.records[row][key] = [next(iter(share.values), None) for share in shares]
+        result.problems.extend(found.at(None, row) for found in entry.problems)
         for cell in entry.cells.values():
             if cell.problems:
                 result.problems.extend(found.at(cell.field.name, row) for found in cell.problems)

@@ -11,10 +11,12 @@ from typing import Annotated, Literal
 from ..documents.addresses import joined_url
 from ..documents.document import Document, Node
 from ..documents.text import label_key
+from .format_1_steps import Bare
 from .parts import BY_KIND, WRITE_KIND, Hit, Part, joined
 from .phrases import marker_phrase
 from .places import Elements, LinkedData, PageData, Place, QuotedData, RowText
 from .restyled import Restyled
+from .row_pieces import RowPieces
 from .scopes import Scope
 from .steps import AnyStep, Cut, Line, tidied
 from .takes import TEXT, AnyTake, Json, Take, Text
@@ -79,14 +81,17 @@ class AsAbove(Place):
         return False
 
 
-AnyPlace = Annotated[Elements | RowText | LinkedData | QuotedData | Parts | AsAbove | Restyled, BY_KIND, WRITE_KIND]
+AnyPlace = Annotated[
+    Elements | RowText | RowPieces | LinkedData | QuotedData | Parts | AsAbove | Restyled, BY_KIND, WRITE_KIND
+]
+ReadStep = Annotated[AnyStep | Bare, BY_KIND, WRITE_KIND]
 
 
 @dataclass(frozen=True)
 class Read(Part):
     place: AnyPlace
     take: AnyTake = TEXT
-    steps: tuple[AnyStep, ...] = ()
+    steps: tuple[ReadStep, ...] = ()
 
     def run(self, scope: Scope, link: bool = False, limit: int | None = None) -> list[Hit]:
         """What it finds, in page order, up to `limit`. For a link field the texts are absolute addresses."""

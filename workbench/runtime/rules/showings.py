@@ -17,7 +17,7 @@ from .parts import Hit
 from .reads import Read
 from .ruleset import Rule, Variant
 from .schema import Field, Schema
-from .statuses import status_steps
+from .statuses import status_step
 
 
 def shares_key(expanding: Field, field: Field) -> str:
@@ -122,7 +122,7 @@ class _Showings:
             return self._is_between(cell.node)
         _, _, rest = document.lines(self._around).partition(self._hits[0].text)
         between, _, after = rest.rpartition(self._hits[-1].text)
-        is_status = bool(status_steps(cell))
+        is_status = bool(status_step(cell.read))
         return cell.text in between or (is_status and cell.text in after.partition("\n")[0])
 
     def _is_between(self, node: Node) -> bool:

@@ -1,47 +1,123 @@
-"""What a record's status explains: "Sold out" where the price was, and a notice where a value's label was."""
+"""Settles a record's status: what a row that is struck out means, and which doubts a notice explains."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import replace
 
-from ..checks.problems import Kind
+from ..checks.problems import Kind, Problem, problem
 from .cells import Cell, Entry
+from .parts import Hit
+from .reads import Read
+from .ruleset import Variant
 from .schema import Schema
-from .steps import OneOf
+from .steps import Notice, OneOf, values_in
+
+STRUCK_OUT = "Cancelled (struck out)"  # the status of a row that says so with a line and no word
 
 
-def clear_what_a_status_explains(schema: Schema, entries: Sequence[Entry]) -> None:
+def status_step(read: Read | None) -> Notice | OneOf | None:
+    """Return the step with which a read looks for a status's words, if it has one."""
+    if read and read.steps and isinstance(read.steps[-1], Notice | OneOf):
+        return read.steps[-1]
+    return None
+
+
+def settle_statuses(schema: Schema, variant: Variant, entries: Sequence[Entry]) -> None:
+    """Give each struck row a status or a problem, and clear the problems that a record's status explains."""
+    status_id = _status_id(schema, variant)
+    for entry in _struck(schema, entries):
+        if status_id is None or not _mark_as_struck(entry, status_id, variant):
+            entry.problems.append(problem(Kind.STRUCK_OUT, entry.text))
+        _drop(entry, Kind.SET_ASIDE, Kind.MOVED)
+    if status_id is None:
+        return
     for entry in entries:
-        for id, cell in entry.cells.items():
-            if cell.problems and (status := _status(entry)):
-                explained = _beside(status.text, cell, is_required=schema.requires(cell.field))
-                entry.cells[id] = _without_its_words(status, explained)
+        status = entry.cells[status_id]
+        if status.hits:
+            _clear_what_it_explains(schema, entry, status)
 
 
-def _beside(status: str, cell: Cell, is_required: bool) -> Cell:
-    is_no_amount = cell.field.type == "money" and cell.problems[0].kind is Kind.UNREADABLE
-    if is_no_amount and not is_required and cell.text.strip("!.") == status:
-        return Cell(cell.field, cell.setting, cell.scope, [], placeholder=cell.text)
-    kept = [one for one in cell.problems if one.kind is not Kind.OTHER_LABEL or status not in one.evidence.found]
-    return replace(cell, problems=kept)
+def _status_id(schema: Schema, variant: Variant) -> str | None:
+    for field in schema.read_fields:
+        if any(map(status_step, variant.rule(field.id).reads)):
+            return field.id
+    return None
 
 
-def _without_its_words(status: Cell, cell: Cell) -> Cell:
-    """A status beside a time or a price does not change what that means."""
-    words = {word.casefold() for step in status_steps(status) for word in step.words}
-    kept = [one for one in cell.problems if one.kind is not Kind.WORDS or _bare(one.evidence.found) not in words]
-    return replace(cell, problems=kept)
+def _struck(schema: Schema, entries: Sequence[Entry]) -> list[Entry]:
+    if not entries or (schema.is_listing and not entries[0].document.striking_elements()):
+        return []
+    return [entry for entry in entries if _is_struck(entry)]
 
 
-def _bare(words: str) -> str:
-    return words.casefold().strip("!.()[]*-– ")
+def _is_struck(entry: Entry) -> bool:
+    """Return whether a line goes through the record's title, or through all its values. One old price is not that."""
+    shown = []
+    for cell in entry.cells.values():
+        if cell.hits and cell.read and cell.read.is_shown and cell.read.place.is_own and not status_step(cell.read):
+            shown.append(cell)
+    if any(cell.field.name == "title" and _has_a_line_through(cell) for cell in shown):
+        return True
+    return not entry.scope.is_page and bool(shown) and all(map(_has_a_line_through, shown))
 
 
-def status_steps(cell: Cell) -> list[OneOf]:
-    """Empty unless the cell is a status."""
-    return [step for step in cell.read.steps if isinstance(step, OneOf)] if cell.read else []
+def _has_a_line_through(cell: Cell) -> bool:
+    document = cell.document
+    if document.is_struck(cell.node):
+        return True
+    inner = (node for node in document.inside(cell.node, "*") if document.is_struck(node))
+    return any(cell.text in document.text(node) and not document.hider(node) for node in inner)
 
 
-def _status(entry: Entry) -> Cell | None:
-    return next(filter(status_steps, entry.cells.values()), None)
+def _mark_as_struck(entry: Entry, status_id: str, variant: Variant) -> bool:
+    """Return whether the row now has a status that says why it is struck out."""
+    status = entry.cells[status_id]
+    if status.hits:
+        return bool(status_step(status.read))
+    reads = [read for read in variant.rule(status_id).reads if isinstance(status_step(read), Notice)]
+    if reads:
+        hit = Hit(STRUCK_OUT, (entry.head,))
+        entry.cells[status_id] = replace(status, hits=[hit], read=reads[0], values=(STRUCK_OUT,), problems=[])
+    return bool(reads)
+
+
+def _drop(entry: Entry, *kinds: Kind) -> None:
+    for id, cell in entry.cells.items():
+        if cell.problems:
+            entry.cells[id] = replace(cell, problems=[found for found in cell.problems if found.kind not in kinds])
+
+
+def _clear_what_it_explains(schema: Schema, entry: Entry, status: Cell) -> None:
+    for id, cell in entry.cells.items():
+        if not cell.problems or cell is status:
+            continue
+        if not schema.requires(cell.field) and _stands_in_place_of(status, cell, entry):
+            entry.cells[id] = Cell(cell.field, cell.setting, cell.scope, [], placeholder=status.text)
+        else:
+            kept = [found for found in cell.problems if not _explains(status, found)]
+            entry.cells[id] = replace(cell, problems=kept)
+
+
+def _stands_in_place_of(status: Cell, cell: Cell, entry: Entry) -> bool:
+    """Return whether the record has its notice instead of this time or price."""
+    if cell.field.type not in ("money", "time"):
+        return False
+    kind, language = cell.problems[0].kind, cell.setting.language
+    if kind is Kind.UNREADABLE:
+        return status.text in cell.text and not any(map(str.isdigit, cell.text))
+    if kind in (Kind.EMPTY, Kind.UNREAD) and not entry.scope.is_page:
+        return bool(status_step(status.read)) and not values_in(cell.field.type, entry.text, language)
+    return False
+
+
+def _explains(status: Cell, doubt: Problem) -> bool:
+    """Return whether a doubt is only about the notice, which may stand before a value or beside it."""
+    step = status_step(status.read)
+    if doubt.kind is Kind.OTHER_LABEL:
+        return status.text in doubt.evidence.found
+    if doubt.kind is Kind.SET_ASIDE:
+        return isinstance(step, Notice) and step.cancels(status.text)
+    if doubt.kind is Kind.WORDS and step:
+        return doubt.evidence.found.casefold().strip("!.()[]*-– ") in map(str.casefold, step.words)
+    return False

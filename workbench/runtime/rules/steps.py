@@ -7,15 +7,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Annotated, Literal
+from typing import Literal
 
 from ..documents.text import one_line, quoted, text_key, trim
 from ..values.formats import Formats
-from ..values.tokens import tokenised
 from ..values.types import TYPES
 from ..values.value_type import Found, Setting
-from ..values.words import Kind as WordKind
-from .parts import BY_KIND, WRITE_KIND, Hit, Part, joined
+from .notices import is_notice
+from .parts import Hit, Part, joined
 from .phrases import marker_phrase, ordinal
 from .schema import TypeName
 
@@ -23,10 +22,6 @@ Span = tuple[int, int]
 _WORD = re.compile(r"\S+")
 _WORDS_ALONE = re.compile(r"[^\s,:;|·•/–—-](?:[^\n]*[^\s,:;|·•/–—-])?")
 _LINE = re.compile(r"[^\n]+")
-_BARE = {
-    "clock": re.compile(r"\d\d?(?:[:.]\d\d){0,2}\s?[AaPp]\.?[Mm]\b(?:(?<=\.[Mm])\.)?|\d\d?[:.]\d\d"),
-    "figure": re.compile(r"[-−]?\d(?:[\d.,'\s]*\d)?"),
-}
 
 
 class Step(Part, ABC):
@@ -143,33 +138,6 @@ class FindAll(Step):
 
 
 @dataclass(frozen=True)
-class Bare(Cut):
-    """A found value without the words that go with it: a day's weekday, a clock's "Uhr", a figure's scale."""
-
-    of: Literal["day", "clock", "figure"]
-    kind: Literal["bare"] = "bare"
-
-    def span(self, text: str, language: str | None) -> Span | None:
-        if self.of == "day":
-            return _after_weekday(text, language), len(text)
-        found = _BARE[self.of].search(text)
-        return found.span() if found else (0, len(text))
-
-    def phrase(self, text: str) -> str:
-        return text
-
-
-def _after_weekday(text: str, language: str | None) -> int:
-    words = [token for token in tokenised(text, language) if token.is_word or token.digits]
-    if len(words) < 2 or WordKind.WEEKDAY not in words[0].means:
-        return 0
-    months = [word for word in words if WordKind.MONTH in word.means]
-    if months == words[:1]:  # "Mar" is a Tuesday in some languages
-        return 0
-    return words[1].start
-
-
-@dataclass(frozen=True)
 class Rest(Cut):
     """The longest part that is no value of these types, less the signs that part it from those."""
 
@@ -232,6 +200,37 @@ class OneOf(Cut):
 
 
 @dataclass(frozen=True)
+class Notice(Cut):
+    """Keeps one of these words where it is a notice about the record. A cancellation goes before any other notice."""
+
+    cancelled: tuple[str, ...]
+    others: tuple[str, ...] = ()
+    kind: Literal["notice"] = "notice"
+
+    @property
+    def words(self) -> tuple[str, ...]:
+        return self.cancelled + self.others
+
+    def span(self, text: str, language: str | None) -> Span | None:
+        for words in (self.cancelled, self.others):
+            for found in _words_pattern(words).finditer(text):
+                if is_notice(text, *found.span()):
+                    return found.span()
+        return None
+
+    def apply(self, hits: Iterable[Hit], language: str | None) -> Iterator[Hit]:
+        notices = super().apply(hits, language)
+        return iter(sorted(notices, key=lambda hit: not self.cancels(hit.text)))
+
+    def cancels(self, text: str) -> bool:
+        """Return whether a text has one of the words for a cancellation."""
+        return bool(_words_pattern(self.cancelled).search(text))
+
+    def phrase(self, text: str) -> str:
+        return f"a notice such as “{next(iter(self.words), '')}” in {text}"
+
+
+@dataclass(frozen=True)
 class Split(Step):
     at: tuple[str, ...]
     kind: Literal["split"] = "split"
@@ -288,11 +287,7 @@ class Join(Step):
         return f"{text}, joined with {marker_phrase(self.joiner)}"
 
 
-AnyStep = Annotated[
-    Line | Between | Find | FindAll | Bare | Rest | Word | Like | OneOf | Split | Distinct | NoHeadings | Join,
-    BY_KIND,
-    WRITE_KIND,
-]
+AnyStep = Line | Between | Find | FindAll | Rest | Word | Like | OneOf | Notice | Split | Distinct | NoHeadings | Join
 
 
 def tidied(hits: Iterable[Hit]) -> Iterator[Hit]:

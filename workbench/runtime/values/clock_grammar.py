@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
-from .tokens import Tokens, past_word, skip
+from .tokens import Token, Tokens, past_word, skip
 from .words import Kind, Period
 
 Zone = float | str  # hours from UTC, the name of a zone, or a word in lower case that several zones share
@@ -53,6 +53,8 @@ def clocks_at(tokens: Tokens, at: int) -> tuple[Clocks, int] | None:
         joins_range = Kind.RANGE in joint.means and len(parts) == 1
         if not joins_range and Kind.AND not in joint.means:
             break
+        if _is_weekday_after_a_day(parts[-1], joint):
+            break
         following = _clock_at(tokens, ends[-1] + 1)
         if following is None or not _may_follow(tokens, at, ends[-1], parts[-1], following):
             break
@@ -66,6 +68,13 @@ def clocks_at(tokens: Tokens, at: int) -> tuple[Clocks, int] | None:
         parts[-1] = replace(parts[-1], end=tokens[end].end)
         end += 1
     return Clocks(shared(parts), is_range), end
+
+
+def _is_weekday_after_a_day(figure: Clock, word: Token) -> bool:
+    """Return whether a text such as "8 Do" names a day. The Polish "do" and the English "to" have no capital."""
+    if not figure.is_bare or figure.is_marked:
+        return False
+    return word.raw in ("Do", "DO", "To") or (Kind.WEEKDAY in word.means and word.raw.istitle())
 
 
 def is_marked_clock(tokens: Tokens, at: int) -> bool:
