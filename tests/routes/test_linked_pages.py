@@ -9,6 +9,12 @@ from tests.routes.venue import cards, details, fields, last_run, lines, page, po
 from tests.servers import Site
 from tests.sites import schema
 from workbench.app.history.shipped import shipped_by
+from workbench.app.review.edits import Edit, preview_of
+from workbench.app.review.rule_editing import with_reads
+from workbench.app.review.saved_pages import take_in
+from workbench.app.review.sides import Sides
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.reads import Read
 from workbench.app.runs.queue import accept, review_queue
 
 
@@ -125,6 +131,47 @@ def test_a_correction_of_both_pages_is_all_or_nothing(cli, answer, venue):
     assert answer("pier", given).code == 1
     shown = json.loads(cli("show", "pier", "--json").out)
     assert (shown["version"], shown["pages"][0]["confirmed"]) == (1, False)
+
+
+def test_a_correction_of_both_pages_is_one_version(cli, answer, store, venue):
+    venue.show_layout = with_fee
+    venue.add(cli)
+    given = {venue.url: [{"title": "Moss Trio", "date": "2 March 2027"}], venue.link(1): {"price": "£13"}}
+    assert answer("pier", given).err.count("Committed version 2 ") == 1
+    assert [len(side.answers.key(1)) for side in (store, store.linked)] == [1, 1]
+    assert store.sources.get(1).version == 2
+
+
+def test_a_rule_written_for_the_linked_pages_shows_what_it_changes_there(cli, store, job, venue):
+    venue.show_layout = with_fee
+    venue.add(cli)
+    rules = store.sources.rules(1, 1)
+    written = rules.with_linked(with_reads(rules.for_linked_pages(), 0, "price", [Read(Elements("p.door b"))]))
+    preview = preview_of(store, store.sources.get(1), Edit(rules=written), job)
+    assert (len(preview.changes), preview.changes[0].before, preview.changes[0].after) == (10, "£8", "£10")
+
+
+def test_a_value_that_moved_to_its_linked_page_is_undone_in_one_step(cli, store, job, venue):
+    venue.add(cli)
+    sides = Sides(store, 1)
+    editing = sides.editing
+    sides.own.set_value(1, sides.own.rules.schema.field("price"), "£11")
+    editing.finish(editing.next_work()(job))
+    assert (editing.can_save, store.answers.drafts(1), len(store.linked.answers.drafts(1))) == (True, {}, 1)
+    sides.undo()
+    assert (editing.edit.is_empty, store.linked.answers.drafts(1)) == (True, {})
+
+
+def test_an_answer_on_the_list_does_not_take_up_a_repair_of_the_linked_pages(cli, answer, store, venue):
+    venue.approved(cli)
+    venue.show_layout = poster
+    for show in venue.shows:
+        show.price = 200 - 7 * show.number
+    cli("run", "pier")
+    take_in(store, store.sources.get(1).quarantine.page)
+    assert Sides(store, 1).editing.shows_a_repair
+    assert answer("pier", {venue.url: [{"title": "Moss Trio", "date": "2 March 2027"}]}).code == 0
+    assert store.sources.rules(1, store.sources.get(1).version).linked == store.sources.rules(1, 1).linked
 
 
 def test_a_teaser_and_a_full_text_are_no_witnesses_and_the_taught_one_ships(cli, answer, venue):

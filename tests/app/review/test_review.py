@@ -1,13 +1,13 @@
 import pytest
 
 import workbench as wb
-from tests.sites import EVENTS, modern, write_events
+from tests.sites import EVENTS, modern, schema, write_events
 from workbench.app.review import approval, edits
 from workbench.app.review.history import restore
 from workbench.app.review.rule_editing import with_reads
 from workbench.app.review.sides import Sides
 from workbench.app.review.teaching import broken_by
-from workbench.app.sources import demo, handover
+from workbench.app.sources import catalog, demo, handover
 from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
@@ -105,3 +105,22 @@ def test_deleting_a_source_takes_its_pages_and_spares_its_copy(review, store):
     SourceSettings(store, review.source).delete()
     assert store.sources.all() == [copy]
     assert store._db.value("SELECT count(*) FROM blobs") == 0
+
+
+def test_changed_formats_may_break_no_answer(cli, answer, store, tmp_path):
+    (tmp_path / "p.html").write_text('<html lang="en-GB"><h1>Moss Trio</h1><p class="when">03/04/2027</p>')
+    (tmp_path / "s.json").write_text(schema(title="text", date="date").model_dump_json())
+    cli("add", "s", "p.html", "--schema", "s.json")
+    cli("formats", "s", "date_order=day_first")
+    assert answer("s", {"p.html": {"date": "2027-04-03"}}).code == 0
+    version = store.sources.get(1).version
+    ran = cli("formats", "s", "date_order=month_first")
+    assert ("would break the answer for date" in ran.err, store.sources.get(1).version) == (True, version)
+
+
+def test_first_guess_keeps_the_formats_that_were_set(cli, store, job, tmp_path):
+    source = catalog.new_source(store, "s", schema(title="text", price="money"), [], job).source
+    cli("formats", "s", "time_zone=Europe/Oslo")
+    cli("add", "s", write_events(tmp_path / "p"))
+    rules = store.sources.rules(source.id, store.sources.get(source.id).version)
+    assert (bool(rules.variants), rules.formats.time_zone) == (True, "Europe/Oslo")
