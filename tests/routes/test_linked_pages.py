@@ -13,9 +13,9 @@ from workbench.app.review.edits import Edit, preview_of
 from workbench.app.review.rule_editing import with_reads
 from workbench.app.review.saved_pages import take_in
 from workbench.app.review.sides import Sides
+from workbench.app.runs.queue import accept, review_queue
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
-from workbench.app.runs.queue import accept, review_queue
 
 
 def test_a_programme_of_three_pages_gives_one_merged_record_an_event(cli, venue):

@@ -76,6 +76,7 @@ def test_one_key_says_whether_the_list_or_the_linked_page_has_the_time(analyst, 
     analyst.keys(key)
     assert analyst.column("time") == [f"{hour}:0{number}" for number in range(6)]
     assert analyst.context.records.doubts == []
+    assert ("5 other values change" in analyst.notice) == (hour == 20)
 
 
 def test_a_value_that_its_linked_page_contradicts_has_no_tick(analyst, site, job):

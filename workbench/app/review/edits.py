@@ -7,8 +7,13 @@ from dataclasses import dataclass, field, replace
 
 from workbench.app.jobs import Job
 from workbench.app.readings import read_page
-from workbench.app.review.answers import Key, answered, store_answers, whole_key, with_record
-from workbench.app.review.linked_pages import moved_to_linked_pages, with_saved_agreement
+from workbench.app.review.answers import NO_ANSWERS, Key, answered, store_answers, whole_key, with_record
+from workbench.app.review.linked_pages import (
+    linked_page_ids,
+    merged_reading,
+    moved_to_linked_pages,
+    with_saved_agreement,
+)
 from workbench.app.review.saved_pages import load_saved_pages
 from workbench.app.review.teaching import Yielded, broken_by, teach
 from workbench.app.review.value_changes import ValueChange, edited_places, renamed, value_changes
@@ -327,23 +332,35 @@ def _without_constraints(schema: Schema, conflicts: Sequence[Problem]) -> Schema
 
 
 def _with_changes(preview: Preview, pages: Pages, job: Job) -> Preview:
-    """Add what the new rules read on every saved page, and each value that would change."""
+    """Add what the new rules read on every saved page, and each value of a record that would change."""
     assert preview.rules is not None
     source, seen = preview.source, preview.outcome.seen
-    names = {}
-    readings = {}
-    found: list[ValueChange] = []
+    names, old, new, edited = {}, {}, {}, {}
     for side, saved in pages.items():
         current, rules = side.sources.rules(source.id, source.version), side.part_of(preview.rules)
         for number, (id, page) in enumerate(saved.items()):
             job.step("Checking the other pages", number, len(saved))
-            old = side.pages.reading(id, source.version) or read_page(current, page, seen)
             names[id] = page.title
-            readings[id] = old if rules == current else read_page(rules, page, seen)
-            stored = preview.key.get(id, Answers())
-            draft = preview.edit.drafts.get(id, stored)
-            edited = edited_places(rules, page, draft, stored, seen)
-            before = renamed(old.texts, current.schema, rules.schema)
+            old[id] = side.pages.reading(id, source.version) or read_page(current, page, seen)
+            new[id] = old[id] if rules == current else read_page(rules, page, seen)
+            edited[id] = edited_places(rules, page, *_draft_and_stored(preview, id), seen)
+    found: list[ValueChange] = []
+    in_rows: set[int] = set()  # the linked pages whose values are told as those of their rows
+    for side, saved in pages.items():
+        current, rules = side.sources.rules(source.id, source.version), side.part_of(preview.rules)
+        for id in [id for id in saved if id not in in_rows]:
+            for row, linked in enumerate(linked_page_ids(side, source.id, rules, new[id].texts)):
+                if linked in edited:
+                    in_rows.add(linked)
+                    edited[id].update((row, field_id) for _, field_id in edited[linked])
+            before = renamed(merged_reading(side, source, current, old[id], old).texts, current.schema, rules.schema)
+            after = merged_reading(side, source, rules, new[id], new).texts
+            draft, stored = _draft_and_stored(preview, id)
             rejected = len(draft.rejected) - len(stored.rejected)
-            found += value_changes(rules.schema, id, before, readings[id].texts, edited, rejected)
-    return replace(preview, page_names=names, readings=readings, changes=found)
+            found += value_changes(rules.schema, id, before, after, edited[id], rejected)
+    return replace(preview, page_names=names, readings=new, changes=found)
+
+
+def _draft_and_stored(preview: Preview, page: int) -> tuple[Answers, Answers]:
+    stored = preview.key.get(page, NO_ANSWERS)
+    return preview.edit.drafts.get(page, stored), stored

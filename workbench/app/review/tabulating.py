@@ -11,7 +11,7 @@ from workbench.app.review.answers import edited_cells
 from workbench.app.review.edits import Preview
 from workbench.app.review.linked_pages import linked_page_ids, merged_reading
 from workbench.app.review.records import Doubt, Records, Row, in_doubt, is_settled, most_useful_first
-from workbench.app.review.value_changes import Place, ValueChange, paired_rows
+from workbench.app.review.value_changes import Place, paired_rows
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.text import counted
@@ -51,9 +51,9 @@ class Tabulation:
             self._add_answers(page, made)
             for change in changes[page]:
                 if change.row < len(made):
-                    self._note(made[change.row], change)
+                    made[change.row].note_change(change, self.latest is None or change.place in self.latest)
             if self.rules.schema.followed:
-                self._add_linked(made, own, changes)
+                self._add_linked(made, own)
             doubts += _add_problems(self.rules.schema, page, made, reading.problems)
             rows += made
         if not self.rules.variants:  # nothing is read yet, so there is nothing to doubt
@@ -61,9 +61,6 @@ class Tabulation:
         schema = self.rules.schema
         in_use = _in_use(schema, rows, doubts)
         return Records(schema, rows, most_useful_first(doubts), in_use, _outlook(schema, rows, doubts))
-
-    def _note(self, row: Row, change: ValueChange) -> None:
-        row.note_change(change, self.latest is None or change.place in self.latest)
 
     def _own_pages(self) -> list[int]:
         return [entry.id for entry in self.store.pages.saved(self.source.id) if entry.id in self.readings]
@@ -94,7 +91,7 @@ class Tabulation:
         seen = self.preview.outcome.seen if self.preview else []
         return paired_rows(self.rules, self.store.pages.load(page), answers, seen)
 
-    def _add_linked(self, rows: list[Row], own: Reading, changes: Mapping[int, list[ValueChange]]) -> None:
+    def _add_linked(self, rows: list[Row], own: Reading) -> None:
         """Give the rows what is known about the values that they take from their linked pages."""
         pages = linked_page_ids(self.store, self.source.id, self.rules, own.texts)
         awaited = frozenset(field.id for field in self.rules.linked_fields)
@@ -102,8 +99,6 @@ class Tabulation:
             if page is None:
                 row.awaited = awaited if link else ()
                 continue
-            for change in changes.get(page, ()):
-                self._note(row, change)
             answers = self._answers(page)
             if answers and answers.records:
                 ours, theirs = row.given or RecordAnswers(), answers.records[0]
