@@ -4,9 +4,9 @@ The cases are model-written and model-labelled. They imitate the markup of commo
 systems, their data are invented, and they were written without running the product on them.
 """
 
-from tests.layouts import programmes
+from tests.layouts import meetings, programmes, trades
 from tests.layouts.data import Layout
 
-LAYOUTS: list[Layout] = [*programmes.LAYOUTS]
+LAYOUTS: list[Layout] = [*programmes.LAYOUTS, *meetings.LAYOUTS, *trades.LAYOUTS]
 
 __all__ = ["LAYOUTS", "Layout"]
