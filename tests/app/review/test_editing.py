@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 import workbench as wb
@@ -241,3 +243,28 @@ def test_relaxing_drops_no_constraint_that_a_later_edit_breaks(sides, editing, e
     assert editing.passed.rules.schema.field("title").pattern is None
     edit(price="£25")
     assert (editing.passed.rules.schema.field("price").maximum, notice_of(editing).choices[-1]) == (1, Choice.RELAX)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_any_steps_are_stored_as_they_are_made_and_all_are_undone(fund, store, seed):
+    rng = random.Random(seed)
+    sides = Sides(store, 1)
+    review, editing = sides.own, sides.editing
+    lines = list(review.lines)
+    steps = [
+        lambda: review.set_value(review.line, review.field, rng.choice(["a", "b", None])),
+        lambda: review.revert(review.line, review.field),
+        lambda: review.reject_row(review.line),
+        lambda: confirm_record(review),
+        editing.discard,
+        sides.undo,
+        sides.redo,
+    ]
+    for _ in range(40):
+        review.focus(rng.randrange(5), rng.randrange(3))
+        rng.choice(steps)()
+        assert store.answers.drafts(1) == editing.edit.drafts
+        assert review.line < len(review.lines)
+    while editing.done:
+        sides.undo()
+    assert (store.answers.drafts(1), review.lines) == ({}, lines)

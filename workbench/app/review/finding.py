@@ -64,7 +64,7 @@ def _ancestors(document: Document, node: Node) -> Iterator[Node]:
 
 
 def outlines(document: Document, field: Field, cell: Cell) -> list[tuple[Node, str]]:
-    """Where to outline a cell, each place with its text. One that is read from metadata is outlined where it shows."""
+    """Return where to outline a cell, each place with its text. A value from metadata is outlined where it shows."""
     texts = as_list(cell.text)
     if field.is_link:
         texts = []
@@ -103,7 +103,7 @@ def _described(document: Document, spot: Spot) -> str:
 
 
 def picked_value(document: Document, field: Field, node: Node, selected: str = "") -> tuple[Node, str]:
-    """The element that a click means for this field, and its value. A link or an image gives its address."""
+    """Return the element that a click means for this field, and its value. A link or an image gives its address."""
     if field.is_link:
         return _picked_address(document, field, node)
     lines = document.lines(node)
@@ -115,7 +115,7 @@ def picked_value(document: Document, field: Field, node: Node, selected: str = "
 
 
 def wanted_by(field: Field) -> str:
-    """What a click must hit to give this field a value."""
+    """Return what a click must hit to give this field a value."""
     if field.is_link:
         return field.value_type.noun.partition(" ")[2]
     return "text"
@@ -141,7 +141,7 @@ def _picked_address(document: Document, field: Field, node: Node) -> tuple[Node,
 
 
 def _as_written(text: str, selected: str) -> str:
-    """A selection in the page's own characters. A browser gives it as styled, perhaps in capitals."""
+    """Return a selection in the page's own characters. A browser gives it as styled, perhaps in capitals."""
     spans = spans_of(text, selected)
     if not spans and len(text.lower()) == len(text):
         spans = spans_of(text.lower(), selected.lower())
@@ -152,7 +152,7 @@ def _as_written(text: str, selected: str) -> str:
 
 
 def _typed_part(field: Field, text: str, language: str | None) -> str:
-    """The one amount, date or time in a sentence, for a field of that type."""
+    """Return the one amount, date or time in a sentence, for a field of that type."""
     setting = Setting(Formats(), language=language)
     found = field.value_type.find(text, setting)
     if len(found) != 1:

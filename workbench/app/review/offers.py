@@ -79,7 +79,7 @@ class _Click:
 
 
 def offer_for(review: Review, node: Node, selected: str = "", word: str = "") -> Offer:
-    """`word` is the one under the pointer."""
+    """Return what a click on an element may be used as. `word` is the one under the pointer."""
     own = review.line_at(node)
     line = own if own is not None else _line_below(review, node)
     click = _Click(node, selected, word, one_line(selected) or review.document.text(node))
@@ -108,7 +108,7 @@ def offer_for(review: Review, node: Node, selected: str = "", word: str = "") ->
 
 
 def _line_below(review: Review, node: Node) -> int | None:
-    """What stands outside the rows belongs to the one that it shares a box with, or else to those under it."""
+    """Return the line of an element outside the rows: the one that it shares a box with, or else the one under it."""
     if not review.traced.entries:
         return review.line
     for box in islice(review.document.lineage(node), 1, _BOX_LEVELS):
@@ -144,7 +144,7 @@ def _uses(review: Review, line: int | None, field: Field, click: _Click, score: 
 
 
 def _typed_parts(field: Field, click: _Click, setting: Setting) -> dict[str, float]:
-    """How well each of the text's values of that type fits. Where there is just one, it needs no cutting out."""
+    """Return how well each of the text's values of that type fits. A single one needs no cutting out."""
     fits = {}
     for part in _found(field.type, click.text, setting):
         is_pointed_at = bool(click.word) and (click.word in part.split() or part in click.word)
@@ -203,7 +203,7 @@ def _by_state(review: Review, line: int | None, field: Field, node: Node, text: 
 
 
 def values_alike(review: Review, line: int, field: Field, node: Node) -> list[str]:
-    """A row's dates or times that stand as this one does, as a film's showings do."""
+    """Return a row's dates or times that stand as this one does, as a film's showings do."""
     document = review.document
     path = path_of(document, node)
     texts: list[str] = []
@@ -216,7 +216,7 @@ def values_alike(review: Review, line: int, field: Field, node: Node) -> list[st
 
 
 def new_field_for(review: Review, node: Node, selected: str) -> tuple[str, str]:
-    """A name and a type to propose."""
+    """Return a name and a type to propose for a new field."""
     document = review.document
     text = one_line(selected) or document.text(node)
     type_name = "text"

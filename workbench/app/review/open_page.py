@@ -70,7 +70,7 @@ def open_page(store: Store, id: int, rules: Ruleset, answers: Answers, job: Job)
 
 
 def lines_of(rules: Ruleset, page: Page, document: Document, traced: Traced, answers: Answers) -> list[Line]:
-    """The rows that are not rejected, then the given records that are in none of them."""
+    """Return the rows that are not rejected, and then the given records that are in none of them."""
     study = Study(example_of(rules.schema, page, answers), document)
     pairs = pair_records(rules, study, traced)
     records = {row: record for record, row in pairs.items()}

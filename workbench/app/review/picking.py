@@ -19,12 +19,12 @@ class Refused(WorkbenchError):
 
 
 def can_reject_rows(review: Review) -> bool:
-    """A row that is a line of text has no element of its own."""
+    """Return whether rows can be rejected. One that is a page or a line of text has no element of its own."""
     return review.is_table and all(entry.scope.row.line is None for entry in review.traced.entries[:1])
 
 
 class Picker:
-    """It serves the cell in hand."""
+    """The click that gave the cell in hand its value, which can then be widened or narrowed."""
 
     def __init__(self) -> None:
         self.trail: list[int] = []  # the numbers of the clicked element, then of its ancestors

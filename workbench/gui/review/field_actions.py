@@ -22,7 +22,7 @@ from workbench.runtime.rules.schema import Field
 
 
 class FieldActions:
-    """Undo takes each of them back, so none asks first."""
+    """The changes to one field. Undo takes each of them back, so none asks first."""
 
     def __init__(self, context: Context, parent: QWidget) -> None:
         self._context = context
