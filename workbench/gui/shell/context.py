@@ -38,7 +38,6 @@ class Context(QObject):
     tabulated = Signal()  # other records
     busy_changed = Signal()
     stepped = Signal(str, int, int)
-    attempted = Signal(object)
     told = Signal(str)
     failed = Signal(str)
 
@@ -47,7 +46,8 @@ class Context(QObject):
         self.app = app
         self.sides: Sides | None = None
         self.saved = SavedPages()
-        self._worker: Worker | None = None
+        self._job = self.latest()  # the one that the analyst started, and waits for
+        self._job.stepped.connect(self.stepped)
         self.records = Records()
         self.moved = False  # whether a cell was chosen since the source was opened
         self._openers = [self.latest(), self.latest()]  # of the source's own pages, and of linked ones
@@ -60,12 +60,12 @@ class Context(QObject):
 
     @property
     def busy(self) -> bool:
-        return self._worker is not None
+        return self._job.active
 
     @property
     def working(self) -> bool:
         """Return whether anything is under way, be it a job or the work behind what is shown."""
-        return self.busy or any(latest.active for latest in self.findChildren(Latest))
+        return any(latest.active for latest in self.findChildren(Latest))
 
     def latest(self) -> Latest:
         made = Latest(self, self.app)
@@ -246,38 +246,22 @@ class Context(QObject):
         failed: Callable[[WorkbenchError], object] | None = None,
     ) -> None:
         """Run a job, unless one is running. `done` or `failed` is called on the window's thread."""
-        if self._worker:
+        if self.busy:
             self.told.emit("Wait for the running job, or cancel it.")
             return
-        worker = self._worker = Worker(self, self.app, work)
-        worker.stepped.connect(self.stepped)
-        worker.attempted.connect(self.attempted)
-        self._callbacks = (done, failed)
-        worker.finished.connect(self._finish)
+        self._job.run(work, partial(self._finish, done), partial(self._finish, failed or self._tell_error))
         self.busy_changed.emit()
         self.stepped.emit(text, 0, 0)
-        worker.start()
 
-    def _finish(self) -> None:
-        worker = self._worker
-        self._worker = None
-        if worker is None:
-            return
-        worker.deleteLater()
-        done, failed = self._callbacks
+    def _finish(self, take: Callable[[Any], object], outcome: object) -> None:
         self.busy_changed.emit()
-        if worker.error is None:
-            done(worker.result)
-        elif failed:
-            failed(worker.error)
-        elif isinstance(worker.error, Cancelled):
-            self.told.emit(str(worker.error))
-        else:
-            self.failed.emit(str(worker.error))
+        take(outcome)
+
+    def _tell_error(self, error: WorkbenchError) -> None:
+        (self.told if isinstance(error, Cancelled) else self.failed).emit(str(error))
 
     def cancel(self) -> None:
-        if self._worker:
-            self._worker.job.cancel.set()
+        self._job.cancel()
 
     def _read_pages(self) -> None:
         self._page_reader.drop()
@@ -306,7 +290,6 @@ class Context(QObject):
         """End all work and wait for it, since a thread that is alive at exit aborts the process."""
         self.leaving.emit()
         self._watch.stop()
-        self._worker = None
         for latest in self.findChildren(Latest):
             latest.stop()
         for worker in self.findChildren(Worker):
