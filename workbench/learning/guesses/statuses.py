@@ -11,6 +11,7 @@ from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.row_pieces import RowPieces
 from workbench.runtime.rules.scopes import Scope
 from workbench.runtime.rules.steps import Notice
+from workbench.runtime.values.called_off import words_for
 
 _SHORT = 60  # characters; a place with more may hold other events too
 _NOTICES = ("notice", "alert", "flag")  # in class names
@@ -48,5 +49,5 @@ def _notice_in(language: str | None) -> Notice:
     own = (language or "").partition("-")[0].lower()
     languages = [own, "en"] if own in by_language else by_language
     words = dict.fromkeys(word for name in languages for word in by_language[name])
-    cancelled = tuple(word for word in words if word in vocabulary()["calendar"]["cancelled"])
+    cancelled = tuple(word for word in words if word in words_for("cancelled").split("|"))
     return Notice(cancelled, tuple(word for word in words if word not in cancelled))
