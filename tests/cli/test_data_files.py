@@ -100,8 +100,7 @@ def test_moments_in_utc_become_the_days_and_times_of_the_sources_zone(cli, tmp_p
     (tmp_path / "shows.json").write_text(json.dumps(shows))
     cli("add", "pier", tmp_path / "shows.json", "--template", "programme")
     cli("approve", "pier")
-    first = cli("run", "pier").lines[0]
-    assert (first["date"], first["time"]) == ("2027-03-06", "01:00:00+00:00")
+    assert cli("run", "pier").lines == []
     cli("formats", "pier", "time_zone=America/New_York")
     cli("approve", "pier")
     first = cli("run", "pier").lines[0]

@@ -15,6 +15,8 @@ _NO_SIGN_OF_DRIFT = (
     Kind.SAVED_COPY,
     Kind.MISSING_SHEET,
     Kind.STRUCK_OUT,
+    Kind.LONE_TEXT,
+    Kind.MAYBE_WRAPPED,
 )
 
 

@@ -13,6 +13,7 @@ from ..rules.cells import Cell
 from ..values.completion import WRONG_WEEKDAY
 from ..values.formats import Unreadable
 from ..values.scales import scale_note
+from ..values.stray_years import STRAY_YEAR
 from .check import Check, Samples
 from .problems import Kind, Problem, problem
 
@@ -43,9 +44,11 @@ class Words(Check):
         if kind.is_text or kind.is_link:
             return None
         cells = samples.typed_out if kind.is_numeric else samples.confirmed
-        known = {words for cell in cells for words in cell.words if words and WRONG_WEEKDAY not in words}
-        for cell in samples.typed_out:  # a wrong weekday is known by its whole text, so that it excuses no other
-            known.update(text for text, words in zip(cell.texts, cell.words, strict=False) if WRONG_WEEKDAY in words)
+        known = {words for cell in cells for words in cell.words if words and not _contradiction(words)}
+        for (
+            cell
+        ) in samples.typed_out:  # a wrong weekday or year is known by its whole text, so that it excuses no other
+            known.update(text for text, words in zip(cell.texts, cell.words, strict=False) if _contradiction(words))
         return cls(tuple(sorted(known)))
 
     def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
@@ -53,11 +56,18 @@ class Words(Check):
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
         for hit, words, value in zip_longest(cell.hits, cell.words, cell.values):
-            if words and WRONG_WEEKDAY in words:
+            if words and (kind := _contradiction(words)):
                 if hit.text not in self.known:
-                    yield problem(Kind.WEEKDAY, hit.text, value)
+                    yield problem(kind, hit.text, value)
             elif words and not any(_has_all(known, words) for known in self.known):
                 yield problem(Kind.WORDS, hit.text, words)
+
+
+def _contradiction(words: str) -> Kind | None:
+    """Return the kind of problem, if these words say that a date is at odds with its weekday or its neighbours."""
+    if WRONG_WEEKDAY in words:
+        return Kind.WEEKDAY
+    return Kind.STRAY_YEAR if STRAY_YEAR in words else None
 
 
 def _has_all(known: str, words: str) -> bool:
@@ -79,20 +89,25 @@ class Alone(Check):
         forms = {_cut_off(cell).casefold() for cell in cells}
         if forms <= {""}:
             return cls()
-        if len(forms) > 1 or len(cells) < _LEAST_ALIKE or has_digits(words := forms.pop()):
-            return None
-        return cls(tuple(words.split()))
+        if len(forms) == 1 and len(cells) >= _LEAST_ALIKE and not has_digits(words := forms.pop()):
+            return cls(tuple(words.split()))
+        return cls() if all(_is_plain(cell, _line_of(cell)) for cell in cells) else None
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
         new = [word for word in _cut_off(cell).split() if word.casefold() not in self.known]
         if new:
-            hit = cell.hits[0]
-            line = hit.before.rpartition("\n")[2] + hit.text + hit.after.partition("\n")[0]
+            line = _line_of(cell)
             if not _is_plain(cell, self._without_known(line)):
                 yield problem(Kind.WORDS, line, " ".join(new))
 
     def _without_known(self, line: str) -> str:
         return re.sub(r"\w+", lambda word: "" if word[0].casefold() in self.known else word[0], line).strip()
+
+
+def _line_of(cell: Cell) -> str:
+    """Return the line that a read cut the value from."""
+    hit = cell.hits[0]
+    return hit.before.rpartition("\n")[2] + hit.text + hit.after.partition("\n")[0]
 
 
 def _cut_off(cell: Cell) -> str:

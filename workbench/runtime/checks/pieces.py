@@ -6,15 +6,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal, Self
 
-from ..documents.text import counted
+from ..documents.document import BLOCK_TAGS
+from ..documents.text import counted, has_digits
 from ..rules.cells import Cell
 from ..rules.steps import Between, Find, Like, values_in
 from ..rules.takes import TEXT
 from .check import PlaceCheck, Samples
-from .places import common_count
+from .places import common_count, is_struck
 from .problems import Kind, Problem, problem
 
 _LONGEST = 150  # characters; running text has links and stresses anywhere
+_MUCH_LONGER = 2  # times the longest known value
 _SET_APART = ("small", "sup", "mark")
 
 
@@ -63,6 +65,73 @@ def _goes_by_words(cell: Cell) -> bool:
     """Such a read does not count, though a witness that stands in for it may."""
     steps = cell.read.steps if cell.read else ()
     return any(isinstance(step, Between) and _has_words(step.after or "") for step in steps)
+
+
+@dataclass(frozen=True)
+class Closed(PlaceCheck):
+    """A sign such as a comma ended every known value. Without it, a much longer text may take in the next value."""
+
+    longest: int
+    kind: Literal["closed"] = "closed"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        cells = [*samples.confirmed, *samples.seen]
+        if len(cells) < 2 or not samples.field.value_type.is_text or samples.field.many:
+            return None
+        if not all(_closing_sign(cell) and cell.hits[0].after for cell in cells):
+            return None
+        return cls(max(len(cell.text) for cell in cells))
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if len(cell.text) > _MUCH_LONGER * self.longest and not cell.hits[0].after and (sign := _closing_sign(cell)):
+            yield problem(Kind.RUNS_ON, cell.text, usual=sign)
+
+
+def _closing_sign(cell: Cell) -> str:
+    step = cell.read.steps[-1] if cell.read and cell.read.steps else None
+    return (step.before or "").strip() if isinstance(step, Between) else ""
+
+
+@dataclass(frozen=True)
+class OnePrice(PlaceCheck):
+    """No known price had another on its line. One that is struck out does not count."""
+
+    kind: Literal["one_price"] = "one_price"
+
+    @classmethod
+    def learn(cls, samples: Samples) -> Self | None:
+        cells = [*samples.confirmed, *samples.seen]
+        if samples.field.type != "money" or samples.field.many or all(map(_is_a_whole_block, cells)):
+            return None
+        return None if any(map(_prices_beside, cells)) else cls()
+
+    def problems(self, cell: Cell) -> Iterator[Problem]:
+        if others := _prices_beside(cell):
+            yield problem(Kind.SEVERAL, cell.text, rivals=others)
+
+
+def _is_a_whole_block(cell: Cell) -> bool:
+    return cell.document.tag(cell.node) in BLOCK_TAGS and not (cell.read and cell.read.cuts)
+
+
+def _prices_beside(cell: Cell) -> tuple[str, ...]:
+    if not (cell.read and cell.read.is_shown):
+        return ()
+    others = []
+    for text in cell.context().beside():
+        for found in values_in("money", text, cell.setting.language):
+            other = text[found.start : found.end]
+            is_another = has_digits(other) and not cell.field.value_type.agree(other, cell.text, cell.setting)
+            if is_another and not _is_old_price(cell, other):
+                others.append(other)
+    return tuple(others)
+
+
+def _is_old_price(cell: Cell, text: str) -> bool:
+    document = cell.document
+    line = next(node for node in document.lineage(cell.node) if document.tag(node) in (*BLOCK_TAGS, "body", "html"))
+    return any(text in document.text(node) and is_struck(document, node) for node in document.inside(line, "*"))
 
 
 @dataclass(frozen=True)

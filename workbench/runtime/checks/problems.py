@@ -55,6 +55,12 @@ class Kind(StrEnum):
         "has several possible values",
         "The rule finds several values, such as {text} and {rivals}",
     )
+    OWN_VALUE = (
+        "own_value",
+        Basis.MEANING,
+        "may not hold for every row",
+        "{text} is said once for many rows, but this row says {rivals}",
+    )
     # Unlike the known values
     EMPTY = (
         "empty",
@@ -112,6 +118,12 @@ class Kind(StrEnum):
         "may be incomplete",
         "The list goes on with {rivals}, which the rule does not read",
     )
+    RUNS_ON = (
+        "runs_on",
+        Basis.LEARNED,
+        "may take in too much",
+        "{text} may take in what follows the value: the “{usual}” that used to end it is missing",
+    )
     OTHER_SCALE = (
         "other_scale",
         Basis.LEARNED,
@@ -121,6 +133,18 @@ class Kind(StrEnum):
     # Rows
     MAYBE_TOTAL = "maybe_total", Basis.LEARNED, "may be a total", "This row may be a total: {found}"
     MAYBE_PAID = "maybe_paid", Basis.LEARNED, "may be an advert", "The row {text} is marked like an advert"
+    LONE_TEXT = (
+        "lone_text",
+        Basis.LEARNED,
+        "A row may be no record",
+        "{text} stands alone in its row, so it may be a note or a part of another row",
+    )
+    MAYBE_WRAPPED = (
+        "maybe_wrapped",
+        Basis.LEARNED,
+        "may be incomplete",
+        "{text} may be the rest of “{found}”, which stands alone in the row above",
+    )
     STRUCK_OUT = (
         "struck_out",
         Basis.LEARNED,
@@ -143,6 +167,18 @@ class Kind(StrEnum):
     # Meaning
     WORDS = "words", Basis.MEANING, "may mean something else", "{text} has words or signs that may change its meaning"
     WEEKDAY = "weekday", Basis.MEANING, "may mean something else", "{text} names another weekday than that of {found}"
+    STRAY_YEAR = (
+        "stray_year",
+        Basis.MEANING,
+        "may mean something else",
+        "The year of {text} may be mistyped: in another year it would be in order with the rows around it",
+    )
+    AFTER_MIDNIGHT = (
+        "after_midnight",
+        Basis.MEANING,
+        "may be the day before",
+        "{found} follows the evening of {text}, so it may be on the next day",
+    )
     NOT_FOR_ALL = (
         "not_for_all",
         Basis.MEANING,
@@ -157,6 +193,12 @@ class Kind(StrEnum):
     )
     UNREADABLE = "unreadable", Basis.NO_VALUE, "is not of its type", "{text} is not {usual}: {found}"
     AMBIGUOUS = "ambiguous", Basis.NO_VALUE, "is ambiguous", "{text} is ambiguous: {found}"
+    UNPAIRED = (
+        "unpaired",
+        Basis.NO_VALUE,
+        "cannot be paired with the row's other list",
+        "The page does not show which of {text} goes with which {found}. Make a record for each of one field only",
+    )
     ENCODING = (
         "encoding",
         Basis.NO_VALUE,

@@ -7,7 +7,7 @@ from typing import Annotated, get_args
 from ..rules.parts import BY_KIND, WRITE_KIND
 from .check import Samples
 from .meanings import Alone, Scale, Words
-from .pieces import NoBadge, Pieces
+from .pieces import Closed, NoBadge, OnePrice, Pieces
 from .places import Frame, InRecord, Label, Lines, Neighbours, Surroundings, WholeList
 from .texts import Characters, Form, Length, Separators, Unit
 
@@ -22,6 +22,8 @@ Learned = (
     | Neighbours
     | Lines
     | Pieces
+    | Closed
+    | OnePrice
     | NoBadge
     | InRecord
     | WholeList

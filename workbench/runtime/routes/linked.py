@@ -13,6 +13,7 @@ from ..documents.addresses import is_web
 from ..documents.text import text_key, word_spans
 from ..rules.ruleset import Ruleset
 from ..rules.schema import Field, Schema
+from ..rules.showings import unpaired_lists
 from ..rules.texts import Text, as_list
 from ..shipping.readings import Reading
 from ..shipping.typed import typed_values
@@ -78,6 +79,7 @@ def with_linked_pages(
         elif link is not None and is_sample:
             unknown.add(row)
     unmet = _unmet(rules.schema, fields, merge.texts, merge.records, problems)
+    unmet += [found for found in unpaired_lists(rules.schema, merge.texts) if found not in problems]
     problems += [found for found in unmet if found.row not in unknown]
     return reading.model_copy(update={"texts": merge.texts, "records": merge.records, "problems": problems})
 

@@ -8,6 +8,7 @@ from itertools import islice
 
 from ..checks.check import PlaceCheck, TextCheck
 from ..checks.constraints import broken_constraints, has_constraints
+from ..checks.free_names import excuse_odd_names
 from ..checks.meanings import Scale, damage, noted_scale, other_mark
 from ..checks.missing_sheets import doubt_what_a_sheet_may_hide
 from ..checks.problems import Evidence, Kind, Problem, problem
@@ -87,6 +88,7 @@ def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell
         return
     filled = [cell for cell in cells if cell.hits]
     type_cells(field, rule, filled)
+    filled = [cell for cell in filled if cell.hits]
     is_constrained = has_constraints(field)
     kind = field.value_type
     for cell in cells:
@@ -107,6 +109,8 @@ def finish_column(schema: Schema, field: Field, rule: Rule, cells: Sequence[Cell
         if not isinstance(check, TextCheck | PlaceCheck):
             for cell in check.suspects(filled):
                 cell.problems += check.problems(cell)
+    if kind.is_text and not field.many:
+        excuse_odd_names(filled)
 
 
 def type_cells(field: Field, rule: Rule, cells: Sequence[Cell]) -> None:
@@ -138,6 +142,9 @@ def _take_outcomes(cell: Cell, outcomes: list[Parsed | Unreadable]) -> None:
     if len(outcomes) == 1 and isinstance(first, Parsed) and first.value is not None:
         cell.values = (first.value,)
         cell.words = (first.words,) if first.words else _NO_WORDS
+        return
+    if len(outcomes) == 1 and isinstance(first, Parsed):  # its context shows that the text stands for no value
+        cell.placeholder, cell.hits, cell.problems = cell.text, [], []
         return
     parsed = [outcome for outcome in outcomes if isinstance(outcome, Parsed)]
     if len(parsed) == len(outcomes):

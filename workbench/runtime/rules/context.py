@@ -23,6 +23,7 @@ from .scopes import Scope
 from .takes import Text
 
 _REACH = 60  # characters on either side
+_RECORD = 3000  # characters; a page has the day of its event near the top
 _LEVELS, _TWINS, _HEADINGS, _NOTES = 4, 40, 8, 2
 _MARKS = ("class", "title", "aria-label", "alt", "data-icon")
 _MACHINE_ATTRIBUTE = re.compile(r"datetime|content|href|title|aria-label|value|data-.*")
@@ -47,15 +48,14 @@ class HitContext(Context):
         self._hit = hit
         self._read = read
 
-    @property
-    def _is_shown(self) -> bool:
+    def is_shown(self) -> bool:
         return self._read is None or self._read.is_shown
 
     def beside(self) -> tuple[str, str]:
         hit = self._hit
         _, ends_before, before = hit.before.rpartition("\n")
         after, ends_after, _ = hit.after.partition("\n")
-        whole_element = self._read is None or (isinstance(self._read.take, Text) and self._is_shown)
+        whole_element = self._read is None or (isinstance(self._read.take, Text) and self.is_shown())
         if whole_element and self._scope.row.line is None:
             if not ends_before:
                 before = _rest_of_line(self._document, hit.nodes[0], backwards=True) + before
@@ -112,6 +112,17 @@ class HitContext(Context):
             if heading.marked or scope.listing.owner(heading.node) in (None, scope.number):
                 yield heading.text
 
+    def section(self) -> str:
+        above = self._document.aid(Outline).above(self._scope.row.head)
+        return next((heading.text for heading in above if heading.marked), "")
+
+    def is_in_its_row(self, text: str) -> bool:
+        return not self._scope.is_page and text in self.record_text()
+
+    def record_text(self) -> str:
+        row = self._scope.row
+        return (row.line or "\n".join(map(self._document.lines, row.members)))[:_RECORD]
+
     def _headers(self) -> list[str]:
         """Only a table that marks its headers has any for sure: its first rows may be records."""
         placed = self._document.aid(Grids).place(self._hit.nodes[0], self._scope.listing.turned)
@@ -119,7 +130,7 @@ class HitContext(Context):
 
     @property
     def is_in_table(self) -> bool:
-        return self._is_shown and cell_of(self._document, self._hit.nodes[0]) is not None
+        return self.is_shown() and cell_of(self._document, self._hit.nodes[0]) is not None
 
     def table_notes(self) -> TableNotes:
         """The column's headers, the table's corner and caption, and the lines just above it."""

@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..checks.constraints import listing_problems
+from ..checks.odd_rows import doubt_odd_rows
 from ..checks.pages import column_problems, is_blank, row_problems
 from ..checks.problems import Kind, Problem, problem
 from ..checks.rows import LeftOut, Sifting, sift
@@ -23,11 +24,12 @@ from ..values.formats import Formats
 from ..values.value_type import Setting
 from .cells import Entry
 from .columns import Column
+from .nights import move_small_hours
 from .rows import NoRecord
 from .ruleset import Ruleset, Variant
 from .schema import Field, Schema
 from .scopes import Listing, Scope, page_scope
-from .showings import expanded, share_out
+from .showings import expanded, share_out, unpaired_lists
 from .statuses import settle_statuses
 from .texts import Text
 
@@ -125,7 +127,9 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
         if column.finish(schema, variant.rule(id), records, doubts.get(id, [])):
             _fill([*entries, *(entry for entry, _ in left_out)], id, column)
     settle_statuses(schema, variant, entries)
+    doubt_odd_rows(schema, variant, entries)
     share_out(schema, variant, entries)
+    move_small_hours(schema, entries)
     result = _result(schema, entries, index)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
     if later := {field.name for field in rules.linked_fields}:  # a row's linked page may yet give these
@@ -168,6 +172,7 @@ def _result(schema: Schema, entries: Sequence[Entry], variant: int) -> Result:
         for cell in entry.cells.values():
             if cell.problems:
                 result.problems.extend(found.at(cell.field.name, row) for found in cell.problems)
+    result.problems.extend(unpaired_lists(schema, result.texts))
     return result
 
 

@@ -3,16 +3,16 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from itertools import product
 from typing import Any
 
 from ..checks.places import path_of
-from ..checks.problems import Kind, problem
+from ..checks.problems import Kind, Problem, problem
 from ..documents.document import Document, Node
 from .cells import Cell, Entry
 from .columns import finish_column
+from .pairing import paired
 from .parts import Hit
 from .reads import Read
 from .ruleset import Rule, Variant
@@ -40,37 +40,80 @@ def without_shares(record: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def expanded(schema: Schema, record: dict[str, Any]) -> list[dict[str, Any]]:
-    """One record for each value of the fields that expand. It serves texts and typed values alike."""
+    """Return one record for each of a row's showings. It serves texts and typed values alike.
+
+    One field leads, and the others give each showing their share. A list that could not be shared out gives none.
+    """
     expanding = [field for field in schema.fields if field.expand]
     if not expanding:
         return [record]
-    shared = dict(record)
-    choices = []
+    leading = _leading(expanding, record)
+    shared = {name: value for name, value in record.items() if not _is_shares_key(schema, name)}
     for field in expanding:
-        own = [{field.name: value} for value in record[field.name] or [None]]
-        for other in schema.fields:
-            for values, share in zip(own, shared.pop(shares_key(field, other), ()), strict=False):
-                values[other.name] = None if share == "" else share
-        choices.append(own)
-    return [_joined(shared, choice) for choice in product(*choices)]
+        values = record[field.name] or []
+        shared[field.name] = values[0] if len(values) == 1 else None
+    records = [shared | {leading.name: value} for value in record[leading.name] or [None]]
+    for field in schema.fields:
+        for one, share in zip(records, record.get(shares_key(leading, field), ()), strict=False):
+            one[field.name] = None if share == "" else share
+    return records
 
 
-def _joined(shared: dict[str, Any], parts: Sequence[dict[str, Any]]) -> dict[str, Any]:
-    record = dict(shared)
-    for part in parts:
-        record.update(part)
-    return record
+def _is_shares_key(schema: Schema, name: str) -> bool:
+    return name.startswith("_") and any(name.startswith(_key_start(field)) for field in schema.fields)
+
+
+def _leading(expanding: Sequence[Field], record: Mapping[str, Any]) -> Field:
+    """Return the field that the others are shared out by, or else the one with most values."""
+    for field in expanding:
+        if any(shares_key(field, other) in record for other in expanding):
+            return field
+    return max(expanding, key=lambda field: len(record[field.name] or ()))
+
+
+def unpaired_lists(schema: Schema, rows: Sequence[Mapping[str, Any]]) -> Iterator[Problem]:
+    """Yield a problem for each list in these rows of texts of which nothing says which showing has which item."""
+    expanding = [field for field in schema.fields if field.expand]
+    if len(expanding) < 2:
+        return
+    for row, texts in enumerate(rows):
+        leading = _leading(expanding, texts)
+        for field in expanding:
+            items = texts[field.name] or []
+            if field is not leading and len(items) > 1 and shares_key(leading, field) not in texts:
+                yield problem(Kind.UNPAIRED, ", ".join(items), leading.name).at(field.name, row)
 
 
 def share_out(schema: Schema, variant: Variant, entries: Sequence[Entry]) -> None:
     """Give each entry the cells of the fields whose values belong to single showings."""
-    for expanding in (field for field in schema.read_fields if field.expand):
-        others = [field for field in schema.read_fields if not field.many]
-        for entry in entries:
-            if len(entry.cells[expanding.id].hits) > 1:
-                showings = _Showings(entry.document, entry.cells[expanding.id].hits)
-                for field in others:
-                    _share(schema, variant.rule(field.id), entry, showings, shares_key(expanding, field), field)
+    expanding = [field for field in schema.read_fields if field.expand]
+    if not expanding:
+        return
+    others = [field for field in schema.read_fields if not field.many]
+    for entry in entries:
+        leading = _pair_lists(entry, [entry.cells[field.id] for field in expanding])
+        if len(leading.hits) > 1:
+            showings = _Showings(entry.document, leading.hits)
+            for field in others:
+                _share(schema, variant.rule(field.id), entry, showings, shares_key(leading.field, field), field)
+
+
+def _pair_lists(entry: Entry, cells: Sequence[Cell]) -> Cell:
+    """Return the cell with an item for each showing, and share the other lists out by it where the page shows how."""
+    leading = max(cells, key=lambda cell: len(cell.hits))
+    for cell in cells:
+        if cell is leading or len(leading.hits) < 2 or not cell.hits:
+            continue
+        numbers = paired(entry.document, leading.hits, cell.hits)
+        if numbers is not None:
+            entry.shares[shares_key(leading.field, cell.field)] = [_item(cell, number) for number in numbers]
+        elif len(cell.hits) == 1 and _Showings(entry.document, leading.hits).have(cell):
+            entry.cells[cell.field.id] = replace(cell, problems=[*cell.problems, problem(Kind.NOT_FOR_ALL, cell.text)])
+    return leading
+
+
+def _item(cell: Cell, number: int) -> Cell:
+    return replace(cell, hits=[cell.hits[number]], values=cell.values[number : number + 1], problems=[])
 
 
 def _share(schema: Schema, rule: Rule, entry: Entry, showings: _Showings, key: str, field: Field) -> None:

@@ -135,11 +135,24 @@ def _months(locale: Locale, is_own: bool) -> Iterator[Entry]:
             yield word.replace(str(number), f"{number:02}"), Kind.MONTH, number
         if locale.language == "he":
             yield f"ב{word}", Kind.MONTH, number  # "in" is written as one word with the month
-    if not is_own:
+    if is_own:
+        yield from _three_letter_months(locale)
+    else:
         wide = {word for _, word in _names(locale.months, ("wide",))}
         for _, word in _names(locale.months, ("abbreviated",)):
             if word not in wide and _is_short(word, 4):
                 yield word, Kind.DOUBTFUL_MONTH, True
+
+
+def _three_letter_months(locale: Locale) -> Iterator[Entry]:
+    """Yield the first three letters of each month, as sites cut them, unless two months start alike."""
+    numbers: dict[str, set[int]] = {}
+    for number, word in _names(locale.months, ("wide",)):
+        if word.isalpha() and word < "\u0530":  # in the Latin, Greek or Cyrillic alphabet
+            numbers.setdefault(word[:3].lower(), set()).add(number)
+    for start, months in numbers.items():
+        if len(months) == 1:
+            yield start, Kind.MONTH, min(months)
 
 
 def _weekdays(locale: Locale, is_own: bool) -> Iterator[Entry]:

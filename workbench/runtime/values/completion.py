@@ -16,7 +16,8 @@ from .moments import Moments, moments_in, span_of
 from .tokens import LONGEST_VALUE, in_line, tokenised
 from .value_type import Parsed, Setting
 from .words import Kind
-from .years import YEAR, Row, add_centuries, years_of
+from .works import is_far_from_capture, names_a_work
+from .years import LONGEST_STEP, YEAR, Row, add_centuries, years_of
 
 DAY_FIRST, MONTH_FIRST = "day_first", "month_first"
 WRONG_WEEKDAY = "wrong weekday"
@@ -26,6 +27,9 @@ _LONGEST_HEADING = 160
 _TWIN = re.compile(r"(?<!\d)((?:19|20)\d\d)([-/._]?)(\d\d)\2(\d\d)(?:(?!\d)|(?=\d{4}(?:\d\d)?(?!\d)))", re.ASCII)
 _SEASON = re.compile(r"(?<!\d)((?:19|20)\d\d) ?[-–/] ?(?:19|20)?(\d\d)(?![\d/-])", re.ASCII)
 _SEASON_START = 8  # August
+_TWIN_MONTH = re.compile(r"(?<![\d.])(20\d\d)[-/](\d\d)(?![\d.]|[-/]\d\d(?!\d))", re.ASCII)
+_LEAST_RESTART = 120  # days that a step back would be as a step forward
+_EARLIER_START = 31  # days by which a second list may start before the first
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,6 +39,7 @@ class Written:
     days: Days
     index: int = 0
     words: str = ""
+    year_beside: int | None = None  # the year that it has only from the rest of its line
 
     def readings(self, setting: Setting) -> dict[str, Day]:
         """The day under each order of day and month that can be, or under "" if the order is not in question."""
@@ -107,17 +112,20 @@ def written_day(text: str, setting: Setting, context: Context) -> Written:
         raise Unreadable("it is too long")
     written = own_day(moments_in(text, setting.language, True))
     first = written.days.parts[0]
-    if (first.year and first.month and not first.separator) or first.days_ahead is not None:
+    is_whole = first.year and first.month and not first.separator
+    if (is_whole and first.weekdays) or first.days_ahead is not None:
         return written
     before, after = context.beside()
     if not (before or after):
         return written
-    line, start, _ = in_line(text, before, after, _REACH)
+    line, start, end = in_line(text, before, after, _REACH)
     own = start + first.start, start + first.end
     for days in moments_in(line, setting.language, True).days:
         for index, part in enumerate(days.parts):
+            if index and (part.start, part.end) == (start, end):
+                return Written(days, index)
             if part.start < own[1] and own[0] < part.end and _completes(part, first, line[: part.start]):
-                return Written(days, index, written.words)
+                return Written(days, index, written.words, part.year if first.year is None else None)
     return written
 
 
@@ -136,6 +144,8 @@ def order_shown(written: Written, setting: Setting) -> str | None:
 
 def dates_of(cells: Sequence[tuple[Written, Context]], setting: Setting) -> list[Parsed | Unreadable]:
     """The date of each row."""
+    if any(written.year_beside and is_far_from_capture(written.year_beside, setting) for written, _ in cells):
+        cells = [(_without_year_beside(written), context) for written, context in cells]
     orders = {order_shown(written, setting) for written, _ in cells} - {None}
     if not orders and len(cells) > 1:
         orders = {_order_by_weekday(written.readings(setting)) for written, _ in cells} - {None}
@@ -149,7 +159,9 @@ def dates_of(cells: Sequence[tuple[Written, Context]], setting: Setting) -> list
             results[at] = refusal
     column = list(rows.values())
     add_centuries(column, setting)
-    years = years_of(column, setting)
+    contexts = [cells[at][1] for at in rows]
+    _forget_years_of_works(column, contexts, setting)
+    years = [year for run in _lists_in(column, contexts, setting) for year in years_of(run, setting)]
     dates = [row.on(year) if isinstance(year, int) else None for row, year in zip(column, years, strict=True)]
     for place, at in enumerate(rows):
         year = years[place]
@@ -158,6 +170,38 @@ def dates_of(cells: Sequence[tuple[Written, Context]], setting: Setting) -> list
         else:
             results[at] = _checked(column, dates, place, cells[at][0].words)
     return [results[at] for at in range(len(cells))]
+
+
+def _without_year_beside(written: Written) -> Written:
+    if written.year_beside is None:
+        return written
+    parts = tuple(replace(part, year=None) for part in written.days.parts)
+    return Written(replace(written.days, parts=parts), written.index, written.words)
+
+
+def _forget_years_of_works(rows: list[Row], contexts: Sequence[Context], setting: Setting) -> None:
+    """Where one row has a year of long ago above its day, as an old film does, no row's own year is its day's."""
+    if not any(row.headed_year and is_far_from_capture(row.headed_year, setting) for row in rows):
+        return
+    for row, context in zip(rows, contexts, strict=True):
+        if row.headed_year and context.is_in_its_row(str(row.headed_year)):
+            row.headed_year = None
+
+
+def _lists_in(rows: list[Row], contexts: Sequence[Context], setting: Setting) -> Iterator[list[Row]]:
+    """Yield the rows list by list. Under a new heading, a step back to the months already listed starts another."""
+    start = 0
+    for at in range(1, len(rows)):
+        before, row = rows[at - 1], rows[at]
+        if row.year or before.year or not _LEAST_RESTART < (row.place - before.place) % YEAR <= LONGEST_STEP:
+            continue
+        if (before.place - row.place) % YEAR > (before.place - rows[start].place) % YEAR + _EARLIER_START:
+            continue
+        heading = contexts[at].section()
+        if heading != contexts[at - 1].section() and not _named_in(heading, setting.language):
+            yield rows[start:at]
+            start = at
+    yield rows[start:]
 
 
 def _checked(rows: list[Row], dates: list[date | None], at: int, words: str) -> Parsed | Unreadable:
@@ -286,6 +330,10 @@ def from_twins(day: Day, context: Context, setting: Setting) -> Day:
             continue
         if day.month or Row(twin.month, twin.day, weekdays=day.weekdays).fits(twin.year):
             return replace(day, month=twin.month, year=twin.year)
+    if day.year is None and day.month and day.day:
+        for found in (found for twin in context.twins() for found in _TWIN_MONTH.finditer(twin)):
+            if int(found[2]) == day.month and Row(day.month, day.day, weekdays=day.weekdays).fits(int(found[1])):
+                return replace(day, year=int(found[1]))
     return day
 
 
@@ -310,7 +358,7 @@ def from_headings(day: Day, context: Context, setting: Setting) -> tuple[Day, in
         if season and (int(season[1]) + 1) % 100 == int(season[2]):
             return day, int(season[1]) + (day.month < _SEASON_START)
         years = {year for month, year in named if year and not month}
-        if len(years) == 1:
+        if len(years) == 1 and not names_a_work(heading, min(years), setting):
             return day, years.pop()
     return day, None
 

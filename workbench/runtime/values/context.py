@@ -22,6 +22,22 @@ class Context:
         """The texts that head it, nearest first: its column's headers, captions, headings, and the page's title."""
         return ()
 
+    def section(self) -> str:
+        """The nearest marked heading above its record."""
+        return ""
+
+    def is_in_its_row(self, text: str) -> bool:
+        """Whether its record is a row of a list, and shows this text."""
+        return False
+
+    def record_text(self) -> str:
+        """The text that its record shows, or the start of it."""
+        return ""
+
+    def is_shown(self) -> bool:
+        """Whether it is meant for visitors, as an attribute or structured data is not."""
+        return True
+
     def months_off(self) -> int:
         """For a day in a month's grid: -1 or 1 if it is of the month before or after."""
         return 0

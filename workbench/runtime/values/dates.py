@@ -4,14 +4,15 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from datetime import date
+from datetime import date, time
 
 from .completion import Written, dates_of, may_be_same, own_day, possible_days, written_day
 from .context import Context
 from .formats import Question, Unreadable
 from .moments import found_in, moments_in
 from .placeholders import is_placeholder
-from .stamps import local_moment
+from .stamps import local_moment, needs_a_zone, shows_the_day, shows_the_time, stamp_of, zone_question
+from .stray_years import with_stray_years
 from .temporal import TemporalType
 from .tokens import tokenised
 from .value_type import Cell, Column, Found, Parsed, Setting
@@ -19,6 +20,9 @@ from .words import Kind
 
 _ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d", re.ASCII)
 _LONGEST_PLACEHOLDER = 60
+# In UTC. Times from the morning on are of that day in the west, and no list in the east would start them at night.
+_MORNING, _NIGHT_IN_THE_EAST, _LATE = time(10), time(20), time(22)
+_SAMPLED = 200  # rows, which show whether a long column has stamps at all
 
 
 class DateType(TemporalType):
@@ -31,6 +35,12 @@ class DateType(TemporalType):
     def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
         if setting.formats.time_zone:
             cells = [(_as_local(text, context, setting), context) for text, context in cells]
+        results = self._dates(cells, setting)
+        for at in _in_an_unknown_zone(cells, setting):
+            results[at] = zone_question()
+        return with_stray_years(results)
+
+    def _dates(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
         if all(_ISO.fullmatch(text) for text, _ in cells):
             return [_from_iso(text) for text, _ in cells]
         results: dict[int, Parsed | Unreadable] = {}
@@ -54,6 +64,21 @@ class DateType(TemporalType):
 
     def _presumed(self, text: str) -> list[Question]:
         return [Question.DATE_ORDER, Question.MISSING_YEAR]
+
+
+def _in_an_unknown_zone(cells: Sequence[Cell], setting: Setting) -> list[int]:
+    """Return the places of the stamps in UTC that may be of another day at the source. Midnights alone are days."""
+    if setting.formats.time_zone or not any(stamp_of(*cell) for cell in cells[:_SAMPLED]):
+        return []
+    stamps = {}
+    for at, (text, context) in enumerate(cells):
+        if (stamp := stamp_of(text, context)) and needs_a_zone(stamp, setting):
+            stamps[at] = stamp
+    clocks = {stamp.time() for stamp in stamps.values()}
+    if clocks <= {time(0)} or (_MORNING <= min(clocks) < _NIGHT_IN_THE_EAST and max(clocks) < _LATE):
+        return []
+    unsure = [at for at, stamp in stamps.items() if not shows_the_day(stamp, cells[at][1], setting)]
+    return [at for at in unsure if not shows_the_time(stamps[at], cells[at][1], setting)]
 
 
 def _as_local(text: str, context: Context, setting: Setting) -> str:

@@ -15,6 +15,7 @@ from .dates import DateType, is_open_day, may_be_same_day
 from .day_grammar import Days
 from .formats import Ambiguous, Question, Unreadable
 from .moments import Moments, moments_in, span_of
+from .stray_years import with_stray_years
 from .temporal import TemporalType
 from .times import TimeType, may_be_same_time, shown_clock, written_clock, zone_of
 from .value_type import Cell, Column, Found, Parsed, Setting, Value, ValueType
@@ -51,7 +52,7 @@ class DatetimeType(TemporalType):
                 results[at] = self._refusal(text, refusal)
         for (at, settled), day in zip(settled_clocks(clocks, setting).items(), dates_of(days, setting), strict=True):
             results[at] = _combined(day, settled, setting)
-        return [results[at] for at in range(len(cells))]
+        return with_stray_years([results[at] for at in range(len(cells))])
 
     def agree(self, ours: str, theirs: str, setting: Setting) -> bool:
         if super().agree(ours, theirs, setting):

@@ -54,6 +54,8 @@ def days_at(tokens: Tokens, at: int) -> tuple[Days, int] | None:
     found = _day_at(tokens, at)
     if found is None:
         return None
+    if crossed := _days_before_months(tokens, found):
+        return crossed
     steps, is_range = [found], False
     while len(steps) < _LONGEST_LIST and not is_range:
         last, joint = steps[-1]
@@ -71,6 +73,23 @@ def days_at(tokens: Tokens, at: int) -> tuple[Days, int] | None:
         parts[-1] = replace(parts[-1], end=tokens[end].end)
         end += 1
     return Days(tuple(parts), is_range), end
+
+
+def _days_before_months(tokens: Tokens, found: Step) -> tuple[Days, int] | None:
+    """Read a range that names both its days and then both its months, as a calendar's leaf does: "28-3 May-June"."""
+    first, joint = found
+    if first.day is None or first.month is not None or tokens[joint].key != "-":
+        return None
+    second = _day_at(tokens, joint + 1)
+    if second is None or not second[0].names_a_day or second[0].year or tokens[second[1]].key not in ("-", "/"):
+        return None
+    last = second[0]
+    months = _day_at(tokens, second[1] + 1)
+    if months is None or months[0].month is None or months[0].day is not None:
+        return None
+    closing, end = months
+    parts = replace(first, month=last.month), replace(last, month=closing.month, year=closing.year, end=closing.end)
+    return Days(parts, is_range=True), end
 
 
 def _past_joint(tokens: Tokens, joint: int) -> int:

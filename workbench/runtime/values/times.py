@@ -14,7 +14,16 @@ from .clock_grammar import Clock
 from .context import NO_CONTEXT, Context
 from .formats import Ambiguous, Question, Unreadable
 from .moments import Moments, found_in, moments_in
-from .stamps import local_moment
+from .stamps import (
+    as_local,
+    is_all_day,
+    local_moment,
+    needs_a_zone,
+    shows_the_day,
+    shows_the_time,
+    stamp_of,
+    zone_question,
+)
 from .temporal import TemporalType
 from .tokens import LONGEST_VALUE, in_line
 from .value_type import Cell, Column, Found, Parsed, Setting, Value
@@ -41,8 +50,8 @@ class TimeType(TemporalType):
         clocks: dict[int, Clock] = {}
         words: dict[int, str] = {}
         for at, (text, context) in enumerate(cells):
-            if moment := local_moment(text, context, setting):
-                results[at] = Parsed(moment.time().replace(microsecond=0))
+            if (stamp := stamp_of(text, context)) and (result := _of_stamp(stamp, context, setting)):
+                results[at] = result
                 continue
             try:
                 clocks[at], moments = written_clock(text, setting, context, wants_day=False)
@@ -85,6 +94,17 @@ class TimeType(TemporalType):
         if _HOUR.fullmatch(text) and text != given:
             return self._matches(text, given, setting, context)
         return super().could_be(text, given, setting, context)
+
+
+def _of_stamp(stamp: datetime, context: Context, setting: Setting) -> Parsed | Unreadable | None:
+    """Return what a stamp for machines gives, or None if its time is read as it is written."""
+    if needs_a_zone(stamp, setting) and not shows_the_time(stamp, context, setting):
+        is_day_alone = stamp.time() == time(0) and shows_the_day(stamp, context, setting)
+        return Parsed(None) if is_day_alone else zone_question()
+    local = as_local(stamp, setting)
+    if is_all_day(local or stamp, context, setting):
+        return Parsed(None)
+    return Parsed(local.time()) if local else None
 
 
 def shown_clock(value: time | datetime) -> str:

@@ -189,7 +189,7 @@ BY_LANGUAGE: dict[str, Entries] = {
         Kind.PLACEHOLDER: "k.a. n.v. keine_angabe folgt",
     },
     "fr": {
-        Kind.MONTH: {"fév": 2, "jui juill": 7},
+        Kind.MONTH: {"fév": 2, "juill": 7},
         Kind.RELATIVE_DAY: {"aujourd'hui ce_soir": 0, "demain": 1, "après-demain": 2, "hier": -1, "avant-hier": -2},
         Kind.TONIGHT: "ce_soir",
         Kind.ORDINAL: "er e ᵉʳ",

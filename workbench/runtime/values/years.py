@@ -14,7 +14,7 @@ from .value_type import Setting
 YEAR = 366
 _STILL_UPCOMING = 31  # days for which sites leave an event up after it
 _NEARER = 3  # a day that is this many times nearer in the past than in the future may be either
-_LONGEST_STEP = 240  # days between two rows; a longer step forward is really a step back
+LONGEST_STEP = 240  # days between two rows; a longer step forward is really a step back
 _LONGEST_STEP_OF_FEW = 320  # with under four rows, long steps are usual
 _LONGEST_SEASON = 800  # days; rows that seem to run longer may be several lists, each of the same year
 _STEP_BACK_COST = 60  # in days: a row out of order is as unlikely as a gap of two months
@@ -126,7 +126,7 @@ def _order(rows: Sequence[Row], is_descending: bool) -> Order | None:
     sign = -1 if is_descending else 1
     places = [sign * row.place for row in rows]
     kept = [at for at in range(len(rows)) if not _is_stray(places, at)]
-    longest = _LONGEST_STEP if len(rows) > 3 else _LONGEST_STEP_OF_FEW
+    longest = LONGEST_STEP if len(rows) > 3 else _LONGEST_STEP_OF_FEW
     laps = {kept[0]: 0}
     position = places[kept[0]]
     travelled = 0
