@@ -63,6 +63,9 @@ class HitContext(Context):
                 after += _rest_of_line(self._document, hit.nodes[-1], backwards=False)
         return before[-_REACH:], after[:_REACH]
 
+    def cut_off(self) -> tuple[str, str]:
+        return self._hit.before[-_REACH:], self._hit.after[:_REACH]
+
     def has_point(self) -> bool:
         return HAS_POINT in self._document.attributes(self._hit.nodes[0])
 

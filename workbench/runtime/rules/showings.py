@@ -52,7 +52,8 @@ def expanded(schema: Schema, record: dict[str, Any]) -> list[dict[str, Any]]:
     for field in expanding:
         values = record[field.name] or []
         shared[field.name] = values[0] if len(values) == 1 else None
-    records = [shared | {leading.name: value} for value in record[leading.name] or [None]]
+    showings = record.get(shares_key(leading, leading)) or record[leading.name] or [None]
+    records = [shared | {leading.name: value} for value in showings]
     for field in schema.fields:
         for one, share in zip(records, record.get(shares_key(leading, field), ()), strict=False):
             one[field.name] = None if share == "" else share

@@ -14,6 +14,10 @@ class Context:
         """The texts just before and after it: the rest of its line, and a sign that has the next cell to itself."""
         return "", ""
 
+    def cut_off(self) -> tuple[str, str]:
+        """What a read cut off it on either side."""
+        return "", ""
+
     def twins(self) -> Iterable[str]:
         """What its record holds for machines, nearest first: attributes, addresses and hidden texts."""
         return ()

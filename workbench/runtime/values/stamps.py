@@ -26,7 +26,7 @@ def stamp_of(text: str, context: Context) -> datetime | None:
     """Return the moment, if the text is such a stamp or is cut from one."""
     if not _PART_OF_A_STAMP.fullmatch(text):
         return None
-    before, after = context.beside()
+    before, after = context.cut_off()
     for stamp in _STAMP.finditer(before + text + after):
         is_for_machines = "T" in stamp[0] or stamp["seconds"] or stamp["zone"] or not context.is_shown()
         if is_for_machines and stamp.start() <= len(before) and len(before) + len(text) <= stamp.end():
