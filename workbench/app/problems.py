@@ -12,8 +12,8 @@ _NO_SIGN_OF_DRIFT = (
     Kind.ENCODING,
     Kind.KEY,
     Kind.REPEATED,
-    Kind.SAVED_COPY,
-    Kind.MISSING_SHEET,
+    Kind.ENDING,
+    Kind.PAST_ROWS,
     Kind.STRUCK_OUT,
     Kind.LONE_TEXT,
     Kind.MAYBE_WRAPPED,
@@ -44,7 +44,7 @@ def yields_to_an_answer(problem: Problem) -> bool:
 
 
 def may_be_drift(problem: Problem) -> bool:
-    return problem.kind not in _NO_SIGN_OF_DRIFT and problem.kind.basis is not Basis.NO_PAGE
+    return problem.kind not in _NO_SIGN_OF_DRIFT and problem.kind.basis not in (Basis.NO_PAGE, Basis.SAVING)
 
 
 def may_be_a_redesign(problems: Sequence[Problem], rows: int) -> bool:

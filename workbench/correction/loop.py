@@ -123,7 +123,7 @@ def correct(
         return Outcome(None, attempts, mismatches, equivalents=found)
     if attempts:
         rules = guess_again(start, rules, studies, learner.others, learner.search, settled)
-    rules = with_regularities(rules, studies)
+    rules = with_regularities(rules, studies, learner.others, start)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()
     seen += [seen_with(rules, study) for study in studies]

@@ -83,7 +83,8 @@ class Fetcher:
             validators = Validators(last.page.url, last.etag, last.modified)
         response = self.client.get(url, reach, validators=validators)
         if last and response.status == 304:
-            return last
+            paged = with_paging_headers(last.page, response.headers)
+            return last if paged is last.page else Fetched(url, paged)
         headers = response.headers
         page = readable(Page(response.content, response.url, moment, url, headers.get("content-type")), url)
         paged = with_paging_headers(page, headers)

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from threading import Event
 from typing import Any, Literal
@@ -23,8 +23,11 @@ from workbench.healing.proof import Proof
 from workbench.healing.proposers import Proposers
 from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
+from workbench.learning.marking import mark
 from workbench.learning.search import Search
+from workbench.learning.surroundings import with_surroundings
 from workbench.runtime.checks.problems import Kind
+from workbench.runtime.checks.unread.survey import ASKED
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, trace
@@ -73,7 +76,26 @@ def heal(
         example.check(rules.schema)
     pages = [page] if isinstance(page, Page) else page
     healer = _Healer(rules, known_good, baseline, answer_key, Search(checker(cancel)), earlier, proposer)
-    return healer.verdict(list(map(Study.of, pages)))
+    studies = list(map(Study.of, pages))
+    return _surveyed(healer.verdict(studies), rules, studies)
+
+
+def _surveyed(verdict: Verdict, before: Ruleset, studies: list[Study]) -> Verdict:
+    """Return the verdict with its repair's surroundings.
+
+    A repair that leaves the same records unread, or reads them as unproved rows, gives way to the question about them.
+    """
+    repair = verdict.rules or verdict.proposal
+    if repair is None or repair is before:
+        return verdict
+    repair = with_surroundings(repair, studies, before)
+    if _is_asked_about(repair, studies) or (verdict.faults and _is_asked_about(before, studies)):
+        return Verdict("quarantined", None, verdict.reasons[:1], calls=verdict.calls)
+    return replace(verdict, rules=repair) if verdict.rules else replace(verdict, proposal=repair)
+
+
+def _is_asked_about(rules: Ruleset, studies: list[Study]) -> bool:
+    return any(found.kind in ASKED for study in studies for found in mark(rules, study).traced.result.problems)
 
 
 @dataclass

@@ -14,7 +14,7 @@ from workbench.fetching.walker import Walker
 from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.page import Page
 from workbench.runtime.routes.linked import row_links
-from workbench.runtime.routes.walk import Walk
+from workbench.runtime.routes.walk import Walk, ends_unlinked
 from workbench.runtime.rules.route import PLAIN, Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
@@ -55,7 +55,7 @@ class Sample:
 
     def settled(self, route: Route) -> Route:
         """Return the route with what the walk found out about it."""
-        route = route.model_copy(update=self.walk.mended)
+        route = route.model_copy(update=self.walk.mended | {"ends_unlinked": ends_unlinked(self.walk.trail)})
         if route.may_grow and self.walk.is_paged:
             return route.model_copy(update={"next_page": route.next_page or PLAIN, "may_grow": False})
         return route

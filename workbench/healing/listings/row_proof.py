@@ -11,9 +11,9 @@ from workbench.healing.listings.finding import finder_for, standing, tag_path
 from workbench.healing.listings.today import Today
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import Finder
-from workbench.learning.reads.names import tag_name
 from workbench.learning.sampling import evenly
-from workbench.runtime.checks.pages import lookalikes
+from workbench.runtime.checks.unread.records import unread_records
+from workbench.runtime.checks.unread.rest import RestOfPage
 from workbench.runtime.documents.outline import in_margin
 from workbench.runtime.documents.text import counted, quoted, shortened, squeezed
 from workbench.runtime.rules.cells import Entry
@@ -137,8 +137,7 @@ def _make(entry: Entry) -> tuple[str, ...]:
 
 
 def _unread_rows(traced: Traced) -> list[str]:
-    if not traced.entries or traced.entries[0].scope.row.line is not None:
+    if not traced.entries:
         return []
-    document, head = traced.entries[0].document, traced.entries[0].head
-    alike = lookalikes(traced.scopes, document.select(tag_name(document, head)))
-    return [document.text(node) for node in alike if not in_margin(document, node) and document.hider(node) is None]
+    rest = RestOfPage(traced.entries, traced.left_out)
+    return [one.text for one in unread_records(rest) if one.box.has_rows and not in_margin(rest.document, one.node)]

@@ -9,7 +9,7 @@ from workbench.learning.reads.records import Seat, learn_fields
 from workbench.learning.rows.attempts import Attempt
 from workbench.learning.sampling import evenly
 from workbench.learning.search import Search
-from workbench.runtime.checks.pages import lookalikes, tables_of
+from workbench.runtime.checks.pages import tables_of
 from workbench.runtime.checks.problems import Basis, Kind
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.rows import NoRecord, Rows
@@ -86,11 +86,7 @@ def _for_column(rule: Rule, cells: list[Cell]) -> Rule:
 
 
 def _for_rows(rows: Rows, pages: list[Marked]) -> Rows:
-    rows = replace(
-        rows,
-        lookalikes=any(lookalikes(page.traced.scopes) for page in pages),
-        one_table=all(tables_of(page.traced.scopes) == 1 for page in pages),
-    )
+    rows = replace(rows, one_table=all(tables_of(page.traced.scopes) == 1 for page in pages))
     if not any(problem.kind is Kind.HIDDEN_ROWS for page in pages for problem in page.confirmed_problems()):
         return rows
     if any(entry.hider is not None for page in pages for entry in page.traced.entries):

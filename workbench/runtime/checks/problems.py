@@ -157,7 +157,24 @@ class Kind(StrEnum):
         "Some rows are hidden",
         "The page hides {found}, such as {text}, and nothing says whether those are records",
     )
-    ROWS = "rows", Basis.LEARNED, "The rows may be incomplete", "{text} is made like the rows, but is not read"
+    ROWS = (
+        "rows",
+        Basis.LEARNED,
+        "Some records may be unread",
+        "{text} looks like a record, but is not read{found}",
+    )
+    PAST_ROWS = (
+        "past_rows",
+        Basis.LEARNED,
+        "Some rows may be of the past",
+        "The new section “{usual}” has {found} that may be of the past, such as {text}",
+    )
+    ENDING = (
+        "ending",
+        Basis.LEARNED,
+        "The page may be cut off",
+        "The page ends {found}, so its last records may be missing",
+    )
     TABLES = (
         "tables",
         Basis.LEARNED,
@@ -204,6 +221,12 @@ class Kind(StrEnum):
         Basis.NO_VALUE,
         "has damaged characters",
         "The page is not in the encoding that it declares, so {text} is damaged",
+    )
+    NO_RESULT = (
+        "no_result",
+        Basis.SAVING,
+        "is a formula with no result",
+        "The workbook has a formula with no saved result. Open it in a spreadsheet program, and save it again",
     )
     SAVED_COPY = (
         "saved_copy",
@@ -301,6 +324,7 @@ class Evidence:
     usual: str = ""  # what was, or must be
     question: str = ""  # the format that would settle it
     page: str = ""  # the linked page that it is about
+    elements: tuple[tuple[int, ...], ...] = ()  # the rows that it asks about, each as `Document.places_of` gives it
     told: str = ""  # store format 1 kept a problem's sentence, and not its evidence
 
 

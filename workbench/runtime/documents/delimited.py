@@ -22,6 +22,8 @@ _SMALL_NUMBER = re.compile(r"-?\d(?:[.,]\d+)?[Ee]-\d\d?")  # with no sign it may
 _NUMBER = re.compile(r"\W{0,3}\d[\d.,' ]*+(?:[Ee][-+]?\d+)?\W{0,3}")
 _COMPARED = 8  # rows, which show what the last one should have
 _DECIMALS = re.compile(r"\d[.,](\d{1,2}|\d{4,})%?$")  # three digits may be thousands
+_SENTENCE = re.compile(r"(?:\S+ ){5}[a-z]{3,}\.$")
+_LONGEST_SENTENCE = 200  # characters
 _OPEN_NUMBER = re.compile(r"\d[.,]?$")
 
 
@@ -68,8 +70,11 @@ def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:
     if "E-" in text or "e-" in text:
         _write_out_small_numbers(sheet)
     _check_widths(sheet, Counter(map(len, rows)).most_common(1)[0][0], room.name)
+    sheet.last_line = "closed"
     if not text.endswith(("\n", "\r", "\x1a")):
-        sheet.stops_short = sheet.ends_in_records(_COMPARED + 1) and _is_cut_short(rows[-1], rows[-1 - _COMPARED : -1])
+        last, above = rows[-1], rows[-1 - _COMPARED : -1]
+        sheet.stops_short = sheet.ends_in_records(_COMPARED + 1) and _is_cut_short(last, above)
+        sheet.last_line = "" if _is_plainly_whole(last, above) else "open"
     return sheet
 
 
@@ -83,6 +88,14 @@ def _is_cut_short(last: list[str], above: list[list[str]]) -> bool:
         return len(last) < width
     decimals = {_decimals(row[-1]) for row in above}
     return len(decimals) == 1 and _decimals(last[-1]) < decimals.pop() and bool(_OPEN_NUMBER.search(last[-1]))
+
+
+def _is_plainly_whole(last: list[str], above: list[list[str]]) -> bool:
+    """Return whether a line is a sentence, or a row whose last figure has the decimals of all those above."""
+    if _SENTENCE.search(",".join(last)[-_LONGEST_SENTENCE:]):
+        return True
+    forms = {(len(row), _decimals(row[-1])) for row in (last, *above) if row}
+    return bool(last) and len(forms) == 1 and _decimals(last[-1]) > 0
 
 
 def _decimals(text: str) -> int:

@@ -98,6 +98,10 @@ class Document(ABC):
         """All text inside an element as written, shown or not."""
 
     @abstractmethod
+    def source_lines(self, node: Node) -> str:
+        """The same, with each text trimmed and on a line of its own."""
+
+    @abstractmethod
     def markup(self, node: Node) -> str:
         """What is inside an element, as HTML."""
 

@@ -106,6 +106,9 @@ class LexborDocument(Document):
     def source(self, node: Node) -> str:
         return node.text()  # type: ignore[no-any-return]
 
+    def source_lines(self, node: Node) -> str:
+        return node.text(separator="\n", strip=True, skip_empty=True)  # type: ignore[no-any-return]
+
     def markup(self, node: Node) -> str:
         return node.inner_html or ""
 

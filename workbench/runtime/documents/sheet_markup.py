@@ -12,6 +12,7 @@ from .sheets import Figure, FullFigure, Remark, Row, Sheet, Table
 START = "<!doctype html><html data-file><meta charset=utf-8>"
 HAS_POINT = "data-wb-point"  # on a number such as 1.234, which as a text would have two meanings
 IN_FULL = "data-wb-full"  # on a number that no note about units applies to
+LAST_LINE = "data-last-line"  # of a file of lines: "closed" if it has its line end, or else "open"
 _STYLE = (
     "body{font:14px/1.45 system-ui,sans-serif;margin:16px 20px;color:#1c2330;background:#fff}"
     "h1{font-size:18px;margin:0 0 6px}h2{font-size:14px;margin:18px 0 6px}p{margin:3px 0;max-width:60em}"
@@ -50,7 +51,8 @@ def markup_of(sheets: list[Sheet]) -> str:
                 pieces.append(_line(part, is_first=number == 0))
         title = f' title="{escape(sheet.name)}"' if sheet.name else ""
         sections.append(f"<section{title}>{''.join(pieces).replace('</dl><dl>', '')}</section>")
-    markup = f"{START}<style>{''.join(styles)}</style><body>{''.join(sections)}"
+    ending = "".join(f'<meta {LAST_LINE}="{sheet.last_line}">' for sheet in sheets if sheet.last_line)
+    markup = f"{START}{ending}<style>{''.join(styles)}</style><body>{''.join(sections)}"
     if sheets and sheets[-1].stops_short:
         return markup.rpartition("</tr>")[0]  # left open, it is judged as a web page that ends among its records
     return f"{markup}</body></html>"

@@ -5,8 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, field
 from itertools import chain
+from typing import Literal
 
 Row = list[str]  # its texts, trimmed, up to the last that is not empty
+
+NO_RESULT = "[no saved result]"  # stands for a formula that the program which wrote the file did not work out
 
 _FIGURE = re.compile(r"(?:[A-Z]{1,3}(?=\W))?\W{0,4}\d[\d\WT]*+[^\W\d]{0,3}\W{0,3}|(?=.*\d).*\b(?:19|20)\d\d")
 _LONGEST_FIGURE = 40
@@ -38,6 +41,7 @@ class Sheet:
     name: str
     parts: list[Table | Row]
     stops_short: bool = False  # its last row may have been cut off
+    last_line: Literal["", "open", "closed"] = ""  # whether it has its line end, where that says anything
 
     @property
     def length(self) -> int:

@@ -72,6 +72,10 @@ class SoupDocument(Document):
     def source(self, node: Node) -> str:
         return "".join(item for item in _without_comments(node.descendants) if isinstance(item, str))
 
+    def source_lines(self, node: Node) -> str:
+        texts = (item.strip() for item in _without_comments(node.descendants) if isinstance(item, str))
+        return "\n".join(filter(None, texts))
+
     def markup(self, node: Node) -> str:
         return str(node.decode_contents())
 

@@ -15,7 +15,7 @@ from xml.parsers import expat
 from .archives import stored
 from .cell_grids import Room, sheet_of
 from .number_formats import BUILT_IN, cell_text
-from .sheets import Sheet
+from .sheets import NO_RESULT, Sheet
 
 WORKBOOK = "xl/workbook.xml"
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,8})")
@@ -35,6 +35,8 @@ def xlsx_sheets(parts: dict[str, bytes], room: Room) -> Iterator[Sheet]:
             if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible:
                 formats = _Formats(codes, lengths, room)
                 formats.read(parts[paths[about.name].lower()])
+                if _is_worked_out_on_opening(parts[WORKBOOK]):
+                    formats.distrust_zeros()
                 yield _sheet(workbook.get_sheet_by_name(about.name, load_merged_cells=True), formats, from_1904)
 
 
@@ -43,6 +45,10 @@ def _sheet(sheet: Any, formats: _Formats, from_1904: bool) -> Sheet:
     for number, values in enumerate(sheet.to_python(skip_empty_area=False, preserve_errors=True)):
         codes = formats.of_rows.get(number, {})
         rows.append([cell_text(getattr(value, "value", value), codes.get(at, "")) for at, value in enumerate(values)])
+    for row, column in formats.without_result:
+        rows += [[] for _ in range(len(rows), row + 1)]
+        rows[row] += [""] * (column + 1 - len(rows[row]))
+        rows[row][column] = NO_RESULT
     merges = [(first[0], last[0], first[1]) for first, last in sheet.merged_cell_ranges if last[0] > first[0]]
     return sheet_of(sheet.name, rows, merges, from_1904)
 
@@ -50,6 +56,11 @@ def _sheet(sheet: Any, formats: _Formats, from_1904: bool) -> Sheet:
 def _counts_from_1904(workbook: bytes) -> bool:
     settings = ElementTree.fromstring(workbook).find("{*}workbookPr")
     return settings is not None and settings.get("date1904") in ("1", "true")
+
+
+def _is_worked_out_on_opening(workbook: bytes) -> bool:
+    settings = ElementTree.fromstring(workbook).find("{*}calcPr")
+    return settings is not None and settings.get("fullCalcOnLoad") in ("1", "true")
 
 
 def _sheet_paths(workbook: bytes, relationships: bytes) -> dict[str, str]:
@@ -103,7 +114,7 @@ def _column(letters: str) -> int:
 
 @dataclass
 class _Formats:
-    """The formats of a sheet's cells, by row and column.
+    """The formats of a sheet's cells by row and column, and which of its formulas have no saved result.
 
     It also measures the sheet, which must be done first: calamine makes room for the whole rectangle around the
     values, and for a copy of a shared text in each of its cells. It ends the process if that is too much.
@@ -113,6 +124,11 @@ class _Formats:
     lengths: list[int]
     room: Room
     of_rows: dict[int, dict[int, str]] = field(default_factory=dict)
+    without_result: set[tuple[int, int]] = field(default_factory=set)
+    _zeros: set[tuple[int, int]] = field(default_factory=set)  # formulas whose saved result is 0
+    _has_results: bool = False  # some formula has another
+    _type: str = ""
+    _in_result: bool = False
     _row: int = -1
     _column: int = -1
     _style: str = "0"
@@ -129,10 +145,20 @@ class _Formats:
         parser.Parse(sheet, True)
         self.room.take(self._height, self._width)
 
+    def distrust_zeros(self) -> None:
+        """A library that works out no formula may save 0 for every one."""
+        if not self._has_results:
+            self.without_result |= self._zeros
+
     def _start(self, tag: str, attributes: dict[str, str]) -> None:
         if len(tag) > 1:
             tag = tag.rpartition(":")[2]
         self._in_index = self._is_shared and tag == "v"
+        self._in_result = tag == "v" and (self._row, self._column) in self.without_result
+        if tag == "f" and self._type not in ("str", "inlineStr"):  # a result that is a text may be empty
+            self.without_result.add((self._row, self._column))
+        elif tag == "f":
+            self._has_results = True
         if tag == "c":
             self._cell(attributes)
         elif tag in ("v", "is", "f"):
@@ -147,11 +173,18 @@ class _Formats:
     def _text(self, text: str) -> None:
         if self._in_index and self.lengths:
             self.room.take_text(self.lengths[int(text) if text.isdecimal() else 0])
-        self._in_index = False
+        if self._in_result and text.strip():
+            self.without_result.discard((self._row, self._column))
+            if text == "0":
+                self._zeros.add((self._row, self._column))
+            else:
+                self._has_results = True
+        self._in_index = self._in_result = False
 
     def _cell(self, attributes: dict[str, str]) -> None:
         self._style = attributes.get("s", "0")
-        self._is_shared = attributes.get("t") == "s"
+        self._type = attributes.get("t", "")
+        self._is_shared = self._type == "s"
         if "r" not in attributes:
             self._column += 1
         elif reference := _REFERENCE.fullmatch(attributes["r"]):

@@ -10,7 +10,7 @@ from xml.etree.ElementTree import Element
 
 from .cell_grids import Merge, Room, sheet_of
 from .number_formats import cell_text
-from .sheets import Sheet
+from .sheets import NO_RESULT, Sheet
 
 _NAMESPACE = "urn:schemas-microsoft-com:office:spreadsheet"
 _SS = f"{{{_NAMESPACE}}}"
@@ -73,13 +73,14 @@ def _sheet(sheet: Element, codes: dict[str, str], room: Room, from_1904: bool) -
     for numbers, row in _placed(sheet.findall(f"{_SS}Table/{_SS}Row"), "Span"):
         for places, cell in _placed(row.findall(f"{_SS}Cell"), "MergeAcross"):
             data = cell.find(f"{_SS}Data")
-            if data is None:
+            if data is None and not _attribute(cell, "Formula"):
                 continue
             width = max(width, places.start + 1)
             room.check(numbers.start + 1, width)
             rows += [[] for _ in range(len(rows), numbers.start + 1)]
             style = _attribute(cell, "StyleID") or _attribute(row, "StyleID") or _column_style(columns, places.start)
-            rows[-1] += [*[""] * (places.start - len(rows[-1])), _text(data, codes.get(style, ""))]
+            text = NO_RESULT if data is None else _text(data, codes.get(style, ""))
+            rows[-1] += [*[""] * (places.start - len(rows[-1])), text]
             if down := int(_attribute(cell, "MergeDown", "0")):
                 merges.append((numbers.start, numbers.start + down, places.start))
     room.take(len(rows), width)

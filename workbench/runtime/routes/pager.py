@@ -89,6 +89,10 @@ class Pager:
         """Whether the latest page had no rows, and will not be read."""
         return self.empty_run > 0
 
+    @property
+    def had_rows(self) -> bool:
+        return bool(self._with_rows)
+
     def repeated_by(self, seen: Seen) -> str | None:
         """The earlier page that had the same. Months with no events may all look alike."""
         if not seen.rows and self._with_rows:

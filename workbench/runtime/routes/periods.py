@@ -10,12 +10,14 @@ from babel.dates import get_month_names
 
 from ..documents.document import Document, Node
 from ..values.cldr import locale_name
+from .addresses import is_page_number
 from .controls import Control, is_current, is_in_a_margin, marked_as_current, words_of
 
 _MONTH = re.compile(r"(?:(\d{4}) )?([^\W\d]+)(?: (?:de )?(\d{4}))?")
 _YEAR = re.compile(r"(?<!\d)20\d\d(?!\d)")
 _DAY = re.compile(r"(?<!\d)20\d\d([-/]?)[01]\d\1[0-3]\d(?=/?$|&)")
 _FROM_A_DAY = re.compile(r"(?:from|since|after|\bab|\bvon)\w*=20\d\d", re.IGNORECASE)
+_PERIOD = re.compile(r"(?<!\d)20\d\d|month|monat|mois|week|woche|\bday|date|datum", re.IGNORECASE)
 _TITLES = "h1, h2, h3, h4, caption"
 
 Month = tuple[int, str | None]  # with its year, if that is said
@@ -67,6 +69,11 @@ def _month_numbers(locale: str) -> dict[str, int]:
 
 def names_a_day(url: str) -> bool:
     return bool(_DAY.search(url))
+
+
+def names_a_period(url: str) -> bool:
+    """Return whether an address is that of a month or a day, which may well have no events."""
+    return bool(_PERIOD.search(url.partition("//")[2].partition("/")[2])) and not is_page_number(url)
 
 
 def by_day(document: Document, links: list[Control]) -> list[Control]:

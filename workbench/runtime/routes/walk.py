@@ -17,19 +17,23 @@ from ..rules.route import PLAIN, Numbered, Route
 from ..rules.ruleset import Ruleset
 from ..shipping.copies import FEW_ROWS
 from .addresses import address_key, is_page_number, links_on, relative_to, site_of, without_fragment
+from .counters import counted_in
 from .file_links import file_like, plain_file
-from .json_paging import guessed_next
+from .json_paging import guessed_next, says_error
 from .next_links import plain_next
 from .pager import Pager, Seen
 from .patterns import is_for
+from .periods import names_a_period
 from .unread import sign_of_more
 
 # Each page that a walk read, and where it led: to the next page, or to a file.
 Trail = Mapping[str, str | None]
 _OUT_OF_REACH = ""  # in a trail: the page seemed to go on, at no address
+_DEAD_END = " "  # in a trail: a link led here, but the page had no rows of its own, and none came after it
 
 _EMPTY_MONTHS = 6  # in a row end a calendar, whose "next month" goes on for ever
-_NO_SUCH_PAGE = (400, 404, 410)
+_BAD_REQUEST = 400
+_NO_SUCH_PAGE = (_BAD_REQUEST, 404, 410)
 
 
 class Role(Enum):
@@ -120,6 +124,8 @@ class Walk:
         if seen.rows and pager.was_empty and is_page_number(ask.url):  # a month may be empty, but no page of a count
             self.stops.append(f"{ask.after} has no rows, though the page after it has.")
         ready = pager.add(seen)
+        if not seen.rows and pager.count > 1 and says_error(page):
+            self.stops.append(f"{ask.url} answers with an error, so rows may be missing.")
         if pager.count > 1 and (seen.rows or ask.role is not Role.GUESS):
             self.is_paged = True
         self._asked.add(address_key(page.url or ask.url))
@@ -137,8 +143,10 @@ class Walk:
             is_guess = isinstance(self.route.next_page, Numbered) or pager.empty_run > 0
         if is_guess and status in _NO_SUCH_PAGE:
             self.trail[ask.after] = None
-            if pager.count == 1 and (self.earlier or {}).get(ask.after):
+            if pager.count == 1 and self._led_to(ask.after):
                 self.stops.append(f"{error} The list went on there before.")
+            elif status == _BAD_REQUEST and ask.role is Role.GUESS and counted_in(ask.url).is_offset:
+                self.stops.append(f"{error} An offset past a list's end is no error, so rows may be missing.")
         else:
             self.failures.append(error)
         if ask.role is Role.ITEM:
@@ -176,6 +184,8 @@ class Walk:
         role = Role.NEXT
         if address is None and seen.rows and is_data_file(seen.page):
             address, role = guessed_next(seen.page, document, ask.url), Role.GUESS
+        if address is None and not seen.rows and pager.had_rows:
+            self._note_dead_end(ask, "has no rows" if _is_there(ask, seen.page) else f"now leads to {seen.page.url}")
         if address is None:
             return self._at_the_end(ask, seen, document, pager)
         if isinstance(route.next_page, Numbered) and site_of(address) != site_of(ask.start):
@@ -204,7 +214,7 @@ class Walk:
             return address
         if addresses := links_on(document, link):
             return addresses[0]
-        earlier = (self.earlier or {}).get(ask.url)
+        earlier = self._led_to(ask.url)
         if earlier and plain_next(page, document, ask.url) == earlier:  # it leads where the link that was picked did
             self.mended["next_page"] = PLAIN
             return earlier
@@ -214,7 +224,7 @@ class Walk:
         """A list may shrink by a page. If its first page leads nowhere, the link is more likely to have changed."""
         if seen.is_notice:
             return None
-        earlier = (self.earlier or {}).get(ask.url)
+        earlier = self._led_to(ask.url)
         if not earlier and (sign := sign_of_more(self.rules, seen, document, pager)):
             self._note_sign(seen, sign, is_accepted=earlier == _OUT_OF_REACH)
             return None
@@ -248,10 +258,28 @@ class Walk:
         """Many sites give the last page again for any later number. The first page again is a pager that broke."""
         self.trail[ask.after] = None
         earlier = self.earlier or {}
-        if earlier.get(ask.url) or (ask.url in earlier and pager.count == 1):
+        if self._led_to(ask.url) or (earlier.get(ask.url, _DEAD_END) != _DEAD_END and pager.count == 1):
             self.stops.append(f"{ask.url} repeats {repeated}, though it had rows of its own before.")
         elif ask.role is Role.NEXT and is_data_file(page) and not isinstance(self.route.next_page, Numbered):
             self.stops.append(f"{ask.after} says that there is more, but {ask.url} repeats it. Give a page pattern.")
+        else:
+            self._note_dead_end(ask, f"repeats {repeated}")
+
+    def _note_dead_end(self, ask: Ask, how: str) -> None:
+        """Some lists always link one page past their end. In any other, a last page that is linked has rows."""
+        if ask.role is not Role.NEXT or isinstance(self.route.next_page, Numbered) or names_a_period(ask.url):
+            return
+        self.trail[ask.url] = _DEAD_END
+        is_unusual = self.route.ends_unlinked
+        if self.earlier:
+            is_unusual = ask.url in self.earlier and _DEAD_END not in self.earlier.values()
+        if is_unusual:
+            self.stops.append(f"{ask.after} still links to {ask.url}, which {how}, so rows may be missing.")
+
+    def _led_to(self, url: str) -> str | None:
+        """Return where a page led on the earlier walk."""
+        following = (self.earlier or {}).get(url)
+        return None if following == _DEAD_END else following
 
     def _lost(self, url: str, consequence: str) -> None:
         self.stops.append(f"{url} no longer has its link to the next page, and {consequence}.")
@@ -278,6 +306,15 @@ class Walk:
             left_out = counted(len(links) - room, "item")
             self.stops.append(f"{seen.url} lists {left_out} past the limit of {limit:,} pages. Raise the page limit.")
         return links[:room]
+
+
+def _is_there(ask: Ask, page: Page) -> bool:
+    return address_key(page.url or ask.url) == address_key(ask.url)
+
+
+def ends_unlinked(trail: Trail) -> bool:
+    """Return whether a walk went on to a last page that had rows, and linked to no other."""
+    return len(trail) > 1 and None in trail.values() and _DEAD_END not in trail.values()
 
 
 def trail_of(route: Route, pages: Iterable[Page]) -> Trail:

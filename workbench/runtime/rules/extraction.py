@@ -15,6 +15,10 @@ from ..checks.rows import LeftOut, Sifting, sift
 from ..checks.snapshots.cut_off import cut_off
 from ..checks.snapshots.notices import notice
 from ..checks.snapshots.snapshot import Snapshot
+from ..checks.unread.formulas import doubt_formulas
+from ..checks.unread.rest import RestOfPage
+from ..checks.unread.sections import date_past_rows, unwanted_rows
+from ..checks.unread.survey import problems_around
 from ..collector import collector_paused
 from ..documents.document import Document, Node
 from ..documents.engines import Engine
@@ -31,6 +35,7 @@ from .schema import Field, Schema
 from .scopes import Listing, Scope, page_scope
 from .showings import expanded, share_out, unpaired_lists
 from .statuses import settle_statuses
+from .surroundings import RowSurroundings
 from .texts import Text
 
 
@@ -117,20 +122,28 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     doubts: dict[str, list[tuple[int, Problem]]] = {}
     left_out: list[tuple[Entry, NoRecord]] = []
     page_problems: list[Problem] = []
+    rest = None
     if variant.rows:
         sifting = Sifting(variant.rows, entries, variant.own_fields(), variant.own_fields(filled=True))
         sift(sifting)
         entries, left_out, doubts = sifting.entries, sifting.left_out, sifting.doubts
+        if entries and variant.surroundings:
+            rest = _without_unwanted(entries, left_out, variant.surroundings)
         page_problems = [*sifting.problems, *row_problems(variant.rows, [entry.scope for entry in entries])]
     records = [entry.scope.number for entry in entries]
     for id, column in columns.items():
         if column.finish(schema, variant.rule(id), records, doubts.get(id, [])):
             _fill([*entries, *(entry for entry, _ in left_out)], id, column)
+    if rest and page.captured_at:
+        date_past_rows(rest, page.captured_at.date())
     settle_statuses(schema, variant, entries)
     doubt_odd_rows(schema, variant, entries)
     share_out(schema, variant, entries)
     move_small_hours(schema, entries)
+    page_problems += doubt_formulas(page, entries)
     result = _result(schema, entries, index)
+    if rest and variant.surroundings:
+        page_problems += problems_around(page, rest, variant.surroundings)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
     if later := {field.name for field in rules.linked_fields}:  # a row's linked page may yet give these
         result.problems[:] = [p for p in result.problems if not (p.kind is Kind.REQUIRED and p.field in later)]
@@ -138,6 +151,19 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
         result.problems[:] = [instead]
     result.left_out.extend(_worth_telling(left_out, entries))
     return Traced(result, entries, left_out)
+
+
+def _without_unwanted(
+    entries: list[Entry], left_out: list[tuple[Entry, NoRecord]], known: RowSurroundings
+) -> RestOfPage | None:
+    """Move the rows of unwanted sections to `left_out`, and return the page as the other rows part it."""
+    rest = RestOfPage(entries, left_out)
+    unwanted = {entry.scope.number: (entry, reason) for entry, reason in unwanted_rows(rest, known)}
+    if not unwanted:
+        return rest
+    left_out += unwanted.values()
+    entries[:] = [entry for entry in entries if entry.scope.number not in unwanted]
+    return RestOfPage(entries, left_out) if entries else None
 
 
 def _fill(entries: Sequence[Entry], id: str, column: Column) -> None:

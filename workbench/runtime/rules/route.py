@@ -57,6 +57,7 @@ class Route(BaseModel):
     items: Read | None = None  # with this, `urls` are list pages and these are their links to the records
     next_page: Read | Numbered | Literal["plain"] | None = None
     may_grow: bool = False  # the list has one page so far, and a plain next link is followed if one appears
+    ends_unlinked: bool = False  # the last page links to no next one, so each page that is linked must have rows
     limit: Annotated[int, Field(ge=1, le=MOST_PAGES)] = 200  # of one list's pages, and of all items
 
     @property

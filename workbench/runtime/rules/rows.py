@@ -16,6 +16,7 @@ from ..documents.labels import Labels
 from ..documents.text import label_key, text_key
 from .parts import BY_KIND, WRITE_KIND, Part
 from .phrases import selector_phrase
+from .surroundings import RowSurroundings
 
 
 class Row(NamedTuple):
@@ -35,6 +36,8 @@ class NoRecord(StrEnum):
     HIDDEN = "hidden"
     EMPTY = "empty"
     COPY = "a copy of a row on an earlier page"
+    FEATURED = "a copy of a row of the list"
+    UNWANTED = "in a section that is not wanted"
 
 
 @dataclass(frozen=True)
@@ -132,7 +135,7 @@ class Rows(Part):
     except_texts: tuple[str, ...] = ()  # rows with just this text are no records: a header, or one that was rejected
     keep: tuple[NoRecord, ...] = ()  # on this site such rows are records all the same
     drop_hidden: bool = False  # on this site no hidden row is a record
-    lookalikes: bool = True  # elements made like the rows may stand beside them
+    surroundings: RowSurroundings | None = None  # with none, the rest of a page is not looked at
     one_table: bool = False
 
     def find(self, document: Document) -> list[Row]:

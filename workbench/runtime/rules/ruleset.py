@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import warnings
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import Annotated, Any, Literal, Self
 
@@ -23,6 +23,7 @@ from .route import Route
 from .rows import Rows
 from .schema import Field as SchemaField
 from .schema import Schema
+from .surroundings import RowSurroundings
 
 FORMAT_VERSION = 3
 STORED = "stored"  # as the context of a validation: the rules passed one before, so the portable engine stays unloaded
@@ -75,6 +76,13 @@ class Variant(BaseModel):
 
     def with_rules(self, rules: dict[str, Rule]) -> Variant:
         return self.model_copy(update={"fields": self.fields | rules})
+
+    @property
+    def surroundings(self) -> RowSurroundings | None:
+        return self.rows.surroundings if self.rows else None
+
+    def surrounded_by(self, surroundings: RowSurroundings | None) -> Variant:
+        return self.model_copy(update={"rows": self.rows and replace(self.rows, surroundings=surroundings)})
 
     def own_fields(self, filled: bool = False) -> list[str]:
         """The ids of the fields that are read within a row, or only of those that every confirmed row has."""

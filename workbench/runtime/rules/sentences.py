@@ -52,7 +52,7 @@ def changes(before: Ruleset, after: Ruleset) -> list[Change]:
         if old_fields.get(id) != new_fields.get(id):
             found.append(Change(field.name, _definition(old_fields.get(id)), _definition(new_fields.get(id))))
     for old, new in zip_longest(before.variants, after.variants, fillvalue=Variant()):
-        if old.rows != new.rows:
+        if old.surrounded_by(None).rows != new.surrounded_by(None).rows:
             found.append(Change("(rows)", rows_sentence(old.rows), rows_sentence(new.rows)))
         for id, field in new_fields.items():
             if (old.rule(id).reads, old.rule(id).scale) != (new.rule(id).reads, new.rule(id).scale):

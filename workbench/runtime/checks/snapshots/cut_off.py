@@ -17,20 +17,16 @@ _END = re.compile(r"</(?:html|body)\s*>", re.IGNORECASE)
 _BROKEN_TAG = re.compile(r"<[^<>]*\Z")
 _MARKER = "<style data-end-of-page></style>"  # it stays where it is written, even between the rows of a table
 _MAY_STAY_OPEN = frozenset(["html", "head", "body", "p", "li", "dt", "dd", "option"])
+_FOOTER = "body > footer, body > * > footer:not(article > *, li > *), [role=contentinfo]"
 _QUOTED = 40
 
 
 def cut_off(page: Page, document: Document, entries: Sequence[Entry]) -> Problem | None:
     page = without_copied_rules(page)
-    tail = page.html[-_TAIL:]
-    if isinstance(tail, bytes):
-        tail = tail.decode("latin-1")
     has_rows = bool(entries) and not entries[0].scope.is_page
-    if _END.search(tail) or (not has_rows and tail.rstrip().endswith(">")):
+    if (not has_rows and _tail(page).rstrip().endswith(">")) or has_end_tags(page):
         return None
     text = page.text().rstrip()
-    if _END.search(text):
-        return None
     unclosed = _open_elements(page, _BROKEN_TAG.sub("", text), document)
     if all(document.tag(node) in _MAY_STAY_OPEN for node in unclosed):
         return None
@@ -42,6 +38,25 @@ def cut_off(page: Page, document: Document, entries: Sequence[Entry]) -> Problem
         return None
     last_text = next(filter(None, map(document.text, reversed(unclosed))), "")
     return problem(Kind.CUT_OFF, f"…{last_text[-_QUOTED:]}")
+
+
+def has_end_tags(page: Page) -> bool:
+    return bool(_END.search(_tail(page)) or _END.search(page.text()))
+
+
+def stops_in_content(page: Page, document: Document) -> bool:
+    """Return whether a page with no end tags ends in an element or a text, before any footer of its own."""
+    page = without_copied_rules(page)
+    if any(map(document.text, document.select(_FOOTER))):
+        return False
+    text = page.text().rstrip()
+    unclosed = _open_elements(page, _BROKEN_TAG.sub("", text), document)
+    return not text.endswith(">") or any(document.tag(node) not in _MAY_STAY_OPEN for node in unclosed)
+
+
+def _tail(page: Page) -> str:
+    tail = page.html[-_TAIL:]
+    return tail.decode("latin-1") if isinstance(tail, bytes) else tail
 
 
 def _open_elements(page: Page, text: str, document: Document) -> list[Node]:

@@ -1,0 +1,93 @@
+"""Give a listing's rules what stands around their rows, so that only what is new there is asked about."""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from functools import reduce
+
+from workbench.learning.examples import Study
+from workbench.learning.marking import Marked, mark
+from workbench.runtime.checks.problems import Kind, Problem
+from workbench.runtime.checks.unread.records import unread_records
+from workbench.runtime.checks.unread.rest import RestOfPage
+from workbench.runtime.checks.unread.survey import ASKED, surveyed
+from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.rules.extraction import trace
+from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.surroundings import RowSurroundings
+
+
+def with_surroundings(rules: Ruleset, studies: Sequence[Study], before: Ruleset | None = None) -> Ruleset:
+    """Return the rules with the surroundings of these pages.
+
+    What the rules `before` them were told still holds. What those asked about stays open, unless an answer settles it.
+    """
+    if not rules.schema.lists_all:
+        return rules
+    before = before or rules
+    rules = _with_unwanted_sections(rules, studies, before)
+    found: dict[int, list[RowSurroundings]] = {}
+    for study in studies:
+        marked = mark(rules, study)
+        if marked.traced.entries:
+            found.setdefault(marked.traced.result.variant, []).append(_of_page(marked, before))
+    for index, pages in found.items():
+        if index < len(before.variants) and (known := before.variants[index].surroundings) and not known.beside_only:
+            pages.insert(0, replace(known, unwanted_sections=()))
+        if own := rules.variants[index].surroundings:
+            pages.append(replace(pages[0], unwanted_sections=own.unwanted_sections))
+        joined = reduce(RowSurroundings.joined, pages)
+        for other in filter(None, (variant.surroundings for variant in before.variants)):
+            joined = joined.joined(replace(joined, left_out=other.left_out, wanted_sections=other.wanted_sections))
+        rules = rules.with_variant(index, rules.variants[index].surrounded_by(joined))
+    return rules
+
+
+def _with_unwanted_sections(rules: Ruleset, studies: Sequence[Study], before: Ruleset) -> Ruleset:
+    """Return the rules with new rows that leave out the same sections, unless an answer stands in one."""
+    known = filter(None, (variant.surroundings for variant in before.variants))
+    names = tuple(sorted({name for one in known for name in one.unwanted_sections}))
+    for index, variant in enumerate(rules.variants if names else ()):
+        if variant.rows and variant.surroundings is None:
+            leaving = rules.with_variant(index, variant.surrounded_by(RowSurroundings(unwanted_sections=names)))
+            if not any(mark(leaving, study).differences for study in studies):
+                rules = leaving
+    return rules
+
+
+def _of_page(marked: Marked, before: Ruleset) -> RowSurroundings:
+    study, traced = marked.study, marked.traced
+    rest = RestOfPage(traced.entries, traced.left_out)
+    found = surveyed(study.page, rest)
+    asked = _open_questions(study, before)
+    if Kind.ENDING in asked:
+        known = before.variant(before.variant_for(study.document)).surroundings or found
+        found = replace(found, closing=known.closing, is_closed=known.is_closed, ends_in_error=known.ends_in_error)
+    if Kind.PAST_ROWS in asked:
+        answered = [traced.entries[row].head for row in marked.pairs.values()]
+        if not any(_overlaps(study.document, node, answered) for node in _elements(study, asked[Kind.PAST_ROWS])):
+            found = replace(found, wanted_sections=(), is_one_list=True)
+    if Kind.ROWS in asked:
+        nodes = _elements(study, asked[Kind.ROWS])
+        unread = unread_records(rest)
+        still_asked = {one.box for one in unread if _overlaps(study.document, one.node, nodes)}
+        still_asked -= {one.box for one in unread if _overlaps(study.document, one.node, study.rejected())}
+        found = replace(found, left_out=tuple(box for box in found.left_out if box not in still_asked))
+    return found
+
+
+def _open_questions(study: Study, before: Ruleset) -> dict[Kind, Problem]:
+    """Return what earlier rules ask about a page. An example that has all of the page's records leaves nothing."""
+    if study.example.complete or not any(variant.surroundings for variant in before.variants):
+        return {}
+    problems = trace(before, study.page, study.document).result.problems
+    return {problem.kind: problem for problem in problems if problem.kind in ASKED}
+
+
+def _elements(study: Study, problem: Problem) -> list[Node]:
+    return [study.document.along(places)[-1] for places in problem.evidence.elements]
+
+
+def _overlaps(document: Document, node: Node, others: Collection[Node]) -> bool:
+    return any(document.holds(node, other) or document.holds(other, node) for other in others)
