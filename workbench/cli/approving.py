@@ -42,8 +42,8 @@ def _accept_repair(context: Context, name: str) -> int:
     follow_up = FollowUp(context.app.store)
     with follow_up.around(source, context.job):
         report = recovery.accept_repair(context.app.store, source, context.job)
-    for failure in follow_up.failures:
-        context.terminal.say(failure, "warning")
+    for note in (*report.notes, *follow_up.failures):
+        context.terminal.say(note, "warning")
     context.terminal.say(f"Accepted the repair, and read the pages again. Run {report.id}: {report.sentence}")
     if report.summary.succeeded:
         _tell_how_to_save(context, source.name, report.id)

@@ -122,15 +122,16 @@ def _tell_run(context: Context, report: RunReport) -> None:
                 say(reason, "warning", source=name)
     if note := report.whole_note:
         say(note, source=name)
-    if report.can_be_released:
+    source = context.app.named(name).source
+    is_repair_proposed = summary.quarantined and recovery.open_proposal(context.app.store, source)
+    if report.can_be_released and not is_repair_proposed:
         say(f"If this is right, ship it with: workbench approve {shell_word(name)} --run {report.id}", source=name)
     elif summary.stops and not summary.quarantined and None in (summary.trail or {}).values():
         command = f"workbench approve {shell_word(name)} --run {report.id}"
         say(f"If the list does end there now, say so with: {command}", source=name)
-    elif summary.quarantined:
-        source = context.app.named(name).source
-        if recovery.open_proposal(context.app.store, source):
-            say(recovery.where_to_look(source), source=name)
+    elif is_repair_proposed:
+        say(recovery.where_to_look(source), source=name)
+    if summary.quarantined:
         offer_to_render(context, name, offer_for_held_page(context.app.store, source))
     if held:
         tell_way_out(context, name, [same.problem for same in held])

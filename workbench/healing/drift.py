@@ -23,6 +23,8 @@ def hidden_drift(
     rules: Ruleset, known_good: Sequence[Example], study: Study, traced: Traced, familiar: Sequence[Page] = ()
 ) -> str | None:
     """Drift with no problem: layout and values have both changed, a value is unread, or a listing is out of scale."""
+    if not traced.entries and not traced.result.problems:  # the page says that its list is empty
+        return None
     snapshot = next(iter(snapshots_in(rules.schema, known_good).of(study.page)), None)
     if snapshot is None or (not (snapshot.page.url or snapshot.page.name) and len(known_good) > 1):
         return None

@@ -63,6 +63,16 @@ class Naming:
         named = self._concept.label_score(" ".join(word for word in stems(label).split() if not word.isdigit())) > 0
         return self.is_own(label), named and not self.strange_words(label), named
 
+    def lead(self, label: str, other: str) -> int:
+        """Return 1 if the labels say that the first is the field's, -1 if the other is, and 0 if they leave it open."""
+        for is_sure in (self.is_own, self._concept.words.are, self._is_usual_name):
+            if lead := is_sure(label) - is_sure(other):
+                return lead
+        return 0
+
+    def _is_usual_name(self, label: str) -> bool:
+        return self._concept.words.within(label) and self.names(label)
+
     def names(self, label: str) -> bool:
         """Whether a label says that this is the field, and nothing else."""
         return any(self.fit(label)[:2])

@@ -26,12 +26,13 @@ from workbench.learning.examples import Example, Study
 from workbench.learning.marking import mark
 from workbench.learning.search import Search
 from workbench.learning.surroundings import with_surroundings
-from workbench.runtime.checks.problems import Kind
+from workbench.runtime.checks.problems import Kind, is_empty_list
 from workbench.runtime.checks.unread.survey import ASKED
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.shipping.gathering import sentences
 
 _LIVE = 8  # pages that were read before and are still there
 _SNAPSHOTS = 3  # of one page
@@ -99,6 +100,20 @@ def _is_asked_about(rules: Ruleset, studies: list[Study]) -> bool:
 
 
 @dataclass
+class _Tried:
+    proposer: str
+    proof: Proof
+    repair: ListingRepair | DetailRepair
+
+    @cached_property
+    def final(self) -> Proof:
+        """Return the proof with the choices kept open. That takes more learning, so only the best proposals get it."""
+        if isinstance(self.repair, ListingRepair):
+            return self.repair.with_choices_open(self.proof)
+        return self.proof
+
+
+@dataclass
 class _Healer:
     rules: Ruleset
     known_good: Sequence[Example]
@@ -117,7 +132,7 @@ class _Healer:
         if not reasons and not any(traced.leans_on_witnesses(rules) for traced in traces):
             return healthy
         parted = parted_fields(rules, traces)
-        refused: list[tuple[str, Proof]] = []
+        refused: list[_Tried] = []
         for pairs in self._pairings(studies):
             if rules.schema.is_listing:
                 past = self._past(pairs, parted)
@@ -126,26 +141,33 @@ class _Healer:
                     return healthy
                 if _has_only_odd_newcomers(today) or _has_only_a_few_slips(traces):
                     return Verdict("quarantined", None, reasons)
-                proofs = ListingRepair(past, studies, self._proposers).proofs()
+                repair: ListingRepair | DetailRepair = ListingRepair(past, studies, self._proposers)
             else:
-                proofs = self._detail_repair(pairs, studies, parted).proofs()
-            for name, proof in proofs:
+                repair = self._detail_repair(pairs, studies, parted)
+            for name, proof in repair.proofs():
                 if proof.read and not any(traced.entries for traced in traces):
                     reasons = ["The layout has changed, and the rules find no rows in it."]
-                if proof.passes:
-                    return Verdict("healed", proof.rules, reasons, name, calls=self._proposers.calls)
-                refused.append((name, proof))
+                tried = _Tried(name, proof, repair)
+                if proof.passes and tried.final.passes:
+                    return Verdict("healed", tried.final.rules, reasons, name, calls=self._proposers.calls)
+                if proof.passes:  # only a choice is open, and another proposal could do no more than hide it
+                    return self._quarantined(reasons, [tried], studies[0], traces[0]) if reasons else healthy
+                refused.append(tried)
         return self._quarantined(reasons, refused, studies[0], traces[0]) if reasons else healthy
 
-    def _quarantined(
-        self, reasons: list[str], refused: list[tuple[str, Proof]], study: Study, traced: Traced
-    ) -> Verdict:
+    def _quarantined(self, reasons: list[str], refused: list[_Tried], study: Study, traced: Traced) -> Verdict:
+        is_proved_at_all = any(one.proof.proved for one in refused)
+        if any(map(is_empty_list, traced.result.problems)) and not is_proved_at_all:
+            return Verdict("quarantined", None, sentences(traced.result.problems, True), calls=self._proposers.calls)
         if not refused:
             return Verdict("quarantined", None, [*reasons, "No confirmed snapshot of this page can prove a repair."])
-        name, best = max(refused, key=lambda tried: tried[1].merit)
+        tried = max(refused, key=lambda one: one.proof.merit)
+        name, best = tried.proposer, tried.final
         calls = self._proposers.calls
         if not best.read:
             return Verdict("quarantined", None, [*reasons, "None of the fields was found on the page."], calls=calls)
+        if best.passes:
+            return Verdict("healed", best.rules, reasons, name, calls=calls)
         if _changes_nothing(best.rules, study, traced):
             return Verdict("quarantined", None, reasons, calls=calls)
         reasons = [*reasons, *best.sentences]

@@ -11,7 +11,8 @@ from workbench.learning.layouts import with_landmarks
 from workbench.learning.reads.names import css_string, tag_name
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.rules.extraction import trace
-from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.places import Elements
+from workbench.runtime.rules.ruleset import Ruleset, Variant, has_label
 
 _ELEMENTS = 2000
 _DEPTH = 3  # ancestors
@@ -23,6 +24,8 @@ def with_new_variant(rules: Ruleset, variant: Variant, pages: Sequence[Study], o
     alike = taken_over(rules.with_variant(count, variant), old_pages)
     if alike and (css := _telling_apart(pages, alike)):
         variant = variant.model_copy(update={"landmarks": (*variant.landmarks, css)})
+    if alike := taken_over(rules.with_variant(count, variant), alike):
+        variant = variant.model_copy(update={"labels": _new_labels(variant, pages, alike)})
     for study in taken_over(rules.with_variant(count, variant), alike):
         variant = _reading_too(rules, variant, study)
     return rules.with_variant(count, variant)
@@ -33,8 +36,19 @@ def taken_over(proposal: Ruleset, old_pages: Sequence[Study]) -> list[Study]:
     return [study for study in old_pages if proposal.variant_for(study.document) == len(proposal.variants) - 1]
 
 
+def _new_labels(variant: Variant, new: Sequence[Study], old: Sequence[Study]) -> tuple[str, ...]:
+    """Return the headers and labels that the variant reads by, which all the new pages have and no old one has."""
+    labels: list[str] = []
+    for rule in variant.fields.values():
+        for place in (read.place for read in rule.reads[:1]):
+            if isinstance(place, Elements):
+                labels += filter(None, [*(place.column or ()), place.after_label])
+    on_new = [label for label in dict.fromkeys(labels) if all(has_label(study.document, label) for study in new)]
+    return tuple(label for label in on_new if not any(has_label(study.document, label) for study in old))
+
+
 def _reading_too(rules: Ruleset, variant: Variant, old: Study) -> Variant:
-    """Where only the labels have changed, no selector tells the layouts apart. The old reads then stay as fallbacks."""
+    """Return the variant with the old reads as fallbacks, for an old page that nothing tells from the new ones."""
     before = rules.variant(rules.variant_for(old.document))
     entries = trace(rules.model_copy(update={"variants": (variant,)}), old.page, old.document).entries
     mended = {}

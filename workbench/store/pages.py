@@ -173,6 +173,10 @@ class Pages:
             id,
         )
 
+    def set_aside(self, id: int) -> None:
+        """Take a page out of the review, and keep it and its answers as those of a confirmed run are kept."""
+        self._db.run("UPDATE pages SET saved = 0 WHERE id = ?", id)
+
     def remove(self, id: int) -> None:
         """Take a page and its answers out of the review. Runs that read it keep it."""
         with self._db.transaction():

@@ -148,7 +148,7 @@ def test_a_page_that_gives_no_record_keeps_the_columns_of_the_page_before(analys
     site.routes["/"] = '<html lang="en"><h1>Our season</h1><p>We are putting together a new programme for you.'
     analyst.menu("Run")
     analyst.press("See the quarantine")
-    assert findings(analyst)[1] == "No rows were found on the page."
+    assert findings(analyst)[1] == "No rows were found on the page. Its list is empty, with no notice that says so."
     assert analyst.window.quarantine.case.headings == ["title", "date", "link"]
 
 

@@ -148,7 +148,7 @@ def confirm_run(store: Store, source: Source, run: Run, job: Job) -> int:
             rules = {version.number: version.rules for version in side.sources.versions(source.id)}
             for page in side.runs.pages(run.id, merged=False):  # a linked page's values are no answers of its list
                 job.step("Confirming pages", count, run.summary.pages)
-                if not (page.held or page.withheld) and side.pages.take_in(page.page):
+                if page.reading.records and not (page.held or page.withheld) and side.pages.take_in(page.page):
                     _confirm_page(side, rules[page.version], rules[source.version], page, run.started_at)
                     count += 1
         store.runs.confirm(run.id)

@@ -59,7 +59,7 @@ class Baseline:
         past: list[list[Merged]] = []
         for run in self.runs:
             if not _is_enough(past) and (lists := merged(self.rules, list(self._parts_of(run)), run.started_at)):
-                past.append(lists)
+                past.append([replace(one, has_shipped=True) for one in lists])
         confirmed_at = self.store.answers.confirmed_at(self.source.id)
         if confirmed_at is None or (_is_enough(past) and confirmed_at <= past[0][0].time):
             self._known_good = []

@@ -101,7 +101,7 @@ def way_out(store: Store, source: Source) -> Way:
     if held.version != source.version or run is None:
         return Way.NEWER_RULES
     report = RunReport(store, source, run)
-    if report.can_be_released:
+    if report.is_only_unusual:
         return Way.RELEASE
     if any(error.endswith(_EXPIRED) for error in run.summary.errors):
         return Way.SIGN_IN
@@ -240,7 +240,7 @@ def _with_findings(store: Store, case: Case, held: Quarantine, schema: Schema) -
             unproved.append(f"{', '.join(as_before)}: {_AS_BEFORE}")
         unproved += sentences(result.problems, schema.is_listing)[:_FINDINGS]
         case = replace(case, proved=held.reproduced, unproved=unproved or case.unproved)
-        if recovery.obstacle(result):
+        if recovery.obstacle(schema, result):
             advice = "The repair that was found leaves values unread. Give the right value in one row."
             case = replace(case, way=Way.CORRECT, advice=advice)
     else:

@@ -157,8 +157,13 @@ class RunReport:
 
     @property
     def can_be_released(self) -> bool:
-        """Whether it holds back records only for being unusual, so that confirming it ships them."""
+        """Return whether confirming it ships records that it holds back."""
         return releasing.can_be_released(self.store, self.run)
+
+    @property
+    def is_only_unusual(self) -> bool:
+        """Return whether it holds back records that were read without a doubt."""
+        return releasing.is_only_unusual(self.store, self.run)
 
     def confirm(self, job: Job) -> releasing.Confirmation:
         return releasing.confirm(self.store, self.source, self.id, job)

@@ -112,7 +112,7 @@ class QueueView(QFrame):
 
     def _read(self, job: Job) -> tuple[list[Group], set[int]]:
         groups = queue.review_queue(self._context.app.store)
-        return groups, {group.run.id for group in groups if self._report(group).can_be_released}
+        return groups, {group.run.id for group in groups if self._report(group).is_only_unusual}
 
     def _take(self, found: tuple[list[Group], set[int]]) -> None:
         groups, self._releasable = found

@@ -96,7 +96,7 @@ class Guide(Banner):
             return "bad", f"Quarantined: the last run shipped nothing. {in_brief(' '.join(held.reasons[:1]))}", back
         if not held.proposal:
             return "doubt", _without_a_repair(side), back
-        if obstacle := recovery.obstacle(side.traced.result):
+        if obstacle := recovery.obstacle(side.rules.schema, side.traced.result):
             return "doubt", f"{obstacle} Give the right value in one row, then save.", back
         return "doubt", recovery.what_to_check(held), back
 
@@ -142,7 +142,7 @@ def _what_is_lacking(current: SourceSettings) -> str:
 def _without_a_repair(review: Review) -> str:
     """Where the rules still read the page, the fault may be the site's own, and no answer mends that."""
     result = review.traced.result
-    if not result.problems or recovery.obstacle(result):
+    if not result.problems or recovery.obstacle(review.rules.schema, result):
         return "No repair could be proposed. Click this page's values, then save."
     doubts = " ".join(sentences(result.problems, review.is_table)[:2])
     return f"{doubts} If the rules misread the page, give the right value. If the page is wrong, run it again later."

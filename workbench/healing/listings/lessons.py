@@ -225,7 +225,15 @@ class Answers:
             ]
             if 2 * sum(bool(taken) and (taken in text or text in taken) for taken, text in pairs) > len(pairs):
                 return False
-        return True
+        return not any(self._spells(column, field) for field in self.past.fields if field.value_type.is_temporal)
+
+    def _spells(self, column: Column, field: Field) -> bool:
+        """Return whether a column has the dates or times that were found for a field, in the page's own spelling."""
+        given = self._texts.get(field.name, {})
+        same = 0
+        for record, piece in column.pieces.items():
+            same += any(field.value_type.agree(piece.text, text, column.setting) for text in as_list(given.get(record)))
+        return 2 * same > len(column.pieces)
 
     def _take(self, field: Field, pieces: Mapping[int, Piece]) -> None:
         self._texts[field.name] = {record: piece.text for record, piece in pieces.items()}

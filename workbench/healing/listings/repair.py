@@ -5,9 +5,10 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from workbench.healing.listings import finding
+from workbench.healing.listings.choices import with_choices_open
 from workbench.healing.listings.false_doubts import without_false_doubts
 from workbench.healing.listings.gate import Judged, judge
 from workbench.healing.listings.lessons import Answers, as_they_were
@@ -53,6 +54,15 @@ class ListingRepair:
         for variant in self.proposers.guessed(self.studies):
             yield LOOKS, self._judged(variant).proof
 
+    def with_choices_open(self, proof: Proof) -> Proof:
+        """Return the proof of the same proposal, once it has a rival wherever it chose without a reason."""
+        today = next(judged.today for _, judged in self._tried if judged.proof is proof)
+        learn = partial(self.proposers.learned, self.past.variant)
+        rules = with_choices_open(replace(today, rules=proof.rules), proof.unproved, lambda study: learn([study]))
+        if rules == proof.rules:
+            return proof
+        return self._proved(rules).proof
+
     def _is_complete(self, proof: Proof) -> bool:
         """Whether nothing is wrong but values that have changed."""
         return proof.read == len(self.past.fields) and not proof.faults
@@ -88,7 +98,9 @@ class ListingRepair:
         return known
 
     def _judge(self, variant: Variant) -> Judged:
-        rules = self.proposers.with_variant(self._as_filled(variant), self.studies)
+        return self._proved(self.proposers.with_variant(self._as_filled(variant), self.studies))
+
+    def _proved(self, rules: Ruleset) -> Judged:
         read_with = _without_witnesses(rules) if self._is_long else rules
         judged = judge(Today.read(self.past, read_with, self.studies))
         judged = replace(judged, proof=replace(judged.proof, rules=rules))

@@ -265,11 +265,23 @@ class Kind(StrEnum):
         "The list stops early",
         "The list stops early: the last {found} of {usual} are gone, from {text} on",
     )
+    ALL_GONE = (
+        "all_gone",
+        Basis.USUAL,
+        "The list is empty",
+        "The list is empty, though {found} had yet to take place, such as {text}",
+    )
     TURNOVER = "turnover", Basis.USUAL, "This may be another list", "{found} are new, so this may be another list"
     REPEATED = "repeated", Basis.USUAL, "Rows are repeated", "{text} repeats {found}"
     FILL = "fill", Basis.USUAL, "is empty, though it is usually there", "{found} have a value, where {usual} had one"
     EMPTIED = "emptied", Basis.USUAL, "is empty, though it is usually there", "{text} has no value, and had {usual}"
     ALL_ALIKE = "all_alike", Basis.USUAL, "is the same in every row", "Every row has {text}, where the rows differed"
+    OTHER_COLUMN = (
+        "other_column",
+        Basis.USUAL,
+        "has another field's values",
+        "Most of its values are those that the last run had for {usual}",
+    )
     CURRENCY = "currency", Basis.USUAL, "is in another currency", "The currency is {found}, where it was {usual}"
     MAGNITUDE = "magnitude", Basis.USUAL, "may be in other units", "The values are about {found} than on the last run"
     JUMP = "jump", Basis.USUAL, "is far from its last value", "{found} has {text}, and had {usual} on the last run"
@@ -373,3 +385,15 @@ def too_few_rows(count: int, least: object) -> Problem:
     if count:
         found = f"The page has only {counted(count, 'row')}, where at least {least} are expected"
     return problem(Kind.MIN_ROWS, found=found, usual=least)
+
+
+_EMPTY_LIST = "No rows were found on the page. Its list is empty, with no notice that says so"
+
+
+def empty_list(least: object) -> Problem:
+    """Return the problem of a page that has no rows, and nothing else that could be records."""
+    return problem(Kind.MIN_ROWS, found=_EMPTY_LIST, usual=least)
+
+
+def is_empty_list(found: Problem) -> bool:
+    return found.kind is Kind.MIN_ROWS and found.evidence.found == _EMPTY_LIST

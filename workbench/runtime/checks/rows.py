@@ -16,6 +16,7 @@ from ..documents.text import counted, has_label_key, label_key, normal
 from ..rules.cells import Entry
 from ..rules.places import Elements
 from ..rules.rows import NoRecord, Rows
+from .empty_lists import is_notice_row
 from .folding import is_folded
 from .problems import Kind, Problem, problem
 
@@ -86,6 +87,14 @@ class EmptyRows(RowCheck):
         for id in sifting.own:
             empty = [entry for entry in empty if not entry.cells[id].hits]
         return iter(empty)
+
+
+class Notices(RowCheck):
+    reason = NoRecord.NOTICE
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        incomplete = [entry for entry in sifting.entries if not sifting.is_complete(entry)]
+        return filter(is_notice_row, sifting.entries if len(sifting.entries) == 1 else incomplete)
 
 
 class OtherLists(RowCheck):
@@ -241,6 +250,7 @@ class HiddenRows(RowCheck):
 
 
 ROW_CHECKS: tuple[RowCheck, ...] = (
+    Notices(),
     EmptyRows(),
     OtherLists(),
     Headers(),

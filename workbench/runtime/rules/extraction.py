@@ -8,12 +8,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..checks.constraints import listing_problems
+from ..checks.empty_lists import Emptiness, emptiness_of
 from ..checks.odd_rows import doubt_odd_rows
 from ..checks.pages import column_problems, is_blank, row_problems
-from ..checks.problems import Kind, Problem, problem
+from ..checks.problems import Kind, Problem, empty_list, problem
 from ..checks.rows import LeftOut, Sifting, sift
 from ..checks.snapshots.cut_off import cut_off
 from ..checks.snapshots.notices import notice
+from ..checks.snapshots.relations import is_whole
 from ..checks.snapshots.snapshot import Snapshot
 from ..checks.unread.formulas import doubt_formulas
 from ..checks.unread.rest import RestOfPage
@@ -113,6 +115,7 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     schema, index = rules.schema, rules.variant_for(document)
     variant = rules.variant(index)
     setting = setting_of(rules.formats, page, document)
+    scopes_given = scopes is not None
     if scopes is None:
         scopes = scopes_of(schema, variant, document)
     columns = {field.id: Column.of(field, variant.rule(field.id), setting, scopes) for field in schema.fields}
@@ -149,6 +152,8 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
         result.problems[:] = [p for p in result.problems if not (p.kind is Kind.REQUIRED and p.field in later)]
     if instead := _not_the_page(rules, page, document, entries):
         result.problems[:] = [instead]
+    elif variant.rows and not entries and not scopes_given:
+        result.problems[:] = _of_no_rows(rules, emptiness_of(schema, document, setting), result.problems)
     result.left_out.extend(_worth_telling(left_out, entries))
     return Traced(result, entries, left_out)
 
@@ -206,6 +211,17 @@ def _one_or_all(field: Field, items: Sequence[Any]) -> Any:
     if not items:
         return None
     return list(items) if field.many else items[0]
+
+
+def _of_no_rows(rules: Ruleset, emptiness: Emptiness, problems: list[Problem]) -> list[Problem]:
+    """Return the problems of a page with no rows. Its own notice is enough, unless the list is never empty."""
+    schema = rules.schema
+    others = [found for found in problems if found.kind is not Kind.MIN_ROWS]
+    if emptiness is Emptiness.DOUBTFUL or others or not problems:
+        return problems
+    if emptiness is Emptiness.SILENT:
+        return [empty_list(schema.min_rows)]
+    return problems if schema.min_rows > 1 or is_whole(schema, rules.relations) else []
 
 
 def _not_the_page(rules: Ruleset, page: Page, document: Document, entries: Sequence[Entry]) -> Problem | None:

@@ -35,6 +35,7 @@ class NoRecord(StrEnum):
     OTHER_LIST = "part of another list"
     HIDDEN = "hidden"
     EMPTY = "empty"
+    NOTICE = "a notice that the list is empty"
     COPY = "a copy of a row on an earlier page"
     FEATURED = "a copy of a row of the list"
     UNWANTED = "in a section that is not wanted"

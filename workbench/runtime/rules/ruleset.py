@@ -14,6 +14,7 @@ from ..checks.usual import AnyCheck
 from ..documents.document import Document
 from ..documents.engines import fastest_engine, portable_engine
 from ..documents.selectors import is_plain
+from ..documents.text import squeezed
 from ..values.formats import Formats
 from . import format_1, format_2
 from .parts import Part
@@ -56,6 +57,7 @@ class Variant(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     landmarks: tuple[str, ...] = ()  # selectors that match on this layout's pages
+    labels: tuple[str, ...] = ()  # texts on those pages, where no selector tells them from another layout's
     rows: Rows | None = None
     fields: dict[str, Rule] = {}
 
@@ -101,10 +103,18 @@ class Variant(BaseModel):
         return selectors
 
     def familiarity(self, document: Document) -> float:
-        """The share of its landmarks that a page has."""
-        if not self.landmarks:
-            return 0.0
-        return sum(bool(document.select(css)) for css in self.landmarks) / len(self.landmarks)
+        """Return the share of its landmarks and labels that a page has."""
+        found = [bool(document.select(css)) for css in self.landmarks]
+        found += [has_label(document, label) for label in self.labels]
+        return sum(found) / max(len(found), 1)
+
+
+def has_label(document: Document, label: str) -> bool:
+    return squeezed(label) in document.aid(_squeezed_text)
+
+
+def _squeezed_text(document: Document) -> str:
+    return squeezed(document.text(document.root))
 
 
 class Linked(BaseModel):

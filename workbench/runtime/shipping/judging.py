@@ -81,7 +81,7 @@ def judge(
             judgement.copies |= copies_among([by_id[id] for id in ids])
         if schema.is_listing and any(map(_has_failed, (by_id[id] for id in ids))):
             continue
-        placed = list(_placed(today, _problems(schema, usual, today)))
+        placed = list(_placed(today, _problems(schema, usual, today, history)))
         if schema.is_listing and rules.route.next_page:
             for one in paged_lists(rules, today.parts):
                 own = [by_id[part.page] for part in one]
@@ -124,10 +124,22 @@ def _has_failed(page: ReadPage) -> bool:
     return any(problem.kind is Kind.CUT_OFF for problem in page.reading.problems)
 
 
-def _problems(schema: Schema, usual: Usual, today: Merged) -> Iterator[Problem]:
-    if schema.is_listing:
-        yield from listing_problems(schema, today.records)
+def _problems(schema: Schema, usual: Usual, today: Merged, history: list[Merged]) -> Iterator[Problem]:
+    if schema.is_listing and today.records:  # a page with no rows has its own problem, unless it says that it is empty
+        problems = list(listing_problems(schema, today.records))
+        if _repeats_keys(problems) and any(_has_lots(schema, past) for past in history):
+            problems = [found for found in problems if found.kind is not Kind.KEY or found.row in today.snapshot.copies]
+        yield from problems
     yield from usual.problems_of(today.snapshot.at(today.time))
+
+
+def _has_lots(schema: Schema, past: Merged) -> bool:
+    """Return whether records with one key have shipped, as two lots of a security do once a person approves them."""
+    return past.has_shipped and _repeats_keys(listing_problems(schema, past.records))
+
+
+def _repeats_keys(problems: Iterable[Problem]) -> bool:
+    return any(problem.kind is Kind.KEY for problem in problems)
 
 
 def _placed(today: Merged, problems: Iterable[Problem]) -> Iterator[tuple[int, Problem]]:

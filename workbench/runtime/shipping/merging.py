@@ -48,6 +48,7 @@ class Merged:
     parts: Sequence[Part]
     time: datetime
     is_sample: bool = False  # it may be only some of its list's pages
+    has_shipped: bool = False  # it is of a run, and not only of saved pages
 
     @cached_property
     def snapshot(self) -> Snapshot:

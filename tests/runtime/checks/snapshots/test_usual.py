@@ -221,3 +221,60 @@ def test_a_date_may_walk_into_the_future_a_day_at_a_time():
         usual = Usual.learn(FUND, history, [NOW] * len(history))
         history.append(fund.move().records())
         assert usual.problems(history[-1], NOW) == []
+
+
+WEIGHED = schema("listing", ticker={"key": True}, weight="percent", shares="number", as_of="date")
+
+
+def with_line(records, weight, shares):
+    line = {"ticker": "LINE", "weight": Decimal(weight), "shares": Decimal(shares), "as_of": records[0]["as_of"]}
+    return [*each("weight", lambda r: round(r["weight"] * (1 - Decimal(weight) / 100), 2))(records), line]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "is_held"),
+    [
+        pytest.param(("0.05", 40), ("0.45", 40), False, id="cash grows ninefold"),
+        pytest.param(("0.00", -4), ("0.00", -90_000_000), False, id="a weightless currency swings"),
+        pytest.param(("2.50", 900_000), ("0.00", 100), False, id="a stock is sold down to one lot"),
+        pytest.param(("0.00", 100), ("2.50", 900_000), False, id="and is bought again"),
+        pytest.param(("2.50", 900_000), ("0.00", 900_000), True, id="only the weight goes"),
+        pytest.param(("0.05", 900), ("0.05", 900_000), True, id="the shares would make half of the fund"),
+    ],
+)
+def test_a_jump_is_weighed_by_what_it_does_to_the_whole(before, after, is_held):
+    fund = Fund()
+    usual = Usual.learn(WEIGHED, [with_line(fund.records(), *before)])
+    assert bool(usual.problems(with_line(fund.move().records(), *after))) == is_held
+
+
+def test_a_record_whose_jump_was_approved_may_jump_again_and_no_other():
+    fund = Fund()
+    usual = Usual.learn(WEIGHED, [with_line(fund.move().records(), "3", shares) for shares in (50, 90_000)])
+    today = with_line(fund.move().records(), "3", 20)
+    assert usual.problems(today) == []
+    assert [found.kind for found in usual.problems(one("shares", lambda r: r["shares"] * 1000)(today))] == [Kind.JUMP]
+
+
+def test_cash_may_vary_and_the_sum_is_still_checked_afterwards():
+    fund, usual = known_fund()
+    invested = each("weight", lambda r: round(r["weight"] * Decimal("0.92"), 2))(fund.move().records())
+    assert usual.problems(invested) == []
+    later = Usual.learn(FUND, [invested], relations=usual.relations)
+    assert Kind.NOT_WHOLE in {found.kind for found in later.problems(invested[1:])}
+
+
+@pytest.mark.parametrize(("hours", "is_held"), [([1, -2, 3, 2, -1, 4], False), ([-12] * 6, True)])
+@pytest.mark.parametrize("many", [False, True])
+def test_a_cinema_has_new_times_each_week_but_does_not_lose_its_afternoons(hours, is_held, many):
+    def films(shifts):
+        starts = [[time(14 + shift), time(19 + shift)] for shift in shifts]
+        return [{"title": f"Film {n}", "time": times if many else times[0]} for n, times in enumerate(starts)]
+
+    usual = Usual.learn(schema("listing", title="text", time={"type": "time", "many": many}), [films([0] * 6)])
+    assert bool(usual.problems(films(hours))) == is_held
+
+
+def test_a_short_list_may_lose_its_end():
+    records = Programme().records()[:7]
+    assert Usual.learn(PROGRAMME, [records, records]).problems(records[:3]) == []

@@ -83,6 +83,27 @@ class Variety(SnapshotCheck):
 
 
 @dataclass(frozen=True)
+class OwnColumn(SnapshotCheck):
+    """A field has the texts that another had, as when two unlabelled cells change places."""
+
+    field: Field
+    others: tuple[Field, ...]
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        texts = [field for field in history.schema.read_fields if field.value_type.is_text and not field.many]
+        for field in texts if history.schema.is_listing else ():
+            yield cls(field, tuple(other for other in texts if other != field))
+
+    def problems(self, step: Comparison) -> Iterator[Problem]:
+        today = set(step.new.marks(self.field)) - {None}
+        new = today.difference(step.old.marks(self.field))
+        for other in self.others if len(new) >= FEW else ():
+            if 2 * len(new.intersection(step.old.marks(other))) > len(today):
+                yield problem(Kind.OTHER_COLUMN, usual=other.name).at(self.field.name, None)
+
+
+@dataclass(frozen=True)
 class Currency(SnapshotCheck):
     field: Field
     usual: frozenset[str]

@@ -20,6 +20,7 @@ _MORE = 1.75
 _FEWER_IN_A_WHOLE = 0.5
 _MORE_IN_A_WHOLE = 3
 _LOST = 0.5
+_FEWEST_LOST = 6  # rows; a short list is often just short
 _LOST_OF_A_STANDING_LIST = 0.12
 _REPEATED = 0.15  # of the rows; a site may well list one event twice
 
@@ -67,12 +68,13 @@ class LostEnd(SnapshotCheck):
     """The list starts as it did, and then stops. A programme that shrinks loses its earliest rows instead."""
 
     share: float  # of the rows must be lost
+    fewest: int  # and so many of them
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
         if not history.schema.lists_all:
             return
-        check = cls(_LOST_OF_A_STANDING_LIST if history.is_standing else _LOST)
+        check = cls(_LOST_OF_A_STANDING_LIST, FEW - 1) if history.is_standing else cls(_LOST, _FEWEST_LOST)
         if not any(map(check._lost, history.steps)):
             yield check
 
@@ -82,10 +84,10 @@ class LostEnd(SnapshotCheck):
 
     def _lost(self, step: Comparison) -> range | None:
         old, new, pairs = step.old, step.new, step.pairs
-        if not pairs or len(old) - len(new) < max(FEW - 1, self.share * len(old)) or 2 * len(pairs) < len(new):
+        if not pairs or len(old) - len(new) < max(self.fewest, self.share * len(old)) or 2 * len(pairs) < len(new):
             return None
         lost = range(max(then for then, _ in pairs) + 1, len(old))
-        if len(lost) < max(FEW - 1, self.share * len(old)):
+        if len(lost) < max(self.fewest, self.share * len(old)):
             return None
         if old.row_date and self.share == _LOST:
             last_lost = max(filter(None, old.days(old.row_date)[lost[0] :]), default=None)
@@ -93,6 +95,26 @@ class LostEnd(SnapshotCheck):
             if last_lost and first_left and last_lost <= first_left:
                 return None
         return lost
+
+
+@dataclass(frozen=True)
+class AllGone(SnapshotCheck):
+    """A page says that it has no events, though it had many that are still to come. Its database may be down."""
+
+    dated: Field
+
+    @classmethod
+    def learn(cls, history: History) -> Iterator[Self]:
+        if history.schema.lists_all and history.last.row_date:
+            yield cls(history.last.row_date)
+
+    def problems(self, step: Comparison) -> Iterator[Problem]:
+        if step.new.records or step.new.time is None:
+            return
+        today = step.new.time.date()
+        coming = [row for row, day in enumerate(step.old.days(self.dated)) if day and day > today]
+        if len(coming) >= _FEWEST_LOST:
+            yield problem(Kind.ALL_GONE, step.old.label(coming[0]), counted(len(coming), "event"))
 
 
 @dataclass(frozen=True)

@@ -2,20 +2,22 @@
 
 from __future__ import annotations
 
-from collections import Counter
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from math import exp, log
+from math import exp, inf, log
 from statistics import median
 from typing import Self
 
 from ...rules.schema import Field
 from ...values.numbers import NumberType
+from ...values.percents import PercentType
 from ..problems import Kind, Problem, problem
 from .check import History, SnapshotCheck
 from .comparison import Comparison
-from .snapshot import FEW, day_of, numeric_fields, shown
+from .relations import MOST_CASH, WHOLE
+from .snapshot import FEW, Snapshot, day_of, minutes_of, numeric_fields, shown
 
 # Moves are logarithms of ratios, so that halving is as far as doubling.
 _COLUMN_MOVE = log(1.8)  # more than a market does between two runs
@@ -24,9 +26,11 @@ _ROW_MOVE = log(8)  # less than a slipped decimal mark
 _COUNT_MOVE = log(60)  # a split multiplies the shares by up to fifty, and moves nothing else
 _OTHER_UNIT = log(50)
 _SCATTER = log(1.5)
+_SLIGHT = 1.0  # percent of the whole
 _SIGNED = 0.2  # a column with more negative values is one of changes, which follow nothing
 _CHANGED = 0.4  # of the survivors
 _NAMING = 0.8  # of a column's values differ where it names the records
+_DAY = 24 * 60  # minutes
 _SEASON = 300  # days
 
 
@@ -36,6 +40,8 @@ class Magnitudes(SnapshotCheck):
     jumpy: tuple[Field, ...]  # those of them in which single records have jumped before
     derived: tuple[Field, ...]  # shares of a whole that follow another column, and move when any record does
     is_standing: bool
+    weights: Field | None  # each record's share of the whole
+    restless: frozenset[tuple[str, str]]  # each a field's name and a record's label: it has jumped, and that was right
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
@@ -53,7 +59,9 @@ class Magnitudes(SnapshotCheck):
         if fields:
             counts = Counter(relation.field for relation in history.relations)
             derived = tuple(field for field in fields if history.adds_up and counts[field.id] > 1)
-            yield cls(tuple(fields), tuple(jumpy), derived, history.is_standing)
+            weights = next((field for field in fields if _is_weight(history.last, field)), None)
+            restless = frozenset(jump for step in history.steps for jump in _jumps(step, fields))
+            yield cls(tuple(fields), tuple(jumpy), derived, history.is_standing, weights, restless)
 
     def problems(self, step: Comparison) -> Iterator[Problem]:
         moves = {field.name: _moves(step, field) for field in self.fields}
@@ -95,14 +103,43 @@ class Magnitudes(SnapshotCheck):
         limit = _row_limit(field)
         least = 5 * step.old.step(field)  # a figure that is mostly rounding has no ratio
         turned = _turned(step, field) if self.is_standing and others else set()
+        if self.weights and field != self.weights:  # a weight that is rounded to nothing has no ratio, but has moved
+            others = [*others, dict.fromkeys(_to_or_from_nothing(step, self.weights), inf)]
         if turned:  # a position that is closed or sold short turns in its other columns too
             turned.difference_update(*(_turned(step, other) for other in self.fields if other != field))
+        if turned and field == self.weights:  # it is rounded to nothing when all but one lot are sold
+            turned = {row for row in turned if not any(theirs.get(row, 0) < -_FLOW for theirs in others)}
         for then, now in step.pairs:
             if not (_is_alone(now, moves, others, limit) or now in turned):
+                continue
+            if (field.name, step.old.label(then)) in self.restless or self._is_slight(step, field, then, now):
                 continue
             if (self.is_standing and now not in turned) or abs(step.old.amounts(field)[then] or 0) > least:
                 text, was = shown(field, step.new.values(field)[now]), shown(field, step.old.values(field)[then])
                 yield problem(Kind.JUMP, text, step.new.label(now), was).at(field.name, now)
+
+    def _is_slight(self, step: Comparison, field: Field, then: int, now: int) -> bool:
+        """Return whether a record's new value, taken as it stands, changes the whole by little."""
+        if self.weights is None:
+            return False
+        was, weight = step.old.amounts(self.weights)[then], step.new.amounts(self.weights)[now]
+        old, new = step.old.amounts(field)[then], step.new.amounts(field)[now]
+        if not old or new is None:
+            return False
+        return max(abs((weight or 0) - (was or 0)), abs((was or 0) * (new / old - 1))) < _SLIGHT
+
+
+def _is_weight(snapshot: Snapshot, field: Field) -> bool:
+    return isinstance(field.value_type, PercentType) and abs(snapshot.total(field) - WHOLE) <= MOST_CASH
+
+
+def _jumps(step: Comparison, fields: Sequence[Field]) -> Iterator[tuple[str, str]]:
+    """Yield the field's name and the record's label for each value that moved far, or changed its sign."""
+    for field in fields:
+        limit = _row_limit(field)
+        rows = _turned(step, field) | {row for row, move in _moves(step, field).items() if abs(move) > limit}
+        if len(rows) < _CHANGED * len(step.pairs):  # more is a change of the column's unit
+            yield from ((field.name, step.new.label(row)) for row in rows)
 
 
 def _row_limit(field: Field) -> float:
@@ -131,6 +168,11 @@ def _turned(step: Comparison, field: Field) -> set[int]:
         if old and new is not None and old * new <= 0:
             rows.add(now)
     return rows
+
+
+def _to_or_from_nothing(step: Comparison, field: Field) -> list[int]:
+    before, after = step.old.amounts(field), step.new.amounts(field)
+    return [now for then, now in step.pairs if (before[then] == 0) != (after[now] == 0)]
 
 
 def _is_alone(row: int, moves: dict[int, float], others: list[dict[int, float]], limit: float) -> bool:
@@ -185,8 +227,31 @@ class StableField(SnapshotCheck):
         changed = [(then, now) for then, now in step.changed(self.field) if None not in (before[then], after[now])]
         if changed and step.new.row_date:
             changed = _without_recurrences(step, step.new.row_date, changed)
+        if changed and self.field.type == "time":
+            changed = _without_new_timetables(step, self.field, changed)
         if len(changed) >= max(FEW, _CHANGED * len(step.pairs)):
             yield _changed(step, self.field, changed).at(self.field.name, None)
+
+
+def _without_new_timetables(step: Comparison, clock: Field, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
+    """Return the pairs whose time has changed on the same day, or else by one and the same span.
+
+    A film has other times on another day, but a lost "pm" or another time zone shifts all times alike.
+    """
+    dated = step.new.row_date
+    if dated and not clock.many:
+        before, after = step.old.days(dated), step.new.days(dated)
+        return [(then, now) for then, now in pairs if before[then] == after[now]]
+    by_shift = defaultdict(list)
+    for then, now in pairs:
+        old, new = _minutes(step.old.values(clock)[then]), _minutes(step.new.values(clock)[now])
+        if len(old) == len(new) and len(shifts := {(b - a) % _DAY for a, b in zip(old, new, strict=True)} - {0}) == 1:
+            by_shift[shifts.pop()].append((then, now))
+    return max(by_shift.values(), key=len, default=[])
+
+
+def _minutes(value: object) -> list[int]:
+    return [minutes_of(one) or 0 for one in (value if isinstance(value, list) else [value])]
 
 
 def _without_recurrences(step: Comparison, dated: Field, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:

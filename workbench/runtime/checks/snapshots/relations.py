@@ -19,6 +19,7 @@ from .snapshot import FEW, Snapshot, numeric_fields, shown
 
 WHOLE = 100.0
 _NEAR = 5.0  # a sum this near 100 is a whole, less cash that is not listed
+MOST_CASH = 15.0  # on some days a list that was whole may lack this much
 _CASH = 2.0  # by how much that may move
 _LEAST_SLACK = 0.01  # weights and values are struck at slightly different moments
 _MOST_SLACK = 0.03
@@ -173,6 +174,20 @@ def relations_in(schema: Schema, snapshots: Sequence[Snapshot]) -> tuple[Relatio
     if not schema.is_listing or not snapshots:
         return ()
     return (*AddsUp.learn(schema, snapshots), *InProportion.learn(schema, snapshots))
+
+
+def sums_with_more_cash(
+    relations: Sequence[Relation], learned: Sequence[Relation], snapshots: Sequence[Snapshot]
+) -> tuple[AddsUp, ...]:
+    """Return the ruleset's sums that the snapshots no longer show, widened to the cash that those have had."""
+    known = {relation.field for relation in learned if isinstance(relation, AddsUp)}
+    sums = []
+    for relation in relations:
+        if isinstance(relation, AddsUp) and relation.field not in known:
+            totals = [snapshot.total(snapshot.schema.field_with_id(relation.field)) for snapshot in snapshots]
+            if all(abs(total - WHOLE) <= MOST_CASH for total in totals):
+                sums.append(AddsUp(relation.field, min(*totals, WHOLE) - _CASH, max(*totals, WHOLE) + _CASH))
+    return tuple(sums)
 
 
 def fitting(schema: Schema, relations: Sequence[Relation]) -> tuple[Relation, ...]:
