@@ -111,17 +111,17 @@ class Runs(RunLog):
         order = sorted(row for (row,) in self._db.rows(sql, run, self._linked))
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
-            sql = f"""SELECT id, origin, name, url, r.version, withheld, whole, {column}, held, repaired
+            sql = f"""SELECT id, origin, name, url, r.version, withheld, whole, captured_at, {column}, held, repaired
                 FROM run_pages r JOIN pages ON id = r.page JOIN readings USING (page, version, engine)
                 WHERE r.rowid IN ({", ".join("?" * len(batch))}) ORDER BY r.rowid"""
             for *columns, reading, held, repaired in self._db.rows(sql, *batch):
-                id, origin, name, url, version, withheld, whole = columns
+                id, origin, name, url, version, withheld, whole, captured = columns
+                captured_at = captured and datetime.fromisoformat(captured)
                 problems = _PROBLEMS.validate_json(held or "[]")
                 repairs = _REPAIRS.validate_json(repaired or "{}")
                 read = Reading.model_validate_json(reading)
-                yield RunPage(
-                    id, origin, name, url, read, problems, version, repairs, bool(whole), withheld=bool(withheld)
-                )
+                stored = (id, origin, name, url, read, problems, version, repairs, bool(whole))
+                yield RunPage(*stored, withheld=bool(withheld), captured_at=captured_at)
 
     def origins(self, run: int) -> set[str]:
         return {origin for (origin,) in self._db.rows("SELECT origin FROM run_pages WHERE run = ?", run)}

@@ -127,6 +127,18 @@ def test_a_record_that_lacks_a_required_value_is_approved_once_and_alone(start, 
     assert run(untitled(4, 5)).code == 1
 
 
+def test_an_approved_doubt_is_not_raised_for_other_values(start, run, approve):
+    def with_fairs(*days):
+        fairs = (f"<li><p>{WORDS[-day]} Fair</p><p>{NEXT_YEAR + timedelta(days=day)}</p></li>" for day in days)
+        return agenda(sittings(), f"<ol>{''.join(fairs)}</ol>")
+
+    start(AGENDA, agenda(sittings()), sittings())
+    assert run(with_fairs(1, 2)).code == 1
+    assert "has learned from it" in approve().err
+    ran = run(with_fairs(3, 4))
+    assert (ran.code, len(ran.lines)) == (0, 6), ran.err
+
+
 def lots(*codes):
     weights = [30, 25, 20, 12, 8, 5]
     return [{"code": code, "name": f"{WORDS[n]} Bond", "weight": f"{weights[n]}%"} for n, code in enumerate(codes)]

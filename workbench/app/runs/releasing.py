@@ -26,12 +26,15 @@ class Confirmation:
     run: Run
     released: int  # records that were held, and now ship
     pages: int  # that are now known-good
+    version: int | None = None  # of the rules that have learned from it
 
     @property
     def sentence(self) -> str:
         text = f"Confirmed the run of {self.run.when}. Known-good: {counted(self.pages, 'page')}."
         if self.released:
             text += f" It now ships {counted(self.run.summary.records, 'record')}, and later runs are compared with it."
+        if self.version:
+            text += f" Version {self.version} of the rules has learned from it."
         if self.run.summary.held:
             text += f" {counted(self.run.summary.held, 'record')} stayed held, for a value that needs an answer."
         return text
@@ -73,13 +76,21 @@ def confirm(store: Store, source: Source, run_id: int, job: Job) -> Confirmation
             raise WorkbenchError(
                 f"The run of {before.when} was quarantined and shipped nothing, so it cannot be confirmed. {obstacle}"
             )
-        if can_be_released(store, before):
+        is_held = can_be_released(store, before)
+        if is_held:
             _release(store, source, before)
         pages = confirm_run(store, source, before, job)
         store.runs.set_usual(run_id, before.summary.version)
         store.runs.vouch(source.id, before.summary.version)
         run = store.runs.get(source.id, run_id) or before
-        return Confirmation(run, run.summary.records - before.summary.records, pages)
+        version = _learn(store, source.id, run, job) if is_held else None
+        return Confirmation(run, run.summary.records - before.summary.records, pages, version)
+
+
+def _learn(store: Store, source_id: int, run: Run, job: Job) -> int | None:
+    from workbench.app.runs.approved_doubts import learn_from_approval  # the window opens without the learner
+
+    return learn_from_approval(store, store.sources.get(source_id), run, job)
 
 
 def _obstacle(store: Store, run: Run, is_settled: IsSettled) -> str:

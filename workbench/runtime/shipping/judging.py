@@ -11,6 +11,7 @@ from itertools import islice
 from ..checks.constraints import listing_problems
 from ..checks.problems import Basis, Kind, Problem
 from ..checks.snapshots.relations import is_whole, relations_in
+from ..checks.snapshots.snapshot import Snapshot
 from ..checks.snapshots.usual import Usual
 from ..rules.ruleset import Ruleset
 from ..rules.schema import Schema
@@ -81,7 +82,8 @@ def judge(
             judgement.copies |= copies_among([by_id[id] for id in ids])
         if schema.is_listing and any(map(_has_failed, (by_id[id] for id in ids))):
             continue
-        placed = list(_placed(today, _problems(schema, usual, today, history)))
+        snapshot = today.snapshot.at(by_id[ids[0]].captured_at or time)
+        placed = list(_placed(today, _problems(schema, usual, snapshot, history)))
         if schema.is_listing and rules.route.next_page:
             for one in paged_lists(rules, today.parts):
                 own = [by_id[part.page] for part in one]
@@ -124,13 +126,13 @@ def _has_failed(page: ReadPage) -> bool:
     return any(problem.kind is Kind.CUT_OFF for problem in page.reading.problems)
 
 
-def _problems(schema: Schema, usual: Usual, today: Merged, history: list[Merged]) -> Iterator[Problem]:
+def _problems(schema: Schema, usual: Usual, today: Snapshot, history: list[Merged]) -> Iterator[Problem]:
     if schema.is_listing and today.records:  # a page with no rows has its own problem, unless it says that it is empty
         problems = list(listing_problems(schema, today.records))
         if _repeats_keys(problems) and any(_has_lots(schema, past) for past in history):
-            problems = [found for found in problems if found.kind is not Kind.KEY or found.row in today.snapshot.copies]
+            problems = [found for found in problems if found.kind is not Kind.KEY or found.row in today.copies]
         yield from problems
-    yield from usual.problems_of(today.snapshot.at(today.time))
+    yield from usual.problems_of(today)
 
 
 def _has_lots(schema: Schema, past: Merged) -> bool:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any
 
 from pydantic import BaseModel, ConfigDict
@@ -47,6 +48,7 @@ class ReadPage:
     reading: Reading
     held: list[Problem]  # the problems that nobody has accepted
     withheld: bool = field(default=False, kw_only=True)  # none of its rows ships: its snapshot is held as a whole
+    captured_at: datetime | None = field(default=None, kw_only=True)
 
     @property
     def place(self) -> str:

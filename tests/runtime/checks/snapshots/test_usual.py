@@ -275,6 +275,13 @@ def test_a_cinema_has_new_times_each_week_but_does_not_lose_its_afternoons(hours
     assert bool(usual.problems(films(hours))) == is_held
 
 
+@pytest.mark.parametrize(("days_back", "is_held"), [(0, False), (200, True)])
+def test_a_programme_may_list_earlier_dates_than_before_while_they_are_to_come(days_back, is_held):
+    later = each("date", lambda r: r["date"] + timedelta(days=100))(Programme().records())
+    sooner = each("date", lambda r: r["date"] - timedelta(days=days_back))(Programme(seed=4).records())
+    assert bool(Usual.learn(PROGRAMME, [later]).problems(sooner, NOW)) == is_held
+
+
 def test_a_short_list_may_lose_its_end():
     records = Programme().records()[:7]
     assert Usual.learn(PROGRAMME, [records, records]).problems(records[:3]) == []

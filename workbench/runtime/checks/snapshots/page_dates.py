@@ -56,6 +56,8 @@ class RowDates(SnapshotCheck):
 
     def problems(self, step: Comparison) -> Iterator[Problem]:
         before, after = (list(filter(None, snapshot.days(self.field))) for snapshot in (step.old, step.new))
+        if after and step.new.time and max(after) >= step.new.time.date():  # what is still to come is no old copy
+            return
         if min(len(before), len(after)) >= FEW and max(after) < min(before):
             found, usual = (f"{min(days)}–{max(days)}" for days in (after, before))
             yield problem(Kind.DATE_BACK, found=found, usual=usual).at(self.field.name, None)
