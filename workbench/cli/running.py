@@ -8,7 +8,7 @@ from functools import partial
 from workbench.app.alerts.settings import AlertChoice
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
-from workbench.app.runs import recovery
+from workbench.app.runs import recovery, row_questions
 from workbench.app.runs.all_sources import run_all
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.queue import raw_text, review_queue
@@ -124,7 +124,12 @@ def _tell_run(context: Context, report: RunReport) -> None:
         say(note, source=name)
     source = context.app.named(name).source
     is_repair_proposed = summary.quarantined and recovery.open_proposal(context.app.store, source)
-    if report.can_be_released and not is_repair_proposed:
+    if question := row_questions.open_question(context.app.store, source, report.run):
+        command = f"workbench approve {shell_word(name)} --run {report.id}"
+        say(f"{question.sentence} Say so once with: {command} --wanted, or --not-wanted", source=name)
+        if is_repair_proposed:
+            say(recovery.where_to_look(source), source=name)
+    elif report.can_be_released and not is_repair_proposed:
         say(f"If this is right, ship it with: workbench approve {shell_word(name)} --run {report.id}", source=name)
     elif summary.stops and not summary.quarantined and None in (summary.trail or {}).values():
         command = f"workbench approve {shell_word(name)} --run {report.id}"

@@ -26,6 +26,7 @@ from workbench.learning.examples import Example, Study
 from workbench.learning.marking import mark
 from workbench.learning.search import Search
 from workbench.learning.surroundings import with_surroundings
+from workbench.learning.widening import widened
 from workbench.runtime.checks.problems import Kind, is_empty_list
 from workbench.runtime.checks.unread.survey import ASKED
 from workbench.runtime.collector import collector_paused
@@ -76,9 +77,20 @@ def heal(
     for example in known_good:
         example.check(rules.schema)
     pages = [page] if isinstance(page, Page) else page
-    healer = _Healer(rules, known_good, baseline, answer_key, Search(checker(cancel)), earlier, proposer)
     studies = list(map(Study.of, pages))
+    earlier = [*_wider(rules, studies), *earlier]
+    healer = _Healer(rules, known_good, baseline, answer_key, Search(checker(cancel)), earlier, proposer)
     return _surveyed(healer.verdict(studies), rules, studies)
+
+
+def _wider(rules: Ruleset, studies: list[Study]) -> list[Variant]:
+    """Return the rules' own variant with its rows widened to the unread records, to be proved as any other is."""
+    for study in studies if rules.schema.lists_all else ():
+        result = mark(rules, study).traced.result
+        for found in result.problems:
+            if found.kind is Kind.ROWS and (wider := widened(rules, study, found.elements_in(study.document))):
+                return [wider.variant(result.variant)]
+    return []
 
 
 def _surveyed(verdict: Verdict, before: Ruleset, studies: list[Study]) -> Verdict:

@@ -11,6 +11,7 @@ from workbench.learning.marking import Marked, mark
 from workbench.runtime.checks.problems import Kind, Problem
 from workbench.runtime.checks.unread.records import unread_records
 from workbench.runtime.checks.unread.rest import RestOfPage
+from workbench.runtime.checks.unread.sections import past_sections
 from workbench.runtime.checks.unread.survey import ASKED, surveyed
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.rules.extraction import trace
@@ -44,6 +45,39 @@ def with_surroundings(rules: Ruleset, studies: Sequence[Study], before: Ruleset 
     return rules
 
 
+def with_allowed(studies: Sequence[Study], kind: Kind, rules: Ruleset) -> Ruleset:
+    """Return the rules with no question of this kind about rows on these pages, nor on later pages like them."""
+    for study in studies:
+        index, known, rest = _seen(rules, study)
+        if known is None or rest is None:
+            continue
+        found = surveyed(study.page, rest)
+        if kind is Kind.ROWS:
+            known = replace(known, left_out=tuple(sorted({*known.left_out, *found.left_out})))
+        else:
+            known = known.joined(replace(known, wanted_sections=found.wanted_sections))
+        rules = rules.with_variant(index, rules.variants[index].surrounded_by(known))
+    return rules
+
+
+def with_left_out_sections(studies: Sequence[Study], rules: Ruleset) -> Ruleset:
+    """Return rules that leave out the rows of the past sections which they ask about on these pages."""
+    for study in studies:
+        index, known, rest = _seen(rules, study)
+        if known and rest:
+            names = tuple(past_sections(rest, known, study.page.captured_at))
+            known = known.joined(replace(known, unwanted_sections=names))
+            rules = rules.with_variant(index, rules.variants[index].surrounded_by(known))
+    return rules
+
+
+def _seen(rules: Ruleset, study: Study) -> tuple[int, RowSurroundings | None, RestOfPage | None]:
+    """Return the variant that reads a page, its surroundings, and the page as its rows part it."""
+    traced = mark(rules, study).traced
+    rest = RestOfPage(traced.entries, traced.left_out) if traced.entries else None
+    return traced.result.variant, rules.variant(traced.result.variant).surroundings, rest
+
+
 def _with_unwanted_sections(rules: Ruleset, studies: Sequence[Study], before: Ruleset) -> Ruleset:
     """Return the rules with new rows that leave out the same sections, unless an answer stands in one."""
     known = filter(None, (variant.surroundings for variant in before.variants))
@@ -65,11 +99,12 @@ def _of_page(marked: Marked, before: Ruleset) -> RowSurroundings:
         known = before.variant(before.variant_for(study.document)).surroundings or found
         found = replace(found, closing=known.closing, is_closed=known.is_closed, ends_in_error=known.ends_in_error)
     if Kind.PAST_ROWS in asked:
+        past = asked[Kind.PAST_ROWS].elements_in(study.document)
         answered = [traced.entries[row].head for row in marked.pairs.values()]
-        if not any(_overlaps(study.document, node, answered) for node in _elements(study, asked[Kind.PAST_ROWS])):
+        if not any(_overlaps(study.document, node, answered) for node in past):
             found = replace(found, wanted_sections=(), is_one_list=True)
     if Kind.ROWS in asked:
-        nodes = _elements(study, asked[Kind.ROWS])
+        nodes = asked[Kind.ROWS].elements_in(study.document)
         unread = unread_records(rest)
         still_asked = {one.box for one in unread if _overlaps(study.document, one.node, nodes)}
         still_asked -= {one.box for one in unread if _overlaps(study.document, one.node, study.rejected())}
@@ -83,10 +118,6 @@ def _open_questions(study: Study, before: Ruleset) -> dict[Kind, Problem]:
         return {}
     problems = trace(before, study.page, study.document).result.problems
     return {problem.kind: problem for problem in problems if problem.kind in ASKED}
-
-
-def _elements(study: Study, problem: Problem) -> list[Node]:
-    return [study.document.along(places)[-1] for places in problem.evidence.elements]
 
 
 def _overlaps(document: Document, node: Node, others: Collection[Node]) -> bool:

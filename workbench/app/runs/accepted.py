@@ -12,7 +12,7 @@ from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.readings import Reading, ReadPage
 
 _NAMING_A_RIVAL = (Kind.WITNESS, Kind.ONLY_WITNESS, Kind.SEVERAL)
-_NEEDING_AN_ANSWER = (Kind.RIVAL, Kind.LAYOUT, Kind.LINKED_LAYOUT)
+_NEEDING_AN_ANSWER = (Kind.RIVAL, Kind.PAST_ROWS, Kind.LAYOUT, Kind.LINKED_LAYOUT)
 _OF_ONE_DAY = (Kind.KEY, Kind.SUM, Kind.MIN_ROWS, Kind.DRIFT)
 
 

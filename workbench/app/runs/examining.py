@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
 from functools import cached_property, partial
@@ -13,10 +14,12 @@ from workbench.app.runs.drift import Drift
 from workbench.app.runs.shipping import has_failed, keys_span_pages
 from workbench.app.runs.staging import Stage
 from workbench.runtime.checks.problems import Basis, Evidence, Kind, Problem, problem
+from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.texts import as_list
 from workbench.runtime.shipping.judging import Judgement, judge, own_problems
 from workbench.runtime.shipping.readings import Reading
+from workbench.store.pages import PageGone
 from workbench.store.runs import RunPage
 
 
@@ -79,7 +82,7 @@ class Examination:
         history_of = None if self.is_replay else self._baseline.history_of
         time = stage.store.runs.started_at(stage.run)
         accepts = partial(is_accepted, stage.rules.schema, self.accepted)
-        judgement = judge(stage.rules, self.read_pages(), time, history_of, accepts)
+        judgement = judge(self.rules, self.read_pages(), time, history_of, accepts, self._loaded)
         day = judgement.page_date
         if day and self.earliest_day and day < self.earliest_day:
             for pages in judgement.lists:
@@ -87,6 +90,11 @@ class Examination:
                     judgement.problems[pages[0]].append(problem(Kind.DATE_BACK, found=day, usual=self.earliest_day))
                     judgement.stopped.update(pages)
         return judgement
+
+    def _loaded(self, page: int) -> Page | None:
+        with suppress(PageGone):
+            return self.stage.store.pages.load(page)
+        return None
 
     def _hold_anew(self) -> None:
         """Replace the problems of the snapshot with those that it has after a repair."""

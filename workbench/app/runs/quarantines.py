@@ -13,6 +13,7 @@ from workbench.app.jobs import Job
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import recovery
 from workbench.app.runs.reports import RunReport
+from workbench.app.runs.row_questions import RowQuestion, open_question
 from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.app.sources.sessions import step_screenshots
 from workbench.healing.proof import UNCONFIRMED
@@ -41,6 +42,7 @@ _EXPIRED = "Sign in again."
 class Way(Enum):
     ACCEPT = auto()  # a repair is proposed
     RELEASE = auto()  # the run is only unusual
+    ANSWER = auto()  # it asks whether some rows are wanted
     RUN_AGAIN = auto()  # the site gave no page, or a notice in its place
     SIGN_IN = auto()
     RECORD = auto()  # a browser step failed
@@ -84,6 +86,8 @@ class Case:
     rows: list[list[str]] = field(default_factory=list)
     screenshot: Path | None = None  # of the page at which a step failed
     first_doubt: tuple[int, str] = (0, "")  # its row and field
+    question: RowQuestion | None = None
+    asked: list[Node] = field(default_factory=list)  # the rows that the question is about, on the page `after`
 
     @property
     def doubted(self) -> set[str]:
@@ -101,6 +105,8 @@ def way_out(store: Store, source: Source) -> Way:
     if held.version != source.version or run is None:
         return Way.NEWER_RULES
     report = RunReport(store, source, run)
+    if held.proposal is None and open_question(store, source, run):
+        return Way.ANSWER
     if report.is_only_unusual:
         return Way.RELEASE
     if any(error.endswith(_EXPIRED) for error in run.summary.errors):
@@ -141,6 +147,9 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     report = RunReport(store, source, run)
     way = way_out(store, source)
     case = Case(source, report, way, _ADVICE[way], held.page, unproved=list(map(in_brief, held.reasons[:_FINDINGS])))
+    if way is Way.ANSWER and (question := open_question(store, source, run)):
+        held = held.model_copy(update={"page": question.first[0]})
+        case = replace(case, page=held.page, question=question, advice=f"{question.sentence} {case.advice}")
     if way is Way.RECORD:
         return replace(case, screenshot=_screenshots(store, source)[0])
     if way is Way.SIGN_IN:
@@ -165,7 +174,8 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     before = None
     if old:
         before = _side(old, styles, old_rules)
-    case = replace(case, before=before, after=after)
+    asked = case.question.first[1].elements_in(after.document) if case.question else []
+    case = replace(case, before=before, after=after, asked=asked)
     return _with_table(_with_findings(store, case, held, new_rules.schema), new_rules.schema)
 
 
@@ -173,6 +183,7 @@ _FILES_ARE_GONE = "Its files could not be read. If they have moved, open the sou
 _ADVICE = {
     Way.ACCEPT: "The page has changed, and a repair is ready. Check what could not be proved.",
     Way.RELEASE: "The page was read, but the records are unlike those of earlier runs. If they are right, say so.",
+    Way.ANSWER: "They are outlined on the page, and your answer holds for later runs too.",
     Way.RUN_AGAIN: "The site did not give the page, and no correction mends that. Run it again later.",
     Way.SIGN_IN: "The site wants a sign-in. Once you have signed in, it runs again.",
     Way.RECORD: "A recorded step no longer fits the page. Once you have recorded it anew, it runs again.",

@@ -16,7 +16,9 @@ from workbench.exports.portability import NotPortable, made_portable
 from workbench.exports.rules_file import rules_text
 from workbench.exports.scripts import check_name, python_script, scrapy_spider
 from workbench.runtime.address_keys import LEFT_OUT
+from workbench.runtime.documents.addresses import is_web
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.route import address_digest
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -47,7 +49,7 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
     job.step("Replaying the answer key")
     for side in store.sides(rules):
         rules = side.with_part(rules, _portable(side, source, side.part_of(rules)))
-    rules = secrets.out_of_rules(rules)
+    rules = secrets.out_of_rules(_with_names(store, source, rules))
     if target == "scrapy":
         write_text(path, scrapy_spider(rules))
         if any(LEFT_OUT in url for url in rules.route.urls):
@@ -57,6 +59,16 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
     if needs_a_browser:
         return [f"The script reads saved pages only: it cannot render {source.name} or take its browser steps."]
     return []
+
+
+def _with_names(store: Store, source: Source, rules: Ruleset) -> Ruleset:
+    """Return the rules with what each address last called itself, since a scraper keeps no earlier run to ask."""
+    names = {}
+    for run in store.runs.baseline(source.id, 1):
+        for page in store.runs.pages(run.id, merged=False):
+            if page.reading.names and is_web(page.origin):
+                names[address_digest(page.origin)] = page.reading.names
+    return with_route(rules, rules.route.model_copy(update={"names": names}))
 
 
 def _portable(store: Store, source: Source, rules: Ruleset) -> Ruleset:

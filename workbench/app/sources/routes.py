@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.app.review.versions import ANALYST
+from workbench.app.sources.revising import revise
 from workbench.logins import login_of, with_login, without_login
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Numbered, Route
@@ -41,26 +41,8 @@ def set_route(store: Store, source_id: int, route: Route, fetches: bool = True) 
         store.sources.allow_fetching(source_id, fetches)
         _keep_logins(store, source, route)
         route = without_logins(route)
-        newest = store.sources.rules(source_id, source.version)
-        if route == newest.route:
-            return
-        renumbered = {}
-        version = source.version
-        for old in reversed(store.sources.versions(source_id)):
-            if old.number not in (source.approved, source.version):
-                continue
-            # An automatic repair stays one: a new address is no approval of it.
-            version = store.sources.add_version(
-                source_id, version, with_route(old.rules, route), ANALYST, _NOTE, old.automatic
-            )
-            renumbered[old.number] = version
-            if old.number == source.approved:
-                store.sources.approve(source_id, version)
-        held = source.quarantine
-        if held and held.version in renumbered:
-            proposal = held.proposal and with_route(held.proposal, route)
-            moved = held.model_copy(update={"version": renumbered[held.version], "proposal": proposal})
-            store.sources.set_quarantine(source_id, moved)
+        if route != store.sources.rules(source_id, source.version).route:
+            revise(store, source_id, lambda rules: with_route(rules, route), _NOTE)
 
 
 def _keep_logins(store: Store, source: Source, route: Route) -> None:

@@ -10,11 +10,12 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QWidg
 
 from workbench.app.runs.quarantines import Case, Side, Way, case_of, take_in_failed
 from workbench.app.runs.recovery import accept_repair
+from workbench.gui.dialogs.rows_dialog import NOT_WANTED, WANTED
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.route_actions import RouteActions
 from workbench.gui.theme import field_colour
-from workbench.gui.viewer.page_view import Mark, PageView
+from workbench.gui.viewer.page_view import Mark, PageView, row_marks
 from workbench.gui.widgets import (
     Action,
     Cells,
@@ -36,6 +37,7 @@ _ZOOM = 0.67
 _WAYS = {  # the button, and the link beside it
     Way.ACCEPT: ("Accept the repair", "Correct on the page"),
     Way.RELEASE: ("This is right", "Correct on the page"),
+    Way.ANSWER: (WANTED, NOT_WANTED),
     Way.RUN_AGAIN: ("Run again", "Open the source"),
     Way.SIGN_IN: ("Sign in…", "Run again"),
     Way.RECORD: ("Record steps…", "Run again"),
@@ -166,6 +168,8 @@ class QuarantineView(QFrame):
         actions: dict[str, Action] = {
             "Accept the repair": partial(self._running.start, "Accepting the repair", case.source.id, accept),
             "This is right": partial(self._running.confirm, case.run),
+            WANTED: partial(self._answer, case, True),
+            NOT_WANTED: partial(self._answer, case, False),
             "Run again": self._running.run,
             "Sign in…": self._route.sign_in,
             "Record steps…": self._route.record_steps,
@@ -174,6 +178,10 @@ class QuarantineView(QFrame):
             "Open the source": partial(self.wants_cell.emit, case.source.id, None, 0, ""),
         }
         actions[_WAYS[case.way][choice]]()
+
+    def _answer(self, case: Case, wanted: bool) -> None:
+        if case.question:
+            self._running.answer(case.source.id, case.question, wanted, partial(self._correct, case))
 
     def _correct(self, case: Case) -> None:
         take_in_failed(self._context.app.store, case)
@@ -237,8 +245,9 @@ class _Pane(QWidget):
                 doubted[tag] = mark
             if outline.row == 0 or is_doubted:
                 marks.append(mark)
-        self.view.mark(marks)
-        for mark in [*doubted.values(), *marks][:1]:
+        asked = row_marks(self._case.asked if side is self._case.after else [])
+        self.view.mark([*marks, *asked])
+        for mark in [*asked, *doubted.values(), *marks][:1]:
             self.view.reveal(mark.node)
 
 

@@ -15,6 +15,8 @@ from workbench.app.runs.quarantines import awaits_a_decision
 from workbench.app.runs.queue import Group, Item
 from workbench.app.runs.releasing import is_unusual
 from workbench.app.runs.reports import RunReport
+from workbench.app.runs.row_questions import QUESTIONS, RowQuestion, open_question
+from workbench.gui.dialogs.rows_dialog import RowsDialog
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import (
@@ -63,6 +65,7 @@ class QueueView(QFrame):
         self.accept = button("Accept", self._accept_one, tip="This value is right. It will not be raised again.")
         self.accept_all = button("Accept all…", self._accept_all)
         self.release = button("This is right", self._release, tip="Ship this run, and compare later runs with it")
+        self.show_rows = button("Show them on the page…", self._ask, "primary")
         self.repair = button("Repair", self._repair, tip="Ask the model to find the values in the raw entries")
         self.quarantine = button("See the quarantine", self._open_source, "link")
         self._arrange()
@@ -75,6 +78,7 @@ class QueueView(QFrame):
 
     def _arrange(self) -> None:
         buttons = row(self.quarantine, None, self.repair, self.accept_all, self.accept, self.release, self.correct)
+        buttons.addWidget(self.show_rows)
         split = self._split = QSplitter(childrenCollapsible=False, handleWidth=12)
         split.setProperty("role", "gap")
         split.addWidget(self.groups)
@@ -154,8 +158,11 @@ class QueueView(QFrame):
         self.accept_all.setEnabled(group is not None and all(other.acceptable for other in group.items))
         releases = bool(group and item and is_unusual(item.problem) and group.run.id in self._releasable)
         self.release.setVisible(releases)
-        self.accept.setVisible(not releases)
-        self.accept_all.setVisible(not releases)
+        asks = self._question() is not None
+        self.show_rows.setVisible(asks)
+        self.correct.setVisible(not asks)
+        self.accept.setVisible(not (releases or asks))
+        self.accept_all.setVisible(not (releases or asks))
         self.quarantine.setVisible(bool(group and awaits_a_decision(group.source)))
         feed = bool(group and group.feed)
         self.repair.setVisible(feed)
@@ -165,6 +172,20 @@ class QueueView(QFrame):
             if item.reply:
                 text += f"\n\nThe model's last reply:\n{item.reply}"
             self.raw.setPlainText(text)
+
+    def _question(self) -> RowQuestion | None:
+        """Return the run's question about rows, if the selected item is a part of it."""
+        group, item = self._group(), self._item()
+        if group is None or item is None or item.problem.kind not in QUESTIONS:
+            return None
+        question = open_question(self._context.app.store, group.source, group.run)
+        return question if question and question.kind is item.problem.kind else None
+
+    def _ask(self) -> None:
+        if (question := self._question()) and (group := self._group()) and (item := self._item()):
+            page = self._context.app.store.pages.load(item.page, with_resources=True)
+            answer = partial(self._running.answer, group.source.id, question, correct=self._correct)
+            RowsDialog(self, page, item.problem, question.sentence, answer).open()
 
     def _report(self, group: Group) -> RunReport:
         return RunReport(self._context.app.store, group.source, group.run)

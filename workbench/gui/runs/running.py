@@ -14,14 +14,17 @@ from workbench.app.application import App
 from workbench.app.history import newest
 from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
+from workbench.app.runs import row_questions
 from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
+from workbench.app.runs.row_questions import NeedsValues, RowQuestion
 from workbench.app.runs.timetable import DAILY, take_turn
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.alerts_dialog import AlertsDialog
 from workbench.gui.dialogs.file_choice import choose_target
 from workbench.gui.dialogs.schedule_dialog import ScheduleDialog
 from workbench.gui.shell.context import Context
+from workbench.runtime.errors import Cancelled, WorkbenchError
 
 _CLOCK_MS = 15_000
 
@@ -51,7 +54,12 @@ class Running(QObject):
         self.start(f"Running {current.source.name}", source, work)
 
     def start(
-        self, text: str, source: int, run: Callable[[Job], RunReport], then: Callable[[RunReport], object] | None = None
+        self,
+        text: str,
+        source: int,
+        run: Callable[[Job], RunReport],
+        then: Callable[[RunReport], object] | None = None,
+        failed: Callable[[WorkbenchError], object] | None = None,
     ) -> None:
         """A run of one source, and then its alerts."""
         current = self._context.app.source(source)
@@ -65,7 +73,20 @@ class Running(QObject):
             elif source == self._context.source_id:
                 self.ran.emit()
 
-        self._context.start(text, partial(_followed_up, current, run), report)
+        self._context.start(text, partial(_followed_up, current, run), report, failed)
+
+    def answer(self, source: int, question: RowQuestion, wanted: bool, correct: Callable[[], object]) -> None:
+        """Answer a run's question about rows. `correct` opens their page, where the rules need their values."""
+
+        def failed(error: WorkbenchError) -> None:
+            if isinstance(error, NeedsValues):
+                correct()
+            is_news = isinstance(error, Cancelled | NeedsValues)
+            (self._context.told if is_news else self._context.failed).emit(str(error))
+
+        current = self._context.app.source(source)
+        work = partial(row_questions.answer, current.store, current.source, question, wanted)
+        self.start(f"Running {current.source.name} again", source, work, failed=failed)
 
     def confirm(self, run: RunReport) -> None:
         self._context.start("Confirming", run.confirm, self._confirmed)

@@ -13,7 +13,7 @@ from workbench.app.review.questions import question_in_hand
 from workbench.app.review.review import Review
 from workbench.gui.shell.context import Context
 from workbench.gui.theme import field_colour
-from workbench.gui.viewer.page_view import Mark, PageView
+from workbench.gui.viewer.page_view import Mark, PageView, row_marks
 from workbench.gui.viewer.served import Served
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.json_tables import TABLE_TAG
@@ -85,8 +85,12 @@ class PageFrame(QObject):
         self.view.hold_row(review.row_elements(review.lines[review.line]))
         self.view.mark(self.marks(review))
         if self._revealed != (review.row, review.column):
+            asked = _asked_rows(review) if self._revealed is None else []  # a page opens at its question
             self._revealed = (review.row, review.column)
-            self._reveal(review)
+            if asked:
+                self.view.reveal(asked[0])
+            else:
+                self._reveal(review)
 
     def _reveal(self, review: Review) -> None:
         """The page follows the cell in hand. A long page opens at its values."""
@@ -119,7 +123,11 @@ class PageFrame(QObject):
             for node, text in _places(review, field)[:_MARKS_A_FIELD]:
                 marks.append(Mark(node, text, colours.get(field.id, _RIVAL_COLOUR), tag, in_hand))
                 tag = ""  # only the first place has it
-        return marks
+        return [*marks, *row_marks(_asked_rows(review))]
+
+
+def _asked_rows(review: Review) -> list[Node]:
+    return [node for problem in review.traced.result.problems for node in problem.elements_in(review.document)]
 
 
 def _places(review: Review, field: Field) -> list[tuple[Node, str]]:

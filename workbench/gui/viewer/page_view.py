@@ -24,6 +24,7 @@ from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.page import Page
 
 WORLD = QWebEngineScript.ScriptWorldId.ApplicationWorld.value
+_ASKED = "#c2410c"
 
 
 class Message(BaseModel):
@@ -44,6 +45,11 @@ class Mark:
     colour: str
     label: str
     strong: bool = False
+
+
+def row_marks(nodes: Sequence[Node]) -> list[Mark]:
+    """Return an outline for each row that a problem asks about. The first has a tag."""
+    return [Mark(node, "", _ASKED, "" if number else "Wanted?", strong=True) for number, node in enumerate(nodes)]
 
 
 class _Bridge(QObject):

@@ -140,4 +140,5 @@ def _unread_rows(traced: Traced) -> list[str]:
     if not traced.entries:
         return []
     rest = RestOfPage(traced.entries, traced.left_out)
-    return [one.text for one in unread_records(rest) if one.box.has_rows and not in_margin(rest.document, one.node)]
+    alike = [one.node for one in unread_records(rest) if one.box.has_rows]
+    return [rest.document.text(node) for node in alike if not in_margin(rest.document, node)]

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from enum import Enum, StrEnum, auto
 from typing import Self
 
+from ..documents.document import Document, Node
 from ..documents.text import counted, shortened
 
 
@@ -272,6 +273,12 @@ class Kind(StrEnum):
         "The list is empty, though {found} had yet to take place, such as {text}",
     )
     TURNOVER = "turnover", Basis.USUAL, "This may be another list", "{found} are new, so this may be another list"
+    OTHER_NAME = (
+        "other_name",
+        Basis.USUAL,
+        "This may be another list",
+        "The page says {text} where it said “{usual}”, so this may be another list",
+    )
     REPEATED = "repeated", Basis.USUAL, "Rows are repeated", "{text} repeats {found}"
     FILL = "fill", Basis.USUAL, "is empty, though it is usually there", "{found} have a value, where {usual} had one"
     EMPTIED = "emptied", Basis.USUAL, "is empty, though it is usually there", "{text} has no value, and had {usual}"
@@ -349,6 +356,10 @@ class Problem:
 
     def at(self, field: str | None, row: int | None) -> Problem:
         return replace(self, field=field, row=row)
+
+    def elements_in(self, document: Document) -> list[Node]:
+        """Return the rows that it asks about, in a tree of its page."""
+        return [document.along(places)[-1] for places in self.evidence.elements]
 
     @property
     def reason(self) -> str:

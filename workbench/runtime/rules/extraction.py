@@ -18,6 +18,7 @@ from ..checks.snapshots.notices import notice
 from ..checks.snapshots.relations import is_whole
 from ..checks.snapshots.snapshot import Snapshot
 from ..checks.unread.formulas import doubt_formulas
+from ..checks.unread.owners import names_on
 from ..checks.unread.rest import RestOfPage
 from ..checks.unread.sections import date_past_rows, unwanted_rows
 from ..checks.unread.survey import problems_around
@@ -48,6 +49,7 @@ class Result:
     problems: list[Problem] = dataclasses.field(default_factory=list)
     variant: int = 0  # which of the ruleset's variants read the page
     left_out: list[LeftOut] = dataclasses.field(default_factory=list)  # rows that were found to be no records
+    names: dict[str, str] = dataclasses.field(default_factory=dict)  # what a listing's page says about whose it is
 
     def problems_of(self, row: int, name: str | None = None) -> list[Problem]:
         """The problems that touch a record, or one of its cells."""
@@ -154,6 +156,8 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
         result.problems[:] = [instead]
     elif variant.rows and not entries and not scopes_given:
         result.problems[:] = _of_no_rows(rules, emptiness_of(schema, document, setting), result.problems)
+    if entries and schema.lists_all:
+        result.names.update(names_on(entries[0].scope.listing))
     result.left_out.extend(_worth_telling(left_out, entries))
     return Traced(result, entries, left_out)
 
@@ -266,7 +270,7 @@ def _worth_telling(left_out: list[tuple[Entry, NoRecord]], entries: Sequence[Ent
 def _expanded(schema: Schema, result: Result) -> Result:
     if not any(field.expand for field in schema.fields):
         return result
-    whole = Result(variant=result.variant, left_out=result.left_out)
+    whole = Result(variant=result.variant, left_out=result.left_out, names=result.names)
     rows: list[range] = []
     for texts, record in zip(result.texts, result.records, strict=True):
         copies, records = expanded(schema, texts), expanded(schema, record)

@@ -5,10 +5,12 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from hashlib import sha256
 from typing import Annotated, Final, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
+from ..address_keys import without_keys
 from ..documents.addresses import without_password
 from ..errors import WorkbenchError
 from .browser_steps import BrowserSteps
@@ -45,6 +47,11 @@ class Numbered(Part):
         return _COUNTER.sub(str(self._number(page)), self.pattern)
 
 
+def address_digest(address: str) -> str:
+    """Return what an address is known by, with or without its key. It gives away neither."""
+    return sha256(without_keys(without_password(address)).encode()).hexdigest()[:12]
+
+
 class Route(BaseModel):
     """Only addresses that the user gave for fetching are ever here."""
 
@@ -59,6 +66,10 @@ class Route(BaseModel):
     may_grow: bool = False  # the list has one page so far, and a plain next link is followed if one appears
     ends_unlinked: bool = False  # the last page links to no next one, so each page that is linked must have rows
     limit: Annotated[int, Field(ge=1, le=MOST_PAGES)] = 200  # of one list's pages, and of all items
+    names: dict[str, dict[str, str]] = {}  # in an exported scraper: what the page at each address last called itself
+
+    def names_at(self, address: str) -> dict[str, str]:
+        return self.names.get(address_digest(address), {})
 
     @property
     def reads(self) -> list[Read]:

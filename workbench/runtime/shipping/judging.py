@@ -10,11 +10,13 @@ from itertools import islice
 
 from ..checks.constraints import listing_problems
 from ..checks.problems import Basis, Kind, Problem
+from ..checks.snapshots.comparison import Comparison
 from ..checks.snapshots.relations import is_whole, relations_in
 from ..checks.snapshots.snapshot import Snapshot
 from ..checks.snapshots.usual import Usual
 from ..rules.ruleset import Ruleset
 from ..rules.schema import Schema
+from .accounting import PageOf, unaccounted_for
 from .copies import copies_among, repeats_among
 from .later_years import years_too_early
 from .merging import Merged, Part, merged, paged_lists
@@ -59,6 +61,7 @@ def judge(
     time: datetime,
     history_of: HistoryOf | None = None,
     is_accepted: IsAccepted = lambda page, problem: False,
+    page_of: PageOf = lambda page: None,
 ) -> Judgement:
     """The problems of a run's snapshots. With no history, only those that need none."""
     schema = rules.schema
@@ -83,7 +86,13 @@ def judge(
         if schema.is_listing and any(map(_has_failed, (by_id[id] for id in ids))):
             continue
         snapshot = today.snapshot.at(by_id[ids[0]].captured_at or time)
-        placed = list(_placed(today, _problems(schema, usual, snapshot, history)))
+        step = Comparison(usual.last, snapshot) if usual.last else None
+        placed = list(_placed(today, _problems(schema, usual, snapshot, history, step)))
+        if schema.lists_all and today.records:
+            told = {problem.kind for _, problem in placed}
+            for id, problem in unaccounted_for(rules, [by_id[id] for id in ids], history, step, page_of):
+                if problem.kind is not Kind.LOST_END or told.isdisjoint((Kind.LOST_END, Kind.ROW_COUNT)):
+                    placed.append((id, problem))
         if schema.is_listing and rules.route.next_page:
             for one in paged_lists(rules, today.parts):
                 own = [by_id[part.page] for part in one]
@@ -126,13 +135,15 @@ def _has_failed(page: ReadPage) -> bool:
     return any(problem.kind is Kind.CUT_OFF for problem in page.reading.problems)
 
 
-def _problems(schema: Schema, usual: Usual, today: Snapshot, history: list[Merged]) -> Iterator[Problem]:
+def _problems(
+    schema: Schema, usual: Usual, today: Snapshot, history: list[Merged], step: Comparison | None
+) -> Iterator[Problem]:
     if schema.is_listing and today.records:  # a page with no rows has its own problem, unless it says that it is empty
         problems = list(listing_problems(schema, today.records))
         if _repeats_keys(problems) and any(_has_lots(schema, past) for past in history):
             problems = [found for found in problems if found.kind is not Kind.KEY or found.row in today.copies]
         yield from problems
-    yield from usual.problems_of(today)
+    yield from usual.problems_of(today, step)
 
 
 def _has_lots(schema: Schema, past: Merged) -> bool:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
@@ -30,13 +30,15 @@ class Part:
     name: str
     url: str | None
     snapshot: Snapshot
+    variant: int  # of the rules, which read the page
+    names: Mapping[str, str]  # what the page says about whose it is
 
     @staticmethod
     def of(schema: Schema, page: int, name: str, url: str | None, reading: Reading) -> Part:
         records = typed_records(schema, reading)
         if not schema.is_listing:
             records = [record | {PAGE: url} for record in records]
-        return Part(page, name, url, Snapshot(schema, records))
+        return Part(page, name, url, Snapshot(schema, records), reading.variant, reading.names)
 
     @property
     def place(self) -> str:

@@ -35,6 +35,7 @@ class Reading(BaseModel):
     variant: int = 0
     leans: bool = False  # a witness stood in for a read
     left_out: list[LeftOut] = []
+    names: dict[str, str] = {}  # what the page says about whose it is
 
 
 @dataclass(frozen=True)
@@ -83,6 +84,7 @@ def written(rules: Ruleset, result: Result, leans: bool) -> Reading:
         variant=result.variant,
         leans=leans,
         left_out=result.left_out,
+        names=result.names,
     )
 
 

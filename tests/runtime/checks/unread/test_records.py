@@ -36,6 +36,7 @@ UNREAD = {
 HARMLESS = {
     "a teaser of listed events": programme(ROWS, before=f"<aside>{tiles(ROWS[3:6])}</aside>"),
     "a notice": programme(ROWS, before="<div><h2>Notice</h2><p>The bar stays shut on 3 March for works.</p></div>"),
+    "a date in bold": programme(ROWS, before="<p>We are closed on <b>3 March</b> for works.</p>"),
     "a date of the page": programme(ROWS, after="<div><b>Last updated</b> <time>19 February 2027</time></div>"),
     "a hidden template": programme(ROWS, after=f"<div hidden>{tiles(OTHERS)}</div>"),
     "a filter": programme(ROWS, before="<form>From <select><option>3 March 2027</option></select></form>"),

@@ -87,12 +87,13 @@ class Usual:
         """A problem with a row is about that record alone. The schema's own constraints are not among them."""
         return self.problems_of(Snapshot(self.schema, records, time))
 
-    def problems_of(self, snapshot: Snapshot) -> list[Problem]:
+    def problems_of(self, snapshot: Snapshot, step: Comparison | None = None) -> list[Problem]:
+        """Return a snapshot's problems. `step` is its comparison with the last, where the caller has that already."""
         if self.was_empty and not snapshot.records:
             return []
         problems = [found for relation in self.relations for found in relation.problems(snapshot)]
         if self.last:
-            step = Comparison(self.last, snapshot)
+            step = step or Comparison(self.last, snapshot)
             of_relations = [found for found in problems if not _is_only_cash(step, found)]
             problems = [found for check in self.checks for found in check.problems(step)] + of_relations
         if any(found.kind is Kind.ROW_COUNT for found in problems):  # which says the same

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from datetime import date, datetime, time
 from functools import cached_property
+from itertools import pairwise
 
 from ...documents.text import has_letters, normal
 from ...rules.cells import Cell, Entry
@@ -63,12 +64,24 @@ class Likeness:
             return False
         sorts = {sign.sort for sign in signs} - {Sort.FIGURE}
         bare, titles = self._parted(pieces, signs, _WORDS_BESIDE if len(sorts) > 1 else 1)
+        if self._has_value_in_a_sentence(pieces):
+            titles = []
         if not self._is_in_time:
             return bool(titles) and len({sign.end for sign in bare}) >= max(1, (self._figures + 1) // 2)
         if titles and any(sign.sort in self.leading for sign in bare):
             return True
         is_banner = len(text) <= _LONGEST_BANNER and len(sorts) > 1 and Sort.DAY in sorts
         return is_banner and len(bare) < len(signs)
+
+    def _has_value_in_a_sentence(self, pieces: list[str]) -> bool:
+        """Return whether a sentence goes on after a value that has an element of its own, as one in bold has."""
+        for piece, following in pairwise(pieces):
+            goes_on = sum(word.islower() for word in following.split()) > 1 + following[0].isupper()
+            if self._is_in_time:  # a line about an event may follow its day
+                goes_on = goes_on and following[0].islower() and following.endswith((".", ":"))
+            if goes_on and self.has_values(piece):
+                return True
+        return False
 
     def _is_like_the_rows(self, text: str, signs: list[Sign]) -> bool:
         """Return whether a text is as long as a row, with the sorts of value that all rows show, and their words."""

@@ -24,7 +24,6 @@ _BOX_STEPS = 4  # of a box's path, after the element that it shares with the row
 @dataclass(frozen=True)
 class Unread:
     node: Node
-    text: str
     box: Box
     is_beside_rows: bool
 
@@ -64,7 +63,7 @@ class _Search:
                 is_known = any(known.covers(name) for known in self._known for name in names)
                 if not is_known and not self._is_copy(one, branch):
                     is_beside = self._document.key(branch.parent) in self._rest.lists and one.node is branch.node
-                    unread.append(Unread(one.node, self._document.text(one.node), own, is_beside))
+                    unread.append(Unread(one.node, own, is_beside))
         return unread
 
     @cached_property
@@ -82,7 +81,7 @@ class _Search:
             return False
         if document.key(node) not in self._around_alike and not self._likeness.has_values(document.source_lines(node)):
             return False
-        return not _is_out_of_sight(document, node)
+        return not is_out_of_sight(document, node)
 
     def _within(self, node: Node, box: Box, branch: Branch, depth: int = 0) -> list[_Found]:
         """Return the records in an element, which may be one itself. `box` leads down to it."""
@@ -132,13 +131,17 @@ class _Search:
         document = self._document
         own = next(map(self._rest.as_heading, document.children(branch.node)), None)
         path = (_step(document, branch.parent), _step(document, branch.node))
-        return Box(path, self._rest.name_of(own or branch.heading))
+        return Box(path, self._name_of(own or branch.heading))
+
+    def _name_of(self, heading: Node | None) -> str:
+        """The page's own heading tells no box from another."""
+        return "" if heading is None or self._document.tag(heading) == "h1" else self._rest.name_of(heading)
 
     def _box_around(self, found: _Found, branch: Branch, box: Box) -> Box:
         """Return the box of a record. If the record is a whole branch, the heading in it may be its title."""
         document = self._document
         if found.node is branch.node:
-            box = replace(box, heading=self._rest.name_of(branch.heading))
+            box = replace(box, heading=self._name_of(branch.heading))
         steps = []
         for outer in document.lineage(found.node):
             if document.key(outer) == document.key(branch.node):
@@ -159,7 +162,7 @@ class _Search:
         return self._likeness.is_copy(found.pieces, [*found.pieces, *_pieces(document, around)], is_row)
 
 
-def _is_out_of_sight(document: Document, node: Node) -> bool:
+def is_out_of_sight(document: Document, node: Node) -> bool:
     return document.hides(node) and not is_folded(document, node)
 
 
@@ -171,7 +174,7 @@ def _pieces(document: Document, node: Node) -> list[str]:
         item = pending.pop()
         if isinstance(item, str):
             pieces.append(one_line(item))
-        elif document.tag(item) not in _NO_RECORDS and not _is_out_of_sight(document, item):
+        elif document.tag(item) not in _NO_RECORDS and not is_out_of_sight(document, item):
             pending += document.contents(item)[::-1]
     return list(filter(None, pieces))
 

@@ -60,14 +60,13 @@ class RestOfPage:
         for entry in entries:
             self._heads.setdefault(key(entry.head), []).append(entry)
         self._taken = {key(member) for entry in entries for member in entry.scope.row.members}
-        for entry, reason in left_out:
-            if reason not in _NOT_READ:
-                self._taken.update(map(key, entry.scope.row.members))
+        explained = [entry for entry, reason in left_out if reason not in _NOT_READ]
+        self._taken.update(key(member) for entry in explained for member in entry.scope.row.members)
         self.lists: dict[int, list[Entry]] = {}  # by the key of the rows' parent
         for entry in entries:
             self.lists.setdefault(key(self.document.parent(entry.head) or entry.head), []).append(entry)
         self._around: set[int] = set()
-        for first, *_ in self.lists.values():
+        for first in [*(own[0] for own in self.lists.values()), *explained]:
             self._around.update(map(key, self.document.lineage(self.document.parent(first.head))))
         self._go_through()
 
@@ -93,7 +92,7 @@ class RestOfPage:
                 last, is_new = None, False
                 if key in self._around:
                     levels.append((node, iter(document.children(node))))
-            elif key in self._around:
+            elif key in self._around and key not in self._taken:
                 levels.append((node, iter(document.children(node))))
             elif key not in self._taken:
                 self.branches.append(Branch(node, parent, last))

@@ -25,9 +25,7 @@ def problems_around(page: Page, rest: RestOfPage, known: RowSurroundings) -> Ite
     if known.beside_only:
         unread = [one for one in unread if one.box.has_rows and one.is_beside_rows]
     if unread:
-        more = f", nor {'is' if len(unread) == 2 else 'are'} {len(unread) - 1:,} more" if len(unread) > 1 else ""
-        evidence = Evidence(unread[0].text, found=more)
-        yield _about(Kind.ROWS, evidence, rest, [one.node for one in unread])
+        yield unread_problem(rest, [one.node for one in unread])
     if known.beside_only:
         return
     if past := past_sections(rest, known, page.captured_at):
@@ -36,6 +34,11 @@ def problems_around(page: Page, rest: RestOfPage, known: RowSurroundings) -> Ite
         yield _about(Kind.PAST_ROWS, evidence, rest, [entry.head for entry in entries])
     if ending := other_ending(page, rest, known):
         yield ending
+
+
+def unread_problem(rest: RestOfPage, nodes: Sequence[Node]) -> Problem:
+    more = f", nor {'is' if len(nodes) == 2 else 'are'} {len(nodes) - 1:,} more" if len(nodes) > 1 else ""
+    return _about(Kind.ROWS, Evidence(rest.document.text(nodes[0]), found=more), rest, nodes)
 
 
 def _about(kind: Kind, evidence: Evidence, rest: RestOfPage, nodes: Sequence[Node]) -> Problem:
