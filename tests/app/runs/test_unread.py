@@ -140,6 +140,24 @@ def test_a_file_that_names_another_fund_is_held_until_a_person_says_it_is_right(
     assert (cli("approve", "hall", "--run", 2).code, run(today.replace("4 May", "5 May")).code) == (0, 0)
 
 
+def test_sister_funds_in_one_source_are_each_known_by_their_own_name(cli):
+    def save(day, suffix=""):
+        for number, kind in enumerate(["Income", "Growth"]):
+            text = fund(f"Quay {kind} Fund", day, HELD[: 70 - number]).replace("\n\n", f"\nAs of:,{day} May 2026\n\n")
+            Path(f"{kind}{suffix}.csv").write_text(text)
+        return [f"Income{suffix}.csv", f"Growth{suffix}.csv"]
+
+    Path("fields.json").write_text(schema("listing", name="text", weight="percent", as_of="date").model_dump_json())
+    assert (cli("add", "quay", *save(3), "--schema", "fields.json").code, cli("approve", "quay").code) == (0, 0)
+    for pages in (save(4)[:1], save(4), save(5, "-5")):
+        ran = cli("run", "quay", *pages)
+        assert "may be another list" not in ran.err
+    pages = save(6, "-5")
+    Path(pages[1]).write_text(Path(pages[0]).read_text())
+    ran = cli("run", "quay", *pages)
+    assert (ran.code, "are the same file" in ran.err) == (1, True), ran.err
+
+
 def test_a_programme_may_be_renamed_but_not_replaced(settled):
     run = settled(programme(ROWS))
     assert "may be another list" in run(programme(gigs(12, date(2037, 3, 2), seed=21), name="Mill Studio")).err

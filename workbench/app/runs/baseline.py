@@ -101,6 +101,7 @@ class Baseline:
             entry = self.store.pages.entry(id)
             part = Part.of(schema, id, entry.name, entry.url, reading)
             later = (other for other in parts if schema.is_listing and other.url == part.url)
+            later = (other for other in later if not _are_sister_funds(part, other))
             if not any(overlap(part.snapshot, other.snapshot) > 0.5 for other in islice(later, _MOST_LISTS)):
                 parts.append(part)
         if not parts:
@@ -134,6 +135,12 @@ class Baseline:
         if placed or (is_alone and not first.url) or _has_most_of(best, today):
             return best
         return None
+
+
+def _are_sister_funds(one: Part, other: Part) -> bool:
+    """Return whether two files of one day have different names, however many holdings they share."""
+    days = one.snapshot.page_dates
+    return one.name != other.name and one.names != other.names and bool(days) and days == other.snapshot.page_dates
 
 
 def _has_most_of(earlier: Merged, today: Merged) -> bool:

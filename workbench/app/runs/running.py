@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import time
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import date
@@ -53,6 +54,7 @@ def run_source(
         stage = Stage(store, source, job, store.runs.stage(source.id), version, rules)
         try:
             with supplied(stage, inputs, again, render) as supply:
+                supply.walk.stops += _repeated_files(stage)
                 own = Examination(stage, store.runs.accepted(source.id), supply.is_replay, _earliest_day(stage, supply))
                 own.carry_out()
                 followed = follow_rows(own, supply)
@@ -62,6 +64,27 @@ def run_source(
     run = store.runs.get(source.id, stage.run)
     assert run is not None
     return RunReport(store, source, run, tuple(supply.notes))
+
+
+def _repeated_files(stage: Stage) -> list[str]:
+    """Return a sentence for each file that has another's very content, where the two last differed.
+
+    Equal files are one page, so nothing else would show that a fund's file is missing.
+    """
+    runs = stage.store.runs
+    if not stage.rules.schema.lists_all or len(runs.origins(stage.run)) < 2:
+        return []
+    origins: dict[int, list[str]] = defaultdict(list)
+    for page in runs.pages(stage.run, merged=False):
+        origins[page.page].append(page.origin)
+    twins = [own[:2] for own in origins.values() if len(own) > 1]
+    last = last_shipped(stage.store, stage.source, stage.run) if twins else None
+    before = {page.origin: page.page for page in runs.pages(last.id, merged=False)} if last else {}
+    return [
+        f"{one} and {other} are the same file, though each had rows of its own before."
+        for one, other in twins
+        if one in before and other in before and before[one] != before[other]
+    ]
 
 
 def _earliest_day(stage: Stage, supply: Supply) -> date | None:

@@ -90,7 +90,9 @@ def judge(
         placed = list(_placed(today, _problems(schema, usual, snapshot, history, step)))
         if schema.lists_all and today.records:
             told = {problem.kind for _, problem in placed}
-            for id, problem in unaccounted_for(rules, [by_id[id] for id in ids], history, step, page_of):
+            # Among several lists, one at another place was found by its records, and may be a sister's.
+            own_past = [past for past in history if len(lists) == 1 or past.parts[0].place == today.parts[0].place]
+            for id, problem in unaccounted_for(rules, [by_id[id] for id in ids], own_past, step, page_of):
                 if problem.kind is not Kind.LOST_END or told.isdisjoint((Kind.LOST_END, Kind.ROW_COUNT)):
                     placed.append((id, problem))
         if schema.is_listing and rules.route.next_page:
