@@ -140,6 +140,14 @@ def test_a_file_that_names_another_fund_is_held_until_a_person_says_it_is_right(
     assert (cli("approve", "hall", "--run", 2).code, run(today.replace("4 May", "5 May")).code) == (0, 0)
 
 
+def test_a_fund_that_is_named_in_every_row_is_known_by_that(settled):
+    def file(name):
+        return "Fund,Name,Weight\n" + "".join(f"{name},{row['name']},{row['weight']}\n" for row in HELD)
+
+    run = settled(file("QINC"), HELD, HOLDINGS, "fund.csv")
+    assert "The page says “QGRO” where it said “QINC”" in run(file("QGRO")).err
+
+
 def test_sister_funds_in_one_source_are_each_known_by_their_own_name(cli):
     def save(day, suffix=""):
         for number, kind in enumerate(["Income", "Growth"]):

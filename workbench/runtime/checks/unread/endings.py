@@ -7,15 +7,15 @@ import re
 from ...documents.data_files import is_data_file
 from ...documents.page import Page
 from ...documents.sheet_markup import LAST_LINE
-from ...documents.text import one_line, shortened
+from ...documents.text import shortened
 from ...rules.surroundings import RowSurroundings
 from ..problems import Kind, Problem, problem
 from ..snapshots.cut_off import has_end_tags, stops_in_content
+from .pieces import pieces_of
 from .rest import RestOfPage
 
-_LOOKED_AT = 400  # characters after the last row
+_LOOKED_AT = 300  # characters after the last row
 _CLOSING_WORDS = 3
-_WORD = re.compile(r"[^\W\d_]+")
 _SERVER_ERROR = re.compile(
     r"\b(?:fatal|parse|internal server|database|runtime|application) error\b|\berror 5\d\d\b|\bstack ?trace\b"
     r"|traceback \(most recent|\b(?:uncaught|unhandled) \w*(?:exception|error)|\wException\b[: ]|\bSQLSTATE\b"
@@ -81,14 +81,9 @@ def _last_line(rest: RestOfPage) -> str:
 
 
 def _text_after(rest: RestOfPage) -> str:
-    document = rest.document
     text = ""
-    for item in rest.following():
-        if isinstance(item, str):
-            text += f" {one_line(item)}"
-        elif not document.unshown(item):
-            text += " " + document.text(item)
-        text = text.strip()
-        if len(text) >= _LOOKED_AT:
+    for piece in pieces_of(rest.document, rest.following()):
+        text += f" {piece}"
+        if len(text) > _LOOKED_AT:
             break
-    return text[:_LOOKED_AT]
+    return text[1:_LOOKED_AT]

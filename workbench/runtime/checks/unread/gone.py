@@ -14,7 +14,8 @@ from ...rules.surroundings import Box
 from ..problems import Kind, Problem, problem
 from ..snapshots.comparison import Comparison
 from ..snapshots.snapshot import numeric_fields
-from .records import is_out_of_sight, unread_records
+from .pieces import is_out_of_sight
+from .records import unread_records
 from .rest import RestOfPage
 from .signs import Sort
 

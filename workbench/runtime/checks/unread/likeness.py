@@ -41,11 +41,11 @@ class Likeness:
 
     @cached_property
     def _longest_row(self) -> int:
-        return max(len(entry.text) for entry in self._rest.sample)
+        return max(map(len, self._row_texts))
 
-    def is_short(self, text: str) -> bool:
-        """Return whether a text is short enough to be that of one record."""
-        return len(text) <= _LONGEST or len(text) <= 2 * self._longest_row
+    def is_short(self, length: int) -> bool:
+        """Return whether a text of so many characters may be that of one record."""
+        return length <= _LONGEST or length <= 2 * self._longest_row
 
     def has_values(self, text: str) -> bool:
         return bool(self.leading) and any(self._glance.signs(text, self.leading))
@@ -53,7 +53,7 @@ class Likeness:
     def is_record(self, pieces: list[str], is_among_rows: bool) -> bool:
         """Return whether texts that stand together have a record's values and a title. Among the rows, less will do."""
         text = "\n".join(pieces)
-        if not self.is_short(text):
+        if not self.is_short(len(text)):
             return False
         signs = list(self._glance.signs(text))
         if len(pieces) > _PARTS_OF_A_BANNER:  # "Today" is a button of most calendars

@@ -16,22 +16,38 @@ def made_like_rows(rest: RestOfPage) -> list[Node]:
     document = rest.document
     rows = [entry for entry in rest.sample if entry.scope.row.line is None]
     parts = [own for entry in rows if (own := _parts(document, entry.head))]
-    with_classes = {_tags_and_classes(document, own) for own in parts}
-    skeletons = {skeleton for own in parts if len(skeleton := _skeleton(document, own)) >= _TELLING}
-    with_digits = {has_digits(entry.text) for entry in rows}
-    found = []
+    candidates = []
     for css in list(dict.fromkeys(_selector(document, own) for own in parts))[:_MOST_MAKES]:
-        for node in map(document.parent, document.select(css)):
-            if rest.is_taken(node) or rest.holds_rows(node):
-                continue
-            own = document.children(node)
-            make = _tags_and_classes(document, own)
-            is_named = any(name for _, name in make) or document.key(document.parent(node)) in rest.lists
-            if (is_named and make in with_classes) or _skeleton(document, own) in skeletons:
-                text = document.text(node)
-                if text and has_digits(text) in with_digits:
-                    found.append(node)
+        holders = map(document.parent, document.select(css))
+        candidates += [node for node in holders if not (rest.is_taken(node) or rest.holds_rows(node))]
+    if not candidates:
+        return []
+    with_classes = {_tags_and_classes(document, own) for own in parts}
+    by_size: dict[int, list[list[Node]]] = {}
+    for own in parts:
+        by_size.setdefault(_size(document, own), []).append(own)
+    found = []
+    for node in candidates:
+        own = document.children(node)
+        make = _tags_and_classes(document, own)
+        is_named = any(name for _, name in make) or document.key(document.parent(node)) in rest.lists
+        if (is_named and make in with_classes) or _has_a_skeleton(document, own, by_size):
+            text = document.text(node)
+            if text and any(has_digits(text) == has_digits(entry.text) for entry in rows):
+                found.append(node)
     return found
+
+
+def _size(document: Document, parts: list[Node]) -> int:
+    return sum(len(document.subtree_keys(part)) for part in parts)
+
+
+def _has_a_skeleton(document: Document, parts: list[Node], rows_by_size: dict[int, list[list[Node]]]) -> bool:
+    """Return whether these elements, and all in them, have the tags of some row's."""
+    size = _size(document, parts)
+    if size < _TELLING or size not in rows_by_size:
+        return False
+    return _skeleton(document, parts) in (_skeleton(document, own) for own in rows_by_size[size])
 
 
 def _parts(document: Document, row: Node) -> list[Node]:

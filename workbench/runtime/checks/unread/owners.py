@@ -17,9 +17,12 @@ Names = Mapping[str, str]  # by where they stand: the title, the main heading, o
 
 _TITLE = "title"
 _NAMING_LABEL = re.compile(r"name|ticker|symbol|fund|fonds|portfolio|isin|cusip|etf|account|issuer", re.IGNORECASE)
+_OWNER_COLUMN = re.compile(r"fund|fonds|portfolio|etf|account", re.IGNORECASE)
 _LONGEST = 120  # characters
 _MOST_LABELS = 12
-_CHANGING = re.compile(r"\(\d+\)|(?<!\w)\d+[.,]\d[\d.,]*|(?<!\w)\d{5,}")  # a count or an amount
+_CHANGING = re.compile(
+    r"\(\d+\)|\d+[/-]\d+[/-]\d+|(?<!\w)\d+[.,]\d[\d.,]*|(?<!\w)\d{5,}"
+)  # a count, a day or an amount
 _YEAR_AFTER = re.compile(r"[\s,./-]*(?:\d{4}|\d\d)\b")
 _WORD = re.compile(r"\w+")
 _OTHER_ROWS = 0.1  # the share of a standing list's rows that must differ, where a name has changed only slightly
@@ -33,16 +36,28 @@ def names_on(listing: Listing) -> dict[str, str]:
         if listing.owner(heading) is None:
             texts["heading"] = document.text(heading)
     if "data-file" in document.attributes(document.root):
-        texts |= _facts(document)
+        texts |= _facts(document) | _in_every_row(listing)
     glance = Glance({Sort.DAY}, document.language, (), ())
     names = {place: _lasting(glance, text) for place, text in texts.items() if 0 < len(text) <= _LONGEST}
     return {place: name for place, name in names.items() if has_letters(name)}
 
 
 def _facts(document: Document) -> dict[str, str]:
-    labels = document.select("dt")[: _MOST_LABELS * 4]
+    labels = document.select("dt:not(:last-child)")[: _MOST_LABELS * 4]
     named = [label for label in labels if _NAMING_LABEL.search(document.text(label))][:_MOST_LABELS]
     return {f"{document.text(label)}:": document.text(document.sibling_element(label)) for label in named}
+
+
+def _in_every_row(listing: Listing) -> dict[str, str]:
+    """Return what rows at the start, in the middle and at the end all have in a column such as "Fund"."""
+    document, rows = listing.document, listing.rows
+    headers = document.select("thead th") if len(rows) >= FEW and len(document.select("thead tr")) == 1 else []
+    sample = [document.children(rows[number].head) for number in (1, len(rows) // 2, -2)] if headers else []
+    names = {}
+    for header, *cells in zip(headers, *sample, strict=False):
+        if _OWNER_COLUMN.search(document.text(header)) and len(texts := set(map(document.text, cells))) == 1:
+            names[f"{document.text(header)}:"] = texts.pop()
+    return names
 
 
 def _lasting(glance: Glance, text: str) -> str:

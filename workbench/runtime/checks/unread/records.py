@@ -6,16 +6,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
-from ...documents.document import UNSHOWN_TAGS, Document, Node
-from ...documents.json_tables import TABLE_TAG
-from ...documents.text import has_digits, one_line
+from ...documents.document import Document, Node
+from ...documents.text import has_digits
 from ...rules.surroundings import Box
-from ..folding import is_folded
 from .likeness import Likeness
 from .makes import made_like_rows
+from .pieces import NO_RECORDS, is_out_of_sight, pieces_of
 from .rest import Branch, RestOfPage
 
-_NO_RECORDS = UNSHOWN_TAGS | {"select", "datalist", "textarea", "thead", TABLE_TAG}
 _DEEPEST = 60  # levels below a branch
 _MOST = 200  # records in one element; more would change nothing but the count
 _BOX_STEPS = 4  # of a box's path, after the element that it shares with the rows
@@ -77,7 +75,7 @@ class _Search:
 
     def _may_hold_one(self, node: Node) -> bool:
         document = self._document
-        if document.tag(node) in _NO_RECORDS:
+        if document.tag(node) in NO_RECORDS or document.tag(node) == "thead":
             return False
         if document.key(node) not in self._around_alike and not self._likeness.has_values(document.source_lines(node)):
             return False
@@ -108,7 +106,12 @@ class _Search:
         return any(len(known.path) == len(box.path) and known.covers(box) for known in self._known)
 
     def _is_small(self, node: Node) -> bool:
-        return self._likeness.is_short(self._document.lines(node))
+        length = 0
+        for piece in pieces_of(self._document, self._document.contents(node)):
+            length += len(piece) + 1
+            if not self._likeness.is_short(length):
+                return False
+        return True
 
     def _with_its_neighbour(self, branch: Branch) -> list[_Found]:
         """Return a record that has no element of its own: its values follow its title, or a `dt` has them."""
@@ -162,21 +165,8 @@ class _Search:
         return self._likeness.is_copy(found.pieces, [*found.pieces, *_pieces(document, around)], is_row)
 
 
-def is_out_of_sight(document: Document, node: Node) -> bool:
-    return document.hides(node) and not is_folded(document, node)
-
-
 def _pieces(document: Document, node: Node) -> list[str]:
-    """Return the texts in an element that a visitor can see, each on one line."""
-    pieces = []
-    pending = document.contents(node)[::-1]
-    while pending:
-        item = pending.pop()
-        if isinstance(item, str):
-            pieces.append(one_line(item))
-        elif document.tag(item) not in _NO_RECORDS and not is_out_of_sight(document, item):
-            pending += document.contents(item)[::-1]
-    return list(filter(None, pieces))
+    return list(pieces_of(document, document.contents(node)))
 
 
 def _step(document: Document, node: Node) -> str:

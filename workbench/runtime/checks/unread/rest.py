@@ -13,7 +13,7 @@ from ...rules.cells import Cell, Entry
 from ...rules.rows import NoRecord
 from .signs import SORTS_OF_TYPE, Glance, Sort
 
-SAMPLED = 30  # rows show what all are like
+SAMPLED = 20  # rows show what all are like
 _NOT_READ = (NoRecord.EMPTY, NoRecord.OTHER_LIST)  # such a row may be a record that is made in another way
 _ANY_HEADING = ", ".join(HEADING_TAGS)
 _CONTROLS = ("a", "button", "label", "option")
