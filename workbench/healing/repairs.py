@@ -40,6 +40,7 @@ _SNAPSHOTS = 3  # of one page
 _OTHERS = 8  # pages with no known values
 _OLD_PAGES = 20
 _REASONS = 5
+_MORE_VALUES = (Kind.MISCOUNTED, Kind.SEVERAL, Kind.LIST_GOES_ON)
 _FEW = 0.2  # of the rows
 
 
@@ -67,19 +68,20 @@ def heal(
     earlier: Sequence[Variant] = (),
     proposer: Proposer | None = None,
     cancel: Event | None = None,
+    signs: Sequence[str] = (),
 ) -> Verdict:
     """Check rules on a new page, or on several of one layout, and repair them if the layout has drifted.
 
     A repair is proved on the records that survive from known-good, or from a listing's `baseline`: the typed records
     that these pages gave on later days, oldest first. It must also leave `answer_key` readable. `earlier` are
-    variants that were accepted before.
+    variants that were accepted before. `signs` are sentences about drift that only the days before show.
     """
     for example in known_good:
         example.check(rules.schema)
     pages = [page] if isinstance(page, Page) else page
     studies = list(map(Study.of, pages))
     earlier = [*_wider(rules, studies), *earlier]
-    healer = _Healer(rules, known_good, baseline, answer_key, Search(checker(cancel)), earlier, proposer)
+    healer = _Healer(rules, known_good, baseline, answer_key, Search(checker(cancel)), earlier, proposer, signs)
     return _surveyed(healer.verdict(studies), rules, studies)
 
 
@@ -134,12 +136,13 @@ class _Healer:
     search: Search
     earlier: Sequence[Variant]
     proposer: Proposer | None
+    signs: Sequence[str]
     _parsed: dict[int, Study] = field(default_factory=dict)
 
     def verdict(self, studies: list[Study]) -> Verdict:
         rules = self.rules
         traces = [trace(rules, study.page, study.document) for study in studies]
-        reasons = self._signs_of_drift(studies, traces)
+        reasons = self._signs_of_drift(studies, traces) or list(self.signs)
         healthy = Verdict("healthy", rules)
         if not reasons and not any(traced.leans_on_witnesses(rules) for traced in traces):
             return healthy
@@ -160,6 +163,8 @@ class _Healer:
                 if proof.read and not any(traced.entries for traced in traces):
                     reasons = ["The layout has changed, and the rules find no rows in it."]
                 tried = _Tried(name, proof, repair)
+                if proof.passes and _only_hushes(proof.rules, studies, traces):
+                    return Verdict("quarantined", None, reasons, calls=self._proposers.calls)
                 if proof.passes and tried.final.passes:
                     return Verdict("healed", tried.final.rules, reasons, name, calls=self._proposers.calls)
                 if proof.passes:  # only a choice is open, and another proposal could do no more than hide it
@@ -249,6 +254,16 @@ def _changes_nothing(proposal: Ruleset, study: Study, traced: Traced) -> bool:
         return False
     after = trace(proposal, study.page, study.document).result
     return after.records == before.records and bool(after.problems)
+
+
+def _only_hushes(proposal: Ruleset, studies: list[Study], traces: list[Traced]) -> bool:
+    """Return whether a few rows have gained a value, such as a second showing, and a repair reads no more of them."""
+    problems = [found for traced in traces for found in traced.result.problems if found.kind in _MORE_VALUES]
+    rows = sum(len(traced.entries) for traced in traces)
+    if not 0 < len({found.row for found in problems}) <= _FEW * rows:
+        return False
+    read = [trace(proposal, study.page, study.document).result.records for study in studies]
+    return proposal.schema.is_listing and read == [traced.result.records for traced in traces]
 
 
 def _is_undoubted(rules: Ruleset, traces: list[Traced]) -> bool:

@@ -238,3 +238,15 @@ def test_texts_that_have_changed_places_are_not_shipped_as_new_records(start, ru
     start(VALUED, cards(positions()), positions())
     ran = run(cards([{name: row[name] for name in ("name", "code", "value")} for row in positions()]))
     assert (ran.code, ran.lines, "had for name" in ran.err) == (1, [], True), ran.err
+
+
+def test_a_row_that_gains_a_second_showing_is_not_repaired_into_silence(start, run):
+    def cinema(second=""):
+        starts = [f"{row['date']}, {row['time']}" + second * (row is rows[5]) for row in rows]
+        films = [f"<li><h3>{row['title']}</h3><p>{start}</p></li>" for row, start in zip(rows, starts, strict=True)]
+        return page(f"<ul>{''.join(films)}</ul>")
+
+    rows = [{"title": f"{WORDS[n]} Road", "date": f"{n + 1} May 2040", "time": f"{12 + n}:15"} for n in range(8)]
+    start(schema("listing", title="text", date="date", time="time"), cinema(), rows)
+    ran = run(cinema(" 20 May 2040, 21:40"))
+    assert (ran.code, len(ran.lines)) == (1, 7), ran.err

@@ -44,6 +44,7 @@ class Suspect(NamedTuple):
     name: str
     url: str | None
     snapshot: int | None  # its confirmed self
+    signs: list[str]  # that the rules read another list or column than before
 
 
 @dataclass
@@ -95,7 +96,8 @@ class Drift:
             elif not same and not problems:
                 problems = self._hidden_drift(page, snapshot, accepted)
         if page.reading.leans or may_be_a_redesign(problems, len(page.reading.texts)):
-            self._suspects[page.page] = Suspect(page.name, page.url, snapshot)
+            signs = [problem.sentence for problem in problems if problem.kind in (Kind.TURNOVER, Kind.OTHER_COLUMN)]
+            self._suspects[page.page] = Suspect(page.name, page.url, snapshot, signs)
         return problems
 
     def _reads_as_confirmed(self, reading: Reading, answers: Answers) -> bool:
@@ -205,6 +207,7 @@ class Drift:
             earlier=self._earlier_variants,
             proposer=proposer,
             cancel=self.job.cancel,
+            signs=[sign for id in pages for sign in self._suspects[id].signs],
         )
         self.store.sources.log_calls(self.source.id, verdict.calls)
         return verdict

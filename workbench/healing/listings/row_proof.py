@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import dataclasses
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass
 
 from workbench.healing.following import FEWEST
@@ -14,6 +14,7 @@ from workbench.learning.locate.spots import Finder
 from workbench.learning.sampling import evenly
 from workbench.runtime.checks.unread.records import unread_records
 from workbench.runtime.checks.unread.rest import RestOfPage
+from workbench.runtime.documents.grid import table_of
 from workbench.runtime.documents.outline import in_margin
 from workbench.runtime.documents.text import counted, quoted, shortened, squeezed
 from workbench.runtime.rules.cells import Entry
@@ -48,6 +49,8 @@ class RowProof:
         yield self._cut_short()
         yield self._repeated()
         yield self._strangers()
+        yield self._in_another_table()
+        yield self._only_a_name()
         yield self._leaves_out()
         examples = [page.study.example for page in today.past.pages]
         has_answers = any(example.records for example in examples)  # with none, every field is unproved already
@@ -124,12 +127,43 @@ class RowProof:
                 return f"“{shortened(entries[row].text)}” stands apart from the known records, and may be none"
         return None
 
+    def _in_another_table(self) -> str | None:
+        """Return why a new row may be of another list: its table has no survivor, and other columns than theirs."""
+        entries = self.today.entries
+        survivors = [entries[row] for row in self.today.rows.values()]
+        tables = set(map(_table_of, survivors))
+        widths = {len(entry.document.children(entry.head)) for entry in survivors}
+        for entry in (entries[row] for row in self.today.comparison.added if survivors):
+            if _table_of(entry) not in tables and len(entry.document.children(entry.head)) not in widths:
+                return f"“{shortened(entry.text)}” stands in a table with other columns, and may be no record"
+        return None
+
+    def _only_a_name(self) -> str | None:
+        """Return why a new row may be a header or a heading: it has one value, where every survivor has more."""
+        entries = self.today.entries
+        if any(_values_in(entries[row]) < 2 for row in self.today.rows.values()):
+            return None
+        for row in self.today.comparison.added:
+            if self.today.rows and _values_in(entries[row]) < 2:
+                return f"“{shortened(entries[row].text)}” has one value alone, and may be no record"
+        return None
+
     def _leaves_out(self) -> str | None:
         """A learner can find no extra record by learning to pass over it."""
         now = [text for traced in self.today.traces for text in _unread_rows(traced)]
         if now and len(now) > sum(len(_unread_rows(page.traced)) for page in self.today.past.pages):
             return f"it leaves out “{shortened(now[0])}”, which is made like a record"
         return None
+
+
+def _table_of(entry: Entry) -> Hashable:
+    """Return what tells a row's table from others, or None for a row in no table."""
+    table = table_of(entry.document, entry.head)
+    return None if table is None else (id(entry.document), entry.document.key(table))
+
+
+def _values_in(entry: Entry) -> int:
+    return sum(bool(cell.hits or cell.placeholder) for cell in entry.cells.values())
 
 
 def _make(entry: Entry) -> tuple[str, ...]:
