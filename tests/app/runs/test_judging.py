@@ -131,6 +131,7 @@ def test_a_new_session_in_every_link_holds_nothing_and_changes_nothing(teach, ru
     ran = run(listing("90817FEDC2635ABA")[0])
     assert (ran.code, len(ran.lines), cli("diff", "s", "--json").lines) == (0, 8, [])
     assert "0 added, 0 changed, 0 gone" in ran.err
+    assert [line["change"] for line in cli("history", "s", "Amber Talk", "--json").lines] == ["added", "same"]
 
 
 def test_one_odd_row_is_held_alone_and_is_not_gone(hall, run, status):

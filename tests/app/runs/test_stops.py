@@ -87,6 +87,7 @@ def test_a_list_that_says_it_is_empty_is_healthy_and_fills_again(start, run, cli
     start(AGENDA, agenda(sittings(LAST_YEAR)), sittings(LAST_YEAR))
     ran = run(html)
     assert (ran.code, ran.lines) == (0, []), ran.err
+    assert [cli("records", "s", "-o", f"out.{suffix}").code for suffix in ("csv", "xlsx", "ics")] == [0, 0, 0]
     assert [line["change"] for line in cli("diff", "s", "--json").lines] == ["gone"] * 6
     assert len(run(agenda(sittings(LAST_YEAR + timedelta(days=60)))).lines) == 6
 

@@ -12,6 +12,7 @@ from workbench.app.history.known import Known, matches, step
 from workbench.app.history.snapshots import KEY_SEPARATOR, Past, PastRecord, PastRun
 from workbench.app.jobs import Job
 from workbench.exports.tables import plain_text
+from workbench.runtime.address_keys import without_sessions
 from workbench.runtime.documents.text import normal
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
@@ -124,7 +125,7 @@ def _likeness(schema: Schema, record: PastRecord) -> Callable[[PastRecord], bool
 
 
 def _mark(value: object) -> str:
-    return normal(plain_text(value)).casefold()
+    return normal(without_sessions(plain_text(value))).casefold()
 
 
 def _named(records: Sequence[PastRecord], key: str) -> PastRecord | None:
