@@ -25,12 +25,21 @@ def page_of(path, url, saved_at):
     return wb.Page(gzip.decompress(path.read_bytes()), url, datetime.fromisoformat(saved_at))
 
 
+def learned(case, page, types):
+    """Returns the rules for these fields, or for those of them that can be taught."""
+    fields = [{"name": name, "type": type} for name, type in types.items()]
+    rows = [{name: row[name] or None for name in types} for row in case["rows"][:2]]
+    example = wb.Example(page, rows, complete=len(case["rows"]) <= 2)
+    outcome = wb.correct(wb.Schema.model_validate({"layout": "listing", "fields": fields}), [example])
+    failed = {mismatch.field for mismatch in outcome.mismatches}
+    others = {name: type for name, type in types.items() if name not in failed}
+    return outcome.rules or (learned(case, page, others) if 0 < len(others) < len(types) else None)
+
+
 def rules_for(case, page, kept):
     """Returns the rules that two rows teach, or None if they teach none."""
     if not kept.exists():
-        fields = [{"name": name, "type": type} for name, type in case["fields"].items()]
-        schema = wb.Schema.model_validate({"layout": "listing", "fields": fields})
-        rules = wb.correct(schema, [wb.Example(page, case["rows"][:2], complete=len(case["rows"]) <= 2)]).rules
+        rules = learned(case, page, case["fields"])
         kept.write_text(rules.model_dump_json() if rules else "", encoding="utf-8")
     text = kept.read_text(encoding="utf-8")
     return wb.Ruleset.model_validate_json(text) if text else None

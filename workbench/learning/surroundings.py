@@ -8,15 +8,19 @@ from functools import reduce
 
 from workbench.learning.examples import Study
 from workbench.learning.marking import Marked, mark
+from workbench.learning.sampling import evenly
 from workbench.runtime.checks.problems import Kind, Problem
 from workbench.runtime.checks.unread.records import unread_records
 from workbench.runtime.checks.unread.rest import RestOfPage
 from workbench.runtime.checks.unread.sections import past_sections
 from workbench.runtime.checks.unread.survey import ASKED, surveyed
 from workbench.runtime.documents.document import Document, Node
-from workbench.runtime.rules.extraction import trace
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.extraction import extract, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.surroundings import RowSurroundings
+
+_OTHER_PAGES = 8
 
 
 def with_surroundings(rules: Ruleset, studies: Sequence[Study], before: Ruleset | None = None) -> Ruleset:
@@ -43,6 +47,21 @@ def with_surroundings(rules: Ruleset, studies: Sequence[Study], before: Ruleset 
             joined = joined.joined(replace(joined, left_out=other.left_out, wanted_sections=other.wanted_sections))
         rules = rules.with_variant(index, rules.variants[index].surrounded_by(joined))
     return rules
+
+
+def with_other_pages(rules: Ruleset, pages: Sequence[Page]) -> Ruleset:
+    """Return rules that were guessed from the first page with the surroundings of some others too.
+
+    If they ask about the first page's own, the same may stand on the others, and the answer will serve for all.
+    """
+    known = rules.variant(0).surroundings
+    if known is None or len(pages) < 2 or any(found.kind in ASKED for found in extract(rules, pages[0]).problems):
+        return rules
+    for page in evenly(pages[1:], _OTHER_PAGES):
+        study = Study.of(page)
+        if rest := _seen(rules, study)[2]:
+            known = known.joined(surveyed(page, rest))
+    return rules.with_variant(0, rules.variants[0].surrounded_by(known))
 
 
 def with_allowed(studies: Sequence[Study], kind: Kind, rules: Ruleset) -> Ruleset:

@@ -72,6 +72,16 @@ def test_wanted_records_in_other_markup_need_the_values_of_one(cli, answer, sett
     assert last_run(cli)["status"] == "quarantined"
 
 
+def test_a_box_on_a_later_page_of_the_first_guess_stops_no_run(cli):
+    Path("fields.json").write_text(GIGS.model_dump_json())
+    Path("1.html").write_text(programme(ROWS[:8]))
+    Path("2.html").write_text(programme(ROWS[8:], after=f"<aside>{tiles(OTHERS)}</aside>"))
+    cli("add", "hall", "1.html", "2.html", "--schema", "fields.json")
+    cli("approve", "hall")
+    ran = cli("run", "hall")
+    assert (ran.code, titles(ran)) == (0, named(ROWS)), ran.err
+
+
 def test_an_answer_needs_a_question(cli, settled):
     settled(programme(ROWS))
     assert "Only the last run's question" in cli("approve", "hall", "--run", 1, "--not-wanted").err

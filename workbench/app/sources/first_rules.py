@@ -15,6 +15,7 @@ from workbench.learning.guesses.schemas import propose_schema
 from workbench.learning.guesses.suggestions import suggest
 from workbench.learning.layouts import spread
 from workbench.learning.search import Search
+from workbench.learning.surroundings import with_other_pages
 from workbench.llm.proposer import ModelProposer
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
@@ -49,7 +50,7 @@ def guessed_rules(schema: Schema, pages: list[Page], job: Job) -> Ruleset:
     if not pages:
         return Ruleset(schema=schema)
     job.step("Looking for first values")
-    return suggest(schema, pages, Search(job.check))
+    return with_other_pages(suggest(schema, pages, Search(job.check)), pages)
 
 
 def completed(store: Store, rules: Ruleset, pages: list[Page], job: Job) -> FirstRules:
