@@ -19,6 +19,7 @@ from workbench.learning.learner import Learner
 from workbench.learning.marking import Seen, seen_with
 from workbench.learning.regularities import with_regularities
 from workbench.learning.search import Search
+from workbench.learning.widening import with_answered_rows
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
@@ -98,6 +99,9 @@ def correct(
     start = rules
     mismatches = mismatches_in(rules, studies)
     seen = [seen_with(rules, study) for study in studies]
+    if mismatches:
+        rules, studies = with_answered_rows(rules, studies)
+        learner.studies = studies
     attempts: list[Attempt] = []
     if not mismatches:
         calmed = learner.mend(rules)  # no read changes: it only stops doubting what is now confirmed

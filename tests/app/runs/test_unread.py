@@ -70,6 +70,10 @@ def test_wanted_records_in_other_markup_need_the_values_of_one(cli, answer, sett
     refused = cli("approve", "hall", "--run", 2, "--wanted")
     assert (refused.code, "Give the values of one of them" in refused.err) == (2, True)
     assert last_run(cli)["status"] == "quarantined"
+    taught = answer("hall", {"hall.html": OTHERS[:1]})
+    assert (taught.code, cli("approve", "hall").code) == (0, 0), taught.err
+    ran = run(programme(ROWS[1:], after=f"<section>{tiles(LATER)}</section>"))
+    assert (ran.code, titles(ran)) == (0, named(ROWS[1:], LATER)), ran.err
 
 
 def test_a_box_on_a_later_page_of_the_first_guess_stops_no_run(cli):

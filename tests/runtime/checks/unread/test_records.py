@@ -82,6 +82,13 @@ def test_a_correction_of_something_else_does_not_settle_the_question(rules):
     assert kinds(whole, page) == []
 
 
+def test_the_values_of_one_unread_record_teach_the_others(rules):
+    page = saved(UNREAD["other markup"])
+    examples = [wb.Example(saved(programme(ROWS)), ROWS), wb.Example(page, ROWS[9:10], complete=False)]
+    result = wb.extract(wb.correct(GIGS, examples, rules=rules).rules, page)
+    assert (result.texts, result.problems) == (ROWS, [])
+
+
 def test_a_repair_that_leaves_them_unread_is_none(rules):
     known = wb.Example(saved(programme(ROWS)), ROWS)
     page = saved(programme(ROWS, after=tiles(OTHERS)))
