@@ -75,6 +75,12 @@ def test_a_box_that_was_there_may_show_other_records_but_a_new_box_may_not(count
     assert kinds(rules, programme(ROWS, after=box(OTHERS) + box(later, "Just added"))) == ["rows"]
 
 
+@EACH_ENGINE
+def test_a_box_in_a_table_is_known_on_either_engine(engine):
+    page = saved(programme(ROWS, after=f"<table><tr><td>{tiles(OTHERS)}</td><td>{'More. ' * 200}</td></tr></table>"))
+    assert kinds(taught(page, ROWS), page, engine) == []
+
+
 def test_a_correction_of_something_else_does_not_settle_the_question(rules):
     page = saved(UNREAD["other markup"])
     assert kinds(taught(page, ROWS, rules=rules), page) == ["rows"]

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import islice
 
 from ...documents.document import Document, Node
 from ...documents.text import has_digits
@@ -91,7 +92,7 @@ class _Search:
         found: list[_Found] = []
         for child in document.children(node):
             if len(found) < _MOST and self._may_hold_one(child):
-                inner = replace(box, path=(*box.path, _step(document, child)))
+                inner = replace(box, path=(*box.path, *_steps(document, [child])))
                 found += self._within(child, inner, branch, depth + 1)
         if len(found) > 1 or self._rest.gives_a_value(node) or not self._is_small(node):
             return found
@@ -133,7 +134,8 @@ class _Search:
         """Return a branch as a box, under the heading that it starts with or follows."""
         document = self._document
         own = next(map(self._rest.as_heading, document.children(branch.node)), None)
-        path = (_step(document, branch.parent), _step(document, branch.node))
+        above = _steps(document, islice(document.lineage(branch.parent), 2))[:1]
+        path = (*above, *_steps(document, [branch.node]))
         return Box(path, self._name_of(own or branch.heading))
 
     def _name_of(self, heading: Node | None) -> str:
@@ -149,8 +151,10 @@ class _Search:
         for outer in document.lineage(found.node):
             if document.key(outer) == document.key(branch.node):
                 break
-            steps.append(_step(document, outer))
-        return replace(box, path=(*box.path, *steps[:0:-1])[: 1 + _BOX_STEPS], has_rows=found.is_made_alike)
+            steps.append(outer)
+        return replace(
+            box, path=(*box.path, *_steps(document, steps[:0:-1]))[: 1 + _BOX_STEPS], has_rows=found.is_made_alike
+        )
 
     def _is_copy(self, found: _Found, branch: Branch) -> bool:
         """A card may hold its values in several parts, and its title in none of them."""
@@ -167,6 +171,11 @@ class _Search:
 
 def _pieces(document: Document, node: Node) -> list[str]:
     return list(pieces_of(document, document.contents(node)))
+
+
+def _steps(document: Document, nodes: Iterable[Node]) -> list[str]:
+    """Return the steps of a path. It has no `tbody`, which only one of the engines adds."""
+    return [_step(document, node) for node in nodes if document.tag(node) != "tbody"]
 
 
 def _step(document: Document, node: Node) -> str:
