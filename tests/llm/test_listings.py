@@ -65,3 +65,16 @@ def test_each_shape_of_rows_and_place_can_be_proposed(chat, html, rows, read, te
     proposal = proposer(chat, rows | {"reads": [{"field": "title", **read}]}).propose(Brief(rules, studies, []))
     filled = with_offered(rules, studies, proposal.reads, proposal.rows)
     assert [record["title"] for record in wb.extract(filled, page).records] == texts
+
+
+@pytest.mark.parametrize(("column", "first", "second"), [("Sitting", "20:00", "19:00"), ("Gather", "19:00", "20:00")])
+def test_a_model_chooses_between_rivals_and_a_person_is_still_asked(chat, column, first, second):
+    rows = "".join(f"<tr><td>{name}<td>{day} March 2027<td>19:00<td>20:00" for day, name in enumerate(NAMES, 3))
+    page = wb.Page(f"<table><tr><th>Title<th>Date<th>Gather<th>Sitting</tr>{rows}</table>")
+    rules, studies = wb.suggest(listing(title="text", date="date", time="time"), [page]), [Study.of(page)]
+    reply = {"reads": [{"field": "time", "css": "td", "column": column}]}
+    proposal = proposer(chat, reply).propose(Brief(rules, studies, []))
+    result = wb.extract(with_offered(rules, studies, proposal.reads, proposal.rows), page)
+    assert "It may instead be" in str(chat.asked)
+    assert result.texts[0]["time"] == first
+    assert [problem.evidence.rivals for problem in result.problems if problem.row == 0] == [(second,)]

@@ -17,7 +17,9 @@ ANSWERS = {"a.html": {"title": "Tides", "code": "77"}, "b.html": {"title": "Kiln
 def hard(cli, tmp_path):
     (tmp_path / "s.json").write_text('{"fields": [{"name": "title"}, {"name": "code"}]}')
     (tmp_path / "a.html").write_text('<h1>Tides</h1><p class="ref" style="--code:77">About the sea and its moods.</p>')
-    (tmp_path / "b.html").write_text('<h1>Kilns</h1><p class="ref" style="--code:41">About clay.</p>')
+    (tmp_path / "b.html").write_text(
+        '<h1>Kilns</h1><p class="ref" style="--code:41">About clay and how it is fired.</p>'
+    )
     assert cli("add", "s", "a.html", "b.html", "--schema", "s.json").code == 0
 
 

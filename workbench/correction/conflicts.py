@@ -14,7 +14,7 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.marking import mark
 from workbench.learning.reads.candidates import for_value
 from workbench.learning.reads.names import tag_name
-from workbench.learning.search import QUICK
+from workbench.learning.search.options import QUICK
 from workbench.runtime.checks.places import is_struck
 from workbench.runtime.documents.labels import could_be_label
 from workbench.runtime.documents.text import has_digits, label_key, quoted

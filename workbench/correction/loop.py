@@ -18,7 +18,7 @@ from workbench.learning.layouts import spread
 from workbench.learning.learner import Learner
 from workbench.learning.marking import Seen, seen_with
 from workbench.learning.regularities import with_regularities
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.learning.widening import with_answered_rows
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.collector import collector_paused
@@ -127,7 +127,7 @@ def correct(
         return Outcome(None, attempts, mismatches, equivalents=found)
     if attempts:
         rules = guess_again(start, rules, studies, learner.others, learner.search, settled)
-    rules = with_regularities(rules, studies, learner.others, start)
+    rules = with_regularities(rules, studies, learner.others, start, learner.open_rows)
     asked = worth_checking(rules, list(taught), list(others.values()), learner.rivals)
     check()
     seen += [seen_with(rules, study) for study in studies]

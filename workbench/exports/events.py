@@ -103,7 +103,7 @@ class EventFields:
 
 
 def _concept(field: Field) -> str:
-    from workbench.learning.guesses.concepts import concept_of  # slow to import, and most records go to no calendar
+    from workbench.learning.search.concepts import concept_of  # slow to import, and most records go to no calendar
 
     return concept_of(field).name
 

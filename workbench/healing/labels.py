@@ -6,8 +6,8 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from functools import cached_property
 
-from workbench.learning.guesses.concepts import Concept, concept_of
-from workbench.learning.guesses.words import listed, stems
+from workbench.learning.search.concepts import Concept, concept_of
+from workbench.learning.search.words import listed, stems
 from workbench.runtime.rules.schema import Field
 
 

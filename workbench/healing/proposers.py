@@ -13,12 +13,15 @@ from workbench.learning.examples import Study
 from workbench.learning.guesses.suggestions import suggest
 from workbench.learning.learner import Learner
 from workbench.learning.marking import mark
-from workbench.learning.search import Search
+from workbench.learning.sampling import evenly
+from workbench.learning.search.options import Search
 from workbench.runtime.rules.reads import AsAbove, Parts, Read
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.schema import Field
+from workbench.runtime.rules.texts import as_list
 
 EARLIER, MODEL, LEARNER, LOOKS = "earlier rules", "the model", "the learner", "the look of the content"
+_PAST = 60  # old records
 
 
 @dataclass
@@ -59,7 +62,13 @@ class Proposers:
         return self._learn(studies, others, replace(self.search, allowed=allowed))
 
     def guessed(self, studies: Sequence[Study]) -> Sequence[Variant]:
-        return suggest(self.rules.schema, [study.page for study in studies], self.search).variants
+        """Return what the search finds with no answers. Columns that are like the old pages' values go first."""
+        records = [record for study in self.old_pages for record in study.example.records]
+        past = {}
+        for one in self.rules.schema.read_fields:
+            past[one.id] = [text for record in evenly(records, _PAST) for text in as_list(record.get(one.name))]
+        search = replace(self.search, past=past)
+        return suggest(self.rules.schema, [study.page for study in studies], search).variants
 
     def _learn(self, studies: Sequence[Study], others: Sequence[Study], search: Search) -> Variant:
         ids = {field.id for field in self.rules.schema.fields}

@@ -24,7 +24,7 @@ from workbench.healing.proposers import Proposers
 from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
 from workbench.learning.marking import mark
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.learning.surroundings import with_surroundings
 from workbench.learning.widening import widened
 from workbench.runtime.checks.problems import Kind, is_empty_list

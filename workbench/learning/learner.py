@@ -11,9 +11,10 @@ from workbench.learning.examples import Study
 from workbench.learning.layouts import fingerprint, group_layouts, with_landmarks
 from workbench.learning.marking import Marked, mark
 from workbench.learning.reads.records import Seat, learn_fields
-from workbench.learning.rows.listings import ListingLearner
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
+from workbench.learning.search.teaching import Teaching
 from workbench.runtime.checks.problems import Basis
+from workbench.runtime.documents.document import Node
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.scopes import page_scope
@@ -25,6 +26,7 @@ class Learner:
     others: Sequence[Study]  # saved pages that nobody has confirmed
     search: Search = field(default_factory=Search)
     rivals: dict[str, list[Read]] = field(default_factory=dict)  # by field id: other reads that fit the answers
+    open_rows: list[Node] = field(default_factory=list)  # of which the search is unsure whether they are wanted
 
     def mend(self, rules: Ruleset) -> Ruleset:
         """Relearn the fields that are wrong, or doubted on a confirmed page. The others keep their rules."""
@@ -66,7 +68,10 @@ class Learner:
     ) -> Variant:
         """The variant with new rules for the fields whose ids are `wrong`, as far as they can be learned."""
         if rules.schema.is_listing:
-            return ListingLearner(rules, studies, self.search, wrong, current).learn() or current
+            teaching = Teaching(rules, studies, self.search, wrong, current)
+            variant = teaching.variant()
+            self.open_rows = teaching.open_rows
+            return variant or current
         seats = [Seat(study, page_scope(study.document), 0) for study in studies]
         seats += [Seat(study, page_scope(study.document)) for study in others]
         learned = learn_fields(rules, wrong, seats, current, self.search)

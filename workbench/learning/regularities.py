@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 from workbench.learning.examples import Study
 from workbench.learning.marking import mark
@@ -10,18 +10,24 @@ from workbench.learning.surroundings import with_surroundings
 from workbench.runtime.checks.problems import Kind
 from workbench.runtime.checks.snapshots.relations import relations_in
 from workbench.runtime.checks.snapshots.snapshot import Snapshot
+from workbench.runtime.documents.document import Node
 from workbench.runtime.rules.ruleset import Ruleset
 
 _OTHERS = 3  # pages are looked at: the first ones and the last, which may end in another way
 
 
 def with_regularities(
-    rules: Ruleset, studies: Sequence[Study], others: Sequence[Study] = (), before: Ruleset | None = None
+    rules: Ruleset,
+    studies: Sequence[Study],
+    others: Sequence[Study] = (),
+    before: Ruleset | None = None,
+    open_rows: Collection[Node] = (),
 ) -> Ruleset:
     """Return the rules with the sums, the ending and the surroundings of these pages.
 
     Each page counts alone, since `extract` sees one at a time. A sum over several pages is a run's to check.
     `others` are saved pages with no answers, and `before` the rules that a correction started from.
+    Whether the `open_rows` are wanted stays a question.
     """
     plain = rules.model_copy(update={"relations": (), "ends_open": False})
     snapshots = []
@@ -32,4 +38,4 @@ def with_regularities(
         if result.records:
             snapshots.append(Snapshot(rules.schema, result.records))
     rules = rules.model_copy(update={"relations": relations_in(rules.schema, snapshots), "ends_open": ends_open})
-    return with_surroundings(rules, [*studies, *others[: _OTHERS - 1], *others[_OTHERS - 1 :][-1:]], before)
+    return with_surroundings(rules, [*studies, *others[: _OTHERS - 1], *others[_OTHERS - 1 :][-1:]], before, open_rows)

@@ -23,10 +23,13 @@ from workbench.runtime.rules.surroundings import RowSurroundings
 _OTHER_PAGES = 8
 
 
-def with_surroundings(rules: Ruleset, studies: Sequence[Study], before: Ruleset | None = None) -> Ruleset:
+def with_surroundings(
+    rules: Ruleset, studies: Sequence[Study], before: Ruleset | None = None, open_rows: Collection[Node] = ()
+) -> Ruleset:
     """Return the rules with the surroundings of these pages.
 
     What the rules `before` them were told still holds. What those asked about stays open, unless an answer settles it.
+    So does whether the `open_rows`, about which the search was unsure, are wanted.
     """
     if not rules.schema.lists_all:
         return rules
@@ -36,7 +39,7 @@ def with_surroundings(rules: Ruleset, studies: Sequence[Study], before: Ruleset 
     for study in studies:
         marked = mark(rules, study)
         if marked.traced.entries:
-            found.setdefault(marked.traced.result.variant, []).append(_of_page(marked, before))
+            found.setdefault(marked.traced.result.variant, []).append(_of_page(marked, before, open_rows))
     for index, pages in found.items():
         if index < len(before.variants) and (known := before.variants[index].surroundings) and not known.beside_only:
             pages.insert(0, replace(known, unwanted_sections=()))
@@ -109,7 +112,7 @@ def _with_unwanted_sections(rules: Ruleset, studies: Sequence[Study], before: Ru
     return rules
 
 
-def _of_page(marked: Marked, before: Ruleset) -> RowSurroundings:
+def _of_page(marked: Marked, before: Ruleset, open_rows: Collection[Node]) -> RowSurroundings:
     study, traced = marked.study, marked.traced
     rest = RestOfPage(traced.entries, traced.left_out)
     found = surveyed(study.page, rest)
@@ -117,18 +120,24 @@ def _of_page(marked: Marked, before: Ruleset) -> RowSurroundings:
     if Kind.ENDING in asked:
         known = before.variant(before.variant_for(study.document)).surroundings or found
         found = replace(found, closing=known.closing, is_closed=known.is_closed, ends_in_error=known.ends_in_error)
+    doubted = [] if study.example.complete else list(open_rows)
+    answered = [traced.entries[row].head for row in marked.pairs.values()]
     if Kind.PAST_ROWS in asked:
         past = asked[Kind.PAST_ROWS].elements_in(study.document)
-        answered = [traced.entries[row].head for row in marked.pairs.values()]
-        if not any(_overlaps(study.document, node, answered) for node in past):
-            found = replace(found, wanted_sections=(), is_one_list=True)
-    if Kind.ROWS in asked:
-        nodes = asked[Kind.ROWS].elements_in(study.document)
+    else:
+        past = [node for node in doubted if found.wanted_sections and _is_read(marked, node)]
+    if past and not any(_overlaps(study.document, node, answered) for node in past):
+        found = replace(found, wanted_sections=(), is_one_list=True)
+    if nodes := [*doubted, *(asked[Kind.ROWS].elements_in(study.document) if Kind.ROWS in asked else ())]:
         unread = unread_records(rest)
         still_asked = {one.box for one in unread if _overlaps(study.document, one.node, nodes)}
         still_asked -= {one.box for one in unread if _overlaps(study.document, one.node, study.rejected())}
         found = replace(found, left_out=tuple(box for box in found.left_out if box not in still_asked))
     return found
+
+
+def _is_read(marked: Marked, node: Node) -> bool:
+    return marked.traced.entries[0].scope.listing.owner(node) is not None
 
 
 def _open_questions(study: Study, before: Ruleset) -> dict[Kind, Problem]:
@@ -140,4 +149,5 @@ def _open_questions(study: Study, before: Ruleset) -> dict[Kind, Problem]:
 
 
 def _overlaps(document: Document, node: Node, others: Collection[Node]) -> bool:
-    return any(document.holds(node, other) or document.holds(other, node) for other in others)
+    around = set(map(document.key, document.lineage(node)))
+    return any(document.key(other) in around or document.holds(node, other) for other in others)

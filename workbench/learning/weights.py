@@ -18,6 +18,7 @@ LOOKS_ATTRIBUTE = 3.7  # width, align and their like
 AROUND_HEADING = 2.8  # a link that holds a heading
 TAG_IN_ROW = 3.1  # the row is scope enough
 BARE_TAG = 4.0
+GENERATED_CLASS = 5.5  # a build tool made it, so it lasts until the site is next built
 SEVERAL_CLASSES = 0.4  # each is one more that may be renamed
 ANY_VALUE = 0.4  # an attribute that is only there says less than its value would
 PART_OF_LINK = 0.3  # a folder in the address
@@ -52,6 +53,8 @@ START_OF_COUNT = 0.5  # the share of its ancestor's name that a counted path pay
 NTH_MATCH = 9.0  # counting across the whole page
 FROM_THE_END = 1.5
 PER_STEP = 0.25
+CROWDED = 2.0  # it may well find something else
+BY_CHANCE = 8.0  # a label or a header that may be this record's own text
 SCRIPT_LOCATOR = 0.1  # the share of its selector that a script pays: the path or the marker does the choosing
 
 # Where the value stands and what is taken
@@ -138,6 +141,7 @@ WITNESS_MARGIN = 4.0  # a read that costs this much more than the best is too we
 # Rows. Here a set of rows earns 1 for each row that is like the given ones.
 SPANNING_ROW = 2.5  # a record is usually one element
 LABELLED_LIST = 0.5
+HOLDS_ANSWERS = 4.0  # in log-odds, for rows that hold all the values of a given record
 NARROWED = 1.0  # a selector with exceptions
 BAD_ROW = -1.5  # a row that is not like the given ones costs more than a good row earns
 SUSPECT_ROW = -0.5  # it stands in other surroundings, or above the first given row, and people start at the top

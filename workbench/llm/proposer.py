@@ -66,6 +66,8 @@ def _request(brief: Brief) -> Iterator[str]:
     for field in rules.schema.read_fields:
         current = " / ".join(rule_sentence(variant.rule(field.id)) for variant in rules.variants or (Variant(),))
         yield f"Field {_data(field.name)} ({_kind(field)}). Current rule: {current}."
+        for rival in rules.variant(0).rule(field.id).rivals:
+            yield f"  It may instead be {read_sentence(rival)}. Give a read for the one that is meant."
     for variant in rules.variants:
         if variant.rows:
             yield f"Current rows: {variant.rows.phrase()}."

@@ -264,3 +264,8 @@ def test_values_are_written_for_json_and_spreadsheets():
 )
 def test_money_is_shown_as_people_write_it(money, text):
     assert TYPES["money"].show(money) == text
+
+
+def test_the_first_letter_of_an_abbreviation_is_no_scale():
+    parsed = TYPES["money"].parse("€ 330.000 k.k.", Setting(Formats(decimal_mark=",")))
+    assert parsed.value.amount == 330_000

@@ -9,8 +9,7 @@ from typing import Literal
 
 from workbench.app.review.finding import picked_value
 from workbench.app.review.review import Review
-from workbench.learning.guesses import weights
-from workbench.learning.guesses.concepts import concept_of
+from workbench.learning.search.concepts import concept_of
 from workbench.runtime.checks.places import path_of
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.grid import Grids
@@ -167,9 +166,9 @@ def _by_name(document: Document, field: Field, node: Node) -> float:
     concept = concept_of(field)
     near = list(islice(document.lineage(node), 2))
     marks = " ".join(document.attributes(one).get(name) or "" for one in near for name in ("class", "itemprop"))
-    score = _NAMED * concept.mark_score(marks) / weights.MARK
+    score = _NAMED * concept.mark_score(marks)
     if label := _label(document, node):
-        score += _NAMED * concept.label_score(label) / weights.LABEL
+        score += _NAMED * concept.label_score(label)
     if concept.name == "title" and any(document.tag(one) in _HEADINGS for one in near):
         score += _HEADING
     return max(score, -_NAMED)

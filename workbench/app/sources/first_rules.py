@@ -14,7 +14,7 @@ from workbench.learning.guesses.advice import with_offered
 from workbench.learning.guesses.schemas import propose_schema
 from workbench.learning.guesses.suggestions import suggest
 from workbench.learning.layouts import spread
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.learning.surroundings import with_other_pages
 from workbench.llm.proposer import ModelProposer
 from workbench.runtime.documents.page import Page
@@ -54,12 +54,12 @@ def guessed_rules(schema: Schema, pages: list[Page], job: Job) -> Ruleset:
 
 
 def completed(store: Store, rules: Ruleset, pages: list[Page], job: Job) -> FirstRules:
-    """The model is asked for the fields that the guess left out."""
+    """The model is asked for the fields that the guess left out, or left open."""
     if rules.schema.feed:
         return FirstRules(rules, "built in")
     known: set[str] = set()
     for variant in rules.variants:
-        known.update(variant.fields)
+        known.update(id for id, rule in variant.fields.items() if not rule.unsure and not rule.rivals)
     model = bool(pages) and len(known) < len(rules.schema.read_fields) and chosen_model(store, job.cancel)
     if not model:
         return FirstRules(rules, "suggestions")

@@ -8,7 +8,7 @@ from workbench.app.jobs import Job
 from workbench.app.review.versions import GUESSER
 from workbench.app.sources.first_rules import with_guess
 from workbench.learning.guesses.suggestions import suggest_lists
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace

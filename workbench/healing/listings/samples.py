@@ -6,7 +6,7 @@ from dataclasses import replace
 from html import escape
 
 from workbench.learning.examples import Study
-from workbench.learning.guesses.thinning import thin_out
+from workbench.learning.search.excerpts import thin_out
 
 LONG = 400  # rows
 _KEPT = 60  # rows

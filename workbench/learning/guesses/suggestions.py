@@ -4,20 +4,24 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import replace
 from itertools import product
 
 from workbench.learning.examples import Study
-from workbench.learning.guesses.assignment import Wanted, assign
-from workbench.learning.guesses.concepts import concept_of
-from workbench.learning.guesses.listings import ListGuess, ranked_lists
-from workbench.learning.guesses.narrowing import records_only
-from workbench.learning.guesses.rules import rules_of
-from workbench.learning.guesses.samples import PAGES, is_large, sample_of_pages, studied
-from workbench.learning.guesses.sums import with_whole_sums
 from workbench.learning.layouts import with_landmarks
 from workbench.learning.regularities import with_regularities
 from workbench.learning.sampling import evenly
-from workbench.learning.search import Search
+from workbench.learning.search.assignment import Assignment
+from workbench.learning.search.excerpts import excerpt_of
+from workbench.learning.search.fits import Fit
+from workbench.learning.search.lists import ListSearch
+from workbench.learning.search.narrowing import records_only
+from workbench.learning.search.options import Search
+from workbench.learning.search.questions import is_cut_in_doubt, lacking, open_rows
+from workbench.learning.search.rules import guessed_rules
+from workbench.learning.search.samples import PAGES, sample_of_pages
+from workbench.learning.search.sums import with_whole_sums
+from workbench.learning.search.wanted import wanted_of
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted
@@ -28,6 +32,7 @@ from workbench.runtime.rules.schema import Schema
 from workbench.runtime.values.formats import Formats
 
 _LISTING_PAGES = 3
+_FAR_BEHIND = 8.0  # in log-odds
 _MOST_LISTS = 6
 
 
@@ -46,9 +51,9 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None,
     if not schema.is_listing:
         return _for_details(schema, pages, search)
     for page in pages[:_LISTING_PAGES]:
-        study = studied(page)
-        for best in ranked_lists(wanted_in(schema), study, search.check)[:1]:
-            return _for_list(schema, best, study)
+        study = Study.of(page)
+        if fits := _offered(ListSearch(Ruleset(schema=schema), [study], search).ranked()):
+            return _for_list(schema, fits[0], study, fits)
     return Ruleset(schema=schema)
 
 
@@ -58,48 +63,52 @@ def suggest_lists(schema: Schema, pages: Sequence[Page], search: Search | None =
     search = search or Search()
     if not schema.is_listing:
         raise WorkbenchError("A detail page has one record, so there is no list to choose.")
-    wanted = wanted_in(schema)
     for page in pages[:_LISTING_PAGES]:
-        study = studied(page)
-        if not (best := ranked_lists(wanted, study, search.check)[:1]):
-            continue
-        found = {_firsts(best[0]): _for_list(schema, best[0], study)}
-        study = studied(page)
-        for other in ranked_lists(wanted, study, search.check, every=True):
-            if len(found) < _MOST_LISTS and other.is_list_of_its_own(best[0]) and _firsts(other) not in found:
-                found[_firsts(other)] = _for_list(schema, other, study)
-        return list(found.values())
+        study = Study.of(page)
+        lists = ListSearch(Ruleset(schema=schema), [study], search)
+        if fits := _different(_offered([*lists.ranked()[:1], *lists.ranked(every=True)])):
+            return [_for_list(schema, fit, study) for fit in fits]
     return []
 
 
-def wanted_in(schema: Schema) -> Wanted:
-    return [(field, concept_of(field)) for field in schema.read_fields]
+def _different(fits: Sequence[Fit]) -> list[Fit]:
+    """Return the best, then the lists that stand apart from it, and then other ways to cut those."""
+    found: dict[frozenset[str], Fit] = {}
+    for is_apart_only in (True, False):
+        for fit in fits:
+            is_apart = all(len(lacking(fit, other)) == len(fit.kept) for other in found.values())
+            if fit.score > fits[0].score - _FAR_BEHIND * (1 + is_apart) and (is_apart or not is_apart_only):
+                found.setdefault(frozenset(texts[0] for texts in fit.data if texts), fit)
+    return list(found.values())[:_MOST_LISTS]
 
 
-def _firsts(found: ListGuess) -> frozenset[str]:
-    return frozenset(texts[0] for texts in found.records)
+def _offered(fits: Sequence[Fit]) -> list[Fit]:
+    return [fit for fit in fits if fit.is_worth_offering]
 
 
-def _for_list(schema: Schema, chosen: ListGuess, study: Study) -> Ruleset:
-    wanted = wanted_in(schema)
-    rows = records_only(wanted, chosen)
-    variant = Variant(rows=rows, fields=rules_of(wanted, chosen.guesses, chosen.sample, rows))
-    rules = with_regularities(_finished(schema, variant, [study]), [study])
-    if is_large(study.page):
-        return with_whole_sums(rules, study.page)
-    return rules
+def _for_list(schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit] = ()) -> Ruleset:
+    """Return the rules of one fit, with a question wherever one of the `others` is nearly as good."""
+    rows, assignment = records_only(fit), fit.widened()
+    fields = guessed_rules(fit.fields, assignment.choose(fit.fields), assignment, rows, whole.page)
+    if is_cut_in_doubt(fit, others):
+        fields |= {id: replace(fields[id], unsure=True) for id in fit.choices if id in fields}
+    study = Study(whole.example, fit.rows[0].document)
+    rules = _finished(schema, Variant(rows=rows, fields=fields), [study])
+    rules = with_regularities(rules, [study], open_rows=open_rows(fit, others) if others else ())
+    return rules if study.document is whole.document else with_whole_sums(rules, whole.page)
 
 
 def _for_details(schema: Schema, pages: Sequence[Page], search: Search) -> Ruleset:
     studies = []
     for page in evenly(list(dict.fromkeys(pages)), PAGES):
         search.check()
-        studies.append(studied(page))
-    wanted, sample = wanted_in(schema), sample_of_pages(studies)
-    guesses = assign(wanted, sample, check=search.check) if studies else {}
-    if not guesses:
+        studies.append(excerpt_of(Study.of(page)))
+    if not studies:
         return Ruleset(schema=schema)
-    return _finished(schema, Variant(fields=rules_of(wanted, guesses, sample, None)), studies)
+    fields, assignment = wanted_of(schema.read_fields), Assignment(sample_of_pages(studies), search)
+    if not (choices := assignment.choose(fields)):
+        return Ruleset(schema=schema)
+    return _finished(schema, Variant(fields=guessed_rules(fields, choices, assignment)), studies)
 
 
 def _finished(schema: Schema, variant: Variant, studies: Sequence[Study]) -> Ruleset:

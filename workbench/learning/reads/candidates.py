@@ -13,7 +13,7 @@ from workbench.learning.locate.index import Index
 from workbench.learning.locate.spots import Finder, Spot
 from workbench.learning.reads.locators import Located, label_cost, locators
 from workbench.learning.reads.names import tag_name
-from workbench.learning.search import THOROUGH, Breadth
+from workbench.learning.search.options import THOROUGH, Breadth
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.grid import cell_of
 from workbench.runtime.documents.labels import could_be_label

@@ -18,7 +18,7 @@ from workbench.learning.reads.restyled import restyled_read
 from workbench.learning.reads.trials import Trial, fitting_reads, is_its_header, try_read
 from workbench.learning.reads.usual import with_usual
 from workbench.learning.reads.witnesses import Checkers, checkers_for
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.runtime.checks.meanings import Scale
 from workbench.runtime.documents.text import label_key
 from workbench.runtime.rules.places import Elements

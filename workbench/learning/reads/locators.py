@@ -23,6 +23,7 @@ _LABEL_TAGS = ("th", "dt", "label", "b", "strong", "td")
 _LABEL_CLASS = re.compile(r"label|(?:heading|key|term)\b", re.IGNORECASE)
 _TWINS = 3  # a text that stands before more elements than this is no label
 _COMMON_TAGS = ("a", "div", "span")  # with a label alone, these take whatever comes next
+_REMARK = re.compile(r"\s*[(\[][^()\[\]]*\d[^()\[\]]*[)\]]$")  # as a file's size is, in "Agenda (PDF 2MB)"
 
 
 def _known(document: Document) -> dict[tuple[Listing, int, frozenset[str]], list[Located]]:
@@ -155,6 +156,9 @@ def _is_wordy(text: str) -> bool:
 
 
 def _by_own_words(document: Document, node: Node, hints: frozenset[str], choices: list[Named]) -> Iterator[Located]:
-    if document.tag(node) in ("a", "button") and could_be_label(text := document.text(node)):
+    if document.tag(node) not in ("a", "button"):
+        return
+    text = _REMARK.sub("", document.text(node))
+    if could_be_label(text):
         for extra, css in choices:
             yield min(weights.OWN_WORDS, label_cost(text, hints)) + extra, Elements(css, with_text=text)

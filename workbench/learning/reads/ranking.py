@@ -9,7 +9,7 @@ from workbench.learning import weights
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.spots import is_summary
 from workbench.learning.reads.trials import Key, Trial, has_several, route_of
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.runtime.checks.texts import text_checks
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements

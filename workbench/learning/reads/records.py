@@ -8,7 +8,7 @@ from typing import NamedTuple
 from workbench.learning.examples import Study
 from workbench.learning.lessons import Lesson
 from workbench.learning.reads.fields import FieldLearner, Learned
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.runtime.rules.ruleset import Ruleset, Variant
 from workbench.runtime.rules.scopes import Scope
 

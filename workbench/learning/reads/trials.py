@@ -11,7 +11,7 @@ from math import inf
 from workbench.learning import weights
 from workbench.learning.lessons import Lesson
 from workbench.learning.reads.candidates import Candidate
-from workbench.learning.search import Search
+from workbench.learning.search.options import Search
 from workbench.runtime.documents.document import METADATA_TAGS
 from workbench.runtime.documents.labels import MANY
 from workbench.runtime.documents.text import label_key, squeezed

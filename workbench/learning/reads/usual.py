@@ -28,6 +28,7 @@ def with_usual(rule: Rule, lessons: list[Lesson], others: list[Lesson]) -> Rule:
     seen = list(_found(rule, [other for other in others if other.is_record]).values())
     for cell in taught.values():
         type_cells(field, rule, [cell])
+    taught = {lesson: cell for lesson, cell in taught.items() if cell.hits}  # an all-day event's stamp is no time
     typed_out = [cell for lesson, cell in taught.items() if not _same_spelling(cell.texts, lesson.expected)]
     for cell in typed_out:
         if not cell.values and field.value_type.is_temporal and not cell.scope.is_page:

@@ -9,7 +9,7 @@ from typing import Literal, Self
 from ..documents.document import BLOCK_TAGS
 from ..documents.text import counted, has_digits
 from ..rules.cells import Cell
-from ..rules.steps import Between, Find, Like, values_in
+from ..rules.steps import Between, Find, Like, Rest, Step, values_in
 from ..rules.takes import TEXT
 from .check import PlaceCheck, Samples
 from .places import common_count, is_struck
@@ -30,7 +30,8 @@ class Pieces(PlaceCheck):
     @classmethod
     def learn(cls, samples: Samples) -> Self | None:
         count = common_count(pieces_of, samples)
-        if not count or (count < 3 and not samples.field.value_type.is_temporal):
+        is_cut_at_signs = any(isinstance(step, Between) for cell in samples.confirmed for step in _steps(cell))
+        if not count or (count < 3 and is_cut_at_signs):
             return None  # a title that is cut from the site's name may have dashes of its own
         return cls(count)
 
@@ -50,6 +51,8 @@ def pieces_of(cell: Cell) -> int:
         if not isinstance(step, Find | Like):
             return 0
         return 1 if whole == hit.text else len(values_in(cell.field.type, whole, cell.setting.language))
+    if isinstance(step, Rest):
+        return 1 + sum(len(values_in(name, whole, cell.setting.language)) for name in step.types)
     if isinstance(step, Between) and not step.last:
         signs = {marker.strip() for marker in (step.after, step.before) if marker and not _has_words(marker)}
         if len(signs) == 1 and (sign := signs.pop()):
@@ -63,8 +66,11 @@ def _has_words(marker: str) -> bool:
 
 def _goes_by_words(cell: Cell) -> bool:
     """Such a read does not count, though a witness that stands in for it may."""
-    steps = cell.read.steps if cell.read else ()
-    return any(isinstance(step, Between) and _has_words(step.after or "") for step in steps)
+    return any(isinstance(step, Between) and _has_words(step.after or "") for step in _steps(cell))
+
+
+def _steps(cell: Cell) -> tuple[Step, ...]:
+    return cell.read.steps if cell.read else ()
 
 
 @dataclass(frozen=True)

@@ -44,6 +44,12 @@ class Kind(StrEnum):
         "The rule reads {text}, but a witness reads {rivals}",
     )
     RIVAL = "rival", Basis.LEARNED, "has a rival value", "It may be {text} or {rivals}: no answer has told them apart"
+    UNSURE = (
+        "unsure",
+        Basis.LEARNED,
+        "is only a guess",
+        "{text} is only a guess: the page may be read in other ways. Confirm one value, or give the right one",
+    )
     ONLY_WITNESS = (
         "only_witness",
         Basis.LEARNED,

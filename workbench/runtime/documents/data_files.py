@@ -129,6 +129,8 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
     head = text[:_HEAD]
     if head.lstrip()[:1] in ("<", "") or _OTHER_FORMAT.match(head) or is_binary(head):
         return None
+    if head.lstrip().upper().startswith("BEGIN:VCALENDAR"):
+        raise WorkbenchError(f"{room.name} is an iCalendar file, which is not read. Give the programme's page instead.")
     if _JSON_LINE.search(head):
         raise WorkbenchError(f"{room.name} is not valid JSON: it has other text before its first bracket.")
     labels = (page.name, urlsplit(page.url or "").path, page.content_type or "")

@@ -19,10 +19,16 @@ from ..documents.text import label_key
 from .parts import Hit, Part
 from .phrases import ordinal, selector_phrase
 from .runs import runs_from
-from .scopes import Scope
+from .scopes import Group, Scope
 from .takes import Take
 
 SIGNS_ALONE = re.compile(r"[-−+()%$€£¥₹\s]*")  # a filing gives these a cell of their own
+_OUTSIDE = {
+    "page": "outside the row",
+    "above": "nearest above the row",
+    "around": "in the row's group",
+    "header": "that is the row's tab or header",
+}
 
 
 class Place(Part, ABC):
@@ -51,7 +57,7 @@ class Elements(Place):
     """The elements that a selector matches, narrowed by what a person would go by."""
 
     css: str
-    outside: Literal["page", "above"] | None = None  # in a listing: anywhere on the page, or nearest above the row
+    outside: Literal["page", Group] | None = None  # in a listing: where it stands, if not in the row
     section: str | None = None  # a heading that it stands under
     after_label: str | None = None
     column: tuple[str, ...] = ()  # the headers that it stands under, from the top
@@ -82,8 +88,8 @@ class Elements(Place):
         unfold_for(document, self.css)
         if self.column:
             nodes = self._in_column(scope)
-        elif self.outside == "above":
-            nodes = scope.select_above(self.css)
+        elif self.outside and self.outside != "page":
+            nodes = scope.select_shared(self.css, self.outside)
         else:
             nodes = scope.select(self.css)
         if self.after_label and nodes:
@@ -103,7 +109,7 @@ class Elements(Place):
     def _in_column(self, scope: Scope) -> list[Node]:
         """A cell that reaches down from above is this row's too. One with just a currency or a bracket is none."""
         if self.outside == "above":
-            under = self._below_headers(scope, scope.select_above(self.css), scope.listing.turned)
+            under = self._below_headers(scope, scope.select_shared(self.css, "above"), scope.listing.turned)
         else:
             under = scope.listing.under(self.css, scope.number, self.column)
         if len(under) == 1:
@@ -144,7 +150,7 @@ class Elements(Place):
         if self.section:
             words.append(f"in the section “{self.section}”")
         if self.outside:
-            words.append("outside the row" if self.outside == "page" else "nearest above the row")
+            words.append(_OUTSIDE[self.outside])
         if self.and_next:
             words.append("and those like it that follow")
         if self.each:

@@ -16,6 +16,7 @@ from ..documents.labels import Labels
 from ..documents.text import label_key, text_key
 from .parts import BY_KIND, WRITE_KIND, Part
 from .phrases import selector_phrase
+from .steps import values_in
 from .surroundings import RowSurroundings
 
 
@@ -125,7 +126,26 @@ class LineRows(Part):
         return f"Each {'line' if self.breaks == 1 else 'group of lines'} of the {matches}"
 
 
-Shape = Annotated[ElementRows | ColumnRows | LineRows, BY_KIND, WRITE_KIND]
+@dataclass(frozen=True)
+class TimeRows(Part):
+    """Each time in a match's text is a row, as in a film's "14:00, 17:30, 20:15"."""
+
+    kind: Literal["times"] = "times"
+
+    def rows(self, document: Document, holders: list[Node]) -> list[Row]:
+        found = []
+        for holder in holders:
+            text = document.lines(holder)
+            found += [
+                Row(holder, [], text[time.start : time.end]) for time in values_in("time", text, document.language)
+            ]
+        return found
+
+    def phrase(self, matches: str) -> str:
+        return f"Each time in the {matches}"
+
+
+Shape = Annotated[ElementRows | ColumnRows | LineRows | TimeRows, BY_KIND, WRITE_KIND]
 
 
 @dataclass(frozen=True)

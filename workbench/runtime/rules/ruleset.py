@@ -46,6 +46,7 @@ class Rule(Part):
     repeats: bool = False  # the read finds several different texts, and the first is the value
     scale: Annotated[int, Field(ge=-12, le=15)] = 0  # the power of ten that the page leaves out of its figures
     guessed: bool = False  # it rests on no answer and nobody wrote it, so a better guess may replace it
+    unsure: bool = False  # too little speaks for that guess, so its values are in doubt until one is confirmed
 
 
 NO_RULE = Rule()

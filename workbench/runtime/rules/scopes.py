@@ -6,16 +6,18 @@ from collections import defaultdict
 from collections.abc import Hashable
 from functools import cached_property
 from itertools import repeat
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from ..documents.document import Document, Node
 from ..documents.grid import Grids, cell_of, is_label_row, is_row
 from ..documents.outline import HEADING_TAGS
 from ..documents.selectors import is_plain
+from .groups import deal_around, deal_by_header
 from .parts import Hit
 from .rows import ColumnRows, Row, Rows
 
 _ROWS_A_SEARCH = 50  # one row in so many may be searched alone, before the whole page is
+Group = Literal["above", "around", "header"]  # how a row comes by a value that it shares
 Dealt = dict[int, list[Node]]  # elements by the number of their row
 _Make = dict[tuple[str, ...], list[int]]  # by headers: which of a row's matches stand below them
 
@@ -55,9 +57,9 @@ class Scope(NamedTuple):
     def select(self, css: str) -> list[Node]:
         return self.listing.inside(css, self.number)
 
-    def select_above(self, css: str) -> list[Node]:
-        """The last match before the row, unless that heads another group of rows."""
-        return self.listing.above(css).get(self.number, [])
+    def select_shared(self, css: str, group: Group) -> list[Node]:
+        """Return the matches outside the row that apply to it."""
+        return self.listing.shared(css, group).get(self.number, [])
 
     def select_spanning(self, css: str) -> list[Node]:
         """The matches in cells that reach down into the row."""
@@ -80,7 +82,7 @@ class Listing:
         self.turned = turned  # its rows are a table's columns
         self._inside: dict[str, Dealt] = {}
         self._searched: dict[str, Dealt] = defaultdict(dict)  # rows that were searched one by one
-        self._above: dict[str, Dealt] = {}
+        self._shared: dict[tuple[str, Group], Dealt] = {}
         self._makes: dict[str, dict[int, _Make]] = defaultdict(dict)  # by selector and row
         self._distinct_makes: dict[Hashable, _Make] = {}
         self._carried: dict[Hashable, list[list[Hit]]] = {}
@@ -168,12 +170,19 @@ class Listing:
             standings.append(placed and placed[0].standing(placed[1]))
         return self._distinct_makes.setdefault(tuple(standings), {})
 
-    def above(self, css: str) -> Dealt:
-        if css not in self._above:
-            self._above[css] = self._deal_down(css)
-        return self._above[css]
+    def shared(self, css: str, group: Group) -> Dealt:
+        if (css, group) not in self._shared:
+            if group == "above":
+                dealt = self._deal_down(css)
+            elif group == "around":
+                dealt = deal_around(self, self.document.select(css))
+            else:
+                dealt = deal_by_header(self, self.document.select(css))
+            self._shared[css, group] = dealt
+        return self._shared[css, group]
 
     def _deal_down(self, css: str) -> Dealt:
+        """Give each row the last match before it, unless that heads another group of rows."""
         document = self.document
         wanted = {document.key(node) for node in document.select(css) if self.is_shared(node)}
         dealt: Dealt = {}
@@ -232,7 +241,7 @@ class WholePage(Listing):
     def inside(self, css: str, number: int) -> list[Node]:
         return self.document.select(css)
 
-    def above(self, css: str) -> Dealt:
+    def shared(self, css: str, group: Group) -> Dealt:
         return {0: self.document.select(css)}
 
     @cached_property

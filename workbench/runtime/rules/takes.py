@@ -5,12 +5,13 @@ from __future__ import annotations
 import re
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
+from itertools import islice
 from typing import Annotated, Literal
 
 from ..documents.document import BLOCK_TAGS, Document, Node
 from ..documents.embedded import Embedded
 from ..documents.json_paths import values_at
-from ..documents.text import as_lines
+from ..documents.text import as_lines, one_line
 from .parts import BY_KIND, WRITE_KIND, Part
 
 _BACKGROUND = re.compile(r"url\(\s*(?:\"([^\"]*)\"|'([^']*)'|([^)]*?))\s*\)")
@@ -55,6 +56,32 @@ class Text(ShownTake):
 
     def phrase(self, place: str) -> str:
         return f"{place}, without its {self.without}" if self.without else place
+
+
+@dataclass(frozen=True)
+class Uncut(ShownTake):
+    """The element's shown text, or its tooltip where the text is the start of that and ends in an ellipsis."""
+
+    kind: Literal["uncut"] = "uncut"
+
+    def texts(self, document: Document, node: Node) -> list[str]:
+        shown = document.lines(node)
+        if shown.endswith(("...", "…")):
+            return [tooltip_of(document, node, shown.rstrip(".… ")) or shown]
+        return [shown]
+
+    def phrase(self, place: str) -> str:
+        return f"{place}, or its tooltip where it is cut short"
+
+
+def tooltip_of(document: Document, node: Node, start: str) -> str:
+    """Return a tooltip of the element, or of one close around or in it, that starts with these words."""
+    for near in (*islice(document.lineage(node), 3), *document.children(node)):
+        for name in ("title", "aria-label", "data-title"):
+            tooltip = one_line(document.attributes(near).get(name, ""))
+            if start and tooltip.startswith(start):
+                return tooltip
+    return ""
 
 
 @dataclass(frozen=True)
@@ -165,5 +192,7 @@ class Json(Take):
         return f"{self.path} in the JSON of {place}"
 
 
-AnyTake = Annotated[Text | OwnText | TextAfter | Source | Attribute | Srcset | Background | Json, BY_KIND, WRITE_KIND]
+AnyTake = Annotated[
+    Text | Uncut | OwnText | TextAfter | Source | Attribute | Srcset | Background | Json, BY_KIND, WRITE_KIND
+]
 TEXT = Text()

@@ -75,6 +75,8 @@ class Weigher:
         cell = self._choose(options) if len(options) > 1 else self._checked(options[0])
         if self.rule.rivals:
             self._hear_rivals(cell)
+        if self.rule.unsure and not cell.problems:
+            cell.problems.append(problem(Kind.UNSURE, cell.text))
         return cell
 
     def _hear_rivals(self, cell: Cell) -> None:
@@ -201,7 +203,8 @@ class Weigher:
             return self._in_usual_place(empty, said)
         best = self._best(firm)
         doubt = problem(Kind.ONLY_WITNESS, rivals=(best.text,))
-        if not self.rule.filled and not any(map(_is_restyled, self._backers(best, said))):
+        may_lack = not self.rule.filled and not any(map(_is_restyled, self._backers(best, said)))
+        if may_lack or self._is_in_another_column(best):
             empty.problems.append(doubt)
             return empty
         best.stands_in = True
@@ -211,6 +214,14 @@ class Weigher:
         if not (self.rule.filled and unanimous and (in_place or _places(self._backers(best, said)) > 1)):
             best.problems += [doubt, *moves]
         return best
+
+    def _is_in_another_column(self, said: Cell) -> bool:
+        """Tell whether the row still has a cell under the rule's header, and the value stands outside it."""
+        place = self.rule.reads[0].place if self.rule.reads else None
+        if not isinstance(place, Elements) or not place.column:
+            return False
+        cells = Elements("td", column=place.column).nodes(said.scope)
+        return bool(cells) and not any(said.document.holds(cell, said.node) for cell in cells)
 
     def _in_usual_place(self, empty: Cell, said: list[Cell]) -> Cell:
         """Only counting finds something. After a restyle that is likely to be the value, and else a neighbour."""

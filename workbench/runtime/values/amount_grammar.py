@@ -391,7 +391,7 @@ class _Reader:
         return total, at
 
     def _is_scale(self, at: int) -> bool:
-        """A single letter may begin something else, as in "$25 T-shirt" and "$12 M size"."""
+        """A single letter may begin something else, as in "$25 T-shirt", "$12 M size" and "€ 330.000 k.k."."""
         token, after = self.tokens[at], self.tokens[at + 1]
         if len(token.key) > 2 or not token.key.isascii():
             return True
@@ -400,6 +400,9 @@ class _Reader:
             and not self.tokens[at + 2].digits
             and not currency_of(self.tokens[at + 2])
         ):
+            return False
+        following = self.tokens[at + 2]
+        if after.touches(".") and following.key.isalpha() and len(following.key) == 1 and not following.is_spaced:
             return False
         if (after.digits and not after.is_spaced) or (token.key == "t" and after.key[:1] in ("€", "e")):
             return False

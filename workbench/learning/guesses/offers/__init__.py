@@ -1,1 +1,0 @@
-"""What one record offers for one field, each with the evidence that the record alone gives."""

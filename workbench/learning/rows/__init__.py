@@ -1,1 +1,0 @@
-"""Learn which parts of a page are its records."""
