@@ -36,9 +36,16 @@ class Choice:
     witnesses: tuple[Column, ...] = ()  # they give the same values
 
     @property
-    def is_unsure(self) -> bool:
+    def is_long_shot(self) -> bool:
         """Whether it was taken only because the field was asked for."""
         return self.column.score < -_UNSURE
+
+    @property
+    def is_unsure(self) -> bool:
+        """Whether too little speaks for it. Any figure may be an amount, so one under an unknown label is in doubt."""
+        features = self.column.features
+        is_called_otherwise = features.get("other_label", 0.0) > 1 / 2 and "class_name" not in features
+        return self.is_long_shot or (self.wanted.family == "amount" and is_called_otherwise)
 
 
 class Assignment:

@@ -71,6 +71,8 @@ class _Value:
         if family in ("date", "time", "amount"):
             features |= self._as_typed_value()
             features["bare_and_unnamed"] = features["bare"] and not (features["label"] or features["class_name"])
+            features["bare_under_other_label"] = features["bare_and_unnamed"] and features["other_label"]
+            features["across_cells"] = features["whole_row"] and self.box.tag == "tr"
             return features
         if family == "link":
             return features | self._as_link()
@@ -98,6 +100,7 @@ class _Value:
             "label_against": 0.0 if is_last_resort else max(-by_label, 0.0),
             "last_resort": is_last_resort,
             "other_label": not by_label and (label.is_header or label.text.endswith(":")),
+            "named_cell_is_cut": by_label > 0 and label.is_header and any(isinstance(one, Rest) for one in self.steps),
             "class_name": by_class,
             "class_against": 0.0 if is_last_resort else -against,
             "label_and_class": min(max(by_label, 0.0), by_class),

@@ -25,6 +25,7 @@ _DATES_OF_PAGE = 2
 _LIST_LEVELS = 4  # from an item up to its list
 _RANKS = 3  # rows
 _LARGE = 10_000
+_SMALL = 100
 _FAR_YEARS = 3
 _NIGHT = range(1, 7)  # hours
 
@@ -64,6 +65,7 @@ def column_features(
         features["constant_code"] = distinct == 1 and concept.looks == "code"
     if isinstance(read.place, Elements) and read.place.outside:
         features["one_for_all"] = len({cell.document.key(cell.node) for cell in cells if cell.hits}) == 1
+    features["said_of_the_list"] = concept.of_page and cells[0].scope.is_page
     if concept.of_page and not cells[0].scope.is_page:
         features["varies_in_one_list"] = distinct > _DATES_OF_PAGE
         features["same_in_one_list"] = distinct == 1 and read.place.is_own and gaps == 0
@@ -162,5 +164,6 @@ def _of_amounts(wanted: Wanted, amounts: list[Decimal]) -> Features:
         "row_numbers": are_ranks and bool(wanted.concept.name),
         "falling": looks in ("share", "large") and is_falling,
         "no_shares": looks == "share" and (is_mixed or sum(amounts) > 110),
+        "small": looks == "large" and max(amounts) < _SMALL,
         "large": (1 if median(amounts) >= _LARGE else -1) * (looks == "large"),
     }

@@ -213,7 +213,7 @@ def _of_columns(fields: Sequence[Wanted], choices: dict[str, Choice]) -> Feature
 
 
 def _is_a_long_shot(choice: Choice) -> bool:
-    return choice.is_unsure and not choice.wanted.names_record
+    return choice.is_long_shot and not choice.wanted.names_record
 
 
 def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Features:

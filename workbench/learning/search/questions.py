@@ -14,7 +14,7 @@ _MANY = 0.2  # the share of rows
 
 def open_rows(best: Fit, fits: Sequence[Fit]) -> list[Node]:
     """Return the records that the best fit has and a close one lacks, and those that it may have missed."""
-    found = [box.node for box in best.missed]
+    found = [box.node for box in best.missed if box.tag != "td"]  # any other table has such cells
     for other in fits:
         if other is best or other.unanswered > best.unanswered or other.score < best.score - CLOSE:
             continue
