@@ -138,15 +138,11 @@ STRONG_WITNESS = 2.5  # a read this close to the best is worth hearing even if i
 RIVAL_MARGIN = 2.0  # a read this close to the best may as well be the right one
 WITNESS_MARGIN = 4.0  # a read that costs this much more than the best is too weak to raise a doubt
 
-# Rows. Here a set of rows earns 1 for each row that is like the given ones.
+# Rows
 SPANNING_ROW = 2.5  # a record is usually one element
 LABELLED_LIST = 0.5
 HOLDS_ANSWERS = 4.0  # in log-odds, for rows that hold all the values of a given record
 NARROWED = 1.0  # a selector with exceptions
-BAD_ROW = -1.5  # a row that is not like the given ones costs more than a good row earns
-SUSPECT_ROW = -0.5  # it stands in other surroundings, or above the first given row, and people start at the top
-EMPTY_ROW = -0.02  # it is left out today, and may hold something tomorrow
-GIVEN_IN_TURN = 2.0  # a factor: the given records are the first rows
 
 # The page to check next, each against 1 for a field on which all rival reads differ
 HAS_PROBLEM = 1.0

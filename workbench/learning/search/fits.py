@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 import re
-from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
@@ -13,36 +12,28 @@ from statistics import fmean
 from workbench.learning.reads.names import is_teaser
 from workbench.learning.sampling import evenly
 from workbench.learning.search.assignment import Assignment, Choice
-from workbench.learning.search.forms import is_list_of_times, words_before
-from workbench.learning.search.index import Box, PageIndex
+from workbench.learning.search.index import Box
+from workbench.learning.search.kept_rows import Texts, found_in_row, is_record, texts_of
+from workbench.learning.search.like_values import USUALLY, like_value_features, missed_values
 from workbench.learning.search.looks import likeness
 from workbench.learning.search.records import Record
 from workbench.learning.search.row_sets import RowSet
+from workbench.learning.search.row_standing import is_fragment, is_headed_by_date, is_in_archive, list_of
 from workbench.learning.search.samples import sample_of_rows
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.weights import Features, weights_of
-from workbench.learning.search.words import listed
 from workbench.runtime.documents.document import Node
-from workbench.runtime.documents.outline import Outline
-from workbench.runtime.rules.cells import Cell
-from workbench.runtime.rules.parts import Hit
-from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.rows import Row
 
 _SURE = 6.0  # a column with this score is as good as any
 _MENU_ITEM = 20  # characters
 _CONVINCING = 0.6  # the share of rows that are records, and of the main fields that are found
-_USUALLY = 0.7  # the share of rows with a value, above which a gap is worth a second look
-_MOST_MISSED = 20
-_LONGEST_TEASER = 300  # characters
 _WEEKDAY = re.compile(r"^\w+day,? |^[^\W\d]{2,3}\.?, ")
-_ALIKE = 0.72  # for two rows: they share about half of their make
 _GAPS = 3  # rows
 _FROM_LOOKS = (
     *("in_margin", "hidden", "extract", "from_json", "lines", "times", "turned", "runs", "table_cells", "very_few"),
     *("more_times", "uneven_times", "more_dates", "many_pieces", "share_of_page", "named_headers"),
 )
-Texts = dict[str, str]  # a row's texts by field id
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,7 +71,7 @@ class Fit:
     def widened(self) -> Assignment:
         """Return the columns of a sample that also has some of the records in which a column finds nothing."""
         sampled = set(self.assignment.sample.records)
-        usual = [id for id, choice in self.choices.items() if choice.column.fill > _USUALLY]
+        usual = [id for id, choice in self.choices.items() if choice.column.fill > USUALLY]
         gaps = [row for row, texts in self.kept.items() if row not in sampled and any(id not in texts for id in usual)]
         if not gaps and sampled <= self.kept.keys():
             return self.assignment
@@ -112,14 +103,15 @@ def fit_of(
     assignment.find_titles(fields)
     assignment.learn_missing(telling)
     choices = assignment.choose(telling)
-    found = {row: _found_in(row, choices) for row in rows}
-    kept = {row: _texts(own) for row, own in found.items() if _is_record(row, own, choices, rows)}
+    found = {row: found_in_row(row, choices) for row in rows}
+    kept = {row: texts_of(own) for row, own in found.items() if is_record(row, own, choices, rows)}
     strays = [
         row for row, own in found.items() if row not in kept and any(read.place.is_own for read, _ in own.values())
     ]
     features = {name: row_set.features[name] for name in _FROM_LOOKS if name in row_set.features}
-    features |= _of_columns(telling, choices) | _of_records(choices, kept) | _of_like_values(choices, assignment, kept)
-    missed = _missed(choices, assignment.sample.records, kept)
+    features |= _of_columns(telling, choices) | _of_records(choices, kept)
+    features |= like_value_features(choices, assignment, kept)
+    missed = missed_values(choices, assignment.sample.records, kept)
     features |= {
         "missed": math.log1p(len(missed)),
         "any_missed": bool(missed),
@@ -146,48 +138,6 @@ def fit_of(
         score,
         len(answered - choices.keys()),
     )
-
-
-def _found_in(row: Record, choices: dict[str, Choice]) -> dict[str, tuple[Read, Hit]]:
-    found = {}
-    for id, choice in choices.items():
-        for read in choice.column.reads:
-            if hits := read.run(row.scope, limit=1):
-                found[id] = (read, hits[0])
-                break
-    return found
-
-
-def _texts(found: dict[str, tuple[Read, Hit]]) -> Texts:
-    return {id: hit.text for id, (_, hit) in found.items()}
-
-
-def _is_record(
-    row: Record, found: dict[str, tuple[Read, Hit]], choices: dict[str, Choice], rows: Sequence[Record]
-) -> bool:
-    """A record has all the fields that make one, or else a date or an amount of its own and more besides."""
-    own = [choices[id].wanted for id, (read, _) in found.items() if read.place.is_own]
-    is_whole = all(id in found for id, choice in choices.items() if choice.wanted.is_core)
-    if not row.answers and row is rows[-1] and _is_a_footnote(found, choices):
-        return False
-    if row.answers or not own or is_whole:
-        return bool(own or row.answers)
-    if not any(one.family in ("date", "time", "amount") for one in own):
-        return False
-    others = [other.boxes for other in evenly(rows, _GAPS + 2)[1:-1]]
-    is_made_alike = (
-        row.scope.row.line is not None or max(likeness([row.boxes, other]) for other in others or [[]]) > _ALIKE
-    )
-    return is_made_alike and (len(own) > 1 or len(row.pieces) > 1)
-
-
-def _is_a_footnote(found: dict[str, tuple[Read, Hit]], choices: dict[str, Choice]) -> bool:
-    """Tell whether a row's date is called something that the other rows' are not, as in "Last updated 3 May"."""
-    for id, (_, hit) in found.items():
-        wanted, column = choices[id].wanted, choices[id].column
-        if wanted.family == "date" and column.features.get("label_against", 0.0) < 1 / 2:
-            return wanted.concept.label_score(words_before(wanted.concept, hit.before)) < 0
-    return False
 
 
 def _of_columns(fields: Sequence[Wanted], choices: dict[str, Choice]) -> Features:
@@ -220,7 +170,7 @@ def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Featur
     if not kept:
         return {"nothing": 1.0}
     rows = evenly(list(kept), 12)
-    in_archive = [_is_in_archive(row, row.head) for row in rows]
+    in_archive = [is_in_archive(row, row.head) for row in rows]
     main = [id for id, choice in choices.items() if choice.wanted.is_core]
     distinct = len({_identity(texts, choices) for texts in kept.values()})
     by_family = {choice.wanted.family: id for id, choice in reversed(choices.items())}
@@ -234,7 +184,7 @@ def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Featur
         "any_copy": distinct < len(kept),
         "alike": likeness([row.boxes for row in rows]),
         "menu": are_links and not is_typed,
-        "mixed_lists": len({_list_of(row) for row in rows}) > 1,
+        "mixed_lists": len({list_of(row) for row in rows}) > 1,
         "teasers": any(
             is_teaser(row.document, outer.node) for row in rows for outer in islice(row.head.lineage(), 1, 4)
         ),
@@ -242,135 +192,18 @@ def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Featur
         "partly_in_margin": len({row.head.in_margin for row in rows}) > 1,
         "only_archive": all(in_archive),
         "any_archive": any(in_archive) and not all(in_archive),
-        "fragment": fmean(map(_is_fragment, rows)),
-        "date_heads_row": "date" in choices and fmean(_is_headed_by_date(row, choices) for row in rows[:3]),
+        "fragment": fmean(map(is_fragment, rows)),
+        "date_heads_row": "date" in choices and fmean(is_headed_by_date(row, choices) for row in rows[:3]),
     }
     if "date" in by_family and len(starts) > 1:
         features["same_start"] = fmean(earlier == later for earlier, later in pairwise(starts))
     return features
 
 
-def like_values(choice: Choice, rows: Sequence[Record]) -> list[Box]:
-    """Return the first page's elements that are made like those of a column, and hold such a value."""
-    index = rows[0].index
-    own = [index.at(cell.node) for cell in choice.column.cells if cell.hits and cell.document is rows[0].document]
-    kinds = Counter(_path_of(box) for box in own if box)
-    if not kinds:
-        return []
-    usual, is_hidden = kinds.most_common(1)[0][0], any(box and box.hider for box in own)
-    family = choice.wanted.family
-    alike = [box for box in index.all if box.tag == usual[0][0] and _path_of(box) == usual and not box.in_margin]
-    alike = [box for box in alike if is_hidden or box.hider is None]
-    if family == "name" or not choice.column.read.is_shown:
-        return [box for box in alike if box.length or family != "name"]
-    return [box for box in alike if index.count_in(box, family)]
-
-
-def _path_of(box: Box) -> tuple[tuple[str, str], ...]:
-    """Return an element's kind, and the tags around it. One with no class goes by the classes of those too."""
-    near = list(islice(box.lineage(), 3))
-    named = next((level for level, outer in enumerate(near) if outer.kind[1]), len(near))
-    if not named:
-        return (box.kind,)
-    return tuple(outer.kind if level <= named else (outer.tag, "") for level, outer in enumerate(near[: named + 2]))
-
-
-def leading_choice(choices: dict[str, Choice]) -> Choice | None:
-    """Return the choice whose values best tell records apart: the time, or else the date, or else the title."""
-    by_family = {choice.wanted.family: choice for choice in reversed(choices.values()) if not choice.wanted.field.many}
-    own = [by_family[family] for family in ("time", "date", "name") if family in by_family]
-    return next((choice for choice in own if choice.column.is_own and choice.column.fill > _USUALLY), None)
-
-
-def _of_like_values(choices: dict[str, Choice], assignment: Assignment, kept: dict[Record, Texts]) -> Features:
-    rows = assignment.sample.records
-    listing = rows[0].scope.listing
-    features: Features = {}
-    for choice in choices.values():
-        family, column = choice.wanted.family, choice.column
-        if family not in ("name", "date", "time") or choice.wanted.concept.sparse or choice.wanted.field.many:
-            continue
-        if column.is_own and rows[0].scope.row.line is None and not any(map(_is_a_cell, column.cells[:_GAPS])):
-            texts: dict[int | None, set[str]] = defaultdict(set)
-            for box in like_values(choice, rows):
-                texts[listing.owner(box.node)].add(rows[0].index.text(box))
-            counts = {len(own) for row, own in texts.items() if row is not None}
-            features[f"like_{family}s"] = len(counts) > 1 or max(counts, default=0) > 2
-        if family == "name" and not column.is_own and column.distinct > 1:
-            features["name_outside"] = len(like_values(choice, rows)) >= len(kept)
-        if family == "time" and any(
-            is_list_of_times(cell.hits[0].text + cell.hits[0].after) for cell in column.cells if cell.hits
-        ):
-            features["like_times"] = 1.0
-    return features
-
-
-def _missed(choices: dict[str, Choice], rows: Sequence[Record], kept: dict[Record, Texts]) -> list[Box]:
-    first, leading = rows[0], leading_choice(choices)
-    if leading is None or first.scope.row.line is not None:
-        return []
-    outside = [box for box in like_values(leading, rows) if first.scope.listing.owner(box.node) is None]
-    current = [box for box in outside[:_MOST_MISSED] if not _is_in_archive(first, box)]
-    return [box for box in current if not _is_in_a_copy(first, box, kept)]
-
-
-def _is_in_a_copy(row: Record, box: Box, kept: dict[Record, Texts]) -> bool:
-    """Tell whether an element is part of a teaser for one of the records: its name is there too."""
-    names = {max(texts.values(), key=lambda text: len(text) * (" " in text), default="") for texts in kept.values()}
-    around = [outer for outer in islice(box.lineage(), _GAPS + 2) if outer.length < _LONGEST_TEASER][-1:]
-    text = " ".join(row.document.text(outer.node) for outer in around)
-    return len(names) > len(kept) / 2 and any(name in text for name in names if name)
-
-
-def _is_a_cell(cell: Cell) -> bool:
-    """Tell whether a value is all of a table's cell. The cells beside it are made alike, and mean other things."""
-    box = cell.document.aid(PageIndex).at(cell.node) if cell.hits else None
-    return box is not None and box.wrappers()[-1].tag in ("td", "th", "json-cell") and not box.kind[1]
-
-
-def _list_of(row: Record) -> object:
-    """Return what is equal for rows in one list, or in lists that are made alike."""
-    holder = row.head.parent or row.head
-    if row.head.tag != "tr":
-        return holder.kind
-    table = holder.parent if holder.tag == "tbody" and holder.parent else holder
-    first = row.index.pieces[table.start]
-    return table.kind, first.text if any(box.tag == "th" for box in islice(first.box.lineage(), 3)) else ""
-
-
 def _identity(texts: Texts, choices: dict[str, Choice]) -> tuple[str, ...]:
     """Return what is equal for a record and its copy for small screens, which may spell its date otherwise."""
     telling = [id for id in texts if choices[id].wanted.is_core or choices[id].wanted.family == "time"] or list(texts)
     return tuple(_WEEKDAY.sub("", texts[id]) if choices[id].wanted.family == "date" else texts[id] for id in telling)
-
-
-def _is_fragment(row: Record) -> bool:
-    """Tell whether the element around a row holds more texts, and no other row."""
-    around = row.head.wrappers()[-1].parent
-    if around is None or len(row.members) != 1 or around.tag == "td":
-        return False
-    listing, number = row.scope.listing, row.scope.number
-    beside = [row.index.at(other.head) for other in listing.rows[max(number - 1, 0) : number + 2]]
-    return sum(box is not None and around.holds(box) for box in beside) == 1
-
-
-def _is_in_archive(row: Record, box: Box) -> bool:
-    """Tell whether an element of a row's page stands under a heading such as "Past events", or in a list so named."""
-    archives = listed("archives")
-    headings = (heading for heading in islice(row.document.aid(Outline).above(box.node), 8) if heading.marked)
-    texts = [heading.text for heading in islice(headings, 3) if row.scope.listing.owner(heading.node) is None]
-    names = [outer.marks for outer in islice(box.lineage(), 1, 6) if "post" not in outer.marks]
-    return any(map(archives.within, [*texts, *names]))
-
-
-def _is_headed_by_date(row: Record, choices: dict[str, Choice]) -> bool:
-    """Tell whether a row is a day: its date, and then one element with all the rest, which may be two tomorrow."""
-    children = [child for child in (row.members if len(row.members) > 1 else row.head.children) if child.length]
-    if len(children) != 2 or not children[0].tag.startswith("h") or not row.index.count_in(children[0], "date"):
-        return False
-    names = [choice.column.read for choice in choices.values() if choice.wanted.family == "name"]
-    holders = [row.index.at(hit.nodes[0]) for read in names for hit in read.run(row.scope, limit=1)]
-    return children[1].end - children[1].start > 1 and any(box and children[1].holds(box) for box in holders)
 
 
 def _of_answers(

@@ -13,7 +13,8 @@ from workbench.learning.lessons import Lesson
 from workbench.learning.search.answers import Given, locate, rows_of
 from workbench.learning.search.assignment import Assignment
 from workbench.learning.search.excerpts import excerpt_of
-from workbench.learning.search.fits import Fit, fit_of, leading_choice, like_values
+from workbench.learning.search.fits import Fit, fit_of
+from workbench.learning.search.like_values import leading_choice, like_values
 from workbench.learning.search.options import Search
 from workbench.learning.search.records import Record
 from workbench.learning.search.row_sets import RowSet, RowSets, extent_of, indexed_listing

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from workbench.learning.search.fits import Fit
+from workbench.learning.search.row_standing import is_in_archive
 from workbench.runtime.documents.document import Node
 
 CLOSE = 3.0  # in log-odds
@@ -13,8 +14,10 @@ _MANY = 0.2  # the share of rows
 
 
 def open_rows(best: Fit, fits: Sequence[Fit]) -> list[Node]:
-    """Return the records that the best fit has and a close one lacks, and those that it may have missed."""
-    found = [box.node for box in best.missed if box.tag != "td"]  # any other table has such cells
+    """Return the best fit's records that are in an archive or that a close fit lacks, and those that it may lack."""
+    found = [box.node for box in best.missed]
+    if "any_archive" in best.features:
+        found += [row.head.node for row in best.kept if is_in_archive(row, row.head)]
     for other in fits:
         if other is best or other.unanswered > best.unanswered or other.score < best.score - CLOSE:
             continue
