@@ -63,3 +63,28 @@ def test_a_notice_that_was_cut_off_one_title_cuts_no_other():
     records = [{"title": "Salt Choir", "date": "2027-05-06"}]
     result = taught(concerts(*titles), listing(title="text", date="date"), records, concerts(*titles, "Kiln – On Tour"))
     assert [row[0] for row in rows(result)] == [*titles[:3], "Salt Choir", "Tin Orchard", "Kiln – On Tour"]
+
+
+def test_a_line_that_changes_places_with_the_date_is_doubted():
+    def gigs(pattern):
+        halls = ["Old Mill", "Hall 2", "Dock 9", "St Anne", "Pier Room", "Barn", "Loft"]
+        lines = [pattern.format(hall=hall, day=f"<time>{n} May 2027</time>") for n, hall in enumerate(halls, 3)]
+        return "".join(
+            f"<article><h2>Night {'ABCDEFG'[n]}</h2><p>{line}<br>£5</p></article>" for n, line in enumerate(lines)
+        )
+
+    records = [{"title": "Night A", "venue": "Old Mill"}, {"title": "Night B", "venue": "Hall 2"}]
+    result = taught(gigs("{hall}<br>{day}"), listing(title="text", venue="text"), records, gigs("{day}<br>{hall}"))
+    assert {problem.row for problem in result.problems if problem.field == "venue"} == set(range(7))
+
+
+def test_a_cell_is_read_whole_however_deep_its_text_is_wrapped():
+    def table(second):
+        cells = ["<div><div><span><span><span><b>{}</b></span></span></span></div></div>"] * 4
+        cells[1] = second or cells[1]
+        body = "".join(f"<tr><td>Board {'ABCD'[n]}<td>{cell.format(40 + n)}" for n, cell in enumerate(cells))
+        return f"<table><tr><th>Board<th>Cases</tr>{body}</table>"
+
+    records = [{"board": "Board A", "cases": "40"}, {"board": "Board B", "cases": "41"}]
+    result = taught(table(None), listing(board="text", cases="number"), records, table("{}"))
+    assert [record["cases"] for record in result.records] == [40, 41, 42, 43]

@@ -29,7 +29,8 @@ _SAME_CLASS = 6  # elements in one row among which a value is told by counting
 def places_for(wanted: Wanted, record: Record, spot: Spot) -> list[Located]:
     """Return them cheapest first. Each finds the spot's element, and perhaps others too."""
     takes_all_text = spot.take is TEXT or isinstance(spot.take, Uncut)
-    boxes = record.wrappers(spot.box)[:_WRAPPERS] if takes_all_text else [spot.box]
+    wrappers = record.wrappers(spot.box) if takes_all_text else [spot.box]
+    boxes = [box for level, box in enumerate(wrappers) if level < _WRAPPERS or box.tag == "td"]
     if spot.is_shared:
         found = [located for box in boxes for located in _outside_row(wanted, record, box)]
     else:
@@ -47,7 +48,7 @@ def _inside(wanted: Wanted, record: Record, spot: Spot, boxes: list[Box]) -> lis
     found: list[Located] = []
     for level, box in enumerate(boxes):
         is_cell = box.tag == "td"  # a cell keeps its text when a row lacks the link or the stress inside it
-        extra = 0.0 if is_cell else costs.WRAPPER * level + costs.INSIDE_CELL * (boxes[-1].tag == "td")
+        extra = 0.0 if is_cell else costs.WRAPPER * level + costs.INSIDE_CELL * any(one.tag == "td" for one in boxes)
         found += [(cost + extra, place) for cost, place in locators(record.scope, box.node, hints)]
         if not record.is_page:
             found += _by_classes_of_the_day(record, box)

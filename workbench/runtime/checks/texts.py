@@ -9,11 +9,13 @@ from typing import Literal, Self
 
 from ..documents.text import has_digits, has_letters
 from ..rules.schema import Field
+from ..rules.steps import values_in
 from .check import ENOUGH, Samples, TextCheck, texts_of
 from .problems import Kind, Problem, problem
 
 _SHORT_FACTOR, _LONG_FACTOR, _LONG_SLACK = 5, 5, 25  # free text varies this much without being something else
 _PROSE = 300  # characters; so long a text may have any sign in it
+_LONGEST_MOMENT = 32  # characters
 _LIST_FACTOR = 3  # a list's items vary more
 _SCHEME = re.compile(r"(https?)://|(mailto|tel):")
 _IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)$", re.IGNORECASE)
@@ -31,6 +33,13 @@ def mask_of(text: str) -> str:
 
 def _is_numeric(text: str) -> bool:
     return has_digits(text) and 2 * sum(map(str.isdigit, text)) >= sum(map(str.isalpha, text))
+
+
+def _is_a_moment(text: str) -> bool:
+    if len(text) > _LONGEST_MOMENT or not has_digits(text) or text.isdecimal():
+        return False
+    found = (value for name in ("date", "time") for value in values_in(name, text, None))
+    return any(value.end - value.start == len(text) for value in found)
 
 
 class _OfUsualTexts(TextCheck):
@@ -66,6 +75,7 @@ class Length(_OfUsualTexts):
 class Characters(_OfUsualTexts):
     digits: bool | None = None  # always, or never
     letters: bool | None = None
+    no_moments: bool = False  # no known text is just a date or a time, as a line that has changed places may be
     kind: Literal["characters"] = "characters"
 
     @classmethod
@@ -80,13 +90,16 @@ class Characters(_OfUsualTexts):
             letters = True
         elif shortest > 4 and not any(map(has_letters, texts)):
             letters = False
-        return None if digits is letters is None else cls(digits, letters)
+        no_moments = len(texts) > ENOUGH and not digits and not any(map(_is_a_moment, texts))
+        return None if digits is letters is None and not no_moments else cls(digits, letters, no_moments)
 
     def oddity(self, text: str) -> Problem | None:
         if self.digits is not None and self.digits != has_digits(text):
             return problem(Kind.UNUSUAL, text, "no digits" if self.digits else "digits")
         if self.letters is not None and self.letters != has_letters(text):
             return problem(Kind.UNUSUAL, text, "no letters" if self.letters else "letters")
+        if self.no_moments and _is_a_moment(text):
+            return problem(Kind.UNUSUAL, text, "only a date or a time")
         return None
 
 
