@@ -31,3 +31,8 @@ def test_a_rate_or_a_code_is_not_taken_for_a_market_value_that_the_file_lacks(tm
 def test_an_amount_under_an_unknown_header_is_in_doubt(tmp_path):
     result = guessed(tmp_path, f"Ticker,Name,Zuwachs\n{lines('%')}")
     assert {(problem.field, problem.kind) for problem in result.problems} == {("weight", "unsure")}
+
+
+def test_a_date_in_every_row_is_read_though_a_dash_stands_before_it(tmp_path):
+    result = guessed(tmp_path, f"symbol,name,weight_pct,fx_rate,accrual_date,date\n{lines(',1.0,-,2026-05-28')}")
+    assert {record["as_of"] for record in result.records} == {date(2026, 5, 28)}

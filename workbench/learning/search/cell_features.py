@@ -252,6 +252,8 @@ class _Value:
         record, start = self.record, self.box.start
         if not self.wanted.type.is_temporal or self.hit.before or not self.read.take.is_shown:
             return False
+        if self.wrappers[-1].tag == "td":  # the "-" in the cell before it says that a value is missing
+            return False
         pieces = record.index.pieces[max(0, start - _FEW) : start]
         before = " ".join(piece.text for piece in pieces if record.holds(piece.box))[-_SHORT:]
         if not has_digits(before):
@@ -270,7 +272,7 @@ class _Value:
             "has_time": has_figures and bool(found_in("time", text, self.language)),
             "has_date": has_figures and bool(found_in("date", text, self.language)),
             "long": max(0.0, math.log(len(text) / _SHORT)),
-            "very_short": len(text) < 6 and not any(map(str.islower, text)),
+            "very_short": len(text.encode()) < 6 and not any(map(str.islower, text)),
             "one_word": " " not in text,
             "lower_case": text[:1].islower(),
             "sentence": is_sentence(text),

@@ -98,8 +98,7 @@ class ColumnSearch:
         tried = 0
         for seed, spot, hit, read in self._best_spots():
             if tried < _SPOTS_TRIED and not self._is_covered(seed, hit, read):
-                tried += 1
-                self._try_places(seed, spot, hit)
+                tried += self._try_places(seed, spot, hit)
         for column in self._in_order()[:_COMPLETED]:
             self._fill_gaps(column)
         self._count_echoes()
@@ -175,11 +174,11 @@ class ColumnSearch:
                 return True
         return False
 
-    def _try_places(self, seed: Record, spot: Spot, hit: Hit) -> None:
-        """Try the spot's places, cheapest first, until one finds a single value in every record."""
+    def _try_places(self, seed: Record, spot: Spot, hit: Hit) -> bool:
+        """Try the spot's places, cheapest first, until one finds one value in each record. False if it has none."""
         if spot.read or _is_the_line(seed, spot):
             self.add((spot.read or Read(RowText(), steps=spot.steps),), 0.0)
-            return
+            return True
         tried = set()
         for cost, place in places_for(self._wanted, seed, spot)[:_PLACES_LOOKED_AT]:
             nodes = place.nodes(seed.scope)
@@ -195,7 +194,8 @@ class ColumnSearch:
             is_whole = column is not None and column.fill == 1 and "several" not in column.features
             may_vary = spot.is_shared and column is not None and column.distinct == 1 and len(tried) < _READS_TRIED // 2
             if len(tried) == _READS_TRIED or (is_whole and not may_vary and not self._wanted.field.many):
-                return
+                break
+        return bool(tried)
 
     def add(self, reads: tuple[Read, ...], cost: float, is_learned: bool = False) -> Column | None:
         """Score the column that some reads give. None if it is empty, forbidden, or contradicts an answer.
