@@ -110,7 +110,7 @@ def fit_of(
     ]
     features = {name: row_set.features[name] for name in _FROM_LOOKS if name in row_set.features}
     features |= _of_columns(telling, choices) | _of_records(choices, kept)
-    features |= like_value_features(choices, assignment, kept)
+    features |= like_value_features(choices, assignment.sample.records, kept)
     missed = missed_values(choices, assignment.sample.records, kept)
     features |= {
         "missed": math.log1p(len(missed)),

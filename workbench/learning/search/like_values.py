@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import islice
 
-from workbench.learning.search.assignment import Assignment, Choice
+from workbench.learning.search.assignment import Choice
 from workbench.learning.search.forms import is_list_of_times
 from workbench.learning.search.index import Box, PageIndex
 from workbench.learning.search.kept_rows import Texts
@@ -54,8 +54,7 @@ def leading_choice(choices: dict[str, Choice]) -> Choice | None:
     return next((choice for choice in own if choice.column.is_own and choice.column.fill > USUALLY), None)
 
 
-def like_value_features(choices: dict[str, Choice], assignment: Assignment, kept: dict[Record, Texts]) -> Features:
-    rows = assignment.sample.records
+def like_value_features(choices: dict[str, Choice], rows: Sequence[Record], kept: dict[Record, Texts]) -> Features:
     listing = rows[0].scope.listing
     features: Features = {}
     for choice in choices.values():
@@ -83,17 +82,24 @@ def missed_values(choices: dict[str, Choice], rows: Sequence[Record], kept: dict
         return []
     outside = [box for box in like_values(leading, rows) if first.scope.listing.owner(box.node) is None]
     if first.head.tag == "tr":  # every table has cells, so only one with the same headers may have more records
-        outside = [box for box in outside if table_of(first.index, box) in (None, table_of(first.index, first.head))]
+        own_table = table_of(first.index, first.head)
+        outside = [box for box in outside if table_of(first.index, box) in (None, own_table)]
     current = [box for box in outside[:_MOST_MISSED] if not is_in_archive(first, box)]
-    return [box for box in current if not _is_in_a_copy(first, box, kept)]
+    names = _names_of(kept) if current else set()
+    return [box for box in current if not _is_in_a_copy(first, box, names)]
 
 
-def _is_in_a_copy(row: Record, box: Box, kept: dict[Record, Texts]) -> bool:
-    """Tell whether an element is part of a teaser for one of the records: its name is there too."""
+def _names_of(kept: dict[Record, Texts]) -> set[str]:
+    """Return each record's longest text of several words. There are none, if they do not tell most records apart."""
     names = {max(texts.values(), key=lambda text: len(text) * (" " in text), default="") for texts in kept.values()}
+    return names - {""} if len(names) > len(kept) / 2 else set()
+
+
+def _is_in_a_copy(row: Record, box: Box, names: set[str]) -> bool:
+    """Tell whether an element is part of a teaser for one of the records: its name is there too."""
     around = [outer for outer in islice(box.lineage(), _TEASER_LEVELS) if outer.length < _LONGEST_TEASER][-1:]
     text = " ".join(row.document.text(outer.node) for outer in around)
-    return len(names) > len(kept) / 2 and any(name in text for name in names if name)
+    return any(name in text for name in names)
 
 
 def _is_a_cell(cell: Cell) -> bool:
