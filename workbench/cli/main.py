@@ -122,6 +122,8 @@ def parser() -> argparse.ArgumentParser:
     alerting.add_argument("--test", action="store_true", help="send a message to each address")
     retention = command("retention", "show or set how long runs' pages are kept", "history.retention", named=False)
     retention.add_argument("days", nargs="?", metavar="DAYS", help="such as 90d, or forever")
+    settings = command("settings", "show or set the store's time_zone and analyst", "settings.settings", named=False)
+    settings.add_argument("settings", nargs="*", metavar="NAME=VALUE")
     status = command("status", "every source, worst first", "status.status", named=False)
     command("check", "read the whole store, and say what is damaged", "checking.check", named=False)
     queue = command("queue", "what the last runs held back", "running.queue", named=False)
