@@ -1,4 +1,4 @@
-"""CSV, a workbook or JSON as a page with tables, so that it is shown, read, checked and healed like any other.
+"""CSV, a workbook, JSON or XML as a page with tables, so that it is shown, read, checked and healed like any other.
 
 A file is known by its content. Servers and issuers give the same bytes all sorts of names and types.
 """
@@ -22,7 +22,9 @@ from .sheets import Sheet
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _HEAD = 4096
-_MARKUP = re.compile(rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)*\s*<")
+_WEB_PAGE = re.compile(
+    rb"(?:\xef\xbb\xbf|\xff\xfe|\xfe\xff)*(?:\s|<!--.*?-->)*+<(?:!doctype\s+)?html\b", re.IGNORECASE | re.DOTALL
+)
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|table|div|script|h1)\b", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[A-Za-z!]")
 _OTHER_FORMAT = re.compile(r"\s*%PDF-|bplist")
@@ -36,7 +38,7 @@ _ENCRYPTED = "EncryptedPackage".encode("utf-16-le")
 def readable_data(page: Page, name: str, is_unzipped: bool = False) -> Page:
     """The page itself, unless it is a data file."""
     content = page.content
-    if _MARKUP.match(head := content[:_HEAD].replace(b"\0", b"")) and b"Workbook" not in head:
+    if _WEB_PAGE.match(content[:_HEAD].replace(b"\0", b"")):
         return page
     with collector_paused():
         if content.startswith(_ZIP):
@@ -113,6 +115,7 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
     from .delimited import delimited_sheet, separator_of
     from .json_sheets import is_json, json_sheet
     from .xls import xls_sheets
+    from .xml_data import is_xml, xml_sheet
     from .xml_workbook import is_xml_workbook, xml_sheets
 
     if page.content.startswith(_COMPOUND):
@@ -124,6 +127,8 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
     if is_xml_workbook(text):
         with _damage_named(room.name, "XML workbook"):
             return list(xml_sheets(text, room))
+    if is_xml(text):
+        return [xml_sheet(text, room)]
     if is_json(text):
         return [json_sheet(text, room)]
     head = text[:_HEAD]

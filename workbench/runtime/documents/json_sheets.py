@@ -36,8 +36,13 @@ def is_json(text: str) -> bool:
 
 
 def json_sheet(text: str, room: Room) -> Sheet:
+    return data_sheet(_parsed(text, room.name), room)
+
+
+def data_sheet(data: Any, room: Room) -> Sheet:
+    """Return the sheet of some dictionaries, lists and texts."""
     walk = _Walk(room)
-    walk.visit(_parsed(text, room.name), (), None)
+    walk.visit(data, (), None)
     walk.summarise_long_lists()
     tables = [_table(name, records, room) for name, records in walk.lists.items()]
     room.take(len(walk.facts), 2)

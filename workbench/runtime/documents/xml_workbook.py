@@ -11,12 +11,12 @@ from xml.etree.ElementTree import Element
 from .cell_grids import Merge, Room, sheet_of
 from .number_formats import cell_text
 from .sheets import NO_RESULT, Sheet
+from .xml_data import with_ampersands_escaped
 
 _NAMESPACE = "urn:schemas-microsoft-com:office:spreadsheet"
 _SS = f"{{{_NAMESPACE}}}"
 _ROOT = re.compile(rf"<(?:\w{{1,20}}:)?Workbook\s[^<>]*{_NAMESPACE}")
 _HEAD = 4096
-_BARE_AMPERSAND = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|&(?!(?:amp|lt|gt|quot|apos|#\d+|#x[\da-fA-F]+);)", re.DOTALL)
 _NAMED_FORMATS = {"Percent": "0.00%", "Fixed": "0.00", "Standard": "#,##0.00", "Currency": "#,##0.00"}
 _NAMED_FORMATS |= {"Euro Currency": "€#,##0.00"}
 _NAME = re.compile(r"[A-Z][A-Za-z /]+")  # of any other format, such as "General Number"
@@ -28,9 +28,8 @@ def is_xml_workbook(text: str) -> bool:
 
 
 def xml_sheets(text: str, room: Room) -> Iterator[Sheet]:
-    """Such files are often put together as text, with an ampersand in a name left as it is."""
     text = text[next(_ROOT.finditer(text)).start() :]
-    root = ElementTree.fromstring(_BARE_AMPERSAND.sub(lambda found: "&amp;" if found[0] == "&" else found[0], text))
+    root = ElementTree.fromstring(with_ampersands_escaped(text))
     codes = _format_codes(root)
     from_1904 = root.find("{*}ExcelWorkbook/{*}Date1904") is not None
     sheets = root.findall(f"{_SS}Worksheet")
