@@ -4,6 +4,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from workbench.store import format_1
+from workbench.store.format_3_packing import pack_readings
 from workbench.store.format_3_showings import write_out_combinations
 
 Migration = Callable[[Connection], object]  # it runs inside the one transaction of an upgrade
@@ -20,6 +21,7 @@ def _to_format_2(db: Connection) -> None:
 def _to_format_3(db: Connection) -> None:
     """Format 3 lets a calendar keep its absent events, and pairs a row's lists where format 2 multiplied them."""
     write_out_combinations(db)
+    pack_readings(db)  # the steps above it find readings as plain JSON
 
 
 MIGRATIONS: list[Migration] = [format_1.create, _to_format_2, _to_format_3]

@@ -14,9 +14,9 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-import zstandard
-
 from workbench.logins import page_without_login
+from workbench.runtime.documents.data_files import is_data_file
+from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.loading import load_bare
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.errors import WorkbenchError
@@ -24,7 +24,8 @@ from workbench.runtime.shipping.readings import Reading
 from workbench.store import engine
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
-from workbench.store.reading_texts import reading_from, text_of
+from workbench.store.packed_readings import packed_reading, unpacked_reading
+from workbench.store.packing import Shelf, damage_named, pack, sweep_bases, unpack
 
 _COLUMNS = "id, digest, name, url, captured_at, content_type, saved, linked"
 
@@ -48,21 +49,43 @@ class Packed:
     content_type: str | None
     content: bytes  # empty if the store has it already, or if it stays in its file
     path: bytes | None = None
+    original: str | None = None  # the SHA-256 of the file or reply that it was made from
+    original_content: bytes = b""  # empty also if that is the page's own content
 
     @staticmethod
     def of(page: Page, with_content: bool = True, path: Path | None = None) -> Packed:
         captured = None
         if page.captured_at:
             captured = page.captured_at.isoformat()
-        content = b""
+        original = _original_of(page)
+        content = original_content = b""
         if with_content:
-            content = zstandard.compress(page.content, 1)
+            content = pack(page.content)
+            if original not in (None, page.content):
+                original_content = pack(original or b"")
         file = None
         if path:
             file = os.fsencode(path.absolute())
-        return Packed(
-            page.digest, page.name or page.url or "page", page.url, captured, page.content_type, content, file
-        )
+        facts = (page.digest, page.name or page.url or "page", page.url, captured, page.content_type)
+        return Packed(*facts, content, file, _sha256(original) if original else None, original_content)
+
+
+@dataclass(frozen=True)
+class Original:
+    """The file or reply that a page was made from. Its hash outlasts its content, which retention prunes."""
+
+    sha256: str | None  # None for a data file or feed that came from an older store or from a source file
+    content: bytes | None
+
+
+def _original_of(page: Page) -> bytes | None:
+    if page.original is None and not is_data_file(page) and not is_feed(page):
+        return page.content
+    return page.original
+
+
+def _sha256(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 @dataclass(frozen=True)
@@ -90,19 +113,23 @@ class Pages:
     def __init__(self, db: Database, linked: bool = False) -> None:
         self._db = db
         self._linked = linked
+        self._bodies = Shelf(db, "blobs", "content", "own.digest = pages.digest")
+        self._originals = Shelf(db, "blobs", "content", "own.digest = pages.original")
+        self._readings = Shelf(db, "readings", "reading", "own.page = pages.id")
 
     def add(self, source: int, page: Packed, saved: bool) -> int:
         """A page that is already there is not added again."""
-        if page.content:
-            self._put_blob(page.digest, page.content)
-        sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, path, saved, linked)
-            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+        sql = """INSERT INTO pages (source, digest, name, url, captured_at, content_type, path, original, saved, linked)
+            VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)
             ON CONFLICT DO UPDATE SET saved = max(saved, excluded.saved), path = coalesce(excluded.path, path)
             WHERE linked = excluded.linked RETURNING id"""
-        facts = (page.digest, page.name, page.url, page.captured_at, page.content_type, page.path)
-        id = self._db.value(sql, source, *facts, saved, self._linked)
-        if id is None:
-            raise OtherRole(f"{page.name} cannot be both a page of the list and a row's linked page.")
+        facts = (page.digest, page.name, page.url, page.captured_at, page.content_type, page.path, page.original)
+        with self._db.transaction():
+            id = self._db.value(sql, source, *facts, saved, self._linked)
+            if id is None:
+                raise OtherRole(f"{page.name} cannot be both a page of the list and a row's linked page.")
+            if page.content:
+                self._put_contents(id, page)
         return int(id)
 
     def set_file(self, source: int, page: Page, file: Path) -> None:
@@ -127,18 +154,29 @@ class Pages:
         try:
             digest = self.entry(id).digest
             if not self._has_content(digest):
-                self._put_blob(digest, Packed.of(self.load(id)).content)
+                self._put_contents(id, Packed.of(self._from_file(self.entry(id))))
         except PageGone:
             return False
         return True
 
-    def _put_blob(self, digest: str, compressed: bytes) -> None:
-        self._db.run("INSERT OR IGNORE INTO blobs (digest, content) VALUES (?, ?)", digest, compressed)
+    def _put_contents(self, id: int, page: Packed) -> None:
+        """Keep a page's body and its original. Of several files that make the very same page, the first is kept."""
+        with self._db.transaction():
+            is_new = not self._has_content(page.digest)
+            if is_new:
+                self._put_blob(page.digest, *self._bodies.packed(id, page.content))
+            sql = "UPDATE pages SET original = ?2 WHERE id = ?1 AND (?3 OR coalesce(original, ?2) = ?2) RETURNING id"
+            is_its_own = page.original and self._db.rows(sql, id, page.original, is_new)
+            if is_its_own and page.original and page.original_content and not self._has_content(page.original):
+                self._put_blob(page.original, *self._originals.packed(id, page.original_content))
+
+    def _put_blob(self, digest: str, packed: bytes, base: int | None = None) -> None:
+        self._db.run("INSERT OR IGNORE INTO blobs (digest, content, base) VALUES (?, ?, ?)", digest, packed, base)
 
     def _has_content(self, digest: str) -> bool:
         return bool(self._db.value("SELECT 1 FROM blobs WHERE digest = ?", digest))
 
-    def _from_file(self, entry: Entry) -> bytes:
+    def _from_file(self, entry: Entry) -> Page:
         file = self._db.value("SELECT path FROM pages WHERE id = ?", entry.id)
         if file is None:
             raise PageGone(f"This copy of {entry.name} was pruned, as the retention setting allows. Its records stay.")
@@ -146,7 +184,7 @@ class Pages:
         with suppress(WorkbenchError):
             page = load_bare(path)
             if entry.digest in (page.digest, page_without_login(page).digest):
-                return page.content
+                return page_without_login(page)
         raise PageGone(f"{path} has changed or gone since the run read it. Run on the files as they are now.")
 
     def save(self, source: int, page: Page) -> int:
@@ -154,7 +192,7 @@ class Pages:
             id = self.add(source, Packed.of(page), saved=True)
             for address, resource in page.resources.items():
                 digest = hashlib.sha256(b"resource" + resource.content).hexdigest()
-                self._put_blob(digest, zstandard.compress(resource.content))
+                self._put_blob(digest, pack(resource.content))
                 self._db.run(
                     "INSERT OR REPLACE INTO resources VALUES (?, ?, ?, ?)", id, address, resource.media_type, digest
                 )
@@ -188,9 +226,12 @@ class Pages:
             self.sweep()
 
     def sweep(self) -> None:
+        """Delete the contents that belong to no page."""
         self._db.run(
-            "DELETE FROM blobs WHERE digest NOT IN (SELECT digest FROM pages UNION SELECT digest FROM resources)"
+            """DELETE FROM blobs WHERE digest NOT IN (SELECT digest FROM pages UNION SELECT digest FROM resources
+            UNION SELECT original FROM pages WHERE original NOT NULL)"""
         )
+        sweep_bases(self._db)
 
     def saved(self, source: int) -> list[Entry]:
         sql = (
@@ -208,10 +249,10 @@ class Pages:
         raise WorkbenchError("This page has been removed.")
 
     def _blob(self, digest: str) -> bytes:
-        try:
-            return zstandard.decompress(self._db.value("SELECT content FROM blobs WHERE digest = ?", digest) or b"")
-        except zstandard.ZstdError:
-            raise WorkbenchError(f"The store {self._db.path} is damaged. Restore it from a backup.") from None
+        sql = "SELECT blobs.content, bases.content FROM blobs LEFT JOIN bases ON bases.id = base WHERE digest = ?"
+        packed, base = next(iter(self._db.rows(sql, digest)), (b"", None))
+        with damage_named(self._db):
+            return unpack(packed, base)
 
     def load(self, id: int, with_resources: bool = False) -> Page:
         entry = self.entry(id)
@@ -220,8 +261,22 @@ class Pages:
             sql = "SELECT address, media_type, digest FROM resources WHERE page = ?"
             for address, media_type, digest in self._db.rows(sql, id):
                 resources[address] = Resource(media_type, self._blob(digest))
-        content = self._blob(entry.digest) if self._has_content(entry.digest) else self._from_file(entry)
+        content = self._blob(entry.digest) if self._has_content(entry.digest) else self._from_file(entry).content
         return Page(content, entry.url, entry.captured_at, entry.name, entry.content_type, resources)
+
+    def original(self, id: int) -> Original:
+        """Return the hash of the file or reply that a page was made from, with its bytes if they are still there."""
+        sha256 = self._db.value("SELECT original FROM pages WHERE id = ?", id)
+        if sha256 and self._has_content(sha256):
+            return Original(sha256, self._blob(sha256))
+        entry = self.entry(id)
+        try:
+            content = _original_of(self.load(id) if self._has_content(entry.digest) else self._from_file(entry))
+        except PageGone:
+            content = None
+        if content and sha256 in (None, _sha256(content)):
+            return Original(_sha256(content), content)
+        return Original(sha256, None)
 
     def resource(self, source: int, address: str) -> Resource | None:
         """The newest copy that was saved with any of a source's pages."""
@@ -239,16 +294,20 @@ class Pages:
 
     def reading(self, id: int, version: int) -> Reading | None:
         """What this engine has read there with that version."""
-        sql = "SELECT reading FROM readings WHERE page = ? AND version = ? AND engine = ?"
-        text = self._db.value(sql, id, version, engine.version())
-        if text is None:
-            return None
-        return reading_from(text)
+        sql = """SELECT reading, content FROM readings LEFT JOIN bases ON id = base
+            WHERE page = ? AND version = ? AND engine = ?"""
+        for packed, base in self._db.rows(sql, id, version, engine.version()):
+            with damage_named(self._db):
+                return unpacked_reading(packed, base)
+        return None
 
     def set_reading(self, id: int, version: int, reading: Reading) -> None:
         """Other engines' readings stay, since they are what past runs shipped."""
-        sql = "INSERT OR REPLACE INTO readings SELECT id, ?, ?, ? FROM pages WHERE id = ? AND linked = ?"
-        self._db.run(sql, version, engine.version(), text_of(reading), id, self._linked)
+        alone = packed_reading(reading)
+        sql = """INSERT OR REPLACE INTO readings (page, version, engine, reading, base)
+            SELECT id, ?, ?, ?, ? FROM pages WHERE id = ? AND linked = ?"""
+        with self._db.transaction():
+            self._db.run(sql, version, engine.version(), *self._readings.packed(id, alone), id, self._linked)
 
     def read_already(self, source: int, version: int) -> frozenset[str]:
         """The digests of the saved pages and of the last runs' pages that this engine has read with that version."""

@@ -1,4 +1,4 @@
-"""Delete the bodies of pages that only old runs read. What was read from them stays."""
+"""Delete the pages that only old runs read, with all that was kept of them but the records of those runs."""
 
 from __future__ import annotations
 
@@ -7,38 +7,67 @@ from collections.abc import Collection
 from datetime import datetime
 
 from workbench.store.database import Database
+from workbench.store.packing import sweep_bases
 
 # Sources that saved the same page share its body, so it goes only if none of them needs it.
-_UNNEEDED = """digest IN (SELECT digest FROM pages) AND digest NOT IN (
-    SELECT digest FROM pages WHERE saved OR id IN (
-        SELECT page FROM answers
-        UNION SELECT page FROM drafts
-        UNION SELECT value FROM json_each(?3)
-        UNION SELECT page FROM run_pages WHERE run IN (
-            SELECT id FROM runs WHERE started_at >= ?1 OR confirmed OR summary IS NULL
-            UNION SELECT value FROM json_each(?2)
-        )
-        UNION SELECT page FROM validators WHERE source IN (SELECT source FROM runs WHERE summary IS NULL)
-    )
-)"""
+_WITH_BODIES = """SELECT id FROM pages WHERE digest IN (
+    SELECT digest FROM pages JOIN blobs USING (digest) WHERE source IN (SELECT value FROM json_each(?)))"""
+_NEEDED = """saved OR id IN (SELECT value FROM json_each(?4))
+    OR EXISTS (SELECT 1 FROM answers WHERE page = pages.id)
+    OR EXISTS (SELECT 1 FROM drafts WHERE page = pages.id)
+    OR EXISTS (
+        SELECT 1 FROM run_pages JOIN runs ON runs.id = run WHERE page = pages.id
+        AND (started_at >= ?2 OR confirmed OR summary IS NULL OR run IN (SELECT value FROM json_each(?3))))
+    OR id IN (SELECT page FROM validators WHERE source IN (SELECT source FROM runs WHERE summary IS NULL))"""
+_UNNEEDED = f"""SELECT digest FROM pages WHERE id IN ({_WITH_BODIES}) GROUP BY digest HAVING NOT max({_NEEDED})"""
+_PRUNED = "SELECT id FROM pages WHERE digest IN (SELECT value FROM json_each(?))"
 
 
 class Pruning:
     def __init__(self, db: Database) -> None:
         self._db = db
 
-    def prune(self, before: datetime, runs: Collection[int], pages: Collection[int]) -> tuple[int, int]:
-        """Spares those runs and pages, and all that a person saved, answered or confirmed. Returns pages and bytes."""
-        sql = f"DELETE FROM blobs WHERE {_UNNEEDED} RETURNING digest, length(content)"
+    def sharing(self, sources: Collection[int]) -> set[int]:
+        """Return these sources, and the others that have one of their pages."""
+        rows = self._db.rows(f"SELECT DISTINCT source FROM pages WHERE id IN ({_WITH_BODIES})", _listed(sources))
+        return {*sources, *(source for (source,) in rows)}
+
+    def prune(
+        self, sources: Collection[int], before: datetime, runs: Collection[int], pages: Collection[int]
+    ) -> tuple[int, int]:
+        """Prune the sources' pages, and return how many pages and bytes went.
+
+        It spares those runs and pages, and all that a person saved, answered or confirmed.
+        """
         with self._db.transaction():
-            pruned = dict(self._db.rows(sql, before.isoformat(), json.dumps(list(runs)), json.dumps(list(pages))))
-            self._db.run(  # "not modified" would be no answer without the body
-                """DELETE FROM validators WHERE page IN (
-                SELECT id FROM pages WHERE digest IN (SELECT value FROM json_each(?)))""",
-                json.dumps(list(pruned)),
-            )
-        return len(pruned), sum(pruned.values())
+            rows = self._db.rows(_UNNEEDED, _listed(sources), before.isoformat(), _listed(runs), _listed(pages))
+            if not rows:
+                return 0, 0
+            digests = json.dumps([digest for (digest,) in rows])
+            size = self._delete_bodies(digests) + self._delete_spare_readings(digests) + sweep_bases(self._db)
+            # "Not modified" would be no answer without the body.
+            self._db.run(f"DELETE FROM validators WHERE page IN ({_PRUNED})", digests)
+        return len(rows), size
+
+    def _delete_bodies(self, digests: str) -> int:
+        bodies = "DELETE FROM blobs WHERE digest IN (SELECT value FROM json_each(?)) RETURNING length(content)"
+        originals = f"""DELETE FROM blobs WHERE digest IN (SELECT original FROM pages WHERE id IN ({_PRUNED}))
+            AND NOT EXISTS (
+                SELECT 1 FROM pages JOIN blobs AS body ON body.digest = pages.digest WHERE original = blobs.digest
+            ) RETURNING length(content)"""
+        return sum(size for sql in (bodies, originals) for (size,) in self._db.rows(sql, digests))
+
+    def _delete_spare_readings(self, digests: str) -> int:
+        """Delete what other rules or another engine read on these pages, which no run shipped."""
+        sql = f"""DELETE FROM readings WHERE page IN ({_PRUNED}) AND NOT EXISTS (
+            SELECT 1 FROM run_pages WHERE (page, version, engine) = (readings.page, readings.version, readings.engine)
+        ) RETURNING length(reading)"""
+        return sum(size for (size,) in self._db.rows(sql, digests))
 
     def shrink(self) -> None:
         """Give the freed room back to the disk. Otherwise later pages use it."""
         self._db.run("VACUUM")
+
+
+def _listed(ids: Collection[int]) -> str:
+    return json.dumps(list(ids))

@@ -14,6 +14,8 @@ from workbench.runtime.shipping.readings import Reading, ReadPage
 from workbench.store import engine
 from workbench.store.database import Database, now
 from workbench.store.models import Repair, Summary
+from workbench.store.packed_readings import packed_reading, unpacked_reading
+from workbench.store.packing import damage_named
 from workbench.store.run_log import Run as Run
 from workbench.store.run_log import RunLog
 
@@ -92,7 +94,7 @@ class Runs(RunLog):
 
     def set_merged(self, run: int, page: int, reading: Reading) -> None:
         """What a listing's page gives together with the pages that its rows linked to in this run."""
-        self._db.run("UPDATE run_pages SET merged = ? WHERE run = ? AND page = ?", reading.model_dump_json(), run, page)
+        self._db.run("UPDATE run_pages SET merged = ? WHERE run = ? AND page = ?", packed_reading(reading), run, page)
 
     def withhold(self, run: int, page: int, withheld: bool, whole: bool) -> None:
         sql = "UPDATE run_pages SET withheld = ?, whole = ? WHERE run = ? AND page = ?"
@@ -104,22 +106,24 @@ class Runs(RunLog):
 
     def pages(self, run: int, held_only: bool = False, merged: bool = True) -> Iterator[RunPage]:
         """In the order in which they were read, a batch at a time. `merged` rows have their linked pages' values."""
-        column = "coalesce(merged, reading)" if merged else "reading"
+        packed = "coalesce(merged, reading), iif(merged IS NULL, content, NULL)" if merged else "reading, content"
         sql = "SELECT r.rowid FROM run_pages r JOIN pages ON id = page WHERE run = ? AND linked = ?"
         if held_only:
             sql += " AND (held IS NOT NULL OR withheld)"
         order = sorted(row for (row,) in self._db.rows(sql, run, self._linked))
         for start in range(0, len(order), _BATCH):
             batch = order[start : start + _BATCH]
-            sql = f"""SELECT id, origin, name, url, r.version, withheld, whole, captured_at, {column}, held, repaired
-                FROM run_pages r JOIN pages ON id = r.page JOIN readings USING (page, version, engine)
+            sql = f"""SELECT page, origin, name, url, r.version, withheld, whole, captured_at, {packed}, held, repaired
+                FROM run_pages r JOIN pages ON pages.id = r.page JOIN readings USING (page, version, engine)
+                LEFT JOIN bases ON bases.id = base
                 WHERE r.rowid IN ({", ".join("?" * len(batch))}) ORDER BY r.rowid"""
-            for *columns, reading, held, repaired in self._db.rows(sql, *batch):
+            for *columns, reading, base, held, repaired in self._db.rows(sql, *batch):
                 id, origin, name, url, version, withheld, whole, captured = columns
                 captured_at = captured and datetime.fromisoformat(captured)
                 problems = _PROBLEMS.validate_json(held or "[]")
                 repairs = _REPAIRS.validate_json(repaired or "{}")
-                read = Reading.model_validate_json(reading)
+                with damage_named(self._db):
+                    read = unpacked_reading(reading, base)
                 stored = (id, origin, name, url, read, problems, version, repairs, bool(whole))
                 yield RunPage(*stored, withheld=bool(withheld), captured_at=captured_at)
 

@@ -22,6 +22,8 @@ from workbench.runtime.shipping.typed import typed_records
 from workbench.store.calendars import WrittenCalendar
 from workbench.store.migrations import MIGRATIONS
 from workbench.store.models import Answers, Quarantine, Repair, Summary
+from workbench.store.packed_readings import unpacked_reading
+from workbench.store.packing import unpack
 
 _READERS: dict[str, Callable[[str], object]] = {
     "versions.rules": Ruleset.model_validate_json,
@@ -32,11 +34,9 @@ _READERS: dict[str, Callable[[str], object]] = {
     "answers.answers": Answers.model_validate_json,
     "answers.confirmed_at": datetime.fromisoformat,
     "drafts.answers": Answers.model_validate_json,
-    "readings.reading": Reading.model_validate_json,
     "corrections.started_at": datetime.fromisoformat,
     "runs.started_at": datetime.fromisoformat,
     "runs.summary": Summary.model_validate_json,
-    "run_pages.merged": Reading.model_validate_json,
     "run_pages.held": TypeAdapter(list[Problem]).validate_json,
     "run_pages.repaired": TypeAdapter(dict[int, Repair]).validate_json,
     "calendars.written": WrittenCalendar.model_validate_json,
@@ -55,11 +55,16 @@ _LOOSE_ENDS = {
     "What run {} read is missing.": """SELECT DISTINCT run FROM run_pages JOIN runs ON id = run WHERE summary NOT NULL
         AND (page, version, engine) NOT IN (SELECT page, version, engine FROM readings)""",
 }
-_READINGS = """SELECT readings.rowid, linked, reading FROM pages JOIN readings ON page = id
-    WHERE source = ? AND version = ?"""
+_READINGS = """SELECT 'Row ' || readings.rowid || ' of readings', linked, reading, content
+    FROM pages JOIN readings ON page = pages.id LEFT JOIN bases ON bases.id = base WHERE source = ?1 AND version = ?2
+    UNION ALL SELECT 'Row ' || run_pages.rowid || ' of run_pages', linked, merged, NULL
+    FROM pages JOIN run_pages ON page = id WHERE source = ?1 AND version = ?2 AND merged NOT NULL"""
 # The digest of a page covers its URL, and an upgrade has taken the login out of some.
-_CONTENTS = """SELECT digest, content, name, url, EXISTS (SELECT 1 FROM settings WHERE name = 'had login ' || digest)
-    FROM blobs LEFT JOIN (SELECT digest, name, url FROM pages GROUP BY digest) USING (digest)"""
+_CONTENTS = """SELECT digest, blobs.content, bases.content, name, url,
+        EXISTS (SELECT 1 FROM settings WHERE name = 'had login ' || digest),
+        (SELECT name FROM pages WHERE original = blobs.digest)
+    FROM blobs LEFT JOIN bases ON bases.id = base
+    LEFT JOIN (SELECT digest, name, url FROM pages GROUP BY digest) USING (digest)"""
 
 
 def faults(path: Path, step: Callable[[str], None]) -> Iterator[str]:
@@ -113,13 +118,16 @@ def _unreadable_values(db: sqlite3.Connection, step: Callable[[str], None]) -> I
 
 
 def _unfit_readings(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
-    """A changed letter in a name or a value leaves the JSON valid."""
+    """Yield the readings that are damaged, or that no longer fit their rules because those are."""
     for source, version, text in db.execute("SELECT source, number, rules FROM versions"):
         schema = Ruleset.model_validate_json(text).schema
-        for row, linked, reading in db.execute(_READINGS, (source, version)):
+        for row, linked, packed, base in db.execute(_READINGS, (source, version)):
             step("Checking records")
-            if not _fits(Reading.model_validate_json(reading), schema, linked):
-                yield f"Row {row} of readings does not fit its rules."
+            try:
+                if not _fits(unpacked_reading(packed, base), schema, linked):
+                    yield f"{row} does not fit its rules."
+            except (zstandard.ZstdError, ValueError, TypeError, MemoryError):
+                yield f"{row} cannot be read."
 
 
 def _fits(reading: Reading, schema: Schema, linked: bool) -> bool:
@@ -136,14 +144,16 @@ def _fits(reading: Reading, schema: Schema, linked: bool) -> bool:
 
 def _changed_contents(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
     resources = dict(db.execute("SELECT digest, address FROM resources"))
-    for digest, packed, page_name, url, had_login in db.execute(_CONTENTS):
+    for digest, packed, base, page_name, url, had_login, file_name in db.execute(_CONTENTS):
         step("Checking pages")
         try:
-            content = zstandard.decompress(packed)
+            content = unpack(packed, base)
         except (zstandard.ZstdError, TypeError, MemoryError):
-            yield f"The content of {page_name or 'a style or image'} cannot be unpacked."
+            yield f"The content of {page_name or file_name or 'a style or image'} cannot be unpacked."
             continue
         if page_name is not None and not had_login and Page(content, url).digest != digest:
             yield f"The content of {page_name} has changed."
         elif digest in resources and hashlib.sha256(b"resource" + content).hexdigest() != digest:
             yield f"The content of {resources[digest]} has changed."
+        elif page_name is None and file_name and hashlib.sha256(content).hexdigest() != digest:
+            yield f"The original of {file_name} has changed."

@@ -52,6 +52,6 @@ class FollowUp:
         except WorkbenchError as error:
             self.failures.append(f"Alerts failed. {error}")
         try:
-            prune(self.store)
+            prune(self.store, sources)
         except WorkbenchError as error:
             self.failures.append(f"Old pages were not pruned. {error}")

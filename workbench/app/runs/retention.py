@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
@@ -40,25 +41,27 @@ def set_retention(store: Store, days: int | None) -> Pruned:
     if not 0 <= days <= _MOST_DAYS:
         raise WorkbenchError(f"Pages can be kept for 0 to {_MOST_DAYS:,} days, or for good.")
     store.set_setting(_SETTING, str(days))
-    pruned = prune(store)
+    pruned = prune(store, store.sources.all())
     if pruned.pages:
         store.pruning.shrink()
     return pruned
 
 
-def prune(store: Store) -> Pruned:
+def prune(store: Store, sources: Sequence[Source]) -> Pruned:
+    """Prune these sources' old pages, if the store has a retention."""
     days = retention_days(store)
     if days is None:
         return Pruned()
+    ids = [source.id for source in sources]
     with store.transaction():
         runs: set[int] = set()
         pages: set[int] = set()
-        for source in store.sources.all():
+        for source in map(store.sources.get, store.pruning.sharing(ids)):
             runs |= _needed_runs(store, source)
             if quarantine := source.quarantine:
                 runs.add(quarantine.run)
                 pages.update(filter(None, (quarantine.page, quarantine.old_page)))
-        return Pruned(*store.pruning.prune(datetime.now(UTC) - timedelta(days=days), runs, pages))
+        return Pruned(*store.pruning.prune(ids, datetime.now(UTC) - timedelta(days=days), runs, pages))
 
 
 def _needed_runs(store: Store, source: Source) -> set[int]:

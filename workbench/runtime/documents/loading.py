@@ -45,7 +45,7 @@ def _load(path: Path, media_types: tuple[str, ...]) -> Page:
     if is_mhtml(content):
         page = from_mhtml(content, name)
     else:
-        page = readable_feed(readable_data(Page(content, name=name), str(path)))
+        page = readable_feed(readable_data(Page(content, name=name, original=content), str(path)))
     if is_data_file(page):
         return page
     text = check_html(page, str(path))
@@ -57,6 +57,7 @@ def _load(path: Path, media_types: tuple[str, ...]) -> Page:
 
 def readable(page: Page, name: str) -> Page:
     """Fetched bytes as a page that rules can read, or an error that says what they are instead."""
+    page = replace(page, original=page.original or page.content)
     if page.content.startswith(_GZIP):
         page = replace(page, html=_unzipped(page.content, name), content_type=None)
     page = readable_feed(readable_data(page, name))

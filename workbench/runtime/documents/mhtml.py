@@ -41,4 +41,4 @@ def from_mhtml(content: bytes, name: str) -> Page:
             resources[location or content_id] = Resource(media_type, body)
     if page is None:
         raise WorkbenchError(f"{name} is an MHTML archive with no web page in it. Save the page again.")
-    return replace(page, resources=resources)
+    return replace(page, resources=resources, original=page.content)

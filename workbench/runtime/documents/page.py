@@ -34,6 +34,7 @@ class Page:
     name: str = ""
     content_type: str | None = field(default=None, repr=False)  # as a server or an archive declared it
     resources: Mapping[str, Resource] = field(default_factory=dict, repr=False)
+    original: bytes | None = field(default=None, repr=False)  # the file or reply that it was made from
 
     def __post_init__(self) -> None:
         check_size(len(self.html), self.title)
