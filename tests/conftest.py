@@ -70,8 +70,9 @@ class Ran:
 
     @property
     def records(self):
-        """Its lines without the time of their run."""
-        return [{name: value for name, value in line.items() if name != "_run_at"} for line in self.lines]
+        """Its lines without their run and their member."""
+        of_the_run = ("_run_at", "_run", "_member")
+        return [{name: value for name, value in line.items() if name not in of_the_run} for line in self.lines]
 
 
 @pytest.fixture

@@ -76,7 +76,9 @@ def test_source_keeps_its_versions_pages_answers_and_what_its_runs_shipped(store
     runs = {}
     for run in recent_runs(store, source, 10):
         rows = list(run.table(job).rows)
-        assert [row.pop("_run_at") for row in rows] == [run.run_at] * len(rows)
+        assert all(
+            (row.pop("_run_at"), row.pop("_run"), row.pop("_member")) == (run.run_at, run.id, name) for row in rows
+        )
         runs[str(run.id)] = [run.summary.status, rows]
     assert runs == wanted["runs"]
 

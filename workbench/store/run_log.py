@@ -1,4 +1,4 @@
-"""A source's finished runs, without what they read."""
+"""The finished runs of a source, or of one of its members, without what they read."""
 
 from __future__ import annotations
 
@@ -6,9 +6,10 @@ import json
 import os
 import sys
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from workbench.store.database import Database, now
+from workbench.store.members import Member
 from workbench.store.sources import still_running
 from workbench.store.summaries import Summary
 
@@ -18,10 +19,14 @@ _UNAPPROVED_REPAIRS = """SELECT number FROM versions WHERE source = ?1 AND autom
 
 @dataclass(frozen=True)
 class Run:
+    """A whole run, or one snapshot of it, which has a summary of its own."""
+
     id: int
     started_at: datetime
     summary: Summary
     confirmed: bool
+    day: date | None = None  # of the snapshot
+    revision: int = 0  # likewise
 
     @property
     def when(self) -> str:
@@ -40,9 +45,26 @@ def _writing(source: int) -> str:
     return f"writing {source}"
 
 
+@dataclass(frozen=True)
+class Scope:
+    """One member's snapshots: those of one day, or else those that each followed the last."""
+
+    member: Member
+    day: date | None = None
+
+    @property
+    def condition(self) -> str:
+        """Return what holds for those rows of `snapshots`. A run has one of them at most."""
+        which = f"day = '{self.day.isoformat()}'" if self.day else "NOT is_past"
+        return f"member = {self.member.id} AND {which}"
+
+
 class RunLog:
-    def __init__(self, db: Database) -> None:
+    """With a scope, each run is only that member's part of it."""
+
+    def __init__(self, db: Database, scope: Scope | None = None) -> None:
         self._db = db
+        self._scope = scope
 
     def awaits_approval(self, source: int, version: int) -> bool:
         return version in {number for (number,) in self._db.rows(_UNAPPROVED_REPAIRS, source)}
@@ -73,8 +95,12 @@ class RunLog:
         """Newest first."""
         return self._select("TRUE", source, limit)
 
+    def with_backfills(self, source: int, limit: int) -> list[Run]:
+        """Return the history together with the runs that filed earlier days."""
+        return self._select("TRUE", source, limit, backfills=True)
+
     def get(self, source: int, id: int) -> Run | None:
-        return next(iter(self._select("id = ?3", source, 1, id)), None)
+        return next(iter(self._select("id = ?3", source, 1, id, backfills=True)), None)
 
     def shipped(self, source: int, limit: int, before: int = sys.maxsize) -> list[Run]:
         """The newest that shipped records."""
@@ -89,12 +115,16 @@ class RunLog:
         """Newest first."""
         return self._select(f"usual_under NOT NULL AND usual_under NOT IN ({_UNAPPROVED_REPAIRS})", source, limit)
 
-    def _select(self, condition: str, source: int, limit: int, *values: int) -> list[Run]:
-        sql = f"""SELECT id, started_at, summary, confirmed FROM runs
+    def _select(self, condition: str, source: int, limit: int, *values: int, backfills: bool = False) -> list[Run]:
+        runs = f"(SELECT *, NULL AS day, 0 AS revision FROM runs WHERE {backfills} OR NOT is_backfill)"
+        if self._scope:
+            runs = f"""(SELECT run AS id, source, started_at, s.summary, s.confirmed, s.usual_under, day, revision
+                FROM snapshots s CROSS JOIN runs ON runs.id = run WHERE {self._scope.condition})"""
+        sql = f"""SELECT id, started_at, summary, confirmed, day, revision FROM {runs}
             WHERE source = ?1 AND summary NOT NULL AND {condition} ORDER BY id DESC LIMIT ?2"""
-        runs = []
-        for id, started_at, summary, confirmed in self._db.rows(sql, source, limit, *values):
-            runs.append(
-                Run(id, datetime.fromisoformat(started_at), Summary.model_validate_json(summary), bool(confirmed))
-            )
-        return runs
+        found = []
+        for id, at, text, confirmed, day, revision in self._db.rows(sql, source, limit, *values):
+            summary = Summary.model_validate_json(text)
+            day = day and date.fromisoformat(day)
+            found.append(Run(id, datetime.fromisoformat(at), summary, bool(confirmed), day, revision))
+        return found

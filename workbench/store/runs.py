@@ -13,11 +13,12 @@ from workbench.runtime.checks.problems import Problem
 from workbench.runtime.shipping.readings import Reading, ReadPage
 from workbench.store import engine
 from workbench.store.database import Database, now
+from workbench.store.members import NEXT_REVISION
 from workbench.store.models import Repair, Summary
 from workbench.store.packed_readings import packed_reading, unpacked_reading
 from workbench.store.packing import damage_named
 from workbench.store.run_log import Run as Run
-from workbench.store.run_log import RunLog
+from workbench.store.run_log import RunLog, Scope
 
 _PROBLEMS = TypeAdapter(list[Problem])
 _REPAIRS = TypeAdapter(dict[int, Repair])
@@ -39,9 +40,16 @@ class RunPage(ReadPage):
 class Runs(RunLog):
     """The runs, each with the source's own pages, or else with its `linked` ones."""
 
-    def __init__(self, db: Database, linked: bool = False) -> None:
-        super().__init__(db)
+    def __init__(self, db: Database, linked: bool = False, scope: Scope | None = None) -> None:
+        super().__init__(db, scope)
         self._linked = linked
+        self._of_run = "run = ?1"  # the rows of `run_pages` that count
+        self._row = "id = ?1"  # the row that has the verdict, in `self._table`
+        self._table = "runs"
+        if scope:
+            self._of_run += f" AND snapshot = (SELECT id FROM snapshots WHERE run = ?1 AND {scope.condition})"
+            self._row = f"run = ?1 AND {scope.condition}"
+            self._table = "snapshots"
 
     def stage(self, source: int) -> int:
         """Begin a run."""
@@ -56,14 +64,17 @@ class Runs(RunLog):
         self._db.run("DELETE FROM runs WHERE id = ? AND summary IS NULL", run)
 
     def finish(self, run: int, summary: Summary) -> None:
-        self._db.run("UPDATE runs SET summary = ? WHERE id = ?", summary.model_dump_json(), run)
+        self._db.run(f"UPDATE {self._table} SET summary = ?2 WHERE {self._row}", run, summary.model_dump_json())
+        if self._scope:
+            sql = f"UPDATE snapshots SET has_records = ?2, revision = {NEXT_REVISION} WHERE {self._row}"
+            self._db.run(sql, run, not summary.quarantined)
 
     def confirm(self, run: int) -> None:
-        self._db.run("UPDATE runs SET confirmed = 1 WHERE id = ?", run)
+        self._db.run(f"UPDATE {self._table} SET confirmed = 1 WHERE {self._row}", run)
 
     def set_usual(self, run: int, version: int | None) -> None:
         """The run may be a part of the baseline, if a person approves of that version. With None, it may not."""
-        self._db.run("UPDATE runs SET usual_under = ? WHERE id = ?", version, run)
+        self._db.run(f"UPDATE {self._table} SET usual_under = ?2 WHERE {self._row}", run, version)
 
     def vouch(self, source: int, version: int) -> None:
         """A person has approved this version, or what it shipped. That matters where it is an automatic repair."""
@@ -90,24 +101,25 @@ class Runs(RunLog):
 
     def judge_page(self, run: int, page: int, version: int, held: list[Problem]) -> None:
         text = _PROBLEMS.dump_json(held).decode() if held else None
-        self._db.run("UPDATE run_pages SET version = ?, held = ? WHERE run = ? AND page = ?", version, text, run, page)
+        self._set_page(run, page, "version = ?3, held = ?4", version, text)
+
+    def _set_page(self, run: int, page: int, columns: str, *values: object) -> None:
+        self._db.run(f"UPDATE run_pages SET {columns} WHERE {self._of_run} AND page = ?2", run, page, *values)
 
     def set_merged(self, run: int, page: int, reading: Reading) -> None:
         """What a listing's page gives together with the pages that its rows linked to in this run."""
-        self._db.run("UPDATE run_pages SET merged = ? WHERE run = ? AND page = ?", packed_reading(reading), run, page)
+        self._set_page(run, page, "merged = ?3", packed_reading(reading))
 
     def withhold(self, run: int, page: int, withheld: bool, whole: bool) -> None:
-        sql = "UPDATE run_pages SET withheld = ?, whole = ? WHERE run = ? AND page = ?"
-        self._db.run(sql, withheld, whole, run, page)
+        self._set_page(run, page, "withheld = ?3, whole = ?4", withheld, whole)
 
     def set_repairs(self, run: int, page: int, repairs: dict[int, Repair]) -> None:
-        sql = "UPDATE run_pages SET repaired = ? WHERE run = ? AND page = ?"
-        self._db.run(sql, _REPAIRS.dump_json(repairs).decode(), run, page)
+        self._set_page(run, page, "repaired = ?3", _REPAIRS.dump_json(repairs).decode())
 
     def pages(self, run: int, held_only: bool = False, merged: bool = True) -> Iterator[RunPage]:
         """In the order in which they were read, a batch at a time. `merged` rows have their linked pages' values."""
         packed = "coalesce(merged, reading), iif(merged IS NULL, content, NULL)" if merged else "reading, content"
-        sql = "SELECT r.rowid FROM run_pages r JOIN pages ON id = page WHERE run = ? AND linked = ?"
+        sql = f"SELECT r.rowid FROM run_pages r JOIN pages ON id = page WHERE {self._of_run} AND linked = ?2"
         if held_only:
             sql += " AND (held IS NOT NULL OR withheld)"
         order = sorted(row for (row,) in self._db.rows(sql, run, self._linked))
@@ -128,15 +140,21 @@ class Runs(RunLog):
                 yield RunPage(*stored, withheld=bool(withheld), captured_at=captured_at)
 
     def origins(self, run: int) -> set[str]:
-        return {origin for (origin,) in self._db.rows("SELECT origin FROM run_pages WHERE run = ?", run)}
+        return {origin for (origin,) in self._db.rows(f"SELECT origin FROM run_pages WHERE {self._of_run}", run)}
 
     def page_ids(self, run: int) -> set[int]:
-        sql = "SELECT page FROM run_pages JOIN pages ON id = page WHERE run = ? AND linked = ?"
+        sql = f"SELECT page FROM run_pages JOIN pages ON id = page WHERE {self._of_run} AND linked = ?2"
         return {page for (page,) in self._db.rows(sql, run, self._linked)}
+
+    def staged(self, run: int) -> list[tuple[int, str]]:
+        """Return each of its pages with its origin, in the order in which they were read."""
+        sql = f"""SELECT page, origin FROM run_pages r JOIN pages ON id = page
+            WHERE {self._of_run} AND linked = ?2 ORDER BY r.rowid"""
+        return self._db.rows(sql, run, self._linked)
 
     def urls(self, run: int) -> list[str | None]:
         """Return the URL of each of its pages, sorted."""
-        sql = "SELECT url FROM run_pages JOIN pages ON id = page WHERE run = ? AND linked = ? ORDER BY url"
+        sql = f"SELECT url FROM run_pages JOIN pages ON id = page WHERE {self._of_run} AND linked = ?2 ORDER BY url"
         return [url for (url,) in self._db.rows(sql, run, self._linked)]
 
     def last_with_input(self, source: int) -> int | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from copy import copy
+from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -10,9 +11,10 @@ from typing import TYPE_CHECKING
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.handover import Handover
+from workbench.store.members import Member, Members
 from workbench.store.own_files import default_path
 from workbench.store.pruning import Pruning
-from workbench.store.run_log import RunLog
+from workbench.store.run_log import RunLog, Scope
 from workbench.store.sources import Sources
 
 if TYPE_CHECKING:
@@ -30,6 +32,9 @@ class Store:
         self.path = self._db.path
         self.sources = Sources(self._db)
         self.answers = AnswerKeys(self._db)
+        self.members = Members(self._db)
+        self.scope: Scope | None = None
+        self.is_linked = False
         self.run_log = RunLog(self._db)
         self.handover = Handover(self._db)
         self.pruning = Pruning(self._db)
@@ -48,7 +53,7 @@ class Store:
     def runs(self) -> Runs:
         from workbench.store.runs import Runs
 
-        return Runs(self._db)
+        return Runs(self._db, scope=self.scope)
 
     @cached_property
     def calendars(self) -> Calendars:
@@ -68,11 +73,16 @@ class Store:
         side.pages = Pages(self._db, linked=True)
         side.answers = AnswerKeys(self._db, linked=True)
         side.runs = Runs(self._db, linked=True)
+        side.is_linked = True
         return side
 
-    @property
-    def is_linked(self) -> bool:
-        return self is not self.whole
+    def of(self, member: Member, day: date | None = None) -> Store:
+        """Return the same store, in which a source's runs are one member's snapshots, or its snapshots of one day."""
+        own = copy(self.whole)
+        own.scope = Scope(member, day)
+        own.run_log = RunLog(self._db, own.scope)
+        vars(own).pop("runs", None)  # it is made anew when it is first used
+        return own
 
     def part_of(self, rules: Ruleset) -> Ruleset:
         """Return the part of a source's rules that reads this side's pages."""

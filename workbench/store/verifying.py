@@ -6,7 +6,7 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from datetime import datetime
+from datetime import date, datetime
 from pathlib import Path
 
 import zstandard
@@ -20,6 +20,7 @@ from workbench.runtime.rules.showings import without_shares
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.typed import typed_records
 from workbench.store.calendars import WrittenCalendar
+from workbench.store.members import Signs
 from workbench.store.migrations import MIGRATIONS
 from workbench.store.models import Answers, Quarantine, Repair, Summary
 from workbench.store.packed_readings import unpacked_reading
@@ -37,6 +38,10 @@ _READERS: dict[str, Callable[[str], object]] = {
     "corrections.started_at": datetime.fromisoformat,
     "runs.started_at": datetime.fromisoformat,
     "runs.summary": Summary.model_validate_json,
+    "members.signs": Signs.model_validate_json,
+    "members.gone_on": date.fromisoformat,
+    "snapshots.day": date.fromisoformat,
+    "snapshots.summary": Summary.model_validate_json,
     "run_pages.held": TypeAdapter(list[Problem]).validate_json,
     "run_pages.repaired": TypeAdapter(dict[int, Repair]).validate_json,
     "calendars.written": WrittenCalendar.model_validate_json,

@@ -78,6 +78,13 @@ def last_shipped(store: Store, source: Source, before: int) -> Run | None:
     return next(iter(store.runs.shipped(source.id, 1, before)), None)
 
 
+def finish_snapshot(own: Store, source: Source, run: int, summary: Summary) -> None:
+    """Count a snapshot, and store its summary and that of its run. `own` is the store of its member."""
+    summary = counted_up(own, source, run, summary, own.runs.started_at(run))
+    own.runs.finish(run, summary)
+    own.whole.runs.finish(run, summary)
+
+
 def counted_up(store: Store, source: Source, run: int, summary: Summary, time: datetime) -> Summary:
     """The summary with the run's counts, and with what they say of its status and of the source's pace."""
     schema = store.sources.rules(source.id, summary.version).schema

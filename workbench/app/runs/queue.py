@@ -8,7 +8,7 @@ from pathlib import PurePath
 from workbench.app.jobs import Job
 from workbench.app.problems import cause_of
 from workbench.app.runs.accepted import acceptance_key, can_be_accepted
-from workbench.app.runs.counts import counted_up
+from workbench.app.runs.counts import finish_snapshot
 from workbench.app.runs.feed_repairs import repair_run
 from workbench.app.runs.reports import RunReport
 from workbench.runtime.checks.problems import Problem
@@ -96,6 +96,5 @@ def accept(store: Store, group: Group, items: list[Item], job: Job) -> RunReport
 def repair(store: Store, group: Group, job: Job) -> None:
     held = {page.page: page.held for page in store.runs.pages(group.run.id, held_only=True)}
     repair_run(store, group.source, group.run.id, job, held)
-    store.runs.finish(
-        group.run.id, counted_up(store, group.source, group.run.id, group.run.summary, group.run.started_at)
-    )
+    for filed in store.members.in_run(group.run.id):
+        finish_snapshot(store.of(filed.member), group.source, group.run.id, group.run.summary)

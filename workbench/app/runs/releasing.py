@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from workbench.app.jobs import Job
 from workbench.app.review.approval import confirm_run
 from workbench.app.runs.accepted import approval_keys, can_be_approved
-from workbench.app.runs.counts import counted_up
+from workbench.app.runs.counts import finish_snapshot
 from workbench.app.runs.shipping import has_failed
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.documents.text import counted
@@ -120,7 +120,8 @@ def _release(store: Store, source: Source, run: Run) -> None:
     for page in list(store.linked.runs.pages(run.id, held_only=True)):
         _approve_page(store.linked, source, run, page)
     summary = run.summary.model_copy(update={"status": "healthy", "reasons": ()})
-    store.runs.finish(run.id, counted_up(store, source, run.id, summary, run.started_at))
+    for filed in store.members.in_run(run.id):
+        finish_snapshot(store.of(filed.member), source, run.id, summary)
     quarantine = store.sources.get(source.id).quarantine
     if quarantine and quarantine.run == run.id:
         store.sources.set_quarantine(source.id, None)

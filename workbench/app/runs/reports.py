@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
-from itertools import islice
+from datetime import date
+from itertools import chain, islice
 
 from workbench.app.jobs import Job
 from workbench.app.runs import releasing
@@ -19,6 +20,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.runtime.shipping.source_keys import SourceKeys
+from workbench.store.members import Filed
 from workbench.store.models import Summary
 from workbench.store.runs import Run
 from workbench.store.sources import Source
@@ -27,6 +29,8 @@ from workbench.store.store import Store
 
 @dataclass(frozen=True)
 class RunReport:
+    """A whole run; or with the store of one member, that member's snapshot in it."""
+
     store: Store
     source: Source
     run: Run
@@ -39,6 +43,29 @@ class RunReport:
     @property
     def summary(self) -> Summary:
         return self.run.summary
+
+    @property
+    def member(self) -> str:
+        """The name of a snapshot's member, as its records carry it."""
+        assert self.store.scope
+        return self.store.scope.member.name or self.source.name
+
+    @property
+    def member_id(self) -> int:
+        assert self.store.scope
+        return self.store.scope.member.id
+
+    @property
+    def day(self) -> date:
+        """The day that a snapshot belongs to."""
+        assert self.run.day
+        return self.run.day
+
+    def snapshots(self) -> list[RunReport]:
+        """Return a report of each snapshot in it, whether that shipped or not."""
+        if self.store.scope:
+            return [self]
+        return [report_of(self.store, self.source, filed) for filed in self.store.members.in_run(self.id)]
 
     @property
     def schema(self) -> Schema:
@@ -123,23 +150,27 @@ class RunReport:
         extras = ["_page", "_version"]
         if self.summary.repaired:
             extras.append("_repaired")
-        extras.append("_run_at")
-        return Table(as_shipped(rules.schema), self._rows(job, typed), tuple(extras), typed, rules.formats.time_zone)
+        extras += ["_run_at", "_member", "_run"]
+        rows = chain.from_iterable(snapshot._rows(job, typed) for snapshot in self.snapshots())
+        return Table(as_shipped(rules.schema), rows, tuple(extras), typed, rules.formats.time_zone)
 
     def _rows(self, job: Job, typed: bool) -> Iterator[Row]:
+        """Yield one snapshot's records. Every record that leaves the store passes here."""
         if self.summary.quarantined:
             return
-        time = {"_run_at": self.run_at}
+        facts = {"_run_at": self.run_at, "_member": self.member, "_run": self.id}
         keys = self.keys()
         for number, (_, row) in enumerate(distinct_rows(self.schema, self.store.runs.pages(self.id), typed)):
             job.step("Writing records", number, self.summary.records)
-            yield keys.out_of_row(row) | time
+            yield keys.out_of_row(row) | facts
 
     def fail(self, reason: str) -> None:
-        failed = self.summary.model_copy(update={"status": "failed", "reasons": (reason, *self.summary.reasons)})
         with self.store.transaction():
-            self.store.runs.finish(self.id, failed)
-            self.store.runs.set_usual(self.id, None)
+            for report in (self, *self.snapshots()):
+                if report is self or not report.summary.quarantined:
+                    failed = {"status": "failed", "reasons": (reason, *report.summary.reasons)}
+                    report.store.runs.finish(self.id, report.summary.model_copy(update=failed))
+                    report.store.runs.set_usual(self.id, None)
 
     @property
     def lacks_a_page(self) -> bool:
@@ -167,6 +198,14 @@ class RunReport:
 
     def confirm(self, job: Job) -> releasing.Confirmation:
         return releasing.confirm(self.store, self.source, self.id, job)
+
+
+def report_of(store: Store, source: Source, filed: Filed) -> RunReport:
+    """Return the report of one snapshot."""
+    own = store.of(filed.member, filed.day if filed.is_past else None)
+    run = own.run_log.get(source.id, filed.run)
+    assert run is not None
+    return RunReport(own, source, run)
 
 
 @contextmanager

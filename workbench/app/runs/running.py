@@ -12,7 +12,7 @@ from itertools import islice
 
 from workbench.app.jobs import Job
 from workbench.app.review.approval import approved_version
-from workbench.app.runs.counts import counted_up, last_shipped
+from workbench.app.runs.counts import finish_snapshot, last_shipped
 from workbench.app.runs.drift import commit_repair
 from workbench.app.runs.examining import Examination
 from workbench.app.runs.feed_repairs import repair_run
@@ -29,6 +29,7 @@ from workbench.runtime.shipping.copies import renumbered, without_copies
 from workbench.runtime.shipping.gathering import sentences
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.rows import holds_the_page
+from workbench.store.members import Signs
 from workbench.store.models import Quarantine, Summary
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -184,7 +185,10 @@ class _Verdict:
             if version != stage.version and not quarantined:
                 summary = summary.model_copy(update={"status": "healed"})
             started_at = store.runs.started_at(stage.run)
-            store.runs.finish(stage.run, counted_up(store, source, stage.run, summary, started_at))
+            members = store.members.of(source.id) or [store.members.add(source.id, "", Signs())]
+            day = min(summary.page_date or date.max, started_at.astimezone().date())
+            store.members.file(stage.run, members[0].id, day, store.runs.staged(stage.run))
+            finish_snapshot(store.of(members[0]), source, stage.run, summary)
             if not (self._held or summary.errors or self.supply.is_replay):
                 store.runs.set_usual(stage.run, version)
 
