@@ -2,23 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from workbench.learning.examples import Anchor, Example, Study
-from workbench.runtime.documents.document import Document, Node
-from workbench.runtime.documents.json_tables import unfold_json
+from workbench.learning.search.thinning import Thinning, has_more_children_than
+from workbench.runtime.documents.document import Document
+from workbench.runtime.documents.json_tables import has_json_tables, unfold_json
 from workbench.runtime.documents.text import has_letters
 
 LONGEST_RUN = 400  # elements under one parent
-_KEPT_AT_END = 20  # totals and notes stand there
-_KEPT_FOR_A_TEXT = 5  # rows
 _CLICKED_ROWS = 20
 
 
-def is_long(document: Document) -> bool:
+def _is_long(document: Document) -> bool:
     """Tell whether a page has a list that is searched without its middle."""
-    return bool(document.select(f":nth-child({LONGEST_RUN + 1})"))
+    return has_more_children_than(document, LONGEST_RUN)
 
 
 def telling_records(example: Example) -> list[int]:
@@ -45,15 +44,19 @@ def excerpt_of(study: Study, numbers: Sequence[int] = (), with_json: bool = Fals
         anchors={(at[number], name): anchor for (number, name), anchor in example.anchors.items() if number in at},
         rows={at[number]: anchor for number, anchor in example.rows.items() if number in at},
     )
-    if not with_json and not is_long(study.document):
-        return Study(part, study.document)
-    document = example.page.parse()
-    if with_json:
+    document = study.document
+    if with_json and has_json_tables(document):
+        document = example.page.parse()
         unfold_json(document)
+    if not _is_long(document):
+        return Study(part, document)
     anchors = [*part.anchors.values(), *part.rows.values(), *part.rejected]
     nodes = {anchor: node for anchor in anchors if (node := anchor.find(document)) is not None}
-    thin_out(document, LONGEST_RUN, list(nodes.values()), _telling_texts(part))
-    moved = {anchor: Anchor.at(document, node) for anchor, node in nodes.items()}
+    thinning = Thinning(document, LONGEST_RUN, list(nodes.values()), _telling_texts(part))
+    document = type(document).of(thinning.markup(), document.url)
+    moved = {
+        anchor: Anchor.at(document, document.along(thinning.places_of(node))[-1]) for anchor, node in nodes.items()
+    }
     part = replace(
         part,
         anchors={key: moved[anchor] for key, anchor in part.anchors.items() if anchor in moved},
@@ -69,42 +72,4 @@ def _telling_texts(example: Example) -> list[list[str]]:
     for record in example.records:
         texts = [value for value in record.values() if isinstance(value, str) and value.strip()]
         found.append([word for text in list(filter(has_letters, texts)) or texts for word in text.split()])
-    return found
-
-
-def thin_out(
-    document: Document, longest: int, needed: Sequence[Node] = (), texts: Collection[Sequence[str]] = ()
-) -> None:
-    """Take the middle out of each very long list, so that 50,000 rows cost no more than `longest`.
-
-    The rows that hold a `needed` element stay, and so do those with most words of each of the `texts`.
-    """
-    kept = {document.key(holder) for node in needed for holder in document.lineage(node)}
-    pending = [document.root]
-    while pending:
-        children = document.children(pending.pop())
-        if len(children) > longest:
-            first, middle, last = (
-                children[: longest // 2],
-                children[longest // 2 : -_KEPT_AT_END],
-                children[-_KEPT_AT_END:],
-            )
-            kept.update(map(document.key, _holding(document, middle, texts)))
-            for child in middle:
-                if document.key(child) in kept:
-                    first.append(child)
-                else:
-                    child.decompose()
-            children = first + last
-        pending += children
-
-
-def _holding(document: Document, rows: list[Node], texts: Collection[Sequence[str]]) -> list[Node]:
-    sources = list(map(document.source, rows)) if texts else []
-    found = []
-    for words in texts:
-        options = list(range(len(rows)))
-        for word in sorted(words, key=len, reverse=True):
-            options = [number for number in options if word in sources[number]] or options
-        found += [rows[number] for number in options[:_KEPT_FOR_A_TEXT] if len(options) < len(rows)]
     return found

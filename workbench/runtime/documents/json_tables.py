@@ -32,6 +32,11 @@ def unfold_json(document: Document) -> bool:
     return bool(document.select(TABLE_TAG))
 
 
+def has_json_tables(document: Document) -> bool:
+    """Tell whether there are any to add."""
+    return bool(document.aid(_lists))
+
+
 def unfold_for(document: Document, css: str) -> None:
     """Add the tables if a selector asks for them. Making them for every page would cost more than parsing it."""
     if "json-" in css and _OWN_TAG.search(css):
