@@ -19,7 +19,7 @@ from workbench.runtime.checks.places import STRUCK_TAGS, is_struck
 from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
 from workbench.runtime.documents.outline import MARGIN_TAGS
-from workbench.runtime.documents.text import has_digits, squeezed, text_key
+from workbench.runtime.documents.text import has_digits, one_line, squeezed, text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import Traced
 from workbench.runtime.rules.ruleset import Ruleset
@@ -27,6 +27,7 @@ from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Between, Find
 
 _REWORDED = 80  # how alike a shown text must be to pass for a new wording of the value
+_LONGEST_BLOCK = 2000  # characters
 _NEAR = 3  # levels
 _MENTIONS = 10
 _BESIDE_ARTICLE = {"aside", "footer"}
@@ -183,13 +184,19 @@ class _Role:
         for holder in index.text_holders():
             if index.span(holder)[1] > reach:
                 continue
-            new = [text for text in self._found_in(document.text(holder)) if lesson.identity(text) not in known]
+            shown = document.text(holder) if index.size(holder) <= _LONGEST_BLOCK else _own_text(document, holder)
+            new = [text for text in self._found_in(shown) if lesson.identity(text) not in known]
             if (
                 new
                 and lesson.field.value_type.fits(new[0], lesson.setting)
                 and not _marks(document, holder, lesson.field)
             ):
                 yield new[0]
+
+
+def _own_text(document: Document, node: Node) -> str:
+    """Return an element's text without that of the elements in it, which are looked at by themselves."""
+    return one_line(" ".join(item for item in document.contents(node) if isinstance(item, str)))
 
 
 def _links_away(document: Document, node: Node) -> bool:

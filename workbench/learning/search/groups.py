@@ -111,6 +111,7 @@ def inner_levels(index: PageIndex, group: Group) -> list[Group]:
         inner = [next((child for child in box.children if child.length == box.length), None) for box in levels[-1]]
         kept = [child for child in inner if child and child.parent and _has_all(index, child, child.parent)]
         if len(kept) < len(group) or any(box.tag in _NO_ROWS for box in kept):
+            del levels[_LEVELS:-_LEVELS]  # of very many wrappers, those in the middle are no better than these
             return levels
         levels.append(tuple(kept))
 

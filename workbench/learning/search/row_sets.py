@@ -103,10 +103,12 @@ class RowSets:
         """Return the cheapest way to each different set of rows, the most promising first."""
         document = self.document
         found: dict[object, RowSet] = {}
+        seen: set[object] = set()
         for cost, rows in sorted(proposed, key=lambda pair: pair[0]):
             matches = (tuple(map(document.key, document.select(rows.css))), replace(rows, css=""))
-            if matches in found:
+            if matches in seen:
                 continue
+            seen.add(matches)
             listing = indexed_listing(document, rows)
             index = document.aid(PageIndex)
             if features := Looks(index, self._fields).of_rows(rows, listing.rows):

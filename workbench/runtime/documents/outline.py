@@ -62,8 +62,10 @@ class Outline:
         document = self._document
         latest: dict[tuple[str, str], Heading] = {}
         current: tuple[Heading, ...] = ()
-        for child in document.children(parent):
-            heading = self._as_heading(child)
+        children = document.children(parent)
+        for child in children:
+            is_alone = child is children[-1] and not latest  # so it neither ends a heading nor stands over anything
+            heading = None if is_alone else self._as_heading(child)
             if heading is None:
                 self._before[document.key(child)] = current
                 continue

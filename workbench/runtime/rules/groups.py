@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 from typing import TYPE_CHECKING
 
 from ..documents.document import Document, Node
@@ -22,19 +23,38 @@ def deal_around(listing: Listing, matches: list[Node]) -> Dealt:
     document = listing.document
     holders = _holders_of_rows(listing)
     by_group: dict[int, list[Node]] = {}
-    lists: set[int] = set()
+    groups: dict[int, Node] = {}
+    nearest: dict[int, Node] = {}  # by an element's key, the nearest one around it that holds a row
     for match in matches:
         if listing.owner(match) is not None:
             continue
-        around = [key for key in map(document.key, document.lineage(match)) if key in holders]
-        if around:
-            by_group.setdefault(around[0], []).append(match)
-            lists.update(around[1:])
+        passed = []
+        for holder in document.lineage(match):
+            key = document.key(holder)
+            if key in holders or key in nearest:
+                group = nearest.get(key, holder)
+                nearest.update(dict.fromkeys(passed, group))
+                groups[document.key(group)] = group
+                by_group.setdefault(document.key(group), []).append(match)
+                break
+            passed.append(key)
+    lists = _keys_around(document, map(document.parent, groups.values()))
     dealt: Dealt = {}
     for key, own in by_group.items():
         if key not in lists:
             dealt.update(dict.fromkeys(holders[key], own))
     return dealt
+
+
+def _keys_around(document: Document, nodes: Iterable[Node | None]) -> set[int]:
+    """Return the keys of these elements and of all their ancestors. None is passed twice, however deep the page."""
+    keys: set[int] = set()
+    for node in nodes:
+        for key in map(document.key, document.lineage(node)):
+            if key in keys:
+                break
+            keys.add(key)
+    return keys
 
 
 def deal_by_header(listing: Listing, matches: list[Node]) -> Dealt:
@@ -84,7 +104,7 @@ def _by_pointer(listing: Listing, matches: list[Node]) -> Dealt:
 
 def _parts_of_tab(document: Document, match: Node) -> Iterator[Node]:
     """The element that points to a panel may hold the tab's text, or lie in it."""
-    yield from list(document.lineage(match))[:3]
+    yield from islice(document.lineage(match), 3)
     yield from document.inside(match, "a, button")
 
 
@@ -109,7 +129,7 @@ def _by_position(listing: Listing, matches: list[Node]) -> Dealt:
     dealt: Dealt = {}
     if len(matches) < 2:
         return dealt
-    around_matches = {document.key(holder) for match in matches for holder in document.lineage(match)}
+    around_matches = _keys_around(document, matches)
     places: dict[int, int | None] = {}  # by an element's key: which panel it is
     for number, row in enumerate(listing.rows):
         for panel in document.lineage(row.head):
