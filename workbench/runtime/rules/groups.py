@@ -28,7 +28,7 @@ def deal_around(listing: Listing, matches: list[Node]) -> Dealt:
     for match in matches:
         if listing.owner(match) is not None:
             continue
-        passed = []
+        passed: list[int] = []
         for holder in document.lineage(match):
             key = document.key(holder)
             if key in holders or key in nearest:
