@@ -1,17 +1,21 @@
 """Every shortcut gives what a plain walk of the tree gives, on both engines and on pages made at random."""
 
 import random
+import re
+from contextlib import suppress
 from functools import partial
+from urllib.parse import urljoin
 
 import pytest
 
 import workbench as wb
 from workbench.runtime.documents import hiding
+from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.labels import MANY, Labels, starting_with, text_before
 from workbench.runtime.documents.lexbor import LexborDocument
 from workbench.runtime.documents.limits import check_depth
 from workbench.runtime.documents.soup import SoupDocument
-from workbench.runtime.documents.text import has_label_key, label_key
+from workbench.runtime.documents.text import label_key, one_line, trim, with_label_key
 
 ENGINES = [LexborDocument, SoupDocument]
 TEXTS = [
@@ -90,7 +94,7 @@ def test_selecting_and_walking(document):
     for node in nodes:
         within = keys(document, walk(document, node))
         assert document.subtree_keys(node) == within
-        assert keys(document, document.inside(node, "*")) == within[1:]
+        assert keys(document, document.inside(node, "*")) == keys(document, document.descendants(node)) == within[1:]
         assert keys(document, document.children(node)) == keys(document, [i for i in document.contents(node) if not isinstance(i, str)])  # fmt: skip
 
 
@@ -165,6 +169,7 @@ def test_finding_all_that_is_hidden_gives_what_asking_for_each_gives(document, m
         found = map(partial(hiding.Hiding(document).hider, document), nodes)
         return [None if hider is None else document.key(hider) for hider in found]
 
+    monkeypatch.setattr(hiding, "_MANY", len(nodes))
     one_by_one = hiders()
     monkeypatch.setattr(hiding, "_MANY", 5)
     assert hiders() == one_by_one
@@ -189,9 +194,37 @@ def test_the_nearest_element_on_either_side(document):
 
 def test_a_glance_at_the_first_letter_rules_out_no_label():
     texts = [*TEXTS, *LABELS, "", "s", "S:", "(s)", "\tvenue", "\x1cVenue", "★Venue", "12 :", "-1"]
-    for text in texts:
-        for key in map(label_key, texts):
-            assert has_label_key(text, key) == (label_key(text) == key)
+    for key in map(label_key, texts):
+        assert with_label_key(texts, key) == {text for text in texts if label_key(text) == key}
+
+
+def test_a_text_that_needs_no_collapsing_is_left_as_collapsing_would_leave_it():
+    rng = random.Random(1)
+    for _ in range(2000):
+        text = "é".join("".join(rng.choices("ab  \n\t\xa0\u200b", k=3)) for _ in range(2))
+        assert one_line(text) == trim(re.sub(r"[ \t\n]+", " ", text))
+
+
+def test_a_plain_link_is_joined_as_the_standard_library_joins_it():
+    rng = random.Random(1)
+    pieces = ["/", "/", "/a", "/b.html", ".", "..", "?", "?q=1", "#", "#top", ";", "é", " ", ":80", "%20", "[", "@"]
+    bases = ["https://s.example/on/now?x=1#y", "http://s.example", "HTTP://S.example:8/a", "file:///a/b.html", ""]
+    for _ in range(3000):
+        link = rng.choice(["", "", "https://t.example", "http://T.example"]) + "".join(rng.choices(pieces, k=3))
+        base = rng.choice(bases)
+        with suppress(ValueError):
+            assert joined_url(base, link) == urljoin(base, link.strip()), (base, link)
+
+
+@pytest.mark.parametrize(
+    "start", [b"<meta charset=utf-8>", b"\xef\xbb\xbf", b"<!-- utf-8 -->", b"<meta charset=koi8-r>utf-8"]
+)
+@pytest.mark.parametrize("content_type", [None, "text/html; charset=UTF-8", "text/html; charset=iso-8859-1"])
+def test_bytes_that_are_parsed_as_they_are_give_the_decoded_text(start, content_type, engine):
+    for body in ("Größe 5 €".encode(), "Größe 5 € für alle".encode("cp1252")):
+        page = wb.Page(start + b"<p>" + body, content_type=content_type)
+        document = page.parse(engine)
+        assert document.text(document.select("p")[0]) == page.text().partition("<p>")[2]
 
 
 def test_a_long_page_is_refused_only_for_its_depth():

@@ -58,6 +58,13 @@ class TextCheck(Check):
     @abstractmethod
     def oddity(self, text: str) -> Problem | None: ...
 
+    def maybe_odd(self, texts: Sequence[str]) -> bool:
+        """Whether any of a column's texts may be odd, where that is quicker to deny for all at once."""
+        return True
+
+    def odd_texts(self, texts: Sequence[str]) -> set[str]:
+        return set(filter(self.oddity, set(texts))) if texts and self.maybe_odd(texts) else set()
+
     def problems(self, cell: Cell) -> Iterator[Problem]:
         for hit in cell.hits:
             if oddity := self.oddity(hit.text):

@@ -8,19 +8,21 @@ from dataclasses import dataclass
 from itertools import zip_longest
 from typing import Literal, Self
 
+from ..documents.grid import Grids
 from ..documents.text import has_digits
 from ..rules.cells import Cell
 from ..values.completion import WRONG_WEEKDAY
 from ..values.formats import Unreadable
 from ..values.scales import scale_note
 from ..values.stray_years import STRAY_YEAR
+from ..values.value_type import Setting
 from .check import Check, Samples
 from .problems import Kind, Problem, problem
 
 _WORD = re.compile(r"[^\W\d_]+|[^\w\s.,:]")
 _LEAST_ALIKE = 3  # values with the same words beside them, which shows that those are the site's own
 _SCALE_NAMES = {0: "ones", 3: "thousands", 6: "millions", 9: "billions"}
-_OTHER_MARK = {".": re.compile(r"\d,\d\d?(?![\d,.])"), ",": re.compile(r"\d\.\d\d?(?![\d,.])")}
+_OTHER_MARK = {".": re.compile(r",(?<=\d,)\d\d?(?![\d,.])"), ",": re.compile(r"\.(?<=\d\.)\d\d?(?![\d,.])")}
 # UTF-8 that was read as a Western encoding: a lead byte and its followers, each shown as a character of its own.
 _FOLLOWER = "[\x80-\xbf€‚ƒ„…†‡ˆ‰Š‹ŒŽ‘’“”•–—˜™š›œžŸ]"
 _MISREAD = re.compile(
@@ -140,6 +142,11 @@ class Scale(Check):
         notes = set(map(noted_scale, cells))
         return cls(notes.pop()) if len(notes) == 1 else None
 
+    def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
+        standings = cells[0].document.aid(Grids).standings([cell.hits[0].nodes[0] for cell in cells])
+        one_of_each = dict(zip(standings, cells, strict=True))
+        return cells if any(noted_scale(cell) != self.noted for cell in one_of_each.values()) else ()
+
     def problems(self, cell: Cell) -> Iterator[Problem]:
         """A scale that was taught as the note's follows the note."""
         noted = noted_scale(cell)
@@ -164,6 +171,12 @@ def _scale_name(power: int) -> str:
     return _SCALE_NAMES.get(power, f"units of {10**power:,}")
 
 
+def may_have_other_mark(lines: str, setting: Setting) -> bool:
+    """Return whether `other_mark` may find anything in a column, given its texts one to a line."""
+    mark = setting.formats.decimal_mark
+    return bool(mark and _OTHER_MARK[mark].search(lines))
+
+
 def other_mark(cell: Cell) -> Iterator[Problem]:
     """Machine-readable numbers have a point whatever the site's language."""
     mark = cell.setting.formats.decimal_mark
@@ -172,6 +185,11 @@ def other_mark(cell: Cell) -> Iterator[Problem]:
     for hit in cell.hits:
         if _OTHER_MARK[mark].search(hit.text) and cell.field.value_type.is_numeric:
             yield problem(Kind.OTHER_MARK, hit.text)
+
+
+def may_be_damaged(lines: str) -> bool:
+    """Return whether `damage` may find anything in a column, given its texts one to a line."""
+    return "_files/" in lines or (not lines.isascii() and bool(_MISREAD.search(lines)))
 
 
 def damage(cell: Cell) -> Iterator[Problem]:

@@ -23,9 +23,9 @@ def tables_of(scopes: Sequence[Scope]) -> int:
     """How many tables the records are spread over."""
     if not scopes or scopes[0].document.tag(scopes[0].row.head) != "tr":
         return 0
-    document = scopes[0].document
-    bodies = {document.key(body): body for body in (document.parent(scope.row.head) for scope in scopes)}
-    return len({document.key(table_of(document, body) or body) for body in bodies.values()})
+    document, listing = scopes[0].document, scopes[0].listing
+    bodies = [listing.lists[key] for key in {listing.parents[scope.number] for scope in scopes}]
+    return len({document.key(table_of(document, body) or body) for body in bodies})
 
 
 def column_problems(cells: Sequence[Cell], placeholders_usual: bool) -> Iterator[Problem]:

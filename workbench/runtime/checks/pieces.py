@@ -137,7 +137,7 @@ def _prices_beside(cell: Cell) -> tuple[str, ...]:
 def _is_old_price(cell: Cell, text: str) -> bool:
     document = cell.document
     line = next(node for node in document.lineage(cell.node) if document.tag(node) in (*BLOCK_TAGS, "body", "html"))
-    return any(text in document.text(node) and is_struck(document, node) for node in document.inside(line, "*"))
+    return any(text in document.text(node) and is_struck(document, node) for node in document.descendants(line))
 
 
 @dataclass(frozen=True)

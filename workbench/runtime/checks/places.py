@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import islice
 from typing import Annotated, Literal, Self
 
@@ -26,9 +26,9 @@ from .problems import Kind, Problem, problem
 
 _STRUCK_NAMES = re.compile(r"line-through|(?:^|[\s_-])(?:old|was|previous|strike\w*|struck|crossed)(?:$|[\s_-])")
 _PLAIN_NAME = re.compile(r"^[.#][A-Za-z_][A-Za-z0-9_-]*$")
-_STRUCK_STEMS = ("line-through", "old", "was", "previous", "strike", "struck", "crossed")
-_MAYBE_STRUCK = tuple(f'[class*="{stem}" i]' for stem in _STRUCK_STEMS)
-_LONG = 200  # cells
+_STRUCK_STEMS = ("line-through", "old", "was", "previous", "str", "crossed")
+_MAYBE_STRUCK = ", ".join(f'[class*="{stem}" i]' for stem in _STRUCK_STEMS)
+_LONG = 8  # cells; fewer are quicker to ask one by one than the page is to search
 _NEAR = 4  # levels
 _SHARED_BY = 3  # unconfirmed pages that must have a path for it to be usual
 
@@ -39,18 +39,18 @@ class _Path:
     def __init__(self, margins: tuple[str, ...] = (), near: tuple[str, ...] = ()) -> None:
         self._margins = margins
         self._near = near
-        self._below: dict[str, _Path] = {}
+        self.known_below: dict[str, _Path] = {}
         self.text = " ".join(margins + near)
 
     def below(self, tag: str) -> _Path:
         if tag == "tbody":
             return self
-        if tag not in self._below:
+        if tag not in self.known_below:
             margins, near = self._margins, self._near
             if len(near) == _NEAR and near[0] in MARGIN_TAGS:
                 margins += near[:1]
-            self._below[tag] = _Path(margins, (*near[1 - _NEAR :], tag))
-        return self._below[tag]
+            self.known_below[tag] = _Path(margins, (*near[1 - _NEAR :], tag))
+        return self.known_below[tag]
 
 
 class Paths:
@@ -59,11 +59,13 @@ class Paths:
         self._top = _Path()
         self._known: dict[int, _Path] = {}  # of the elements around those that were asked about
 
-    def of(self, node: Node) -> str:
-        document = self._document
-        parent = document.parent(node)
-        around = None if parent is None else self._known.get(document.key(parent))
-        return (around or self._of_holder(parent)).below(document.tag(node)).text
+    def of_each(self, nodes: Sequence[Node]) -> list[str]:
+        document, known = self._document, self._known
+        paths = []
+        for parent, tag in zip(map(document.parent, nodes), map(document.tag, nodes), strict=True):
+            around = (parent is not None and known.get(document.key(parent))) or self._of_holder(parent)
+            paths.append((around.known_below.get(tag) or around.below(tag)).text)
+        return paths
 
     def _of_holder(self, node: Node | None) -> _Path:
         document, known = self._document, self._known
@@ -79,7 +81,7 @@ class Paths:
 
 
 def path_of(document: Document, node: Node) -> str:
-    return document.aid(Paths).of(node)
+    return document.aid(Paths).of_each([node])[0]
 
 
 def is_struck(document: Document, node: Node) -> bool:
@@ -96,7 +98,11 @@ def is_struck(document: Document, node: Node) -> bool:
 
 
 def _looks_struck(document: Document, node: Node) -> bool:
-    return document.is_struck(node) or _names_striking(document.attributes(node).get("class", ""))
+    return document.is_struck(node) or _is_named_struck(document, node)
+
+
+def _is_named_struck(document: Document, node: Node) -> bool:
+    return _names_striking(document.attribute(node, "class") or "")
 
 
 @lru_cache(maxsize=1024)
@@ -126,6 +132,10 @@ class Surroundings(PlaceCheck):
 
     def has(self, cell: Cell) -> bool:
         return path_of(cell.document, cell.node) in self.paths
+
+    def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
+        paths = cells[0].document.aid(Paths).of_each([cell.hits[0].nodes[0] for cell in cells])
+        return [cell for cell, path in zip(cells, paths, strict=True) if path not in self.paths]
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
         if not self.has(cell) and not _is_metadata(cell):
@@ -259,7 +269,7 @@ class InRecord(Check):
             return cells
         document = cells[0].document
         near = document.aid(_near_anything_aside)
-        return [cell for cell in cells if document.key(cell.node) in near]
+        return [cell for cell in cells if document.key(cell.hits[0].nodes[0]) in near]
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
         if self._is_aside(cell.document, cell.node) and not _is_metadata(cell):
@@ -277,11 +287,12 @@ class InRecord(Check):
 def _near_anything_aside(document: Document) -> set[int]:
     """The keys of all the elements that may be struck out or in a margin. Searching is quicker than asking each."""
     keys: set[int] = set()
-    nodes = document.striking_elements()
-    for selectors in (MARGIN_TAGS, _MAYBE_STRUCK):  # together they would hold up other threads too long
-        nodes += document.select(", ".join(selectors))
+    named = document.select(_MAYBE_STRUCK)
+    nodes = [*document.striking_elements(), *filter(partial(_is_named_struck, document), named)]
+    for tag in MARGIN_TAGS:
+        nodes += document.select(tag)
     for node in nodes:
-        keys.update(key for key in document.subtree_keys(node))
+        keys.update(document.subtree_keys(node))
         keys.update(map(document.key, islice(document.lineage(node), 2)))
     return keys
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from itertools import compress
@@ -12,26 +13,18 @@ from typing import ClassVar, NamedTuple
 
 from ..documents.document import Document, Node
 from ..documents.grid import is_header_row, is_label_row, is_row
-from ..documents.text import counted, has_label_key, label_key, normal
-from ..rules.cells import Entry
+from ..documents.text import counted, label_key, normal, with_label_key
+from ..rules.cells import Cell, Entry
 from ..rules.places import Elements
 from ..rules.rows import NoRecord, Rows
 from .empty_lists import is_notice_row
 from .folding import is_folded
 from .problems import Kind, Problem, problem
+from .row_suspects import PAID, TOTAL, RowSuspects
 
-_TOTAL = (
-    r"\b(?:(?:sub-?)?totals?|total[ei]|totaal|totalt|totaux|gesamt(?:summe)?|(?:zwischen)?summe|insgesamt|sum|summa"
-    r"|razem|i alt|yhteensä|итого|всего)\b|合计|合計|總計|합계"
-)
-_HAS_TOTAL = re.compile(_TOTAL)
-_ONLY_TOTAL = re.compile(rf"\W*(?:grand |net )?(?:{_TOTAL})\W*")
-_PAID = re.compile(
-    r"\b(?=[agpsw])(?:sponsored(?: content| post)?|advert(?:isement)?|ad|promoted|anzeige|werbung|gesponsert"
-    r"|sponsorisé|publicité|patrocinado|publicidad|sponsorizzato|advertentie|gesponsord)\b",
-    re.IGNORECASE,
-)
-_PAID_CLASS = re.compile(r"(?:^|[\s_-])(?:ad|advert\w*|sponsored)(?:$|[\s_-])")
+_HAS_TOTAL = re.compile(TOTAL)
+_ONLY_TOTAL = re.compile(rf"\W*(?:grand |net )?(?:{TOTAL})\W*")
+_PAID = re.compile(PAID, re.IGNORECASE)
 _UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>")  # a template's blanks
 _ROUNDING = 0.005
 
@@ -57,10 +50,18 @@ class Sifting:
     doubts: dict[str, list[tuple[int, Problem]]] = field(default_factory=dict)  # by field id, with the rows' numbers
 
     def is_complete(self, entry: Entry) -> bool:
-        return entry.scope.number not in self._incomplete
+        return entry.scope.number not in self.incomplete
+
+    def among(self, numbers: Collection[int]) -> list[Entry]:
+        """Return the rows with these numbers that are not left out yet."""
+        return [entry for entry in self.entries if entry.scope.number in numbers] if numbers else []
+
+    @property
+    def suspects(self) -> RowSuspects:
+        return RowSuspects.of(self.entries[0].scope.listing)
 
     @cached_property
-    def _incomplete(self) -> set[int]:
+    def incomplete(self) -> set[int]:
         numbers: set[int] = set()
         for id in self.filled:
             numbers.update([entry.scope.number for entry in self.entries if not entry.cells[id].hits])
@@ -93,7 +94,7 @@ class Notices(RowCheck):
     reason = NoRecord.NOTICE
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
-        incomplete = [entry for entry in sifting.entries if not sifting.is_complete(entry)]
+        incomplete = sifting.among(sifting.incomplete)
         return filter(is_notice_row, sifting.entries if len(sifting.entries) == 1 else incomplete)
 
 
@@ -103,7 +104,7 @@ class OtherLists(RowCheck):
     reason = NoRecord.OTHER_LIST
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
-        unread = [entry for entry in sifting.entries if not self._is_read(sifting, entry)]
+        unread = [entry for entry in sifting.among(sifting.incomplete) if not self._is_read(sifting, entry)]
         if not unread or len(unread) == len(sifting.entries):
             return
         read_lists = {_list_of(entry) for entry in sifting.entries if self._is_read(sifting, entry)}
@@ -121,27 +122,29 @@ class Headers(RowCheck):
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
         headers = {label_key(place.column[-1]) for place in _columns_read(sifting)}
-        heading_rows = _rows_that(_is_heading, sifting)
-        repeating = self._repeating_headers(sifting)
-        for entry in sifting.entries:
-            may_hold_header = bool(headers) and not sifting.is_complete(entry)
-            if entry.scope.number in repeating or entry.scope.number in heading_rows:
-                yield entry
-                continue
-            if may_hold_header and self._holds(entry, headers):
-                yield entry
+        numbers = self._repeating_headers(sifting)
+        for entry in sifting.among(sifting.suspects.headers):
+            if is_heading_row(entry.document, entry.head):
+                numbers.add(entry.scope.number)
+        for entry in sifting.among(sifting.incomplete) if headers else ():
+            if self._holds(entry, headers):
+                numbers.add(entry.scope.number)
+        return iter(sifting.among(numbers))
 
     def _holds(self, entry: Entry, headers: set[str]) -> bool:
         document = entry.document
         return any(label_key(document.text(cell)) in headers for cell in document.children(entry.head))
 
     def _repeating_headers(self, sifting: Sifting) -> set[int]:
-        numbers = set()
-        for entry in sifting.entries:
-            for cell in entry.cells.values():
-                header = cell.read.header_key if cell.read else None
-                if header is not None and has_label_key(cell.text, header):
-                    numbers.add(entry.scope.number)
+        numbers: set[int] = set()
+        for id in sifting.entries[0].cells:
+            by_header: dict[str | None, list[Cell]] = defaultdict(list)
+            for entry in sifting.entries:
+                cell = entry.cells[id]
+                by_header[cell.read.header_key if cell.read else None].append(cell)
+            for header, cells in by_header.items():
+                if header is not None and (repeats := with_label_key([cell.text for cell in cells], header)):
+                    numbers.update(cell.scope.number for cell in cells if cell.text in repeats)
         return numbers
 
 
@@ -151,8 +154,7 @@ class SectionLabels(RowCheck):
     reason = NoRecord.SECTION
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
-        incomplete = (entry for entry in sifting.entries if not sifting.is_complete(entry))
-        lone = [entry for entry in incomplete if is_label_row(entry.document, entry.head)]
+        lone = [entry for entry in sifting.among(sifting.incomplete) if is_label_row(entry.document, entry.head)]
         if not lone:
             return
         usual = {_dress(entry) for entry in sifting.entries if sifting.is_complete(entry)}
@@ -167,7 +169,7 @@ class Totals(RowCheck):
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
         above: list[Entry] = []
         group_start = 0
-        suspects = _rows_that(_may_be_total, sifting) | {entry.scope.number for entry in sifting.entries[-1:]}
+        suspects = sifting.suspects.totals | {sifting.entries[-1].scope.number}
         for entry in sifting.entries:
             if entry.scope.number in suspects and self._is_total(sifting, entry, above, group_start):
                 group_start = len(above)
@@ -202,10 +204,8 @@ class Adverts(RowCheck):
     reason = NoRecord.PAID
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
-        numbers = _rows_that(_may_be_paid, sifting)
-        suspects = [entry for entry in sifting.entries if entry.scope.number in numbers]
-        badged = [entry for entry in suspects if self._has_badge(entry)]
-        named = [entry for entry in suspects if _has_paid_class(entry)]
+        badged = list(filter(self._has_badge, sifting.among(sifting.suspects.badged)))
+        named = sifting.among(sifting.suspects.classed_as_paid)
         if 2 * max(len(badged), len(named)) > len(sifting.entries):
             return
         for entry in named:
@@ -215,7 +215,7 @@ class Adverts(RowCheck):
     def _has_badge(self, entry: Entry) -> bool:
         """An element that says so and no more, and that is none of the record's values."""
         document = entry.document
-        if not _says_paid(entry):
+        if entry.scope.row.line is not None:
             return False
         values = {cell.text for cell in entry.cells.values()}
         for node in document.inside(entry.head, ":not(td)"):
@@ -231,6 +231,8 @@ class HiddenRows(RowCheck):
     reason = NoRecord.HIDDEN
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        if not sifting.entries[0].document.maybe_off:
+            return
         hidden = [entry for entry in sifting.entries if entry.hider is not None]
         if not hidden:
             return
@@ -264,7 +266,7 @@ ROW_CHECKS: tuple[RowCheck, ...] = (
 def sift(sifting: Sifting) -> None:
     """Move the rows that are no records from `entries` to `left_out`."""
     for check in ROW_CHECKS:
-        if check.reason in sifting.rows.keep:
+        if check.reason in sifting.rows.keep or not sifting.entries:
             continue
         if unwanted := list(check.no_records(sifting)):
             sifting.left_out += [(entry, check.reason) for entry in unwanted]
@@ -276,46 +278,9 @@ def is_heading_row(document: Document, head: Node) -> bool:
     return is_row(document, head) and is_header_row(document, head)
 
 
-def _rows_that(test: Callable[[Entry], bool], sifting: Sifting) -> set[int]:
-    """The numbers of the rows that pass a test which looks at no cell. A row takes it once, whatever the rules."""
-    if not sifting.entries:
-        return set()
-    first = sifting.entries[0]
-    listing = first.scope.listing
-    known = first.document.aid(_tested_rows).setdefault((listing, test), [None] * len(listing.rows))
-    for entry in sifting.entries:
-        if known[entry.scope.number] is None:
-            known[entry.scope.number] = test(entry)
-    return {number for number, passed in enumerate(known) if passed}
-
-
-def _tested_rows(document: Document) -> dict[Hashable, list[bool | None]]:
-    return {}
-
-
-def _is_heading(entry: Entry) -> bool:
-    return is_heading_row(entry.document, entry.head)
-
-
 def _is_in_foot(entry: Entry) -> bool:
     document, head = entry.document, entry.head
     return document.tag(head) == "tr" and document.tag(document.parent(head)) == "tfoot"
-
-
-def _may_be_total(entry: Entry) -> bool:
-    return _is_in_foot(entry) or bool(_HAS_TOTAL.search(_opening(entry)))
-
-
-def _may_be_paid(entry: Entry) -> bool:
-    return _has_paid_class(entry) or _says_paid(entry)
-
-
-def _has_paid_class(entry: Entry) -> bool:
-    return bool(_PAID_CLASS.search(entry.document.attributes(entry.head).get("class", "")))
-
-
-def _says_paid(entry: Entry) -> bool:
-    return entry.scope.row.line is None and bool(_PAID.search(entry.document.markup(entry.head)))
 
 
 def _columns_read(sifting: Sifting) -> list[Elements]:
@@ -326,7 +291,7 @@ def _columns_read(sifting: Sifting) -> list[Elements]:
 
 
 def _list_of(entry: Entry) -> int:
-    return entry.document.key(entry.document.parent(entry.head))
+    return entry.scope.listing.parents[entry.scope.number]
 
 
 def _opening(entry: Entry) -> str:
@@ -342,7 +307,7 @@ def _dress(entry: Entry) -> tuple[object, ...]:
     """How a row and its first cell are made."""
     document = entry.document
     cells = document.children(entry.head)
-    first = [node for cell in cells[:1] for node in (cell, *document.inside(cell, "*"))]
+    first = [node for cell in cells[:1] for node in (cell, *document.descendants(cell))]
     looks = [(document.tag(node), "font" in document.attributes(node).get("style", "")) for node in first]
     return len(cells), document.attributes(entry.head).get("class"), *looks
 

@@ -63,6 +63,9 @@ class Length(_OfUsualTexts):
             return cls(0, max(lengths) * _LIST_FACTOR)
         return cls(min(lengths), max(lengths))
 
+    def maybe_odd(self, texts: Sequence[str]) -> bool:
+        return bool(self.oddity(min(texts, key=len)) or self.oddity(max(texts, key=len)))
+
     def oddity(self, text: str) -> Problem | None:
         if len(text) * _SHORT_FACTOR < self.shortest:
             return problem(Kind.LENGTH, text, "shorter")
@@ -93,6 +96,11 @@ class Characters(_OfUsualTexts):
         no_moments = len(texts) > ENOUGH and not digits and not any(map(_is_a_moment, texts))
         return None if digits is letters is None and not no_moments else cls(digits, letters, no_moments)
 
+    def maybe_odd(self, texts: Sequence[str]) -> bool:
+        if self.digits is not None or self.letters is False or (self.no_moments and has_digits("".join(texts))):
+            return True
+        return bool(self.letters) and not all(map(has_letters, texts))
+
     def oddity(self, text: str) -> Problem | None:
         if self.digits is not None and self.digits != has_digits(text):
             return problem(Kind.UNUSUAL, text, "no digits" if self.digits else "digits")
@@ -120,6 +128,10 @@ class Separators(TextCheck):
         if not texts or not field.value_type.is_text:
             return None
         return cls("".join(sorted({sign for text in texts for sign in _SEPARATOR.findall(text)})))
+
+    def maybe_odd(self, texts: Sequence[str]) -> bool:
+        lines = "\n".join(texts) + "\n"
+        return any(sign in lines for sign in (*"|•·", ":\n"))
 
     def oddity(self, text: str) -> Problem | None:
         if len(text) > _PROSE:
@@ -182,6 +194,9 @@ class Unit(TextCheck):
         if not figures or not field.value_type.is_numeric or any(map(_BARE_FIGURE.fullmatch, figures)):
             return None
         return cls()
+
+    def maybe_odd(self, texts: Sequence[str]) -> bool:
+        return any(map(_BARE_FIGURE.fullmatch, texts))
 
     def oddity(self, text: str) -> Problem | None:
         if _BARE_FIGURE.fullmatch(text) and text.strip("0.,"):

@@ -29,7 +29,10 @@ class RankedRules:
                 self.off.append(rule)
         self.names = {name for _, name in self.by_subject}  # of the properties that any rule sets
         self.subjects = {rule.selector.subject for rule in self.off}
-        self.attributes = {"hidden"} | {subject[1:] for subject in self.subjects if subject[:1] == "["}
+        self.classes = {subject[1:] for subject in self.subjects if subject[:1] == "."}
+        self.ids = {subject[1:] for subject in self.subjects if subject[:1] == "#"}
+        self.attributes = {subject[1:] for subject in self.subjects if subject[:1] == "["}
+        self.tags = {subject for subject in self.subjects if subject[:1] not in ("", ".", "#", "[")}
         self.with_no_subject = tuple(rule.selector.css for rule in self.off if not rule.selector.subject)
 
 
@@ -66,40 +69,34 @@ class Cascade:
         styles = document.select("style")
         self._saved = "".join(document.source(node) for node in styles if SAVED_RULES in document.attributes(node))
         self.rules = _ranked(sheet_sources(document, with_links=bool(self._saved)), self._saved)
-        self._unnamed: set[tuple[str, str | None, str | None]] = set()  # tags and names that no rule takes away
         self._around: dict[int, frozenset[str]] = {}
         self._matching: dict[str, set[int]] = {}
-        self._matched_unnamed = set(map(document.key, matches_of(document, self.rules.with_no_subject)))
+        self._unnamed = {document.key(node): node for node in matches_of(document, self.rules.with_no_subject)}
 
     def has_every_sheet(self, document: Document) -> bool:
         return not self.rules.unread and (bool(self._saved) or not document.select('link[rel~="stylesheet" i]'))
 
     def may_be_off(self, document: Document, node: Node) -> bool:
-        """Whether anything could hide an element or strike it out. For most elements this is quick to deny."""
-        attributes, tag = document.attributes(node), document.tag(node)
-        if not self.rules.attributes.isdisjoint(attributes):
+        """Whether a style could hide an element or strike it out. For most elements this is quick to deny."""
+        attributes, rules = document.attributes(node), self.rules
+        if "style" in attributes and _says_off(attributes["style"]):
             return True
-        if "style" in attributes and any(said.is_off for said in inline_declarations(attributes["style"])):
-            return True
-        if self._matched_unnamed and document.key(node) in self._matched_unnamed:
-            return True
-        names = (tag, attributes.get("class"), attributes.get("id"))
-        if names in self._unnamed:
+        if not rules.off:
             return False
-        if self.rules.subjects.isdisjoint([tag, *element_names(attributes)]):
-            self._unnamed.add(names)
-            return False
-        return True
+        if document.key(node) in self._unnamed or not rules.attributes.isdisjoint(attributes):
+            return True
+        return not rules.subjects.isdisjoint([document.tag(node), *element_names(attributes)])
 
     def suspects(self, document: Document) -> list[Node]:
-        """Return all the elements that may be off, and others, in page order."""
-        selectors = ["[hidden]", "[style]", *self.rules.with_no_subject]
-        if any(subject[:1] in (".", "#") for subject in self.rules.subjects):
-            selectors += ["[class]", "[id]"]
-        for subject in sorted(self.rules.subjects):
-            if subject[:1] not in ("", ".", "#"):
-                selectors.append(f"{subject}]" if subject[0] == "[" else subject)
-        return matches_of(document, selectors)
+        """Return all the elements of which `may_be_off` holds."""
+        rules = self.rules
+        found = matches_of(document, [*rules.tags, *(f"[{name}]" for name in rules.attributes)])
+        found += [*self._unnamed.values(), *document.having("style", _says_off)]
+        if rules.classes:
+            found += document.having("class", lambda names: not rules.classes.isdisjoint(names.split()))
+        if rules.ids:
+            found += document.having("id", rules.ids.__contains__)
+        return found
 
     def value(self, document: Document, node: Node, name: str, only_if_off: bool = False) -> str | None:
         """Return the winning value of a property, or None if the page gives the element none.
@@ -151,6 +148,10 @@ class Cascade:
         if css not in self._matching:
             self._matching[css] = set(map(document.key, matches_of(document, [css])))
         return document.key(node) in self._matching[css]
+
+
+def _says_off(style: str) -> bool:
+    return any(said.is_off for said in inline_declarations(style))
 
 
 def matches_of(document: Document, selectors: Iterable[str]) -> list[Node]:

@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from itertools import compress
+from typing import Any, TypeVar
 
 from ..collector import freeing_steps
 from .addresses import joined_url
@@ -39,14 +40,14 @@ class Document(ABC):
 
     def __init__(self, url: str | None) -> None:
         self.url = url
-        self._aids: dict[object, object] = {}
+        self._aids: dict[object, Any] = {}
         self._selected: dict[str, list[Node]] = {}
         self._lines: dict[int, str] = {}
 
     @classmethod
     @abstractmethod
-    def of(cls, text: str, url: str | None = None, utf8: bytes | None = None) -> Document:
-        """Parse HTML. `utf8` is the same text as bytes, where the caller has those already."""
+    def of(cls, html: str | bytes, url: str | None = None) -> Document:
+        """Parse HTML, which as bytes is in UTF-8."""
 
     @staticmethod
     @abstractmethod
@@ -76,6 +77,10 @@ class Document(ABC):
     def attributes(self, node: Node) -> dict[str, str]: ...
 
     @abstractmethod
+    def attribute(self, node: Node, name: str) -> str | None:
+        """The value of one attribute, if the element has it."""
+
+    @abstractmethod
     def parent(self, node: Node) -> Node | None: ...
 
     @abstractmethod
@@ -84,6 +89,10 @@ class Document(ABC):
 
     @abstractmethod
     def children(self, node: Node) -> list[Node]: ...
+
+    @abstractmethod
+    def descendants(self, node: Node) -> list[Node]:
+        """All the elements in an element, in document order."""
 
     @abstractmethod
     def subtree_keys(self, node: Node) -> list[int]:
@@ -124,7 +133,8 @@ class Document(ABC):
         """What `make` works out for this document, such as its tables' grids. It is made once."""
         if make not in self._aids:
             self._aids[make] = make(self)
-        return cast(Aid, self._aids[make])
+        made: Aid = self._aids[make]
+        return made
 
     def release(self) -> None:
         """Aids refer back to the document. Without them it is freed at once, not at the next collection."""
@@ -159,6 +169,13 @@ class Document(ABC):
         for node in self.query(", ".join(by_tag.values())):
             self._selected[by_tag[self.tag(node).lower()]].append(node)
 
+    def having(self, name: str, test: Callable[[str], object]) -> list[Node]:
+        """Return the elements with an attribute whose value passes a test. Each distinct value takes it once."""
+        nodes = self.select(f"[{name}]")
+        values = [self.attribute(node, name) or "" for node in nodes]
+        passed = set(filter(test, set(values)))
+        return list(compress(nodes, map(passed.__contains__, values)))
+
     def lineage(self, node: Node | None) -> Iterator[Node]:
         """The element, then its ancestors."""
         while node is not None:
@@ -180,6 +197,10 @@ class Document(ABC):
             nodes.append(children[place])
         return nodes
 
+    def is_leaf(self, node: Node) -> bool:
+        """Whether an element has no element in it."""
+        return not self.children(node)
+
     def sibling_element(self, node: Node, backwards: bool = False) -> Node | None:
         for item in self.siblings(node, backwards):
             if not isinstance(item, str):
@@ -194,9 +215,18 @@ class Document(ABC):
     def _hiding(self) -> Hiding:
         return Hiding(self)
 
+    @property
+    def maybe_off(self) -> Set[int]:
+        """The keys of the elements that may be hidden or struck out, or lie in one that is. No other need be asked."""
+        return self._hiding.survey(self)
+
+    def is_plainly_shown(self, nodes: Iterable[Node]) -> bool:
+        """Whether it is known already that no style hides any of these elements."""
+        return not any(map(self._hiding.affected.__contains__, map(self.key, nodes)))
+
     def hides(self, node: Node) -> bool:
         """Whether an element is hidden by its own attributes, or by the page's style sheets."""
-        return self._hiding.sight(self, node) in HIDDEN
+        return self.key(node) in self._hiding.affected and self._hiding.sight(self, node) in HIDDEN
 
     def takes_room(self, node: Node) -> bool:
         """Whether a browser leaves room for an element, as it does for one that is only invisible."""
@@ -208,7 +238,7 @@ class Document(ABC):
 
     def unshown(self, node: Node) -> bool:
         """Whether an element adds nothing to the text around it."""
-        return self.tag(node) in UNSHOWN_TAGS or self._hiding.sight(self, node) in HIDDEN
+        return self.tag(node) in UNSHOWN_TAGS or self.hides(node)
 
     def is_struck(self, node: Node) -> bool:
         """Whether a tag, an inline style or a style sheet strikes out this element, or one around it."""
@@ -227,7 +257,7 @@ class Document(ABC):
         """An element's shown text, with a line break where a browser starts a new line or cell."""
         key = self.key(node)
         if key not in self._lines:
-            is_see_through = self._hiding.sight(self, node) is Sight.SEE_THROUGH
+            is_see_through = key in self._hiding.affected and self._hiding.sight(self, node) is Sight.SEE_THROUGH
             contents = self.children(node) if is_see_through else self.contents(node)
             self._lines[key] = self.lines_of(contents, preformatted=self.tag(node) == "pre")
         return self._lines[key]
@@ -239,30 +269,26 @@ class Document(ABC):
         pieces: list[str] = []
         pending: list[Node | str | None] = contents[::-1]  # None ends a block
         hiding = self._hiding
-        # The quick way serves until an invisible element has something visible in it.
-        first = next((item for item in contents if not isinstance(item, str)), None)
-        parent = None if first is None else self.parent(first)
-        is_plain = parent is None or hiding.sight(self, parent) is not Sight.SEE_THROUGH
-        sight_of = hiding.sight_in_shown if is_plain else hiding.sight
         while pending:
             item = pending.pop()
             if item is None:
                 pieces.append("\n")
-            elif isinstance(item, str):
+                continue
+            if isinstance(item, str):
                 pieces.append(item if preformatted else item.replace("\n", " "))
-            elif (tag := self.tag(item)) not in UNSHOWN_TAGS and (sight := sight_of(self, item)) not in HIDDEN:
-                if tag in BLOCK_TAGS:
-                    pieces.append("\n")
-                    pending.append(None)
-                elif tag == "sup" and pieces and pieces[-1][-1:].isdigit() and self.source(item)[:1].isdigit():
-                    pieces.append(" ")  # raised cents or a footnote: no more digits of the same number
-                if without and self.key(item) in without:
-                    continue
-                if sight is Sight.SEE_THROUGH:
-                    sight_of = hiding.sight
-                    pending.extend(self.children(item)[::-1])
-                else:
-                    pending.extend(self.contents(item)[::-1])
+                continue
+            tag, key = self.tag(item), self.key(item)
+            sight = hiding.sight(self, item) if key in hiding.affected else None
+            if tag in UNSHOWN_TAGS or (sight and sight in HIDDEN):
+                continue
+            if tag in BLOCK_TAGS:
+                pieces.append("\n")
+                pending.append(None)
+            elif tag == "sup" and pieces and pieces[-1][-1:].isdigit() and self.source(item)[:1].isdigit():
+                pieces.append(" ")  # raised cents or a footnote: no more digits of the same number
+            if key not in without:
+                is_see_through = sight and sight is Sight.SEE_THROUGH
+                pending += reversed(self.children(item) if is_see_through else self.contents(item))
         return as_lines("".join(pieces))
 
     def text(self, node: Node) -> str:

@@ -5,10 +5,10 @@ from __future__ import annotations
 import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
-from itertools import chain, islice
+from itertools import chain, islice, repeat, takewhile
 from typing import NamedTuple
 
 from .document import Document, Node
@@ -19,6 +19,7 @@ _WIDEST_SPAN = 1000  # and the last column in which a cell reaches down, since e
 _MOST_HEADERS = 2000  # each column is compared with them all
 _STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
 _CELL_TAGS = ("td", "th")
+_IRREGULAR = "[colspan], [rowspan], script, template"  # a row with none of these has a cell in each column
 _SPAN = re.compile(r"\s*\+?([0-9]{1,8})")  # a browser reads "2px" as 2
 _DEEPEST = 64  # levels from a table to what is in it; unclosed tags may nest its cells thousands deep
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
@@ -110,6 +111,12 @@ class Grid:
         """Cells with the same standing are under the same headers."""
         return id(self), slot.columns, min(slot.rows.start, self.head or _HEADER_ROWS)
 
+    @cached_property
+    def top_cells(self) -> set[int]:
+        """The keys of the cells that start in the rows which may be headers."""
+        top = takewhile(lambda slot: slot.rows.start < (self.head or _HEADER_ROWS), self.slots())
+        return {self.document.key(slot.cell) for slot in top}
+
     def cells_of_row(self, number: int) -> list[Node]:
         return self._by_row.get(number, [])
 
@@ -129,10 +136,14 @@ class Grids:
         self._grids: dict[int, Grid] = {}  # by the table's key
         self._latest = Grid(document)  # the next cell that is asked about is nearly always in the same table
 
+    @cached_property
+    def _has_tables(self) -> bool:
+        return bool(self._document.select("table") or self._document.select("[role=table], [role=grid]"))
+
     def place(self, node: Node, turned: bool = False) -> tuple[Grid, Slot] | None:
         """The grid and the slot of the cell that holds an element."""
         document = self._document
-        cell = cell_of(document, node)
+        cell = cell_of(document, node) if self._has_tables else None
         if cell is None:
             return None
         if (
@@ -143,6 +154,15 @@ class Grids:
         grid = self._latest.turned if turned else self._latest
         slot = grid.slot_of(cell)
         return None if slot is None else (grid, slot)
+
+    def standings(self, nodes: Sequence[Node], turned: bool = False) -> list[Hashable]:
+        """Return something for each element that is equal only for elements under the same headers of one table."""
+        grid, keys = self._latest, list(map(self._document.key, nodes))
+        columns = list(map(grid.columns.get, keys))
+        if not turned and all(columns) and grid.top_cells.isdisjoint(keys):
+            return list(zip(repeat(id(grid)), columns))
+        places = (self.place(node, turned) for node in nodes)
+        return [placed and placed[0].standing(placed[1]) for placed in places]
 
     def headers_of(self, node: Node, turned: bool = False) -> list[str]:
         placed = self.place(node, turned)
@@ -163,13 +183,13 @@ def cell_of(document: Document, node: Node) -> Node | None:
     if document.tag(node) in _CELL_TAGS:
         return node
     for holder in document.lineage(node):
-        if document.tag(holder) in _CELL_TAGS or document.attributes(holder).get("role") in _CELL_ROLES:
+        if document.tag(holder) in _CELL_TAGS or document.attribute(holder, "role") in _CELL_ROLES:
             return holder
     return None
 
 
 def is_row(document: Document, node: Node) -> bool:
-    return document.tag(node) == "tr" or document.attributes(node).get("role") == "row"
+    return document.tag(node) == "tr" or document.attribute(node, "role") == "row"
 
 
 def is_header_cell(document: Document, node: Node) -> bool:
@@ -211,11 +231,21 @@ def _laid_out(document: Document, table: Node) -> Grid:
     reaches = _Reaches(document, grid.rows)
     taken_until: dict[int, int] = {}  # by column, the first row that a cell from above leaves free
     hidden_columns: dict[tuple[int, int], int] = {}  # by the next shown column, and how many hidden ones come between
+    irregular = {document.key(node) for node in document.inside(table, _IRREGULAR)} | document.maybe_off
+    plain_columns: list[range] = []
+    free_from = 0  # the first row that no cell from above reaches
     for number, row in enumerate(grid.rows):
         if grid.head == number and is_header_row(document, row):
             grid.head += 1
         grid.numbers[document.key(row)] = number
-        cells = [cell for cell in document.children(row) if document.tag(cell) not in ("script", "template")]
+        cells = document.children(row)
+        keys = list(map(document.key, cells))
+        if number >= free_from and irregular.isdisjoint(keys):
+            while len(plain_columns) < len(keys):
+                plain_columns.append(_columns(len(plain_columns), None))
+            grid.columns.update(zip(keys, plain_columns, strict=False))
+            continue
+        cells = [cell for cell in cells if document.tag(cell) not in ("script", "template")]
         has_shown_cells = any(map(document.takes_room, cells))
         column = hidden_before = 0
         for cell in cells:
@@ -232,6 +262,7 @@ def _laid_out(document: Document, table: Node) -> Grid:
             if "rowspan" in attributes and column < _WIDEST_SPAN:
                 rows = grid.reaches[document.key(cell)] = reaches.rows_from(number, _span(attributes["rowspan"]))
                 taken_until.update(dict.fromkeys(range(column, min(columns.stop, _WIDEST_SPAN)), rows.stop))
+                free_from = max(free_from, rows.stop)
             column, hidden_before = columns.stop, 0
     if grid.head == 1 and len(document.children(grid.rows[0])) == 1:  # a title, with the headers still to come
         grid.head = 0

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from enum import Enum, auto
 from typing import TYPE_CHECKING
 
-from .cascade import Cascade, matches_of
+from .cascade import Cascade
 from .styles import DECORATION, DISPLAY, VISIBILITY
 
 if TYPE_CHECKING:
     from .document import Document, Node
 
 STRUCK_TAGS = ("del", "s", "strike")
-_MANY = 3000  # elements; once so many were asked about, it is quicker to find all that is hidden
+_MARKED_OFF = ", ".join(["[hidden]", *STRUCK_TAGS])  # these need no style
+_MANY = 400  # elements; once so many were asked about, it is quicker to find all that may be off
+_ANY_KEY = range(2**64)
 # A page that hides itself shows itself again once it has loaded. The others hold its JSON, and are not its own.
 _NEVER_HIDDEN = frozenset(["html", "body", "json-table", "json-row", "json-cell"])
 
@@ -32,45 +35,48 @@ class Hiding:
 
     def __init__(self, document: Document) -> None:
         self.cascade = Cascade(document)
+        self.affected: Container[int] = _ANY_KEY  # an element whose key is not in it is shown, and is not struck out
+        self._suspects: dict[int, Node] = {}
+        self._surveyed: set[int] | None = None
         self._sights: dict[int, Sight] = {}
         self._hiders: dict[int, Node | None] = {}
-        self._knows_all = False  # then those two hold only the elements that are not shown
-        self._plain: set[int] = set()  # elements that nothing of their own could hide
         self._opaque: set[int] = set()  # elements in which nothing is made visible again
         self._struck: dict[int, bool] = {}
+
+    def survey(self, document: Document) -> set[int]:
+        """Narrow `affected` down to the elements that may be off and those in them, and return it."""
+        if self._surveyed is None:
+            suspects = (*document.select(_MARKED_OFF), *self.cascade.suspects(document))
+            self._suspects = {document.key(node): node for node in suspects}
+            self.affected = self._surveyed = set()
+            for key, node in self._suspects.items():
+                if key not in self._surveyed:
+                    self._surveyed.update(document.subtree_keys(node))
+        return self._surveyed
 
     def sight(self, document: Document, node: Node) -> Sight:
         """Return what an element does itself. One that only lies in a hidden element counts as shown."""
         key = document.key(node)
-        if not self._knows_all and key not in self._sights:
-            self._find(document, node)
-        return self._sights.get(key, Sight.SHOWN)
-
-    def sight_in_shown(self, document: Document, node: Node) -> Sight:
-        """Return the same for an element whose parent is known to be shown, without a look at those around it."""
-        key = document.key(node)
-        if key in self._plain:
+        if key not in self.affected:
             return Sight.SHOWN
-        if self._knows_all or self.cascade.may_be_off(document, node):
-            return self.sight(document, node)
-        self._plain.add(key)
-        return Sight.SHOWN
+        if key not in self._sights:
+            self._find(document, node)
+        return self._sights[key]
 
     def hider(self, document: Document, node: Node) -> Node | None:
         key = document.key(node)
-        if not self._knows_all and key not in self._sights:
+        if key in self.affected and key not in self._sights:
             self._find(document, node)
         return self._hiders.get(key)
 
     def _find(self, document: Document, node: Node) -> None:
         """Decide an element, after those around it."""
-        if len(self._sights) >= _MANY:
-            self._find_all(document)
-            return
         unknown = []
         sight, hider = Sight.SHOWN, None
         for holder in document.lineage(node):
             key = document.key(holder)
+            if key not in self.affected:
+                break
             if key in self._sights:
                 sight, hider = self._sights[key], self._hiders[key]
                 break
@@ -78,30 +84,13 @@ class Hiding:
         for key, holder in reversed(unknown):
             sight = self._sights[key] = self._decide(document, holder, sight is Sight.SEE_THROUGH)
             hider = self._hiders[key] = holder if sight in HIDDEN else hider
-
-    def _find_all(self, document: Document) -> None:
-        self._sights, self._hiders, self._knows_all = {}, {}, True
-        hidden: dict[int, Node] = {}
-        inheriting: set[int] = set()
-        for suspect in self.cascade.suspects(document):
-            pending = [] if document.key(suspect) in inheriting else [suspect]
-            for node in pending:  # the list grows as it is walked
-                key = document.key(node)
-                sight = self._decide(document, node, key in inheriting)
-                if sight is Sight.SHOWN:
-                    continue
-                self._sights[key] = sight
-                if sight is Sight.SEE_THROUGH:
-                    pending += document.children(node)
-                    inheriting.update(map(document.key, document.children(node)))
-                else:
-                    hidden[key] = node
-        for node in hidden.values():  # an element comes after those around it, so the nearest hider comes last
-            self._hiders.update(dict.fromkeys(document.subtree_keys(node), node))
+        if len(self._sights) > _MANY:
+            self.survey(document)
 
     def _decide(self, document: Document, node: Node, inherits_invisibility: bool) -> Sight:
         cascade = self.cascade
-        if not (inherits_invisibility or cascade.may_be_off(document, node)) or document.tag(node) in _NEVER_HIDDEN:
+        may_be_hidden = inherits_invisibility or document.attribute(node, "hidden") is not None
+        if not (may_be_hidden or cascade.may_be_off(document, node)) or document.tag(node) in _NEVER_HIDDEN:
             return Sight.SHOWN
         if self._is_removed(document, node):
             return Sight.REMOVED
@@ -134,6 +123,8 @@ class Hiding:
         unknown = []
         is_struck = False
         for holder in document.lineage(node):
+            if document.key(holder) not in self.affected:
+                break
             if document.key(holder) in self._struck:
                 is_struck = self._struck[document.key(holder)]
                 break
@@ -143,9 +134,8 @@ class Hiding:
         return is_struck
 
     def striking(self, document: Document) -> list[Node]:
-        rules = [rule.selector.css for rule in self.cascade.rules.off if rule.declaration.name == DECORATION]
-        suspects = matches_of(document, [*STRUCK_TAGS, '[style*="line-through" i]', *rules])
-        return [node for node in suspects if self._strikes(document, node)]
+        self.survey(document)
+        return [node for node in self._suspects.values() if self._strikes(document, node)]
 
     def _strikes(self, document: Document, node: Node) -> bool:
         """The tag says so even where a sheet takes its line away, which is mostly to draw a prettier one."""

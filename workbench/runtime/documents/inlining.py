@@ -29,12 +29,12 @@ _KEPT = ("id", "class", "style", "srcdoc")  # of a frame's attributes
 _SCRIPT_OR_STYLE = re.compile(r"<(script|style)\b.*?</\1>", re.DOTALL)
 
 
-def has_stand_ins(document: Document, html: str) -> bool:
+def has_stand_ins(document: Document, html: bytes) -> bool:
     """Few pages have any, and asking the tree is quicker than searching the markup."""
     names = {
         name for tag in ("template", "iframe") for node in document.select(tag) for name in document.attributes(node)
     }
-    return not names.isdisjoint(("shadowroot", "shadowrootmode", "srcdoc")) or "data-cfemail=" in html
+    return not names.isdisjoint(("shadowroot", "shadowrootmode", "srcdoc")) or b"data-cfemail=" in html
 
 
 def as_shown(html: str, engine: Engine) -> str:

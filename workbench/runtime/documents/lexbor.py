@@ -20,8 +20,8 @@ class LexborDocument(Document):
         self.root = self.parser.root
 
     @classmethod
-    def of(cls, text: str, url: str | None = None, utf8: bytes | None = None) -> LexborDocument:
-        return cls(text.encode("utf-8", "replace") if utf8 is None else utf8, url)
+    def of(cls, html: str | bytes, url: str | None = None) -> LexborDocument:
+        return cls(html.encode("utf-8", "replace") if isinstance(html, str) else html, url)
 
     @staticmethod
     def selector_fault(css: str) -> str | None:
@@ -57,6 +57,10 @@ class LexborDocument(Document):
             return {name: value or "" for name, value in attributes.items()}
         return attributes
 
+    def attribute(self, node: Node, name: str) -> str | None:
+        attributes = node.attrs
+        return (attributes[name] or "") if name in attributes else None
+
     def parent(self, node: Node) -> Node | None:
         parent = node.parent
         return parent if parent is not None and parent.is_element_node else None
@@ -74,6 +78,13 @@ class LexborDocument(Document):
 
     def children(self, node: Node) -> list[Node]:
         return [child for child in node.iter() if child.is_element_node]
+
+    def is_leaf(self, node: Node) -> bool:
+        child = node.first_child
+        return (child is not None and child.is_text_node and child.next is None) or not self.children(node)
+
+    def descendants(self, node: Node) -> list[Node]:
+        return [inner for inner in node.traverse() if inner.is_element_node][1:]
 
     def subtree_keys(self, node: Node) -> list[int]:
         return [inner.mem_id for inner in node.traverse() if inner.is_element_node]
@@ -104,7 +115,7 @@ class LexborDocument(Document):
         return super().lines(node)
 
     def source(self, node: Node) -> str:
-        return node.text()  # type: ignore[no-any-return]
+        return node.text_lexbor()  # type: ignore[no-any-return]
 
     def source_lines(self, node: Node) -> str:
         return node.text(separator="\n", strip=True, skip_empty=True)  # type: ignore[no-any-return]

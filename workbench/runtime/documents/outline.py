@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from .document import Document, Node
+from .document import UNSHOWN_TAGS, Document, Node
 from .labels import is_spelled_in
 from .text import label_key
 
@@ -14,6 +15,7 @@ MARGIN_TAGS = ("aside", "nav", "footer")
 _CAPTION_TAGS = ("caption", "legend", "summary")
 _MARKED = ", ".join([*HEADING_TAGS, *_CAPTION_TAGS, "[role=heading]"])
 _LONGEST, _LONGEST_UNMARKED = 160, 40  # characters; a plain element passes for a heading only when it is short
+_STRAY = 2  # characters with no width, which a heading's text is trimmed of
 _KEPT = 4  # kinds of heading among one element's children
 
 
@@ -23,23 +25,32 @@ class Heading(NamedTuple):
     marked: bool  # by its tag or role, and not only by being short and first
 
 
+@dataclass
+class _Pass:
+    """How far an element's children have been gone through. A heading holds until the next of its kind or rank."""
+
+    left: list[Node]  # the last one first
+    latest: dict[tuple[str, str], Heading] = field(default_factory=dict)  # by tag and class
+    current: tuple[Heading, ...] = ()  # the same, nearest first
+
+
 class Outline:
     """Each element's children are gone through once, so a long list costs no more for its last row."""
 
     def __init__(self, document: Document) -> None:
         self._document = document
         self._before: dict[int, tuple[Heading, ...]] = {}
+        self._passes: dict[int, _Pass] = {}  # by the key of the element
 
     def above(self, node: Node) -> Iterator[Heading]:
         """Nearest first."""
         document = self._document
-        for holder in document.lineage(node):
-            parent = document.parent(holder)
-            if parent is None or document.tag(holder) == "body":
-                return
-            if document.key(holder) not in self._before:
-                self._go_through(parent)
-            yield from self._before[document.key(holder)]
+        while (parent := document.parent(node)) is not None and document.tag(node) != "body":
+            key = document.key(node)
+            if key not in self._before:
+                self._go_as_far_as(key, parent)
+            yield from self._before[key]
+            node = parent
 
     def reach_of(self, key: str) -> set[int]:
         """The keys of all the elements that a marked heading with this label key may stand over, and of some more."""
@@ -57,43 +68,62 @@ class Outline:
     def _is_short(self, node: Node) -> bool:
         return len(self._document.source(node).split(None, _LONGEST // 4)) <= _LONGEST // 4
 
-    def _go_through(self, parent: Node) -> None:
-        """A heading holds until the next one of its kind, or of a higher rank."""
+    def _go_as_far_as(self, key: int, parent: Node) -> None:
+        """Note the headings before each of an element's children, up to the one with this key."""
         document = self._document
-        latest: dict[tuple[str, str], Heading] = {}
-        current: tuple[Heading, ...] = ()
-        children = document.children(parent)
-        for child in children:
-            is_alone = child is children[-1] and not latest  # so it neither ends a heading nor stands over anything
-            heading = None if is_alone else self._as_heading(child)
+        if document.key(parent) not in self._passes:
+            self._passes[document.key(parent)] = _Pass(document.children(parent)[::-1])
+        state = self._passes[document.key(parent)]
+        while key not in self._before:
+            child = state.left[-1]
+            if document.key(child) == key and not state.current:  # whatever it is, it ends no heading
+                self._before[key] = ()
+                return
+            state.left.pop()
+            heading = self._as_heading(child)
             if heading is None:
-                self._before[document.key(child)] = current
+                self._before[document.key(child)] = state.current
                 continue
             tag = document.tag(heading.node)
-            kind = (tag, "" if tag in HEADING_TAGS else document.attributes(child).get("class", ""))
-            latest = {other: kept for other, kept in latest.items() if not _ends(kind, other)}
+            kind = (tag, "" if tag in HEADING_TAGS else document.attribute(child, "class") or "")
+            latest = {other: kept for other, kept in state.latest.items() if not _ends(kind, other)}
             self._before[document.key(child)] = tuple(reversed(latest.values()))[:_KEPT]
-            latest = dict([*latest.items(), (kind, heading)][-_KEPT:])
-            current = tuple(reversed(latest.values()))
+            state.latest = dict([*latest.items(), (kind, heading)][-_KEPT:])
+            state.current = tuple(reversed(state.latest.values()))
 
     def _as_heading(self, node: Node) -> Heading | None:
         document = self._document
         tag = document.tag(node)
         if tag in MARGIN_TAGS or tag in ("td", "th", "a", "button", "select") or document.unshown(node):
             return None
-        if not self._is_short(node):
+        words = document.source(node).split(None, _LONGEST // 4)
+        if not words or len(words) > _LONGEST // 4:
+            return None
+        is_marked = tag in HEADING_TAGS or tag in _CAPTION_TAGS or document.attribute(node, "role") == "heading"
+        inside = [] if is_marked else document.descendants(node)
+        headings = [inner for inner in inside if document.tag(inner) in HEADING_TAGS]
+        if not is_marked and self._has_more_than_a_heading("".join(words), inside, headings):
             return None
         text = document.text(node)
         if not text or len(text) > _LONGEST:
             return None
-        if tag in HEADING_TAGS or tag in _CAPTION_TAGS or document.attributes(node).get("role") == "heading":
+        if is_marked:
             return Heading(node, text, True)
-        for inner in document.inside(node, ", ".join(HEADING_TAGS)):
+        for inner in headings:
             if document.text(inner) == text:
                 return Heading(inner, text, True)
         if len(text) > _LONGEST_UNMARKED or "\n" in document.lines(node):
             return None
         return Heading(node, text, False)
+
+    def _has_more_than_a_heading(self, letters: str, inside: list[Node], headings: list[Node]) -> bool:
+        """Tell at a glance that an element with these letters is too long for a heading, and wraps none."""
+        document = self._document
+        if len(letters) <= _LONGEST_UNMARKED or not document.is_plainly_shown(inside):
+            return False
+        if any(document.source(inner).strip() for inner in inside if document.tag(inner) in UNSHOWN_TAGS):
+            return False
+        return all(len("".join(document.source(inner).split())) + _STRAY < len(letters) for inner in headings)
 
 
 def _ends(kind: tuple[str, str], other: tuple[str, str]) -> bool:

@@ -10,7 +10,7 @@ from datetime import datetime
 from functools import cached_property
 
 from .document import Document
-from .encodings import decoded
+from .encodings import decoded, is_declared_utf8
 from .engines import Engine, fastest_engine
 from .inlining import as_shown, has_stand_ins
 from .limits import check_depth, check_size
@@ -57,14 +57,10 @@ class Page:
         digest.update(self.content)
         return digest.hexdigest()
 
-    def _decoded(self) -> tuple[str, str]:
-        """The encoding and the text. A page given as text has no encoding."""
-        if isinstance(self.html, str):
-            return "", self.html
-        return decoded(self.html, self.content_type, self.url)
-
     def text(self) -> str:
-        return self._decoded()[1]
+        if isinstance(self.html, str):
+            return self.html
+        return decoded(self.html, self.content_type, self.url)[1]
 
     def parse(self, engine: Engine | None = None, selectors: Iterable[str] = ()) -> Document:
         """A new document. The page keeps none, so that a thousand pages stay small and threads share nothing.
@@ -72,18 +68,19 @@ class Page:
         `selectors` are those that it is about to be asked for.
         """
         engine = engine or fastest_engine()
-        encoding, text = self._decoded()
-        is_clean = encoding == "utf-8" and "\ufffd" not in text
-        document = self._built(engine, text, self.content.removeprefix(BOM_UTF8) if is_clean else None)
+        if isinstance(self.html, bytes) and is_declared_utf8(self.html, self.content_type):
+            utf8 = self.html.removeprefix(BOM_UTF8)
+        else:
+            utf8 = self.text().encode("utf-8", "replace")
+        document = self._built(engine, utf8)
         document.select_together(selectors)
-        if has_stand_ins(document, text):
-            return self._built(engine, as_shown(text, engine), None)
+        if has_stand_ins(document, utf8):
+            return self._built(engine, as_shown(self.text(), engine).encode("utf-8", "replace"))
         return document
 
-    def _built(self, engine: Engine, text: str, utf8: bytes | None) -> Document:
-        utf8 = utf8 or text.encode("utf-8", "replace")
+    def _built(self, engine: Engine, utf8: bytes) -> Document:
         check_depth(utf8, self.title)
-        return engine.of(text, self.url, utf8)
+        return engine.of(utf8, self.url)
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Page) and self.digest == other.digest

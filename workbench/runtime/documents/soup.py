@@ -23,8 +23,8 @@ class SoupDocument(Document):
         self.root = self.soup.html or self.soup.new_tag("html")
 
     @classmethod
-    def of(cls, text: str, url: str | None = None, utf8: bytes | None = None) -> SoupDocument:
-        return cls(text, url)
+    def of(cls, html: str | bytes, url: str | None = None) -> SoupDocument:
+        return cls(html if isinstance(html, str) else html.decode("utf-8", "replace"), url)
 
     @staticmethod
     def selector_fault(css: str) -> str | None:
@@ -54,6 +54,10 @@ class SoupDocument(Document):
     def attributes(self, node: Node) -> dict[str, str]:
         return dict(node.attrs)
 
+    def attribute(self, node: Node, name: str) -> str | None:
+        value: str | None = node.attrs.get(name)
+        return value
+
     def parent(self, node: Node) -> Node | None:
         return None if node.parent is self.soup else node.parent
 
@@ -62,6 +66,9 @@ class SoupDocument(Document):
 
     def children(self, node: Node) -> list[Node]:
         return [child for child in node.contents if isinstance(child, Tag)]
+
+    def descendants(self, node: Node) -> list[Node]:
+        return [inner for inner in node.descendants if isinstance(inner, Tag)]
 
     def subtree_keys(self, node: Node) -> list[int]:
         return [id(inner) for inner in (node, *node.descendants) if isinstance(inner, Tag)]

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 
 _DASHES = re.compile("[\u2010-\u2015\u2212]")
@@ -13,6 +13,7 @@ _HTML_SPACE = re.compile(r"[\t\r\n\f][ \t\r\n\f]*| [ \t\r\n\f]+")
 _SPACE_BETWEEN_DIGITS = re.compile(r" (?<=\d )(?=\d)")
 _DIGIT, _LETTER = re.compile(r"\d"), re.compile(r"[^\W\d_]")
 _OPENING_EMOJI = re.compile("^[\u2600-\u27bf\u23e9-\u23fa\U0001f300-\U0001faff\ufe0f]+(?=\\w)")
+_ASCII_SPACE = " \t\r\n\f\v\x1c\x1d\x1e\x1f"
 _EDGES = " \t\r\n\f\xa0\u2002\u2003\u2009\u202f\u3000\u200b\u200e\u200f\ufeff"
 
 
@@ -24,12 +25,14 @@ def one_line(text: str) -> str:
     """Collapse white space as a browser does. Every other character stays the page's own."""
     if text.isascii():
         return " ".join(text.split())
-    return trim(_HTML_SPACE.sub(" ", text))
+    text = text.strip(_EDGES)
+    return text if "  " not in text and text.isprintable() else _HTML_SPACE.sub(" ", text)
 
 
 def as_lines(text: str) -> str:
     """Each line collapsed, and the empty ones left out."""
-    return "\n".join(filter(None, map(one_line, text.split("\n"))))
+    lines = [one_line(line) for line in text.split("\n") if line.strip(_EDGES)]
+    return "\n".join(filter(None, lines))
 
 
 def _folded(text: str) -> str:
@@ -57,11 +60,11 @@ def label_key(text: str) -> str:
     return _OPENING_EMOJI.sub("", text_key(text)).casefold().rstrip(":").removesuffix("(s)").removesuffix("s")
 
 
-def has_label_key(text: str, key: str) -> bool:
-    """A plain text's key starts as the text does, which rules out most texts at a glance."""
-    if key and text.isascii() and text[:1].lower() != key[0] and not text[:1].isspace():
-        return False
-    return label_key(text) == key
+def with_label_key(texts: Iterable[str], key: str) -> set[str]:
+    """Return the texts that have a label key. A plain text's starts as the text does, which rules out most at once."""
+    starts = {"", key[:1], key[:1].upper(), *_ASCII_SPACE}
+    near = [text for text in texts if text[:1] in starts or not (key and text.isascii())]
+    return {text for text in near if label_key(text) == key}
 
 
 def squeezed(text: str) -> str:

@@ -26,7 +26,8 @@ _REACH = 60  # characters on either side
 _RECORD = 3000  # characters; a page has the day of its event near the top
 _LEVELS, _TWINS, _HEADINGS, _NOTES = 4, 40, 8, 2
 _MARKS = ("class", "title", "aria-label", "alt", "data-icon")
-_MACHINE_ATTRIBUTE = re.compile(r"datetime|content|href|title|aria-label|value|data-.*")
+_SPACES = re.compile(r"\s+")
+_MACHINE_ATTRIBUTES = frozenset(["datetime", "content", "href", "title", "aria-label", "value"])  # and data-*
 
 
 class TableNotes(Context):
@@ -79,7 +80,7 @@ class HitContext(Context):
         document = self._document
         for node in islice(self._near_elements(), _TWINS * 4):
             for name, value in document.attributes(node).items():
-                if has_digits(value) and len(value) < 300 and _MACHINE_ATTRIBUTE.fullmatch(name):
+                if (name in _MACHINE_ATTRIBUTES or name[:5] == "data-") and len(value) < 300 and has_digits(value):
                     yield value
             if document.hides(node) and len(text := document.text(node)) < _REACH and has_digits(text):
                 yield text
@@ -93,12 +94,12 @@ class HitContext(Context):
         document, node = self._document, self._hit.nodes[0]
         if self._scope.row.line is None:
             yield node
-            yield from document.inside(node, "*")[:_TWINS]
+            yield from document.descendants(node)[:_TWINS]
             yield from islice(document.lineage(node), 1, _LEVELS + 1)
         if not self._scope.is_page:
             for member in self._scope.row.members:
                 yield member
-                yield from document.inside(member, "*")
+                yield from document.descendants(member)
 
     def headings(self) -> Iterator[str]:
         document, node = self._document, self._hit.nodes[0]
@@ -156,7 +157,7 @@ class HitContext(Context):
         document, node = self._document, self._hit.nodes[0]
         if document.tag(node) in METADATA_TAGS:
             return
-        near = [node, *document.inside(node, "*")[:_LEVELS]] if document.children(node) else [node]
+        near = [node, *document.descendants(node)[:_LEVELS]] if document.children(node) else [node]
         if document.tag(node) not in BLOCK_TAGS:
             beside = (document.sibling_element(node, backwards) for backwards in (True, False))
             near += [icon for icon in beside if icon is not None and not document.source(icon).strip()]
@@ -207,7 +208,7 @@ def _rest_of_line(document: Document, node: Node, backwards: bool) -> str:
 
 def _piece(document: Document, item: Node | str) -> str:
     if isinstance(item, str):
-        return re.sub(r"\s+", " ", item)
+        return _SPACES.sub(" ", item)
     return "" if document.unshown(item) else f" {document.text(item)} "
 
 

@@ -30,6 +30,16 @@ def stated_currency(document: Document, hit: Hit, read: Read | None) -> str | No
     return None
 
 
+def currency_headers(read: Read) -> set[str]:
+    """Return the headers of the columns that would state the currency of what a read finds under its own header."""
+    place = read.place
+    price = _PRICE_KEY.fullmatch(place.column[-1]) if isinstance(place, Elements) and place.column else None
+    if not price:
+        return set()
+    keys = _KEYS.split("|") if price["holder"] else ("priceCurrency", "price_currency")
+    return {price["holder"] + key for key in keys}
+
+
 def _statements(document: Document, hit: Hit, read: Read) -> Iterator[str]:
     place, take, node = read.place, read.take, hit.nodes[0]
     embedded = document.aid(Embedded)
@@ -44,7 +54,7 @@ def _statements(document: Document, hit: Hit, read: Read) -> Iterator[str]:
             embedded, embedded.data_in(node, take.attribute, take.after), take.path.split("."), hit.text
         )
     elif isinstance(place, Elements) and place.column:
-        yield from _in_row(document, node, place.column[-1])
+        yield from _in_row(document, node, currency_headers(read))
     elif isinstance(take, Attribute) or "itemprop" in document.attributes(node):
         yield from _in_metadata(document, node)
 
@@ -57,18 +67,14 @@ def _in_json(embedded: Embedded, data: Any, keys: list[str], price: str) -> Iter
                 yield from values_at(holder, _KEYS, embedded.resolved)
 
 
-def _in_row(document: Document, cell: Node, header: str) -> Iterator[str]:
+def _in_row(document: Document, cell: Node, headers: set[str]) -> Iterator[str]:
     """JSON is shown as a table, where the two have a column each.
 
     A plain "Currency" column says nothing of a price: a fund's file names each holding's home currency in it.
     """
-    price = _PRICE_KEY.fullmatch(header)
-    placed = price and document.aid(Grids).place(cell)
-    if not price or not placed:
-        return
-    grid, slot = placed
-    keys = _KEYS.split("|") if price["holder"] else ("priceCurrency", "price_currency")
-    yield from _under(grid, slot.rows.start, {price["holder"] + key for key in keys})
+    if headers and (placed := document.aid(Grids).place(cell)):
+        grid, slot = placed
+        yield from _under(grid, slot.rows.start, headers)
 
 
 def _under(grid: Grid, row: int, headers: set[str]) -> Iterator[str]:

@@ -75,7 +75,7 @@ class Traced:
             return None
         listing = self.entries[0].scope.listing
         owners = {listing.owner(node)} - {None}
-        owners = owners or set(map(listing.owner, listing.document.inside(node, "*"))) - {None}
+        owners = owners or set(map(listing.owner, listing.document.descendants(node))) - {None}
         return next((row for row, entry in enumerate(self.entries) if {entry.scope.number} == owners), None)
 
     def leans_on_witnesses(self, rules: Ruleset) -> bool:

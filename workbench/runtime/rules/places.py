@@ -19,7 +19,7 @@ from ..documents.text import label_key
 from .parts import Hit, Part
 from .phrases import ordinal, selector_phrase
 from .runs import runs_from
-from .scopes import Group, Scope
+from .scopes import Group, Listing, Scope
 from .takes import Take
 
 SIGNS_ALONE = re.compile(r"[-−+()%$€£¥₹\s]*")  # a filing gives these a cell of their own
@@ -69,8 +69,12 @@ class Elements(Place):
     kind: Literal["elements"] = "elements"
 
     def hits(self, scope: Scope, take: Take) -> Iterator[Hit]:
+        return self.hits_at(self.nodes(scope), scope, take)
+
+    def hits_at(self, nodes: list[Node], scope: Scope, take: Take) -> Iterator[Hit]:
+        """Yield the texts of those of a record's elements that are in sight."""
         document = scope.document
-        for node in self._in_sight(scope, self.nodes(scope)):
+        for node in self._in_sight(scope, nodes):
             for text in take.texts(document, node):
                 yield Hit(text, (node,))
 
@@ -83,6 +87,22 @@ class Elements(Place):
             known[self] = self._matches(scope.page)
         return known[self]
 
+    def nodes_of_each(self, listing: Listing) -> list[list[Node]]:
+        """Return what `nodes` gives for each of a listing's rows."""
+        if self.outside:
+            return list(map(self.nodes, listing.scopes()))
+        unfold_for(listing.document, self.css)
+        if self.column:
+            found = listing.under_each(self.css, self.column)
+            for number, nodes in enumerate(found):
+                if len(nodes) != 1:
+                    found[number] = self._in_column(listing.scope(number))
+        else:
+            found = listing.inside_each(self.css)
+        if self.after_label or self.with_text or self.section or self.nth is not None or self.and_next or self.each:
+            return [self._narrowed(listing.document, nodes) for nodes in found]
+        return found
+
     def _matches(self, scope: Scope) -> list[Node]:
         document = scope.document
         unfold_for(document, self.css)
@@ -92,6 +112,9 @@ class Elements(Place):
             nodes = scope.select_shared(self.css, self.outside)
         else:
             nodes = scope.select(self.css)
+        return self._narrowed(document, nodes)
+
+    def _narrowed(self, document: Document, nodes: list[Node]) -> list[Node]:
         if self.after_label and nodes:
             nodes = _after_label(document, self.after_label, nodes)
         if self.with_text:
@@ -241,7 +264,7 @@ def _page_matches(document: Document) -> dict[Elements, list[Node]]:
 def is_hidden(scope: Scope, node: Node) -> bool:
     """Whether the record hides an element. A hidden row is judged with the rows, and nothing hides metadata."""
     document = scope.document
-    if document.tag(node) in METADATA_TAGS or (hider := document.hider(node)) is None:
+    if (hider := document.hider(node)) is None or document.tag(node) in METADATA_TAGS:
         return False
     return scope.is_page or not document.holds(hider, scope.row.head)
 

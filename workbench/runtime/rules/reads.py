@@ -17,7 +17,7 @@ from .phrases import marker_phrase
 from .places import Elements, LinkedData, PageData, Place, QuotedData, RowText
 from .restyled import Restyled
 from .row_pieces import RowPieces
-from .scopes import Scope
+from .scopes import Listing, Scope
 from .steps import AnyStep, Cut, Line, tidied
 from .takes import TEXT, AnyTake, Json, Take, Text
 
@@ -96,6 +96,35 @@ class Read(Part):
     def run(self, scope: Scope, link: bool = False, limit: int | None = None) -> list[Hit]:
         """What it finds, in page order, up to `limit`. For a link field the texts are absolute addresses."""
         return self._finished(self.place.hits(scope, self.take), scope.document, link, limit)
+
+    def run_on_each(self, listing: Listing, link: bool = False, limit: int | None = None) -> list[list[Hit]]:
+        """Return what `run` gives for each of a listing's rows. Each distinct text is cut once."""
+        place, take, document = self.place, self.take, listing.document
+        if not isinstance(place, Elements):
+            return [self.run(scope, link, limit) for scope in listing.scopes()]
+        column = place.nodes_of_each(listing)
+        maybe_off = document.maybe_off
+        is_taken_whole = take.is_shown and not self.steps and not link
+        cuts: dict[tuple[str, ...], list[Hit]] = {}
+        found: list[list[Hit]] = []
+        for nodes in column:
+            if not nodes:
+                found.append([])
+                continue
+            node = nodes[0]
+            if len(nodes) > 1 or document.key(node) in maybe_off:
+                hits = place.hits_at(nodes, listing.scope(len(found)), take)
+                found.append(self._finished(hits, document, link, limit))
+                continue
+            texts = take.texts(document, node)
+            if is_taken_whole and texts[0] and "\n" not in texts[0]:
+                found.append([Hit(texts[0], (node,))])
+            elif (cut := cuts.get(key := tuple(texts))) is not None:
+                found.append([Hit(hit.text, (node,) * len(hit.nodes), hit.before, hit.after) for hit in cut])
+            else:
+                cuts[key] = self._finished([Hit(text, (node,)) for text in texts], document, link, limit)
+                found.append(cuts[key])
+        return found
 
     def run_on(self, nodes: Iterable[Node], document: Document, link: bool = False) -> list[Hit]:
         """What it finds with these elements as its place."""

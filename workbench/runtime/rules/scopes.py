@@ -80,7 +80,7 @@ class Listing:
         self.document = document
         self.rows = rows
         self.turned = turned  # its rows are a table's columns
-        self._inside: dict[str, Dealt] = {}
+        self._inside: dict[str, list[list[Node]]] = {}
         self._searched: dict[str, Dealt] = defaultdict(dict)  # rows that were searched one by one
         self._shared: dict[tuple[str, Group], Dealt] = {}
         self._makes: dict[str, dict[int, _Make]] = defaultdict(dict)  # by selector and row
@@ -103,6 +103,18 @@ class Listing:
         return list(map(Scope, repeat(self.document), repeat(self), range(len(self.rows))))
 
     @cached_property
+    def parents(self) -> list[int]:
+        """For each row, the key of the element around it. The root counts as its own."""
+        document = self.document
+        return [document.key(document.parent(row.head) or row.head) for row in self.rows]
+
+    @cached_property
+    def lists(self) -> dict[int, Node]:
+        """The elements around the rows, by their keys."""
+        rows = dict(zip(self.parents, self.rows, strict=True))
+        return {key: self.document.parent(row.head) or row.head for key, row in rows.items()}
+
+    @cached_property
     def _owners(self) -> dict[int, int | None]:
         """By key: the rows' own elements at first, and then those passed on the way up to them."""
         key = self.document.key
@@ -110,17 +122,20 @@ class Listing:
 
     def owner(self, node: Node | None) -> int | None:
         """The nearest row that holds an element."""
+        if node is None:
+            return None
         owners, document = self._owners, self.document
+        key = document.key(node)
         passed = []
-        owner = None
-        while node is not None:
-            key = document.key(node)
-            if key in owners:
-                owner = owners[key]
-                break
-            passed.append(key)
+        while key not in owners:
             node = document.parent(node)
-        for key in passed[1:]:
+            if node is None:
+                owners[key] = None
+                break
+            key = document.key(node)
+            passed.append(key)
+        owner = owners[key]
+        for key in passed:
             owners[key] = owner
         return owner
 
@@ -139,11 +154,16 @@ class Listing:
             if len(searched) < len(self.rows) // _ROWS_A_SEARCH and is_plain(css):
                 searched[number] = self._search(css, number)
                 return searched[number]
-            dealt = self._inside[css] = {}
+        return self.inside_each(css)[number]
+
+    def inside_each(self, css: str) -> list[list[Node]]:
+        """Return the matches in each row."""
+        if css not in self._inside:
+            dealt = self._inside[css] = [[] for _ in self.rows]
             for node in self.document.select(css):
                 if (owner := self.owner(node)) is not None:
-                    dealt.setdefault(owner, []).append(node)
-        return self._inside[css].get(number, [])
+                    dealt[owner].append(node)
+        return self._inside[css]
 
     def _search(self, css: str, number: int) -> list[Node]:
         """A backup or a candidate read is tried on a few rows, and need not be run on a long listing's others."""
@@ -155,20 +175,22 @@ class Listing:
         nodes = self.inside(css, number)
         makes = self._makes[css]
         if number not in makes:
-            makes[number] = self._make_of(nodes)
+            standings = self.document.aid(Grids).standings(nodes, self.turned)
+            makes[number] = self._distinct_makes.setdefault(tuple(standings), {})
         make = makes[number]
         if path not in make:
             grids = self.document.aid(Grids)
             make[path] = [place for place, node in enumerate(nodes) if grids.is_under(node, path, self.turned)]
         return [nodes[place] for place in make[path]]
 
-    def _make_of(self, nodes: list[Node]) -> _Make:
-        grids = self.document.aid(Grids)
-        standings = []
-        for node in nodes:
-            placed = grids.place(node, self.turned)
-            standings.append(placed and placed[0].standing(placed[1]))
-        return self._distinct_makes.setdefault(tuple(standings), {})
+    def under_each(self, css: str, path: tuple[str, ...]) -> list[list[Node]]:
+        """Return what `under` gives for each row."""
+        makes = self._makes[css]
+        found = []
+        for number, nodes in enumerate(self.inside_each(css)):
+            places = makes[number].get(path) if number in makes else None
+            found.append([nodes[places[0]]] if places and len(places) == 1 else self.under(css, number, path))
+        return found
 
     def shared(self, css: str, group: Group) -> Dealt:
         if (css, group) not in self._shared:

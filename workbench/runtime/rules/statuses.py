@@ -66,7 +66,7 @@ def _has_a_line_through(cell: Cell) -> bool:
     document = cell.document
     if document.is_struck(cell.node):
         return True
-    inner = (node for node in document.inside(cell.node, "*") if document.is_struck(node))
+    inner = (node for node in document.descendants(cell.node) if document.is_struck(node))
     return any(cell.text in document.text(node) and not document.hider(node) for node in inner)
 
 

@@ -13,6 +13,7 @@ from ..documents.text import has_digits, text_key
 from ..values.formats import Unreadable
 from ..values.value_type import Setting
 from .cells import Cell
+from .parts import Hit
 from .places import Elements
 from .reads import Read
 from .restyled import Restyled
@@ -24,13 +25,17 @@ from .steps import Between, values_in
 _SHORT = 24  # characters
 _REACH = 40  # characters from a label to the end of its value
 _QUOTES = str.maketrans(dict.fromkeys('"‘’‚“”„«»´`', "'"))
-_HITS = 8  # for one value, more only repeat that there are several
+MOST_HITS = 8  # for one value, more only repeat that there are several
 
 
 def read_cell(field: Field, read: Read, scope: Scope, setting: Setting, limit: int | None) -> Cell:
-    """What one read finds. A placeholder such as "n/a" says that there is no value."""
+    """What one read finds."""
+    return cell_of_hits(field, read, scope, setting, read.run(scope, field.is_link, limit))
+
+
+def cell_of_hits(field: Field, read: Read, scope: Scope, setting: Setting, hits: list[Hit]) -> Cell:
+    """Return the cell for a read's hits. A placeholder such as "n/a" says that there is no value."""
     kind = field.value_type
-    hits = read.run(scope, kind.is_link, limit)
     if hits and not kind.is_link:
         first = hits[0].text
         hits = [hit for hit in hits if not kind.is_placeholder(hit.text)]
@@ -48,12 +53,12 @@ class Weigher:
         self.setting = replace(setting, scale=rule.scale) if rule.scale else setting
         self._type = field.value_type
         self._all_witnesses = (*rule.witnesses, *rule.backups)
-        self._text_checks = [check for check in rule.usual if isinstance(check, TextCheck)]
-        self._place_checks = [check for check in rule.usual if isinstance(check, PlaceCheck)]
+        self.text_checks = [check for check in rule.usual if isinstance(check, TextCheck)]
+        self.place_checks = [check for check in rule.usual if isinstance(check, PlaceCheck)]
         self._frames = [check for check in rule.usual if isinstance(check, Frame)]
 
     def run(self, read: Read, scope: Scope) -> Cell:
-        return read_cell(self.field, read, scope, self.setting, None if self.field.many else _HITS)
+        return read_cell(self.field, read, scope, self.setting, None if self.field.many else MOST_HITS)
 
     def first_read(self, scope: Scope) -> Cell:
         """What the reads alone find."""
@@ -64,7 +69,10 @@ class Weigher:
         return Cell(self.field, self.setting, scope, [])
 
     def weigh(self, scope: Scope) -> Cell:
-        found = self.first_read(scope)
+        return self.decide(self.first_read(scope))
+
+    def decide(self, found: Cell, fits: bool = False) -> Cell:
+        """Return the cell for what the reads found. With `fits`, one text is taken to be of the field's type."""
         if found.placeholder:
             return found
         if not found.hits:
@@ -72,7 +80,7 @@ class Weigher:
         if self.rule.repeats and not self.field.many:
             found.hits = found.hits[:1]
         options = self._options(found)
-        cell = self._choose(options) if len(options) > 1 else self._checked(options[0])
+        cell = self._choose(options) if len(options) > 1 else self._checked(options[0], fits)
         if self.rule.rivals:
             self._hear_rivals(cell)
         if self.rule.unsure and not cell.problems:
@@ -130,7 +138,7 @@ class Weigher:
         return first is not None and second is not None and self._type.equal(first, second)
 
     def _is_plausible(self, cell: Cell) -> bool:
-        return cell.fits() and not _problems(self._text_checks, cell)
+        return cell.fits() and not _problems(self.text_checks, cell)
 
     def _testimony(self, witness: Read, found: Cell) -> Cell | None:
         """A witness counts only when it gives one value, which is plausible or is what the reads found."""
@@ -144,14 +152,14 @@ class Weigher:
     def _testimonies(self, found: Cell) -> list[Cell]:
         return [said for witness in self._all_witnesses if (said := self._testimony(witness, found))]
 
-    def _checked(self, found: Cell) -> Cell:
+    def _checked(self, found: Cell, fits: bool = False) -> Cell:
         """Witnesses are heard until one agrees. Those from other places come first."""
-        oddities = _problems(self._text_checks, found)
-        moves = _problems(self._place_checks, found)
+        oddities = _problems(self.text_checks, found)
+        moves = _problems(self.place_checks, found)
         if not self._all_witnesses:
             found.problems += oddities + moves
             return found
-        is_odd = bool(oddities) or not found.fits()
+        is_odd = bool(oddities) or not (fits or found.fits())
         dissent: list[Cell] = []
         backed = False
         for said in self._hearing(found, doubted=is_odd or bool(moves)):
@@ -208,7 +216,7 @@ class Weigher:
             empty.problems.append(doubt)
             return empty
         best.stands_in = True
-        moves = _problems(self._place_checks, best)
+        moves = _problems(self.place_checks, best)
         in_place = not moves and any(check.has(best) for check in self.rule.usual if isinstance(check, Surroundings))
         unanimous = len(self._backers(best, firm)) == len(firm)
         if not (self.rule.filled and unanimous and (in_place or _places(self._backers(best, said)) > 1)):
@@ -226,7 +234,7 @@ class Weigher:
     def _in_usual_place(self, empty: Cell, said: list[Cell]) -> Cell:
         """Only counting finds something. After a restyle that is likely to be the value, and else a neighbour."""
         restyled = list(filter(_is_restyled, said))
-        in_place = [cell for cell in said if not _problems(self._place_checks, cell)]
+        in_place = [cell for cell in said if not _problems(self.place_checks, cell)]
         if not (restyled or in_place):
             return self._last_resort(empty)
         best = self._best(restyled or in_place)
@@ -245,7 +253,7 @@ class Weigher:
                     best, *others = self._options(said)
                     best.stands_in = True
                     best.problems.append(problem(Kind.ONLY_WITNESS, rivals=(best.text, *(one.text for one in others))))
-                    best.problems += _problems(self._text_checks, best)
+                    best.problems += _problems(self.text_checks, best)
                     return best
         empty.problems += self._unread(empty.scope)
         if not empty.problems and any(check.is_gone(empty) for check in self._frames):
@@ -253,7 +261,7 @@ class Weigher:
         return empty
 
     def _may_stand_in(self, said: Cell) -> bool:
-        return not self._is_set_aside(said) and not _problems(self._place_checks, said)
+        return not self._is_set_aside(said) and not _problems(self.place_checks, said)
 
     def _unread(self, scope: Scope) -> Iterator[Problem]:
         """The usual element is there, with something of the field's type, but a cut finds nothing in it."""
@@ -267,7 +275,7 @@ class Weigher:
             if self.field.is_typed and (labelled := self._labelled_line(read, uncut)):
                 yield problem(Kind.UNREAD, labelled)
                 return
-            if len(uncut.hits) != 1 or _problems(self._place_checks, uncut):
+            if len(uncut.hits) != 1 or _problems(self.place_checks, uncut):
                 continue
             has_one = not self.field.is_typed or self._type.find(uncut.text, self.setting)
             if has_one or _is_garbled(uncut) or self._has_bare_figure(read, scope):

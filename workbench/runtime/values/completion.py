@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
 from functools import lru_cache
+from itertools import tee
 
 from .cldr import conventions
 from .context import NO_CONTEXT, Context
@@ -136,6 +137,8 @@ def _completes(part: Day, own: Day, before: str) -> bool:
 
 
 def order_shown(written: Written, setting: Setting) -> str | None:
+    if not any(part.separator for part in written.days.parts):
+        return None
     readings = written.readings(setting)
     if len(readings) == 1:
         return next(iter(readings)) or None
@@ -146,7 +149,8 @@ def dates_of(cells: Sequence[tuple[Written, Context]], setting: Setting) -> list
     """The date of each row."""
     if any(written.year_beside and is_far_from_capture(written.year_beside, setting) for written, _ in cells):
         cells = [(_without_year_beside(written), context) for written, context in cells]
-    orders = {order_shown(written, setting) for written, _ in cells} - {None}
+    distinct = {id(written.days): written for written, _ in cells}  # equal texts share their days
+    orders = {order_shown(written, setting) for written in distinct.values()} - {None}
     if not orders and len(cells) > 1:
         orders = {_order_by_weekday(written.readings(setting)) for written, _ in cells} - {None}
     shown = orders.pop() if len(orders) == 1 else None
@@ -288,7 +292,7 @@ def _order_by_weekday(readings: dict[str, Day]) -> str | None:
 
 
 def _order_by_context(readings: dict[str, Day], context: Context, setting: Setting) -> str | None:
-    for twin in _twin_days(context, setting):
+    for twin in _twin_days(context.twins(), setting):
         fitting = [order for order, day in readings.items() if may_be_same(day, twin)]
         if len(fitting) == 1:
             return fitting[0]
@@ -313,8 +317,8 @@ def may_be_same(ours: Day, theirs: Day) -> bool:
     return ours.year == theirs.year
 
 
-def _twin_days(context: Context, setting: Setting) -> Iterator[Day]:
-    for twin in context.twins():
+def _twin_days(twins: Iterable[str], setting: Setting) -> Iterator[Day]:
+    for twin in twins:
         for found in _TWIN.finditer(twin):
             day = Day(day=int(found[4]), month=int(found[3]), year=int(found[1]))
             if _is_in_calendar(day):
@@ -325,13 +329,15 @@ def _twin_days(context: Context, setting: Setting) -> Iterator[Day]:
 
 
 def from_twins(day: Day, context: Context, setting: Setting) -> Day:
-    for twin in _twin_days(context, setting):
+    twins, again = tee(context.twins())
+    with_its_number = (twin for twin in twins if str(day.day) in twin or not twin.isascii())
+    for twin in _twin_days(with_its_number, setting):
         if not (twin.year and twin.month and twin.day and may_be_same(day, twin)):
             continue
         if day.month or Row(twin.month, twin.day, weekdays=day.weekdays).fits(twin.year):
             return replace(day, month=twin.month, year=twin.year)
     if day.year is None and day.month and day.day:
-        for found in (found for twin in context.twins() for found in _TWIN_MONTH.finditer(twin)):
+        for found in (found for twin in again for found in _TWIN_MONTH.finditer(twin)):
             if int(found[2]) == day.month and Row(day.month, day.day, weekdays=day.weekdays).fits(int(found[1])):
                 return replace(day, year=int(found[1]))
     return day

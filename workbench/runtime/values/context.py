@@ -63,4 +63,18 @@ class Context:
         return False
 
 
+class BareCell(Context):
+    """Of a figure that has a table's cell to itself, with no sign, arrow or currency anywhere around it."""
+
+    def __init__(self, has_point: bool, is_in_full: bool) -> None:
+        self._has_point = has_point
+        self._is_in_full = is_in_full
+
+    def has_point(self) -> bool:
+        return self._has_point
+
+    def is_in_full(self) -> bool:
+        return self._is_in_full
+
+
 NO_CONTEXT = Context()

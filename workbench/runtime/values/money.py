@@ -85,6 +85,9 @@ class MoneyType(NumericType):
         upper = None if value.upper is None else f"{value.upper:f}"
         return {"amount": f"{value.amount:f}", "upper": upper, "currency": value.currency}
 
+    def _with_amount(self, value: Any, amount: Decimal) -> Value:
+        return Money(amount, None, value.currency)
+
     def _is_found(self, run: tuple[Amount, ...]) -> bool:
         if any(amount.percent is not None for amount in run):
             return False

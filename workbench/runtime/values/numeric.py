@@ -12,7 +12,8 @@ from typing import Any
 from ..documents.text import text_key
 from .amount_grammar import DIGIT, Amount, amounts_in, currency_of, plain_amount
 from .cldr import conventions
-from .context import NO_CONTEXT, Context
+from .context import NO_CONTEXT, BareCell, Context
+from .figure_forms import forms_of, reader_of
 from .figures import LONGEST_FIGURE, decimal_of, is_open, possible_marks, scaled
 from .formats import Question, Unreadable
 from .placeholders import is_placeholder
@@ -92,6 +93,48 @@ class NumericType(ValueType):
         return found
 
     def parse_column(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
+        """Bare figures of one form, such as $9,999.99, are parsed as one cell. The rest are parsed each for itself."""
+        if len(cells) <= _SAMPLED_ROWS:
+            return self._parse_each(cells, setting)
+        distinct: list[Cell] = []
+        places: list[int] = []  # of each cell, in `distinct`
+        place_of_form: dict[Cell, int] = {}
+        bare = 0
+        for (text, context), form in zip(cells, forms_of([text for text, _ in cells]), strict=True):
+            place = place_of_form.get((form, context))
+            if place is None:
+                place = len(distinct)
+                is_bare = bool(form) and type(context) is BareCell
+                bare += is_bare
+                if is_bare and bare > _SAMPLED_ROWS:
+                    place_of_form[form, context] = place
+                    text = form
+                distinct.append((text, context))
+            places.append(place)
+        outcomes = self._parse_each(distinct, setting)
+        if not place_of_form:
+            return outcomes
+        readers = {}
+        for (form, _), place in place_of_form.items():
+            outcome = outcomes[place]
+            amount = self.amount(outcome.value) if isinstance(outcome, Parsed) and outcome.value is not None else None
+            reader = None if amount is None else reader_of(form, amount, setting.scale)
+            if reader is None:
+                return self._parse_each(cells, setting)
+            readers[place] = reader
+        results = []
+        for (text, _), place in zip(cells, places, strict=True):
+            outcome = outcomes[place]
+            if place in readers and isinstance(outcome, Parsed):
+                outcome = Parsed(self._with_amount(outcome.value, readers[place](text)), outcome.words)
+            results.append(outcome)
+        return results
+
+    def _with_amount(self, value: Any, amount: Decimal) -> Value:
+        """Return a value like this one, with another amount."""
+        return amount
+
+    def _parse_each(self, cells: Sequence[Cell], setting: Setting) -> list[Parsed | Unreadable]:
         column: list[Written | Parsed | Unreadable] = []
         read: list[tuple[Written, Context]] = []
         for text, context in cells:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
+from ..documents.text import has_digits
 from .tokens import tokenised
 from .words import Kind, folded
 
@@ -13,7 +14,7 @@ _LONGEST = 40
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) <= _LONGEST and not any(map(str.isdigit, text)) and _says_none(text)
+    return len(text) <= _LONGEST and not has_digits(text) and not any(map(str.isdigit, text)) and _says_none(text)
 
 
 @lru_cache(maxsize=4096)

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, TypeAlias
 
 from ..documents.text import text_key
 from .context import NO_CONTEXT, Context
@@ -47,8 +47,7 @@ class Found:
     last: tuple[int, int] | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Parsed:
+class Parsed(NamedTuple):
     value: Value | None  # None for a placeholder
     words: str = ""  # those of the text that the grammar could not account for
 
@@ -105,6 +104,9 @@ class ValueType(ABC):
 
     def is_placeholder(self, text: str) -> bool:
         return False
+
+    def placeholders_among(self, texts: Sequence[str]) -> set[str]:
+        return set(filter(self.is_placeholder, set(texts)))
 
     def agree(self, ours: str, theirs: str, setting: Setting) -> bool:
         """Whether two texts of a page, each perhaps partial or among words, may be the same value."""

@@ -33,6 +33,8 @@ class Likeness:
         self._rest = rest
         self._document = rest.document
         self._glance = rest.glance
+        self._keys: dict[int, set[tuple[Sort, object]]] = {}  # of the records' values, by their rows' numbers
+        self._with_values: dict[str, bool] = {}  # an element's text is mostly that of the one around it too
         firsts = [cells[0] for cells in rest.usual_columns]
         self._figures = sum(is_own(cell) and cell.field.value_type.is_numeric for cell in firsts)
         in_time = {Sort.DAY, Sort.TIME} & set(rest.glance.sorts)
@@ -48,7 +50,9 @@ class Likeness:
         return length <= _LONGEST or length <= 2 * self._longest_row
 
     def has_values(self, text: str) -> bool:
-        return bool(self.leading) and any(self._glance.signs(text, self.leading))
+        if text not in self._with_values:
+            self._with_values[text] = bool(self.leading) and any(self._glance.signs(text, self.leading))
+        return self._with_values[text]
 
     def is_record(self, pieces: list[str], is_among_rows: bool) -> bool:
         """Return whether texts that stand together have a record's values and a title. Among the rows, less will do."""
@@ -151,7 +155,9 @@ class Likeness:
                 continue
             if not self._is_in_time and self._is_only_one_named(entry, text):
                 return True  # as in a sheet of yesterday's figures
-            keys = set(self._keys_of(entry, days))
+            if entry.scope.number not in self._keys:
+                self._keys[entry.scope.number] = set(self._keys_of(entry, days))
+            keys = self._keys[entry.scope.number]
             stated = {sign.sort for sign in signs} & {sort for sort, _ in keys}
             if stated <= {sign.sort for sign in signs if any((sign.sort, key) in keys for key in sign.keys)}:
                 return True

@@ -70,4 +70,4 @@ def _tags_and_classes(document: Document, parts: list[Node]) -> tuple[tuple[str,
 
 def _skeleton(document: Document, parts: list[Node]) -> tuple[str, ...]:
     """Return the tags of these elements and of all in them."""
-    return tuple(document.tag(node) for part in parts for node in (part, *document.inside(part, "*")))
+    return tuple(document.tag(node) for part in parts for node in (part, *document.descendants(part)))

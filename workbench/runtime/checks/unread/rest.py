@@ -64,7 +64,7 @@ class RestOfPage:
         self._taken.update(key(member) for entry in explained for member in entry.scope.row.members)
         self.lists: dict[int, list[Entry]] = {}  # by the key of the rows' parent
         for entry in entries:
-            self.lists.setdefault(key(self.document.parent(entry.head) or entry.head), []).append(entry)
+            self.lists.setdefault(entry.scope.listing.parents[entry.scope.number], []).append(entry)
         self._around: set[int] = set()
         for first in [*(own[0] for own in self.lists.values()), *explained]:
             self._around.update(map(key, self.document.lineage(self.document.parent(first.head))))

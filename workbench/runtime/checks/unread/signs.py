@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Collection, Iterable, Iterator
-from enum import Enum, auto
+from enum import IntEnum, auto
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from ...values.lexicon import Meanings
 from ...values.words import Kind, atom_key
 
 
-class Sort(Enum):
+class Sort(IntEnum):
     DAY = auto()
     TIME = auto()
     PRICE = auto()
@@ -36,15 +36,14 @@ _NUMERIC_DAY = re.compile(
     r"(?<![\d.,/-])(?:\d{4}[-/.](\d\d?)[-/.](\d\d?)|(\d\d?)(?:/|\. ?|-(?=\d\d?-))(\d\d?)(?:[/.-] ?(?:\d{4}|\d\d)|\.)"
     r"|(\d\d?)/(\d\d?)|(\d\d?) ?[月월] ?(\d\d?))(?![\d/]|[.,-]\d{3})"
 )
-_DAY_NUMBER = re.compile(r"(?<![\d:])\d\d?(?![\d:])")
+_NUMBER = re.compile(r"\d(?<!\d\d)(?:\d?|\d{3})(?!\d)")  # one with which a day or a time may start
 _WORD_AFTER = re.compile(r"(?:st|nd|rd|th|er|º)?[\s.,/-]{0,4}(?:(?:de|of)\s)?([^\W\d_]+)")
-_WORD_BEFORE = re.compile(r"([^\W\d_]+)[\s.]{0,4}\Z")
+_WORD_BEFORE = re.compile(r"[\s.]{0,4}([^\W\d_]+)")  # in a text that is written backwards
 _LONGEST_MONTH = 16  # characters, with the space after it
-_TIME = re.compile(
-    r"(?<![\d:.,])([012]?\d)(?:[:h]([0-5]\d)(?!\d)(?: ?[ap]\.?m\b)?|(?:\.([0-5]\d))? ?(?:[ap]\.?m\b|uhr|uur|h\b))",
-    re.IGNORECASE,
-)
-_DOTTED_TIME = re.compile(r"(?<![\d:.,])([012]?\d)\.([0-5]\d)(?![\d.])()")
+# These two start with a digit and then look back, which makes the search several times quicker.
+_HOUR = r"(\d(?<![\d:.,]\d)(?:(?<=[012])\d)?)"
+_TIME = re.compile(rf"{_HOUR}(?i:[:h]([0-5]\d)(?!\d)(?: ?[ap]\.?m\b)?|(?:\.([0-5]\d))? ?(?:[ap]\.?m\b|uhr|uur|h\b))")
+_DOTTED_TIME = re.compile(rf"{_HOUR}\.([0-5]\d)(?![\d.])()")
 _PRICE = re.compile(r"[$€£¥₹] ?\d[\d.,]*|\d[\d.,]{0,20} ?(?:[€£$]|(?:EUR|USD|GBP|CHF|kr|zł|Kč)\b)")
 _FIGURE = re.compile(r"^[^\w\n]{0,4}(?:[A-Z]{3} ?)?\d[\d.,' \xa0]*+[^\w\n]{0,3}(?:[A-Z]{1,3})?$", re.MULTILINE)
 _LEADING_DIGITS = 3  # tell a figure from its neighbours, and survive most rounding
@@ -104,20 +103,24 @@ class Glance:
 
     def _days(self, text: str) -> Iterator[Sign]:
         """A day's keys are the days and months that it may mean. After a weekday it may have no month."""
-        for found in _NUMERIC_DAY.finditer(text):
-            one, other = (int(number) for number in found.groups() if number)
-            if 0 < min(one, other) <= 12 and max(one, other) <= 31:
-                yield Sign(Sort.DAY, *found.span(), ((one, other), (other, one)))
-        for found in _DAY_NUMBER.finditer(text):
-            day = int(found[0])
-            after = _WORD_AFTER.match(text, found.end())
-            before = _WORD_BEFORE.search(text, max(0, found.start() - _LONGEST_MONTH), found.start())
+        read_to = 0
+        for number in _NUMBER.finditer(text):
+            start, end = number.span()
+            numeric = _NUMERIC_DAY.match(text, start)
+            if numeric and start >= read_to:
+                read_to = numeric.end()
+                one, other = map(int, filter(None, numeric.groups()))
+                if 0 < min(one, other) <= 12 and max(one, other) <= 31:
+                    yield Sign(Sort.DAY, start, read_to, ((one, other), (other, one)))
+            if end - start > 2 or ":" in (text[start - 1 : start], text[end : end + 1]):
+                continue
+            after = _WORD_AFTER.match(text, end)
             if after and (month := self._meanings(after[1]).get(Kind.MONTH)):
-                yield Sign(Sort.DAY, found.start(), after.end(), ((day, month),))
-            elif before and (month := self._meanings(before[1]).get(Kind.MONTH)):
-                yield Sign(Sort.DAY, before.start(), found.end(), ((day, month),))
-            elif before and Kind.WEEKDAY in self._meanings(before[1]) and not _NUMERIC_DAY.match(text, found.start()):
-                yield Sign(Sort.DAY, before.start(), found.end(), ((day, None),))
+                yield Sign(Sort.DAY, start, after.end(), ((int(number[0]), month),))
+            elif before := _WORD_BEFORE.match(text[max(0, start - _LONGEST_MONTH) : start][::-1]):
+                meanings = self._meanings(before[1][::-1])
+                if meanings and (Kind.MONTH in meanings or (Kind.WEEKDAY in meanings and not numeric)):
+                    yield Sign(Sort.DAY, start - before.end(), end, ((int(number[0]), meanings.get(Kind.MONTH)),))
 
     def _relative_days(self, text: str) -> Iterator[Sign]:
         lower = text.lower()

@@ -1,0 +1,62 @@
+"""A column's texts with what stands around them. Figures that stand alike share one context, which is asked once."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+
+from ..documents.document import Document
+from ..values import value_type
+from ..values.context import BareCell, Context
+from ..values.signs import marked_sign
+from .cells import Cell
+from .context import HitContext
+from .currencies import currency_headers
+from .places import Elements
+from .takes import TEXT
+
+_LONG = 8  # cells; fewer are quicker to ask one by one than the page is to search
+_SIGN_ON_ITS_OWN = re.compile(r"\n(?![-−]+\n)[-−+()%$€£¥₹][-−+()%$€£¥₹\s]*(?<=\n)")
+
+
+def texts_in_context(cells: Sequence[Cell]) -> list[value_type.Cell]:
+    """Return each text of these cells with a context of its own."""
+    return [(hit.text, HitContext(cell.scope, hit, cell.read)) for cell in cells for hit in cell.hits]
+
+
+def figures_in_context(cells: Sequence[Cell]) -> list[value_type.Cell]:
+    """Return the same, but with one context for all the table cells that have the same attributes and only a figure."""
+    read, document = cells[0].read, cells[0].document
+    if len(cells) < _LONG or not read or not isinstance(read.place, Elements) or read.take != TEXT or read.steps:
+        return texts_in_context(cells)
+    lines = document.aid(_page_lines)
+    if _SIGN_ON_ITS_OWN.search(lines) or any(header in lines for header in currency_headers(read)):
+        return texts_in_context(cells)
+    shared: dict[tuple[tuple[str, str], ...], Context | None] = {}
+    found: list[value_type.Cell] = []
+    for cell in cells:
+        hit = cell.hits[0]
+        node = hit.nodes[0]
+        context = None
+        if cell.read is read and len(cell.hits) == 1 and document.tag(node) == "td" and document.is_leaf(node):
+            attributes = tuple(document.attributes(node).items())
+            if attributes not in shared:
+                shared[attributes] = _bare(cell)
+            context = shared[attributes]
+        if context is None:
+            found += texts_in_context([cell])
+        else:
+            found.append((hit.text, context))
+    return found
+
+
+def _bare(cell: Cell) -> Context | None:
+    """Return the context of all cells with this one's attributes, unless those may give a sign or a currency."""
+    own = cell.context()
+    if marked_sign(own) or "itemprop" in cell.document.attributes(cell.node):
+        return None
+    return BareCell(own.has_point(), own.is_in_full())
+
+
+def _page_lines(document: Document) -> str:
+    return f"\n{document.source_lines(document.root)}\n"
