@@ -58,8 +58,8 @@ def _page_facts(entry: Entry, reading: Reading, confirmed: bool) -> dict[str, ob
         "name": entry.name,
         "url": entry.url,
         "confirmed": confirmed,
-        "texts": reading.texts,
-        "records": reading.records,
+        "texts": list(reading.texts),
+        "records": list(reading.records),
         "problems": list(map(facts_of, reading.problems)),
         "left_out": [{"text": row.text, "why": str(row.reason)} for row in reading.left_out],
     }

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any
 
 from workbench.runtime.rules.schema import Schema
@@ -12,6 +13,7 @@ from workbench.runtime.values.value_type import Column
 
 Row = dict[str, Any]  # fields as JSON holds them, and keys such as _page
 
+_BATCH = 500  # rows
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
@@ -55,7 +57,7 @@ def empty_columns(table: Table) -> frozenset[str]:
     has_rows = False
     for row in table.rows:
         has_rows = True
-        empty = [(name, column) for name, column in empty if not _cell(row.get(name), column)]
+        empty = [(name, column) for name, column in empty if not _cells([row.get(name)], column)[0]]
         if not empty:
             break
     return frozenset(column.heading for _, column in empty if has_rows)
@@ -63,25 +65,36 @@ def empty_columns(table: Table) -> frozenset[str]:
 
 def cell_lines(table: Table) -> Iterator[list[tuple[Column, str]]]:
     """The header, then each row."""
-    columns = columns_of(table)
-    yield [(Column(column.heading), column.heading) for _, column in columns]
-    for row in table.rows:
-        yield [(column, _cell(row.get(name), column)) for name, column in columns]
+    columns = [column for _, column in columns_of(table)]
+    yield [(Column(column.heading), column.heading) for column in columns]
+    for batch in _batches(table):
+        for texts in zip(*batch, strict=True):
+            yield list(zip(columns, texts, strict=True))
 
 
-def _cell(value: Any, column: Column) -> str:
-    if column.part and value:
-        return plain_text(value.get(column.part))
-    return plain_text(value)
-
-
-def text_lines(table: Table) -> Iterator[list[str]]:
+def text_lines(table: Table) -> Iterator[Sequence[str]]:
     """The header, then each row, as texts that a spreadsheet takes for no formula."""
-    for line in cell_lines(table):
-        yield [_inert(column, text) for column, text in line]
+    columns = [column for _, column in columns_of(table)]
+    yield _inert([column.heading for column in columns])
+    for batch in _batches(table):
+        safe = [_inert(texts) if column.is_text else texts for column, texts in zip(columns, batch, strict=True)]
+        yield from zip(*safe, strict=True)
 
 
-def _inert(column: Column, text: str) -> str:
-    if column.is_text and _FORMULA.match(text):
-        return f"'{text}"
-    return text
+def _batches(table: Table) -> Iterator[list[list[str]]]:
+    """Yield the cells of some rows at a time, by column."""
+    columns = columns_of(table)
+    rows = iter(table.rows)
+    while batch := list(islice(rows, _BATCH)):
+        yield [_cells([row.get(name) for row in batch], column) for name, column in columns]
+
+
+def _cells(values: list[Any], column: Column) -> list[str]:
+    if column.part:
+        values = [value and value.get(column.part) for value in values]
+    return [value if isinstance(value, str) else plain_text(value) for value in values]
+
+
+def _inert(texts: list[str]) -> list[str]:
+    formulas = set(filter(_FORMULA.match, set(texts)))
+    return [f"'{text}" if text in formulas else text for text in texts] if formulas else texts

@@ -1,12 +1,14 @@
-"""From store format 2 to 3: readings are packed by column, contents may rest on a base, and pages name their files."""
+"""From store format 2 to 3: readings and answers are packed, contents may have a base, and pages an original."""
 
 from __future__ import annotations
 
 import json
+from collections.abc import Callable
+from functools import partial
 from sqlite3 import Connection
 
+from workbench.store.column_lines import ROWS_OF_READING, Json, answers_by_column, written_by_column
 from workbench.store.packing import pack
-from workbench.store.reading_columns import written_by_column
 
 _TABLES = """
 CREATE TABLE bases (id INTEGER PRIMARY KEY, content BLOB NOT NULL);
@@ -21,17 +23,30 @@ CREATE INDEX pages_by_original ON pages (original)
 """
 
 
+def _reading_by_column(reading: Json) -> bytes:
+    rows = {name: reading.pop(name) for name in ROWS_OF_READING}
+    return written_by_column(reading, rows)
+
+
+_PACKED = {
+    "readings.reading": _reading_by_column,
+    "run_pages.merged": _reading_by_column,
+    "answers.answers": answers_by_column,
+}
+
+
 def pack_readings(db: Connection) -> None:
     for statement in _TABLES.split(";"):
         db.execute(statement)
-    db.create_function("packed", 1, _packed)
-    db.execute("UPDATE readings SET reading = packed(CAST(reading AS BLOB))")
-    db.execute("UPDATE run_pages SET merged = packed(CAST(merged AS BLOB)) WHERE merged NOT NULL")
+    for name, lines_of in _PACKED.items():
+        table, column = name.split(".")
+        db.create_function("packed", 1, partial(_packed, lines_of))
+        db.execute(f"UPDATE {table} SET {column} = packed(CAST({column} AS BLOB)) WHERE {column} NOT NULL")
 
 
-def _packed(text: bytes) -> bytes:
-    """Return a reading packed. A damaged one stays as it is, for `check` to name, and the rest of the store opens."""
+def _packed(lines_of: Callable[[Json], bytes], text: bytes) -> bytes:
+    """Return some JSON packed. If it is damaged it stays as it is, for `check` to name, and the store still opens."""
     try:
-        return pack(written_by_column(json.loads(text)))
-    except (ValueError, LookupError, TypeError):
+        return pack(lines_of(json.loads(text)))
+    except (ValueError, LookupError, TypeError, AttributeError):
         return text

@@ -19,6 +19,7 @@ from workbench.runtime.rules.schema import Schema
 from workbench.runtime.rules.showings import without_shares
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.typed import typed_records
+from workbench.store.answers import unpacked_answers
 from workbench.store.calendars import WrittenCalendar
 from workbench.store.members import Signs
 from workbench.store.migrations import MIGRATIONS
@@ -32,7 +33,6 @@ _READERS: dict[str, Callable[[str], object]] = {
     "sources.name": str,
     "sources.quarantine": Quarantine.model_validate_json,
     "pages.captured_at": datetime.fromisoformat,
-    "answers.answers": Answers.model_validate_json,
     "answers.confirmed_at": datetime.fromisoformat,
     "drafts.answers": Answers.model_validate_json,
     "corrections.started_at": datetime.fromisoformat,
@@ -120,6 +120,11 @@ def _unreadable_values(db: sqlite3.Connection, step: Callable[[str], None]) -> I
                 read(value.decode())
             except (ValueError, TypeError):
                 yield f"Row {row} of {name} cannot be read."
+    for row, packed in db.execute("SELECT rowid, CAST(answers AS BLOB) FROM answers"):
+        try:
+            unpacked_answers(packed)
+        except (zstandard.ZstdError, ValueError, MemoryError):
+            yield f"Row {row} of answers.answers cannot be read."
 
 
 def _unfit_readings(db: sqlite3.Connection, step: Callable[[str], None]) -> Iterator[str]:
@@ -139,7 +144,7 @@ def _fits(reading: Reading, schema: Schema, linked: bool) -> bool:
     try:
         if linked:
             schema = schema.for_linked_pages()
-        typed_records(schema, reading)
+        list(typed_records(schema, reading))
     except (LookupError, ValueError, TypeError, ArithmeticError):
         return False
     names = {field.name for field in schema.fields}

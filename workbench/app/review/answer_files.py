@@ -89,7 +89,7 @@ def _meanings(store: Store, source: Source, rules: Ruleset, page: int, stored: A
     if stored.complete:
         records = stored_reading(store, page, source.version, rules).records
         if len(records) == len(stored.records):
-            return records
+            return list(records)
     return [{} for _ in stored.records]
 
 

@@ -353,8 +353,9 @@ def _with_changes(preview: Preview, pages: Pages, job: Job) -> Preview:
                 if linked in edited:
                     in_rows.add(linked)
                     edited[id].update((row, field_id) for _, field_id in edited[linked])
-            before = renamed(merged_reading(side, source, current, old[id], old).texts, current.schema, rules.schema)
-            after = merged_reading(side, source, rules, new[id], new).texts
+            texts = list(merged_reading(side, source, current, old[id], old).texts)
+            before = renamed(texts, current.schema, rules.schema)
+            after = list(merged_reading(side, source, rules, new[id], new).texts)
             draft, stored = _draft_and_stored(preview, id)
             rejected = len(draft.rejected) - len(stored.rejected)
             found += value_changes(rules.schema, id, before, after, edited[id], rejected)

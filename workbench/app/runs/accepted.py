@@ -20,7 +20,7 @@ def acceptance_key(schema: Schema, reading: Reading | Result, problem: Problem, 
     """What accepting a problem covers: the same doubt about the same text, or else the same trouble on that page."""
     field = next((f for f in schema.fields if f.name == problem.field), None)
     if problem.kind.basis is Basis.USUAL:  # the same words may be said of quite other records tomorrow
-        texts = reading.texts if problem.row is None else reading.texts[problem.row]
+        texts = list(reading.texts) if problem.row is None else reading.texts[problem.row]
         return json.dumps([field and field.id, problem.kind, hashlib.sha256(json.dumps(texts).encode()).hexdigest()])
     if field is None or problem.row is None:
         return json.dumps([field and field.id, problem.kind, page, problem.reason])

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import repeat
+from typing import Any
 
 from workbench.app.history.changes import difference
-from workbench.app.runs.shipping import distinct_rows, held_count
+from workbench.app.runs.shipping import distinct_records, held_count
 from workbench.app.runs.staleness import next_pace
-from workbench.exports.records import Row
 from workbench.runtime.address_keys import without_sessions
+from workbench.runtime.by_column import ByColumn, column_of
 from workbench.runtime.rules.schema import Schema
 from workbench.store.models import Summary
 from workbench.store.runs import Run, RunPage
@@ -33,15 +35,17 @@ class Tally:
     @staticmethod
     def of(schema: Schema, pages: Iterable[RunPage]) -> Tally:
         tally = Tally()
-        for page, row in distinct_rows(schema, map(tally._note, pages)):
-            content = without_sessions(str([row[f.name] for f in schema.fields]))
-            tally.records[hash(_identity(schema, page, row) or content), hash(content)] += 1
+        for page, records in distinct_records(schema, map(tally._note, pages)):
+            marks = {f.name: _marks(column_of(records, f.name)) for f in schema.fields}
+            contents = list(map(hash, zip(*marks.values(), strict=True)))
+            tally.records.update(zip(_identities(schema, page, marks) or contents, contents, strict=False))
         return tally
 
     def _note(self, page: RunPage) -> RunPage:
-        for texts in page.reading.texts:
-            self.filled.update(filter(texts.get, texts))
-        self.read += len(page.reading.texts)
+        texts = page.reading.texts
+        for name in texts[0] if texts else ():
+            self.filled[name] += sum(map(bool, column_of(texts, name)))
+        self.read += len(texts)
         self.left_out += len(page.reading.left_out)
         return page
 
@@ -51,13 +55,26 @@ class Tally:
         return {"added": (new - old).total(), "changed": (new & old).total(), "gone": (old - new).total()}
 
 
-def _identity(schema: Schema, page: RunPage, row: Row) -> str | None:
-    """Return a record's key or page, with the values that expand. A listing's row with no key has none."""
-    expanding = [row[field.name] for field in schema.fields if field.expand]
+def _marks(column: Sequence[Any]) -> Sequence[Hashable]:
+    """Return a column in a form that can be hashed, and that has no visitor's session in it."""
+    if isinstance(column, ByColumn):  # of amounts of money
+        return list(zip(*map(column.column, column.names), strict=True))
+    marks: list[Hashable] = []
+    for value in column:
+        if isinstance(value, dict):
+            marks.append(tuple(value.values()))
+        else:
+            marks.append(None if value is None else without_sessions(str(value)))
+    return marks
+
+
+def _identities(schema: Schema, page: RunPage, marks: dict[str, Sequence[Hashable]]) -> Iterator[int] | None:
+    """Return each record's key or page, with the values that expand. A listing's rows with no key have none."""
+    expanding = [marks[field.name] for field in schema.fields if field.expand]
     if schema.is_keyed_by_page:
-        return str([page.place, *expanding])
+        return map(hash, zip(repeat(page.place), *expanding))
     if schema.key_fields:
-        return without_sessions(str([row[field.name] for field in schema.key_fields] + expanding))
+        return map(hash, zip(*(marks[field.name] for field in schema.key_fields), *expanding, strict=True))
     return None
 
 

@@ -21,13 +21,15 @@ from workbench.healing.repairs import Verdict, heal
 from workbench.healing.snapshots import Snapshots
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import SAME_LAYOUT, Fingerprint, fingerprint, group_layouts, likeness
+from workbench.runtime.by_column import column_of
 from workbench.runtime.checks.problems import Evidence, Kind, Problem
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.texts import Text
 from workbench.runtime.shipping.readings import Reading
-from workbench.store.models import Answers, Quarantine
+from workbench.store.models import Quarantine
 from workbench.store.pages import Entry
 from workbench.store.runs import RunPage
 from workbench.store.sources import Source
@@ -59,6 +61,7 @@ class Drift:
     _suspects: dict[int, Suspect] = field(default_factory=dict)
     _places: dict[int, str] = field(default_factory=dict)  # of all the run's pages
     proposers: list[str] = field(default_factory=list)
+    _recent_examples: dict[int, Example] = field(default_factory=dict)
     _refused: tuple[int, Verdict] | None = None
 
     @cached_property
@@ -78,9 +81,14 @@ class Drift:
         return list(map(self._example, self._recent))
 
     def _example(self, page: int) -> Example:
+        if page in self._recent_examples:
+            return self._recent_examples[page]
         answers = self.store.answers.of(page)
         assert answers is not None
-        return example_of(self.rules.schema, self.store.pages.load(page), answers)
+        example = example_of(self.rules.schema, self.store.pages.load(page), answers)
+        if page in self._recent:
+            self._recent_examples[page] = example
+        return example
 
     def examine(self, page: RunPage, problems: list[Problem], accepted: Collection[str]) -> list[Problem]:
         """A page's problems, with drift that raised none added, and doubts about confirmed values dropped."""
@@ -89,7 +97,7 @@ class Drift:
         self._places[page.page] = page.place
         snapshot = next(iter(self._snapshots.of(page)), None)
         if snapshot:
-            answers = self.store.answers.of(snapshot) or Answers()
+            answers = self.store.answers.values_of(snapshot)
             same = self._reads_as_confirmed(page.reading, answers)
             if same and snapshot == page.page:
                 problems = [problem for problem in problems if not self._is_answered(problem, answers)]
@@ -100,19 +108,19 @@ class Drift:
             self._suspects[page.page] = Suspect(page.name, page.url, snapshot, signs)
         return problems
 
-    def _reads_as_confirmed(self, reading: Reading, answers: Answers) -> bool:
-        if len(answers.records) != len(reading.texts):
+    def _reads_as_confirmed(self, reading: Reading, answers: Sequence[dict[str, Text]]) -> bool:
+        if len(answers) != len(reading.texts):
             return False
-        for texts, record in zip(reading.texts, answers.records, strict=True):
+        for texts, values in zip(reading.texts, answers, strict=True):
             for f in self.rules.schema.read_fields:
-                if f.id in record.values and texts[f.name] != record.values[f.id]:
+                if f.id in values and texts[f.name] != values[f.id]:
                     return False
         return True
 
-    def _is_answered(self, problem: Problem, answers: Answers) -> bool:
+    def _is_answered(self, problem: Problem, answers: Sequence[dict[str, Text]]) -> bool:
         if problem.row is None or problem.field is None or not yields_to_an_answer(problem):
             return False
-        return self.rules.schema.field(problem.field).id in answers.records[problem.row].values
+        return self.rules.schema.field(problem.field).id in answers[problem.row]
 
     @cached_property
     def _layouts(self) -> list[Fingerprint]:
@@ -122,7 +130,7 @@ class Drift:
         """Most days are, and need no second reading. The snapshot's checks look after their counts and sizes."""
         variant = self.rules.variant(reading.variant)
         names = [f.name for f in self.rules.schema.read_fields if variant.rule(f.id).reads]
-        if not all(any(texts[name] for texts in reading.texts) for name in names):
+        if not all(any(column_of(reading.texts, name)) for name in names):
             return False
         return any(likeness(fingerprint(page), known) >= SAME_LAYOUT for known in self._layouts)
 
@@ -213,7 +221,7 @@ class Drift:
         return verdict
 
     def _known(self, page: int) -> Example | None:
-        if self.store.answers.of(page) is None:
+        if not any(entry.id == page for entry in self._confirmed):
             return self._last_good.example(page)
         return self._example(page)
 

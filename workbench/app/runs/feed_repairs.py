@@ -47,7 +47,7 @@ def _page_repairs(
     replies = repair_entries(model, [raws[row] for row in rows], rules.formats, calls)
     for row, supported in zip(rows, replies, strict=True):
         repair = _repair(rules, page.reading, row, {p.field for p in problems if p.row == row}, supported)
-        others = page.reading.records[:row] + page.reading.records[row + 1 :]
+        others = [*page.reading.records[:row], *page.reading.records[row + 1 :]]
         others += [earlier.record for earlier in repairs.values() if earlier.record]
         for field in rules.schema.key_fields:
             if repair.record and repair.record[field.name] in (other[field.name] for other in others):

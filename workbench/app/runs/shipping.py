@@ -34,21 +34,27 @@ def held_count(schema: Schema, page: RunPage) -> int:
     return max(1, len(page.reading.texts) - len(rows_shipped_from(schema, page)))
 
 
-def rows_of(schema: Schema, page: RunPage, typed: bool = True) -> Iterator[Row]:
-    """Yield the page's rows as they were read. `RunReport.keys` takes the keys out of those that are written."""
+def _shipped_records(schema: Schema, page: RunPage, typed: bool) -> Sequence[Row]:
+    """Return the page's records as they were read. `RunReport.keys` takes the keys out of those that are written."""
     repaired = {row: repair for row, repair in page.repairs.items() if repair.record}
-    origin = {"_page": page.origin, "_version": page.version}
     records = page.reading.records if typed else page.reading.texts
-    for row in sorted({*rows_shipped_from(schema, page), *repaired}):
+    rows = rows_shipped_from(schema, page)
+    if len(rows) == len(records) and not repaired and not any(field.expand for field in schema.fields):
+        return records
+    shipped = []
+    for row in sorted({*rows, *repaired}):
         if row in repaired:
             record = repaired[row].record if typed else repaired[row].texts
-            yield from expanded(schema, {**(record or {}), **origin, "_repaired": True})
+            shipped += expanded(schema, {**(record or {}), "_repaired": True})
         else:
-            yield from expanded(schema, {**records[row], **origin})
+            shipped += expanded(schema, records[row])
+    return shipped
 
 
-def distinct_rows(schema: Schema, pages: Iterable[RunPage], typed: bool = True) -> Iterator[tuple[RunPage, Row]]:
-    """An item that stands the same on two pages, or in two snapshots of a feed, ships once."""
+def distinct_records(
+    schema: Schema, pages: Iterable[RunPage], typed: bool = True
+) -> Iterator[tuple[RunPage, Sequence[Row]]]:
+    """Yield each page with its records. An item that stands the same on two pages, or twice in a feed, ships once."""
     once = keys_span_pages(schema)
     seen: set[int] = set()
     read: set[int] = set()  # two files with the same content are one page
@@ -56,13 +62,23 @@ def distinct_rows(schema: Schema, pages: Iterable[RunPage], typed: bool = True) 
         if page.page in read:
             continue
         read.add(page.page)
-        for row in rows_of(schema, page, typed):
-            if once:
-                content = hash(str([row[f.name] for f in schema.fields]))
-                if content in seen:
-                    continue
-                seen.add(content)
-            yield page, row
+        records = _shipped_records(schema, page, typed)
+        if once:
+            records, every = [], records
+            for record in every:
+                content = hash(str([record[f.name] for f in schema.fields]))
+                if content not in seen:
+                    seen.add(content)
+                    records.append(record)
+        yield page, records
+
+
+def distinct_rows(schema: Schema, pages: Iterable[RunPage], typed: bool = True) -> Iterator[tuple[RunPage, Row]]:
+    """Yield each of those records with its page, and with where it comes from."""
+    for page, records in distinct_records(schema, pages, typed):
+        origin = {"_page": page.origin, "_version": page.version}
+        for record in records:
+            yield page, record | origin
 
 
 def output_for(path: Path, source: Source) -> Path:

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
 
-from pydantic import BaseModel, ConfigDict
+from pydantic import BaseModel, ConfigDict, SkipValidation
 
+from ..by_column import ByColumn, column_of
 from ..checks.problems import Problem
 from ..checks.rows import LeftOut
 from ..collector import collector_paused
@@ -29,8 +30,8 @@ class Reading(BaseModel):
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
-    texts: list[dict[str, Text]]
-    records: list[dict[str, Any]]  # typed, as JSON holds them
+    texts: SkipValidation[Sequence[dict[str, Text]]]
+    records: SkipValidation[Sequence[dict[str, Any]]]  # typed, as JSON holds them
     problems: list[Problem]
     variant: int = 0
     leans: bool = False  # a witness stood in for a read
@@ -69,23 +70,25 @@ def reading_of(rules: Ruleset, page: Page, engine: Engine | None = None) -> Read
 
 
 def written(rules: Ruleset, result: Result, leans: bool) -> Reading:
-    writers = [(field.name, field.value_type.write) for field in rules.schema.fields]
-    records = []
-    for record in result.records:
-        records.append({name: write(record[name]) for name, write in writers})
-    for key, write in _share_writers(rules.schema):
-        for own, record in zip(records, result.records, strict=True):
-            if key in record:
-                own[key] = write(record[key])
     return Reading.model_construct(
         texts=result.texts,
-        records=records,
+        records=_written_records(rules.schema, result.records),
         problems=result.problems,
         variant=result.variant,
         leans=leans,
         left_out=result.left_out,
         names=result.names,
     )
+
+
+def _written_records(schema: Schema, typed: Sequence[dict[str, Any]]) -> Sequence[dict[str, Any]]:
+    columns = {field.name: list(map(field.value_type.write, column_of(typed, field.name))) for field in schema.fields}
+    records: Sequence[dict[str, Any]] = ByColumn.of(len(typed), columns)
+    if share_writers := list(_share_writers(schema)):
+        records = list(records)
+        for own, record in zip(records, typed, strict=True):
+            own.update({key: write(record[key]) for key, write in share_writers if key in record})
+    return records
 
 
 def _share_writers(schema: Schema) -> Iterator[tuple[str, Callable[[Any], Any]]]:

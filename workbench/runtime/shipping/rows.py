@@ -4,10 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 
+from ..by_column import column_of
 from ..checks.problems import Problem
 from ..checks.snapshots.relations import is_whole
 from ..rules.schema import Schema
-from ..rules.texts import Text
 from .readings import Reading, ReadPage
 
 
@@ -28,12 +28,13 @@ def shipped_rows(schema: Schema, reading: Reading, held: Sequence[Problem]) -> l
     if holds_the_page(schema, held):
         return []
     bad = {problem.row for problem in held}
-    return [row for row, texts in enumerate(reading.texts) if row not in bad and _has_values(schema, texts)]
-
-
-def _has_values(schema: Schema, texts: dict[str, Text]) -> bool:
-    """A fixed value alone makes no record."""
-    return any(texts[field.name] for field in schema.read_fields)
+    blank: Sequence[int] = range(len(reading.texts))  # a fixed value alone makes no record
+    for field in schema.read_fields:
+        if blank:
+            texts = column_of(reading.texts, field.name)
+            blank = [row for row in blank if not texts[row]]
+    bad.update(blank)
+    return [row for row in range(len(reading.texts)) if row not in bad]
 
 
 def as_shipped(schema: Schema) -> Schema:

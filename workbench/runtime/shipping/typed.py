@@ -2,32 +2,37 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from functools import partial
 from typing import Any
 
+from ..by_column import converted
 from ..rules.schema import Field, Schema
 from ..values.money import Money, MoneyType
 from .readings import Reading
 
 
-def typed_records(schema: Schema, reading: Reading) -> list[dict[str, Any]]:
-    return typed_values(schema, reading.records)
+def typed_records(schema: Schema, reading: Reading) -> Sequence[dict[str, Any]]:
+    return converted(reading.records, _converters(schema))
 
 
 def typed_values(schema: Schema, written: Iterable[dict[str, Any]]) -> list[dict[str, Any]]:
-    records = [dict(record) for record in written]
-    for field in schema.fields:
-        if not field.is_typed:
-            continue
-        name, typed = field.name, _reader(field)
-        for record in records:
-            value = record[name]
-            if isinstance(value, list):
-                record[name] = list(map(typed, value))
-            elif value is not None:
-                record[name] = typed(value)
-    return records
+    return list(converted(list(written), _converters(schema)))
+
+
+def _converters(schema: Schema) -> dict[str, Callable[[Sequence[Any]], list[Any]]]:
+    return {field.name: partial(_typed_column, _reader(field)) for field in schema.fields if field.is_typed}
+
+
+def _typed_column(typed: Callable[[Any], object], column: Sequence[Any]) -> list[Any]:
+    values: list[Any] = []
+    for value in column:
+        if isinstance(value, list):
+            values.append(list(map(typed, value)))
+        else:
+            values.append(None if value is None else typed(value))
+    return values
 
 
 def _reader(field: Field) -> Callable[[Any], object]:

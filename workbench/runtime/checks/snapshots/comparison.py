@@ -11,6 +11,7 @@ from datetime import date
 from functools import cached_property
 from itertools import product
 
+from ...by_column import column_of
 from ...rules.schema import Field, Schema
 from .marks import without_new_tokens
 from .snapshot import PAGE, Record, Snapshot, minutes_of
@@ -216,7 +217,7 @@ def _only_rows(marks: Sequence[Hashable], rows: Sequence[int]) -> dict[Hashable,
 def _by_page(snapshot: Snapshot) -> dict[str, list[int]]:
     """Return the rows of each page, where the records name theirs."""
     pages = defaultdict(list)
-    for row, record in enumerate(snapshot.records):
-        if page := record.get(PAGE):
+    for row, page in enumerate(column_of(snapshot.records, PAGE)):
+        if page:
             pages[page].append(row)
     return pages

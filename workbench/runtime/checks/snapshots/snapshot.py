@@ -9,6 +9,7 @@ from decimal import Decimal
 from functools import cached_property
 from typing import Any
 
+from ...by_column import column_of
 from ...rules.schema import Field, Schema
 from ...values.money import Money
 from .marks import link_mark, text_mark
@@ -44,7 +45,7 @@ class Snapshot:
     def values(self, field: Field) -> list[Any]:
         name = field.name
         if name not in self._values:
-            self._values[name] = [record.get(name) for record in self.records]
+            self._values[name] = list(column_of(self.records, name))
         return self._values[name]
 
     def marks(self, field: Field) -> list[Hashable]:
