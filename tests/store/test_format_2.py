@@ -11,6 +11,7 @@
 
 import gzip
 import json
+import sqlite3
 from contextlib import closing
 from datetime import datetime, time
 from pathlib import Path
@@ -21,7 +22,7 @@ from pydantic_core import to_jsonable_python
 
 import workbench as wb
 from tests.network import resolve_only
-from workbench.app.runs.timetable import timetable
+from workbench.app.runs.schedules import next_runs, shared_schedule
 from workbench.app.sources.settings import tags_of
 from workbench.cli.context import Context
 from workbench.store.store import Store
@@ -143,10 +144,26 @@ def test_versions_answers_clicks_and_pending_edits_are_kept(old):
 def test_tags_schedule_retention_and_the_models_calls_are_kept(old, cli):
     with closing(Store()) as store:
         assert tags_of(store, store.sources.named("shows").id) == ["music", "weekly"]
-        assert (timetable(store).minutes, timetable(store).at) == (24 * 60, time(6, 30))
+        assert shared_schedule(store) == "30 6 * * *"
+        assert {start.time() for start in next_runs(store).values()} == {time(6, 30)}
         assert store.sources.tokens(store.sources.named("draft").id) == 42
     ran = cli("retention")
     assert "3650" in (ran.out + ran.err).replace(",", "")
+
+
+@pytest.mark.parametrize(("minutes", "cron"), [(15, "5,20,35,50 * * * *"), (360, "20 1,7,13,19 * * *")])
+def test_the_file_of_the_windows_timetable_is_still_written(cli, tmp_path, minutes, cron):
+    (tmp_path / "store.db").write_bytes(unpacked("store.db"))
+    timetable = {
+        "minutes": minutes,
+        "at": "07:20:00",
+        "file": str(tmp_path / "all.xlsx"),
+        "kept_until": "2027-01-02T12:00:00Z",
+    }
+    with closing(sqlite3.connect(tmp_path / "store.db")) as db, db:
+        db.execute("UPDATE settings SET value = ? WHERE name = 'schedule'", [json.dumps(timetable)])
+    assert cli("schedule").out.startswith(f"All sources: {cron} ")
+    assert (cli("deliver").code, (tmp_path / "all.xlsx").exists()) == (0, True)
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,7 @@ from workbench.app.runs import recovery, releasing, row_questions
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.reports import RunReport
 from workbench.cli.context import DONE, HELD_BACK, Context
+from workbench.cli.delivering import deliver_after
 from workbench.cli.questions import ask
 from workbench.runtime.checks.problems import Kind
 from workbench.runtime.errors import WorkbenchError
@@ -43,7 +44,7 @@ def approve(context: Context, arguments: Namespace) -> int:
         context.terminal.say(confirmation.sentence)
         if confirmation.released:
             _tell_how_to_save(context, source.name, arguments.run)
-    return DONE
+    return deliver_after(context, source.id)
 
 
 def _tell_how_to_save(context: Context, name: str, run: int) -> None:
@@ -64,9 +65,9 @@ def _read_again(context: Context, name: str, work: Callable[[Job], RunReport], d
     reasons = () if report.summary.succeeded else report.summary.reasons
     for note in (*report.notes, *reasons, *follow_up.failures):
         context.terminal.say(note, "warning")
-    context.terminal.say(f"{done} Run {report.id}: {report.sentence}")
+    context.terminal.say(" ".join([f"{done} Run {report.id}: {report.sentence}", *follow_up.delivered]))
     if report.summary.succeeded:
         _tell_how_to_save(context, source.name, report.id)
-    if report.summary.held or not report.summary.succeeded:
+    if report.summary.held or not report.summary.succeeded or follow_up.is_undelivered:
         return HELD_BACK
     return DONE

@@ -23,6 +23,7 @@ class Context:
     store_path: Path | None
     terminal: Terminal
     creates: bool = False  # whether the command may make a store that is not there
+    is_unattended: bool = False  # its messages go to a log, and nobody reads its standard output
 
     @cached_property
     def app(self) -> App:

@@ -6,13 +6,14 @@ import errno
 import sys
 from argparse import Namespace
 from collections.abc import Callable
+from contextlib import redirect_stderr, redirect_stdout
 from pkgutil import resolve_name
 from typing import cast
 
 from pydantic import ValidationError
 
 from workbench.cli.context import BAD_INPUT, INTERRUPTED, Context
-from workbench.cli.terminal import Terminal, abandon_output
+from workbench.cli.terminal import Terminal, abandon_output, open_log
 from workbench.runtime.errors import WorkbenchError, causes
 
 Command = Callable[[Context, Namespace], int]
@@ -28,8 +29,19 @@ def command_of(arguments: Namespace) -> Command:
 
 
 def execute(arguments: Namespace) -> int:
-    terminal = Terminal(getattr(arguments, "log_json", False))
-    context = Context(getattr(arguments, "store", None), terminal, getattr(arguments, "creates", False))
+    if getattr(arguments, "log", None) is None:
+        return _execute(arguments, Terminal(getattr(arguments, "log_json", False)))
+    try:
+        log = open_log(arguments.log)
+    except WorkbenchError as error:
+        Terminal().say(str(error), "error")
+        return BAD_INPUT
+    with log, redirect_stderr(log), redirect_stdout(log):
+        return _execute(arguments, Terminal(json_logs=True), is_unattended=True)
+
+
+def _execute(arguments: Namespace, terminal: Terminal, is_unattended: bool = False) -> int:
+    context = Context(getattr(arguments, "store", None), terminal, getattr(arguments, "creates", False), is_unattended)
     try:
         code = command_of(arguments)(context, arguments)
         sys.stdout.flush()

@@ -68,7 +68,7 @@ class RunOutput:
 
     def deliver(self, report: RunReport) -> None:
         """One source's records, as its run ends."""
-        if report.summary.quarantined:
+        if report.summary.quarantined or (self.path is None and self.context.is_unattended):
             return
         if self.of_all and is_calendar(self.path) and EventFields.of(report.schema) is None:
             tell_notes(

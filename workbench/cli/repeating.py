@@ -7,7 +7,7 @@ import traceback
 from collections.abc import Callable
 from datetime import timedelta
 
-from workbench.app.runs.schedule import Beat
+from workbench.app.runs.beat import Beat
 from workbench.cli.context import DONE, Context
 from workbench.runtime.errors import Cancelled, WorkbenchError
 

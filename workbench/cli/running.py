@@ -10,11 +10,11 @@ from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
 from workbench.app.runs import recovery, row_questions
 from workbench.app.runs.all_sources import run_all
+from workbench.app.runs.beat import period_of
 from workbench.app.runs.follow_up import FollowUp
 from workbench.app.runs.queue import raw_text, review_queue
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
-from workbench.app.runs.schedule import period_of
 from workbench.app.runs.status import export_metrics
 from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.cli.alerts import given_choice
@@ -33,8 +33,9 @@ from workbench.shell_words import shell_word
 
 
 def run(context: Context, arguments: Namespace) -> int:
+    arguments.all |= arguments.due
     if bool(arguments.name) == arguments.all:
-        raise WorkbenchError("Name one source, or give --all without a name or pages.")
+        raise WorkbenchError("Name one source, or give --all or --due without a name or pages.")
     once = partial(_run_once, context, arguments, given_choice(arguments))
     if arguments.every is None:
         return once()
@@ -69,8 +70,10 @@ def _run_once(context: Context, arguments: Namespace, alerts: AlertChoice) -> in
             _deliver(context, output, report)
         if not arguments.pages:
             _tell_unfetched(context, report)
-        return _exit_code(report)
+        return max(_exit_code(report), HELD_BACK if follow_up.is_undelivered else DONE)
     finally:
+        for sentence in follow_up.delivered:
+            context.terminal.say(sentence)
         for failure in follow_up.failures:
             context.terminal.say(failure, "error")
         if arguments.metrics:
@@ -79,7 +82,8 @@ def _run_once(context: Context, arguments: Namespace, alerts: AlertChoice) -> in
 
 def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_up: FollowUp) -> int:
     deliver = partial(_deliver, context, output)
-    runs = run_all(context.app.store, context.job, deliver, repair=arguments.repair, render=arguments.render)
+    store, job = context.app.store, context.job
+    runs = run_all(store, job, deliver, repair=arguments.repair, render=arguments.render, due=arguments.due)
     output.finish(runs)
     codes = [DONE, *map(_exit_code, runs.reports)]
     for report in runs.reports:
@@ -89,7 +93,11 @@ def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_u
     for name, error in runs.errors.items():
         context.terminal.say(f"{name}: {error}", "error", source=name)
         codes.append(HELD_BACK)
-    follow_up.after_all(runs, context.job)
+    follow_up.after_all(runs, job)
+    if arguments.due:
+        follow_up.catch_up(job)
+    if follow_up.is_undelivered:
+        codes.append(HELD_BACK)
     return max(codes)
 
 

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from workbench.app.delivery.progress import listed_targets
 from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
 from workbench.cli.context import DONE, Context
 from workbench.cli.terminal import out
@@ -11,7 +12,8 @@ from workbench.runtime.address_keys import without_keys
 from workbench.runtime.shipping.lines import json_line
 
 
-def _facts(status: Status) -> dict[str, object]:
+def _facts(context: Context, status: Status) -> dict[str, object]:
+    targets = listed_targets(context.app.store, status.source.id)
     return {
         "name": status.source.name,
         "state": status.state,
@@ -24,13 +26,14 @@ def _facts(status: Status) -> dict[str, object]:
         "row_change": status.row_change,
         "held": status.held,
         "known_good_at": status.known_good_at and status.known_good_at.isoformat(),
+        "deliveries": [progress.facts() for progress in targets],
     }
 
 
 def status(context: Context, arguments: Namespace) -> int:
     statuses = overview(context.app.store)
     if arguments.json:
-        print(without_keys(json_line([_facts(status) for status in statuses])))
+        print(without_keys(json_line([_facts(context, status) for status in statuses])))
         return DONE
     if not statuses:
         context.terminal.say("There are no sources yet. Make one with: workbench add NAME PAGE...")

@@ -8,10 +8,12 @@ import time
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from pathlib import Path
+from typing import TYPE_CHECKING, TextIO
 
 from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.text import shortened
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import inert, json_line
 
 if TYPE_CHECKING:
@@ -34,6 +36,17 @@ def quoted(text: Text) -> str:
 def abandon_output() -> None:
     """Standard output cannot be written. Without this, Python would try again as it exits."""
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+
+def open_log(path: Path) -> TextIO:
+    """Open a file of messages for adding to it. A new one is private, and no other kind of file is touched."""
+    if path.suffix.lower() != ".log":
+        raise WorkbenchError(f"{path} is no name for a log. End it in .log.")
+    try:
+        path.touch(0o600)
+        return path.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")
+    except OSError as error:
+        raise WorkbenchError(f"{path} cannot be written: {error.strerror}.") from None
 
 
 def out(text: str) -> None:

@@ -1,4 +1,4 @@
-"""Records as JSON Lines, JSON, CSV, xlsx or a calendar. Page text never becomes a formula."""
+"""Records as JSON Lines, JSON, CSV, xlsx, Parquet or a calendar. Page text never becomes a formula."""
 
 from __future__ import annotations
 
@@ -22,6 +22,7 @@ from workbench.runtime.values.times import zone_name
 from workbench.runtime.values.value_type import Column
 
 FORMATS = {"JSON Lines": ".jsonl", "JSON": ".json", "CSV": ".csv", "Excel": ".xlsx", "Calendar": ".ics"}
+FORMATS |= {"Parquet": ".parquet"}
 SUFFIXES = tuple(FORMATS.values())
 SPREADSHEETS = (".csv", ".xlsx")
 _XLSX_CELL = 32_767
@@ -54,6 +55,10 @@ def write_file(table: Table, path: Path) -> list[str]:
     with whole_file(path) as partial:
         if suffix == ".csv":
             _write_csv(table, partial)
+        elif suffix == ".parquet":
+            from workbench.exports import parquet  # slow to import
+
+            parquet.write_table(table, partial)
         elif suffix == ".json":
             _write_json(table, partial)
         else:

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from workbench.store import format_1
+from workbench.store.format_3_delivery import add_delivery
 from workbench.store.format_3_members import add_members
 from workbench.store.format_3_packing import pack_readings
 from workbench.store.format_3_showings import write_out_combinations
@@ -24,6 +25,8 @@ def _to_format_3(db: Connection) -> None:
     write_out_combinations(db)
     add_members(db)
     pack_readings(db)  # the steps above it find readings and answers as plain JSON
+    add_delivery(db)
+    pack_readings(db)  # the steps above it find readings as plain JSON
 
 
 MIGRATIONS: list[Migration] = [format_1.create, _to_format_2, _to_format_3]

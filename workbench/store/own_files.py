@@ -4,13 +4,15 @@ from __future__ import annotations
 
 import glob
 import os
+import sqlite3
 import stat
-from contextlib import suppress
+from contextlib import closing, suppress
 from pathlib import Path
 
 from platformdirs import user_data_path
 
 from workbench.files import JOURNALS
+from workbench.store.migrations import APPLICATION_ID
 
 _SHARED_WITH_GROUP = 0o660  # SQLite never makes a file so, which shows that its owner chose it
 
@@ -30,6 +32,18 @@ def journals_of(store: Path) -> list[Path]:
 def locks_folder(store: Path) -> Path:
     """Return the folder of the runs' locks. It is beside the store itself, by whichever link that was opened."""
     return Path(f"{store.resolve()}.locks")
+
+
+def log_file(store: Path) -> Path:
+    """Return the file that takes the messages of the runs that the system's scheduler starts."""
+    return Path(f"{store.resolve()}.log")
+
+
+def is_a_store(path: Path) -> bool:
+    """Return whether a file is any store of the workbench."""
+    with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
+        return bool(db.execute("PRAGMA application_id").fetchone()[0] == APPLICATION_ID)
+    return False
 
 
 def upgrade_backup(store: Path, version: int) -> Path:

@@ -15,7 +15,9 @@ from workbench.store.members import Member, Members
 from workbench.store.own_files import default_path
 from workbench.store.pruning import Pruning
 from workbench.store.run_log import RunLog, Scope
+from workbench.store.schedules import Schedules
 from workbench.store.sources import Sources
+from workbench.store.targets import Targets
 
 if TYPE_CHECKING:
     from workbench.runtime.rules.ruleset import Ruleset
@@ -38,6 +40,8 @@ class Store:
         self.run_log = RunLog(self._db)
         self.handover = Handover(self._db)
         self.pruning = Pruning(self._db)
+        self.schedules = Schedules(self._db)
+        self.targets = Targets(self._db)
         self.transaction = self._db.transaction
         self.back_up = self._db.back_up
         self.close = self._db.close

@@ -8,10 +8,10 @@ from PySide6.QtTest import QTest
 from tests import sites
 from tests.gui.analyst import texts
 from tests.gui.shell.driving import choose, click_source, inbox, press_step, to_overview
+from tests.schedulers import stand_in
 from tests.watching import WEEK, Hall, Webhook, edited
 from workbench.app.alerts.settings import stored_choice
 from workbench.app.runs.status import overview
-from workbench.app.runs.timetable import set_timetable, timetable
 
 
 def test_an_automatic_repair_is_checked_in_runs_with_its_changes_and_a_plot(fund, cli, analyst):
@@ -59,7 +59,8 @@ def test_held_records_are_reached_from_their_line_and_an_empty_page_needs_a_seco
     assert len(analyst.store.runs.history(1)) == 2
 
 
-def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, site, analyst):
+def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, site, analyst, monkeypatch, tmp_path):
+    home = stand_in(monkeypatch, tmp_path / "home")
     Hall(cli).run(edited(WEEK, 1, price="£1.2.3"))
     hook = Webhook(site)
     to_overview(analyst)
@@ -75,12 +76,20 @@ def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, s
     analyst.press("Close", analyst.dialog)
     assert "No schedule is set" in analyst.window.overview.summary.text()
     analyst.press("Schedule…")
-    choose(analyst, analyst.dialog.period, "Every day")
-    analyst.will_save_as(Path("all.ics").absolute())
-    analyst.press("Choose…")
+    choose(analyst, analyst.dialog.period, "Once a day")
+    analyst.press("Sun")
     analyst.press("Save", analyst.dialog)
+    assert analyst.store.schedules.shared() == "0 6 * * 1,2,3,4,5,6"
+    assert "run --due" in (home / "crontab").read_text()
+    analyst.menu("Deliveries…")
+    choose(analyst, analyst.dialog.whose, "All sources")
+    analyst.will_save_as(Path("all.ics").absolute())
+    analyst.press("Choose the file…")
+    assert texts(analyst.dialog.table, 0) == ["All sources", str(Path("all.ics").absolute()), "", "Up to date"]
+    analyst.press("Close", analyst.dialog)
+    Path("all.ics").unlink()
     assert "The next run is" in analyst.window.overview.summary.text()
-    set_timetable(analyst.store, timetable(analyst.store), datetime.now(UTC) - timedelta(days=3))
+    analyst.store.schedules.set_own(1, "0 6 * * *", datetime.now(UTC) - timedelta(days=3))
     for _ in range(2):
         analyst.window.running.clock.timeout.emit()
         analyst.settle()

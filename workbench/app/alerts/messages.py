@@ -25,13 +25,14 @@ class Topic(IntEnum):
     """Worst first."""
 
     QUARANTINED = 1
-    FAILED = 2
-    HELD = 3
-    STALE = 4
-    REPAIRED = 5
-    RECOVERED = 6
-    CHANGED = 7
-    TEST = 8
+    UNDELIVERED = 2
+    FAILED = 3
+    HELD = 4
+    STALE = 5
+    REPAIRED = 6
+    RECOVERED = 7
+    CHANGED = 8
+    TEST = 9
 
     @property
     def level(self) -> str:

@@ -9,6 +9,7 @@ from itertools import islice
 
 from workbench.app.alerts.messages import News, Topic
 from workbench.app.alerts.told import ToldOfSource
+from workbench.app.delivery.progress import failures_of
 from workbench.app.history.changes import ChangeKind, difference
 from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.staleness import stale_sentence
@@ -67,6 +68,12 @@ class SourceNews:
 
     @cached_property
     def _troubles(self) -> list[Trouble]:
+        undelivered = [
+            Trouble("undelivered", Topic.UNDELIVERED, text) for text in failures_of(self.store, self.source.id)
+        ]
+        return self._troubles_of_run() + undelivered
+
+    def _troubles_of_run(self) -> list[Trouble]:
         if self.error:
             return [Trouble("failed", Topic.FAILED, self.error)]
         run = self._runs[0]
@@ -97,6 +104,8 @@ class SourceNews:
     def _sentence(self, topic: Topic) -> str:
         if topic is Topic.FAILED:
             return "its run failed."
+        if topic is Topic.UNDELIVERED:
+            return "its records were not delivered."
         if topic is Topic.STALE:
             return "stale."
         run = self._runs[0]

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from contextlib import closing
 from dataclasses import dataclass, field, replace
+from datetime import UTC, datetime
 from itertools import chain
 from threading import Event
 from urllib.parse import urlsplit
@@ -13,6 +14,7 @@ from urllib.parse import urlsplit
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
+from workbench.app.runs.schedules import due_sources, take_turn
 from workbench.app.runs.turns import Turns
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import Cancelled, WorkbenchError
@@ -44,12 +46,16 @@ def run_all(
     *,
     repair: bool = False,
     render: bool = False,
+    due: bool = False,
 ) -> AllRuns:
-    """Run every approved source, and hand each run to `deliver` as it ends. One that fails does not stop the rest.
+    """Run every approved source, or those that are `due`. One that fails does not stop the rest.
 
-    `deliver` is called on the run's thread, and never twice at once.
+    Each run is handed to `deliver` as it ends, on the run's thread, and never two at once.
     """
     sources = store.sources.all()
+    if due:
+        owed = due_sources(store, datetime.now(UTC))
+        sources = [source for source in sources if source.id in owed]
     approved = [source for source in sources if source.approved]
     reports: dict[int, RunReport] = {}
     errors: dict[int, str] = {}
@@ -62,6 +68,8 @@ def run_all(
 
         job.check()
         shared.check()
+        if due and not take_turn(store, source, datetime.now(UTC)):  # only now, so that a kill costs no other its turn
+            return
         try:
             report = run_source(store, source, replace(shared, on_step=on_step), repair=repair, render=render)
             deliver(report)

@@ -1,4 +1,4 @@
-"""What follows every run, from the window or a command: its alerts, and the pruning of old pages."""
+"""What follows every run, from the window or a command: its deliveries, its alerts, and the pruning of old pages."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from dataclasses import dataclass, field
 from workbench.app.alerts.alerting import send_alerts
 from workbench.app.alerts.news import SourceNews
 from workbench.app.alerts.settings import AlertChoice, choice_in_force
+from workbench.app.delivery.catching_up import Deliveries, deliver_changes, overdue_targets
 from workbench.app.jobs import Job
 from workbench.app.runs.all_sources import AllRuns
 from workbench.app.runs.retention import prune
@@ -24,6 +25,8 @@ class FollowUp:
     store: Store
     given: AlertChoice | None = None
     failures: list[str] = field(default_factory=list)
+    delivered: list[str] = field(default_factory=list)  # a sentence for each target that was written
+    is_undelivered: bool = False  # one of the failures is a target's
 
     @contextmanager
     def around(self, source: Source, job: Job) -> Iterator[None]:
@@ -43,7 +46,19 @@ class FollowUp:
         sources = [source for source in self.store.sources.all() if source.id in ran or source.name in runs.errors]
         self._follow(sources, runs.errors, job)
 
+    def catch_up(self, job: Job) -> None:
+        """Deliver what an earlier run could not, as is done whenever the schedules are looked at."""
+        self._note(Deliveries(self.store, job).bring_up_to_date(overdue_targets(self.store)))
+
+    def _note(self, deliveries: Deliveries) -> None:
+        self.delivered += deliveries.done
+        self.failures += deliveries.failures
+        self.is_undelivered |= bool(deliveries.failures)
+
     def _follow(self, sources: Sequence[Source], errors: Mapping[str, str], job: Job) -> None:
+        if not sources:
+            return
+        self._note(deliver_changes(self.store, {source.id for source in sources}, job))
         news = [SourceNews(self.store, source, errors.get(source.name)) for source in sources]
         try:
             self.failures += send_alerts(self.store, news, choice_in_force(self.store, self.given), job)

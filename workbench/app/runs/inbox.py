@@ -47,6 +47,7 @@ class Step(Enum):
     SEE_HELD = "Review held records"
     CHECK_RECORDS = "Check the records"
     SEE_RUNS = "See the runs"
+    SEE_TARGETS = "See the delivery"
     REVIEW = "Finish the review"
 
 
@@ -145,6 +146,8 @@ def _verdict(store: Store, source: Source, last: Run | None) -> tuple[Condition,
         return Condition.QUARANTINED, *_quarantine(store, source, in_brief(standing.message))
     if standing.was_killed or (standing.state == "failed" and last and last.summary.status == "failed"):
         return Condition.FAILED, standing.message, Step.RUN_AGAIN
+    if standing.is_undelivered:
+        return Condition.FAILED, standing.message, Step.SEE_TARGETS
     if standing.state == "failed":
         return Condition.FAILED, standing.message, Step.REVIEW
     if standing.state == "in review" and source.approved:

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, get_args
 
+from workbench.app.delivery.progress import failures_of
 from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.metrics import COUNTERS, GAUGES, write_metrics
 from workbench.runtime.documents.text import counted
@@ -28,6 +29,7 @@ class Standing:
     state: State
     message: str = ""
     was_killed: bool = False  # its last run
+    is_undelivered: bool = False  # a target could not be written
 
 
 @dataclass(frozen=True)
@@ -71,7 +73,7 @@ def ago(moment: datetime) -> str:
 
 
 def standing_of(store: Store, source: Source) -> Standing:
-    """Failed describes the last correction, or a run that was killed or not written. Approved rules stay in force."""
+    """Failed describes the last correction, a run that was killed or not written, or a delivery."""
     logged, message = store.sources.last_correction(source.id)
     if logged == "correcting":
         return Standing(source, "correcting")
@@ -85,6 +87,8 @@ def standing_of(store: Store, source: Source) -> Standing:
     last = next(iter(store.run_log.history(source.id, 1)), None)
     if last and last.summary.status == "failed":
         return Standing(source, "failed", f"The last run failed. {last.summary.reasons[0]}")
+    if failures := failures_of(store, source.id):
+        return Standing(source, "failed", failures[0], is_undelivered=True)
     if logged == "failed":
         return Standing(source, "failed", message)
     if source.approved != source.version:

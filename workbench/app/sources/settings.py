@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass
 from functools import cached_property
 
+from workbench.app.delivery.passwords import forget_passwords
 from workbench.app.review.edits import change_rules
 from workbench.app.review.formats import with_formats
 from workbench.app.sources.given import forget_given
@@ -81,10 +82,13 @@ class SourceSettings:
             urls: set[str] = set()
             for version in self.store.sources.versions(self.source.id):
                 urls.update(version.rules.route.urls)
+            targets = self.store.targets.of(self.source.id)
             self.store.sources.delete(self.source.id)
             self.store.pages.sweep()
             forget_session(self.store, self.source.id)
             forget_given(self.store, self.source.id)
+        for target in targets:
+            forget_passwords(target)
         for file in step_screenshots(urls):
             file.unlink(missing_ok=True)
 

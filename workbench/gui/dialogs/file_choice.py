@@ -20,11 +20,14 @@ def choose_pages(parent: QWidget) -> list[str]:
     )[0]
 
 
-def choose_target(parent: QWidget, title: str, name: str, kinds: Mapping[str, str]) -> Path | None:
-    """A file to write. `kinds` gives a suffix for each kind's name, and the dialog asks before replacing a file."""
+def choose_target(
+    parent: QWidget, title: str, name: str, kinds: Mapping[str, str], replaces: bool = True
+) -> Path | None:
+    """A file to write. `kinds` gives a suffix for each kind's name, and it asks first if it `replaces` a file."""
     spreadsheet_first = sorted(kinds.items(), key=lambda kind: kind[1] != ".xlsx")
     filters = {f"{kind} (*{suffix})": suffix for kind, suffix in spreadsheet_first}
     dialog = QFileDialog(parent, title, acceptMode=QFileDialog.AcceptMode.AcceptSave)
+    dialog.setOption(QFileDialog.Option.DontConfirmOverwrite, not replaces)
     dialog.setNameFilters(list(filters))
     dialog.setDefaultSuffix(next(iter(filters.values())))
     dialog.filterSelected.connect(lambda chosen: dialog.setDefaultSuffix(filters[chosen]))

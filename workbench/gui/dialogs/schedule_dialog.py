@@ -1,85 +1,135 @@
-"""When all sources run by themselves, where their records then go, and how long their pages are kept."""
+"""When a source, or all sources, run by themselves, and how long their pages are kept."""
 
 from __future__ import annotations
 
 from datetime import UTC, datetime, time
 from functools import partial
 
-from PySide6.QtCore import Qt, QTime
-from PySide6.QtWidgets import QComboBox, QFormLayout, QSpinBox, QTimeEdit, QWidget
+from PySide6.QtCore import QTime
+from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QTimeEdit, QWidget
 
-from workbench.app.history.newest import FORMATS_FOR_ALL
+from workbench.app.jobs import Job
+from workbench.app.runs import schedules, system_scheduler
 from workbench.app.runs.retention import retention_days, set_retention
-from workbench.app.runs.timetable import PERIODS, Timetable, set_timetable, timetable
+from workbench.app.runs.schedules import NEVER, PERIODS, PlainSchedule
 from workbench.gui.dialogs.dialog import Dialog
-from workbench.gui.dialogs.file_choice import choose_target
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import button, icon_button, label, row
+from workbench.gui.widgets import holding, label, row
+from workbench.runtime.errors import WorkbenchError
 
 _FOR_GOOD = -1
-_ABOUT = "The window keeps this schedule while it is open, and makes up a missed run. Without the window, use:"
+_WEEKDAYS = ("Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun")
+_SHARED, _NEVER, _WRITTEN = "With all sources", "Never", "As written for cron"
 
 
 class ScheduleDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, minutes: int = 0) -> None:
-        """`minutes` is the period to propose if there is none yet."""
-        super().__init__(parent, "Schedule")
+    def __init__(self, parent: QWidget, context: Context, source: int | None = None, proposes: bool = False) -> None:
+        """With no `source`, it is the schedule of all. If it `proposes`, it starts on a daily run."""
+        name = "all sources" if source is None else context.app.source(source).source.name
+        super().__init__(parent, f"Schedule of {name}")
         self._context = context
-        table = timetable(context.app.store)
-        self._file = table.file
+        self._store = store = context.app.store
+        self._source = source
         self.period = QComboBox()
-        for period, name in PERIODS.items():
-            self.period.addItem(name, period)
-        self.period.setCurrentIndex(self.period.findData(table.minutes or minutes))
-        self.at = QTimeEdit(QTime(table.at.hour, table.at.minute))
+        self.period.addItems([_NEVER] if source is None else [_SHARED, _NEVER])
+        for minutes, words in PERIODS.items():
+            self.period.addItem(words, minutes)
+        self.period.addItem(_WRITTEN)
+        self.at = QTimeEdit()
         self.at.setDisplayFormat("HH:mm")
-        self._target = label(wrap=True)
-        self._choose = button("Choose…", self._choose_file)
-        self._forget = icon_button("close", "Export to no file", self._forget_file)
+        self.weekdays = [QCheckBox(day) for day in _WEEKDAYS]
+        self.cron = QLineEdit(placeholderText="30 6 * * 1-5")
+        self.meaning = label(role="muted", wrap=True)
+        self.unattended = QCheckBox("Keep schedules while the window is closed, with the system's own scheduler")
+        self.unattended.setChecked(system_scheduler.is_installed(store) or not schedules.next_runs(store))
         self.days = QSpinBox(minimum=_FOR_GOOD, maximum=36_500, suffix=" days")
         self.days.setSpecialValueText("For good")
-        self._kept = retention_days(context.app.store)
+        self._kept = retention_days(store)
         self.days.setValue(_FOR_GOOD if self._kept is None else self._kept)
-        self._command = label(role="code", wrap=True)
-        self._command.setTextInteractionFlags(Qt.TextInteractionFlag.TextSelectableByMouse)
-        for widget, name in ((self.period, "Run all sources"), (self.at, "Starting at"), (self.days, "Keep pages")):
-            widget.setAccessibleName(name)
-        target = row(self._target, self._forget, self._choose)
-        target.setStretch(0, 1)
-        form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
-        form.addRow("Run all sources", row(self.period, label("from"), self.at, None))
-        form.addRow("Then export all to", target)
-        form.addRow("Keep runs' pages", row(self.days, label("Their records are always kept.", "muted"), None))
-        self.arrange(form, label(_ABOUT, "muted", wrap=True), self._command, verb="Save", action=self._save)
-        self.period.currentIndexChanged.connect(self._show)
+        self.arrange(self._lay_out(), None, verb="Save", action=self._save, closes=False)
+        cron = schedules.shared_schedule(store) if source is None else schedules.own_schedule(store, source)
+        self._take(cron or (PlainSchedule().cron if proposes else cron))
+        for signal in (self.period.currentIndexChanged, self.at.timeChanged, self.cron.textChanged):
+            signal.connect(self._show)
+        for box in self.weekdays:
+            box.toggled.connect(self._show)
         self._show()
-        self.resize(560, self.sizeHint().height())
+        self.resize(620, self.sizeHint().height())
 
-    def _table(self) -> Timetable:
-        at = time(self.at.time().hour(), self.at.time().minute())
-        return Timetable(minutes=self.period.currentData(), at=at, file=self._file)
+    def _lay_out(self) -> QFormLayout:
+        names = {self.period: "Run", self.at: "At", self.cron: "Schedule for cron", self.days: "Keep pages"}
+        for widget, name in names.items():
+            widget.setAccessibleName(name)
+        self._clock = holding(row(label("at"), self.at))
+        self._week = holding(row(*self.weekdays, None, spacing=10))
+        self._form = QFormLayout(verticalSpacing=10, horizontalSpacing=14)
+        self._form.addRow("Run", row(self.period, self._clock, self.cron, None))
+        self._form.addRow("On", self._week)
+        self._form.addRow("", self.meaning)
+        self._form.addRow("", self.unattended)
+        self._form.addRow("Keep runs' pages", row(self.days, label("Their records are always kept.", "muted"), None))
+        self._form.setRowVisible(4, self._source is None)
+        return self._form
+
+    def _take(self, cron: str | None) -> None:
+        plain = PlainSchedule.of(cron or "")
+        if plain:
+            self.period.setCurrentText(PERIODS[plain.minutes])
+        else:
+            self.period.setCurrentText({None: _SHARED, NEVER: _NEVER}.get(cron, _WRITTEN))
+        plain = plain or PlainSchedule()
+        self.at.setTime(QTime(plain.at.hour, plain.at.minute))
+        for number, box in enumerate(self.weekdays, 1):
+            box.setChecked(number in plain.weekdays)
+        self.cron.setText(cron or "")
+
+    def _chosen(self) -> str | None:
+        """Return the schedule, which is None if the source follows that of all."""
+        if minutes := self.period.currentData():
+            weekdays = frozenset(number for number, box in enumerate(self.weekdays, 1) if box.isChecked())
+            return PlainSchedule(minutes, time(self.at.time().hour(), self.at.time().minute()), weekdays).cron
+        if self.period.currentText() == _WRITTEN:
+            return schedules.checked(self.cron.text())
+        return None if self.period.currentText() == _SHARED else NEVER
 
     def _show(self) -> None:
-        table = self._table()
-        self.at.setEnabled(table.minutes > 0)
-        self._choose.setEnabled(table.minutes > 0)
-        self._target.setText(str(self._file or "No file"))
-        self._forget.setVisible(self._file is not None)
-        self._command.setText(table.command(self._context.app.path))
+        is_plain = bool(self.period.currentData())
+        self._clock.setVisible(is_plain)
+        self._form.setRowVisible(self._week, is_plain)
+        self.cron.setVisible(self.period.currentText() == _WRITTEN)
+        try:
+            self.meaning.setText(self._in_words(self._chosen()))
+        except WorkbenchError as error:
+            self.meaning.setText(str(error))
 
-    def _choose_file(self) -> None:
-        self._file = choose_target(self, "Export after each run", "all sources", FORMATS_FOR_ALL) or self._file
-        self._show()
-
-    def _forget_file(self) -> None:
-        self._file = None
-        self._show()
+    def _in_words(self, cron: str | None) -> str:
+        if cron is None:
+            cron = schedules.shared_schedule(self._store)
+        text = "It does not run by itself."
+        if cron:
+            text = f"{schedules.in_words(cron)}, by the clock of {schedules.zone_of(self._store)}."
+        if self._source is None:
+            text += " A source with a schedule of its own keeps that."
+        return text
 
     def _save(self) -> None:
-        context = self._context
-        set_timetable(context.app.store, self._table(), datetime.now(UTC))
-        context.stored.emit()
+        sources = None if self._source is None else [self._source]
+        schedules.set_schedule(self._store, sources, self._chosen(), datetime.now(UTC))
+        self._context.stored.emit()
         days = None if self.days.value() == _FOR_GOOD else self.days.value()
+        self.start(self._context, "Saving", partial(self._apply, self.unattended.isChecked(), days), self._saved)
+
+    def _apply(self, unattended: bool, days: int | None, job: Job) -> list[str]:
+        """Make the changes that take time, and return what to tell the user."""
+        told = []
         if days != self._kept:
-            prune = partial(set_retention, context.app.store, days)
-            context.start("Pruning old pages", lambda job: prune(), lambda pruned: context.told.emit(pruned.sentence))
+            told.append(set_retention(self._store, days).sentence)
+        if unattended and schedules.next_runs(self._store):
+            told.append(system_scheduler.install(self._store))
+        elif not unattended and system_scheduler.is_installed(self._store):
+            told.append(system_scheduler.uninstall(self._store))
+        return [schedules.next_run_sentence(self._store, self._source), *told]
+
+    def _saved(self, told: list[str]) -> None:
+        self._context.told.emit(" ".join(told))
+        self.accept()

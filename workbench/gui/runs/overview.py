@@ -7,7 +7,7 @@ from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
 from workbench.app.runs.inbox import Condition, Line, Step, summary_of, worst_first
-from workbench.app.runs.timetable import timetable
+from workbench.app.runs.schedules import next_run_sentence
 from workbench.gui.runs.inbox_list import InboxList
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.board import Board
@@ -70,7 +70,7 @@ class Overview(QFrame):
                 entries += [f"{heading}  ·  {len(part):,}", *part]
         self.list.show_entries(entries)
         self._body.setCurrentIndex(int(bool(every) and not lines))
-        sentences = [summary_of(every), timetable(self._context.app.store).sentence]
+        sentences = [summary_of(every), next_run_sentence(self._context.app.store)]
         self._save.setText("Export all…")
         if len(lines) < len(every):
             sentences.append(f"The filter shows {len(lines):,}.")
@@ -86,6 +86,8 @@ class Overview(QFrame):
     def _take_step(self, line: Line) -> None:
         if line.step in (Step.RUN, Step.RUN_AGAIN, Step.REREAD):
             self._running.run_source(line.id, again=line.step is Step.REREAD)
+        elif line.step is Step.SEE_TARGETS:
+            self._running.edit_targets(line.id)
         elif line.step is Step.SEE_HELD:
             self.wants_queue.emit(line.id)
         elif line.step in (Step.SEE_RUNS, Step.CHECK_RECORDS):

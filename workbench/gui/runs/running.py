@@ -11,16 +11,17 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.app.application import App
+from workbench.app.delivery.catching_up import deliver_changes, overdue_targets
 from workbench.app.history import newest
 from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
 from workbench.app.runs import row_questions
-from workbench.app.runs.releasing import Confirmation
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.row_questions import NeedsValues, RowQuestion
-from workbench.app.runs.timetable import DAILY, take_turn
+from workbench.app.runs.schedules import due_sources
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.alerts_dialog import AlertsDialog
+from workbench.gui.dialogs.deliver_dialog import DeliverDialog
 from workbench.gui.dialogs.file_choice import choose_target
 from workbench.gui.dialogs.schedule_dialog import ScheduleDialog
 from workbench.gui.shell.context import Context
@@ -89,38 +90,32 @@ class Running(QObject):
         self.start(f"Running {current.source.name} again", source, work, failed=failed)
 
     def confirm(self, run: RunReport) -> None:
-        self._context.start("Confirming", run.confirm, self._confirmed)
+        self._context.start("Confirming", partial(_confirm, run), self._tell)
 
-    def _confirmed(self, confirmation: Confirmation) -> None:
+    def _tell(self, sentence: str) -> None:
         self._context.reload()
-        self._context.told.emit(confirmation.sentence)
+        self._context.told.emit(sentence)
 
     def show_quarantine(self) -> None:
         self.wants_quarantine.emit()
 
-    def run_all(self, file: Path | None = None) -> None:
-        app = self._context.app
-
-        def report(sentence: str) -> None:
-            self._context.reload()
-            if file:
-                self._write_all(app.source_ids(), file)
-            self._context.told.emit(sentence)
-
-        self._context.start("Running all sources", partial(_run_all, app), report)
+    def run_all(self) -> None:
+        self._context.start("Running all sources", partial(_run_all, self._context.app, False), self._tell)
 
     def _keep_the_schedule(self) -> None:
         """A run that falls due during another job waits for it, and for a dialog that may start one."""
         if self._context.busy or QApplication.activeModalWidget():
             return
-        if table := take_turn(self._context.app.store, datetime.now(UTC)):
-            self.run_all(table.file)
+        app = self._context.app
+        if due_sources(app.store, datetime.now(UTC)) or overdue_targets(app.store):
+            self._context.start("Running what is due", partial(_run_all, app, True), self._tell)
 
-    def edit_schedule(self) -> None:
-        ScheduleDialog(self._window, self._context).open()
+    def edit_schedule(self, source: int | None = None, proposes: bool = False) -> None:
+        """Open a source's schedule, or with None that of all sources."""
+        ScheduleDialog(self._window, self._context, source, proposes).open()
 
-    def propose_schedule(self) -> None:
-        ScheduleDialog(self._window, self._context, DAILY).open()
+    def edit_targets(self, source: int | None = None) -> None:
+        DeliverDialog(self._window, self._context, source).open()
 
     def edit_alerts(self) -> None:
         AlertsDialog(self._window, self._context).open()
@@ -173,11 +168,21 @@ def _followed_up(current: SourceSettings, run: Callable[[Job], RunReport], job: 
     return report, follow_up.failures
 
 
-def _run_all(app: App, job: Job) -> str:
+def _confirm(run: RunReport, job: Job) -> str:
+    confirmation = run.confirm(job)
+    deliveries = deliver_changes(run.store.whole, [run.source.id], job)
+    return " ".join([confirmation.sentence, *deliveries.done, *deliveries.failures])
+
+
+def _run_all(app: App, due: bool, job: Job) -> str:
     from workbench.app.runs.all_sources import run_all
     from workbench.app.runs.follow_up import FollowUp
 
     follow_up = FollowUp(app.store)
-    runs = run_all(app.store, job)
+    runs = run_all(app.store, job, due=due)
     follow_up.after_all(runs, job)
+    if due:
+        follow_up.catch_up(job)
+    if due and not (runs.reports or runs.errors):
+        return " ".join([*follow_up.delivered, *follow_up.failures])
     return " ".join([runs.sentence, *follow_up.failures])

@@ -19,7 +19,7 @@ from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.inbox import Point
 from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import RunReport, recent_runs
-from workbench.app.runs.timetable import timetable
+from workbench.app.runs.schedules import next_run_sentence
 from workbench.gui.dialogs.file_choice import choose_pages
 from workbench.gui.icons import icon
 from workbench.gui.runs.changes_pane import ChangesPane
@@ -93,10 +93,16 @@ class RunsTab(QWidget):
         self._more.setPopupMode(self._more.ToolButtonPopupMode.InstantPopup)
         settings = (
             button("Route…", self._running.wants_route.emit, "quiet", "How this source's pages are reached", "routes"),
-            button("Schedule…", self._running.edit_schedule, "quiet", icon="clock-outline"),
-            button("Alerts…", self._running.edit_alerts, "quiet", icon="bell-outline"),
+            button("Schedule…", self._edit_schedule, "quiet", icon="clock-outline"),
+            button("Deliver…", self._edit_targets, "quiet", icon="database-arrow-right-outline"),
         )
         return holding(row(self.run, self._more, *settings, None, self.confirm, self.save, margin=6, spacing=4))
+
+    def _edit_schedule(self) -> None:
+        self._running.edit_schedule(self._context.source_id)
+
+    def _edit_targets(self) -> None:
+        self._running.edit_targets(self._context.source_id)
 
     def _details(self) -> QWidget:
         fill = QScrollArea(widgetResizable=True)
@@ -128,7 +134,7 @@ class RunsTab(QWidget):
         review = self._context.review
         if review is None or not self.isVisible():
             return
-        self.schedule.setText(timetable(review.store).sentence)
+        self.schedule.setText(next_run_sentence(review.store, review.source.id))
         runs = recent_runs(review.store, review.source, _LISTED)
         if runs != self._runs:
             self.table.clearSelection()

@@ -14,7 +14,7 @@ from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidg
 
 from workbench.app.application import App
 from workbench.app.runs.quarantines import awaits_a_decision
-from workbench.app.runs.timetable import timetable
+from workbench.app.runs.schedules import next_runs
 from workbench.app.sources.handover import SUFFIX as SOURCE_SUFFIX
 from workbench.app.sources.starting import Started
 from workbench.gui.dialogs.file_choice import inputs_in
@@ -231,7 +231,7 @@ class Window(QMainWindow):
         open_file = partial(self._open_file, path.absolute())
         choices: list[tuple[str, Action]] = [("Close", self.notice.hide), ("Open the file", open_file)]
         review = self.context.review
-        if review and review.source.fetches and not timetable(review.store).minutes:
+        if review and review.source.fetches and review.source.id not in next_runs(review.store):
             text += " This source does not run by itself yet."
             choices.insert(1, ("Run every day…", self._propose_schedule))
         self.notice.say(tone, shortened(text, 900), choices)
@@ -247,7 +247,7 @@ class Window(QMainWindow):
 
     def _propose_schedule(self) -> None:
         self.notice.hide()
-        self.running.propose_schedule()
+        self.running.edit_schedule(self.context.source_id, proposes=True)
 
     def _offer_source_menu(self, point: QPoint) -> None:
         if self.context.review:

@@ -8,8 +8,8 @@ from types import SimpleNamespace
 import pytest
 
 from workbench.app.jobs import Job
-from workbench.app.runs import schedule
-from workbench.app.runs.schedule import next_start, period_of
+from workbench.app.runs import beat as beats
+from workbench.app.runs.beat import next_start, period_of
 
 
 def test_starts_keep_their_beat_and_do_not_pile_up():
@@ -45,8 +45,8 @@ class Clocks:
 
     def __init__(self, monkeypatch):
         self.wall, self.timer, self.jumps = datetime(2027, 3, 1, 6, tzinfo=UTC), 0.0, {}
-        monkeypatch.setattr(schedule, "datetime", SimpleNamespace(now=lambda zone: self.wall))
-        monkeypatch.setattr(schedule, "time", SimpleNamespace(monotonic=lambda: self.timer))
+        monkeypatch.setattr(beats, "datetime", SimpleNamespace(now=lambda zone: self.wall))
+        monkeypatch.setattr(beats, "time", SimpleNamespace(monotonic=lambda: self.timer))
 
     def wait(self, seconds):
         self.timer += seconds
@@ -70,7 +70,7 @@ class Clocks:
 def test_starts_stay_a_period_apart_when_the_clock_is_set_back(monkeypatch, jumps, starts):
     clocks = Clocks(monkeypatch)
     clocks.jumps = jumps
-    beat = schedule.Beat(timedelta(minutes=1))
+    beat = beats.Beat(timedelta(minutes=1))
     found = []
     for _ in starts:
         clocks.wait(2)  # the run

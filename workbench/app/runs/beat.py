@@ -1,4 +1,4 @@
-"""When to run again."""
+"""The beat of `run --every`, for a machine that has no scheduler of its own."""
 
 from __future__ import annotations
 

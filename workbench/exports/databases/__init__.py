@@ -1,0 +1,1 @@
+"""Tables in SQLite and PostgreSQL that hold the records of every day."""
