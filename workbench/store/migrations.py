@@ -24,9 +24,8 @@ def _to_format_3(db: Connection) -> None:
     """Format 3 lets a calendar keep its absent events, and pairs a row's lists where format 2 multiplied them."""
     write_out_combinations(db)
     add_members(db)
-    pack_readings(db)  # the steps above it find readings and answers as plain JSON
     add_delivery(db)
-    pack_readings(db)  # the steps above it find readings as plain JSON
+    pack_readings(db)  # the steps above it find readings and answers as plain JSON
 
 
 MIGRATIONS: list[Migration] = [format_1.create, _to_format_2, _to_format_3]
