@@ -18,11 +18,10 @@ import contextlib, io, json
 results = []
 for name, words in json.loads(sys.argv[0]):
     script = runpy.run_path(name + "_script.py")
-    manners = sys.modules[script["script"].Client.__module__].Manners.__init__
-    manners.__defaults__ = (0, *manners.__defaults__[1:])
+    choices = script["choices_of"]([], script["FIELDS"], script["SETTINGS"] | {"delay": 0}, script["RULES"])
     sys.argv = [name, *words]
     with contextlib.redirect_stdout(io.StringIO()) as out, contextlib.redirect_stderr(io.StringIO()) as err:
-        results.append([script["script"].main(script["RULESET"], ""), out.getvalue(), err.getvalue()])
+        results.append([script["script"].main(choices, ""), out.getvalue(), err.getvalue()])
 print(json.dumps(results))
 """
 )

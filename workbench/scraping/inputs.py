@@ -6,12 +6,13 @@ import os
 import re
 from collections.abc import Sequence
 from pathlib import Path
+from typing import TYPE_CHECKING
 
-from workbench.fetching.addresses import host_of
-from workbench.runtime.documents.folders import page_files
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.routes.walk import Trail, Walk
 from workbench.runtime.rules.ruleset import Ruleset
+
+if TYPE_CHECKING:
+    from workbench.runtime.routes.walk import Trail, Walk
 
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
@@ -23,6 +24,8 @@ def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], l
     for given in inputs:
         try:
             if _URL.match(given):
+                from workbench.fetching.addresses import host_of  # slow to import, and files need no fetching
+
                 host_of(given)
                 urls.append(given)
             else:
@@ -33,6 +36,10 @@ def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], l
 
 
 def _files(given: str) -> list[Path]:
+    if not os.path.isdir(given):  # noqa: PTH112 - it raises no error
+        return [Path(given)]
+    from workbench.runtime.documents.folders import page_files  # it loads the readers of data files
+
     try:
         found = list(page_files(Path(given)))
     except OSError as error:
@@ -49,6 +56,8 @@ def origin_of_file(path: Path) -> str:
 
 def walk_from(rules: Ruleset, urls: Sequence[str], render: bool = False) -> Walk:
     """From addresses that were given with a command. Of any but the route's own, nothing is known from before."""
+    from workbench.runtime.routes.walk import Walk
+
     route = rules.route.for_given(urls)
     earlier: Trail | None = None if rules.route.owns(urls) else {}
     route = route.model_copy(update={"render": render or route.render})

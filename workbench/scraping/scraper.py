@@ -8,20 +8,22 @@ from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
 from threading import Lock
+from typing import TYPE_CHECKING
 
-from workbench.fetching.client import Client
-from workbench.fetching.fetcher import Fetched, Fetcher
-from workbench.fetching.walker import Walker
 from workbench.logins import page_without_login
 from workbench.runtime.documents.loading import load_bare
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.linked import links_to_fetch, varying_cells, with_linked_pages
-from workbench.runtime.routes.walk import Walk
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.readings import Reading, reading_of
 from workbench.scraping.given_files import NOT_GIVEN, Step, sort_files
 from workbench.scraping.inputs import origin_of_file
+
+if TYPE_CHECKING:
+    from workbench.fetching.client import Client
+    from workbench.fetching.walker import Walker
+    from workbench.runtime.routes.walk import Walk
 
 Outcomes = Iterator[tuple[str, Reading | str]]  # by path or URL: what was read, or why nothing was
 Readings = Iterator[tuple[str, Reading]]
@@ -62,16 +64,19 @@ class Scraper:
             yield from self._read(origin, outcome, partial(_given_page, given))
 
     def _fetched(self, walk: Walk, client: Client) -> Readings:
+        from workbench.fetching.fetcher import Fetcher  # slow to import, and files need no fetching
+        from workbench.fetching.walker import Walker
+
         with closing(client), closing(Fetcher(client, walk.route.render, steps=walk.route.steps)) as fetcher:
             walker = Walker(fetcher)
             for number, fetched in enumerate(walker.pages(walk), 1):
                 self.step(f"Fetching pages: {number} so far", 0, 0)
-                fetch = partial(walker.linked, listed_on=fetched.url, walk=walk)
+                fetch = partial(_linked_page, walker, fetched.url, walk)
                 yield from self._read(fetched.url, _outcome(self.rules, fetched.page), fetch, walk.lists)
         self.errors += [*walk.failures, *walk.stops]
 
     def _read(
-        self, origin: str, outcome: Reading | str, get: Callable[[str], Fetched | str], lists: Collection[str] = ()
+        self, origin: str, outcome: Reading | str, get: Callable[[str], Page | str], lists: Collection[str] = ()
     ) -> Readings:
         """The page's own reading, if it has one, once its linked pages have been read too."""
         if isinstance(outcome, str):
@@ -84,7 +89,7 @@ class Scraper:
             if isinstance(fetched, str):
                 self._linked[link] = fetched
             else:
-                self._linked[link] = _outcome(self.rules.for_linked_pages(), fetched.page)
+                self._linked[link] = _outcome(self.rules.for_linked_pages(), fetched)
         yield origin, outcome
 
     def _merged(self, readings: Readings) -> Readings:
@@ -105,7 +110,10 @@ def _outcome(rules: Ruleset, page: Page) -> Reading | str:
         return str(error)
 
 
-def _given_page(given: dict[str, Page], link: str) -> Fetched | str:
-    if link in given:
-        return Fetched(link, given[link])
-    return NOT_GIVEN.format(link=link)
+def _linked_page(walker: Walker, listed_on: str, walk: Walk, link: str) -> Page | str:
+    fetched = walker.linked(link, listed_on=listed_on, walk=walk)
+    return fetched if isinstance(fetched, str) else fetched.page
+
+
+def _given_page(given: dict[str, Page], link: str) -> Page | str:
+    return given[link] if link in given else NOT_GIVEN.format(link=link)

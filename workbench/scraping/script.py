@@ -9,15 +9,14 @@ from collections.abc import Iterable, Sequence
 from datetime import datetime
 from typing import Any
 
-from workbench.fetching.client import Client
 from workbench.runtime.address_keys import without_keys
 from workbench.runtime.documents.loading import readable
 from workbench.runtime.documents.origin import with_origin
 from workbench.runtime.documents.page import Page
-from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.exit_codes import BAD_INPUT
 from workbench.runtime.shipping.lines import inert, json_line, write_utf8
 from workbench.runtime.shipping.verdict import Verdict
+from workbench.scraping.first_page import Choices
 from workbench.scraping.inputs import sort_inputs, walk_from
 from workbench.scraping.scraper import Readings, Scraper
 
@@ -26,7 +25,8 @@ Scraped = tuple[list[dict[str, Any]], list[str]]  # the records that pass, and a
 _NEEDS_A_BROWSER = "{url} was not fetched: this source needs a browser, and a script has none. Give it a saved page."
 
 
-def extract(rules: Ruleset, html: str | bytes, url: str | None, captured_at: datetime | None, texts: bool) -> Scraped:
+def extract(choices: Choices, html: str | bytes, url: str | None, captured_at: datetime | None, texts: bool) -> Scraped:
+    rules = choices.rules
     page = readable(Page(html, url, captured_at), url or "The page")
     verdict = Verdict(rules, typed=not texts)
     records = list(verdict.rows(Scraper(rules, verdict.errors).page(with_origin(page, page.text()))))
@@ -36,15 +36,16 @@ def extract(rules: Ruleset, html: str | bytes, url: str | None, captured_at: dat
     return records, list(map(without_keys, problems))
 
 
-def scrape(rules: Ruleset, pages: Sequence[str | os.PathLike[str]], texts: bool) -> Scraped:
-    inputs = [os.fspath(page) for page in pages]
-    verdict = Verdict(rules, typed=not texts, given=inputs)
-    records = list(verdict.rows(_readings(rules, inputs, verdict.errors)))
+def scrape(choices: Choices, pages: Sequence[str | os.PathLike[str]], texts: bool) -> Scraped:
+    inputs = [os.fspath(page) for page in pages] or choices.addresses
+    verdict = Verdict(choices.rules, typed=not texts, given=inputs)
+    records = list(verdict.rows(_readings(choices, inputs, verdict.errors)))
     problems = [*verdict.errors, *(f"{origin}: {problem.sentence}" for origin, problem in verdict.held)]
     return records, list(map(without_keys, problems))
 
 
-def _readings(rules: Ruleset, inputs: Sequence[str], errors: list[str]) -> Readings:
+def _readings(choices: Choices, inputs: Sequence[str], errors: list[str]) -> Readings:
+    rules = choices.rules
     paths, urls = sort_inputs(inputs, errors)
     scraper = Scraper(rules, errors)
     yield from scraper.files(paths)
@@ -54,18 +55,22 @@ def _readings(rules: Ruleset, inputs: Sequence[str], errors: list[str]) -> Readi
     if rules.route.render:
         errors += [_NEEDS_A_BROWSER.format(url=ask.url) for ask in walk.starts()]
     else:
-        yield from scraper.route(walk, Client())
+        from workbench.fetching.client import Client, Manners  # slow to import, and files need no fetching
+
+        yield from scraper.route(walk, Client(manners=Manners(delay=choices.settings.delay)))
 
 
-def main(rules: Ruleset, about: str | None) -> int:
+def main(choices: Choices, about: str | None) -> int:
     write_utf8()
     parser = argparse.ArgumentParser(description=about, formatter_class=argparse.RawDescriptionHelpFormatter)
-    parser.add_argument("pages", nargs="+", metavar="PAGE", help="a file, a folder or a URL")
+    count = "*" if choices.addresses else "+"
+    parser.add_argument("pages", nargs=count, metavar="PAGE", help="a file, a folder or a URL")
     parser.add_argument("--texts", action="store_true", help="values as they stand on the page, not typed")
     arguments = parser.parse_intermixed_args()
-    verdict = Verdict(rules, typed=not arguments.texts, given=arguments.pages)
+    pages = arguments.pages or choices.addresses
+    verdict = Verdict(choices.rules, typed=not arguments.texts, given=pages)
     try:
-        _print(verdict.rows(_readings(rules, arguments.pages, verdict.errors)))
+        _print(verdict.rows(_readings(choices, pages, verdict.errors)))
     except KeyboardInterrupt:
         return 130
     except OSError as error:

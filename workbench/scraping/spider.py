@@ -23,12 +23,12 @@ from workbench.fetching.client import AGENT, Manners
 from workbench.runtime.documents.limits import MAX_BYTES
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.walk import Walk
-from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.shipping.exit_codes import DONE
 from workbench.runtime.shipping.lines import inert, write_utf8
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.runtime.shipping.verdict import Verdict
 from workbench.scraping.downloads import SLOT, ScrapyClient, name_authorities
+from workbench.scraping.first_page import Choices
 from workbench.scraping.inputs import walk_from
 from workbench.scraping.log_keys import keep_keys_out_of_the_log
 from workbench.scraping.scraper import Readings, Scraper
@@ -37,12 +37,10 @@ from workbench.scraping.side_by_side import side_by_side
 _SETTINGS = {
     "USER_AGENT": AGENT,
     "ROBOTSTXT_OBEY": True,
-    "DOWNLOAD_DELAY": Manners.delay,
     "DOWNLOAD_TIMEOUT": Manners.deadline,
     "DOWNLOAD_MAXSIZE": MAX_BYTES,
     "DOWNLOAD_VERIFY_CERTIFICATES": True,
     "DOWNLOAD_SLOTS": {SLOT: {"delay": 0, "concurrency": 10_000}},
-    "CONCURRENT_REQUESTS": 16,  # hosts at a time
     "AUTOTHROTTLE_ENABLED": False,
     "FEED_EXPORT_ENCODING": "utf-8",
     "FEED_STORE_EMPTY": False,  # with nothing to ship, an earlier file stays
@@ -52,18 +50,21 @@ _SETTINGS = {
 
 
 class RouteSpider(scrapy.Spider):
-    ruleset: ClassVar[Ruleset]
+    choices: ClassVar[Choices]
 
     def __init__(self, urls: str = "", texts: str = "", **options: Any) -> None:
         super().__init__(**options)
-        self._urls = urls.split() or list(self.ruleset.route.urls)
+        self.ruleset = self.choices.rules
+        self._urls = urls.split() or self.choices.addresses
         self._cancel = Event()
         self._has_ended = False
         self.verdict = Verdict(self.ruleset, typed=texts.lower() in ("", "0", "false", "no"), given=self._urls)
 
     @classmethod
     def update_settings(cls, settings: BaseSettings) -> None:
-        settings.setdict(_SETTINGS, priority="spider")
+        chosen = cls.choices.settings
+        own = {"DOWNLOAD_DELAY": chosen.delay, "CONCURRENT_REQUESTS": chosen.hosts_at_a_time}
+        settings.setdict(_SETTINGS | own, priority="spider")
         # This outranks Scrapy's own default, and gives way to a project's setting.
         settings.set("DEFAULT_REQUEST_HEADERS", {"Accept-Language": None}, priority="command")
         settings.set("FEED_EXPORTERS", {"csv": CsvExporter} | settings.getdict("FEED_EXPORTERS"), priority="spider")

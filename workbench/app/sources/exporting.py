@@ -17,6 +17,7 @@ from workbench.exports.rules_file import rules_text
 from workbench.exports.scripts import check_name, python_script, scrapy_spider
 from workbench.runtime.address_keys import LEFT_OUT
 from workbench.runtime.documents.addresses import is_web
+from workbench.runtime.documents.readers import Reader, readers_of
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import address_digest
 from workbench.runtime.rules.ruleset import Ruleset
@@ -25,6 +26,7 @@ from workbench.store.store import Store
 
 TARGETS = ("rules", "python", "scrapy", "source")
 _REPLAYED = 200
+_LOOKED_AT = 30  # pages, for the kinds of file that a source has
 
 
 def export(store: Store, source: Source, target: str, path: Path, job: Job) -> list[str]:
@@ -47,15 +49,18 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
             "no browser. Use workbench run, or export a Python script and give it saved pages."
         )
     job.step("Replaying the answer key")
+    readers: set[Reader] = set()
     for side in store.sides(rules):
+        readers |= _readers(side, source)
         rules = side.with_part(rules, _portable(side, source, side.part_of(rules)))
     rules = secrets.out_of_rules(_with_names(store, source, rules))
     if target == "scrapy":
-        write_text(path, scrapy_spider(rules))
+        write_text(path, scrapy_spider(rules, readers))
         if any(LEFT_OUT in url for url in rules.route.urls):
             return [f"The spider has {LEFT_OUT} for the key in its address. Give it the whole address in -a urls=."]
         return []
-    write_text(path, python_script(with_route(rules, rules.route.model_copy(update={"render": needs_a_browser}))))
+    rules = with_route(rules, rules.route.model_copy(update={"render": needs_a_browser}))
+    write_text(path, python_script(rules, readers))
     if needs_a_browser:
         return [f"The script reads saved pages only: it cannot render {source.name} or take its browser steps."]
     return []
@@ -69,6 +74,13 @@ def _with_names(store: Store, source: Source, rules: Ruleset) -> Ruleset:
             if page.reading.names and is_web(page.origin):
                 names[address_digest(page.origin)] = page.reading.names
     return with_route(rules, rules.route.model_copy(update={"names": names}))
+
+
+def _readers(store: Store, source: Source) -> set[Reader]:
+    """Return the readers that the source's confirmed pages and its newest ones were read with."""
+    confirmed, saved = store.pages.confirmed(source.id), store.pages.saved(source.id)
+    ids = {entry.id for entry in (*confirmed[:_LOOKED_AT], *saved[-_LOOKED_AT:])}
+    return {reader for id in ids for reader in readers_of(store.pages.load(id))}
 
 
 def _portable(store: Store, source: Source, rules: Ruleset) -> Ruleset:

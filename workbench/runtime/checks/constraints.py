@@ -5,8 +5,6 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from decimal import Decimal
 
-import regex
-
 from ..documents.text import normal
 from ..rules.schema import Field, Schema
 from ..values.money import Money
@@ -24,6 +22,8 @@ def has_constraints(field: Field) -> bool:
 
 def broken_constraints(field: Field, text: str, value: Value | None) -> Iterator[Problem]:
     if field.pattern:
+        import regex  # slow to import, and few fields have a pattern
+
         try:
             if not regex.fullmatch(field.pattern, normal(text), timeout=_PATTERN_SECONDS):
                 yield problem(Kind.PATTERN, text, "does not match", field.pattern)

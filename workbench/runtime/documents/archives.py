@@ -7,6 +7,8 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
 
 from .cell_grids import Room
 
+WORKBOOK = "xl/workbook.xml"
+
 
 def unpacked(content: bytes, room: Room) -> dict[str, bytes]:
     """By their names. None is unpacked past the size that it states."""

@@ -17,6 +17,7 @@ from .cell_grids import Room
 from .encodings import decoded
 from .limits import MAX_BYTES, check_size, is_binary
 from .page import Page
+from .readers import with_reader_noted
 from .sheet_markup import START, markup_of
 from .sheets import Sheet
 
@@ -64,7 +65,7 @@ def json_facts(page: Page) -> dict[str, str]:
 def _as_page(page: Page, sheets: list[Sheet], name: str) -> Page:
     """One text may fill many cells, so their sum is taken before they are put together."""
     if sum(sheet.length for sheet in sheets) <= MAX_BYTES:
-        html = markup_of(sheets).encode("utf-8", "replace")
+        html = with_reader_noted(markup_of(sheets), page.content).encode("utf-8", "replace")
         if len(html) <= MAX_BYTES:
             return replace(page, html=html, content_type=None)
     raise WorkbenchError(f"{name} is over {MAX_BYTES >> 20} MB as a table, the limit. Save the part that you need.")
@@ -92,14 +93,15 @@ def _locked(name: str) -> WorkbenchError:
 
 def _from_archive(page: Page, name: str, is_unzipped: bool) -> Page:
     """A workbook, or one file that was zipped."""
-    from .archives import unpacked
-    from .xlsx import WORKBOOK, xlsx_sheets
+    from .archives import WORKBOOK, unpacked
 
     room = Room(name)
     with _damage_named(name, "workbook or zip file"):
         files = unpacked(page.content, room)
         parts = {path.lower(): content for path, content in files.items()}
         if WORKBOOK in parts:
+            from .xlsx import xlsx_sheets
+
             return _as_page(page, list(xlsx_sheets(parts, room)), name)
     for part in parts.keys() & _OTHER_WORKBOOKS.keys():
         raise WorkbenchError(f"{name} is {_OTHER_WORKBOOKS[part]}, which is not read. Save it as xlsx or CSV.")
@@ -114,11 +116,12 @@ def _from_archive(page: Page, name: str, is_unzipped: bool) -> Page:
 def _sheets(page: Page, room: Room) -> list[Sheet] | None:
     from .delimited import delimited_sheet, separator_of
     from .json_sheets import is_json, json_sheet
-    from .xls import xls_sheets
     from .xml_data import is_xml, xml_sheet
     from .xml_workbook import is_xml_workbook, xml_sheets
 
     if page.content.startswith(_COMPOUND):
+        from .xls import xls_sheets
+
         if _ENCRYPTED in page.content:
             raise _locked(room.name)
         with _damage_named(room.name, "xls workbook"):

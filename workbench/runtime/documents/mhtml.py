@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import email
 import re
 from codecs import BOM_UTF8
 from dataclasses import replace
@@ -22,6 +21,8 @@ def is_mhtml(content: bytes) -> bool:
 
 
 def from_mhtml(content: bytes, name: str) -> Page:
+    import email  # slow to import, and most pages are no archives
+
     message = email.message_from_bytes(content.removeprefix(BOM_UTF8))
     page = None
     resources = {}

@@ -12,12 +12,11 @@ from typing import Any
 from xml.etree import ElementTree
 from xml.parsers import expat
 
-from .archives import stored
+from .archives import WORKBOOK, stored
 from .cell_grids import Room, sheet_of
 from .number_formats import BUILT_IN, cell_text
 from .sheets import NO_RESULT, Sheet
 
-WORKBOOK = "xl/workbook.xml"
 _REFERENCE = re.compile(r"([A-Za-z]{1,3})([0-9]{1,8})")
 
 

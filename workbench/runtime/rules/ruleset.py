@@ -16,7 +16,6 @@ from ..documents.engines import fastest_engine, portable_engine
 from ..documents.selectors import is_plain
 from ..documents.text import squeezed
 from ..values.formats import Formats
-from . import format_1, format_2
 from .parts import Part
 from .places import Elements, PageData
 from .reads import Read
@@ -149,7 +148,11 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
         @model_validator(mode="before")
         @classmethod
         def _from_older_format(cls, data: Any) -> Any:
-            return format_2.upgraded(format_1.upgraded(data)) if isinstance(data, dict) else data
+            if not isinstance(data, dict) or data.get("format") == FORMAT_VERSION:
+                return data
+            from . import format_1, format_2  # an exported scraper has no use for them
+
+            return format_2.upgraded(format_1.upgraded(data))
 
         @model_validator(mode="after")
         def _consistent(self) -> Self:
@@ -200,7 +203,8 @@ with warnings.catch_warnings(action="ignore", category=UserWarning):
             """The rules of the linked pages as those of a detail source, to be learned, applied and healed as such."""
             schema = self.schema.for_linked_pages()
             variants = _only({field.id for field in schema.fields}, self.linked.variants)
-            return Ruleset(schema=schema, formats=self.formats, variants=variants, ends_open=self.linked.ends_open)
+            ends_open = self.linked.ends_open
+            return Ruleset(format=3, schema=schema, formats=self.formats, variants=variants, ends_open=ends_open)
 
         def with_linked(self, rules: Ruleset) -> Ruleset:
             """The way back from `for_linked_pages`."""

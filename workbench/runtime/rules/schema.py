@@ -7,7 +7,6 @@ from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 import pydantic
-import regex
 from pydantic import (
     AfterValidator,
     BaseModel,
@@ -70,10 +69,14 @@ class Field(BaseModel):
     @field_validator("pattern")
     @classmethod
     def _compiles(cls, pattern: str | None) -> str | None:
-        if regex.search(r"\{\d*,?\d{4,}|\}\)+\{", pattern or ""):  # compiling such repeats takes gigabytes
+        if not pattern:
+            return pattern
+        import regex  # slow to import, and few fields have a pattern
+
+        if regex.search(r"\{\d*,?\d{4,}|\}\)+\{", pattern):  # compiling such repeats takes gigabytes
             raise ValueError(f"the pattern {pattern!r} has a count over 999, or counts within counts")
         try:
-            regex.compile(pattern or "")
+            regex.compile(pattern)
         except (regex.error, RecursionError) as error:
             raise ValueError(f"the pattern {pattern!r} is not a regular expression: {error}") from None
         return pattern

@@ -6,7 +6,7 @@ import pickle
 import re
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from functools import cache, cached_property, lru_cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ from babel.numbers import get_decimal_symbol
 from .words import Kind, Period
 
 Entry = tuple[str, Kind, Any]
+Tables = Mapping[Any, Any]  # a locale's data, as `localedata` gives it
 
 _NAMED_CURRENCIES = ("USD", "EUR", "GBP", "JPY", "CHF", "CAD", "AUD", "CNY", "INR", "SEK", "NOK", "DKK", "PLN", "CZK")
 _WORD_TABLES = ("months", "days", "day_periods", "day_period_rules", "datetime_skeletons", "compact_decimal_formats")
@@ -71,28 +72,25 @@ def conventions(language: str | None) -> Conventions:
 
 def entries(name: str, is_own: bool) -> Iterator[Entry]:
     """A locale's words. Those of a few Latin letters are given only for the page's own language."""
-    locale = Locale.parse(name) if is_own else _ForeignLocale(*name.split("_"))
-    yield from _months(locale, is_own)
+    locale = _tables(name) if is_own else localedata.LocaleDataDict(_word_tables(name))
+    yield from _months(locale, name, is_own)
     yield from _weekdays(locale, is_own)
     for entry in (*_periods(locale), *_scales(locale), *_currencies(locale, is_own)):
         if is_own or not _is_short(entry[0], 3 if entry[1] is Kind.PERIOD else 2):
             yield entry
     if is_own:
-        yield from _pattern_words(locale)
+        yield from _pattern_words(Locale.parse(name))
 
 
-class _ForeignLocale(Locale):
-    """A language with only the tables that its words come from.
-
-    babel would merge all of them with the root's, which takes most of a short command's time, and keep a megabyte.
-    """
-
-    @cached_property
-    def _data(self) -> localedata.LocaleDataDict:
-        return localedata.LocaleDataDict(_word_tables(str(self)))
+def _tables(name: str) -> Tables:
+    return localedata.LocaleDataDict(localedata.load(name))
 
 
 def _word_tables(name: str) -> dict[Any, Any]:
+    """Return only the tables that a foreign language's words come from.
+
+    babel would merge all of them with the root's, which takes most of a short command's time, and keep a megabyte.
+    """
     if name == "root":
         return {key: table for key, table in localedata.load(name).items() if key in _WORD_TABLES}
     tables = _word_tables(get_global("parent_exceptions").get(name) or name.rpartition("_")[0] or "root")
@@ -105,7 +103,7 @@ def _word_tables(name: str) -> dict[Any, Any]:
 @cache
 def relative_patterns(name: str) -> list[tuple[str, int]]:
     """Such as "{0} days ago", each with the days that one unit adds."""
-    fields = Locale.parse(name)._data["date_fields"]  # babel has no public name for these
+    fields = _tables(name)["date_fields"]
     found = []
     for unit, days in (("day", 1), ("week", 7)):
         for tense, sign in (("future", 1), ("past", -1)):
@@ -126,28 +124,28 @@ def _names(table: Mapping[str, Any], widths: tuple[str, ...]) -> Iterator[tuple[
             yield from table[context].get(width, {}).items()
 
 
-def _months(locale: Locale, is_own: bool) -> Iterator[Entry]:
-    for number, word in _names(locale.months, ("wide", "abbreviated")):
+def _months(locale: Tables, name: str, is_own: bool) -> Iterator[Entry]:
+    for number, word in _names(locale["months"], ("wide", "abbreviated")):
         if word.strip(".").isdecimal():
             continue
         yield word, Kind.MONTH, number
         if str(number) in word:
             yield word.replace(str(number), f"{number:02}"), Kind.MONTH, number
-        if locale.language == "he":
+        if name.partition("_")[0] == "he":
             yield f"ב{word}", Kind.MONTH, number  # "in" is written as one word with the month
     if is_own:
         yield from _three_letter_months(locale)
     else:
-        wide = {word for _, word in _names(locale.months, ("wide",))}
-        for _, word in _names(locale.months, ("abbreviated",)):
+        wide = {word for _, word in _names(locale["months"], ("wide",))}
+        for _, word in _names(locale["months"], ("abbreviated",)):
             if word not in wide and _is_short(word, 4):
                 yield word, Kind.DOUBTFUL_MONTH, True
 
 
-def _three_letter_months(locale: Locale) -> Iterator[Entry]:
+def _three_letter_months(locale: Tables) -> Iterator[Entry]:
     """Yield the first three letters of each month, as sites cut them, unless two months start alike."""
     numbers: dict[str, set[int]] = {}
-    for number, word in _names(locale.months, ("wide",)):
+    for number, word in _names(locale["months"], ("wide",)):
         if word.isalpha() and word < "\u0530":  # in the Latin, Greek or Cyrillic alphabet
             numbers.setdefault(word[:3].lower(), set()).add(number)
     for start, months in numbers.items():
@@ -155,28 +153,28 @@ def _three_letter_months(locale: Locale) -> Iterator[Entry]:
             yield start, Kind.MONTH, min(months)
 
 
-def _weekdays(locale: Locale, is_own: bool) -> Iterator[Entry]:
-    for number, word in _names(locale.days, ("wide", "abbreviated", "short")):
+def _weekdays(locale: Tables, is_own: bool) -> Iterator[Entry]:
+    for number, word in _names(locale["days"], ("wide", "abbreviated", "short")):
         if is_own or not _is_short(word, 1):
             yield word, Kind.WEEKDAY, number
 
 
-def _periods(locale: Locale) -> Iterator[Entry]:
-    leads = locale.datetime_skeletons["hm"].pattern[0] in "aB"
+def _periods(locale: Tables) -> Iterator[Entry]:
+    leads = locale["datetime_skeletons"]["hm"].pattern[0] in "aB"
     periods = {"am": Period(0, 12, leads), "pm": Period(12, 24, leads)}
-    for key, rules in locale.day_period_rules.get(None, {}).items():
+    for key, rules in locale["day_period_rules"].get(None, {}).items():
         start = rules[0].get("from", rules[0].get("at", 0)) // 3600
         end = rules[0].get("before", rules[0].get("at", 0)) // 3600
         periods.setdefault(key, Period(start, end, may_lead=True, is_loose=True))
     for key, period in periods.items():
-        for named, word in _names(locale.day_periods, ("wide", "abbreviated")):
+        for named, word in _names(locale["day_periods"], ("wide", "abbreviated")):
             if named == key:
                 yield word, Kind.PERIOD, period
 
 
-def _scales(locale: Locale) -> Iterator[Entry]:
+def _scales(locale: Tables) -> Iterator[Entry]:
     for length in ("long", "short"):
-        for patterns in locale.compact_decimal_formats.get(length, {}).values():
+        for patterns in locale["compact_decimal_formats"].get(length, {}).values():
             for size, pattern in patterns.items():
                 written = pattern.pattern.partition(";")[0]
                 word = written.lstrip("0").replace("'", "").strip()
@@ -184,13 +182,13 @@ def _scales(locale: Locale) -> Iterator[Entry]:
                     yield word, Kind.SCALE, len(size) - written.count("0")
 
 
-def _currencies(locale: Locale, is_own: bool) -> Iterator[Entry]:
+def _currencies(locale: Tables, is_own: bool) -> Iterator[Entry]:
     if not is_own:
         return
-    for code, symbol in locale.currency_symbols.items():
+    for code, symbol in locale["currency_symbols"].items():
         if symbol != code:
             yield symbol, Kind.CURRENCY, code
-    plurals = locale._data["currency_names_plural"]  # babel gives these only one count at a time
+    plurals = locale["currency_names_plural"]
     for code in _NAMED_CURRENCIES:
         for word in plurals.get(code, {}).values():
             yield word, Kind.CURRENCY, code
