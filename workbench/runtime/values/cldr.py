@@ -83,7 +83,8 @@ def entries(name: str, is_own: bool) -> Iterator[Entry]:
 
 
 def _tables(name: str) -> Tables:
-    return localedata.LocaleDataDict(localedata.load(name))
+    data: dict[Any, Any] = localedata.load(name)
+    return localedata.LocaleDataDict(data)
 
 
 def _word_tables(name: str) -> dict[Any, Any]:
