@@ -23,7 +23,7 @@ from workbench.healing.proof import Proof
 from workbench.healing.proposers import Proposers
 from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
-from workbench.learning.marking import mark
+from workbench.learning.marking import Seen, mark, seen_with
 from workbench.learning.search.options import Search
 from workbench.learning.surroundings import with_surroundings
 from workbench.learning.widening import widened
@@ -55,6 +55,7 @@ class Verdict:
     calls: list[Call] = field(default_factory=list)
     unproved: Mapping[str, str] = field(default_factory=dict)  # its other fields, each with the reason
     faults: list[str] = field(default_factory=list)  # what is unproved about its rows
+    seen: list[Seen] = field(default_factory=list, repr=False, compare=False)  # the pages, as a repair reads them
 
 
 @collector_paused()
@@ -106,7 +107,9 @@ def _surveyed(verdict: Verdict, before: Ruleset, studies: list[Study]) -> Verdic
     repair = with_surroundings(repair, studies, before)
     if _is_asked_about(repair, studies) or (verdict.faults and _is_asked_about(before, studies)):
         return Verdict("quarantined", None, verdict.reasons[:1], calls=verdict.calls)
-    return replace(verdict, rules=repair) if verdict.rules else replace(verdict, proposal=repair)
+    if verdict.rules is None:
+        return replace(verdict, proposal=repair)
+    return replace(verdict, rules=repair, seen=[seen_with(repair, study) for study in studies])
 
 
 def _is_asked_about(rules: Ruleset, studies: list[Study]) -> bool:
@@ -141,7 +144,7 @@ class _Healer:
 
     def verdict(self, studies: list[Study]) -> Verdict:
         rules = self.rules
-        traces = [trace(rules, study.page, study.document) for study in studies]
+        traces = [mark(rules, study).traced for study in studies]
         reasons = self._signs_of_drift(studies, traces) or list(self.signs)
         healthy = Verdict("healthy", rules)
         if not reasons and not any(traced.leans_on_witnesses(rules) for traced in traces):

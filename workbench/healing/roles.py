@@ -22,6 +22,7 @@ from workbench.runtime.documents.outline import MARGIN_TAGS
 from workbench.runtime.documents.text import has_digits, one_line, squeezed, text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import Traced
+from workbench.runtime.rules.groups import keys_around
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Between, Find
@@ -240,7 +241,7 @@ def _marks(document: Document, node: Node, field: Field) -> set[str]:
     is_text = field.value_type.is_text
     marks: set[str] = set()
     for holder in document.lineage(node):
-        if document.tag(holder) in ("body", "main") or document.inside(holder, "h1, main"):
+        if document.tag(holder) in ("body", "main") or document.key(holder) in document.aid(_around_the_main_part):
             if is_text and "article" in map(document.tag, document.lineage(holder)):
                 marks -= _BESIDE_ARTICLE
             break
@@ -254,6 +255,11 @@ def _marks(document: Document, node: Node, field: Field) -> set[str]:
     if struck_by_tag or (not is_text and is_struck(document, node)):
         marks.add("struck")
     return marks
+
+
+def _around_the_main_part(document: Document) -> set[int]:
+    """Return the keys of the elements that hold a main heading, or the page's main part."""
+    return keys_around(document, map(document.parent, document.select("h1, main")))
 
 
 def _headlines(document: Document, value: str) -> bool | None:

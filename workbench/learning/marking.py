@@ -10,6 +10,7 @@ from workbench.learning.examples import Example, Study
 from workbench.learning.lessons import Lesson
 from workbench.learning.pairing import pair_records
 from workbench.runtime.checks.problems import Kind, Problem
+from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.extraction import Result, Traced, trace
@@ -81,8 +82,22 @@ def mark(rules: Ruleset, study: Study, scopes: Sequence[Scope] | None = None) ->
         return _marked(rules, study, trace(rules, study.page, study.document, scopes))
     known = study.document.aid(_last_marked)
     if study not in known or known[study][0] != rules:
-        known[study] = (rules, _marked(rules, study, trace(rules, study.page, study.document)))
+        traced = trace(rules, study.page, study.document)
+        known[study] = (rules, _marked(rules, study, traced))
+        study.document.aid(_first_problems).setdefault(study.page, (rules, traced.result.problems))
     return known[study][1]
+
+
+def problems_with(rules: Ruleset, study: Study) -> list[Problem]:
+    """Return a page's problems. Those under the rules that first read it are kept, since those are asked for last."""
+    first = study.document.aid(_first_problems).get(study.page)
+    if first and first[0] == rules:
+        return first[1]
+    return trace(rules, study.page, study.document).result.problems
+
+
+def _first_problems(document: object) -> dict[Page, tuple[Ruleset, list[Problem]]]:
+    return {}
 
 
 def _last_marked(document: object) -> dict[Study, tuple[Ruleset, Marked]]:

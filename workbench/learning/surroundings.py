@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import reduce
 
 from workbench.learning.examples import Study
-from workbench.learning.marking import Marked, mark
+from workbench.learning.marking import Marked, mark, problems_with
 from workbench.learning.sampling import evenly
 from workbench.runtime.checks.problems import Kind, Problem
 from workbench.runtime.checks.unread.records import unread_records
@@ -16,7 +16,7 @@ from workbench.runtime.checks.unread.sections import past_sections
 from workbench.runtime.checks.unread.survey import ASKED, surveyed
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
-from workbench.runtime.rules.extraction import extract, trace
+from workbench.runtime.rules.extraction import extract
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.surroundings import RowSurroundings
 
@@ -144,8 +144,7 @@ def _open_questions(study: Study, before: Ruleset) -> dict[Kind, Problem]:
     """Return what earlier rules ask about a page. An example that has all of the page's records leaves nothing."""
     if study.example.complete or not any(variant.surroundings for variant in before.variants):
         return {}
-    problems = trace(before, study.page, study.document).result.problems
-    return {problem.kind: problem for problem in problems if problem.kind in ASKED}
+    return {problem.kind: problem for problem in problems_with(before, study) if problem.kind in ASKED}
 
 
 def _overlaps(document: Document, node: Node, others: Collection[Node]) -> bool:

@@ -1,5 +1,6 @@
 import pytest
 
+from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import spans_of, stands_alone, text_key
 
 
@@ -28,3 +29,11 @@ def test_span_is_in_the_text_as_written():
 @pytest.mark.parametrize(("text", "alone"), [("$25 net", True), ("$125", False), ("$25.50", False), ("is 25.", True)])
 def test_part_of_a_number_does_not_stand_alone(text, alone):
     assert stands_alone(text, *spans_of(text, "25")[0]) is alone
+
+
+def test_the_text_of_a_deep_page_is_the_same_in_whichever_order_its_levels_are_asked():
+    page = Page("".join(f"<div>a{level} <b>b</b><p hidden>no</p>" for level in range(120)) + "<pre>c\nd</pre>")
+    for order in (1, -1):
+        document = page.parse()
+        texts = [document.lines(node) for node in document.select("div")[::order]][::order]
+        assert texts == ["\n".join([*(f"a{level} b" for level in range(top, 120)), "c d"]) for top in range(120)]

@@ -116,10 +116,10 @@ def confirmed(schema: Schema, reading: Reading, stored: Answers, rows: dict[int,
     """
     doubted = {(problem.row, problem.field) for problem in reading.problems}  # None stands for every row or field
     given = {row: stored.records[number] for number, row in rows.items()}
+    blank = RecordAnswers()
     records = []
     for row, texts in enumerate(reading.texts):
-        record = given.get(row, RecordAnswers())
-        record = unanswered(record, record.in_bulk)
+        record = unanswered(given[row], given[row].in_bulk) if row in given else blank
         values = {}
         for field in schema.read_fields:
             sound = doubted.isdisjoint([(row, field.name), (row, None), (None, field.name), (None, None)])

@@ -21,6 +21,7 @@ from workbench.healing.repairs import Verdict, heal
 from workbench.healing.snapshots import Snapshots
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import SAME_LAYOUT, Fingerprint, fingerprint, group_layouts, likeness
+from workbench.learning.marking import Seen
 from workbench.runtime.by_column import column_of
 from workbench.runtime.checks.problems import Evidence, Kind, Problem
 from workbench.runtime.documents.page import Page
@@ -157,6 +158,7 @@ class Drift:
         sample = sorted(self._suspects, key=lambda id: (self._old_self(id) is None, id not in held))[:_SAMPLED]
         pages = {id: self.store.pages.load(id) for id in sample}
         healed = self.rules
+        seen: list[Seen] = []
         for group in group_layouts([fingerprint(page) for page in pages.values()])[:_LAYOUTS]:
             ids = [sample[position] for position in group]
             if not any(map(self._old_self, ids)):
@@ -166,7 +168,7 @@ class Drift:
             if verdict.status == "healthy":
                 _drop_drift(held, ids)
             elif verdict.rules:
-                healed = verdict.rules
+                healed, seen = verdict.rules, verdict.seen
                 self.proposers.append(verdict.proposer or "")
             elif self._refused is None:
                 self._refused = (ids[0], verdict)
@@ -174,7 +176,8 @@ class Drift:
             return {}
         known = len(self.rules.variants)
         self.rules = healed
-        return self._reread(held, accepted, known)
+        readings = {id: read_page(healed, page, seen) for id, page in pages.items()}
+        return self._reread(held, accepted, known, readings)
 
     @cached_property
     def _last_good(self) -> LastGood:
@@ -234,11 +237,13 @@ class Drift:
                 found += [v for v in version.rules.variants if v not in found and v not in self.rules.variants]
         return found
 
-    def _reread(self, held: dict[int, list[Problem]], accepted: Collection[str], first_new: int) -> dict[int, Reading]:
+    def _reread(
+        self, held: dict[int, list[Problem]], accepted: Collection[str], first_new: int, known: dict[int, Reading]
+    ) -> dict[int, Reading]:
         readings = {}
         for number, id in enumerate(self._suspects):
             self.job.step("Reading pages with the repaired rules", number, len(self._suspects))
-            reading = read_page(self.rules, self.store.pages.load(id))
+            reading = known.get(id) or read_page(self.rules, self.store.pages.load(id))
             if reading.variant >= first_new:
                 readings[id] = reading
                 held.pop(id, None)

@@ -11,6 +11,7 @@ from ..documents.text import counted, has_digits
 from ..rules.cells import Cell
 from ..rules.steps import Between, Find, Like, Rest, Step, values_in
 from ..rules.takes import TEXT
+from ..values.outlines import outlines_of
 from .check import PlaceCheck, Samples
 from .places import common_count, is_struck
 from .problems import Kind, Problem, problem
@@ -125,8 +126,10 @@ def _prices_beside(cell: Cell) -> tuple[str, ...]:
     if not (cell.read and cell.read.is_shown):
         return ()
     others = []
+    language = cell.setting.language
     for text in cell.context().beside():
-        for found in values_in("money", text, cell.setting.language):
+        has_prices = text and values_in("money", outlines_of([text], language)[0], language)
+        for found in values_in("money", text, language) if has_prices else ():
             other = text[found.start : found.end]
             is_another = has_digits(other) and not cell.field.value_type.agree(other, cell.text, cell.setting)
             if is_another and not _is_old_price(cell, other):

@@ -26,6 +26,8 @@ _HAS_TOTAL = re.compile(TOTAL)
 _ONLY_TOTAL = re.compile(rf"\W*(?:grand |net )?(?:{TOTAL})\W*")
 _PAID = re.compile(PAID, re.IGNORECASE)
 _UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>")  # a template's blanks
+_FIGURE = re.compile(r"\d{1,30}(?:\.\d+)?")
+_MINUS = re.compile(r"\D*[-−(]")
 _ROUNDING = 0.005
 
 
@@ -351,14 +353,19 @@ def _adds_up(text: str, above: Sequence[str]) -> bool:
     if len(above) < 2 or sum(map(str.isalpha, text)) > 3:
         return False
     for mark in ".,":
-        total, *parts = (_figure(cell, mark) for cell in (text, *above))
-        if total and None not in parts and abs(sum(filter(None, parts)) - total) <= _ROUNDING * abs(total):
+        [total] = _figures([text], mark) or [0.0]
+        if total and (parts := _figures(above, mark)) and abs(sum(parts) - total) <= _ROUNDING * abs(total):
             return True
     return False
 
 
-def _figure(text: str, mark: str) -> float | None:
-    digits = re.sub(rf"[^\d{mark}]", "", text).replace(",", ".")
-    if not re.fullmatch(r"\d{1,30}(?:\.\d+)?", digits):
-        return None
-    return -float(digits) if re.match(r"\D*[-−(]", text) else float(digits)
+def _figures(texts: Sequence[str], mark: str) -> list[float]:
+    """Return the number in each text, or nothing if any has none."""
+    others = re.compile(rf"[^\d{mark}]")
+    figures = []
+    for text in texts:
+        digits = others.sub("", text).replace(",", ".")
+        if not _FIGURE.fullmatch(digits):
+            return []
+        figures.append(-float(digits) if _MINUS.match(text) else float(digits))
+    return figures

@@ -10,6 +10,7 @@ from typing import Literal, Self
 from ..documents.text import has_digits, has_letters
 from ..rules.schema import Field
 from ..rules.steps import values_in
+from ..values.outlines import means_nothing
 from .check import ENOUGH, Samples, TextCheck, texts_of
 from .problems import Kind, Problem, problem
 
@@ -20,6 +21,7 @@ _LIST_FACTOR = 3  # a list's items vary more
 _SCHEME = re.compile(r"(https?)://|(mailto|tel):")
 _IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)$", re.IGNORECASE)
 _BARE_FIGURE = re.compile(r"[-+−(]?\d[\d.,'’\s]*\)?")
+_FIRST_WORD = re.compile(r"[A-Za-z]{4,}(?= )")
 _SEPARATOR = re.compile(r"[|•·]|:$")
 
 
@@ -37,6 +39,8 @@ def _is_numeric(text: str) -> bool:
 
 def _is_a_moment(text: str) -> bool:
     if len(text) > _LONGEST_MOMENT or not has_digits(text) or text.isdecimal():
+        return False
+    if (word := _FIRST_WORD.match(text)) and means_nothing(word[0], None):
         return False
     found = (value for name in ("date", "time") for value in values_in(name, text, None))
     return any(value.end - value.start == len(text) for value in found)

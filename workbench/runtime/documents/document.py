@@ -30,6 +30,7 @@ BLOCK_TAGS = frozenset(
         tfoot th thead tr ul saved-frame json-table json-row json-cell""",
     )
 )
+_DEEP = 48  # levels; the text of a block so far down is kept, or each level above it would go through it again
 _LONG = 20_000  # matches of one selector; with more, freeing all at once would hold up other threads
 
 
@@ -269,9 +270,11 @@ class Document(ABC):
         pieces: list[str] = []
         pending: list[Node | str | None] = contents[::-1]  # None ends a block
         hiding = self._hiding
+        depth = 0  # of the blocks that are open
         while pending:
             item = pending.pop()
             if item is None:
+                depth -= 1
                 pieces.append("\n")
                 continue
             if isinstance(item, str):
@@ -282,6 +285,10 @@ class Document(ABC):
             if tag in UNSHOWN_TAGS or (sight and sight in HIDDEN):
                 continue
             if tag in BLOCK_TAGS:
+                if (depth == _DEEP or key in self._lines) and not (without or preformatted or tag == "pre"):
+                    pieces += ("\n", self.lines(item), "\n")
+                    continue
+                depth += 1
                 pieces.append("\n")
                 pending.append(None)
             elif tag == "sup" and pieces and pieces[-1][-1:].isdigit() and self.source(item)[:1].isdigit():

@@ -38,7 +38,7 @@ def deal_around(listing: Listing, matches: list[Node]) -> Dealt:
                 by_group.setdefault(document.key(group), []).append(match)
                 break
             passed.append(key)
-    lists = _keys_around(document, map(document.parent, groups.values()))
+    lists = keys_around(document, map(document.parent, groups.values()))
     dealt: Dealt = {}
     for key, own in by_group.items():
         if key not in lists:
@@ -46,7 +46,7 @@ def deal_around(listing: Listing, matches: list[Node]) -> Dealt:
     return dealt
 
 
-def _keys_around(document: Document, nodes: Iterable[Node | None]) -> set[int]:
+def keys_around(document: Document, nodes: Iterable[Node | None]) -> set[int]:
     """Return the keys of these elements and of all their ancestors. None is passed twice, however deep the page."""
     keys: set[int] = set()
     for node in nodes:
@@ -129,7 +129,7 @@ def _by_position(listing: Listing, matches: list[Node]) -> Dealt:
     dealt: Dealt = {}
     if len(matches) < 2:
         return dealt
-    around_matches = _keys_around(document, matches)
+    around_matches = keys_around(document, matches)
     places: dict[int, int | None] = {}  # by an element's key: which panel it is
     for number, row in enumerate(listing.rows):
         for panel in document.lineage(row.head):

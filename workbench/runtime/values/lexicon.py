@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache, cached_property, lru_cache
 from typing import Any
 
 from . import cldr
@@ -17,6 +17,11 @@ class Lexicon:
     def __init__(self) -> None:
         self.meanings: dict[str, Meanings] = {}
         self.openings: set[str] = set()  # the first atoms of longer phrases
+
+    @cached_property
+    def words(self) -> frozenset[str]:
+        """The atoms of all its phrases. Nothing is added once these are asked for."""
+        return frozenset(" ".join(self.meanings).split())
 
     def add(self, entries: Iterable[cldr.Entry], settled: Lexicon | None = None) -> None:
         """The first meaning of each kind stands, but weekdays add up. `settled` has the page's own words."""

@@ -7,6 +7,7 @@ from abc import abstractmethod
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import lru_cache
 from typing import Any
 
 from ..documents.text import text_key
@@ -16,6 +17,7 @@ from .context import NO_CONTEXT, BareCell, Context
 from .figure_forms import forms_of, reader_of
 from .figures import LONGEST_FIGURE, decimal_of, is_open, possible_marks, scaled
 from .formats import Question, Unreadable
+from .outlines import outlines_of
 from .placeholders import is_placeholder
 from .signs import is_change, marked_sign
 from .tokens import LONGEST_VALUE, Token, in_line, unaccounted
@@ -280,7 +282,9 @@ class NumericType(ValueType):
         before, after = context.beside()
         if not (before or after) or written.low.is_free:
             return written
-        line, start, _ = in_line(text, before, after, _REACH)
+        line, start, end = in_line(text, before, after, _REACH)
+        if _stands_apart(*outlines_of((line[:start], text, line[end:]), setting.language), setting.language):
+            return written
         own = written.low
         for run in amounts_in(line, setting.language).runs:
             for index, amount in enumerate(run):
@@ -419,6 +423,19 @@ def _magnitude(amount: Amount, other: Amount | None, mark: str | None, taught: i
     for figure, lesser in amount.lesser:
         number += scaled(decimal_of(figure, "."), lesser)
     return number
+
+
+@lru_cache(maxsize=4096)
+def _stands_apart(before: str, text: str, after: str, language: str | None) -> bool:
+    """Tell whether a text is one amount, which is just the same when it is read with the rest of its line."""
+    runs = amounts_in(text, language).runs
+    if len(runs) != 1 or len(runs[0]) != 1:
+        return False
+    [[own]] = runs
+    line, start = before + text + after, len(before)
+    span = (start + own.figure_span[0], start + own.figure_span[1])
+    in_place = replace(own, start=start + own.start, end=start + own.end, figure_span=span)
+    return (in_place,) in amounts_in(line, language).runs
 
 
 def _rises(low: Amount, high: Amount) -> bool:
