@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -13,6 +13,7 @@ from workbench.store.store import Store
 if TYPE_CHECKING:
     from workbench.app.jobs import Job
     from workbench.app.sources.settings import SourceSettings
+    from workbench.store.collections import Collection
     from workbench.store.sources import Source
 
 
@@ -27,6 +28,13 @@ class App:
     def close(self) -> None:
         """Let go of the store on this thread."""
         self.store.close()
+
+    def all_or_nothing(self) -> AbstractContextManager[None]:
+        """Return a context in which several changes are stored together, or none of them."""
+        return self.store.transaction()
+
+    def collection(self, name: str) -> Collection | None:
+        return self.store.collections.find(name)
 
     def source_ids(self) -> list[int]:
         return self.store.sources.ids()

@@ -33,8 +33,14 @@ def change_settings(store: Store, given: Mapping[str, str]) -> None:
     """Set all of these, or none if one will not do. An empty value clears its setting."""
     checked = {name: _checked(name, value.strip()) for name, value in given.items()}
     with store.transaction():
+        zone = store.setting(TIME_ZONE)
         for name, value in checked.items():
             store.set_setting(name, value)
+        if TIME_ZONE in checked:
+            from workbench.app.sources.zones import follow_store_zone  # it reads rules, which `status` does without
+
+            for source in store.sources.ids():
+                follow_store_zone(store, source, zone)
 
 
 def _checked(name: str, value: str) -> str:

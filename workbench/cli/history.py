@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from argparse import Namespace
+from typing import TYPE_CHECKING
 
 from workbench.app.history.changes import difference
 from workbench.app.history.choosing import later_quarantine, run_with_records, runs_to_compare
@@ -18,11 +19,24 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
 
+if TYPE_CHECKING:
+    from workbench.app.collections.choosing import Collection
+
 _DAYS = re.compile(r"([0-9]{1,9})d?")
 _FOR_GOOD = "forever"
 
 
+def _of_collection(context: Context, collection: Collection, arguments: Namespace) -> int:
+    """Run the command of the same name for a collection."""
+    from workbench.cli import collecting  # a source's records do without the merge
+
+    command = {"records": collecting.records, "diff": collecting.diff, "history": collecting.history}
+    return command[arguments.command](context, collection, arguments)
+
+
 def records(context: Context, arguments: Namespace) -> int:
+    if collection := context.app.collection(arguments.name):
+        return _of_collection(context, collection, arguments)
     store = context.app.store
     source = context.app.named(arguments.name).source
     report = run_with_records(store, source, arguments.run)
@@ -40,6 +54,8 @@ def records(context: Context, arguments: Namespace) -> int:
 
 
 def diff(context: Context, arguments: Namespace) -> int:
+    if collection := context.app.collection(arguments.name):
+        return _of_collection(context, collection, arguments)
     store = context.app.store
     source = context.app.named(arguments.name).source
     ids = [id for id in (arguments.old, arguments.new) if id is not None]
@@ -57,6 +73,8 @@ def diff(context: Context, arguments: Namespace) -> int:
 
 
 def history(context: Context, arguments: Namespace) -> int:
+    if collection := context.app.collection(arguments.name):
+        return _of_collection(context, collection, arguments)
     source = context.app.named(arguments.name).source
     found = timeline(context.app.store, source, arguments.key, context.job, arguments.last)
     hidden = hiding_keys(context.app.store, source, [entry.run.id for entry in found.entries])

@@ -105,7 +105,7 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--log", type=Path, metavar="FILE", help="add the messages to FILE.log, and print no records")
     run.add_argument("--repair", action="store_true", help="ask the model to repair feed entries that fail")
     run.add_argument("--metrics", type=Path, metavar="FILE", help="write a Prometheus text file")
-    run.add_argument("--one-file", action="store_true", help="with --all: one file for sources that share a schema")
+    run.add_argument("--one-file", action="store_true", help="with --all: one file for events, or for like fields")
     run.add_argument("--every", metavar="PERIOD", help="keep running, every 30m, 6h or 1d")
     run.add_argument("--notify", action="append", default=[], metavar="APPRISE_URL", help="send alerts there too")
     run.add_argument("--notify-changes", action="store_true", help="also send an alert when records change")
@@ -130,6 +130,25 @@ def parser() -> argparse.ArgumentParser:
     system = schedule.add_mutually_exclusive_group()
     system.add_argument("--install", action="store_true", help="have the system's own scheduler run what is due")
     system.add_argument("--uninstall", action="store_true", help="take that back")
+    edit = command("edit", "mend one record's values, without teaching a rule", "editing.edit")
+    edit.add_argument("key", nargs="?", metavar="KEY", help="as for history (default: list the edits)")
+    edit.add_argument("values", nargs="*", metavar="FIELD=VALUE")
+    edit.add_argument("--member", metavar="M", help="whose record it is, where several have that key")
+    edit.add_argument("--undo", action="store_true", help="withdraw the record's edits, or those of the FIELDs given")
+    collect = command("collect", "merge sources into one table and calendar", "collecting.collect", named=False)
+    collect.add_argument("name", nargs="?", metavar="NAME", help="the collection (default: list them)")
+    collect.add_argument("sources", nargs="*", metavar="SOURCE", help="earlier ones win (default: show it)")
+    for option, word, about in (
+        ("--same", "ID", "answer a question: these are one event"),
+        ("--apart", "ID", "answer a question: these are two events"),
+        ("--ask-again", "ID", "take back an answer"),
+        ("--venue", "SOURCE=VENUE", "name the venue of a source whose pages do not"),
+        ("--leave-out", "FIELD=VALUE", "leave out the records with this value; * stands for any text"),
+        ("--take-in", "FIELD=VALUE", "leave those out no longer"),
+    ):
+        collect.add_argument(option, action="append", default=[], metavar=word, help=about)
+    collect.add_argument("--count", metavar="FIELD,...", help="the fields that count as a change, or usual")
+    collect.add_argument("--delete", action="store_true", help="forget the collection; its sources stay")
     alerting = command("alerts", "list, set or try the store's addresses for alerts", "alerts.alerts", named=False)
     alerting.add_argument("--add", action="append", default=[], metavar="APPRISE_URL")
     alerting.add_argument("--remove", action="append", default=[], type=int, metavar="N", help="by its listed number")
@@ -155,7 +174,7 @@ def parser() -> argparse.ArgumentParser:
     extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
     for sub in (add, load, record, sign_in):
         sub.set_defaults(creates=True)
-    for sub in (show, status, queue, diff, timeline):
+    for sub in (show, status, queue, diff, timeline, edit, collect):
         sub.add_argument("--json", action="store_true", help="print JSON")
     for sub in (run, records, extract):
         sub.add_argument("-o", "--output", type=Path, metavar="FILE", help="its suffix sets the format, such as .csv")

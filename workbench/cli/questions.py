@@ -18,6 +18,8 @@ def ask(context: Context, name: str, questions: Iterable[Question]) -> None:
         text, choices = QUESTIONS[question]
         answers = "|".join([*choices, *_FREE_ANSWERS.get(question, ())])
         command = f"workbench formats {shell_word(name)} {question}={answers}"
+        if question is Question.TIME_ZONE:
+            command += " (or for all sources: workbench settings time_zone=AREA/CITY)"
         context.terminal.say(f"{text} Answer with: {command}", "warning")
 
 

@@ -67,7 +67,7 @@ def new_uid(schema: Schema, fields: EventFields, row: Row, owner: str, taken: Co
 
 
 def write_calendar(tables: Sequence[Table], path: Path) -> list[str]:
-    """Returns what to tell the user. A row may bring its `_uid`, its `_sequence` and its `_run_at`."""
+    """Returns what to tell the user. A row may bring its `_uid`, its `_sequence`, its `_url` and its `_run_at`."""
     from icalendar import Calendar  # slow to import
 
     calendar = Calendar()
@@ -117,12 +117,13 @@ def _event(schema: Schema, fields: EventFields, row: Row, start: date, zone: Zon
     event.add("dtstart", in_named_zone(start, zone))
     if end := fields.end_of(row, start, zone):
         event.add("dtend", in_named_zone(end, zone))
+    source = row.get("_source") or next(iter(row.get("_sources", ())), None)
     texts = {
-        "summary": plain_text(row.get(fields.title or "")) or row.get("_source"),
+        "summary": plain_text(row.get(fields.title or "")) or source,
         "location": plain_text(row.get(fields.venue or "")),
         "description": _description(schema, fields, row),
         "status": fields.status_of(row),
-        "categories": row.get("_source"),
+        "categories": source,
     }
     for name, text in texts.items():
         if text:
@@ -150,7 +151,7 @@ def _description(schema: Schema, fields: EventFields, row: Row) -> str:
 
 
 def _link(schema: Schema, fields: EventFields, row: Row) -> str | None:
-    links = [row.get(fields.link or "")]
+    links = [row.get("_url"), row.get(fields.link or "")]
     if not schema.is_listing:
         links.insert(0, row.get("_page"))
     return next((link for link in links if link and _WEB_ADDRESS.fullmatch(link)), None)

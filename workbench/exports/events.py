@@ -5,19 +5,21 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
+from functools import lru_cache
 from typing import Any
 from zoneinfo import ZoneInfo
 
 from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.values.called_off import notice_in_title, without_notice, words_for
+from workbench.runtime.values.called_off import NOTICES, notice_beside, without_notice, words_for
 
 Record = dict[str, Any]  # as JSON holds it
 
+ALL_DAY = "_all_day"  # a collection's record has this where its start is only the midnight of a whole day
 _DAY = timedelta(days=1)
 _YEARS = range(1900, 2200)  # calendar programs refuse a whole file for a date far outside these
 _END = re.compile(r"(?<![a-z])(ends?|until|finish)(?![a-z])", re.IGNORECASE)
 _NO_START = ("as_of", "published")
-_STATUSES = {"CANCELLED": "cancelled", "TENTATIVE": "postponed"}
+_STATUSES = {"cancelled": "CANCELLED", "postponed": "TENTATIVE"}
 _DAYS = ("date", "datetime")
 
 
@@ -35,6 +37,7 @@ class EventFields:
     link: str | None
 
     @staticmethod
+    @lru_cache(maxsize=256)
     def of(schema: Schema) -> EventFields | None:
         """None if no field says when a record takes place."""
         fields = [field for field in schema.fields if field.expand or not field.many]
@@ -58,12 +61,16 @@ class EventFields:
 
     def start_of(self, record: Record, zone: ZoneInfo | None) -> date | None:
         """A day, or a datetime. None for a record with no date."""
+        if record.get(ALL_DAY):
+            return date.fromisoformat(record[self.start][:10])
         return _moment(record.get(self.start), record.get(self.start_time or ""), zone)
 
     def end_of(self, record: Record, start: date, zone: ZoneInfo | None) -> date | None:
         """The first moment that is no longer a part of it. None if the record states no end after its start."""
         last_day = record.get(self.end or "")
         clock = record.get(self.end_time or "")
+        if record.get(ALL_DAY) and last_day:
+            return date.fromisoformat(last_day[:10])
         if not isinstance(start, datetime):
             day = _moment(last_day and last_day[:10], None, None) or start
             return max(day, start) + _DAY
@@ -85,14 +92,14 @@ class EventFields:
         return end
 
     def status_of(self, record: Record) -> str | None:
-        """As iCalendar names it. A site may also put it before or after the title: "Moss Trio (cancelled)"."""
-        status = str(record.get(self.status or "") or "").removeprefix("https://schema.org/").removeprefix("Event")
-        title = str(record.get(self.title or "") or "")
-        for name, key in _STATUSES.items():
-            is_said = re.search(rf"(?<!not )\b({words_for(key)})\b", status, re.IGNORECASE)
-            if is_said or notice_in_title(key).search(title):
-                return name
-        return None
+        """Return the status as iCalendar names it."""
+        return _STATUSES.get(self.notice_of(record) or "")
+
+    def notice_of(self, record: Record) -> str | None:
+        """Return "cancelled", "postponed" or "sold out". A site may also put it before or after the title."""
+        status = str(record.get(self.status or "") or "")
+        said = {_notice_in_status(status), notice_beside(str(record.get(self.title or "") or ""))}
+        return next((notice for notice in NOTICES if notice in said), None)
 
     def without_status(self, record: Record) -> Record:
         """With the title that it had while it was going ahead."""
@@ -100,6 +107,15 @@ class EventFields:
         if not self.title or not isinstance(title, str):
             return record
         return record | {self.title: without_notice(title)}
+
+
+@lru_cache(maxsize=256)
+def _notice_in_status(status: str) -> str | None:
+    status = re.sub(r"^(https?://schema.org/)?(Event)?", "", status)
+    for notice in NOTICES:
+        if re.search(rf"(?<!not )(?<!nearly )(?<!almost )\b({words_for(notice)})\b", status, re.IGNORECASE):
+            return notice
+    return None
 
 
 def _concept(field: Field) -> str:

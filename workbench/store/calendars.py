@@ -5,6 +5,8 @@ from __future__ import annotations
 from datetime import date
 from typing import Any
 
+from pydantic import Field
+
 from workbench.store.database import Database
 from workbench.store.models import Stored
 
@@ -14,6 +16,7 @@ class WrittenEvent(Stored):
     sequence: int  # counts its changes: a calendar program takes a new copy only if this has grown
     values: dict[str, Any]
     place: str
+    own: dict[str, Any] = Field(default_factory=dict)  # the page's values, where one-off edits have replaced them
 
 
 class AbsentEvent(Stored):

@@ -67,6 +67,11 @@ class Members:
         values = (member.name, member.signs.model_dump_json(), member.gone_on and member.gone_on.isoformat())
         self._db.run("UPDATE members SET name = ?, signs = ?, gone_on = ? WHERE id = ?", *values, member.id)
 
+    def revise(self, member: int, first_run: int) -> None:
+        """Count a member's snapshots from that run on as written anew, since their records have been edited."""
+        revision = self._db.value(f"SELECT {NEXT_REVISION}")
+        self._db.run("UPDATE snapshots SET revision = ? WHERE member = ? AND run >= ?", revision, member, first_run)
+
     def file(self, run: int, member: int, day: date, pages: Iterable[tuple[int, str]], is_past: bool = False) -> None:
         """Make these of a run's pages, each given with its origin, a member's snapshot."""
         with self._db.transaction():

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from sqlite3 import Connection
 
 from workbench.store import format_1
+from workbench.store.format_3_collections import add_collections
 from workbench.store.format_3_delivery import add_delivery
 from workbench.store.format_3_members import add_members
 from workbench.store.format_3_packing import pack_readings
@@ -24,6 +25,7 @@ def _to_format_3(db: Connection) -> None:
     """Format 3 lets a calendar keep its absent events, and pairs a row's lists where format 2 multiplied them."""
     write_out_combinations(db)
     add_members(db)
+    add_collections(db)
     add_delivery(db)
     pack_readings(db)  # the steps above it find readings and answers as plain JSON
 

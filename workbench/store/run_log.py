@@ -107,9 +107,10 @@ class RunLog:
         condition = "id < ?3 AND json_extract(summary, '$.status') NOT IN ('quarantined', 'failed')"
         return self._select(condition, source, limit, before)
 
-    def with_records(self, source: int, limit: int, before: int = sys.maxsize) -> list[Run]:
+    def with_records(self, source: int, limit: int, before: int = sys.maxsize, after: int = 0) -> list[Run]:
         """The newest that shipped records, or would have if their output could have been written."""
-        return self._select("id < ?3 AND json_extract(summary, '$.status') != 'quarantined'", source, limit, before)
+        condition = "id < ?3 AND id > ?4 AND json_extract(summary, '$.status') != 'quarantined'"
+        return self._select(condition, source, limit, before, after)
 
     def baseline(self, source: int, limit: int) -> list[Run]:
         """Newest first."""

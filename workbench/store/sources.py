@@ -120,6 +120,8 @@ class Sources:
             raise WorkbenchError("A source needs a name of 1 to 200 printable characters.")
         if (other := self.find(name)) and other.id != own:
             raise WorkbenchError(f"There is already a source called {name!r}. Choose another name.")
+        if self._db.value("SELECT id FROM collections WHERE name = ?", name):
+            raise WorkbenchError(f"There is already a collection called {name!r}. Choose another name.")
         return name
 
     def create(self, name: str, rules: Ruleset, proposer: str, note: str) -> Source:
@@ -178,6 +180,20 @@ class Sources:
 
     def allow_fetching(self, id: int, allowed: bool) -> None:
         self._db.run("UPDATE sources SET fetches = ? WHERE id = ?", allowed, id)
+
+    def venue(self, id: int) -> str:
+        """Return the name of the place at which its events are, where its pages name none."""
+        return str(self._db.value("SELECT venue FROM sources WHERE id = ?", id) or "")
+
+    def set_venue(self, id: int, venue: str) -> None:
+        self._db.run("UPDATE sources SET venue = ? WHERE id = ?", venue, id)
+
+    def has_store_zone(self, id: int) -> bool:
+        """Return whether the zone in its rules is the store's, and so changes with that."""
+        return bool(self._db.value("SELECT has_store_zone FROM sources WHERE id = ?", id))
+
+    def set_has_store_zone(self, id: int, has_it: bool) -> None:
+        self._db.run("UPDATE sources SET has_store_zone = ? WHERE id = ?", has_it, id)
 
     def tags(self) -> dict[int, list[str]]:
         """By source."""

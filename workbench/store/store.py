@@ -22,6 +22,8 @@ from workbench.store.targets import Targets
 if TYPE_CHECKING:
     from workbench.runtime.rules.ruleset import Ruleset
     from workbench.store.calendars import Calendars
+    from workbench.store.collections import Collections
+    from workbench.store.edits import Edits
     from workbench.store.pages import Pages
     from workbench.store.runs import Runs
 
@@ -64,6 +66,18 @@ class Store:
         from workbench.store.calendars import Calendars
 
         return Calendars(self._db)
+
+    @cached_property
+    def collections(self) -> Collections:
+        from workbench.store.collections import Collections
+
+        return Collections(self._db)
+
+    @cached_property
+    def edits(self) -> Edits:
+        from workbench.store.edits import Edits
+
+        return Edits(self._db)
 
     @property
     def linked(self) -> Store:

@@ -21,6 +21,8 @@ from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.typed import typed_records
 from workbench.store.answers import unpacked_answers
 from workbench.store.calendars import WrittenCalendar
+from workbench.store.collections import Cancellations, Choices, CollectionCalendar
+from workbench.store.edits import OneOffEdit
 from workbench.store.members import Signs
 from workbench.store.migrations import MIGRATIONS
 from workbench.store.models import Answers, Quarantine, Repair, Summary
@@ -44,6 +46,10 @@ _READERS: dict[str, Callable[[str], object]] = {
     "snapshots.summary": Summary.model_validate_json,
     "run_pages.held": TypeAdapter(list[Problem]).validate_json,
     "run_pages.repaired": TypeAdapter(dict[int, Repair]).validate_json,
+    "collections.choices": Choices.model_validate_json,
+    "collections.calendar": CollectionCalendar.model_validate_json,
+    "cancellations.kept": Cancellations.model_validate_json,
+    "edits.edit": OneOffEdit.model_validate_json,
     "calendars.written": WrittenCalendar.model_validate_json,
 }
 _COLUMNS = """SELECT tables.name || '.' || columns.name

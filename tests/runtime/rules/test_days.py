@@ -193,7 +193,7 @@ def test_a_thursday_starts_no_range_of_times(lang, text, start):
         ("2027-03-06T01:00:00Z", "Salt", "America/Chicago", "2027-03-05 19:00:00", False),
         ("2027-03-06T01:00:00Z", "5 March, 7pm", None, "None None", True),
         ("2027-03-06T22:30:00+00:00", "10.30pm", None, "2027-03-06 22:30:00+00:00", False),
-        ("2027-03-06T15:00:00Z", "Salt", None, "2027-03-06 None", True),
+        ("2027-03-06T15:00:00Z", "Salt", None, "None None", True),
         ("2027-03-06T00:00:00-05:00", "All day", None, "2027-03-06 None", False),
         ("2027-03-06T06:00:00Z", "All day", "America/Chicago", "2027-03-06 None", False),
         ("2027-03-06T00:00:00", "From midnight", None, "2027-03-06 00:00:00", False),

@@ -37,10 +37,11 @@ def calendar_table(report: RunReport, job: Job) -> Table:
         with suppress(WorkbenchError):  # a store that is read-only still gives its records
             store.calendars.put(source.id, now)
     keys = report.keys()
+    placing = report.placing()
     rows = []
     for event in events:
         facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": event.place, "_run_at": report.run_at}
-        rows.append(keys.out_of_row(event.values | facts))
+        rows.append(placing.with_venue(keys.out_of_row(event.values | facts)))
     return replace(report.table(job), rows=rows)
 
 
@@ -54,7 +55,7 @@ class _Earlier:
 
     @staticmethod
     def of(past: Past, event: WrittenEvent, version: int) -> _Earlier:
-        return _Earlier(event, version, past.record(version, event.values, event.place))
+        return _Earlier(event, version, past.record(version, event.values, event.place, own=event.own))
 
 
 def _events(
@@ -76,10 +77,11 @@ def _events(
             is_moved = _times(old.record, zones[old.version]) != _times(record, zones[version])
             sequence = old.event.sequence + (is_moved or _has_changed(old.record, record))
         else:
-            uid = new_uid(schema, fields, record.plain, owner, taken)
+            uid = new_uid(schema, fields, record.as_read.plain, owner, taken)
             sequence = 0
         taken.add(uid)
-        events.append(WrittenEvent(uid=uid, sequence=sequence, values=_in_full(schema, record), place=record.place))
+        values = _in_full(schema, record)
+        events.append(WrittenEvent(uid=uid, sequence=sequence, values=values, place=record.place, own=record.own))
     return events
 
 
@@ -121,8 +123,7 @@ def _absent(past: Past, written: WrittenCalendar, events: list[WrittenEvent], to
 
 def _day(record: PastRecord) -> date:
     """Return the day on which an event starts, or the earliest of all days if it has none."""
-    start = record.events and record.values.get(record.events.start)
-    return date.fromisoformat(start[:10]) if start else date.min
+    return record.day or date.min
 
 
 def _times(record: PastRecord, time_zone: str | None) -> tuple[date | None, date | None]:
@@ -135,9 +136,9 @@ def _times(record: PastRecord, time_zone: str | None) -> tuple[date | None, date
 
 
 def _has_changed(old: PastRecord, new: PastRecord) -> bool:
-    """Whether a value differs, or a field that was added since has one."""
+    """Whether a value differs, also through an edit, or a field that was added since has one."""
     added = [value for name, value in new.values.items() if name not in old.values and value is not None]
-    return bool(added or Change(old, new).names)
+    return bool(added or Change(old.with_values({}), new.with_values({})).names)
 
 
 def _in_full(schema: Schema, record: PastRecord) -> Row:

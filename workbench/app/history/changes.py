@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
@@ -10,7 +11,6 @@ from typing import Any
 from workbench.app.history.known import Known, step
 from workbench.app.history.snapshots import Past, PastRecord, naming_fields
 from workbench.runtime.address_keys import without_sessions
-from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import one_line, shortened
 from workbench.store.runs import Run
 from workbench.store.sources import Source
@@ -47,13 +47,17 @@ class Change:
 
     @property
     def names(self) -> list[str]:
-        """The fields that differ. One that only one of the runs had is no change of a record."""
+        """The fields that differ. One that only one of the runs had is no change of a record, and nor is an edit."""
         if self.old is None or self.new is None:
             return [name for name, value in self.record.values.items() if value is not None]
         if self.old.values == self.new.values:
             return []
         old = self.old.typed
-        return [name for name, value in self.new.typed.items() if name in old and _differ(old[name], value)]
+        names = [name for name, value in self.new.typed.items() if name in old and _differ(old[name], value)]
+        if self.old.own or self.new.own:
+            on_the_page = Change(self.old.as_read, self.new.as_read).names
+            return [name for name in names if name in on_the_page]
+        return names
 
     def fields(self) -> dict[str, list[Any]]:
         return {name: [self.old and self.old.values[name], self.new and self.new.values[name]] for name in self.names}
@@ -65,9 +69,14 @@ class Change:
     def details(self) -> str:
         record = self.record
         if self.old and self.new:
-            return "; ".join(f"{name} {_shown(self.old, name)} → {_shown(record, name)}" for name in self.names)
+            return self.details_of(self.names)
         in_key = {field.name for field in naming_fields(record.schema)}
-        return "; ".join(f"{name} {_shown(record, name)}" for name in self.names if name not in in_key)
+        return self.details_of([name for name in self.names if name not in in_key])
+
+    def details_of(self, names: Sequence[str]) -> str:
+        """Return these fields' values, each as it was and as it is."""
+        sides = list(filter(None, (self.old, self.new)))
+        return "; ".join(f"{name} {' → '.join(_shown(record, name) for record in sides)}" for name in names)
 
     @property
     def sentence(self) -> str:
@@ -83,10 +92,7 @@ def _differ(old: object, new: object) -> bool:
 
 
 def _shown(record: PastRecord, name: str) -> str:
-    value = record.typed[name]
-    if value is None or value == []:
-        return "(none)"
-    return shortened(one_line(shown(record.schema.field(name), value)), _SHOWN)
+    return shortened(one_line(record.text(name)), _SHOWN) or "(none)"
 
 
 @dataclass(frozen=True)

@@ -45,7 +45,7 @@ def table_of(reports: Sequence[RunReport], job: Job, typed: bool = True) -> Tabl
     newest = max(reports, key=lambda report: report.summary.version)
     tables = [report.table(job, typed) for report in reports]
     whole = tables[reports.index(newest)]
-    extras = max((table.extras for table in tables), key=len)
+    extras = tuple(dict.fromkeys(name for table in (whole, *tables) for name in table.extras))
     return replace(whole, rows=(row for table in tables for row in _rows_under(whole.schema, table)), extras=extras)
 
 

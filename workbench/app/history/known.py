@@ -54,11 +54,30 @@ def step(schema: Schema, known: Known, run: PastRun) -> Step:
 
 
 def matches(schema: Schema, old: Sequence[PastRecord], new: Sequence[PastRecord]) -> Matches:
-    """Return the pairs that the runtime's comparison finds among stored records."""
+    """Return the pairs that the runtime's comparison finds among stored records.
+
+    It goes by the pages' own values. Edited ones then pair the rest, as when a venue has mended its typo too.
+    """
+    pairs = _pairs(schema, old, new, [record.as_read for record in old], [record.as_read for record in new])
+    taken = set(pairs.values())
+    if any(record.own for record in old if record not in taken):
+        for record, earlier in _pairs(schema, old, new, old, new).items():
+            if record not in pairs and earlier not in taken:
+                pairs[record] = earlier
+    return pairs
+
+
+def _pairs(
+    schema: Schema,
+    old: Sequence[PastRecord],
+    new: Sequence[PastRecord],
+    old_values: Sequence[PastRecord],
+    new_values: Sequence[PastRecord],
+) -> Matches:
     if not old or not new:
         return {}
     doubtful = {row for row, record in enumerate(new) if record.doubtful}
-    comparison = Comparison.of(schema, _typed(old), _typed(new), doubtful)
+    comparison = Comparison.of(schema, _typed(old_values), _typed(new_values), doubtful)
     return {new[now]: old[then] for then, now in comparison.pairs}
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import chain
 from pathlib import Path
 
 from workbench.app.history.calendar_events import calendar_table
@@ -15,6 +14,7 @@ from workbench.exports.calendars import check_typed, event_fields, is_calendar, 
 from workbench.exports.events import EventFields
 from workbench.exports.records import FORMATS, check_output, write_file
 from workbench.exports.tables import Row, Table
+from workbench.exports.uniting import one_table
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.store.sources import Source
@@ -49,7 +49,7 @@ def _table(report: RunReport, path: Path, job: Job, typed: bool) -> Table:
 
 
 def shared_files(store: Store, path: Path) -> dict[Path, list[Source]]:
-    """The approved sources, by the file that they share. A calendar takes all that have events, whatever their fields.
+    """Return the approved sources by the file that they share.
 
     The oldest source's file is `path` itself, so that a new source with other fields moves nobody's records.
     """
@@ -58,10 +58,8 @@ def shared_files(store: Store, path: Path) -> dict[Path, list[Source]]:
         if not source.approved:
             continue
         schema = store.sources.rules(source.id, source.approved).schema
-        if not is_calendar(path):
+        if not is_calendar(path) or EventFields.of(schema):
             groups.setdefault(shape_of(schema), []).append(source)
-        elif EventFields.of(schema):
-            groups.setdefault(frozenset(), []).append(source)
     files: dict[Path, list[Source]] = {}
     for sources in groups.values():
         target = output_for(path, sources[0]) if files else path
@@ -70,6 +68,9 @@ def shared_files(store: Store, path: Path) -> dict[Path, list[Source]]:
 
 
 def shape_of(schema: Schema) -> _Shape:
+    """Return what the sources of one table have in common. Events go together, whatever their fields."""
+    if EventFields.of(schema):
+        return frozenset()
     return frozenset((field.name, field.type, field.many) for field in as_shipped(schema).fields)
 
 
@@ -95,7 +96,7 @@ def save_together(
     reports = []
     shape = shape_of(next(iter(shipped.values())).schema)
     for source in sources:
-        report = shipped.get(source.id) or _last_records(store, source, shape, path)
+        report = shipped.get(source.id) or _last_records(store, source, shape)
         if report is None:
             notes.append(f"{path} has no records of {source.name}, which shipped none.")
             continue
@@ -107,12 +108,10 @@ def save_together(
         return notes + write_together(reports, path, job, typed)
 
 
-def _last_records(store: Store, source: Source, shape: _Shape, path: Path) -> RunReport | None:
+def _last_records(store: Store, source: Source, shape: _Shape) -> RunReport | None:
     """None if its fields have changed since, so that they no longer fit the file."""
     for run in store.runs.with_records(source.id, 1):
         report = RunReport(store, source, run)
-        if is_calendar(path) and EventFields.of(report.schema):
-            return report
         if shape_of(report.schema) == shape:
             return report
     return None
@@ -125,11 +124,8 @@ def write_together(reports: Sequence[RunReport], path: Path, job: Job, typed: bo
 
 
 def table_of_all(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> Table:
-    """Of sources that have the same fields."""
-    tables = _tables(reports, path, job, typed)
-    extras = dict.fromkeys(chain(["_source"], *(table.extras for table in tables)))
-    rows = chain.from_iterable(table.rows for table in tables)
-    return replace(tables[0], rows=rows, extras=tuple(extras))
+    """Return the records of several sources with all their fields, each with its `_source`."""
+    return one_table([replace(one, extras=("_source", *one.extras)) for one in _tables(reports, path, job, typed)])
 
 
 def _tables(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> list[Table]:

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
 
-from workbench.app.history.snapshots import KEY_SEPARATOR, PastRecord
-from workbench.app.history.timeline import AmbiguousKey, Timeline, timeline
+from workbench.app.history.snapshots import PastRecord
+from workbench.app.history.timeline import Timeline, timeline_of
 from workbench.app.jobs import Job
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.rules.schema import Field
@@ -31,10 +31,7 @@ class Series:
 
 
 def series_of(store: Store, source: Source, record: PastRecord, job: Job) -> Series:
-    try:
-        found = timeline(store, source, record.key, job, _RUNS)
-    except AmbiguousKey:
-        found = timeline(store, source, record.key + KEY_SEPARATOR + record.place, job, _RUNS)
+    found = timeline_of(store, source, record, job, _RUNS)
     numbers = {}
     for field in record.schema.fields:
         if field.value_type.is_numeric and not field.many:

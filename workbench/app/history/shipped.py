@@ -7,8 +7,6 @@ from dataclasses import dataclass
 from workbench.app.history.snapshots import Past, PastRecord
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
-from workbench.app.runs.shipping import distinct_rows
-from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
@@ -32,12 +30,12 @@ class Shipped:
     rules: dict[int, Ruleset]  # by version
 
     def text(self, number: int, field: Field) -> str:
-        value = self.records[number].typed[field.name]
-        if value is None:
-            return ""
-        return shown(field, value)
+        return self.records[number].text(field.name)
 
     def provenance(self, number: int, field: Field) -> str:
+        record = self.records[number]
+        if field.name in record.own:
+            return f"{record.text(field.name)}\nEdited. The page has: {record.as_read.text(field.name) or 'nothing'}"
         origin = self._linked_origin(number, field) or self.origins[number]
         rules = self.rules[origin.version]
         if origin is not self.origins[number]:
@@ -67,11 +65,11 @@ def shipped_by(report: RunReport, job: Job) -> Shipped:
     origins = []
     filled: set[str] = set()
     if not report.summary.quarantined:
-        for page, values in distinct_rows(report.schema, store.runs.pages(report.id)):
+        for page, record in past.shipped(report.run, store.runs.pages(report.id)):
             job.check()
-            records.append(past.record(version, values, page.place))
+            records.append(record)
             origins.append(_Origin(page.origin, page.version, page.reading.variant))
-            filled.update(filter(values.get, values))
+            filled.update(filter(record.values.get, record.values))
     linked = {page.origin: page for page in store.linked.runs.pages(report.id)}
     versions = {each.version for each in origins} | {page.version for page in linked.values()}
     rules = {number: store.sources.rules(report.source.id, number) for number in versions}

@@ -2,10 +2,13 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from datetime import date, datetime
 from functools import cached_property
 from typing import Any
 
+from workbench.app.history.edited import RunEdits, digest_of
 from workbench.app.runs.shipping import distinct_rows
 from workbench.exports.events import EventFields
 from workbench.exports.tables import Row, plain_text
@@ -29,6 +32,30 @@ class PastRecord:
     place: str
     doubtful: bool = False  # it is held for a doubt about more than its figures, so it may be another record
     events: EventFields | None = None
+    own: Row = field(default_factory=dict)  # the page's values, where one-off edits have replaced them
+    version: int = 0  # of the rules that read it
+    run: int = 0  # in which it shipped
+    read: Row = field(default_factory=dict)  # the row that shipped, before any edit, under its own version's names
+
+    @cached_property
+    def as_read(self) -> PastRecord:
+        """Return the record without its one-off edits."""
+        return self.with_values(self.own) if self.own else self
+
+    def with_values(self, values: Row) -> PastRecord:
+        """Return a copy that has these values, and knows of no edits."""
+        return replace(self, values=self.values | values, own={})
+
+    def text(self, name: str) -> str:
+        """Return a value as people write it."""
+        value = self.typed[name]
+        return "" if value is None else shown(self.schema.field(name), value)
+
+    @property
+    def day(self) -> date | None:
+        """Return the day on which an event starts."""
+        start = self.events and self.values.get(self.events.start)
+        return date.fromisoformat(start[:10]) if start else None
 
     @cached_property
     def plain(self) -> Row:
@@ -102,21 +129,43 @@ class Past:
         self._versions: dict[int, _Version] = {}
 
     def read(self, run: Run) -> PastRun:
-        version = run.summary.version
         errors = run.summary.errors
         past = PastRun(run, is_partial=bool(errors))
         if not self.schema.is_listing and len(errors) == run.summary.bad_files:  # each such file hides one record
             past = PastRun(run, unread="\n".join(errors))
         pages = (self._note_held(past, page) for page in self.store.runs.pages(run.id))
-        for page, values in distinct_rows(self._version(version).own, pages):
-            past.shipped.append(self.record(version, values, page.place))
+        past.shipped = [record for _, record in self.shipped(run, pages)]
         return past
 
-    def record(self, version: int, values: Row, place: str, doubtful: bool = False) -> PastRecord:
+    def shipped(self, run: Run, pages: Iterable[RunPage]) -> Iterator[tuple[RunPage, PastRecord]]:
+        """Yield the records that these of a run's pages shipped, with their one-off edits."""
+        version = run.summary.version
+        schema = self._version(version).own
+        edits = RunEdits(self.store, self.source, run.id)
+        for page, values in distinct_rows(schema, pages):
+            edited = edits.values_for(schema, values, page.place)
+            record = self.record(version, values | edited, page.place, own={name: values[name] for name in edited})
+            record.run = run.id
+            record.read = values
+            yield page, record
+
+    def read_at(self, run: Run) -> datetime:
+        """Return when a run's pages were captured, or else when they were run."""
+        times = [self.store.pages.entry(page).captured_at for page in self.store.runs.page_ids(run.id)]
+        return max(filter(None, times), default=run.started_at)
+
+    def digest(self, record: PastRecord) -> str:
+        """Return what one-off edits know a shipped record by."""
+        return digest_of(self._version(record.version).own, record.read, record.place)
+
+    def record(
+        self, version: int, values: Row, place: str, doubtful: bool = False, own: Row | None = None
+    ) -> PastRecord:
         """From the values that that version read."""
         then = self._version(version)
         renamed = {name: values[old] for name, old in then.names.items()}
-        return PastRecord(then.renamed, renamed, place, doubtful, then.events)
+        replaced = {name: own[old] for name, old in then.names.items() if old in own} if own else {}
+        return PastRecord(then.renamed, renamed, place, doubtful, then.events, replaced, version=version)
 
     def _note_held(self, past: PastRun, page: RunPage) -> RunPage:
         if not (page.held or page.withheld):

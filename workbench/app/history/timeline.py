@@ -8,19 +8,15 @@ from enum import StrEnum
 
 from workbench.app.history.changes import Change, known_after
 from workbench.app.history.choosing import run_with_records
+from workbench.app.history.keys import AmbiguousKey, UnknownKey, advice_on_keys, key_mark, keys_like, record_named
 from workbench.app.history.known import Known, matches, step
 from workbench.app.history.snapshots import KEY_SEPARATOR, Past, PastRecord, PastRun
 from workbench.app.jobs import Job
-from workbench.exports.tables import plain_text
-from workbench.runtime.address_keys import without_sessions
-from workbench.runtime.documents.text import normal
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
-
-_OFFERED = 8  # keys, when the one given fits several records or none
 
 
 class State(StrEnum):
@@ -66,10 +62,6 @@ class _Sighting:
     is_held: bool
 
 
-class AmbiguousKey(WorkbenchError):
-    """A key fits several records."""
-
-
 def timeline(store: Store, source: Source, key: str, job: Job, last: int | None = None) -> Timeline:
     """`key` is a record's key or some of its parts. `last` says how many of the newest runs to read."""
     if last is not None and last < 1:
@@ -81,12 +73,20 @@ def timeline(store: Store, source: Source, key: str, job: Job, last: int | None 
     return Timeline(newest.key, _entries(past, runs[::-1], sightings, job))
 
 
+def timeline_of(store: Store, source: Source, record: PastRecord, job: Job, last: int | None = None) -> Timeline:
+    """Return the history of a record that is in hand."""
+    try:
+        return timeline(store, source, record.key, job, last)
+    except AmbiguousKey:
+        return timeline(store, source, record.key + KEY_SEPARATOR + record.place, job, last)
+
+
 def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int, _Sighting]:
     """By run, newest first. The key finds the record once; from there on it is matched as in a diff."""
     sightings: dict[int, _Sighting] = {}
     record = None
     beside: list[PastRecord] = []
-    examples: list[str] = []
+    examples: list[PastRecord] = []
     near: list[str] = []
     for number, run in enumerate(runs):
         job.step("Reading runs", number, len(runs))
@@ -95,10 +95,10 @@ def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int,
         read = past.read(run)
         records = [*read.shipped, *read.held]
         if record is None:
-            found = _named(records, key)
-            examples = examples or [example.key for example in records[:3]]
+            found = record_named(records, key)
+            examples = examples or records
             if not (found or near):
-                near = [other.key for other in records if _mark(key) in _mark(other.key)]
+                near = keys_like(records, key)
         else:
             is_alike = _likeness(past.schema, record)
             found = matches(past.schema, list(filter(is_alike, records)), beside).get(record)
@@ -106,10 +106,8 @@ def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int,
             record = found
             beside = list(filter(_likeness(past.schema, found), records))
             sightings[run.id] = _Sighting(found, found in read.held)
-    if near and not sightings:
-        raise WorkbenchError(f'{past.source.name} has had no record "{key}". These keys have it in them:{_list(near)}')
     if not sightings:
-        raise WorkbenchError(f'{past.source.name} has had no record "{key}". Its keys look like this:{_list(examples)}')
+        raise UnknownKey(f'{past.source.name} has had no record "{key}". {advice_on_keys(near, examples)}')
     return sightings
 
 
@@ -118,39 +116,13 @@ def _likeness(schema: Schema, record: PastRecord) -> Callable[[PastRecord], bool
     if schema.is_keyed_by_page:
         return lambda other: other.place == record.place
     fields = schema.key_fields or [field for field in schema.read_fields if not field.is_typed]
-    marks = {field.name: _mark(record.plain[field.name]) for field in fields if record.plain.get(field.name)}
+    plain = record.as_read.plain
+    marks = {field.name: key_mark(plain[field.name]) for field in fields if plain.get(field.name)}
     if not marks:
         return lambda other: True
-    return lambda other: any(_mark(other.plain.get(name)) == mark for name, mark in marks.items())
-
-
-def _mark(value: object) -> str:
-    return normal(without_sessions(plain_text(value))).casefold()
-
-
-def _named(records: Sequence[PastRecord], key: str) -> PastRecord | None:
-    whole = _mark(key)
-    parts = set(whole.split(KEY_SEPARATOR))
-    found = [record for record in records if _mark(record.key) == whole]
-    if not found:
-        found = [record for record in records if whole in (names := _names(record)) or parts <= names]
-    keys = list(dict.fromkeys(record.key for record in found))
-    if len(keys) == 1:
-        keys = list(dict.fromkeys(record.key + KEY_SEPARATOR + record.place for record in found))
-    if len(keys) > 1:
-        raise AmbiguousKey(f'"{key}" fits {len(keys):,} records. Give one of them in full:{_list(keys)}')
-    return next(iter(found), None)
-
-
-def _names(record: PastRecord) -> set[str]:
-    """The parts of its key, its page, and its first text, such as a title."""
-    texts = [record.plain[field.name] for field in record.schema.read_fields if field.value_type.is_text]
-    names = {_mark(name) for name in (*record.key_parts, record.place, *texts[:1]) if name}
-    return names | {part for name in names for part in name.split(KEY_SEPARATOR)}
-
-
-def _list(keys: Sequence[str]) -> str:
-    return "".join(f"\n  {key}" for key in keys[:_OFFERED])
+    return lambda other: any(
+        key_mark(form.plain.get(name)) == mark for form in {other, other.as_read} for name, mark in marks.items()
+    )
 
 
 def _entries(past: Past, runs: Sequence[Run], sightings: dict[int, _Sighting], job: Job) -> list[Entry]:

@@ -10,6 +10,7 @@ from itertools import repeat
 from typing import Any
 
 from workbench.app.history.changes import difference
+from workbench.app.history.following_edits import follow_edits
 from workbench.app.runs.shipping import distinct_records, held_count
 from workbench.app.runs.staleness import next_pace
 from workbench.runtime.address_keys import without_sessions
@@ -99,6 +100,7 @@ def finish_snapshot(own: Store, source: Source, run: int, summary: Summary) -> N
     """Count a snapshot, and store its summary and that of its run. `own` is the store of its member."""
     summary = counted_up(own, source, run, summary, own.runs.started_at(run))
     own.runs.finish(run, summary)
+    follow_edits(own, source, run)
     own.whole.runs.finish(run, summary)
 
 

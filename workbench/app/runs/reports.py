@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from datetime import date
 from itertools import chain, islice
 
+from workbench.app.history.edited import EDITED, RunEdits
+from workbench.app.history.placing import START, Placing, zone_name_of
 from workbench.app.jobs import Job
 from workbench.app.runs import releasing
 from workbench.app.runs.shipping import distinct_rows
@@ -144,6 +146,13 @@ class RunReport:
         rules = self.store.sources.rules(self.source.id, self.summary.version)
         return SourceKeys(rules, self.store.runs.origins(self.id))
 
+    @property
+    def time_zone(self) -> str | None:
+        return zone_name_of(self.store, self.source, self.store.sources.rules(self.source.id, self.summary.version))
+
+    def placing(self) -> Placing:
+        return Placing.of(self.store, self.source, self.store.sources.rules(self.source.id, self.summary.version))
+
     def table(self, job: Job, typed: bool = True) -> Table:
         """What the run shipped, streamed from the store."""
         rules = self.store.sources.rules(self.source.id, self.summary.version)
@@ -151,8 +160,12 @@ class RunReport:
         if self.summary.repaired:
             extras.append("_repaired")
         extras += ["_run_at", "_member", "_run"]
+        if typed and self.placing().gives_starts:
+            extras.append(START)
+        if typed and RunEdits(self.store, self.source, self.id):
+            extras.append(EDITED)
         rows = chain.from_iterable(snapshot._rows(job, typed) for snapshot in self.snapshots())
-        return Table(as_shipped(rules.schema), rows, tuple(extras), typed, rules.formats.time_zone)
+        return Table(as_shipped(rules.schema), rows, tuple(extras), typed, self.time_zone)
 
     def _rows(self, job: Job, typed: bool) -> Iterator[Row]:
         """Yield one snapshot's records. Every record that leaves the store passes here."""
@@ -160,8 +173,14 @@ class RunReport:
             return
         facts = {"_run_at": self.run_at, "_member": self.member, "_run": self.id}
         keys = self.keys()
-        for number, (_, row) in enumerate(distinct_rows(self.schema, self.store.runs.pages(self.id), typed)):
+        schema = self.schema
+        edits = RunEdits(self.store, self.source, self.id)
+        placing = self.placing()
+        for number, (page, row) in enumerate(distinct_rows(schema, self.store.runs.pages(self.id), typed)):
             job.step("Writing records", number, self.summary.records)
+            if typed:
+                edited = edits.values_for(schema, row, page.place)
+                row = placing.placed(row | edited | {EDITED: list(edited)} if edited else row)
             yield keys.out_of_row(row) | facts
 
     def fail(self, reason: str) -> None:

@@ -17,6 +17,7 @@ from workbench.app.sources.first_rules import guessed_rules, proposed_schema, wi
 from workbench.app.sources.routes import set_route, with_logins, with_route
 from workbench.app.sources.sessions import keep_session, new_session_file, session_file
 from workbench.app.sources.walking import check_consent
+from workbench.app.sources.zones import follow_store_zone
 from workbench.fetching.client import Client
 from workbench.logins import without_login
 from workbench.runtime.documents.loading import read_bytes
@@ -172,3 +173,4 @@ def _guess_again(store: Store, source: Source, fields_too: bool, job: Job) -> No
         guessed = with_guess(rules, guessed)
     if guessed != rules:
         store.sources.add_version(source.id, source.version, guessed, GUESSER, "First rules")
+        follow_store_zone(store, source.id)

@@ -18,6 +18,7 @@ from workbench.app.sources.routes import set_route, with_logins, with_route, wit
 from workbench.app.sources.sampling import Sample, drop_outdated, drop_unlinked, sample_linked, sample_list, save_pages
 from workbench.app.sources.sessions import session_file
 from workbench.app.sources.walking import check_consent, walker_for
+from workbench.app.sources.zones import with_store_zone
 from workbench.fetching.walker import Walker
 from workbench.logins import page_without_login, without_login
 from workbench.runtime.documents.feeds import is_feed
@@ -118,9 +119,11 @@ def new_source(
     first = _guessed_on(store.linked, first, haul.linked, job)
     rules = with_agreement(first.rules, haul.pages, haul.linked)
     route = found.route if found.route.urls else _limited(Route(), limit)
+    zoned = with_store_zone(store, rules, haul.pages)
     with store.transaction():
         name = name or unused_name(store, name_from(found.first_page or next(iter(haul.pages), None)))
-        source = store.sources.create(name, with_route(rules, without_logins(route)), first.proposer, "First rules")
+        source = store.sources.create(name, with_route(zoned, without_logins(route)), first.proposer, "First rules")
+        store.sources.set_has_store_zone(source.id, zoned is not rules)
         store.sources.log_calls(source.id, first.calls)
         if rules.schema.feed:  # its rules are built in, so there is nothing to review
             store.sources.approve(source.id, source.version)

@@ -12,6 +12,7 @@ from workbench.app.sources.naming import unused_name
 from workbench.app.sources.routes import with_route, without_logins, without_route
 from workbench.app.sources.secrets import Secrets, kept_pages
 from workbench.app.sources.source_file import FiledPage, FiledResource, FiledSource, FiledVersion, Reader, Writer
+from workbench.app.sources.zones import follow_store_zone
 from workbench.correction.gate import broken_answers
 from workbench.exports.rules_file import read_rules
 from workbench.logins import page_without_login
@@ -119,6 +120,7 @@ def import_source(store: Store, path: Path, job: Job, name: str | None = None) -
         doubt = next(filter(None, doubts), None)
         if filed.approved and not doubt:
             store.sources.approve(id, filed.approved)
+        follow_store_zone(store, id)
         addresses = without_logins(filed.versions[-1].rules.route).urls
         return Imported(store.sources.get(id), len(filed.pages), addresses, doubt)
 
@@ -176,15 +178,17 @@ def import_rules(store: Store, path: Path, name: str | None = None) -> Source:
     rules = without_route(read_rules(path))
     own = "".join(filter(str.isprintable, rules.name or path.stem)).strip()[:150] or "Imported"
     with store.transaction():
-        return store.sources.create(
-            name or unused_name(store, own), rules, "an imported file", f"Imported from {path.name!r}"
-        )
+        note = f"Imported from {path.name!r}"
+        id = store.sources.create(name or unused_name(store, own), rules, "an imported file", note).id
+        follow_store_zone(store, id)
+        return store.sources.get(id)
 
 
 def duplicate(store: Store, source: Source) -> Source:
     """Make a source with the same fields and rules for a sister site, without the pages, answers and addresses."""
     rules = without_route(store.sources.rules(source.id, source.version))
     with store.transaction():
-        return store.sources.create(
-            unused_name(store, source.name[:150]), rules, "a copy", f"Copied from {source.name}"
-        )
+        name = unused_name(store, source.name[:150])
+        copy = store.sources.create(name, rules, "a copy", f"Copied from {source.name}")
+        store.sources.set_has_store_zone(copy.id, store.sources.has_store_zone(source.id))
+        return copy

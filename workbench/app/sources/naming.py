@@ -62,7 +62,7 @@ def _fit(text: str) -> str:
 def unused_name(store: Store, wanted: str) -> str:
     name = wanted
     number = 1
-    while store.sources.find(name):
+    while store.sources.find(name) or store.collections.find(name):
         number += 1
         name = f"{wanted} {number}"
     return name

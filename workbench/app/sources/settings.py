@@ -11,6 +11,7 @@ from workbench.app.review.formats import with_formats
 from workbench.app.sources.given import forget_given
 from workbench.app.sources.routes import set_route
 from workbench.app.sources.sessions import forget_session, step_screenshots
+from workbench.app.sources.zones import follow_store_zone
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import Route
@@ -65,10 +66,14 @@ class SourceSettings:
 
     def set_fields(self, schema: Schema) -> None:
         change_rules(self.store, self.source, self.rules.with_schema(schema), "Changed the fields")
+        follow_store_zone(self.store, self.source.id)
 
     def set_formats(self, answers: dict[str, object]) -> SourceSettings:
         """Answer questions about the site's formats, and return the source as it then is."""
         change_rules(self.store, self.source, with_formats(self.rules, answers), "Set the formats")
+        if "time_zone" in answers:
+            self.store.sources.set_has_store_zone(self.source.id, False)
+            follow_store_zone(self.store, self.source.id)
         return SourceSettings(self.store, self.store.sources.get(self.source.id))
 
     def set_route(self, route: Route, fetches: bool) -> None:

@@ -76,7 +76,9 @@ def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> 
             form.addRow(text, box)
 
     def save() -> None:
-        current.set_formats({question: box.currentData() for question, box in boxes.items()})
+        chosen = {question: box.currentData() for question, box in boxes.items()}
+        known = current.rules.formats
+        current.set_formats({question: one for question, one in chosen.items() if one != getattr(known, question)})
         context.reload()
 
     dialog.arrange(

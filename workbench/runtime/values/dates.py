@@ -20,8 +20,6 @@ from .words import Kind
 
 _ISO = re.compile(r"(?:19|20)\d\d-\d\d-\d\d", re.ASCII)
 _LONGEST_PLACEHOLDER = 60
-# In UTC. Times from the morning on are of that day in the west, and no list in the east would start them at night.
-_MORNING, _NIGHT_IN_THE_EAST, _LATE = time(10), time(20), time(22)
 _SAMPLED = 200  # rows, which show whether a long column has stamps at all
 
 
@@ -74,8 +72,7 @@ def _in_an_unknown_zone(cells: Sequence[Cell], setting: Setting) -> list[int]:
     for at, (text, context) in enumerate(cells):
         if (stamp := stamp_of(text, context)) and needs_a_zone(stamp, setting):
             stamps[at] = stamp
-    clocks = {stamp.time() for stamp in stamps.values()}
-    if clocks <= {time(0)} or (_MORNING <= min(clocks) < _NIGHT_IN_THE_EAST and max(clocks) < _LATE):
+    if all(stamp.time() == time(0) for stamp in stamps.values()):
         return []
     unsure = [at for at, stamp in stamps.items() if not shows_the_day(stamp, cells[at][1], setting)]
     return [at for at in unsure if not shows_the_time(stamps[at], cells[at][1], setting)]

@@ -1,0 +1,108 @@
+"""Make a collection, and keep what its user chooses and answers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from workbench.app.collections.merged import Unsure, fields_of
+from workbench.runtime.errors import WorkbenchError
+from workbench.store.collections import Answer
+from workbench.store.collections import Collection as Collection
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+_LONGEST_NAME = 200
+
+
+def all_collections(store: Store) -> list[Collection]:
+    return store.collections.all()
+
+
+def collection_named(store: Store, name: str) -> Collection:
+    if collection := store.collections.find(name):
+        return collection
+    raise WorkbenchError(f"There is no collection called {name!r}. To make it, give its sources after its name.")
+
+
+def collect(store: Store, name: str, source_names: Sequence[str]) -> Collection:
+    """Make a collection of these sources, or give them to the one of that name. Earlier sources win."""
+    if not source_names:
+        raise WorkbenchError("A collection needs at least one source.")
+    with store.transaction():
+        sources = [store.sources.named(source_name).id for source_name in dict.fromkeys(source_names)]
+        known = store.collections.find(name.strip())
+        id = known.id if known else store.collections.create(store.sources.free_name(name))
+        store.collections.set_sources(id, sources)
+        return store.collections.get(id)
+
+
+def delete_collection(store: Store, collection: Collection) -> None:
+    """Forget a collection and its answers. Its sources and their edits stay."""
+    store.collections.delete(collection.id)
+
+
+def name_venue(store: Store, source: Source, venue: str) -> None:
+    """Say where a source's events are, for those that do not say so themselves. An empty name takes that back."""
+    venue = " ".join(venue.split())
+    if len(venue) > _LONGEST_NAME or not venue.isprintable():
+        raise WorkbenchError(f"A venue's name has at most {_LONGEST_NAME} printable characters.")
+    with store.transaction():
+        store.sources.set_venue(source.id, venue)
+        for member in store.members.of(source.id):
+            store.members.revise(member.id, 0)
+
+
+def count_fields(store: Store, collection: Collection, names: Sequence[str] | None) -> Collection:
+    """Choose the fields whose changes are told. With None, they are the usual ones."""
+    _check_fields(store, collection, names or ())
+    return _choose(store, collection, counted=None if names is None else tuple(dict.fromkeys(names)))
+
+
+def leave_out(store: Store, collection: Collection, name: str, value: str) -> Collection:
+    """Leave out the records that have this value in this field. A * in it stands for any text."""
+    _check_fields(store, collection, [name])
+    if not value.isprintable():
+        raise WorkbenchError("A value to leave out can only have printable characters.")
+    with store.transaction():
+        earlier = store.collections.get(collection.id).choices.left_out
+        return _choose(store, collection, left_out=tuple(dict.fromkeys([*earlier, (name, value.strip())])))
+
+
+def take_in_again(store: Store, collection: Collection, name: str, value: str) -> Collection:
+    with store.transaction():
+        earlier = store.collections.get(collection.id).choices.left_out
+        rest = tuple(one for one in earlier if (one[0], one[1].casefold()) != (name, value.strip().casefold()))
+        if rest == earlier:
+            raise WorkbenchError(f"{collection.name} does not leave out {name}={value}.")
+        return _choose(store, collection, left_out=rest)
+
+
+def answer(store: Store, collection: Collection, unsure: Unsure, is_same: bool) -> Collection:
+    """Say whether two listings are one event. That also settles each later pair that differs in the same way."""
+    with store.transaction():
+        answers = store.collections.get(collection.id).choices.answers
+        given = Answer(is_same=is_same, doubts=unsure.doubts, sentence=unsure.sentence)
+        return _choose(store, collection, answers=answers | {unsure.id: given})
+
+
+def ask_again(store: Store, collection: Collection, id: str) -> Collection:
+    """Take back the answer to a question."""
+    with store.transaction():
+        answers = dict(store.collections.get(collection.id).choices.answers)
+        if answers.pop(id, None) is None:
+            raise WorkbenchError(f"No question {id!r} of {collection.name} has been answered.")
+        return _choose(store, collection, answers=answers)
+
+
+def _check_fields(store: Store, collection: Collection, names: Sequence[str]) -> None:
+    known = [field.name for field in fields_of(store, collection).schema.fields]
+    for name in names:
+        if name not in known:
+            raise WorkbenchError(f"{collection.name} has no field {name!r}. Its fields are {', '.join(known)}.")
+
+
+def _choose(store: Store, collection: Collection, **changes: object) -> Collection:
+    with store.transaction():
+        choices = store.collections.get(collection.id).choices
+        store.collections.set_choices(collection.id, choices.model_copy(update=changes))
+        return store.collections.get(collection.id)

@@ -1,0 +1,77 @@
+"""What each member of a collection's sources brings to it."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from datetime import date, datetime
+from functools import cached_property
+
+from workbench.app.history.changes import known_after
+from workbench.app.history.days import newest_snapshots
+from workbench.app.history.following_edits import is_next_in_a_series
+from workbench.app.history.known import Matches, matches
+from workbench.app.history.snapshots import Past, PastRecord
+from workbench.app.runs.reports import RunReport
+from workbench.store.collections import Collection
+from workbench.store.sources import Source
+from workbench.store.store import Store
+
+
+@dataclass(eq=False)
+class Part:
+    snapshot: RunReport
+    past: Past
+
+    @cached_property
+    def records(self) -> list[PastRecord]:
+        """Return what the snapshot shipped, and what it only held back as that last shipped."""
+        known = known_after(self.past, self.snapshot.run)
+        return [*known.shipped, *known.waiting]
+
+    @cached_property
+    def read_at(self) -> datetime:
+        return self.past.read_at(self.snapshot.run)
+
+    def earlier_records(self, earlier: Part) -> Matches:
+        """Return what each of its records was in an earlier part of the same member."""
+        if earlier is self:
+            return {record: record for record in self.records}
+        pairs = matches(self.past.schema, earlier.records, self.records)
+        return {new: old for new, old in pairs.items() if not is_next_in_a_series(old, new, self.read_at.date())}
+
+
+def sources_of(store: Store, collection: Collection) -> list[Source]:
+    return [store.sources.get(id) for id in collection.sources]
+
+
+def newest_parts(store: Store, collection: Collection, as_of: date | None = None) -> dict[int, Part]:
+    """Return each member's part by the member's id, in the order of the sources."""
+    parts = {}
+    for source in sources_of(store, collection):
+        for snapshot in newest_snapshots(store, source, as_of):
+            parts[snapshot.member_id] = _part(snapshot)
+    return parts
+
+
+def parts_after(store: Store, collection: Collection, run: int, later: Mapping[int, Part]) -> dict[int, Part]:
+    """Return the parts as they were after a run. Their fields have the names that they have in the `later` parts."""
+    parts = {}
+    for source in sources_of(store, collection):
+        last = store.runs.with_records(source.id, 1, run + 1)
+        for member in store.members.of(source.id):
+            own = store.of(member)
+            for then in own.runs.with_records(source.id, 1, run + 1):
+                if member.gone_on and last and then.id != last[0].id:
+                    continue
+                snapshot = RunReport(own, source, then)
+                now = later.get(member.id)
+                if now is None:
+                    parts[member.id] = _part(snapshot)
+                else:
+                    parts[member.id] = now if now.snapshot.id == then.id else Part(snapshot, now.past)
+    return parts
+
+
+def _part(snapshot: RunReport) -> Part:
+    return Part(snapshot, Past(snapshot.store, snapshot.source, snapshot.summary.version))

@@ -1,0 +1,174 @@
+"""The command that makes a collection and answers its questions, and what other commands do with its name."""
+
+from __future__ import annotations
+
+from argparse import Namespace
+
+from workbench.app.collections import choosing
+from workbench.app.collections.changes import changes_between, merged_after, usual_fields
+from workbench.app.collections.choosing import Collection
+from workbench.app.collections.history import timelines
+from workbench.app.collections.merged import Merged, newest_merged
+from workbench.app.collections.parts import sources_of
+from workbench.app.collections.saving import save_merged
+from workbench.app.delivery.catching_up import deliver_changes
+from workbench.app.sources.secrets import hiding_keys
+from workbench.cli.assignments import assignment
+from workbench.cli.context import DONE, Context
+from workbench.cli.delivering import tell_deliveries
+from workbench.cli.tables import tell_notes, write_table
+from workbench.cli.terminal import out
+from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.shipping.lines import json_line
+from workbench.shell_words import shell_word
+
+_USUAL = "usual"
+
+
+def collect(context: Context, arguments: Namespace) -> int:
+    store = context.app.store
+    if arguments.name is None:
+        for collection in choosing.all_collections(store):
+            out(f"{collection.name}: {', '.join(source.name for source in sources_of(store, collection))}")
+        return DONE
+    if arguments.delete:
+        choosing.delete_collection(store, choosing.collection_named(store, arguments.name))
+        context.terminal.say(f"Deleted the collection {arguments.name}. Its sources stay.")
+        return DONE
+    with context.app.all_or_nothing():
+        if arguments.sources:
+            collection = choosing.collect(store, arguments.name, arguments.sources)
+        else:
+            collection = choosing.collection_named(store, arguments.name)
+        _choose(context, collection, arguments)
+    merged = newest_merged(store, collection, context.job)
+    if arguments.json:
+        print(json_line(_facts(merged)))
+    else:
+        _describe(merged)
+    _ask(context, merged, in_full=not arguments.json)
+    return tell_deliveries(context, deliver_changes(store, merged.collection.sources, context.job))
+
+
+def _choose(context: Context, collection: Collection, arguments: Namespace) -> None:
+    store = context.app.store
+    answers = dict.fromkeys(arguments.same, True) | dict.fromkeys(arguments.apart, False)
+    if answers:
+        merged = newest_merged(store, collection, context.job)
+        for id, is_same in answers.items():
+            choosing.answer(store, collection, merged.unsure_pair(id), is_same)
+    for id in arguments.ask_again:
+        choosing.ask_again(store, collection, id)
+    for word in arguments.venue:
+        name, venue = assignment(word, '--venue "mill=Old Mill"')
+        choosing.name_venue(store, context.app.named(name).source, venue)
+    if arguments.count is not None:
+        names = [name.strip() for name in arguments.count.split(",")]
+        choosing.count_fields(store, collection, None if names == [_USUAL] else names)
+    for word in arguments.leave_out:
+        choosing.leave_out(store, collection, *assignment(word, '--leave-out "title=Private hire*"'))
+    for word in arguments.take_in:
+        choosing.take_in_again(store, collection, *assignment(word, '--take-in "title=Private hire*"'))
+
+
+def _counted_fields(merged: Merged) -> list[str]:
+    chosen = merged.collection.choices.counted
+    return usual_fields(merged.united.schema) if chosen is None else list(chosen)
+
+
+def _facts(merged: Merged) -> dict[str, object]:
+    collection = merged.collection
+    answers = collection.choices.answers
+    return {
+        "name": collection.name,
+        "sources": [source.name for source in sources_of(merged.store, collection)],
+        "records": len(merged.events),
+        "counted": _counted_fields(merged),
+        "left_out": [{"field": name, "value": value} for name, value in collection.choices.left_out],
+        "without_venue": [source.name for source in merged.sources_without_a_venue()],
+        "questions": [unsure.facts() for unsure in merged.unsure],
+        "answers": [{"id": id, "same": one.is_same, "question": one.sentence} for id, one in answers.items()],
+    }
+
+
+def _describe(merged: Merged) -> None:
+    collection = merged.collection
+    out(f"{collection.name}: {merged.sentence}")
+    out(f"Sources, the winner first: {', '.join(source.name for source in sources_of(merged.store, collection))}")
+    out(f"Fields that count as a change: {', '.join(_counted_fields(merged))}")
+    for name, value in collection.choices.left_out:
+        out(f"Left out: {name}={value}")
+    for id, answer in collection.choices.answers.items():
+        out(f"Answered {id} with {'yes' if answer.is_same else 'no'}: {answer.sentence}")
+
+
+def _ask(context: Context, merged: Merged, in_full: bool) -> None:
+    """Say what the collection needs to know. Its unsure pairs are only counted, unless they are wanted `in_full`."""
+    command = f"workbench collect {shell_word(merged.collection.name)}"
+    notes = merged.notes()
+    if merged.lacks_a_zone():
+        notes.append("No time zone is known, so starts have no offset. Set one: workbench settings time_zone=AREA/CITY")
+    for source in merged.sources_without_a_venue():
+        answer = shell_word(f"{source.name}=VENUE")
+        notes.append(f"Which venue does {source.name} list? Answer with: {command} --venue {answer}")
+    if in_full:
+        for unsure in merged.unsure:
+            others = f" The answer settles {unsure.count:,} pairs." if unsure.count > 1 else ""
+            notes.append(
+                f"{unsure.sentence}{others} Answer with: {command} --same {unsure.id} (or --apart {unsure.id})"
+            )
+    elif merged.unsure:
+        notes.append(f"Some events may be here twice. See its {counted(len(merged.unsure), 'question')}: {command}")
+    tell_notes(context, notes)
+
+
+def records(context: Context, collection: Collection, arguments: Namespace) -> int:
+    store = context.app.store
+    if arguments.texts:
+        raise WorkbenchError(f"{collection.name} is a collection, which has typed values only. Leave out --texts.")
+    if arguments.run is None:
+        merged = newest_merged(store, collection, context.job, getattr(arguments, "as_of", None))
+    else:
+        merged = merged_after(store, collection, arguments.run, context.job)
+    if not merged.parts:
+        raise WorkbenchError(f"No source of {collection.name} has shipped such records yet. See: workbench status")
+    if arguments.output:
+        tell_notes(context, save_merged(merged, arguments.output))
+    else:
+        write_table(context, merged.table(), None)
+    _ask(context, merged, in_full=False)
+    context.terminal.say(f"{collection.name}: {merged.sentence}", collection=collection.name)
+    return DONE
+
+
+def diff(context: Context, collection: Collection, arguments: Namespace) -> int:
+    runs = [id for id in (arguments.old, arguments.new) if id is not None]
+    morning = changes_between(context.app.store, collection, runs, context.job)
+    for change in morning.changes:
+        if arguments.json:
+            print(json_line(change.facts()))
+        else:
+            out(change.sentence)
+    context.terminal.say(morning.sentence, collection=collection.name, old=morning.old_run, new=morning.new_run)
+    return DONE
+
+
+def history(context: Context, collection: Collection, arguments: Namespace) -> int:
+    store = context.app.store
+    key, found = timelines(newest_merged(store, collection, context.job), arguments.key, context.job, arguments.last)
+    lines = []
+    for snapshot, timeline in found:
+        name = snapshot.source.name
+        hidden = hiding_keys(store, snapshot.source, [entry.run.id for entry in timeline.entries])
+        key = hidden(key)
+        for entry in timeline.entries:
+            line = f"run {entry.run.id}  {entry.run.when}  {name}  {entry.state:<7}  {entry.details}".rstrip()
+            if arguments.json:
+                line = json_line({"key": key, "source": name, **entry.facts()})
+            lines.append((entry.run.id, hidden(line)))
+    if not arguments.json:
+        out(key)
+    for _, line in sorted(lines):
+        (print if arguments.json else out)(line)
+    return DONE
