@@ -83,7 +83,7 @@ def test_retry_after_and_the_delay_for_a_host_are_waited_out(site):
         ((302, {"Location": "/p"}, ""), "redirects more than"),
         ((302, {"Location": "file:///nowhere"}, ""), "not an http or https address"),
         (lambda request: b" " * (51 << 20), "over the limit"),
-        (b"%PDF-1.4", "is a PDF"),
+        (b"%PDF-1.4", "is a damaged PDF"),
         (slow, "did not answer in time"),
     ],
 )

@@ -13,6 +13,7 @@ _NO_SIGN_OF_DRIFT = (
     Kind.KEY,
     Kind.REPEATED,
     Kind.ENDING,
+    Kind.SCANS,
     Kind.PAST_ROWS,
     Kind.STRUCK_OUT,
     Kind.LONE_TEXT,

@@ -120,6 +120,8 @@ def _of_page(marked: Marked, before: Ruleset, open_rows: Collection[Node]) -> Ro
     if Kind.ENDING in asked:
         known = before.variant(before.variant_for(study.document)).surroundings or found
         found = replace(found, closing=known.closing, is_closed=known.is_closed, ends_in_error=known.ends_in_error)
+    if not study.example.complete:  # only someone who has seen the pictures can say that they hold no records
+        found = replace(found, has_scans=False)
     doubted = [] if study.example.complete else list(open_rows)
     answered = [traced.entries[row].head for row in marked.pairs.values()]
     if Kind.PAST_ROWS in asked:

@@ -79,7 +79,7 @@ def test_complete_save_takes_only_its_own_folder(tmp_path):
     [
         (None, "does not exist"),
         (b" \n", "is empty"),
-        (b"%PDF-1.7\n<<", "is a PDF"),
+        (b"%PDF-1.7\n<<", "is a damaged PDF"),
         (bytes(range(256)) * 8, "binary"),
         (b"just words", "no HTML"),
         (b"\x1f\x8b\x08 broken", "damaged gzip"),

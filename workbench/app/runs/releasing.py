@@ -42,7 +42,7 @@ class Confirmation:
 
 def is_unusual(problem: Problem) -> bool:
     """Return whether a problem is about the day's data, and is no doubt about how that was read."""
-    return problem.kind.basis is Basis.USUAL or problem.kind in (Kind.SUM, Kind.MIN_ROWS, Kind.ENDING)
+    return problem.kind.basis is Basis.USUAL or problem.kind in (Kind.SUM, Kind.MIN_ROWS, Kind.ENDING, Kind.SCANS)
 
 
 def is_only_unusual(store: Store, run: Run) -> bool:

@@ -9,6 +9,7 @@ from urllib.parse import quote, unquote
 from uuid import uuid4
 
 from workbench.gui.theme import resource_text
+from workbench.gui.viewer.printed import Printed
 from workbench.learning.locate.index import awaiting_script
 from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.document import Node
@@ -61,7 +62,12 @@ class Served:
                 node.attrs["src"] = _PLACEHOLDER
                 node.attrs["data-wb-missing"] = ""
         self._relink_styles(document)
-        self._html = f"{_markup(document)}<style>{styles}</style>".encode("utf-8", "replace")
+        self._printed = None if readable else Printed.of(page)
+        if self._printed:
+            markup, styles = self._printed.markup(document, self.root), styles + resource_text("printed.css")
+        else:
+            markup = _markup(document)
+        self._html = f"{markup}<style>{styles}</style>".encode("utf-8", "replace")
         document.release()
 
     def _relink_styles(self, document: LexborDocument) -> None:
@@ -105,6 +111,8 @@ class Served:
         if url == self.root:
             return Resource("text/html;charset=utf-8", self._html)
         number = url.removeprefix(self.root)
+        if self._printed:
+            return self._printed.picture(int(number)) if number.isdecimal() else None
         if not (number.isdecimal() and int(number) < len(self._addresses)):
             return None
         address = self._addresses[int(number)]

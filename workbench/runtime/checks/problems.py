@@ -182,6 +182,12 @@ class Kind(StrEnum):
         "The page may be cut off",
         "The page ends {found}, so its last records may be missing",
     )
+    SCANS = (
+        "scans",
+        Basis.LEARNED,
+        "Some pages are pictures",
+        "The file has pages that are only pictures ({found}), and any records on them are not read",
+    )
     TABLES = (
         "tables",
         Basis.LEARNED,

@@ -1,4 +1,4 @@
-"""CSV, a workbook, JSON or XML as a page with tables, so that it is shown, read, checked and healed like any other.
+"""A data file or a PDF as a page with tables, so that it is shown, read, checked and healed like any other.
 
 A file is known by its content. Servers and issuers give the same bytes all sorts of names and types.
 """
@@ -6,6 +6,7 @@ A file is known by its content. Servers and issuers give the same bytes all sort
 from __future__ import annotations
 
 import re
+from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -28,7 +29,8 @@ _WEB_PAGE = re.compile(
 )
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|table|div|script|h1)\b", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[A-Za-z!]")
-_OTHER_FORMAT = re.compile(r"\s*%PDF-|bplist")
+_PDF = re.compile(rb"(?:\xef\xbb\xbf|\s){0,1000}%PDF-")
+_KEPT_PDF = b"<!--pdf "
 _JSON_LINE = re.compile(r'\A(?:[`/#][^<\n]*\n\s*)+\[?\s*\{\s*"')
 _DELIMITED = re.compile(r"\.[ct]sv(?:\.gz)?$|/csv\b|-separated-values", re.IGNORECASE)
 _LONE_POUND = re.compile(rb"(?<![A-Za-z\x80-\xff])\xa3(?![A-Za-z\x80-\xff])")
@@ -44,6 +46,8 @@ def readable_data(page: Page, name: str, is_unzipped: bool = False) -> Page:
     with collector_paused():
         if content.startswith(_ZIP):
             return _from_archive(page, name, is_unzipped)
+        if _PDF.match(content):
+            return _from_pdf(page, name)
         sheets = _sheets(page, Room(name))
         return page if sheets is None else _as_page(page, sheets, name)
 
@@ -51,6 +55,13 @@ def readable_data(page: Page, name: str, is_unzipped: bool = False) -> Page:
 def is_data_file(page: Page) -> bool:
     """Whether readable_data made this page."""
     return isinstance(page.html, bytes) and page.html.startswith(START.encode())
+
+
+def pdf_of(page: Page) -> bytes | None:
+    """Return the PDF file that the page was made from, if it was, and if there was room to keep it."""
+    if not is_data_file(page) or not page.content.endswith(b"-->"):
+        return None
+    return b64decode(page.content.rpartition(_KEPT_PDF)[2][:-3])
 
 
 def json_facts(page: Page) -> dict[str, str]:
@@ -89,6 +100,15 @@ def _damage_named(name: str, kind: str) -> Iterator[None]:
 
 def _locked(name: str) -> WorkbenchError:
     return WorkbenchError(f"{name} has a password. Save it without one.")
+
+
+def _from_pdf(page: Page, name: str) -> Page:
+    """The file itself follows in a comment, so that the window can show any run's page as it is printed."""
+    from .pdf.sheet import printout_of
+
+    made = _as_page(page, [printout_of(page.content, Room(name)).sheet], name)
+    whole = made.content + _KEPT_PDF + b64encode(page.content) + b"-->"
+    return replace(made, html=whole) if len(whole) <= MAX_BYTES else made
 
 
 def _from_archive(page: Page, name: str, is_unzipped: bool) -> Page:
@@ -135,7 +155,7 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
     if is_json(text):
         return [json_sheet(text, room)]
     head = text[:_HEAD]
-    if head.lstrip()[:1] in ("<", "") or _OTHER_FORMAT.match(head) or is_binary(head):
+    if head.lstrip()[:1] in ("<", "") or head.startswith("bplist") or is_binary(head):
         return None
     if head.lstrip().upper().startswith("BEGIN:VCALENDAR"):
         raise WorkbenchError(f"{room.name} is an iCalendar file, which is not read. Give the programme's page instead.")

@@ -6,7 +6,7 @@ import gzip
 import json
 import re
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from html import unescape
 from pathlib import Path
 from urllib.parse import unquote
@@ -21,8 +21,9 @@ from .page import Page
 
 _WEB_SUFFIXES = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
 _DATA_SUFFIXES = (".csv", ".tsv", ".xlsx", ".xlsm", ".xls", ".xlsb", ".ods")
+_ATTACHED_SUFFIXES = (".pdf", ".ics")  # beside pages, these are their agendas or their "add to calendar"
 _DATABASE_ENDINGS = (".db", "-wal", "-shm", "-journal")  # a process that opens and closes one loses its locks on it
-_OTHER_SUFFIXES: tuple[str, ...] = (".css", ".js", ".mjs", ".map", ".md", ".py", ".sh", ".log", ".ics")
+_OTHER_SUFFIXES: tuple[str, ...] = (".css", ".js", ".mjs", ".map", ".md", ".py", ".sh", ".log", *_ATTACHED_SUFFIXES)
 _OTHER_SUFFIXES += (".part", ".crdownload", ".bak", ".parquet")
 _OTHER_SUFFIXES += (".doc", ".dot", ".docx", ".dotx", ".pptx", ".ppsx", ".potx", ".xltx")
 _OTHER_TYPES = ("image/", "font/", "audio/", "video/")
@@ -35,20 +36,30 @@ _COMPANION = re.compile(r"(?P<stem>.+)[-_. ][^\W\d_]+")  # _files, -Dateien, _fi
 
 
 def page_files(path: Path) -> Iterator[Path]:
-    """The path itself, or the saved pages in a folder. A complete save's own folder holds frames, not pages."""
+    """Yield the path itself, or the saved pages in a folder. PDF files and calendars count if it has no others."""
     if not path.is_dir():
         yield path
         return
+    is_empty = True
+    for file in _files(path, _is_page):
+        is_empty = False
+        yield file
+    if is_empty:
+        yield from _files(path, lambda file: file.name.lower().removesuffix(".gz").endswith(_ATTACHED_SUFFIXES))
+
+
+def _files(path: Path, is_wanted: Callable[[Path], bool]) -> Iterator[Path]:
+    """A complete save's own folder holds frames, not pages."""
     entries = [entry for entry in sorted(path.iterdir()) if not entry.name.startswith((".", "~$"))]
     by_stem: dict[str, list[Path]] = {}
     for entry in entries:
         by_stem.setdefault(entry.stem, []).append(entry)
     for entry in entries:
         if not entry.is_dir():
-            if _is_page(entry):
+            if is_wanted(entry):
                 yield entry
         elif not entry.is_symlink() and not _is_companion(entry, by_stem):
-            yield from page_files(entry)
+            yield from _files(entry, is_wanted)
 
 
 def _is_companion(folder: Path, by_stem: dict[str, list[Path]]) -> bool:

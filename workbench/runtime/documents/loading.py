@@ -21,7 +21,7 @@ from .saved_parts import READ_TYPES, SHOWN_TYPES, files_beside, with_saved_parts
 
 # For a file dialog. What a file is, its content says.
 PAGE_SUFFIXES: tuple[str, ...] = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
-PAGE_SUFFIXES += (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", ".zip")
+PAGE_SUFFIXES += (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", ".zip", ".pdf")
 _HEAD = 4096
 _GZIP = b"\x1f\x8b"
 
@@ -98,8 +98,6 @@ def check_html(page: Page, name: str) -> str:
     head = text[:_HEAD]
     if not text or text.isspace():
         raise WorkbenchError(f"{name} is empty. Save the page again.")
-    if head.lstrip().startswith("%PDF-"):
-        raise WorkbenchError(f"{name} is a PDF, not a web page. Save the page as HTML or MHTML.")
     if head.startswith("bplist"):
         raise WorkbenchError(f"{name} is a Safari web archive. Save the page in the format Page Source.")
     if is_binary(head):

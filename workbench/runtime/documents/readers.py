@@ -21,6 +21,7 @@ FEEDS = Reader("feeds", "feed_entries", ("feedparser",), rb"(?!)")
 READERS = (
     Reader("xlsx workbooks", "xlsx", ("python-calamine",), rb"PK\x03\x04"),
     Reader("xls workbooks", "xls", ("xlrd",), rb"\xd0\xcf\x11\xe0"),
+    Reader("PDF files", "pdf", ("pypdfium2",), rb"(?:\xef\xbb\xbf|\s){0,1000}%PDF-"),
     FEEDS,
 )
 _NOTE = re.compile(re.escape(START.encode()) + rb"(?:<!--read by (\w*)-->)?")

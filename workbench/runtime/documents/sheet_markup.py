@@ -7,16 +7,17 @@ from collections.abc import Iterator
 from html import escape
 from itertools import zip_longest
 
-from .sheets import Figure, FullFigure, Remark, Row, Sheet, Table
+from .sheets import Figure, FullFigure, Heading, Paragraph, Remark, Row, Sheet, Styled, Table
 
 START = "<!doctype html><html data-file><meta charset=utf-8>"
 HAS_POINT = "data-wb-point"  # on a number such as 1.234, which as a text would have two meanings
 IN_FULL = "data-wb-full"  # on a number that no note about units applies to
 LAST_LINE = "data-last-line"  # of a file of lines: "closed" if it has its line end, or else "open"
+SCANS = "data-scans"  # of a PDF file: the numbers of its pages that are pictures
 _STYLE = (
     "body{font:14px/1.45 system-ui,sans-serif;margin:16px 20px;color:#1c2330;background:#fff}"
     "h1{font-size:18px;margin:0 0 6px}h2{font-size:14px;margin:18px 0 6px}p{margin:3px 0;max-width:60em}"
-    "section+section{margin-top:28px}"
+    "section+section{margin-top:28px}section>div{margin:10px 0}"
     "section[title]:before{content:attr(title);display:block;margin-bottom:10px;padding-bottom:3px;"
     "font-size:12px;font-weight:600;color:#1d6b45;border-bottom:2px solid #1d6b45}"
     "dl{display:grid;grid-template-columns:max-content 1fr;gap:2px 16px;margin:6px 0}dt{color:#566074}dd{margin:0}"
@@ -33,6 +34,7 @@ _OPEN = re.compile(r"\D*[1-9]\d{0,2}[.,]\d{3}\D*")
 _SPECIAL = re.compile(r"[&<>\x00-\x1f]|^[/?]|^http")
 _CONTROLS = re.compile(r"[\x00-\x08\x0b-\x1f]")
 _LONGEST_NAME = 200  # characters; it goes into a selector
+_OPENING = 6  # parts of a sheet, among which its title stands
 _SAMPLED = 50  # rows that show whether a column has amounts
 
 
@@ -42,23 +44,38 @@ def markup_of(sheets: list[Sheet]) -> str:
         pieces, count = [], 0
         if _DAY.fullmatch(sheet.name):  # it may be the only place that says which day the sheet is of
             pieces.append(_line(["Date", sheet.name], is_first=False))
+        main_heading = _main_heading(sheet)
         for number, part in enumerate(sheet.parts):
             if isinstance(part, Table):
                 count += 1
                 styles += _alignment(part, f"section:nth-of-type({place}) table:nth-of-type({count})")
                 pieces.append(_table(part, part.name or sheet.name))
+            elif isinstance(part, Paragraph):
+                pieces.append(f"<div>{''.join(f'<p>{_text(line)}</p>' for line in part)}</div>")
+            elif isinstance(part, Heading):
+                tag = "h1" if part is main_heading else "h2"
+                pieces.append(f"<{tag}>{_text(part[0])}</{tag}>")
             else:
                 pieces.append(_line(part, is_first=number == 0))
         title = f' title="{escape(sheet.name)}"' if sheet.name else ""
         sections.append(f"<section{title}>{''.join(pieces).replace('</dl><dl>', '')}</section>")
     ending = "".join(f'<meta {LAST_LINE}="{sheet.last_line}">' for sheet in sheets if sheet.last_line)
+    ending += "".join(f'<meta {SCANS}="{", ".join(map(str, sheet.scans))}">' for sheet in sheets if sheet.scans)
     markup = f"{START}{ending}<style>{''.join(styles)}</style><body>{''.join(sections)}"
     if sheets and sheets[-1].stops_short:
         return markup.rpartition("</tr>")[0]  # left open, it is judged as a web page that ends among its records
     return f"{markup}</body></html>"
 
 
+def _main_heading(sheet: Sheet) -> Heading | None:
+    """Return the first of the largest headings that have words, among the sheet's first parts."""
+    headings = [part for part in sheet.parts[:_OPENING] if isinstance(part, Heading) and any(map(str.isalpha, part[0]))]
+    return max(headings, key=lambda heading: heading.size, default=None)
+
+
 def _text(text: str) -> str:
+    if isinstance(text, Styled):
+        return "".join(f"<{tag}>{_text(run)}</{tag}>" if tag else _text(run) for tag, run in text.runs)
     if not _SPECIAL.search(text):
         return text
     shown = escape(_CONTROLS.sub(" ", text))

@@ -23,6 +23,28 @@ class FullFigure(Figure):
     """A number in full, which its workbook shows in thousands or millions. A note about units does not apply to it."""
 
 
+class Styled(str):
+    """A text that is partly bold or struck out. Each of its runs is a tag, which may be empty, and a text."""
+
+    runs: list[tuple[str, str]]
+
+    @staticmethod
+    def of(runs: list[tuple[str, str]]) -> Styled:
+        styled = Styled("".join(text for _, text in runs))
+        styled.runs = runs
+        return styled
+
+
+class Paragraph(Row):
+    """Lines that stand together outside any table."""
+
+
+class Heading(Row):
+    """One text that stands out from those around it."""
+
+    size = 0  # of its type
+
+
 class Remark(Row):
     """A row with one text among the records of a table: the heading of a group, or a note."""
 
@@ -42,6 +64,7 @@ class Sheet:
     parts: list[Table | Row]
     stops_short: bool = False  # its last row may have been cut off
     last_line: Literal["", "open", "closed"] = ""  # whether it has its line end, where that says anything
+    scans: list[int] = field(default_factory=list)  # the numbers of the pages that are only pictures
 
     @property
     def length(self) -> int:

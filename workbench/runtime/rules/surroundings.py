@@ -33,6 +33,7 @@ class RowSurroundings(Part):
     closing: str = ""  # the first words after the last row, where every page had some
     is_closed: bool = False  # every page had its end tags, or as a file its last line end
     ends_in_error: bool = False  # what reads like a server's error after the rows is usual here
+    has_scans: bool = False  # pages of a PDF file that are only pictures are usual here, and hold no records
     beside_only: bool = False  # all that is known is that nothing made like a row stood beside the rows
 
     def joined(self, other: RowSurroundings) -> RowSurroundings:
@@ -45,4 +46,5 @@ class RowSurroundings(Part):
             closing=other.closing and self.closing,
             is_closed=self.is_closed and other.is_closed,
             ends_in_error=self.ends_in_error or other.ends_in_error,
+            has_scans=self.has_scans or other.has_scans,
         )

@@ -6,7 +6,7 @@ import re
 
 from ...documents.data_files import is_data_file
 from ...documents.page import Page
-from ...documents.sheet_markup import LAST_LINE
+from ...documents.sheet_markup import LAST_LINE, SCANS
 from ...documents.text import shortened
 from ...rules.surroundings import RowSurroundings
 from ..problems import Kind, Problem, problem
@@ -29,7 +29,7 @@ _QUOTED = 40
 def is_closed(page: Page, rest: RestOfPage) -> bool:
     """Return whether a page has its end tags, or a file of lines its last line end."""
     if is_data_file(page):
-        return _last_line(rest) == "closed"
+        return _mark(rest, LAST_LINE) == "closed"
     return has_end_tags(page)
 
 
@@ -47,15 +47,22 @@ def error_in(rest: RestOfPage) -> str:
     return ""
 
 
+def scans_in(page: Page, rest: RestOfPage) -> str:
+    """Return the numbers of a PDF file's pages that are only pictures."""
+    return _mark(rest, SCANS) if is_data_file(page) else ""
+
+
 def other_ending(page: Page, rest: RestOfPage, known: RowSurroundings) -> Problem | None:
     """Return the problem of a page that may have lost its last records."""
+    if not known.has_scans and (scans := scans_in(page, rest)):
+        return problem(Kind.SCANS, found=scans)
     if not known.ends_in_error and (error := error_in(rest)):
         return problem(Kind.ENDING, found=f"in an error message, “{shortened(error)}”")
     if not (known.is_closed or known.closing):
         return None
     is_open = known.is_closed and not is_closed(page, rest)
     if is_data_file(page):
-        how = _how_a_file_ends(rest, known, is_open and _last_line(rest) == "open")
+        how = _how_a_file_ends(rest, known, is_open and _mark(rest, LAST_LINE) == "open")
     elif is_open and (stops_in_content(page, rest.document) or (known.closing and not _text_after(rest))):
         how = "with no end tags"
     else:
@@ -74,10 +81,10 @@ def _how_a_file_ends(rest: RestOfPage, known: RowSurroundings, is_open: bool) ->
     return ""
 
 
-def _last_line(rest: RestOfPage) -> str:
+def _mark(rest: RestOfPage, name: str) -> str:
     document = rest.document
-    marks = document.inside(document.children(document.root)[0], f"meta[{LAST_LINE}]")
-    return document.attributes(marks[0])[LAST_LINE] if marks else ""
+    marks = document.inside(document.children(document.root)[0], f"meta[{name}]")
+    return document.attributes(marks[0])[name] if marks else ""
 
 
 def _text_after(rest: RestOfPage) -> str:

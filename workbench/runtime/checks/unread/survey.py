@@ -10,12 +10,12 @@ from ...documents.page import Page
 from ...documents.text import counted
 from ...rules.surroundings import RowSurroundings
 from ..problems import Evidence, Kind, Problem
-from .endings import closing_of, error_in, is_closed, other_ending
+from .endings import closing_of, error_in, is_closed, other_ending, scans_in
 from .records import unread_records
 from .rest import RestOfPage
 from .sections import featured_copies, past_sections
 
-ASKED = (Kind.ROWS, Kind.PAST_ROWS, Kind.ENDING)  # one answer to each is kept in the rules
+ASKED = (Kind.ROWS, Kind.PAST_ROWS, Kind.ENDING, Kind.SCANS)  # one answer to each is kept in the rules
 _OUTLINED = 40  # elements
 
 
@@ -55,4 +55,5 @@ def surveyed(page: Page, rest: RestOfPage) -> RowSurroundings:
         closing=closing_of(rest),
         is_closed=is_closed(page, rest),
         ends_in_error=bool(error_in(rest)),
+        has_scans=bool(scans_in(page, rest)),
     )
