@@ -48,7 +48,7 @@ def lost_roles(rules: Ruleset, old: Study, traced: Traced, moved: Collection[str
 
 def set_aside(cell: Cell) -> set[str]:
     """What sets a cell apart from its record."""
-    marks = _marks(cell.document, cell.node, cell.field) & {"struck", *MARGIN_TAGS}
+    marks = _marks(cell.document, cell.node, cell.field, hidden_too=False) & {"struck", *MARGIN_TAGS}
     if any(cell.text in cell.document.text(node) for node in cell.document.inside(cell.node, "del, s, strike")):
         marks.add("struck")
     return marks
@@ -234,7 +234,7 @@ def _named_alone(field: Field, document: Document, node: Node) -> bool:
     return False
 
 
-def _marks(document: Document, node: Node, field: Field) -> set[str]:
+def _marks(document: Document, node: Node, field: Field, hidden_too: bool = True) -> set[str]:
     """What sets an element apart from the record. An aside within the page's own article does not."""
     if document.tag(node) in METADATA_TAGS:
         return set()
@@ -249,7 +249,7 @@ def _marks(document: Document, node: Node, field: Field) -> set[str]:
             marks.add(document.tag(holder))
         if is_teaser(document, holder):
             marks.add("teaser")
-    if not is_text and not document.aid(Index).is_shown(node):
+    if hidden_too and not is_text and not document.aid(Index).is_shown(node):
         marks.add("hidden")
     struck_by_tag = any(document.tag(holder) in STRUCK_TAGS for holder in document.lineage(node))
     if struck_by_tag or (not is_text and is_struck(document, node)):

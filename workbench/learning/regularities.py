@@ -29,13 +29,14 @@ def with_regularities(
     `others` are saved pages with no answers, and `before` the rules that a correction started from.
     Whether the `open_rows` are wanted stays a question.
     """
-    plain = rules.model_copy(update={"relations": (), "ends_open": False})
+    rules = rules.model_copy(update={"ends_open": False})  # its relations stay for now, so its last reading serves
     snapshots = []
     ends_open = False
     for study in studies:
-        result = mark(plain, study).traced.result
+        result = mark(rules, study).traced.result
         ends_open = ends_open or any(problem.kind is Kind.CUT_OFF for problem in result.problems)
         if result.records:
             snapshots.append(Snapshot(rules.schema, result.records))
-    rules = rules.model_copy(update={"relations": relations_in(rules.schema, snapshots), "ends_open": ends_open})
-    return with_surroundings(rules, [*studies, *others[: _OTHERS - 1], *others[_OTHERS - 1 :][-1:]], before, open_rows)
+    rules = rules.model_copy(update={"ends_open": ends_open})
+    rules = with_surroundings(rules, [*studies, *others[: _OTHERS - 1], *others[_OTHERS - 1 :][-1:]], before, open_rows)
+    return rules.model_copy(update={"relations": relations_in(rules.schema, snapshots)})

@@ -139,3 +139,24 @@ def test_a_selector_that_passes_for_plain_runs_on_both_engines():
     assert len(plain) > 100
     for css, engine in product(plain, [portable_engine(), fastest_engine()]):
         assert engine.selector_fault(css) is None, css
+
+
+@pytest.mark.parametrize("engine", [fastest_engine, portable_engine])
+@pytest.mark.parametrize("seed", range(12))
+def test_a_long_table_taken_by_place_gives_what_a_short_one_does(engine, seed, monkeypatch):
+    rng = random.Random(seed)
+    cells = ["<td>1 <b>a</b></td>"] * 12 + ["<th>A</th>", "<td hidden>2</td>", "<td rowspan=2>3</td>", "<td colspan=2>"]
+    cells += ["<td><table><tr><th>A<tr><td>4</table></td>"] * (seed % 4 == 0)
+    rows = [f"<tr>{''.join(rng.choices(cells, k=rng.randint(2, 4)))}</tr> " for _ in range(25)]
+    document = wb.Page(f"Top <table><tr><th>A<th colspan=2>B<th>A{''.join(rows)}</table>{random_table(rng)}").parse(
+        engine()
+    )
+
+    def found():
+        listing = Listing(document, Rows("tr").find(document))
+        keys = [[list(map(document.key, own)) for own in listing.under_each("td", (name,))] for name in "AB"]
+        return keys, listing.source_lines(document.root)
+
+    short = found()
+    monkeypatch.setattr(scopes, "LONG_LIST", 1)
+    assert found() == short

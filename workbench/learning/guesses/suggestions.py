@@ -95,7 +95,7 @@ def _for_list(schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit] = ()
     study = Study(whole.example, fit.rows[0].document)
     rules = _finished(schema, Variant(rows=rows, fields=fields), [study])
     rules = with_regularities(rules, [study], open_rows=open_rows(fit, others) if others else ())
-    return rules if study.document is whole.document else with_whole_sums(rules, whole.page)
+    return rules if study.document is whole.document else with_whole_sums(rules, whole)
 
 
 def _for_details(schema: Schema, pages: Sequence[Page], search: Search) -> Ruleset:

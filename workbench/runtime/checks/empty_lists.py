@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from enum import Enum, auto
+from itertools import filterfalse
 
 from ..documents.document import Document
 from ..documents.outline import MARGIN_TAGS
@@ -56,10 +58,9 @@ def is_notice_row(entry: Entry) -> bool:
 def emptiness_of(schema: Schema, document: Document, setting: Setting) -> Emptiness:
     """Return what a page on which the rules find no record shows in their place."""
     lines = _main_lines(document)
-    others = [line for line in lines if not _is_notice(line)]
-    if _may_have_records(schema, others, setting):
+    if _may_have_records(schema, filterfalse(_is_notice, lines), setting):
         return Emptiness.DOUBTFUL
-    return Emptiness.STATED if len(others) < len(lines) else Emptiness.SILENT
+    return Emptiness.STATED if any(map(_is_notice, lines)) else Emptiness.SILENT
 
 
 def _main_lines(document: Document) -> list[str]:
@@ -77,9 +78,9 @@ def _main_lines(document: Document) -> list[str]:
     return lines
 
 
-def _may_have_records(schema: Schema, lines: list[str], setting: Setting) -> bool:
+def _may_have_records(schema: Schema, lines: Iterable[str], setting: Setting) -> bool:
     if not any(field.is_typed for field in schema.read_fields):
-        return len(lines) > _MOST_PLAIN_LINES
+        return len(list(lines)) > _MOST_PLAIN_LINES
     is_dated = any(field.value_type.is_temporal for field in schema.read_fields)
     count = 0
     for line in filter(has_digits, lines):

@@ -79,7 +79,7 @@ class RowSuspects:
 
     @cached_property
     def _all_text(self) -> str:
-        return "\n" + "\n".join(map(self._document.source_lines, self._listing.lists.values())).casefold()
+        return "\n" + "\n".join(map(self._listing.source_lines, self._listing.lists.values())).casefold()
 
     @cached_property
     def _row_texts(self) -> list[str]:

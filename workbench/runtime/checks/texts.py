@@ -21,7 +21,7 @@ _LIST_FACTOR = 3  # a list's items vary more
 _SCHEME = re.compile(r"(https?)://|(mailto|tel):")
 _IMAGE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif)$", re.IGNORECASE)
 _BARE_FIGURE = re.compile(r"[-+−(]?\d[\d.,'’\s]*\)?")
-_FIRST_WORD = re.compile(r"[A-Za-z]{4,}(?= )")
+_FIRST_WORD = re.compile(r"[A-Za-z]{4,}(?![^ /])")
 _SEPARATOR = re.compile(r"[|•·]|:$")
 
 

@@ -50,6 +50,9 @@ class Grid:
     reaches: dict[int, range] = field(default_factory=dict)  # the rows of the cells that do not just cover their own
     cells: list[Node] | None = None  # in their order, where that is not the page's
     head: int = 0  # how many rows the table itself marks as headers
+    plain_rows: set[int] = field(default_factory=set)  # the keys of those below all headers with a cell in each column
+    width: int = 0  # of the widest of those
+    _places: dict[tuple[str, ...], list[int]] = field(default_factory=dict)
     _under: dict[tuple[tuple[str, ...], range], int | None] = field(default_factory=dict)
 
     def slot_of(self, cell: Node) -> Slot | None:
@@ -100,6 +103,13 @@ class Grid:
             self._under[path, slot.columns] = self._lowest_tier(path, slot.columns)
         tier = self._under[path, slot.columns]
         return tier is not None and tier < slot.rows.start
+
+    def plain_places_under(self, path: tuple[str, ...]) -> list[int]:
+        """Return the places of a plain row's cells that stand below all of these headers."""
+        if path not in self._places:
+            tiers = [self._lowest_tier(path, range(at, at + 1)) for at in range(self.width)]
+            self._places[path] = [at for at, tier in enumerate(tiers) if tier is not None]
+        return self._places[path]
 
     def _lowest_tier(self, path: Sequence[str], columns: range) -> int | None:
         tiers = {label_key(header.text): header.tier for header in reversed(self.over(columns))}
@@ -232,6 +242,7 @@ def _laid_out(document: Document, table: Node) -> Grid:
     taken_until: dict[int, int] = {}  # by column, the first row that a cell from above leaves free
     hidden_columns: dict[tuple[int, int], int] = {}  # by the next shown column, and how many hidden ones come between
     irregular = {document.key(node) for node in document.inside(table, _IRREGULAR)} | document.maybe_off
+    is_flat = len(grid.rows) > _HEADER_ROWS and not document.inside(table, "table, [role=table], [role=grid]")
     plain_columns: list[range] = []
     free_from = 0  # the first row that no cell from above reaches
     for number, row in enumerate(grid.rows):
@@ -244,6 +255,9 @@ def _laid_out(document: Document, table: Node) -> Grid:
             while len(plain_columns) < len(keys):
                 plain_columns.append(_columns(len(plain_columns), None))
             grid.columns.update(zip(keys, plain_columns, strict=False))
+            if is_flat and number >= max(grid.head, _HEADER_ROWS):
+                grid.plain_rows.add(document.key(row))
+                grid.width = len(plain_columns)
             continue
         cells = [cell for cell in cells if document.tag(cell) not in ("script", "template")]
         has_shown_cells = any(map(document.takes_room, cells))

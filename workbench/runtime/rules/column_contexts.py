@@ -13,6 +13,7 @@ from .cells import Cell
 from .context import HitContext
 from .currencies import currency_headers
 from .places import Elements
+from .scopes import Listing
 from .takes import TEXT
 
 _LONG = 8  # cells; fewer are quicker to ask one by one than the page is to search
@@ -29,7 +30,7 @@ def figures_in_context(cells: Sequence[Cell]) -> list[value_type.Cell]:
     read, document = cells[0].read, cells[0].document
     if len(cells) < _LONG or not read or not isinstance(read.place, Elements) or read.take != TEXT or read.steps:
         return texts_in_context(cells)
-    lines = document.aid(_page_lines)
+    lines = _page_lines(cells[0].scope.listing)
     if _SIGN_ON_ITS_OWN.search(lines) or any(header in lines for header in currency_headers(read)):
         return texts_in_context(cells)
     shared: dict[tuple[tuple[str, str], ...], Context | None] = {}
@@ -58,5 +59,12 @@ def _bare(cell: Cell) -> Context | None:
     return BareCell(own.has_point(), own.is_in_full())
 
 
-def _page_lines(document: Document) -> str:
-    return f"\n{document.source_lines(document.root)}\n"
+def _page_lines(listing: Listing) -> str:
+    known = listing.document.aid(_known_lines)
+    if not known:
+        known.append(f"\n{listing.source_lines(listing.document.root)}\n")
+    return known[0]
+
+
+def _known_lines(document: Document) -> list[str]:
+    return []

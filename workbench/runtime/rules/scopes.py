@@ -9,13 +9,14 @@ from itertools import repeat
 from typing import Literal, NamedTuple
 
 from ..documents.document import Document, Node
-from ..documents.grid import Grids, cell_of, is_label_row, is_row
+from ..documents.grid import Grid, Grids, cell_of, is_label_row, is_row, table_of
 from ..documents.outline import HEADING_TAGS
 from ..documents.selectors import is_plain
-from .groups import deal_around, deal_by_header
+from .groups import deal_around, deal_by_header, keys_around
 from .parts import Hit
 from .rows import ColumnRows, Row, Rows
 
+LONG_LIST = 2000  # rows
 _ROWS_A_SEARCH = 50  # one row in so many may be searched alone, before the whole page is
 Group = Literal["above", "around", "header"]  # how a row comes by a value that it shares
 Dealt = dict[int, list[Node]]  # elements by the number of their row
@@ -172,6 +173,11 @@ class Listing:
 
     def under(self, css: str, number: int, path: tuple[str, ...]) -> list[Node]:
         """A row's matches that stand below these headers. One row answers for all that are laid out like it."""
+        row, document = self.rows[number], self.document
+        if self._is_taken_by_place(css) and len(row.members) == 1 and document.key(row.head) in self._grid.plain_rows:
+            cells = document.children(row.head)
+            places = self._grid.plain_places_under(path)
+            return [cells[at] for at in places if at < len(cells) and document.tag(cells[at]) == "td"]
         nodes = self.inside(css, number)
         makes = self._makes[css]
         if number not in makes:
@@ -185,6 +191,8 @@ class Listing:
 
     def under_each(self, css: str, path: tuple[str, ...]) -> list[list[Node]]:
         """Return what `under` gives for each row."""
+        if self._is_taken_by_place(css):
+            return [self.under(css, number, path) for number in range(len(self.rows))]
         makes = self._makes[css]
         found = []
         for number, nodes in enumerate(self.inside_each(css)):
@@ -202,6 +210,33 @@ class Listing:
                 dealt = deal_by_header(self, self.document.select(css))
             self._shared[css, group] = dealt
         return self._shared[css, group]
+
+    def _is_taken_by_place(self, css: str) -> bool:
+        """A long table's cells are, so that those of the columns which nobody reads are not kept."""
+        return css == "td" and len(self.rows) >= LONG_LIST and not self.turned
+
+    @cached_property
+    def _grid(self) -> Grid:
+        table = table_of(self.document, self.rows[0].head)
+        return Grid(self.document) if table is None else self.document.aid(Grids).of(table)
+
+    def source_lines(self, node: Node) -> str:
+        """Return what the document does, but take a long list row by row. At once it takes ten times the room."""
+        document = self.document
+        if len(self.rows) < LONG_LIST:
+            return document.source_lines(node)
+        holders = keys_around(document, self.lists.values())
+        texts = []
+        pending: list[Node | str] = [node]
+        while pending:
+            item = pending.pop()
+            if isinstance(item, str):
+                texts.append(item.strip())
+            elif document.key(item) in holders:
+                pending += reversed(document.contents(item))
+            else:
+                texts.append(document.source_lines(item))
+        return "\n".join(filter(None, texts))
 
     def _deal_down(self, css: str) -> Dealt:
         """Give each row the last match before it, unless that heads another group of rows."""

@@ -43,7 +43,7 @@ _FIGURE = re.compile(r"(?<!\w)\d[\d.,:/-]*(?!\w)")
 def notice(document: Document) -> Problem | None:
     lines = [line for body in document.select("body") for line in document.lines(body).split("\n")]
     text = " ".join(lines)
-    figures = len(_FIGURE.findall(text))
+    figures = len(_FIGURE.findall(text, 0, _LONGEST))
     if len(text) > _LONGEST or figures > _MOST_FIGURES:
         return None
     headings = document.select("h1") or document.select("h2, h3")
