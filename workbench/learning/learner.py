@@ -48,6 +48,8 @@ class Learner:
         others = [study for study in self.others if rules.variant_for(study.document) == index]
         variant = self.variant_for(rules, current, studies, others, wrong)
         together = rules.with_variant(index, variant if variant.landmarks else self._recognised(variant, studies))
+        if len(studies) == 1:
+            return together
         groups = group_layouts([fingerprint(study.page) for study in studies])
         if len(groups) == 1 or not _faults(together, studies):
             return together

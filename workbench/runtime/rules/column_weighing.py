@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from .cells import Cell
 from .parts import Hit
 from .reads import Read
-from .scopes import Scope
+from .schema import Field
+from .scopes import Listing, Scope
 from .weighing import MOST_HITS, Weigher, cell_of_hits
 
 
@@ -21,7 +22,7 @@ def weigh_column(weigher: Weigher, scopes: Sequence[Scope]) -> list[Cell]:
     if field.many or rule.unsure or not rule.reads:
         return list(map(weigher.weigh, scopes))
     read = rule.reads[0]
-    column = read.run_on_each(scopes[0].listing, field.is_link, 1 if rule.repeats else MOST_HITS)
+    column = _hits_of(field, read, scopes[0].listing, 1 if rule.repeats else MOST_HITS)
     texts = [hits[0].text for hits in column if hits]
     odd = set() if field.is_link else field.value_type.placeholders_among(texts)
     for text_check in weigher.text_checks:
@@ -40,6 +41,19 @@ def weigh_column(weigher: Weigher, scopes: Sequence[Scope]) -> list[Cell]:
         cell = weigher.decide(cells[number], fits=True)
         cells[number] = weigher.weigh(scopes[number]) if cell.problems else cell
     return cells
+
+
+def _hits_of(field: Field, read: Read, listing: Listing, limit: int) -> list[list[Hit]]:
+    """Return a read's hits in each row. A field's last are kept, since a correction often changes only its checks."""
+    known = listing.document.aid(_latest_hits)
+    key, way = (listing, field.id), (read, field.is_link, limit)
+    if key not in known or known[key][0] != way:
+        known[key] = way, read.run_on_each(listing, field.is_link, limit)
+    return known[key][1]
+
+
+def _latest_hits(document: object) -> dict[tuple[Listing, str], tuple[object, list[list[Hit]]]]:
+    return {}
 
 
 def _repeat_one_text(hits: list[Hit]) -> bool:
