@@ -1,5 +1,6 @@
 """The parsers to fuzz. Each makes a case from a seeded generator, and runs it as the product would."""
 
+import io
 import json
 import re
 import tempfile
@@ -7,9 +8,13 @@ from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
 
+from reportlab.pdfgen.canvas import Canvas
+
 import workbench as wb
-from tests import fund_files, sites
+from tests import fund_files, printing, sites
+from tests.calendar_files import calendar, event, meetings, own_zone
 from tests.fuzzing.mutations import ODD_TEXTS, mutated, mutated_data
+from tests.runtime.documents.test_xml_data import SHAPES
 from tests.runtime.values.test_spellings import SPELLINGS
 from workbench.app.jobs import Job
 from workbench.app.sources.handover import export_source, import_source
@@ -218,6 +223,96 @@ class Files:
         readable(wb.Page(case, name=("fund", "fund.csv")[len(case) % 2]), "fund").parse()
 
 
+class Xml:
+    ODD = (*Files.ODD, "<a>", "</a>", "<![CDATA[", "&x;", ' name="a"', ' value=""', "<!DOCTYPE a [<!ENTITY x 'y'>]>")
+
+    def __init__(self):
+        self.texts = [text.encode() for text in SHAPES.values()]
+        self.texts += [b"<SEC-DOCUMENT>\n<XML>\n" + self.texts[0] + b"\n</XML>\n"]
+        self.texts += [
+            b'<?xml version="1.0"?><es><e a="1"><p c="E">1</p><t>a<b>c</b></t><l><m n="1"/><m/></l></e><e/></es>'
+        ]
+
+    def case(self, random):
+        """Most damage makes no XML at all, so half of the cases move whole elements instead."""
+        text = random.choice(self.texts)
+        if random.random() < 0.5:
+            return mutated(random, text, self.texts, self.ODD)
+        for _ in range(random.randint(1, 5)):
+            elements = list(re.finditer(rb"(?=(<([\w:]+)[^<>]*(?:/>|>.*?</\2>)))", random.choice(self.texts)))
+            at = random.choice([tag.end() for tag in re.finditer(b">", text)][:-1])
+            text = text[:at] + random.choice(elements)[1] * random.choice([1, 1, 2]) + text[at:]
+        return text
+
+    def run(self, case):
+        readable(wb.Page(case, captured_at=datetime(2037, 3, 1, tzinfo=UTC)), "file").parse()
+
+
+class Calendars(Xml):
+    ODD = (*ODD_TEXTS, "\r\n ", ";INTERVAL=0", ";BYSETPOS=-9", ";COUNT=-1", "HOURLY", "0001", ";RANGE=THISANDFUTURE")
+    ODD += (";VALUE=DATE", ";VALUE=PERIOD", ";TZID=Europe", ";BYDAY=53MO", ";BYWEEKNO=54", "\r\nEND:VEVENT\r\n")
+
+    def __init__(self):
+        start = ";TZID=Custom:20370305T190000"
+        weekly = event("A", start, "RRULE:FREQ=MONTHLY;BYDAY=1TH;UNTIL=20380101T000000Z", "EXDATE:20370402T180000Z")
+        moved = event("A", ":20370508T100000Z", "RECURRENCE-ID:20370507T180000Z", "DURATION:PT1H", "SEQUENCE:2")
+        days = event("B", ";VALUE=DATE:20370305", "DTEND;VALUE=DATE:20370307", "RDATE:20370401", "CATEGORIES:a,b")
+        texts = [
+            meetings("URL:https://a.example/", "DESCRIPTION:a\\, b"),
+            calendar(own_zone("Custom", "+0100"), weekly, moved),
+        ]
+        texts.append(
+            calendar("X-WR-TIMEZONE:Europe/London", days, event("C", ":20370305T190000Z", "RRULE:FREQ=WEEKLY;COUNT=9"))
+        )
+        self.texts = [text.encode() for text in texts]
+
+    def case(self, random):
+        return mutated(random, random.choice(self.texts), self.texts, self.ODD)
+
+
+class Pdf(Xml):
+    ODD = (*ODD_TEXTS, " 0 ", " -1 ", " 1e9 ", " 99999 ", " Tm ", " Tf ", " cm ", " re f ", " 3 Tr ", " 0 Tz ")
+    TEXTS = (
+        "Name",
+        "Value",
+        "Alder Bank",
+        "1,200",
+        "$",
+        "%",
+        "5 March 2027",
+        "7:00 pm",
+        "Fund:",
+        "....",
+        "•",
+        "-",
+        "a" * 40,
+    )
+
+    def __init__(self):
+        layouts = [printing.Layout("grid", "MIDDLE"), printing.Layout(padding=0, is_landscape=True, size=14)]
+        self.texts = [layout.fund(printing.holdings(14), pageCompression=0) for layout in layouts]
+
+    def case(self, random):
+        """Half of the cases are whole files with texts and lines in odd places, which try the search for tables."""
+        if random.random() < 0.5:
+            return mutated(random, random.choice(self.texts), self.texts, self.ODD)
+        file = io.BytesIO()
+        canvas = Canvas(file, invariant=True)
+        places = random.sample(range(20, 560, 30), 6)
+        for _ in range(random.randint(1, 3)):
+            y = 800
+            for _ in range(random.randint(0, 14)):
+                y -= random.choice([5, 10, 10, 10, 14, 40])
+                canvas.setFont(random.choice(["Helvetica"] * 4 + ["Helvetica-Bold"]), random.choice([8] * 6 + [0, 14]))
+                for x in random.sample(places, random.randint(1, 6)):
+                    canvas.drawString(x + random.choice([0, 0, 0, 8]), y, random.choice(self.TEXTS))
+                if random.random() < 0.3:
+                    canvas.rect(random.choice(places), y - 2, random.choice([30, 500]), random.choice([0, 4, 10]))
+            canvas.showPage()
+        canvas.save()
+        return file.getvalue()
+
+
 class SourceFile:
     def __init__(self):
         self.folder = Path(tempfile.mkdtemp())
@@ -260,6 +355,9 @@ class SourceFile:
 TARGETS = {
     "source": SourceFile,
     "files": Files,
+    "xml": Xml,
+    "calendars": Calendars,
+    "pdf": Pdf,
     "values": Values,
     "grids": Tables,
     "embedded": EmbeddedJson,

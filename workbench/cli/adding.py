@@ -7,7 +7,7 @@ from argparse import Namespace
 from workbench.app.sources import catalog
 from workbench.app.sources.guessing import choose_list
 from workbench.app.sources.render_offers import offer_for_rows
-from workbench.app.sources.teaching_routes import followable
+from workbench.app.sources.teaching_routes import followable, has_calendar_feed
 from workbench.app.sources.templates import template
 from workbench.cli.context import DONE, Context
 from workbench.cli.questions import offer_to_render
@@ -53,6 +53,8 @@ def _tell_route(context: Context, name: str) -> None:
     command = f"workbench route {shell_word(name)}"
     if named.rules.route.file_link:
         context.terminal.say("The page offers its list as a file with more rows, so that file is read.")
+    if has_calendar_feed(named.store, named.source):
+        context.terminal.say(f"The page has a calendar feed. Read that in its place with: {command} --file calendar")
     if named.rules.route.urls and not named.rules.schema.followed and followable(named.store, named.source):
         context.terminal.say(f"Its rows link to pages of their own. Also read those with: {command} --follow")
 

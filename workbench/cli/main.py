@@ -54,7 +54,7 @@ def parser() -> argparse.ArgumentParser:
     command("fetch", "fetch the route again for review: next pages, and the first ten linked pages", "routes.fetch")
     route = command("route", "show or change how a source's pages are reached", "routes.route")
     route.add_argument("--next", metavar="LINK", help="plain, none, the link's words, or an address with {page} in it")
-    route.add_argument("--file", metavar="LINK", help="read a download instead: plain, none, or the link's words")
+    route.add_argument("--file", metavar="LINK", help="read a download instead: plain, calendar, none, or its words")
     linked = route.add_mutually_exclusive_group()
     linked.add_argument("--follow", nargs="?", const="", metavar="FIELD", help="also read each row's linked page")
     linked.add_argument("--no-follow", action="store_true", help="read no linked pages")

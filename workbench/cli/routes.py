@@ -83,8 +83,7 @@ def _render(context: Context, named: SourceSettings, arguments: Namespace) -> Ad
 def _teach_file(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:
     if arguments.file in (None, PLAIN, _NONE):
         return None
-    page, link = teaching_routes.anchor_of_link(named.store, named.source, arguments.file)
-    return teaching_routes.use_as_file_link(named.store, named.source, page, link, context.job)
+    return teaching_routes.use_file_link_saying(named.store, named.source, arguments.file, context.job)
 
 
 def _teach_next(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:

@@ -13,7 +13,7 @@ from workbench.fetching.addresses import Reach
 from workbench.fetching.assets import with_assets
 from workbench.fetching.client import Client, Validators
 from workbench.fetching.sheets import SavedSheet, Sheets
-from workbench.runtime.documents.data_files import is_data_file
+from workbench.runtime.documents.data_files import has_horizon, is_data_file
 from workbench.runtime.documents.loading import readable
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.routes.json_paging import with_paging_headers
@@ -88,6 +88,7 @@ class Fetcher:
         headers = response.headers
         page = readable(Page(response.content, response.url, moment, url, headers.get("content-type")), url)
         paged = with_paging_headers(page, headers)
-        if paged is not page:  # a list may grow by a page while this one stays the same, so it is asked for in full
+        # A list may grow by a page, or a calendar by a repeat, while this stays the same. So it is asked for in full.
+        if paged is not page or has_horizon(page):
             return Fetched(url, paged)
         return Fetched(url, page, headers.get("etag"), headers.get("last-modified"))

@@ -7,9 +7,11 @@ from dataclasses import dataclass, field, replace
 
 from workbench.fetching.addresses import FetchError, Reach
 from workbench.fetching.fetcher import Fetched, Fetcher
+from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.routes.addresses import without_fragment
 from workbench.runtime.routes.walk import Ask, Role, Walk
+from workbench.runtime.rules.route import Route
 
 
 @dataclass
@@ -39,6 +41,10 @@ class Walker:
             for url, page in onward.pages:
                 yield replace(waiting.pop(url), page=page)
             asks += onward.asks[::-1]
+
+    def first_page(self, route: Route) -> Page:
+        """Return the page at a route's first address, even if it only leads on."""
+        return self.fetcher.fetch(route.urls[0], start=True).page
 
     def _answer(self, ask: Ask) -> Fetched | WorkbenchError:
         answer = self._known.get(ask.url)

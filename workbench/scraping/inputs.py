@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from workbench.runtime.documents.addresses import as_web
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
 
@@ -26,8 +27,8 @@ def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], l
             if _URL.match(given):
                 from workbench.fetching.addresses import host_of  # slow to import, and files need no fetching
 
-                host_of(given)
-                urls.append(given)
+                host_of(as_web(given))
+                urls.append(as_web(given))
             else:
                 paths += _files(given)
         except WorkbenchError as error:

@@ -249,7 +249,9 @@ REFUSED = {
     "not valid JSON.*other text": lambda: '// made today\n{"a": 1, "b": 2}\n{"a": 3, "b": 4}',
     "40 levels": lambda: '{"a":' * 50 + "1" + "}" * 50,
     "OpenDocument": lambda: zipped({"mimetype": "", "content.xml": ""}),
-    "iCalendar": lambda: b"BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART;TZID=UTC:20270309T190000\r\n",
+    "iCalendar file that was cut off": lambda: (
+        b"BEGIN:VCALENDAR\r\nBEGIN:VEVENT\r\nDTSTART;TZID=UTC:20270309T190000\r\n"
+    ),
     "Unpack it": lambda: zipped({"a.csv": "a,b", "b.csv": "a,b"}),
 }
 

@@ -39,7 +39,7 @@ _BOX_LEVELS = 4
 _BOX_PARTS = 20  # an element with more children is a list, and slow to look through
 _LONGEST = 300  # characters that are searched for a typed value
 _HEADINGS = frozenset(["h1", "h2", "h3", "h4", "strong", "b"])
-_FILE = re.compile(r"\b(csv|xlsx?|excel|json|download)\b", re.IGNORECASE)
+_FILE = re.compile(r"\b(csv|xlsx?|excel|json|xml|pdf|ics|ical|webcal|download)\b", re.IGNORECASE)
 _NEW_TYPES = ("date", "time", "percent", "money", "number")
 
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from enum import Enum, auto
 
 from workbench.app.jobs import Job
@@ -13,12 +13,13 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.patterns import numbered_for
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.route import PLAIN, Numbered, Route
+from workbench.runtime.rules.route import CALENDAR, PLAIN, Numbered, Route
 
 
 class Link(Enum):
     NONE = auto()
     PLAIN = auto()  # the one that any visitor would take
+    CALENDAR = auto()
     PICKED = auto()
     NUMBERED = auto()
 
@@ -64,7 +65,7 @@ def _kind(link: Read | Numbered | str | None) -> Link:
         return Link.PICKED
     if isinstance(link, Numbered):
         return Link.NUMBERED
-    return Link.PLAIN
+    return Link.CALENDAR if link == CALENDAR else Link.PLAIN
 
 
 def link_fields(current: SourceSettings) -> list[str]:
@@ -81,8 +82,12 @@ def save_form(current: SourceSettings, form: RouteForm, fetch: bool, job: Job) -
     before = form_of(current)
     if form.follow and form.follow != before.follow and form.urls and not form.fetches:
         raise WorkbenchError("Linked pages must be fetched to be read. Turn fetching on first.")
-    current.set_route(_route_of(current.rules.route, form), form.fetches and bool(form.urls))
+    takes_feed = form.file is Link.CALENDAR and before.file is not Link.CALENDAR
+    route = _route_of(current.rules.route, replace(form, file=before.file) if takes_feed else form)
+    current.set_route(route, form.fetches and bool(form.urls))
     source = store.sources.get(current.source.id)
+    if takes_feed:
+        return teaching_routes.use_calendar_feed(store, source, job)
     if form.follow and form.follow != before.follow:
         return teaching_routes.follow_links(store, source, job, form.follow)
     if before.follow and not form.follow:
@@ -100,7 +105,7 @@ def _route_of(route: Route, form: RouteForm) -> Route:
     if form.next_page is Link.NUMBERED:
         changed |= {"next_page": numbered_for(form.pattern, form.urls), "may_grow": False}
     if form.file is not Link.PICKED:
-        changed["file_link"] = PLAIN if form.file is Link.PLAIN else None
+        changed["file_link"] = {Link.PLAIN: PLAIN, Link.CALENDAR: CALENDAR}.get(form.file)
     if not form.steps:
         changed["steps"] = ()
     if not form.items:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from workbench.app.sources.revising import revise
 from workbench.logins import login_of, with_login, without_login
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.route import Numbered, Route
+from workbench.runtime.rules.route import CALENDAR, Numbered, Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.sentences import Change, read_sentence
 from workbench.store.sources import Source
@@ -58,7 +58,9 @@ def link_sentences(route: Route) -> list[str]:
     sentences = []
     for number, step in enumerate(route.steps, 1):
         sentences.append(f"Step {number}: {step.sentence}")
-    if route.file_link:
+    if route.file_link == CALENDAR:
+        sentences.append("File: The page's own calendar feed")
+    elif route.file_link:
         sentences.append(f"File: {_link_sentence(route.file_link, 'The link to a download')}")
     if route.items:
         sentences.append(f"Items: {read_sentence(route.items)}")

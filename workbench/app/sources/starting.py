@@ -12,11 +12,14 @@ from workbench.app.jobs import Job
 from workbench.app.sources import browsing, catalog
 from workbench.app.sources.catalog import Added
 from workbench.fetching.addresses import host_of
+from workbench.runtime.documents.addresses import as_web
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.store.store import Store
 
-_URL_IN_TEXT = re.compile(r"""https?://(?:\[[\da-f:]+\])?(?:(?![,;]https?://|\]\()[^\s<>"“”|])+""", re.IGNORECASE)
+_URL_IN_TEXT = re.compile(
+    r"""(?:https?|webcals?)://(?:\[[\da-f:]+\])?(?:(?![,;]https?://|\]\()[^\s<>"“”|])+""", re.IGNORECASE
+)
 _BARE_ADDRESS = re.compile(r"www\.\S+|(?:[a-z\d-]+\.)+[a-z]{2,}/\S*")
 
 
@@ -85,7 +88,7 @@ def _by_site(inputs: Sequence[str]) -> list[list[str]]:
 
 def pasted_inputs(text: str) -> list[str]:
     """Return the URLs in a pasted text, without their titles. A text with none lists files or bare addresses."""
-    if urls := _URL_IN_TEXT.findall(text):
+    if urls := list(map(as_web, _URL_IN_TEXT.findall(text))):
         bare = [line.strip() for line in text.splitlines() if _BARE_ADDRESS.fullmatch(line.strip())]
         return list(dict.fromkeys([*map(_without_closing_signs, urls), *(f"https://{address}" for address in bare)]))
     return list(dict.fromkeys(filter(None, map(str.strip, text.splitlines()))))

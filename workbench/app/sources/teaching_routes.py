@@ -12,16 +12,22 @@ from workbench.app.review.edits import change_rules
 from workbench.app.review.linked_pages import saved_links
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.sources.catalog import Added, fetch_again
-from workbench.app.sources.routes import with_route
+from workbench.app.sources.routes import with_logins, with_route
+from workbench.app.sources.sessions import session_file
+from workbench.app.sources.walking import check_consent, walker_for
+from workbench.exports.events import EventFields
 from workbench.learning.examples import Anchor
 from workbench.learning.links import file_link, item_links, link_saying, next_link
+from workbench.runtime.documents.data_files import is_data_file
 from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.file_links import calendar_feed
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.routes.patterns import numbered_for
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.route import Numbered, Route
+from workbench.runtime.rules.route import CALENDAR, Numbered, Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.scopes import page_scope
@@ -92,10 +98,47 @@ def use_as_next_page(store: Store, source: Source, page: int, clicked: Anchor, j
     return _take(store, source, job, next_page=link, may_grow=False)
 
 
-def use_as_file_link(store: Store, source: Source, page: int, clicked: Anchor, job: Job) -> Added:
+def use_as_file_link(store: Store, source: Source, page: int | Page, clicked: Anchor, job: Job) -> Added:
     """Teach the link to a file, which from then on is read in place of the page."""
     document, node = _clicked(store, page, clicked)
     return _take(store, source, job, file_link=file_link(document, node), next_page=None, may_grow=True)
+
+
+def use_file_link_saying(store: Store, source: Source, words: str, job: Job) -> Added:
+    """Teach the link to a file by its words, for a command that cannot click. `calendar` is the page's feed."""
+    if words == CALENDAR:
+        return use_calendar_feed(store, source, job)
+    if not _rules(store, source).route.file_link:
+        return use_as_file_link(store, source, *anchor_of_link(store, source, words), job)
+    page = page_with_the_link(store, source, job)
+    document = page.parse()
+    node = link_saying(document, words)
+    if node is None:
+        raise WorkbenchError(f"{page.title} has no link that says “{words}”.")
+    return use_as_file_link(store, source, page, Anchor.at(document, node), job)
+
+
+def page_with_the_link(store: Store, source: Source, job: Job) -> Page:
+    """Fetch the page at the source's first address. A source that reads a linked file has saved only that file."""
+    route = with_logins(store, source, _rules(store, source).route)
+    check_consent(source, route)
+    with walker_for(route, job, session_file(store, source.id), for_review=True) as walker:
+        return walker.first_page(route)
+
+
+def has_calendar_feed(store: Store, source: Source) -> bool:
+    """Return whether the source is a programme that reads a page, though that links to a calendar feed of its own."""
+    rules = _rules(store, source)
+    if rules.route.file_link or not (rules.schema.lists_all and EventFields.of(rules.schema)):
+        return False
+    starts = [entry for entry in store.pages.saved(source.id) if entry.name in rules.route.urls]
+    pages = [store.pages.load(entry.id) for entry in starts[:1]]
+    return any(not is_data_file(page) and calendar_feed(page.parse()) for page in pages)
+
+
+def use_calendar_feed(store: Store, source: Source, job: Job) -> Added:
+    """Read the page's own calendar feed in place of the page."""
+    return _take(store, source, job, file_link=CALENDAR, next_page=None, may_grow=False)
 
 
 def use_page_pattern(store: Store, source: Source, pattern: str, job: Job) -> Added:
@@ -113,20 +156,20 @@ def anchor_of_link(store: Store, source: Source, words: str) -> tuple[int, Ancho
     raise WorkbenchError(f"No saved page of {source.name} has a link that says “{words}”.")
 
 
-def _clicked(store: Store, page: int, clicked: Anchor) -> tuple[Document, Node]:
-    document = store.pages.load(page).parse()
+def _clicked(store: Store, page: int | Page, clicked: Anchor) -> tuple[Document, Node]:
+    document = (store.pages.load(page) if isinstance(page, int) else page).parse()
     node = clicked.find(document)
     if node is None:
         raise WorkbenchError("That is not a link. Click the link itself.")
     return document, node
 
 
-def _take(store: Store, source: Source, job: Job, **parts: Read | Numbered | bool | None) -> Added:
+def _take(store: Store, source: Source, job: Job, **parts: Read | Numbered | str | bool | None) -> Added:
     rules = _rules(store, source)
     if not (rules.schema.is_listing or rules.route.items):
         raise WorkbenchError(f"{source.name} has one record a page, so it has no list that goes on.")
     taught = with_route(rules, rules.route.model_copy(update=parts))
-    if "file_link" in parts and not store.answers.has_any(source.id):
+    if "file_link" in parts and not rules.route.file_link and not store.answers.has_any(source.id):
         taught = taught.model_copy(update={"variants": (), "relations": ()})  # to be guessed anew, on the file
     added = fetch_again(store, source, job, taught)
     if "file_link" not in parts and store.pages.count_saved(source.id) < 2:

@@ -21,6 +21,7 @@ from workbench.runtime.rules.route import MOST_PAGES
 from workbench.runtime.rules.sentences import read_sentence
 
 _FILES = {Link.NONE: "The page itself", Link.PLAIN: "The file that it offers for download"}
+_FILES |= {Link.CALENDAR: "Its calendar feed"}
 _NEXT_PAGES = {Link.NONE: "None", Link.PLAIN: "Follow a link that says “next”", Link.NUMBERED: "Numbered addresses"}
 _STEPS_SHOWN = 8
 

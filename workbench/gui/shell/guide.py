@@ -13,6 +13,7 @@ from workbench.app.runs.reports import recent_runs
 from workbench.app.runs.status import health_of
 from workbench.app.sources.render_offers import needs_steps, offer_for_rows
 from workbench.app.sources.settings import SourceSettings
+from workbench.app.sources.teaching_routes import has_calendar_feed
 from workbench.gui.dialogs.source_dialogs import edit_formats
 from workbench.gui.runs.running import Running
 from workbench.gui.shell import browser_actions
@@ -24,6 +25,7 @@ from workbench.runtime.shipping.gathering import sentences
 from workbench.runtime.values.formats import QUESTIONS, Question
 
 _ASKED_OF = 20  # pages
+_HAS_A_FEED = "The page links to a calendar feed of its own, which a redesign will not change."
 _GATED = "The page's scripts have run, and its records are still not there. It may wait for a click or a sign-in."
 
 
@@ -63,7 +65,9 @@ class Guide(Banner):
         if not self._render_offer:
             return None
         choices: list[tuple[str, Action]] = [("Not now", partial(self._offer_render, ""))]
-        if self._render_offer == _GATED:
+        if self._render_offer == _HAS_A_FEED:
+            choices.append(("Read the feed", self._source.route.read_calendar_feed))
+        elif self._render_offer == _GATED:
             route = self._source.route
             choices += [("Sign in…", route.sign_in), ("Click through it myself…", route.record_steps)]
         else:
@@ -134,6 +138,8 @@ class Guide(Banner):
 
 
 def _what_is_lacking(current: SourceSettings) -> str:
+    if has_calendar_feed(current.store, current.source):
+        return _HAS_A_FEED
     if needs_steps(current.store, current.source):
         return _GATED
     return offer_for_rows(current.store, current.source)

@@ -101,7 +101,7 @@ class RouteActions:
 
     def edit(self) -> None:
         lessons: dict[str, Action] = {
-            "Pick the download…": partial(self._pick, "Click the link to the file.", teaching_routes.use_as_file_link),
+            "Pick the download…": self._pick_file,
             "Pick the next page…": partial(self._pick, "Click “next”, or page 2.", teaching_routes.use_as_next_page),
         }
         lessons |= {"Record steps…": self.record_steps, "Sign in…": self.sign_in}
@@ -110,6 +110,24 @@ class RouteActions:
         dialog = RouteDialog(self._window, self._context, self._current, lessons)
         dialog.fetched.connect(self.tell_added)
         dialog.open()
+
+    def read_calendar_feed(self) -> None:
+        current = self._current
+        self._add("Fetching the calendar", partial(teaching_routes.use_calendar_feed, current.store, current.source))
+
+    def _pick_file(self) -> None:
+        """A source that reads a file has saved no page with its link, so that is fetched."""
+        current, advice = self._current, "Click the link to the file."
+        if not current.rules.route.file_link:
+            self._pick(advice, teaching_routes.use_as_file_link)
+            return
+
+        def show(page: Page) -> None:
+            follow = partial(teaching_routes.use_as_file_link, current.store, current.source, page)
+            LinkDialog(self._window, self._context, page, advice, follow, self._resume).open()
+
+        fetch = partial(teaching_routes.page_with_the_link, current.store, current.source)
+        self._context.start("Fetching the page", fetch, show)
 
     def _pick(self, advice: str, teach: Callable[..., Added]) -> None:
         current = self._current

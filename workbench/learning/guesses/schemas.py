@@ -21,6 +21,7 @@ from workbench.learning.search.samples import sample_of_pages
 from workbench.learning.search.wanted import wanted_of
 from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.collector import collector_paused
+from workbench.runtime.documents.data_files import calendar_zone
 from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.page import Page
 from workbench.runtime.routes.addresses import is_page_number
@@ -51,6 +52,8 @@ def propose_schema(pages: Sequence[Page], templates: Mapping[str, Schema], searc
     for template in templates.values():
         if template.feed and all(map(is_feed, pages)):
             return template
+    if "programme" in templates and all(calendar_zone(page) is not None for page in pages):
+        return templates["programme"]
     known = {name: templates[name] for name in vocabulary()["templates"] if name in templates}
     proposal = _Proposal(evenly(list(dict.fromkeys(pages)), _PAGES), known, search or Search())
     if proposal.subject.things:

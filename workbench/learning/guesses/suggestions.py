@@ -8,6 +8,7 @@ from dataclasses import replace
 from itertools import product
 
 from workbench.learning.examples import Study
+from workbench.learning.guesses.calendars import with_calendar_columns
 from workbench.learning.layouts import with_landmarks
 from workbench.learning.regularities import with_regularities
 from workbench.learning.sampling import evenly
@@ -23,6 +24,7 @@ from workbench.learning.search.samples import PAGES, sample_of_pages
 from workbench.learning.search.sums import with_whole_sums
 from workbench.learning.search.wanted import wanted_of
 from workbench.runtime.collector import collector_paused
+from workbench.runtime.documents.data_files import calendar_zone
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -50,6 +52,12 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None,
         return found[choice]
     if not schema.is_listing:
         return _for_details(schema, pages, search)
+    rules = _for_listings(schema, pages, search)
+    zone = calendar_zone(pages[0]) if pages else None
+    return rules if zone is None else with_calendar_columns(rules, zone)
+
+
+def _for_listings(schema: Schema, pages: Sequence[Page], search: Search) -> Ruleset:
     for page in pages[:_LISTING_PAGES]:
         study = Study.of(page)
         if fits := _offered(ListSearch(Ruleset(schema=schema), [study], search).ranked()):

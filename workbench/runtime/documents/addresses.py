@@ -7,6 +7,8 @@ from functools import lru_cache
 from urllib.parse import urljoin
 
 _SIGN_IN = re.compile(r"^(https?://)[^/?#]*@", re.IGNORECASE)
+_WEBCAL = re.compile(r"webcals?://", re.IGNORECASE)
+_PLAIN_PORT = re.compile(r"webcal://[^/?#@]*:(?!8?443\b)\d+(?:[/?#]|$)", re.IGNORECASE)
 # A whole address, or one from the site's root, with nothing in it that joining would tidy away.
 _PLAIN_LINK = re.compile(r"(https?://[a-z0-9.-]+)?(?:/(?![/.])[\w%~+,=@:.-]*+)++(?:\?[!$-~]+)?(?:#[!$-~]+)?", re.ASCII)
 
@@ -42,3 +44,13 @@ def _joined(base: str, link: str) -> str:
 
 def is_web(url: str) -> bool:
     return url.lower().startswith(("http://", "https://"))
+
+
+def as_web(url: str) -> str:
+    """Return a `webcal:` address as the https one that it stands for, and any other as it is.
+
+    One with a port of its own and no login is on a small server, which speaks http.
+    """
+    if scheme := _WEBCAL.match(url):
+        return ("http://" if _PLAIN_PORT.match(url) else "https://") + url[scheme.end() :]
+    return url

@@ -10,6 +10,7 @@ from base64 import b64decode, b64encode
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from datetime import UTC, datetime
 from urllib.parse import urlsplit
 
 from ..collector import collector_paused
@@ -18,8 +19,8 @@ from .cell_grids import Room
 from .encodings import decoded
 from .limits import MAX_BYTES, check_size, is_binary
 from .page import Page
-from .readers import with_reader_noted
-from .sheet_markup import START, markup_of
+from .readers import CALENDARS, PDF_FILES, with_reader_noted
+from .sheet_markup import CALENDAR, HORIZON, START, markup_of
 from .sheets import Sheet
 
 _ZIP, _COMPOUND = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
@@ -29,7 +30,8 @@ _WEB_PAGE = re.compile(
 )
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|table|div|script|h1)\b", re.IGNORECASE)
 _ANY_TAG = re.compile(r"<[A-Za-z!]")
-_PDF = re.compile(rb"(?:\xef\xbb\xbf|\s){0,1000}%PDF-")
+_FOLD = re.compile(rb"\r?\n[ \t](?=[\x80-\xbf])")
+_CALENDAR_ZONE = re.compile(rf'<meta {CALENDAR}="([^"]*)">'.encode())
 _KEPT_PDF = b"<!--pdf "
 _JSON_LINE = re.compile(r'\A(?:[`/#][^<\n]*\n\s*)+\[?\s*\{\s*"')
 _DELIMITED = re.compile(r"\.[ct]sv(?:\.gz)?$|/csv\b|-separated-values", re.IGNORECASE)
@@ -46,7 +48,7 @@ def readable_data(page: Page, name: str, is_unzipped: bool = False) -> Page:
     with collector_paused():
         if content.startswith(_ZIP):
             return _from_archive(page, name, is_unzipped)
-        if _PDF.match(content):
+        if re.match(PDF_FILES.start, content):
             return _from_pdf(page, name)
         sheets = _sheets(page, Room(name))
         return page if sheets is None else _as_page(page, sheets, name)
@@ -62,6 +64,17 @@ def pdf_of(page: Page) -> bytes | None:
     if not is_data_file(page) or not page.content.endswith(b"-->"):
         return None
     return b64decode(page.content.rpartition(_KEPT_PDF)[2][:-3])
+
+
+def calendar_zone(page: Page) -> str | None:
+    """Return the zone of a calendar, which is empty if it names none, or None if the page is no calendar."""
+    found = _CALENDAR_ZONE.search(page.content[:_HEAD]) if is_data_file(page) else None
+    return found[1].decode() if found else None
+
+
+def has_horizon(page: Page) -> bool:
+    """Return whether the same file would give more rows on a later day."""
+    return calendar_zone(page) is not None and f"<section {HORIZON}=".encode() in page.content
 
 
 def json_facts(page: Page) -> dict[str, str]:
@@ -146,6 +159,8 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
             raise _locked(room.name)
         with _damage_named(room.name, "xls workbook"):
             return list(xls_sheets(page.content, room))
+    if re.match(CALENDARS.start, page.content):
+        return [_calendar_sheet(page, room)]
     text = _text(page)
     if is_xml_workbook(text):
         with _damage_named(room.name, "XML workbook"):
@@ -157,8 +172,6 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
     head = text[:_HEAD]
     if head.lstrip()[:1] in ("<", "") or head.startswith("bplist") or is_binary(head):
         return None
-    if head.lstrip().upper().startswith("BEGIN:VCALENDAR"):
-        raise WorkbenchError(f"{room.name} is an iCalendar file, which is not read. Give the programme's page instead.")
     if _JSON_LINE.search(head):
         raise WorkbenchError(f"{room.name} is not valid JSON: it has other text before its first bracket.")
     labels = (page.name, urlsplit(page.url or "").path, page.content_type or "")
@@ -168,6 +181,14 @@ def _sheets(page: Page, room: Room) -> list[Sheet] | None:
         return None
     separator = separator_of(text)
     return [delimited_sheet(text, separator, room)] if separator else None
+
+
+def _calendar_sheet(page: Page, room: Room) -> Sheet:
+    """A long line may be folded in the middle of a character. A file counts as captured when it is read."""
+    from .calendars.sheet import calendar_sheet
+
+    text = _text(replace(page, html=_FOLD.sub(b"", page.content)))
+    return calendar_sheet(text, (page.captured_at or datetime.now(UTC)).date(), room)
 
 
 def _text(page: Page) -> str:

@@ -21,7 +21,7 @@ from .saved_parts import READ_TYPES, SHOWN_TYPES, files_beside, with_saved_parts
 
 # For a file dialog. What a file is, its content says.
 PAGE_SUFFIXES: tuple[str, ...] = (".html", ".htm", ".xhtml", ".mhtml", ".mht", ".xml", ".rss", ".atom")
-PAGE_SUFFIXES += (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", ".zip", ".pdf")
+PAGE_SUFFIXES += (".csv", ".tsv", ".txt", ".xlsx", ".xlsm", ".xls", ".json", ".jsonl", ".zip", ".pdf", ".ics")
 _HEAD = 4096
 _GZIP = b"\x1f\x8b"
 

@@ -18,10 +18,16 @@ class Reader(NamedTuple):
 
 
 FEEDS = Reader("feeds", "feed_entries", ("feedparser",), rb"(?!)")
+PDF_FILES = Reader("PDF files", "pdf", ("pypdfium2",), rb"(?:\xef\xbb\xbf|\s){0,1000}%PDF-")
+_CALENDAR_START = rb"(?i)[\xef\xbb\xbf\xff\xfe\s\0]{0,1000}" + rb"\0?".join(
+    bytes([sign]) for sign in b"BEGIN:VCALENDAR"
+)
+CALENDARS = Reader("calendars", "calendars", ("icalendar", "python-dateutil", "recurring-ical-events"), _CALENDAR_START)
 READERS = (
     Reader("xlsx workbooks", "xlsx", ("python-calamine",), rb"PK\x03\x04"),
     Reader("xls workbooks", "xls", ("xlrd",), rb"\xd0\xcf\x11\xe0"),
-    Reader("PDF files", "pdf", ("pypdfium2",), rb"(?:\xef\xbb\xbf|\s){0,1000}%PDF-"),
+    PDF_FILES,
+    CALENDARS,
     FEEDS,
 )
 _NOTE = re.compile(re.escape(START.encode()) + rb"(?:<!--read by (\w*)-->)?")

@@ -14,6 +14,8 @@ HAS_POINT = "data-wb-point"  # on a number such as 1.234, which as a text would 
 IN_FULL = "data-wb-full"  # on a number that no note about units applies to
 LAST_LINE = "data-last-line"  # of a file of lines: "closed" if it has its line end, or else "open"
 SCANS = "data-scans"  # of a PDF file: the numbers of its pages that are pictures
+CALENDAR = "data-calendar"  # of a calendar: its zone, if it has one
+HORIZON = "data-horizon"  # on a sheet that would have more rows if it were read on a later day
 _STYLE = (
     "body{font:14px/1.45 system-ui,sans-serif;margin:16px 20px;color:#1c2330;background:#fff}"
     "h1{font-size:18px;margin:0 0 6px}h2{font-size:14px;margin:18px 0 6px}p{margin:3px 0;max-width:60em}"
@@ -26,6 +28,7 @@ _STYLE = (
     "thead{position:sticky;top:0}th{background:#eef1f6}th[colspan]{text-align:center}"
     "td{max-width:36em}td[colspan],td[colspan]+td{font-weight:600;background:#f7f8fb;border-inline:0}"
 )
+_HORIZON_STYLE = f'section:before{{content:"Repeating events are listed up to " attr({HORIZON}) ".";color:#566074}}'
 _ADDRESS = re.compile(r"https?://[^\s<>\"]+")
 _RELATIVE_ADDRESS = re.compile(r"/[^\s<>\"]*[A-Za-z][^\s<>\"]*|\?\w+=[^\s<>\"]*")
 _AMOUNT = re.compile(r"\W{0,3}\d[\d,.' ]*+\W{0,3}(?:[A-Z]{3})?")
@@ -58,9 +61,13 @@ def markup_of(sheets: list[Sheet]) -> str:
             else:
                 pieces.append(_line(part, is_first=number == 0))
         title = f' title="{escape(sheet.name)}"' if sheet.name else ""
+        if sheet.horizon:  # it is shown by a style, and so is never read as one of the events' days
+            title += f' {HORIZON}="{sheet.horizon}"'
+            styles.append(_HORIZON_STYLE)
         sections.append(f"<section{title}>{''.join(pieces).replace('</dl><dl>', '')}</section>")
     ending = "".join(f'<meta {LAST_LINE}="{sheet.last_line}">' for sheet in sheets if sheet.last_line)
     ending += "".join(f'<meta {SCANS}="{", ".join(map(str, sheet.scans))}">' for sheet in sheets if sheet.scans)
+    ending += "".join(f'<meta {CALENDAR}="{escape(sheet.zone)}">' for sheet in sheets if sheet.is_calendar)
     markup = f"{START}{ending}<style>{''.join(styles)}</style><body>{''.join(sections)}"
     if sheets and sheets[-1].stops_short:
         return markup.rpartition("</tr>")[0]  # left open, it is judged as a web page that ends among its records

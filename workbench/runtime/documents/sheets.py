@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass, field
+from datetime import date
 from itertools import chain
 from typing import Literal
 
@@ -65,6 +66,9 @@ class Sheet:
     stops_short: bool = False  # its last row may have been cut off
     last_line: Literal["", "open", "closed"] = ""  # whether it has its line end, where that says anything
     scans: list[int] = field(default_factory=list)  # the numbers of the pages that are only pictures
+    is_calendar: bool = False
+    zone: str = ""  # of a calendar that says where its events are
+    horizon: date | None = None  # the last day to which its repeats are written out, if they go on
 
     @property
     def length(self) -> int:

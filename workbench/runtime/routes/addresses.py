@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from urllib.parse import parse_qsl, urlsplit
 
-from ..documents.addresses import is_web, joined_url, without_password
+from ..documents.addresses import as_web, is_web, joined_url, without_password
 from ..documents.document import Document, Node
 from ..rules.reads import Read
 from ..rules.scopes import page_scope
@@ -30,8 +30,8 @@ def address_key(url: str) -> str:
 
 def links_on(document: Document, read: Read) -> list[str]:
     """The web addresses that a read finds, each once."""
-    hits = read.run(page_scope(document), link=True)
-    return list(dict.fromkeys(without_fragment(hit.text) for hit in hits if is_web(hit.text)))
+    addresses = [as_web(hit.text) for hit in read.run(page_scope(document), link=True)]
+    return list(dict.fromkeys(map(without_fragment, filter(is_web, addresses))))
 
 
 def target_of(document: Document, link: Node) -> str | None:
@@ -40,7 +40,7 @@ def target_of(document: Document, link: Node) -> str | None:
 
 
 def web_target(document: Document, written: str) -> str | None:
-    address = without_fragment(joined_url(document.base_url, written))
+    address = without_fragment(as_web(joined_url(document.base_url, written)))
     if not without_fragment(written) or not is_web(address) or address == without_fragment(document.url or ""):
         return None
     return address

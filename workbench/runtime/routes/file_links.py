@@ -19,6 +19,10 @@ _OWN_LIST = re.compile(r"holding|position|portfolio|bestand|zusammensetzung|cart
 _OTHER_LIST = re.compile(
     r"benchmark|index.?(?:constituent|holding|compo|zusammen)|\bnav\b|histor|distribution|dividend"
 )
+_CALENDAR = re.compile(r"^webcals?:|\.ics(?:$|[?#])|[?&/=]i(?:cal|cs)(?:=1)?/?(?:$|[&#?])", re.IGNORECASE)
+_OF_ONE_EVENT = re.compile(
+    r"(?:event|e|meeting|show|item)_?id=|[?&]id=|/(?:event|meeting|show)s?/[^?#]*\d", re.IGNORECASE
+)
 _CHANGING = re.compile(rf"[\W\d_]+|{_KIND.pattern}")
 
 
@@ -60,6 +64,19 @@ def plain_file(document: Document) -> str | None:
     if len(links) != 1:
         return None
     return links[0][1]
+
+
+def calendar_feed(document: Document) -> str | None:
+    """Return the address of the page's own calendar. Links that stand alike and lead to several are single events'."""
+    alike: dict[object, set[str]] = {}
+    for node in document.select('link[type="text/calendar"][href], a[href]'):
+        written = document.attributes(node)["href"].strip()
+        address = target_of(document, node)
+        if address and document.tag(node) == "link":
+            return address
+        if address and _CALENDAR.search(written) and "cid=" not in written and not _OF_ONE_EVENT.search(written):
+            alike.setdefault(tuple(map(document.tag, document.lineage(node))), set()).add(address)
+    return next((addresses.pop() for addresses in alike.values() if len(addresses) == 1), None)
 
 
 def file_like(document: Document, earlier: str) -> str | None:

@@ -18,7 +18,7 @@ from ..rules.ruleset import Ruleset
 from ..shipping.copies import FEW_ROWS
 from .addresses import address_key, is_page_number, links_on, relative_to, site_of, without_fragment
 from .counters import counted_in
-from .file_links import file_like, plain_file
+from .file_links import calendar_feed, file_like, plain_file
 from .json_paging import guessed_next, says_error
 from .next_links import plain_next
 from .pager import Pager, Seen
@@ -160,11 +160,15 @@ class Walk:
 
     def _to_file(self, ask: Ask, document: Document) -> Onward:
         link = self.route.file_link
-        address = next(iter(links_on(document, link)), None) if isinstance(link, Read) else plain_file(document)
+        if isinstance(link, Read):
+            address = next(iter(links_on(document, link)), None)
+        else:
+            address = plain_file(document) if link == PLAIN else calendar_feed(document)
         if address is None and (earlier := (self.earlier or {}).get(ask.url)):
             address = file_like(document, earlier)
         if address is None:
-            self.failures.append(f"{ask.url} no longer has the link to its file. Pick that link again.")
+            remedy = "Pick that link again in the source's route, or give its words to: workbench route NAME --file"
+            self.failures.append(f"{ask.url} no longer has the link to its file. {remedy}")
             return Onward()
         self.trail[ask.url] = address
         return Onward(asks=[Ask(address, Role.FILE, ask.start, ask.url)])

@@ -18,6 +18,7 @@ from .parts import Part
 from .reads import Read
 
 PLAIN: Final = "plain"  # the link that any visitor would take for it, whatever the layout
+CALENDAR: Final = "calendar"  # the link to the page's own iCalendar feed
 MOST_PAGES = 10_000
 
 _COUNTER = re.compile(r"\{(?:page|(\d{1,9}), ?(\d{1,9}))\}")
@@ -60,7 +61,7 @@ class Route(BaseModel):
     urls: tuple[str, ...] = ()
     render: bool = False
     steps: BrowserSteps = ()  # taken at each of `urls`
-    file_link: Read | Literal["plain"] | None = None  # with this, each of `urls` only links to the file that is read
+    file_link: Read | Literal["plain", "calendar"] | None = None  # each of `urls` only links to the file that is read
     items: Read | None = None  # with this, `urls` are list pages and these are their links to the records
     next_page: Read | Numbered | Literal["plain"] | None = None
     may_grow: bool = False  # the list has one page so far, and a plain next link is followed if one appears
