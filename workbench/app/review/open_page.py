@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cache
 from typing import NamedTuple
 
 from workbench.app.jobs import Job
@@ -69,12 +70,20 @@ def open_page(store: Store, id: int, rules: Ruleset, answers: Answers, job: Job)
     return OpenPage(id, page, rules, document, elements, traced, rows, answers, lines)
 
 
+@cache
+def _unanswered(row: int) -> Line:
+    """Return the same line each time, since the window's own thread lists all of them after each edit."""
+    return Line(row)
+
+
 def lines_of(rules: Ruleset, page: Page, document: Document, traced: Traced, answers: Answers) -> list[Line]:
     """Return the rows that are not rejected, and then the given records that are in none of them."""
     study = Study(example_of(rules.schema, page, answers), document)
     pairs = pair_records(rules, study, traced)
-    records = {row: record for record, row in pairs.items()}
-    rejected = {traced.row_at(node) for node in study.rejected()}
-    lines = [Line(row, records.get(row)) for row in range(len(traced.entries)) if row not in rejected]
+    lines = list(map(_unanswered, range(len(traced.entries))))
+    for record, row in pairs.items():
+        lines[row] = Line(row, record)
+    if rejected := {traced.row_at(node) for node in study.rejected()}:
+        lines = [line for line in lines if line.row not in rejected]
     lines += [Line(None, record) for record in range(len(answers.records)) if record not in pairs]
     return lines or [Line()]  # room for the first row

@@ -47,7 +47,8 @@ class Tabulation:
             job.check()
             own = self.readings[page]
             reading = merged_reading(self.store, self.source, self.rules, own, self.readings)
-            made = [Row(page, number, texts, reading.records[number]) for number, texts in enumerate(reading.texts)]
+            read = enumerate(zip(reading.texts, reading.records, strict=True))
+            made = [Row(page, number, texts, values) for number, (texts, values) in read]
             self._add_answers(page, made)
             for change in changes[page]:
                 if change.row < len(made):

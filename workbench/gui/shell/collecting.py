@@ -18,7 +18,7 @@ from PySide6.QtGui import QGuiApplication
 
 _EVERY_MS = 100
 _WORTH_A_PASS = 5_000  # new objects
-_TOO_MANY = 60_000  # for one pass between two frames
+_TOO_MANY = 20_000  # for one pass between two frames
 _REST = 8  # ticks with no work, after which freed memory is handed back
 _SLOW_PASS = 0.012  # seconds
 

@@ -3,16 +3,19 @@
 from __future__ import annotations
 
 import math
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from .linked_sheets import SAVED_RULES, Source, sheet_sources, stated_by, with_imports
+from .selectors import is_plain
 from .styles import Copy, Import, LayerName, Statement, StyleRule, inline_declarations, statements_of
 
 if TYPE_CHECKING:
     from .document import Document, Node
+
+_FEW = 4  # elements are matched one by one with a selector, before it is run on the whole page
 
 
 class RankedRules:
@@ -21,10 +24,14 @@ class RankedRules:
     def __init__(self, statements: Sequence[Statement], missing: tuple[str, ...]) -> None:
         self.missing = missing  # the links of the sheets that could not be had
         self.unread = any(isinstance(statement, Import) for statement in statements)  # missing, or never saved
-        self.by_subject: dict[tuple[str, str], list[tuple[int, StyleRule]]] = defaultdict(list)  # and by property
+        # By subject and property, and then by one more class or id that the rule needs, or else by "".
+        self.by_subject: dict[tuple[str, str], dict[str, list[tuple[int, StyleRule]]]] = defaultdict(dict)
+        self.needed: set[str] = set()  # the classes and ids that any rule needs
         self.off: list[StyleRule] = []  # those that hide or strike out
         for rank, rule in enumerate(_weakest_first(statements)):
-            self.by_subject[rule.selector.subject, rule.declaration.name].append((rank, rule))
+            needs = max(rule.selector.names - {rule.selector.subject}, default="")
+            self.by_subject[rule.selector.subject, rule.declaration.name].setdefault(needs, []).append((rank, rule))
+            self.needed |= rule.selector.names
             if rule.declaration.is_off:
                 self.off.append(rule)
         self.names = {name for _, name in self.by_subject}  # of the properties that any rule sets
@@ -70,6 +77,7 @@ class Cascade:
         self._saved = "".join(document.source(node) for node in styles if SAVED_RULES in document.attributes(node))
         self.rules = _ranked(sheet_sources(document, with_links=bool(self._saved)), self._saved)
         self._around: dict[int, frozenset[str]] = {}
+        self._asked: Counter[str] = Counter()
         self._matching: dict[str, set[int]] = {}
         self._unnamed = {document.key(node): node for node in matches_of(document, self.rules.with_no_subject)}
 
@@ -121,15 +129,16 @@ class Cascade:
     def _possible(self, document: Document, node: Node, attributes: dict[str, str], name: str) -> list[StyleRule]:
         """Return the rules for which the element and its ancestors have the names, the strongest first."""
         subjects = {"", document.tag(node), *element_names(attributes), *(f"[{key}" for key in attributes)}
-        ranked = [pair for subject in subjects for pair in self.rules.by_subject.get((subject, name), ())]
-        if not ranked:
+        indexes = [index for subject in subjects if (index := self.rules.by_subject.get((subject, name)))]
+        if not indexes:
             return []
         around = self._names_around(document, node)
+        ranked = [pair for index in indexes for needs in ("", *around) for pair in index.get(needs, ())]
         possible = [pair for pair in ranked if pair[1].selector.names <= around]
         return [rule for _, rule in sorted(possible, reverse=True)]
 
     def _names_around(self, document: Document, node: Node) -> frozenset[str]:
-        """Return the classes and ids of an element and of its ancestors."""
+        """Return those classes and ids of an element and of its ancestors that any rule needs."""
         names: frozenset[str] = frozenset()
         unknown = []
         for holder in document.lineage(node):
@@ -138,7 +147,9 @@ class Cascade:
                 break
             unknown.append(holder)
         for holder in reversed(unknown):
-            names = self._around[document.key(holder)] = names.union(element_names(document.attributes(holder)))
+            if own := self.rules.needed.intersection(element_names(document.attributes(holder))) - names:
+                names |= own
+            self._around[document.key(holder)] = names
         return names
 
     def _matches(self, document: Document, node: Node, rule: StyleRule) -> bool:
@@ -146,6 +157,9 @@ class Cascade:
         if css in (rule.selector.subject, "*"):
             return True
         if css not in self._matching:
+            self._asked[css] += 1
+            if self._asked[css] <= _FEW and is_plain(css):  # a page may have a rule of its own for each element
+                return document.key(node) in map(document.key, document.within(node, css)[:1])
             self._matching[css] = set(map(document.key, matches_of(document, [css])))
         return document.key(node) in self._matching[css]
 

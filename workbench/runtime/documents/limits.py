@@ -15,7 +15,7 @@ _TAG = re.compile(
 )
 _LEAF = re.compile(rb"<([a-z][a-z0-9]*+)(?: [^<>]*+)?>[^<]*+</\1>")
 _PEELED = 6  # levels
-_PEELED_AT_ONCE = 500_000  # bytes; no other thread runs meanwhile
+_PEELED_AT_ONCE = 100_000  # bytes; no other thread runs meanwhile
 _VOID = frozenset(
     ["area", "base", "br", "col", "embed", "hr", "img", "input", "link", "meta", "param", "source", "track", "wbr"]
 )
