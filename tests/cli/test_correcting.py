@@ -114,7 +114,7 @@ def test_page_text_cannot_drive_the_terminal(events, cli, tmp_path):
 
 
 def test_constraint_that_a_confirmed_value_breaks_can_be_relaxed(cli, answer, tmp_path):
-    rows = [("BILL", "Treasury Bills", "120.0%", "$100,000"), *FUND]
+    rows = [("BILL", "Treasury Bills", "1200.0%", "$100,000"), *FUND]
     (tmp_path / "f.html").write_text(table(rows))
     cli("add", "f", "f.html", "--template", "holdings")
     assert "--relax" in answer("f", {"f.html": holdings(rows)[:2]}).err

@@ -29,6 +29,8 @@ def expected(holdings, day=fund_files.DAY):
             "market_value": {"amount": str(row["value"]), "upper": None, "currency": None},
             "shares": row["shares"] and str(row["shares"]),
             "as_of": day.isoformat(),
+            "sector": row["sector"],
+            "fund_name": "Weir Growth Fund",
         }
         for row in holdings
     ]
@@ -60,7 +62,8 @@ def test_each_format_is_read_from_disk_and_survives_a_redesign(cli, approved, ki
     assert shipped(cli("run", "fund", path)) == expected(rows())
     path.write_bytes(WRITERS[kind](rows(3), RENAMED_KEYS if kind == "json" else RENAMED, NEXT_DAY))
     ran = cli("run", "fund", path)
-    assert (ran.code, shipped(ran)) == (0, expected(rows(3), NEXT_DAY)), ran.err
+    without_sectors = [record | {"sector": None} for record in expected(rows(3), NEXT_DAY)]
+    assert (ran.code, shipped(ran)) == (0, without_sectors), ran.err
 
 
 def test_added_sheet_with_yesterdays_rows_is_not_read(cli, approved):

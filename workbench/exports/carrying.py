@@ -11,7 +11,18 @@ from importlib.resources import files
 from workbench.runtime.documents.readers import READERS, Reader
 
 # What those files import, on the portable engine. tzdata serves zoneinfo where the system has no zones.
-_FOR_PAGES = ("babel", "beautifulsoup4", "lxml", "pydantic", "regex", "soupsieve", "tinycss2", "tzdata", "w3lib")
+_FOR_PAGES = (
+    "babel",
+    "beautifulsoup4",
+    "lxml",
+    "pydantic",
+    "python-stdnum",
+    "regex",
+    "soupsieve",
+    "tinycss2",
+    "tzdata",
+    "w3lib",
+)
 _FOR_URLS = ("httpcore2", "httpx2", "protego", "socksio")
 _OWN_IMPORT = re.compile(r"^( *from )workbench(\.[\w.]+)?( import )(\w+)?", re.MULTILINE)
 _IMPORT = re.compile(r"^ *from (workbench\b|\.+)([\w.]*) import (\([^)]*|[\w, ]+)", re.MULTILINE)

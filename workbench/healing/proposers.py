@@ -68,7 +68,7 @@ class Proposers:
         for one in self.rules.schema.read_fields:
             past[one.id] = [text for record in evenly(records, _PAST) for text in as_list(record.get(one.name))]
         search = replace(self.search, past=past)
-        return suggest(self.rules.schema, [study.page for study in studies], search).variants
+        return suggest(self.rules.schema, [study.page for study in studies], search, keeps_fields=True).variants
 
     def _learn(self, studies: Sequence[Study], others: Sequence[Study], search: Search) -> Variant:
         ids = {field.id for field in self.rules.schema.fields}

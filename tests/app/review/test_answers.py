@@ -44,7 +44,7 @@ def test_value_with_a_problem_is_not_confirmed_in_bulk(cli, answer, store, tmp_p
     ("rows", "weights"), [(FUND[:4], []), ([*FUND, ("FERN", "Fernway", "40%", "$4")], [[None] * 6])]
 )
 def test_problem_of_a_page_or_a_column_touches_all_its_values(cli, store, tmp_path, rows, weights):
-    holdings = template("holdings").model_dump(mode="json")
+    holdings = template("holdings").model_dump(mode="json") | {"positions": False}
     holdings["fields"][2]["sum"] = "100"
     (tmp_path / "s.json").write_text(json.dumps(holdings))
     (tmp_path / "fund.html").write_text(table(rows))

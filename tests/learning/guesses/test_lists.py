@@ -113,7 +113,7 @@ def test_a_blank_date_is_the_one_above():
 )
 def test_holdings_need_nothing_typed(headers, cell):
     result = guessed("holdings", fund(headers, cell=cell))
-    assert [list(texts.values()) for texts in result.texts] == [
+    assert [list(texts.values())[:6] for texts in result.texts] == [
         [code, name, f"{weight}%", f"${value}", held, "29 January 2027"] for code, name, weight, _, value, held in FUND
     ]
     assert result.problems == []

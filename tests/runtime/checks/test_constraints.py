@@ -23,10 +23,10 @@ def rules():
     [
         (FUND[:4], (None, "min_rows")),
         ([*FUND, ("see note", "Fern", "1%", "$1")], ("ticker", "pattern")),
-        ([*FUND, ("F", "Fern", "101%", "$1")], ("weight", "maximum")),
-        ([*FUND, ("F", "Fern", "-101%", "$1")], ("weight", "minimum")),
+        ([*FUND, ("F", "Fern", "1001%", "$1")], ("weight", "maximum")),
+        ([*FUND, ("F", "Fern", "-1001%", "$1")], ("weight", "minimum")),
         ([*FUND, ("F", "Fern", "heavy", "$1")], ("weight", "unreadable")),
-        ([*FUND, ("F", "Fern", "n/a", "$1")], ("weight", "required")),
+        ([*FUND[1:], ("F", "Fern", "n/a", "$1,000,000")], ("weight", "required")),
         ([*FUND, FUND[0]], ("ticker", "key")),
     ],
 )

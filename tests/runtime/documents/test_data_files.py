@@ -60,7 +60,7 @@ SAVES = {
 
 @pytest.mark.parametrize("save", SAVES)
 def test_any_save_gives_the_same_records(fund, save):
-    assert guessed(SAVES[save]()) == fund
+    assert [list(record.items())[:6] for record in guessed(SAVES[save]())] == [list(one.items())[:6] for one in fund]
     assert (fund[1]["ticker"], fund[5]["ticker"], fund[-1]["ticker"]) == ("005930", "NA", None)
 
 

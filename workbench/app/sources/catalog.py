@@ -81,11 +81,20 @@ def add(
     if source is None:
         return new_source(store, name, schema, inputs, job, render, limit)
     own = [store.sources.rules(source.id, version).schema for version in (1, source.version)]
-    if schema and schema not in own:
+    if schema and not any(_began_as(one, schema) for one in own):
         raise WorkbenchError(
             f"{source.name} exists, with other fields. Leave the fields out to add pages, or choose another name."
         )
     return add_pages(store, source, inputs, job, render, limit)
+
+
+def _began_as(own: Schema, given: Schema) -> bool:
+    """Tell whether a source's schema is the given one. One of positions has gained the fields of its table."""
+    if not given.positions:
+        return own == given
+    return [(field.name, field.type) for field in own.fields if not field.extra] == [
+        (field.name, field.type) for field in given.fields
+    ]
 
 
 def new_source(

@@ -93,7 +93,7 @@ def _links_to_files(page: Page) -> Iterator[Read]:
 
 def _has_the_rows_of(on_page: Explored, rules: Ruleset, file: Page) -> bool:
     """With no fields to go by, a year of prices would pass for the longer list. Holdings are known by their fields."""
-    if rules.schema == template("holdings") or on_page.first_page is None:
+    if rules.schema.positions or on_page.first_page is None:
         return True
     shown = reading_of(on_page.rules, on_page.first_page).texts
     filed = {str(text) for row in reading_of(rules, file).texts for text in row.values() if text}

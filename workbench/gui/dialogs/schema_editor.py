@@ -45,7 +45,7 @@ class SchemaEditor(QWidget):
     def __init__(self, new_id: Callable[[str], str] = str) -> None:
         super().__init__()
         self._new_id = new_id
-        self._feed = False
+        self._feed = self._positions = False
         self.table = Table("Fields", ["Name", "Type", *_FLAGS.values(), *_TEXTS.values()], "Press Add field.")
         self.table.setEditTriggers(QAbstractItemView.EditTrigger.AllEditTriggers)
         self.table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectItems)
@@ -81,7 +81,7 @@ class SchemaEditor(QWidget):
             widget.setVisible(asked and self.kind.currentIndex() == 1)
 
     def show_schema(self, schema: Schema) -> None:
-        self._feed = schema.feed
+        self._feed, self._positions = schema.feed, schema.positions
         self.table.setRowCount(0)
         for field in schema.fields:
             self._add(field.model_dump(mode="json", exclude_defaults=True))
@@ -126,7 +126,7 @@ class SchemaEditor(QWidget):
         try:
             layout = list(_LAYOUTS)[self.kind.currentIndex()]
             listing = {"min_rows": self.min_rows.value(), "feed": self._feed, "whole": self.whole.currentData()}
-            return Schema.model_validate({"layout": layout, "fields": fields, **listing})
+            return Schema.model_validate({"layout": layout, "fields": fields, "positions": self._positions, **listing})
         except ValidationError as error:
             raise WorkbenchError(f"These fields will not do: {causes(error)}.") from None
 

@@ -31,6 +31,7 @@ from workbench.runtime.values.value_type import Setting, ValueType
 
 Record = dict[str, Any]
 
+_NAMED_APART = 0.9  # of the records
 _LOOKED_AT = 12  # rows
 _PLAIN = Setting(Formats(decimal_mark="."))
 
@@ -139,8 +140,21 @@ class Past:
 
     @cached_property
     def fields(self) -> list[Field]:
-        """Those that have a value to go by."""
-        return [field for field in self.rules.schema.read_fields if self.values(field)]
+        """Those that have a value to go by. An extra field is among them only if it must tell the records apart."""
+        schema = self.rules.schema
+        fields = [field for field in schema.checked_fields if self.values(field)]
+        names = {
+            tuple(str(record.get(one.name)) for one in fields if one.value_type.is_text) for record in self.records
+        }
+        if len(names) < _NAMED_APART * len(self.records):
+            fields += [field for field in schema.key_fields if field.extra and self.values(field)]
+        return fields
+
+    @cached_property
+    def extras(self) -> dict[str, set[str]]:
+        """By id, the texts of the extra fields that need no proof."""
+        fields = [field for field in self.rules.schema.read_fields if field.extra and field not in self.fields]
+        return {field.id: set(map(str, self.values(field))) for field in fields}
 
     def values(self, field: Field) -> list[Any]:
         return [record[field.name] for record in self.records if record.get(field.name) is not None]

@@ -18,6 +18,7 @@ from workbench.healing.listings.today import Today
 from workbench.healing.proof import Proof
 from workbench.healing.proposers import EARLIER, LEARNER, LOOKS, MODEL, Proposers
 from workbench.learning.examples import Example, Study
+from workbench.learning.guesses.extra_fields import with_extras_found_again
 from workbench.runtime.checks.check import TextCheck
 from workbench.runtime.checks.problems import Basis
 from workbench.runtime.documents.document import Node
@@ -98,7 +99,10 @@ class ListingRepair:
         return known
 
     def _judge(self, variant: Variant) -> Judged:
-        return self._proved(self.proposers.with_variant(self._as_filled(variant), self.studies))
+        variant, study = self._as_filled(variant), self.studies[0]
+        if self.past.extras:
+            variant = with_extras_found_again(self.past.rules, variant, study, self.past.extras)
+        return self._proved(self.proposers.with_variant(variant, self.studies))
 
     def _proved(self, rules: Ruleset) -> Judged:
         read_with = _without_witnesses(rules) if self._is_long else rules

@@ -97,7 +97,7 @@ def _standing(rules: Ruleset, variant: Variant, answered: Collection[str], study
     taken = [cells for field, cells in columns.items() if field.name in answered]
     standing = set()
     for field, cells in columns.items():
-        if any(cell.hits for cell in cells) and (field.is_link or is_free(cells, taken)):
+        if (field.extra or any(cell.hits for cell in cells)) and (field.is_link or is_free(cells, taken)):
             standing.add(field.id)
     return standing
 

@@ -46,15 +46,14 @@ def named_fields(sample: Sample) -> list[Field]:
     fields = []
     for name, values in texts.items():
         if len(values) >= _MOSTLY * len(sample.seeds):
-            kind = "text" if name in codes else _type_of(name, values, sample.seeds[0].setting)
+            kind = "text" if name in codes else type_of(name, values, sample.seeds[0].setting)
             fields.append(Field(name=name, type=kind))
     return fields[:_MOST_FIELDS]
 
 
 def _is_identifier(name: str, record: Record, spot: Spot) -> bool:
     """Whether digits name a thing: their header says so, or some row of their column has a leading zero."""
-    words = name.split("_")
-    if any(listed("identifiers").are(" ".join(words[-count:])) for count in (1, 2)):
+    if names_an_identifier(name):
         return True
     placed = record.document.aid(Grids).place(spot.box.node)
     if placed is None or record.scope.is_page:
@@ -64,6 +63,11 @@ def _is_identifier(name: str, record: Record, spot: Spot) -> bool:
     return any(map(_LEADING_ZERO.fullmatch, column))
 
 
+def names_an_identifier(name: str) -> bool:
+    words = name.split("_")
+    return any(listed("identifiers").are(" ".join(words[-count:])) for count in (1, 2))
+
+
 def _named_spots(record: Record) -> Iterator[tuple[str, Spot]]:
     for spot in sorted(text_spots(record), key=lambda spot: spot.box.start):
         is_value = len(spot.text) < _LONGEST_VALUE and not spot.text.endswith(":") and not spot.is_shared
@@ -71,9 +75,14 @@ def _named_spots(record: Record) -> Iterator[tuple[str, Spot]]:
             continue
         if record.scope.is_page and spot.box.in_margin:
             continue
-        name = "_".join(re.findall(r"[^\W_]+|%", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", _called(record, spot)).lower()))
-        if has_letters(name) and len(name) <= _LONGEST_NAME:
+        if name := field_name(_called(record, spot)):
             yield name, spot
+
+
+def field_name(label: str) -> str:
+    """Return the name of a field with this header or label, or nothing if it makes none."""
+    name = "_".join(re.findall(r"[^\W_]+|%", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", label).lower()))
+    return name if has_letters(name) and len(name) <= _LONGEST_NAME else ""
 
 
 def _called(record: Record, spot: Spot) -> str:
@@ -99,7 +108,7 @@ def _follows_term(record: Record, spot: Spot) -> bool:
     return record.label_of(spot.box).trust == 1 and any(box.tag in ("dt", "th") for box in before.wrappers())
 
 
-def _type_of(name: str, texts: list[str], setting: Setting) -> str:
+def type_of(name: str, texts: list[str], setting: Setting) -> str:
     """The first type of which the texts are values, with no word besides."""
     texts = [text for text in texts if not TYPES["number"].is_placeholder(text)]
     if not texts or concept_named(name).looks in ("code", "identifier", "phone", "name"):

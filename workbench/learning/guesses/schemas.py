@@ -20,6 +20,7 @@ from workbench.learning.search.options import Search
 from workbench.learning.search.samples import sample_of_pages
 from workbench.learning.search.wanted import wanted_of
 from workbench.learning.vocabulary import vocabulary
+from workbench.runtime.checks.identifiers import scheme_of
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.data_files import calendar_zone
 from workbench.runtime.documents.feeds import is_feed
@@ -194,8 +195,18 @@ def _is_sure(column: Column) -> bool:
     return column.score >= _RECOGNISED and "other_label" not in column.features
 
 
+def _has_codes(guesses: dict[str, Choice]) -> bool:
+    """Tell whether the rows have the codes of securities. An invoice has names, quantities and values too."""
+    cells = next(iter(guesses.values())).column.cells
+    rows = [list(map(cell.document.text, cell.document.children(cell.scope.row.head))) for cell in cells]
+    return any(scheme_of(set(column)) for column in zip(*rows, strict=False))
+
+
 def _is_recognised(name: str, guesses: dict[str, Choice]) -> bool:
     signs = vocabulary()["templates"][name]
+    named = {id for id, guess in guesses.items() if guess.column.features.get("label", 0.0) > 1 / 2}
+    if "or_all_named" in signs and named >= {*signs["or_all_named"]} and _has_codes(guesses):
+        return True
     if not all(id in guesses for id in signs["needs"]):
         return False
     if "or_needs" not in signs:

@@ -9,7 +9,9 @@ from itertools import product
 
 from workbench.learning.examples import Study
 from workbench.learning.guesses.calendars import with_calendar_columns
+from workbench.learning.guesses.positions import fitted, without_extras
 from workbench.learning.layouts import with_landmarks
+from workbench.learning.marking import mark
 from workbench.learning.regularities import with_regularities
 from workbench.learning.sampling import evenly
 from workbench.learning.search.assignment import Assignment
@@ -39,10 +41,13 @@ _MOST_LISTS = 6
 
 
 @collector_paused()
-def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None, choice: int = 0) -> Ruleset:
+def suggest(
+    schema: Schema, pages: Sequence[Page], search: Search | None = None, choice: int = 0, keeps_fields: bool = False
+) -> Ruleset:
     """Rules for the fields that can be guessed. Nobody has confirmed what they read.
 
-    For a listing, `choice` takes a runner-up among the page's lists: 1 is the second best.
+    For a listing, `choice` takes a runner-up among the page's lists: 1 is the second best. A schema of
+    positions is fitted to the table that is found, unless it `keeps_fields`.
     """
     search = search or Search()
     if choice:
@@ -52,16 +57,17 @@ def suggest(schema: Schema, pages: Sequence[Page], search: Search | None = None,
         return found[choice]
     if not schema.is_listing:
         return _for_details(schema, pages, search)
-    rules = _for_listings(schema, pages, search)
+    rules = _for_listings(schema, pages, search, keeps_fields)
     zone = calendar_zone(pages[0]) if pages else None
     return rules if zone is None else with_calendar_columns(rules, zone)
 
 
-def _for_listings(schema: Schema, pages: Sequence[Page], search: Search) -> Ruleset:
+def _for_listings(schema: Schema, pages: Sequence[Page], search: Search, keeps_fields: bool) -> Ruleset:
+    sought = without_extras(schema)
     for page in pages[:_LISTING_PAGES]:
         study = Study.of(page)
-        if fits := _offered(ListSearch(Ruleset(schema=schema), [study], search).ranked()):
-            return _for_list(schema, fits[0], study, fits)
+        if fits := _offered(ListSearch(Ruleset(schema=sought), [study], search).ranked()):
+            return _for_list(sought, fits[0], study, fits, keeps_fields)
     return Ruleset(schema=schema)
 
 
@@ -71,6 +77,7 @@ def suggest_lists(schema: Schema, pages: Sequence[Page], search: Search | None =
     search = search or Search()
     if not schema.is_listing:
         raise WorkbenchError("A detail page has one record, so there is no list to choose.")
+    schema = without_extras(schema)
     for page in pages[:_LISTING_PAGES]:
         study = Study.of(page)
         lists = ListSearch(Ruleset(schema=schema), [study], search)
@@ -94,14 +101,22 @@ def _offered(fits: Sequence[Fit]) -> list[Fit]:
     return [fit for fit in fits if fit.is_worth_offering]
 
 
-def _for_list(schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit] = ()) -> Ruleset:
+def _for_list(
+    schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit] = (), keeps_fields: bool = False
+) -> Ruleset:
     """Return the rules of one fit, with a question wherever one of the `others` is nearly as good."""
     rows, assignment = records_only(fit), fit.widened()
     fields = guessed_rules(fit.fields, assignment.choose(fit.fields), assignment, rows, whole.page)
     if is_cut_in_doubt(fit, others):
         fields |= {id: replace(fields[id], unsure=True) for id in fit.choices if id in fields}
     study = Study(whole.example, fit.rows[0].document)
-    rules = _finished(schema, Variant(rows=rows, fields=fields), [study])
+    variant = Variant(rows=rows, fields=fields)
+    is_fitted = schema.positions and not keeps_fields
+    if is_fitted:
+        schema, variant = fitted(schema, variant, whole, assignment)
+    rules = _finished(schema, variant, [study])
+    if is_fitted and len(mark(rules, study).traced.entries) < schema.min_rows:  # a fund may hold two things
+        rules = rules.model_copy(update={"schema": schema.model_copy(update={"min_rows": 1})})
     rules = with_regularities(rules, [study], open_rows=open_rows(fit, others) if others else ())
     return rules if study.document is whole.document else with_whole_sums(rules, whole)
 

@@ -45,6 +45,7 @@ class Choice:
         """Whether too little speaks for it. Any figure may be an amount, so one under an unknown label is in doubt."""
         features = self.column.features
         is_called_otherwise = features.get("other_label", 0.0) > 1 / 2 and "class_name" not in features
+        is_called_otherwise = is_called_otherwise and "in_step" not in features
         return self.is_long_shot or (self.wanted.family == "amount" and is_called_otherwise)
 
 

@@ -10,6 +10,7 @@ from itertools import accumulate, islice
 from urllib.parse import urlsplit
 
 from workbench.learning.search.concepts import LAST_RESORT, concept_named
+from workbench.learning.search.figures import NUMBERED_CODE, ROLES, figure_features, has_weights
 from workbench.learning.search.forms import FORMS, SEPARATOR, is_figures, is_sentence, words_before
 from workbench.learning.search.index import Box, Piece, found_in
 from workbench.learning.search.records import PLAIN_LABEL, Label, Record, heading_rank
@@ -17,6 +18,7 @@ from workbench.learning.search.structured import structured_features
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.weights import Features
 from workbench.learning.search.words import PARTLY, Phrases, listed, stems
+from workbench.runtime.checks.identifiers import is_code
 from workbench.runtime.checks.places import is_struck
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.outline import HEADING_TAGS
@@ -39,6 +41,8 @@ _PROSE_LINE = 70  # characters
 _STRAY = 25  # characters of running text that it takes to make up for a stray piece
 _WORD_AFTER = re.compile(r" ?\(?([^\W\d_]+(?: [^\W\d_]+)?)\)?(?:$|\s*[,/|;+*\n])")
 _DURATION = re.compile(r"\d+\s?h(?:rs?)?\s?\d+\s?m|\d+\s?h(?:rs?|ours?)? \d")
+_OPAQUE = re.compile(r"(?i)[a-z]|(?:c|f|col|column|field)?[ _]?\d{1,3}")  # a header that only counts
+_DECIMAL = re.compile(r"\d+\.\d+")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|ics|jpe?g|png|mp[34])\b", re.IGNORECASE)
 
@@ -72,6 +76,10 @@ class _Value:
             features |= self._as_typed_value()
             features["bare_and_unnamed"] = features["bare"] and not (features["label"] or features["class_name"])
             features["bare_under_other_label"] = features["bare_and_unnamed"] and features["other_label"]
+            if self.concept.of_page and not features["label_against"]:
+                features["above_files_table"] = self._is_above_files_table()
+                is_whole_cell = self._label.is_header and not (self.hit.before or self.record.is_page)
+                features["unnamed"] = features["unnamed"] and not is_whole_cell  # its column must show that it is one
             features["across_cells"] = features["whole_row"] and self.box.tag == "tr"
             return features
         if family == "link":
@@ -81,7 +89,7 @@ class _Value:
         if family == "prose":
             return features | self._as_prose()
         features |= self._as_text() | self._prominence()
-        features["formless_and_unnamed"] = "lacks_form" in features and not (
+        features["formless_and_unnamed"] = bool(features.get("lacks_form")) and not (
             features["label"] or features["class_name"]
         )
         if features["label"] + features["class_name"] >= 1 and family == "text":  # an age limit, or a year, is figures
@@ -95,12 +103,17 @@ class _Value:
         by_label = label.trust * self.concept.label_score(label.text) if label.text else 0.0
         by_class, against = self._by_class_names()
         is_last_resort = LAST_RESORT in (by_label / (label.trust or 1), against)
-        return {
+        is_opaque = label.is_header and _OPAQUE.fullmatch(label.text)
+        is_cut = by_label > 0 and label.is_header and any(isinstance(one, Rest) for one in self.steps)
+        is_whole_cell = not (self.hit.before or self.hit.after or self.is_shared)
+        return (figure_features(self.concept, self.record, self.box, by_label) if is_whole_cell else {}) | {
             "label": max(by_label, 0.0),
             "label_against": 0.0 if is_last_resort else max(-by_label, 0.0),
             "last_resort": is_last_resort,
-            "other_label": not by_label and (label.is_header or label.text.endswith(":")),
-            "named_cell_is_cut": by_label > 0 and label.is_header and any(isinstance(one, Rest) for one in self.steps),
+            "other_label": not by_label and (label.is_header or label.text.endswith(":")) and not is_opaque,
+            "header_against": label.is_header and by_label < 0 and not is_last_resort and self.concept.looks in ROLES,
+            "named_cell_is_cut": is_cut,
+            "holdings_name_is_cut": is_cut and has_weights(self.record),
             "class_name": by_class,
             "class_against": 0.0 if is_last_resort else -against,
             "label_and_class": min(max(by_label, 0.0), by_class),
@@ -233,9 +246,17 @@ class _Value:
             start, end = len(hit.before), len(hit.before + hit.text)
             days = found_in("date", whole, self.language)
             features["also_a_date"] = any(day.start <= start and end <= day.end for day in days)
+        if self.concept.of_page:
+            features["decimal_as_day"] = bool(_DECIMAL.fullmatch(hit.text))
         if kind == "date":
             features["with_a_time"] = len(whole) < _SENTENCE and bool(found_in("time", whole, self.language))
         return features
+
+    def _is_above_files_table(self) -> bool:
+        record = self.record
+        if not record.is_page or record.title is None or "data-file" not in record.index.all[0].attributes:
+            return False
+        return self.box.end <= record.title.start and not any(box.tag == "table" for box in self.box.lineage())
 
     def _is_in_a_child(self) -> bool:
         index = self.record.index
@@ -286,7 +307,16 @@ class _Value:
         }
         if concept.looks in FORMS:
             features["has_form" if FORMS[concept.looks].fullmatch(text) else "lacks_form"] = 1.0
+        if concept.looks == "code" and self._is_code_by_its_header():
+            features["lacks_form"] = 0.0
+        elif concept.looks == "code":
+            features["security_code"] = is_code(text)
         return features | self._extent()
+
+    def _is_code_by_its_header(self) -> bool:
+        """Tell whether a header plainly says so, or may say so of digits, by which Asian markets know their stocks."""
+        score = self.concept.label_score(self._label.text) if self._label.is_header else 0.0
+        return score > PLAIN_LABEL or (score > 0 and bool(NUMBERED_CODE.fullmatch(self.text)))
 
     def _is_by_the_title(self) -> bool:
         """Tell whether it is in a row, or close after a page's title. Elsewhere on a page too much has any word."""

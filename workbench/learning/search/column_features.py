@@ -26,6 +26,7 @@ _LIST_LEVELS = 4  # from an item up to its list
 _RANKS = 3  # rows
 _LARGE = 10_000
 _SMALL = 100
+_FAR_OVER_WHOLE = 2000  # even in basis points, the middle one of a few weights is less
 _FAR_YEARS = 3
 _NIGHT = range(1, 7)  # hours
 
@@ -164,6 +165,8 @@ def _of_amounts(wanted: Wanted, amounts: list[Decimal]) -> Features:
         "row_numbers": are_ranks and bool(wanted.concept.name),
         "falling": looks in ("share", "large") and is_falling,
         "no_shares": looks == "share" and (is_mixed or sum(amounts) > 110),
+        "far_over_whole": looks == "share" and median(amounts) > _FAR_OVER_WHOLE,
+        "same_amount": looks in ("large", "count") and len(amounts) > _RANKS and len(set(amounts)) == 1,
         "small": looks == "large" and max(amounts) < _SMALL,
         "large": (1 if median(amounts) >= _LARGE else -1) * (looks == "large"),
     }

@@ -11,6 +11,7 @@ from workbench.learning import weights as costs
 from workbench.learning.sampling import evenly
 from workbench.learning.search.cell_features import cell_features
 from workbench.learning.search.column_features import absent_features, column_features, past_features, values_of
+from workbench.learning.search.figures import ROLES
 from workbench.learning.search.options import Search
 from workbench.learning.search.places import places_for
 from workbench.learning.search.proposals import spots_for
@@ -19,6 +20,7 @@ from workbench.learning.search.samples import Sample
 from workbench.learning.search.spots import Spot
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.weights import Features
+from workbench.runtime.checks.positions import is_blank_under_header
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.parts import Hit
@@ -219,7 +221,8 @@ class ColumnSearch:
             self._mean_features(cells) | typed_features | column_features(self._wanted, reads, cells, values, cost)
         )
         named = features.get("label", 0.0) + features.get("class_name", 0.0) / 2
-        if named and (gaps := fmean(not cell.hits for cell in cells)):
+        may_be_blank = self._is_by_its_header(reads[0])
+        if named and (gaps := fmean(not cell.hits and not (may_be_blank and cell.placeholder) for cell in cells)):
             features["named_in_part"] = named * gaps
         features |= past_features(cells, self._search.past.get(self._wanted.id, ()))
         fits = all(cells[at].hits or not lesson.expected for at, lesson in self._lessons)
@@ -234,7 +237,17 @@ class ColumnSearch:
             field = self._wanted.field
             limit = None if field.many else _HITS
             self._cells[read] = [read_cell(field, read, one.scope, one.setting, limit) for one in self._sample.records]
+            if self._is_by_its_header(read):
+                for cell in self._cells[read]:
+                    if not cell.hits and is_blank_under_header(read, cell.scope):
+                        cell.placeholder = cell.placeholder or "-"
         return self._cells[read]
+
+    def _is_by_its_header(self, read: Read) -> bool:
+        """Tell whether a read goes by a header that names a fund's field. Then a blank is no fault of the read."""
+        concept = self._wanted.concept
+        header = " ".join(read.place.column) if isinstance(read.place, Elements) else ""
+        return concept.looks in ROLES and bool(header) and concept.label_score(header) > 1 / 2
 
     def _mean_features(self, cells: Sequence[Cell]) -> Features:
         filled = [pair for pair in zip(self._sample.records, cells, strict=True) if pair[1].hits]
@@ -273,6 +286,8 @@ class ColumnSearch:
                 continue
             if column.is_own and not other.is_own and not answered:
                 continue
+            if self._wanted.concept.looks == "count" and _has_currency(column) != _has_currency(other) and not answered:
+                continue  # another table's face amounts are no shares
             if all(ours in ("", theirs) for ours, theirs in zip(column.values, other.values, strict=True)):
                 continue  # that one is enough by itself
             if other.differs_from(column) and self._weights.score(self._mean_features(other.cells)) > own:
@@ -307,6 +322,10 @@ class ColumnSearch:
             if echoes := min(len(places) - 1, _ECHOES):
                 column.features["echoes"] = echoes
                 column.score = self._weights.score(column.features) - self._absent
+
+
+def _has_currency(column: Column) -> bool:
+    return any(sign in cell.hits[0].before + cell.text for cell in column.cells if cell.hits for sign in "$€£¥₹")
 
 
 def least_score(wanted: Wanted) -> float:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
@@ -14,6 +15,9 @@ from workbench.runtime.values.types import TYPES
 LAST_RESORT = -0.25  # the time at which the doors open will do where no other is given
 _SUREST = 1.3  # a post has a date too, but only an event has a start date
 _WEAK = 0.5  # for a word that only may mean the field
+_NEARLY = 0.95  # for a label that names the field but for its unit
+_UNIT = re.compile(r"[(\[（][^()\[\]（）]*[)\]）]\W*$|\b(?:in )?[A-Z]{3}$(?<=[a-z] ...)|(?<=[a-z]) in %$")
+_KEYS = re.compile(r"(?:\w{2,}\.)+(\w{3,})")
 _STEM = 4  # letters
 
 
@@ -58,6 +62,9 @@ class Concept:
             return _SUREST
         if self.words.are(label) or self.labels.are(label):
             return 1.0
+        core = _core_of(label)
+        if core != label and self._label_score(core) >= 1 and not self.against.within(label.replace(core, " ")):
+            return _NEARLY * self._label_score(core)
         if self.last_resort.within(label) and not self.words.within(label.rpartition(" ")[2]):
             return LAST_RESORT
         if self.against.within(label) and not self.weak.are(label):
@@ -79,6 +86,13 @@ class Concept:
         if self.last_resort.within(marks):
             return LAST_RESORT
         return max(self.words.in_marks(marks), _WEAK * self.weak.in_marks(marks)) - self.against.within(marks)
+
+
+def _core_of(label: str) -> str:
+    """Return a header without its unit in brackets, or the last of the keys that lead to a value in JSON."""
+    if keys := _KEYS.fullmatch(label):
+        return keys[1]
+    return _UNIT.sub("", label).strip() or label
 
 
 def _is_form_of(own: str, word: str) -> bool:
@@ -108,7 +122,7 @@ def concept_named(name: str, type_name: str = "text") -> Concept:
     entry.pop("types", None)
     entry |= {part: Phrases(entry[part]) for part in ("labels", "surest", "last_resort", "holds") if part in entry}
     if key == "title" and is_exact:  # as a class name, "event" is on everything
-        entry["labels"] = Phrases([*entry["labels"].all, name])
+        entry["surest"] = Phrases([*entry["surest"].all, name])
     else:
         words = [*words, name, " ".join(own)]
     concept = Concept(key, Phrases(words), Phrases(weak), Phrases(against), own=own, is_known=is_exact, **entry)

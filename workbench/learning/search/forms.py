@@ -27,7 +27,7 @@ FORMS = {
     "person": re.compile(r"[^\W\d_](?:[^\W\d_]|[ .'’,&-]){1,200}"),
     "phone": PHONE,
 }
-_WORDS_BEFORE = re.compile(r"((?:[^\W\d_]+[ .]{1,2}){0,2}[^\W\d_]+)[\s:.*(\-–]*$")
+_WORDS_BEFORE = re.compile(r"((?:[^\W\d_]+[ .]{1,2}){0,2}[^\W\d_]+)[\s:：.*(\-–]*$")
 _REACH = 60  # characters
 _SENTENCE_WORDS = 7
 
@@ -68,6 +68,7 @@ def words_before(concept: Concept, before: str) -> str:
         parts = words[1].split(" ")
         for size in range(1, len(parts) + 1):
             phrase = " ".join(parts[-size:])
-            if abs(concept.label_score(phrase)) >= 0.25:
-                return phrase
+            if abs(score := concept.label_score(phrase)) >= 0.25:
+                longer = " ".join(parts[-size - 1 :])  # "Date" may be the end of "Inception Date"
+                return longer if 0 < score < 1 and concept.label_score(longer) < 0 else phrase
     return ""

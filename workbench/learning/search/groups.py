@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from functools import reduce
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 from statistics import median
 
 from workbench.learning.search.index import Box, PageIndex
@@ -32,7 +32,14 @@ def pools_of(index: PageIndex) -> list[list[Box]]:
         for child in children:
             for name in (child.tag, *(css for _, css in kind_names(index, child)[:_NAMES])):
                 pools[*path, name].append(child)
-    return list(pools.values())
+    return [part for pool in pools.values() for part in _without_nesting(pool)]
+
+
+def _without_nesting(pool: list[Box]) -> list[list[Box]]:
+    """Return a pool whole, or table by table if it has rows of tables that stand inside each other."""
+    if pool[0].tag != "tr" or not any(outer.holds(inner) for outer, inner in pairwise(pool)):
+        return [pool]
+    return [list(rows) for _, rows in groupby(pool, key=lambda row: row.parent)]
 
 
 def _may_be_row(box: Box) -> bool:

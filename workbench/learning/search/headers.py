@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from itertools import takewhile
+
 from workbench.learning.search.index import Box, PageIndex
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.grid import Grid, Grids, is_row
@@ -12,6 +15,7 @@ from workbench.runtime.rules.scopes import Listing, Scope
 _CELL_TAGS = ("td", "th", "json-cell")
 _WORDED = 0.85  # the share of a row's cells that must be words, for it to be taken for headers
 _LEAST_COLUMNS = 3
+_NUMBERED = re.compile(r"(?i)col(?:umn|\.)? ?(?:\d\d?|[a-z])")
 _LONGEST_HEADER = 40  # characters
 
 
@@ -46,8 +50,13 @@ def _header_in_table(scope: Scope, members: list[Box], cell: Box) -> str:
         return " ".join(grid.path_of(slot)[-2:])
     if any(outer.tag == "table" and member.holds(outer) for outer in cell.lineage() for member in members):
         return ""  # a record's own table of labels and values
-    tier = _header_tier(grid)
-    return next((over.text for over in grid.over(slot.columns) if over.tier == tier < slot.rows.start), "")
+    return " ".join(header_path(grid, slot.columns)) if slot.rows.start > max(_header_tiers(grid), default=0) else ""
+
+
+def header_path(grid: Grid, columns: range) -> tuple[str, ...]:
+    """Return the headers over some columns from the top, in the two lowest rows of headers."""
+    tiers = range(grid.head) if grid.head else _header_tiers(grid)
+    return tuple(header.text for header in grid.over(columns) if header.tier in tiers)[-2:]
 
 
 def _header_apart(scope: Scope, members: list[Box], cell: Box) -> str:
@@ -57,18 +66,26 @@ def _header_apart(scope: Scope, members: list[Box], cell: Box) -> str:
     return headers[cells.index(cell)] if len(headers) == len(cells) else ""
 
 
-def _header_tier(grid: Grid) -> int:
-    """Which row holds the headers of a table that does not mark them, or -1. It has only words, over figures."""
+def _header_tiers(grid: Grid) -> list[int]:
+    """Return the rows with the headers of a table that does not mark them. They have only words, over figures.
+
+    A filing may number its columns in a row above those, and wrap its headers over two rows.
+    """
     tiers: dict[int, list[str]] = {}
     for header in grid.headers:
         tiers.setdefault(header.tier, []).append(header.text)
-    for tier, texts in tiers.items():
-        if len(texts) > 1:
-            worded = sum(not has_digits(text) and len(text) < _LONGEST_HEADER for text in texts)
-            below = [text for lower, own in tiers.items() if lower > tier and len(own) > 1 for text in own]
-            is_over_figures = any(map(has_digits, below or ["0"]))
-            return tier if worded >= _WORDED * len(texts) and is_over_figures else -1
-    return -1
+    rows = [tier for tier, texts in tiers.items() if len(texts) > 1 and not all(map(_NUMBERED.fullmatch, texts))]
+    found = list(takewhile(lambda tier: _are_words(tiers[tier]), rows))
+    if len(found) > 1 and len(tiers[found[0]]) < len(tiers[found[1]]):  # only the long headers start in the upper row
+        after = grid.rows[found[1] + 1 : found[1] + 2]
+        if sum(has_digits(grid.document.text(cell)) for row in after for cell in grid.document.children(row)) > 1:
+            return found[:2]
+    below = [text for tier in rows[1:] for text in tiers[tier]]
+    return found[:1] if any(map(has_digits, below or ["0"])) else []
+
+
+def _are_words(texts: list[str]) -> bool:
+    return sum(not has_digits(text) and len(text) < _LONGEST_HEADER for text in texts) >= _WORDED * len(texts)
 
 
 def is_unmarked_header(document: Document, row: Row) -> bool:
@@ -80,7 +97,12 @@ def is_unmarked_header(document: Document, row: Row) -> bool:
     if placed is None:
         return False
     grid, slot = placed
-    return not grid.head and slot.rows.start < 3 and slot.rows.start == _header_tier(grid)
+    return (
+        not grid.head
+        and slot.rows.start < 3
+        and slot.rows.start <= max(_header_tiers(grid), default=-1)
+        and len(cells) > 1
+    )
 
 
 def _heads_plain_rows(document: Document, row: Row) -> bool:

@@ -61,7 +61,10 @@ def _short_texts(wanted: Wanted, record: Record, texts: Sequence[Spot]) -> Itera
     for spot in texts:
         if len(spot.text) > LONGEST_SPOT or spot.text.endswith(":") or not any(map(str.isalnum, spot.text)):
             continue
-        if looks in ("identifier", "code") and spot.text.count(" ") > _WORDS_IN_CODE and not has_digits(spot.text):
+        is_wordy = (
+            looks in ("identifier", "code") and spot.text.count(" ") > _WORDS_IN_CODE and not has_digits(spot.text)
+        )
+        if is_wordy and (record.is_page or not wanted.concept.words.are(record.label_of(spot.box).text)):
             continue
         if looks == "phone":
             yield from _phone_numbers(spot)

@@ -29,6 +29,8 @@ from workbench.runtime.rules.weighing import Weigher
 from workbench.runtime.values.texts import ImageType
 
 _OTHER_ROWS = 60
+_WEAKLY_NAMED = 0.55  # the score of a label such as "Date", which may be the date of anything
+_NEARLY_FULL = 0.8
 _LONG = 10  # rows; in fewer, a column may be full by chance
 
 
@@ -55,7 +57,7 @@ def guessed_rules(
             rules[wanted.id] = Rule(reads, repeats=True, guessed=True)
         elif wanted.concept.of_page and rows and (of_page := _of_page(wanted, own, assignment)):
             rules[wanted.id] = of_page
-        elif own:
+        elif own and not (wanted.concept.of_page and rows and _is_each_rows_own(own)):
             rule = _checked(own, assignment.sample)
             if rows and page:
                 rule = replace(rule, scale=scale_of(wanted.concept, rule, own.column.cells, rows, page))
@@ -103,18 +105,38 @@ def _reads_of(columns: Sequence[Column]) -> tuple[Read, ...]:
 
 def _of_page(wanted: Wanted, in_rows: Choice | None, assignment: Assignment) -> Rule | None:
     """One value above all the rows is read from the page. What is nearest above them changes with the rows."""
-    if in_rows and in_rows.column.is_own:
+    column = in_rows.column if in_rows and in_rows.column.is_own and not _is_each_rows_own(in_rows) else None
+    if column and _is_named(column):
         return None
+    choice = choice_on_page(wanted, assignment)
+    if choice is None or not (outside := outside_rows(choice.column.reads)):
+        return None
+    is_in_row = assignment.sample.records[0].scope.listing.owner(choice.column.cells[0].node) is not None
+    if (in_rows and in_rows.column.is_own and is_in_row) or (column and not _is_named(choice.column)):
+        return None
+    return Rule(outside, rivals=outside_rows(_reads_of(choice.rivals)), expected=True, guessed=True)
+
+
+def _is_each_rows_own(choice: Choice) -> bool:
+    """Tell whether a column that is not plainly named has gaps or other values, as the dates of bonds have."""
+    column = choice.column
+    return column.is_own and not _is_named(column) and (column.distinct > 1 or column.fill < _NEARLY_FULL)
+
+
+def _is_named(column: Column) -> bool:
+    return column.features.get("label", 0.0) > _WEAKLY_NAMED
+
+
+def choice_on_page(wanted: Wanted, assignment: Assignment) -> Choice | None:
+    """Return the best place on the whole page for what is said once of a list."""
     row = assignment.sample.records[0]
     page = Record(row.scope.page, row.setting)
     page.title = row.head  # what is said of a list stands near its top
-    choice = Assignment(Sample([page], [page]), assignment.search, has_titles=True).choose([wanted]).get(wanted.id)
-    if choice is None or not (outside := _outside(choice.column.reads)):
-        return None
-    return Rule(outside, rivals=_outside(_reads_of(choice.rivals)), expected=True, guessed=True)
+    return Assignment(Sample([page], [page]), assignment.search, has_titles=True).choose([wanted]).get(wanted.id)
 
 
-def _outside(reads: Sequence[Read]) -> tuple[Read, ...]:
+def outside_rows(reads: Sequence[Read]) -> tuple[Read, ...]:
+    """Return a page's reads as those of a listing, whose rows all share the value."""
     places = [(read, read.place) for read in reads if isinstance(read.place, Elements)]
     return tuple(replace(read, place=replace(place, outside="page")) for read, place in places)
 

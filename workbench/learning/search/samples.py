@@ -93,8 +93,10 @@ def _unlike(known: Sequence[Record], rows: Sequence[Record]) -> list[Record]:
 
 
 def _make_of(row: Record) -> frozenset[object]:
-    """Return the kinds of element that have a text of their own, and whether they have more besides."""
-    return frozenset((box.kind, box.length > box.own_length) for box in row.boxes if box.own_length or box.link is box)
+    """Return the kinds of element that have a text of their own, whether they have more, and a table's filled cells."""
+    kinds = [(box.kind, box.length > box.own_length) for box in row.boxes if box.own_length or box.link is box]
+    cells = row.head.children if row.head.tag == "tr" else []
+    return frozenset([*kinds, *(at for at, cell in enumerate(cells) if cell.length)])
 
 
 def may_be_record(document: Document, row: Row) -> bool:

@@ -16,7 +16,7 @@ from workbench.runtime.values.percents import PercentType
 
 def with_whole_sums(rules: Ruleset, whole: Study) -> Ruleset:
     variant = rules.variant(0)
-    fields = [field for field in rules.schema.read_fields if _may_add_up(field, variant)]
+    fields = [field for field in rules.schema.checked_fields if _may_add_up(field, variant)]
     if not fields:
         return rules
     snapshot = snapshot_of(fields, variant, rules.formats, whole.page, whole.document)

@@ -13,6 +13,7 @@ PARTLY = 0.6  # how much of a match is left when the phrase stands among other w
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])")
 _WORD = re.compile(r"[^\W\d_]+|\d+|%")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_UNSPACED = re.compile("[\u1100-\u11ff\u3040-\u30ff\u3400-\u9fff]")
 _COMPOUND = 5  # letters; a shorter word is part of too many others
 _NO_ENDINGS = ("hall", "room", "road", "park", "stage")  # English joins no words, and has "mushroom"
 _SHORT = 3  # letters; such a word counts only as a whole label, or as a word of a class name
@@ -35,6 +36,7 @@ class Phrases:
         self._longest = max((phrase.count(" ") + 1 for phrase in self.all), default=0)
         self._compounds = tuple(phrase.replace(" ", "") for phrase in self.all if len(phrase) >= _COMPOUND)
         self._endings = tuple(phrase for phrase in self.all if len(phrase) > _SHORT and phrase not in _NO_ENDINGS)
+        self._unspaced = tuple(phrase for phrase in self.all if _UNSPACED.match(phrase))
 
     def are(self, text: str) -> bool:
         return stems(text) in self.all
@@ -42,7 +44,7 @@ class Phrases:
     def within(self, text: str) -> bool:
         """Whether one of them stands in a text as whole words."""
         words = stems(text).split()
-        if not self.all.isdisjoint(words):
+        if not self.all.isdisjoint(words) or self._in_unspaced(text):
             return True
         for size in range(2, min(self._longest, len(words)) + 1):
             if any(" ".join(words[at : at + size]) in self.all for at in range(len(words) - size + 1)):
@@ -58,7 +60,7 @@ class Phrases:
         if self.are(text):
             return 1.0
         long_words = " ".join(word for word in stems(text).split() if len(word) > 2 or word in ("%", "of", "as", "at"))
-        if self.within(long_words) or self._in_compound(text):
+        if self.within(long_words) or self._in_compound(text) or self._in_unspaced(text):
             return PARTLY
         return 0.0
 
@@ -74,6 +76,10 @@ class Phrases:
 
     def _end(self, words: list[str]) -> bool:
         return any(" ".join(words[-size:]) in self.all for size in range(1, self._longest + 1))
+
+    def _in_unspaced(self, text: str) -> bool:
+        """Chinese, Japanese and Korean headers put no space between their words."""
+        return bool(self._unspaced) and not text.isascii() and any(phrase in stems(text) for phrase in self._unspaced)
 
     def _in_compound(self, text: str) -> bool:
         return any(word.endswith(self._compounds) or word.startswith(self._compounds) for word in stems(text).split())

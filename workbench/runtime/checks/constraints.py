@@ -12,6 +12,7 @@ from ..values.value_type import Value
 from .problems import Kind, Problem, problem, too_few_rows
 from .snapshots.snapshot import Record
 
+_MOST_LOTS = 20  # of one key, among which a copy is looked for
 _PATTERN_SECONDS = 0.1  # a pattern may come from an imported file
 
 
@@ -66,8 +67,21 @@ def _repeated_keys(schema: Schema, records: Sequence[Record]) -> Iterator[Proble
     names = [field.name for field in schema.key_fields]
     if not names:
         return
-    first_rows: dict[str, int] = {}
+    rows: dict[str, list[int]] = {}
     for row, record in enumerate(records):
         key = " ".join(str(record[name]) for name in names if record[name] is not None)
-        if key and first_rows.setdefault(key, row) != row:
-            yield problem(Kind.KEY, key, f"row {first_rows[key] + 1}").at(names[0], row)
+        earlier = rows.setdefault(key, [])
+        if schema.positions and not _has_weight(schema, record):
+            continue
+        if schema.positions:  # a second lot is another record, and only a copy is amiss
+            repeated = [other for other in earlier[-_MOST_LOTS:] if records[other] == record]
+        else:
+            repeated = earlier[:1]
+        if key and repeated:
+            yield problem(Kind.KEY, key, f"row {repeated[0] + 1}").at(names[0], row)
+        earlier.append(row)
+
+
+def _has_weight(schema: Schema, record: Record) -> bool:
+    """Tell whether a position counts in the whole. Forwards that weigh nothing are often alike in every column."""
+    return any(record[field.name] for field in schema.fields if field.type == "percent" and not field.extra)

@@ -221,6 +221,12 @@ class Kind(StrEnum):
         "may mean something else",
         "{text} is written with another decimal mark than this site's numbers",
     )
+    CHECK_DIGIT = (
+        "check_digit",
+        Basis.MEANING,
+        "has a bad check digit",
+        "{text} is no valid {usual}: its last digit does not go with the rest. See whether the file has mistyped it",
+    )
     UNREADABLE = "unreadable", Basis.NO_VALUE, "is not of its type", "{text} is not {usual}: {found}"
     AMBIGUOUS = "ambiguous", Basis.NO_VALUE, "is ambiguous", "{text} is ambiguous: {found}"
     UNPAIRED = (

@@ -13,9 +13,9 @@ from ..rules.scopes import Listing
 
 TOTAL = (
     r"\b(?:(?:sub-?)?totals?|total[ei]|totaal|totalt|totaux|gesamt(?:summe)?|(?:zwischen)?summe|insgesamt|sum|summa"
-    r"|razem|i alt|yhteensä|итого|всего)\b|合计|合計|總計|합계"
+    r"|razem|i alt|yhteensä|итого|всего)\b|[合小總总総][计計]|[합소총]계"
 )
-_TOTAL_STEMS = ("tota", "gesamt", "razem", "yhteens", "итого", "всего", "合计", "合計", "總計", "합계")
+_TOTAL_STEMS = ("tota", "gesamt", "razem", "yhteens", "итого", "всего", "计", "計", "합계", "소계", "총계")
 # The words with no such stem. Each pattern starts with plain letters, which are quick to search for.
 _SHORT_TOTALS = tuple(map(re.compile, [r"su\n?m(?:\n?m\n?[ae])?\b", r"s\nu\n?m", r"alt\b(?<=\salt)"]))
 PAID = (

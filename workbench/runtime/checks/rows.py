@@ -139,7 +139,7 @@ class Headers(RowCheck):
 
     def _repeating_headers(self, sifting: Sifting) -> set[int]:
         numbers: set[int] = set()
-        for id in sifting.entries[0].cells:
+        for id in [id for id, cell in sifting.entries[0].cells.items() if not cell.field.extra]:
             by_header: dict[str | None, list[Cell]] = defaultdict(list)
             for entry in sifting.entries:
                 cell = entry.cells[id]
@@ -260,14 +260,13 @@ ROW_CHECKS: tuple[RowCheck, ...] = (
     Headers(),
     HiddenRows(),
     SectionLabels(),
-    Totals(),
-    Adverts(),
 )
+LAST_ROW_CHECKS: tuple[RowCheck, ...] = (Totals(), Adverts())
 
 
-def sift(sifting: Sifting) -> None:
-    """Move the rows that are no records from `entries` to `left_out`."""
-    for check in ROW_CHECKS:
+def sift(sifting: Sifting, also: Sequence[RowCheck] = ()) -> None:
+    """Move the rows that are no records from `entries` to `left_out`. `also` are the checks for this kind of list."""
+    for check in (*ROW_CHECKS, *also, *LAST_ROW_CHECKS):
         if check.reason in sifting.rows.keep or not sifting.entries:
             continue
         if unwanted := list(check.no_records(sifting)):
@@ -288,7 +287,8 @@ def _is_in_foot(entry: Entry) -> bool:
 def _columns_read(sifting: Sifting) -> list[Elements]:
     """The places by which a complete row was read, where those go by a header."""
     complete = next(filter(sifting.is_complete, sifting.entries), None)
-    places = [cell.read.place for cell in complete.cells.values() if cell.read] if complete else []
+    cells = complete.cells.values() if complete else ()
+    places = [cell.read.place for cell in cells if cell.read and not cell.field.extra]
     return [place for place in places if isinstance(place, Elements) and place.column]
 
 

@@ -6,6 +6,7 @@ from typing import Annotated, get_args
 
 from ..rules.parts import BY_KIND, WRITE_KIND
 from .check import Samples
+from .identifiers import CheckDigit
 from .meanings import Alone, Scale, Words
 from .pieces import Closed, NoBadge, OnePrice, Pieces
 from .places import Frame, InRecord, Label, Lines, Neighbours, Surroundings, WholeList
@@ -31,6 +32,7 @@ Learned = (
     | Words
     | Alone
     | Scale
+    | CheckDigit
 )
 AnyCheck = Annotated[Learned, BY_KIND, WRITE_KIND]
 

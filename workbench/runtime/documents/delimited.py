@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from decimal import Decimal
 
 from ..errors import WorkbenchError
@@ -39,9 +39,13 @@ def separator_of(text: str) -> str | None:
     return None
 
 
-def _lines_alike(sample: str, separator: str) -> int:
+def _lines_alike(sample: str, separator: str) -> float:
+    """A line counts for half if the separator cuts a quoted value in two."""
     rows = csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True)
-    widths = Counter(len(row) for row in rows if len(row) > 1)
+    widths: dict[int, float] = defaultdict(float)
+    for row in rows:
+        if len(row) > 1:
+            widths[len(row)] += 0.5 if any(text.count('"') % 2 for text in row) else 1
     return max(widths.values(), default=0)
 
 

@@ -10,9 +10,9 @@ from typing import Any
 
 from ..errors import WorkbenchError
 from .cell_grids import Room
-from .json_moments import as_moment
+from .json_moments import as_moment, in_own_zone
 from .json_paths import plain
-from .sheets import Figure, Row, Sheet, Table, is_header
+from .sheets import Figure, Row, Sheet, Table, figure_columns, is_header
 
 _START = re.compile(
     r"""\s*(?:\)\]\}',?|while ?\(1\);|for ?\(;;\);)?\s*(?=\{\s*["}]|\[\s*(?:[\[{\]]|"[^"]*"\s*[,\]]))"""
@@ -23,6 +23,7 @@ _LONGEST_EXPONENT = 3  # characters, with its sign
 _NAMING_KEYS = ("name", "label", "title", "header", "id", "key", "field")  # of an object that describes a column
 _HEADER_KEYS = ("columns", "fields", "headers", "header", "cols", "keys", "column_names", "columnNames")
 _WORD = re.compile(r"[a-z_][A-Za-z_]*")  # a key that a programmer chose, and no id
+_KIND = re.compile(r"(?i)(?:group|kind|type|section|category)$")
 _SHORT_LIST = 10
 _FEW_PARTS = 4  # like objects under words, such as "fund" and "benchmark", that are not yet a list
 
@@ -44,8 +45,9 @@ def data_sheet(data: Any, room: Room) -> Sheet:
     walk = _Walk(room)
     walk.visit(data, (), None)
     walk.summarise_long_lists()
-    tables = [_table(name, records, room) for name, records in walk.lists.items()]
+    tables = [_table(*kind, room) for name, records in walk.lists.items() for kind in _by_kind(name, records)]
     room.take(len(walk.facts), 2)
+    in_own_zone([*walk.facts, *(row for table in tables for row in table.rows)])
     return Sheet("", [*walk.facts, *tables])
 
 
@@ -73,6 +75,16 @@ def _parsed(text: str, name: str) -> Any:
     except RecursionError:
         raise _too_deep(name) from None
     return values[0] if len(values) == 1 else values
+
+
+def _unquoted(value: Any) -> Any:
+    """Return the objects that a string holds as JSON, as the replies of some servers do, or else the value itself."""
+    if not isinstance(value, str) or not value.startswith(('{"', "[{")):
+        return value
+    try:
+        return _parsed(value, "")
+    except WorkbenchError:
+        return value
 
 
 def _too_deep(name: str) -> WorkbenchError:
@@ -108,6 +120,7 @@ class _Walk:
     def visit(self, data: Any, keys: Keys, around: Any) -> None:
         if len(keys) > _DEEPEST:
             raise _too_deep(self._room.name)
+        data = _unquoted(data)
         if items := _items(data, around):
             self._add(items, keys, {})
         elif isinstance(data, dict):
@@ -155,7 +168,8 @@ class _Walk:
         """Fills the record, and yields the lists of records within it."""
         if depth + len(keys) > _DEEPEST:
             raise _too_deep(self._room.name)
-        for key, value in item.items():
+        for key, quoted in item.items():
+            value = _unquoted(quoted)
             if isinstance(value, dict):
                 yield from self._flatten(value, (*keys, key), record, depth)
             elif _is_plain(value):
@@ -233,6 +247,43 @@ def _name(column: Any) -> str:
     if isinstance(column, dict):
         column = next(filter(None, map(column.get, _NAMING_KEYS)), "")
     return _text(column)
+
+
+def _by_kind(name: str, records: list[Record]) -> list[tuple[str, list[Record]]]:
+    """Return a list whole, or in parts by the key that names each record's kind, where kinds use the keys otherwise.
+
+    They do if each kind has figures under a key under which the commonest has words, and words where that has figures.
+    """
+    for key in filter(_KIND.search, records[0] if records else ()):
+        kinds: dict[str, list[Record]] = {}
+        for record in records:
+            kinds.setdefault(record.get(key, ""), []).append(record)
+        main = max(kinds.values(), key=len)
+        if not 1 < len(kinds) <= _SHORT_LIST:
+            continue
+        figures, words = _keys_with(main)
+        others = {kind: _keys_with(own) for kind, own in kinds.items() if own is not main}
+        if all(figures & its_words and words & its_figures for its_figures, its_words in others.values()):
+            return [(name, main), *((f"{key} {kind}", _under_own_keys(kinds[kind], kind)) for kind in others)]
+    return [(name, records)]
+
+
+def _under_own_keys(records: list[Record], kind: str) -> list[Record]:
+    return [{f"{key} of {kind}": text for key, text in record.items()} for record in records]
+
+
+def _keys_with(records: list[Record]) -> tuple[set[str], set[str]]:
+    """Return the keys under which most of the first records have figures, and those under which all have words."""
+    sample = records[:_SHORT_LIST]
+    figures, words = set(), set()
+    for key in sample[0]:
+        texts = [record.get(key, "") for record in sample]
+        count = len(figure_columns(texts))
+        if 2 * count > len(texts):
+            figures.add(key)
+        elif not count and all(texts):
+            words.add(key)
+    return figures, words
 
 
 def _table(name: str, records: list[Record], room: Room) -> Table:

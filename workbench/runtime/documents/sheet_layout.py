@@ -5,11 +5,18 @@ from __future__ import annotations
 import re
 from collections import Counter
 from dataclasses import dataclass
+from itertools import takewhile
 
 from .sheets import Remark, Row, Sheet, Table, figure_columns
+from .wrapped_rows import may_be_wrapped, without_wraps
 
 _UNIT = re.compile(r"\D{1,20}(?:000\D{0,2})?")
+_NOTHING = re.compile(r"(?i)nil|none|n\.?/?a\.?|\W+")
+_OF_WEIGHTS = re.compile(r"(?i)%|weight|gewicht|poids|peso")
+_PERCENT = re.compile(r"(-?\d{1,3}(?:[.,]\d+)?) ?%?")
+_NEARLY_WHOLE = 5
 _AHEAD = 30  # rows that show what a table's columns hold
+_SHARED_NAMES = 3  # with the header above, which no record has
 _SUMMARY = 3  # rows, with the gap after them
 _COMPARED = 200  # rows of two tables
 _WIDEST_JOINED = 200  # columns
@@ -66,7 +73,20 @@ def _continues(last: Table, table: Table) -> bool:
     named = _filled(own)
     if not all(isinstance(row, Remark) or _filled(row) <= named for row in table.rows):
         return False
+    if _wholes_in(last) & _wholes_in(table):  # as a fund of funds and what those hold are
+        return False
     return _names_in(last, shared).isdisjoint(_names_in(table, shared))
+
+
+def _wholes_in(table: Table) -> set[str]:
+    """Return the headers of the columns of weights that add up to about 100."""
+    found = set()
+    for at, header in enumerate(table.headers[0]):
+        texts = [row[at] for row in table.rows if len(row) > at] if _OF_WEIGHTS.search(header) else []
+        total = sum(float(figure[1].replace(",", ".")) for figure in map(_PERCENT.fullmatch, texts) if figure)
+        if abs(total - 100) < _NEARLY_WHOLE:
+            found.add(header)
+    return found
 
 
 def _names_in(table: Table, columns: set[str]) -> set[frozenset[str]]:
@@ -201,8 +221,10 @@ def _fill(table: Table, rows: list[Row], start: int) -> int:
         last -= 1
     while last < end and rows[last] and not _is_prose(rows[last]):
         last += 1
-    for number, row in enumerate(rows[start:last], start + 1):
-        if _width(row) == 1 and len(columns.filled) > 2 and number < last and not figure_columns(row):
+    own = without_wraps(rows[start:last]) if len(columns.filled) > 2 else rows[start:last]
+    for number, row in enumerate(own, 1):
+        is_lone = _width(row) == 1 and len(columns.filled) > 2 and number < len(own) and not figure_columns(row)
+        if is_lone and not may_be_wrapped(own, number - 1):
             table.rows.append(Remark(filter(None, row)))
         elif row and row not in table.headers:
             table.rows.append(row)
@@ -212,7 +234,14 @@ def _fill(table: Table, rows: list[Row], start: int) -> int:
 def _starts_another(table: Table, columns: _Columns, rows: list[Row], start: int, at: int) -> bool:
     """Whether a row after a gap or a title is another header. A record whose date and price are "TBC" is none."""
     row = rows[at]
-    if _width(rows[at - 1]) > 1 or _width(row) < 2 or row in table.headers or figure_columns(row):
+    if _width(rows[at - 1]) > 1 or _width(row) < 2 or figure_columns(row):
+        return False
+    if row in table.headers:  # it goes on, unless the lines that head a file come again too
+        before = takewhile(lambda line: _width(line) <= 2, reversed(rows[max(start, at - _AHEAD) : at]))
+        return len(columns.filled) > 3 and any(_width(line) == 2 and not columns.have(line) for line in before)
+    if any(len(set(row) & set(header) - {""}) >= _SHARED_NAMES for header in table.headers):
+        return True
+    if all(_NOTHING.fullmatch(text) for text in list(filter(None, row))[1:]):  # a section with nothing in it
         return False
     below = _Columns.below(rows, at + 1)
     if not below.figures or not below.are_named_by(row):

@@ -11,6 +11,7 @@ from ..checks.constraints import listing_problems
 from ..checks.empty_lists import Emptiness, emptiness_of
 from ..checks.odd_rows import doubt_odd_rows
 from ..checks.pages import column_problems, is_blank, row_problems
+from ..checks.positions import POSITION_CHECKS, excuse_blanks, has_its_column
 from ..checks.problems import Kind, Problem, empty_list, problem
 from ..checks.rows import LeftOut, Sifting, sift
 from ..checks.snapshots.cut_off import cut_off
@@ -129,8 +130,9 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     page_problems: list[Problem] = []
     rest = None
     if variant.rows:
-        sifting = Sifting(variant.rows, entries, variant.own_fields(), variant.own_fields(filled=True))
-        sift(sifting)
+        filled = [id for id in variant.own_fields(filled=True) if not schema.field_with_id(id).extra]
+        sifting = Sifting(variant.rows, entries, variant.own_fields(), filled)
+        sift(sifting, POSITION_CHECKS if schema.positions else ())
         entries, left_out, doubts = sifting.entries, sifting.left_out, sifting.doubts
         if entries and variant.surroundings:
             rest = _without_unwanted(entries, left_out, variant.surroundings)
@@ -141,6 +143,8 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
             _fill([*entries, *(entry for entry, _ in left_out)], id, column)
     if rest and page.captured_at:
         date_past_rows(rest, page.captured_at.date())
+    if schema.positions:
+        excuse_blanks(schema, entries)
     settle_statuses(schema, variant, entries)
     doubt_odd_rows(schema, variant, entries)
     share_out(schema, variant, entries)
@@ -225,7 +229,7 @@ def _of_no_rows(rules: Ruleset, emptiness: Emptiness, problems: list[Problem]) -
         return problems
     if emptiness is Emptiness.SILENT:
         return [empty_list(schema.min_rows)]
-    return problems if schema.min_rows > 1 or is_whole(schema, rules.relations) else []
+    return problems if schema.min_rows > 1 or schema.positions or is_whole(schema, rules.relations) else []
 
 
 def _not_the_page(rules: Ruleset, page: Page, document: Document, entries: Sequence[Entry]) -> Problem | None:
@@ -253,6 +257,8 @@ def _whole_page_problems(rules: Ruleset, variant: Variant, entries: Sequence[Ent
     problems += [found for relation in rules.relations for found in relation.problems(snapshot)]
     for field in filled:
         cells = [entry.cells[field.id] for entry in entries]
+        if field.extra and has_its_column(variant.rule(field.id), entries):
+            continue
         problems += [found.at(field.name, None) for found in column_problems(cells, variant.rule(field.id).sparse)]
     return problems
 

@@ -31,7 +31,9 @@ class NoRecord(StrEnum):
 
     HEADER = "a header"
     SECTION = "the heading of a section"
+    NOTE = "a heading or a note"
     TOTAL = "a total"
+    AFTER_TOTAL = "below the total of the whole list"
     PAID = "an advert"
     OTHER_LIST = "part of another list"
     HIDDEN = "hidden"

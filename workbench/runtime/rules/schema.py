@@ -44,6 +44,7 @@ class Field(BaseModel):
     follow: bool = False  # the page that it links to belongs to the record
     required: bool = False
     key: bool = False  # identifies a record between runs
+    extra: bool = False  # a column that is kept as it stands: its values may move in any way, and a repair may lack it
     pattern: Annotated[str, StringConstraints(max_length=500)] | None = None
     minimum: Decimal | None = None
     above: Decimal | None = None  # a minimum that is not itself allowed
@@ -132,6 +133,7 @@ class Schema(BaseModel):
     feed: bool = False  # the rows are a feed's entries: they ship one by one, and their rules are built in
     min_rows: Annotated[int, pydantic.Field(ge=0)] = 1
     whole: bool | None = None  # a listing ships with all its rows or not at all; None: if its rows add up to a whole
+    positions: bool = False  # its rows are a portfolio's: two lots may share a key, and a table may leave cells blank
 
     @model_validator(mode="after")
     def _distinct(self) -> Self:
@@ -191,11 +193,18 @@ class Schema(BaseModel):
         return [field for field in self.fields if field.fixed is None]
 
     @property
+    def checked_fields(self) -> list[Field]:
+        """Those whose values are compared with each other, and with those of earlier days."""
+        return [field for field in self.read_fields if not field.extra]
+
+    @property
     def key_fields(self) -> list[Field]:
         return [field for field in self.fields if field.key]
 
     def requires(self, field: Field) -> bool:
         """A key must be there. Where some of its fields are required, the others may be missing."""
+        if self.positions:  # cash has no ISIN
+            return field.required
         return field.required or (field.key and not any(part.required for part in self.key_fields))
 
     def field(self, name: str) -> Field:

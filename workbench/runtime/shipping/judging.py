@@ -12,7 +12,7 @@ from ..checks.constraints import listing_problems
 from ..checks.problems import Basis, Kind, Problem
 from ..checks.snapshots.comparison import Comparison
 from ..checks.snapshots.relations import is_whole, relations_in
-from ..checks.snapshots.snapshot import Snapshot
+from ..checks.snapshots.snapshot import FEW, Snapshot
 from ..checks.snapshots.usual import Usual
 from ..rules.ruleset import Ruleset
 from ..rules.schema import Schema
@@ -143,7 +143,8 @@ def _problems(
     if schema.is_listing and today.records:  # a page with no rows has its own problem, unless it says that it is empty
         problems = list(listing_problems(schema, today.records))
         if _repeats_keys(problems) and any(_has_lots(schema, past) for past in history):
-            problems = [found for found in problems if found.kind is not Kind.KEY or found.row in today.copies]
+            copies = {} if schema.positions and len(today.copies) < FEW else today.copies  # two lots may be equal
+            problems = [found for found in problems if found.kind is not Kind.KEY or found.row in copies]
         yield from problems
     yield from usual.problems_of(today, step)
 

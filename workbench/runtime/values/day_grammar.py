@@ -11,6 +11,8 @@ from .words import Kind
 
 _LONGEST_LIST = 31
 _BUDDHIST_ERA = 543
+_TAIWAN_ERA = 1911
+_TAIWAN_YEARS = range(100, 140)  # from 2011 to 2050
 _SMALL_WORDS = (Kind.FILLER, Kind.WHEN_LABEL, Kind.RANGE, Kind.BEFORE_HOUR, Kind.AND)
 
 
@@ -226,11 +228,25 @@ def _figures_or_names(tokens: Tokens, at: int) -> Step | None:
         if tokens[at - 1].is_unknown_word and tokens[at + 1].is_spaced and Kind.MONTH in tokens[at + 1].means:
             return None  # the end of a name, as in "Tour 2026 March 5"
         return _year_first_figures(tokens, at) or _after_year(tokens, at + 1, _year_of(first))
+    if first.digits == 3 and first.number in _TAIWAN_YEARS:
+        return _in_taiwan(tokens, at)
     if first.digits > 2:
         return None
     if tokens[at + 1].key in ("年", "년") and first.digits == 2:
         return _after_year(tokens, at + 1, first.number)
     return _figures(tokens, at) or _day_first(tokens, at)
+
+
+def _in_taiwan(tokens: Tokens, at: int) -> Step | None:
+    """Return a day such as 116/03/05 or 116年3月5日, whose year counts from the founding of the republic."""
+    year = tokens[at].number + _TAIWAN_ERA
+    if tokens[at + 1].key == "年":
+        found = _after_year(tokens, at + 1, year)
+    elif tokens[at + 1].touches("/") and tokens[at + 2].digits == 2 and tokens[at + 4].digits == 2:
+        found = _year_first_figures(tokens, at)
+    else:
+        return None
+    return (replace(found[0], year=year), found[1]) if found and found[0].day else None
 
 
 def _year_first_figures(tokens: Tokens, at: int) -> Step | None:

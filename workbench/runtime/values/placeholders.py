@@ -9,7 +9,7 @@ from ..documents.text import has_digits
 from .tokens import tokenised
 from .words import Kind, folded
 
-_SIGNS = re.compile(r"[$€£]? ?(?:-[- ]*|\.{2,}|…|\*|\?+|--?[:/.]--?(?:[:/.]-+)?) ?[%€]?")
+_SIGNS = re.compile(r"[$€£]? ?(?:-[- ]*|\.{2,}|…|[*^†‡]|\?+|--?[:/.]--?(?:[:/.]-+)?) ?[%€]?")
 _LONGEST = 40
 
 

@@ -40,7 +40,7 @@ class History:
     def stable(self) -> list[Field]:
         """Return the fields that a record keeps from run to run."""
         fields = unmoving_fields(self.schema, self.snapshots)
-        return [field for field in fields if all(_is_kept(field, step) for step in self.steps)]
+        return [field for field in fields if not field.extra and all(_is_kept(field, step) for step in self.steps)]
 
     @cached_property
     def is_standing(self) -> bool:

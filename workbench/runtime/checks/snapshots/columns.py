@@ -32,7 +32,7 @@ class Fill(SnapshotCheck):
     def learn(cls, history: History) -> Iterator[Self]:
         if not history.schema.is_listing or len(history.last) < FEW:
             return
-        for field in history.schema.read_fields:
+        for field in history.schema.checked_fields:
             least = min(snapshot.filled(field) / len(snapshot) for snapshot in history.snapshots)
             if least >= _OFTEN:
                 yield cls(field, least, least == 1 and history.is_standing)
@@ -71,7 +71,7 @@ class Variety(SnapshotCheck):
     def learn(cls, history: History) -> Iterator[Self]:
         last = history.last
         weights = {relation.field for relation in history.relations if isinstance(relation, AddsUp)}  # may be equal
-        for field in history.schema.read_fields:
+        for field in history.schema.checked_fields:
             if field.id not in weights and last.distinct(field) >= max(_ENOUGH, _VARIED * len(last)):
                 yield cls(field)
 
@@ -91,7 +91,7 @@ class OwnColumn(SnapshotCheck):
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
-        texts = [field for field in history.schema.read_fields if field.value_type.is_text and not field.many]
+        texts = [field for field in history.schema.checked_fields if field.value_type.is_text and not field.many]
         for field in texts if history.schema.is_listing else ():
             yield cls(field, tuple(other for other in texts if other != field))
 
@@ -110,7 +110,7 @@ class Currency(SnapshotCheck):
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
-        for field in history.schema.read_fields:
+        for field in history.schema.checked_fields:
             if not field.value_type.is_numeric:
                 continue
             seen = {currency for snapshot in history.snapshots for currency in _currencies(snapshot, field) if currency}

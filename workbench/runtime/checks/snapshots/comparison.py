@@ -97,6 +97,8 @@ class _Matching:
         unmoving = unmoving_fields(schema, [self.old, self.new])
         self._fields = [field for field in unmoving if self.old.filled(field) and self.new.filled(field)]
         self._keys = [field for field in schema.key_fields if field in unmoving] or schema.key_fields
+        if schema.positions:  # a bond's coupon is an amount that does not move
+            self._keys = [field for field in schema.key_fields if self.old.filled(field)]
         if not any(map(self.new.filled, self._keys)):
             self._keys = []
 
@@ -122,12 +124,29 @@ class _Matching:
     def _match(self, old_rows: Sequence[int], new_rows: Sequence[int], keys: Sequence[Field]) -> None:
         if not (keys or self._fields):
             return
+        if keys and self.new.schema.positions:
+            self._match_positions(old_rows, new_rows, keys)
+            return
         self._match_equal(old_rows, new_rows, keys or self._fields)
         if not (self._old_left(old_rows) and self._new_left(new_rows)):
             return
         if not keys and len(self._fields) > 1:
             self._match_edited(old_rows, new_rows)
         self._match_moved(old_rows, new_rows, keys)
+
+    def _match_positions(self, old_rows: Sequence[int], new_rows: Sequence[int], keys: Sequence[Field]) -> None:
+        """Pair positions by their keys. The lots of one key, and rows with none, go by their other texts."""
+        for earlier, rows in self._alike(old_rows, new_rows, keys):
+            if len(earlier) > 1 or len(rows) > 1:
+                self._match_equal(earlier, rows, self._fields)
+            for then, now in zip(self._old_left(earlier), self._new_left(rows), strict=False):
+                self._pair(then, now)
+        named = [field for field in self._fields if not field.extra]
+        for fields in (self._fields, named) if named else ():
+            for earlier, rows in self._alike(old_rows, new_rows, fields):
+                for then, now in zip(earlier, rows, strict=False):
+                    if any(None in (before[then], after[now]) for before, after in map(self.marks, keys[:1])):
+                        self._pair(then, now)
 
     def _match_equal(self, old_rows: Sequence[int], new_rows: Sequence[int], fields: Sequence[Field]) -> None:
         """Pair the records that agree in all these fields. Several such are paired in their order."""

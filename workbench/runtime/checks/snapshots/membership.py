@@ -145,12 +145,12 @@ class ExactSum(SnapshotCheck):
 
 @dataclass(frozen=True)
 class RepeatedRows(SnapshotCheck):
-    """As when the second page is the first again. Where there is a key, the schema's own check finds them."""
+    """As when the second page is the first again. Where keys must differ, the schema's own check finds them."""
 
     @classmethod
     def learn(cls, history: History) -> Iterator[Self]:
         schema = history.schema
-        if schema.is_listing and not schema.key_fields and not _copies(history.last):
+        if schema.is_listing and (schema.positions or not schema.key_fields) and not _copies(history.last):
             yield cls()
 
     def problems(self, step: Comparison) -> Iterator[Problem]:

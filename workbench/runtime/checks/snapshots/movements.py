@@ -275,7 +275,7 @@ class OwnValues(SnapshotCheck):
     def learn(cls, history: History) -> Iterator[Self]:
         if not history.is_standing:
             return
-        for field in history.schema.read_fields:
+        for field in history.schema.checked_fields:
             check = cls(field)
             is_own = not field.key and history.last.distinct(field) >= _NAMING * len(history.last)
             if is_own and not any(check._borrowed(step) for step in history.steps[-2:]):

@@ -88,8 +88,9 @@ class Snapshot:
 
     def label(self, row: int) -> str:
         """What an analyst would call a record."""
+        keys = [field for field in self.schema.key_fields if not field.extra]
         texts = [field for field in self.schema.read_fields if field.value_type.is_text]
-        for field in (*self.schema.key_fields, *texts):
+        for field in (*keys, *texts):
             if self.values(field)[row] is not None:
                 return shown(field, self.values(field)[row])
         return f"row {row + 1}"
@@ -108,7 +109,7 @@ class Snapshot:
     def page_dates(self) -> dict[str, date]:
         """By field name: a day that all the rows of a listing share, such as the day that holdings are as of."""
         found = {}
-        for field in self.schema.read_fields:
+        for field in self.schema.checked_fields:
             if not field.value_type.is_temporal or not self.schema.is_listing or self.filled(field) < FEW:
                 continue
             day = day_of(next(filter(None, self.values(field))))
@@ -119,14 +120,14 @@ class Snapshot:
     @cached_property
     def row_date(self) -> Field | None:
         """The field that says on which day each row takes place."""
-        for field in self.schema.read_fields:
+        for field in self.schema.checked_fields:
             if field.value_type.is_temporal and field.name not in self.page_dates and any(self.days(field)):
                 return field
         return None
 
 
 def numeric_fields(schema: Schema) -> list[Field]:
-    return [field for field in schema.read_fields if field.value_type.is_numeric and not field.many]
+    return [field for field in schema.checked_fields if field.value_type.is_numeric and not field.many]
 
 
 def day_of(value: object) -> date | None:

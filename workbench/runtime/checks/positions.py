@@ -1,0 +1,310 @@
+"""The rows of a table of positions: which are sums or notes, and what a real one may lack."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from math import sqrt
+
+from ..documents.document import Node
+from ..documents.grid import is_row
+from ..documents.text import has_digits, has_letters, normal
+from ..documents.wrapped_rows import may_be_part_of_a_name, names_a_section
+from ..rules.cells import Cell, Entry
+from ..rules.places import Elements
+from ..rules.reads import Read
+from ..rules.rows import NoRecord
+from ..rules.ruleset import Rule
+from ..rules.schema import Field, Schema
+from ..rules.scopes import Scope
+from ..values.formats import Unreadable
+from ..values.placeholders import is_placeholder
+from .problems import Kind
+from .row_suspects import TOTAL
+from .rows import RowCheck, Sifting
+
+_SAYS_TOTAL = re.compile(rf"{TOTAL}|net assets?\b|fondsvermögen|actif net|[純净淨][資资][產産产]|순자산")
+_ONLY_TOTAL = re.compile(rf"\W*(?:grand |net |sub |sous-)?(?:{TOTAL})(?: net assets| investments| holdings)?\W*")
+_NUMBERING = re.compile(r"\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)]|[*†‡#^~@+]{1,3}|[A-E]|[IVX]{1,4}|(?i:nil)")
+_SAMPLED = 400  # rows
+_OFTEN = 0.25  # of the rows; headings and totals may outnumber the positions
+_OVERSHOT = 3  # times a sum, from which no short position brings it back
+_FRACTIONS = 6  # weights that make less are fractions, or only a part of the list
+_FINEST = -4  # the power of ten below which two figures differ by noise
+_WHOLE = (99.5, 100.5)
+_SLIGHT = 0.0005  # of the whole
+
+
+@dataclass(frozen=True)
+class _Figure:
+    amount: float
+    step: float  # what it is rounded to
+
+
+_TOO_SMALL = _Figure(0.0, 0.01)  # a footnote's mark stands for a figure that would be rounded to nothing
+
+
+class _Table:
+    """The rows of a table that have an amount, and their figures."""
+
+    def __init__(self, sifting: Sifting) -> None:
+        fields = [sifting.entries[0].cells[id].field for id in sifting.own]
+        self._amounts = [field.id for field in fields if field.value_type.is_numeric and not field.extra]
+        self._texts = [field.id for field in fields if field.value_type.is_text]
+        self._weight = next((field.id for field in fields if field.type == "percent" and not field.extra), None)
+        self.rows = [entry for entry in sifting.entries if self.figure_count(entry)]
+        self._own = sifting.own
+        self._figures: dict[tuple[int, str], _Figure | None] = {}
+
+    @cached_property
+    def _usual(self) -> list[str]:
+        sample = self.rows[:_SAMPLED]
+        return [id for id in self._own if sum(bool(row.cells[id].hits) for row in sample) > _OFTEN * len(sample)]
+
+    def lacks(self, entry: Entry) -> set[str]:
+        """Return the ids of the fields that many rows have, and this one has not."""
+        return {id for id in self._usual if not entry.cells[id].hits}
+
+    def figure_count(self, entry: Entry) -> int:
+        return sum(has_digits(entry.cells[id].text) for id in self._amounts)
+
+    def is_bare(self, entry: Entry, words: int) -> bool:
+        """Tell whether a row lacks what others have, and has just so many texts beside its figures."""
+        if sum(has_letters(entry.cells[id].text) for id in self._texts) > words + 1 or not self.lacks(entry):
+            return False
+        return sum(map(has_letters, _texts(entry))) == words
+
+    def weight_of(self, entries: Iterable[Entry]) -> float | None:
+        if self._weight is None:
+            return None
+        return sum(figure.amount for entry in entries if (figure := self._figure(entry, self._weight)))
+
+    def summed_by(self, entry: Entry, others: Iterable[Entry]) -> list[Entry]:
+        """Return the first few of some rows, if the entry's figures are their sums, or else none."""
+        own = {id: figure for id in self._amounts if (figure := self._figure(entry, id))}
+        sums = dict.fromkeys(own, 0.0)
+        steps = {id: figure.step for id, figure in own.items()}
+        summed = []
+        for other in others if any(figure.amount for figure in own.values()) else ():
+            summed.append(other)
+            for id in own:
+                part = self._figure(other, id) or _TOO_SMALL
+                sums[id] += part.amount
+                steps[id] = max(steps[id], part.step)
+            slack = 0.5 if len(summed) == 1 else 1 + sqrt(len(summed))  # steps by which rounding may move a sum
+            if all(abs(sums[id] - figure.amount) <= slack * steps[id] for id, figure in own.items()):
+                return summed
+            if any(abs(sums[id]) > _OVERSHOT * abs(figure.amount) + figure.step for id, figure in own.items()):
+                break
+        return []
+
+    def _figure(self, entry: Entry, id: str) -> _Figure | None:
+        key = entry.scope.number, id
+        if key not in self._figures:
+            self._figures[key] = _figure_in(entry.cells[id])
+        return self._figures[key]
+
+
+class Notes(RowCheck):
+    """A row that says one thing and has no amount: a section's heading, a footnote, or a filler.
+
+    In a table with no sections such a text may be a part of a name, so its row stays and is asked about.
+    """
+
+    reason = NoRecord.NOTE
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        with_amounts = {entry.scope.number for entry in _Table(sifting).rows}
+        if len(with_amounts) < 2:
+            return
+        has_sections = sifting.entries[0].scope.number not in with_amounts
+        for entry in sifting.entries:
+            if entry.scope.number in with_amounts or not _is_table_row(entry) or len(set(_texts(entry))) > 1:
+                continue
+            if has_sections or _texts(entry) != [entry.text] or not may_be_part_of_a_name(entry.text):
+                yield entry
+
+
+class Subtotals(RowCheck):
+    """A total of the rows just above it, at any level, or a heading with the sum of the rows just below it."""
+
+    reason = NoRecord.TOTAL
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        table = _Table(sifting)
+        rows = table.rows if _is_table_row(sifting.entries[0]) else []
+        suspects = sifting.suspects.totals
+        named = [entry for entry in rows if entry.scope.number in suspects or table.is_bare(entry, words=1)]
+        totals = {entry.scope.number for entry in named if _SAYS_TOTAL.search(_folded(entry.text))}
+        headings = self._headings(table, [entry for entry in rows if entry.scope.number not in totals])
+        above: list[Entry] = []
+        for entry in rows:
+            if entry.scope.number in headings or self._closes(table, entry, above, entry.scope.number in totals):
+                yield entry
+            else:
+                above.append(entry)
+
+    def _headings(self, table: _Table, rows: list[Entry]) -> set[int]:
+        """Return the headings' numbers. Equal figures may be chance, so the weights must be nearer a whole without."""
+        headings: list[Entry] = []
+        below: list[Entry] = []  # from the last row up
+        for entry in reversed(rows):
+            summed = table.summed_by(entry, reversed(below)) if table.is_bare(entry, words=1) else []
+            is_unlike = any(not table.lacks(other) >= table.lacks(entry) for other in summed)
+            if is_unlike or (summed and table.figure_count(entry) > 1 and names_a_section(entry.text)):
+                headings.append(entry)
+            else:
+                below.append(entry)
+        if not headings:
+            return set()
+        whole, rest = table.weight_of(rows), table.weight_of(below)
+        if whole is None or rest is None or whole < _FRACTIONS:
+            is_proved = len(headings) > 1
+        else:
+            is_proved = abs(rest - 100) < abs(whole - 100)
+        return {entry.scope.number for entry in headings if is_proved}
+
+    def _closes(self, table: _Table, entry: Entry, above: list[Entry], says_total: bool) -> bool:
+        if not says_total:
+            return table.is_bare(entry, words=0) and len(table.summed_by(entry, reversed(above))) > 1
+        if table.is_bare(entry, words=1) and any(_ONLY_TOTAL.fullmatch(_folded(text)) for text in _texts(entry)):
+            return True
+        summed = table.summed_by(entry, reversed(above))
+        return len(summed) > 1 or (bool(summed) and (bool(table.lacks(entry)) or table.figure_count(entry) > 1))
+
+
+class AfterTheWhole(RowCheck):
+    """What follows the total of 100% is no part of it: the notional amounts of swaps, say, or a summary by rating."""
+
+    reason = NoRecord.AFTER_TOTAL
+
+    def no_records(self, sifting: Sifting) -> Iterator[Entry]:
+        totals = [entry for entry, reason in sifting.left_out if reason is NoRecord.TOTAL]
+        if not totals:
+            return
+        table = _Table(sifting)
+        for total in totals:
+            after = [entry for entry in sifting.entries if entry.scope.number > total.scope.number]
+            if after and _is_whole(table.weight_of([total])) and not _is_whole(table.weight_of(after)):
+                above = [entry for entry in sifting.entries if entry.scope.number < total.scope.number]
+                if _is_whole(table.weight_of(above)) and not _is_whole(table.weight_of(sifting.entries)):
+                    yield from after
+                    return
+
+
+def _is_whole(weight: float | None) -> bool:
+    return weight is not None and _WHOLE[0] <= weight <= _WHOLE[1]
+
+
+POSITION_CHECKS: tuple[RowCheck, ...] = (Notes(), Subtotals(), AfterTheWhole())
+
+
+def _is_table_row(entry: Entry) -> bool:
+    return len(entry.scope.row.members) == 1 and is_row(entry.document, entry.head)
+
+
+def _texts(entry: Entry) -> list[str]:
+    """Return the texts of a row's cells, without placeholders and the numbers or marks that lead a heading."""
+    texts = map(entry.document.text, entry.document.children(entry.head))
+    return [text for text in texts if text and not is_placeholder(text) and not _NUMBERING.fullmatch(text)]
+
+
+def _folded(text: str) -> str:
+    return normal(text).casefold()
+
+
+def _figure_in(cell: Cell) -> _Figure | None:
+    if not cell.hits:
+        return None
+    kind, setting = cell.field.value_type, cell.setting
+    if setting.formats.decimal_mark is None:
+        setting = replace(setting, formats=setting.formats.model_copy(update={"decimal_mark": "."}))
+    try:
+        value = kind.parse(cell.hits[0].text, replace(setting, scale=0)).value
+    except Unreadable:
+        return None
+    amount = None if value is None else kind.amount(value)
+    if amount is None:
+        return None
+    exponent = max(_FINEST, min(0, int(amount.as_tuple().exponent)))
+    if not exponent and cell.field.type == "percent":  # a workbook drops the zeros of 5.00
+        exponent = -2
+    return _Figure(float(amount), 10.0**exponent)
+
+
+def excuse_blanks(schema: Schema, entries: Sequence[Entry]) -> None:
+    """Take back the problem of a cell that the table itself leaves blank, as it does a future's weight or cash's name.
+
+    A column that is mostly blank stays a problem, and so does a blank that the row's other figures say is a hole.
+    """
+    for field in schema.read_fields:
+        lacking = [entry for entry in entries if not entry.cells[field.id].hits and entry.cells[field.id].problems]
+        if not lacking or (2 * len(lacking) > len(entries) and not field.extra):
+            continue
+        holes = _holes(schema, field, entries)
+        for entry in lacking:
+            cell = entry.cells[field.id]
+            if entry.scope.number not in holes and _is_blank_in_table(entry, cell, entries):
+                others = [found for found in cell.problems if found.kind not in (Kind.REQUIRED, Kind.EMPTY)]
+                entry.cells[field.id] = replace(cell, problems=others)
+
+
+def _is_blank_in_table(entry: Entry, cell: Cell, entries: Sequence[Entry]) -> bool:
+    """Tell whether the row has a cell in the column from which the other rows have the field, with no value in it."""
+    if not _is_table_row(entry) or not _is_a_position(entry):
+        return False
+    if cell.placeholder:
+        return True
+    read = next(other.cells[cell.field.id].read for other in entries if other.cells[cell.field.id].hits)
+    return read is not None and is_blank_under_header(read, entry.scope)
+
+
+def _is_a_position(entry: Entry) -> bool:
+    """Tell whether a row has an amount, or else more to say than a note or a label with its value has."""
+    cells = [cell for cell in entry.cells.values() if not cell.field.extra]
+    if any(cell.values for cell in cells if cell.field.value_type.is_numeric):
+        return len(_texts(entry)) > 1
+    return len(_texts(entry)) > 2 or sum(bool(cell.hits) for cell in cells if cell.field.value_type.is_text) > 1
+
+
+def is_blank_under_header(read: Read, scope: Scope) -> bool:
+    """Tell whether a row has a cell under the header that a read goes by, with no value in it."""
+    texts = list(map(scope.document.text, _under_header(read, scope)))
+    return bool(texts) and all(not text or is_placeholder(text) for text in texts)
+
+
+def has_its_column(rule: Rule, entries: Sequence[Entry]) -> bool:
+    """Tell whether a table still has the header that a rule goes by, whatever stands under it."""
+    return any(_under_header(read, entry.scope) for entry in entries for read in rule.reads)
+
+
+def _under_header(read: Read, scope: Scope) -> list[Node]:
+    if not isinstance(read.place, Elements) or not read.place.column:
+        return []
+    tag = "json-cell" if scope.document.tag(scope.row.head) == "json-row" else "td"
+    return Elements(tag, column=read.place.column).nodes(scope)
+
+
+def _holes(schema: Schema, field: Field, entries: Sequence[Entry]) -> set[int]:
+    """Return the numbers of the rows that may not lack this field.
+
+    One with a weight and a quantity has a value. One with a value has a weight, if the weights fall short of a whole.
+    """
+    by_type = {one.type: one.id for one in reversed(schema.checked_fields)}
+    if field.id == by_type.get("money"):
+        others = [by_type[kind] for kind in ("percent", "number") if kind in by_type]
+        others = [id for id in others if any(entry.cells[id].hits for entry in entries)]
+        return {entry.scope.number for entry in entries if all(_amount(entry.cells[id]) for id in others)}
+    if field.id != by_type.get("percent") or "money" not in by_type:
+        return set()
+    if sum(_amount(entry.cells[field.id]) for entry in entries) > 100 * (1 - _SLIGHT):
+        return set()
+    values = {entry.scope.number: _amount(entry.cells[by_type["money"]]) for entry in entries}
+    least = _SLIGHT * sum(values.values())
+    return {number for number, value in values.items() if value > least}
+
+
+def _amount(cell: Cell) -> float:
+    return float(cell.field.value_type.amount(cell.values[0]) or 0) if cell.values else 0.0
