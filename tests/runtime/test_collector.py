@@ -9,7 +9,8 @@ class Thing:
         self.owner = owner
 
 
-def test_a_long_list_is_freed_in_steps_and_what_is_in_use_stays_whole():
+def test_a_long_list_is_freed_in_steps_and_what_is_in_use_stays_whole(monkeypatch):
+    monkeypatch.setattr(Thing, "__module__", freeing_steps.__module__)
     kept = Thing([1, 2, 3])
     listing = Thing([Thing(kept) for _ in range(1000)])
     cells = [Thing(listing) for _ in range(1000)]

@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import gc
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 _MANY = 200  # objects that are freed in one step
-_OWN_REFERENCES = 2  # the one that is held, and the argument of getrefcount
+_PACKAGE = __name__.partition(".")[0]
 
 
 @contextmanager
@@ -24,21 +23,34 @@ def collector_paused() -> Iterator[None]:
 
 
 def freeing_steps(things: list[object]) -> Iterator[None]:
-    """Free the things that nothing else refers to, and empty the list. At once, a long listing takes half a second."""
-    shared: dict[int, object] = {}
-    while things:
-        items: list[object] = []  # of long lists, each small enough to be freed whole
-        while things:
-            if sys.getrefcount(things[-1]) > _OWN_REFERENCES:
-                shared[id(things[-1])] = things[-1]
-                things.pop()
-                continue
-            parts = gc.get_referents(things.pop())
-            (items if len(parts) > _MANY else things).extend(parts)
-            parts.clear()
-            yield
+    """Let go of some things a little at a time, and empty the list. At once, a long listing takes a quarter second.
+
+    The items of their long lists are held while the things themselves are dropped. Nothing in them is changed.
+    """
+    held: list[list[object]] = []
+    for items in _long_lists_in(things):
+        held.append(items)
+        yield
+    things.clear()
+    for items in reversed(held):
         while items:
             del items[-_MANY:]
             yield
-        freed = [key for key in shared if sys.getrefcount(shared[key]) == _OWN_REFERENCES]
-        things.extend(map(shared.pop, freed))
+
+
+def _long_lists_in(things: list[object]) -> Iterator[list[object]]:
+    """Yield a copy of the items of each long collection, after those of the collections that its items refer to."""
+    pending: list[tuple[object, list[object] | None]] = [(thing, None) for thing in things]
+    seen: dict[int, object] = {}
+    while pending:
+        thing, items = pending.pop()
+        is_ours = type(thing).__module__.startswith(_PACKAGE)
+        if items:
+            yield items
+        elif id(thing) not in seen and (is_ours or isinstance(thing, list | tuple | dict)):
+            seen[id(thing)] = thing
+            parts = gc.get_referents(thing)
+            if len(parts) > _MANY:
+                pending.append((thing, parts))
+                parts = parts[:2]  # these stand for the others
+            pending += [(part, None) for part in parts]

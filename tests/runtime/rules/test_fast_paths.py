@@ -41,6 +41,7 @@ def test_rows_that_are_laid_out_alike_have_their_cells_under_the_same_headers(se
     for css, number, path in product(["td", "b"], range(len(listing.rows)), [("A",), ("B",), ("A", "C")]):
         slow = [node for node in listing.inside(css, number) if Grids(document).is_under(node, path)]
         assert list(map(document.key, listing.under(css, number, path))) == list(map(document.key, slow))
+        assert list(map(document.key, listing.under_each(css, path)[number])) == list(map(document.key, slow))
 
 
 @pytest.mark.parametrize("engine", [fastest_engine(), portable_engine()])
@@ -143,20 +144,16 @@ def test_a_selector_that_passes_for_plain_runs_on_both_engines():
 
 @pytest.mark.parametrize("engine", [fastest_engine, portable_engine])
 @pytest.mark.parametrize("seed", range(12))
-def test_a_long_table_taken_by_place_gives_what_a_short_one_does(engine, seed, monkeypatch):
+def test_cells_that_are_taken_by_place_are_those_under_the_header(engine, seed):
     rng = random.Random(seed)
     cells = ["<td>1 <b>a</b></td>"] * 12 + ["<th>A</th>", "<td hidden>2</td>", "<td rowspan=2>3</td>", "<td colspan=2>"]
     cells += ["<td><table><tr><th>A<tr><td>4</table></td>"] * (seed % 4 == 0)
     rows = [f"<tr>{''.join(rng.choices(cells, k=rng.randint(2, 4)))}</tr> " for _ in range(25)]
-    document = wb.Page(f"Top <table><tr><th>A<th colspan=2>B<th>A{''.join(rows)}</table>{random_table(rng)}").parse(
+    document = wb.Page(f"Top <table><tr><th>A<th>B<th colspan=2>A{''.join(rows)}</table>{random_table(rng)}").parse(
         engine()
     )
-
-    def found():
-        listing = Listing(document, Rows("tr").find(document))
-        keys = [[list(map(document.key, own)) for own in listing.under_each("td", (name,))] for name in "AB"]
-        return keys, listing.source_lines(document.root)
-
-    short = found()
-    monkeypatch.setattr(scopes, "LONG_LIST", 1)
-    assert found() == short
+    listing = Listing(document, Rows("tr").find(document))
+    for path in [("A",), ("B",)]:
+        for cells, quick in zip(listing.inside_each("td"), listing.under_each("td", path), strict=True):
+            slow = [cell for cell in cells if document.aid(Grids).is_under(cell, path)]
+            assert list(map(document.key, quick)) == list(map(document.key, slow))

@@ -269,7 +269,7 @@ class InRecord(Check):
             return cells
         document = cells[0].document
         near = document.aid(_near_anything_aside)
-        return [cell for cell in cells if document.key(cell.hits[0].nodes[0]) in near]
+        return [cell for cell in cells if document.key(cell.hits[0].nodes[0]) in near] if near else ()
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
         if self._is_aside(cell.document, cell.node) and not _is_metadata(cell):

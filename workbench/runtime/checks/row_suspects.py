@@ -24,6 +24,7 @@ PAID = (
 )
 _STARTS_AS_PAID = re.compile(rf"\n[\u200b-\u200f\ufeff]*+(?=[agpsw]){PAID}\b")
 _PAID_CLASS = re.compile(r"(?:^|[\s_-])(?:ad|advert\w*|sponsored)(?:$|[\s_-])")
+_AT_ONCE = 32  # rows
 _NOT_NORMAL = re.compile("[\xad\u200b-\u200f\u2060\uf900-\U0001d7ff]")  # may part a word, or stand for its letters
 
 
@@ -73,17 +74,13 @@ class RowSuspects:
         return {number for number, key in enumerate(self._listing.parents if keys else ()) if key in keys}
 
     def _saying(self, test: Callable[[str], object]) -> set[int]:
-        if not test(self._all_text):
-            return set()
-        return {number for number, text in enumerate(self._row_texts) if test(text)}
-
-    @cached_property
-    def _all_text(self) -> str:
-        return "\n" + "\n".join(map(self._listing.source_lines, self._listing.lists.values())).casefold()
-
-    @cached_property
-    def _row_texts(self) -> list[str]:
-        return ["\n" + (row.line or self._document.source_lines(row.head)).casefold() for row in self._listing.rows]
+        """Return the rows whose texts pass a test. It is put to many rows at once, and to each only if they pass."""
+        numbers: set[int] = set()
+        for start in range(0, len(self._listing.rows), _AT_ONCE):
+            texts = self._listing.texts[start : start + _AT_ONCE]
+            if test("".join(texts).casefold()):
+                numbers.update(number for number, text in enumerate(texts, start) if test(text.casefold()))
+        return numbers
 
 
 def _may_name_a_total(lines: str) -> bool:

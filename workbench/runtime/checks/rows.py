@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from abc import ABC, abstractmethod
-from collections import defaultdict
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -14,7 +13,7 @@ from typing import ClassVar, NamedTuple
 from ..documents.document import Document, Node
 from ..documents.grid import is_header_row, is_label_row, is_row
 from ..documents.text import counted, label_key, normal, with_label_key
-from ..rules.cells import Cell, Entry
+from ..rules.cells import Entry
 from ..rules.places import Elements
 from ..rules.rows import NoRecord, Rows
 from .empty_lists import is_notice_row
@@ -140,13 +139,11 @@ class Headers(RowCheck):
     def _repeating_headers(self, sifting: Sifting) -> set[int]:
         numbers: set[int] = set()
         for id in [id for id, cell in sifting.entries[0].cells.items() if not cell.field.extra]:
-            by_header: dict[str | None, list[Cell]] = defaultdict(list)
-            for entry in sifting.entries:
-                cell = entry.cells[id]
-                by_header[cell.read.header_key if cell.read else None].append(cell)
-            for header, cells in by_header.items():
-                if header is not None and (repeats := with_label_key([cell.text for cell in cells], header)):
-                    numbers.update(cell.scope.number for cell in cells if cell.text in repeats)
+            column = [entry.cells[id] for entry in sifting.entries]
+            for header in {cell.read.header_key for cell in column if cell.read} - {None}:
+                if repeats := with_label_key([cell.text for cell in column], header or ""):
+                    headed = [cell for cell in column if cell.read and cell.read.header_key == header]
+                    numbers.update(cell.scope.number for cell in headed if cell.text in repeats)
         return numbers
 
 

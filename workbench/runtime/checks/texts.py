@@ -103,7 +103,7 @@ class Characters(_OfUsualTexts):
     def maybe_odd(self, texts: Sequence[str]) -> bool:
         if self.digits is not None or self.letters is False or (self.no_moments and has_digits("".join(texts))):
             return True
-        return bool(self.letters) and not all(map(has_letters, texts))
+        return bool(self.letters) and not all(text[:1].isalpha() or has_letters(text) for text in texts)
 
     def oddity(self, text: str) -> Problem | None:
         if self.digits is not None and self.digits != has_digits(text):

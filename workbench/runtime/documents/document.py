@@ -6,7 +6,7 @@ import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Collection, Iterable, Iterator, Set
 from functools import cached_property
-from itertools import compress
+from itertools import compress, islice
 from typing import Any, TypeVar
 
 from ..collector import freeing_steps
@@ -31,7 +31,7 @@ BLOCK_TAGS = frozenset(
     )
 )
 _DEEP = 48  # levels; the text of a block so far down is kept, or each level above it would go through it again
-_LONG = 20_000  # matches of one selector; with more, freeing all at once would hold up other threads
+_LONG = 10_000  # matches of one selector; with more, freeing all at once would hold up other threads
 
 
 class Document(ABC):
@@ -197,6 +197,10 @@ class Document(ABC):
                 break
             nodes.append(children[place])
         return nodes
+
+    def child_at(self, node: Node, place: int) -> Node | None:
+        """Return the child element at this place, counted from 0, if there is one."""
+        return next(islice(self.children(node), place, None), None)
 
     def is_leaf(self, node: Node) -> bool:
         """Whether an element has no element in it."""

@@ -19,7 +19,7 @@ _WIDEST_SPAN = 1000  # and the last column in which a cell reaches down, since e
 _MOST_HEADERS = 2000  # each column is compared with them all
 _STRESSED = "b, strong, i, em, u, th, h2, h3, h4, h5, h6, [colspan], [style*=bold], [style*=italic]"
 _CELL_TAGS = ("td", "th")
-_IRREGULAR = "[colspan], [rowspan], script, template"  # a row with none of these has a cell in each column
+_IRREGULAR = "[colspan], [rowspan], script, template, table, [role=table], [role=grid]"
 _SPAN = re.compile(r"\s*\+?([0-9]{1,8})")  # a browser reads "2px" as 2
 _DEEPEST = 64  # levels from a table to what is in it; unclosed tags may nest its cells thousands deep
 _CELL_ROLES = ("cell", "gridcell", "columnheader", "rowheader")
@@ -241,8 +241,9 @@ def _laid_out(document: Document, table: Node) -> Grid:
     reaches = _Reaches(document, grid.rows)
     taken_until: dict[int, int] = {}  # by column, the first row that a cell from above leaves free
     hidden_columns: dict[tuple[int, int], int] = {}  # by the next shown column, and how many hidden ones come between
-    irregular = {document.key(node) for node in document.inside(table, _IRREGULAR)} | document.maybe_off
-    is_flat = len(grid.rows) > _HEADER_ROWS and not document.inside(table, "table, [role=table], [role=grid]")
+    odd = document.inside(table, _IRREGULAR)
+    irregular, maybe_off = set(map(document.key, odd)), document.maybe_off
+    is_flat = not any(_is_table(document, node) for node in odd)
     plain_columns: list[range] = []
     free_from = 0  # the first row that no cell from above reaches
     for number, row in enumerate(grid.rows):
@@ -251,7 +252,7 @@ def _laid_out(document: Document, table: Node) -> Grid:
         grid.numbers[document.key(row)] = number
         cells = document.children(row)
         keys = list(map(document.key, cells))
-        if number >= free_from and irregular.isdisjoint(keys):
+        if number >= free_from and irregular.isdisjoint(keys) and maybe_off.isdisjoint(keys):
             while len(plain_columns) < len(keys):
                 plain_columns.append(_columns(len(plain_columns), None))
             grid.columns.update(zip(keys, plain_columns, strict=False))

@@ -79,6 +79,16 @@ class LexborDocument(Document):
     def children(self, node: Node) -> list[Node]:
         return [child for child in node.iter() if child.is_element_node]
 
+    def child_at(self, node: Node, place: int) -> Node | None:
+        child = node.first_child
+        while child is not None:
+            if child.is_element_node:
+                if not place:
+                    return child
+                place -= 1
+            child = child.next
+        return None
+
     def is_leaf(self, node: Node) -> bool:
         child = node.first_child
         return (child is not None and child.is_text_node and child.next is None) or not self.children(node)

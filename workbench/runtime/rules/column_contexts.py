@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 
-from ..documents.document import Document
 from ..values import value_type
 from ..values.context import BareCell, Context
 from ..values.signs import marked_sign
@@ -13,6 +12,7 @@ from .cells import Cell
 from .context import HitContext
 from .currencies import currency_headers
 from .places import Elements
+from .reads import Read
 from .scopes import Listing
 from .takes import TEXT
 
@@ -28,10 +28,7 @@ def texts_in_context(cells: Sequence[Cell]) -> list[value_type.Cell]:
 def figures_in_context(cells: Sequence[Cell]) -> list[value_type.Cell]:
     """Return the same, but with one context for all the table cells that have the same attributes and only a figure."""
     read, document = cells[0].read, cells[0].document
-    if len(cells) < _LONG or not read or not isinstance(read.place, Elements) or read.take != TEXT or read.steps:
-        return texts_in_context(cells)
-    lines = _page_lines(cells[0].scope.listing)
-    if _SIGN_ON_ITS_OWN.search(lines) or any(header in lines for header in currency_headers(read)):
+    if len(cells) < _LONG or not read or not _stand_alone(read, cells[0].scope.listing):
         return texts_in_context(cells)
     shared: dict[tuple[tuple[str, str], ...], Context | None] = {}
     found: list[value_type.Cell] = []
@@ -54,17 +51,19 @@ def figures_in_context(cells: Sequence[Cell]) -> list[value_type.Cell]:
 def _bare(cell: Cell) -> Context | None:
     """Return the context of all cells with this one's attributes, unless those may give a sign or a currency."""
     own = cell.context()
-    if marked_sign(own) or "itemprop" in cell.document.attributes(cell.node):
+    if marked_sign(own) or not cell.document.attributes(cell.node).keys().isdisjoint(("itemprop", "rowspan")):
         return None
     return BareCell(own.has_point(), own.is_in_full())
 
 
-def _page_lines(listing: Listing) -> str:
-    known = listing.document.aid(_known_lines)
-    if not known:
-        known.append(f"\n{listing.source_lines(listing.document.root)}\n")
-    return known[0]
-
-
-def _known_lines(document: Document) -> list[str]:
-    return []
+def _stand_alone(read: Read, listing: Listing) -> bool:
+    """Return whether a read takes whole cells of a table's rows, in which no other cell has a sign or a currency."""
+    document = listing.document
+    if not (isinstance(read.place, Elements) and read.place.is_own and read.take == TEXT and not read.steps):
+        return False
+    if not all(document.tag(row.head) == "tr" and len(row.members) == 1 for row in listing.rows):
+        return False
+    if _SIGN_ON_ITS_OWN.search("".join([*listing.texts, "\n"])):
+        return False
+    headers = currency_headers(read)
+    return not headers or headers.isdisjoint(map(document.text, document.holding("currency")))

@@ -53,7 +53,8 @@ class ElementRows(Part):
 
     def rows(self, document: Document, heads: list[Node]) -> list[Row]:
         if not self.siblings:  # one cell across a table heads a group of rows
-            heads = [head for head in heads if not _spans_table(document, head)] or heads
+            if heads and document.select("[colspan]"):
+                heads = [head for head in heads if not _spans_table(document, head)] or heads
             return [Row(head, [head]) for head in heads]
         keys = set(map(document.key, heads))
         return [Row(head, self._members(document, head, keys)) for head in heads]

@@ -12,11 +12,10 @@ from ..documents.document import Document, Node
 from ..documents.grid import Grid, Grids, cell_of, is_label_row, is_row, table_of
 from ..documents.outline import HEADING_TAGS
 from ..documents.selectors import is_plain
-from .groups import deal_around, deal_by_header, keys_around
+from .groups import deal_around, deal_by_header
 from .parts import Hit
 from .rows import ColumnRows, Row, Rows
 
-LONG_LIST = 2000  # rows
 _ROWS_A_SEARCH = 50  # one row in so many may be searched alone, before the whole page is
 Group = Literal["above", "around", "header"]  # how a row comes by a value that it shares
 Dealt = dict[int, list[Node]]  # elements by the number of their row
@@ -173,11 +172,9 @@ class Listing:
 
     def under(self, css: str, number: int, path: tuple[str, ...]) -> list[Node]:
         """A row's matches that stand below these headers. One row answers for all that are laid out like it."""
-        row, document = self.rows[number], self.document
-        if self._is_taken_by_place(css) and len(row.members) == 1 and document.key(row.head) in self._grid.plain_rows:
-            cells = document.children(row.head)
-            places = self._grid.plain_places_under(path)
-            return [cells[at] for at in places if at < len(cells) and document.tag(cells[at]) == "td"]
+        if css == "td" and self._is_plain[number]:
+            cells = (self._cell_at(number, place) for place in self._grid.plain_places_under(path))
+            return [cell for cell in cells if cell is not None]
         nodes = self.inside(css, number)
         makes = self._makes[css]
         if number not in makes:
@@ -191,13 +188,13 @@ class Listing:
 
     def under_each(self, css: str, path: tuple[str, ...]) -> list[list[Node]]:
         """Return what `under` gives for each row."""
-        if self._is_taken_by_place(css):
+        places = self._grid.plain_places_under(path) if css == "td" else []
+        if len(places) != 1:
             return [self.under(css, number, path) for number in range(len(self.rows))]
-        makes = self._makes[css]
         found = []
-        for number, nodes in enumerate(self.inside_each(css)):
-            places = makes[number].get(path) if number in makes else None
-            found.append([nodes[places[0]]] if places and len(places) == 1 else self.under(css, number, path))
+        for number, is_plain_row in enumerate(self._is_plain):
+            cell = self._cell_at(number, places[0]) if is_plain_row else None
+            found.append(self.under(css, number, path) if cell is None else [cell])
         return found
 
     def shared(self, css: str, group: Group) -> Dealt:
@@ -211,32 +208,25 @@ class Listing:
             self._shared[css, group] = dealt
         return self._shared[css, group]
 
-    def _is_taken_by_place(self, css: str) -> bool:
-        """A long table's cells are, so that those of the columns which nobody reads are not kept."""
-        return css == "td" and len(self.rows) >= LONG_LIST and not self.turned
+    def _cell_at(self, number: int, place: int) -> Node | None:
+        cell = self.document.child_at(self.rows[number].head, place)
+        return cell if cell is not None and self.document.tag(cell) == "td" else None
+
+    @cached_property
+    def _is_plain(self) -> list[bool]:
+        """Whether each row has a cell in each column. Those are taken by place, so that no unread one is kept."""
+        plain, key = self._grid.plain_rows, self.document.key
+        return [key(row.head) in plain and len(row.members) == 1 and row.line is None for row in self.rows]
 
     @cached_property
     def _grid(self) -> Grid:
-        table = table_of(self.document, self.rows[0].head)
+        table = table_of(self.document, self.rows[0].head) if self.rows and not self.turned else None
         return Grid(self.document) if table is None else self.document.aid(Grids).of(table)
 
-    def source_lines(self, node: Node) -> str:
-        """Return what the document does, but take a long list row by row. At once it takes ten times the room."""
-        document = self.document
-        if len(self.rows) < LONG_LIST:
-            return document.source_lines(node)
-        holders = keys_around(document, self.lists.values())
-        texts = []
-        pending: list[Node | str] = [node]
-        while pending:
-            item = pending.pop()
-            if isinstance(item, str):
-                texts.append(item.strip())
-            elif document.key(item) in holders:
-                pending += reversed(document.contents(item))
-            else:
-                texts.append(document.source_lines(item))
-        return "\n".join(filter(None, texts))
+    @cached_property
+    def texts(self) -> list[str]:
+        """The texts in each row's first element, shown or not, and each after a line break."""
+        return ["\n" + (row.line or self.document.source_lines(row.head)) for row in self.rows]
 
     def _deal_down(self, css: str) -> Dealt:
         """Give each row the last match before it, unless that heads another group of rows."""

@@ -5,16 +5,16 @@ from __future__ import annotations
 import re
 from functools import lru_cache
 
-from ..documents.text import has_digits
 from .tokens import tokenised
 from .words import Kind, folded
 
 _SIGNS = re.compile(r"[$€£]? ?(?:-[- ]*|\.{2,}|…|[*^†‡]|\?+|--?[:/.]--?(?:[:/.]-+)?) ?[%€]?")
+_DIGIT = re.compile("[0-9]")  # most values have one, and it is quicker to find than any kind of digit
 _LONGEST = 40
 
 
 def is_placeholder(text: str) -> bool:
-    return len(text) <= _LONGEST and not has_digits(text) and not any(map(str.isdigit, text)) and _says_none(text)
+    return len(text) <= _LONGEST and not _DIGIT.search(text) and not any(map(str.isdigit, text)) and _says_none(text)
 
 
 @lru_cache(maxsize=4096)

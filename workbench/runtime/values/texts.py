@@ -35,6 +35,9 @@ class TextType(ValueType):
         """Only dashes. "NA" is a ticker, and "?" may be a title."""
         return not text.strip(_DASHES) and bool(text)
 
+    def placeholders_among(self, texts: Sequence[str]) -> set[str]:
+        return super().placeholders_among([text for text in texts if text[:1] in _DASHES])
+
     def could_be(self, text: str, given: str, setting: Setting, context: Context = NO_CONTEXT) -> bool:
         return text == given or self.identity(text, setting) == self.identity(given, setting)
 
