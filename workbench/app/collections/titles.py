@@ -28,13 +28,16 @@ _NOTICE = "|".join(map(words_for, NOTICES))
 _REMARK = re.compile(
     rf"""{plain(_NOTICE).replace(" ", "[ ]")}|rescheduled|new[ ]date|extra[ ]date|verlegt
     |live|live[ ]music|in[ ]concert|concert|konzert|concierto|on[ ]tour|film|cinema|kino
-    |(?:(?:uk|us|european|world|winter|spring|summer|autumn)[ ])?(?:20\d\d[ ])?tour(?:[ ]20\d\d)?
+    |(?:uk|us|european|world|20\d\d)[ ]tour(?:[ ]20\d\d)?|tour[ ]20\d\d
     |tickets?|(?:few|last)[ ]tickets(?:[ ]left)?|selling[ ]fast|book[ ]now|free(?:[ ]entry|[ ]event)?|all[ ]ages
     |(?:(?:and|with|plus)[ ])?(?:very[ ])?(?:special[ ])?(?:guests?|support)(?:[ ]acts?|[ ]tb[ac])?""",
     re.VERBOSE,
 )
 _AGE = re.compile(r"[(\[](?:(?:cert|fsk|rated) ?)?(?:u|pg|pg-13|12a|1[2568]|tbc|\d\d?\+)[)\]]|\b(?:1[468]|21)\+$")
 _YEAR = re.compile(r"[(\[]((?:19|20)\d\d)[)\]]")
+_ANY_YEAR = re.compile(r"\b(?:19|20)\d\d\b")
+_FILM = re.compile(r"\b(?:film|cinema|kino)\b")
+_LIVE = re.compile(r"\b(?:live|concert|konzert|concierto)\b")
 _BILLING = re.compile(
     r"""^an[ ]evening[ ]with[ ]|^.{2,40}?[ ](?:presents?|prasentiert|presenta|presente)[ ]?:
     |[ ](?:live[ ])?in[ ]concert$|(?<=\w)[ ]live$
@@ -56,21 +59,20 @@ class Title:
     words: tuple[str, ...]  # those of the name alone, which also lacks its year and the billing around it
     name: str  # those words, joined
     parts: frozenset[str]  # of the name, as a colon or a dash divides it
-    billing: str  # who presents it or also appears
-    year: str
+    asides: tuple[str, ...]  # its years, its age rating, its billing and whether it is a film; each may be empty
     is_cut: bool
 
 
 @lru_cache(maxsize=4096)  # a film has many showings
 def title_of(text: str, venue: str = "") -> Title:
     """Return a title as it is compared. Some sources add the name of the `venue` to it."""
-    title = _AGE.sub(" ", plain(without_notice(text[:_LONGEST])))
+    full = plain(without_notice(text[:_LONGEST]))
+    title = _AGE.sub(" ", full)
     place = "".join(without_article(words_in(plain(venue))))
     whole = _parts(title, place)
-    year = "".join(_YEAR.findall(title))
     billing = "".join(words_in(" ".join(_BILLING.findall(title))))
     parts = whole
-    if year or billing:
+    if billing or _YEAR.search(title):
         parts = _parts(_BILLING.sub(" ", _YEAR.sub(" ", title)), place) or whole
     words = tuple(word for part in parts for word in part)
     return Title(
@@ -78,10 +80,15 @@ def title_of(text: str, venue: str = "") -> Title:
         words=words,
         name="".join(words) or title.strip(),
         parts=frozenset(map("".join, parts)),
-        billing=billing,
-        year=year,
+        asides=("".join(_ANY_YEAR.findall(title)), "".join(_AGE.findall(full)), billing, _medium(title)),
         is_cut=bool(_ELLIPSIS.search(title)),
     )
+
+
+def _medium(title: str) -> str:
+    if _FILM.search(title):
+        return "film"
+    return "live" if _LIVE.search(title) else ""
 
 
 def _parts(title: str, place: str) -> list[list[str]]:
@@ -113,14 +120,14 @@ def _with_digits(words: list[str]) -> list[str]:
 
 
 def title_likeness(one: Title, other: Title) -> Likeness:
-    if not (one.whole and other.whole):
+    if not (one.whole and other.whole) or (one.whole != other.whole and _numbers_conflict(one, other)):
         return Likeness.DIFFERENT
-    if _numbers_conflict(one, other):
-        return Likeness.DIFFERENT
+    if any(ours and theirs and ours != theirs for ours, theirs in zip(one.asides, other.asides, strict=True)):
+        return Likeness.UNSURE if _are_close(one, other) else Likeness.DIFFERENT
     if one.whole == other.whole:
         return Likeness.SAME if _numbers(one) == _numbers(other) else Likeness.UNSURE
     if one.name == other.name or one.parts == other.parts:
-        return Likeness.UNSURE if one.billing and other.billing and one.billing != other.billing else Likeness.LIKE
+        return Likeness.LIKE
     if _is_mistyped(one.words, other.words) or _is_cut_from(one, other) or _is_cut_from(other, one):
         return Likeness.LIKE
     return Likeness.UNSURE if _are_close(one, other) else Likeness.DIFFERENT
@@ -132,8 +139,6 @@ def _numbers(title: Title) -> list[str]:
 
 def _numbers_conflict(one: Title, other: Title) -> bool:
     """Return whether each has a number that the other lacks, as two parts of a series do."""
-    if one.year and other.year and one.year != other.year:
-        return True
     ours, theirs = set(_numbers(one)), set(_numbers(other))
     return bool(ours - theirs and theirs - ours) and not (one.is_cut or other.is_cut)
 
