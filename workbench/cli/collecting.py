@@ -5,7 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 
 from workbench.app.collections import choosing
-from workbench.app.collections.changes import changes_between, merged_after, usual_fields
+from workbench.app.collections.changes import changes_between, counted_fields, merged_after
 from workbench.app.collections.choosing import Collection
 from workbench.app.collections.history import timelines
 from workbench.app.collections.merged import Merged, newest_merged
@@ -72,11 +72,6 @@ def _choose(context: Context, collection: Collection, arguments: Namespace) -> N
         choosing.take_in_again(store, collection, *assignment(word, '--take-in "title=Private hire*"'))
 
 
-def _counted_fields(merged: Merged) -> list[str]:
-    chosen = merged.collection.choices.counted
-    return usual_fields(merged.united.schema) if chosen is None else list(chosen)
-
-
 def _facts(merged: Merged) -> dict[str, object]:
     collection = merged.collection
     answers = collection.choices.answers
@@ -84,7 +79,7 @@ def _facts(merged: Merged) -> dict[str, object]:
         "name": collection.name,
         "sources": [source.name for source in sources_of(merged.store, collection)],
         "records": len(merged.events),
-        "counted": _counted_fields(merged),
+        "counted": counted_fields(merged),
         "left_out": [{"field": name, "value": value} for name, value in collection.choices.left_out],
         "without_venue": [source.name for source in merged.sources_without_a_venue()],
         "questions": [unsure.facts() for unsure in merged.unsure],
@@ -96,7 +91,7 @@ def _describe(merged: Merged) -> None:
     collection = merged.collection
     out(f"{collection.name}: {merged.sentence}")
     out(f"Sources, the winner first: {', '.join(source.name for source in sources_of(merged.store, collection))}")
-    out(f"Fields that count as a change: {', '.join(_counted_fields(merged))}")
+    out(f"Fields that count as a change: {', '.join(counted_fields(merged))}")
     for name, value in collection.choices.left_out:
         out(f"Left out: {name}={value}")
     for id, answer in collection.choices.answers.items():

@@ -14,7 +14,7 @@ from workbench.exports.calendars import is_calendar, write_calendar
 from workbench.exports.files import check_target, whole_file
 from workbench.exports.tables import Row as Row
 from workbench.exports.tables import Table as Table
-from workbench.exports.tables import cell_lines
+from workbench.exports.tables import cell_lines, with_all_columns
 from workbench.exports.tables import text_lines as text_lines
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
@@ -80,8 +80,8 @@ def _write_json(table: Table, partial: Path) -> None:
 
 def _write_csv(table: Table, partial: Path) -> None:
     # Excel takes a CSV file for UTF-8 only when it has a byte order mark.
-    with partial.open("w", encoding="utf-8-sig", newline="") as stream:
-        csv.writer(stream).writerows(text_lines(table))
+    with partial.open("w", encoding="utf-8-sig", newline="") as stream, with_all_columns(table) as whole:
+        csv.writer(stream).writerows(text_lines(whole))
 
 
 def write_workbook(sheets: Mapping[str, Table], path: Path) -> None:
@@ -94,7 +94,8 @@ def write_workbook(sheets: Mapping[str, Table], path: Path) -> None:
         xlsxwriter.Workbook(stream, {"constant_memory": True}) as book,
     ):
         for name, table in sheets.items():
-            _write_sheet(book, name, table, path)
+            with with_all_columns(table) as whole:
+                _write_sheet(book, name, whole, path)
 
 
 def _write_sheet(book: Any, name: str, table: Table, path: Path) -> None:

@@ -2,18 +2,23 @@
 
 from __future__ import annotations
 
+import pickle
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from itertools import chain, islice
+from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.values.money import LOWEST
 from workbench.runtime.values.value_type import Column
 
 Row = dict[str, Any]  # fields as JSON holds them, and keys such as _page
 
 _BATCH = 500  # rows
+_IN_MEMORY = 2**24  # bytes
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 
 
@@ -25,6 +30,7 @@ class Table:
     typed: bool = True
     time_zone: str | None = None  # the source's answer to that question
     left_out: frozenset[str] = frozenset()  # the headings of columns that a spreadsheet goes without
+    lowest: frozenset[str] = frozenset()  # the fields that need a column to say which prices are only the lowest
 
 
 def plain_text(value: Any) -> str:
@@ -35,7 +41,7 @@ def plain_text(value: Any) -> str:
         return "\n".join(map(plain_text, value))
     if isinstance(value, dict):
         amounts = "-".join(filter(None, (value["amount"], value["upper"])))
-        return " ".join(filter(None, (amounts, value["currency"])))
+        return " ".join(filter(None, (value.get(LOWEST) and "from", amounts, value["currency"])))
     return str(value)
 
 
@@ -48,7 +54,37 @@ def columns_of(table: Table) -> list[tuple[str, Column]]:
         else:
             columns.append((field.name, Column(field.name)))
     columns += [(name, Column(name)) for name in table.extras]
+    for field in table.schema.fields:  # last, so that no other column moves on the day that one is needed
+        if field.name in table.lowest:
+            columns.append((field.name, Column(f"{field.name}_{LOWEST}", LOWEST)))
     return [(name, column) for name, column in columns if column.heading not in table.left_out]
+
+
+def lowest_prices(table: Table, rows: Sequence[Row]) -> frozenset[str]:
+    """Return the fields in which one of these rows has a price such as "From £12"."""
+    return frozenset(name for name in _prices(table) if any(LOWEST in (row.get(name) or ()) for row in rows))
+
+
+def _prices(table: Table) -> list[str]:
+    return [field.name for field in table.schema.fields if table.typed and field.type == "money" and not field.many]
+
+
+@contextmanager
+def with_all_columns(table: Table) -> Iterator[Table]:
+    """Give the table with the columns that only its rows show it to need. They wait in a file meanwhile."""
+    if not _prices(table):
+        yield table
+        return
+    with SpooledTemporaryFile(_IN_MEMORY) as waiting:
+        lowest = table.lowest
+        rows = iter(table.rows)
+        batches = 0
+        while batch := list(islice(rows, _BATCH)):
+            lowest |= lowest_prices(table, batch)
+            pickle.dump(batch, waiting)
+            batches += 1
+        waiting.seek(0)
+        yield replace(table, rows=chain.from_iterable(pickle.load(waiting) for _ in range(batches)), lowest=lowest)
 
 
 def empty_columns(table: Table) -> frozenset[str]:

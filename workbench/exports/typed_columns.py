@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date, datetime, time, tzinfo
 from enum import StrEnum
 from typing import Any
 from zoneinfo import ZoneInfo
 
-from workbench.exports.tables import Row, Table, columns_of, plain_text
+from workbench.exports.tables import Row, Table, columns_of, lowest_prices, plain_text
+from workbench.runtime.values.money import LOWEST
 from workbench.runtime.values.value_type import Column
 
 
@@ -30,6 +31,8 @@ _TYPES_OF_EXTRAS = {
     "_run": ColumnType.INTEGER,
     "_run_at": ColumnType.INSTANT,
     "_repaired": ColumnType.BOOLEAN,
+    "_all_day": ColumnType.BOOLEAN,
+    "_start": ColumnType.INSTANT,
     "_sources": ColumnType.LIST,
     "_edited": ColumnType.LIST,
 }
@@ -51,13 +54,15 @@ class TypedColumn:
 def typed_columns(table: Table, rows: Sequence[Row]) -> Iterator[TypedColumn]:
     """Yield the columns of these rows of a table. A field whose values have two types gives a column for each."""
     lists = {field.name for field in table.schema.fields if field.many}
-    for name, column in columns_of(table):
+    for name, column in columns_of(replace(table, lowest=lowest_prices(table, rows))):
         values = _values(rows, name, column)
         type = ColumnType.LIST if name in lists else _TYPES_OF_EXTRAS.get(name)
         if type is ColumnType.LIST:
             yield TypedColumn(name, type, [None if items is None else list(map(plain_text, items)) for items in values])
         elif type:
             yield TypedColumn(name, type, values)
+        elif column.part == LOWEST:
+            yield TypedColumn(column.heading, ColumnType.BOOLEAN, values)
         elif column.is_number:
             yield TypedColumn(column.heading, ColumnType.NUMBER, values)
         elif column.from_iso == date.fromisoformat:

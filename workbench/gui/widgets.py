@@ -186,6 +186,12 @@ def cell(text: str, role: str = "", tip: str = "", wash: bool = False) -> QTable
     return item
 
 
+def mark_as_edited(item: QTableWidgetItem) -> QTableWidgetItem:
+    item.setForeground(colour("accent"))
+    item.setIcon(icons.icon("pencil", "accent"))
+    return item
+
+
 class Table(QTableWidget):
     """Read-only rows, or a hint at what to do when there are none."""
 

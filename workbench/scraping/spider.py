@@ -10,6 +10,7 @@ import logging
 import os
 import sys
 from collections.abc import AsyncIterator, Iterator
+from dataclasses import replace
 from threading import Event
 from typing import IO, Any, ClassVar
 
@@ -17,7 +18,7 @@ import scrapy
 from scrapy.exporters import BaseItemExporter
 from scrapy.settings import BaseSettings
 
-from workbench.exports.tables import Row, Table, text_lines
+from workbench.exports.tables import Row, Table, lowest_prices, text_lines
 from workbench.fetching.addresses import host_of
 from workbench.fetching.client import AGENT, Manners
 from workbench.runtime.documents.limits import MAX_BYTES
@@ -143,19 +144,20 @@ class CsvExporter(BaseItemExporter):
         super().__init__(dont_fail=True, **options)
         self._file = file
         self._spider = spider
-        self._has_header = False
+        self._items: list[Row] = []
 
     @classmethod
     def from_crawler(cls, crawler: Any, file: IO[bytes], **options: Any) -> CsvExporter:
         return cls(file, crawler.spider, **options)
 
     def export_item(self, item: Row) -> None:
+        self._items.append(item)  # the last of them may need another column
+
+    def finish_exporting(self) -> None:
+        if not self._items:
+            return
         verdict = self._spider.verdict
-        header, line = text_lines(Table(as_shipped(verdict.rules.schema), [item], typed=verdict.typed))
+        table = Table(as_shipped(verdict.rules.schema), self._items, typed=verdict.typed)
         text = io.StringIO()
-        if not self._has_header:
-            text.write("\ufeff")
-            csv.writer(text).writerow(header)
-            self._has_header = True
-        csv.writer(text).writerow(line)
-        self._file.write(text.getvalue().encode("utf-8", "replace"))
+        csv.writer(text).writerows(text_lines(replace(table, lowest=lowest_prices(table, self._items))))
+        self._file.write(text.getvalue().encode("utf-8-sig", "replace"))

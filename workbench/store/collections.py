@@ -18,7 +18,12 @@ class Answer(Stored):
 
     is_same: bool
     doubts: tuple[tuple[str, str, str, str], ...]
-    sentence: str  # the question, as it was put
+    question: str  # as it was put
+    listings: tuple[str, str]
+
+    @property
+    def sentence(self) -> str:
+        return f"{self.question} {'; '.join(self.listings)}."
 
 
 class Choices(Stored):

@@ -269,3 +269,19 @@ def test_money_is_shown_as_people_write_it(money, text):
 def test_the_first_letter_of_an_abbreviation_is_no_scale():
     parsed = TYPES["money"].parse("€ 330.000 k.k.", Setting(Formats(decimal_mark=",")))
     assert parsed.value.amount == 330_000
+
+
+@pytest.mark.parametrize(
+    ("line", "is_lowest"),
+    [("From £12", True), ("Tickets from: £12", True), ("ab £12", True), ("£12+", True), ("£12", False), ("From 7pm, £12", False), ("Down from £12", False), ("Volvo AB £12", False), ("£12 + fee", False)],
+)  # fmt: skip
+def test_a_price_that_is_only_the_lowest_says_so_though_the_read_cuts_the_word_off(line, is_lowest):
+    class InLine(Context):
+        def beside(self):
+            before, _, after = line.partition("£12")
+            return before, after
+
+    money = TYPES["money"]
+    assert money.parse("£12", setting(), InLine()).value.is_lowest is is_lowest
+    if is_lowest and "+" not in line:
+        assert money.write(money.parse(line, setting()).value) == {"amount": "12", "upper": None, "currency": "GBP", "is_lowest": True}  # fmt: skip

@@ -19,7 +19,6 @@ from workbench.app.history.snapshots import PastRecord
 from workbench.app.jobs import Job
 from workbench.app.store_settings import store_zone
 from workbench.runtime.errors import WorkbenchError
-from workbench.runtime.rules.schema import Schema
 from workbench.store.collections import Collection
 from workbench.store.store import Store
 
@@ -73,6 +72,7 @@ class EventChange:
 class Morning:
     old_run: int
     new_run: int
+    since: str  # when the old run started
     changes: list[EventChange]  # the most pressing first, and the events that are over last
 
     @property
@@ -84,12 +84,17 @@ class Morning:
 
     @property
     def sentence(self) -> str:
-        return f"From run {self.old_run} to run {self.new_run}: {self.counts}."
+        return f"From run {self.old_run} ({self.since}) to run {self.new_run}: {self.counts}."
 
 
-def usual_fields(schema: Schema) -> list[str]:
+def usual_fields(merged: Merged) -> list[str]:
     """Return the fields that count as a change until the user chooses."""
-    return [field.name for field in schema.fields if field.type != "image"]
+    return [field.name for field in merged.distinct_fields if field.type != "image"]
+
+
+def counted_fields(merged: Merged) -> list[str]:
+    chosen = merged.collection.choices.counted
+    return usual_fields(merged) if chosen is None else list(chosen)
 
 
 def changes_between(store: Store, collection: Collection, runs: Sequence[int], job: Job) -> Morning:
@@ -156,9 +161,7 @@ def _last_run_before_a_repeat(runs: Sequence[tuple[int, int, str]]) -> int | Non
 def _changes(now: Merged, old_run: int, new_run: int, job: Job) -> Morning:
     store, collection = now.store, now.collection
     then = merged_from(store, collection, parts_after(store, collection, old_run, now.parts), job, now.united)
-    counted = collection.choices.counted
-    if counted is None:
-        counted = tuple(usual_fields(now.united.schema))
+    counted = counted_fields(now)
     earlier = _earlier_events(then, now)
     changes = []
     for new in now.all_events:
@@ -171,7 +174,8 @@ def _changes(now: Merged, old_run: int, new_run: int, job: Job) -> Morning:
         if old not in survivors:
             changes.append(EventChange(News.OVER if _is_over(old, now) else News.GONE, old, None))
     order = list(News)
-    return Morning(old_run, new_run, sorted(changes, key=lambda change: order.index(change.kind)))
+    since = f"{store.runs.started_at(old_run).astimezone(store_zone(store)):%Y-%m-%d %H:%M}"
+    return Morning(old_run, new_run, since, sorted(changes, key=lambda change: order.index(change.kind)))
 
 
 def _earlier_events(then: Merged, now: Merged) -> dict[Event, Event]:

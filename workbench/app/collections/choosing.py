@@ -24,13 +24,13 @@ def collection_named(store: Store, name: str) -> Collection:
     raise WorkbenchError(f"There is no collection called {name!r}. To make it, give its sources after its name.")
 
 
-def collect(store: Store, name: str, source_names: Sequence[str]) -> Collection:
+def collect(store: Store, name: str, source_names: Sequence[str], is_new: bool = False) -> Collection:
     """Make a collection of these sources, or give them to the one of that name. Earlier sources win."""
     if not source_names:
         raise WorkbenchError("A collection needs at least one source.")
     with store.transaction():
         sources = [store.sources.named(source_name).id for source_name in dict.fromkeys(source_names)]
-        known = store.collections.find(name.strip())
+        known = None if is_new else store.collections.find(name.strip())
         id = known.id if known else store.collections.create(store.sources.free_name(name))
         store.collections.set_sources(id, sources)
         return store.collections.get(id)
@@ -41,11 +41,17 @@ def delete_collection(store: Store, collection: Collection) -> None:
     store.collections.delete(collection.id)
 
 
+def venue_of(store: Store, source: Source) -> str:
+    return store.sources.venue(source.id)
+
+
 def name_venue(store: Store, source: Source, venue: str) -> None:
     """Say where a source's events are, for those that do not say so themselves. An empty name takes that back."""
     venue = " ".join(venue.split())
     if len(venue) > _LONGEST_NAME or not venue.isprintable():
         raise WorkbenchError(f"A venue's name has at most {_LONGEST_NAME} printable characters.")
+    if venue == venue_of(store, source):
+        return
     with store.transaction():
         store.sources.set_venue(source.id, venue)
         for member in store.members.of(source.id):
@@ -81,7 +87,7 @@ def answer(store: Store, collection: Collection, unsure: Unsure, is_same: bool) 
     """Say whether two listings are one event. That also settles each later pair that differs in the same way."""
     with store.transaction():
         answers = store.collections.get(collection.id).choices.answers
-        given = Answer(is_same=is_same, doubts=unsure.doubts, sentence=unsure.sentence)
+        given = Answer(is_same=is_same, doubts=unsure.doubts, question=unsure.question, listings=unsure.listings)
         return _choose(store, collection, answers=answers | {unsure.id: given})
 
 

@@ -6,15 +6,16 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 
-from workbench.app.collections.events import Entry, Event
+from workbench.app.collections.events import EVENT_FIELDS, Entry, Event
 from workbench.app.collections.merged import newest_merged
 from workbench.app.collections.parts import sources_of
 from workbench.app.history.days import newest_snapshots
-from workbench.app.history.keys import AmbiguousKey, required_record
-from workbench.app.history.one_off_edits import Located, edit_record, records_of, withdraw_edits
-from workbench.app.history.snapshots import PastRecord
+from workbench.app.history.keys import AmbiguousKey, UnknownKey, required_record
+from workbench.app.history.one_off_edits import BETWEEN_VALUES, Located, edit_record, records_of, withdraw_edits
+from workbench.app.history.snapshots import KEY_SEPARATOR, PastRecord
 from workbench.app.jobs import Job
-from workbench.runtime.documents.text import counted
+from workbench.runtime.checks.snapshots.snapshot import shown
+from workbench.runtime.documents.text import counted, one_line
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -37,13 +38,18 @@ class Editable:
             return [entry.reader.snapshot.source.id for entry in self.found.entries]
         return [self.found.snapshot.source.id]
 
-    @property
-    def names(self) -> list[str]:
-        """Return the fields that can be edited."""
-        found = self.found
-        if isinstance(found, Event):
-            return [name for name in found.values if any(_own_names(entry, name) for entry in found.entries)]
-        return list(found.record.values)
+    def texts(self) -> dict[str, str]:
+        """Return each value that can be edited, as it would be typed. An event's start stands for its day and time."""
+        found, record = self.found, self.record
+        texts = {}
+        for field in record.schema.fields:
+            name = field.name
+            if isinstance(found, Event) and not _is_editable(found, name):
+                continue
+            texts[name] = one_line(record.text(name))
+            if field.many:
+                texts[name] = BETWEEN_VALUES.join(shown(field, value) for value in record.typed[name] or ())
+        return texts
 
     def edit(self, texts: Mapping[str, str]) -> str:
         """Give it these values, all or none, and return a sentence that says so."""
@@ -89,6 +95,28 @@ def editable_named(store: Store, name: str, key: str, job: Job, member: str | No
         if len(snapshots) == 1:
             raise
         raise AmbiguousKey(f"{error}\nOr say whose record it is, with --member.") from None
+
+
+def editable_like(store: Store, source: Source, record: PastRecord, job: Job) -> Editable:
+    """Return the newest record that has the key of this one, which may be of an earlier run or a saved page."""
+    try:
+        return editable_named(store, source.name, record.key, job)
+    except AmbiguousKey:
+        return editable_named(store, source.name, record.key + KEY_SEPARATOR + record.place, job)
+    except UnknownKey:
+        raise WorkbenchError(
+            f"{record.key} is not among the records that {source.name} last shipped, and only those can be edited."
+        ) from None
+
+
+def _is_editable(event: Event, name: str) -> bool:
+    """Return whether a listing has this field, and it is not one that a title or a start stands for."""
+    roles = [field.name for field in EVENT_FIELDS]
+    for entry in event.entries:
+        told = [own for role in roles for own in _own_names(entry, role)] if entry.record.events else []
+        if any(name in roles or own not in told for own in _own_names(entry, name)):
+            return True
+    return False
 
 
 def _edit_event(event: Event, texts: Mapping[str, str]) -> None:

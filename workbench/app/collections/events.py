@@ -127,6 +127,12 @@ class Event(PastRecord):
     def is_all_day(self) -> bool:
         return self.start is not None and not isinstance(self.start, datetime)
 
+    def mentions(self, text: str) -> bool:
+        """Return whether one of its values or sources has this text, which is in lower case."""
+        if not text:
+            return True
+        return any(isinstance(one, str) and text in one.casefold() for one in (*self.values.values(), *self.sources))
+
     def row(self) -> Row:
         winner = self.entries[0]
         row = self.values | {SOURCES: self.sources, "_page": winner.page, "_version": winner.record.version}

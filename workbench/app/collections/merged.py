@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
 from datetime import date, datetime
 from fnmatch import translate
 from functools import cached_property
@@ -25,6 +25,7 @@ from workbench.exports.uniting import United
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.text import counted, one_line
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.schema import Field
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.store.collections import Choices, Collection
 from workbench.store.sources import Source
@@ -51,8 +52,12 @@ class Unsure:
         return "Are these one event?"
 
     @property
+    def listings(self) -> tuple[str, str]:
+        return _described(self.one), _described(self.other)
+
+    @property
     def sentence(self) -> str:
-        return f"{self.question} {described(self.one)}; {described(self.other)}."
+        return f"{self.question} {'; '.join(self.listings)}."
 
     def facts(self) -> dict[str, object]:
         listings = []
@@ -67,7 +72,7 @@ def when(entry: Entry) -> str:
     return f"{entry.start:%Y-%m-%d %H:%M}" if isinstance(entry.start, datetime) else str(entry.start)
 
 
-def described(entry: Entry) -> str:
+def _described(entry: Entry) -> str:
     values = entry.values
     venue = values["venue"] or "no venue"
     return one_line(f'"{values["title"]}", {when(entry)}, {venue} ({entry.reader.source})')
@@ -89,6 +94,29 @@ class Merged:
     @cached_property
     def events(self) -> list[Event]:
         return [event for event in self.all_events if not self.leaves_out(event)]
+
+    @cached_property
+    def distinct_fields(self) -> list[Field]:
+        """Return the fields, less the sources' own that only say an event's title, start, venue or status again."""
+        repeating: set[str] = set()
+        for part in self.parts.values():
+            if roles := EventFields.of(part.past.schema):
+                names = self.united.names(part.past.schema)
+                repeating.update(names[name] for name in astuple(roles) if name and name != roles.link)
+        return [field for field in self.united.schema.fields if field in EVENT_FIELDS or field.name not in repeating]
+
+    @cached_property
+    def filled_fields(self) -> list[str]:
+        """Return the names of the distinct fields that have a value, with an event's end last."""
+        names = [field.name for field in self.distinct_fields]
+        filled = [name for name in names if any(event.values[name] is not None for event in self.events)]
+        return sorted(filled, key=lambda name: name == "end")
+
+    @cached_property
+    def time_zone(self) -> str | None:
+        """Return the store's zone, or else that of the first source that has one."""
+        zones = [self.store.setting(TIME_ZONE), *(part.snapshot.time_zone for part in self.parts.values())]
+        return next((name for name in zones if name and name != "local"), None)
 
     def leaves_out(self, event: Event) -> bool:
         for name, pattern in self._left_out:
@@ -129,9 +157,7 @@ class Merged:
             extras.append(ALL_DAY)
         if any(event.own for event in self.events):
             extras.append(EDITED)
-        zones = [self.store.setting(TIME_ZONE), *(part.snapshot.time_zone for part in self.parts.values())]
-        zone = next((name for name in zones if name and name != "local"), None)
-        return Table(self.united.schema, (event.row() for event in self.events), tuple(extras), True, zone)
+        return Table(self.united.schema, (event.row() for event in self.events), tuple(extras), True, self.time_zone)
 
     def sources_without_a_venue(self) -> list[Source]:
         """Return the sources whose venue is to be asked for: most of their events name no place."""

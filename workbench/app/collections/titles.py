@@ -126,7 +126,7 @@ def title_likeness(one: Title, other: Title) -> Likeness:
         return Likeness.UNSURE if _are_close(one, other) else Likeness.DIFFERENT
     if one.whole == other.whole:
         return Likeness.SAME if _numbers(one) == _numbers(other) else Likeness.UNSURE
-    if one.name == other.name or one.parts == other.parts:
+    if one.name == other.name or (one.parts and one.parts == other.parts):
         return Likeness.LIKE
     if _is_mistyped(one.words, other.words) or _is_cut_from(one, other) or _is_cut_from(other, one):
         return Likeness.LIKE

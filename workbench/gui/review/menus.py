@@ -60,6 +60,7 @@ def _edit(context: Context, space: Workspace) -> Items:
             "Ctrl+Shift+Del",
             lambda: context.paged and can_reject_rows(context.paged),
         ),
+        Item("Edit this record once…", space.records.edit_once, "Ctrl+Shift+K", idle),
         None,
         Item("Rename this field…", on_field(fields.rename), "", idle),
         Item("Fix this field to one value…", on_field(fields.fix), "", idle),

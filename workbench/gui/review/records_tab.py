@@ -11,6 +11,7 @@ from PySide6.QtGui import QIcon, QResizeEvent
 from PySide6.QtWidgets import QMenu, QWidget
 
 from workbench.app.review.arranging import Arranged, Arrangement, Filter, arrange
+from workbench.app.review.shipped_row import record_in_hand
 from workbench.gui.icons import icon
 from workbench.gui.review.field_actions import FieldActions
 from workbench.gui.review.forms_list import FormsList
@@ -141,6 +142,7 @@ class RecordsTab(QWidget):
         menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         lines: dict[str, Action] = {
             "Copy": self.table.copy,
+            "Edit this record once…": self.edit_once,
             "Sort": partial(self.sort_by, field),
             "Group the values by form": partial(self._group_by, field),
             "Rename…": partial(self._fields.rename, field),
@@ -153,6 +155,13 @@ class RecordsTab(QWidget):
                 menu.addSeparator()
             add_line(menu, text, action)
         menu.popup(viewport.mapToGlobal(point))
+
+    def edit_once(self) -> None:
+        """Mend the record in hand where the page itself is wrong, which no rule can."""
+        from workbench.gui.dialogs.edit_dialog import edit_record  # the window opens without it
+
+        if review := self._context.paged:
+            edit_record(self, self._context, review.source.id, record_in_hand(review))
 
     def _group_by(self, field: Field) -> None:
         schema = self._context.records.schema

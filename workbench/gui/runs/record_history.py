@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStackedWidget
 
 from workbench.app.history.series import Series, series_of
@@ -12,16 +12,20 @@ from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.reports import RunReport
 from workbench.gui.runs.plots import SeriesPlot
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Table, column, label, row
+from workbench.gui.widgets import Table, button, column, label, row
 
 _EVENTS = "Run by run"
 _HINT = "Select a record to see it over time."
 
 
 class RecordHistory(QFrame):
+    edited = Signal()
+
     def __init__(self, context: Context) -> None:
         super().__init__()
         self.setProperty("role", "sheet")
+        self._context = context
+        self._in_hand: tuple[int, PastRecord] | None = None  # with its source
         self._series: Series | None = None
         self._wanted = ""  # the number that was last chosen, to be shown for the next record too
         self.name = label(role="heading")
@@ -36,7 +40,9 @@ class RecordHistory(QFrame):
         self._body = QStackedWidget()
         for widget in (self._hint, self.plot, self.events):
             self._body.addWidget(widget)
-        top = row(self.name, self.number)
+        tip = "Mend it once, without teaching a rule"
+        self.edit = button("Edit record…", self._edit, "quiet", tip, "pencil-outline")
+        top = row(self.name, self.edit, self.number)
         top.setStretch(0, 1)
         layout = column(top, self._body, margin=8)
         layout.setStretch(1, 1)
@@ -49,13 +55,22 @@ class RecordHistory(QFrame):
         self._loader.drop()
         self.name.clear()
         self.number.hide()
+        self.edit.hide()
         self._hint.setText(hint)
         self._body.setCurrentWidget(self._hint)
 
     def show_record(self, run: RunReport, record: PastRecord) -> None:
+        self._in_hand = run.source.id, record
+        self.edit.show()
         self._loader.run(
             partial(series_of, run.store, run.source, record), self._take, lambda error: self.clear(str(error))
         )
+
+    def _edit(self) -> None:
+        from workbench.gui.dialogs.edit_dialog import edit_record  # the window opens without it
+
+        if self._in_hand:
+            edit_record(self, self._context, *self._in_hand, self.edited.emit)
 
     def _take(self, series: Series) -> None:
         self._series = series

@@ -11,7 +11,7 @@ from workbench.app.history.shipped import Shipped, shipped_by
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import Cells, Table, cell
+from workbench.gui.widgets import Cells, Table, cell, mark_as_edited
 
 _LEFT_OUT_SHOWN = 1000
 
@@ -47,6 +47,9 @@ class RecordsPane(Table):
 
 def _cells(shipped: Shipped, number: int) -> Cells:
     cells = [cell(shipped.text(number, field), tip=shipped.provenance(number, field)) for field in shipped.fields]
+    for field, made in zip(shipped.fields, cells, strict=True):
+        if field.name in shipped.records[number].own:
+            mark_as_edited(made)
     return [*cells, cell(shipped.records[number].place, "muted")]
 
 

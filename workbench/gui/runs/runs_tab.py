@@ -81,6 +81,7 @@ class RunsTab(QWidget):
         self.panes.currentChanged.connect(self._show_run)
         self.changes.chosen.connect(self._show_record)
         self.records.chosen.connect(self._show_record)
+        self.history.edited.connect(self._show_run_again)
         for signal in (context.opened, context.stored, context.busy_changed):
             signal.connect(self._refresh)
 
@@ -171,6 +172,10 @@ class RunsTab(QWidget):
             pane.show_run(run, self._runs)
         elif isinstance(pane, RecordsPane | LeftOutPane):
             pane.show_run(run)
+
+    def _show_run_again(self) -> None:
+        self._shown = {}
+        self._show_run()
 
     def _explain(self, run: RunReport) -> None:
         summary = run.summary

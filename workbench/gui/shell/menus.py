@@ -61,6 +61,7 @@ def _menus(window: Window) -> dict[str, Items]:
             Item("Alerts…", running.edit_alerts),
             Item("Schedule of all sources…", running.edit_schedule),
             Item("Deliveries…", running.edit_targets),
+            Item("Settings…", partial(_edit_settings, window), "", idle),
             Item("Language model…", partial(_edit_model, window), "", idle),
             Item("Back up the store…", actions.back_up, "", idle),
             None,
@@ -101,6 +102,7 @@ def _menus(window: Window) -> dict[str, Items]:
             *in_the_workspace(review["go"]),
             None,
             Item("Overview", partial(window.go_to, None), "Ctrl+9"),
+            Item("Collections", window.show_collections, "Ctrl+7", context.app.source_ids),
             Item("Held records", window.show_queue, "Ctrl+8"),
             Item("Find a source", window.side_bar.begin_search, "Ctrl+P"),
         ],
@@ -119,6 +121,12 @@ def _menus(window: Window) -> dict[str, Items]:
             ),
         ],
     }
+
+
+def _edit_settings(window: Window) -> None:
+    from workbench.gui.dialogs.settings_dialog import SettingsDialog  # slow to import
+
+    SettingsDialog(window, window.context).open()
 
 
 def _edit_model(window: Window) -> None:

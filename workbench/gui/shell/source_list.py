@@ -33,6 +33,7 @@ _ALL_TAGS = "All tags"
 class SideBar(QWidget):
     chosen = Signal(object)  # a source, or None for the overview
     wants_new = Signal()
+    wants_collections = Signal()
 
     def __init__(self, board: Board) -> None:
         super().__init__()
@@ -41,7 +42,9 @@ class SideBar(QWidget):
         self._current: int | None = None
         self.new = button("New source", self.wants_new.emit, "side", "Paste an address, or drop files (Ctrl+N)", "plus")
         self.overview = button("Overview", lambda: self.chosen.emit(None), "side", "Ctrl+9", "inbox-outline")
-        for place in (self.new, self.overview):
+        self.collections = button("Collections", self.wants_collections.emit, "side", "Ctrl+7", "calendar-multiple")
+        places = (self.new, self.overview, self.collections)
+        for place in places:
             place.setCheckable(True)
         self._needy = label(role="count")
         counter = row(None, self._needy)
@@ -53,9 +56,7 @@ class SideBar(QWidget):
         self.list = _list()
         self._nothing = button("No match. Show all", self.clear_filter, "link")
         filters = row(self.state, self.tag, spacing=4)
-        layout = column(
-            column(self.new, self.overview, spacing=2), self.search, filters, self._nothing, self.list, margin=8
-        )
+        layout = column(column(*places, spacing=2), self.search, filters, self._nothing, self.list, margin=8)
         self.setLayout(layout)
         self.setMinimumWidth(196)
         self.search.textChanged.connect(self._filter)
@@ -66,11 +67,12 @@ class SideBar(QWidget):
         board.changed.connect(self._refresh)
         self._refresh()
 
-    def mark(self, source: int | None, is_new: bool) -> None:
+    def mark(self, source: int | None, is_new: bool, is_collection: bool) -> None:
         """Show where the window is."""
         self._current = source
         self.new.setChecked(is_new)
-        self.overview.setChecked(source is None and not is_new)
+        self.overview.setChecked(source is None and not is_new and not is_collection)
+        self.collections.setChecked(is_collection)
         self._select()
 
     def begin_search(self) -> None:

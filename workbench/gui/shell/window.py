@@ -6,7 +6,7 @@ import traceback
 from functools import cached_property, partial
 from pathlib import Path
 from types import TracebackType
-from typing import TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from PySide6.QtCore import QByteArray, QEvent, QPoint, Qt, QTimer, QUrl
 from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropEvent, QKeyEvent, QKeySequence
@@ -37,6 +37,9 @@ from workbench.gui.widgets import Action, Banner, column, holding, message_box
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
 
+if TYPE_CHECKING:
+    from workbench.gui.collections.collection_view import CollectionView
+
 View = TypeVar("View", bound=QWidget)
 
 
@@ -62,6 +65,7 @@ class Window(QMainWindow):
         self.side_bar = SideBar(self.board)
         self.notice = Banner("Notice")
         self._stack = QStackedWidget()
+        self._collections: CollectionView | None = None
         self._came_from_overview = False
         self._is_on_the_way = False
         self.workspace = self._added(Workspace(context, self.source_actions, self.running))
@@ -78,6 +82,7 @@ class Window(QMainWindow):
         context = self.context
         self.side_bar.chosen.connect(self.go_to)
         self.side_bar.wants_new.connect(self.new_source)
+        self.side_bar.wants_collections.connect(self.show_collections)
         self.side_bar.list.customContextMenuRequested.connect(self._offer_source_menu)
         self.source_actions.made.connect(self.go_to)
         self.running.saved.connect(self._tell_saved)
@@ -120,6 +125,15 @@ class Window(QMainWindow):
         return self._added(quarantine)
 
     @property
+    def collections(self) -> CollectionView:
+        if self._collections is None:
+            from workbench.gui.collections.collection_view import CollectionView  # the window opens without the merge
+
+            self._collections = self._added(CollectionView(self.context, self.running))
+            self._collections.chosen.connect(self.go_to)
+        return self._collections
+
+    @property
     def view(self) -> QWidget:
         return self._stack.currentWidget() or self.workspace
 
@@ -146,6 +160,10 @@ class Window(QMainWindow):
         self._open(source)
         self.workspace.show_runs()
         self._show(self.workspace)
+
+    def show_collections(self) -> None:
+        self._open(None)
+        self._show(self.collections)
 
     def show_queue(self, source: int | None = None) -> None:
         self._open(None)
@@ -183,7 +201,7 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(view)
         if is_other and not self.side_bar.list.hasFocus():
             view.setFocus()
-        self.side_bar.mark(self.context.source_id, isinstance(view, StartPage))
+        self.side_bar.mark(self.context.source_id, isinstance(view, StartPage), view is self._collections)
         self.side_bar.setVisible(self.context.source_id is not None or bool(self.context.app.source_ids()))
         self.menus.enable()
         title = TITLE

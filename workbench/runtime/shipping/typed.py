@@ -9,7 +9,7 @@ from typing import Any
 
 from ..by_column import converted
 from ..rules.schema import Field, Schema
-from ..values.money import Money, MoneyType
+from ..values.money import LOWEST, Money, MoneyType
 from .readings import Reading
 
 
@@ -42,4 +42,5 @@ def _reader(field: Field) -> Callable[[Any], object]:
 
 
 def _money(written: dict[str, Any]) -> Money:
-    return Money(Decimal(written["amount"]), written["upper"] and Decimal(written["upper"]), written["currency"])
+    upper = written["upper"] and Decimal(written["upper"])
+    return Money(Decimal(written["amount"]), upper, written["currency"], LOWEST in written)

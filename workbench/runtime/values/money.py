@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import Any
 
@@ -17,6 +17,16 @@ from .value_type import Column, Parsed, Setting, Value
 from .vocabulary import SHARED_SIGNS
 
 _LEADING_SIGNS = {"$": "$", "¥": "¥", "GBP": "£", "EUR": "€", "INR": "₹"}  # any other currency follows its amount
+LOWEST = "is_lowest"  # the key of a written amount that has it
+_FROM = re.compile(
+    r"""(?<!\w)(?<!down[ ])(?<!up[ ])(?<!reduced[ ])(?<!cut[ ])
+    (?:from|starting[ ]at|starts[ ]at|as[ ]low[ ]as|dès|partir[ ]de|desde|vanaf|v\.a\.|från|alk\.?|alkaen|de[ ]la|от|від
+    |από|(?-i:[Aa]b|[Dd]a|[Ff]ra|[Oo]d))  # in capitals, these end a company's name
+    (?:[ ](?:only|just|nur))?[: ]*(?:[A-Z]{0,3}[^\w\s] ?|[A-Z]{3}[ ])?$""",
+    re.IGNORECASE | re.VERBOSE,
+)
+_AND_UP = re.compile(r"[^\w\s]?(?:\+ ?$| ?(?:and|&) up\b| or more\b|から|起)", re.IGNORECASE)
+_BEFORE_FROM = 32  # characters before an amount in which such a word is sought
 _RAISED_CENTS = re.compile(r"(\D{1,4}\d[\d,.']{0,12}?) (\d\d)|(\d[\d,.']{0,12}?) (\d\d)( ?\D{1,4})")
 
 
@@ -25,6 +35,7 @@ class Money:
     amount: Decimal
     upper: Decimal | None = None
     currency: str | None = None
+    is_lowest: bool = field(default=False, compare=False)  # the page says "from", and names no upper end
 
     def matches(self, other: Money, tolerance: Decimal = Decimal(0)) -> bool:
         """Currencies are compared only when both sides state one."""
@@ -49,6 +60,13 @@ def _signed(sign: str, amount: Decimal) -> str:
     return text
 
 
+def _says_lowest(text: str, amount: Amount, before: str, after: str) -> bool:
+    """Return whether the words around an amount make it the lowest of several, even if the read cut them off."""
+    lead = f"{before[-_BEFORE_FROM:].rstrip()} {text[: amount.start]}"
+    trail = text[amount.end :] + after
+    return bool((len(lead) > 1 and _FROM.search(lead)) or (trail and _AND_UP.match(trail)))
+
+
 class MoneyType(NumericType):
     name = "money"
     noun = "an amount of money"
@@ -70,8 +88,8 @@ class MoneyType(NumericType):
         sign = _LEADING_SIGNS.get(value.currency or "", "")
         text = " to ".join(_signed(sign, end) for end in (value.amount, value.upper) if end is not None)
         if value.currency and not sign:
-            return f"{text} {value.currency}"
-        return text
+            text += f" {value.currency}"
+        return f"from {text}" if value.is_lowest else text
 
     def columns(self, name: str) -> list[Column]:
         """Three, so that the amount is a number."""
@@ -83,7 +101,8 @@ class MoneyType(NumericType):
 
     def _written(self, value: Any) -> Any:
         upper = None if value.upper is None else f"{value.upper:f}"
-        return {"amount": f"{value.amount:f}", "upper": upper, "currency": value.currency}
+        written = {"amount": f"{value.amount:f}", "upper": upper, "currency": value.currency}
+        return written | {LOWEST: True} if value.is_lowest else written
 
     def _with_amount(self, value: Any, amount: Decimal) -> Value:
         return Money(amount, None, value.currency)
@@ -107,6 +126,8 @@ class MoneyType(NumericType):
     def _in_context(self, text: str, setting: Setting, context: Context) -> Written:
         """A stated code also says which dollar a "$" is."""
         written = super()._in_context(text, setting, context)
+        if written.high is None:
+            written.is_lowest = _says_lowest(text, written.low, *context.beside())
         own = written.low.currency
         if (own is None or own in SHARED_SIGNS) and not (written.high and written.high.currency != own):
             stated = context.currency()
@@ -144,4 +165,4 @@ class MoneyType(NumericType):
             low = scaled(low, -2)
         if high is not None and last.is_minor:
             high = scaled(high, -2)
-        return Parsed(Money(low, high, currency), written.words)
+        return Parsed(Money(low, high, currency, written.is_lowest), written.words)

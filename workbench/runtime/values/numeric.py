@@ -45,6 +45,7 @@ class Written:
     partner: Amount | None = None  # the other part of a range that it was cut from
     doubt: str = ""
     mark: str | None = None  # the decimal mark, where the page's format leaves no choice
+    is_lowest: bool = False  # it is a price "from" which others go up
 
     @property
     def words(self) -> str:

@@ -1,4 +1,6 @@
 import csv
+import sqlite3
+from contextlib import closing
 from datetime import UTC, date, datetime
 from pathlib import Path
 
@@ -166,3 +168,22 @@ def test_edit_of_a_merged_event_reaches_each_listing(cli, store, start):
     assert "start" in row["_edited"]
     assert cli("edit", "guide", "Pine Choir", "start", "--undo").code == 0
     assert "_edited" not in rows(cli, "Pine")[0]
+
+
+def test_lowest_price_stays_one_in_every_format(cli, store):
+    Venue(store, "mill", MILL.replace("£14", "From £14").replace("£15", "From £15"))
+    cli("collect", "guide", "mill")
+    assert [row["price"].get("is_lowest") for row in cli("records", "guide").lines][:2] == [None, True]
+    for name in ("guide.csv", "guide.xlsx"):
+        cli("records", "guide", "-o", name)
+    lines = list(csv.DictReader(Path("guide.csv").read_text(encoding="utf-8-sig").splitlines()))
+    assert [(line["price"], line["price_is_lowest"]) for line in lines[:2]] == [("12", ""), ("15", "True")]
+    assert [row[-1] for row in openpyxl.load_workbook("guide.xlsx").active.values][:3] == [
+        "price_is_lowest",
+        None,
+        "True",
+    ]
+    assert "price: from 15 GBP" in calendar(cli)["Heron Quartet", "None"]["description"]
+    cli("deliver", "mill", "mill.sqlite")
+    with closing(sqlite3.connect("mill.sqlite")) as database:
+        assert database.execute("SELECT count(*) FROM mill WHERE price_is_lowest").fetchone() == (2,)
