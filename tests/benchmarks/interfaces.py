@@ -1,19 +1,19 @@
-"""CPU time of each job through the commands, the API and the exported script, beside another checkout.
+"""CPU time of each job through the commands, the API and the exported script, on real pages and files of the exam.
 
-python -m tests.benchmarks.interfaces OTHER_PYTHON [CASE...]
+python -m tests.benchmarks.interfaces EXAM/data [CASE...]
+
+A case is a folder there, such as funds/spdr-spy. Only files are read. It needs a POSIX system.
 """
 
+import gzip
 import json
 import os
-import random
 import subprocess
 import sys
-from datetime import date, timedelta
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from tests.benchmarks import made_up
-from tests.sites import EVENT_SCHEMA, values
+from workbench.app.sources.templates import template
 
 API = """
 import json, pathlib, workbench as wb
@@ -27,8 +27,6 @@ for page, line in zip(pages, pathlib.Path("../answers.jsonl").read_text().splitl
 rules = wb.correct(schema, examples, pages=pages[len(examples):10]).rules
 assert all(wb.extract(rules, page).records for page in pages)
 """
-CARD = """<article class="gig"><h3><a href="/gigs">{title}</a></h3>
-<p><span class="day">{date}</span> <span class="at">{time}</span></p><b>{price}</b></article>"""
 JOBS = {
     "add": "-m workbench add s ../pages --schema ../schema.json",
     "correct": "-m workbench correct s ../answers.jsonl",
@@ -41,88 +39,87 @@ JOBS = {
     "the script": "scraper.py PAGES",
     "the API": "../api.py",
     "records": "-m workbench records s -o records.csv",
+    "status": "-m workbench status",
+    "check": "-m workbench check",
     "export source": "-m workbench export s --to source -o s.source",
-    "import source": "-m workbench import s.source",
+    "import source": "-m workbench import s.source --name copy",
 }
 
 
-def programme(rows):
-    rng = random.Random(rows)
-    records = []
-    for number in range(rows):
-        day = date(2027, 1, 4) + timedelta(days=number // 4)
-        title = f"{' '.join(rng.sample(made_up.WORDS, 3)).title()} No. {number}"
-        records.append(
-            {
-                "title": title,
-                "date": f"{day:%a} {day.day} {day:%B %Y}",
-                "time": f"{rng.randint(17, 22)}:30",
-                "price": f"£{rng.randint(5, 60)}",
-            }
-        )
-    cards = "".join(CARD.format(**record) for record in records)
-    html = f'<!doctype html><meta charset="utf-8"><h1>Programme</h1><main>{cards}</main></html>'
-    fields = [
-        {"name": "title"},
-        {"name": "date", "type": "date"},
-        {"name": "time", "type": "time"},
-        {"name": "price", "type": "money"},
-    ]
-    return [html], {"layout": "listing", "fields": fields}, [records[:2]]
+def programme(folder):
+    """Return a case's files by name, its schema, and the answers for its first pages."""
+    case = json.loads((folder / "case.json").read_bytes())
+    fields = {name: kind for name, kind in case["fields"].items() if kind != "url"}  # a file has no address to join
+    html = gzip.decompress((folder / "page.html.gz").read_bytes())
+    rows = [{name: row[name] for name in fields} for row in case["rows"][:2]]
+    return {"page.html": html}, _schema("listing", fields), [rows]
 
 
-def events(count):
-    answers = [values(made_up.event(number)) for number in (0, 1)]
-    return map(made_up.page, range(count)), EVENT_SCHEMA.model_dump(mode="json", exclude_defaults=True), answers
+def site(folder):
+    fields = json.loads((folder / "site.json").read_bytes())["fields"]
+    lines = list(map(json.loads, (folder / "truth.jsonl").read_bytes().splitlines()))
+    pages = {
+        f"{n:03}.html": gzip.decompress((folder / "pages" / line["page"]).read_bytes()) for n, line in enumerate(lines)
+    }
+    answers = [{name: next(iter(texts), None) for name, texts in line["values"].items()} for line in lines[:2]]
+    return pages, _schema("detail", fields), answers
 
 
-CASES = {"30-rows": (programme, 30), "3000-rows": (programme, 3000), "3-pages": (events, 3), "200-pages": (events, 200)}
+def fund(folder):
+    day = json.loads((folder / "case.json").read_bytes())["days"][0]
+    rows = [{"name": row["name"], "market_value": row["market_value"]} for row in (day["first"], day["last"])]
+    files = {"holdings" + Path(day["path"]).suffix: gzip.decompress((folder / "00.gz").read_bytes())}
+    return files, template("holdings").model_dump(mode="json", exclude_defaults=True), [rows]
 
 
-def write(folder, pages, schema, answers):
+def _schema(layout, fields):
+    return {"layout": layout, "fields": [{"name": name, "type": kind} for name, kind in fields.items()]}
+
+
+KINDS = {"programmes": programme, "sites": site, "funds": fund}
+CASES = [
+    "programmes/venue-duncker",
+    "programmes/cinema-prince-charles",
+    "sites/book-christianbook",
+    "funds/spdr-spy",
+    "funds/ishares-agg",
+]
+
+
+def write(folder, files, schema, answers):
     (folder / "pages").mkdir()
-    for number, html in enumerate(pages):
-        (folder / f"pages/{number:03}.html").write_text(html, encoding="utf-8")
+    for name, content in files.items():
+        (folder / "pages" / name).write_bytes(content)
     (folder / "schema.json").write_text(json.dumps(schema))
-    (folder / "answers.jsonl").write_text(
-        "\n".join(json.dumps({"page": f"{n:03}.html", "values": given}) for n, given in enumerate(answers))
-    )
+    lines = [json.dumps({"page": name, "values": given}) for name, given in zip(files, answers, strict=False)]
+    (folder / "answers.jsonl").write_text("\n".join(lines))
     (folder / "api.py").write_text(API)
+    (folder / "work").mkdir()
 
 
-def seconds(python, line, folder):
-    """None if it failed, as a command does that the other checkout lacks."""
-    pages = " ".join(f"../pages/{path.name}" for path in sorted((folder.parent / "pages").iterdir()))
-    process = subprocess.Popen(
-        [python, *line.replace("PAGES", pages).split()],
-        cwd=folder,
-        stdout=subprocess.DEVNULL,
-        stderr=subprocess.DEVNULL,
-    )
+def measured(line, folder):
+    pages = " ".join(f"../pages/{path.name}" for path in sorted((folder / "pages").iterdir()))
+    command = [sys.executable, *line.replace("PAGES", pages).split()]
+    process = subprocess.Popen(command, cwd=folder / "work", stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     _, status, usage = os.wait4(process.pid, 0)
-    return None if status else round(usage.ru_utime + usage.ru_stime, 2)
+    figures = (
+        f"{usage.ru_utime + usage.ru_stime:.2f} s, {usage.ru_maxrss >> (20 if sys.platform == 'darwin' else 10)} MB"
+    )
+    return f"{figures}, exit {os.waitstatus_to_exitcode(status)}" if status else figures
 
 
-def figures(case, pythons):
-    make, size = CASES[case]
+def figures(data, case):
     with TemporaryDirectory() as name:
-        write(Path(name), *make(size))
-        folders = [Path(name, side) for side in ("this", "other")]
-        for folder in folders:
-            folder.mkdir()
-        return {
-            job: [seconds(python, line, folder) for python, folder in zip(pythons, folders, strict=True)]
-            for job, line in JOBS.items()
-        }
+        write(Path(name), *KINDS[Path(case).parent.name](Path(data, case)))
+        return {job: measured(line, Path(name)) for job, line in JOBS.items()}
 
 
-def main(other, *cases):
-    pythons = [sys.executable, os.path.abspath(other)]  # noqa: PTH100
+def main(data, *cases):
     with TemporaryDirectory() as compiled:
         os.environ |= {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": compiled, "WORKBENCH_STORE": "store.db"}
-        figures("30-rows", pythons)  # an installed program is compiled
+        figures(data, CASES[0])  # an installed program is compiled
         for case in cases or CASES:
-            print(case, json.dumps(figures(case, pythons)), flush=True)
+            print(case, json.dumps(figures(data, case)), flush=True)
 
 
 if __name__ == "__main__":
