@@ -11,11 +11,10 @@ from workbench.app.collections.history import timelines
 from workbench.app.collections.merged import Merged, newest_merged
 from workbench.app.collections.parts import sources_of
 from workbench.app.collections.saving import save_merged
-from workbench.app.delivery.catching_up import deliver_changes
 from workbench.app.sources.secrets import hiding_keys
 from workbench.cli.assignments import assignment
 from workbench.cli.context import DONE, Context
-from workbench.cli.delivering import tell_deliveries
+from workbench.cli.delivering import deliver_after
 from workbench.cli.tables import tell_notes, write_table
 from workbench.cli.terminal import out
 from workbench.runtime.documents.text import counted
@@ -48,7 +47,7 @@ def collect(context: Context, arguments: Namespace) -> int:
     else:
         _describe(merged)
     _ask(context, merged, in_full=not arguments.json)
-    return tell_deliveries(context, deliver_changes(store, merged.collection.sources, context.job))
+    return deliver_after(context, *merged.collection.sources)
 
 
 def _choose(context: Context, collection: Collection, arguments: Namespace) -> None:

@@ -5,12 +5,11 @@ from __future__ import annotations
 from argparse import Namespace
 
 from workbench.app.collections.editing import editable_named, sources_named
-from workbench.app.delivery.catching_up import deliver_changes
 from workbench.app.history.one_off_edits import listed_edits
 from workbench.app.sources.secrets import hiding_keys
 from workbench.cli.assignments import assignments
 from workbench.cli.context import DONE, Context
-from workbench.cli.delivering import tell_deliveries
+from workbench.cli.delivering import deliver_after
 from workbench.cli.terminal import out
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
@@ -28,7 +27,7 @@ def edit(context: Context, arguments: Namespace) -> int:
     else:
         sentence = found.edit(assignments(arguments.values, 'title="Moss Trio"'))
     context.terminal.say(sentence)
-    return tell_deliveries(context, deliver_changes(store, found.source_ids, context.job))
+    return deliver_after(context, *found.source_ids)
 
 
 def _list(context: Context, arguments: Namespace) -> int:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import re
 from collections.abc import Iterator, Sequence
+from datetime import date
 from importlib.metadata import version
 from pathlib import Path
 from pkgutil import resolve_name
@@ -117,14 +118,22 @@ def parser() -> argparse.ArgumentParser:
     timeline = command("history", "one record, run by run", "history.history")
     timeline.add_argument("key", metavar="KEY", help="its key as diff prints it, or a part such as a ticker or title")
     timeline.add_argument("--last", type=int, metavar="N", help="only the newest N runs")
+    origin = command("origin", "one record's run, rules, approval and original file", "origin.origin")
+    origin.add_argument("key", metavar="KEY", help="as for history")
+    origin.add_argument("--member", metavar="M", help="whose record it is")
+    when = origin.add_mutually_exclusive_group()
+    when.add_argument("--run", type=int, metavar="ID", help="a record's _run (default: the newest)")
+    when.add_argument("--as-of", type=date.fromisoformat, metavar="DATE", help="the record of that day")
+    origin.add_argument("-o", "--output", type=Path, metavar="FILE", help="save the original file, byte for byte")
+    origin.add_argument("--json", action="store_true", help="print JSON")
     deliver = command("deliver", "keep a file or a database table up to date", "delivering.deliver", named=False)
-    deliver.add_argument("name", nargs="?", metavar="NAME", help="the source")
+    deliver.add_argument("name", nargs="?", metavar="NAME", help="the source or collection")
     deliver.add_argument("target", nargs="?", metavar="TARGET", help="a file, or a database's URL (default: list them)")
     deliver.add_argument("--table", metavar="T", help="instead of a table that is named for the source")
     deliver.add_argument("--remove", action="store_true", help="stop delivering there; what it holds stays")
     deliver.add_argument("--all", action="store_true", help="in place of NAME: all sources, to a workbook or calendar")
     schedule = command("schedule", "show or set when sources run by themselves", "scheduling.schedule", named=False)
-    schedule.add_argument("name", nargs="?", metavar="NAME", help="the source")
+    schedule.add_argument("name", nargs="?", metavar="NAME", help="the source, or a collection of them")
     schedule.add_argument("when", nargs="?", metavar="WHEN", help='such as "30 6 * * 1-5"; or never, or shared')
     schedule.add_argument("--all", action="store_true", help="in place of NAME: every source with none of its own")
     system = schedule.add_mutually_exclusive_group()
@@ -166,9 +175,13 @@ def parser() -> argparse.ArgumentParser:
         "--to", choices=_Choices("exporting:TARGETS"), required=True, metavar="KIND", help="%(choices)s"
     )
     export.add_argument("-o", "--output", type=Path, required=True, metavar="PATH")
-    load = command("import", "make a new source from a file", "exporting.import_", named=False)
+    load = command(
+        "import", "make a source from a file, or merge one that comes back", "exporting.import_", named=False
+    )
     load.add_argument("rules", type=Path, metavar="FILE", help="a rules file or a source file")
-    load.add_argument("--name", help="instead of the name in the file")
+    how = load.add_mutually_exclusive_group()
+    how.add_argument("--name", help="make a new source of this name, also if the file is of one that is here")
+    how.add_argument("--keep", choices=("mine", "theirs"), help="the side to keep where a merge has conflicts")
     extract = command("extract", "apply a rules file to pages, with no store", "extracting.extract", named=False)
     extract.add_argument("rules", type=Path, metavar="RULES.json")
     extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from argparse import Namespace
 from datetime import UTC, datetime
 
+from workbench.app.delivery.subjects import sources_of, subject_named
 from workbench.app.runs import schedules, system_scheduler
 from workbench.cli.context import DONE, Context
 from workbench.cli.terminal import out
@@ -20,7 +21,7 @@ def schedule(context: Context, arguments: Namespace) -> int:
         if name is None or when is not None:
             raise WorkbenchError('With --all, give a schedule and no name: workbench schedule --all "0 6 * * *"')
         name, when = None, name
-    ids = None if name is None else [context.app.named(name).source.id]
+    ids = None if name is None else sources_of(store, subject_named(store, name))
     if when is not None:
         cron = _WORDS[when] if when in _WORDS else schedules.checked(when)
         schedules.set_schedule(store, ids, cron, datetime.now(UTC))
@@ -38,7 +39,7 @@ def _list(context: Context, ids: list[int] | None) -> None:
     starts = schedules.next_runs(store)
     if ids is None and shared:
         out(f"All sources: {shared} ({schedules.in_words(shared)}).")
-    for id in ids or context.app.source_ids():
+    for id in context.app.source_ids() if ids is None else ids:
         own = schedules.own_schedule(store, id)
         if own is None and ids is None:
             continue

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from workbench.app.delivery.catching_up import deliver_changes
 from workbench.app.store_settings import TIME_ZONE, change_settings, store_settings
 from workbench.cli.assignments import assignments
 from workbench.cli.context import DONE, Context
-from workbench.cli.delivering import tell_deliveries
+from workbench.cli.delivering import deliver_after
 from workbench.cli.terminal import out
 
 
@@ -20,5 +19,5 @@ def settings(context: Context, arguments: Namespace) -> int:
     for name, value in store_settings(context.app.store).items():
         out(f"{name}={value}")
     if TIME_ZONE in given:
-        return tell_deliveries(context, deliver_changes(context.app.store, context.app.source_ids(), context.job))
+        return deliver_after(context, *context.app.source_ids())
     return DONE

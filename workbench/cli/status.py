@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from argparse import Namespace
 
-from workbench.app.delivery.progress import listed_targets
+from workbench.app.delivery.progress import targets_shown_with
 from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
 from workbench.cli.context import DONE, Context
 from workbench.cli.terminal import out
@@ -13,7 +13,7 @@ from workbench.runtime.shipping.lines import json_line
 
 
 def _facts(context: Context, status: Status) -> dict[str, object]:
-    targets = listed_targets(context.app.store, status.source.id)
+    targets = targets_shown_with(context.app.store, status.source.id)
     return {
         "name": status.source.name,
         "state": status.state,

@@ -7,8 +7,8 @@ from dataclasses import dataclass, replace
 from datetime import date, datetime, time, tzinfo
 from enum import StrEnum
 from typing import Any
-from zoneinfo import ZoneInfo
 
+from workbench.exports.calendars import zone_named
 from workbench.exports.tables import Row, Table, columns_of, lowest_prices, plain_text
 from workbench.runtime.values.money import LOWEST
 from workbench.runtime.values.value_type import Column
@@ -70,7 +70,7 @@ def typed_columns(table: Table, rows: Sequence[Row]) -> Iterator[TypedColumn]:
         elif column.from_iso == time.fromisoformat:
             yield from _times(column.heading, values)
         elif column.from_iso == datetime.fromisoformat:
-            yield from _moments(column.heading, values, _zone(table))
+            yield from _moments(column.heading, values, zone_named(table.time_zone))
         else:
             yield TypedColumn(column.heading, ColumnType.TEXT, values)
 
@@ -80,12 +80,6 @@ def _values(rows: Sequence[Row], name: str, column: Column) -> list[Any]:
     if column.part:
         return [value.get(column.part) if value else None for value in values]
     return values
-
-
-def _zone(table: Table) -> tzinfo | None:
-    if table.time_zone is None or table.time_zone == "local":
-        return None
-    return ZoneInfo(table.time_zone)
 
 
 def _times(heading: str, values: list[str | None]) -> Iterator[TypedColumn]:

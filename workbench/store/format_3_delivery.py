@@ -15,6 +15,7 @@ CREATE TABLE schedules (
 CREATE TABLE targets (
     id INTEGER PRIMARY KEY AUTOINCREMENT,
     source INTEGER REFERENCES sources ON DELETE CASCADE,
+    collection INTEGER REFERENCES collections ON DELETE CASCADE,
     address TEXT NOT NULL,
     table_name TEXT,
     passwords TEXT,

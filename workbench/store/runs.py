@@ -19,6 +19,7 @@ from workbench.store.packed_readings import packed_reading, unpacked_reading
 from workbench.store.packing import damage_named
 from workbench.store.run_log import Run as Run
 from workbench.store.run_log import RunLog, Scope
+from workbench.store.sources import note_approval
 
 _PROBLEMS = TypeAdapter(list[Problem])
 _REPAIRS = TypeAdapter(dict[int, Repair])
@@ -79,6 +80,7 @@ class Runs(RunLog):
     def vouch(self, source: int, version: int) -> None:
         """A person has approved this version, or what it shipped. That matters where it is an automatic repair."""
         self._db.run("INSERT OR IGNORE INTO vouched VALUES (?, ?)", source, version)
+        note_approval(self._db, source, version)
 
     def started_at(self, run: int) -> datetime:
         return datetime.fromisoformat(self._db.value("SELECT started_at FROM runs WHERE id = ?", run))

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import getpass
 import json
 import os
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 from functools import lru_cache
@@ -36,6 +38,12 @@ class Source:
 
 
 @dataclass(frozen=True)
+class Approver:
+    analyst: str
+    at: datetime
+
+
+@dataclass(frozen=True)
 class Version:
     number: int
     rules: Ruleset
@@ -44,6 +52,15 @@ class Version:
     automatic: bool
     created_at: datetime
     was_approved: bool
+    approval: Approver | None = None  # the first person who approved it, or what it shipped
+
+
+def note_approval(db: Database, source: int, version: int) -> None:
+    """Note that the store's analyst, or else the user of this account, has approved a version."""
+    analyst = db.value("SELECT value FROM settings WHERE name = 'analyst'")
+    with suppress(KeyError, OSError):  # the account may have no name
+        analyst = analyst or getpass.getuser()
+    db.run("INSERT OR IGNORE INTO approvals VALUES (?, ?, ?, ?)", source, version, analyst or "an unnamed user", now())
 
 
 def still_running(process: int, started_at: str) -> bool:
@@ -166,17 +183,25 @@ class Sources:
         """Newest first."""
         sql = """SELECT number, rules, proposer, note, automatic, created_at, was_approved FROM versions
             WHERE source = ? ORDER BY number DESC"""
+        approvers = {}
+        for number, analyst, at in self._db.rows(
+            "SELECT version, analyst, approved_at FROM approvals WHERE source = ?", id
+        ):
+            approvers[number] = Approver(analyst, datetime.fromisoformat(at))
         versions = []
         for number, text, proposer, note, automatic, at, was_approved in self._db.rows(sql, id):
             rules = _rules(text)
             created_at = datetime.fromisoformat(at)
-            versions.append(Version(number, rules, proposer, note, bool(automatic), created_at, bool(was_approved)))
+            facts = (proposer, note, bool(automatic), created_at, bool(was_approved))
+            versions.append(Version(number, rules, *facts, approvers.get(number)))
         return versions
 
     def approve(self, id: int, number: int | None) -> None:
         """With None, no version runs."""
         self._db.run("UPDATE sources SET approved = ? WHERE id = ?", number, id)
         self._db.run("UPDATE versions SET was_approved = 1 WHERE source = ? AND number = ?", id, number)
+        if number and self._db.value("SELECT NOT automatic FROM versions WHERE source = ? AND number = ?", id, number):
+            note_approval(self._db, id, number)
 
     def allow_fetching(self, id: int, allowed: bool) -> None:
         self._db.run("UPDATE sources SET fetches = ? WHERE id = ?", allowed, id)

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import json
 import secrets
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
@@ -10,9 +12,17 @@ from workbench.store.database import Database, now
 
 
 @dataclass(frozen=True)
+class Subject:
+    """Whose records a target takes: a source's, a collection's, or with neither those of all sources."""
+
+    source: int | None = None
+    collection: int | None = None
+
+
+@dataclass(frozen=True)
 class Target:
     id: int
-    source: int | None  # None for a file of all sources
+    subject: Subject
     address: str  # a file's absolute path, or a database's URL without its password
     table: str | None  # None for a file
     passwords: str | None  # the name of the private file that has them
@@ -34,24 +44,32 @@ class Targets:
     def all(self) -> list[Target]:
         return self._select("TRUE")
 
-    def of(self, source: int) -> list[Target]:
-        return self._select("source = ?", source)
+    def of(self, subject: Subject) -> list[Target]:
+        return self._select("source IS ? AND collection IS ?", subject.source, subject.collection)
+
+    def shown_with(self, source: int) -> list[Target]:
+        """Return a source's own targets, and those of the several sources of which it is the first."""
+        condition = """source = ?1 OR source IS NULL AND ?1 = iif(collection IS NULL, (SELECT min(id) FROM sources),
+            (SELECT source FROM collected WHERE collection = targets.collection ORDER BY place))"""
+        return self._select(condition, source)
 
     def get(self, id: int) -> Target | None:
         return next(iter(self._select("id = ?", id)), None)
 
     def _select(self, condition: str, *values: object) -> list[Target]:
-        sql = f"""SELECT id, source, address, table_name, passwords, revision, mark, tried_at, failure FROM targets
-            WHERE {condition} ORDER BY id"""
+        sql = f"""SELECT id, source, collection, address, table_name, passwords, revision, mark, tried_at, failure
+            FROM targets WHERE {condition} ORDER BY id"""
         targets = []
-        for *facts, tried_at, failure in self._db.rows(sql, *values):
-            targets.append(Target(*facts, tried_at=tried_at and datetime.fromisoformat(tried_at), failure=failure))  # type: ignore[misc]
+        for id, source, collection, address, table, passwords, *progress in self._db.rows(sql, *values):
+            revision, mark, tried_at, failure = progress
+            tried_at = tried_at and datetime.fromisoformat(tried_at)
+            subject = Subject(source, collection)
+            targets.append(Target(id, subject, address, table, passwords, revision, mark, tried_at, failure))
         return targets
 
-    def add(self, source: int | None, address: str, table: str | None) -> int:
-        return self._db.run(
-            "INSERT INTO targets (source, address, table_name) VALUES (?, ?, ?)", source, address, table
-        )
+    def add(self, subject: Subject, address: str, table: str | None) -> int:
+        sql = "INSERT INTO targets (source, collection, address, table_name) VALUES (?, ?, ?, ?)"
+        return self._db.run(sql, subject.source, subject.collection, address, table)
 
     def remove(self, id: int) -> None:
         self._db.run("DELETE FROM targets WHERE id = ?", id)
@@ -68,11 +86,11 @@ class Targets:
     def failed(self, id: int, failure: str) -> None:
         self._db.run("UPDATE targets SET tried_at = ?, failure = ? WHERE id = ?", now(), failure, id)
 
-    def last_revision(self, source: int | None) -> int:
-        """Return the revision of the snapshot that was written last, of this source or of any."""
+    def last_revision(self, sources: Iterable[int]) -> int:
+        """Return the revision of these sources' snapshot that was written last."""
         sql = """SELECT revision FROM snapshots CROSS JOIN members ON members.id = member
-            WHERE ?1 IS NULL OR source = ?1 ORDER BY revision DESC LIMIT 1"""
-        return int(self._db.value(sql, source) or 0)
+            WHERE +source IN (SELECT value FROM json_each(?)) ORDER BY revision DESC LIMIT 1"""
+        return int(self._db.value(sql, json.dumps(list(sources))) or 0)
 
     def store_token(self) -> str:
         """Return what tells this store from others that deliver to the same database."""

@@ -2,12 +2,16 @@
 
 import json
 import shutil
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
+from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
 from tests import fund_files
+from tests.guides import guide
 from tests.postgres import PASSWORD
 from tests.watching import Webhook
 from workbench.app.application import App
@@ -112,6 +116,39 @@ def test_sources_share_a_table_and_a_new_name_brings_no_day_twice(cli, weir, sql
     cli("run", "lock")
     found = sqlite("SELECT _source, _member, count(*) FROM holdings GROUP BY 1, 2")
     assert found == [("lock", "lock", 10), ("mill", "mill", 10)]
+
+
+def test_an_edit_reaches_the_table_and_is_marked(cli, weir, sqlite):
+    cli("run", "weir")
+    cli("deliver", "weir", sqlite.url)
+    cli("edit", "weir", "CNDL", "name=Candle Wick")
+    assert sqlite("SELECT name, _edited FROM weir WHERE ticker = 'CNDL'") == [("Candle Wick", '["name"]')]
+
+
+def test_a_collection_is_delivered_as_it_stood_on_each_day(cli, store, server):
+    mill, _ = guide(cli, store)
+    mill.run({"Opne": "Open"})
+    with closing(sqlite3.connect(store.path)) as db, db:
+        db.execute("UPDATE snapshots SET day = iif(run < 3, '2024-03-01', '2024-03-02')")
+    assert cli("deliver", "guide", server.url).code == cli("deliver", "guide", "guide.parquet").code == 0
+    events = len(cli("records", "guide").lines)
+    cli("collect", "guide", "--leave-out", "title=Private hire*")
+    assert server.days("guide") == {1: events, 2: events - 1}
+    assert server("SELECT title FROM guide WHERE title LIKE 'Op%' ORDER BY _day") == [("Opne Stage",), ("Open Stage",)]
+    [(start, sources)] = server("SELECT DISTINCT start, _sources FROM guide WHERE title = 'Pine Choir'")
+    assert (start, sources) == (datetime(2127, 7, 10, 17, tzinfo=UTC), ["mill", "city"])
+
+
+def test_a_collections_target_that_fails_shows_with_its_first_source(cli, store):
+    _, city = guide(cli, store)
+    Path("out").mkdir()
+    cli("deliver", "guide", "out/guide.ics")
+    shutil.rmtree("out")
+    assert cli("run", "city", city.page).code == 1
+    assert {one["name"]: one["state"] for one in cli("status", "--json").lines[0]} == {
+        "mill": "failed",
+        "city": "approved",
+    }
 
 
 def test_a_table_that_was_restored_emptied_or_dropped_is_filled_again(cli, weir, sqlite):

@@ -17,8 +17,10 @@ def test_a_whole_source_is_handed_over_and_fetches_only_after_a_yes(cli, site, a
     analyst.press("Export…", analyst.dialog)
     site.requests.clear()
     for answer, fetches in (("Not now", False), ("Agree", True)):
+        analyst.context.app.named("hall").delete()
+        analyst.context.reload()
         analyst.drop(file)
         assert analyst.dialog.findChild(QPlainTextEdit).toPlainText().startswith(f"{site.url}/hall")
         analyst.press(answer, analyst.dialog)
         assert analyst.context.review.source.fetches is fetches
-    assert (side_names(analyst), site.requests) == (["hall", "hall 2", "hall 3"], [])
+    assert (side_names(analyst), site.requests) == (["hall"], [])

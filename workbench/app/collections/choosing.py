@@ -5,11 +5,13 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from workbench.app.collections.merged import Unsure, fields_of
+from workbench.app.delivery.passwords import forget_passwords
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.collections import Answer
 from workbench.store.collections import Collection as Collection
 from workbench.store.sources import Source
 from workbench.store.store import Store
+from workbench.store.targets import Subject
 
 _LONGEST_NAME = 200
 
@@ -38,6 +40,8 @@ def collect(store: Store, name: str, source_names: Sequence[str], is_new: bool =
 
 def delete_collection(store: Store, collection: Collection) -> None:
     """Forget a collection and its answers. Its sources and their edits stay."""
+    for target in store.targets.of(Subject(collection=collection.id)):
+        forget_passwords(target)
     store.collections.delete(collection.id)
 
 

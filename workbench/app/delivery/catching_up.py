@@ -8,6 +8,7 @@ from datetime import UTC, datetime, timedelta
 from functools import cached_property
 
 from workbench.app.delivery.progress import Progress, failure_sentence, present_mark
+from workbench.app.delivery.subjects import sources_of
 from workbench.app.jobs import Job
 from workbench.app.protected import Protected
 from workbench.app.runs.locks import lock
@@ -61,7 +62,8 @@ class Deliveries:
 
 def deliver_changes(store: Store, sources: Collection[int], job: Job) -> Deliveries:
     """Bring up to date every target that has records of these sources."""
-    targets = [target for target in store.targets.all() if target.source is None or target.source in sources]
+    changed = set(sources)
+    targets = [target for target in store.targets.all() if changed.intersection(sources_of(store, target.subject))]
     return Deliveries(store, job).bring_up_to_date(targets)
 
 

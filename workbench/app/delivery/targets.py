@@ -5,10 +5,12 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from workbench.app.collections.merged import fields_of
 from workbench.app.delivery.catching_up import Deliveries
 from workbench.app.delivery.passwords import forget_passwords, keep_passwords, passwords_of
+from workbench.app.delivery.subjects import ALL_SOURCES, Subject, name_of
 from workbench.app.history.newest import FORMATS_FOR_ALL
-from workbench.app.history.saving import check_format, formats_for
+from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
 from workbench.app.protected import Protected
 from workbench.exports.files import same_file
@@ -28,26 +30,28 @@ class _Place:
     passwords: dict[str, str] = field(default_factory=dict, repr=False)
 
 
-def formats_of(store: Store, source: int | None) -> dict[str, str]:
-    """Return the suffix of each format that can take a source's records, or all sources', by its name."""
-    if source is None:
-        return FORMATS_FOR_ALL
-    return formats_for(store.sources.rules(source, store.sources.get(source).version).schema)
+def formats_of(store: Store, subject: Subject) -> dict[str, str]:
+    """Return the suffix of each format that can take these records, by its name."""
+    if subject.collection:
+        return formats_for(fields_of(store, store.collections.get(subject.collection)).schema)
+    if subject.source:
+        return formats_for(store.sources.rules(subject.source, store.sources.get(subject.source).version).schema)
+    return FORMATS_FOR_ALL
 
 
-def add_target(store: Store, source: int | None, given: str, table: str | None, job: Job) -> Deliveries:
-    """Keep a file or a database table up to date from now on, and deliver to it. With no source, it has them all.
+def add_target(store: Store, subject: Subject, given: str, table: str | None, job: Job) -> Deliveries:
+    """Keep a file or a database table up to date from now on, and deliver to it.
 
     A database that cannot be reached is kept, and caught up later. A table that is someone else's is refused.
     """
-    place = _place(store, source, given, table)
-    known = _known(store, source, place)
+    place = _place(store, subject, given, table)
+    known = _known(store, subject, place)
     if place.table is None:
-        _check_file(store, source, Path(place.address))
+        _check_file(store, subject, Path(place.address))
     else:
-        _check_table(store, source, place, known)
+        _check_table(store, subject, place, known)
     with store.transaction():
-        id = known.id if known else store.targets.add(source, place.address, place.table)
+        id = known.id if known else store.targets.add(subject, place.address, place.table)
         target = store.targets.get(id)
         assert target
         if place.passwords:
@@ -55,9 +59,9 @@ def add_target(store: Store, source: int | None, given: str, table: str | None, 
     return Deliveries(store, job).bring_up_to_date([target], thorough=True)
 
 
-def find_target(store: Store, source: int | None, given: str, table: str | None) -> Target:
-    place = _place(store, source, given, table)
-    if known := _known(store, source, place):
+def find_target(store: Store, subject: Subject, given: str, table: str | None) -> Target:
+    place = _place(store, subject, given, table)
+    if known := _known(store, subject, place):
         return known
     raise WorkbenchError("That is not among its targets. To list them: workbench deliver")
 
@@ -68,14 +72,14 @@ def remove_target(store: Store, target: Target) -> str:
     return f"{target} is no longer kept up to date. What it holds stays."
 
 
-def _known(store: Store, source: int | None, place: _Place) -> Target | None:
+def _known(store: Store, subject: Subject, place: _Place) -> Target | None:
     for target in store.targets.all():
-        if (target.source, target.address, target.table) == (source, place.address, place.table):
+        if (target.subject, target.address, target.table) == (subject, place.address, place.table):
             return target
     return None
 
 
-def _place(store: Store, source: int | None, given: str, table: str | None) -> _Place:
+def _place(store: Store, subject: Subject, given: str, table: str | None) -> _Place:
     """Return where a text leads. No error quotes one that is not understood, since it may hold a password."""
     suffix = Path(given).suffix.lower()
     if "://" not in given and suffix not in SQLITE_SUFFIXES:
@@ -90,32 +94,33 @@ def _place(store: Store, source: int | None, given: str, table: str | None) -> _
     from workbench.exports.databases.addresses import split_address  # SQLAlchemy is slow to import
     from workbench.exports.databases.day_tables import sql_name
 
-    if source is None:
-        raise WorkbenchError("A database takes one source at a time. Sources may share a table: give each its name.")
+    if subject == ALL_SOURCES:
+        raise WorkbenchError(
+            "A database takes one source or collection at a time. Sources may share a table: give each its name."
+        )
     address, passwords = split_address(given if "://" in given else f"sqlite:///{given}")
     if table is not None and (not table.strip() or not table.isprintable() or sql_name(table) != table):
         raise WorkbenchError("A table needs a name of 1 to 63 plain characters.")
-    return _Place(address, table or sql_name(store.sources.get(source).name), passwords)
+    return _Place(address, table or sql_name(name_of(store, subject)), passwords)
 
 
-def _check_file(store: Store, source: int | None, path: Path) -> None:
+def _check_file(store: Store, subject: Subject, path: Path) -> None:
     Protected(store).check(path)
     check_output(path)
-    if source is not None:
-        check_format(store, store.sources.get(source), path)
-    elif path.suffix.lower() not in FORMATS_FOR_ALL.values():
-        raise WorkbenchError(f"{path} cannot hold several sources. End its name in .xlsx or .ics.")
+    suffixes = formats_of(store, subject).values()
+    if path.suffix.lower() not in suffixes:
+        raise WorkbenchError(f"{path} cannot hold these records. End its name in {', '.join(suffixes)}.")
     for other in store.targets.all():
-        if other.table is None and other.source != source and same_file(path, Path(other.address)):
+        if other.table is None and other.subject != subject and same_file(path, Path(other.address)):
             raise WorkbenchError(f"{path} takes other records already. Choose another name.")
 
 
-def _check_table(store: Store, source: int | None, place: _Place, known: Target | None) -> None:
+def _check_table(store: Store, subject: Subject, place: _Place, known: Target | None) -> None:
     from workbench.app.delivery.to_databases import claim_table
     from workbench.exports.databases.addresses import sqlite_file
     from workbench.exports.databases.day_tables import Refused
 
-    assert source and place.table
+    assert place.table
     file = sqlite_file(place.address)
     if file:
         Protected(store).check(file)
@@ -123,7 +128,7 @@ def _check_table(store: Store, source: int | None, place: _Place, known: Target 
             raise WorkbenchError(f"{file} is a store of the workbench. Choose another file for the records.")
     try:
         passwords = place.passwords or (passwords_of(known) if known else {})
-        claim_table(store, store.sources.get(source), place.address, place.table, passwords)
+        claim_table(store, subject, place.address, place.table, passwords)
     except WorkbenchError as error:
         if file or isinstance(error, Refused):  # a server may only be down, which the delivery will tell
             raise WorkbenchError(f"Nothing can be delivered to {place.address}. {error}") from None

@@ -4,6 +4,9 @@ from __future__ import annotations
 
 from pathlib import Path
 
+from workbench.app.collections.merged import newest_merged
+from workbench.app.collections.saving import save_merged
+from workbench.app.delivery.subjects import sources_of
 from workbench.app.history.days import newest_snapshots, table_of
 from workbench.app.history.newest import save_all
 from workbench.app.history.saving import save_records
@@ -22,11 +25,14 @@ def write_newest(store: Store, target: Target, protected: Protected, job: Job) -
     """Replace the file whole, and say what it now holds."""
     path = Path(target.address)
     protected.check(path)
-    if not store.targets.last_revision(target.source):
+    subject = target.subject
+    if not store.targets.last_revision(sources_of(store, subject)):
         return NO_RECORDS
-    if target.source is None:
+    if subject.collection:
+        return " ".join(save_merged(newest_merged(store, store.collections.get(subject.collection), job), path))
+    if subject.source is None:
         return " ".join(save_all(store, store.sources.ids(), path, job))
-    reports = newest_snapshots(store, store.sources.get(target.source))
+    reports = newest_snapshots(store, store.sources.get(subject.source))
     if not reports:
         return NO_RECORDS
     if is_calendar(path):
@@ -34,4 +40,4 @@ def write_newest(store: Store, target: Target, protected: Protected, job: Job) -
     else:
         notes = write_file(table_of(reports, job), path)
     records = counted(sum(report.summary.records for report in reports), "record")
-    return " ".join([f"{path} has {records}.", *notes])
+    return " ".join([f"Saved {records} to {path}.", *notes])

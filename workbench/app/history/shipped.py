@@ -17,6 +17,7 @@ from workbench.store.runs import RunPage
 @dataclass(frozen=True)
 class _Origin:
     page: str
+    page_id: int
     version: int
     variant: int
 
@@ -33,17 +34,26 @@ class Shipped:
         return self.records[number].text(field.name)
 
     def provenance(self, number: int, field: Field) -> str:
+        origin = self.origin(number, field)
+        if field.name in self.records[number].own:
+            return f"{self.text(number, field)}\n{self.rule(number, field)}"
+        return f"{self.text(number, field)}\n{origin.page}\nVersion {origin.version}: {self.rule(number, field)}"
+
+    def origin(self, number: int, field: Field) -> _Origin:
+        return self._linked_origin(number, field) or self.origins[number]
+
+    def rule(self, number: int, field: Field) -> str:
+        """Return how a value came to be, in words."""
         record = self.records[number]
         if field.name in record.own:
-            return f"{record.text(field.name)}\nEdited. The page has: {record.as_read.text(field.name) or 'nothing'}"
-        origin = self._linked_origin(number, field) or self.origins[number]
+            return f"Edited. The page has: {record.as_read.text(field.name) or 'nothing'}"
+        if field.fixed is not None:
+            return "fixed in the schema"
+        origin = self.origin(number, field)
         rules = self.rules[origin.version]
         if origin is not self.origins[number]:
             rules = rules.for_linked_pages()
-        how = "fixed in the schema"
-        if field.fixed is None:
-            how = rule_sentence(rules.variant(origin.variant).rule(field.id))
-        return f"{self.text(number, field)}\n{origin.page}\nVersion {origin.version}: {how}"
+        return rule_sentence(rules.variant(origin.variant).rule(field.id))
 
     def _linked_origin(self, number: int, field: Field) -> _Origin | None:
         """The row's linked page, if that has this value."""
@@ -53,7 +63,7 @@ class Shipped:
         if page is None or values[field.name] is None:
             return None
         if any(record.get(field.name) == values[field.name] for record in page.reading.records):
-            return _Origin(page.origin, page.version, page.reading.variant)
+            return _Origin(page.origin, page.page, page.version, page.reading.variant)
         return None
 
 
@@ -68,7 +78,7 @@ def shipped_by(report: RunReport, job: Job) -> Shipped:
         for page, record in past.shipped(report.run, store.runs.pages(report.id)):
             job.check()
             records.append(record)
-            origins.append(_Origin(page.origin, page.version, page.reading.variant))
+            origins.append(_Origin(page.origin, page.page, page.version, page.reading.variant))
             filled.update(filter(record.values.get, record.values))
     linked = {page.origin: page for page in store.linked.runs.pages(report.id)}
     versions = {each.version for each in origins} | {page.version for page in linked.values()}

@@ -50,6 +50,27 @@ def marked_answers(rules: Ruleset, page: Page, answers: Answers) -> Marked:
     return mark(rules, Study.of(example_of(rules.schema, page, answers)))
 
 
+def joined(rules: Ruleset, page: Page, first: Answers, second: Answers) -> Answers:
+    """Return two sets of a page's answers as one. The rules must reproduce both, and so show which rows they are of."""
+    if second.is_empty or first == second:
+        return first
+    if first.is_empty:
+        return second
+    by_row: dict[int, RecordAnswers] = {}
+    for answers in (first, second):
+        for number, row in marked_answers(rules, page, answers).pairs.items():
+            record, known = answers.records[number], by_row.get(row, RecordAnswers())
+            meant = (known.values.keys() - known.in_bulk) | (known.values.keys() & record.in_bulk)
+            by_row[row] = _with_answers_of(record, known, record.values.keys() - meant)
+    complete = [answers for answers in (first, second) if answers.complete]
+    return Answers(
+        records=tuple(by_row[row] for row in sorted(by_row)),
+        complete=bool(complete),
+        complete_in_bulk=bool(complete) and all(answers.complete_in_bulk for answers in complete),
+        rejected=(*first.rejected, *(anchor for anchor in second.rejected if anchor not in first.rejected)),
+    )
+
+
 def as_answer(field: Field, texts: list[str]) -> Text:
     if not texts:
         return None

@@ -10,6 +10,7 @@ from workbench.app.alerts.alerting import send_alerts
 from workbench.app.alerts.news import SourceNews
 from workbench.app.alerts.settings import AlertChoice, choice_in_force
 from workbench.app.delivery.catching_up import Deliveries, deliver_changes, overdue_targets
+from workbench.app.delivery.progress import failures_of
 from workbench.app.jobs import Job
 from workbench.app.runs.all_sources import AllRuns
 from workbench.app.runs.retention import prune
@@ -55,11 +56,19 @@ class FollowUp:
         self.failures += deliveries.failures
         self.is_undelivered |= bool(deliveries.failures)
 
+    def _told_of(self, sources: Sequence[Source]) -> list[Source]:
+        """Return these sources, and any other whose state tells of a collection's target that has failed."""
+        told = {source.id: source for source in sources}
+        for source in self.store.sources.all() if self.is_undelivered else ():
+            if failures_of(self.store, source.id) and self.store.runs.history(source.id, 1):
+                told.setdefault(source.id, source)
+        return list(told.values())
+
     def _follow(self, sources: Sequence[Source], errors: Mapping[str, str], job: Job) -> None:
         if not sources:
             return
         self._note(deliver_changes(self.store, {source.id for source in sources}, job))
-        news = [SourceNews(self.store, source, errors.get(source.name)) for source in sources]
+        news = [SourceNews(self.store, source, errors.get(source.name)) for source in self._told_of(sources)]
         try:
             self.failures += send_alerts(self.store, news, choice_in_force(self.store, self.given), job)
         except Cancelled:

@@ -20,8 +20,9 @@ from workbench.runtime.address_keys import LEFT_OUT
 from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.pages import Entry
-from workbench.store.sources import Source
+from workbench.store.sources import Approver, Source
 from workbench.store.store import Store
 
 SUFFIX = ".source"
@@ -63,6 +64,8 @@ def _filed_versions(store: Store, source: Source) -> list[FiledVersion]:
             created_at=version.created_at,
             was_approved=version.was_approved,
             awaits_approval=store.runs.awaits_approval(source.id, version.number),
+            approved_by=version.approval.analyst if version.approval else None,
+            approved_at=version.approval.at if version.approval else None,
         )
         versions.append(filed)
     return versions
@@ -113,7 +116,7 @@ def import_source(store: Store, path: Path, job: Job, name: str | None = None) -
         id = _add_versions(store, filed, name or unused_name(store, filed.name))
         for number, page in enumerate(filed.pages):
             job.step("Unpacking pages", number, len(filed.pages))
-            _add_page(store, id, page, reader)
+            add_filed_page(store, id, page, reader)
         for key in filed.accepted:
             store.runs.accept(id, key)
         doubts = [_doubt_about(side, id, job) for side in store.sides(filed.versions[-1].rules)]
@@ -135,16 +138,33 @@ def _add_versions(store: Store, filed: FiledSource, name: str) -> int:
         rules = with_route(version.rules, without_logins(route))
         if id is None:
             id = store.sources.create(name, rules, version.proposer, version.note).id
+            _take_facts(store, id, 1, version)
         else:
-            store.sources.add_version(id, number - 1, rules, version.proposer, version.note, version.automatic)
-        store.handover.date_version(id, number, version.created_at, version.was_approved)
-        if not version.awaits_approval:
-            store.runs.vouch(id, number)
+            add_filed_version(store, id, version, rules)
     assert id is not None
     return id
 
 
-def _add_page(store: Store, source: int, filed: FiledPage, reader: Reader) -> None:
+def add_filed_version(store: Store, source: int, version: FiledVersion, rules: Ruleset) -> None:
+    """Add a file's version as the source's newest, with these rules."""
+    base = store.sources.get(source).version
+    number = store.sources.add_version(source, base, rules, version.proposer, version.note, version.automatic)
+    _take_facts(store, source, number, version)
+
+
+def _take_facts(store: Store, source: int, number: int, version: FiledVersion) -> None:
+    """Give a version the time at which it was made elsewhere, and its approval there."""
+    store.handover.date_version(source, number, version.created_at, version.was_approved)
+    if not version.awaits_approval:
+        store.runs.vouch(source, number)
+    approver = None
+    if version.approved_by and version.approved_at:
+        approver = Approver(version.approved_by, version.approved_at)
+    store.handover.set_approver(source, number, approver)
+
+
+def add_filed_page(store: Store, source: int, filed: FiledPage, reader: Reader) -> int:
+    """Add a file's page with its answers, and return its id."""
     resources = {}
     for address, resource in filed.resources.items():
         resources[address] = Resource(resource.media_type, reader.get(resource.content))
@@ -157,6 +177,7 @@ def _add_page(store: Store, source: int, filed: FiledPage, reader: Reader) -> No
     if filed.answers:
         store.answers.put(id, filed.answers, filed.confirmed_at)
     store.answers.set_draft(id, filed.draft)
+    return id
 
 
 def _doubt_about(store: Store, source: int, job: Job) -> str | None:

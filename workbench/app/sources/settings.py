@@ -19,6 +19,7 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.store.sources import Source
 from workbench.store.store import Store
+from workbench.store.targets import Subject
 
 _LONGEST_TAG = 40
 
@@ -87,7 +88,7 @@ class SourceSettings:
             urls: set[str] = set()
             for version in self.store.sources.versions(self.source.id):
                 urls.update(version.rules.route.urls)
-            targets = self.store.targets.of(self.source.id)
+            targets = self.store.targets.of(Subject(self.source.id))
             self.store.sources.delete(self.source.id)
             self.store.pages.sweep()
             forget_session(self.store, self.source.id)

@@ -43,6 +43,8 @@ class FiledVersion(_Filed):
     created_at: AwareDatetime
     was_approved: bool
     awaits_approval: bool  # it is a repair that no person has looked at
+    approved_by: Annotated[str, Field(max_length=200)] | None = None
+    approved_at: AwareDatetime | None = None
 
     @field_serializer("rules")
     def _as_in_a_rules_file(self, rules: Ruleset) -> dict[str, Any]:
@@ -83,6 +85,11 @@ class FiledSource(_Filed):
         return self
 
 
+def digest_of(content: bytes) -> str:
+    """Return what the index calls these bytes."""
+    return hashlib.sha256(content).hexdigest()
+
+
 class Writer:
     def __init__(self, archive: ZipFile) -> None:
         self._archive = archive
@@ -91,7 +98,7 @@ class Writer:
 
     def put(self, content: bytes) -> str:
         """Returns what the index calls these bytes."""
-        digest = hashlib.sha256(content).hexdigest()
+        digest = digest_of(content)
         if digest not in self._written:
             self._written.add(digest)
             self._write(digest, content, MAX_BYTES)
@@ -127,7 +134,7 @@ class Reader:
 
     def get(self, digest: str) -> bytes:
         content = self._read(digest, MAX_BYTES, "a page")
-        if hashlib.sha256(content).hexdigest() != digest:
+        if digest_of(content) != digest:
             raise damaged(self._path, "a page has been altered")
         return content
 

@@ -111,9 +111,11 @@ class DayTable:
             rows = self.connection.execute(query.group_by(columns._member, columns._day))
             return {(member, day): records for member, day, records in rows}
 
-    def replace(self, member: str, day: date, table: Table, revision: int) -> int:
-        """Replace a member's day in one transaction, and return how many records it now has."""
-        key = dict(zip(_DAY_COLUMNS, (self.source, storable(member), day), strict=True))
+    def replace(self, member: str | None, day: date, table: Table, revision: int) -> int:
+        """Replace one member's day, or all members', in one transaction. Return how many records it now has."""
+        key: dict[str, object] = {"_source": self.source, "_day": day}
+        if member is not None:
+            key["_member"] = storable(member)
         with self.connection.begin():
             names = self._column_names() or {}
             self.connection.execute(self._records.delete().filter_by(**key))
@@ -161,9 +163,10 @@ class DayTable:
         columns = [sql.Column(name, SQL_TYPES[type], nullable=False) for name, type in _DAY_COLUMNS.items()]
         index = sql.Index(f"workbench_{hashlib.sha256(self.name.encode()).hexdigest()[:16]}", *_DAY_COLUMNS)
         sql.Table(self.name, sql.MetaData(), *columns, index).create(self.connection)
+        names = {name: {type: name} for name, type in _DAY_COLUMNS.items()}
         for table in (_TABLES, _SOURCES):
             self.connection.execute(table.delete().filter_by(table_name=self.name))
-        self.connection.execute(_TABLES.insert(), {"table_name": self.name, "column_names": {}})
+        self.connection.execute(_TABLES.insert(), {"table_name": self.name, "column_names": names})
 
     def _claim_records(self, members: Mapping[str, str], is_gone: Callable[[str], bool]) -> int:
         """Take up the records that are filed under the source's name, or under one that it had."""

@@ -19,13 +19,16 @@ from workbench.app.collections.merged import Merged, Unsure, newest_merged
 from workbench.app.collections.parts import sources_of
 from workbench.app.collections.saving import formats_of, save_merged
 from workbench.app.delivery.catching_up import Deliveries, deliver_changes
+from workbench.app.delivery.subjects import Subject
 from workbench.app.history.one_off_edits import ListedEdit, listed_edits
 from workbench.app.jobs import Job
 from workbench.gui.collections.dialogs import ChoicesDialog, SourcesDialog, VenuesDialog
 from workbench.gui.collections.tables import EventTable, PairsPane, edit_cells
+from workbench.gui.dialogs.deliver_dialog import DeliverDialog
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.edit_dialog import EditDialog
 from workbench.gui.dialogs.file_choice import choose_target
+from workbench.gui.dialogs.schedule_dialog import ScheduleDialog
 from workbench.gui.dialogs.settings_dialog import SettingsDialog
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
@@ -92,6 +95,9 @@ class CollectionView(QFrame):
         self.names.setAccessibleName("Collection")
         self.names.activated.connect(lambda: self._open(self.names.currentData()))
         menu = QMenu(self)
+        menu.addAction("Deliver…", self._with_merged(self._edit_targets))
+        menu.addAction("Schedule its sources…", self._with_merged(self._edit_schedule))
+        menu.addSeparator()
         menu.addAction("New collection…", self.new)
         menu.addAction("Delete this collection…", self._with_merged(self._delete))
         more = icon_button("dots-vertical", "More", lambda: None)
@@ -272,6 +278,12 @@ class CollectionView(QFrame):
 
     def _edit_sources(self, merged: Merged) -> None:
         SourcesDialog(self, self._context.app, merged.collection, self._changed).open()
+
+    def _edit_targets(self, merged: Merged) -> None:
+        DeliverDialog(self, self._context, Subject(collection=merged.collection.id)).open()
+
+    def _edit_schedule(self, merged: Merged) -> None:
+        ScheduleDialog(self, self._context, Subject(collection=merged.collection.id)).open()
 
     def _name_venues(self, merged: Merged) -> None:
         self._ask(VenuesDialog(self, self._context.app, merged), merged)

@@ -10,7 +10,8 @@ from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
 from workbench.app.delivery import targets
 from workbench.app.delivery.catching_up import Deliveries
-from workbench.app.delivery.progress import Progress, listed_targets, name_of
+from workbench.app.delivery.progress import Progress, listed_targets
+from workbench.app.delivery.subjects import Subject, all_subjects, name_of
 from workbench.app.jobs import Job
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.file_choice import choose_target
@@ -24,23 +25,21 @@ _TONES = {"failed": "bad", "behind": "doubt", "up to date": "good"}
 
 
 class DeliverDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, source: int | None) -> None:
-        """With no `source`, it lists every target, and asks whose records a new one takes."""
-        name = "records" if source is None else context.app.source(source).source.name
+    def __init__(self, parent: QWidget, context: Context, subject: Subject | None) -> None:
+        """With no `subject`, it lists every target, and asks whose records a new one takes."""
+        name = "records" if subject is None else name_of(context.app.store, subject)
         super().__init__(parent, f"Deliver {name}")
         self._context = context
         self._store = context.app.store
-        self._source = source
+        self._subject = subject
         self.table = Table("Targets", ["Records of", "Go to", "Table", "State"], "Nothing is delivered yet.")
-        self.table.setColumnHidden(0, source is not None)
+        self.table.setColumnHidden(0, subject is not None)
         self.verdict = label(role="good", wrap=True)
         self._again = button("Deliver now", self._deliver_again, icon="refresh")
         self._remove = button("Remove", self._remove_target, tip="What it holds stays", icon="trash-can-outline")
         self.whose = QComboBox()
-        for id in context.app.source_ids() if source is None else [source]:
-            self.whose.addItem(name_of(self._store, id), id)
-        if source is None:
-            self.whose.addItem(name_of(self._store, None), None)
+        self._subjects = all_subjects(self._store) if subject is None else [subject]
+        self.whose.addItems([name_of(self._store, one) for one in self._subjects])
         self.kind = QComboBox()
         self.kind.addItems([_FILE, _SQLITE, _POSTGRES])
         self._add = button("Add", self._add_target, "primary", icon="plus")
@@ -63,7 +62,7 @@ class DeliverDialog(Dialog):
         names |= {self.database: "Database", self.password: "Password", self.table_name: "Table"}
         for widget, name in names.items():
             widget.setAccessibleName(name)
-        self.whose.setVisible(self._source is None)
+        self.whose.setVisible(self._subject is None)
         self._form = QFormLayout(horizontalSpacing=14)
         self._form.addRow("Also deliver", row(self.whose, label("to"), self.kind, None, self._add))
         self._form.addRow("Server", row(self.server, label("Database"), self.database))
@@ -79,7 +78,7 @@ class DeliverDialog(Dialog):
         self._add.setText("Add" if kind == _POSTGRES else "Choose the file…")
 
     def _refresh(self) -> None:
-        self._listed = listed_targets(self._store, self._source)
+        self._listed = listed_targets(self._store, self._subject)
         self.table.fill([self._cells(progress) for progress in self._listed], 400)
         failed = [number for number, progress in enumerate(self._listed) if progress.target.failure]
         self.table.selectRow(failed[0] if failed else len(self._listed) - 1)
@@ -88,7 +87,7 @@ class DeliverDialog(Dialog):
     def _cells(self, progress: Progress) -> Cells:
         target = progress.target
         state = cell(progress.state.capitalize(), _TONES[progress.state], target.failure)
-        return [name_of(self._store, target.source), target.address, target.table or "", state]
+        return [name_of(self._store, target.subject), target.address, target.table or "", state]
 
     def _chosen(self) -> Progress | None:
         return next((self._listed[index.row()] for index in self.table.selectionModel().selectedRows()), None)
@@ -107,7 +106,7 @@ class DeliverDialog(Dialog):
     def _fill_form(self, chosen: Progress) -> None:
         """Start from a server that is in use, to give it a new password or another source."""
         parts = urlsplit(chosen.target.address)
-        self.whose.setCurrentText(name_of(self._store, chosen.target.source))
+        self.whose.setCurrentText(name_of(self._store, chosen.target.subject))
         self.kind.setCurrentText(_POSTGRES)
         self.server.setText(parts.netloc.rpartition("@")[2])
         self.user.setText(unquote(parts.username or ""))
@@ -115,20 +114,20 @@ class DeliverDialog(Dialog):
         self.table_name.setText(chosen.target.table)
 
     def _add_target(self) -> None:
-        source = self.whose.currentData()
+        subject = self._subjects[self.whose.currentIndex()]
         table = None if self.kind.currentText() == _FILE else self.table_name.text().strip() or None
         if self.kind.currentText() == _POSTGRES and not (self.server.text().strip() and self.database.text().strip()):
             self.complain(WorkbenchError("Give the server and the name of the database."))
-        elif given := self._given(source):
-            self._deliver(partial(targets.add_target, self._store, source, given, table))
+        elif given := self._given(subject):
+            self._deliver(partial(targets.add_target, self._store, subject, given, table))
 
-    def _given(self, source: int | None) -> str | None:
+    def _given(self, subject: Subject) -> str | None:
         """Return the new target as the command takes it, or None if no file is chosen."""
         if self.kind.currentText() == _POSTGRES:
             login = f"{quote(self.user.text().strip(), safe='')}:{quote(self.password.text(), safe='')}"
             return f"postgresql://{login}@{self.server.text().strip()}/{self.database.text().strip()}"
         is_file = self.kind.currentText() == _FILE
-        kinds = targets.formats_of(self._store, source) if is_file else {"SQLite": targets.SQLITE_SUFFIXES[0]}
+        kinds = targets.formats_of(self._store, subject) if is_file else {"SQLite": targets.SQLITE_SUFFIXES[0]}
         path = choose_target(self, "Deliver to", self.whose.currentText(), kinds, replaces=is_file)
         return str(path) if path else None
 

@@ -8,6 +8,7 @@ from functools import partial
 from PySide6.QtCore import QTime
 from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpinBox, QTimeEdit, QWidget
 
+from workbench.app.delivery.subjects import ALL_SOURCES, Subject, name_of, sources_of
 from workbench.app.jobs import Job
 from workbench.app.runs import schedules, system_scheduler
 from workbench.app.runs.retention import retention_days, set_retention
@@ -23,13 +24,14 @@ _SHARED, _NEVER, _WRITTEN = "With all sources", "Never", "As written for cron"
 
 
 class ScheduleDialog(Dialog):
-    def __init__(self, parent: QWidget, context: Context, source: int | None = None, proposes: bool = False) -> None:
-        """With no `source`, it is the schedule of all. If it `proposes`, it starts on a daily run."""
-        name = "all sources" if source is None else context.app.source(source).source.name
-        super().__init__(parent, f"Schedule of {name}")
+    def __init__(self, parent: QWidget, context: Context, subject: Subject, proposes: bool = False) -> None:
+        """A collection's schedule is given to each of its sources. If it `proposes`, it starts on a daily run."""
+        store = context.app.store
+        super().__init__(parent, f"{name_of(store, subject)}: schedule")
+        self._store = store
         self._context = context
-        self._store = store = context.app.store
-        self._source = source
+        self._sources = None if subject == ALL_SOURCES else sources_of(store, subject)
+        self._source = source = self._sources[0] if self._sources else None
         self.period = QComboBox()
         self.period.addItems([_NEVER] if source is None else [_SHARED, _NEVER])
         for minutes, words in PERIODS.items():
@@ -113,8 +115,7 @@ class ScheduleDialog(Dialog):
         return text
 
     def _save(self) -> None:
-        sources = None if self._source is None else [self._source]
-        schedules.set_schedule(self._store, sources, self._chosen(), datetime.now(UTC))
+        schedules.set_schedule(self._store, self._sources, self._chosen(), datetime.now(UTC))
         self._context.stored.emit()
         days = None if self.days.value() == _FOR_GOOD else self.days.value()
         self.start(self._context, "Saving", partial(self._apply, self.unattended.isChecked(), days), self._saved)

@@ -87,7 +87,7 @@ class Overview(QFrame):
         if line.step in (Step.RUN, Step.RUN_AGAIN, Step.REREAD):
             self._running.run_source(line.id, again=line.step is Step.REREAD)
         elif line.step is Step.SEE_TARGETS:
-            self._running.edit_targets(line.id)
+            self._running.edit_targets()
         elif line.step is Step.SEE_HELD:
             self.wants_queue.emit(line.id)
         elif line.step in (Step.SEE_RUNS, Step.CHECK_RECORDS):

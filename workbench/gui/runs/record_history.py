@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QComboBox, QFrame, QSizePolicy, QStackedWidget
 from workbench.app.history.series import Series, series_of
 from workbench.app.history.snapshots import PastRecord
 from workbench.app.runs.reports import RunReport
+from workbench.gui.dialogs.origin_dialog import show_origin
 from workbench.gui.runs.plots import SeriesPlot
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Table, button, column, label, row
@@ -25,7 +26,7 @@ class RecordHistory(QFrame):
         super().__init__()
         self.setProperty("role", "sheet")
         self._context = context
-        self._in_hand: tuple[int, PastRecord] | None = None  # with its source
+        self._in_hand: tuple[RunReport, PastRecord] | None = None
         self._series: Series | None = None
         self._wanted = ""  # the number that was last chosen, to be shown for the next record too
         self.name = label(role="heading")
@@ -42,7 +43,10 @@ class RecordHistory(QFrame):
             self._body.addWidget(widget)
         tip = "Mend it once, without teaching a rule"
         self.edit = button("Edit record…", self._edit, "quiet", tip, "pencil-outline")
-        top = row(self.name, self.edit, self.number)
+        self.origin = button(
+            "Where from…", self._show_origin, "quiet", "Its run, rules and original file", "source-branch"
+        )
+        top = row(self.name, self.origin, self.edit, self.number)
         top.setStretch(0, 1)
         layout = column(top, self._body, margin=8)
         layout.setStretch(1, 1)
@@ -56,12 +60,14 @@ class RecordHistory(QFrame):
         self.name.clear()
         self.number.hide()
         self.edit.hide()
+        self.origin.hide()
         self._hint.setText(hint)
         self._body.setCurrentWidget(self._hint)
 
     def show_record(self, run: RunReport, record: PastRecord) -> None:
-        self._in_hand = run.source.id, record
+        self._in_hand = run, record
         self.edit.show()
+        self.origin.show()
         self._loader.run(
             partial(series_of, run.store, run.source, record), self._take, lambda error: self.clear(str(error))
         )
@@ -70,7 +76,12 @@ class RecordHistory(QFrame):
         from workbench.gui.dialogs.edit_dialog import edit_record  # the window opens without it
 
         if self._in_hand:
-            edit_record(self, self._context, *self._in_hand, self.edited.emit)
+            run, record = self._in_hand
+            edit_record(self, self._context, run.source.id, record, self.edited.emit)
+
+    def _show_origin(self) -> None:
+        if self._in_hand:
+            show_origin(self.window(), self._context, *self._in_hand)
 
     def _take(self, series: Series) -> None:
         self._series = series

@@ -12,6 +12,7 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from workbench.app.application import App
 from workbench.app.delivery.catching_up import deliver_changes, overdue_targets
+from workbench.app.delivery.subjects import Subject
 from workbench.app.history import newest
 from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
@@ -112,10 +113,11 @@ class Running(QObject):
 
     def edit_schedule(self, source: int | None = None, proposes: bool = False) -> None:
         """Open a source's schedule, or with None that of all sources."""
-        ScheduleDialog(self._window, self._context, source, proposes).open()
+        ScheduleDialog(self._window, self._context, Subject(source), proposes).open()
 
     def edit_targets(self, source: int | None = None) -> None:
-        DeliverDialog(self._window, self._context, source).open()
+        """Open a source's targets, or with None every target."""
+        DeliverDialog(self._window, self._context, None if source is None else Subject(source)).open()
 
     def edit_alerts(self) -> None:
         AlertsDialog(self._window, self._context).open()

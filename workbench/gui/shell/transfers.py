@@ -9,17 +9,23 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QPlainTextEdit, QRadioButton, QWidget
 
+from workbench.app.application import App
+from workbench.app.jobs import Job
 from workbench.app.sources import exporting, handover
+from workbench.app.sources.handing_back import Conflicts, Merged, merge_source, original_of
 from workbench.app.sources.handover import Imported
+from workbench.app.sources.merged_rules import Side
 from workbench.app.sources.routes import link_sentences
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.source_file import is_source_file
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.file_choice import choose_target
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import column, label
+from workbench.gui.widgets import Table, button, column, label
+from workbench.runtime.errors import Cancelled, WorkbenchError
 
 _CONSENT = "Its runs would fetch what is listed here. Nothing is fetched until you agree, now or under Source › Route."
+_EITHER_WAY = "Everything else is merged either way, and History keeps the versions of both."
 
 
 @dataclass(frozen=True)
@@ -90,12 +96,36 @@ class Transfers(QObject):
 
     def import_file(self, path: Path) -> None:
         store = self._context.app.store
-        if is_source_file(path):
-            self._context.start("Importing", partial(handover.import_source, store, path), self._ask_consent)
-        else:
+        if not is_source_file(path):
             self.imported.emit(handover.import_rules(store, path).id)
+        else:
+            self._context.start(
+                "Importing",
+                partial(_import, self._context.app, path, None),
+                self._ask_consent,
+                partial(self._failed, path),
+            )
 
-    def _ask_consent(self, imported: Imported) -> None:
+    def _failed(self, path: Path, error: WorkbenchError) -> None:
+        if not isinstance(error, Conflicts):
+            (self._context.told if isinstance(error, Cancelled) else self._context.failed).emit(str(error))
+            return
+        dialog = Dialog(self._window, "Whose changes count?")
+        table = Table("Conflicts", ["About", "Mine", "Theirs"])
+        table.fill([[conflict.about, conflict.mine, conflict.theirs] for conflict in error.conflicts], 330)
+
+        def merge(keep: Side) -> None:
+            dialog.accept()
+            self._context.start("Merging", partial(_import, self._context.app, path, keep), self._ask_consent)
+
+        theirs = button("Take theirs", partial(merge, "theirs"))
+        parts = (label(str(error), wrap=True), table, label(_EITHER_WAY, "muted", wrap=True))
+        dialog.arrange(*parts, verb="Keep mine", action=partial(merge, "mine"), closes=False, also=theirs)
+        dialog.resize(900, 340)
+        dialog.open()
+
+    def _ask_consent(self, imported: Imported | Merged) -> None:
+        self._context.reload()
         self.imported.emit(imported.source.id)
         told = " ".join(imported.sentences)
         self._context.told.emit(told)
@@ -116,3 +146,9 @@ class Transfers(QObject):
         dialog.cancel.setDefault(True)
         dialog.resize(560, 320)
         dialog.open()
+
+
+def _import(app: App, path: Path, keep: Side | None, job: Job) -> Imported | Merged:
+    if source := original_of(app.store, path):
+        return merge_source(app.store, source, path, job, keep)
+    return handover.import_source(app.store, path, job)

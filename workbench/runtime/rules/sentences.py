@@ -36,7 +36,7 @@ def rows_sentence(rows: Rows | None) -> str:
     return rows.phrase() if rows else NO_RULE_YET
 
 
-def _definition(field: Field | None) -> str:
+def field_definition(field: Field | None) -> str:
     if field is None:
         return "No such field"
     settings = field.model_dump(exclude_defaults=True, exclude={"id"})
@@ -50,7 +50,7 @@ def changes(before: Ruleset, after: Ruleset) -> list[Change]:
     found = []
     for id, field in (old_fields | new_fields).items():
         if old_fields.get(id) != new_fields.get(id):
-            found.append(Change(field.name, _definition(old_fields.get(id)), _definition(new_fields.get(id))))
+            found.append(Change(field.name, field_definition(old_fields.get(id)), field_definition(new_fields.get(id))))
     for old, new in zip_longest(before.variants, after.variants, fillvalue=Variant()):
         if old.surrounded_by(None).rows != new.surrounded_by(None).rows:
             found.append(Change("(rows)", rows_sentence(old.rows), rows_sentence(new.rows)))
