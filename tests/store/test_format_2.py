@@ -113,7 +113,7 @@ def test_store_is_sound_and_its_states_and_queue_are_as_they_were(old, cli):
     assert statuses.keys() == SOURCES.keys()
     for released in CONTENTS["status"]:
         status = statuses[released["name"]]
-        if status["health"] == "stale":  # the days go by, and nothing runs
+        if status["health"] in ("stale", "late"):  # the days go by, and nothing runs
             released = {key: value for key, value in released.items() if key not in ("state", "health")}
         assert_kept(status, released)
 
@@ -174,7 +174,7 @@ def test_next_run_gives_the_same_records_and_has_no_news(old, cli, web, words):
     assert ran.code == 0, ran.err
     assert_kept(ran.lines, last_shipped(words[0]))
     assert cli("diff", words[0], "--json").lines == []
-    assert [alert for alert in alerts(web) if "stale" not in alert] == []
+    assert [alert for alert in alerts(web) if "stale" not in alert and " late" not in alert] == []
 
 
 def test_login_key_and_validators_are_still_sent(old, cli, web):

@@ -14,6 +14,7 @@ _NO_SIGN_OF_DRIFT = (
     Kind.REPEATED,
     Kind.ENDING,
     Kind.SCANS,
+    Kind.OTHER_MEMBER,
     Kind.PAST_ROWS,
     Kind.STRUCK_OUT,
     Kind.LONE_TEXT,

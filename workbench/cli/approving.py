@@ -7,6 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from workbench.app.jobs import Job
+from workbench.app.members.naming import member_named
 from workbench.app.review import approval
 from workbench.app.review.formats import open_questions
 from workbench.app.review.saved_pages import current_readings
@@ -24,8 +25,16 @@ from workbench.shell_words import shell_word
 def approve(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
     held = recovery.open_proposal(context.app.store, source)
+    store = context.app.store
+    if arguments.member is not None:
+        if arguments.run is None:
+            raise WorkbenchError("--member goes with --run ID, since the rules are approved for all members at once.")
+        member = member_named(store, source, arguments.member)
+        store = store.of(member)
+        if held and held.member not in (None, member.id) and releasing.is_confirmable(store, source, arguments.run):
+            held = None
     run = context.app.store.runs.get(source.id, arguments.run) if arguments.run else None
-    question = run and row_questions.open_question(context.app.store, source, run)
+    question = run and row_questions.open_question(store, source, run)
     if arguments.wanted is not None and not question:
         raise WorkbenchError("Only the last run's question about rows can be answered. Name that run with --run ID.")
     if question and (arguments.wanted is not None or (question.kind is Kind.PAST_ROWS and not held)):
@@ -40,7 +49,7 @@ def approve(context: Context, arguments: Namespace) -> int:
         accept = partial(recovery.accept_repair, context.app.store, source)
         return _read_again(context, source.name, accept, "Accepted the repair, and read the pages again.")
     else:
-        confirmation = releasing.confirm(context.app.store, source, arguments.run, context.job)
+        confirmation = releasing.confirm(store, source, arguments.run, context.job)
         context.terminal.say(confirmation.sentence)
         if confirmation.released:
             _tell_how_to_save(context, source.name, arguments.run)

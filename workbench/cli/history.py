@@ -7,8 +7,9 @@ from argparse import Namespace
 from typing import TYPE_CHECKING
 
 from workbench.app.history.changes import difference
-from workbench.app.history.choosing import later_quarantine, run_with_records, runs_to_compare
+from workbench.app.history.choosing import later_quarantine, newest_records, run_with_records, runs_to_compare
 from workbench.app.history.timeline import timeline
+from workbench.app.members.naming import store_of
 from workbench.app.protected import Protected
 from workbench.app.runs.retention import retention_days, set_retention
 from workbench.app.sources.secrets import hiding_keys
@@ -30,6 +31,8 @@ def _of_collection(context: Context, collection: Collection, arguments: Namespac
     """Run the command of the same name for a collection."""
     from workbench.cli import collecting  # a source's records do without the merge
 
+    if arguments.member or getattr(arguments, "as_of", None):
+        raise WorkbenchError(f"{arguments.name} is a collection. --member and --as-of go with one of its sources.")
     command = {"records": collecting.records, "diff": collecting.diff, "history": collecting.history}
     return command[arguments.command](context, collection, arguments)
 
@@ -37,16 +40,24 @@ def _of_collection(context: Context, collection: Collection, arguments: Namespac
 def records(context: Context, arguments: Namespace) -> int:
     if collection := context.app.collection(arguments.name):
         return _of_collection(context, collection, arguments)
-    store = context.app.store
     source = context.app.named(arguments.name).source
-    report = run_with_records(store, source, arguments.run)
+    store = store_of(context.app.store, source, arguments.member)
+    if arguments.as_of:
+        report = newest_records(store, source, arguments.as_of)
+    else:
+        report = run_with_records(store, source, arguments.run)
     if arguments.output:
         Protected(store, report.files()).check(arguments.output)
     write_records(context, report, arguments.output, not arguments.texts)
-    if arguments.run is None and (note := later_quarantine(store, source)):
+    if not (arguments.run or arguments.as_of) and (note := later_quarantine(store, source)):
         context.terminal.say(note, "warning")
     summary = report.summary
     text = f"{source.name}, run {report.id} of {report.when}: {counted(summary.records, 'record')}."
+    if report.parts or arguments.as_of:
+        days = sorted({snapshot.day for snapshot in report.snapshots()})
+        span = " to ".join(dict.fromkeys([str(days[0]), str(days[-1])]))
+        members = counted(len({snapshot.member_id for snapshot in report.snapshots()}), "member")
+        text = f"{source.name}: {counted(summary.records, 'record')} of {members}, as of {span}."
     if summary.held:
         text += f" It held back {summary.held:,} more."
     context.terminal.say(text, source=source.name, run=report.id)
@@ -56,8 +67,8 @@ def records(context: Context, arguments: Namespace) -> int:
 def diff(context: Context, arguments: Namespace) -> int:
     if collection := context.app.collection(arguments.name):
         return _of_collection(context, collection, arguments)
-    store = context.app.store
     source = context.app.named(arguments.name).source
+    store = store_of(context.app.store, source, arguments.member)
     ids = [id for id in (arguments.old, arguments.new) if id is not None]
     found = difference(store, source, *runs_to_compare(store, source, ids))
     hidden = hiding_keys(store, source, [found.old.id, found.new.id])
@@ -76,7 +87,8 @@ def history(context: Context, arguments: Namespace) -> int:
     if collection := context.app.collection(arguments.name):
         return _of_collection(context, collection, arguments)
     source = context.app.named(arguments.name).source
-    found = timeline(context.app.store, source, arguments.key, context.job, arguments.last)
+    store = store_of(context.app.store, source, arguments.member)
+    found = timeline(store, source, arguments.key, context.job, arguments.last)
     hidden = hiding_keys(context.app.store, source, [entry.run.id for entry in found.entries])
     if arguments.json:
         for entry in found.entries:
@@ -85,7 +97,7 @@ def history(context: Context, arguments: Namespace) -> int:
     out(hidden(found.key))
     width = len(str(found.entries[-1].run.id))
     for entry in found.entries:
-        when = f"{entry.run.started_at.astimezone():%Y-%m-%d %H:%M}"
+        when = f"{entry.run.past.day} filed" if entry.run.past else entry.run.when
         out(f"run {entry.run.id:<{width}}  {when}  {entry.state:<7}  {hidden(entry.details)}".rstrip())
     return DONE
 

@@ -32,6 +32,13 @@ class _Choices:
         yield from resolve_name(f"workbench.app.sources.{self._name}")
 
 
+def _day(text: str) -> date:
+    try:
+        return date.fromisoformat(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(f"{text!r} is no date. Give one such as 2025-12-31") from None
+
+
 def parser() -> argparse.ArgumentParser:
     shared = _Parser(add_help=False, argument_default=argparse.SUPPRESS)
     shared.add_argument("--store", type=Path, metavar="FILE", help="instead of WORKBENCH_STORE or the default store")
@@ -52,6 +59,7 @@ def parser() -> argparse.ArgumentParser:
     add.add_argument(
         "--list", type=int, metavar="N", help="read the page's Nth best list, of those that the fields fit"
     )
+    add.add_argument("--members", action="store_true", help="the page is an index: each like link leads to a member")
     command("fetch", "fetch the route again for review: next pages, and the first ten linked pages", "routes.fetch")
     route = command("route", "show or change how a source's pages are reached", "routes.route")
     route.add_argument("--next", metavar="LINK", help="plain, none, the link's words, or an address with {page} in it")
@@ -110,8 +118,19 @@ def parser() -> argparse.ArgumentParser:
     run.add_argument("--every", metavar="PERIOD", help="keep running, every 30m, 6h or 1d")
     run.add_argument("--notify", action="append", default=[], metavar="APPRISE_URL", help="send alerts there too")
     run.add_argument("--notify-changes", action="store_true", help="also send an alert when records change")
-    records = command("records", "what the last run shipped, or another", "history.records")
-    records.add_argument("--run", type=int, metavar="ID")
+    which = run.add_mutually_exclusive_group()
+    which.add_argument("--member", action="append", metavar="M", help="only this member; it may be given again")
+    which.add_argument("--late", action="store_true", help="only the members that are behind")
+    backfill = command("backfill", "file earlier days under their own dates", "members.backfill")
+    backfill.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
+    backfill.add_argument("--captured", type=_day, metavar="DATE", help="the day of the pages that state none")
+    members = command("members", "list a source's members, or rename or drop one", "members.members")
+    members.add_argument("--rename", nargs=2, metavar=("M", "NEW"))
+    members.add_argument("--drop", metavar="M", help="expect no more days of it; its earlier days are kept")
+    records = command("records", "each member's newest records, or those of a day or a run", "history.records")
+    when = records.add_mutually_exclusive_group()
+    when.add_argument("--run", type=int, metavar="ID")
+    when.add_argument("--as-of", type=_day, metavar="DATE", help="each member's newest up to that day")
     diff = command("diff", "the records that were added, changed or are gone between two runs", "history.diff")
     diff.add_argument("old", nargs="?", type=int, metavar="OLD", help="a run (default: the last but one)")
     diff.add_argument("new", nargs="?", type=int, metavar="NEW", help="a run (default: the last)")
@@ -185,6 +204,8 @@ def parser() -> argparse.ArgumentParser:
     extract = command("extract", "apply a rules file to pages, with no store", "extracting.extract", named=False)
     extract.add_argument("rules", type=Path, metavar="RULES.json")
     extract.add_argument("pages", nargs="+", metavar="PAGE", help=_PAGE)
+    for sub in (approve, backfill, records, diff, timeline):
+        sub.add_argument("--member", metavar="M", help="only this member")
     for sub in (add, load, record, sign_in):
         sub.set_defaults(creates=True)
     for sub in (show, status, queue, diff, timeline, edit, collect):

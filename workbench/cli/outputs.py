@@ -8,6 +8,7 @@ from functools import cached_property
 from pathlib import Path
 
 from workbench.app.history import saving
+from workbench.app.history.days import newest_report
 from workbench.app.protected import Protected
 from workbench.app.runs.all_sources import AllRuns
 from workbench.app.runs.reports import RunReport, delivering
@@ -39,6 +40,7 @@ class RunOutput:
     one_file: bool
     metrics: Path | None
     inputs: Sequence[str]
+    is_partial: bool = False  # only some members run
 
     @cached_property
     def _protected(self) -> Protected:
@@ -79,6 +81,8 @@ class RunOutput:
                 self._write(report)
 
     def _write(self, report: RunReport) -> None:
+        if self.path and self.is_partial:  # the file is replaced, and must not lose the members that did not run
+            report = newest_report(report.store, report.source) or report
         if not self.of_all:
             write_records(self.context, report, self.path, self.typed)
         elif self.path:

@@ -4,8 +4,11 @@ from __future__ import annotations
 
 from argparse import Namespace
 from functools import partial
+from typing import TYPE_CHECKING
 
 from workbench.app.alerts.settings import AlertChoice
+from workbench.app.members.health import members_behind, members_health
+from workbench.app.members.naming import member_named
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
 from workbench.app.runs import recovery, row_questions
@@ -31,11 +34,16 @@ from workbench.runtime.shipping.lines import json_line
 from workbench.runtime.shipping.messages import MOST_TOLD, gathered_messages, left_out_messages
 from workbench.shell_words import shell_word
 
+if TYPE_CHECKING:
+    from workbench.app.members.health import Member, Source
+
 
 def run(context: Context, arguments: Namespace) -> int:
     arguments.all |= arguments.due
     if bool(arguments.name) == arguments.all:
         raise WorkbenchError("Name one source, or give --all or --due without a name or pages.")
+    if (arguments.member and arguments.all) or (arguments.late and arguments.pages):
+        raise WorkbenchError("--member goes with one source's name, and --late with no pages.")
     once = partial(_run_once, context, arguments, given_choice(arguments))
     if arguments.every is None:
         return once()
@@ -48,8 +56,16 @@ def run(context: Context, arguments: Namespace) -> int:
 def _checked_output(context: Context, arguments: Namespace) -> RunOutput:
     """Return it anew for each run of a schedule, since sources and their files come and go."""
     typed = not arguments.texts
+    is_partial = bool(arguments.late or arguments.member)
     output = RunOutput(
-        context, arguments.output, typed, arguments.all, arguments.one_file, arguments.metrics, arguments.pages
+        context,
+        arguments.output,
+        typed,
+        arguments.all,
+        arguments.one_file,
+        arguments.metrics,
+        arguments.pages,
+        is_partial,
     )
     output.check(arguments.name)
     return output
@@ -63,14 +79,17 @@ def _run_once(context: Context, arguments: Namespace, alerts: AlertChoice) -> in
         if arguments.all:
             return _run_all(context, arguments, output, follow_up)
         source = context.app.named(arguments.name).source
+        members = _chosen_members(context, source, arguments)
+        if members == []:
+            context.terminal.say(f"No member of {source.name} is behind, so nothing was fetched.")
+            return DONE
+        how = {"repair": arguments.repair, "render": arguments.render}
         with follow_up.around(source, context.job):
-            report = run_source(
-                store, source, context.job, arguments.pages, repair=arguments.repair, render=arguments.render
-            )
+            report = run_source(store, source, context.job, arguments.pages, members=members, **how)
             _deliver(context, output, report)
         if not arguments.pages:
             _tell_unfetched(context, report)
-        return max(_exit_code(report), HELD_BACK if follow_up.is_undelivered else DONE)
+        return max(exit_code(report), HELD_BACK if follow_up.is_undelivered else DONE)
     finally:
         for sentence in follow_up.delivered:
             context.terminal.say(sentence)
@@ -80,12 +99,23 @@ def _run_once(context: Context, arguments: Namespace, alerts: AlertChoice) -> in
             export_metrics(store, arguments.metrics)
 
 
+def _chosen_members(context: Context, source: Source, arguments: Namespace) -> list[Member] | None:
+    """Return the members that are to run, or None for all."""
+    store = context.app.store
+    approved_version(source)
+    if arguments.member:
+        return [member_named(store, source, name) for name in arguments.member]
+    return members_behind(store, source) if arguments.late else None
+
+
 def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_up: FollowUp) -> int:
     deliver = partial(_deliver, context, output)
     store, job = context.app.store, context.job
-    runs = run_all(store, job, deliver, repair=arguments.repair, render=arguments.render, due=arguments.due)
+    runs = run_all(
+        store, job, deliver, repair=arguments.repair, render=arguments.render, due=arguments.due, late=arguments.late
+    )
     output.finish(runs)
-    codes = [DONE, *map(_exit_code, runs.reports)]
+    codes = [DONE, *map(exit_code, runs.reports)]
     for report in runs.reports:
         _tell_unfetched(context, report)
     for name in runs.skipped:
@@ -103,7 +133,7 @@ def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_u
 
 def _deliver(context: Context, output: RunOutput, report: RunReport) -> None:
     output.deliver(report)
-    _tell_run(context, report)
+    tell_run(context, report)
 
 
 def _tell_unfetched(context: Context, report: RunReport) -> None:
@@ -113,13 +143,13 @@ def _tell_unfetched(context: Context, report: RunReport) -> None:
         context.terminal.say(f"Fetching is off for {name}, so its saved pages were read. {way_out}", "warning")
 
 
-def _tell_run(context: Context, report: RunReport) -> None:
+def tell_run(context: Context, report: RunReport) -> None:
     say = context.terminal.say
     name = report.source.name
     summary = report.summary
     for error in summary.errors:
         say(error, "error", source=name)
-    for note in report.notes:
+    for note in (*report.notes, *summary.news):
         say(note, "warning", source=name)
     held = gathered(report.held(), report.schema.is_listing, MOST_TOLD + 1)
     context.terminal.tell([*gathered_messages(held), *left_out_messages(report.left_out())])
@@ -131,19 +161,21 @@ def _tell_run(context: Context, report: RunReport) -> None:
     if note := report.whole_note:
         say(note, source=name)
     source = context.app.named(name).source
-    is_repair_proposed = summary.quarantined and recovery.open_proposal(context.app.store, source)
+    proposal = recovery.open_proposal(context.app.store, source)
+    is_repair_proposed = proposal is not None and proposal.run == report.id
     if question := row_questions.open_question(context.app.store, source, report.run):
         command = f"workbench approve {shell_word(name)} --run {report.id}"
         say(f"{question.sentence} Say so once with: {command} --wanted, or --not-wanted", source=name)
         if is_repair_proposed:
             say(recovery.where_to_look(source), source=name)
-    elif report.can_be_released and not is_repair_proposed:
+    elif report.can_be_released and not is_repair_proposed and len(report.snapshots()) == 1:
         say(f"If this is right, ship it with: workbench approve {shell_word(name)} --run {report.id}", source=name)
     elif summary.stops and not summary.quarantined and None in (summary.trail or {}).values():
         command = f"workbench approve {shell_word(name)} --run {report.id}"
         say(f"If the list does end there now, say so with: {command}", source=name)
     elif is_repair_proposed:
         say(recovery.where_to_look(source), source=name)
+    _tell_members(context, source, report)
     if summary.quarantined:
         offer_to_render(context, name, offer_for_held_page(context.app.store, source))
     if held:
@@ -152,11 +184,27 @@ def _tell_run(context: Context, report: RunReport) -> None:
         command = f"workbench approve {shell_word(name)} --run {report.id}"
         say(f"The rules were repaired. If this run's records are right, say so with: {command}", source=name)
     level = "info" if summary.succeeded else "error"
-    facts = {key: value for key, value in report.figures().items() if key not in ("reasons", "errors")}
+    facts = {key: value for key, value in report.figures().items() if key not in ("reasons", "errors", "news")}
     say(f"{name}, run {report.id}: {report.sentence}", level, source=name, run=report.id, **facts)
 
 
-def _exit_code(report: RunReport) -> int:
+def _tell_members(context: Context, source: Source, report: RunReport) -> None:
+    """Name the members that held records back in a run of several, and those that are late after it."""
+    say = partial(context.terminal.say, source=source.name)
+    snapshots = report.snapshots()
+    stopped = [one for one in snapshots if one.summary.quarantined or one.summary.held] if snapshots[1:] else []
+    for snapshot in stopped[:MOST_TOLD]:
+        text = f"{snapshot.member} {'shipped nothing' if snapshot.summary.quarantined else 'held records back'}."
+        if snapshot.can_be_released:
+            command = f"workbench approve {shell_word(source.name)} --run {report.id}"
+            text += f" If it is right, ship it with: {command} --member {shell_word(snapshot.member)}"
+        say(text, "warning", member=snapshot.member)
+    late = [one for one in members_health(context.app.store, source) if one.health == "late"]
+    for one in late[:MOST_TOLD]:
+        say(f"{one.name} is late. {one.message}", "warning", member=one.name)
+
+
+def exit_code(report: RunReport) -> int:
     summary = report.summary
     if summary.quarantined:
         return HELD_BACK
@@ -174,13 +222,14 @@ def queue(context: Context, arguments: Namespace) -> int:
         for group in groups:
             for item in group.items:
                 facts = {"source": group.source.name, "run": group.run.id, "cause": group.cause, "page": item.origin}
+                facts["member"] = group.member.name or group.source.name
                 raw = raw_text(context.app.store, group, item)
                 items.append({**facts, **facts_of(item.problem), "raw": raw, "reply": item.reply})
         print(without_keys(json_line(items)))
         return DONE
     problems: dict[str, list[Problem]] = {}
     for group in groups:
-        out(f"{group.source.name}: {group.cause} ({len(group.items)})")
+        out(f"{group.name}: {group.cause} ({len(group.items)})")
         for same in gathered(((item.origin, item.problem) for item in group.items), group.is_listing):
             out(without_keys(f"  {same.origin}: {same.sentence}"))
         problems.setdefault(group.source.name, []).extend(item.problem for item in group.items)

@@ -7,7 +7,7 @@ from argparse import Namespace
 from workbench.app.delivery.progress import targets_shown_with
 from workbench.app.runs.status import STATUS_HEADINGS, Status, overview
 from workbench.cli.context import DONE, Context
-from workbench.cli.terminal import out
+from workbench.cli.terminal import out_table
 from workbench.runtime.address_keys import without_keys
 from workbench.runtime.shipping.lines import json_line
 
@@ -26,6 +26,7 @@ def _facts(context: Context, status: Status) -> dict[str, object]:
         "row_change": status.row_change,
         "held": status.held,
         "known_good_at": status.known_good_at and status.known_good_at.isoformat(),
+        "members": [one.facts() for one in status.members],
         "deliveries": [progress.facts() for progress in targets],
     }
 
@@ -39,7 +40,5 @@ def status(context: Context, arguments: Namespace) -> int:
         context.terminal.say("There are no sources yet. Make one with: workbench add NAME PAGE...")
         return DONE
     lines = [(*STATUS_HEADINGS, "Note"), *((*status.cells(), without_keys(status.message)) for status in statuses)]
-    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
-    for line in lines:
-        out("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
+    out_table(lines)
     return DONE

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from pathlib import Path
@@ -47,6 +47,13 @@ def open_log(path: Path) -> TextIO:
         return path.open("a", buffering=1, encoding="utf-8", errors="backslashreplace")
     except OSError as error:
         raise WorkbenchError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def out_table(lines: Sequence[Sequence[str]]) -> None:
+    """Print cells in columns."""
+    widths = [max(map(len, column)) for column in zip(*lines, strict=True)]
+    for line in lines:
+        out("  ".join(cell.ljust(width) for cell, width in zip(line, widths, strict=True)).rstrip())
 
 
 def out(text: str) -> None:

@@ -29,7 +29,7 @@ class Walker:
         waiting: dict[str, Fetched] = {}
         while asks:
             ask = asks.pop()
-            fetched = self._answer(ask)
+            fetched = self._answer(ask, walk.given_address(ask))
             if isinstance(fetched, Fetched):
                 waiting[ask.url] = fetched
                 if fetched.cut_short and (walk.rules.schema.lists_all or walk.route.items):
@@ -38,6 +38,7 @@ class Walker:
             else:
                 status = fetched.status if isinstance(fetched, FetchError) else None
                 onward = walk.failed(ask, str(fetched), status)
+            walk.note_start(ask)
             for url, page in onward.pages:
                 yield replace(waiting.pop(url), page=page)
             asks += onward.asks[::-1]
@@ -46,11 +47,11 @@ class Walker:
         """Return the page at a route's first address, even if it only leads on."""
         return self.fetcher.fetch(route.urls[0], start=True).page
 
-    def _answer(self, ask: Ask) -> Fetched | WorkbenchError:
+    def _answer(self, ask: Ask, given: str) -> Fetched | WorkbenchError:
         answer = self._known.get(ask.url)
         if answer is None:
             is_linked = ask.role in (Role.FILE, Role.ITEM)
-            answer = self._attempt(ask.url, ask.start, ask.role is Role.START, is_linked)
+            answer = self._attempt(ask.url, given, ask.role is Role.START, is_linked)
         if self.remembers:
             self._known[ask.url] = answer
         return answer

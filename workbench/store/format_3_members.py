@@ -24,15 +24,16 @@ CREATE TABLE snapshots (
     has_records INTEGER NOT NULL DEFAULT 0,
     confirmed INTEGER NOT NULL DEFAULT 0,
     usual_under INTEGER,
-    revision INTEGER NOT NULL DEFAULT 0,
-    UNIQUE (member, run, day)
+    revision INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX snapshots_of_members ON snapshots (member, run);
 CREATE INDEX snapshots_of_runs ON snapshots (run);
 CREATE INDEX snapshots_of_days ON snapshots (member, day, run) WHERE has_records;
 CREATE INDEX snapshots_by_revision ON snapshots (revision);
 ALTER TABLE runs ADD is_backfill INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE run_pages ADD snapshot INTEGER;
-ALTER TABLE pages ADD member INTEGER;
+ALTER TABLE pages ADD member INTEGER REFERENCES members ON DELETE SET NULL;
+CREATE INDEX pages_of_members ON pages (member) WHERE member NOT NULL;
 INSERT INTO members (id, source, name) SELECT DISTINCT source, source, '' FROM runs WHERE summary NOT NULL;
 INSERT INTO snapshots (id, run, member, day, summary, has_records, confirmed, usual_under, revision)
     SELECT id, id, source,

@@ -42,6 +42,7 @@ class Quarantine(Stored):
     reasons: tuple[str, ...]
     page: int | None = None  # a page that failed, and the confirmed snapshot of it
     old_page: int | None = None
+    member: int | None = None  # whose snapshot it is about
     proposal: Ruleset | None = None
     proposer: str | None = None
     reproduced: tuple[str, ...] = ()

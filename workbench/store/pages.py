@@ -24,6 +24,7 @@ from workbench.runtime.shipping.readings import Reading
 from workbench.store import engine
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
+from workbench.store.members import Member, owned_by
 from workbench.store.packed_readings import packed_reading, unpacked_reading
 from workbench.store.packing import Shelf, damage_named, pack, sweep_bases, unpack
 
@@ -286,10 +287,10 @@ class Pages:
             return Resource(media_type, self._blob(digest))
         return None
 
-    def confirmed(self, source: int) -> list[Entry]:
-        """Every page with known-good records, in the order of their confirming."""
+    def confirmed(self, source: int, member: Member | None = None) -> list[Entry]:
+        """Every page of a source or a member with known-good records, in the order of their confirming."""
         sql = f"""SELECT {_COLUMNS} FROM answers JOIN pages ON page = id
-            WHERE answers.source = ? AND linked = ? ORDER BY confirmed_at, id"""
+            WHERE answers.source = ? AND linked = ? AND {owned_by(member)} ORDER BY confirmed_at, id"""
         return list(map(_entry, self._db.rows(sql, source, self._linked)))
 
     def reading(self, id: int, version: int) -> Reading | None:

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from datetime import date, datetime
 
 from workbench.store.database import Database, now
-from workbench.store.members import Member
+from workbench.store.members import Filed, Member
 from workbench.store.sources import still_running
 from workbench.store.summaries import Summary
 
@@ -27,6 +27,7 @@ class Run:
     confirmed: bool
     day: date | None = None  # of the snapshot
     revision: int = 0  # likewise
+    past: Filed | None = None  # where it stands, if it is an earlier day, of which one run may have several
 
     @property
     def when(self) -> str:
@@ -47,16 +48,18 @@ def _writing(source: int) -> str:
 
 @dataclass(frozen=True)
 class Scope:
-    """One member's snapshots: those of one day, or else those that each followed the last."""
+    """One member's snapshots, each of which followed the last. `pinned` stands for its run, even if it is past."""
 
     member: Member
-    day: date | None = None
+    pinned: Filed | None = None
 
     @property
     def condition(self) -> str:
-        """Return what holds for those rows of `snapshots`. A run has one of them at most."""
-        which = f"day = '{self.day.isoformat()}'" if self.day else "NOT is_past"
-        return f"member = {self.member.id} AND {which}"
+        """Return what holds for those rows of `snapshots AS s`. A run has one of them at most."""
+        which = "NOT is_past"
+        if self.pinned:
+            which = f"iif(s.run = {self.pinned.run}, s.id = {self.pinned.id}, {which})"
+        return f"s.member = {self.member.id} AND {which}"
 
 
 class RunLog:
@@ -124,8 +127,10 @@ class RunLog:
         sql = f"""SELECT id, started_at, summary, confirmed, day, revision FROM {runs}
             WHERE source = ?1 AND summary NOT NULL AND {condition} ORDER BY id DESC LIMIT ?2"""
         found = []
+        pinned = self._scope.pinned if self._scope else None
         for id, at, text, confirmed, day, revision in self._db.rows(sql, source, limit, *values):
             summary = Summary.model_validate_json(text)
             day = day and date.fromisoformat(day)
-            found.append(Run(id, datetime.fromisoformat(at), summary, bool(confirmed), day, revision))
+            past = pinned if pinned and pinned.is_past and pinned.run == id else None
+            found.append(Run(id, datetime.fromisoformat(at), summary, bool(confirmed), day, revision, past))
         return found

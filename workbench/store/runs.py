@@ -13,7 +13,7 @@ from workbench.runtime.checks.problems import Problem
 from workbench.runtime.shipping.readings import Reading, ReadPage
 from workbench.store import engine
 from workbench.store.database import Database, now
-from workbench.store.members import NEXT_REVISION
+from workbench.store.members import NEXT_REVISION, owned_by
 from workbench.store.models import Repair, Summary
 from workbench.store.packed_readings import packed_reading, unpacked_reading
 from workbench.store.packing import damage_named
@@ -48,14 +48,18 @@ class Runs(RunLog):
         self._row = "id = ?1"  # the row that has the verdict, in `self._table`
         self._table = "runs"
         if scope:
-            self._of_run += f" AND snapshot = (SELECT id FROM snapshots WHERE run = ?1 AND {scope.condition})"
+            self._of_run += f" AND snapshot = (SELECT id FROM snapshots AS s WHERE run = ?1 AND {scope.condition})"
             self._row = f"run = ?1 AND {scope.condition}"
-            self._table = "snapshots"
+            self._table = "snapshots AS s"
 
     def stage(self, source: int) -> int:
         """Begin a run."""
         sql = "INSERT INTO runs (source, process, started_at) VALUES (?, ?, ?)"
         return self._db.run(sql, source, os.getpid(), now())
+
+    def set_backfill(self, run: int) -> None:
+        """Note that a run has only earlier days, so that it is not the source's last run."""
+        self._db.run("UPDATE runs SET is_backfill = 1 WHERE id = ?", run)
 
     def clear_killed(self, source: int, before: int) -> None:
         """Delete the earlier runs that never finished. Until a run does finish, they show that one was killed."""
@@ -67,7 +71,7 @@ class Runs(RunLog):
     def finish(self, run: int, summary: Summary) -> None:
         self._db.run(f"UPDATE {self._table} SET summary = ?2 WHERE {self._row}", run, summary.model_dump_json())
         if self._scope:
-            sql = f"UPDATE snapshots SET has_records = ?2, revision = {NEXT_REVISION} WHERE {self._row}"
+            sql = f"UPDATE snapshots AS s SET has_records = ?2, revision = {NEXT_REVISION} WHERE {self._row}"
             self._db.run(sql, run, not summary.quarantined)
 
     def confirm(self, run: int) -> None:
@@ -82,6 +86,9 @@ class Runs(RunLog):
         self._db.run("INSERT OR IGNORE INTO vouched VALUES (?, ?)", source, version)
         note_approval(self._db, source, version)
 
+    def source_of(self, run: int) -> int:
+        return int(self._db.value("SELECT source FROM runs WHERE id = ?", run))
+
     def started_at(self, run: int) -> datetime:
         return datetime.fromisoformat(self._db.value("SELECT started_at FROM runs WHERE id = ?", run))
 
@@ -90,8 +97,9 @@ class Runs(RunLog):
 
     def known_good(self, source: int, limit: int) -> list[tuple[int, datetime]]:
         """The saved pages that have answers, each with when it was confirmed, newest first."""
-        sql = """SELECT id, confirmed_at FROM pages INDEXED BY saved_pages JOIN answers ON page = id
-            WHERE pages.source = ? AND saved AND linked = ? ORDER BY confirmed_at DESC, id DESC LIMIT ?"""
+        sql = f"""SELECT id, confirmed_at FROM pages INDEXED BY saved_pages JOIN answers ON page = id
+            WHERE pages.source = ? AND saved AND linked = ? AND {owned_by(self._scope.member if self._scope else None)}
+            ORDER BY confirmed_at DESC, id DESC LIMIT ?"""
         return [(id, datetime.fromisoformat(at)) for id, at in self._db.rows(sql, source, self._linked, limit)]
 
     def add_page(self, run: int, page: int, origin: str, version: int) -> None:
@@ -100,6 +108,10 @@ class Runs(RunLog):
 
     def drop_page(self, run: int, page: int) -> None:
         self._db.run("DELETE FROM run_pages WHERE run = ? AND page = ?", run, page)
+
+    def drop_unfiled(self, run: int) -> None:
+        """Take out of a run the pages that are in none of its snapshots."""
+        self._db.run("DELETE FROM run_pages WHERE run = ? AND snapshot IS NULL", run)
 
     def judge_page(self, run: int, page: int, version: int, held: list[Problem]) -> None:
         text = _PROBLEMS.dump_json(held).decode() if held else None

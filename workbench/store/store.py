@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from copy import copy
-from datetime import date
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -11,7 +10,7 @@ from typing import TYPE_CHECKING
 from workbench.store.answers import AnswerKeys
 from workbench.store.database import Database
 from workbench.store.handover import Handover
-from workbench.store.members import Member, Members
+from workbench.store.members import Filed, Member, Members
 from workbench.store.own_files import default_path
 from workbench.store.pruning import Pruning
 from workbench.store.run_log import RunLog, Scope
@@ -94,10 +93,22 @@ class Store:
         side.is_linked = True
         return side
 
-    def of(self, member: Member, day: date | None = None) -> Store:
-        """Return the same store, in which a source's runs are one member's snapshots, or its snapshots of one day."""
+    @property
+    def member(self) -> Member | None:
+        """The member whose store this is, if it is one's."""
+        return self.scope.member if self.scope else None
+
+    def of(self, member: Member) -> Store:
+        """Return the same store, in which a source's runs are one member's snapshots."""
+        return self._within(Scope(member))
+
+    def at(self, filed: Filed) -> Store:
+        """Return the store of a snapshot's member, in which that snapshot's run gives that very snapshot."""
+        return self._within(Scope(filed.member, filed))
+
+    def _within(self, scope: Scope) -> Store:
         own = copy(self.whole)
-        own.scope = Scope(member, day)
+        own.scope = scope
         own.run_log = RunLog(self._db, own.scope)
         vars(own).pop("runs", None)  # it is made anew when it is first used
         return own

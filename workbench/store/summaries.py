@@ -46,6 +46,8 @@ class Summary(Stored):
     of_saved_pages: bool = False  # it was given no pages and fetched none, so it read what was last given
     page_date: date | None = None
     pace: Pace | None = None
+    restates: int | None = None  # the run whose snapshot of the same day this one takes the place of
+    news: tuple[str, ...] = ()  # sentences on restatements, and on members that have come or gone
 
     @property
     def stale(self) -> bool:

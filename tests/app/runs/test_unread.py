@@ -177,7 +177,7 @@ def test_sister_funds_in_one_source_are_each_known_by_their_own_name(cli):
     pages = save(6, "-5")
     Path(pages[1]).write_text(Path(pages[0]).read_text())
     ran = cli("run", "quay", *pages)
-    assert (ran.code, "are the same file" in ran.err) == (1, True), ran.err
+    assert (ran.code, "has the name of Quay Income Fund" in ran.err) == (1, True), ran.err
 
 
 def test_a_programme_may_be_renamed_but_not_replaced(settled):

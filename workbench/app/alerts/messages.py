@@ -29,10 +29,12 @@ class Topic(IntEnum):
     FAILED = 3
     HELD = 4
     STALE = 5
-    REPAIRED = 6
-    RECOVERED = 7
-    CHANGED = 8
-    TEST = 9
+    LATE = 6
+    REPAIRED = 7
+    NEWS = 8  # a restatement, or a member that has come or gone
+    RECOVERED = 9
+    CHANGED = 10
+    TEST = 11
 
     @property
     def level(self) -> str:

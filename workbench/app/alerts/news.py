@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import islice
 
@@ -12,6 +12,7 @@ from workbench.app.alerts.told import ToldOfSource
 from workbench.app.delivery.progress import failures_of
 from workbench.app.history.changes import ChangeKind, difference
 from workbench.app.history.snapshots import PastRecord
+from workbench.app.members.health import MemberHealth, members_health
 from workbench.app.runs.staleness import stale_sentence
 from workbench.runtime.documents.text import counted
 from workbench.runtime.rules.schema import Schema
@@ -56,6 +57,9 @@ class SourceNews:
 
     def since(self, told: ToldOfSource, changes: bool) -> list[News]:
         news = self._new_troubles(told) + self._repairs(told)
+        if notes := [note for run in reversed(self._runs) if run.id > told.run for note in run.summary.news]:
+            more = f" And {len(notes) - 1:,} more." if notes[1:] else ""
+            news.append(News(self.source.name, Topic.NEWS, notes[0] + more, notes[1 : _DETAILS + 1]))
         if told.troubles and not self._troubles:
             run = self._runs[0]
             records = counted(run.summary.records, "record")
@@ -76,18 +80,36 @@ class SourceNews:
     def _troubles_of_run(self) -> list[Trouble]:
         if self.error:
             return [Trouble("failed", Topic.FAILED, self.error)]
-        run = self._runs[0]
-        summary = run.summary
-        if summary.quarantined:
-            return [Trouble("quarantined", Topic.QUARANTINED, reason) for reason in summary.reasons or ("",)]
-        if not summary.succeeded:
-            return [Trouble("failed", Topic.FAILED, summary.reasons[0])]
-        troubles = [Trouble("unread", Topic.HELD, error) for error in summary.errors[:_DETAILS]]
-        schema = self.store.sources.rules(self.source.id, summary.version).schema
-        for page in islice(self.store.runs.pages(run.id, held_only=True), _HELD_PAGES):
-            troubles += _held_on(schema, page)
-        if summary.pace and summary.stale:
-            troubles.append(Trouble("stale", Topic.STALE, stale_sentence(summary.pace)))
+        last = self._runs[0].summary
+        if last.quarantined and len(self._members) < 2:
+            return [Trouble("quarantined", Topic.QUARANTINED, reason) for reason in last.reasons or ("",)]
+        if last.status == "failed":
+            return [Trouble("failed", Topic.FAILED, last.reasons[0])]
+        told = {error for one in self._members if one.member.name and one.last for error in one.last.summary.errors}
+        troubles = [Trouble("unread", Topic.HELD, error) for error in last.errors[:_DETAILS] if error not in told]
+        return troubles + [trouble for one in self._members for trouble in self._troubles_of(one)]
+
+    @cached_property
+    def _members(self) -> list[MemberHealth]:
+        return members_health(self.store, self.source)
+
+    def _troubles_of(self, one: MemberHealth) -> list[Trouble]:
+        run = one.last
+        if run is None:
+            return []
+        own = f" {one.member.id}" if one.member.name else ""
+        named = f"{one.name}: " if one.member.name else ""
+        if run.summary.quarantined:
+            topic = Topic.QUARANTINED if self._runs[0].summary.quarantined else Topic.HELD
+            return [Trouble(f"quarantined{own}", topic, named + one.message)]
+        troubles = [Trouble(f"unread{own}", Topic.HELD, error) for error in run.summary.errors[:_DETAILS] if own]
+        schema = self.store.sources.rules(self.source.id, run.summary.version).schema
+        for page in islice(self.store.of(one.member).runs.pages(run.id, held_only=True), _HELD_PAGES):
+            troubles += [replace(found, mark=found.mark + own) for found in _held_on(schema, page)]
+        if run.summary.pace and run.summary.stale:
+            troubles.append(Trouble(f"stale{own}", Topic.STALE, named + stale_sentence(run.summary.pace)))
+        elif one.health == "late":
+            troubles.append(Trouble(f"late{own}", Topic.LATE, named + one.message))
         return troubles
 
     def _new_troubles(self, told: ToldOfSource) -> list[News]:
@@ -108,6 +130,8 @@ class SourceNews:
             return "its records were not delivered."
         if topic is Topic.STALE:
             return "stale."
+        if topic is Topic.LATE:
+            return "late."
         run = self._runs[0]
         if topic is Topic.QUARANTINED:
             return f"quarantined. The run of {run.when} shipped nothing."

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, timedelta
@@ -16,6 +17,8 @@ from workbench.exports.tables import Row, Table
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.store.calendars import AbsentEvent, WrittenCalendar, WrittenEvent
+from workbench.store.runs import Run
+from workbench.store.store import Store
 
 _GRACE = timedelta(days=60)  # an absent event is remembered until its day, and at least this long
 
@@ -25,15 +28,18 @@ def calendar_table(report: RunReport, job: Job) -> Table:
     store = report.store
     source = report.source
     past = Past(store, source, report.summary.version)
-    known = known_after(past, report.run)
-    records = [*known.shipped, *known.waiting]
+    records = []
+    for own, run in _each_members_last(report):
+        known = known_after(Past(own, source, report.summary.version), run)
+        records += [*known.shipped, *known.waiting]
     version = report.summary.version
     written = store.calendars.last(source.id) or WrittenCalendar(run=0, version=version)
     today = date.fromisoformat(report.run_at[:10])
     events = _events(past, version, records, written, today)
     absent = _absent(past, written, events, today)
     now = WrittenCalendar(run=report.id, version=version, events=tuple(events), absent=tuple(absent))
-    if report.id >= written.run and now != written:
+    is_of_all = store.scope is None or not store.scope.member.name
+    if is_of_all and report.id >= written.run and now != written:
         with suppress(WorkbenchError):  # a store that is read-only still gives its records
             store.calendars.put(source.id, now)
     keys = report.keys()
@@ -43,6 +49,19 @@ def calendar_table(report: RunReport, job: Job) -> Table:
         facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": event.place, "_run_at": report.run_at}
         rows.append(placing.with_venue(keys.out_of_row(event.values | facts)))
     return replace(report.table(job), rows=rows)
+
+
+def _each_members_last(report: RunReport) -> Iterator[tuple[Store, Run]]:
+    """Yield the report's snapshots with their stores. A member that shipped nothing in its run keeps its last."""
+    store = report.store
+    if store.scope or report.parts:
+        yield from ((snapshot.store, snapshot.run) for snapshot in report.snapshots())
+        return
+    for member in store.members.of(report.source.id):
+        own = store.of(member)
+        for run in own.runs.with_records(report.source.id, 1, report.id + 1):
+            if run.id == report.id or not member.gone_on:
+                yield own, run
 
 
 @dataclass(frozen=True)

@@ -3,15 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from datetime import timedelta
 from enum import StrEnum
 from typing import Any
 
 from workbench.app.history.known import Known, step
-from workbench.app.history.snapshots import Past, PastRecord, naming_fields
+from workbench.app.history.snapshots import KEY_SEPARATOR, Past, PastRecord, naming_fields
 from workbench.runtime.address_keys import without_sessions
 from workbench.runtime.documents.text import one_line, shortened
+from workbench.store.members import Filed
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -30,6 +32,7 @@ class ChangeKind(StrEnum):
 class Change:
     old: PastRecord | None
     new: PastRecord | None
+    member: str = ""  # its name, where a source has several
 
     @property
     def kind(self) -> ChangeKind:
@@ -44,6 +47,11 @@ class Change:
         record = self.new or self.old
         assert record is not None
         return record
+
+    @property
+    def key(self) -> str:
+        """The record's key, which among several members ends with its member's name."""
+        return KEY_SEPARATOR.join(filter(None, (self.record.key, self.member)))
 
     @property
     def names(self) -> list[str]:
@@ -63,7 +71,8 @@ class Change:
         return {name: [self.old and self.old.values[name], self.new and self.new.values[name]] for name in self.names}
 
     def facts(self) -> dict[str, object]:
-        return {"change": self.kind, "key": self.record.key, "fields": self.fields()}
+        facts = {"change": self.kind, "key": self.record.key, "fields": self.fields()}
+        return {**facts, "member": self.member} if self.member else {**facts}
 
     @property
     def details(self) -> str:
@@ -80,7 +89,7 @@ class Change:
 
     @property
     def sentence(self) -> str:
-        text = f"{self.kind} {self.record.key}"
+        text = f"{self.kind} {self.key}"
         if self.new and self.details:
             text += f": {self.details}"
         return text
@@ -124,13 +133,44 @@ def _dated(run: Run) -> str:
 
 
 def difference(store: Store, source: Source, old: Run, new: Run) -> Difference:
-    past = Past(store, source, new.summary.version)
-    now = past.read(new)
-    taken = step(past.schema, known_after(past, old), now)
-    changes = [Change(taken.earlier.get(record), record) for record in now.shipped]
-    changes += [Change(record, None) for record in taken.gone]
+    """Return what changed for each member that the new run shipped, since what that member had after the old one."""
+    changes = []
+    waiting = 0
+    for own, before, after in _pairs(store, source, old, new):
+        past = Past(own, source, after.summary.version)
+        now = past.read(after)
+        taken = step(past.schema, known_after(past, before) if before else Known(), now)
+        member = own.scope.member.name if own.scope else ""
+        changes += [Change(taken.earlier.get(record), record, member) for record in now.shipped]
+        changes += [Change(record, None, member) for record in taken.gone]
+        waiting += len(taken.known.waiting)
     changes = [change for change in changes if change.kind is not ChangeKind.CHANGED or change.names]
-    return Difference(old, new, changes, len(taken.known.waiting))
+    return Difference(old, new, changes, waiting)
+
+
+def _pairs(store: Store, source: Source, old: Run, new: Run) -> Iterator[tuple[Store, Run | None, Run]]:
+    """Yield each member's store with the two snapshots to compare. Of several days in one run, the newest counts."""
+    if store.scope:
+        yield store, old, new
+        return
+    in_old, in_new = (_newest_by_member(store, run) for run in (old, new))
+    for filed in in_new.values():
+        own = store.at(filed)
+        after = own.runs.get(source.id, new.id)
+        if after is None or after.summary.quarantined:
+            continue
+        before = next(iter(store.of(filed.member).runs.with_records(source.id, 1, old.id + 1)), None)
+        then = in_old.get(filed.member.id)
+        if then and then.is_past and then != filed:
+            before = store.at(then).runs.get(source.id, old.id)
+        elif before is None and (then := store.members.on_day(filed.member.id, filed.day - timedelta(days=1))):
+            before = store.at(then).runs.get(source.id, then.run)
+        yield own, before, after
+
+
+def _newest_by_member(store: Store, run: Run) -> dict[int, Filed]:
+    snapshots = sorted(store.members.in_run(run.id), key=lambda filed: (not filed.is_past, filed.day))
+    return {filed.member.id: filed for filed in snapshots}
 
 
 def known_after(past: Past, run: Run) -> Known:

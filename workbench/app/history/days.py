@@ -5,14 +5,15 @@ Each snapshot comes as the report of its run, narrowed to it: `member`, `day`, `
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
 from workbench.app.jobs import Job
+from workbench.app.runs.finishing import total
 from workbench.app.runs.reports import RunReport, report_of
-from workbench.exports.tables import Row, Table
-from workbench.runtime.rules.schema import Schema
+from workbench.app.runs.shipping import one_table
+from workbench.exports.tables import Table
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -20,13 +21,13 @@ from workbench.store.store import Store
 def newest_snapshots(store: Store, source: Source, as_of: date | None = None) -> list[RunReport]:
     """Return each member's newest snapshot with records, or its newest up to a day. Members that had gone have none."""
     reports = []
-    for member in store.members.of(source.id):
-        if member.gone_on and member.gone_on <= (as_of or date.max):
+    for member in [store.scope.member] if store.scope else store.members.of(source.id):
+        if store.scope is None and member.gone_on and member.gone_on <= (as_of or date.max):
             continue
         own = store.of(member)
-        if as_of is None:
-            reports += [RunReport(own, source, run) for run in own.runs.with_records(source.id, 1)]
-        elif filed := store.members.on_day(member.id, as_of):
+        if as_of is None and (runs := own.runs.with_records(source.id, 1)):
+            reports.append(RunReport(own, source, runs[0]))
+        elif filed := store.members.on_day(member.id, as_of or date.max):
             reports.append(report_of(store, source, filed))
     return reports
 
@@ -44,18 +45,16 @@ def table_of(reports: Sequence[RunReport], job: Job, typed: bool = True) -> Tabl
     """Return snapshots of one source as one table, with the fields of the newest rules among theirs."""
     newest = max(reports, key=lambda report: report.summary.version)
     tables = [report.table(job, typed) for report in reports]
-    whole = tables[reports.index(newest)]
-    extras = tuple(dict.fromkeys(name for table in (whole, *tables) for name in table.extras))
-    return replace(whole, rows=(row for table in tables for row in _rows_under(whole.schema, table)), extras=extras)
+    return one_table(tables[reports.index(newest)], tables)
 
 
-def _rows_under(schema: Schema, table: Table) -> Iterator[Row]:
-    """Yield a table's rows under other rules' names. A field that it lacked, or had in another type, is blank."""
-    if table.schema == schema:
-        yield from table.rows
-        return
-    own = {(field.id, field.type, field.many): field.name for field in table.schema.fields}
-    names = {field.name: own.get((field.id, field.type, field.many)) for field in schema.fields}
-    for row in table.rows:
-        values = {name: old and row[old] for name, old in names.items()}
-        yield values | {name: row[name] for name in table.extras if name in row}
+def newest_report(store: Store, source: Source, as_of: date | None = None) -> RunReport | None:
+    """Return those newest snapshots as the report of one run, which goes by the last of their runs."""
+    reports = newest_snapshots(store, source, as_of)
+    if len(reports) < 2:
+        return next(iter(reports), None)
+    last = max(reports, key=lambda report: report.id)
+    version = max(report.summary.version for report in reports)
+    summary = last.summary.model_copy(update={"version": version, "errors": (), "news": ()})
+    summary = total(summary, [(report.member, report.summary) for report in reports])
+    return RunReport(store.whole, source, replace(last.run, summary=summary, past=None), parts=tuple(reports))

@@ -23,8 +23,7 @@ def follow_edits(own: Store, source: Source, run_id: int) -> None:
     for id, edit in edits_of(own, source).items():
         if edit.lapsed_in is None and edit.last_run < run_id:
             by_last_run[edit.last_run][id] = edit
-    is_an_earlier_day = own.scope is not None and own.scope.day is not None
-    if not by_last_run or is_an_earlier_day:
+    if not by_last_run:
         return
     run = own.runs.get(source.id, run_id)
     if run is None or run.summary.quarantined:

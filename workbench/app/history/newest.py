@@ -10,6 +10,7 @@ from itertools import islice
 from pathlib import Path
 
 from workbench.app.history.choosing import later_quarantine
+from workbench.app.history.days import newest_report
 from workbench.app.history.saving import formats_for, save_records, shape_of, table_of_all, write_together
 from workbench.app.jobs import Job
 from workbench.app.protected import Protected
@@ -45,7 +46,7 @@ def fresh_run(store: Store, source: Source) -> RunReport | None:
         is_current = timedelta(0) <= datetime.now(UTC) - run.started_at < _FRESH
         has_shipped = run.summary.succeeded and run.summary.version == source.approved
         if is_current and has_shipped and (source.fetches or _knew_its_pages(store, source, run)):
-            return RunReport(store, source, run)
+            return newest_report(store, source) if store.members.of(source.id)[1:] else RunReport(store, source, run)
     return None
 
 
@@ -118,11 +119,10 @@ def save_all(store: Store, ids: Collection[int], path: Path, job: Job) -> list[s
     for source in store.sources.all():
         if source.id not in ids:
             continue
-        runs = store.runs.with_records(source.id, 1)
-        if not runs:
+        report = newest_report(store, source)
+        if report is None:
             lacking.setdefault("Left out, with no records yet", []).append(source.name)
             continue
-        report = RunReport(store, source, runs[0])
         if is_calendar(path) and EventFields.of(report.schema) is None:
             lacking.setdefault("Left out, since their records are no events", []).append(source.name)
             continue

@@ -56,7 +56,7 @@ def edit_record(located: Located, texts: Mapping[str, str]) -> None:
     store, source = snapshot.store, snapshot.source
     read = record.as_read
     with store.transaction():
-        if store.runs.with_records(source.id, 1)[0].id != snapshot.id:
+        if [run.id for run in store.runs.with_records(source.id, 1)] != [snapshot.id]:
             raise WorkbenchError(f"{source.name} has run since this record was shown. Edit it in its newest run.")
         for name, text in texts.items():
             field = _field(record, name, source)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from workbench.app.history.calendar_events import calendar_table
+from workbench.app.history.days import newest_report
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport, delivering
 from workbench.app.runs.shipping import output_for
@@ -96,7 +97,7 @@ def save_together(
     reports = []
     shape = shape_of(next(iter(shipped.values())).schema)
     for source in sources:
-        report = shipped.get(source.id) or _last_records(store, source, shape)
+        report = _last_records(store, source, shape) or shipped.get(source.id)
         if report is None:
             notes.append(f"{path} has no records of {source.name}, which shipped none.")
             continue
@@ -110,11 +111,8 @@ def save_together(
 
 def _last_records(store: Store, source: Source, shape: _Shape) -> RunReport | None:
     """None if its fields have changed since, so that they no longer fit the file."""
-    for run in store.runs.with_records(source.id, 1):
-        report = RunReport(store, source, run)
-        if shape_of(report.schema) == shape:
-            return report
-    return None
+    report = newest_report(store, source)
+    return report if report and shape_of(report.schema) == shape else None
 
 
 def write_together(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> list[str]:

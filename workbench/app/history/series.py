@@ -45,6 +45,8 @@ def _samples(found: Timeline, field: Field) -> list[Sample]:
     samples = []
     for entry in found.entries:
         at = entry.run.started_at
+        if entry.run.past:
+            at = datetime.combine(entry.run.past.day, at.timetz())
         if entry.change is None:
             samples.append(Sample(at, None, entry.state))
             continue

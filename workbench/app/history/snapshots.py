@@ -133,7 +133,8 @@ class Past:
         past = PastRun(run, is_partial=bool(errors))
         if not self.schema.is_listing and len(errors) == run.summary.bad_files:  # each such file hides one record
             past = PastRun(run, unread="\n".join(errors))
-        pages = (self._note_held(past, page) for page in self.store.runs.pages(run.id))
+        own = self.store.at(run.past) if run.past else self.store
+        pages = (self._note_held(past, page) for page in own.runs.pages(run.id))
         past.shipped = [record for _, record in self.shipped(run, pages)]
         return past
 

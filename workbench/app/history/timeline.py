@@ -4,16 +4,26 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from datetime import date
 from enum import StrEnum
 
 from workbench.app.history.changes import Change, known_after
-from workbench.app.history.choosing import run_with_records
-from workbench.app.history.keys import AmbiguousKey, UnknownKey, advice_on_keys, key_mark, keys_like, record_named
+from workbench.app.history.choosing import newest_version
+from workbench.app.history.keys import (
+    AmbiguousKey,
+    UnknownKey,
+    advice_on_keys,
+    key_mark,
+    keys_like,
+    listed_keys,
+    record_named,
+)
 from workbench.app.history.known import Known, matches, step
 from workbench.app.history.snapshots import KEY_SEPARATOR, Past, PastRecord, PastRun
 from workbench.app.jobs import Job
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
+from workbench.store.members import Member
 from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -44,6 +54,7 @@ class Entry:
         return {
             "run": self.run.id,
             "run_at": self.run.started_at.isoformat(timespec="seconds"),
+            "as_of": self.run.day and self.run.day.isoformat(),
             "change": self.state,
             "record": self.change and self.change.record.values,
             "fields": self.change.fields() if self.change else {},
@@ -62,15 +73,56 @@ class _Sighting:
     is_held: bool
 
 
+_Sightings = dict[tuple[int, date | None], _Sighting]  # by run and day
+
+
 def timeline(store: Store, source: Source, key: str, job: Job, last: int | None = None) -> Timeline:
     """`key` is a record's key or some of its parts. `last` says how many of the newest runs to read."""
     if last is not None and last < 1:
         raise WorkbenchError("--last takes a number of runs, 1 or more.")
-    past = Past(store, source, run_with_records(store, source).summary.version)
-    runs = store.runs.history(source.id, min(last or -1, 2**31))
+    if store.scope is None and len(members := store.members.of(source.id)) > 1:
+        return _among(members, store, source, key, job, last)
+    own = store if store.scope else next(map(store.of, store.members.of(source.id)), store)
+    runs = _by_day(own, source, last)
+    past = Past(own, source, newest_version(store, source))
     sightings = _sightings(past, runs, key, job)
     newest = next(iter(sightings.values())).record
     return Timeline(newest.key, _entries(past, runs[::-1], sightings, job))
+
+
+def _by_day(own: Store, source: Source, last: int | None) -> list[Run]:
+    """Return a member's snapshots, newest first, with each earlier day that was filed afterwards in its place."""
+    runs = own.runs.history(source.id, min(last or -1, 2**31))
+    for filed in own.members.past_days(own.scope.member, min(last or -1, 2**31)) if own.scope else ():
+        if run := own.at(filed).runs.get(source.id, filed.run):
+            earlier = (
+                n for n, other in enumerate(runs) if other.day and other.day <= filed.day and other.summary.succeeded
+            )
+            runs.insert(next(earlier, len(runs)), run)
+    return runs[:last]
+
+
+def _among(members: Sequence[Member], store: Store, source: Source, key: str, job: Job, last: int | None) -> Timeline:
+    """Return the history of the one member's record that has this key. The key may end with that member's name."""
+    record_key, _, name = key.rpartition(KEY_SEPARATOR)
+    for member in members:
+        if record_key and key_mark(member.name) == key_mark(name):
+            return timeline(store.of(member), source, record_key, job, last)
+    unknown: WorkbenchError | None = None
+    for runs in (1, last):  # most keys are of today's records, and need no search of all members' pasts
+        found = []
+        for member in members:
+            try:
+                found.append((member, timeline(store.of(member), source, key, job, runs).key))
+            except UnknownKey as error:
+                unknown = unknown or error
+        if len(found) == 1:
+            return timeline(store.of(found[0][0]), source, key, job, last)
+        if found:
+            keys = listed_keys([own + KEY_SEPARATOR + member.name for member, own in found])
+            raise AmbiguousKey(f'"{key}" fits records of {len(found):,} members. Give one of them in full:{keys}')
+    assert unknown is not None
+    raise unknown
 
 
 def timeline_of(store: Store, source: Source, record: PastRecord, job: Job, last: int | None = None) -> Timeline:
@@ -81,9 +133,9 @@ def timeline_of(store: Store, source: Source, record: PastRecord, job: Job, last
         return timeline(store, source, record.key + KEY_SEPARATOR + record.place, job, last)
 
 
-def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int, _Sighting]:
+def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> _Sightings:
     """By run, newest first. The key finds the record once; from there on it is matched as in a diff."""
-    sightings: dict[int, _Sighting] = {}
+    sightings: _Sightings = {}
     record = None
     beside: list[PastRecord] = []
     examples: list[PastRecord] = []
@@ -105,7 +157,7 @@ def _sightings(past: Past, runs: Sequence[Run], key: str, job: Job) -> dict[int,
         if found:
             record = found
             beside = list(filter(_likeness(past.schema, found), records))
-            sightings[run.id] = _Sighting(found, found in read.held)
+            sightings[run.id, run.day] = _Sighting(found, found in read.held)
     if not sightings:
         raise UnknownKey(f'{past.source.name} has had no record "{key}". {advice_on_keys(near, examples)}')
     return sightings
@@ -125,7 +177,7 @@ def _likeness(schema: Schema, record: PastRecord) -> Callable[[PastRecord], bool
     )
 
 
-def _entries(past: Past, runs: Sequence[Run], sightings: dict[int, _Sighting], job: Job) -> list[Entry]:
+def _entries(past: Past, runs: Sequence[Run], sightings: _Sightings, job: Job) -> list[Entry]:
     """Runs before it came, and after it went, have no entry."""
     entries = []
     shipped = None  # as it last did
@@ -133,7 +185,7 @@ def _entries(past: Past, runs: Sequence[Run], sightings: dict[int, _Sighting], j
     watch = None
     for run in runs:
         job.check()
-        if sighting := sightings.get(run.id):
+        if sighting := sightings.get((run.id, run.day)):
             seen_in = run
             watch = None
             entries.append(_entry(run, shipped, sighting))

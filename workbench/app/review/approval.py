@@ -140,18 +140,15 @@ def _unconfirmed(schema: Schema, reading: Reading, answers: Answers) -> int:
     return count
 
 
-def confirm_run(store: Store, source: Source, run: Run, job: Job) -> int:
-    """Make what a run shipped the newest known-good. Returns the number of pages."""
+def confirm_snapshot(store: Store, source: Source, run: Run, job: Job) -> int:
+    """Make what a member or the linked pages shipped in a run the newest known-good. Returns the number of pages."""
     count = 0
-    with store.transaction():
-        for side in store.sides(store.sources.rules(source.id, source.version)):
-            rules = {version.number: version.rules for version in side.sources.versions(source.id)}
-            for page in side.runs.pages(run.id, merged=False):  # a linked page's values are no answers of its list
-                job.step("Confirming pages", count, run.summary.pages)
-                if page.reading.records and not (page.held or page.withheld) and side.pages.take_in(page.page):
-                    _confirm_page(side, rules[page.version], rules[source.version], page, run.started_at)
-                    count += 1
-        store.runs.confirm(run.id)
+    newest = store.sources.rules(source.id, source.version)
+    for page in store.runs.pages(run.id, merged=False):  # a linked page's values are no answers of its list
+        job.step("Confirming pages", count, run.summary.pages)
+        if page.reading.records and not (page.held or page.withheld) and store.pages.take_in(page.page):
+            _confirm_page(store, store.sources.rules(source.id, page.version), newest, page, run.started_at)
+            count += 1
     return count
 
 

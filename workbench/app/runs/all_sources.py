@@ -12,6 +12,7 @@ from threading import Event
 from urllib.parse import urlsplit
 
 from workbench.app.jobs import Job
+from workbench.app.members.health import members_behind
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
 from workbench.app.runs.schedules import due_sources, take_turn
@@ -47,16 +48,19 @@ def run_all(
     repair: bool = False,
     render: bool = False,
     due: bool = False,
+    late: bool = False,
 ) -> AllRuns:
     """Run every approved source, or those that are `due`. One that fails does not stop the rest.
 
+    With `late`, only the members that are behind run.
     Each run is handed to `deliver` as it ends, on the run's thread, and never two at once.
     """
     sources = store.sources.all()
     if due:
         owed = due_sources(store, datetime.now(UTC))
         sources = [source for source in sources if source.id in owed]
-    approved = [source for source in sources if source.approved]
+    behind = {source.id: members_behind(store, source) for source in sources} if late else {}
+    approved = [source for source in sources if source.approved and (not late or behind[source.id])]
     reports: dict[int, RunReport] = {}
     errors: dict[int, str] = {}
     turns = Turns()
@@ -70,8 +74,9 @@ def run_all(
         shared.check()
         if due and not take_turn(store, source, datetime.now(UTC)):  # only now, so that a kill costs no other its turn
             return
+        own = replace(shared, on_step=on_step)
         try:
-            report = run_source(store, source, replace(shared, on_step=on_step), repair=repair, render=render)
+            report = run_source(store, source, own, repair=repair, render=render, members=behind.get(source.id))
             deliver(report)
             reports[source.id] = report
         except Cancelled:

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import count
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -20,6 +21,8 @@ from workbench.scraping.inputs import origin_of_file
 
 if TYPE_CHECKING:
     from workbench.store.pages import Packed
+
+CaptureOf = Callable[[str], datetime | None]  # by its path, when a file that does not say so was captured
 
 _WORTH_A_POOL = 400  # files; starting the workers takes as long as reading this many
 _MOST_WORKERS = 61  # Windows refuses a larger pool
@@ -39,6 +42,7 @@ class Reader:
     rules: Ruleset
     keep: bool = False  # pack each page for the store
     read_before: frozenset[str] = frozenset()
+    capture_of: CaptureOf | None = None
 
     def page(self, origin: str, page: Page, path: Path | None = None, copy: bool = True) -> Outcome:
         if self.keep and page.digest in self.read_before:
@@ -54,7 +58,10 @@ class Reader:
     def file(self, position: int, path: Path) -> Outcome:
         origin = origin_of_file(path)
         try:
-            return self.page(origin, page_without_login(load_bare(path)), path, copy=position < COPIED)
+            page = page_without_login(load_bare(path))
+            if self.capture_of and page.captured_at is None:
+                page = replace(page, captured_at=self.capture_of(origin))
+            return self.page(origin, page, path, copy=position < COPIED)
         except WorkbenchError as error:
             return Outcome(origin, error=str(error))
 

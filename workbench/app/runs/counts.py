@@ -10,7 +10,6 @@ from itertools import repeat
 from typing import Any
 
 from workbench.app.history.changes import difference
-from workbench.app.history.following_edits import follow_edits
 from workbench.app.runs.shipping import distinct_records, held_count
 from workbench.app.runs.staleness import next_pace
 from workbench.runtime.address_keys import without_sessions
@@ -96,34 +95,37 @@ def last_shipped(store: Store, source: Source, before: int) -> Run | None:
     return next(iter(store.runs.shipped(source.id, 1, before)), None)
 
 
-def finish_snapshot(own: Store, source: Source, run: int, summary: Summary) -> None:
-    """Count a snapshot, and store its summary and that of its run. `own` is the store of its member."""
-    summary = counted_up(own, source, run, summary, own.runs.started_at(run))
-    own.runs.finish(run, summary)
-    follow_edits(own, source, run)
-    own.whole.runs.finish(run, summary)
-
-
 def counted_up(store: Store, source: Source, run: int, summary: Summary, time: datetime) -> Summary:
-    """The summary with the run's counts, and with what they say of its status and of the source's pace."""
+    """Return a snapshot's summary with its counts, its changes since the last one, and its member's pace."""
+    summary, tally = _counted(store, source, run, summary)
+    if summary.quarantined:
+        return summary
+    last = last_shipped(store, source, run)
+    changes = _changes(store, source, last, Run(run, time, summary, False), tally)
+    pace = next_pace(last.summary.pace if last else None, time, summary.page_date, any(changes.values()))
+    return summary.model_copy(update=changes | {"pace": pace})
+
+
+def counted_alone(store: Store, source: Source, run: int, summary: Summary) -> Summary:
+    """Return the summary of a snapshot that follows no other with its counts."""
+    return _counted(store, source, run, summary)[0].model_copy(update={"added": 0, "changed": 0, "gone": 0})
+
+
+def _counted(store: Store, source: Source, run: int, summary: Summary) -> tuple[Summary, Tally]:
     schema = store.sources.rules(source.id, summary.version).schema
     tally = Tally.of(schema, store.runs.pages(run))
-    summary = summary.model_copy(update={"left_out": tally.left_out})
     fill = {f.name: tally.filled[f.name] / (tally.read or 1) for f in schema.fields}
+    summary = summary.model_copy(update={"left_out": tally.left_out, "fill": fill})
     if summary.quarantined:
-        return summary.model_copy(update={"held": max(tally.read, summary.pages), "fill": fill})
+        return summary.model_copy(update={"held": max(tally.read, summary.pages)}), tally
     held = 0
     repaired = 0
     for page in store.runs.pages(run, held_only=True):
         mended = sum(bool(repair.record) for repair in page.repairs.values())
         repaired += mended
         held += held_count(schema, page) - mended
-    counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "fill": fill}
-    summary = summary.model_copy(update=counts)
-    last = last_shipped(store, source, run)
-    changes = _changes(store, source, last, Run(run, time, summary, False), tally)
-    pace = next_pace(last.summary.pace if last else None, time, summary.page_date, any(changes.values()))
     status = summary.status
     if status in ("healthy", "held"):
         status = "held" if held or summary.errors else "healthy"
-    return summary.model_copy(update=changes | {"pace": pace, "status": status})
+    counts = {"records": tally.records.total(), "held": held, "repaired": repaired, "status": status}
+    return summary.model_copy(update=counts), tally

@@ -28,6 +28,7 @@ from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.extraction import trace
 from workbench.runtime.rules.ruleset import Ruleset, Variant
+from workbench.runtime.rules.schema import Schema
 from workbench.runtime.rules.texts import Text
 from workbench.runtime.shipping.readings import Reading
 from workbench.store.models import Quarantine
@@ -51,6 +52,51 @@ class Suspect(NamedTuple):
 
 
 @dataclass
+class AnswerKey:
+    """The newest confirmed saved pages of a source, which the snapshots of one run share."""
+
+    store: Store
+    source: Source
+    schema: Schema
+    _examples: dict[int, Example] = field(default_factory=dict)
+    _layouts: dict[int, Fingerprint] = field(default_factory=dict)
+
+    @cached_property
+    def _confirmed(self) -> list[Entry]:
+        return self.store.pages.confirmed(self.source.id)
+
+    @cached_property
+    def _recent(self) -> list[int]:
+        return [entry.id for entry in self._confirmed if entry.saved][-_RECENT:]
+
+    def has(self, page: int) -> bool:
+        return any(entry.id == page for entry in self._confirmed)
+
+    @cached_property
+    def examples(self) -> list[Example]:
+        return list(map(self.example, self._recent))
+
+    def example(self, page: int) -> Example:
+        if page in self._examples:
+            return self._examples[page]
+        answers = self.store.answers.of(page)
+        assert answers is not None
+        example = example_of(self.schema, self.store.pages.load(page), answers)
+        if page in self._recent:
+            self._examples[page] = example
+        return example
+
+    def has_layout_of(self, page: Page) -> bool:
+        own = fingerprint(page)
+        return any(likeness(own, self._layout(id)) >= SAME_LAYOUT for id in reversed(self._recent))
+
+    def _layout(self, page: int) -> Fingerprint:
+        if page not in self._layouts:
+            self._layouts[page] = fingerprint(self.store.pages.load(page))
+        return self._layouts[page]
+
+
+@dataclass
 class Drift:
     store: Store
     source: Source
@@ -58,38 +104,30 @@ class Drift:
     rules: Ruleset
     job: Job
     baseline: Baseline
+    key: AnswerKey
     reasons: list[str] = field(default_factory=list)
     _suspects: dict[int, Suspect] = field(default_factory=dict)
     _places: dict[int, str] = field(default_factory=dict)  # of all the run's pages
     proposers: list[str] = field(default_factory=list)
-    _recent_examples: dict[int, Example] = field(default_factory=dict)
     _refused: tuple[int, Verdict] | None = None
 
     @cached_property
-    def _confirmed(self) -> list[Entry]:
-        return self.store.pages.confirmed(self.source.id)
-
-    @cached_property
     def _snapshots(self) -> Snapshots[int]:
-        return Snapshots(self.rules.schema, [(entry, entry.id) for entry in self._confirmed])
+        confirmed = self.store.pages.confirmed(self.source.id, self.store.member)
+        return Snapshots(self.rules.schema, [(entry, entry.id) for entry in confirmed])
 
-    @cached_property
-    def _recent(self) -> list[int]:
-        return [entry.id for entry in self._confirmed if entry.saved][-_RECENT:]
+    @property
+    def has_suspects(self) -> bool:
+        return bool(self._suspects)
 
-    @cached_property
-    def _key(self) -> list[Example]:
-        return list(map(self._example, self._recent))
+    @property
+    def was_refused(self) -> bool:
+        return self._refused is not None
 
-    def _example(self, page: int) -> Example:
-        if page in self._recent_examples:
-            return self._recent_examples[page]
-        answers = self.store.answers.of(page)
-        assert answers is not None
-        example = example_of(self.rules.schema, self.store.pages.load(page), answers)
-        if page in self._recent:
-            self._recent_examples[page] = example
-        return example
+    @property
+    def layout(self) -> Fingerprint:
+        """That of the first page whose layout may have changed."""
+        return fingerprint(self.store.pages.load(next(iter(self._suspects))))
 
     def examine(self, page: RunPage, problems: list[Problem], accepted: Collection[str]) -> list[Problem]:
         """A page's problems, with drift that raised none added, and doubts about confirmed values dropped."""
@@ -123,17 +161,13 @@ class Drift:
             return False
         return self.rules.schema.field(problem.field).id in answers[problem.row]
 
-    @cached_property
-    def _layouts(self) -> list[Fingerprint]:
-        return [fingerprint(self.store.pages.load(page)) for page in self._recent]
-
     def _is_familiar(self, page: Page, reading: Reading) -> bool:
         """Most days are, and need no second reading. The snapshot's checks look after their counts and sizes."""
         variant = self.rules.variant(reading.variant)
         names = [f.name for f in self.rules.schema.read_fields if variant.rule(f.id).reads]
         if not all(any(column_of(reading.texts, name)) for name in names):
             return False
-        return any(likeness(fingerprint(page), known) >= SAME_LAYOUT for known in self._layouts)
+        return self.key.has_layout_of(page)
 
     def _hidden_drift(self, page: RunPage, snapshot: int, accepted: Collection[str]) -> list[Problem]:
         loaded = self.store.pages.load(page.page)
@@ -141,11 +175,11 @@ class Drift:
         if not self._is_familiar(loaded, page.reading):
             study = Study.of(loaded)
             traced = trace(self.rules, study.page, study.document)
-            familiar = [example.page for example in self._key]
-            reason = hidden_drift(self.rules, [self._example(snapshot)], study, traced, familiar)
+            familiar = [example.page for example in self.key.examples]
+            reason = hidden_drift(self.rules, [self.key.example(snapshot)], study, traced, familiar)
         if not reason and page_wide_fields(self.rules, page.reading.variant):
             old = Study.of(self.store.pages.load(snapshot))
-            reason = parted_unnoticed(self.rules, old, Study.of(loaded), clicked_fields(self._key))
+            reason = parted_unnoticed(self.rules, old, Study.of(loaded), clicked_fields(self.key.examples))
         if not reason:
             return []
         problem = Problem(Kind.DRIFT, Evidence(found=reason))
@@ -153,11 +187,11 @@ class Drift:
             return []
         return [problem]
 
-    def heal(self, held: dict[int, list[Problem]], accepted: Collection[str]) -> dict[int, Reading]:
+    def heal(self, rules: Ruleset, held: dict[int, list[Problem]], accepted: Collection[str]) -> dict[int, Reading]:
         """Repair one layout at a time. Returns the pages that the new rules read, and updates `held`."""
         sample = sorted(self._suspects, key=lambda id: (self._old_self(id) is None, id not in held))[:_SAMPLED]
         pages = {id: self.store.pages.load(id) for id in sample}
-        healed = self.rules
+        healed = rules
         seen: list[Seen] = []
         for group in group_layouts([fingerprint(page) for page in pages.values()])[:_LAYOUTS]:
             ids = [sample[position] for position in group]
@@ -174,10 +208,7 @@ class Drift:
                 self._refused = (ids[0], verdict)
         if not self.proposers:
             return {}
-        known = len(self.rules.variants)
-        self.rules = healed
-        readings = {id: read_page(healed, page, seen) for id, page in pages.items()}
-        return self._reread(held, accepted, known, readings)
+        return self.reread(healed, held, accepted, {id: read_page(healed, page, seen) for id, page in pages.items()})
 
     @cached_property
     def _last_good(self) -> LastGood:
@@ -214,7 +245,7 @@ class Drift:
             list(filter(None, known)),
             list(pages.values()),
             baseline=baseline,
-            answer_key=self._key,
+            answer_key=self.key.examples,
             earlier=self._earlier_variants,
             proposer=proposer,
             cancel=self.job.cancel,
@@ -224,9 +255,9 @@ class Drift:
         return verdict
 
     def _known(self, page: int) -> Example | None:
-        if not any(entry.id == page for entry in self._confirmed):
+        if not self.key.has(page):
             return self._last_good.example(page)
-        return self._example(page)
+        return self.key.example(page)
 
     @cached_property
     def _earlier_variants(self) -> list[Variant]:
@@ -237,9 +268,12 @@ class Drift:
                 found += [v for v in version.rules.variants if v not in found and v not in self.rules.variants]
         return found
 
-    def _reread(
-        self, held: dict[int, list[Problem]], accepted: Collection[str], first_new: int, known: dict[int, Reading]
+    def reread(
+        self, repaired: Ruleset, held: dict[int, list[Problem]], accepted: Collection[str], known: dict[int, Reading]
     ) -> dict[int, Reading]:
+        """Return the doubted pages that a repair reads, and update `held`. `known` has those that are read already."""
+        first_new = len(self.baseline.rules.variants)
+        self.rules = repaired
         readings = {}
         for number, id in enumerate(self._suspects):
             self.job.step("Reading pages with the repaired rules", number, len(self._suspects))
@@ -265,6 +299,7 @@ class Drift:
             reasons=tuple(reasons),
             page=page,
             old_page=old,
+            member=self.store.member.id if self.store.member else None,
             proposal=verdict.proposal,
             proposer=verdict.proposer,
             reproduced=tuple(verdict.reproduced),

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date
@@ -10,9 +10,10 @@ from functools import cached_property, partial
 
 from workbench.app.runs.accepted import acceptance_key, is_accepted, unaccepted
 from workbench.app.runs.baseline import Baseline
-from workbench.app.runs.drift import Drift
+from workbench.app.runs.drift import AnswerKey, Drift
 from workbench.app.runs.shipping import has_failed, keys_span_pages
 from workbench.app.runs.staging import Stage
+from workbench.learning.layouts import SAME_LAYOUT, Fingerprint, likeness
 from workbench.runtime.checks.problems import Basis, Evidence, Kind, Problem, problem
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.ruleset import Ruleset
@@ -22,12 +23,17 @@ from workbench.runtime.shipping.readings import Reading
 from workbench.store.pages import PageGone
 from workbench.store.runs import RunPage
 
+_MOST_REFUSALS = 3  # members on which the repair of one layout is tried; more would only take time
+
 
 @dataclass
 class Examination:
+    """Of one snapshot, or of a run's linked pages."""
+
     stage: Stage
     accepted: set[str]
-    is_replay: bool = False  # it reads only pages that were confirmed, which may be older than the baseline
+    key: AnswerKey
+    is_alone: bool = False  # its pages may be older than the baseline, so they are not compared with that
     earliest_day: date | None = None  # a list that states an earlier one is held
     pages: list[int] = field(default_factory=list)  # of each file or URL
     held: dict[int, list[Problem]] = field(default_factory=dict)
@@ -42,7 +48,7 @@ class Examination:
     @cached_property
     def drift(self) -> Drift:
         stage = self.stage
-        return Drift(stage.store, stage.source, stage.version, stage.rules, stage.job, self._baseline)
+        return Drift(stage.store, stage.source, stage.version, stage.rules, stage.job, self._baseline, self.key)
 
     @property
     def rules(self) -> Ruleset:
@@ -56,11 +62,40 @@ class Examination:
         for page in self.stage.store.runs.pages(self.stage.run, merged=False):
             yield replace(page, reading=self.repaired.get(page.page, page.reading))
 
-    def carry_out(self) -> None:
+    def examine(self) -> None:
         self.judgement = self._judge_together()
         self._judge_each()
+        if not self.drift.has_suspects:  # a run keeps all its examinations, and their days before take room
+            del self.drift, self._baseline
+
+    @property
+    def may_need_repair(self) -> bool:
+        return "drift" in vars(self) and not self.repaired
+
+    @property
+    def repair_reasons(self) -> list[str]:
+        """What had drifted, and what a repair left unproved."""
+        return self.drift.reasons if "drift" in vars(self) else []
+
+    def hold_as_mistaken(self, found: Problem) -> None:
+        """Hold the whole snapshot, since its list may be another's. That says more than any other problem."""
+        first = next(self.read_pages())
+        if not is_accepted(self.stage.rules.schema, self.accepted, first, found):
+            others = [other for other in self.held.get(first.page, []) if other.kind is not Kind.OTHER_NAME]
+            self.held[first.page] = [found, *others]
+            self.judgement.stopped.update(self.pages)
+
+    def follow(self, repaired: Ruleset) -> None:
+        """Read the doubted pages with a repair that was proved on another member, and judge them anew."""
+        self.repaired = self.drift.reread(repaired, self.held, self.accepted, {})
+        if self.repaired:
+            self.judgement = self._judge_together()
+            self._hold_anew()
+
+    def heal(self, rules: Ruleset) -> None:
+        """Try to repair these rules for the doubted pages."""
         unrepaired = dict(self.held)
-        self.repaired = self.drift.heal(self.held, self.accepted)
+        self.repaired = self.drift.heal(rules, self.held, self.accepted)
         if not self.repaired:
             return
         after = self._judge_together()
@@ -79,7 +114,7 @@ class Examination:
 
     def _judge_together(self) -> Judgement:
         stage = self.stage
-        history_of = None if self.is_replay else self._baseline.history_of
+        history_of = None if self.is_alone else self._baseline.history_of
         time = stage.store.runs.started_at(stage.run)
         accepts = partial(is_accepted, stage.rules.schema, self.accepted)
         judgement = judge(self.rules, self.read_pages(), time, history_of, accepts, self._loaded)
@@ -134,6 +169,29 @@ class Examination:
             if acceptance_key(schema, page.reading, twin, "") not in self.accepted:
                 held[id] = [twin]
         return held
+
+
+def carry_out(examinations: Sequence[Examination]) -> Ruleset:
+    """Judge each, and return the rules with the repairs that stand. One that is proved on a member serves all."""
+    for one in examinations:
+        one.examine()
+    rules = examinations[0].stage.rules
+    refused: list[Fingerprint] = []
+    for one in examinations:
+        if not one.may_need_repair or (one.is_alone and len(examinations) > 1):
+            continue
+        layout = one.drift.layout if len(examinations) > 1 else None
+        if layout and sum(likeness(layout, other) >= SAME_LAYOUT for other in refused) >= _MOST_REFUSALS:
+            continue
+        one.heal(rules)
+        if one.repaired:
+            rules = one.rules
+            for other in examinations:
+                if other.may_need_repair:
+                    other.follow(rules)
+        elif layout and one.drift.was_refused:
+            refused.append(layout)
+    return rules
 
 
 def _with_snapshot_problems(own: list[Problem], of_snapshot: list[Problem]) -> list[Problem]:

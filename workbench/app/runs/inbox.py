@@ -8,8 +8,9 @@ from datetime import datetime
 from enum import Enum, StrEnum
 
 from workbench.app.jobs import Job
+from workbench.app.members.health import members_health
 from workbench.app.runs.quarantines import Way, in_brief, way_out
-from workbench.app.runs.status import health_of, standing_of
+from workbench.app.runs.status import standing_of
 from workbench.runtime.documents.text import counted
 from workbench.store.runs import Run
 from workbench.store.sources import Source
@@ -26,6 +27,7 @@ class Condition(StrEnum):
     HELD = "held"
     REPAIRED = "repaired"
     STALE = "stale"
+    LATE = "late"
     IN_REVIEW = "in review"
     CORRECTING = "correcting"
     NOT_RUN = "not run yet"
@@ -47,6 +49,8 @@ class Step(Enum):
     SEE_HELD = "Review held records"
     CHECK_RECORDS = "Check the records"
     SEE_RUNS = "See the runs"
+    SEE_MEMBERS = "See the members"
+    RUN_LATE = "Fetch the late ones"
     SEE_TARGETS = "See the delivery"
     REVIEW = "Finish the review"
 
@@ -139,7 +143,8 @@ def read_lines(store: Store, job: Job) -> list[Line]:
 
 
 def _verdict(store: Store, source: Source, last: Run | None) -> tuple[Condition, str, Step | None]:
-    standing = standing_of(store, source)
+    members = members_health(store, source)
+    standing = standing_of(store, source, members)
     if standing.state == "correcting":
         return Condition.CORRECTING, "A correction is running.", None
     if standing.state == "quarantined":
@@ -156,11 +161,15 @@ def _verdict(store: Store, source: Source, last: Run | None) -> tuple[Condition,
         return Condition.IN_REVIEW, "Its rules are not saved yet, so it does not run.", Step.REVIEW
     if last is None:
         return Condition.NOT_RUN, "Its rules are saved.", Step.RUN
+    if standing.state in ("held", "stale") and len(members) > 1:
+        return Condition(standing.state), standing.message, Step.SEE_MEMBERS
+    if standing.state == "late":
+        return Condition.LATE, standing.message, Step.RUN_LATE if len(members) > 1 else Step.RUN_AGAIN
     if standing.state == "held":
         return Condition.HELD, standing.message, _step_for_held(source, last)
     if standing.state == "stale":
         return Condition.STALE, standing.message, Step.SEE_RUNS
-    if health_of(store, source, last) == "repaired":
+    if any(one.health == "repaired" for one in members):
         return Condition.REPAIRED, "The site changed, and the rules were repaired to fit.", Step.CHECK_RECORDS
     if last.summary.quarantined:
         return Condition.NOT_RUN, "Its new rules have shipped nothing yet.", Step.REREAD

@@ -12,7 +12,7 @@ from typing import Any
 from workbench.app.jobs import Job
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs import recovery
-from workbench.app.runs.reports import RunReport
+from workbench.app.runs.reports import RunReport, quarantined_snapshot
 from workbench.app.runs.row_questions import RowQuestion, open_question
 from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.app.sources.sessions import step_screenshots
@@ -101,10 +101,10 @@ def way_out(store: Store, source: Source) -> Way:
     """As far as it is known without reading the page."""
     held = source.quarantine
     assert held is not None
-    run = store.runs.get(source.id, held.run)
-    if held.version != source.version or run is None:
+    report = quarantined_snapshot(store, source)
+    if held.version != source.version or report is None:
         return Way.NEWER_RULES
-    report = RunReport(store, source, run)
+    run = report.run
     if held.proposal is None and open_question(store, source, run):
         return Way.ANSWER
     if report.is_only_unusual:
@@ -142,9 +142,9 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     held = source.quarantine
     if held is None or not awaits_a_decision(source):
         return None
-    run = store.runs.get(source.id, held.run)
-    assert run is not None
-    report = RunReport(store, source, run)
+    report = quarantined_snapshot(store, source)
+    assert report is not None
+    run = report.run
     way = way_out(store, source)
     case = Case(source, report, way, _ADVICE[way], held.page, unproved=list(map(in_brief, held.reasons[:_FINDINGS])))
     if way is Way.ANSWER and (question := open_question(store, source, run)):
@@ -162,7 +162,7 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
         new_rules = held.proposal
     store = store.side_of(held.page)
     old_rules, new_rules = store.part_of(old_rules), store.part_of(new_rules)
-    old = _load(store, held.old_page or _last_good_page(store, source, held))
+    old = _load(store, held.old_page or _last_good_page(store if store.is_linked else report.store, source, held))
     new = _load(store, held.page)
     if new is None and run.summary.of_saved_pages:
         return replace(case, way=Way.RUN_AGAIN, advice=_FILES_ARE_GONE)

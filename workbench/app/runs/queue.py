@@ -6,15 +6,18 @@ from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from workbench.app.jobs import Job
+from workbench.app.members.present import last_snapshots
 from workbench.app.problems import cause_of
 from workbench.app.runs.accepted import acceptance_key, can_be_accepted
-from workbench.app.runs.counts import finish_snapshot
 from workbench.app.runs.feed_repairs import repair_run
+from workbench.app.runs.finishing import finish_run, finish_snapshot
+from workbench.app.runs.releasing import snapshots_of
 from workbench.app.runs.reports import RunReport
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.feeds import raw_entries
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
+from workbench.store.members import Member
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -44,20 +47,33 @@ class Group:
     cause: str
     feed: bool
     is_listing: bool
+    member: Member
     items: list[Item] = field(default_factory=list)
+
+    @property
+    def name(self) -> str:
+        """That of its source, and of its member if there are several."""
+        return " / ".join(filter(None, (self.source.name, self.member.name)))
+
+
+def report_of(store: Store, group: Group) -> RunReport:
+    """Return the snapshot that holds a group's records."""
+    return RunReport(store.of(group.member), group.source, group.run)
 
 
 def review_queue(store: Store) -> list[Group]:
     """Largest group first."""
     groups: dict[tuple[int, str], Group] = {}
     for source in store.sources.all():
-        for run in store.runs.history(source.id, 1):
+        for member, run in last_snapshots(store, source):
+            if not (run.summary.held or run.summary.repaired):
+                continue
             schema = store.sources.rules(source.id, run.summary.version).schema
-            for page in store.runs.pages(run.id, held_only=True):
+            for page in store.of(member).runs.pages(run.id, held_only=True):
                 for problem in page.open_problems:
                     cause = cause_of(problem)
-                    empty = Group(source, run, cause, schema.feed, schema.is_listing)
-                    groups.setdefault((source.id, cause), empty).items.append(_item(schema, page, problem))
+                    empty = Group(source, run, cause, schema.feed, schema.is_listing, member)
+                    groups.setdefault((member.id, cause), empty).items.append(_item(schema, page, problem))
     return sorted(groups.values(), key=lambda group: -len(group.items))
 
 
@@ -96,5 +112,7 @@ def accept(store: Store, group: Group, items: list[Item], job: Job) -> RunReport
 def repair(store: Store, group: Group, job: Job) -> None:
     held = {page.page: page.held for page in store.runs.pages(group.run.id, held_only=True)}
     repair_run(store, group.source, group.run.id, job, held)
-    for filed in store.members.in_run(group.run.id):
-        finish_snapshot(store.of(filed.member), group.source, group.run.id, group.run.summary)
+    with store.transaction():
+        for filed, run in snapshots_of(store, group.source, group.run.id):
+            finish_snapshot(store, group.source, filed, run.summary)
+        finish_run(store, group.source, group.run.id, group.run.summary)

@@ -10,8 +10,7 @@ from workbench.app.review.answers import example_of
 from workbench.app.review.approval import approve
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs.accepted import approval_keys, can_be_approved
-from workbench.app.runs.releasing import is_only_unusual
-from workbench.app.runs.reports import RunReport
+from workbench.app.runs.reports import RunReport, quarantined_snapshot
 from workbench.learning.examples import Study
 from workbench.learning.marking import mark
 from workbench.runtime.checks.check import TextCheck
@@ -58,8 +57,8 @@ def open_proposal(store: Store, source: Source) -> Quarantine | None:
     held = source.quarantine
     if held is None or held.proposal is None or held.page is None or held.version != source.version:
         return None
-    run = store.runs.get(source.id, held.run)
-    if run is None or is_only_unusual(store, run):
+    report = quarantined_snapshot(store, source)
+    if report is None or report.is_only_unusual:
         return None
     return held
 

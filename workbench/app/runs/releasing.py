@@ -6,19 +6,21 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 from workbench.app.jobs import Job
-from workbench.app.review.approval import confirm_run
+from workbench.app.review.approval import confirm_snapshot
 from workbench.app.runs.accepted import approval_keys, can_be_approved
-from workbench.app.runs.counts import finish_snapshot
+from workbench.app.runs.finishing import finish_run, finish_snapshot
 from workbench.app.runs.shipping import has_failed
 from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.readings import Reading
+from workbench.store.members import Filed
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
 IsSettled = Callable[[Reading, Problem], bool]
+_REFUSALS = 3  # are named at once
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,7 @@ class Confirmation:
     released: int  # records that were held, and now ship
     pages: int  # that are now known-good
     version: int | None = None  # of the rules that have learned from it
+    refused: tuple[str, ...] = ()  # a sentence for each member that stays held
 
     @property
     def sentence(self) -> str:
@@ -35,7 +38,9 @@ class Confirmation:
             text += f" It now ships {counted(self.run.summary.records, 'record')}, and later runs are compared with it."
         if self.version:
             text += f" Version {self.version} of the rules has learned from it."
-        if self.run.summary.held:
+        if self.refused:
+            text += f" {counted(len(self.refused), 'member')} stayed held. {' '.join(self.refused[:_REFUSALS])}"
+        elif self.run.summary.held:
             text += f" {counted(self.run.summary.held, 'record')} stayed held, for a value that needs an answer."
         return text
 
@@ -61,6 +66,13 @@ def can_be_released(store: Store, run: Run) -> bool:
 
 
 def _would_ship(store: Store, run: Run, is_settled: IsSettled) -> bool:
+    if store.scope is None:
+        parts = ((store.at(filed), filed.run) for filed in store.members.in_run(run.id))
+        return any(
+            _would_ship(own, part, is_settled)
+            for own, id in parts
+            if (part := own.runs.get(store.runs.source_of(id), id))
+        )
     if run.summary.quarantined:
         return not _obstacle(store, run, is_settled)
     pages = store.runs.pages(run.id, held_only=True)
@@ -68,23 +80,79 @@ def _would_ship(store: Store, run: Run, is_settled: IsSettled) -> bool:
 
 
 def confirm(store: Store, source: Source, run_id: int, job: Job) -> Confirmation:
+    """Confirm each snapshot of a run that can be. With the store of one member, that is only this member's."""
     with store.transaction():
         before = store.runs.get(source.id, run_id)
         if before is None:
-            raise WorkbenchError(f"{source.name} has no run {run_id}.")
-        if before.summary.quarantined and (obstacle := _obstacle(store, before, can_be_approved)):
+            whose = store.scope.member.name if store.scope else ""
+            raise WorkbenchError(f"{whose or source.name} has no run {run_id}.")
+        pages = 0
+        is_held = False
+        refused = []
+        snapshots = snapshots_of(store, source, run_id)
+        for filed, run in snapshots:
+            own = store.at(filed)
+            if obstacle := _refusal(own, run, is_named=len(snapshots) == 1):
+                refused.append(f"{filed.member.name}: {obstacle}" if filed.member.name else obstacle)
+                continue
+            if can_be_released(own, run):
+                is_held = True
+                filed = _release(own, source, filed, run)
+            if not filed.is_past:  # known-good counts as the newest day
+                pages += confirm_snapshot(own, source, run, job)
+            own.runs.confirm(run_id)
+            own.runs.set_usual(run_id, run.summary.version)
+        if len(refused) == len(snapshots):
             raise WorkbenchError(
-                f"The run of {before.when} was quarantined and shipped nothing, so it cannot be confirmed. {obstacle}"
+                f"The run of {before.when} was quarantined and shipped nothing, so it cannot be confirmed. "
+                + " ".join(refused[:_REFUSALS] or before.summary.reasons)
             )
-        is_held = can_be_released(store, before)
-        if is_held:
-            _release(store, source, before)
-        pages = confirm_run(store, source, before, job)
-        store.runs.set_usual(run_id, before.summary.version)
-        store.runs.vouch(source.id, before.summary.version)
+        whole, pages = _confirm_whole(store.whole, source, run_id, is_held, pages, job)
+        version = _learn(store.whole, source.id, whole, job) if is_held else None
         run = store.runs.get(source.id, run_id) or before
-        version = _learn(store, source.id, run, job) if is_held else None
-        return Confirmation(run, run.summary.records - before.summary.records, pages, version)
+        return Confirmation(run, run.summary.records - before.summary.records, pages, version, tuple(refused))
+
+
+def snapshots_of(store: Store, source: Source, run: int) -> list[tuple[Filed, Run]]:
+    """Return a run's snapshots, or with the store of one member, that member's."""
+    found = store.members.in_run(run)
+    if scope := store.scope:
+        found = [filed for filed in found if filed.member.id == scope.member.id]
+        found = [filed for filed in found if scope.pinned is None or filed.id == scope.pinned.id]
+    return [(filed, own) for filed in found if (own := store.at(filed).runs.get(source.id, run))]
+
+
+def is_confirmable(store: Store, source: Source, run: int) -> bool:
+    """Return whether confirming a run would take any of its snapshots."""
+    return any(not _refusal(store.at(filed), own, True) for filed, own in snapshots_of(store, source, run))
+
+
+def _refusal(own: Store, run: Run, is_named: bool) -> str:
+    """Return why a snapshot cannot be confirmed. One that may be another member's is not, unless it is named."""
+    if not run.summary.quarantined:
+        return ""
+    for page in own.runs.pages(run.id, held_only=True) if not is_named else ():
+        for found in page.open_problems:
+            if found.kind is Kind.OTHER_MEMBER:
+                return f"{found.sentence} If it is right, approve this member by itself."
+    return _obstacle(own, run, can_be_approved)
+
+
+def _confirm_whole(store: Store, source: Source, id: int, is_held: bool, pages: int, job: Job) -> tuple[Run, int]:
+    """Confirm what a run's members share, and return the run with the count of its confirmed pages."""
+    run = store.runs.get(source.id, id)
+    assert run is not None
+    if is_held:
+        for page in list(store.linked.runs.pages(id, held_only=True)):
+            _approve_page(store.linked, source, run, page)
+        run = finish_run(store, source, id, run.summary)
+    for side in store.sides(store.sources.rules(source.id, source.version))[1:]:
+        pages += confirm_snapshot(side, source, run, job)
+    if all(own.confirmed or own.summary.quarantined for _, own in snapshots_of(store, source, id)):
+        store.runs.confirm(id)
+    store.runs.set_usual(id, run.summary.version)
+    store.runs.vouch(source.id, run.summary.version)
+    return store.runs.get(source.id, id) or run, pages
 
 
 def _learn(store: Store, source_id: int, run: Run, job: Job) -> int | None:
@@ -113,18 +181,14 @@ def _stays_held(page: RunPage, doubts: list[Problem]) -> bool:
     return bool(doubts) and (page.whole or has_failed(page.reading, doubts))
 
 
-def _release(store: Store, source: Source, run: Run) -> None:
-    for page in list(store.runs.pages(run.id, held_only=True)):
-        doubts = _approve_page(store, source, run, page)
-        store.runs.withhold(run.id, page.page, _stays_held(page, doubts), page.whole)
-    for page in list(store.linked.runs.pages(run.id, held_only=True)):
-        _approve_page(store.linked, source, run, page)
-    summary = run.summary.model_copy(update={"status": "healthy", "reasons": ()})
-    for filed in store.members.in_run(run.id):
-        finish_snapshot(store.of(filed.member), source, run.id, summary)
-    quarantine = store.sources.get(source.id).quarantine
-    if quarantine and quarantine.run == run.id:
-        store.sources.set_quarantine(source.id, None)
+def _release(own: Store, source: Source, filed: Filed, run: Run) -> Filed:
+    for page in list(own.runs.pages(run.id, held_only=True)):
+        doubts = _approve_page(own, source, run, page)
+        own.runs.withhold(run.id, page.page, _stays_held(page, doubts), page.whole)
+    quarantine = own.sources.get(source.id).quarantine
+    if quarantine and quarantine.run == run.id and quarantine.member in (None, filed.member.id):
+        own.sources.set_quarantine(source.id, None)
+    return finish_snapshot(own, source, filed, run.summary.model_copy(update={"status": "healthy", "reasons": ()}))
 
 
 def _approve_page(store: Store, source: Source, run: Run, page: RunPage) -> list[Problem]:

@@ -12,7 +12,7 @@ from workbench.app.history.edited import EDITED, RunEdits
 from workbench.app.history.placing import START, Placing, zone_name_of
 from workbench.app.jobs import Job
 from workbench.app.runs import releasing
-from workbench.app.runs.shipping import distinct_rows
+from workbench.app.runs.shipping import distinct_rows, one_table
 from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.tables import Row, Table
 from workbench.runtime.checks.problems import Basis, Problem
@@ -37,6 +37,7 @@ class RunReport:
     source: Source
     run: Run
     notes: tuple[str, ...] = ()  # on which pages were read; they are told once, and not stored
+    parts: tuple[RunReport, ...] = ()  # its snapshots, if those are of several runs
 
     @property
     def id(self) -> int:
@@ -67,6 +68,8 @@ class RunReport:
         """Return a report of each snapshot in it, whether that shipped or not."""
         if self.store.scope:
             return [self]
+        if self.parts:
+            return list(self.parts)
         return [report_of(self.store, self.source, filed) for filed in self.store.members.in_run(self.id)]
 
     @property
@@ -104,6 +107,8 @@ class RunReport:
         if status == "healed":
             status += f", as version {summary.version}"
         text = f"{status}. {counted(summary.records, 'record')} from {pages} ({self.changes})."
+        if self.store.scope is None and not self.parts and len(snapshots := self.store.members.in_run(self.id)) > 1:
+            text += _shipped_of(self.store, self.source, snapshots)
         unread = len(summary.errors) - len(summary.stops)
         notes = {"held back": summary.held, "repaired": summary.repaired, "could not be read": unread}
         for what, count in notes.items():
@@ -125,7 +130,8 @@ class RunReport:
 
     def files(self) -> list[str]:
         """Return the paths of the files that it read."""
-        return [str(file) for file in self.store.pages.files_of_run(self.id).values()]
+        runs = dict.fromkeys(part.id for part in self.parts or [self])
+        return [str(file) for run in runs for file in self.store.pages.files_of_run(run).values()]
 
     def held(self) -> Iterator[tuple[str, Problem]]:
         """Each open problem, with where its page was read from."""
@@ -144,7 +150,7 @@ class RunReport:
     def keys(self) -> SourceKeys:
         """Return what takes the keys of the run's addresses out of its records."""
         rules = self.store.sources.rules(self.source.id, self.summary.version)
-        return SourceKeys(rules, self.store.runs.origins(self.id))
+        return SourceKeys(rules, {at for part in self.parts or [self] for at in self.store.whole.runs.origins(part.id)})
 
     @property
     def time_zone(self) -> str | None:
@@ -155,6 +161,9 @@ class RunReport:
 
     def table(self, job: Job, typed: bool = True) -> Table:
         """What the run shipped, streamed from the store."""
+        if self.parts:
+            newest = max(self.parts, key=lambda part: part.summary.version)
+            return one_table(newest.table(job, typed), [part.table(job, typed) for part in self.parts])
         rules = self.store.sources.rules(self.source.id, self.summary.version)
         extras = ["_page", "_version"]
         if self.summary.repaired:
@@ -219,12 +228,28 @@ class RunReport:
         return releasing.confirm(self.store, self.source, self.id, job)
 
 
+def _shipped_of(store: Store, source: Source, snapshots: Sequence[Filed]) -> str:
+    shipped = sum(not report_of(store, source, filed).summary.quarantined for filed in snapshots)
+    what = "members" if len({filed.member.id for filed in snapshots}) == len(snapshots) else "snapshots"
+    return f" {shipped:,} of {len(snapshots):,} {what} shipped."
+
+
 def report_of(store: Store, source: Source, filed: Filed) -> RunReport:
     """Return the report of one snapshot."""
-    own = store.of(filed.member, filed.day if filed.is_past else None)
+    own = store.at(filed)
     run = own.run_log.get(source.id, filed.run)
     assert run is not None
     return RunReport(own, source, run)
+
+
+def quarantined_snapshot(store: Store, source: Source) -> RunReport | None:
+    """Return the snapshot that a source's quarantine is about, or else its run."""
+    held = source.quarantine
+    if held is None:
+        return None
+    own = next((store.of(member) for member in store.members.of(source.id) if member.id == held.member), store.whole)
+    run = own.runs.get(source.id, held.run)
+    return RunReport(own, source, run) if run else None
 
 
 @contextmanager
@@ -246,4 +271,4 @@ def delivering(reports: Sequence[RunReport]) -> Iterator[None]:
 
 def recent_runs(store: Store, source: Source, most: int) -> list[RunReport]:
     """Newest first."""
-    return [RunReport(store, source, run) for run in store.runs.history(source.id, most)]
+    return [RunReport(store, source, run) for run in store.runs.with_backfills(source.id, most)]

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
-from pathlib import Path
+from pathlib import Path, PurePath
 
+from workbench.app.members.lists import names_clash
 from workbench.app.runs.counts import last_shipped
 from workbench.app.runs.staging import Stage
 from workbench.app.sources.given import Given, can_be_reread
@@ -50,6 +51,8 @@ class _Save:
     day: date | None
     keys: frozenset[str]
     is_keyed: bool  # by something other than its day, as the showings of one day are not
+    variant: int
+    names: Mapping[str, str]
 
     @staticmethod
     def of(schema: Schema, page: RunPage) -> _Save:
@@ -57,7 +60,8 @@ class _Save:
         name = min(schema.fields, key=lambda field: (field.fixed is not None, not field.key)).name
         keys = frozenset(str(texts[name]) for texts in page.reading.texts)
         is_keyed = bool(schema.key_fields) and not any(field.name in days for field in schema.key_fields)
-        return _Save(page.page, page.origin, page.url, max(days.values(), default=None), keys, is_keyed)
+        day = max(days.values(), default=None)
+        return _Save(page.page, page.origin, page.url, day, keys, is_keyed, page.reading.variant, page.reading.names)
 
     def outdates(self, other: _Save) -> bool:
         if self.url or other.url:
@@ -76,18 +80,27 @@ def drop_older_saves(stage: Stage) -> list[str]:
     if not schema.is_listing or len(store.runs.origins(stage.run)) < 2:
         return []
     side_by_side = _shipped_last(stage)
+    owners = {place: member.id for member in store.members.of(stage.source.id) for place in member.signs.places}
     saves = {page.page: _Save.of(schema, page) for page in store.runs.pages(stage.run, merged=False)}
     kept: list[_Save] = []
     notes = []
     oldest_first = sorted(saves.values(), key=lambda save: save.day or date.min)
     for save in reversed(oldest_first):
         rivals = (later for later in kept if not {later.page, save.page} <= side_by_side)
+        rivals = (later for later in rivals if not _are_of_two_members(later, save, owners))
         if later := next((rival for rival in rivals if rival.outdates(save)), None):
             store.runs.drop_page(stage.run, save.page)
             notes.append(f"{save.origin} was left out: {later.origin} is a later copy of the same list.")
         else:
             kept.append(save)
     return notes
+
+
+def _are_of_two_members(one: _Save, other: _Save, owners: Mapping[str, int]) -> bool:
+    """`owners` has the members' ids by their places."""
+    names = {PurePath(save.origin).name for save in (one, other)}
+    members = {id for place, id in owners.items() if place.rpartition("/")[2] in names}
+    return len(members) > 1 or (bool(one.day) and one.variant == other.variant and names_clash(one.names, other.names))
 
 
 def _shipped_last(stage: Stage) -> set[int]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from workbench.app.members.present import last_snapshots
 from workbench.runtime.checks.snapshots.usual import REMEMBERED
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -66,7 +67,9 @@ def prune(store: Store, sources: Sequence[Source]) -> Pruned:
 
 def _needed_runs(store: Store, source: Source) -> set[int]:
     """The last run has the open problems. Those that shipped last become the baseline if a repair is approved."""
-    runs = store.runs.history(source.id, 1)
-    runs += store.runs.shipped(source.id, REMEMBERED)
-    runs += store.runs.baseline(source.id, REMEMBERED)
+    runs = []
+    for log in (store.run_log, *(store.of(member).run_log for member, _ in last_snapshots(store, source))):
+        runs += log.history(source.id, 1)
+        runs += log.shipped(source.id, REMEMBERED)
+        runs += log.baseline(source.id, REMEMBERED)
     return {run.id for run in runs}

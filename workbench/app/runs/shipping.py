@@ -4,9 +4,10 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 
-from workbench.exports.records import Row
+from workbench.exports.tables import Row, Table
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.rules.showings import expanded
@@ -79,6 +80,24 @@ def distinct_rows(schema: Schema, pages: Iterable[RunPage], typed: bool = True) 
         origin = {"_page": page.origin, "_version": page.version}
         for record in records:
             yield page, record | origin
+
+
+def one_table(newest: Table, tables: Sequence[Table]) -> Table:
+    """Return tables of one source as one, with the fields of the `newest` among them."""
+    extras = tuple(dict.fromkeys(name for table in (newest, *tables) for name in table.extras))
+    return replace(newest, rows=(row for table in tables for row in _rows_under(newest.schema, table)), extras=extras)
+
+
+def _rows_under(schema: Schema, table: Table) -> Iterator[Row]:
+    """Yield a table's rows under other rules' names. A field that it lacked, or had in another type, is blank."""
+    if table.schema == schema:
+        yield from table.rows
+        return
+    own = {(field.id, field.type, field.many): field.name for field in table.schema.fields}
+    names = {field.name: own.get((field.id, field.type, field.many)) for field in schema.fields}
+    for row in table.rows:
+        values = {name: old and row[old] for name, old in names.items()}
+        yield values | {name: row[name] for name in table.extras if name in row}
 
 
 def output_for(path: Path, source: Source) -> Path:

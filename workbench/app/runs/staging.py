@@ -10,7 +10,7 @@ from pathlib import Path
 
 from workbench.app.jobs import Job
 from workbench.app.readings import stored_reading
-from workbench.app.runs.batch import Outcome, Reader
+from workbench.app.runs.batch import CaptureOf, Outcome, Reader
 from workbench.fetching.fetcher import Fetched
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.store.pages import OtherRole
@@ -30,12 +30,15 @@ class Stage:
     run: int
     version: int
     rules: Ruleset
+    began: float = 0.0  # by the monotonic clock
+    capture_of: CaptureOf | None = None
     unchanged: int = 0
     unreadable: dict[str, str] = field(default_factory=dict)  # by path or URL, why
 
     @cached_property
     def _reader(self) -> Reader:
-        return Reader(self.rules, keep=True, read_before=self.store.pages.read_already(self.source.id, self.version))
+        read_before = self.store.pages.read_already(self.source.id, self.version)
+        return Reader(self.rules, keep=True, read_before=read_before, capture_of=self.capture_of)
 
     def read_files(self, paths: Sequence[Path], origins: Mapping[str, str] | None = None) -> None:
         """`origins` has, by their paths, other names for files."""
@@ -80,8 +83,3 @@ class Stage:
             self.store.pages.set_reading(page, self.version, outcome.reading)
         self.store.runs.add_page(self.run, page, outcome.origin, self.version)
         return page
-
-    def last_pages(self) -> list[tuple[int, str]]:
-        for run in self.store.runs.history(self.source.id, 1):
-            return [(page.page, page.origin) for page in self.store.runs.pages(run.id)]
-        return []

@@ -2,21 +2,21 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Literal, get_args
 
 from workbench.app.delivery.progress import failures_of
-from workbench.app.runs.staleness import stale_sentence
+from workbench.app.members.health import Health, MemberHealth, members_health, overall
 from workbench.exports.metrics import COUNTERS, GAUGES, write_metrics
 from workbench.runtime.documents.text import counted
 from workbench.store.run_log import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
-State = Literal["quarantined", "failed", "held", "stale", "correcting", "in review", "approved"]
-Health = Literal["quarantined", "failed", "held", "stale", "repaired", "healthy"]  # of the data, whatever the rules do
+State = Literal["quarantined", "failed", "held", "stale", "late", "correcting", "in review", "approved"]
 _WORST_FIRST: tuple[State, ...] = get_args(State)
 STATUS_HEADINGS = ("Source", "State", "Last good run", "Rows", "Held", "Known-good")
 
@@ -42,12 +42,11 @@ class Status:
     row_change: int | None  # from the good run before that
     known_good_at: datetime | None
     health: Health | None  # None before the first run
+    members: Sequence[MemberHealth]
 
     @property
     def held(self) -> int:
-        if self.last_run is None:
-            return 0
-        return self.last_run.summary.held
+        return sum(one.last.summary.held for one in self.members if one.last)
 
     def cells(self) -> tuple[str, ...]:
         """A text for each of STATUS_HEADINGS."""
@@ -55,7 +54,7 @@ class Status:
         rows = ""
         if good := self.last_good_run:
             when = f"#{good.id}, {ago(good.started_at)}"
-            rows = f"{good.summary.records:,}"
+            rows = f"{sum(one.records for one in self.members) if self.members[1:] else good.summary.records:,}"
         if self.row_change is not None:
             rows += f" ({self.row_change:+})"
         known_good = "none"
@@ -72,7 +71,7 @@ def ago(moment: datetime) -> str:
     return "just now"
 
 
-def standing_of(store: Store, source: Source) -> Standing:
+def standing_of(store: Store, source: Source, members: Sequence[MemberHealth] | None = None) -> Standing:
     """Failed describes the last correction, a run that was killed or not written, or a delivery."""
     logged, message = store.sources.last_correction(source.id)
     if logged == "correcting":
@@ -80,7 +79,8 @@ def standing_of(store: Store, source: Source) -> Standing:
     killed = []
     if killed_at := store.run_log.killed_at(source.id):
         killed.append(f"The run of {killed_at.astimezone():%Y-%m-%d %H:%M} was killed before it ended.")
-    if source.quarantine:
+    health, reason = _health(store, source, members_health(store, source) if members is None else members)
+    if source.quarantine and (health == "quarantined" or source.quarantine.proposal or not _has_several(store, source)):
         return Standing(source, "quarantined", " ".join([*source.quarantine.reasons[:2], *killed]))
     if killed:
         return Standing(source, "failed", killed[0], was_killed=True)
@@ -93,45 +93,44 @@ def standing_of(store: Store, source: Source) -> Standing:
         return Standing(source, "failed", message)
     if source.approved != source.version:
         return Standing(source, "in review")
-    health = last and health_of(store, source, last)
-    if last and health == "held":
-        return Standing(source, "held", " ".join([*last.summary.reasons, *last.summary.errors][:1]))
-    if last and health == "stale" and last.summary.pace:
-        return Standing(source, "stale", stale_sentence(last.summary.pace))
+    if health in ("held", "stale", "late"):
+        return Standing(source, health, reason)
     if health == "repaired":
-        return Standing(source, "approved", f"Version {source.approved} is an automatic repair. Check and approve it.")
+        return Standing(source, "approved", reason)
     return Standing(source, "approved")
 
 
-def health_of(store: Store, source: Source, run: Run) -> Health:
-    """A source stays repaired until a person approves the repair."""
-    summary = run.summary
-    if summary.quarantined:
-        return "quarantined"
-    if not summary.succeeded:
-        return "failed"
-    if summary.held or summary.errors:
-        return "held"
-    if summary.stale:
-        return "stale"
-    if summary.version == source.approved and store.run_log.awaits_approval(source.id, summary.version):
-        return "repaired"
-    return "healthy"
+def _has_several(store: Store, source: Source) -> bool:
+    return len(store.members.of(source.id)) > 1
+
+
+def _health(store: Store, source: Source, members: Sequence[MemberHealth]) -> tuple[Health | None, str]:
+    """Return the health of the source's members together, or that of a last run which lacked more than members."""
+    health, reason = overall(members)
+    for last in store.run_log.history(source.id, 1) if health not in ("quarantined", "failed", "held") else ():
+        if last.summary.errors:
+            return "quarantined" if last.summary.quarantined else "held", last.summary.errors[0]
+    return health, reason
 
 
 def status_of(store: Store, source: Source) -> Status:
-    standing = standing_of(store, source)
+    members = members_health(store, source)
+    standing = standing_of(store, source, members)
     good = store.run_log.shipped(source.id, 2)
     change = None
-    if len(good) > 1:
+    if len(members) > 1:
+        change = (
+            sum(one.last.summary.added - one.last.summary.gone for one in members if one.last) if good[1:] else None
+        )
+    elif len(good) > 1:
         change = good[0].summary.records - good[1].summary.records
     last = next(iter(store.run_log.history(source.id, 1)), None)
     last_good = next(iter(good), None)
-    health = health_of(store, source, last) if last else None
+    health = _health(store, source, members)[0]
     if standing.was_killed:
         health = "failed"
     known_good_at = store.answers.confirmed_at(source.id)
-    return Status(source, standing.state, standing.message, last, last_good, change, known_good_at, health)
+    return Status(source, standing.state, standing.message, last, last_good, change, known_good_at, health, members)
 
 
 def overview(store: Store) -> list[Status]:

@@ -7,13 +7,14 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import partial
 
+from workbench.app.members.present import last_snapshots
 from workbench.app.review.linked_pages import saved_links
-from workbench.app.runs.rereading import drop_older_saves, is_replay, short_origins, stored_copies
+from workbench.app.runs.rereading import drop_older_saves, short_origins, stored_copies
 from workbench.app.runs.staging import Stage
 from workbench.app.sources.given import last_given, present_files
 from workbench.app.sources.routes import with_logins, with_route
 from workbench.app.sources.sessions import session_file
-from workbench.app.sources.walking import earlier_trail, walked, walker_for
+from workbench.app.sources.walking import earlier_trail, known_index, walked, walker_for
 from workbench.fetching.fetcher import Fetched
 from workbench.fetching.walker import Walker
 from workbench.runtime.documents.page import Page
@@ -21,6 +22,7 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.routes.walk import Walk
 from workbench.scraping.given_files import NOT_GIVEN, sort_files
 from workbench.scraping.inputs import sort_inputs, walk_from
+from workbench.store.members import Member
 from workbench.store.runs import Run
 
 
@@ -32,7 +34,8 @@ class Supply:
     errors: list[str] = field(default_factory=list)  # inputs that are no pages
     notes: list[str] = field(default_factory=list)  # for the user, on which pages were read
     inputs: Sequence[str] | None = None  # empty for the route, and None if it reads nothing new
-    is_replay: bool = False
+    is_given: bool = False  # the user has just named its pages
+    may_be_a_replay: bool = False  # its pages may all have been confirmed before
     of_saved_pages: bool = False
     walker: Walker | None = None
     fetched: set[str] = field(default_factory=set)  # the pages whose links may be fetched
@@ -64,7 +67,10 @@ class Supply:
 
 
 @contextmanager
-def supplied(stage: Stage, inputs: Sequence[str], again: bool, render: bool) -> Iterator[Supply]:
+def supplied(
+    stage: Stage, inputs: Sequence[str], again: bool, render: bool, members: Sequence[Member] | None = None
+) -> Iterator[Supply]:
+    """Stage the pages. Of the source's own addresses, only those of `members` are fetched, if any are named."""
     store, source, rules = stage.store, stage.source, stage.rules
     if again and not _lacked_its_links(stage):
         yield _last_run(stage)
@@ -73,12 +79,17 @@ def supplied(stage: Stage, inputs: Sequence[str], again: bool, render: bool) -> 
         yield _last_given(stage)
         return
     route = with_logins(store, source, rules.route).model_copy(update={"render": render or rules.route.render})
-    supply = Supply(Walk(with_route(rules, route)), inputs=inputs)
+    supply = Supply(Walk(with_route(rules, route)), inputs=inputs if members is None else None, is_given=bool(inputs))
     if inputs:
         paths, urls = sort_inputs(inputs, supply.errors)
         paths, supply.given = sort_files(rules, paths, stage.job.step)
         stage.read_files(paths)
         supply.walk = walk_from(rules, urls, render)
+    elif members is not None and not route.members and all(member.name for member in members):
+        places = [place for member in members for place in member.signs.places]
+        supply.walk = Walk(with_route(rules, route.among(places)))
+    supply.walk.index = known_index(store.members.of(source.id) if members is None else members)
+    supply.walk.index.is_skipped = members is not None
     if not supply.walk.route.urls:
         yield supply
         return
@@ -102,15 +113,31 @@ def _lacked_its_links(stage: Stage) -> bool:
 
 
 def _last_run(stage: Stage) -> Supply:
-    pages = stage.last_pages()
+    """Stage the pages of each member's last snapshot again."""
+    store, source = stage.store, stage.source
+    supply = Supply(Walk(stage.rules), missing="{link} was not fetched with these pages. Run again.")
+    pages = []
+    for member, last in last_snapshots(store, source):
+        own = store.of(member).runs.staged(last.id)
+        pages += own
+        supply.of_saved_pages = last.summary.of_saved_pages
+        supply.stored |= _links_of(stage, last)
+        _add_walk(supply.walk, _walk_of(stage, last), member)
     if not pages:
         return _last_given(stage)
     stage.reread(pages)
-    [last] = stage.store.runs.history(stage.source.id, 1)
-    walk = _walk_of(stage, last)
-    walk.lists.update(origin for _, origin in pages)
-    missing = "{link} was not fetched with these pages. Run again."
-    return Supply(walk, of_saved_pages=last.summary.of_saved_pages, stored=_links_of(stage, last), missing=missing)
+    supply.walk.lists.update(origin for _, origin in pages)
+    return supply
+
+
+def _add_walk(walk: Walk, own: Walk, member: Member) -> None:
+    walk.failures += own.failures
+    walk.stops += own.stops
+    walk.trail |= own.trail
+    for place in member.signs.places[:1] if member.name else ():
+        walk.start_of |= dict.fromkeys([*own.failures, *own.stops], place)
+        if len(member.signs.places) == 1:
+            walk.start_of |= dict.fromkeys(own.trail, place)
 
 
 def _walk_of(stage: Stage, run: Run) -> Walk:
@@ -147,7 +174,7 @@ def _last_given(stage: Stage) -> Supply:
     if copies:
         supply.walk.lists.update(origin for _, origin in copies)
         supply.notes.append(f"Read {counted(len(copies), 'page')} as saved earlier: no file is known to read instead.")
-    supply.is_replay = is_replay(stage)
+    supply.may_be_a_replay = True
     return supply
 
 

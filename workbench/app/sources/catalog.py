@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from workbench.app.jobs import Job
+from workbench.app.members.enrolling import enrol_saved_pages
 from workbench.app.review.linked_pages import with_agreement, with_saved_agreement
 from workbench.app.review.saved_pages import current_readings
 from workbench.app.review.versions import GUESSER
@@ -25,6 +26,7 @@ from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.loading import load
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.indexes import Listed
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.browser_steps import BrowserStep
 from workbench.runtime.rules.route import Route
@@ -55,8 +57,10 @@ class _Haul:
     warnings: list[str] = field(default_factory=list)
     inputs: Sequence[str] = ()
     files: dict[Path, Page] = field(default_factory=dict)  # the pages that came from files
+    listed: dict[str, Listed] = field(default_factory=dict)  # the members that an index links to
 
     def take(self, sample: Sample) -> None:
+        self.listed |= sample.walk.index.listed
         self.pages += sample.pages
         self.errors += [failure for failure in sample.walk.failures if failure not in self.errors]
         self.warnings += sample.walk.stops
@@ -138,6 +142,7 @@ def new_source(
             store.sources.approve(source.id, source.version)
         added = _save(store, source, haul, first)
         set_route(store, source.id, route, fetches=bool(route.urls))
+        enrol_saved_pages(store, store.sources.get(source.id), haul.listed)
         return replace(added, source=store.sources.get(source.id))
 
 
@@ -274,6 +279,7 @@ def _add(store: Store, source: Source, guess: FirstRules, haul: _Haul, route: Ro
             store.sources.add_version(source.id, source.version, rules, guess.proposer, note)
         store.sources.log_calls(source.id, guess.calls)
         set_route(store, source.id, route, fetches)
+        enrol_saved_pages(store, store.sources.get(source.id), haul.listed)
         return replace(added, source=store.sources.get(source.id))
 
 

@@ -69,10 +69,11 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
 def _with_names(store: Store, source: Source, rules: Ruleset) -> Ruleset:
     """Return the rules with what each address last called itself, since a scraper keeps no earlier run to ask."""
     names = {}
-    for run in store.runs.baseline(source.id, 1):
-        for page in store.runs.pages(run.id, merged=False):
-            if page.reading.names and is_web(page.origin):
-                names[address_digest(page.origin)] = page.reading.names
+    for own in map(store.of, store.members.of(source.id)):
+        for run in own.runs.baseline(source.id, 1):
+            for page in own.runs.pages(run.id, merged=False):
+                if page.reading.names and is_web(page.origin):
+                    names[address_digest(page.origin)] = page.reading.names
     return with_route(rules, rules.route.model_copy(update={"names": names}))
 
 

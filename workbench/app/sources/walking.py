@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager
+from itertools import chain
 from pathlib import Path
 
 from workbench.app.jobs import Job
@@ -13,10 +14,12 @@ from workbench.fetching.sheets import SavedSheet
 from workbench.fetching.walker import Walker
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.routes.indexes import Index, Listed
 from workbench.runtime.routes.walk import Trail, Walk, trail_of
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.shell_words import shell_word
+from workbench.store.members import Member
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -53,16 +56,24 @@ def fetch_page(url: str, job: Job, render: bool = False) -> Page:
 
 
 def earlier_trail(store: Store, source: Source, rules: Ruleset) -> Trail | None:
-    """Where the pages led in the newest run of the baseline, or else when they were saved."""
+    """Where the pages led in each member's newest run of the baseline, or else when they were saved."""
     route = rules.route
     if not (route.may_be_paged or route.file_link):
         return None
-    for run in store.runs.baseline(source.id, _RUNS_SEARCHED):
-        if run.summary.trail:
-            return run.summary.trail
-    if route.items:
-        return None
+    trail: dict[str, str | None] = {}
+    for member in store.members.of(source.id):
+        log = store.of(member).run_log
+        runs = chain.from_iterable(log.baseline(source.id, most) for most in (1, _RUNS_SEARCHED))
+        trail |= next(filter(None, (run.summary.trail for run in runs)), {})
+    if trail or route.items:
+        return trail or None
     return trail_of(route, (store.pages.load(entry.id) for entry in store.pages.saved(source.id))) or None
+
+
+def known_index(members: Iterable[Member]) -> Index:
+    """Return what a walk is to know of the members that an index has listed."""
+    linked = [member.signs for member in members if member.signs.index and not member.gone_on]
+    return Index({signs.places[0]: Listed(signs.index, signs.link) for signs in linked})
 
 
 def check_consent(source: Source, route: Route) -> None:

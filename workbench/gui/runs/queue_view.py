@@ -116,7 +116,7 @@ class QueueView(QFrame):
 
     def _read(self, job: Job) -> tuple[list[Group], set[int]]:
         groups = queue.review_queue(self._context.app.store)
-        return groups, {group.run.id for group in groups if self._report(group).is_only_unusual}
+        return groups, {group.member.id for group in groups if self._report(group).is_only_unusual}
 
     def _take(self, found: tuple[list[Group], set[int]]) -> None:
         groups, self._releasable = found
@@ -156,7 +156,7 @@ class QueueView(QFrame):
         self.correct.setEnabled(item is not None)
         self.accept.setEnabled(item is not None and item.acceptable)
         self.accept_all.setEnabled(group is not None and all(other.acceptable for other in group.items))
-        releases = bool(group and item and is_unusual(item.problem) and group.run.id in self._releasable)
+        releases = bool(group and item and is_unusual(item.problem) and group.member.id in self._releasable)
         self.release.setVisible(releases)
         asks = self._question() is not None
         self.show_rows.setVisible(asks)
@@ -188,7 +188,7 @@ class QueueView(QFrame):
             RowsDialog(self, page, item.problem, question.sentence, answer).open()
 
     def _report(self, group: Group) -> RunReport:
-        return RunReport(self._context.app.store, group.source, group.run)
+        return queue.report_of(self._context.app.store, group)
 
     def _open_source(self) -> None:
         if group := self._group():
@@ -220,7 +220,7 @@ class QueueView(QFrame):
     def _accept_all(self) -> None:
         if group := self._group():
             count = counted(len(group.items), "record")
-            text = f"Accept {count} of {group.source.name} as they are? This cause will no longer hold them back."
+            text = f"Accept {count} of {group.name} as they are? This cause will no longer hold them back."
             if any(item.is_empty for item in group.items):
                 text = _EMPTY
             confirm(self, text, "Accept all", partial(self._accept, group, group.items))
@@ -237,7 +237,7 @@ def _item_cells(item: Item, is_listing: bool) -> Cells:
 
 
 def _group_cells(group: Group) -> Cells:
-    return [group.source.name, f"{len(group.items):,}", group.cause]
+    return [group.name, f"{len(group.items):,}", group.cause]
 
 
 def _marks(groups: list[Group]) -> list[tuple[int, str, int]]:

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 from functools import partial
 
+from workbench.app.members.health import members_health
 from workbench.app.review.formats import open_questions
 from workbench.app.review.notices import Choice
 from workbench.app.review.review import Review
 from workbench.app.runs import recovery
 from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import recent_runs
-from workbench.app.runs.status import health_of
 from workbench.app.sources.render_offers import needs_steps, offer_for_rows
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.teaching_routes import has_calendar_feed
@@ -131,7 +131,7 @@ class Guide(Banner):
             if run.summary.held and run.summary.version != review.source.approved:
                 text = f"The last run held back {run.summary.held:,}, and newer rules are saved."
                 return "info", text, [("Run its pages again", partial(self._running.run, again=True))]
-            if health_of(review.store, review.source, run.run) == "repaired":
+            if any(one.health == "repaired" for one in members_health(review.store, review.source)):
                 text = "The rules were repaired automatically. Check the last run's records under Runs."
                 return "info", text, [("This is right", partial(self._running.confirm, run))]
         return None

@@ -291,6 +291,12 @@ class Kind(StrEnum):
         "The list is empty, though {found} had yet to take place, such as {text}",
     )
     TURNOVER = "turnover", Basis.USUAL, "This may be another list", "{found} are new, so this may be another list"
+    OTHER_MEMBER = (
+        "other_member",
+        Basis.USUAL,
+        "This may be another member's list",
+        "The page has {found} of {usual}, so it may be that member's list and not this one's",
+    )
     OTHER_NAME = (
         "other_name",
         Basis.USUAL,

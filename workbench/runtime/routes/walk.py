@@ -19,6 +19,7 @@ from ..shipping.copies import FEW_ROWS
 from .addresses import address_key, is_page_number, links_on, relative_to, site_of, without_fragment
 from .counters import counted_in
 from .file_links import calendar_feed, file_like, plain_file
+from .indexes import Index
 from .json_paging import guessed_next, says_error
 from .next_links import plain_next
 from .pager import Pager, Seen
@@ -37,7 +38,8 @@ _NO_SUCH_PAGE = (_BAD_REQUEST, 404, 410)
 
 
 class Role(Enum):
-    START = auto()  # an address that the user gave
+    INDEX = auto()  # a page that links to each member
+    START = auto()  # an address that the user gave, or that an index did
     FILE = auto()
     NEXT = auto()
     GUESS = auto()  # the next number, where a JSON reply does not say whether there is more
@@ -52,7 +54,7 @@ class Ask:
 
     url: str
     role: Role
-    start: str  # the user's address that led to it
+    start: str  # the first address of its list
     after: str = ""  # the page before it
 
 
@@ -77,26 +79,59 @@ class Walk:
     mended: dict[str, object] = field(default_factory=dict)  # the parts of the route that had to be found anew
     lists: set[str] = field(default_factory=set)  # the addresses of the list's own pages, which are no linked pages
     is_paged: bool = False  # a list had a second page
+    index: Index = field(default_factory=Index)
+    start_of: dict[str, str] = field(default_factory=dict)  # for each address, failure and stop, its list's start
     _pagers: dict[str, Pager] = field(default_factory=dict)
     _asked: set[str] = field(default_factory=set)
     _items: set[str] = field(default_factory=set)
+    _noted: tuple[int, int] = (0, 0)  # how many failures and stops have their start
 
     @property
     def route(self) -> Route:
         return self.rules.route.model_copy(update=self.mended)
 
     def starts(self) -> list[Ask]:
+        urls = list(map(without_password, self.route.urls))
+        if not self.route.members:
+            return self._starting(urls, Role.START)
+        if self.index.is_skipped:
+            return self._starting(self.index.recall(urls), Role.START)
+        return self._starting(urls, Role.INDEX)
+
+    def _starting(self, urls: Iterable[str], role: Role) -> list[Ask]:
         asks = []
-        for url in map(without_password, self.route.urls):
+        for url in urls:
             if address_key(url) not in self._asked:
                 self._asked.add(address_key(url))
-                asks.append(Ask(url, Role.START, url))
+                asks.append(Ask(url, role, url))
         return asks
+
+    def given_address(self, ask: Ask) -> str:
+        """Return the user's own address that led to a page, which says how far a request for it may reach."""
+        link = self.index.listed.get(ask.start)
+        return link.index if link else ask.start
+
+    def note_start(self, ask: Ask) -> None:
+        """Note which list a page belongs to, and so do the failures and stops that it has just brought."""
+        for text in (ask.url, *self.failures[self._noted[0] :], *self.stops[self._noted[1] :]):
+            self.start_of.setdefault(text, ask.start)
+        self._noted = (len(self.failures), len(self.stops))
+
+    def _read_index(self, ask: Ask, page: Page, links: Read) -> Onward:
+        document = page.parse(self.engine)
+        is_fruitful = self.index.read(ask.start, document, links)
+        following = plain_next(page, document, ask.url) if is_fruitful else None
+        if following and address_key(following) not in self._asked:
+            self._asked.add(address_key(following))
+            return Onward(asks=[Ask(following, Role.INDEX, ask.start, ask.url)])
+        return Onward(asks=self._starting(self.index.finish(ask.start, self.failures), Role.START))
 
     def arrived(self, ask: Ask, page: Page) -> Onward:
         route = self.route
         if ask.role is Role.ITEM:
             return Onward([(ask.url, page)])
+        if ask.role is Role.INDEX and route.members:
+            return self._read_index(ask, page, route.members)
         self.lists.update(without_fragment(url) for url in (ask.url, page.url) if url)
         if ask.role is Role.START and route.file_link and not is_data_file(page):
             return self._to_file(ask, page.parse(self.engine))
@@ -151,6 +186,8 @@ class Walk:
             self.failures.append(error)
         if ask.role is Role.ITEM:
             return Onward()
+        if ask.role is Role.INDEX:
+            return Onward(asks=self._starting(self.index.recall([ask.start]), Role.START))
         return self._finish(ask, [])
 
     def _may_be_a_quiet_month(self, ask: Ask, seen: Seen) -> bool:
@@ -233,7 +270,7 @@ class Walk:
             self._note_sign(seen, sign, is_accepted=earlier == _OUT_OF_REACH)
             return None
         if self.earlier is None:
-            if pager.count == 1 and self.route.next_page and len(self.route.urls) == 1:
+            if pager.count == 1 and self.route.next_page and len(self.route.urls) == 1 and not self.route.members:
                 self._lost(ask.url, "later pages may be missing")
             return None
         if not earlier or address_key(earlier) in self._asked:

@@ -20,6 +20,7 @@ from .reads import Read
 PLAIN: Final = "plain"  # the link that any visitor would take for it, whatever the layout
 CALENDAR: Final = "calendar"  # the link to the page's own iCalendar feed
 MOST_PAGES = 10_000
+MOST_MEMBERS = 2000  # more lists than this are a pile of pages, which nobody looks after one by one
 
 _COUNTER = re.compile(r"\{(?:page|(\d{1,9}), ?(\d{1,9}))\}")
 
@@ -61,6 +62,7 @@ class Route(BaseModel):
     urls: tuple[str, ...] = ()
     render: bool = False
     steps: BrowserSteps = ()  # taken at each of `urls`
+    members: Read | None = None  # with this, `urls` are indexes, and each of these links starts a member's list
     file_link: Read | Literal["plain", "calendar"] | None = None  # each of `urls` only links to the file that is read
     items: Read | None = None  # with this, `urls` are list pages and these are their links to the records
     next_page: Read | Numbered | Literal["plain"] | None = None
@@ -74,7 +76,7 @@ class Route(BaseModel):
 
     @property
     def reads(self) -> list[Read]:
-        return [link for link in (self.file_link, self.items, self.next_page) if isinstance(link, Read)]
+        return [link for link in (self.members, self.file_link, self.items, self.next_page) if isinstance(link, Read)]
 
     @property
     def may_be_paged(self) -> bool:
@@ -113,7 +115,7 @@ class Route(BaseModel):
         """What holds for any list of the site. Steps may hold what the analyst typed, and a pattern a host."""
         if self.items:
             return Route()
-        kept = self.model_copy(update={"urls": (), "steps": ()})
+        kept = self.model_copy(update={"urls": (), "steps": (), "members": None})
         if isinstance(self.next_page, Numbered) and "//" in self.next_page.pattern:
             return kept.model_copy(update={"next_page": PLAIN})
         return kept

@@ -103,7 +103,7 @@ def _stand_alone(lists: Sequence[Merged]) -> bool:
     for shares in zip(*map(shares_of_a_whole, snapshots), strict=True):
         if sum(shares) > 1 + NEAR and any(abs(share - 1) <= NEAR for share in shares):
             return True
-    return any(_disagree(one, other) for one, other in pairwise(snapshots))
+    return any(disagree(one, other) for one, other in pairwise(snapshots))
 
 
 def shares_of_a_whole(snapshot: Snapshot) -> list[float]:
@@ -115,7 +115,8 @@ def shares_of_a_whole(snapshot: Snapshot) -> list[float]:
     return shares
 
 
-def _disagree(one: Snapshot, other: Snapshot) -> bool:
+def disagree(one: Snapshot, other: Snapshot) -> bool:
+    """Return whether most of the records that both have differ in some value."""
     pairs = Comparison(one, other).pairs
     return 2 * sum(one.records[first] != other.records[second] for first, second in pairs) > len(pairs)
 

@@ -78,11 +78,16 @@ def other_owner(names: Names, earlier: Sequence[Names], step: Comparison | None,
         if not before or not before[-1] or name in before or len(set(before[-2:])) > 1:
             continue
         old, new = _words(before[-1]), _words(name)
-        is_replaced = any(map(has_letters, old - new)) and any(map(has_letters, new - old))
-        is_plain = is_replaced and (place != _TITLE or len(names) == 1)
+        is_plain = is_another_name(name, before[-1]) and (place != _TITLE or len(names) == 1)
         if old != new and ((is_standing and is_plain) or (step and _has_other_rows(step, is_standing))):
             return problem(Kind.OTHER_NAME, name, usual=before[-1])
     return None
+
+
+def is_another_name(one: str, other: str) -> bool:
+    """Return whether each has a word that the other lacks. A name that only grew or was renumbered is the same."""
+    first, second = _words(one), _words(other)
+    return any(map(has_letters, first - second)) and any(map(has_letters, second - first))
 
 
 def _words(name: str) -> set[str]:

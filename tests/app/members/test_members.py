@@ -1,0 +1,96 @@
+from functools import partial
+from pathlib import Path
+
+import pytest
+
+from tests.app.members.conftest import FUNDS, day, days_of, health, save
+from tests.issuers import cinema_page, fund_file, redesigned_file
+
+FILMS = ["The Long Quay", "Salt Road", "A Winter Ferry", "Night Orchard", "Paper Kites", "Low Tide"]
+
+
+def test_each_fund_is_a_member_with_its_own_records_and_health(weir, cli):
+    ran = cli("run", "weir", *save(2))
+    assert (ran.code, days_of(ran)) == (0, dict.fromkeys(FUNDS, "2025-03-05"))
+    assert {record["_run"] for record in ran.lines} == {2}
+    assert health(cli) == dict.fromkeys(FUNDS, ("healthy", "2025-03-05"))
+    assert {(one["change"], one["member"]) for one in cli("diff", "weir", "--json").lines} == {
+        ("changed", fund) for fund in FUNDS
+    }
+    assert "ALD / Alder Works / TECH" in cli("history", "weir", "ALD").err
+    assert len(cli("history", "weir", "ALD / TECH", "--json").lines) == 2
+
+
+def test_wrong_file_holds_only_its_member_and_is_approved_only_by_name(weir, cli):
+    short = fund_file("TECH", day(2), rows=5)
+    ran = cli("run", "weir", *save(2, VALU=fund_file("GROW", day(2)), TECH=short))
+    assert (ran.code, list(days_of(ran)), "has the name of GROW" in ran.err) == (1, ["GROW"], True)
+    assert [one for one, _ in health(cli).values()] == ["healthy", "quarantined", "quarantined"]
+    assert cli("status", "--json").lines[0][0]["health"] == "held"
+    assert days_of(cli("records", "weir")) == {"GROW": "2025-03-05", "VALU": "2025-03-04", "TECH": "2025-03-04"}
+    assert {item["member"] for item in cli("queue", "--json").lines[0]} == {"VALU", "TECH"}
+    assert "1 member stayed held" in cli("approve", "weir", "--run", 2).err
+    assert list(days_of(cli("records", "weir", "--run", 2))) == ["GROW", "TECH"]
+    cli("approve", "weir", "--run", 2, "--member", "valu")
+    assert set(health(cli).values()) == {("healthy", "2025-03-05")}
+
+
+@pytest.mark.parametrize(
+    "served", [{"VALU": ("GROW", 2)}, {"VALU": ("GROW", 1)}, {"VALU": ("GROW", 2), "GROW": ("VALU", 2)}]
+)
+def test_file_without_a_name_is_known_for_another_funds_by_its_figures(cli, served):
+    nameless = partial(fund_file, named=False)
+    cli("add", "weir", *save(0, make=nameless))
+    cli("approve", "weir")
+    assert cli("run", "weir", *save(1, make=nameless)).code == 0
+    wrong = {name: nameless(fund, day(number)) for name, (fund, number) in served.items()}
+    assert set(days_of(cli("run", "weir", *save(2, make=nameless, **wrong)))) == set(FUNDS) - set(served)
+
+
+def test_files_with_new_names_find_their_members_and_a_new_fund_is_told(weir, cli):
+    for number, fund in enumerate(["TECH", "BOND", "GROW"]):
+        Path(f"download ({number}).csv").write_text(fund_file(fund, day(2)))
+    ran = cli("run", "weir", *sorted(Path().glob("download*")))
+    assert (ran.code, list(days_of(ran)), "BOND is a new member" in ran.err) == (0, ["TECH", "BOND", "GROW"], True)
+    assert health(cli)["VALU"] == ("late", "2025-03-04")
+    cli("members", "weir", "--drop", "VALU", "--rename", "BOND", "Bonds")
+    assert list(days_of(cli("records", "weir"))) == ["GROW", "TECH", "Bonds"]
+    assert "VALU" in days_of(cli("records", "weir", "--as-of", day(1)))
+
+
+def test_file_that_cannot_be_read_holds_no_other_member(weir, cli):
+    names = save(2, GROW="<html><title>Not found</title><p>Sorry, nothing is here.</p></html>")
+    Path("VALU.csv").unlink()
+    assert list(days_of(cli("run", "weir", *names))) == ["TECH"]
+    assert [one for one, _ in health(cli).values()] == ["quarantined", "quarantined", "healthy"]
+    assert cli("run", "weir", *save(2), "--member", "VALU").code == 0
+    assert [one for one, _ in health(cli).values()] == ["quarantined", "healthy", "healthy"]
+
+
+def test_one_redesign_is_one_repair_and_one_approval(weir, cli, store):
+    ran = cli("run", "weir", *save(2, make=redesigned_file, VALU=redesigned_file("TECH", day(2))))
+    assert (list(days_of(ran)), store.sources.named("weir").version) == (["GROW", "TECH"], weir.version + 1)
+    assert [one for one, _ in health(cli).values()] == ["repaired", "quarantined", "repaired"]
+    cli("approve", "weir", "--run", 2)
+    assert cli("run", "weir", *save(3, make=redesigned_file)).code == 0
+    assert set(health(cli).values()) == {("healthy", "2025-03-06")}
+
+
+def test_fund_that_gains_a_fellow_keeps_its_past(cli):
+    cli("add", "weir", *save(0, ["GROW"]))
+    cli("approve", "weir")
+    assert days_of(cli("run", "weir", *save(1, ["GROW"]))) == {"weir": "2025-03-04"}
+    assert list(days_of(cli("run", "weir", *save(2, ["VALU", "GROW"])))) == ["VALU", "GROW"]
+    assert days_of(cli("records", "weir", "--as-of", day(1))) == {"GROW": "2025-03-04"}
+
+
+def test_cinemas_are_members_and_pages_of_one_cinema_are_not(cli):
+    pages = {"a.html": ("Leeds", FILMS), "b.html": ("York", FILMS), "c.html": ("York", [f"{f} II" for f in FILMS])}
+    for name, page in pages.items():
+        Path(name).write_text(cinema_page(*page))
+    cli("add", "lumen", *pages)
+    cli("approve", "lumen")
+    assert list(health(cli)) == ["Lumen Leeds", "Lumen York"]
+    for _ in range(2):
+        ran = cli("run", "lumen", *pages)
+        assert (ran.code, [record["_member"] for record in ran.lines]) == (0, ["Lumen Leeds"] * 6 + ["Lumen York"] * 12)

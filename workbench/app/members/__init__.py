@@ -1,0 +1,1 @@
+"""A source's members: which pages are whose, which day they are of, and how each member stands."""
