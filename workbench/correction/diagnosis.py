@@ -8,6 +8,7 @@ from enum import StrEnum
 from workbench.learning.lessons import Lesson
 from workbench.learning.locate.closest import closest_element, is_on_page
 from workbench.learning.marking import Difference, Flaw, Marked
+from workbench.learning.search.excerpts import excerpt_of
 from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.page import Page
 from workbench.runtime.documents.text import text_key
@@ -102,10 +103,15 @@ class Mismatch:
 
 def diagnose(rules: Ruleset, marked: Marked) -> list[Mismatch]:
     study, other_layout = marked.study, _is_other_layout(rules, marked)
+    records = {one.record for one in marked.differences[:_SEARCHED] if one.record is not None}
+    excerpt = excerpt_of(study, sorted(records)) if records else study  # a long list nearly always has them there
     mismatches = []
     for number, difference in enumerate(marked.differences):
         lesson = Lesson.on_page(difference.field, study, rules.formats, as_list(difference.expected))
         searched = lesson.expected if difference.flaw is Flaw.TEXT and number < _SEARCHED else []
+        if excerpt.document is not study.document:
+            nearby = Lesson.on_page(difference.field, excerpt, rules.formats, lesson.expected)
+            searched = [value for value in searched if not is_on_page(nearby, value)]
         absent = next((value for value in searched if not is_on_page(lesson, value)), None)
         mismatch = Mismatch(
             page=study.page,

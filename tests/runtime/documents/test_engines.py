@@ -1,3 +1,5 @@
+import random
+
 import pytest
 
 from workbench.runtime.documents.lexbor import LexborDocument
@@ -32,3 +34,21 @@ def outline(document, node):
 def test_both_engines_nest_markup_as_a_browser_does(html):
     fast, portable = LexborDocument(html), SoupDocument(html)
     assert outline(portable, *portable.select("body")) == outline(fast, *fast.select("body"))
+
+
+def test_a_selector_that_is_tried_on_few_elements_finds_what_it_does_on_all():
+    rng = random.Random(1)
+    odd = [
+        '<p class="a B" id=x title="a, b] c">',
+        "<i hidden>",
+        '<b data-x="1" class=a>',
+        "<svg viewBox=1></svg>",
+        "</p>",
+    ]
+    document = SoupDocument.of("".join(rng.choices([*odd, "<u>x</u>" * 9], k=60)))
+    parts = ["p", "B", "*", "i[hidden]", "[data-x]", ".a", "#x", '[title="a, b] c"]', '[class*="b" i]', "[viewBox]"]
+    parts += ["em", "p:first-child", ":not(u)", "[title='a, b] c']", "u"]
+    for _ in range(200):
+        css = rng.choice(parts) + rng.choice([", ", " ", " > ", " + "]) + rng.choice(parts)
+        assert list(map(id, document.query(css))) == list(map(id, document.soup.select(css))), css
+        assert list(map(id, document.inside(document.root, css))) == list(map(id, document.root.select(css))), css

@@ -10,11 +10,26 @@ _QUALIFIER = rf'[.#]{_NAME}|\[{_NAME}(?:[*^$~]?="[A-Za-z0-9 _:/.+-]++")?\]|:nth-
 _COMPOUND = rf"(?:{_NAME}|{_QUALIFIER})(?:{_QUALIFIER})*+"
 _PLAIN = re.compile(rf"(?:{_COMPOUND}(?: [>+] | )){{0,20}}({_COMPOUND})")
 _TAG = re.compile(_NAME)
+_ATTRIBUTE = re.compile(r'\[([\w-]+)(?:[*^$~]?=(?:"[^"\\]*"|[\w-]+)(?: i)?)?\]')
 
 
 def is_plain(css: str) -> bool:
     """Whether it has only names, attributes and counts, which both engines take."""
     return bool(_PLAIN.fullmatch(css))
+
+
+@lru_cache(maxsize=4096)
+def needs_of(css: str) -> list[list[str]] | None:
+    """Return, for each selector of a list, the tag and the [attributes that its matches have. None if any is unsure."""
+    bare = _ATTRIBUTE.sub(r"[\1", css.lower())
+    if re.search(r"[^\w\s.#:,>+~\[-]", bare):
+        return None
+    needs = []
+    for selector in bare.split(","):
+        subject = re.split(r"[\s>+~]+", selector.strip())[-1]
+        names = re.findall(r"^[\w-]+|\[[\w-]+|[.#]", subject)
+        needs.append([{".": "[class", "#": "[id"}.get(name, name) for name in names])
+    return needs if all(needs) else None
 
 
 @lru_cache(maxsize=4096)

@@ -4,15 +4,22 @@ from __future__ import annotations
 
 import re
 import warnings
+from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cached_property
+from math import inf
 
 import soupsieve
 from bs4 import BeautifulSoup
 from bs4.element import PreformattedString, Tag
 
 from .document import Document, Node
+from .selectors import needs_of
 from .soup_markup import respelled
 from .soup_nesting import nest_as_browser
+
+_BARE_NAMES = re.compile(r"(?:(?:\w+|\[[\w-]+\])(?:, |$))+")  # whatever has these names is a match
+_FEW = 8  # soupsieve takes so many times as long over an element that it is given by itself
 
 
 class SoupDocument(Document):
@@ -36,10 +43,42 @@ class SoupDocument(Document):
         return None
 
     def query(self, css: str) -> list[Node]:
-        return list(self.soup.select(css))
+        found = self._among_few(css)
+        return list(self.soup.select(css)) if found is None else found
 
     def inside(self, node: Node, css: str) -> list[Node]:
-        return list(node.select(css))
+        found = self._among_few(css, most=_FEW)
+        if found is None:
+            return list(node.select(css))
+        return [match for match in found if match is not node and self.holds(node, match)]
+
+    def _among_few(self, css: str, most: float = inf) -> list[Node] | None:
+        """Return a selector's matches, if few elements have the tags or attributes that it needs.
+
+        soupsieve would try it on every element of the page.
+        """
+        needs = needs_of(css)
+        if needs is None:
+            return None
+        elements, places = self._inventory
+        groups = [min((places.get(name, []) for name in own), key=len) for own in needs]
+        if sum(map(len, groups)) > most:
+            return None
+        candidates = [elements[place] for place in sorted(set().union(*groups))]
+        if _BARE_NAMES.fullmatch(css):
+            return candidates
+        return soupsieve.filter(css, candidates) if _FEW * len(candidates) < len(elements) else None
+
+    @cached_property
+    def _inventory(self) -> tuple[list[Tag], dict[str, list[int]]]:
+        """All the elements, and the places among them of those with each tag and each [attribute."""
+        elements = self.descendants(self.soup)
+        places: dict[str, list[int]] = defaultdict(list)
+        for place, node in enumerate(elements):
+            places[node.name.lower()].append(place)
+            for name in node.attrs:
+                places[f"[{name.lower()}"].append(place)
+        return elements, places
 
     def within(self, node: Node, css: str) -> list[Node]:
         found = self.inside(node, css)
@@ -95,6 +134,7 @@ class SoupDocument(Document):
     def _append(self, markup: str) -> None:
         for node in self.children(_parsed(markup).body):
             (self.soup.body or self.root).append(node)
+        vars(self).pop("_inventory", None)
 
 
 def _parsed(html: str) -> BeautifulSoup:

@@ -8,7 +8,7 @@ from .rest import RestOfPage
 
 _TELLING = 5  # elements; a row with fewer is known only by their classes too
 _MOST_MAKES = 4  # the page is searched once for each
-_MOST_PARTS = 12  # of a row go into the selector
+_MOST_PARTS = 5  # of a row go into the selector, which only picks the candidates
 
 
 def made_like_rows(rest: RestOfPage) -> list[Node]:
