@@ -10,6 +10,7 @@ SIGNS = {
     Condition.HELD: ("alert", "doubt"),
     Condition.REPAIRED: ("wrench", "doubt"),
     Condition.STALE: ("clock-alert-outline", "doubt"),
+    Condition.LATE: ("clock-outline", "doubt"),
     Condition.IN_REVIEW: ("pencil-outline", "accent"),
     Condition.CORRECTING: ("progress-clock", "accent"),
     Condition.NOT_RUN: ("circle-outline", "muted"),
