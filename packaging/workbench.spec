@@ -25,6 +25,7 @@ sources = [(str(root / "workbench" / path), str(Path("workbench", path).parent))
 sources += collect_data_files("apprise", include_py_files=True)
 sources += collect_data_files("qtawesome", includes=["fonts/materialdesignicons6-*"]) + copy_metadata("qtawesome")
 by_name = collect_submodules("apprise") + collect_submodules("filelock") + collect_submodules("holidays.financial")
+by_name += collect_submodules("psycopg_binary") + ["sqlalchemy.dialects.postgresql.psycopg", "sqlalchemy.dialects.sqlite"]
 by_name += collect_submodules("workbench", lambda name: not name.endswith((".spider", ".downloads")))  # commands are imported on use
 analysis = Analysis(
     [str(root / "packaging" / "launch.py")],

@@ -4,6 +4,7 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
+    from workbench.app.api import Workbench
     from workbench.correction.loop import Outcome, correct
     from workbench.healing.repairs import Verdict, heal
     from workbench.learning.examples import Anchor, Example
@@ -28,6 +29,7 @@ __all__ = [
     "Ruleset",
     "Schema",
     "Verdict",
+    "Workbench",
     "WorkbenchError",
     "correct",
     "extract",
@@ -49,6 +51,7 @@ _MODULES = {
     "Ruleset": "workbench.runtime.rules.ruleset",
     "Schema": "workbench.runtime.rules.schema",
     "Verdict": "workbench.healing.repairs",
+    "Workbench": "workbench.app.api",
     "WorkbenchError": "workbench.runtime.errors",
     "correct": "workbench.correction.loop",
     "extract": "workbench.runtime.rules.extraction",

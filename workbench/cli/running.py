@@ -124,8 +124,6 @@ def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_u
         context.terminal.say(f"{name}: {error}", "error", source=name)
         codes.append(HELD_BACK)
     follow_up.after_all(runs, job)
-    if arguments.due:
-        follow_up.catch_up(job)
     if follow_up.is_undelivered:
         codes.append(HELD_BACK)
     return max(codes)

@@ -10,6 +10,7 @@ from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
 
+import workbench as wb
 from tests import fund_files
 from tests.guides import guide
 from tests.postgres import PASSWORD
@@ -116,6 +117,16 @@ def test_sources_share_a_table_and_a_new_name_brings_no_day_twice(cli, weir, sql
     cli("run", "lock")
     found = sqlite("SELECT _source, _member, count(*) FROM holdings GROUP BY 1, 2")
     assert found == [("lock", "lock", 10), ("mill", "mill", 10)]
+
+
+def test_a_program_delivers_schedules_runs_and_traces(weir, sqlite, store):
+    with wb.Workbench() as bench:
+        assert bench.deliver("weir", Path("data.db")).failures == []
+        bench.schedule("weir", "30 6 * * 1-5")
+        assert bench.run_all(due=True).statuses == {}
+        store.schedules.keep(1, datetime(2020, 1, 1, tzinfo=UTC))
+        assert (bench.run_all(due=True).statuses, sqlite.days()) == ({"weir": "healthy"}, {5: 10})
+        assert bench.origin("weir", "ALDR")[0].original.content == Path("weir.csv").read_bytes()
 
 
 def test_an_edit_reaches_the_table_and_is_marked(cli, weir, sqlite):

@@ -141,5 +141,5 @@ def test_a_bad_address_is_not_quoted(given):
 
 
 def test_a_password_among_the_options_is_taken_out_too():
-    given = "postgres://ann@db.example/funds?password=hunter22&sslmode=require"
+    given = "postgres://ann@db.example/funds?PASSWORD=hunter22&sslmode=require"
     assert split_address(given) == ("postgresql://ann@db.example/funds?sslmode=require", {"password": "hunter22"})

@@ -11,7 +11,7 @@ import pytest
 
 from tests.schedulers import stand_in
 from workbench.app.runs import schedules, system_scheduler
-from workbench.app.runs.schedules import PlainSchedule, due_sources, next_runs, set_schedule
+from workbench.app.runs.schedules import PlainSchedule, due_sources, is_left_to_the_window, next_runs, set_schedule
 from workbench.store.store import Store
 
 LONG_AGO = datetime(2020, 1, 1, tzinfo=UTC)
@@ -96,6 +96,11 @@ def test_the_line_for_cron_runs_what_is_due_and_other_lines_stay(cli, home, monk
     assert (ran.returncode, ran.stdout, ran.stderr) == (0, b"", b"")
     [logged] = map(json.loads, Path(f"{path}.log").read_text().splitlines()[-1:])
     assert (logged["source"], logged["status"]) == ("fund", "healthy")
+    store = Store(path)
+    assert [is_left_to_the_window(store, next_runs(store)[1] + timedelta(minutes=late)) for late in (4, 20)] == [
+        False,
+        True,
+    ]
     cli("schedule", "--uninstall")
     assert (home / "crontab").read_bytes() == others
 

@@ -43,12 +43,10 @@ class FollowUp:
         self._follow([source], {}, job)
 
     def after_all(self, runs: AllRuns, job: Job) -> None:
+        """Follow up these runs, and then catch up any other target that is behind."""
         ran = {report.source.id for report in runs.reports}
         sources = [source for source in self.store.sources.all() if source.id in ran or source.name in runs.errors]
         self._follow(sources, runs.errors, job)
-
-    def catch_up(self, job: Job) -> None:
-        """Deliver what an earlier run could not, as is done whenever the schedules are looked at."""
         self._note(Deliveries(self.store, job).bring_up_to_date(overdue_targets(self.store)))
 
     def _note(self, deliveries: Deliveries) -> None:

@@ -22,6 +22,7 @@ DAILY = 24 * 60
 PERIODS = {15: "Every 15 minutes", 60: "Every hour", 360: "Every 6 hours", DAILY: "Once a day"}
 WEEK = frozenset(range(1, 8))  # from Monday
 _SET_BACK = timedelta(minutes=1)  # a smaller correction of the clock must not repeat the run that just began
+_SCHEDULERS_TIME = timedelta(minutes=15)  # three of its beats
 _FORM = 'Give the minute, hour, day of the month, month and weekday, as in "30 6 * * 1-5" for 06:30 on weekdays.'
 _PLAIN = re.compile(r"[0-9,]+ [0-9,*]+ \* \* [0-9,*-]+")
 
@@ -97,6 +98,13 @@ def due_sources(store: Store, now: datetime) -> set[int]:
     if any(schedule.kept_until > now + _SET_BACK for schedule in store.schedules.approved().values()):
         store.schedules.set_back(now)  # or nothing would run until the clock had caught up
     return {source for source, start in next_runs(store).items() if start <= now}
+
+
+def is_left_to_the_window(store: Store, now: datetime) -> bool:
+    """Return whether a run is due that the system's scheduler does not have, or has long failed to start."""
+    if not due_sources(store, now):
+        return False
+    return not is_installed(store) or min(next_runs(store).values()) < now - _SCHEDULERS_TIME
 
 
 def take_turn(store: Store, source: Source, now: datetime) -> bool:

@@ -12,7 +12,7 @@ from workbench.app.review.answers import NO_ANSWERS, joined, store_answers, whol
 from workbench.app.review.teaching import broken_by, reproduced_part
 from workbench.app.review.versions import ANALYST
 from workbench.app.sources import source_file
-from workbench.app.sources.handover import add_filed_page, add_filed_version
+from workbench.app.sources.handover import Imported, add_filed_page, add_filed_version, import_source
 from workbench.app.sources.merged_rules import Conflict, RuleMerge, Side
 from workbench.app.sources.routes import route_changes, set_route, with_route, without_logins
 from workbench.app.sources.secrets import Secrets, kept_pages
@@ -61,7 +61,7 @@ class Merged:
         return told
 
 
-def original_of(store: Store, path: Path) -> Source | None:
+def _original_of(store: Store, path: Path) -> Source | None:
     """Return the source that a source file was exported from, or that came from the same one. Names may change."""
     with source_file.reading(path) as reader:
         filed = reader.source
@@ -73,7 +73,14 @@ def original_of(store: Store, path: Path) -> Source | None:
     return min(kin, key=lambda source: source.name != filed.name, default=None)
 
 
-def merge_source(store: Store, source: Source, path: Path, job: Job, keep: Side | None = None) -> Merged:
+def import_or_merge(store: Store, path: Path, job: Job, keep: Side | None = None) -> Imported | Merged:
+    """Merge a source file into the source that it came from, or make a new one if the store has none such."""
+    if source := _original_of(store, path):
+        return _merge_source(store, source, path, job, keep)
+    return import_source(store, path, job)
+
+
+def _merge_source(store: Store, source: Source, path: Path, job: Job, keep: Side | None) -> Merged:
     """Take in a colleague's versions, pages and answers. Where the two disagree, `keep` must name a side."""
     with source_file.reading(path) as reader, store.transaction():
         return _Merge(store, store.sources.get(source.id), reader, job).carry_out(keep)

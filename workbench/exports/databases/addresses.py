@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from pathlib import Path
 
 from sqlalchemy import URL, make_url
@@ -11,7 +12,7 @@ from workbench.exports.files import real_path
 from workbench.logins import HOW_TO_ESCAPE
 from workbench.runtime.errors import WorkbenchError
 
-_SECRET_OPTIONS = ("password", "sslpassword")
+_SECRET_OPTION = re.compile("password|passwd|pwd|secret", re.IGNORECASE)  # also those that the driver will refuse
 _FORMS = "Write it as postgresql://name:password@host/database or sqlite:///file.db."
 
 
@@ -40,10 +41,11 @@ def split_address(given: str) -> tuple[str, dict[str, str]]:
     if system not in ("postgres", "postgresql"):
         raise WorkbenchError(f"Records can be delivered to PostgreSQL and SQLite, and to no other database. {_FORMS}")
     url = _parsed(f"postgresql://{rest}")
-    passwords = {name: url.normalized_query[name][-1] for name in _SECRET_OPTIONS if name in url.query}
+    secret = [name for name in url.query if _SECRET_OPTION.search(name)]
+    passwords = {name.lower(): url.normalized_query[name][-1] for name in secret}
     if url.password:
         passwords["password"] = url.password
-    options = url.difference_update_query(_SECRET_OPTIONS).query
+    options = url.difference_update_query(secret).query
     return str(URL.create("postgresql", url.username, None, url.host, url.port, url.database, options)), passwords
 
 

@@ -60,7 +60,7 @@ def sql_name(name: str, ending: str = "") -> str:
 
 @contextmanager
 def connected(address: str, passwords: Mapping[str, str]) -> Iterator[sql.Connection]:
-    """Yield a connection. What the database refuses, then or later, becomes an error with its words and no password."""
+    """Yield a connection. What the database refuses, then or later, becomes an error in its own words."""
     engine = None
     try:
         engine = engine_for(address, passwords)
@@ -69,8 +69,6 @@ def connected(address: str, passwords: Mapping[str, str]) -> Iterator[sql.Connec
     except (SQLAlchemyError, driver_error(address)) as error:
         cause = error.orig if isinstance(error, DBAPIError) else error
         words = " ".join(str(cause).strip().partition("\n")[0].split())
-        for password in filter(None, passwords.values()):
-            words = words.replace(password, "…")
         raise WorkbenchError(f"The database says: {words.rstrip('.')}.") from None
     finally:
         if engine:

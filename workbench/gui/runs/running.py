@@ -19,7 +19,8 @@ from workbench.app.jobs import Job
 from workbench.app.runs import row_questions
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.row_questions import NeedsValues, RowQuestion
-from workbench.app.runs.schedules import due_sources
+from workbench.app.runs.schedules import is_left_to_the_window
+from workbench.app.runs.system_scheduler import is_installed
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.alerts_dialog import AlertsDialog
 from workbench.gui.dialogs.deliver_dialog import DeliverDialog
@@ -108,7 +109,8 @@ class Running(QObject):
         if self._context.busy or QApplication.activeModalWidget():
             return
         app = self._context.app
-        if due_sources(app.store, datetime.now(UTC)) or overdue_targets(app.store):
+        is_owed = is_left_to_the_window(app.store, datetime.now(UTC))
+        if is_owed or (not is_installed(app.store) and overdue_targets(app.store)):
             self._context.start("Running what is due", partial(_run_all, app, True), self._tell)
 
     def edit_schedule(self, source: int | None = None, proposes: bool = False) -> None:
@@ -183,8 +185,6 @@ def _run_all(app: App, due: bool, job: Job) -> str:
     follow_up = FollowUp(app.store)
     runs = run_all(app.store, job, due=due)
     follow_up.after_all(runs, job)
-    if due:
-        follow_up.catch_up(job)
     if due and not (runs.reports or runs.errors):
         return " ".join([*follow_up.delivered, *follow_up.failures])
     return " ".join([runs.sentence, *follow_up.failures])

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QButtonGroup, QFileDialog, QPlainTextEdit, QRadioB
 from workbench.app.application import App
 from workbench.app.jobs import Job
 from workbench.app.sources import exporting, handover
-from workbench.app.sources.handing_back import Conflicts, Merged, merge_source, original_of
+from workbench.app.sources.handing_back import Conflicts, Merged, import_or_merge
 from workbench.app.sources.handover import Imported
 from workbench.app.sources.merged_rules import Side
 from workbench.app.sources.routes import link_sentences
@@ -101,7 +101,7 @@ class Transfers(QObject):
         else:
             self._context.start(
                 "Importing",
-                partial(_import, self._context.app, path, None),
+                partial(import_or_merge, store, path),
                 self._ask_consent,
                 partial(self._failed, path),
             )
@@ -116,7 +116,9 @@ class Transfers(QObject):
 
         def merge(keep: Side) -> None:
             dialog.accept()
-            self._context.start("Merging", partial(_import, self._context.app, path, keep), self._ask_consent)
+            self._context.start(
+                "Merging", partial(import_or_merge, self._context.app.store, path, keep=keep), self._ask_consent
+            )
 
         theirs = button("Take theirs", partial(merge, "theirs"))
         parts = (label(str(error), wrap=True), table, label(_EITHER_WAY, "muted", wrap=True))
@@ -146,9 +148,3 @@ class Transfers(QObject):
         dialog.cancel.setDefault(True)
         dialog.resize(560, 320)
         dialog.open()
-
-
-def _import(app: App, path: Path, keep: Side | None, job: Job) -> Imported | Merged:
-    if source := original_of(app.store, path):
-        return merge_source(app.store, source, path, job, keep)
-    return handover.import_source(app.store, path, job)
