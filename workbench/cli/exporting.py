@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from argparse import Namespace
-from collections.abc import Sequence
 
 from workbench.app.sources import exporting, handover
 from workbench.app.sources.handing_back import Conflicts, import_or_merge

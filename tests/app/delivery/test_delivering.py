@@ -6,13 +6,14 @@ import sqlite3
 import subprocess
 import sys
 from contextlib import closing
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from decimal import Decimal
 from pathlib import Path
 
 import workbench as wb
 from tests import fund_files
 from tests.guides import guide
+from tests.issuers import MONDAY, fund_file
 from tests.postgres import PASSWORD
 from tests.watching import Webhook
 from workbench.app.application import App
@@ -90,7 +91,7 @@ def test_a_server_that_is_down_is_told_and_caught_up(cli, weir, postgres, server
     assert ["not delivered" in str(alert) for alert in hook.take()] == [True]
     assert delivery_state(cli) == ("failed", "failed", "up to date")
     assert read_lines(store, job)[0].step is Step.SEE_TARGETS
-    monkeypatch.setattr(catching_up, "_RETRY", catching_up.timedelta(0))
+    monkeypatch.setattr(catching_up, "_RETRY", timedelta(0))
     assert cli("run", "--due").code == 0
     assert (server.days(), delivery_state(cli)[0]) == ({5: 10, 6: 10}, "approved")
 
@@ -117,6 +118,26 @@ def test_sources_share_a_table_and_a_new_name_brings_no_day_twice(cli, weir, sql
     cli("run", "lock")
     found = sqlite("SELECT _source, _member, count(*) FROM holdings GROUP BY 1, 2")
     assert found == [("lock", "lock", 10), ("mill", "mill", 10)]
+
+
+def test_each_member_has_its_own_days_under_its_present_name(cli, sqlite):
+    def files(day, *funds):
+        for fund in funds:
+            Path(f"{fund}.csv").write_text(fund_file(fund, MONDAY + timedelta(days=day)))
+        return [f"{fund}.csv" for fund in funds]
+
+    cli("add", "weir", *files(1, "GROW", "VALU"), "--template", "holdings")
+    cli("approve", "weir")
+    cli("deliver", "weir", sqlite.url)
+    cli("deliver", "weir", "out.jsonl")
+    cli("run", "weir", *files(1, "GROW", "VALU"))
+    cli("backfill", "weir", *files(0, "GROW"))
+    grow, value = [member["member"] for member in cli("status", "--json").lines[0][0]["members"]]
+    cli("members", "weir", "--rename", grow, "Growth")
+    cli("members", "weir", "--drop", value)
+    found = sqlite("SELECT _member, _day, count(*) FROM weir GROUP BY 1, 2")
+    assert set(found) == {("Growth", "2025-03-03", 12), ("Growth", "2025-03-04", 12), (value, "2025-03-04", 12)}
+    assert {json.loads(line)["_member"] for line in Path("out.jsonl").read_text().splitlines()} == {"Growth"}
 
 
 def test_a_program_delivers_schedules_runs_and_traces(weir, sqlite, store):

@@ -15,6 +15,7 @@ def present_mark(store: Store, target: Target) -> str:
     subject = target.subject
     sources = sources_of(store, subject)
     facts = [name_of(store, subject), sources, store.targets.last_revision(sources), store.setting("time_zone")]
+    facts.append([member.id for source in sources for member in store.members.of(source) if member.gone_on])
     if subject.collection:
         facts.append(store.collections.get(subject.collection).choices.model_dump_json())
     if subject.source:  # its rules have its zone

@@ -5,15 +5,11 @@ Each snapshot comes as the report of its run, narrowed to it: `member`, `day`, `
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 
-from workbench.app.jobs import Job
 from workbench.app.runs.finishing import total
 from workbench.app.runs.reports import RunReport, report_of
-from workbench.app.runs.shipping import one_table
-from workbench.exports.tables import Table
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -39,13 +35,6 @@ def shipped_snapshots(store: Store, source: Source, since: int = 0) -> list[RunR
     shipped or been approved after that. A member that is renamed keeps its `member_id`, and its days come again.
     """
     return [report_of(store, source, filed) for filed in store.members.standing(source.id, since)]
-
-
-def table_of(reports: Sequence[RunReport], job: Job, typed: bool = True) -> Table:
-    """Return snapshots of one source as one table, with the fields of the newest rules among theirs."""
-    newest = max(reports, key=lambda report: report.summary.version)
-    tables = [report.table(job, typed) for report in reports]
-    return one_table(tables[reports.index(newest)], tables)
 
 
 def newest_report(store: Store, source: Source, as_of: date | None = None) -> RunReport | None:

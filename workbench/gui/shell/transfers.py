@@ -9,8 +9,6 @@ from pathlib import Path
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QButtonGroup, QFileDialog, QPlainTextEdit, QRadioButton, QWidget
 
-from workbench.app.application import App
-from workbench.app.jobs import Job
 from workbench.app.sources import exporting, handover
 from workbench.app.sources.handing_back import Conflicts, Merged, import_or_merge
 from workbench.app.sources.handover import Imported
