@@ -5,28 +5,35 @@ import json
 import re
 import tempfile
 from contextlib import suppress
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
+from functools import partial
 from pathlib import Path
 
 from reportlab.pdfgen.canvas import Canvas
 
 import workbench as wb
 from tests import fund_files, printing, sites
+from tests.app.sources.test_curl import COPIES
 from tests.calendar_files import calendar, event, meetings, own_zone
 from tests.fuzzing.mutations import ODD_TEXTS, mutated, mutated_data
 from tests.runtime.documents.test_xml_data import SHAPES
 from tests.runtime.values.test_spellings import SPELLINGS
 from workbench.app.jobs import Job
 from workbench.app.sources.handover import export_source, import_source
+from workbench.app.sources.pasted_requests import as_given, starting_at_given
+from workbench.app.sources.starting import pasted_inputs
 from workbench.app.sources.templates import template
 from workbench.cli.main import execute, parse
 from workbench.exports.rules_file import read_rules, rules_data, rules_text
+from workbench.fetching.sending import Sending
 from workbench.runtime.documents.embedded import Embedded
 from workbench.runtime.documents.engines import fastest_engine, portable_engine
 from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.json_paths import values_at
 from workbench.runtime.documents.json_tables import unfold_json
 from workbench.runtime.documents.loading import readable
+from workbench.runtime.routes.dated import with_days
+from workbench.runtime.rules.route import Route
 from workbench.runtime.values.formats import Formats, Unreadable
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import NO_CONTEXT, Setting
@@ -313,6 +320,38 @@ class Pdf(Xml):
         return file.getvalue()
 
 
+class Curl:
+    ODD = (
+        *ODD_TEXTS,
+        " -H ",
+        " -d ",
+        "$'",
+        "^",
+        "`",
+        "\\u",
+        "{today",
+        "..today+2}",
+        "{secret:a}",
+        "\ncurl ",
+        "#request-2",
+    )
+
+    def __init__(self):
+        self.texts = [
+            *COPIES.values(),
+            "curl -sG 'a.example/{today..today+2:%Y}?key=k3J9x0Qm2ZpL' -u a:b -d p={month_end}",
+        ]
+
+    def case(self, random):
+        return mutated(random, random.choice(self.texts), self.texts, self.ODD)
+
+    def run(self, case):
+        route = starting_at_given(Route(), pasted_inputs(case))
+        for request in route.requests:
+            Sending.of(request, f"{request.url}?page=2", partial(with_days, today=date(2027, 3, 1)))
+        Route.model_validate_json(starting_at_given(route, as_given(route)).model_dump_json())
+
+
 class SourceFile:
     def __init__(self):
         self.folder = Path(tempfile.mkdtemp())
@@ -358,6 +397,7 @@ TARGETS = {
     "xml": Xml,
     "calendars": Calendars,
     "pdf": Pdf,
+    "curl": Curl,
     "values": Values,
     "grids": Tables,
     "embedded": EmbeddedJson,

@@ -11,13 +11,14 @@ from workbench.app.sources.teaching_routes import followable, has_calendar_feed
 from workbench.app.sources.templates import template
 from workbench.cli.context import DONE, Context
 from workbench.cli.questions import offer_to_render
-from workbench.cli.routes import tell_added
+from workbench.cli.routes import pasted_commands, tell_added, with_options
 from workbench.exports.rules_file import read_schema
 from workbench.runtime.errors import WorkbenchError
 from workbench.shell_words import shell_word
 
 
 def add(context: Context, arguments: Namespace) -> int:
+    arguments.pages = with_options(arguments.pages, arguments) + pasted_commands(arguments.curl)
     if not arguments.pages and arguments.list is None:
         raise WorkbenchError("Give at least one page: a file, a folder or a URL.")
     if not arguments.pages:

@@ -88,7 +88,11 @@ def parser() -> argparse.ArgumentParser:
             help="the fields of a new source: %(choices)s (default: from its pages)",
         )
         fields.add_argument("--schema", type=Path, metavar="FILE", help="a JSON file of your own fields")
+    route.add_argument("--address", nargs="+", default=[], metavar="URL", help="in place of its addresses")
     for sub in (add, route):
+        sub.add_argument("--curl", type=Path, metavar="FILE", help="a browser's Copy as cURL; - is standard input")
+        sub.add_argument("--header", action="append", default=[], metavar='"NAME: VALUE"', help="send it to each URL")
+        sub.add_argument("--post", metavar="BODY", help="post a form or JSON to each URL")
         sub.add_argument("--max-pages", type=int, metavar="N", help="the most pages of a list (at first 200)")
     show = command("show", "the state, the rules version, and the values on the saved pages", "showing.show")
     correct = command("correct", "learn rules from answers, and commit them if they pass", "correcting.correct")
@@ -222,8 +226,9 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     """Pages may also follow an option, which argparse does not allow for by itself."""
     top = parser()
     arguments, rest = top.parse_known_args(argv)
-    if rest and (not hasattr(arguments, "pages") or any(word.startswith("-") for word in rest)):
-        top.error(f"unrecognized arguments: {' '.join(rest)}")
+    options = [word.partition("=")[0] for word in rest if word.startswith("-")]  # a value may be a cookie
+    if options or (rest and not hasattr(arguments, "pages")):
+        top.error(f"unrecognized arguments: {' '.join(options or rest)}")
     if rest:
         arguments.pages += rest
     return arguments

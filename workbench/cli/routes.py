@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
+import sys
 from argparse import Namespace
+from pathlib import Path
 
 from workbench.app.sources import browsing, catalog, teaching_routes
 from workbench.app.sources.catalog import Added
+from workbench.app.sources.curl import command_for
+from workbench.app.sources.curl_words import is_command
+from workbench.app.sources.pasted_requests import renewed, starting_at_given
 from workbench.app.sources.render_offers import offer_for_rows
 from workbench.app.sources.routes import route_lines
 from workbench.app.sources.settings import SourceSettings
@@ -13,7 +18,10 @@ from workbench.cli.context import BAD_INPUT, DONE, Context
 from workbench.cli.questions import offer_to_render
 from workbench.cli.terminal import out
 from workbench.runtime.address_keys import without_keys
+from workbench.runtime.documents.encodings import decoded
+from workbench.runtime.documents.loading import read_bytes
 from workbench.runtime.documents.text import counted
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.route import PLAIN
 
 _NONE = "none"
@@ -35,6 +43,27 @@ def tell_added(context: Context, added: Added) -> int:
     if added.errors:
         return BAD_INPUT
     return DONE
+
+
+def with_options(pages: list[str], arguments: Namespace) -> list[str]:
+    """Return the pages, with a cURL command in place of each URL if there are headers or a body to send."""
+    if not arguments.header and arguments.post is None:
+        return pages
+    urls = [given for given in pages if "://" in given and not is_command(given)]
+    if not urls:
+        raise WorkbenchError("--header and --post go with a URL. Give it in the same command.")
+    return [command_for(given, arguments.header, arguments.post) if given in urls else given for given in pages]
+
+
+def pasted_commands(file: Path | None) -> list[str]:
+    """Return the text of a file with cURL commands, if one is named."""
+    if file is None:
+        return []
+    content = sys.stdin.buffer.read() if str(file) == "-" else read_bytes(file)
+    text = decoded(content, "text/plain; charset=utf-8", None)[1]
+    if not is_command(text):
+        raise WorkbenchError(f"{file} does not start with curl. In the browser, choose Copy as cURL.")
+    return [text]
 
 
 def fetch(context: Context, arguments: Namespace) -> int:
@@ -60,6 +89,9 @@ def route(context: Context, arguments: Namespace) -> int:
 def _set(context: Context, named: SourceSettings, arguments: Namespace) -> Added | None:
     """The changes that need no fetch."""
     route = named.rules.route
+    if addresses := with_options(arguments.address, arguments):
+        route = starting_at_given(route, addresses)
+    route = renewed(route, pasted_commands(arguments.curl))
     if arguments.max_pages is not None:
         route = route.with_limit(arguments.max_pages)
     if arguments.next in (PLAIN, _NONE):

@@ -43,7 +43,8 @@ def check_name(path: Path) -> None:
 
 
 def python_script(rules: Ruleset, readers: Collection[Reader] = ()) -> str:
-    route = rules.route.without_addresses().model_copy(update={"render": rules.route.render})
+    route = rules.route.without_addresses().sending(rules.route.requests)
+    route = route.model_copy(update={"render": rules.route.render})
     return _filled("script", rules.model_copy(update={"route": route}), readers)
 
 

@@ -18,6 +18,7 @@ from workbench.fetching.messages import PassingError, Response
 from workbench.fetching.messages import Validators as Validators
 from workbench.fetching.robots import AGENT as AGENT
 from workbench.fetching.robots import Robots
+from workbench.fetching.sending import PLAIN_GET, Sending
 from workbench.logins import login_of, without_login
 from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.limits import MAX_BYTES
@@ -89,6 +90,7 @@ class Client:
         asset: bool = False,
         limit: int = MAX_BYTES,
         validators: Validators | None = None,
+        sending: Sending = PLAIN_GET,
     ) -> Response:
         """A 200 response, or a 304 if `validators` still hold.
 
@@ -97,11 +99,15 @@ class Client:
         known = validators or Validators(None)
 
         def step(url: str) -> Response:
+            nonlocal sending
             delay = self._permitted(url, reach)
-            sent = {**headers, **known.headers_for(url)}
+            own = sending.at(url)
+            sent = own.all_headers({**_HEADERS, **headers, **known.headers_for(url)})
             if asset:
                 return self._once(url, reach, sent, limit, None)
-            return self._retrying(url, reach, sent, limit, delay)
+            response = self._retrying(own.address(url), reach, sent, limit, delay, own.body)
+            sending = sending.after_redirect(response.status)
+            return own.as_kept(response, url)
 
         with self.manners.waiting():
             response = self._following(url, step)
@@ -156,7 +162,7 @@ class Client:
 
     def _read_robots(self, origin: str, reach: Reach) -> Robots:
         def step(url: str) -> Response:
-            return self._retrying(url, reach, {}, robots.MOST_BYTES, None)
+            return self._retrying(url, reach, _HEADERS, robots.MOST_BYTES, None)
 
         try:
             return Robots.of(self._following(f"{origin}/robots.txt", step))
@@ -174,30 +180,44 @@ class Client:
         raise FetchError(f"{without_login(start)} redirects more than {_REDIRECTS} times.")
 
     def _retrying(
-        self, url: str, reach: Reach, headers: Mapping[str, str], limit: int, delay: float | None
+        self,
+        url: str,
+        reach: Reach,
+        headers: Mapping[str, str],
+        limit: int,
+        delay: float | None,
+        body: bytes | None = None,
     ) -> Response:
         for number in range(_TRIES - 1):
             try:
-                response = self._once(url, reach, headers, limit, delay)
+                response = self._once(url, reach, headers, limit, delay, body)
             except PassingError:
                 pass
             else:
                 if not response.may_pass or response.retry_after > self.manners.longest_wait:
                     return response
             self._wait(self.manners.delay * 2**number)
-        return self._once(url, reach, headers, limit, delay)
+        return self._once(url, reach, headers, limit, delay, body)
 
-    def _once(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int, delay: float | None) -> Response:
+    def _once(
+        self,
+        url: str,
+        reach: Reach,
+        headers: Mapping[str, str],
+        limit: int,
+        delay: float | None,
+        body: bytes | None = None,
+    ) -> Response:
         self._take_turn(url, delay)
-        sent = {**_HEADERS, **headers}
+        sent = dict(headers)
         if login := self.login_for(url):
             name, _, password = login.partition(":")
             sent["Authorization"] = "Basic " + b64encode(unquote_to_bytes(f"{name}:{password}")).decode()
-        response = self.exchange(url, reach, sent, limit)
+        response = self.exchange(url, reach, sent, limit, body)
         if response.may_pass:
             self.manners.hosts.named(host_of(url)).rest(response.retry_after)
         return response
 
-    def exchange(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int) -> Response:
-        """One request and its reply. An exported spider leaves this to Scrapy."""
-        return self._transport.get(url, reach, headers, limit)
+    def exchange(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int, body: bytes | None) -> Response:
+        """One request and its reply: a POST if it has a body. An exported spider leaves this to Scrapy."""
+        return self._transport.send(url, reach, headers, limit, body)

@@ -1,4 +1,4 @@
-"""One GET request at a time, with cookies, through the proxy if there is one."""
+"""One request at a time, with cookies, through the proxy if there is one."""
 
 from __future__ import annotations
 
@@ -38,7 +38,7 @@ class Transport:
         for pool in self._pools.values():
             pool.close()
 
-    def get(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int) -> Response:
+    def send(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int, body: bytes | None) -> Response:
         """Reading stops once the content is over `limit`."""
         key = (origin_of(url), reach)
         if key not in self._proxies:
@@ -49,7 +49,7 @@ class Transport:
             failed += f" through the proxy {without_login(proxy)}"
         self._clock.start()
         try:
-            response = self._exchange(url, reach, proxy, headers, limit)
+            response = self._exchange(url, reach, proxy, headers, limit, body)
         except TooSlow:
             raise FetchError(f"{url} took more than {self._clock.deadline:g} seconds.") from None
         except httpcore2.TimeoutException:
@@ -68,15 +68,17 @@ class Transport:
             raise FetchError(f"{failed}: it wants a login. Give it as http://NAME:PASSWORD@HOST:PORT.")
         return response
 
-    def _exchange(self, url: str, reach: Reach, proxy: str | None, headers: Mapping[str, str], limit: int) -> Response:
-        request = httpx2.Request("GET", url)
+    def _exchange(
+        self, url: str, reach: Reach, proxy: str | None, headers: Mapping[str, str], limit: int, body: bytes | None
+    ) -> Response:
+        request = httpx2.Request("GET" if body is None else "POST", url, content=body)
         request.headers.encoding = _BYTES
         for name, value in headers.items():
             request.headers[name] = value.encode(_BYTES, "replace").decode(_BYTES)
         cookies = httpx2.Cookies(self.cookies)
         cookies.set_cookie_header(request)
         pool = self._pool(request.url.scheme, proxy, reach)
-        with pool.stream("GET", _address(request.url), headers=request.headers.raw) as raw:
+        with pool.stream(request.method, _address(request.url), headers=request.headers.raw, content=body) as raw:
             chunks = cast(Iterable[bytes], raw.stream)
             reply = httpx2.Response(raw.status, headers=raw.headers, stream=_Body(chunks), request=request)
             fields = dict(reply.headers)

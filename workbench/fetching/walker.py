@@ -10,8 +10,9 @@ from workbench.fetching.fetcher import Fetched, Fetcher
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.routes.addresses import without_fragment
+from workbench.runtime.routes.dated import today_in
 from workbench.runtime.routes.walk import Ask, Role, Walk
-from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.ruleset import Ruleset
 
 
 @dataclass
@@ -23,8 +24,7 @@ class Walker:
 
     def pages(self, walk: Walk) -> Iterator[Fetched]:
         """Those to be read. One that fails is noted in the walk, and does not stop the rest."""
-        for url in walk.route.urls:
-            self.fetcher.client.take_login(url)
+        self._set_out(walk.rules)
         asks = walk.starts()[::-1]
         waiting: dict[str, Fetched] = {}
         while asks:
@@ -43,9 +43,16 @@ class Walker:
                 yield replace(waiting.pop(url), page=page)
             asks += onward.asks[::-1]
 
-    def first_page(self, route: Route) -> Page:
+    def first_page(self, rules: Ruleset) -> Page:
         """Return the page at a route's first address, even if it only leads on."""
-        return self.fetcher.fetch(route.urls[0], start=True).page
+        self._set_out(rules)
+        return self.fetcher.fetch(rules.route.urls[0], start=True).page
+
+    def _set_out(self, rules: Ruleset) -> None:
+        for url in rules.route.urls:
+            self.fetcher.client.take_login(url)
+        self.fetcher.requests = rules.route.requests or self.fetcher.requests
+        self.fetcher.today = today_in(rules.formats.time_zone)
 
     def _answer(self, ask: Ask, given: str) -> Fetched | WorkbenchError:
         answer = self._known.get(ask.url)

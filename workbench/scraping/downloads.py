@@ -40,11 +40,15 @@ class ScrapyClient(Client):
     def close(self) -> None:
         """The connections are Scrapy's."""
 
-    def exchange(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int) -> Response:
+    def exchange(self, url: str, reach: Reach, headers: Mapping[str, str], limit: int, body: bytes | None) -> Response:
         is_direct = reach.proxy(url) is None
         allowed = reach.addresses(host_of(url)) if is_direct else []
+        meta = _AS_ASKED | {
+            "dont_merge_cookies": "cookie" in map(str.lower, headers)
+        }  # or Scrapy would drop that header
+        method = "GET" if body is None else "POST"
         try:
-            reply = self._download(scrapy.Request(url, headers=dict(headers), meta=_AS_ASKED))
+            reply = self._download(scrapy.Request(url, method=method, headers=dict(headers), body=body, meta=meta))
         except (Cancelled, CancelledError):
             raise Cancelled from None
         except (DownloadCancelledError, IgnoreRequest, ValueError) as error:

@@ -15,6 +15,7 @@ from workbench.runtime.rules.ruleset import Ruleset
 if TYPE_CHECKING:
     from workbench.runtime.routes.walk import Trail, Walk
 
+_COMMAND = re.compile(r"\s*curl(?:\.exe)?\s.*://", re.DOTALL)  # it may hold secrets, which no message may repeat
 _URL = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+://")
 
 
@@ -24,11 +25,14 @@ def sort_inputs(inputs: Sequence[str], errors: list[str]) -> tuple[list[Path], l
     urls = []
     for given in inputs:
         try:
+            if _COMMAND.match(given):
+                raise WorkbenchError("A cURL command is no page. Give it to: workbench add")
             if _URL.match(given):
                 from workbench.fetching.addresses import host_of  # slow to import, and files need no fetching
+                from workbench.runtime.routes.dated import each_day
 
                 host_of(as_web(given))
-                urls.append(as_web(given))
+                urls += each_day(as_web(given))
             else:
                 paths += _files(given)
         except WorkbenchError as error:

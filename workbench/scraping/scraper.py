@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import closing
 from dataclasses import dataclass, field
@@ -67,6 +68,7 @@ class Scraper:
         from workbench.fetching.fetcher import Fetcher  # slow to import, and files need no fetching
         from workbench.fetching.walker import Walker
 
+        walk.rules = _with_secrets_from_variables(walk.rules)
         with closing(client), closing(Fetcher(client, walk.route.render, steps=walk.route.steps)) as fetcher:
             walker = Walker(fetcher)
             for number, fetched in enumerate(walker.pages(walk), 1):
@@ -100,6 +102,16 @@ class Scraper:
         varying = varying_cells(self.rules, [reading for _, reading in pages])
         for origin, reading in pages:
             yield origin, with_linked_pages(self.rules, reading, self._linked, varying)
+
+
+def _with_secrets_from_variables(rules: Ruleset) -> Ruleset:
+    requests = []
+    for request in rules.route.requests:
+        given = {name: os.environ.get(request.variable(name), "").strip() for name in request.secret_names}
+        requests.append(
+            request.with_secrets({name: text for name, text in given.items() if text and text.isprintable()})
+        )
+    return rules.model_copy(update={"route": rules.route.sending(requests)})
 
 
 def _outcome(rules: Ruleset, page: Page) -> Reading | str:

@@ -1,5 +1,7 @@
-from PySide6.QtWidgets import QCheckBox, QPlainTextEdit
+from PySide6.QtWidgets import QAbstractButton, QApplication, QCheckBox, QPlainTextEdit
 
+from tests.calendar_files import BOARDS, meetings
+from tests.fund_files import as_csv, rows
 from tests.gui.shell.driving import choose, click_source, notice_commands
 from tests.sites import EVENTS, classic
 from tests.watching import WEEK, Hall, shows_page
@@ -46,3 +48,29 @@ def test_pages_are_collected_by_clicking_one_link_of_a_list(events, analyst, sit
     assert analyst.dialog.found.text() == "2 items"
     analyst.press("Collect")
     assert [entry.name for entry in analyst.context.review.entries[-2:]] == [f"{site.url}/e/0", f"{site.url}/e/1"]
+
+
+def test_pasted_request_makes_a_source_and_its_route_shows_it_without_the_cookie(site, analyst):
+    site.routes["/api"] = lambda request: as_csv(rows()) if request.headers["Cookie"] == "sid=sesame" else (403, {}, "")
+    QApplication.clipboard().setText(f"curl '{site.url}/api' \\\n  -b 'sid=sesame' \\\n  --data-raw 'fund=WGF'")
+    analyst.keys("Ctrl+V")
+    analyst.menu("Route…")
+    shown = analyst.dialog.urls.toPlainText()
+    assert ("{secret:cookie}" in shown, "sesame" in shown) == (True, False)
+    analyst.dialog.urls.setPlainText(shown.replace("WGF", "WIF"))
+    analyst.press("Save and fetch")
+    assert (site.requests[-1].body, site.requests[-1].headers["Cookie"]) == (b"fund=WIF", "sid=sesame")
+
+
+def test_offered_feed_is_read_and_its_moved_link_is_picked_again(cli, site, analyst):
+    site.routes = {"/hall": shows_page(WEEK) + '<p><a href="/all.ics">Subscribe</a></p>', "/all.ics": meetings()}
+    QApplication.clipboard().setText(f"{site.url}/hall")
+    analyst.keys("Ctrl+V")
+    analyst.wait(lambda: any(one.text() == "Read the feed" for one in analyst.shown(QAbstractButton)))
+    analyst.press("Read the feed")
+    assert analyst.column("title") == BOARDS
+    site.routes = {"/hall": '<p><a class="new" href="/diary">Our diary</a></p>', "/diary": meetings("LOCATION:Room 4")}
+    analyst.menu("Route…")
+    analyst.press("Pick the download…")
+    analyst.click("a.new", analyst.dialog.view)
+    assert site.paths()[-1] == "/diary"

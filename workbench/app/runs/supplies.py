@@ -84,7 +84,7 @@ def supplied(
         paths, urls = sort_inputs(inputs, supply.errors)
         paths, supply.given = sort_files(rules, paths, stage.job.step)
         stage.read_files(paths)
-        supply.walk = walk_from(rules, urls, render)
+        supply.walk = walk_from(with_route(rules, rules.route.sending(route.requests)), urls, render)
     elif members is not None and not route.members and all(member.name for member in members):
         places = [place for member in members for place in member.signs.places]
         supply.walk = Walk(with_route(rules, route.among(places)))

@@ -15,6 +15,8 @@ from workbench.app.sources.exploring import explore
 from workbench.app.sources.first_rules import FirstRules, completed, guessed_rules, with_guess
 from workbench.app.sources.given import note_added
 from workbench.app.sources.naming import name_from, unused_name
+from workbench.app.sources.pasted_requests import with_requests
+from workbench.app.sources.request_secrets import with_kept_secrets
 from workbench.app.sources.routes import set_route, with_logins, with_route, without_logins
 from workbench.app.sources.sampling import Sample, drop_outdated, drop_unlinked, sample_linked, sample_list, save_pages
 from workbench.app.sources.sessions import session_file
@@ -119,8 +121,8 @@ def new_source(
     if name is not None:
         store.sources.free_name(name)
     haul = _Haul()
-    urls = _load_files(inputs, schema, haul, job)
-    route = _limited(Route(urls=tuple(urls), render=render, steps=tuple(steps)), limit)
+    inputs, route = with_requests(inputs, Route(render=render, steps=tuple(steps)))
+    route = _limited(route.starting_at(_load_files(inputs, schema, haul, job)), limit)
     with walker_for(route, job, session, for_review=True) as walker:
         found = explore(walker, schema, haul.pages, route, job)
         haul.errors += found.errors
@@ -174,7 +176,8 @@ def add_pages(
 ) -> Added:
     """Add files and addresses to a source. An address joins the route, unless it is an item's or a saved row's link."""
     rules = store.sources.rules(source.id, source.version)
-    route = _limited(rules.route, limit)
+    inputs, route = with_requests(inputs, _limited(rules.route, limit))
+    route = route.sending(with_kept_secrets(store, source.id, route.requests))
     haul = _Haul()
     urls = _load_files(inputs, rules.schema, haul, job)
     links = _links_of_rows(store, source, rules)

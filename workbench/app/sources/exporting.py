@@ -54,16 +54,20 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
         readers |= _readers(side, source)
         rules = side.with_part(rules, _portable(side, source, side.part_of(rules)))
     rules = secrets.out_of_rules(_with_names(store, source, rules))
+    variables = sorted({request.variable(name) for request in rules.route.requests for name in request.secret_names})
+    notes = [f"It holds no secrets. Give it those in the variables {', '.join(variables)}."] if variables else []
     if target == "scrapy":
         write_text(path, scrapy_spider(rules, readers))
         if any(LEFT_OUT in url for url in rules.route.urls):
-            return [f"The spider has {LEFT_OUT} for the key in its address. Give it the whole address in -a urls=."]
-        return []
+            notes.append(
+                f"The spider has {LEFT_OUT} for the key in its address. Give it the whole address in -a urls=."
+            )
+        return notes
     rules = with_route(rules, rules.route.model_copy(update={"render": needs_a_browser}))
     write_text(path, python_script(rules, readers))
     if needs_a_browser:
         return [f"The script reads saved pages only: it cannot render {source.name} or take its browser steps."]
-    return []
+    return notes
 
 
 def _with_names(store: Store, source: Source, rules: Ruleset) -> Ruleset:

@@ -8,6 +8,7 @@ from enum import Enum, auto
 from workbench.app.jobs import Job
 from workbench.app.sources import catalog, teaching_routes
 from workbench.app.sources.catalog import Added
+from workbench.app.sources.pasted_requests import as_given, starting_at_given
 from workbench.app.sources.settings import SourceSettings
 from workbench.runtime.documents.page import Page
 from workbench.runtime.errors import WorkbenchError
@@ -26,7 +27,7 @@ class Link(Enum):
 
 @dataclass(frozen=True)
 class RouteForm:
-    urls: tuple[str, ...]
+    urls: tuple[str, ...]  # each an address, or a cURL command
     fetches: bool
     render: bool
     steps: bool  # whether the recorded ones stay
@@ -45,7 +46,7 @@ def form_of(current: SourceSettings) -> RouteForm:
     if next_page is Link.NONE and route.may_grow:
         next_page = Link.PLAIN
     return RouteForm(
-        urls=route.urls,
+        urls=tuple(as_given(route)),
         fetches=current.source.fetches or not route.urls,  # whoever types the first address means it to be fetched
         render=route.render,
         steps=bool(route.steps),
@@ -98,12 +99,12 @@ def save_form(current: SourceSettings, form: RouteForm, fetch: bool, job: Job) -
 
 
 def _route_of(route: Route, form: RouteForm) -> Route:
-    route = route.starting_at(form.urls).with_limit(form.limit)
+    route = starting_at_given(route, form.urls).with_limit(form.limit)
     if form.next_page in (Link.NONE, Link.PLAIN):
         route = route.with_plain_next(form.next_page is Link.PLAIN)
     changed: dict[str, object] = {"render": form.render}
     if form.next_page is Link.NUMBERED:
-        changed |= {"next_page": numbered_for(form.pattern, form.urls), "may_grow": False}
+        changed |= {"next_page": numbered_for(form.pattern, route.urls), "may_grow": False}
     if form.file is not Link.PICKED:
         changed["file_link"] = {Link.PLAIN: PLAIN, Link.CALENDAR: CALENDAR}.get(form.file)
     if not form.steps:

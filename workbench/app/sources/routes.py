@@ -2,9 +2,12 @@
 
 from __future__ import annotations
 
+from workbench.app.sources.request_secrets import keep_secrets, with_kept_secrets
 from workbench.app.sources.revising import revise
 from workbench.logins import login_of, with_login, without_login
+from workbench.runtime.documents.text import one_line
 from workbench.runtime.rules.reads import Read
+from workbench.runtime.rules.requests import Request
 from workbench.runtime.rules.route import CALENDAR, Numbered, Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.sentences import Change, read_sentence
@@ -24,14 +27,16 @@ def without_route(rules: Ruleset) -> Ruleset:
 
 
 def without_logins(route: Route) -> Route:
-    return route.model_copy(update={"urls": tuple(dict.fromkeys(map(without_login, route.urls)))})
+    """Return the route as it is stored: with no login or secret, and with no request for an address that it lacks."""
+    urls = list(dict.fromkeys(map(without_login, route.urls)))
+    return route.starting_at(urls).sending(one.with_secrets({}) for one in route.requests if one.url in urls)
 
 
 def with_logins(store: Store, source: Source, route: Route) -> Route:
     """The route as it is fetched. This one is never stored or shown."""
     logins = store.sources.logins(source.id)
     urls = tuple(with_login(url, logins.get(url)) for url in route.urls)
-    return route.model_copy(update={"urls": urls})
+    return route.starting_at(urls).sending(with_kept_secrets(store, source.id, route.requests))
 
 
 def set_route(store: Store, source_id: int, route: Route, fetches: bool = True) -> None:
@@ -52,10 +57,11 @@ def _keep_logins(store: Store, source: Source, route: Route) -> None:
     for url in filter(login_of, route.urls):
         logins[without_login(url)] = login_of(url)
     store.sources.set_logins(source.id, logins)
+    keep_secrets(store, source.id, [request for request in route.requests if request.url in route.urls])
 
 
 def link_sentences(route: Route) -> list[str]:
-    sentences = []
+    sentences = list(map(_request_sentence, route.requests))
     for number, step in enumerate(route.steps, 1):
         sentences.append(f"Step {number}: {step.sentence}")
     if route.file_link == CALENDAR:
@@ -69,6 +75,13 @@ def link_sentences(route: Route) -> list[str]:
     elif route.may_grow:
         sentences.append("Next page: None so far; a link that says so is followed")
     return sentences
+
+
+def _request_sentence(request: Request) -> str:
+    parts = [f"{name}: {value}" for name, value in request.headers.items()]
+    parts += [f"{name}={value}" for name, value in request.query.items()]
+    parts += [] if request.body is None else [f"a POST of “{one_line(request.body)}”"]
+    return f"Sent to {request.url}: {'; '.join(parts)}"
 
 
 def _link_sentence(link: Read | Numbered | str, plain: str) -> str:

@@ -9,6 +9,7 @@ from workbench.app.delivery.passwords import forget_passwords
 from workbench.app.review.edits import change_rules
 from workbench.app.review.formats import with_formats
 from workbench.app.sources.given import forget_given
+from workbench.app.sources.request_secrets import keep_secrets
 from workbench.app.sources.routes import set_route
 from workbench.app.sources.sessions import forget_session, step_screenshots
 from workbench.app.sources.zones import follow_store_zone
@@ -89,6 +90,7 @@ class SourceSettings:
             for version in self.store.sources.versions(self.source.id):
                 urls.update(version.rules.route.urls)
             targets = self.store.targets.of(Subject(self.source.id))
+            keep_secrets(self.store, self.source.id, ())
             self.store.sources.delete(self.source.id)
             self.store.pages.sweep()
             forget_session(self.store, self.source.id)

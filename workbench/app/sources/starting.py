@@ -11,6 +11,8 @@ from pathlib import Path
 from workbench.app.jobs import Job
 from workbench.app.sources import browsing, catalog
 from workbench.app.sources.catalog import Added
+from workbench.app.sources.curl import request_of
+from workbench.app.sources.curl_words import commands_in, has_commands, is_command
 from workbench.fetching.addresses import host_of
 from workbench.runtime.documents.addresses import as_web
 from workbench.runtime.errors import Cancelled, WorkbenchError
@@ -69,7 +71,7 @@ def start_sources(store: Store, inputs: Sequence[str], schema: Schema | None, op
 def _new_source(store: Store, inputs: list[str], schema: Schema | None, opening: Opening, job: Job) -> Added:
     if opening in (Opening.PLAIN, Opening.RENDERED):
         return catalog.new_source(store, None, schema, inputs, job, opening is Opening.RENDERED)
-    if len(inputs) > 1 or "://" not in inputs[0]:
+    if len(inputs) > 1 or "://" not in inputs[0] or is_command(inputs[0]):
         raise WorkbenchError("The browser opens one address. Give one, and add the others to the source later.")
     if opening is Opening.RECORDED:
         return browsing.record_new(store, None, inputs[0], schema, job)
@@ -81,13 +83,15 @@ def _by_site(inputs: Sequence[str]) -> list[list[str]]:
     for given in inputs:
         site = ""
         if "://" in given:
-            site = host_of(given).removeprefix("www.")
+            site = host_of(request_of(given).url if is_command(given) else given).removeprefix("www.")
         groups.setdefault(site, []).append(given)
     return list(groups.values())
 
 
 def pasted_inputs(text: str) -> list[str]:
-    """Return the URLs in a pasted text, without their titles. A text with none lists files or bare addresses."""
+    """Return the URLs in a pasted text, without their titles, or its cURL commands. Any other text lists files."""
+    if has_commands(text):
+        return commands_in(text)
     if urls := list(map(as_web, _URL_IN_TEXT.findall(text))):
         bare = [line.strip() for line in text.splitlines() if _BARE_ADDRESS.fullmatch(line.strip())]
         return list(dict.fromkeys([*map(_without_closing_signs, urls), *(f"https://{address}" for address in bare)]))

@@ -120,10 +120,11 @@ def use_file_link_saying(store: Store, source: Source, words: str, job: Job) -> 
 
 def page_with_the_link(store: Store, source: Source, job: Job) -> Page:
     """Fetch the page at the source's first address. A source that reads a linked file has saved only that file."""
-    route = with_logins(store, source, _rules(store, source).route)
+    rules = _rules(store, source)
+    route = with_logins(store, source, rules.route)
     check_consent(source, route)
     with walker_for(route, job, session_file(store, source.id), for_review=True) as walker:
-        return walker.first_page(route)
+        return walker.first_page(with_route(rules, route))
 
 
 def has_calendar_feed(store: Store, source: Source) -> bool:

@@ -9,7 +9,9 @@ from pathlib import Path
 from PySide6.QtCore import QMimeData
 from PySide6.QtWidgets import QFileDialog, QWidget
 
+from workbench.app.sources.curl_words import is_command
 from workbench.app.sources.starting import pasted_inputs
+from workbench.runtime.documents.addresses import is_web
 from workbench.runtime.documents.loading import PAGE_SUFFIXES
 
 
@@ -46,4 +48,4 @@ def inputs_in(data: QMimeData | None) -> list[str]:
     if paths := [url.toLocalFile() for url in data.urls() if url.isLocalFile()]:
         return paths
     text = "\n".join(url.toEncoded().toStdString() for url in data.urls()) or data.text()
-    return [given for given in pasted_inputs(text) if given.lower().startswith(("http://", "https://"))]
+    return [given for given in pasted_inputs(text) if is_web(given) or is_command(given)]

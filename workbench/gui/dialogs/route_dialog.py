@@ -12,7 +12,7 @@ from workbench.app.sources.catalog import Added
 from workbench.app.sources.route_form import Link, RouteForm, form_of, link_fields, save_form
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.dialog import Dialog
-from workbench.gui.dialogs.fetch_dialogs import web_addresses
+from workbench.gui.dialogs.fetch_dialogs import ADDRESSES_HINT, web_addresses
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Action, button, column, holding, label, row
 from workbench.runtime.errors import WorkbenchError
@@ -23,6 +23,7 @@ from workbench.runtime.rules.sentences import read_sentence
 _FILES = {Link.NONE: "The page itself", Link.PLAIN: "The file that it offers for download"}
 _FILES |= {Link.CALENDAR: "Its calendar feed"}
 _NEXT_PAGES = {Link.NONE: "None", Link.PLAIN: "Follow a link that says “next”", Link.NUMBERED: "Numbered addresses"}
+_DAYS = "For an address that changes daily, write {today:%Y%m%d} or {business_day:%Y%m%d} in it."
 _STEPS_SHOWN = 8
 
 
@@ -40,9 +41,9 @@ class RouteDialog(Dialog):
         self._lessons = lessons
         route = current.rules.route
         form = form_of(current)
-        self.urls = QPlainTextEdit("\n".join(form.urls), tabChangesFocus=True, placeholderText="One address a line")
+        self.urls = QPlainTextEdit("\n".join(form.urls), tabChangesFocus=True, placeholderText=ADDRESSES_HINT)
         self.urls.setAccessibleName("Addresses")
-        self.urls.setFixedHeight(4 * self.fontMetrics().height() + 16)
+        self.urls.setFixedHeight((8 if route.requests else 4) * self.fontMetrics().height() + 16)
         self.fetches = _check("Runs fetch these addresses", form.fetches)
         self.scripts = _check("Render with JavaScript", form.render)
         self.steps = _check("Take the recorded steps", form.steps)
@@ -70,7 +71,10 @@ class RouteDialog(Dialog):
         steps = self._current.rules.route.steps
         goes_on = self._current.rules.schema.is_listing or given.items
         form = self._layout = QFormLayout(verticalSpacing=10, horizontalSpacing=16)
-        form.addRow("Addresses", column(self.urls, row(self.fetches, self.scripts, None, spacing=18)))
+        form.addRow(
+            "Addresses",
+            column(self.urls, label(_DAYS, "muted", wrap=True), row(self.fetches, self.scripts, None, spacing=18)),
+        )
         said = [f"{number}. {step.sentence}" for number, step in enumerate(steps[:_STEPS_SHOWN], 1)]
         if len(steps) > _STEPS_SHOWN:
             said.append(f"and {len(steps) - _STEPS_SHOWN} more")

@@ -17,6 +17,7 @@ from workbench.gui.dialogs.source_dialogs import ask_fields
 from workbench.gui.icons import icon
 from workbench.gui.shell.context import Context
 from workbench.gui.widgets import Action, Sign, button, column, frame, holding, label, row
+from workbench.runtime.documents.addresses import is_web
 from workbench.runtime.documents.text import shortened
 from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.rules.schema import Schema
@@ -129,7 +130,7 @@ class StartPage(QFrame):
     def start(self, inputs: Sequence[str]) -> None:
         if not inputs:
             return
-        if addresses := [given for given in inputs if "://" in given]:
+        if addresses := [given for given in inputs if is_web(given)]:
             self.address.setText(" ".join(addresses))
         if self._context.busy:
             self._fail(WorkbenchError("Another job is running. Wait for it or cancel it, then try again."))

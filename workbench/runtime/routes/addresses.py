@@ -8,6 +8,7 @@ from urllib.parse import parse_qsl, urlsplit
 from ..documents.addresses import as_web, is_web, joined_url, without_password
 from ..documents.document import Document, Node
 from ..rules.reads import Read
+from ..rules.requests import tag_of
 from ..rules.scopes import page_scope
 from .counters import counted_in
 
@@ -23,7 +24,7 @@ def address_key(url: str) -> str:
     from w3lib.url import canonicalize_url  # slow to import
 
     try:
-        return canonicalize_url(without_password(url))
+        return canonicalize_url(without_password(url)) + tag_of(url)
     except ValueError:
         return url
 

@@ -13,6 +13,7 @@ from ..documents.engines import Engine
 from ..documents.page import Page
 from ..documents.text import counted
 from ..rules.reads import Read
+from ..rules.requests import tag_of
 from ..rules.route import PLAIN, Numbered, Route
 from ..rules.ruleset import Ruleset
 from ..shipping.copies import FEW_ROWS
@@ -229,6 +230,8 @@ class Walk:
             self._note_dead_end(ask, "has no rows" if _is_there(ask, seen.page) else f"now leads to {seen.page.url}")
         if address is None:
             return self._at_the_end(ask, seen, document, pager)
+        if tag := tag_of(ask.start):  # it is posted the same body
+            address = without_fragment(address) + tag
         if isinstance(route.next_page, Numbered) and site_of(address) != site_of(ask.start):
             self.failures.append(f"The pattern for the pages of {ask.start} leads to another site. Change it.")
             return None

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from hashlib import sha256
 from typing import Annotated, Final, Literal
@@ -16,6 +16,7 @@ from ..errors import WorkbenchError
 from .browser_steps import BrowserSteps
 from .parts import Part
 from .reads import Read
+from .requests import Request
 
 PLAIN: Final = "plain"  # the link that any visitor would take for it, whatever the layout
 CALENDAR: Final = "calendar"  # the link to the page's own iCalendar feed
@@ -60,6 +61,7 @@ class Route(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", defer_build=True)
 
     urls: tuple[str, ...] = ()
+    requests: tuple[Request, ...] = ()  # for those of the addresses that take more than a plain GET
     render: bool = False
     steps: BrowserSteps = ()  # taken at each of `urls`
     members: Read | None = None  # with this, `urls` are indexes, and each of these links starts a member's list
@@ -85,6 +87,9 @@ class Route(BaseModel):
     def starting_at(self, urls: Sequence[str]) -> Route:
         return self.model_copy(update={"urls": tuple(urls)})
 
+    def sending(self, requests: Iterable[Request]) -> Route:
+        return self.model_copy(update={"requests": tuple(requests)})
+
     def with_limit(self, limit: int) -> Route:
         if not 1 <= limit <= MOST_PAGES:
             raise WorkbenchError(f"The page limit must be from 1 to {MOST_PAGES:,}, not {limit}.")
@@ -106,16 +111,16 @@ class Route(BaseModel):
     def for_given(self, urls: Sequence[str]) -> Route:
         """How to go on from addresses that were given with a command. They may be another list, or items."""
         if self.items:
-            return Route(urls=tuple(urls), render=self.render)
+            return Route(urls=tuple(urls), requests=self.requests, render=self.render)
         if self.urls and self.owns(urls):
             return self.starting_at(urls)
-        return self.without_addresses().starting_at(urls)
+        return self.without_addresses().starting_at(urls).sending(self.requests)
 
     def without_addresses(self) -> Route:
         """What holds for any list of the site. Steps may hold what the analyst typed, and a pattern a host."""
         if self.items:
             return Route()
-        kept = self.model_copy(update={"urls": (), "steps": (), "members": None})
+        kept = self.model_copy(update={"urls": (), "requests": (), "steps": (), "members": None})
         if isinstance(self.next_page, Numbered) and "//" in self.next_page.pattern:
             return kept.model_copy(update={"next_page": PLAIN})
         return kept

@@ -19,6 +19,7 @@ from .repeats import day_of, occurrences_of
 
 _HEADER = ["Title", "Date", "Time", "End date", "End time", "Venue", "Status", "Link", "Description", "Categories"]
 _STATUSES = {"CANCELLED": "Cancelled", "TENTATIVE": "Tentative"}
+_LONGEST_ZONE = 100  # characters of its name
 _UTC_NAMES = ("UTC", "Etc/UTC", "GMT", "Etc/GMT", "Z")
 
 
@@ -58,7 +59,7 @@ def _text(component: Any, name: str) -> str:
 def _named_zone(name: str) -> ZoneInfo | None:
     """Return the zone of that name. UTC says nothing about where the events are."""
     with suppress(ValueError, OSError):
-        zone = tzp.timezone(name) if name else None
+        zone = tzp.timezone(name) if 0 < len(name) <= _LONGEST_ZONE else None
         if isinstance(zone, ZoneInfo) and zone.key not in _UTC_NAMES:
             return zone
     return None
