@@ -81,7 +81,7 @@ def test_the_first_page_gives_the_addresses_fields_and_settings(rules, imported)
         ('{"name": "venue"', '# {"name": "venue"'),
         ('"decimal_mark": ', '"decimal_mark": ",",  # '),
     )
-    price = {"amount": "1200", "upper": None, "currency": "$"}
+    price = {"amount": "1200", "upper": None, "currency": "$", "is_lowest": True}
     assert runpy.run_path("s.py")["scrape"]() == ([{"show": EVENTS[3][0], "price": price, "_page": "show.html"}], [])
 
 

@@ -11,7 +11,7 @@ from workbench.app.history.choosing import later_quarantine, newest_records, run
 from workbench.app.history.timeline import timeline
 from workbench.app.members.naming import store_of
 from workbench.app.protected import Protected
-from workbench.app.runs.retention import retention_days, set_retention
+from workbench.app.runs.retention import prunes_records, retention_days, set_retention
 from workbench.app.sources.secrets import hiding_keys
 from workbench.cli.context import DONE, Context
 from workbench.cli.outputs import write_records
@@ -104,16 +104,19 @@ def history(context: Context, arguments: Namespace) -> int:
 
 def retention(context: Context, arguments: Namespace) -> int:
     store = context.app.store
+    if arguments.records and arguments.days in (None, _FOR_GOOD):
+        raise WorkbenchError("--records needs a number of days, as in: workbench retention 365d --records")
     if arguments.days == _FOR_GOOD:
         set_retention(store, None)
     elif arguments.days is not None:
         match = _DAYS.fullmatch(arguments.days)
         if match is None:
             raise WorkbenchError(f'"{arguments.days}" is no number of days. Give one such as 90d, or {_FOR_GOOD}.')
-        context.terminal.say(set_retention(store, int(match[1])).sentence)
+        context.terminal.say(set_retention(store, int(match[1]), arguments.records).sentence)
     days = retention_days(store)
     if days is None:
         out("The pages that runs read are kept forever.")
     else:
-        out(f"The pages that runs read are kept for {counted(days, 'day')}, and longer where they are needed.")
+        kept = "Runs, with their pages and records," if prunes_records(store) else "The pages that runs read"
+        out(f"{kept} are kept for {counted(days, 'day')}, and longer where they are needed.")
     return DONE

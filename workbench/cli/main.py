@@ -188,6 +188,7 @@ def parser() -> argparse.ArgumentParser:
     alerting.add_argument("--test", action="store_true", help="send a message to each address")
     retention = command("retention", "show or set how long runs' pages are kept", "history.retention", named=False)
     retention.add_argument("days", nargs="?", metavar="DAYS", help="such as 90d, or forever")
+    retention.add_argument("--records", action="store_true", help="delete older runs' records too, for good")
     settings = command("settings", "show or set the store's time_zone and analyst", "settings.settings", named=False)
     settings.add_argument("settings", nargs="*", metavar="NAME=VALUE")
     status = command("status", "every source, worst first", "status.status", named=False)

@@ -1,4 +1,4 @@
-"""Delete the pages that only old runs read, with all that was kept of them but the records of those runs."""
+"""Delete the pages that only old runs read, and, where the user wants that, those runs with their records."""
 
 from __future__ import annotations
 
@@ -21,6 +21,15 @@ _NEEDED = """saved OR id IN (SELECT value FROM json_each(?4))
     OR id IN (SELECT page FROM validators WHERE source IN (SELECT source FROM runs WHERE summary IS NULL))"""
 _UNNEEDED = f"""SELECT digest FROM pages WHERE id IN ({_WITH_BODIES}) GROUP BY digest HAVING NOT max({_NEEDED})"""
 _PRUNED = "SELECT id FROM pages WHERE digest IN (SELECT value FROM json_each(?))"
+_OLD_RUNS = """SELECT id FROM runs WHERE source IN (SELECT value FROM json_each(?1))
+    AND started_at < ?2 AND summary NOT NULL AND NOT confirmed AND id NOT IN (SELECT value FROM json_each(?3))
+    AND NOT EXISTS (SELECT 1 FROM snapshots AS own WHERE run = runs.id AND (confirmed OR (has_records AND NOT EXISTS (
+        SELECT 1 FROM snapshots WHERE member = own.member AND has_records AND (day, run) > (own.day, own.run)))))"""
+_UNREAD = """SELECT id FROM pages WHERE id IN (SELECT value FROM json_each(?)) AND NOT saved
+    AND NOT EXISTS (SELECT 1 FROM blobs WHERE digest = pages.digest)
+    AND NOT EXISTS (SELECT 1 FROM run_pages WHERE page = pages.id)
+    AND NOT EXISTS (SELECT 1 FROM answers WHERE page = pages.id)
+    AND NOT EXISTS (SELECT 1 FROM drafts WHERE page = pages.id)"""
 
 
 class Pruning:
@@ -48,6 +57,24 @@ class Pruning:
             # "Not modified" would be no answer without the body.
             self._db.run(f"DELETE FROM validators WHERE page IN ({_PRUNED})", digests)
         return len(rows), size
+
+    def delete_runs(self, sources: Collection[int], before: datetime, spared: Collection[int]) -> tuple[int, int]:
+        """Delete the sources' old runs, and return how many runs and bytes went. Their pages are pruned first.
+
+        It spares those runs, the confirmed ones, and each member's last with records.
+        """
+        with self._db.transaction():
+            runs = self._db.rows(_OLD_RUNS, _listed(sources), before.isoformat(), _listed(spared))
+            if not runs:
+                return 0, 0
+            old = _listed([run for (run,) in runs])
+            read = self._db.rows("SELECT page FROM run_pages WHERE run IN (SELECT value FROM json_each(?))", old)
+            self._db.run("DELETE FROM runs WHERE id IN (SELECT value FROM json_each(?))", old)
+            pages = _listed([page for (page,) in self._db.rows(_UNREAD, _listed({page for (page,) in read}))])
+            sql = "DELETE FROM readings WHERE page IN (SELECT value FROM json_each(?)) RETURNING length(reading)"
+            size = sum(size for (size,) in self._db.rows(sql, pages))
+            self._db.run("DELETE FROM pages WHERE id IN (SELECT value FROM json_each(?))", pages)
+            return len(runs), size + sweep_bases(self._db)
 
     def _delete_bodies(self, digests: str) -> int:
         bodies = "DELETE FROM blobs WHERE digest IN (SELECT value FROM json_each(?)) RETURNING length(content)"

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from datetime import UTC, datetime, timedelta
 
 import pytest
@@ -68,3 +70,27 @@ def test_each_run_prunes_until_pages_are_kept_forever(hall, cli, store):
 @pytest.mark.parametrize("days", ["6h", "many", "99999"])
 def test_bad_setting_is_refused(fund, cli, days):
     assert (cli("retention", days).code, "forever" in cli("retention").out) == (2, True)
+
+
+def test_old_runs_go_altogether_only_when_that_is_asked_for(hall, cli, store, tmp_path):
+    def runs():
+        return sorted(run.id for run in store.runs.history(1))
+
+    cli("approve", "hall", "--run", 2)
+    newest = cli("records", "hall")
+    assert cli("retention", "--records").code == 2
+    cli("deliver", "hall", f"sqlite:///{tmp_path}/out.db")
+    store._db.run("UPDATE targets SET failure = 'It is down.'")
+    cli("retention", "0", "--records")
+    assert runs() == list(range(1, DAYS + 1))
+    store._db.run("UPDATE targets SET failure = ''")
+    assert "4 runs with their records" in cli("retention", "0", "--records").err
+    assert runs() == [2, *range(6, DAYS + 1)]
+    assert store._db.value("SELECT count(*) FROM readings JOIN pages ON id = page WHERE NOT saved") == len(runs())
+    assert (cli("records", "hall"), cli("check").code, cli("history", "hall", "Moss Trio").code) == (newest, 0, 0)
+    assert hall.run(day(40)).code == 0
+    with closing(sqlite3.connect(tmp_path / "out.db")) as target:
+        assert target.execute("SELECT count(DISTINCT _run) FROM hall").fetchone()[0] == DAYS + 1
+    cli("retention", "0")
+    hall.run(day(41))
+    assert runs() == [2, *range(7, DAYS + 3)]

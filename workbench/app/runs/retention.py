@@ -1,9 +1,9 @@
-"""How long the store keeps the pages that runs read. Their records are kept for good."""
+"""How long the store keeps the pages that runs read. Their records stay, unless the user says otherwise."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from workbench.app.members.present import last_snapshots
@@ -14,6 +14,7 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 _SETTING = "retention"
+_OF_RECORDS = "retention of records"
 _MOST_DAYS = 36_500
 
 
@@ -21,10 +22,14 @@ _MOST_DAYS = 36_500
 class Pruned:
     pages: int = 0
     size: int = 0  # bytes
+    runs: int | None = None  # that were deleted with their records; None if records are kept
 
     @property
     def sentence(self) -> str:
-        return f"Pruned {counted(self.pages, 'page')} ({self.size / 1e6:,.1f} MB). Their records stay."
+        pages, size = counted(self.pages, "page"), f"{self.size / 1e6:,.1f} MB"
+        if self.runs is None:
+            return f"Pruned {pages} ({size}). Their records stay."
+        return f"Pruned {pages}, and {counted(self.runs, 'run')} with their records ({size})."
 
 
 def retention_days(store: Store) -> int | None:
@@ -34,16 +39,23 @@ def retention_days(store: Store) -> int | None:
     return None
 
 
-def set_retention(store: Store, days: int | None) -> Pruned:
-    """It takes effect at once."""
+def prunes_records(store: Store) -> bool:
+    return bool(store.setting(_OF_RECORDS))
+
+
+def set_retention(store: Store, days: int | None, of_records: bool = False) -> Pruned:
+    """Set how many days pages are kept, and whether the runs' records go with them. It takes effect at once."""
     if days is None:
+        store.set_setting(_OF_RECORDS, "")
         store.set_setting(_SETTING, "")
         return Pruned()
     if not 0 <= days <= _MOST_DAYS:
         raise WorkbenchError(f"Pages can be kept for 0 to {_MOST_DAYS:,} days, or for good.")
-    store.set_setting(_SETTING, str(days))
+    with store.transaction():
+        store.set_setting(_SETTING, str(days))
+        store.set_setting(_OF_RECORDS, "yes" if of_records else "")
     pruned = prune(store, store.sources.all())
-    if pruned.pages:
+    if pruned.pages or pruned.runs:
         store.pruning.shrink()
     return pruned
 
@@ -62,7 +74,15 @@ def prune(store: Store, sources: Sequence[Source]) -> Pruned:
             if quarantine := source.quarantine:
                 runs.add(quarantine.run)
                 pages.update(filter(None, (quarantine.page, quarantine.old_page)))
-        return Pruned(*store.pruning.prune(ids, datetime.now(UTC) - timedelta(days=days), runs, pages))
+        before = datetime.now(UTC) - timedelta(days=days)
+        pruned = Pruned(*store.pruning.prune(ids, before, runs, pages))
+        if not prunes_records(store):
+            return pruned
+        if any(target.failure for target in store.targets.all()):  # it has yet to get some of them
+            return replace(pruned, runs=0)
+        runs.update(filter(None, map(store.runs.last_with_input, ids)))
+        deleted, size = store.pruning.delete_runs(ids, before, runs)
+        return Pruned(pruned.pages, pruned.size + size, deleted)
 
 
 def _needed_runs(store: Store, source: Source) -> set[int]:

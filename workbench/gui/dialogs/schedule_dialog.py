@@ -11,7 +11,7 @@ from PySide6.QtWidgets import QCheckBox, QComboBox, QFormLayout, QLineEdit, QSpi
 from workbench.app.delivery.subjects import ALL_SOURCES, Subject, name_of, sources_of
 from workbench.app.jobs import Job
 from workbench.app.runs import schedules, system_scheduler
-from workbench.app.runs.retention import retention_days, set_retention
+from workbench.app.runs.retention import prunes_records, retention_days, set_retention
 from workbench.app.runs.schedules import NEVER, PERIODS, PlainSchedule
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.shell.context import Context
@@ -46,8 +46,12 @@ class ScheduleDialog(Dialog):
         self.unattended.setChecked(system_scheduler.is_installed(store) or not schedules.next_runs(store))
         self.days = QSpinBox(minimum=_FOR_GOOD, maximum=36_500, suffix=" days")
         self.days.setSpecialValueText("For good")
-        self._kept = retention_days(store)
-        self.days.setValue(_FOR_GOOD if self._kept is None else self._kept)
+        self.records_too = QCheckBox("Then delete their records too")
+        self._kept = days, of_records = retention_days(store), prunes_records(store)
+        self.days.setValue(_FOR_GOOD if days is None else days)
+        self.records_too.setChecked(of_records)
+        self.records_too.setEnabled(days is not None)
+        self.days.valueChanged.connect(lambda value: self.records_too.setEnabled(value != _FOR_GOOD))
         self.arrange(self._lay_out(), None, verb="Save", action=self._save, closes=False)
         cron = schedules.shared_schedule(store) if source is None else schedules.own_schedule(store, source)
         self._take(cron or (PlainSchedule().cron if proposes else cron))
@@ -69,7 +73,7 @@ class ScheduleDialog(Dialog):
         self._form.addRow("On", self._week)
         self._form.addRow("", self.meaning)
         self._form.addRow("", self.unattended)
-        self._form.addRow("Keep runs' pages", row(self.days, label("Their records are always kept.", "muted"), None))
+        self._form.addRow("Keep runs' pages", row(self.days, self.records_too, None))
         self._form.setRowVisible(4, self._source is None)
         return self._form
 
@@ -118,13 +122,14 @@ class ScheduleDialog(Dialog):
         schedules.set_schedule(self._store, self._sources, self._chosen(), datetime.now(UTC))
         self._context.stored.emit()
         days = None if self.days.value() == _FOR_GOOD else self.days.value()
-        self.start(self._context, "Saving", partial(self._apply, self.unattended.isChecked(), days), self._saved)
+        kept = days, days is not None and self.records_too.isChecked()
+        self.start(self._context, "Saving", partial(self._apply, self.unattended.isChecked(), kept), self._saved)
 
-    def _apply(self, unattended: bool, days: int | None, job: Job) -> list[str]:
+    def _apply(self, unattended: bool, kept: tuple[int | None, bool], job: Job) -> list[str]:
         """Make the changes that take time, and return what to tell the user."""
         told = []
-        if days != self._kept:
-            told.append(set_retention(self._store, days).sentence)
+        if kept != self._kept:
+            told.append(set_retention(self._store, *kept).sentence)
         if unattended and schedules.next_runs(self._store):
             told.append(system_scheduler.install(self._store))
         elif not unattended and system_scheduler.is_installed(self._store):
