@@ -1,9 +1,9 @@
 """Measures the precision and recall of a collection's merge, on real titles and made-up variations of them.
 
-    python -m tests.benchmarks.merged_titles EXAM_FOLDER [-v]
+    python -m tests.benchmarks.merged_titles EXAM_FOLDER [-v] [--kinds]
 
-Each pair is listed by two sources for one venue and one minute, so the title alone decides. Every other site is held out,
-and so are some kinds of variation: -v prints no pair of those, and nothing is to be tuned on them.
+Each pair is listed by two sources for one venue and one minute, so the title alone decides. Half the sites are held out,
+and so are some kinds of variation: -v prints no pair of those. --kinds gives the counts of each kind.
 """
 
 import html

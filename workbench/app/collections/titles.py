@@ -58,9 +58,9 @@ class Title:
     whole: str  # its letters and digits, without any notice or remark
     words: tuple[str, ...]  # those of the name alone, which also lacks its year and the billing around it
     name: str  # those words, joined
-    parts: frozenset[str]  # of the name, as a colon or a dash divides it
     asides: tuple[str, ...]  # its years, its age rating, its billing and whether it is a film; each may be empty
-    is_cut: bool
+    is_cut: bool  # it ends in an ellipsis
+    has_ellipsis: bool
 
 
 @lru_cache(maxsize=4096)  # a film has many showings
@@ -79,9 +79,9 @@ def title_of(text: str, venue: str = "") -> Title:
         whole="".join(map("".join, whole)) or title.strip(),
         words=words,
         name="".join(words) or title.strip(),
-        parts=frozenset(map("".join, parts)),
         asides=("".join(_ANY_YEAR.findall(title)), "".join(_AGE.findall(full)), billing, _medium(title)),
         is_cut=bool(_ELLIPSIS.search(title)),
+        has_ellipsis="..." in title,
     )
 
 
@@ -126,7 +126,7 @@ def title_likeness(one: Title, other: Title) -> Likeness:
         return Likeness.UNSURE if _are_close(one, other) else Likeness.DIFFERENT
     if one.whole == other.whole:
         return Likeness.SAME if _numbers(one) == _numbers(other) else Likeness.UNSURE
-    if one.name == other.name or (one.parts and one.parts == other.parts):
+    if one.name == other.name:
         return Likeness.LIKE
     if _is_mistyped(one.words, other.words) or _is_cut_from(one, other) or _is_cut_from(other, one):
         return Likeness.LIKE
@@ -152,13 +152,13 @@ def _is_mistyped(ours: tuple[str, ...], theirs: tuple[str, ...]) -> bool:
         return False
     one, other = differing[0]
     is_long = min(len(one), len(other)) >= _SHORTEST_MISTYPED and (one + other).isalpha()
-    is_inside = one[0] == other[0] and one[-1] == other[-1]
+    is_inside = one[0] == other[0] and one[-1] == other[-1] and one not in other and other not in one
     is_slip = len(one) != len(other) or sorted(one) == sorted(other)
     return is_long and is_inside and is_slip and OSA.distance(one, other) == 1
 
 
 def _is_cut_from(cut: Title, full: Title) -> bool:
-    return cut.is_cut and len(cut.whole) >= _SHORTEST_CUT and full.whole.startswith(cut.whole)
+    return cut.is_cut and not full.has_ellipsis and len(cut.whole) >= _SHORTEST_CUT and full.whole.startswith(cut.whole)
 
 
 def _are_close(one: Title, other: Title) -> bool:
