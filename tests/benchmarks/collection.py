@@ -3,7 +3,7 @@
     python -m tests.benchmarks.collection [SOURCES...]
 
 Four in five sources are venues with 100 events each. The rest list 100 of those again, under other spellings.
-Each source runs on two days. The stores are made by real runs under copied rules, which takes longer than what is timed.
+The stores are made by real runs, each under rules of its own, which takes longer than what is timed.
 """
 
 import random
@@ -15,7 +15,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from tests.guards.lists import words
-from tests.sites import schema
 from workbench.app.collections.changes import mornings_changes
 from workbench.app.collections.choosing import collect
 from workbench.app.collections.merged import newest_merged
@@ -24,11 +23,13 @@ from workbench.app.jobs import Job
 from workbench.app.review.approval import approve
 from workbench.app.runs.running import run_source
 from workbench.app.sources.catalog import new_source
+from workbench.app.sources.templates import template
 from workbench.app.store_settings import change_settings
 from workbench.store.store import Store
 
 EVENTS = 100
-FIELDS = schema("listing", title="text", date="date", time="time", venue="text", price="money")
+FIELDS = template("programme")
+COLUMNS = ("title", "date", "time", "venue", "price")
 SPELLINGS = ("{}", "{} (live)", "{} + support", "The {}", "{}: Album Launch")
 
 
@@ -53,7 +54,7 @@ def run_all(store, lists, page):
     rules = None
     for number, rows in enumerate(lists):
         body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-        header = "".join(f"<th>{field.name}</th>" for field in FIELDS.fields)
+        header = "".join(f"<th>{name}</th>" for name in COLUMNS)
         page.write_text(f'<html lang="en"><meta charset="utf-8"><table><tr>{header}</tr>{body}</table></html>', encoding="utf-8")  # fmt: skip
         name = f"source {number}"
         if store.sources.find(name) is None and rules is None:
@@ -61,7 +62,7 @@ def run_all(store, lists, page):
             approve(store, source, Job())
             rules = store.sources.rules(source.id, store.sources.get(source.id).approved)
         elif store.sources.find(name) is None:
-            store.sources.approve(store.sources.create(name, rules, "a copy", "").id, 1)
+            store.sources.approve(store.sources.create(name, rules.model_copy(update={"name": name}), "a copy", "").id, 1)
         run_source(store, store.sources.named(name), Job(), [str(page)])
 
 

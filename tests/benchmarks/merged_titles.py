@@ -138,7 +138,7 @@ def main(exam, is_verbose):
             print(f"  {kinds}: precision {precision:.2%} ({two['merged']} false merges in {two.total():,} pairs, {two['asked']:,} asked),", end=" ")  # fmt: skip
             print(f"recall {one['merged'] / one.total():.1%} of {one.total():,}, with the questions {1 - one['apart'] / one.total():.1%}")  # fmt: skip
             for key, found in counts.items():
-                if key[:2] == (sites, kinds) and len(key) == 4 and ((is_verbose and key[:2] == ("tuned sites", "tuned kinds")) or "--kinds" in sys.argv):  # fmt: skip
+                if key[:2] == (sites, kinds) and len(key) == 4 and "--kinds" in sys.argv:
                     print(f"    {key[3]}: {dict(found)}")
 
 

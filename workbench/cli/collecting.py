@@ -122,7 +122,7 @@ def records(context: Context, collection: Collection, arguments: Namespace) -> i
     if arguments.texts:
         raise WorkbenchError(f"{collection.name} is a collection, which has typed values only. Leave out --texts.")
     if arguments.run is None:
-        merged = newest_merged(store, collection, context.job, getattr(arguments, "as_of", None))
+        merged = newest_merged(store, collection, context.job, arguments.as_of)
     else:
         merged = merged_after(store, collection, arguments.run, context.job)
     if not merged.parts:

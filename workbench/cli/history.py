@@ -31,8 +31,8 @@ def _of_collection(context: Context, collection: Collection, arguments: Namespac
     """Run the command of the same name for a collection."""
     from workbench.cli import collecting  # a source's records do without the merge
 
-    if arguments.member or getattr(arguments, "as_of", None):
-        raise WorkbenchError(f"{arguments.name} is a collection. --member and --as-of go with one of its sources.")
+    if arguments.member:
+        raise WorkbenchError(f"{arguments.name} is a collection. --member goes with one of its sources.")
     command = {"records": collecting.records, "diff": collecting.diff, "history": collecting.history}
     return command[arguments.command](context, collection, arguments)
 

@@ -15,6 +15,7 @@ from workbench.exports.calendar_zones import zone_component
 from workbench.exports.events import EventFields, in_named_zone
 from workbench.exports.files import whole_file
 from workbench.exports.tables import Row, Table, plain_text
+from workbench.runtime.collector import collector_paused
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.values.texts import ImageType
@@ -66,6 +67,7 @@ def new_uid(schema: Schema, fields: EventFields, row: Row, owner: str, taken: Co
     return uid
 
 
+@collector_paused()
 def write_calendar(tables: Sequence[Table], path: Path) -> list[str]:
     """Returns what to tell the user. A row may bring its `_uid`, its `_sequence`, its `_url` and its `_run_at`."""
     from icalendar import Calendar  # slow to import

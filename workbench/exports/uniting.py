@@ -46,7 +46,7 @@ class United:
         return self._blank | {name: values[own] for own, name in self.names(schema).items()}
 
 
-def one_table(tables: Sequence[Table]) -> Table:
+def united_table(tables: Sequence[Table]) -> Table:
     """Return the rows of all these tables, with all their fields."""
     united = United(table.schema for table in tables)
     extras = tuple(dict.fromkeys(chain.from_iterable(table.extras for table in tables)))

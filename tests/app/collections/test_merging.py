@@ -29,7 +29,7 @@ def outcome(*sources):
         ("Moss Trio", "Weir presents: Moss Trio feat. Ada", "merged"),
         ("Heron Quartet", "Heron Qaurtet", "merged"),
         ("Tides: Part Two", "Tides - Part II", "merged"),
-        ("The Ballad of the Weir and the Old Mill", "The Ballad of the Weir and the Old M…", "merged"),
+        ("The Ballad of the Weir and the Lantern Keeper", "The Ballad of the Weir and the Lantern K…", "merged"),
         ("Leeds - York", "York - Leeds", "asked"),
         ("Tides", "Tides 2", "asked"),
         ("Heron", "Herons", "asked"),

@@ -52,8 +52,7 @@ def calendar_table(merged: Merged) -> Table:
 
 def _name(event: Event) -> str:
     """Return what an event is known by when none of its listings was in the last calendar."""
-    venue = venue_key(event.values["venue"] or "") or event.sources[0]
-    return _digest([title_of(event.values["title"] or "").whole, event.values["start"][:16], venue])
+    return _digest([title_of(event.values["title"] or "").whole, event.values["start"][:16], event.venue_key])
 
 
 def _listing_name(listing: Entry, record: PastRecord) -> str:

@@ -18,6 +18,7 @@ from workbench.app.history.following_edits import is_next_in_a_series
 from workbench.app.history.snapshots import PastRecord
 from workbench.app.jobs import Job
 from workbench.app.store_settings import store_zone
+from workbench.runtime.collector import collector_paused
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.collections import Collection
 from workbench.store.store import Store
@@ -158,6 +159,7 @@ def _last_run_before_a_repeat(runs: Sequence[tuple[int, int, str]]) -> int | Non
     return end
 
 
+@collector_paused()
 def _changes(now: Merged, old_run: int, new_run: int, job: Job) -> Morning:
     store, collection = now.store, now.collection
     then = merged_from(store, collection, parts_after(store, collection, old_run, now.parts), job, now.united)
@@ -192,24 +194,26 @@ def _earlier_events(then: Merged, now: Merged) -> dict[Event, Event]:
                 earlier[event] = old
                 break
     survivors = {was_in[record] for record in earlier_records.values() if record in was_in}
+    venues = {old.venue_key for old in then.all_events if old not in survivors}
+    venues &= {event.venue_key for event in now.all_events if event not in earlier}
     for with_start in (True, False):  # another source has taken it over; or it has moved both its day and its time
-        olds, news = _by_name(then.all_events, with_start), _by_name(now.all_events, with_start)
+        olds, news = (_by_name(merged.all_events, venues, with_start) for merged in (then, now))
         for name, event in news.items():
             old = olds.get(name)
-            today = event.entries[0].reader.part.read_at.date()
-            if old and old not in survivors and event not in earlier and not is_next_in_a_series(old, event, today):
+            if old is None or old in survivors or event in earlier:
+                continue
+            if not is_next_in_a_series(old, event, event.entries[0].reader.part.read_at.date()):
                 earlier[event] = old
                 survivors.add(old)
     return earlier
 
 
-def _by_name(events: Sequence[Event], with_start: bool) -> dict[Hashable, Event]:
-    """Return the events that alone have their title at their venue, or at their venue and start."""
+def _by_name(events: Sequence[Event], venues: set[str], with_start: bool) -> dict[Hashable, Event]:
+    """Return the events at these venues that alone have their title there, or their title and start."""
     named: dict[Hashable, list[Event]] = {}
     for event in events:
-        if event.start and event.values["title"]:
-            venue = venue_key(event.values["venue"] or "") or event.sources[0]
-            name = (title_of(event.values["title"]).whole, venue, with_start and event.values["start"])
+        if event.start and event.values["title"] and event.venue_key in venues:
+            name = (title_of(event.values["title"]).whole, event.venue_key, with_start and event.values["start"])
             named.setdefault(name, []).append(event)
     return {name: found[0] for name, found in named.items() if len(found) == 1}
 

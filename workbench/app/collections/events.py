@@ -9,7 +9,7 @@ from functools import cached_property
 
 from workbench.app.collections.merging import Listing
 from workbench.app.collections.parts import Part
-from workbench.app.collections.venues import names_a_place
+from workbench.app.collections.venues import names_a_place, venue_key
 from workbench.app.history.edited import EDITED
 from workbench.app.history.one_off_edits import Located
 from workbench.app.history.placing import written_moment
@@ -39,11 +39,10 @@ class Reader:
         self.part = part
         self.snapshot = snapshot = part.snapshot
         self.source = snapshot.source.name
-        self.placing = snapshot.placing()
+        self.placing = part.placing
         self.facts = {"_run_at": snapshot.run_at, "_member": snapshot.member, "_run": snapshot.id}
         self.united = united
         self._host = self.placing.venue or " ".join(dict.fromkeys([self.source, snapshot.member]))
-        self._keys = snapshot.keys()
 
     def listing(self, record: PastRecord, is_withdrawn: bool = False) -> Listing[Entry]:
         entry = self.entry(record, is_withdrawn)
@@ -53,7 +52,7 @@ class Reader:
         return Listing(entry, self.source, title, entry.start, venue, self._host, lasts_days)
 
     def entry(self, record: PastRecord, is_withdrawn: bool = False) -> Entry:
-        own = self._keys.out_of_row(record.values | {"_page": record.read["_page"]})
+        own = self.part.keys.out_of_row(record.values | {"_page": record.read["_page"]})
         values = self.united.row(record.schema, own)
         fields = record.events
         if fields is None:
@@ -126,6 +125,11 @@ class Event(PastRecord):
     @property
     def is_all_day(self) -> bool:
         return self.start is not None and not isinstance(self.start, datetime)
+
+    @cached_property
+    def venue_key(self) -> str:
+        """Return an event's venue as it is compared, or its source where it names none."""
+        return (self.start and venue_key(self.values["venue"] or "")) or self.sources[0]
 
     def mentions(self, text: str) -> bool:
         """Return whether one of its values or sources has this text, which is in lower case."""

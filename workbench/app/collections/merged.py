@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import astuple, dataclass
 from datetime import date, datetime
 from fnmatch import translate
@@ -100,7 +100,7 @@ class Merged:
         """Return the fields, less the sources' own that only say an event's title, start, venue or status again."""
         repeating: set[str] = set()
         for part in self.parts.values():
-            if roles := EventFields.of(part.past.schema):
+            if roles := part.roles:
                 names = self.united.names(part.past.schema)
                 repeating.update(names[name] for name in astuple(roles) if name and name != roles.link)
         return [field for field in self.united.schema.fields if field in EVENT_FIELDS or field.name not in repeating]
@@ -115,7 +115,7 @@ class Merged:
     @cached_property
     def time_zone(self) -> str | None:
         """Return the store's zone, or else that of the first source that has one."""
-        zones = [self.store.setting(TIME_ZONE), *(part.snapshot.time_zone for part in self.parts.values())]
+        zones = [self.store.setting(TIME_ZONE), *(part.time_zone for part in self.parts.values())]
         return next((name for name in zones if name and name != "local"), None)
 
     def leaves_out(self, event: Event) -> bool:
@@ -171,7 +171,7 @@ class Merged:
     def lacks_a_zone(self) -> bool:
         """Return whether some starts have no offset, and their source has not been told to keep them so."""
         readers = {entry.reader for entry in self._dated_entries() if entry.reader.placing.zone is None}
-        return any(reader.snapshot.time_zone is None for reader in readers)
+        return any(reader.part.time_zone is None for reader in readers)
 
     def _dated_entries(self) -> Iterable[Entry]:
         for event in self.all_events:
@@ -193,32 +193,34 @@ class Merged:
         return notes
 
 
-def fields_of(store: Store, collection: Collection, parts: Iterable[Part] = ()) -> United:
+def fields_of(store: Store, collection: Collection, parts: Sequence[Part] = ()) -> United:
     """Return the fields of a collection: those of an event if it has any, and then all of its sources' own."""
     schemas = [part.past.schema for part in parts]
-    for source in sources_of(store, collection):
+    shipped = {part.snapshot.source.id for part in parts}
+    for source in map(store.sources.get, (id for id in collection.sources if id not in shipped)):
         schemas.append(as_shipped(store.sources.rules(source.id, source.approved or source.version).schema))
     return United(schemas, EVENT_FIELDS if any(map(EventFields.of, schemas)) or not schemas else ())
 
 
+@collector_paused()
 def newest_merged(store: Store, collection: Collection, job: Job, as_of: date | None = None) -> Merged:
     """Return the collection of each member's newest snapshot, or its newest up to a day."""
     collection = store.collections.get(collection.id)
-    return merged_from(store, collection, newest_parts(store, collection, as_of), job)
+    return merged_from(store, collection, newest_parts(store, collection, job, as_of), job)
 
 
 @collector_paused()
 def merged_from(
     store: Store, collection: Collection, parts: Mapping[int, Part], job: Job, united: United | None = None
 ) -> Merged:
-    united = united or fields_of(store, collection, parts.values())
+    united = united or fields_of(store, collection, list(parts.values()))
     by_source: dict[int, list[Listing[Entry]]] = {}
     for number, part in enumerate(parts.values()):
-        job.step("Reading the sources", number, len(parts))
+        job.step("Merging", number, len(parts))
         reader = Reader(part, united)
         listings = by_source.setdefault(part.snapshot.source.id, [])
         listings += map(reader.listing, part.records)
-        if EventFields.of(part.past.schema):
+        if part.roles:
             listings += [reader.listing(record, is_withdrawn=True) for record in withdrawn_cancellations(part)]
     found = merging.merge(list(by_source.values()), _answers(collection.choices))
     made = (event_of(united, [listing.item for listing in listings]) for listings in found.events)

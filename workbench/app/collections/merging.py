@@ -17,6 +17,7 @@ from workbench.app.collections.venues import names_a_place, related_venues, venu
 Item = TypeVar("Item")
 
 VENUE, TITLE, START = "venue", "title", "start"
+_UNKNOWN = "?"  # starts the key of a venue that is not named
 _NEAR = timedelta(minutes=90)  # one source may give the time of the doors, and another that of the show
 _MOST_CANDIDATES = 12  # under one key; with more, as where no cinema is named, none is likelier than the rest
 
@@ -80,6 +81,7 @@ class _Form(NamedTuple):
     title: Title
     place: str
     start: date
+    moments: tuple[date, ...]  # the start as the clock on the wall has it, and then as an instant if it has a zone
     is_placed: bool  # its venue is known; if not, `place` stands for its host
     lasts_days: bool
 
@@ -105,6 +107,7 @@ class _Merging(Generic[Item]):
         self._index: dict[Hashable, list[_Event[Item]]] = defaultdict(list)
         self._unsure: list[tuple[_Event[Item], _Event[Item], tuple[Doubt, ...]]] = []
         hosted = {(_place_of(listing), listing.host): None for listings in sources for listing in listings}
+        self._has_unplaced = any(place.startswith(_UNKNOWN) for place, _ in hosted)
         joined = [(doubt.one, doubt.other) for doubt in answers.same if doubt.about == VENUE]
         self._related = related_venues([place for place, _ in hosted], joined)
         for place, host in hosted:  # a venue's own list may name only its rooms, such as "The Loft"
@@ -128,8 +131,10 @@ class _Merging(Generic[Item]):
             event.sources.add(listing.source)
             if form and form not in event.forms:
                 event.forms.append(form)
-                for key in _keys(form, form.place) + _keys_anywhere(form, form.is_placed):
+                for key in _keys(form, form.place):
                     self._index[key].append(event)
+                if self._has_unplaced:
+                    self._index[_key_anywhere(form, form.is_placed)].append(event)
 
     def _fits(self, form: _Form) -> dict[_Event[Item], _Fit]:
         """Return the events that a listing may be."""
@@ -137,8 +142,9 @@ class _Merging(Generic[Item]):
         for place in self._related[form.place]:
             for key in _keys(form, place):
                 candidates += self._index.get(key, ())
-        for key in _keys_anywhere(form, False) + ([] if form.is_placed else _keys_anywhere(form, True)):
-            if len(elsewhere := self._index.get(key, ())) <= _MOST_CANDIDATES:
+        for is_placed in {False, not form.is_placed} if self._has_unplaced else ():
+            elsewhere = self._index.get(_key_anywhere(form, is_placed), ())
+            if len(elsewhere) <= _MOST_CANDIDATES:
                 candidates += elsewhere
         fits = {}
         for event in dict.fromkeys(candidates):
@@ -220,44 +226,40 @@ def _assigned(fits: dict[Listing[Item], dict[_Event[Item], _Fit]]) -> dict[Listi
 def _place_of(listing: Listing[Item]) -> str:
     if names_a_place(listing.venue):
         return venue_key(listing.venue)
-    return "?" + listing.host.encode().hex()  # one word, which no venue's name has
+    return _UNKNOWN + listing.host.encode().hex()  # one word, which no venue's name has
 
 
 def _form_of(listing: Listing[Item]) -> _Form | None:
     if listing.start is None or not listing.title:
         return None
     title = title_of(listing.title, listing.venue)
-    return _Form(title, _place_of(listing), listing.start, names_a_place(listing.venue), listing.lasts_days)
+    start = listing.start
+    return _Form(title, _place_of(listing), start, _moments(start), names_a_place(listing.venue), listing.lasts_days)
 
 
-def _moments(start: date) -> list[date]:
-    """Return a start as the clock on the wall has it, and as an instant if it has a zone."""
+def _moments(start: date) -> tuple[date, ...]:
+    """Return a start by the wall, and with a fixed offset: Python compares two times of one zone by the wall."""
     if isinstance(start, datetime) and start.tzinfo:
-        return [start.replace(tzinfo=None), _instant(start)]
-    return [start]
-
-
-def _instant(start: datetime) -> datetime:
-    """Python compares two times of one zone by the wall, which shows an hour twice when the clocks go back."""
-    return datetime.fromisoformat(start.isoformat())
+        return start.replace(tzinfo=None), datetime.fromisoformat(start.isoformat())
+    return (start,)
 
 
 def _keys(form: _Form, place: str) -> list[Hashable]:
     """Return the keys that find an event at a place: by its start, and by its name on its day."""
-    keys: list[Hashable] = [(place, moment) for moment in _moments(form.start)]
+    keys: list[Hashable] = [(place, moment) for moment in form.moments]
     return [*keys, (place, form.start.toordinal(), form.title.name)]
 
 
-def _keys_anywhere(form: _Form, is_placed: bool) -> list[Hashable]:
-    """Return the keys that find an event by its start and name, among those whose venue is known or is not."""
-    return [(is_placed, _moments(form.start)[-1], form.title.name)]
+def _key_anywhere(form: _Form, is_placed: bool) -> Hashable:
+    """Return the key that finds an event by its start and name, among those whose venue is known or is not."""
+    return is_placed, form.moments[-1], form.title.name
 
 
 def _start_likeness(one: _Form, other: _Form) -> Likeness:
     ours, theirs = one.start, other.start
     if isinstance(ours, datetime) and isinstance(theirs, datetime):
         by = -1 if ours.tzinfo and theirs.tzinfo else 0
-        gap = abs(_moments(ours)[by] - _moments(theirs)[by])
+        gap = abs(one.moments[by] - other.moments[by])
         if not gap:
             return Likeness.SAME
         return Likeness.UNSURE if gap <= _NEAR else Likeness.DIFFERENT

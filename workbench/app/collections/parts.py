@@ -12,22 +12,27 @@ from workbench.app.history.days import newest_snapshots
 from workbench.app.history.following_edits import is_next_in_a_series
 from workbench.app.history.known import Matches, matches
 from workbench.app.history.snapshots import Past, PastRecord
+from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
+from workbench.exports.events import EventFields
+from workbench.runtime.collector import collector_paused
 from workbench.store.collections import Collection
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
 
-@dataclass(eq=False)
 class Part:
-    snapshot: RunReport
-    past: Past
+    """All that needs the source's rules is done at once, since the store keeps only a few sources' rules in hand."""
 
-    @cached_property
-    def records(self) -> list[PastRecord]:
-        """Return what the snapshot shipped, and what it only held back as that last shipped."""
-        known = known_after(self.past, self.snapshot.run)
-        return [*known.shipped, *known.waiting]
+    def __init__(self, snapshot: RunReport, past: Past | None = None) -> None:
+        self.snapshot = snapshot
+        self.past = past or Past(snapshot.store, snapshot.source, snapshot.summary.version)
+        self.roles = EventFields.of(self.past.schema)
+        self.time_zone = snapshot.time_zone
+        self.placing = snapshot.placing()
+        self.keys = snapshot.keys()
+        known = known_after(self.past, snapshot.run)
+        self.records = [*known.shipped, *known.waiting]  # one that is only held back is as it last shipped
 
     @cached_property
     def read_at(self) -> datetime:
@@ -45,15 +50,18 @@ def sources_of(store: Store, collection: Collection) -> list[Source]:
     return [store.sources.get(id) for id in collection.sources]
 
 
-def newest_parts(store: Store, collection: Collection, as_of: date | None = None) -> dict[int, Part]:
+@collector_paused()
+def newest_parts(store: Store, collection: Collection, job: Job, as_of: date | None = None) -> dict[int, Part]:
     """Return each member's part by the member's id, in the order of the sources."""
     parts = {}
-    for source in sources_of(store, collection):
+    for number, source in enumerate(sources_of(store, collection)):
+        job.step("Reading the sources", number, len(collection.sources))
         for snapshot in newest_snapshots(store, source, as_of):
-            parts[snapshot.member_id] = _part(snapshot)
+            parts[snapshot.member_id] = Part(snapshot)
     return parts
 
 
+@collector_paused()
 def parts_after(store: Store, collection: Collection, run: int, later: Mapping[int, Part]) -> dict[int, Part]:
     """Return the parts as they were after a run. Their fields have the names that they have in the `later` parts."""
     parts = {}
@@ -67,11 +75,7 @@ def parts_after(store: Store, collection: Collection, run: int, later: Mapping[i
                 snapshot = RunReport(own, source, then)
                 now = later.get(member.id)
                 if now is None:
-                    parts[member.id] = _part(snapshot)
+                    parts[member.id] = Part(snapshot)
                 else:
                     parts[member.id] = now if now.snapshot.id == then.id else Part(snapshot, now.past)
     return parts
-
-
-def _part(snapshot: RunReport) -> Part:
-    return Part(snapshot, Past(snapshot.store, snapshot.source, snapshot.summary.version))

@@ -15,7 +15,7 @@ from workbench.exports.calendars import check_typed, event_fields, is_calendar, 
 from workbench.exports.events import EventFields
 from workbench.exports.records import FORMATS, check_output, write_file
 from workbench.exports.tables import Row, Table
-from workbench.exports.uniting import one_table
+from workbench.exports.uniting import united_table
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.rows import as_shipped
 from workbench.store.sources import Source
@@ -123,7 +123,7 @@ def write_together(reports: Sequence[RunReport], path: Path, job: Job, typed: bo
 
 def table_of_all(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> Table:
     """Return the records of several sources with all their fields, each with its `_source`."""
-    return one_table([replace(one, extras=("_source", *one.extras)) for one in _tables(reports, path, job, typed)])
+    return united_table([replace(one, extras=("_source", *one.extras)) for one in _tables(reports, path, job, typed)])
 
 
 def _tables(reports: Sequence[RunReport], path: Path, job: Job, typed: bool) -> list[Table]:

@@ -61,7 +61,7 @@ class _Shown:
 
 
 def _summary(merged: Merged) -> str:
-    zones = {part.snapshot.time_zone for part in merged.parts.values()}
+    zones = {part.time_zone for part in merged.parts.values()}
     if not merged.has_events or merged.time_zone is None:
         return merged.sentence
     where = f"in {next(iter(zones), None) or merged.time_zone}" if len(zones) < 2 else "those of each source's zone"
