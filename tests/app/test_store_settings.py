@@ -32,11 +32,11 @@ def test_one_bad_setting_changes_none(cli, store, word, cause):
 
 def test_sources_follow_the_stores_zone_until_they_have_their_own(cli, store):
     def starts():
-        return [venue.run() and cli("records", name).lines[0]["_start"][16:] for name, venue in venues.items()]
+        assert [venue.run().summary.status for venue in venues.values()] == ["healthy"] * 2
+        return [cli("records", name).lines[0]["_start"][16:] for name in venues]
 
-    venues = {"mill": Venue(store, "mill", MILL)}
+    venues = {"mill": Venue(store, "mill", MILL), "city": Venue(store, "city", CITY)}
     cli("settings", "time_zone=Europe/Paris")
-    venues["city"] = Venue(store, "city", CITY)
     assert starts() == [":00+01:00"] * 2
     cli("formats", "mill", "time_zone=Europe/Paris")
     cli("settings", "time_zone=America/New_York")

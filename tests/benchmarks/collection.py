@@ -62,7 +62,9 @@ def run_all(store, lists, page):
             approve(store, source, Job())
             rules = store.sources.rules(source.id, store.sources.get(source.id).approved)
         elif store.sources.find(name) is None:
-            store.sources.approve(store.sources.create(name, rules.model_copy(update={"name": name}), "a copy", "").id, 1)
+            store.sources.approve(
+                store.sources.create(name, rules.model_copy(update={"name": name}), "a copy", "").id, 1
+            )
         run_source(store, store.sources.named(name), Job(), [str(page)])
 
 

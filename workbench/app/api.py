@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import json
 import os
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from workbench.app.application import App
-from workbench.app.delivery.catching_up import Deliveries
+from workbench.app.collections import choosing
+from workbench.app.collections.changes import changes_between
+from workbench.app.collections.editing import editable_named
+from workbench.app.collections.merged import newest_merged
+from workbench.app.delivery.catching_up import Deliveries, deliver_changes
 from workbench.app.delivery.subjects import sources_of, subject_named
 from workbench.app.delivery.targets import add_target
+from workbench.app.history.changes import difference
+from workbench.app.history.choosing import newest_records, runs_to_compare
 from workbench.app.history.origin import RecordOrigin, origins_named
 from workbench.app.jobs import Job
 from workbench.app.runs import schedules, system_scheduler
@@ -20,6 +28,9 @@ from workbench.app.runs.follow_up import FollowUp
 from workbench.app.sources.handing_back import Merged, import_or_merge
 from workbench.app.sources.handover import Imported
 from workbench.app.sources.merged_rules import Side
+from workbench.app.sources.secrets import hiding_keys
+from workbench.app.store_settings import change_settings, store_settings
+from workbench.runtime.shipping.lines import json_line
 
 
 @dataclass(frozen=True)
@@ -43,6 +54,61 @@ class Workbench:
 
     def close(self) -> None:
         self._app.close()
+
+    def settings(self, **given: str) -> dict[str, str]:
+        """Set the store's `time_zone` or `analyst`, and return both."""
+        if given:
+            change_settings(self._store, given)
+            deliver_changes(self._store, self._app.source_ids(), Job())
+        return store_settings(self._store)
+
+    def collect(
+        self,
+        name: str,
+        sources: Sequence[str] = (),
+        *,
+        venues: Mapping[str, str] | None = None,
+        answers: Mapping[str, bool | None] | None = None,
+        count: Sequence[str] | None = None,
+        leave_out: Sequence[tuple[str, str]] = (),
+        take_in: Sequence[tuple[str, str]] = (),
+    ) -> dict[str, Any]:
+        """Make or change a collection, and return its choices and its questions."""
+        store = self._store
+        wanted = choosing.Wanted(answers or {}, venues or {}, count, leave_out, take_in)
+        with store.transaction():
+            collection = choosing.collect(store, name, sources) if sources else choosing.collection_named(store, name)
+            choosing.apply_choices(store, collection, wanted, Job())
+        deliver_changes(store, collection.sources, Job())
+        return choosing.facts_of(newest_merged(store, collection, Job()))
+
+    def records(self, name: str, as_of: date | None = None) -> list[dict[str, Any]]:
+        """Return the newest records of a source or a collection, or the newest up to a day, as JSON holds them."""
+        if collection := self._app.collection(name):
+            return list(newest_merged(self._store, collection, Job(), as_of).table().rows)
+        return list(newest_records(self._store, self._store.sources.named(name), as_of).table(Job()).rows)
+
+    def diff(self, name: str, *runs: int) -> list[dict[str, Any]]:
+        """Return the changes of a source or a collection between two runs, or else its latest."""
+        store = self._store
+        if collection := self._app.collection(name):
+            return [change.facts() for change in changes_between(store, collection, runs, Job()).changes]
+        source = store.sources.named(name)
+        found = difference(store, source, *runs_to_compare(store, source, list(runs)))
+        hidden = hiding_keys(store, source, [found.old.id, found.new.id])
+        return [json.loads(hidden(json_line(change.facts()))) for change in found.changes]
+
+    def edit(self, name: str, key: str, values: Mapping[str, str], member: str | None = None) -> Deliveries:
+        """Make a one-off edit of a record. The values are texts, as a person would type them."""
+        found = editable_named(self._store, name, key, Job(), member)
+        found.edit(values)
+        return deliver_changes(self._store, found.source_ids, Job())
+
+    def undo_edits(self, name: str, key: str, fields: Sequence[str] = (), member: str | None = None) -> Deliveries:
+        """Withdraw a record's edits of these fields, or else all its edits."""
+        found = editable_named(self._store, name, key, Job(), member)
+        found.withdraw(fields)
+        return deliver_changes(self._store, found.source_ids, Job())
 
     def deliver(self, name: str, target: str | os.PathLike[str], table: str | None = None) -> Deliveries:
         """Keep a file or a database table up to date from now on. The result has the `failures` of this first try."""

@@ -6,13 +6,13 @@ from argparse import Namespace
 
 from workbench.app.collections import choosing
 from workbench.app.collections.changes import changes_between, counted_fields, merged_after
-from workbench.app.collections.choosing import Collection
+from workbench.app.collections.choosing import Collection, Wanted
 from workbench.app.collections.history import timelines
 from workbench.app.collections.merged import Merged, newest_merged
 from workbench.app.collections.parts import sources_of
 from workbench.app.collections.saving import save_merged
 from workbench.app.sources.secrets import hiding_keys
-from workbench.cli.assignments import assignment
+from workbench.cli.assignments import assignment, assignments
 from workbench.cli.context import DONE, Context
 from workbench.cli.delivering import deliver_after
 from workbench.cli.tables import tell_notes, write_table
@@ -21,8 +21,6 @@ from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
 from workbench.shell_words import shell_word
-
-_USUAL = "usual"
 
 
 def collect(context: Context, arguments: Namespace) -> int:
@@ -40,50 +38,26 @@ def collect(context: Context, arguments: Namespace) -> int:
             collection = choosing.collect(store, arguments.name, arguments.sources)
         else:
             collection = choosing.collection_named(store, arguments.name)
-        _choose(context, collection, arguments)
+        choosing.apply_choices(store, collection, _wanted(arguments), context.job)
     merged = newest_merged(store, collection, context.job)
     if arguments.json:
-        print(json_line(_facts(merged)))
+        print(json_line(choosing.facts_of(merged)))
     else:
         _describe(merged)
     _ask(context, merged, in_full=not arguments.json)
     return deliver_after(context, *merged.collection.sources)
 
 
-def _choose(context: Context, collection: Collection, arguments: Namespace) -> None:
-    store = context.app.store
+def _wanted(arguments: Namespace) -> Wanted:
     answers = dict.fromkeys(arguments.same, True) | dict.fromkeys(arguments.apart, False)
-    if answers:
-        merged = newest_merged(store, collection, context.job)
-        for id, is_same in answers.items():
-            choosing.answer(store, collection, merged.unsure_pair(id), is_same)
-    for id in arguments.ask_again:
-        choosing.ask_again(store, collection, id)
-    for word in arguments.venue:
-        name, venue = assignment(word, '--venue "mill=Old Mill"')
-        choosing.name_venue(store, context.app.named(name).source, venue)
-    if arguments.count is not None:
-        names = [name.strip() for name in arguments.count.split(",")]
-        choosing.count_fields(store, collection, None if names == [_USUAL] else names)
-    for word in arguments.leave_out:
-        choosing.leave_out(store, collection, *assignment(word, '--leave-out "title=Private hire*"'))
-    for word in arguments.take_in:
-        choosing.take_in_again(store, collection, *assignment(word, '--take-in "title=Private hire*"'))
-
-
-def _facts(merged: Merged) -> dict[str, object]:
-    collection = merged.collection
-    answers = collection.choices.answers
-    return {
-        "name": collection.name,
-        "sources": [source.name for source in sources_of(merged.store, collection)],
-        "records": len(merged.events),
-        "counted": counted_fields(merged),
-        "left_out": [{"field": name, "value": value} for name, value in collection.choices.left_out],
-        "without_venue": [source.name for source in merged.sources_without_a_venue()],
-        "questions": [unsure.facts() for unsure in merged.unsure],
-        "answers": [{"id": id, "same": one.is_same, "question": one.sentence} for id, one in answers.items()],
-    }
+    example = '"title=Private hire*"'
+    return Wanted(
+        answers={**answers, **dict.fromkeys(arguments.ask_again)},
+        venues=assignments(arguments.venue, '--venue "mill=Old Mill"'),
+        count=None if arguments.count is None else [name.strip() for name in arguments.count.split(",")],
+        leave_out=[assignment(word, example) for word in arguments.leave_out],
+        take_in=[assignment(word, example) for word in arguments.take_in],
+    )
 
 
 def _describe(merged: Merged) -> None:

@@ -7,6 +7,7 @@ from pathlib import Path
 import openpyxl
 import pytest
 
+import workbench as wb
 from tests.guides import MILL, Venue, calendar, guide
 
 
@@ -187,3 +188,21 @@ def test_lowest_price_stays_one_in_every_format(cli, store):
     cli("deliver", "mill", "mill.sqlite")
     with closing(sqlite3.connect("mill.sqlite")) as database:
         assert database.execute("SELECT count(*) FROM mill WHERE price_is_lowest").fetchone() == (2,)
+
+
+def test_api_gives_what_the_commands_give(cli, store):
+    mill, _ = guide(cli, store)
+    mill.run({"£14": "£16"})
+    with wb.Workbench() as bench:
+        assert bench.settings(analyst="Bo") == {"time_zone": "Europe/London", "analyst": "Bo"}
+        [question] = bench.collect("guide", ["mill", "city"])["questions"]
+        assert bench.collect("guide", answers={question["id"]: True}, leave_out=[("genre", "Talk")])["records"] == 10
+        bench.edit("guide", "Opne Stage", {"title": "Open Stage"})
+        for name in ("guide", "mill"):
+            assert (bench.records(name), bench.diff(name)) == (
+                cli("records", name).lines,
+                cli("diff", name, "--json").lines,
+            )
+        assert bench.records("mill")[2]["title"] == "Open Stage"
+        bench.undo_edits("mill", "Open Stage")
+        assert bench.records("mill")[2]["title"] == "Opne Stage"

@@ -1,4 +1,4 @@
-from tests.guides import MILL, Venue, calendar
+from tests.guides import CITY, MILL, Venue, calendar
 
 
 def stage(cli):
@@ -51,3 +51,11 @@ def test_edit_does_not_pass_to_the_next_event_of_a_series(cli, store):
     cli("edit", "mill", "Moss Trio", "status=Cancelled")
     mill.run({"2127-03-05": "2127-03-06"}, day="2127-03-06")
     assert cli("records", "mill").lines[0]["status"] == "On sale"
+
+
+def test_records_that_share_a_key_are_told_apart_by_another_value(cli, store):
+    Venue(store, "city", CITY.replace("MOSS TRIO (live)", "Moss Trio"))
+    refused = cli("edit", "city", "Moss Trio", "genre=Folk")
+    assert refused.code == 2
+    assert cli("edit", "city", refused.err.splitlines()[-1].strip(), "genre=Folk").code == 0
+    assert [row["venue"] for row in cli("records", "city").lines if row["genre"] == "Folk"] == ["Pier Room"]

@@ -13,7 +13,6 @@ from workbench.app.collections.events import EVENT_FIELDS, Entry, Event
 from workbench.app.collections.merged import Merged
 from workbench.app.collections.parts import parts_after
 from workbench.app.collections.titles import title_of
-from workbench.app.collections.venues import venue_key
 from workbench.app.history.snapshots import PastRecord
 from workbench.exports.tables import Row, Table
 from workbench.runtime.errors import WorkbenchError

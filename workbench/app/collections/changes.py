@@ -12,7 +12,6 @@ from workbench.app.collections.events import Event
 from workbench.app.collections.merged import Merged, merged_from, newest_merged
 from workbench.app.collections.parts import parts_after
 from workbench.app.collections.titles import title_of
-from workbench.app.collections.venues import venue_key
 from workbench.app.history.changes import Change
 from workbench.app.history.following_edits import is_next_in_a_series
 from workbench.app.history.snapshots import PastRecord

@@ -2,10 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
-from workbench.app.collections.merged import Unsure, fields_of
+from workbench.app.collections.changes import counted_fields
+from workbench.app.collections.merged import Merged, Unsure, fields_of, newest_merged
+from workbench.app.collections.parts import sources_of
 from workbench.app.delivery.passwords import forget_passwords
+from workbench.app.jobs import Job
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.collections import Answer
 from workbench.store.collections import Collection as Collection
@@ -13,7 +18,19 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 from workbench.store.targets import Subject
 
+USUAL = "usual"  # stands for the fields that count as a change until the user chooses
 _LONGEST_NAME = 200
+
+
+@dataclass(frozen=True)
+class Wanted:
+    """Changes to a collection's choices."""
+
+    answers: Mapping[str, bool | None] = field(default_factory=dict)  # whether a pair is one event; None asks again
+    venues: Mapping[str, str] = field(default_factory=dict)  # by source
+    count: Sequence[str] | None = None
+    leave_out: Sequence[tuple[str, str]] = ()
+    take_in: Sequence[tuple[str, str]] = ()
 
 
 def all_collections(store: Store) -> list[Collection]:
@@ -102,6 +119,42 @@ def ask_again(store: Store, collection: Collection, id: str) -> Collection:
         if answers.pop(id, None) is None:
             raise WorkbenchError(f"No question {id!r} of {collection.name} has been answered.")
         return _choose(store, collection, answers=answers)
+
+
+def facts_of(merged: Merged) -> dict[str, Any]:
+    """Return what has been chosen for a collection, and what it asks."""
+    collection = merged.collection
+    answers = collection.choices.answers
+    return {
+        "name": collection.name,
+        "sources": [source.name for source in sources_of(merged.store, collection)],
+        "records": len(merged.events),
+        "counted": counted_fields(merged),
+        "left_out": [{"field": name, "value": value} for name, value in collection.choices.left_out],
+        "without_venue": [source.name for source in merged.sources_without_a_venue()],
+        "questions": [unsure.facts() for unsure in merged.unsure],
+        "answers": [{"id": id, "same": one.is_same, "question": one.sentence} for id, one in answers.items()],
+    }
+
+
+def apply_choices(store: Store, collection: Collection, wanted: Wanted, job: Job) -> None:
+    """Make several choices at once, or none if one will not do."""
+    with store.transaction():
+        if wanted.answers:
+            merged = newest_merged(store, collection, job)
+            for id, is_same in wanted.answers.items():
+                if is_same is None:
+                    ask_again(store, collection, id)
+                else:
+                    answer(store, collection, merged.unsure_pair(id), is_same)
+        for name, venue in wanted.venues.items():
+            name_venue(store, store.sources.named(name), venue)
+        if wanted.count is not None:
+            count_fields(store, collection, None if list(wanted.count) == [USUAL] else wanted.count)
+        for name, value in wanted.take_in:
+            take_in_again(store, collection, name, value)
+        for name, value in wanted.leave_out:
+            leave_out(store, collection, name, value)
 
 
 def _check_fields(store: Store, collection: Collection, names: Sequence[str]) -> None:

@@ -9,10 +9,11 @@ from datetime import date, datetime
 from workbench.app.collections.events import EVENT_FIELDS, Entry, Event
 from workbench.app.collections.merged import newest_merged
 from workbench.app.collections.parts import sources_of
+from workbench.app.history.changes import Change
 from workbench.app.history.days import newest_snapshots
-from workbench.app.history.keys import AmbiguousKey, UnknownKey, required_record
+from workbench.app.history.keys import only_record
 from workbench.app.history.one_off_edits import BETWEEN_VALUES, Located, edit_record, records_of, withdraw_edits
-from workbench.app.history.snapshots import KEY_SEPARATOR, PastRecord
+from workbench.app.history.snapshots import PastRecord
 from workbench.app.jobs import Job
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.text import counted, one_line
@@ -83,30 +84,31 @@ def editable_named(store: Store, name: str, key: str, job: Job, member: str | No
         events = newest_merged(store, collection, job).all_events
         if member is not None:
             events = [event for event in events if any(one.reader.snapshot.member == member for one in event.entries)]
-        return Editable(required_record(events, key, name))
+        return Editable(only_record(events, key, name))
     snapshots = [one for one in newest_snapshots(store, store.sources.named(name)) if member in (None, one.member)]
     if not snapshots:
         whose = name if member is None else f"member {member!r} of {name}"
         raise WorkbenchError(f"There are no shipped records of {whose} to edit. See: workbench status")
     located = {one.record: one for one in records_of(snapshots)}
-    try:
-        return Editable(located[required_record(list(located), key, name)])
-    except AmbiguousKey as error:
-        if len(snapshots) == 1:
-            raise
-        raise AmbiguousKey(f"{error}\nOr say whose record it is, with --member.") from None
+    members = {record: one.snapshot.member for record, one in located.items()}
+    return Editable(located[only_record(list(located), key, name, members)])
 
 
 def editable_like(store: Store, source: Source, record: PastRecord, job: Job) -> Editable:
-    """Return the newest record that has the key of this one, which may be of an earlier run or a saved page."""
-    try:
-        return editable_named(store, source.name, record.key, job)
-    except AmbiguousKey:
-        return editable_named(store, source.name, record.key + KEY_SEPARATOR + record.place, job)
-    except UnknownKey:
+    """Return the newest record that is this one, which may be of an earlier run or a saved page."""
+    snapshots = newest_snapshots(store, source)
+    read = record.as_read
+    found = [one for one in records_of(snapshots) if one.record.as_read.key == read.key]
+    if len(snapshots) > 1 or len(found) > 1:  # others may share its key
+        here = [one for one in found if one.record.place == read.place]
+        equal = [one for one in here or found if not Change(read, one.record.as_read).names]
+        found = equal or here
+    if len({one.digest for one in found}) != 1 or len({one.snapshot.member_id for one in found}) != 1:
         raise WorkbenchError(
-            f"{record.key} is not among the records that {source.name} last shipped, and only those can be edited."
-        ) from None
+            f"{record.key} is not one of the records that {source.name} last shipped, and only those can be edited. "
+            "Choose it in the newest run, under Runs."
+        )
+    return Editable(found[0])
 
 
 def _is_editable(event: Event, name: str) -> bool:

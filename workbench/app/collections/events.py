@@ -109,7 +109,8 @@ class Event(PastRecord):
     @cached_property
     def key_parts(self) -> list[str]:
         if self.start is None:
-            return self.entries[0].record.key_parts
+            entry = self.entries[0]
+            return list(map(entry.reader.part.keys.for_texts([entry.record.read["_page"]]), entry.record.key_parts))
         start = self.values["start"]
         clock = start[11:16] if isinstance(self.start, datetime) else None
         parts = (self.values["title"], start[:10], clock, self.values["venue"])

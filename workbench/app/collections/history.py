@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from workbench.app.collections.merged import Merged
-from workbench.app.history.keys import UnknownKey, record_named, required_record
+from workbench.app.history.keys import UnknownKey, only_record, record_named
 from workbench.app.history.timeline import Timeline, timeline, timeline_of
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
@@ -25,5 +25,5 @@ def timelines(
         except UnknownKey:
             continue
     if not found:
-        required_record(merged.all_events, key, merged.collection.name)  # it raises, with the keys that there are
+        only_record(merged.all_events, key, merged.collection.name)  # it raises, with the keys that there are
     return found[0][1].key, found

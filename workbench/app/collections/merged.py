@@ -74,7 +74,7 @@ def when(entry: Entry) -> str:
 
 def _described(entry: Entry) -> str:
     values = entry.values
-    venue = values["venue"] or "no venue"
+    venue = ", ".join(filter(None, (values["venue"] or "no venue", entry.notice)))
     return one_line(f'"{values["title"]}", {when(entry)}, {venue} ({entry.reader.source})')
 
 
@@ -85,7 +85,7 @@ class Merged:
     united: United
     parts: Mapping[int, Part]  # by member
     all_events: list[Event]  # in the order of their starts, with those that are left out
-    unsure: list[Unsure]
+    unsure: list[Unsure]  # first those that keep a notice, such as a cancellation, from its event
 
     @property
     def has_events(self) -> bool:
@@ -225,7 +225,8 @@ def merged_from(
     found = merging.merge(list(by_source.values()), _answers(collection.choices))
     made = (event_of(united, [listing.item for listing in listings]) for listings in found.events)
     events = sorted(filter(None, made), key=lambda event: event.values["start"][:19] if event.start else "9")
-    return Merged(store, collection, united, parts, events, list(map(_unsure, found.questions)))
+    unsure = sorted(map(_unsure, found.questions), key=lambda one: (one.one.notice == one.other.notice, -one.count))
+    return Merged(store, collection, united, parts, events, unsure)
 
 
 def _answers(choices: Choices) -> Answers:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from datetime import date, datetime
 from functools import cached_property
 
@@ -11,7 +10,7 @@ from workbench.app.history.changes import known_after
 from workbench.app.history.days import newest_snapshots
 from workbench.app.history.following_edits import is_next_in_a_series
 from workbench.app.history.known import Matches, matches
-from workbench.app.history.snapshots import Past, PastRecord
+from workbench.app.history.snapshots import Past
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
 from workbench.exports.events import EventFields

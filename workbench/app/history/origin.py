@@ -17,8 +17,8 @@ from workbench.app.history.keys import (
     advice_on_keys,
     keys_like,
     listed_keys,
+    only_record,
     record_named,
-    required_record,
 )
 from workbench.app.history.shipped import Shipped, shipped_by
 from workbench.app.history.snapshots import PastRecord
@@ -118,7 +118,7 @@ def origins_named(
             merged = newest_merged(store, collection, job, as_of)
         else:
             merged = merged_after(store, collection, run, job)
-        entries = required_record(merged.all_events, key, name).entries
+        entries = only_record(merged.all_events, key, name).entries
         return [origin_of(entry.reader.snapshot, entry.record, job) for entry in entries if not entry.is_withdrawn]
     source = store.sources.named(name)
     snapshots = (

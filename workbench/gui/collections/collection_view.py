@@ -28,6 +28,7 @@ from workbench.gui.dialogs.deliver_dialog import DeliverDialog
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.dialogs.edit_dialog import EditDialog
 from workbench.gui.dialogs.file_choice import choose_target
+from workbench.gui.dialogs.origin_dialog import show_origin
 from workbench.gui.dialogs.schedule_dialog import ScheduleDialog
 from workbench.gui.dialogs.settings_dialog import SettingsDialog
 from workbench.gui.runs.running import Running
@@ -267,7 +268,11 @@ class CollectionView(QFrame):
             add_line(menu, text, lambda: self._changed(leave()))
         menu.addSeparator()
         for entry in event.entries:
-            add_line(menu, f"Open {entry.reader.source}", partial(self.chosen.emit, entry.reader.snapshot.source.id))
+            snapshot = entry.reader.snapshot
+            add_line(menu, f"Open {entry.reader.source}", partial(self.chosen.emit, snapshot.source.id))
+            if entry.record.run == snapshot.id:
+                origin = partial(show_origin, self, self._context, snapshot, entry.record)
+                add_line(menu, f"Where from in {entry.reader.source}…", origin)
         menu.popup(table.viewport().mapToGlobal(point))
 
     def _with_merged(self, action: Callable[[Merged], object]) -> Callable[[], object]:

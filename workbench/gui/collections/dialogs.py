@@ -13,6 +13,7 @@ from workbench.app.collections.changes import counted_fields, usual_fields
 from workbench.app.collections.choosing import Collection
 from workbench.app.collections.merged import Merged
 from workbench.app.collections.parts import sources_of
+from workbench.app.jobs import Job
 from workbench.app.sources.settings import tags_of
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.widgets import button, column, holding, icon_button, label, row, search_box
@@ -157,15 +158,12 @@ class ChoicesDialog(Dialog):
     def _save(self) -> None:
         if self.value.text().strip():
             self._add()
-        store, collection = self._app.store, self._merged.collection
-        ticked = self.counted.ticked
-        with self._app.all_or_nothing():
-            usual = usual_fields(self._merged)
-            choosing.count_fields(store, collection, None if ticked == usual else ticked)
-            wanted = [tuple(self.left_out.item(number).data(_VALUE)) for number in range(self.left_out.count())]
-            for name, value in collection.choices.left_out:
-                if (name, value) not in wanted:
-                    choosing.take_in_again(store, collection, name, value)
-            for name, value in wanted:
-                if (name, value) not in collection.choices.left_out:
-                    choosing.leave_out(store, collection, name, value)
+        collection, ticked = self._merged.collection, self.counted.ticked
+        before = collection.choices.left_out
+        now = [tuple(self.left_out.item(number).data(_VALUE)) for number in range(self.left_out.count())]
+        wanted = choosing.Wanted(
+            count=[choosing.USUAL] if ticked == usual_fields(self._merged) else ticked,
+            leave_out=[one for one in now if one not in before],
+            take_in=[one for one in before if one not in now],
+        )
+        choosing.apply_choices(self._app.store, collection, wanted, Job())

@@ -141,7 +141,7 @@ def _pair_cells(unsure: Unsure) -> Cells:
         about += f" It settles {counted(unsure.count, 'pair')}."
     texts = [f"{unsure.question}\n{about}"]
     for entry in (unsure.one, unsure.other):
-        place = entry.values["venue"] or "no venue"
+        place = "  ·  ".join(filter(None, (entry.values["venue"] or "no venue", entry.notice)))
         texts.append(f"{entry.values['title']}\n{when(entry)}  ·  {place}  ·  from {entry.reader.source}")
     return [_lines(text) for text in texts]
 
