@@ -206,3 +206,18 @@ def test_api_gives_what_the_commands_give(cli, store):
         assert bench.records("mill")[2]["title"] == "Open Stage"
         bench.undo_edits("mill", "Open Stage")
         assert bench.records("mill")[2]["title"] == "Opne Stage"
+
+
+def test_members_of_a_chain_are_venues_of_their_own(cli, store):
+    cli("settings", "time_zone=Europe/London")
+    for branch in ("leeds", "york"):
+        rows = "".join("<tr><td>" + "</td><td>".join(line.split(",")[:4]) + "</td></tr>" for line in MILL.splitlines()[1:])
+        page = f"<title>Regal {branch}</title><h1>Regal {branch}</h1><table><tr><th>title<th>date<th>time<th>price</tr>{rows}</table>"
+        Path(f"{branch}.html").write_text(f'<html lang="en"><meta charset="utf-8">{page}</html>', encoding="utf-8")
+    for words in (("add", "regal", "leeds.html", "york.html"), ("approve", "regal"), ("run", "regal")):
+        assert cli(*words).code == 0
+    cli("collect", "guide", "regal", "--venue", "regal=Regal")
+    assert "fits 2 records" in cli("edit", "regal", "Moss Trio", "price=£1").err
+    assert cli("edit", "regal", "Moss Trio / Regal york", "price=£1").code == 0
+    shown = [(row["venue"], row["price"]["amount"]) for row in cli("records", "guide").lines[:2]]
+    assert shown == [("Regal leeds", "12"), ("Regal york", "1")]

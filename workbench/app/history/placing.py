@@ -36,7 +36,8 @@ class Placing:
         zone = zone_named(zone_name_of(store, source, rules))
         venue = store.sources.venue(source.id)
         if venue and store.scope and store.scope.member.name:
-            venue = f"{venue}, {store.scope.member.name}"
+            branch = store.scope.member.name
+            venue = branch if venue.casefold() in branch.casefold() else f"{venue}, {branch}"
         events = EventFields.of(as_shipped(rules.schema)) if zone or venue else None
         return Placing(events, zone, venue)
 
