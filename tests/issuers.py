@@ -66,3 +66,19 @@ def cinema_page(town, films):
         for number, film in enumerate(films)
     )
     return f"<!doctype html><html lang=en-GB><title>Lumen {town}</title><body><h1>Lumen {town}</h1><ul>{rows}</ul>"
+
+
+class Issuer:
+    """A site with a list of funds. Each fund's page shows its five largest holdings, and offers all as a file."""
+
+    def __init__(self, site, funds):
+        self.site, self.funds, self.url = site, funds, f"{site.url}/funds"
+
+    def publish(self, day, make=fund_file):
+        self.site.routes["/funds"] = index_page(self.funds, "/funds/{}")
+        for fund in self.funds:
+            rows = "".join(f"<tr><td>{t}<td>{n}<td>{w:.2f}%" for t, n, _, _, w in stocks(fund, day)[:5])
+            table = f"<table><thead><tr><th>Ticker<th>Name<th>Weight</thead><tbody>{rows}</table>"
+            link = f'<a href="/files/{fund}.csv">Download the holdings of {fund}</a>'
+            self.site.routes[f"/funds/{fund}"] = f"<title>{fund}</title><h1>Weir {fund} Fund</h1>{table}{link}"
+            self.site.routes[f"/files/{fund}.csv"] = (200, {"Content-Type": "text/csv"}, make(fund, day))

@@ -39,6 +39,9 @@ class App:
     def source_ids(self) -> list[int]:
         return self.store.sources.ids()
 
+    def count_members(self, source: int) -> int:
+        return self.store.members.count(source)
+
     def source(self, id: int) -> SourceSettings:
         return self._settings(self.store.sources.get(id))
 

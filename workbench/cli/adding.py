@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from argparse import Namespace
 
+from workbench.app.members.health import members_health, some_of
 from workbench.app.sources import catalog
 from workbench.app.sources.guessing import choose_list
+from workbench.app.sources.indexes import add_index, offer_for_members
 from workbench.app.sources.render_offers import offer_for_rows
 from workbench.app.sources.teaching_routes import followable, has_calendar_feed
 from workbench.app.sources.templates import template
@@ -13,6 +15,7 @@ from workbench.cli.context import DONE, Context
 from workbench.cli.questions import offer_to_render
 from workbench.cli.routes import pasted_commands, tell_added, with_options
 from workbench.exports.rules_file import read_schema
+from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.shell_words import shell_word
 
@@ -30,10 +33,10 @@ def add(context: Context, arguments: Namespace) -> int:
     elif arguments.template:
         schema = template(arguments.template)
     store = context.app.store
-    added = catalog.add(
-        store, arguments.name, schema, arguments.pages, context.job, arguments.render, arguments.max_pages
-    )
+    adder = add_index if arguments.members else catalog.add
+    added = adder(store, arguments.name, schema, arguments.pages, context.job, arguments.render, arguments.max_pages)
     code = tell_added(context, added)
+    _tell_members(context, added.source.name)
     if is_new:
         _tell_route(context, added.source.name)
     if is_new and schema is None:
@@ -46,6 +49,15 @@ def add(context: Context, arguments: Namespace) -> int:
         context.terminal.say(f"See what it reads with: workbench show {shell_word(added.source.name)}")
     offer_to_render(context, added.source.name, offer_for_rows(store, added.source))
     return code
+
+
+def _tell_members(context: Context, name: str) -> None:
+    named = context.app.named(name)
+    names = [one.name for one in members_health(named.store, named.source)]
+    if len(names) > 1 or named.rules.route.members:
+        context.terminal.say(f"It has {counted(len(names), 'member')}: {some_of(names)}.")
+    elif offer := offer_for_members(named.store, named.source):
+        context.terminal.say(f"{offer} For that, give the same command with --members.")
 
 
 def _tell_route(context: Context, name: str) -> None:

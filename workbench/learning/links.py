@@ -57,12 +57,17 @@ def item_links(document: Document, clicked: Node) -> Read:
         others = {_address(document, other) for other in found} - alike
         return len(alike) + weights.OTHER_LINK * len(others), -named[0]
 
+    return Read(Elements(max(link_selectors(document, link), key=merit)[1], hidden=True), _ADDRESS)
+
+
+def link_selectors(document: Document, link: Node) -> list[Named]:
+    """Return the selectors that find a link, and may find its like."""
     found = selectors(page_scope(document), link, frozenset())
     for cost, css in list(found):  # a path that counts everything but the items themselves
         found += [
             (cost, css[: count.start()] + css[count.end() :]) for count in re.finditer(r":nth-of-type\(\d+\)", css)
         ]
-    return Read(Elements(max(found, key=merit)[1], hidden=True), _ADDRESS)
+    return found
 
 
 def next_link(document: Document, clicked: Node) -> Read | Numbered:

@@ -44,6 +44,7 @@ class Scraper:
     rules: Ruleset
     errors: list[str]  # gets a sentence for each page that cannot be read, and each list that is not read to its end
     step: Step = lambda text, done, total: None
+    members: dict[str, str] = field(default_factory=dict)  # gets the member of each fetched page, and of each error
     _linked: dict[str, Reading | str] = field(default_factory=dict)
 
     def files(
@@ -73,9 +74,14 @@ class Scraper:
             walker = Walker(fetcher)
             for number, fetched in enumerate(walker.pages(walk), 1):
                 self.step(f"Fetching pages: {number} so far", 0, 0)
+                self._note_members(walk, [fetched.url])
                 fetch = partial(_linked_page, walker, fetched.url, walk)
                 yield from self._read(fetched.url, _outcome(self.rules, fetched.page), fetch, walk.lists)
+        self._note_members(walk, [*walk.failures, *walk.stops])
         self.errors += [*walk.failures, *walk.stops]
+
+    def _note_members(self, walk: Walk, texts: Sequence[str]) -> None:
+        self.members.update({text: member for text in texts if (member := walk.member_at(text))})
 
     def _read(
         self, origin: str, outcome: Reading | str, get: Callable[[str], Page | str], lists: Collection[str] = ()

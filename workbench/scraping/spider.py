@@ -89,7 +89,7 @@ class RouteSpider(scrapy.Spider):
         hosts = []
         for walk in self._walks():
             client = ScrapyClient(self.crawler, loop, self._cancel, manners)
-            hosts.append(Scraper(self.ruleset, self.verdict.errors).route(walk, client))
+            hosts.append(Scraper(self.ruleset, self.verdict.errors, members=self.verdict.members).route(walk, client))
         numbered = side_by_side(hosts, self.settings.getint("CONCURRENT_REQUESTS") or len(hosts), self._cancel)
         if self.verdict.spans_pages:
             numbered = iter(sorted(numbered, key=lambda pair: pair[0]))
@@ -157,7 +157,8 @@ class CsvExporter(BaseItemExporter):
         if not self._items:
             return
         verdict = self._spider.verdict
-        table = Table(as_shipped(verdict.rules.schema), self._items, typed=verdict.typed)
+        extras = ("_page", "_member") if verdict.members else ("_page",)
+        table = Table(as_shipped(verdict.rules.schema), self._items, extras, verdict.typed)
         text = io.StringIO()
         csv.writer(text).writerows(text_lines(replace(table, lowest=lowest_prices(table, self._items))))
         self._file.write(text.getvalue().encode("utf-8-sig", "replace"))

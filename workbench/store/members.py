@@ -100,12 +100,19 @@ class Members:
         for page in pages if member.name else ():
             self._db.run("UPDATE pages SET member = ? WHERE id = ? AND member IS NULL", member.id, page)
 
-    def drop_unused(self, source: int) -> None:
-        """Delete the members that only a run which never finished knew of."""
-        sql = """DELETE FROM members WHERE source = ? AND json_extract(signs, '$.index') = ''
+    def names_by_page(self, source: int) -> dict[int, str]:
+        sql = "SELECT pages.id, members.name FROM members JOIN pages ON member = members.id WHERE members.source = ?"
+        return dict(self._db.rows(sql, source))
+
+    def last_id(self) -> int:
+        return int(self._db.value("SELECT coalesce(max(id), 0) FROM members"))
+
+    def drop_unused(self, source: int, after: int) -> None:
+        """Delete the members after that id which only a run that never finished knew of."""
+        sql = """DELETE FROM members WHERE source = ? AND id > ?
             AND NOT EXISTS (SELECT 1 FROM snapshots WHERE member = members.id)
             AND NOT EXISTS (SELECT 1 FROM pages WHERE member = members.id AND saved)"""
-        self._db.run(sql, source)
+        self._db.run(sql, source, after)
 
     def file(
         self, run: int, member: Member, day: date, pages: Sequence[tuple[int, str]], is_past: bool = False
@@ -139,6 +146,14 @@ class Members:
     def of_member(self, member: Member) -> list[Filed]:
         """Return all of a member's finished snapshots, newest run first."""
         return self._filed("member = ? AND summary NOT NULL ORDER BY run DESC, snapshots.id DESC", member.id)
+
+    def with_records(self, member: Member, limit: int) -> list[Filed]:
+        """Return a member's snapshots with records, newest day first, and of one day the last first."""
+        condition = "member = ? AND has_records ORDER BY day DESC, run DESC, snapshots.id DESC LIMIT ?"
+        return self._filed(condition, member.id, limit)
+
+    def count(self, source: int) -> int:
+        return int(self._db.value("SELECT count(*) FROM members WHERE source = ? AND gone_on IS NULL", source))
 
     def past_days(self, member: Member, limit: int) -> list[Filed]:
         """Return a member's snapshots with records that were filed behind a later day, newest first."""

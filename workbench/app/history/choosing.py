@@ -5,6 +5,7 @@ from __future__ import annotations
 from datetime import date
 
 from workbench.app.history.days import newest_report
+from workbench.app.members.health import some_of
 from workbench.app.members.present import last_snapshots
 from workbench.app.runs.releasing import snapshots_of
 from workbench.app.runs.reports import RunReport
@@ -14,7 +15,6 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 _LARGEST_ID = 2**63 - 1
-_NAMED = 5  # members
 
 
 def newest_records(store: Store, source: Source, as_of: date | None = None) -> RunReport:
@@ -60,7 +60,7 @@ def later_quarantine(store: Store, source: Source) -> str:
         last = [(member, run) for member, run in last if member.id == store.scope.member.id]
     stopped = [(member, run) for member, run in last if run.summary.quarantined]
     if len(stopped) > 1:
-        names = ", ".join(member.name for member, _ in stopped[:_NAMED]) + (" and others" if stopped[_NAMED:] else "")
+        names = some_of([member.name for member, _ in stopped])
         return f"The newest runs of {names} were quarantined. Their records are from before, if they have any."
     for member, run in stopped:
         return f"The newest run of {member.name or source.name}, {run.id}, was quarantined. These are from before it."

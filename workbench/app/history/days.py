@@ -10,6 +10,8 @@ from datetime import date
 
 from workbench.app.runs.finishing import total
 from workbench.app.runs.reports import RunReport, report_of
+from workbench.store.members import Member
+from workbench.store.runs import Run
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
@@ -35,6 +37,20 @@ def shipped_snapshots(store: Store, source: Source, since: int = 0) -> list[RunR
     shipped or been approved after that. A member that is renamed keeps its `member_id`, and its days come again.
     """
     return [report_of(store, source, filed) for filed in store.members.standing(source.id, since)]
+
+
+def days_of(store: Store, source: Source, member: Member, most: int) -> list[RunReport]:
+    """Return a member's newest days, newest first. A restated day is followed by what it restates."""
+    reports: list[RunReport] = []
+    for filed in store.members.with_records(member, most):
+        if not reports or reports[-1].day != filed.day or reports[-1].summary.restates:
+            reports.append(report_of(store, source, filed))
+    return reports
+
+
+def last_report(store: Store, source: Source, member: Member, last: Run) -> RunReport:
+    """Return the report of a member's last snapshot, whether that shipped or not."""
+    return RunReport(store.of(member), source, last)
 
 
 def newest_report(store: Store, source: Source, as_of: date | None = None) -> RunReport | None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 
 from workbench.app.history.snapshots import Past, PastRecord
 from workbench.app.jobs import Job
@@ -29,6 +30,11 @@ class Shipped:
     origins: list[_Origin]
     linked: dict[str, RunPage]  # by address
     rules: dict[int, Ruleset]  # by version
+
+    @cached_property
+    def has_several(self) -> bool:
+        """Whether its records are of several members."""
+        return len({record.member.id for record in self.records if record.member}) > 1
 
     def text(self, number: int, field: Field) -> str:
         return self.records[number].text(field.name)
@@ -71,11 +77,13 @@ def shipped_by(report: RunReport, job: Job) -> Shipped:
     store = report.store
     version = report.summary.version
     past = Past(store, report.source, version)
+    snapshots = [snapshot for snapshot in report.snapshots() if not snapshot.summary.quarantined]
     records = []
     origins = []
     filled: set[str] = set()
-    if not report.summary.quarantined:
-        for page, record in past.shipped(report.run, store.runs.pages(report.id)):
+    for snapshot in snapshots:
+        own = Past(snapshot.store, report.source, version)
+        for page, record in own.shipped(snapshot.run, snapshot.store.runs.pages(snapshot.id)):
             job.check()
             records.append(record)
             origins.append(_Origin(page.origin, page.page, page.version, page.reading.variant))

@@ -18,6 +18,7 @@ from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.showings import expanded
 from workbench.runtime.shipping.rows import as_shipped, rows_shipped_from
 from workbench.runtime.shipping.typed import typed_values
+from workbench.store.members import Member
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
 from workbench.store.store import Store
@@ -35,6 +36,7 @@ class PastRecord:
     own: Row = field(default_factory=dict)  # the page's values, where one-off edits have replaced them
     version: int = 0  # of the rules that read it
     run: int = 0  # in which it shipped
+    member: Member | None = None  # if it was read through that member's store
     read: Row = field(default_factory=dict)  # the row that shipped, before any edit, under its own version's names
 
     @cached_property
@@ -166,7 +168,9 @@ class Past:
         then = self._version(version)
         renamed = {name: values[old] for name, old in then.names.items()}
         replaced = {name: own[old] for name, old in then.names.items() if old in own} if own else {}
-        return PastRecord(then.renamed, renamed, place, doubtful, then.events, replaced, version=version)
+        return PastRecord(
+            then.renamed, renamed, place, doubtful, then.events, replaced, version=version, member=self.store.member
+        )
 
     def _note_held(self, past: PastRun, page: RunPage) -> RunPage:
         if not (page.held or page.withheld):

@@ -127,6 +127,7 @@ def _among(members: Sequence[Member], store: Store, source: Source, key: str, jo
 
 def timeline_of(store: Store, source: Source, record: PastRecord, job: Job, last: int | None = None) -> Timeline:
     """Return the history of a record that is in hand."""
+    store = store.of(record.member) if record.member else store
     try:
         return timeline(store, source, record.key, job, last)
     except AmbiguousKey:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime
@@ -78,11 +79,17 @@ def _verdict(store: Store, source: Source, last: Run, late: Lateness | None) -> 
         return "held", reason
     if summary.pace and summary.stale:
         return "stale", stale_sentence(summary.pace)
-    if summary.version == source.approved and store.run_log.awaits_approval(source.id, summary.version):
+    if is_unchecked_repair(store, source, last):
         return "repaired", f"Version {source.approved} is an automatic repair. Check and approve it."
     if late and late.is_certain:
         return "late", late.sentence
     return "healthy", " ".join(summary.news)
+
+
+def is_unchecked_repair(store: Store, source: Source, run: Run) -> bool:
+    """Return whether a run shipped under an automatic repair that still runs, and that nobody has approved."""
+    version = run.summary.version
+    return run.summary.succeeded and version == source.approved and store.run_log.awaits_approval(source.id, version)
 
 
 def worst_first(members: Sequence[MemberHealth]) -> list[MemberHealth]:
@@ -100,10 +107,22 @@ def overall(members: Sequence[MemberHealth]) -> tuple[Health | None, str]:
     is_partly_held = worst.health in ("quarantined", "held") and any(one.health != "quarantined" for one in run)
     kinds = ("quarantined", "held") if is_partly_held else (worst.health,)
     names = [one.name for one in run if one.health in kinds]
-    listed = ", ".join(names[:_NAMED]) + (f" and {len(names) - _NAMED:,} more" if names[_NAMED:] else "")
     health = "held" if is_partly_held else worst.health
-    count = f"{len(names):,} of {len(members):,} members {'is' if len(names) == 1 else 'are'} {health}: {listed}."
+    count = (
+        f"{len(names):,} of {len(members):,} members {'is' if len(names) == 1 else 'are'} {health}: {some_of(names)}."
+    )
     return health, f"{count} {worst.message if len(names) == 1 else f'{worst.name}: {worst.message}'}"
+
+
+def tally_of(members: Sequence[MemberHealth]) -> str:
+    """Return how many members have each health, as in "30 members: 2 late, 28 healthy"."""
+    counts = Counter(one.health or "not run yet" for one in worst_first(members))
+    return f"{len(members):,} members: " + ", ".join(f"{count:,} {health}" for health, count in counts.items())
+
+
+def some_of(names: Sequence[str], most: int = _NAMED) -> str:
+    """Return the first few names, with a count of the rest."""
+    return ", ".join(names[:most]) + (f" and {len(names) - most:,} more" if names[most:] else "")
 
 
 def members_behind(store: Store, source: Source) -> list[Member]:

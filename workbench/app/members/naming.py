@@ -7,6 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 from urllib.parse import parse_qsl, unquote, urlsplit
 
+from workbench.app.members.health import some_of
 from workbench.runtime.address_keys import LEFT_OUT, without_keys
 from workbench.runtime.documents.addresses import is_web
 from workbench.runtime.documents.text import one_line
@@ -72,8 +73,7 @@ def member_named(store: Store, source: Source, given: str) -> Member:
         return found[0]
     if not members:
         raise WorkbenchError(f"{source.name} has no members yet. Run it once without --member.")
-    names = [shown_name(source, member) for member in found or members]
-    listed = ", ".join(names[:_OFFERED]) + (f" and {len(names) - _OFFERED:,} more" if names[_OFFERED:] else "")
+    listed = some_of([shown_name(source, member) for member in found or members], _OFFERED)
     if found:
         raise WorkbenchError(f"{given!r} fits several members of {source.name}: {listed}. Give one in full.")
     raise WorkbenchError(f"{source.name} has no member called {given!r}. Its members are {listed}.")

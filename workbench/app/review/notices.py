@@ -9,6 +9,7 @@ from workbench.app.review.approval import has_reads
 from workbench.app.review.editing import Editing
 from workbench.app.review.edits import Preview
 from workbench.app.review.versions import ANALYST
+from workbench.app.runs.status import is_stopped
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import Cancelled
 
@@ -55,7 +56,7 @@ def _at_rest(editing: Editing) -> Notice:
         if not editing.pages:
             return Notice("plain", "Add a page to begin.")
         return Notice("plain", "Click a value on the page, and say which field it is.")
-    if source.quarantine and source.quarantine.version == source.version:
+    if source.quarantine and source.quarantine.version == source.version and is_stopped(editing.store.whole, source):
         return Notice("plain", "The last run shipped nothing. If a value is wrong, click the right one on the page.")
     if source.approved == source.version:
         return Notice("plain", "Saved. Runs and exports use these rules.", [Choice.EXPORT])

@@ -90,6 +90,13 @@ class Case:
     asked: list[Node] = field(default_factory=list)  # the rows that the question is about, on the page `after`
 
     @property
+    def title(self) -> str:
+        """It names the member, unless the case is that of a repair for all."""
+        member = self.run.store.member
+        name = member.name if member and self.way is not Way.ACCEPT else ""
+        return f"{name or self.source.name} is quarantined"
+
+    @property
     def doubted(self) -> set[str]:
         return {name for _, name in self.doubts}
 
@@ -107,6 +114,8 @@ def way_out(store: Store, source: Source) -> Way:
     run = report.run
     if held.proposal is None and open_question(store, source, run):
         return Way.ANSWER
+    if report.may_be_anothers:
+        return Way.RUN_AGAIN
     if report.is_only_unusual:
         return Way.RELEASE
     if any(error.endswith(_EXPIRED) for error in run.summary.errors):
@@ -137,8 +146,30 @@ def awaits_a_decision(source: Source) -> bool:
     return source.quarantine is not None and source.quarantine.version == source.version
 
 
-def case_of(store: Store, source_id: int, job: Job) -> Case | None:
+def with_case_of(store: Store, source_id: int, member: int | None) -> Source:
+    """Return a source with the quarantine of one of its members, or with None its own.
+
+    A repair that is proposed on a fellow is the case of each member that the rules cannot read.
+    """
     source = store.sources.get(source_id)
+    held = source.quarantine
+    if member is None or (held and held.member == member):
+        return source
+    own = store.of(store.members.get(member))
+    for last in own.runs.history(source.id, 1):
+        if last.summary.quarantined and held and held.proposal and not RunReport(own, source, last).can_be_released:
+            return source
+        if last.summary.quarantined:
+            page = next((page.page for page in own.runs.pages(last.id, held_only=True)), None)
+            case = Quarantine(
+                run=last.id, version=source.version, reasons=last.summary.reasons, page=page, member=member
+            )
+            return replace(source, quarantine=case)
+    return replace(source, quarantine=None)
+
+
+def case_of(store: Store, source_id: int, job: Job, member: int | None = None) -> Case | None:
+    source = with_case_of(store, source_id, member)
     held = source.quarantine
     if held is None or not awaits_a_decision(source):
         return None
@@ -150,11 +181,17 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
     if way is Way.ANSWER and (question := open_question(store, source, run)):
         held = held.model_copy(update={"page": question.first[0]})
         case = replace(case, page=held.page, question=question, advice=f"{question.sentence} {case.advice}")
+    if report.may_be_anothers:
+        case = replace(case, advice=_ANOTHERS)
     if way is Way.RECORD:
         return replace(case, screenshot=_screenshots(store, source)[0])
     if way is Way.SIGN_IN:
         return case
-    if way in (Way.CORRECT, Way.RUN_AGAIN) and (offer := offer_for_held_page(store, source)):
+    if (
+        way in (Way.CORRECT, Way.RUN_AGAIN)
+        and store.sources.get(source_id) == source
+        and (offer := offer_for_held_page(store, source))
+    ):
         case = replace(case, way=Way.RENDER, advice=offer)
     old_rules = store.sources.rules(source.id, held.version)
     new_rules = old_rules
@@ -180,6 +217,9 @@ def case_of(store: Store, source_id: int, job: Job) -> Case | None:
 
 
 _FILES_ARE_GONE = "Its files could not be read. If they have moved, open the source and use Run on files, under Runs."
+_ANOTHERS = (
+    "The site may have given another member's list. Run it again later, or if it is right, say so under Members."
+)
 _ADVICE = {
     Way.ACCEPT: "The page has changed, and a repair is ready. Check what could not be proved.",
     Way.RELEASE: "The page was read, but the records are unlike those of earlier runs. If they are right, say so.",
@@ -255,7 +295,7 @@ def _with_findings(store: Store, case: Case, held: Quarantine, schema: Schema) -
             advice = "The repair that was found leaves values unread. Give the right value in one row."
             case = replace(case, way=Way.CORRECT, advice=advice)
     else:
-        for page in store.runs.pages(case.run.id, held_only=True):
+        for page in (store if store.is_linked else case.run.store).runs.pages(case.run.id, held_only=True):
             if page.page == case.page:
                 problems += page.open_problems
         case = replace(case, unproved=[*case.unproved, *filter(None, [case.run.whole_note])])

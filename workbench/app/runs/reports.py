@@ -15,7 +15,7 @@ from workbench.app.runs import releasing
 from workbench.app.runs.shipping import distinct_rows, one_table
 from workbench.app.runs.staleness import stale_sentence
 from workbench.exports.tables import Row, Table
-from workbench.runtime.checks.problems import Basis, Problem
+from workbench.runtime.checks.problems import Basis, Kind, Problem
 from workbench.runtime.checks.rows import LeftOut
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
@@ -204,6 +204,11 @@ class RunReport:
     def lacks_a_page(self) -> bool:
         """Whether the site gave a cut-off page or a notice, which no correction mends."""
         return any(problem.kind.basis is Basis.NO_PAGE for _, problem in islice(self.held(), 1))
+
+    @property
+    def may_be_anothers(self) -> bool:
+        """Whether it is held as another member's list."""
+        return any(problem.kind is Kind.OTHER_MEMBER for _, problem in islice(self.held(), 1))
 
     @property
     def whole_note(self) -> str:

@@ -57,11 +57,12 @@ def staging(store: Store, source: Source, job: Job) -> Iterator[Stage]:
         version = approved_version(source)
         rules = store.sources.rules(source.id, version)
         stage = Stage(store, source, job, store.runs.stage(source.id), version, rules, began=time.monotonic())
+        last_member = store.members.last_id()
         try:
             yield stage
         finally:
             store.runs.abandon(stage.run)
-            store.members.drop_unused(source.id)
+            store.members.drop_unused(source.id, last_member)
 
 
 def judged(stage: Stage, supply: Supply, filings: Sequence[Filing]) -> Callable[[bool], RunReport]:

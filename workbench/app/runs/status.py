@@ -10,6 +10,7 @@ from typing import Literal, get_args
 
 from workbench.app.delivery.progress import failures_of
 from workbench.app.members.health import Health, MemberHealth, members_health, overall
+from workbench.app.members.present import last_snapshots
 from workbench.exports.metrics import COUNTERS, GAUGES, write_metrics
 from workbench.runtime.documents.text import counted
 from workbench.store.run_log import Run
@@ -80,7 +81,7 @@ def standing_of(store: Store, source: Source, members: Sequence[MemberHealth] | 
     if killed_at := store.run_log.killed_at(source.id):
         killed.append(f"The run of {killed_at.astimezone():%Y-%m-%d %H:%M} was killed before it ended.")
     health, reason = _health(store, source, members_health(store, source) if members is None else members)
-    if source.quarantine and (health == "quarantined" or source.quarantine.proposal or not _has_several(store, source)):
+    if source.quarantine and is_stopped(store, source):
         return Standing(source, "quarantined", " ".join([*source.quarantine.reasons[:2], *killed]))
     if killed:
         return Standing(source, "failed", killed[0], was_killed=True)
@@ -100,8 +101,12 @@ def standing_of(store: Store, source: Source, members: Sequence[MemberHealth] | 
     return Standing(source, "approved")
 
 
-def _has_several(store: Store, source: Source) -> bool:
-    return len(store.members.of(source.id)) > 1
+def is_stopped(store: Store, source: Source) -> bool:
+    """Return whether a source's quarantine is that of the whole source, and not only of some of its members."""
+    held = source.quarantine
+    if held is None or held.proposal or store.members.count(source.id) < 2:
+        return held is not None
+    return all(last.summary.quarantined for _, last in last_snapshots(store, source))
 
 
 def _health(store: Store, source: Source, members: Sequence[MemberHealth]) -> tuple[Health | None, str]:

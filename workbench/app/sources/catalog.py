@@ -31,6 +31,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.indexes import Listed
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.rules.browser_steps import BrowserStep
+from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.route import Route
 from workbench.runtime.rules.ruleset import Linked, Ruleset
 from workbench.runtime.rules.schema import Schema
@@ -113,15 +114,16 @@ def new_source(
     limit: int | None = None,
     steps: Sequence[BrowserStep] = (),
     session: Path | None = None,
+    members: Read | None = None,
 ) -> Added:
     """Make a source with a guessed route and rules. With no name or schema, those come from its pages too.
 
-    If no page could be read, nothing is made.
+    With `members`, the addresses are indexes with those links. If no page could be read, nothing is made.
     """
     if name is not None:
         store.sources.free_name(name)
     haul = _Haul()
-    inputs, route = with_requests(inputs, Route(render=render, steps=tuple(steps)))
+    inputs, route = with_requests(inputs, Route(render=render, steps=tuple(steps), members=members))
     route = _limited(route.starting_at(_load_files(inputs, schema, haul, job)), limit)
     with walker_for(route, job, session, for_review=True) as walker:
         found = explore(walker, schema, haul.pages, route, job)
@@ -174,7 +176,7 @@ def _load_files(inputs: Sequence[str], schema: Schema | None, haul: _Haul, job: 
 def add_pages(
     store: Store, source: Source, inputs: Sequence[str], job: Job, render: bool = False, limit: int | None = None
 ) -> Added:
-    """Add files and addresses to a source. An address joins the route, unless it is an item's or a saved row's link."""
+    """Add files and addresses to a source. An address joins the route, unless it is an item, a member or a link."""
     rules = store.sources.rules(source.id, source.version)
     inputs, route = with_requests(inputs, _limited(rules.route, limit))
     route = route.sending(with_kept_secrets(store, source.id, route.requests))
@@ -196,7 +198,7 @@ def add_pages(
         haul.linked += linked.pages
         haul.errors += linked.walk.failures
     fetches = source.fetches
-    if (reached := sample.reached) and not route.items:
+    if (reached := sample.reached) and not (route.items or route.members):
         route = route.model_copy(update={"render": given.render, "may_grow": route.may_grow or is_first})
         route = sample.settled(route.starting_at([*route.urls, *reached]))
         fetches = fetches or set(rules.route.urls) <= set(map(without_login, reached))

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from itertools import chain
 
 from workbench.app.jobs import Job
 from workbench.app.sources.first_rules import guessed_rules, proposed_schema
@@ -19,7 +20,7 @@ from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.routes.file_links import file_links
 from workbench.runtime.rules.extraction import extract
 from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.route import Route
+from workbench.runtime.rules.route import PLAIN, Route
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.merging import shares_of_a_whole
@@ -48,7 +49,9 @@ def explore(walker: Walker, schema: Schema | None, files: list[Page], route: Rou
     found = Explored(rules, route, sample, list(sample.walk.failures), next(iter(sample.pages), None))
     if not files and (schema is None or schema.lists_all):
         found = _with_its_file(walker, schema, found, job)
-    if not (found.rules.schema.lists_all and route.urls) or _is_whole_list(found.rules, found.sample.pages[0]):
+    if not (found.rules.schema.lists_all and route.urls and found.sample.pages) or _is_whole_list(
+        found.rules, found.sample.pages[0]
+    ):
         return found
     growing = found.route.model_copy(update={"may_grow": True})
     whole = sample_list(walker, found.rules, growing, job)
@@ -71,10 +74,12 @@ def _with_its_file(walker: Walker, schema: Schema | None, on_page: Explored, job
     rows_shown, fields_shown = _extent(on_page.rules, on_page.first_page)
     if schema is None and not on_page.rules.schema.is_listing:
         fields_shown = 0
-    for link in _links_to_files(on_page.first_page):
+    has_members = on_page.route.members is not None  # a link that names one fund is on no other's page
+    for link in chain(_links_to_files(on_page.first_page), [PLAIN] if has_members else []):
         route = on_page.route.model_copy(update={"file_link": link})
         sample = sample_list(walker, on_page.rules, route, job)
-        if sample.walk.failures or not all(map(is_data_file, sample.pages)):
+        has_failed = len(sample.walk.failures) >= (len(sample.pages) if has_members else 1)
+        if has_failed or not all(map(is_data_file, sample.pages)):
             continue
         rules = guessed_rules(schema or proposed_schema(sample.pages, job), sample.pages, job)
         rows, fields = _extent(rules, sample.pages[0])

@@ -71,14 +71,19 @@ def export(store: Store, source: Source, target: str, path: Path, job: Job) -> l
 
 
 def _with_names(store: Store, source: Source, rules: Ruleset) -> Ruleset:
-    """Return the rules with what each address last called itself, since a scraper keeps no earlier run to ask."""
+    """Return the rules with each address's member and what it last called itself. A scraper has no run to ask."""
     names = {}
     for own in map(store.of, store.members.of(source.id)):
         for run in own.runs.baseline(source.id, 1):
             for page in own.runs.pages(run.id, merged=False):
                 if page.reading.names and is_web(page.origin):
                     names[address_digest(page.origin)] = page.reading.names
-    return with_route(rules, rules.route.model_copy(update={"names": names}))
+    members: dict[str, str] = {}
+    for member in store.members.of(source.id):
+        members |= {
+            address_digest(place): member.name for place in member.signs.places if member.name and is_web(place)
+        }
+    return with_route(rules, rules.route.model_copy(update={"names": names, "member_names": members}))
 
 
 def _readers(store: Store, source: Source) -> set[Reader]:

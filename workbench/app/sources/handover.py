@@ -11,7 +11,15 @@ from workbench.app.sources import source_file
 from workbench.app.sources.naming import unused_name
 from workbench.app.sources.routes import with_route, without_logins, without_route
 from workbench.app.sources.secrets import Secrets, kept_pages
-from workbench.app.sources.source_file import FiledPage, FiledResource, FiledSource, FiledVersion, Reader, Writer
+from workbench.app.sources.source_file import (
+    FiledMember,
+    FiledPage,
+    FiledResource,
+    FiledSource,
+    FiledVersion,
+    Reader,
+    Writer,
+)
 from workbench.app.sources.zones import follow_store_zone
 from workbench.correction.gate import broken_answers
 from workbench.exports.rules_file import read_rules
@@ -21,6 +29,7 @@ from workbench.runtime.documents.page import Page, Resource
 from workbench.runtime.documents.text import counted
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.members import Member
 from workbench.store.pages import Entry
 from workbench.store.sources import Approver, Source
 from workbench.store.store import Store
@@ -29,19 +38,21 @@ SUFFIX = ".source"
 
 
 def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
-    """Write a source's pages, answers, route and versions. Logins, sessions, runs and the consent stay behind."""
+    """Write a source's pages, answers, members and versions. Logins, sessions, runs and the consent stay behind."""
     versions = _filed_versions(store, source)
     entries = kept_pages(store, source)
     if len(entries) > source_file.MOST_PAGES:
         raise WorkbenchError(f"{source.name} has over {source_file.MOST_PAGES:,} pages, the limit for a source file.")
     secrets = Secrets.of(store, source)
     confirmed = store.handover.confirmation_times(source.id)
+    owners = store.members.names_by_page(source.id)
+    members = [member for member in store.members.of(source.id) if member.name and not member.gone_on]
     with source_file.writing(path) as writer:
         pages: list[FiledPage] = []
         for id in sorted(entries):
             job.step("Packing pages", len(pages), len(entries))
             page = _filed_page(store, entries[id], writer, secrets)
-            pages.append(page.model_copy(update={"confirmed_at": confirmed.get(id)}))
+            pages.append(page.model_copy(update={"confirmed_at": confirmed.get(id), "member": owners.get(id)}))
         filed = FiledSource(
             format=1,
             name=source.name,
@@ -49,6 +60,7 @@ def export_source(store: Store, source: Source, path: Path, job: Job) -> None:
             approved=source.approved,
             pages=pages,
             accepted=sorted(store.runs.accepted(source.id)),
+            members=tuple(FiledMember(name=member.name, signs=member.signs) for member in members),
         )
         writer.finish(secrets.out_of(filed.model_dump_json(exclude_defaults=True)))
 
@@ -114,9 +126,12 @@ def import_source(store: Store, path: Path, job: Job, name: str | None = None) -
     with source_file.reading(path) as reader, store.transaction():
         filed = reader.source
         id = _add_versions(store, filed, name or unused_name(store, filed.name))
+        members = _add_members(store, id, filed)
         for number, page in enumerate(filed.pages):
             job.step("Unpacking pages", number, len(filed.pages))
-            add_filed_page(store, id, page, reader)
+            added = add_filed_page(store, id, page, reader)
+            if page.member in members:
+                store.members.claim(members[page.member], [added])
         for key in filed.accepted:
             store.runs.accept(id, key)
         doubts = [_doubt_about(side, id, job) for side in store.sides(filed.versions[-1].rules)]
@@ -126,6 +141,15 @@ def import_source(store: Store, path: Path, job: Job, name: str | None = None) -
         follow_store_zone(store, id)
         addresses = without_logins(filed.versions[-1].rules.route).urls
         return Imported(store.sources.get(id), len(filed.pages), addresses, doubt)
+
+
+def _add_members(store: Store, source: int, filed: FiledSource) -> dict[str | None, Member]:
+    """Add the file's members, and return them by name. None is fetched until an index here has listed it."""
+    members: dict[str | None, Member] = {}
+    for member in filed.members:
+        if member.name.isprintable() and member.name not in members:
+            members[member.name] = store.members.add(source, member.name, member.signs.model_copy(update={"index": ""}))
+    return members
 
 
 def _add_versions(store: Store, filed: FiledSource, name: str) -> int:

@@ -64,6 +64,8 @@ def link_sentences(route: Route) -> list[str]:
     sentences = list(map(_request_sentence, route.requests))
     for number, step in enumerate(route.steps, 1):
         sentences.append(f"Step {number}: {step.sentence}")
+    if route.members:
+        sentences.append(f"Members: {read_sentence(route.members)}")
     if route.file_link == CALENDAR:
         sentences.append("File: The page's own calendar feed")
     elif route.file_link:

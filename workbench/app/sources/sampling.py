@@ -13,6 +13,7 @@ from workbench.fetching.fetcher import Fetched
 from workbench.fetching.walker import Walker
 from workbench.runtime.documents.feeds import is_feed
 from workbench.runtime.documents.page import Page
+from workbench.runtime.routes.indexes import Index
 from workbench.runtime.routes.linked import row_links
 from workbench.runtime.routes.walk import Walk, ends_unlinked
 from workbench.runtime.rules.route import PLAIN, Route
@@ -21,7 +22,7 @@ from workbench.runtime.rules.schema import Schema
 from workbench.runtime.shipping.readings import reading_of
 from workbench.store.store import Store
 
-SAMPLE = 10  # linked pages, or items
+SAMPLE = 10  # linked pages, items or members
 
 
 @dataclass
@@ -43,7 +44,8 @@ class Sample:
         """Return the route's addresses that gave a page, with their logins."""
         gave = [url for fetched in self.fetched for url in (fetched.url, fetched.page.url or "")]
         led_on = [url for url, following in self.walk.trail.items() if following]
-        return list(self.walk.route.among([*gave, *led_on]).urls)
+        indexes = [link.index for link in self.walk.index.listed.values()]
+        return list(self.walk.route.among([*gave, *led_on, *indexes]).urls)
 
     def only_feeds(self, schema: Schema) -> Sample:
         """Return the sample without the pages that are no feeds, if the source is one."""
@@ -63,7 +65,7 @@ class Sample:
 
 def sample_list(walker: Walker, rules: Ruleset, route: Route, job: Job) -> Sample:
     """Fetch the pages that a route leads to. A route to items gives only the first of them."""
-    walk = Walk(with_route(rules, route), earlier={})
+    walk = Walk(with_route(rules, route), earlier={}, index=Index(sample=SAMPLE))
     fetched = []
     for one in walked(walker, walk, job):
         fetched.append(one)

@@ -37,7 +37,7 @@ class Secrets:
         pages: list[str] = []
         links: list[str] = []
         for entry in kept_pages(store, source).values():
-            is_link = entry.linked or routes[0].items is not None
+            is_link = entry.linked or routes[0].items is not None or routes[0].members is not None
             (links if is_link else pages).extend(filter(None, (entry.name, entry.url)))
         identifiers = identifier_names(*given, pages, links)
         keys = [key for addresses in (*given, pages) for address in addresses for key in keys_in(address)]

@@ -18,7 +18,9 @@ from workbench.exports.files import whole_file
 from workbench.exports.rules_file import rules_data
 from workbench.runtime.documents.limits import MAX_BYTES
 from workbench.runtime.errors import WorkbenchError, causes
+from workbench.runtime.rules.route import MOST_MEMBERS
 from workbench.runtime.rules.ruleset import Ruleset
+from workbench.store.members import Signs
 from workbench.store.models import Answers, Stored
 
 FORMAT = 1
@@ -65,9 +67,15 @@ class FiledPage(_Filed):
     resources: dict[str, FiledResource]
     saved: bool  # if not, a run read it and a person confirmed that run
     linked: bool = False  # a row of the list links to it
+    member: str | None = None
     answers: Answers | None = None
     confirmed_at: AwareDatetime | None = None
     draft: Answers | None = None
+
+
+class FiledMember(_Filed):
+    name: Annotated[str, Field(min_length=1, max_length=200)]
+    signs: Signs
 
 
 class FiledSource(_Filed):
@@ -77,6 +85,7 @@ class FiledSource(_Filed):
     approved: int | None
     pages: Annotated[list[FiledPage], Field(max_length=MOST_PAGES)]
     accepted: list[str]
+    members: Annotated[tuple[FiledMember, ...], Field(max_length=MOST_MEMBERS)] = ()
 
     @model_validator(mode="after")
     def _approved_is_a_version(self) -> Self:

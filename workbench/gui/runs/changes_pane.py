@@ -102,4 +102,4 @@ def _cells(change: Change) -> Cells:
     sign, tone = _SIGNS[change.kind]
     kind = cell(change.kind, tone)
     kind.setIcon(icon(sign, tone))
-    return [kind, change.record.key, change.details]
+    return [kind, change.key, change.details]

@@ -20,6 +20,7 @@ _AGEING_MS = 60_000  # "5 minutes ago" must not stand still
 class Overview(QFrame):
     chosen = Signal(int)
     wants_runs = Signal(int)
+    wants_members = Signal(int)
     wants_queue = Signal(object)  # of a source, or with None of all
 
     def __init__(self, context: Context, running: Running, board: Board) -> None:
@@ -88,6 +89,10 @@ class Overview(QFrame):
             self._running.run_source(line.id, again=line.step is Step.REREAD)
         elif line.step is Step.SEE_TARGETS:
             self._running.edit_targets()
+        elif line.step is Step.RUN_LATE:
+            self._running.run_late(line.id)
+        elif line.step is Step.SEE_MEMBERS:
+            self.wants_members.emit(line.id)
         elif line.step is Step.SEE_HELD:
             self.wants_queue.emit(line.id)
         elif line.step in (Step.SEE_RUNS, Step.CHECK_RECORDS):

@@ -8,7 +8,7 @@ from PySide6.QtCore import Qt, QTimer, Signal
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
-from workbench.app.runs.quarantines import Case, Side, Way, case_of, take_in_failed
+from workbench.app.runs.quarantines import Case, Side, Way, case_of, take_in_failed, with_case_of
 from workbench.app.runs.recovery import accept_repair
 from workbench.gui.dialogs.rows_dialog import NOT_WANTED, WANTED
 from workbench.gui.runs.running import Running
@@ -56,6 +56,7 @@ class QuarantineView(QFrame):
         self._context = context
         self._running = running
         self.case: Case | None = None
+        self.member: int | None = None  # whose case is shown, if not the source's own
         self._title = label(role="title", wrap=True)
         self._title.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
         self.advice = label(role="muted", wrap=True)
@@ -106,7 +107,7 @@ class QuarantineView(QFrame):
         if not self.isVisible() or self._context.source_id not in self._context.app.source_ids():
             return
         assert self._context.source_id is not None
-        source = self._context.app.source(self._context.source_id).source
+        source = with_case_of(self._context.app.store, self._context.source_id, self.member)
         if self.case and self.case.source == source:
             return
         self._take(None)
@@ -116,7 +117,7 @@ class QuarantineView(QFrame):
 
     def _load(self) -> None:
         if (source := self._context.source_id) is not None:
-            work = partial(case_of, self._context.app.store, source)
+            work = partial(case_of, self._context.app.store, source, member=self.member)
             self._loader.run(work, self._take, lambda error: self.advice.setText(str(error)))
 
     def _take(self, case: Case | None) -> None:
@@ -133,6 +134,7 @@ class QuarantineView(QFrame):
             self.before.show_side(None, "", None)
             self.after.show_side(None, "", None)
             return
+        self._title.setText(case.title)
         self.advice.setText(f"The run of {case.run.when} shipped nothing. {case.advice}")
         self.go.setText(_WAYS[case.way][0])
         self._other.setText(_WAYS[case.way][1])

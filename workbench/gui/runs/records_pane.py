@@ -27,14 +27,19 @@ class RecordsPane(Table):
         self.itemSelectionChanged.connect(self._choose)
 
     def show_run(self, run: RunReport) -> None:
-        self.hint = "Reading the records…"
-        self.fill([])
+        self.show_nothing("Reading the records…")
         self._loader.run(partial(shipped_by, run), self._take)
+
+    def show_nothing(self, hint: str) -> None:
+        self._loader.drop()
+        self.hint = hint
+        self.fill([])
+        self.viewport().update()
 
     def _take(self, shipped: Shipped) -> None:
         self._shipped = shipped
         self.hint = "This run shipped nothing."
-        self.set_headings([*(field.name for field in shipped.fields), "Page"])
+        self.set_headings([*(field.name for field in shipped.fields), *["Member"] * shipped.has_several, "Page"])
         self.fill_lazily(len(shipped.records), partial(_cells, shipped), 220)
         self.viewport().update()
         self.selectRow(0)
@@ -50,6 +55,9 @@ def _cells(shipped: Shipped, number: int) -> Cells:
     for field, made in zip(shipped.fields, cells, strict=True):
         if field.name in shipped.records[number].own:
             mark_as_edited(made)
+    member = shipped.records[number].member
+    if shipped.has_several and member:
+        cells.append(cell(member.name))
     return [*cells, cell(shipped.records[number].place, "muted")]
 
 

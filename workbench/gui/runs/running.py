@@ -16,6 +16,7 @@ from workbench.app.delivery.subjects import Subject
 from workbench.app.history import newest
 from workbench.app.history.saving import formats_for
 from workbench.app.jobs import Job
+from workbench.app.members.health import Member, members_behind
 from workbench.app.runs import row_questions
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.row_questions import NeedsValues, RowQuestion
@@ -24,18 +25,20 @@ from workbench.app.runs.system_scheduler import is_installed
 from workbench.app.sources.settings import SourceSettings
 from workbench.gui.dialogs.alerts_dialog import AlertsDialog
 from workbench.gui.dialogs.deliver_dialog import DeliverDialog
-from workbench.gui.dialogs.file_choice import choose_target
+from workbench.gui.dialogs.file_choice import choose_pages, choose_target
 from workbench.gui.dialogs.schedule_dialog import ScheduleDialog
 from workbench.gui.shell.context import Context
 from workbench.runtime.errors import Cancelled, WorkbenchError
 
 _CLOCK_MS = 15_000
+_TROUBLES = 10  # are told at once
 
 
 class Running(QObject):
     ran = Signal()  # the open source
     saved = Signal(object, object)  # a file, and the sentences about it
-    wants_quarantine = Signal()
+    wants_quarantine = Signal(object)  # of a member, or with None of the source
+    wants_queue = Signal(int)  # of a source
     wants_route = Signal()
 
     def __init__(self, context: Context, window: QWidget) -> None:
@@ -56,6 +59,29 @@ class Running(QObject):
         work = partial(_run, current, inputs, again)
         self.start(f"Running {current.source.name}", source, work)
 
+    def run_members(self, source: int, members: Sequence[Member]) -> None:
+        current = self._context.app.source(source)
+        self.start(f"Running {current.source.name}", source, partial(_run, current, (), False, members=members))
+
+    def run_late(self, source: int) -> None:
+        current = self._context.app.source(source)
+        if members := members_behind(current.store, current.source):
+            self.run_members(source, members)
+        else:
+            self._tell(f"No member of {current.source.name} is behind.")
+
+    def backfill(self) -> None:
+        """File earlier days of the open source, from files that the user chooses."""
+        if self._context.source_id is not None and (paths := choose_pages(self._window)):
+            work = partial(_backfill, self._context.app.source(self._context.source_id), paths)
+            self._context.start("Loading earlier days", work, self._tell_backfill)
+
+    def _tell_backfill(self, result: tuple[str, list[str]]) -> None:
+        sentence, troubles = result
+        self._tell(sentence)
+        if troubles:
+            self._context.failed.emit("\n\n".join([sentence, *troubles[:_TROUBLES]]))
+
     def start(
         self,
         text: str,
@@ -70,7 +96,8 @@ class Running(QObject):
         def report(result: tuple[RunReport, list[str]]) -> None:
             done, failures = result
             self._context.reload()
-            self._context.told.emit(" ".join([f"{done.source.name}: {done.sentence}", *done.notes, *failures]))
+            notes = [*done.notes, *done.summary.news]
+            self._context.told.emit(" ".join([f"{done.source.name}: {done.sentence}", *notes, *failures]))
             if then:
                 then(done)
             elif source == self._context.source_id:
@@ -98,8 +125,12 @@ class Running(QObject):
         self._context.reload()
         self._context.told.emit(sentence)
 
-    def show_quarantine(self) -> None:
-        self.wants_quarantine.emit()
+    def show_quarantine(self, member: int | None = None) -> None:
+        self.wants_quarantine.emit(member)
+
+    def deliver(self, source: int) -> None:
+        """Bring a source's targets up to a change that was just stored."""
+        self._context.start("Delivering", partial(_deliver, self._context.app, source), self._tell)
 
     def run_all(self) -> None:
         self._context.start("Running all sources", partial(_run_all, self._context.app, False), self._tell)
@@ -156,10 +187,29 @@ class Running(QObject):
 # What runs a source is imported by the job, so that the window opens without it and never waits for it.
 
 
-def _run(current: SourceSettings, inputs: Sequence[str], again: bool, job: Job) -> RunReport:
+def _run(
+    current: SourceSettings, inputs: Sequence[str], again: bool, job: Job, members: Sequence[Member] | None = None
+) -> RunReport:
     from workbench.app.runs.running import run_source
 
-    return run_source(current.store, current.source, job, inputs, again=again)
+    return run_source(current.store, current.source, job, inputs, again=again, members=members)
+
+
+def _backfill(current: SourceSettings, paths: Sequence[str], job: Job) -> tuple[str, list[str]]:
+    """Return what was filed, and a sentence on each page that was not."""
+    from workbench.app.members.backfill import backfill, sentence_of
+
+    report = backfill(current.store, current.source, paths, job)
+    deliveries = deliver_changes(current.store, [current.source.id], job)
+    troubles = [*report.summary.errors, *report.notes, *deliveries.failures]
+    if report.summary.held:
+        troubles += ["Some days were held back. Approve them under Runs, if they are right.", *report.summary.reasons]
+    return " ".join([sentence_of(report), *report.summary.news, *deliveries.done]), troubles
+
+
+def _deliver(app: App, source: int, job: Job) -> str:
+    deliveries = deliver_changes(app.store, [source], job)
+    return " ".join([*deliveries.done, *deliveries.failures])
 
 
 def _followed_up(current: SourceSettings, run: Callable[[Job], RunReport], job: Job) -> tuple[RunReport, list[str]]:

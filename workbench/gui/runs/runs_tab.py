@@ -89,6 +89,7 @@ class RunsTab(QWidget):
         menu = QMenu(self)
         menu.addAction("Run on files…", self.run_files)
         menu.addAction("Run on a folder…", self._run_folder)
+        menu.addAction("Load earlier days…", self._running.backfill)
         self._more = icon_button("chevron-down", "Run on other pages", lambda: None)
         self._more.setMenu(menu)
         self._more.setPopupMode(self._more.ToolButtonPopupMode.InstantPopup)
@@ -179,12 +180,14 @@ class RunsTab(QWidget):
 
     def _explain(self, run: RunReport) -> None:
         summary = run.summary
-        causes = dict.fromkeys([*summary.reasons[:2], *summary.errors[:1]])
+        causes = dict.fromkeys([*summary.reasons[:2], *summary.errors[:1], *summary.news[:3]])
         text = " ".join([run.sentence[0].upper() + run.sentence[1:], *map(in_brief, causes)])
         if not summary.succeeded:
             self.note.say("bad", text)
         elif summary.held or summary.errors or summary.stale or summary.status == "healed":
             self.note.say("doubt", text)
+        elif summary.news:
+            self.note.say("info", text)
         else:
             self.note.hide()
 

@@ -4,13 +4,16 @@ from __future__ import annotations
 
 from functools import partial
 
-from workbench.app.members.health import members_health
+from workbench.app.members.health import is_unchecked_repair
 from workbench.app.review.formats import open_questions
 from workbench.app.review.notices import Choice
 from workbench.app.review.review import Review
 from workbench.app.runs import recovery
 from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import recent_runs
+from workbench.app.runs.status import is_stopped
+from workbench.app.sources.catalog import Added
+from workbench.app.sources.indexes import READ_EACH, offer_for_members, read_each
 from workbench.app.sources.render_offers import needs_steps, offer_for_rows
 from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.teaching_routes import has_calendar_feed
@@ -61,11 +64,29 @@ class Guide(Banner):
     def render_pages(self) -> None:
         browser_actions.render(self._context, self._source.current, self._source.route.tell_added)
 
+    def _read_each(self) -> None:
+        current = self._source.current
+        work = partial(read_each, current.store, current.source)
+        self._context.start("Reading the members", work, self._open_members)
+
+    def _open_members(self, added: Added) -> None:
+        self._source.made.emit(added.source.id)
+        self._source.route.tell_added(added)
+
+    def _with_members(self, review: Review) -> Advice | None:
+        """While a source is being set up, say that what is taught on one member holds for all."""
+        count = self._context.app.count_members(review.source.id)
+        if review.source.approved or count < 2:
+            return None
+        return "info", f"It has {count:,} members. Check the records of one, and save: the others follow.", []
+
     def _scripts(self) -> Advice | None:
         if not self._render_offer:
             return None
         choices: list[tuple[str, Action]] = [("Not now", partial(self._offer_render, ""))]
-        if self._render_offer == _HAS_A_FEED:
+        if self._render_offer.endswith(READ_EACH):
+            choices.append(("Read each", self._read_each))
+        elif self._render_offer == _HAS_A_FEED:
             choices.append(("Read the feed", self._source.route.read_calendar_feed))
         elif self._render_offer == _GATED:
             route = self._source.route
@@ -80,6 +101,7 @@ class Guide(Banner):
             self._quarantine(review)
             or self._scripts()
             or self._time_zone(review)
+            or self._with_members(review)
             or self._after_a_run(review)
             or demo_advice(self._context, self._running, self._source)
         )
@@ -92,6 +114,8 @@ class Guide(Banner):
         held = review.source.quarantine
         if held is None:
             return None
+        if not is_stopped(review.store, review.source) and self._side_showing(held.page) is None:
+            return None  # it is one member's, and shows there
         if held.version != review.source.version:
             return self._under_newer_rules(review, held.page)
         back: list[tuple[str, Action]] = [("See the quarantine", self._running.show_quarantine)]
@@ -131,13 +155,15 @@ class Guide(Banner):
             if run.summary.held and run.summary.version != review.source.approved:
                 text = f"The last run held back {run.summary.held:,}, and newer rules are saved."
                 return "info", text, [("Run its pages again", partial(self._running.run, again=True))]
-            if any(one.health == "repaired" for one in members_health(review.store, review.source)):
+            if is_unchecked_repair(review.store, review.source, run.run):
                 text = "The rules were repaired automatically. Check the last run's records under Runs."
                 return "info", text, [("This is right", partial(self._running.confirm, run))]
         return None
 
 
 def _what_is_lacking(current: SourceSettings) -> str:
+    if offer := offer_for_members(current.store, current.source):
+        return offer
     if has_calendar_feed(current.store, current.source):
         return _HAS_A_FEED
     if needs_steps(current.store, current.source):

@@ -13,7 +13,8 @@ from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropE
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from workbench.app.application import App
-from workbench.app.runs.quarantines import awaits_a_decision
+from workbench.app.runs import status
+from workbench.app.runs.quarantines import awaits_a_decision, with_case_of
 from workbench.app.runs.schedules import next_runs
 from workbench.app.sources.handover import SUFFIX as SOURCE_SUFFIX
 from workbench.app.sources.starting import Started
@@ -86,7 +87,8 @@ class Window(QMainWindow):
         self.side_bar.list.customContextMenuRequested.connect(self._offer_source_menu)
         self.source_actions.made.connect(self.go_to)
         self.running.saved.connect(self._tell_saved)
-        self.running.wants_quarantine.connect(lambda: self._show(self.quarantine))
+        self.running.wants_quarantine.connect(self._show_quarantine)
+        self.running.wants_queue.connect(self.show_queue)
         self.workspace.correcting.started.connect(self._drop_old_notice)
         context.busy_changed.connect(self._drop_old_notice)
         context.opened.connect(self._follow_the_store)
@@ -108,6 +110,7 @@ class Window(QMainWindow):
         overview = Overview(self.context, self.running, self.board)
         overview.chosen.connect(self.go_to)
         overview.wants_runs.connect(self.show_runs)
+        overview.wants_members.connect(self.show_members)
         overview.wants_queue.connect(self.show_queue)
         return self._added(overview)
 
@@ -140,16 +143,24 @@ class Window(QMainWindow):
     def go_to(self, source: int | None, page: int | None = None) -> None:
         """With no source, the overview. A quarantined source opens on its quarantine, unless a page is asked for."""
         self._came_from_overview = isinstance(self.view, Overview)
-        is_stopped = source is not None and page is None and awaits_a_decision(self.context.app.source(source).source)
+        is_stopped = source is not None and page is None and self._awaits_a_decision(source)
         if is_stopped:
             self.workspace.hide()  # so that it lays out nothing for this source
         self._open(source, page)
         if source is None:
             self._show_all_sources()
         elif is_stopped:
-            self._show(self.quarantine)
+            self._show_quarantine(None)
         else:
             self._show(self.workspace)
+
+    def _awaits_a_decision(self, id: int) -> bool:
+        source = self.context.app.source(id).source
+        return awaits_a_decision(source) and status.is_stopped(self.context.app.store, source)
+
+    def _show_quarantine(self, member: int | None) -> None:
+        self.quarantine.member = member
+        self._show(self.quarantine)
 
     def new_source(self) -> None:
         self._open(None)
@@ -159,6 +170,11 @@ class Window(QMainWindow):
     def show_runs(self, source: int) -> None:
         self._open(source)
         self.workspace.show_runs()
+        self._show(self.workspace)
+
+    def show_members(self, source: int) -> None:
+        self._open(source)
+        self.workspace.show_members()
         self._show(self.workspace)
 
     def show_collections(self) -> None:
@@ -221,12 +237,12 @@ class Window(QMainWindow):
             self._show(self.view)
         elif not is_of_a_source:
             self._show(self.workspace)
-        elif not awaits_a_decision(review.source):
+        elif not awaits_a_decision(with_case_of(review.store, review.source.id, self.quarantine.member)):
             self._leave_the_quarantine()
 
     def _leave_the_quarantine(self) -> None:
         self._show(self.workspace)
-        if self._came_from_overview:
+        if self._came_from_overview and self.quarantine.member is None:
             QTimer.singleShot(0, self, self._back_to_the_overview)  # not in the midst of the store's signals
 
     def _back_to_the_overview(self) -> None:

@@ -20,6 +20,7 @@ from workbench.gui.review.record_pane import RecordPane
 from workbench.gui.review.records_tab import RecordsTab
 from workbench.gui.review.rules_tab import RulesTab
 from workbench.gui.review.save_bar import SaveBar
+from workbench.gui.runs.members_tab import MembersTab
 from workbench.gui.runs.running import Running
 from workbench.gui.runs.runs_tab import RunsTab
 from workbench.gui.shell.context import Context
@@ -54,6 +55,7 @@ class Workspace(QWidget):
         self.rules = RulesTab(context, self.correcting, self.page, self.field_actions)
         self.history = HistoryTab(context)
         self.runs = RunsTab(context, running)
+        self.members = MembersTab(context, running)
         others = {
             Choice.ADD_PAGES: actions.add_pages,
             Choice.EXPORT: actions.save_records,
@@ -75,7 +77,8 @@ class Workspace(QWidget):
         context.tabulated.connect(self.changed)
         context.pages_read.connect(self.changed)
         context.opened.connect(self._follow_source)
-        running.ran.connect(self.show_runs)
+        running.ran.connect(self._show_results)
+        self.members.counted.connect(self._count_members)
 
     def _arrange(self) -> None:
         self.tabs = QTabWidget(usesScrollButtons=False)
@@ -85,9 +88,11 @@ class Workspace(QWidget):
             "Rules": self.rules,
             "History": self.history,
             "Runs": self.runs,
+            "Members": self.members,
         }
         for name, tab in named.items():
             self.tabs.addTab(tab, name)
+        self._count_members(0)
         self.tabs.setCornerWidget(self.records.tools)
         self.tabs.setAccessibleName("Details of the source")
         self.tabs.setMinimumSize(680, 130)
@@ -107,12 +112,26 @@ class Workspace(QWidget):
         if self._source != self._context.source_id:
             self._source = self._context.source_id
             self.show_records()
+            review = self._context.review
+            if review and review.source.approved and self._context.app.count_members(review.source.id) > 1:
+                self.show_members()
+
+    def _count_members(self, count: int) -> None:
+        """A source with one member has no tab for it."""
+        self._has_members = count > 1
+        self.tabs.setTabText(self.tabs.indexOf(self.members), f"Members ({count:,})")
+        if not self._has_members and self.tabs.currentWidget() is self.members:
+            self.show_records()
+        self.tabs.setTabVisible(self.tabs.indexOf(self.members), self._has_members)
+
+    def _show_results(self) -> None:
+        self.tabs.setCurrentWidget(self.members if self._has_members else self.runs)
 
     def _follow_tab(self) -> None:
-        """Runs are about no saved page, and take its room."""
+        """Runs and members are about no saved page, and take its room."""
         self._opened_attempts = False
         current = self.tabs.currentWidget()
-        self.across.setVisible(current is not self.runs)
+        self.across.setVisible(current not in (self.runs, self.members))
         self.records.tools.setVisible(current is self.records)
 
     def _show_attempts(self) -> None:
@@ -136,6 +155,9 @@ class Workspace(QWidget):
 
     def show_runs(self) -> None:
         self.tabs.setCurrentWidget(self.runs)
+
+    def show_members(self) -> None:
+        self.tabs.setCurrentWidget(self.members)
 
     def dispose(self) -> None:
         self.page.dispose()

@@ -2,16 +2,37 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Collection
 from dataclasses import dataclass, field
+from urllib.parse import urlsplit
 
+from ..checks.places import path_of
 from ..documents.addresses import is_web, without_password
-from ..documents.document import Document
+from ..documents.document import Document, Node
 from ..documents.text import one_line
 from ..rules.reads import Read
 from ..rules.route import MOST_MEMBERS
 from ..rules.scopes import page_scope
-from .addresses import without_fragment
+from .addresses import target_of, without_fragment
+
+
+def suffix_of(address: str) -> str:
+    """Return the suffix of the file that an address names, in lower case, or nothing."""
+    stem, _, suffix = urlsplit(address).path.rpartition("/")[2].rpartition(".")
+    return suffix.lower() if stem and suffix.isalpha() else ""
+
+
+def kind_of_link(document: Document, link: Node, address: str) -> tuple[object, ...]:
+    """Return what the links to an index's members share: their place, their depth in the site and their suffix."""
+    return path_of(document, link), urlsplit(address).path.rstrip("/").count("/"), suffix_of(address)
+
+
+def _folder_of(address: str) -> tuple[str, str]:
+    """Return an address's host, and the first part of its path if that has more."""
+    parts = urlsplit(address)
+    folder, _, rest = parts.path.strip("/").partition("/")
+    return parts.netloc, folder if rest else ""
 
 
 @dataclass(frozen=True)
@@ -35,13 +56,25 @@ class Index:
     def read(self, index: str, document: Document, links: Read) -> bool:
         """Take the members from one page of an index, and return whether any was not on an earlier page."""
         before = len(self.listed)
-        for hit in links.run(page_scope(document), link=True):
-            address = without_password(without_fragment(hit.text))
-            if is_web(address) and address not in (index, document.url):
-                words = one_line(document.text(hit.nodes[0]))
-                if address not in self.listed or not self.listed[address].words:
-                    self.listed[address] = Listed(index, words)
+        found = [(hit.nodes[0], without_fragment(hit.text)) for hit in links.run(page_scope(document), link=True)]
+        for node, address in self._like_the_known(document, found):
+            address = without_password(address)
+            is_named = address in self.listed and self.listed[address].words
+            if is_web(address) and address not in (index, document.url) and not is_named:
+                self.listed[address] = Listed(index, one_line(document.text(node)))
         return before < len(self.listed) <= MOST_MEMBERS
+
+    def _like_the_known(self, document: Document, found: list[tuple[Node, str]]) -> list[tuple[Node, str]]:
+        """Return the links that were found, or after a redesign, those that stand as the known members' do."""
+        links = [(node, address) for node in document.select("a[href]") if (address := target_of(document, node))]
+        familiar = {address for _, address in links if address in self.known}
+        if 2 * len(familiar.intersection(address for _, address in found)) >= len(familiar):
+            return found
+        kinds = Counter(kind_of_link(document, node, address) for node, address in links if address in familiar)
+        [(kind, _)] = kinds.most_common(1)
+        folders = set(map(_folder_of, familiar))
+        alike = [link for link in links if kind_of_link(document, *link) == kind and _folder_of(link[1]) in folders]
+        return alike + [link for link in links if link[1] in familiar]
 
     def finish(self, index: str, failures: list[str]) -> list[str]:
         """Return the members to fetch. An index that has lost most of them has more likely changed than they have."""

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
 
+from ..address_keys import without_keys
 from ..documents.addresses import is_web, without_password
 from ..documents.data_files import is_data_file
 from ..documents.document import Document
@@ -14,7 +15,7 @@ from ..documents.page import Page
 from ..documents.text import counted
 from ..rules.reads import Read
 from ..rules.requests import tag_of
-from ..rules.route import PLAIN, Numbered, Route
+from ..rules.route import PLAIN, Numbered, Route, address_digest
 from ..rules.ruleset import Ruleset
 from ..shipping.copies import FEW_ROWS
 from .addresses import address_key, is_page_number, links_on, relative_to, site_of, without_fragment
@@ -111,6 +112,18 @@ class Walk:
         """Return the user's own address that led to a page, which says how far a request for it may reach."""
         link = self.index.listed.get(ask.start)
         return link.index if link else ask.start
+
+    def member_at(self, text: str) -> str | None:
+        """Return the name of the member that an address, a failure or a stop belongs to, if there are several."""
+        start = self.start_of.get(text)
+        if start is None or (self.route.members and start not in self.index.listed):
+            return None
+        known = self.route.member_names.get(address_digest(start))
+        if known or not self.route.members:
+            return known
+        words = [link.words for link in self.index.listed.values()]
+        own = self.index.listed[start].words
+        return own if own and words.count(own) == 1 else without_keys(start)
 
     def note_start(self, ask: Ask) -> None:
         """Note which list a page belongs to, and so do the failures and stops that it has just brought."""

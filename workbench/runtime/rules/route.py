@@ -72,6 +72,7 @@ class Route(BaseModel):
     ends_unlinked: bool = False  # the last page links to no next one, so each page that is linked must have rows
     limit: Annotated[int, Field(ge=1, le=MOST_PAGES)] = 200  # of one list's pages, and of all items
     names: dict[str, dict[str, str]] = {}  # in an exported scraper: what the page at each address last called itself
+    member_names: dict[str, str] = {}  # likewise: the member whose list starts at each address
 
     def names_at(self, address: str) -> dict[str, str]:
         return self.names.get(address_digest(address), {})

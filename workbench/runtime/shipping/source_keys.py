@@ -24,7 +24,7 @@ class SourceKeys:
         self._identifiers = identifier_names(own, origins)
         self._addresses = set(own)
         self._own = [key for address in own for key in self._keys_in(address)]
-        self._pages_are_links = rules.route.items is not None  # the site gave their addresses, and not the user
+        self._pages_are_links = bool(rules.route.items or rules.route.members)  # the site gave their addresses
         self._links = {field.name for field in rules.schema.fields if field.value_type.is_link}
         self._origin: str | None = None
         self._shown_origin = ""

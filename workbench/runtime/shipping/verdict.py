@@ -33,6 +33,7 @@ class Verdict:
     errors: list[str] = field(default_factory=list)  # one for each page that could not be read
     held: list[tuple[str, Problem]] = field(default_factory=list)
     left_out: list[tuple[str, LeftOut]] = field(default_factory=list)
+    members: dict[str, str] = field(default_factory=dict)  # by a page's address or an error, where there are several
     shipped: int = 0
 
     @property
@@ -51,15 +52,16 @@ class Verdict:
         keys = SourceKeys(self.rules, self.given)
         pages = self._pages(readings)
         if self.spans_pages:
-            pages = self._judged_together(list(pages))
+            pages = self._judged_by_member(list(pages))
         for page in pages:
             self.held += [(page.origin, problem) for problem in page.held]
             self.left_out += [(page.origin, row) for row in page.reading.left_out]
             records = page.reading.records if self.typed else page.reading.texts
+            member = {"_member": self.members[page.origin]} if page.origin in self.members else {}
             for row in rows_shipped_from(schema, page):
                 for record in expanded(schema, records[row]):
                     self.shipped += 1
-                    yield keys.out_of_row({**record, "_page": page.origin})
+                    yield keys.out_of_row({**record, "_page": page.origin}) | member
 
     def _pages(self, readings: Iterable[tuple[str, Reading]]) -> Iterator[ReadPage]:
         for number, (origin, reading) in enumerate(readings):
@@ -68,13 +70,20 @@ class Verdict:
                 problems = [problem for problem in problems if problem.kind is not Kind.AMBIGUOUS]
             yield ReadPage(number, origin, origin, None, reading, problems)
 
-    def _judged_together(self, pages: list[ReadPage]) -> Iterator[ReadPage]:
+    def _judged_by_member(self, pages: list[ReadPage]) -> Iterator[ReadPage]:
+        by_member: dict[str | None, list[ReadPage]] = {}
+        for page in pages:
+            by_member.setdefault(self.members.get(page.origin), []).append(page)
+        for member, own in by_member.items():
+            yield from self._judged_together(own, sum(self.members.get(error) == member for error in self.errors))
+
+    def _judged_together(self, pages: list[ReadPage], lost: int) -> Iterator[ReadPage]:
         judgement = judge(self.rules, pages, datetime.now(UTC))
         held = {}
         for page in pages:
             if problems := judgement.of(page.page) + own_problems(self.rules, page.reading, page.held):
                 held[page.page] = problems
-        withheld = judgement.withheld(held, len(self.errors))
+        withheld = judgement.withheld(held, lost)
         for page in pages:
             copies = judgement.copies.get(page.page, set())
             problems = renumbered(held.get(page.page, []), copies)

@@ -1,0 +1,95 @@
+from pathlib import Path
+
+import pytest
+
+from tests.app.members.conftest import day, days_of, health
+from tests.exports.scrapers import AS_MODULE, elsewhere, lines
+from tests.issuers import Issuer, cinema_page, index_page
+from tests.servers import Site
+from workbench.cli.context import Context
+
+NAMES = ["Weir GROW Fund", "Weir VALU Fund", "Weir TECH Fund"]
+
+
+@pytest.fixture(autouse=True)
+def _no_delay(monkeypatch, job):
+    monkeypatch.setattr(Context, "job", job)
+
+
+@pytest.fixture
+def issuer(site, cli):
+    made = Issuer(site, ["GROW", "VALU", "TECH"])
+    made.publish(day(0))
+    assert "It has 3 members" in cli("add", "weir", made.url, "--members").err
+    cli("approve", "weir")
+    made.publish(day(1))
+    assert list(days_of(cli("run", "weir"))) == NAMES
+    return made
+
+
+def test_members_that_come_and_go_are_told_and_one_that_fails_holds_no_other(issuer, cli, site):
+    issuer.funds = ["GROW", "TECH", "BOND"]
+    issuer.publish(day(2))
+    site.routes["/files/TECH.csv"] = (404, {}, "")
+    ran = cli("run", "weir")
+    assert (ran.code, list(days_of(ran))) == (1, ["Weir GROW Fund", "Weir BOND Fund"])
+    assert ("Weir BOND Fund is a new member" in ran.err, "Weir VALU Fund is gone" in ran.err) == (True, True)
+    assert list(days_of(cli("records", "weir"))) == ["Weir GROW Fund", "Weir TECH Fund", "Weir BOND Fund"]
+    issuer.publish(day(2))
+    site.requests.clear()
+    assert list(days_of(cli("run", "weir", "--late"))) == ["Weir TECH Fund"]
+    assert [path for path in site.paths() if path != "/robots.txt"] == ["/funds/TECH", "/files/TECH.csv"]
+    assert set(health(cli).values()) == {("healthy", "2025-03-05")}
+
+
+@pytest.mark.parametrize("index", ["down", "empty", "redesigned"])
+def test_members_outlast_an_index_that_breaks(issuer, cli, site, index):
+    issuer.publish(day(2))
+    cards = "".join(f'<div class="card"><h2><a href="/funds/{fund}">{fund}</a></h2></div>' for fund in issuer.funds)
+    pages = {
+        "down": (404, {}, ""),
+        "empty": index_page([]),
+        "redesigned": f"<a href=/help>Help</a><main>{cards}</main>",
+    }
+    site.routes["/funds"] = pages[index]
+    ran = cli("run", "weir")
+    assert (ran.code, list(days_of(ran)), "is gone" in ran.err) == (index != "redesigned", NAMES, False)
+
+
+def test_index_does_not_lead_to_another_private_host(issuer, cli, site):
+    other = Site("127.0.0.2")
+    site.routes["/funds"] = site.routes["/funds"].replace('"/funds/TECH"', f'"{other.url}/funds/TECH"')
+    try:
+        errors = [cli("run", "weir", *options).err for options in ((), ("--late",))]
+    finally:
+        other.stop()
+    assert (["private address" in error for error in errors], other.connections) == ([True, True], 0)
+
+
+def test_source_file_and_spider_carry_the_members(issuer, cli, site):
+    cli("members", "weir", "--rename", "GROW", "Growth")
+    cli("export", "weir", "--to", "source", "-o", "weir.source")
+    cli("import", "weir.source", "--store", "theirs.db")
+    cli("route", "weir", "--agree", "--store", "theirs.db")
+    assert list(days_of(cli("run", "weir", "--store", "theirs.db"))) == ["Growth", *NAMES[1:]]
+    cli("export", "weir", "--to", "scrapy", "-o", "spider.py")
+    issuer.funds.append("BOND")
+    issuer.publish(day(2))
+    site.routes["/files/VALU.csv"] = site.routes["/files/TECH.csv"]
+    elsewhere(AS_MODULE, "scrapy", "runspider", "spider.py", "-s", "DOWNLOAD_DELAY=0", "-O", "out.jsonl")
+    members = dict.fromkeys(record["_member"] for record in lines(Path("out.jsonl").read_text()))
+    assert list(members) == ["Growth", "Weir TECH Fund", "Weir BOND Fund"]
+
+
+def test_list_of_cinemas_is_offered_and_read_cinema_by_cinema(cli, site):
+    towns = ["Leeds", "York", "Hull"]
+    links = "".join(f'<li><a href="/{town.lower()}/">{town}</a><p>{town} Road</p></li>' for town in towns)
+    site.routes = {
+        f"/{town.lower()}/": cinema_page(town, ["Salt Road", "Low Tide", "Paper Kites", town]) for town in towns
+    }
+    site.routes["/"] = f"<title>Lumen</title><h1>Our cinemas</h1><ul>{links}</ul>"
+    assert "This page lists 3 cinemas" in cli("add", "lumen", site.url).err
+    cli("add", "lumen", site.url, "--members")
+    cli("approve", "lumen")
+    ran = cli("run", "lumen")
+    assert (ran.code, [record["_member"] for record in ran.lines]) == (0, [town for town in towns for _ in range(4)])
