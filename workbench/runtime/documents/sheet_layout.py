@@ -217,6 +217,8 @@ def _fill(table: Table, rows: list[Row], start: int) -> int:
     while end < len(rows) and not (end > start and _starts_another(table, columns, rows, start, end)):
         end += 1
     last = end
+    if end < len(rows) and len(columns.filled) > _SHARED_NAMES:
+        end = last = _before_titles(rows, start, end)
     while last > start and not (rows[last - 1] and columns.have(rows[last - 1])):
         last -= 1
     while last < end and rows[last] and not _is_prose(rows[last]):
@@ -229,6 +231,17 @@ def _fill(table: Table, rows: list[Row], start: int) -> int:
         elif row and row not in table.headers:
             table.rows.append(row)
     return max(last, start + (not table.headers))
+
+
+def _before_titles(rows: list[Row], start: int, header: int) -> int:
+    """Return where the lines start that stand between a gap and a header, such as "Bonds, as of 5 March 2027"."""
+    first = header
+    for at in range(header - 1, start, -1):
+        if _width(rows[at]) > 2 or any(map(_PERCENT.fullmatch, rows[at])):
+            break
+        if not rows[at]:
+            first = at
+    return first
 
 
 def _starts_another(table: Table, columns: _Columns, rows: list[Row], start: int, at: int) -> bool:
