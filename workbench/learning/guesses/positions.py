@@ -26,6 +26,7 @@ from workbench.runtime.values.formats import Formats
 
 _OF_THE_FUND = ("fund_id", "fund_name")
 _LONGEST_NAME = 120  # characters
+_NAMED = 0.9  # a label's score
 _NEARLY = 0.9  # of the rows that the fullest code has
 
 
@@ -45,6 +46,7 @@ def fitted(schema: Schema, variant: Variant, whole: Study, assignment: Assignmen
     setting = whole.setting(Formats())
     columns = table_columns(whole.document, variant)
     rows = max((len(column.texts) for column in columns), default=len(Listing.of(whole.document, variant.rows).rows))
+    variant = variant.with_rules(_for_blank_columns(schema, variant, columns))
     extras = extra_fields(schema, columns, setting)
     rules = {field.id: rule_for(field, column, setting) for field, column in extras.items()}
     fields = [*(_as_the_table_has_it(field, variant, columns, extras) for field in schema.fields), *extras]
@@ -57,6 +59,19 @@ def fitted(schema: Schema, variant: Variant, whole: Study, assignment: Assignmen
         key = _best_key({field.id: column for field, column in extras.items()}, rows)
         fields = [field.model_copy(update={"key": field.id in key}) for field in fields]
     return schema.model_copy(update={"fields": tuple(fields)}), variant.with_rules(rules)
+
+
+def _for_blank_columns(schema: Schema, variant: Variant, columns: list[TableColumn]) -> dict[str, Rule]:
+    """Return rules for the fields whose columns are blank today, as a bond fund's tickers are, and mark those read."""
+    rules = {}
+    for field in schema.read_fields:
+        concept = concept_of(field)
+        for column in columns if field.id not in variant.fields and not field.required else ():
+            if not (column.is_read or column.values) and concept.label_score(column.header) > _NAMED:
+                rules[field.id] = Rule((column.read,), guessed=True)
+                column.is_read = True
+                break
+    return rules
 
 
 def _identities() -> list[list[str]]:
@@ -88,8 +103,8 @@ def _as_the_table_has_it(
     if field.id in variant.fields:
         return _without_broken_pattern(field, columns)
     has_codes = "ticker" in variant.fields or any(column.scheme for column in columns)
-    amounts = len({"market_value", "shares"} & variant.fields.keys())
-    if field.id == "weight" and amounts + has_codes > 1 and "shares" in variant.fields:  # as in a regulator's filing
+    has_amounts = any(id in variant.fields and not variant.rule(id).unsure for id in ("market_value", "shares"))
+    if field.id == "weight" and has_amounts:  # as in a regulator's filing
         return field.model_copy(update={"required": False})
     unknown = [column for extra, column in extras.items() if extra.id not in usual_columns() and not extra.is_typed]
     if field.id == "name" and has_codes and not any(any(map(has_letters, column.values)) for column in unknown):

@@ -41,7 +41,7 @@ _PROSE_LINE = 70  # characters
 _STRAY = 25  # characters of running text that it takes to make up for a stray piece
 _WORD_AFTER = re.compile(r" ?\(?([^\W\d_]+(?: [^\W\d_]+)?)\)?(?:$|\s*[,/|;+*\n])")
 _DURATION = re.compile(r"\d+\s?h(?:rs?)?\s?\d+\s?m|\d+\s?h(?:rs?|ours?)? \d")
-_OPAQUE = re.compile(r"(?i)[a-z]|(?:c|f|col|column|field)?[ _]?\d{1,3}")  # a header that only counts
+_OPAQUE = re.compile(r"(?i)[a-z]|(?:c|f|col|column|field)?[ _]?\d{1,3}(?:\.\w+)?")  # a header that only counts
 _DECIMAL = re.compile(r"\d+\.\d+")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|ics|jpe?g|png|mp[34])\b", re.IGNORECASE)
@@ -78,7 +78,8 @@ class _Value:
             features["bare_under_other_label"] = features["bare_and_unnamed"] and features["other_label"]
             if self.concept.of_page and not features["label_against"]:
                 features["above_files_table"] = self._is_above_files_table()
-                is_whole_cell = self._label.is_header and not (self.hit.before or self.record.is_page)
+                is_cell = self.box.tag in ("td", "json-cell") and not (self.record.is_page or self.is_shared)
+                is_whole_cell = is_cell and not self.hit.before
                 features["unnamed"] = features["unnamed"] and not is_whole_cell  # its column must show that it is one
             features["across_cells"] = features["whole_row"] and self.box.tag == "tr"
             return features

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 
-from workbench.learning.search.words import Phrases, listed, stems
+from workbench.learning.search.words import PARTLY, Phrases, listed, stems
 from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.values.types import TYPES
@@ -67,6 +67,8 @@ class Concept:
             return _NEARLY * self._label_score(core)
         if self.last_resort.within(label) and not self.words.within(label.rpartition(" ")[2]):
             return LAST_RESORT
+        if self.looks == "count" and sum(bool(self.words.in_label(part)) for part in label.split("/")) > 1:
+            return PARTLY  # as in "Notional/Par Value/Units"
         if self.against.within(label) and not self.weak.are(label):
             return -1.0
         return max(self.words.in_label(label), _WEAK * self.weak.in_label(label), _WEAK * self._shared_stems(label))

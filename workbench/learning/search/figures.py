@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
+from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean, median
@@ -25,6 +26,7 @@ _DECIMALS = re.compile(r"(?:[.,](\d{1,2}|\d{4,})|(?<![\d.,]{4})(?<=0)[.,](\d{3})
 NUMBERED_CODE = re.compile(r"\d{4,6}")
 _MOSTLY = 0.8
 _WHOLES = ((80, 105), (0.8, 1.05))  # in percent or as fractions, less what is not listed
+_NEARLY_WHOLE = 5
 _IN_STEP = 0.02  # how far a value may be from what its weight gives
 _LEAST_ROWS = 3
 _LARGE = 1000
@@ -127,6 +129,14 @@ def figure_features(concept: Concept, record: Record, box: Box, label: float) ->
         return {"figures_of_another": role is not None and label < _NAMED}
     is_proved = role in ("share", "large") and "large" in table.roles.values()
     return {"in_step": is_proved, "figures_fit": label >= 0 and not table.names(concept)}
+
+
+def are_several_wholes(weights: Mapping[Record, str]) -> bool:
+    """Tell whether rows are of several tables whose weights each make 100, and so of several funds or of two views."""
+    totals: dict[Box | None, float] = defaultdict(float)
+    for row, text in weights.items():
+        totals[row.head.parent] += _figure(text) or 0.0
+    return sum(abs(total - 100) < _NEARLY_WHOLE for total in totals.values()) > 1
 
 
 def has_weights(record: Record) -> bool:

@@ -12,6 +12,7 @@ from statistics import fmean
 from workbench.learning.reads.names import is_teaser
 from workbench.learning.sampling import evenly
 from workbench.learning.search.assignment import Assignment, Choice
+from workbench.learning.search.figures import are_several_wholes
 from workbench.learning.search.index import Box
 from workbench.learning.search.kept_rows import Texts, found_in_row, is_record, texts_of
 from workbench.learning.search.like_values import USUALLY, like_value_features, missed_values
@@ -195,6 +196,8 @@ def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Featur
         "fragment": fmean(map(is_fragment, rows)),
         "date_heads_row": "date" in choices and fmean(is_headed_by_date(row, choices) for row in rows[:3]),
     }
+    for id in (id for id, choice in choices.items() if choice.wanted.concept.looks == "share"):
+        features["several_wholes"] = are_several_wholes({row: texts.get(id, "") for row, texts in kept.items()})
     if "date" in by_family and len(starts) > 1:
         features["same_start"] = fmean(earlier == later for earlier, later in pairwise(starts))
     return features

@@ -37,7 +37,8 @@ def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: 
         return _scale_in_header(cells)
     if concept.looks != "share" or not isinstance(field.value_type, PercentType) or not all(map(_is_fraction, cells)):
         return 0
-    snapshot = snapshot_of([field], Variant(rows=rows, fields={field.id: rule}), cells[0].setting.formats, page)
+    variant = Variant(rows=rows, fields={field.id: rule})
+    snapshot = snapshot_of([field], variant, cells[0].setting.formats, page, positions=True)
     least, most = _WITH_BORROWING if len(snapshot) > _LONGEST_EXTRACT else _PART_OF_ONE
     if _SAYS_PERCENT.search(rule.reads[0].phrase()) or not any(_FINE_FRACTION.search(cell.text) for cell in cells):
         least, most = _ONE  # then only a sum of one proves it

@@ -19,17 +19,25 @@ def with_whole_sums(rules: Ruleset, whole: Study) -> Ruleset:
     fields = [field for field in rules.schema.checked_fields if _may_add_up(field, variant)]
     if not fields:
         return rules
-    snapshot = snapshot_of(fields, variant, rules.formats, whole.page, whole.document)
+    snapshot = snapshot_of(fields, variant, rules.formats, whole.page, rules.schema.positions, whole.document)
     sums = AddsUp.learn(snapshot.schema, [snapshot])
     others = [relation for relation in rules.relations if not isinstance(relation, AddsUp)]
     return rules.model_copy(update={"relations": (*sums, *others)})
 
 
 def snapshot_of(
-    fields: list[Field], variant: Variant, formats: Formats, page: Page, document: Document | None = None
+    fields: list[Field],
+    variant: Variant,
+    formats: Formats,
+    page: Page,
+    positions: bool,
+    document: Document | None = None,
 ) -> Snapshot:
-    """Only these fields are read, with no witness, which costs a fraction of a run."""
-    schema = Schema(layout="listing", fields=tuple(fields))
+    """Only these fields are read, with no witness, which costs a fraction of a run.
+
+    With `positions`, subtotals are left out as they are of a fund.
+    """
+    schema = Schema(layout="listing", fields=tuple(fields), positions=positions)
     bare = {field.id: Rule(variant.rule(field.id).reads, scale=variant.rule(field.id).scale) for field in fields}
     rules = Ruleset(schema=schema, formats=formats, variants=(Variant(rows=variant.rows, fields=bare),), ends_open=True)
     result = extract(rules, page) if document is None else trace(rules, page, document).result

@@ -28,6 +28,7 @@ from .rows import RowCheck, Sifting
 _SAYS_TOTAL = re.compile(rf"{TOTAL}|net assets?\b|fondsvermögen|actif net|[純净淨][資资][產産产]|순자산")
 _ONLY_TOTAL = re.compile(rf"\W*(?:grand |net |sub |sous-)?(?:{TOTAL})(?: net assets| investments| holdings)?\W*")
 _NUMBERING = re.compile(r"\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)]|[*†‡#^~@+]{1,3}|[A-E]|[IVX]{1,4}|(?i:nil)")
+_MARKED = re.compile(r"(?i:nil)|[*†‡#^~@$]{1,2} ?(?:0[.,]0+ ?%?)?|0[.,]0+ ?%? ?[*†‡#^~@$]{1,2}")
 _SAMPLED = 400  # rows
 _OFTEN = 0.25  # of the rows; headings and totals may outnumber the positions
 _OVERSHOT = 3  # times a sum, from which no short position brings it back
@@ -123,7 +124,8 @@ class Notes(RowCheck):
         for entry in sifting.entries:
             if entry.scope.number in with_amounts or not _is_table_row(entry) or len(set(_texts(entry))) > 1:
                 continue
-            if has_sections or _texts(entry) != [entry.text] or not may_be_part_of_a_name(entry.text):
+            is_named = any(cell.text == entry.text for cell in entry.cells.values() if _is_name(cell.field))
+            if has_sections or not is_named or not may_be_part_of_a_name(entry.text):
                 yield entry
 
 
@@ -201,6 +203,10 @@ def _is_whole(weight: float | None) -> bool:
 POSITION_CHECKS: tuple[RowCheck, ...] = (Notes(), Subtotals(), AfterTheWhole())
 
 
+def _is_name(field: Field) -> bool:
+    return field.value_type.is_text and field.required
+
+
 def _is_table_row(entry: Entry) -> bool:
     return len(entry.scope.row.members) == 1 and is_row(entry.document, entry.head)
 
@@ -240,6 +246,8 @@ def excuse_blanks(schema: Schema, entries: Sequence[Entry]) -> None:
     A column that is mostly blank stays a problem, and so does a blank that the row's other figures say is a hole.
     """
     for field in schema.read_fields:
+        if field.value_type.is_numeric:
+            _excuse_marks(field, entries)
         lacking = [entry for entry in entries if not entry.cells[field.id].hits and entry.cells[field.id].problems]
         if not lacking or (2 * len(lacking) > len(entries) and not field.extra):
             continue
@@ -249,6 +257,15 @@ def excuse_blanks(schema: Schema, entries: Sequence[Entry]) -> None:
             if entry.scope.number not in holes and _is_blank_in_table(entry, cell, entries):
                 others = [found for found in cell.problems if found.kind not in (Kind.REQUIRED, Kind.EMPTY)]
                 entry.cells[field.id] = replace(cell, problems=others)
+
+
+def _excuse_marks(field: Field, entries: Sequence[Entry]) -> None:
+    """A footnote's mark stands in place of a figure that is too small to show, or beside its zeros."""
+    for entry in entries:
+        cell = entry.cells[field.id]
+        if cell.problems and _MARKED.fullmatch(cell.text) and _is_a_position(entry):
+            others = [found for found in cell.problems if found.kind not in (Kind.UNREADABLE, Kind.WORDS)]
+            entry.cells[field.id] = replace(cell, problems=others)
 
 
 def _is_blank_in_table(entry: Entry, cell: Cell, entries: Sequence[Entry]) -> bool:

@@ -16,6 +16,7 @@ from .text import has_digits, quoted
 _SEPARATORS = "\t;|,"  # of two that part the lines alike, the later is the likelier to be within a value
 _RARE_SEPARATORS = "\x1f^~"
 _STATED = re.compile(r'"?sep=([^\w"\r\n])"?[ \t,;]*[\r\n]+', re.IGNORECASE)  # Excel's own first line
+_WIDE = 7  # cells; a sign that parts such lines only in two is within a value
 _SAMPLE = 50_000  # characters
 _KEPT_AS_TEXT = re.compile(r'="([^"]*)"')  # how a file keeps Excel from dropping leading zeros
 _SMALL_NUMBER = re.compile(r"-?\d(?:[.,]\d+)?[Ee]-\d\d?")  # with no sign it may be a code, such as 12345E10
@@ -33,20 +34,22 @@ def separator_of(text: str) -> str | None:
         return stated[1]
     for separators in (_SEPARATORS, _RARE_SEPARATORS):
         alike = {separator: _lines_alike(text[:_SAMPLE], separator) for separator in separators}
-        most = max(alike.values())
-        if most > 1:
-            return next(separator for separator, count in alike.items() if count > 1 and count >= 0.8 * most)
+        most = max(count for count, _ in alike.values())
+        close = {separator: width for separator, (count, width) in alike.items() if count > 1 and count >= 0.8 * most}
+        for separator, width in close.items():
+            if width > 2 or max(close.values()) < _WIDE:
+                return separator
     return None
 
 
-def _lines_alike(sample: str, separator: str) -> float:
-    """A line counts for half if the separator cuts a quoted value in two."""
+def _lines_alike(sample: str, separator: str) -> tuple[float, int]:
+    """Return how many lines have the usual number of cells, and that number. One with a cut quotation counts half."""
     rows = csv.reader(io.StringIO(sample, newline=None), delimiter=separator, skipinitialspace=True)
     widths: dict[int, float] = defaultdict(float)
     for row in rows:
         if len(row) > 1:
             widths[len(row)] += 0.5 if any(text.count('"') % 2 for text in row) else 1
-    return max(widths.values(), default=0)
+    return max(((count, width) for width, count in widths.items()), default=(0, 0))
 
 
 def delimited_sheet(text: str, separator: str, room: Room) -> Sheet:

@@ -15,7 +15,7 @@ _NOTE = re.compile(r"[*†‡#^(\[]|\w{1,3}[.)] |.*:$")
 _SECTION = re.compile(
     r"(?i)\b(?:equit(?:y|ies)|stocks?|shares|bonds?|debt|fixed income|cash|money market|derivatives?|futures|options"
     r"|forwards|swaps|securities|instruments|investments|funds|holdings|listed|unlisted|others?|assets|liabilities"
-    r"|repo|treps|deposits)\b"
+    r"|repo|treps|deposits)\b|股票|株式|債券|债券|期貨|期货|先物|現金|现金|주식|채권|현금"
 )
 
 

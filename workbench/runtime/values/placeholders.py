@@ -8,7 +8,7 @@ from functools import lru_cache
 from .tokens import tokenised
 from .words import Kind, folded
 
-_SIGNS = re.compile(r"[$€£]? ?(?:-[- ]*|\.{2,}|…|[*^†‡]|\?+|--?[:/.]--?(?:[:/.]-+)?) ?[%€]?")
+_SIGNS = re.compile(r"[$€£]? ?(?:-[- ]*|\.{2,}|…|\*|\?+|--?[:/.]--?(?:[:/.]-+)?) ?[%€]?")
 _DIGIT = re.compile("[0-9]")  # most values have one, and it is quicker to find than any kind of digit
 _LONGEST = 40
 
