@@ -249,3 +249,45 @@ def test_a_filings_headers_are_numbered_and_wrap(tmp_path):
     head = "<table><tr><td>FORM 13F<td><table><tr><td>Hours per response:<td>23.8</table></table>"
     _, result = read(tmp_path, f"<!doctype html><body>{head}<table>{body}</table></body></html>", "filing.html")
     assert_reads(result, name=NAMES, market_value=VALUES, shares=SHARES, as_of=[None] * 6)
+
+
+def test_what_follows_the_total_of_the_whole_is_left_out(tmp_path):
+    lines = [*SUMS_ABOVE, "", "Swap with Bank A,,,,-300.00,-3.00", "Swap with Bank B,,,,-300.00,-3.00"]
+    _, result = read(tmp_path, IN_LAKHS.format("\n".join(lines)).replace("Rs. in Lakhs", "Rs.Lakh"))
+    assert_reads(result, weight=WEIGHTS)
+    assert result.records[0]["market_value"].amount == 312_741_000
+    assert str(result.left_out[-1].reason) == "below the total of the whole list"
+
+
+def test_equal_rows_with_few_cells_are_no_headings(tmp_path):
+    forwards = ",Forward with Bank A,0.01,1000.00,\n,Forward with Bank B,0.01,1000.00,\n"
+    assert len(read(tmp_path, PLAIN + forwards)[1].records) == 8
+
+
+def test_a_footnotes_mark_stands_for_a_tiny_weight(tmp_path):
+    assert_reads(read(tmp_path, PLAIN + "GRSE,Gorse Mining,^,12.50,1\n")[1], weight=[*WEIGHTS, None])
+
+
+def test_an_empty_table_between_two_others_gives_no_row(tmp_path):
+    header, *lines = PLAIN.splitlines()
+    parts = [
+        ("Equity", header, lines[:4]),
+        ("Fixed income", "Ticker,Name,Weight (%),Coupon,Maturity", []),
+        ("Reserves", header, lines[4:]),
+    ]
+    text = "\n\n".join("\n".join([f"{title},as of {DAY}", "", head, *rows]) for title, head, rows in parts)
+    assert_reads(read(tmp_path, text + "\n")[1], name=NAMES, as_of=[DAY] * 6)
+
+
+def test_a_second_whole_is_a_question(tmp_path):
+    above = f"Weir Fund of Funds\nHoldings as of,{DAY}\n\n"
+    funds = (
+        "Ticker,Name,Weight (%),Market Value,Shares\nWA,Weir A ETF,60.00,6000.10,11\nWB,Weir B ETF,40.00,4000.10,13\n"
+    )
+    _, result = read(tmp_path, f"{above}{funds}\n{above}{PLAIN}")
+    assert result.problems
+
+
+def test_a_currency_in_the_next_cell_makes_no_market_value(tmp_path):
+    _, result = read(tmp_path, csv(["Code", "Name", "Currency", "Shares Amount"], CODES, NAMES, ["JPY"] * 6, SHARES))
+    assert_reads(result, ticker=CODES, shares=SHARES, market_value=[None] * 6)

@@ -28,7 +28,7 @@ def open_rows(best: Fit, fits: Sequence[Fit]) -> list[Node]:
 
 def is_cut_in_doubt(best: Fit, fits: Sequence[Fit]) -> bool:
     """Tell whether a row may be several records: it has several times, or a close fit cuts it finer."""
-    if best.features.get("several_times", 0.0) > _MANY:
+    if best.features.get("several_times", 0.0) > _MANY or "several_wholes" in best.features:
         return True
     close = [other for other in fits if other.score > best.score - _CLOSE_CUT]
     return any(len(other.kept) > (1 + _MANY) * len(best.kept) and not lacking(other, best) for other in close)

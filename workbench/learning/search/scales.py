@@ -16,6 +16,7 @@ from workbench.runtime.values.percents import PercentType
 from workbench.runtime.values.scales import announced
 
 _FRACTION = re.compile(r"[-(]?0?[.,]\d+\)?|-?[01](?:[.,]\d+)?")
+_NOT_ZERO = re.compile("[1-9]")
 _SAYS_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
 _MINOR_UNITS = re.compile(r"(?:(?<![A-Za-z])(?:cents|pence)|Cents|Pence)(?![a-z])")
 _ONE = (0.95, 1.05)
@@ -35,7 +36,10 @@ def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: 
     field = cells[0].field
     if field.value_type.is_numeric and not isinstance(field.value_type, PercentType):
         return _scale_in_header(cells)
-    if concept.looks != "share" or not isinstance(field.value_type, PercentType) or not all(map(_is_fraction, cells)):
+    cells = [cell for cell in cells if _NOT_ZERO.search(cell.text)]  # a zero may be written in any way
+    if concept.looks != "share" or not isinstance(field.value_type, PercentType) or not cells:
+        return 0
+    if not all(map(_is_fraction, cells)):
         return 0
     variant = Variant(rows=rows, fields={field.id: rule})
     snapshot = snapshot_of([field], variant, cells[0].setting.formats, page, positions=True)
