@@ -291,3 +291,12 @@ def test_a_second_whole_is_a_question(tmp_path):
 def test_a_currency_in_the_next_cell_makes_no_market_value(tmp_path):
     _, result = read(tmp_path, csv(["Code", "Name", "Currency", "Shares Amount"], CODES, NAMES, ["JPY"] * 6, SHARES))
     assert_reads(result, ticker=CODES, shares=SHARES, market_value=[None] * 6)
+
+
+def test_sister_funds_may_have_columns_of_their_own(tmp_path):
+    (tmp_path / "a.csv").write_text(csv(["Name", "Weight", "Exchange"], NAMES, WEIGHTS, ["London"] * 6))
+    (tmp_path / "b.csv").write_text(csv(["Name", "Weight", "Rating"], NAMES, WEIGHTS, ["Baa"] * 6))
+    stocks, bonds = wb.load(tmp_path / "a.csv"), wb.load(tmp_path / "b.csv")
+    rules = wb.suggest(template("holdings"), [stocks, bonds])
+    assert_reads(wb.extract(rules, stocks), exchange=["London"] * 6, rating=[None] * 6)
+    assert_reads(wb.extract(rules, bonds), exchange=[None] * 6, rating=["Baa"] * 6)

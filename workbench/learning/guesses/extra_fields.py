@@ -63,12 +63,8 @@ def extra_fields(schema: Schema, columns: Sequence[TableColumn], setting: Settin
 
 def rule_for(field: Field, column: TableColumn, setting: Setting) -> Rule:
     """Return the rule that reads a column as it stands. If it has values, the loss of its header is a problem."""
-    rule = Rule(
-        (column.read,),
-        filled=bool(column.values) and (bool(column.header) or len(column.texts) > _FEW),
-        sparse=True,
-        guessed=True,
-    )
+    is_lasting = column.is_on_every_page and (bool(column.header) or len(column.texts) > _FEW)
+    rule = Rule((column.read,), filled=is_lasting and bool(column.values), sparse=True, guessed=True)
     if field.type == "money":
         return replace(rule, scale=announced(column.header, setting.language))
     if column.scheme and sum(has_bad_digit(column.scheme, text) for text in column.values) < 2:

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from workbench.learning.examples import Study
 from workbench.learning.guesses.extra_fields import extra_fields, rule_for, usual_columns
-from workbench.learning.guesses.table_columns import TableColumn, table_columns
+from workbench.learning.guesses.table_columns import TableColumn, joined, table_columns
 from workbench.learning.search.assignment import Assignment
 from workbench.learning.search.concepts import concept_of
 from workbench.learning.search.rules import choice_on_page, outside_rows
@@ -14,13 +14,13 @@ from workbench.learning.search.wanted import wanted_of
 from workbench.learning.vocabulary import vocabulary
 from workbench.runtime.checks.constraints import broken_constraints
 from workbench.runtime.documents.data_files import is_data_file
+from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.grid import cell_of
 from workbench.runtime.documents.text import has_letters
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import Read
 from workbench.runtime.rules.ruleset import Rule, Variant
 from workbench.runtime.rules.schema import Field, Schema
-from workbench.runtime.rules.scopes import Listing
 from workbench.runtime.rules.steps import values_in
 from workbench.runtime.values.formats import Formats
 
@@ -40,12 +40,16 @@ def without_extras(schema: Schema) -> Schema:
     return schema.model_copy(update={"fields": tuple(fields)})
 
 
-def fitted(schema: Schema, variant: Variant, whole: Study, assignment: Assignment) -> tuple[Schema, Variant]:
-    """Return the schema and the rules with a field for every column of the table, and for the fund that it is of."""
-    assert variant.rows is not None
+def fitted(
+    schema: Schema, variant: Variant, assignment: Assignment, whole: Study, sisters: Sequence[Document] = ()
+) -> tuple[Schema, Variant]:
+    """Return the schema and the rules with a field for every column of the table, and for the fund that it is of.
+
+    The `sisters` are the source's other pages. Its other funds may have columns of their own.
+    """
     setting = whole.setting(Formats())
-    columns = table_columns(whole.document, variant)
-    rows = max((len(column.texts) for column in columns), default=len(Listing.of(whole.document, variant.rows).rows))
+    columns = joined([table_columns(document, variant) for document in (whole.document, *sisters)])
+    rows = max((len(column.texts) for column in columns), default=0)
     variant = variant.with_rules(_for_blank_columns(schema, variant, columns))
     extras = extra_fields(schema, columns, setting)
     rules = {field.id: rule_for(field, column, setting) for field, column in extras.items()}
@@ -56,7 +60,7 @@ def fitted(schema: Schema, variant: Variant, whole: Study, assignment: Assignmen
             fields.append(field)
             rules[name] = rule
     if {field.id for field in schema.key_fields} in (set(), set(_identities()[-1])):
-        key = _best_key({field.id: column for field, column in extras.items()}, rows)
+        key = _best_key({field.id: column for field, column in extras.items()}, rows, 1 + len(sisters))
         fields = [field.model_copy(update={"key": field.id in key}) for field in fields]
     return schema.model_copy(update={"fields": tuple(fields)}), variant.with_rules(rules)
 
@@ -79,7 +83,7 @@ def _identities() -> list[list[str]]:
     return identities
 
 
-def _best_key(columns: Mapping[str, TableColumn], rows: int) -> list[str]:
+def _best_key(columns: Mapping[str, TableColumn], rows: int, pages: int) -> list[str]:
     """Return the ids of the first identity that most rows have. In a file of several funds, the fund joins it."""
     fills = {}
     for identity in _identities()[:-1]:
@@ -88,7 +92,7 @@ def _best_key(columns: Mapping[str, TableColumn], rows: int) -> list[str]:
             fills[tuple(identity)] = min(_filled(columns[id]) for id in own)
     least = max(rows / 2, _NEARLY * max(fills.values(), default=0))
     key = next((list(identity) for identity, fill in fills.items() if fill >= least), _identities()[-1])
-    return key + [id for id in _OF_THE_FUND if id in columns and len(columns[id].values) > 1][:1]
+    return key + [id for id in _OF_THE_FUND if id in columns and len(columns[id].values) > pages][:1]
 
 
 def _filled(column: TableColumn) -> int:

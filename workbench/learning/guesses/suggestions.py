@@ -67,7 +67,7 @@ def _for_listings(schema: Schema, pages: Sequence[Page], search: Search, keeps_f
     for page in pages[:_LISTING_PAGES]:
         study = Study.of(page)
         if fits := _offered(ListSearch(Ruleset(schema=sought), [study], search).ranked()):
-            return _for_list(sought, fits[0], study, fits, keeps_fields)
+            return _for_list(sought, fits[0], study, fits, None if keeps_fields else pages)
     return Ruleset(schema=schema)
 
 
@@ -82,7 +82,7 @@ def suggest_lists(schema: Schema, pages: Sequence[Page], search: Search | None =
         study = Study.of(page)
         lists = ListSearch(Ruleset(schema=schema), [study], search)
         if fits := _different(_offered([*lists.ranked()[:1], *lists.ranked(every=True)])):
-            return [_for_list(schema, fit, study) for fit in fits]
+            return [_for_list(schema, fit, study, (), pages) for fit in fits]
     return []
 
 
@@ -101,19 +101,21 @@ def _offered(fits: Sequence[Fit]) -> list[Fit]:
     return [fit for fit in fits if fit.is_worth_offering]
 
 
-def _for_list(
-    schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit] = (), keeps_fields: bool = False
-) -> Ruleset:
-    """Return the rules of one fit, with a question wherever one of the `others` is nearly as good."""
+def _for_list(schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit], pages: Sequence[Page] | None) -> Ruleset:
+    """Return the rules of one fit, with a question wherever one of the `others` is nearly as good.
+
+    A schema of positions is fitted to the tables of the `pages`, if there are any.
+    """
     rows, assignment = records_only(fit), fit.widened()
     fields = guessed_rules(fit.fields, assignment.choose(fit.fields), assignment, rows, whole.page)
     if is_cut_in_doubt(fit, others):
         fields |= {id: replace(fields[id], unsure=True) for id in fit.choices if id in fields}
     study = Study(whole.example, fit.rows[0].document)
     variant = Variant(rows=rows, fields=fields)
-    is_fitted = schema.positions and not keeps_fields
+    is_fitted = schema.positions and pages is not None
     if is_fitted:
-        schema, variant = fitted(schema, variant, whole, assignment)
+        sisters = evenly([page for page in pages or () if page is not whole.page], PAGES)
+        schema, variant = fitted(schema, variant, assignment, whole, [page.parse() for page in sisters])
     rules = _finished(schema, variant, [study])
     if is_fitted and len(mark(rules, study).traced.entries) < schema.min_rows:  # a fund may hold two things
         rules = rules.model_copy(update={"schema": schema.model_copy(update={"min_rows": 1})})

@@ -3,10 +3,11 @@
 from __future__ import annotations
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import product
+from itertools import chain, product
 
 from workbench.learning.sampling import evenly
 from workbench.learning.search.headers import header_path
@@ -31,6 +32,7 @@ class TableColumn:
     read: Read
     texts: list[str] = field(default_factory=list)  # those that are neither blank nor the header again
     is_read: bool = False
+    is_on_every_page: bool = True
 
     @cached_property
     def values(self) -> set[str]:
@@ -72,6 +74,19 @@ def table_columns(document: Document, variant: Variant) -> list[TableColumn]:
         if (id(grid), span) in places:
             places[id(grid), span].is_read = True
     return [column for column in columns.values() if not column.is_furniture]
+
+
+def joined(pages: Sequence[list[TableColumn]]) -> list[TableColumn]:
+    """Return the columns of several pages, with the texts of those that have one read together."""
+    by_read: dict[Read, list[TableColumn]] = defaultdict(list)
+    for column in chain.from_iterable(pages):
+        by_read[column.read].append(column)
+    columns = []
+    for alike in by_read.values():
+        texts = [text for column in alike for text in column.texts]
+        is_read, is_everywhere = any(column.is_read for column in alike), len(alike) == len(list(filter(None, pages)))
+        columns.append(replace(alike[0], texts=texts, is_read=is_read, is_on_every_page=is_everywhere))
+    return columns
 
 
 def _cells(document: Document, rows: Sequence[Node]) -> Iterator[tuple[Grid, Node, range]]:

@@ -67,7 +67,10 @@ class Fit:
     @property
     def is_worth_offering(self) -> bool:
         """Whether its rows are more than a scrap of the page."""
-        return len(self.kept) > 1 and self.features.get("main_found", 0.0) >= 1 / 2 and "menu" not in self.features
+        counts = [choice.column for choice in self.choices.values() if choice.wanted.concept.looks == "count"]
+        is_basket = any("label" in column.features for column in counts)  # it has names and shares, and no weights
+        has_main = self.features.get("main_found", 0.0) >= (1 / 3 if is_basket else 1 / 2)
+        return len(self.kept) > 1 and has_main and "menu" not in self.features
 
     def widened(self) -> Assignment:
         """Return the columns of a sample that also has some of the records in which a column finds nothing."""

@@ -274,7 +274,7 @@ def _is_blank_in_table(entry: Entry, cell: Cell, entries: Sequence[Entry]) -> bo
         return False
     if cell.placeholder:
         return True
-    read = next(other.cells[cell.field.id].read for other in entries if other.cells[cell.field.id].hits)
+    read = next(filter(None, (other.cells[cell.field.id].read for other in entries)), None)
     return read is not None and is_blank_under_header(read, entry.scope)
 
 
