@@ -222,8 +222,7 @@ def test_json_inside_a_string_or_an_attribute(tmp_path):
 def test_one_list_with_records_of_several_kinds_under_the_same_keys(tmp_path):
     stocks = [{"kind": "1", "A": a, "B": b, "C": c} for a, b, c in zip(CODES, NAMES, WEIGHTS, strict=True)]
     summary = [{"kind": "5", "A": "Stocks", "B": "97.1%", "C": "1"}, {"kind": "5", "A": "Other", "B": "2.9%", "C": "2"}]
-    _, result = read(tmp_path, json.dumps([*stocks, *summary]), "fund.json")
-    assert (column(result, "ticker"), column(result, "weight")) == (CODES, WEIGHTS)
+    assert_reads(read(tmp_path, json.dumps([*stocks, *summary]), "fund.json")[1], ticker=CODES, weight=WEIGHTS)
 
 
 def test_a_servers_midnights_are_its_own_days(tmp_path):

@@ -211,7 +211,9 @@ def test_api_gives_what_the_commands_give(cli, store):
 def test_members_of_a_chain_are_venues_of_their_own(cli, store):
     cli("settings", "time_zone=Europe/London")
     for branch in ("leeds", "york"):
-        rows = "".join("<tr><td>" + "</td><td>".join(line.split(",")[:4]) + "</td></tr>" for line in MILL.splitlines()[1:])
+        rows = "".join(
+            "<tr><td>" + "</td><td>".join(line.split(",")[:4]) + "</td></tr>" for line in MILL.splitlines()[1:]
+        )
         page = f"<title>Regal {branch}</title><h1>Regal {branch}</h1><table><tr><th>title<th>date<th>time<th>price</tr>{rows}</table>"
         Path(f"{branch}.html").write_text(f'<html lang="en"><meta charset="utf-8">{page}</html>', encoding="utf-8")
     for words in (("add", "regal", "leeds.html", "york.html"), ("approve", "regal"), ("run", "regal")):

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise
 from statistics import fmean
@@ -13,6 +13,7 @@ from workbench.learning.reads.names import is_teaser
 from workbench.learning.sampling import evenly
 from workbench.learning.search.assignment import Assignment, Choice
 from workbench.learning.search.figures import are_several_wholes
+from workbench.learning.search.headers import header_in_row
 from workbench.learning.search.index import Box
 from workbench.learning.search.kept_rows import Texts, found_in_row, is_record, texts_of
 from workbench.learning.search.like_values import USUALLY, like_value_features, missed_values
@@ -24,6 +25,7 @@ from workbench.learning.search.samples import sample_of_rows
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.weights import Features, weights_of
 from workbench.runtime.documents.document import Node
+from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.rows import Row
 
 _SURE = 6.0  # a column with this score is as good as any
@@ -200,10 +202,20 @@ def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Featur
         "date_heads_row": "date" in choices and fmean(is_headed_by_date(row, choices) for row in rows[:3]),
     }
     for id in (id for id, choice in choices.items() if choice.wanted.concept.looks == "share"):
+        features["counted_across_tables"] = _is_counted_across_tables(choices[id], kept)
         features["several_wholes"] = are_several_wholes({row: texts.get(id, "") for row, texts in kept.items()})
     if "date" in by_family and len(starts) > 1:
         features["same_start"] = fmean(earlier == later for earlier, later in pairwise(starts))
     return features
+
+
+def _is_counted_across_tables(choice: Choice, rows: Iterable[Record]) -> bool:
+    """Tell whether a column is found by its place in tables that have no header in common."""
+    if all(isinstance(read.place, Elements) and read.place.column for read in choice.column.reads):
+        return False
+    firsts = {row.head.parent: row for row in rows if row.head.tag == "tr"}.values()
+    headers = [{header_in_row(row.scope, row.members, cell) for cell in row.head.children} - {""} for row in firsts]
+    return len(headers) > 1 and all(headers) and not set.intersection(*headers)
 
 
 def _identity(texts: Texts, choices: dict[str, Choice]) -> tuple[str, ...]:

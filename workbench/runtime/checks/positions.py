@@ -28,7 +28,8 @@ from .rows import RowCheck, Sifting
 _SAYS_TOTAL = re.compile(rf"{TOTAL}|net assets?\b|fondsvermögen|actif net|[純净淨][資资][產産产]|순자산")
 _ONLY_TOTAL = re.compile(rf"\W*(?:grand |net |sub |sous-)?(?:{TOTAL})(?: net assets| investments| holdings)?\W*")
 _NUMBERING = re.compile(r"\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)]|[*†‡#^~@+]{1,3}|[A-E]|[IVX]{1,4}|(?i:nil)")
-_MARKED = re.compile(r"(?i:nil)|[*†‡#^~@$]{1,2} ?(?:0[.,]0+ ?%?)?|0[.,]0+ ?%? ?[*†‡#^~@$]{1,2}")
+_MARKS = re.compile(r"(?i:nil)|[*†‡#^~@$]{1,2}")
+_MARKED = re.compile(rf"(?:0[.,]0+ ?%? ?)?(?:{_MARKS.pattern})(?: ?0[.,]0+ ?%?)?")
 _SAMPLED = 400  # rows
 _OFTEN = 0.25  # of the rows; headings and totals may outnumber the positions
 _OVERSHOT = 3  # times a sum, from which no short position brings it back
@@ -289,7 +290,7 @@ def _is_a_position(entry: Entry) -> bool:
 def is_blank_under_header(read: Read, scope: Scope) -> bool:
     """Tell whether a row has a cell under the header that a read goes by, with no value in it."""
     texts = list(map(scope.document.text, _under_header(read, scope)))
-    return bool(texts) and all(not text or is_placeholder(text) for text in texts)
+    return bool(texts) and all(not text or is_placeholder(text) or _MARKS.fullmatch(text) for text in texts)
 
 
 def has_its_column(rule: Rule, entries: Sequence[Entry]) -> bool:
