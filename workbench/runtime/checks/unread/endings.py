@@ -23,6 +23,18 @@ _SERVER_ERROR = re.compile(
     r"|maximum execution time|memory size .{0,30}exhausted|\bgateway time-?out|\bbad gateway\b",
     re.IGNORECASE,
 )
+# Each of those messages has one of these, which are ten times quicker to look for.
+_ERROR_STEMS = (
+    "error",
+    "trace",
+    "exception",
+    "sqlstate",
+    "ora-",
+    "went wrong",
+    "execution time",
+    "exhausted",
+    "gateway",
+)
 _QUOTED = 40
 
 
@@ -41,7 +53,7 @@ def closing_of(rest: RestOfPage) -> str:
 def error_in(rest: RestOfPage) -> str:
     """Return the message that a server wrote in the last row, or just after it."""
     for text in (_text_after(rest), rest.entries[-1].text[-_LOOKED_AT:]):
-        found = _SERVER_ERROR.search(text)
+        found = any(map(text.lower().__contains__, _ERROR_STEMS)) and _SERVER_ERROR.search(text)
         if found and not any(cell.text.startswith(found[0]) for cell in rest.entries[-1].cells.values()):
             return text[found.start() :]
     return ""

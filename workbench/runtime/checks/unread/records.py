@@ -43,6 +43,7 @@ class _Search:
     def __init__(self, rest: RestOfPage, known: Sequence[Box]) -> None:
         self._rest = rest
         self._known = known
+        self._small: dict[int, bool] = {}
         self._document = document = rest.document
         self._likeness = Likeness(rest)
         alike = made_like_rows(rest)
@@ -103,10 +104,17 @@ class _Search:
         return [_Found(node, pieces)] if self._likeness.is_record(pieces, is_among_rows) else []
 
     def _is_known(self, node: Node, box: Box) -> bool:
-        box = replace(box, has_rows=self._document.key(node) in self._around_alike)
-        return any(len(known.path) == len(box.path) and known.covers(box) for known in self._known)
+        same_path = [known for known in self._known if known.path == box.path]
+        has_rows = self._document.key(node) in self._around_alike
+        return any(known.covers(replace(box, has_rows=has_rows)) for known in same_path)
 
     def _is_small(self, node: Node) -> bool:
+        key = self._document.key(node)
+        if key not in self._small:
+            self._small[key] = self._has_little_text(node)
+        return self._small[key]
+
+    def _has_little_text(self, node: Node) -> bool:
         length = 0
         for piece in pieces_of(self._document, self._document.contents(node)):
             length += len(piece) + 1
