@@ -59,15 +59,16 @@ class Column:
 
     def finish(self, schema: Schema, rule: Rule, records: list[int], doubts: list[tuple[int, Problem]]) -> bool:
         """`records` are the numbers of the rows that are left after sifting. True if it had to make new cells."""
-        lacks_values = not all(self.cells[number].hits for number in records)
+        filled = self._filled(records)
+        lacks_values = len(filled) < len(records)
         finished_by = (records, doubts, lacks_values and (schema.requires(self._field), rule.expected))
         if finished_by == self._finished_by:
             return False
         is_renewed = self._finished_by is not None
         if is_renewed:
             self.cells = self._weighed()
+            filled = self._filled(records)
         self._finished_by = finished_by
-        filled = [self.cells[number] for number in records if self.cells[number].hits]
         outcomes: Outcomes | None = _parsed(self._field, rule, filled)
         for cell in self._misfits(filled, outcomes or []):
             again = self.cells[cell.scope.number] = self._weigher.weigh(cell.scope)
@@ -78,6 +79,9 @@ class Column:
             self.cells[number].problems.append(doubt)
         finish_column(schema, self._field, rule, [self.cells[number] for number in records], outcomes)
         return is_renewed
+
+    def _filled(self, records: list[int]) -> list[Cell]:
+        return [cell for cell in map(self.cells.__getitem__, records) if cell.hits]
 
     def _misfits(self, cells: list[Cell], outcomes: Outcomes) -> list[Cell]:
         """Return the cells that were wrongly taken to be of the field's type, if any witness could speak to them."""
@@ -117,7 +121,8 @@ def finish_column(
         return
     filled = [cell for cell in cells if cell.hits]
     type_cells(field, rule, filled, outcomes)
-    filled = [cell for cell in filled if cell.hits]
+    if field.is_typed:  # a text may have turned out to stand for no value
+        filled = [cell for cell in filled if cell.hits]
     kind = field.value_type
     for cell in filled if has_constraints(field) else ():
         for text, value in zip(cell.texts, cell.values, strict=False):

@@ -5,6 +5,7 @@ from __future__ import annotations
 import dataclasses
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import count
 from typing import Any
 
 from ..checks.constraints import listing_problems
@@ -192,18 +193,22 @@ def scopes_of(schema: Schema, variant: Variant, document: Document) -> list[Scop
 
 def _result(schema: Schema, entries: Sequence[Entry], variant: int) -> Result:
     result = Result([{} for _ in entries], [{} for _ in entries], variant=variant)
+    unusual = {row for row, entry in enumerate(entries) if entry.shares or entry.problems}
     for field in schema.fields:
         name, id = field.name, field.id
         is_plain = not field.many and field.fixed is None
-        for entry, texts, record in zip(entries, result.texts, result.records, strict=True):
+        for row, entry, texts, record in zip(count(), entries, result.texts, result.records):
             cell = entry.cells[id]
+            if cell.problems:
+                unusual.add(row)
             if is_plain and cell.values:
                 texts[name] = cell.hits[0].text
                 record[name] = cell.values[0]
             else:
                 texts[name] = _one_or_all(field, cell.texts if field.fixed is None else [field.fixed])
                 record[name] = _one_or_all(field, cell.values)
-    for row, entry in enumerate(entries):
+    for row in sorted(unusual):
+        entry = entries[row]
         for key, shares in entry.shares.items():
             result.texts[row][key] = [share.text for share in shares]
             result.records[row][key] = [next(iter(share.values), None) for share in shares]
@@ -256,9 +261,10 @@ def _whole_page_problems(rules: Ruleset, variant: Variant, entries: Sequence[Ent
     snapshot = Snapshot(schema, result.records)
     problems += [found for relation in rules.relations for found in relation.problems(snapshot)]
     for field in filled:
-        cells = [entry.cells[field.id] for entry in entries]
-        if field.extra and has_its_column(variant.rule(field.id), entries):
+        is_mostly_read = 2 * sum(texts[field.name] is None for texts in result.texts) < len(entries)
+        if is_mostly_read or (field.extra and has_its_column(variant.rule(field.id), entries)):
             continue
+        cells = [entry.cells[field.id] for entry in entries]
         problems += [found.at(field.name, None) for found in column_problems(cells, variant.rule(field.id).sparse)]
     return problems
 
