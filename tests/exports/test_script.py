@@ -119,7 +119,7 @@ def test_compiled_code_is_kept_until_its_text_changes(rules, monkeypatch):
 def test_script_is_a_module_that_gives_only_what_passes(rules, imported):
     script = imported(rules)
     html = classic(*EVENTS[3])
-    typed = values(EVENTS[3]) | {"price": {"amount": "12", "upper": None, "currency": "$"}}
+    typed = values(EVENTS[3]) | {"price": {"amount": "12", "upper": None, "currency": "$", "is_lowest": True}}
     assert script["extract"](html, "https://site.example/") == ([typed], [])
     assert script["extract"](html.encode(), texts=True) == ([values(EVENTS[3])], [])
     records, [problem] = script["extract"](html.replace("$12", "Save $5"))
