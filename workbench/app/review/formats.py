@@ -7,6 +7,7 @@ from datetime import datetime
 
 from pydantic import ValidationError
 
+from workbench.runtime.by_column import column_of
 from workbench.runtime.checks.problems import Problem
 from workbench.runtime.errors import WorkbenchError, causes
 from workbench.runtime.rules.ruleset import Ruleset
@@ -39,8 +40,8 @@ def _lacks_a_zone(field: Field, reading: Reading) -> bool:
     from_iso = field.value_type.columns(field.name)[0].from_iso
     if from_iso is None:
         return False
-    for record in reading.records:
-        moments = map(from_iso, as_list(record.get(field.name)))
+    for value in column_of(reading.records, field.name):
+        moments = map(from_iso, as_list(value))
         if any(isinstance(moment, datetime) and moment.tzinfo is None for moment in moments):
             return True
     return False

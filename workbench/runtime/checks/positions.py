@@ -56,7 +56,7 @@ class _Table:
         self._amounts = [field.id for field in fields if field.value_type.is_numeric and not field.extra]
         self._texts = [field.id for field in fields if field.value_type.is_text]
         self._weight = next((field.id for field in fields if field.type == "percent" and not field.extra), None)
-        self.rows = [entry for entry in sifting.entries if self.figure_count(entry)]
+        self.rows = list(filter(self._has_a_figure, sifting.entries))
         self._own = sifting.own
         self._figures: dict[tuple[int, str], _Figure | None] = {}
 
@@ -69,12 +69,20 @@ class _Table:
         """Return the ids of the fields that many rows have, and this one has not."""
         return {id for id in self._usual if not entry.cells[id].hits}
 
+    def _has_a_figure(self, entry: Entry) -> bool:
+        return any(has_digits(entry.cells[id].text) for id in self._amounts)
+
     def figure_count(self, entry: Entry) -> int:
         return sum(has_digits(entry.cells[id].text) for id in self._amounts)
 
     def is_bare(self, entry: Entry, words: int) -> bool:
         """Tell whether a row lacks what others have, and has just so many texts beside its figures."""
-        if sum(has_letters(entry.cells[id].text) for id in self._texts) > words + 1 or not self.lacks(entry):
+        worded = 0
+        for id in self._texts:
+            worded += has_letters(entry.cells[id].text)
+            if worded > words + 1:
+                return False
+        if not self.lacks(entry):
             return False
         return sum(map(has_letters, _texts(entry))) == words
 

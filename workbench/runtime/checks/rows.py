@@ -12,7 +12,7 @@ from typing import ClassVar, NamedTuple
 
 from ..documents.document import Document, Node
 from ..documents.grid import is_header_row, is_label_row, is_row
-from ..documents.text import counted, label_key, normal, with_label_key
+from ..documents.text import counted, has_digits, label_key, normal, with_label_key
 from ..rules.cells import Entry
 from ..rules.places import Elements
 from ..rules.rows import NoRecord, Rows
@@ -26,6 +26,8 @@ _ONLY_TOTAL = re.compile(rf"\W*(?:grand |net )?(?:{TOTAL})\W*")
 _PAID = re.compile(PAID, re.IGNORECASE)
 _UNFILLED = re.compile(r"\{\{.*\}\}|\$\{.*\}|<%.*%>")  # a template's blanks
 _FIGURE = re.compile(r"\d{1,30}(?:\.\d+)?")
+_ANY_MINUS = re.compile("[-−(]")
+_FIRST = 50  # rows
 _MINUS = re.compile(r"\D*[-−(]")
 _ROUNDING = 0.005
 
@@ -183,7 +185,8 @@ class Totals(RowCheck):
         named, incomplete = bool(_HAS_TOTAL.search(opening)), not sifting.is_complete(entry)
         if not named and not (incomplete and entry is sifting.entries[-1]):
             return False
-        summed = [id for id in sifting.own if _is_sum(id, entry, above[group_start:]) or _is_sum(id, entry, above)]
+        groups = [above[group_start:], above] if group_start else [above]
+        summed = [id for id in sifting.own if any(_is_sum(id, entry, group) for group in groups)]
         if named and (summed or _repeats_its_only_row(sifting, entry, above[group_start:])):
             return True
         if named and any(_sums_unread_rows_too(id, entry, above[group_start:], above) for id in sifting.own):
@@ -322,7 +325,7 @@ def _repeats_its_only_row(sifting: Sifting, entry: Entry, group: list[Entry]) ->
 def _is_sum(id: str, entry: Entry, above: Sequence[Entry]) -> bool:
     if entry.cells[id].field.value_type.is_temporal:
         return False
-    return any(_adds_up(text, _column(id, above)) for text in entry.cells[id].texts)
+    return any(_adds_up(text, _column(id, above)) for text in entry.cells[id].texts if has_digits(text))
 
 
 def _sums_unread_rows_too(id: str, entry: Entry, *groups: Sequence[Entry]) -> bool:
@@ -342,7 +345,7 @@ def _sums_unread_rows_too(id: str, entry: Entry, *groups: Sequence[Entry]) -> bo
 
 
 def _column(id: str, entries: Sequence[Entry]) -> list[str]:
-    return [text for entry in entries for text in entry.cells[id].texts]
+    return [hit.text for entry in entries for hit in entry.cells[id].hits]
 
 
 def _adds_up(text: str, above: Sequence[str]) -> bool:
@@ -351,7 +354,12 @@ def _adds_up(text: str, above: Sequence[str]) -> bool:
         return False
     for mark in ".,":
         [total] = _figures([text], mark) or [0.0]
-        if total and (parts := _figures(above, mark)) and abs(sum(parts) - total) <= _ROUNDING * abs(total):
+        first = _figures(above[:_FIRST], mark) if total else []
+        if not first:
+            continue
+        if sum(first) > 2 * abs(total) and not _ANY_MINUS.search("".join(above)):
+            continue  # a long column is past it after a few rows, and never comes back
+        if (parts := _figures(above, mark)) and abs(sum(parts) - total) <= _ROUNDING * abs(total):
             return True
     return False
 

@@ -61,9 +61,15 @@ def _stand_alone(read: Read, listing: Listing) -> bool:
     document = listing.document
     if not (isinstance(read.place, Elements) and read.place.is_own and read.take == TEXT and not read.steps):
         return False
-    if not all(document.tag(row.head) == "tr" and len(row.members) == 1 for row in listing.rows):
-        return False
-    if _SIGN_ON_ITS_OWN.search("".join([*listing.texts, "\n"])):
+    known = document.aid(_plain_tables)
+    if listing not in known:
+        is_table = all(document.tag(row.head) == "tr" and len(row.members) == 1 for row in listing.rows)
+        known[listing] = is_table and not _SIGN_ON_ITS_OWN.search("".join([*listing.texts, "\n"]))
+    if not known[listing]:
         return False
     headers = currency_headers(read)
     return not headers or headers.isdisjoint(map(document.text, document.holding("currency")))
+
+
+def _plain_tables(document: object) -> dict[Listing, bool]:
+    return {}
