@@ -122,6 +122,25 @@ def test_footnote_mark_does_not_become_a_digit_of_its_amount():
     ]
 
 
+def test_justified_cell_is_one_text():
+    def draw(canvas):
+        put(canvas, [["Name", "Value"], ["", "1,200"], ["Water Company"], ["Birch Foods", "340"]], [40, -240])
+        canvas.drawString(40, 690, "Alder Rail and", wordSpace=20)
+
+    assert table_in(drawn(draw))[1:] == [["Alder Rail and Water Company", "1,200"], ["Birch Foods", "340"]]
+
+
+def test_days_that_head_their_rows_give_them_their_dates():
+    def draw(canvas):
+        for number, day in enumerate(["1 March 2037", "2 March 2037", "3 March 2037"]):
+            canvas.setFont("Helvetica-Bold", 8)
+            canvas.drawString(40, 700 - 40 * number, day)
+            canvas.setFont("Helvetica", 8)
+            put(canvas, [["10:30", f"{name} Board"] for name in ("Parks", "Water")], [40, 80], top=690 - 40 * number)
+
+    assert [record["date"].day for record in guessed(drawn(draw), template("programme"))] == [1, 1, 2, 2, 3, 3]
+
+
 def test_merged_cell_belongs_to_each_of_its_rows():
     layout = Layout("grid", "MIDDLE", widths=(110, 60, 110))
     rows = [[MEETINGS[0][0] * (not number), *row[1:]] for number, row in enumerate(MEETINGS[:3])] + [list(MEETINGS[3])]

@@ -27,7 +27,7 @@ def is_command(text: str) -> bool:
 
 def commands_in(text: str) -> list[str]:
     """Return each command in a text, and each address that has a line of its own among them."""
-    text = text.replace("\r\n", "\n")
+    text = re.sub(r"\r\n?", "\n", text)
     if _FOR_POWERSHELL.match(text):
         return [text]
     first, *commands = _START.split(text)

@@ -23,7 +23,7 @@ from workbench.runtime.rules.sentences import read_sentence
 _FILES = {Link.NONE: "The page itself", Link.PLAIN: "The file that it offers for download"}
 _FILES |= {Link.CALENDAR: "Its calendar feed"}
 _NEXT_PAGES = {Link.NONE: "None", Link.PLAIN: "Follow a link that says “next”", Link.NUMBERED: "Numbered addresses"}
-_DAYS = "For an address that changes daily, write {today:%Y%m%d} or {business_day:%Y%m%d} in it."
+_DAYS = "For a date in an address, write {today:%Y%m%d} or {business_day}."
 _STEPS_SHOWN = 8
 
 

@@ -118,6 +118,9 @@ def _table(table: Table, name: str) -> str:
     width = max(map(len, [*table.headers, *table.rows]), default=0)
     rows = []
     for row in table.rows:
+        if isinstance(row, Heading):
+            rows.append(f'<tr><th colspan="{width}">{_text(row[0])}</th></tr>')
+            continue
         if isinstance(row, Remark):
             rows.append(f'<tr><td colspan="{width - 1}">{_text(row[0])}</td><td></td></tr>')
             continue

@@ -26,7 +26,7 @@ def calendars_in(text: str, name: str) -> list[Any]:
     ends = list(_END.finditer(text))
     if not ends or "BEGIN:V" in text[ends[-1].end() :].upper():
         raise WorkbenchError(f"{name} is an iCalendar file that was cut off. Download or save it again.")
-    text = re.sub(r"(?im)^((?:BEGIN|END):\w+)[ \t]+$", r"\1", text[: ends[-1].end()])
+    text = "\n".join(line.rstrip() for line in text[: ends[-1].end()].split("\n"))
     try:
         with warnings.catch_warnings(action="ignore"):
             return list(Calendar.from_ical(_with_own_zones(text).encode("utf-8", "replace"), multiple=True))

@@ -110,6 +110,11 @@ class Line:
         middles = [piece.middle for piece in (*self.pieces, *below.pieces)]
         return any(stroke.covers(middle) for stroke in self.strokes_to(below) for middle in middles)
 
+    def is_boxed_with(self, other: Line) -> bool:
+        """Return whether the same ruling lines run down past both, so that they are in one table however far apart."""
+        sides = [{round(one.at) for one in self.page.down if one.covers(line.baseline)} for line in (self, other)]
+        return self.leaf == other.leaf and len(sides[0]) > 2 and sides[0] == sides[1]
+
     def _is_underlined_by(self, stroke: Stroke) -> bool:
         if stroke.at > self.baseline + 0.25 * self.size:
             return False

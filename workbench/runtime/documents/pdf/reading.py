@@ -8,7 +8,7 @@ import threading
 import time
 import unicodedata
 from bisect import bisect_left
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from ctypes import addressof, c_double, c_float, c_int, c_uint, create_string_buffer
@@ -95,6 +95,8 @@ def _check_text(pages: list[PrintedPage], name: str) -> None:
 
 @dataclass(frozen=True)
 class _Style:
+    """That of some characters that are drawn at one go."""
+
     size: float
     angle: int  # in degrees, against the clock
     is_bold: bool
@@ -177,6 +179,7 @@ def _add_words(printed: PrintedPage, number: int, text: Any, styles: list[_Style
     rect, x, y = raw.FS_RECTF(), c_double(), c_double()
     word: Word | None = None
     last_style, space = None, 0.0
+    runs: dict[int, list[Word]] = defaultdict(list)
     for index, style in enumerate(styles):
         if style is None or not style.is_shown:
             word = None
@@ -200,9 +203,21 @@ def _add_words(printed: PrintedPage, number: int, text: Any, styles: list[_Style
         baseline = frame.matrix.on_point(x.value, y.value)[1]
         word = Word(character, number, left, right, baseline, max(size, 0.5), style.is_bold, space)
         (printed.words if is_upright else printed.slanted).append(word)
+        runs[id(style)].append(word)
         last_style, space = style, 0.0
+    for run in runs.values():
+        _widen_justified_spaces(run)
     _spell(printed.words)
     _spell(printed.slanted)
+
+
+def _widen_justified_spaces(words: list[Word]) -> None:
+    """Take the even gaps of a justified line for spaces, however wide. A typewriter's even gaps part columns."""
+    gaps = [word.left - before.right for before, word in pairwise(words)]
+    has_spaces = all(0 < word.space < word.size / 2 for word in words[1:])
+    if gaps and has_spaces and max(gaps) - min(gaps) < 0.05 * max(gaps) and words[0].text[-1].isalpha():
+        for word in words[1:]:
+            word.space = max(word.space, *gaps)
 
 
 def _goes_on(word: Word, box: Box) -> bool:

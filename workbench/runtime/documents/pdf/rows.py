@@ -22,23 +22,27 @@ Band = list[TableLine]
 class PrintedRow:
     lines: Band
     cells: dict[int, list[Piece]]
-    is_remark: bool = False
+    is_remark: bool = False  # it is one text, and no record's
+    is_heading: bool = False  # that text stands out
 
 
 def rows_of(table: PrintedTable) -> list[PrintedRow]:
     """Return the rows. Ruling lines part them, or else wider gaps, or else each line with figures is one."""
     columns = _Contents(table.lines)
-    for is_ruled in (True, False):
-        bands = _ruled(table.lines) if is_ruled else _spaced(table.lines)
-        if columns.are_rows(bands):
-            groups = []
-            for band in bands:
-                groups += [band] if columns.may_be_a_row(band) else columns.by_figures(band)
-            rows = [columns.row(group) for group in columns.joined_over_pages(groups)]
-            if is_ruled:
-                _spread_merged_cells(rows)
-            return rows
-    return [columns.row(group) for group in columns.by_figures(table.lines)]
+    ruled, spaced = _ruled(table.lines), _spaced(table.lines)
+    is_ruled = columns.are_rows(ruled)
+    if is_ruled:
+        bands = columns.parted(ruled)
+    elif columns.are_rows(spaced):
+        bands = columns.parted(spaced)
+        if not all(map(columns.is_whole, bands)):
+            bands = columns.centred(table.lines) or bands
+    else:
+        bands = columns.by_figures(table.lines)
+    rows = [columns.row(band) for band in columns.joined_over_pages(bands)]
+    if is_ruled:
+        _spread_merged_cells(rows)
+    return rows
 
 
 def _bands(lines: Band, cuts: list[bool]) -> list[Band]:
@@ -86,10 +90,15 @@ class _Contents:
         for number, pieces in texts.items():
             if 2 * sum(bool(AMOUNT.fullmatch(piece.text)) for piece in pieces) > len(pieces):
                 self._amounts.add(number)
-            if 2 * sum(map(_is_figure, pieces)) >= len(pieces):
+            alone = [one.cells[number] for one in lines if one.cells.keys() == {number} and not one.is_across]
+            if any(2 * sum(map(_is_figure, some)) >= len(some) for some in (pieces, pieces + alone)):
                 self._figures.add(number)
         self._usual = max(wide[:50], key=lambda one: (len(one.cells), not one.line.is_bold))
-        self._flush = sorted(wide[:50], key=lambda one: _indent(self._usual, one))[len(wide[:50]) // 2]
+        self._margins: dict[int, int] = {}  # for each column that is set flush left, its usual indent
+        for number in texts:
+            indents = Counter(round(_offset(one, number)) for one in wide if number in one.cells)
+            if 2 * indents.most_common(1)[0][1] > indents.total() and number not in self._amounts:
+                self._margins[number] = indents.most_common(1)[0][0]
         self._widths: dict[int, float] = defaultdict(float)
         for one in lines:
             if not one.is_across and not self._is_heading(one):
@@ -132,9 +141,16 @@ class _Contents:
         has_wraps = any(len(band) > 1 for band in with_records) or len(bands) == len(with_records)
         return has_wraps and 4 * fitting > 3 * len(with_records) > 0
 
+    def is_whole(self, band: Band) -> bool:
+        return self._is_heading(band[0]) or any(map(self._is_main, band))
+
+    def parted(self, bands: list[Band]) -> list[Band]:
+        """Return the bands, with the few that hold several records parted."""
+        return [row for band in bands for row in ([band] if self.may_be_a_row(band) else self.by_figures(band))]
+
     def by_figures(self, lines: Band) -> list[Band]:
         """Return the rows of evenly spaced lines. A line with no figures joins the text that wraps to it or from it."""
-        if centred := self._centred(lines):
+        if centred := self.centred(lines):
             return centred
         ways = {at: self._ways(lines, at) for at, one in enumerate(lines) if not self._is_main(one)}
         votes = Counter(way for found in ways.values() if len(found) == 1 for way in found)
@@ -161,7 +177,7 @@ class _Contents:
         above = [one for one in band if one.cells.keys() & first.cells.keys()]
         return bool(above) and not self._is_heading(first) and self._runs_on(above[-1], first)
 
-    def _centred(self, lines: Band) -> list[Band]:
+    def centred(self, lines: Band) -> list[Band]:
         """Return the rows, if each line of figures has as many other lines above it as below it."""
         bands: list[Band] = []
         start = at = 0
@@ -175,10 +191,20 @@ class _Contents:
                 heights = [one.line.baseline for one in (band[0], lines[at], band[-1])]
                 if end > len(lines) or sum(map(self._is_main, band)) > 1 or abs(sum(heights) - 3 * heights[1]) > 2:
                     return []
+                if at > start and not self._wraps(lines[start], lines[start + 1 : end]):
+                    return []
                 bands.append(band)
                 start = end
             at = max(at + 1, start)
         return bands if start == len(lines) else []
+
+    def _wraps(self, first: TableLine, rest: Band) -> bool:
+        """Return whether a line is full, as one is that goes on below."""
+        for number, piece in first.cells.items():
+            following = next((one.cells[number] for one in rest if number in one.cells), None)
+            if following and piece.is_full(following, first.columns[number].left + self._widths[number]):
+                return True
+        return False
 
     def _ways(self, lines: Band, at: int) -> set[int]:
         one = lines[at]
@@ -204,11 +230,25 @@ class _Contents:
     def _hangs_from(self, above: TableLine, below: TableLine) -> bool:
         """Return whether a line is indented, where most are not, under one that is not."""
         is_close = above.line.gap_to(below.line) < _WIDEST_LEADING and not self._is_heading(above)
-        return is_close and _indent(above, below) > 1 and _indent(self._flush, below) > 1
+        return is_close and self._indent(above, below) > 1 and self._is_indented(above, below)
+
+    def _indent(self, above: TableLine, below: TableLine) -> float:
+        """Return how much further in the lower line starts, in the first column of both that is set flush left."""
+        shared = sorted(above.cells.keys() & below.cells.keys() & self._margins.keys())
+        return _offset(below, shared[0]) - _offset(above, shared[0]) if shared else 0
+
+    def _is_indented(self, above: TableLine, below: TableLine) -> bool:
+        number = min(above.cells.keys() & below.cells.keys() & self._margins.keys())
+        return _offset(below, number) > self._margins[number] + 1
 
     def _runs_on(self, above: TableLine, below: TableLine) -> bool:
         is_apart = _WIDEST_LEADING < above.line.gap_to(below.line) < float("inf")
-        if is_apart or self._is_heading(above) or above.line.is_ruled_from(below.line) or _indent(above, below) < -1:
+        if (
+            is_apart
+            or self._is_heading(above)
+            or above.line.is_ruled_from(below.line)
+            or self._indent(above, below) < -1
+        ):
             return False
         for number in above.cells.keys() & below.cells.keys():
             first, second = above.cells[number], below.cells[number]
@@ -228,7 +268,7 @@ class _Contents:
                 cells[number].append(piece)
         number, pieces = next(iter(cells.items()))
         is_value = number in self._figures and _is_figure(pieces[0]) and not self._is_heading(band[0])
-        return PrintedRow(band, dict(cells), is_remark=len(cells) == 1 and not is_value)
+        return PrintedRow(band, dict(cells), len(cells) == 1 and not is_value, self._is_heading(band[0]))
 
 
 def _is_figure(piece: Piece) -> bool:
@@ -236,14 +276,8 @@ def _is_figure(piece: Piece) -> bool:
     return piece.has_digit and (len(piece.words) <= 3 or bool(figure_columns([piece.text])))
 
 
-def _indent(above: TableLine, below: TableLine) -> float:
-    """Return how much further in the lower line's text starts, in the first column that is set flush left."""
-    for number in sorted(above.cells.keys() & below.cells.keys())[:1]:
-        first, second = above.cells[number], below.cells[number]
-        shift = below.columns[number].left - above.columns[number].left
-        if abs(first.middle + shift - second.middle) > 1 and abs(first.right + shift - second.right) > 1:
-            return second.left - shift - first.left
-    return 0
+def _offset(one: TableLine, number: int) -> float:
+    return one.cells[number].left - one.columns[number].left
 
 
 def _spread_merged_cells(rows: list[PrintedRow]) -> None:

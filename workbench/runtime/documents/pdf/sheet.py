@@ -76,7 +76,9 @@ class _Writer:
 
     def _row(self, row: PrintedRow, width: int) -> Row:
         texts = [self._cell(row.cells.get(number, [])) for number in range(width)]
-        return Remark(filter(None, texts)) if row.is_remark else texts
+        if not row.is_remark:
+            return texts
+        return (Heading if row.is_heading else Remark)(filter(None, texts))
 
     def _cell(self, pieces: list[Piece]) -> str:
         """Return a cell's text. A line that is shorter than the next with its first word did not wrap, and stays."""
@@ -163,9 +165,9 @@ def _wraps(above: Line, below: Line) -> bool:
     page = above.page
     if above.right - above.left < _MEASURE * page.width or abs(above.size - below.size) > 0.1 * above.size:
         return False
-    margin = min(word.left for word in page.words)
+    margin, widest = page.extent
     edge = max(page.width - margin - above.size, above.right)
-    edge = min(edge, max(word.right for word in page.words) + 2 * above.size)
+    edge = min(edge, widest + 2 * above.size)
     is_hanging = below.left > above.left + 1
     starts_alike = all(any(map(str.isdigit, text_of(line.words[:3]))) for line in (above, below))
     return above.pieces[-1].is_full(below.pieces[0], edge) and (is_hanging or not starts_alike)

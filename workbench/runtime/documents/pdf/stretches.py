@@ -110,7 +110,7 @@ def _header_among(waiting: list[Line], record: Line, last: Stretch | None) -> tu
     named = [at for at in near if _names(whole[at], record) and _is_no_record_of(last, waiting[at])]
     if not named:
         return 0, 0
-    start = max(named, key=lambda at: (len(whole[at].pieces), at))
+    start = max(named, key=lambda at: (len(whole[at].pieces), waiting[at].is_bold, at))
     lines = [*waiting, record]
     main, end = whole[start], start + 1
     while start and _adds_to(main, lines[start - 1], record, *_gaps(lines, start - 1)[::-1]):
@@ -154,15 +154,10 @@ def _adds_to(header: Line, line: Line, record: Line, near: float, far: float) ->
     if is_labelled(line) or line.is_bold > header.is_bold or line.size > 1.1 * header.size:
         return False
     is_at_the_left = line.left < header.pieces[0].right
-    if (
-        near > 0
-        and line.baseline < header.baseline
-        and not is_at_the_left
-        and line.looks_like(header)
-        and len(line.pieces) > 1
-    ):
+    is_upper_tier = line.baseline < header.baseline and line.looks_like(header) and not _figures(line)
+    if is_upper_tier and near > 0 and not is_at_the_left:
         return line.gap_to(header) < _FAR / 2 or near < _TIGHT  # an upper tier may have a ruling line below it
-    if near > _TIGHT or near > far + _SAME_GAP or (is_at_the_left and near > 0 and _is_across(header, line)):
+    if near > _TIGHT or near > far + _SAME_GAP or (is_at_the_left and near > 0 and not _hangs_on(header, line)):
         return False
     if near < 0 or near < far - _SAME_GAP:
         return not is_at_the_left or line.looks_like(header)
@@ -172,8 +167,16 @@ def _adds_to(header: Line, line: Line, record: Line, near: float, far: float) ->
     return is_over_amounts or (is_styled and (len(line.pieces) > 1 or not is_at_the_left))
 
 
-def _is_flush_with(piece: Piece, amounts: list[Piece]) -> bool:
-    return any(abs(piece.right - amount.right) < 2 or abs(piece.middle - amount.middle) < 2 for amount in amounts)
+def _hangs_on(header: Line, line: Line) -> bool:
+    """Return whether a line starts with more of the header's first cell, or of one that is left of that."""
+    first, own = header.pieces[0], line.pieces[0]
+    is_flush = abs(own.left - first.left) < 2 or _is_flush_with(own, [first])
+    return (is_flush or own.right < first.left) and not _is_across(header, line)
+
+
+def _is_flush_with(piece: Piece, others: list[Piece]) -> bool:
+    """Return whether it is set flush right, or centred, with one of the others."""
+    return any(abs(piece.right - other.right) < 2 or abs(piece.middle - other.middle) < 2 for other in others)
 
 
 def _goes_on(table: Stretch, between: list[Line], record: Line, following: Line | None) -> bool:
@@ -181,6 +184,8 @@ def _goes_on(table: Stretch, between: list[Line], record: Line, following: Line 
     is_set_off = (between or table.lines)[-1].gap_to(record) > _FAR or any(
         _is_across(table.fullest, line) for line in between
     )
+    if is_set_off and table.lines[-1].is_boxed_with(record):
+        return True
     if is_set_off and len(record.pieces) < _COVERED * len(table.fullest.pieces):
         return following is not None and len(following.pieces) > len(record.pieces) and table.takes(following)
     if table.takes(record):

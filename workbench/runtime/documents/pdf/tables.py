@@ -8,7 +8,7 @@ from itertools import takewhile
 
 from .columns import Column, columns_of, split, under
 from .lines import Line, Piece
-from .stretches import Stretch, stretches_in
+from .stretches import AMOUNT, Stretch, stretches_in
 
 _NOTE = 0.6  # a line that covers so much of a table's width is no heading in it
 _MOST_HEADINGS = 4  # lines between two stretches; more are notes
@@ -71,7 +71,8 @@ def tables_among(leaves: list[list[Line]]) -> list[PrintedTable | Line]:
                 table.add([*headings, *found.lines], numbered)
             elif _is_table(found, columns, leaf):
                 table = PrintedTable(columns)
-                table.add(found.lines, dict(enumerate(columns)))
+                first_heading = [between.pop()] if between and _heads_a_group(between[-1], found) else []
+                table.add([*first_heading, *found.lines], dict(enumerate(columns)))
                 parts += [*notes, *between, table]
                 notes = []
             else:
@@ -109,6 +110,13 @@ def _is_table(stretch: Stretch, columns: list[Column], leaf: list[Line]) -> bool
     return len(stretch.records) > max(1, sum(abs(line.left - first.left) < 1 for line in alone))
 
 
+def _heads_a_group(line: Line, stretch: Stretch) -> bool:
+    """Return whether the line above a table with no header is like the headings within it, as the first day's is."""
+    headings = [one for one in stretch.lines if len(one.pieces) == 1 and not one.looks_like(stretch.fullest)]
+    is_alike = any(line.looks_like(one) and abs(line.left - one.left) < 1 for one in headings)
+    return is_alike and len(line.pieces) == 1 and not stretch.header
+
+
 def _continuing(table: PrintedTable, stretch: Stretch, columns: list[Column]) -> dict[int, Column]:
     """Return the stretch's columns by the table's numbers, if it is more of that table."""
     last = table.lines[-1]
@@ -140,8 +148,12 @@ def _keys(columns: list[Column]) -> list[tuple[str, int]]:
 
 def _starts_again(table: PrintedTable, stretch: Stretch) -> bool:
     """Return whether it has the table's first records, as all holdings have after a list of the ten largest."""
-    firsts = {one.line.text for one in table.lines[:12] if len(one.cells) > 1}
+    firsts = {one.line.text for one in table.lines[:12] if any(map(_is_amount, one.line.pieces))}
     return sum(record.text in firsts for record in stretch.records) > 1
+
+
+def _is_amount(piece: Piece) -> bool:
+    return bool(AMOUNT.fullmatch(piece.text))
 
 
 def _headings(between: list[Line], stretch: Stretch) -> list[Line]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 _UNSPACED = re.compile("[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef]{2}|[^\\W\\d]-\\w|\\d-\\d")
@@ -53,6 +54,11 @@ class PrintedPage:
     across: list[Stroke] = field(default_factory=list)  # from the top
     down: list[Stroke] = field(default_factory=list)  # from the left
     is_scan: bool = False
+
+    @cached_property
+    def extent(self) -> tuple[float, float]:
+        """The left and right edge of its text."""
+        return min(word.left for word in self.words), max(word.right for word in self.words)
 
 
 def gap_between(first: Word, second: Word) -> str:
