@@ -48,6 +48,15 @@ def redesigned_file(fund, day):
     return f"{head}Security,% of Net Assets,Symbol,Shares Held,Market Value\n{''.join(lines)}"
 
 
+def bond_file(fund, day):
+    lines = [
+        f"{n} Note,9128{i:02d}AB{i % 10},{3 + i / 8:.3f},2031-0{1 + i % 9}-15,{s * 100},{v:.2f},{w:.4f}\n"
+        for i, (_, n, s, v, w) in enumerate(stocks(fund, day))
+    ]
+    head = f"Weir {fund} Fund\nFund Ticker,{fund}\nHoldings as of,{day}\n\n"
+    return f"{head}Name,CUSIP,Coupon (%),Maturity,Par Value,Market Value,Weight (%)\n{''.join(lines)}"
+
+
 def index_page(funds, link="/files/{}.csv"):
     rows = "".join(
         f'<tr><td><a href="{link.format(fund)}">Weir {fund} Fund</a></td><td>0.{20 + number}%</td>'

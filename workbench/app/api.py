@@ -22,14 +22,23 @@ from workbench.app.history.changes import difference
 from workbench.app.history.choosing import newest_records, runs_to_compare
 from workbench.app.history.origin import RecordOrigin, origins_named
 from workbench.app.jobs import Job
-from workbench.app.runs import schedules, system_scheduler
+from workbench.app.members.backfill import backfill
+from workbench.app.members.health import members_behind, members_health
+from workbench.app.members.naming import member_named, store_of
+from workbench.app.review import approval
+from workbench.app.runs import recovery, releasing, schedules, system_scheduler
 from workbench.app.runs.all_sources import run_all
 from workbench.app.runs.follow_up import FollowUp
+from workbench.app.runs.running import run_source
+from workbench.app.sources import catalog
 from workbench.app.sources.handing_back import Merged, import_or_merge
 from workbench.app.sources.handover import Imported
+from workbench.app.sources.indexes import add_index
 from workbench.app.sources.merged_rules import Side
 from workbench.app.sources.secrets import hiding_keys
 from workbench.app.store_settings import change_settings, store_settings
+from workbench.runtime.address_keys import without_keys
+from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.shipping.lines import json_line
 
 
@@ -39,11 +48,16 @@ class Ran:
     failures: list[str]  # of runs that stopped with an error, and of deliveries and alerts
 
 
-class Workbench:
-    """An existing store: the one at `path`, or else the one that the commands use."""
+def _without_keys(facts: Mapping[str, object]) -> dict[str, Any]:
+    clean: dict[str, Any] = json.loads(without_keys(json_line(facts)))
+    return clean
 
-    def __init__(self, path: str | os.PathLike[str] | None = None) -> None:
-        self._app = App(Path(path) if path else None, create=False)
+
+class Workbench:
+    """A store: the one at `path`, or else the one that the commands use. It must exist, unless you say `create`."""
+
+    def __init__(self, path: str | os.PathLike[str] | None = None, create: bool = False) -> None:
+        self._app = App(Path(path) if path else None, create=create)
         self._store = self._app.store
 
     def __enter__(self) -> Self:
@@ -81,6 +95,55 @@ class Workbench:
             choosing.apply_choices(store, collection, wanted, Job())
         deliver_changes(store, collection.sources, Job())
         return choosing.facts_of(newest_merged(store, collection, Job()))
+
+    def add(self, name: str, *pages: str | os.PathLike[str], members: bool = False) -> list[str]:
+        """Make a source with guessed rules, or add pages to one. Returns a sentence on each page that was not read.
+
+        With `members`, the pages are indexes, and each like link leads to a member.
+        """
+        adder = add_index if members else catalog.add
+        added = adder(self._store, name, None, [os.fspath(page) for page in pages], Job())
+        return [*added.errors, *added.warnings]
+
+    def approve(self, name: str, run: int | None = None, member: str | None = None) -> Deliveries:
+        """Approve a source's rules; or else a run, or one member's part of it, which ships what that held."""
+        source = self._store.sources.named(name)
+        store = store_of(self._store, source, member)
+        if run is None and member is not None:
+            raise WorkbenchError("A member is approved in a run, since the rules are approved for all at once.")
+        if run is None:
+            approval.approve(store, source, all_pages=True)
+        elif recovery.is_accepted_by(store, source, run):
+            recovery.accept_repair(self._store, source, Job())
+        else:
+            releasing.confirm(store, source, run, Job())
+        return deliver_changes(self._store, [source.id], Job())
+
+    def run(
+        self, name: str, *pages: str | os.PathLike[str], members: Sequence[str] = (), late: bool = False
+    ) -> dict[str, Any] | None:
+        """Run a source, or some of its members, and return the run as `status` gives it. With none `late`, None."""
+        source = self._store.sources.named(name)
+        chosen = [member_named(self._store, source, member) for member in members] or None
+        if late and not (chosen := [one for one in members_behind(self._store, source) if one in (chosen or [one])]):
+            return None
+        follow_up = FollowUp(self._store)
+        with follow_up.around(source, Job()):
+            report = run_source(self._store, source, Job(), [os.fspath(page) for page in pages], members=chosen)
+        return _without_keys(report.facts() | {"failures": follow_up.failures})
+
+    def backfill(
+        self, name: str, *pages: str | os.PathLike[str], member: str | None = None, captured: date | None = None
+    ) -> dict[str, Any]:
+        """File earlier days under their own dates, and return the run that did so."""
+        source = self._store.sources.named(name)
+        owner = store_of(self._store, source, member).member
+        report = backfill(self._store, source, [os.fspath(page) for page in pages], Job(), owner, captured)
+        return _without_keys(report.facts() | {"failures": deliver_changes(self._store, [source.id], Job()).failures})
+
+    def members(self, name: str) -> list[dict[str, Any]]:
+        """Return a source's members as `status` gives them."""
+        return [_without_keys(one.facts()) for one in members_health(self._store, self._store.sources.named(name))]
 
     def records(self, name: str, as_of: date | None = None) -> list[dict[str, Any]]:
         """Return the newest records of a source or a collection, or the newest up to a day, as JSON holds them."""

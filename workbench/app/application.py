@@ -23,6 +23,10 @@ class App:
     def __init__(self, path: Path | None = None, create: bool = True) -> None:
         self.store = Store(path, create)
         self.path = self.store.path
+        if self.store.was_upgraded:
+            from workbench.app.members.dividing import divide_all  # it brings the learner
+
+            divide_all(self.store)
         self._revision = self.store.revision()
 
     def close(self) -> None:

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 
 from workbench.app.jobs import Job
-from workbench.app.members.naming import member_named
+from workbench.app.members.naming import store_of
 from workbench.app.review import approval
 from workbench.app.review.formats import open_questions
 from workbench.app.review.saved_pages import current_readings
@@ -25,14 +25,9 @@ from workbench.shell_words import shell_word
 def approve(context: Context, arguments: Namespace) -> int:
     source = context.app.named(arguments.name).source
     held = recovery.open_proposal(context.app.store, source)
-    store = context.app.store
-    if arguments.member is not None:
-        if arguments.run is None:
-            raise WorkbenchError("--member goes with --run ID, since the rules are approved for all members at once.")
-        member = member_named(store, source, arguments.member)
-        store = store.of(member)
-        if held and held.member not in (None, member.id) and releasing.is_confirmable(store, source, arguments.run):
-            held = None
+    if arguments.member is not None and arguments.run is None:
+        raise WorkbenchError("--member goes with --run ID, since the rules are approved for all members at once.")
+    store = store_of(context.app.store, source, arguments.member)
     run = context.app.store.runs.get(source.id, arguments.run) if arguments.run else None
     question = run and row_questions.open_question(store, source, run)
     if arguments.wanted is not None and not question:
@@ -45,7 +40,7 @@ def approve(context: Context, arguments: Namespace) -> int:
         ask(context, source.name, open_questions(context.app.named(source.name).rules, readings))
         if held:
             context.terminal.say(recovery.where_to_look(source), "warning")
-    elif held and held.run == arguments.run:
+    elif recovery.is_accepted_by(store, source, arguments.run):
         accept = partial(recovery.accept_repair, context.app.store, source)
         return _read_again(context, source.name, accept, "Accepted the repair, and read the pages again.")
     else:

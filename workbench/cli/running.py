@@ -7,7 +7,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from workbench.app.alerts.settings import AlertChoice
-from workbench.app.members.health import members_behind, members_health
+from workbench.app.members.health import members_behind, members_health, some_of
 from workbench.app.members.naming import member_named
 from workbench.app.problems import facts_of
 from workbench.app.review.approval import approved_version
@@ -152,9 +152,9 @@ def tell_run(context: Context, report: RunReport) -> None:
     held = gathered(report.held(), report.schema.is_listing, MOST_TOLD + 1)
     context.terminal.tell([*gathered_messages(held), *left_out_messages(report.left_out())])
     if summary.status not in ("healthy", "held"):
-        told = {same.sentence for same in held} | set(summary.errors)
+        told = (*(same.sentence for same in held), *summary.errors)
         for reason in summary.reasons:
-            if reason not in told:
+            if not reason.endswith(told):  # a member's has its name before it
                 say(reason, "warning", source=name)
     if note := report.whole_note:
         say(note, source=name)
@@ -190,13 +190,16 @@ def _tell_members(context: Context, source: Source, report: RunReport) -> None:
     """Name the members that held records back in a run of several, and those that are late after it."""
     say = partial(context.terminal.say, source=source.name)
     snapshots = report.snapshots()
-    stopped = [one for one in snapshots if one.summary.quarantined or one.summary.held] if snapshots[1:] else []
-    for snapshot in stopped[:MOST_TOLD]:
-        text = f"{snapshot.member} {'shipped nothing' if snapshot.summary.quarantined else 'held records back'}."
-        if snapshot.can_be_released:
-            command = f"workbench approve {shell_word(source.name)} --run {report.id}"
-            text += f" If it is right, ship it with: {command} --member {shell_word(snapshot.member)}"
-        say(text, "warning", member=snapshot.member)
+    held = [one for one in snapshots if one.summary.quarantined or one.summary.held] if snapshots[1:] else []
+    if held:
+        text = f"Held back, in whole or in part: {some_of([one.label for one in held], MOST_TOLD)}."
+        command = f"workbench approve {shell_word(source.name)} --run {report.id}"
+        releasable = [one for one in held if one.can_be_released]
+        if releasable and releasable[0].store.member and releasable[0].store.member.name:
+            text += f" Ship one that is right with, for example: {command} --member {shell_word(releasable[0].member)}"
+        elif releasable:
+            text += f" If they are right, ship them with: {command}"
+        say(text, "warning")
     late = [one for one in members_health(context.app.store, source) if one.health == "late"]
     for one in late[:MOST_TOLD]:
         say(f"{one.name} is late. {one.message}", "warning", member=one.name)

@@ -75,6 +75,7 @@ class Database:
         _check_sqlite()
         self.path = path
         self._local = threading.local()
+        self.was_upgraded = False  # just now, from an older format
         try:
             if not create and not (path.exists() and path.stat().st_size):
                 raise WorkbenchError(
@@ -88,6 +89,7 @@ class Database:
             make_private(path)  # not before it is known to be a store
             if version < len(migrations):
                 self._migrate(migrations)
+                self.was_upgraded = version > 0
         except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
             raise WorkbenchError(f"The store {path} is damaged: {error}. It was not changed.") from None
         self._local.presence = Presence(path)

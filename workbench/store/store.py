@@ -33,6 +33,7 @@ class Store:
     def __init__(self, path: Path | None = None, create: bool = True) -> None:
         self._db = Database((path or default_path()).expanduser(), create=create)
         self.path = self._db.path
+        self.was_upgraded = self._db.was_upgraded
         self.sources = Sources(self._db)
         self.answers = AnswerKeys(self._db)
         self.members = Members(self._db)

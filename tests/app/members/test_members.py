@@ -4,7 +4,8 @@ from pathlib import Path
 import pytest
 
 from tests.app.members.conftest import FUNDS, day, days_of, health, save
-from tests.issuers import cinema_page, fund_file, redesigned_file
+from tests.issuers import bond_file, cinema_page, fund_file, redesigned_file
+from workbench import Workbench
 
 FILMS = ["The Long Quay", "Salt Road", "A Winter Ferry", "Night Orchard", "Paper Kites", "Low Tide"]
 
@@ -74,6 +75,23 @@ def test_one_redesign_is_one_repair_and_one_approval(weir, cli, store):
     cli("approve", "weir", "--run", 2)
     assert cli("run", "weir", *save(3, make=redesigned_file)).code == 0
     assert set(health(cli).values()) == {("healthy", "2025-03-06")}
+
+
+def test_bond_funds_have_a_layout_of_their_own_and_the_api_does_as_the_commands():
+    def files(number):
+        return save(
+            number, ["GROW", "BOND", "VALU", "BILL"], lambda f, d: (bond_file if f[0] == "B" else fund_file)(f, d)
+        )
+
+    with Workbench("own.db", create=True) as workbench:
+        workbench.add("weir", *files(1))
+        workbench.approve("weir")
+        assert workbench.run("weir", *files(2))["status"] == "healthy"
+        assert workbench.backfill("weir", *files(0))["records"] == 48
+        assert workbench.run("weir", late=True) is None
+        assert [(one["health"], one["as_of"]) for one in workbench.members("weir")] == [("healthy", "2025-03-05")] * 4
+        firsts = workbench.records("weir", day(1))[::12]
+    assert [(record["ticker"], record["cusip"]) for record in firsts] == [("ALD", None), (None, "912800AB0")] * 2
 
 
 def test_fund_that_gains_a_fellow_keeps_its_past(cli):

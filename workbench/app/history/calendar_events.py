@@ -9,6 +9,7 @@ from datetime import date, timedelta
 
 from workbench.app.history.changes import Change, known_after
 from workbench.app.history.known import matches
+from workbench.app.history.placing import Placing
 from workbench.app.history.snapshots import Past, PastRecord
 from workbench.app.jobs import Job
 from workbench.app.runs.reports import RunReport
@@ -29,9 +30,12 @@ def calendar_table(report: RunReport, job: Job) -> Table:
     source = report.source
     past = Past(store, source, report.summary.version)
     records = []
+    placings: list[Placing] = []  # of each record
     for own, run in _each_members_last(report):
         known = known_after(Past(own, source, report.summary.version), run)
         records += [*known.shipped, *known.waiting]
+        placing = Placing.of(own, source, store.sources.rules(source.id, report.summary.version), names_branches=True)
+        placings += [placing] * (len(records) - len(placings))
     version = report.summary.version
     written = store.calendars.last(source.id) or WrittenCalendar(run=0, version=version)
     today = date.fromisoformat(report.run_at[:10])
@@ -43,9 +47,8 @@ def calendar_table(report: RunReport, job: Job) -> Table:
         with suppress(WorkbenchError):  # a store that is read-only still gives its records
             store.calendars.put(source.id, now)
     keys = report.keys()
-    placing = report.placing()
     rows = []
-    for event in events:
+    for event, placing in zip(events, placings, strict=True):
         facts = {"_uid": event.uid, "_sequence": event.sequence, "_page": event.place, "_run_at": report.run_at}
         rows.append(placing.with_venue(keys.out_of_row(event.values | facts)))
     return replace(report.table(job), rows=rows)

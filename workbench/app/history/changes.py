@@ -153,12 +153,11 @@ def _pairs(store: Store, source: Source, old: Run, new: Run) -> Iterator[tuple[S
     if store.scope:
         yield store, old, new
         return
-    in_old, in_new = (_newest_by_member(store, run) for run in (old, new))
+    in_old, in_new = (_newest_by_member(store, source, run) for run in (old, new))
     for filed in in_new.values():
         own = store.at(filed)
         after = own.runs.get(source.id, new.id)
-        if after is None or after.summary.quarantined:
-            continue
+        assert after is not None
         before = next(iter(store.of(filed.member).runs.with_records(source.id, 1, old.id + 1)), None)
         then = in_old.get(filed.member.id)
         if then and then.is_past and then != filed:
@@ -168,9 +167,11 @@ def _pairs(store: Store, source: Source, old: Run, new: Run) -> Iterator[tuple[S
         yield own, before, after
 
 
-def _newest_by_member(store: Store, run: Run) -> dict[int, Filed]:
+def _newest_by_member(store: Store, source: Source, run: Run) -> dict[int, Filed]:
+    """Return the newest snapshot with records that each member has in a run."""
     snapshots = sorted(store.members.in_run(run.id), key=lambda filed: (not filed.is_past, filed.day))
-    return {filed.member.id: filed for filed in snapshots}
+    shipped = (filed for filed in snapshots if store.at(filed).runs.with_records(source.id, 1, run.id + 1, run.id - 1))
+    return {filed.member.id: filed for filed in shipped}
 
 
 def known_after(past: Past, run: Run) -> Known:

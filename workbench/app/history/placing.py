@@ -31,11 +31,14 @@ class Placing:
     venue: str
 
     @staticmethod
-    def of(store: Store, source: Source, rules: Ruleset) -> Placing:
-        """With the store of one of several members, the venue is that branch."""
+    def of(store: Store, source: Source, rules: Ruleset, names_branches: bool = False) -> Placing:
+        """With the store of one of several members, the venue is that branch.
+
+        With `names_branches` it is so even where the source has no venue, since a calendar has no other place for it.
+        """
         zone = zone_named(zone_name_of(store, source, rules))
         venue = store.sources.venue(source.id)
-        if venue and store.scope and store.scope.member.name:
+        if (venue or names_branches) and store.scope and store.scope.member.name:
             branch = store.scope.member.name
             venue = branch if venue.casefold() in branch.casefold() else f"{venue}, {branch}"
         events = EventFields.of(as_shipped(rules.schema)) if zone or venue else None

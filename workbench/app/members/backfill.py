@@ -12,7 +12,8 @@ from functools import partial
 from pathlib import Path
 
 from workbench.app.jobs import Job
-from workbench.app.members.enrolling import Enrolment, enrol_saved_pages
+from workbench.app.members.dividing import known_members
+from workbench.app.members.enrolling import enrol_saved_pages
 from workbench.app.members.filing import Filing, local_day
 from workbench.app.members.lists import PageList, lists_among
 from workbench.app.members.sorting import Sorter
@@ -105,7 +106,7 @@ class _Backfill:
         stage = self.stage
         if self.member:
             return [(self.member, lists)]
-        members = Enrolment(stage.store, stage.source, stage.rules).known()
+        members = known_members(stage.store, stage.source)
         if not any(member.name for member in members):
             return [(members[0] if members else stage.store.members.add(stage.source.id, "", self._signs()), lists)]
         sorter = Sorter(stage.store, stage.source, members, takes_any_day=True)

@@ -6,6 +6,7 @@ That happens when a second list joins the first, and to a store from before ther
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import timedelta
 
@@ -14,9 +15,26 @@ from workbench.app.members.naming import names_for
 from workbench.app.members.sorting import Sorter
 from workbench.app.runs.counts import counted_alone
 from workbench.runtime.documents.addresses import without_password
+from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.route import MOST_MEMBERS
 from workbench.store.members import Filed, Member, Signs
 from workbench.store.sources import Source
 from workbench.store.store import Store
+
+
+def divide_all(store: Store) -> None:
+    """Find the members of each source of an older store. A source for which that fails is tried when it next runs."""
+    for source in store.sources.all():
+        with suppress(WorkbenchError), store.transaction():
+            known_members(store, source)
+
+
+def known_members(store: Store, source: Source) -> list[Member]:
+    """Return a source's members, with those that an older store's runs show."""
+    members = store.members.of(source.id)
+    if len(members) == 1 and not members[0].name:
+        return divide(store, source, members[0], None)
+    return members
 
 
 def divide(store: Store, source: Source, sole: Member, today: Sequence[PageList] | None) -> list[Member]:
@@ -25,7 +43,8 @@ def divide(store: Store, source: Source, sole: Member, today: Sequence[PageList]
     `today` are the lists of a run that has several members. With none, a snapshot of one list leaves it as it is.
     """
     last = next(iter(store.of(sole).runs.with_records(source.id, 1)), None)
-    if today is None and (sole.signs.places or last is None or last.summary.pages < 2):
+    is_list = last is not None and store.sources.rules(source.id, last.summary.version).schema.lists_all
+    if today is None and (sole.signs.places or not (last and is_list and 1 < last.summary.pages <= MOST_MEMBERS)):
         return [sole]
     snapshots = store.members.of_member(sole)
     newest = next((filed for filed in snapshots if last is None or filed.run == last.id), None)

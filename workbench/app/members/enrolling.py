@@ -47,13 +47,6 @@ class Enrolment:
                     return [(self._with_signs(sole, lists), list(lists))]
             return self._among(members, lists)
 
-    def known(self) -> list[Member]:
-        """Return the source's members, with those that an older store's runs show."""
-        members = self._members()
-        if len(members) == 1 and not members[0].name:
-            return divide(self.store, self.source, members[0], None)
-        return members
-
     def _among(self, members: list[Member], lists: Sequence[PageList]) -> Sorted:
         sorter = Sorter(self.store, self.source, members)
         left = sorter.sort(lists)

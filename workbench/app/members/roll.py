@@ -44,12 +44,13 @@ def _is_no_longer_listed(stage: Stage, walk: Walk, member: Member) -> bool:
     """Return whether its link has left the index, or the user has taken its address out of the route."""
     signs = member.signs
     own = set(map(without_password, stage.rules.route.urls))
-    if signs.index:
-        is_unlisted = signs.index in walk.index.read_whole and walk.index.listed.keys().isdisjoint(signs.places)
-        return is_unlisted or (bool(walk.index.read_whole) and signs.index not in own)
-    is_whole_route = bool(own) and own == set(map(without_password, walk.route.urls)) and bool(walk.start_of)
-    is_fetched = bool(signs.places) and is_web(signs.places[0])
-    return bool(member.name) and is_whole_route and is_fetched and own.isdisjoint(signs.places)
+    if not (member.name and signs.places and is_web(signs.places[0])):
+        return False
+    if stage.rules.route.members:
+        indexes = {signs.index} if signs.index in own else own
+        return indexes <= walk.index.read_whole and walk.index.listed.keys().isdisjoint(signs.places)
+    has_walked_all = bool(own) and own <= walk.start_of.keys()
+    return has_walked_all and own.isdisjoint(signs.places)
 
 
 def note_shipped(store: Store, filing: Filing) -> None:

@@ -185,7 +185,7 @@ def _quarantine(store: Store, source: Source, reason: str) -> tuple[str, Step]:
     way = way_out(store, source)
     if way is Way.ACCEPT:
         return "The page has changed, and a repair is ready.", Step.CHECK_REPAIR
-    if way is Way.RUN_AGAIN:
+    if way in (Way.RUN_AGAIN, Way.ANOTHERS):
         return reason, Step.RUN_AGAIN
     if way is Way.NEWER_RULES and source.approved == source.version:
         return reason, Step.REREAD

@@ -26,6 +26,7 @@ from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import as_list
 from workbench.runtime.shipping.gathering import sentences
+from workbench.store.members import Member
 from workbench.store.models import Quarantine
 from workbench.store.pages import PageGone
 from workbench.store.sources import Source
@@ -44,6 +45,7 @@ class Way(Enum):
     RELEASE = auto()  # the run is only unusual
     ANSWER = auto()  # it asks whether some rows are wanted
     RUN_AGAIN = auto()  # the site gave no page, or a notice in its place
+    ANOTHERS = auto()  # the site may have given another member's list
     SIGN_IN = auto()
     RECORD = auto()  # a browser step failed
     RENDER = auto()  # the site may now fill the page by script
@@ -90,11 +92,14 @@ class Case:
     asked: list[Node] = field(default_factory=list)  # the rows that the question is about, on the page `after`
 
     @property
-    def title(self) -> str:
-        """It names the member, unless the case is that of a repair for all."""
+    def member(self) -> Member | None:
+        """The one of several members that it is about. A repair is about all whose pages have changed."""
         member = self.run.store.member
-        name = member.name if member and self.way is not Way.ACCEPT else ""
-        return f"{name or self.source.name} is quarantined"
+        return member if member and member.name and self.way is not Way.ACCEPT else None
+
+    @property
+    def title(self) -> str:
+        return f"{(self.member or self.source).name} is quarantined"
 
     @property
     def doubted(self) -> set[str]:
@@ -115,7 +120,7 @@ def way_out(store: Store, source: Source) -> Way:
     if held.proposal is None and open_question(store, source, run):
         return Way.ANSWER
     if report.may_be_anothers:
-        return Way.RUN_AGAIN
+        return Way.ANOTHERS
     if report.is_only_unusual:
         return Way.RELEASE
     if any(error.endswith(_EXPIRED) for error in run.summary.errors):
@@ -181,8 +186,6 @@ def case_of(store: Store, source_id: int, job: Job, member: int | None = None) -
     if way is Way.ANSWER and (question := open_question(store, source, run)):
         held = held.model_copy(update={"page": question.first[0]})
         case = replace(case, page=held.page, question=question, advice=f"{question.sentence} {case.advice}")
-    if report.may_be_anothers:
-        case = replace(case, advice=_ANOTHERS)
     if way is Way.RECORD:
         return replace(case, screenshot=_screenshots(store, source)[0])
     if way is Way.SIGN_IN:
@@ -217,14 +220,12 @@ def case_of(store: Store, source_id: int, job: Job, member: int | None = None) -
 
 
 _FILES_ARE_GONE = "Its files could not be read. If they have moved, open the source and use Run on files, under Runs."
-_ANOTHERS = (
-    "The site may have given another member's list. Run it again later, or if it is right, say so under Members."
-)
 _ADVICE = {
     Way.ACCEPT: "The page has changed, and a repair is ready. Check what could not be proved.",
     Way.RELEASE: "The page was read, but the records are unlike those of earlier runs. If they are right, say so.",
     Way.ANSWER: "They are outlined on the page, and your answer holds for later runs too.",
     Way.RUN_AGAIN: "The site did not give the page, and no correction mends that. Run it again later.",
+    Way.ANOTHERS: "The site may have given another member's list, and no correction mends that. Run it again later.",
     Way.SIGN_IN: "The site wants a sign-in. Once you have signed in, it runs again.",
     Way.RECORD: "A recorded step no longer fits the page. Once you have recorded it anew, it runs again.",
     Way.CORRECT: "If the rules misread the page, give the right value. If the page is wrong, run it again later.",

@@ -10,6 +10,7 @@ from workbench.app.review.answers import example_of
 from workbench.app.review.approval import approve
 from workbench.app.review.saved_pages import take_in
 from workbench.app.runs.accepted import approval_keys, can_be_approved
+from workbench.app.runs.releasing import is_confirmable
 from workbench.app.runs.reports import RunReport, quarantined_snapshot
 from workbench.learning.examples import Study
 from workbench.learning.marking import mark
@@ -61,6 +62,21 @@ def open_proposal(store: Store, source: Source) -> Quarantine | None:
     if report is None or report.is_only_unusual:
         return None
     return held
+
+
+def is_accepted_by(store: Store, source: Source, run: int) -> bool:
+    """Return whether approving a run means accepting the repair that it proposed. `store` may be one member's.
+
+    Among several members, it does not where the repair cannot be accepted, or the named member needs none.
+    """
+    held = open_proposal(store.whole, source)
+    if held is None or held.run != run:
+        return False
+    if store.members.count(source.id) < 2 or not is_confirmable(store, source, run):
+        return True
+    offer = proposed(store.whole, source)
+    is_concerned = store.member is None or store.member.id == held.member
+    return is_concerned and offer is not None and not obstacle(offer.rules.schema, offer.result)
 
 
 def proposed(store: Store, source: Source) -> Proposed | None:

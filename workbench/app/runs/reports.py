@@ -54,6 +54,12 @@ class RunReport:
         return self.store.scope.member.name or self.source.name
 
     @property
+    def label(self) -> str:
+        """What tells a snapshot from the others of its run: its member, and its day if it is not the newest."""
+        name = self.store.member.name if self.store.member else ""
+        return " ".join(filter(None, (name, str(self.day) if self.run.past or not name else "")))
+
+    @property
     def member_id(self) -> int:
         assert self.store.scope
         return self.store.scope.member.id

@@ -104,7 +104,7 @@ def standing_of(store: Store, source: Source, members: Sequence[MemberHealth] | 
 def is_stopped(store: Store, source: Source) -> bool:
     """Return whether a source's quarantine is that of the whole source, and not only of some of its members."""
     held = source.quarantine
-    if held is None or held.proposal or store.members.count(source.id) < 2:
+    if held is None or store.members.count(source.id) < 2:
         return held is not None
     return all(last.summary.quarantined for _, last in last_snapshots(store, source))
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from workbench.app.jobs import Job
 from workbench.app.language_model import chosen_model
+from workbench.app.members.layouts import with_other_layouts
 from workbench.app.sources.templates import TEMPLATES, feed_rules, template
 from workbench.correction.advisers import Brief, Call
 from workbench.learning.examples import Study
@@ -50,7 +51,11 @@ def guessed_rules(schema: Schema, pages: list[Page], job: Job) -> Ruleset:
     if not pages:
         return Ruleset(schema=schema)
     job.step("Looking for first values")
-    return with_other_pages(suggest(schema, pages, Search(job.check)), pages)
+
+    def guess(own: list[Page]) -> Ruleset:
+        return with_other_pages(suggest(schema, own, Search(job.check)), own)
+
+    return with_other_layouts(guess(pages), pages, guess)
 
 
 def completed(store: Store, rules: Ruleset, pages: list[Page], job: Job) -> FirstRules:

@@ -115,7 +115,8 @@ def offer_for_members(store: Store, source: Source) -> str:
 
 def _is_untouched(store: Store, source: Source) -> bool:
     """Return whether nobody has worked on it: not by an answer, a change of its rules, steps or a sign-in."""
-    is_as_made = source.version == 1 and not store.sources.rules(source.id, 1).route.steps
+    route = store.sources.rules(source.id, 1).route
+    is_as_made = source.version == 1 and not (route.steps or route.requests)
     is_worked_on = source.approved or store.answers.has_any(source.id) or session_file(store, source.id)
     return is_as_made and not is_worked_on and all(is_web(entry.name) for entry in store.pages.saved(source.id))
 

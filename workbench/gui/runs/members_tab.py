@@ -95,7 +95,7 @@ class MembersTab(QWidget):
         across.setProperty("role", "ruled")
         across.addWidget(holding(column(row(self.search, margin=6), self.table, spacing=0)))
         across.addWidget(holding(details))
-        across.setSizes([470, 670])
+        across.setSizes([500, 640])
         across.setStretchFactor(1, 1)
         layout = column(holding(bar), across, spacing=0)
         layout.setStretch(1, 1)
@@ -162,11 +162,12 @@ class MembersTab(QWidget):
             return
         last = last_report(self._context.app.store, review.source, one.member, one.last)
         choices: list[tuple[str, Action]] = []
-        if last.can_be_released or one.health == "repaired":
+        if one.health == "repaired":  # what was held is approved where it is shown
             choices.append(("This is right", partial(self._running.confirm, last)))
         text = in_brief(one.message)
         if one.health == "quarantined":
             text = f"The run of {last.when} shipped nothing of it. {text}"
+            text += f" Its records of {one.as_of} are below." if one.as_of else ""
             choices.append(("See why", partial(self._running.show_quarantine, one.member.id)))
         elif one.health == "held" and last.summary.held:
             choices.append(("Review held records", partial(self._running.wants_queue.emit, review.source.id)))

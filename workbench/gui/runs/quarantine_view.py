@@ -39,6 +39,7 @@ _WAYS = {  # the button, and the link beside it
     Way.RELEASE: ("This is right", "Correct on the page"),
     Way.ANSWER: (WANTED, NOT_WANTED),
     Way.RUN_AGAIN: ("Run again", "Open the source"),
+    Way.ANOTHERS: ("Run again", "This is right"),
     Way.SIGN_IN: ("Sign in…", "Run again"),
     Way.RECORD: ("Record steps…", "Run again"),
     Way.RENDER: ("Render with JavaScript", "Correct on the page"),
@@ -135,7 +136,7 @@ class QuarantineView(QFrame):
             self.after.show_side(None, "", None)
             return
         self._title.setText(case.title)
-        self.advice.setText(f"The run of {case.run.when} shipped nothing. {case.advice}")
+        self.advice.setText(f"The run of {case.run.when} shipped nothing{' of it' * bool(case.member)}. {case.advice}")
         self.go.setText(_WAYS[case.way][0])
         self._other.setText(_WAYS[case.way][1])
         if case.screenshot:
@@ -172,7 +173,7 @@ class QuarantineView(QFrame):
             "This is right": partial(self._running.confirm, case.run),
             WANTED: partial(self._answer, case, True),
             NOT_WANTED: partial(self._answer, case, False),
-            "Run again": self._running.run,
+            "Run again": partial(self._run_again, case),
             "Sign in…": self._route.sign_in,
             "Record steps…": self._route.record_steps,
             "Render with JavaScript": self._route.render,
@@ -180,6 +181,12 @@ class QuarantineView(QFrame):
             "Open the source": partial(self.wants_cell.emit, case.source.id, None, 0, ""),
         }
         actions[_WAYS[case.way][choice]]()
+
+    def _run_again(self, case: Case) -> None:
+        if case.member and self.member is not None:
+            self._running.run_members(case.source.id, [case.member])
+        else:
+            self._running.run()
 
     def _answer(self, case: Case, wanted: bool) -> None:
         if case.question:
