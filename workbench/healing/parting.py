@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 
 from workbench.healing.columns import label_of
 from workbench.healing.drift import RECOGNISED
@@ -58,8 +58,11 @@ def page_wide_fields(rules: Ruleset, variant: int) -> list[Field]:
     return found
 
 
-def parted_unnoticed(rules: Ruleset, old: Study, new: Study, clicked: Collection[str]) -> str | None:
-    """A page's date may have had a twin that no witness watches, and the rule may be reading that one."""
+def parted_unnoticed(rules: Ruleset, old: Study, new: Study, clicked: Callable[[], Collection[str]]) -> str | None:
+    """A page's date may have had a twin that no witness watches, and the rule may be reading that one.
+
+    `clicked` gives the names of the fields whose place a person has chosen. It is seldom needed, and reads all answers.
+    """
     before, today = _first_cells(rules, old), _first_cells(rules, new)
     for field in page_wide_fields(rules, rules.variant_for(new.document)):
         then, cell = before.get(field.id), today.get(field.id)
@@ -73,7 +76,7 @@ def parted_unnoticed(rules: Ruleset, old: Study, new: Study, clicked: Collection
         others = [found for found in now if found.value not in cell.values]
         if not others:
             continue
-        settled = settle(naming_of(then, field.name in clicked), now)
+        settled = settle(naming_of(then, field.name in clicked()), now)
         if settled.doubt or settled.mention in others:
             return f"{field.name} reads “{cell.text}”, but “{others[0].label}” is now “{others[0].piece.text}”"
     return None

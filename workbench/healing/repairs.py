@@ -223,7 +223,7 @@ class _Healer:
 
     def _parted_unnoticed(self, study: Study) -> list[str]:
         for old in snapshots_in(self.rules.schema, self.known_good).of(study.page)[:1]:
-            if reason := parted_unnoticed(self.rules, self._study(old), study, self._clicked):
+            if reason := parted_unnoticed(self.rules, self._study(old), study, lambda: self._clicked):
                 return [f"{reason}."]
         return []
 

@@ -48,9 +48,9 @@ def load_saved_pages(store: Store, source: Source, job: Job) -> dict[int, Page]:
 def current_readings(store: Store, source: Source) -> list[tuple[Entry, Reading, bool]]:
     """Return each saved page, what the newest rules read there, and whether it has answers."""
     rules = store.sources.rules(source.id, source.version)
-    key = store.answers.key(source.id)
+    answered = {entry.id for entry in store.pages.confirmed(source.id)}
     entries = store.pages.saved(source.id)
-    return [(entry, saved_reading(store, source, rules, entry.id), entry.id in key) for entry in entries]
+    return [(entry, saved_reading(store, source, rules, entry.id), entry.id in answered) for entry in entries]
 
 
 def take_in(store: Store, page: int) -> None:

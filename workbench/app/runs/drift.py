@@ -22,6 +22,7 @@ from workbench.healing.snapshots import Snapshots
 from workbench.learning.examples import Example, Study
 from workbench.learning.layouts import SAME_LAYOUT, Fingerprint, fingerprint, group_layouts, likeness
 from workbench.learning.marking import Seen
+from workbench.learning.search.excerpts import excerpt_of
 from workbench.runtime.by_column import column_of
 from workbench.runtime.checks.problems import Evidence, Kind, Problem
 from workbench.runtime.documents.page import Page
@@ -161,25 +162,27 @@ class Drift:
             return False
         return self.rules.schema.field(problem.field).id in answers[problem.row]
 
-    def _is_familiar(self, page: Page, reading: Reading) -> bool:
+    def _is_familiar(self, page: Page, reading: Reading, snapshot: int) -> bool:
         """Most days are, and need no second reading. The snapshot's checks look after their counts and sizes."""
         variant = self.rules.variant(reading.variant)
-        names = [f.name for f in self.rules.schema.read_fields if variant.rule(f.id).reads]
-        if not all(any(column_of(reading.texts, name)) for name in names):
-            return False
+        fields = [f for f in self.rules.schema.read_fields if variant.rule(f.id).reads]
+        if empty := [f.id for f in fields if not any(column_of(reading.texts, f.name))]:
+            confirmed = self.store.answers.values_of(snapshot)
+            if any(any(column_of(confirmed, id)) for id in empty):
+                return False
         return self.key.has_layout_of(page)
 
     def _hidden_drift(self, page: RunPage, snapshot: int, accepted: Collection[str]) -> list[Problem]:
         loaded = self.store.pages.load(page.page)
         reason = None
-        if not self._is_familiar(loaded, page.reading):
+        if not self._is_familiar(loaded, page.reading, snapshot):
             study = Study.of(loaded)
             traced = trace(self.rules, study.page, study.document)
             familiar = [example.page for example in self.key.examples]
             reason = hidden_drift(self.rules, [self.key.example(snapshot)], study, traced, familiar)
         if not reason and page_wide_fields(self.rules, page.reading.variant):
-            old = Study.of(self.store.pages.load(snapshot))
-            reason = parted_unnoticed(self.rules, old, Study.of(loaded), clicked_fields(self.key.examples))
+            old, new = (excerpt_of(Study.of(one)) for one in (self.store.pages.load(snapshot), loaded))
+            reason = parted_unnoticed(self.rules, old, new, lambda: clicked_fields(self.key.examples))
         if not reason:
             return []
         problem = Problem(Kind.DRIFT, Evidence(found=reason))

@@ -152,7 +152,7 @@ def _traced(rules: Ruleset, page: Page, document: Document, scopes: Sequence[Sco
     move_small_hours(schema, entries)
     page_problems += doubt_formulas(page, entries)
     result = _result(schema, entries, index)
-    if rest and variant.surroundings:
+    if rest and variant.surroundings and not scopes_given:  # around a few rows stand all the others
         page_problems += problems_around(page, rest, variant.surroundings)
     result.problems.extend([*_whole_page_problems(rules, variant, entries, result), *page_problems])
     if later := {field.name for field in rules.linked_fields}:  # a row's linked page may yet give these
