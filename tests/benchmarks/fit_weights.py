@@ -29,7 +29,7 @@ from workbench.learning.search.assignment import Assignment, is_free
 from workbench.learning.search.column_features import absent_features
 from workbench.learning.search.concepts import concept_named
 from workbench.learning.search.excerpts import excerpt_of
-from workbench.learning.search.lists import ListSearch
+from workbench.learning.search.lists import ListSearch, varied
 from workbench.learning.search.options import Search
 from workbench.learning.search.samples import PAGES, sample_of_pages
 from workbench.learning.search.wanted import Wanted, template_fields, wanted_of
@@ -142,7 +142,7 @@ def listing_decisions(site):
     lists = ListSearch(wb.Ruleset(schema=schema_of(site)), [Study.of(page_of(saved))], Search())
     row_sets, count = lists.row_sets(), len(saved.truth)
     fitting = [one for one in row_sets if count <= len(one.listing.rows) <= 1.5 * count + 3]
-    fits = list(filter(None, map(lists.fit, dict.fromkeys([*row_sets[:5], *fitting[:3]]))))
+    fits = list(filter(None, map(lists.fit, dict.fromkeys([*varied(row_sets)[:5], *fitting[:3]]))))
     fits = lists.followed(fits)
     qualities = [quality(site, fit, saved) for fit in fits]
     if max(qualities, default=0) < 0.6:

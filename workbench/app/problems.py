@@ -16,6 +16,7 @@ _NO_SIGN_OF_DRIFT = (
     Kind.SCANS,
     Kind.OTHER_MEMBER,
     Kind.PAST_ROWS,
+    Kind.UNSURE_ROWS,
     Kind.STRUCK_OUT,
     Kind.LONE_TEXT,
     Kind.MAYBE_WRAPPED,

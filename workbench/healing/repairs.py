@@ -23,11 +23,11 @@ from workbench.healing.proof import Proof
 from workbench.healing.proposers import Proposers
 from workbench.healing.snapshots import snapshots_in
 from workbench.learning.examples import Example, Study
-from workbench.learning.marking import Seen, mark, seen_with
+from workbench.learning.marking import Seen, mark, problems_with, seen_with
 from workbench.learning.search.options import Search
 from workbench.learning.surroundings import with_surroundings
 from workbench.learning.widening import widened
-from workbench.runtime.checks.problems import Kind, is_empty_list
+from workbench.runtime.checks.problems import Basis, Kind, is_empty_list
 from workbench.runtime.checks.unread.survey import ASKED
 from workbench.runtime.collector import collector_paused
 from workbench.runtime.documents.page import Page
@@ -99,21 +99,24 @@ def _wider(rules: Ruleset, studies: list[Study]) -> list[Variant]:
 def _surveyed(verdict: Verdict, before: Ruleset, studies: list[Study]) -> Verdict:
     """Return the verdict with its repair's surroundings.
 
-    A repair that leaves the same records unread, or reads them as unproved rows, gives way to the question about them.
+    A repair that leaves the same records unread gives way to the question about them. So does one that reads them as
+    unproved rows, while the rules read their own rows with no doubt.
     """
     repair = verdict.rules or verdict.proposal
     if repair is None or repair is before:
         return verdict
     repair = with_surroundings(repair, studies, before)
-    if _is_asked_about(repair, studies) or (verdict.faults and _is_asked_about(before, studies)):
+    old = _kinds(before, studies)
+    still_reads = not any(kind.basis is Basis.LEARNED for kind in old - set(ASKED))
+    if not _kinds(repair, studies).isdisjoint(ASKED) or (verdict.faults and still_reads and not old.isdisjoint(ASKED)):
         return Verdict("quarantined", None, verdict.reasons[:1], calls=verdict.calls)
     if verdict.rules is None:
         return replace(verdict, proposal=repair)
     return replace(verdict, rules=repair, seen=[seen_with(repair, study) for study in studies])
 
 
-def _is_asked_about(rules: Ruleset, studies: list[Study]) -> bool:
-    return any(found.kind in ASKED for study in studies for found in mark(rules, study).traced.result.problems)
+def _kinds(rules: Ruleset, studies: list[Study]) -> set[Kind]:
+    return {found.kind for study in studies for found in problems_with(rules, study)}
 
 
 @dataclass

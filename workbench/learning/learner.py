@@ -26,7 +26,7 @@ class Learner:
     others: Sequence[Study]  # saved pages that nobody has confirmed
     search: Search = field(default_factory=Search)
     rivals: dict[str, list[Read]] = field(default_factory=dict)  # by field id: other reads that fit the answers
-    open_rows: list[Node] = field(default_factory=list)  # of which the search is unsure whether they are wanted
+    open_rows: list[Node] | None = None  # of which the search is unsure, once it has chosen new rows
 
     def mend(self, rules: Ruleset) -> Ruleset:
         """Relearn the fields that are wrong, or doubted on a confirmed page. The others keep their rules."""
@@ -72,7 +72,8 @@ class Learner:
         if rules.schema.is_listing:
             teaching = Teaching(rules, studies, self.search, wrong, current)
             variant = teaching.variant()
-            self.open_rows = teaching.open_rows
+            if teaching.open_rows is not None:
+                self.open_rows = teaching.open_rows
             return variant or current
         seats = [Seat(study, page_scope(study.document), 0) for study in studies]
         seats += [Seat(study, page_scope(study.document)) for study in others]

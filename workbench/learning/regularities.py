@@ -21,13 +21,13 @@ def with_regularities(
     studies: Sequence[Study],
     others: Sequence[Study] = (),
     before: Ruleset | None = None,
-    open_rows: Collection[Node] = (),
+    open_rows: Collection[Node] | None = None,
 ) -> Ruleset:
     """Return the rules with the sums, the ending and the surroundings of these pages.
 
     Each page counts alone, since `extract` sees one at a time. A sum over several pages is a run's to check.
     `others` are saved pages with no answers, and `before` the rules that a correction started from.
-    Whether the `open_rows` are wanted stays a question.
+    Where the rows are newly chosen, `open_rows` are those about which the search was unsure.
     """
     rules = rules.model_copy(update={"ends_open": False})  # its relations stay for now, so its last reading serves
     snapshots = []

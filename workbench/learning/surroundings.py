@@ -9,45 +9,54 @@ from functools import reduce
 from workbench.learning.examples import Study
 from workbench.learning.marking import Marked, mark, problems_with
 from workbench.learning.sampling import evenly
+from workbench.learning.search.row_doubts import doubt_about, likely_records
+from workbench.learning.search.wanted import wanted_of
 from workbench.runtime.checks.problems import Kind, Problem
 from workbench.runtime.checks.unread.records import unread_records
-from workbench.runtime.checks.unread.rest import RestOfPage
+from workbench.runtime.checks.unread.rest import NOT_READ, RestOfPage
 from workbench.runtime.checks.unread.sections import past_sections
 from workbench.runtime.checks.unread.survey import ASKED, surveyed
+from workbench.runtime.documents.data_files import is_data_file
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.extraction import extract
 from workbench.runtime.rules.ruleset import Ruleset
-from workbench.runtime.rules.surroundings import RowSurroundings
+from workbench.runtime.rules.surroundings import Box, RowDoubt, RowSurroundings
 
 _OTHER_PAGES = 8
+_OPEN_ROWS = 40  # are looked at
 
 
 def with_surroundings(
-    rules: Ruleset, studies: Sequence[Study], before: Ruleset | None = None, open_rows: Collection[Node] = ()
+    rules: Ruleset, studies: Sequence[Study], before: Ruleset | None = None, open_rows: Collection[Node] | None = None
 ) -> Ruleset:
     """Return the rules with the surroundings of these pages.
 
     What the rules `before` them were told still holds. What those asked about stays open, unless an answer settles it.
-    So does whether the `open_rows`, about which the search was unsure, are wanted.
+    Newly chosen rows come with `open_rows`, about which the search was unsure. Those are asked about too, as is
+    anything else that speaks against the new rows.
     """
     if not rules.schema.lists_all:
         return rules
     before = before or rules
     rules = _with_unwanted_sections(rules, studies, before)
-    found: dict[int, list[RowSurroundings]] = {}
+    found: dict[int, list[Marked]] = {}
     for study in studies:
         marked = mark(rules, study)
         if marked.traced.entries:
-            found.setdefault(marked.traced.result.variant, []).append(_of_page(marked, before, open_rows))
+            found.setdefault(marked.traced.result.variant, []).append(marked)
     for index, pages in found.items():
+        own = rules.variants[index].surroundings or RowSurroundings()
+        joined = _of_pages(pages, before, open_rows)
         if index < len(before.variants) and (known := before.variants[index].surroundings) and not known.beside_only:
-            pages.insert(0, replace(known, unwanted_sections=()))
-        if own := rules.variants[index].surroundings:
-            pages.append(replace(pages[0], unwanted_sections=own.unwanted_sections))
-        joined = reduce(RowSurroundings.joined, pages)
+            joined = known.joined(joined)
         for other in filter(None, (variant.surroundings for variant in before.variants)):
             joined = joined.joined(replace(joined, left_out=other.left_out, wanted_sections=other.wanted_sections))
+        if any(page.study.example.complete for page in pages):
+            doubt = None
+        else:
+            doubt = own.doubt if open_rows is None else _doubt(rules, pages[0], open_rows)
+        joined = replace(joined, unwanted_sections=own.unwanted_sections, doubt=doubt)
         rules = rules.with_variant(index, rules.variants[index].surrounded_by(joined))
     return rules
 
@@ -112,30 +121,63 @@ def _with_unwanted_sections(rules: Ruleset, studies: Sequence[Study], before: Ru
     return rules
 
 
-def _of_page(marked: Marked, before: Ruleset, open_rows: Collection[Node]) -> RowSurroundings:
+def _of_pages(pages: Sequence[Marked], before: Ruleset, open_rows: Collection[Node] | None) -> RowSurroundings:
+    """Return what the pages allow. A box that is asked about on one of them is left out only if another settles it."""
+    surveys = [_of_page(page, before, open_rows) for page in pages]
+    joined = reduce(RowSurroundings.joined, (found for found, _ in surveys))
+    if any(page.study.example.complete for page in pages):
+        return joined
+    asked = {box for _, boxes in surveys for box in boxes}
+    return replace(joined, left_out=tuple(box for box in joined.left_out if box not in asked))
+
+
+def _of_page(marked: Marked, before: Ruleset, open_rows: Collection[Node] | None) -> tuple[RowSurroundings, set[Box]]:
+    """Return what one page allows, and the boxes whose records are a question."""
     study, traced = marked.study, marked.traced
     rest = RestOfPage(traced.entries, traced.left_out)
     found = surveyed(study.page, rest)
+    if study.example.complete:
+        return found, set()
     asked = _open_questions(study, before)
     if Kind.ENDING in asked:
         known = before.variant(before.variant_for(study.document)).surroundings or found
         found = replace(found, closing=known.closing, is_closed=known.is_closed, ends_in_error=known.ends_in_error)
-    if not study.example.complete:  # only someone who has seen the pictures can say that they hold no records
-        found = replace(found, has_scans=False)
-    doubted = [] if study.example.complete else list(open_rows)
+    found = replace(found, has_scans=False)  # only someone who has seen the pictures can say that they hold no records
     answered = [traced.entries[row].head for row in marked.pairs.values()]
     if Kind.PAST_ROWS in asked:
         past = asked[Kind.PAST_ROWS].elements_in(study.document)
     else:
-        past = [node for node in doubted if found.wanted_sections and _is_read(marked, node)]
+        past = [node for node in open_rows or () if found.wanted_sections and _is_read(marked, node)]
     if past and not any(_overlaps(study.document, node, answered) for node in past):
         found = replace(found, wanted_sections=(), is_one_list=True)
-    if nodes := [*doubted, *(asked[Kind.ROWS].elements_in(study.document) if Kind.ROWS in asked else ())]:
-        unread = unread_records(rest)
-        still_asked = {one.box for one in unread if _overlaps(study.document, one.node, nodes)}
-        still_asked -= {one.box for one in unread if _overlaps(study.document, one.node, study.rejected())}
-        found = replace(found, left_out=tuple(box for box in found.left_out if box not in still_asked))
-    return found
+    if not found.left_out:
+        return found, set()
+    unread = unread_records(rest)
+    nodes = [*(open_rows or ()), *(asked[Kind.ROWS].elements_in(study.document) if Kind.ROWS in asked else ())]
+    if open_rows is not None and not is_data_file(study.page):  # in a file, every line is made like a row
+        nodes += likely_records(rest, unread)
+    boxes = {one.box for one in unread if _overlaps(study.document, one.node, nodes)}
+    boxes -= {one.box for one in unread if _overlaps(study.document, one.node, study.rejected())}
+    return replace(found, left_out=tuple(box for box in found.left_out if box not in boxes)), boxes
+
+
+def _doubt(rules: Ruleset, marked: Marked, open_rows: Collection[Node]) -> RowDoubt | None:
+    """Return what speaks against newly chosen rows. Past rows and unread records have questions of their own."""
+    if is_data_file(marked.study.page):  # a fund may have a nameless row, or two equal ones
+        open_rows = [node for node in open_rows if _is_read(marked, node)]
+    elif doubt := doubt_about(marked, wanted_of(rules.schema.read_fields, are_chosen=True)):
+        return doubt
+    rest = RestOfPage(marked.traced.entries, marked.traced.left_out)
+    past = past_sections(rest, RowSurroundings(is_one_list=True), marked.study.page.captured_at)
+    asked = [entry.head for entries in past.values() for entry in entries]
+    asked += [marked.traced.entries[row].head for row in marked.pairs.values()]
+    asked += [entry.head for entry, reason in marked.traced.left_out if reason not in NOT_READ]
+    asked += [one.node for one in unread_records(rest)] if open_rows else []
+    document = marked.study.document
+    own = [node for node in open_rows if document.key(list(document.lineage(node))[-1]) == document.key(document.root)]
+    if any(not _overlaps(document, node, [*asked, *marked.study.rejected()]) for node in evenly(own, _OPEN_ROWS)):
+        return RowDoubt.CLOSE
+    return None
 
 
 def _is_read(marked: Marked, node: Node) -> bool:
@@ -143,8 +185,8 @@ def _is_read(marked: Marked, node: Node) -> bool:
 
 
 def _open_questions(study: Study, before: Ruleset) -> dict[Kind, Problem]:
-    """Return what earlier rules ask about a page. An example that has all of the page's records leaves nothing."""
-    if study.example.complete or not any(variant.surroundings for variant in before.variants):
+    """Return what earlier rules ask about a page."""
+    if not any(variant.surroundings for variant in before.variants):
         return {}
     return {problem.kind: problem for problem in problems_with(before, study) if problem.kind in ASKED}
 

@@ -122,3 +122,39 @@ def test_a_record_that_lacks_its_date_is_not_taken_for_another_with_the_same_val
     records[0] |= {"title": "Full Council", "time": "10:00"}
     outcome = wb.correct(WHEN, [wb.Example(page(body), records)])
     assert [texts["date"] or "" for texts in wb.extract(outcome.rules, page(body)).texts] == dates
+
+
+def test_showings_under_a_day_in_words_have_that_day():
+    films = {"Harbour Lights": ["14:00", "18:30"], "The Long Ferry": ["16:10"], "Salt and Ember": ["15:20", "19:40"]}
+    body = ""
+    for title, starts in films.items():
+        times = "".join(f"<li><time>{start}</time>" for start in starts)
+        body += f"<article><h2>{title}</h2><div><h4>Today</h4><ul>{times}</ul></div></article>"
+    today = page(body).captured_at.date()
+    assert rows(guessed(body)) == [(title, today, time.fromisoformat(one)) for title in films for one in films[title]]
+
+
+def test_a_title_keeps_the_words_before_its_colon():
+    titles = ["Ida Berg: Northern Rooms"] * 3 + ["Ida Berg: Salt", "Low Tide"]
+    body = "".join(
+        f"<li><div class=title><h3>{title}</h3><p>The Mill presents</p></div><p>{n} March 2027</p>"
+        for n, title in enumerate(titles, 4)
+    )
+    assert [row[0] for row in rows(guessed(f"<ul>{body}</ul>", listing(title="text", date="date")))] == titles
+
+
+def test_a_list_that_is_named_for_its_pager_is_no_margin():
+    def section(name, titles, day):
+        return (
+            f'<div class="{name}">'
+            + "".join(
+                f"<div class=gig><h3>{title}</h3><p>{day + n} March 2027</p><p>An evening of songs and stories.</p></div>"
+                for n, title in enumerate(titles)
+            )
+            + "</div>"
+        )
+
+    about = "<p>" + "The Mill is a house for music by the river. " * 20 + "</p>"
+    body = section("pagination-container", GIGS, 4) + about + section("side", ["Roof Fund", "Gift Cards"], 20)
+    titles = [row[0] for row in rows(guessed(body, listing(title="text", date="date")))]
+    assert titles[:4] == list(GIGS)

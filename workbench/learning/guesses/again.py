@@ -10,13 +10,13 @@ from workbench.learning.examples import Study
 from workbench.learning.marking import mark
 from workbench.learning.sampling import evenly
 from workbench.learning.search.assignment import Assignment, is_free
+from workbench.learning.search.excerpts import telling_records
 from workbench.learning.search.lists import ListSearch
 from workbench.learning.search.options import Search
 from workbench.learning.search.rules import guessed_rules
 from workbench.learning.search.samples import PAGES, sample_of_pages
 from workbench.learning.search.wanted import Wanted, wanted_of
 from workbench.runtime.documents.document import Document
-from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.page import Page
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.reads import Read
@@ -64,14 +64,14 @@ def guess_again(
     return guessed.model_copy(update={"formats": learned_formats(guessed, [mark(guessed, one) for one in taught])})
 
 
-def _assignment(rules: Ruleset, variant: Variant, studies: Sequence[Study], search: Search) -> Assignment | None:
+def _assignment(
+    rules: Ruleset, variant: Variant, studies: Sequence[Study], search: Search, telling: Sequence[Sequence[int]] = ()
+) -> Assignment | None:
     if not rules.schema.is_listing:
         return Assignment(sample_of_pages(studies), search)
     if variant.rows is None:
         return None
-    return ListSearch(rules, studies[:1], search, in_json=variant.rows.css.startswith(TABLE_TAG)).assignment_in(
-        variant.rows
-    )
+    return ListSearch(rules, studies[:1], search, telling).assignment_in(variant.rows)
 
 
 def _has_same_rows(before: Variant, after: Variant, document: Document) -> bool:
@@ -114,22 +114,31 @@ def _for_absent_fields(
     search: Search,
     settled: Collection[str],
 ) -> Ruleset:
-    """A field whose every answer is "not on this page" may stand on the other pages. Its guess must find none here."""
-    pages = [study for study in others if rules.variant_for(study.document) == index][:PAGES]
-    if rules.schema.is_listing or not pages:
-        return rules
-    fields = wanted_of(rules.schema.read_fields)
+    """A field whose every answer is "not there" may stand in the other records. Its guess must find none in these."""
+    fields = wanted_of(rules.schema.read_fields, are_chosen=rules.schema.is_listing)
     for one in fields:
         variant = rules.variant(index)
-        is_absent = any(study.answer(0, one.field) == [] for study in taught) and not variant.rule(one.id).reads
-        if one.id in settled or not is_absent:
+        answers = [study.answer(record, one.field) for study in taught for record in range(len(study.example.records))]
+        if one.id in settled or [] not in answers or any(answers) or variant.rule(one.id).reads:
             continue
-        sparse = replace(one, concept=replace(one.concept, sparse=True))
-        guess = _guessed(fields, variant, [sparse], Assignment(sample_of_pages(pages), search)).rule(one.id)
-        tried = rules.with_variant(index, variant.with_rules({one.id: replace(guess, filled=False, expected=False)}))
-        if guess.reads and _reproduces(tried, taught):
-            rules = tried
+        if assignment := _of_unanswered(rules, index, taught, others, search):
+            sparse = replace(one, concept=replace(one.concept, sparse=True))
+            guess = _guessed(fields, variant, [sparse], assignment).rule(one.id)
+            guess = replace(guess, filled=False, expected=False)
+            tried = rules.with_variant(index, variant.with_rules({one.id: guess}))
+            if guess.reads and _reproduces(tried, taught):
+                rules = tried
     return rules
+
+
+def _of_unanswered(
+    rules: Ruleset, index: int, taught: Sequence[Study], others: Sequence[Study], search: Search
+) -> Assignment | None:
+    """Return the columns of a variant's pages that have no answers, or of a list that has some such rows."""
+    studies = [study for study in taught if not study.example.complete] if rules.schema.is_listing else others
+    own = [study for study in studies if rules.variant_for(study.document) == index][:PAGES]
+    telling = [telling_records(study.example) for study in own[:1]]
+    return _assignment(rules, rules.variant(index), own, search, telling) if own else None
 
 
 def _guessed(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Sequence
-from dataclasses import replace
 from itertools import product
 
 from workbench.learning.examples import Study
@@ -20,7 +19,7 @@ from workbench.learning.search.fits import Fit
 from workbench.learning.search.lists import ListSearch
 from workbench.learning.search.narrowing import records_only
 from workbench.learning.search.options import Search
-from workbench.learning.search.questions import is_cut_in_doubt, lacking, open_rows
+from workbench.learning.search.questions import lacking, open_rows
 from workbench.learning.search.rules import guessed_rules
 from workbench.learning.search.samples import PAGES, sample_of_pages
 from workbench.learning.search.sums import with_whole_sums
@@ -108,8 +107,6 @@ def _for_list(schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit], pag
     """
     rows, assignment = records_only(fit), fit.widened()
     fields = guessed_rules(fit.fields, assignment.choose(fit.fields), assignment, rows, whole.page)
-    if is_cut_in_doubt(fit, others):
-        fields |= {id: replace(fields[id], unsure=True) for id in fit.choices if id in fields}
     study = Study(whole.example, fit.rows[0].document)
     variant = Variant(rows=rows, fields=fields)
     is_fitted = schema.positions and pages is not None
@@ -119,7 +116,7 @@ def _for_list(schema: Schema, fit: Fit, whole: Study, others: Sequence[Fit], pag
     rules = _finished(schema, variant, [study])
     if is_fitted and len(mark(rules, study).traced.entries) < schema.min_rows:  # a fund may hold two things
         rules = rules.model_copy(update={"schema": schema.model_copy(update={"min_rows": 1})})
-    rules = with_regularities(rules, [study], open_rows=open_rows(fit, others) if others else ())
+    rules = with_regularities(rules, [study], open_rows=open_rows(fit, others) if others else None)
     return rules if study.document is whole.document else with_whole_sums(rules, whole)
 
 

@@ -10,7 +10,7 @@ from workbench.learning import weights
 from workbench.learning.reads.names import Named, names_of, tag_name, words_of
 from workbench.learning.reads.selectors import PAGE_TAGS, selectors
 from workbench.runtime.documents.document import Document, Node
-from workbench.runtime.documents.grid import Grids, cell_of
+from workbench.runtime.documents.grid import Grid, Grids, Slot, cell_of
 from workbench.runtime.documents.labels import LONGEST_LABEL, Labels, could_be_label
 from workbench.runtime.documents.outline import Outline
 from workbench.runtime.documents.text import has_digits, label_key, text_key
@@ -131,11 +131,23 @@ def _by_column(scope: Scope, node: Node, hints: frozenset[str]) -> Iterator[Loca
         inside = [css for _, css in names_of(document, node, hints)[:2]]
     width = max(header.columns.stop for header in grid.headers) if grid.headers else 0
     titles = {header.text for header in grid.headers if len(header.columns) == width > 1}  # they name no column
-    headers = [text for text in grid.path_of(slot) if text not in titles]
+    above = [header for header in grid.over(slot.columns) if header.tier < slot.rows.start]
+    headers = [one.text for one in above if one.text not in titles and not _is_a_record(grid, one.tier, slot)]
     for extra, path in _header_paths(headers, is_marked=bool(grid.head)):
         cost = label_cost(path[-1], hints) + weights.COLUMN_ON_PAGE if scope.is_page else weights.COLUMN
         for number, css in enumerate(inside):
             yield cost + extra + weights.NEXT_CHOICE * number, Elements(css, column=path)
+
+
+def _is_a_record(grid: Grid, tier: int, slot: Slot) -> bool:
+    """Return whether a row under an unmarked table's first has its figures where a cell's own row has them."""
+    if grid.head or not tier or len(grid.document.children(grid.rows[0])) < 2:
+        return False
+    theirs, ours = (
+        [has_digits(grid.document.text(cell)) for cell in grid.document.children(grid.rows[row])]
+        for row in (tier, slot.rows.start)
+    )
+    return any(theirs) and theirs == ours
 
 
 def _header_paths(headers: list[str], is_marked: bool) -> Iterator[tuple[float, tuple[str, ...]]]:

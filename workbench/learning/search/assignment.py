@@ -19,7 +19,8 @@ from workbench.runtime.rules.reads import AsAbove
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Find
 
-_CLOSE = 1.0  # in log-odds: a column this near the best is asked about, if it gives other values
+_CLOSE = 1.5  # in log-odds: a column this near the best is asked about, if it gives other values
+_CLOSE_IF_ANSWERED = 1.0  # the answers have ruled out most that are wrong
 _CLOSE_ON_PAGES = 2.5  # a few pages prove less than many rows
 _UNSURE = 1.5  # a column this far below "absent" is a mere guess
 _ANSWERED = 100.0  # a column that gives the answers goes before any guess
@@ -111,8 +112,13 @@ class Assignment:
             if one.id in chosen:
                 best = chosen[one.id][1]
                 others = [*taken, *(column.cells for _, column in chosen.values() if column is not best)]
-                choices[one.id] = _choice(one, best, self.columns_of(one), others)
+                choices[one.id] = _choice(one, best, self.columns_of(one), others, self._closeness(one))
         return choices
+
+    def _closeness(self, wanted: Wanted) -> float:
+        if self.sample.is_of_pages:
+            return _CLOSE_ON_PAGES
+        return _CLOSE_IF_ANSWERED if any(wanted.id in record.answers for record in self.sample.records) else _CLOSE
 
     def _worth(self, wanted: Wanted, column: Column) -> float:
         lessons = [record.answers.get(wanted.id) for record in self.sample.records]
@@ -147,8 +153,7 @@ def _total(chosen: Dealt) -> float:
     return sum(worth for worth, _ in chosen.values())
 
 
-def _choice(wanted: Wanted, best: Column, columns: list[Column], taken: list[list[Cell]]) -> Choice:
-    close = _CLOSE_ON_PAGES if best.cells[0].scope.is_page else _CLOSE
+def _choice(wanted: Wanted, best: Column, columns: list[Column], taken: list[list[Cell]], close: float) -> Choice:
     rivals: list[Column] = []
     witnesses: list[Column] = []
     for other in columns:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, time
@@ -18,12 +19,14 @@ from workbench.runtime.documents.text import text_key
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import AsAbove, Read
+from workbench.runtime.values.dates import in_an_unknown_zone
 from workbench.runtime.values.formats import Ambiguous
 from workbench.runtime.values.value_type import Parsed, Value
 
 _DATES_OF_PAGE = 2
 _LIST_LEVELS = 4  # from an item up to its list
 _RANKS = 3  # rows
+_MOSTLY = 0.6
 _LARGE = 10_000
 _SMALL = 100
 _FAR_OVER_WHOLE = 2000  # even in basis points, the middle one of a few weights is less
@@ -63,6 +66,7 @@ def column_features(
         features["log_distinct"] = math.log(distinct) / math.log(len(filled))
         features["recurring"] = 1 < distinct < len(filled)
         features["constant"] = distinct == 1 and concept.varies
+        features["same_first_word"] = wanted.family == "name" and distinct > _RANKS and _start_alike(cells)
         features["constant_code"] = distinct == 1 and concept.looks == "code"
     if isinstance(read.place, Elements) and read.place.outside:
         features["one_for_all"] = len({cell.document.key(cell.node) for cell in cells if cell.hits}) == 1
@@ -71,6 +75,12 @@ def column_features(
         features["varies_in_one_list"] = distinct > _DATES_OF_PAGE
         features["same_in_one_list"] = distinct == 1 and read.place.is_own and gaps == 0
     return {name: value for name, value in features.items() if value}
+
+
+def _start_alike(cells: Sequence[Cell]) -> bool:
+    """Tell whether most texts start with one word, as those of buttons and of numbered rounds do."""
+    firsts = Counter(text.partition(" ")[0] for text in {cell.hits[0].text for cell in cells if cell.hits})
+    return firsts.most_common(1)[0][1] > _MOSTLY * firsts.total()
 
 
 def _of_later_items(wanted: Wanted, lists: Sequence[Cell]) -> Features:
@@ -106,14 +116,18 @@ def values_of(wanted: Wanted, cells: Sequence[Cell]) -> tuple[list[str], Feature
         return ["|".join(sorted(text_key(text).casefold() for text in _taken(cell))) for cell in cells], {}
     filled = [cell for cell in cells if cell.hits]
     outcomes = []
+    lacks_zone = False
     for group in [[cell] for cell in filled] if cells[0].scope.is_page else [filled]:
         setting = group[0].setting
-        if setting.formats.time_zone is None:
+        texts = [(cell.hits[0].text, cell.context()) for cell in group]
+        if setting.formats.time_zone is None and wanted.type.is_temporal:
+            lacks_zone = lacks_zone or bool(in_an_unknown_zone(texts, setting))
             setting = replace(setting, formats=setting.formats.model_copy(update={"time_zone": "local"}))
-        outcomes += wanted.type.parse_column([(cell.hits[0].text, cell.context()) for cell in group], setting)
+        outcomes += wanted.type.parse_column(texts, setting)
     typed = [outcome.value for outcome in outcomes if isinstance(outcome, Parsed) and outcome.value is not None]
     features: Features = {
         "unreadable": fmean(not isinstance(outcome, Parsed | Ambiguous) for outcome in outcomes),
+        "lacks_zone": lacks_zone,
         "ambiguous": fmean(isinstance(outcome, Ambiguous) for outcome in outcomes),
     }
     if typed and wanted.family == "amount":

@@ -103,7 +103,7 @@ class ColumnSearch:
                 tried += self._try_places(seed, spot, hit)
         for column in self._in_order()[:_COMPLETED]:
             self._fill_gaps(column)
-        self._count_echoes()
+        self._compare_columns()
         return self._in_order()
 
     def _in_order(self) -> list[Column]:
@@ -311,21 +311,38 @@ class ColumnSearch:
                 return []
         return [Read(AsAbove(uncut), steps=read.steps)]
 
-    def _count_echoes(self) -> None:
-        """Credit a column for each other place on the page that gives the same values."""
+    def _compare_columns(self) -> None:
+        """Credit a column for each other place that gives the same values, and debit one that is part of another."""
         columns = list(self._found.values())
         for column in columns:
             places = [column]
             for other in columns:
                 if not column.differs_from(other) and all(is_apart(other, known) for known in places):
                     places.append(other)
-            if echoes := min(len(places) - 1, _ECHOES):
-                column.features["echoes"] = echoes
+            found = {
+                "echoes": min(len(places) - 1, _ECHOES),
+                "part_of_another": any(_is_part_of(column, other) for other in columns),
+            }
+            if any(found.values()):
+                column.features.update({name: value for name, value in found.items() if value})
                 column.score = self._weights.score(column.features) - self._absent
 
 
 def _has_currency(column: Column) -> bool:
     return any(sign in cell.hits[0].before + cell.text for cell in column.cells if cell.hits for sign in "$€£¥₹")
+
+
+def _is_part_of(ours: Column, theirs: Column) -> bool:
+    """Tell whether another column reads the same elements in the same way, and more that are made like them."""
+    if ours.fill >= theirs.fill or len(theirs.reads) > 1 or ours.read.steps != theirs.read.steps:
+        return False
+    kinds: dict[bool, set[object]] = {True: set(), False: set()}
+    for mine, yours in zip(ours.cells, theirs.cells, strict=True):
+        if mine.hits and (not yours.hits or mine.document.key(mine.node) != yours.document.key(yours.node)):
+            return False
+        if yours.hits:
+            kinds[bool(mine.hits)].add(yours.document.attribute(yours.node, "class"))
+    return None not in kinds[False] and kinds[False] <= kinds[True]
 
 
 def least_score(wanted: Wanted) -> float:

@@ -33,6 +33,8 @@ _MENU_ITEM = 20  # characters
 _CONVINCING = 0.6  # the share of rows that are records, and of the main fields that are found
 _WEEKDAY = re.compile(r"^\w+day,? |^[^\W\d]{2,3}\.?, ")
 _GAPS = 3  # rows
+MANY = 0.1  # the share of rows
+_MOSTLY_PARTS = 0.4  # the share of incomplete rows, at which they are the halves of records
 _FROM_LOOKS = (
     *("in_margin", "hidden", "extract", "from_json", "lines", "times", "turned", "runs", "table_cells", "very_few"),
     *("more_times", "uneven_times", "more_dates", "many_pieces", "share_of_page", "named_headers"),
@@ -164,6 +166,7 @@ def _of_columns(fields: Sequence[Wanted], choices: dict[str, Choice]) -> Feature
             features[f"fill_of_{family}"] = column.fill
         if choice.wanted.concept.name == "date":
             features["past"] = column.features.get("past", 0.0)
+    features["any_several"] = any(features.get(f"several_{family}s") for family in ("name", "date", "time"))
     features["fields_outside"] = fmean([not choice.column.is_own for choice in choices.values()] or [1.0])
     return features
 
@@ -183,9 +186,12 @@ def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Featur
     starts = [(texts.get(by_family.get("date", "")), texts.get(by_family.get("time", ""))) for texts in kept.values()]
     is_typed = any(choice.wanted.field.is_typed and not choice.wanted.field.is_link for choice in choices.values())
     are_links = all(len(row.pieces) == 1 and row.pieces[0].box.link and row.head.length < _MENU_ITEM for row in rows)
+    incomplete = fmean(any(id not in texts for id in main) for texts in kept.values())
     features: Features = {
         "records": math.log(distinct),
-        "incomplete": fmean(any(id not in texts for id in main) for texts in kept.values()),
+        "incomplete": incomplete,
+        "many_incomplete": incomplete > _MOSTLY_PARTS,
+        "many_copies": distinct < (1 - MANY) * len(kept),
         "copies": 1 - distinct / len(kept),
         "any_copy": distinct < len(kept),
         "alike": likeness([row.boxes for row in rows]),
@@ -220,7 +226,8 @@ def _is_counted_across_tables(choice: Choice, rows: Iterable[Record]) -> bool:
 
 def _identity(texts: Texts, choices: dict[str, Choice]) -> tuple[str, ...]:
     """Return what is equal for a record and its copy for small screens, which may spell its date otherwise."""
-    telling = [id for id in texts if choices[id].wanted.is_core or choices[id].wanted.family == "time"] or list(texts)
+    telling = [id for id in texts if choices[id].wanted.is_core or choices[id].wanted.family in ("time", "link")]
+    telling = telling or list(texts)
     return tuple(_WEEKDAY.sub("", texts[id]) if choices[id].wanted.family == "date" else texts[id] for id in telling)
 
 

@@ -85,7 +85,7 @@ def _header_tiers(grid: Grid) -> list[int]:
 
 
 def _are_words(texts: list[str]) -> bool:
-    return sum(not has_digits(text) and len(text) < _LONGEST_HEADER for text in texts) >= _WORDED * len(texts)
+    return sum(not has_digits(text) and len(text) < 2 * _LONGEST_HEADER for text in texts) >= _WORDED * len(texts)
 
 
 def is_unmarked_header(document: Document, row: Row) -> bool:

@@ -179,9 +179,7 @@ class PageIndex:
 
     def _opened(self, node: Node, tag: str, parent: Box | None) -> Box:
         attributes = self.document.attributes(node)
-        marks = ""
-        if attributes and tag not in ("html", "body"):
-            marks = " ".join([attributes[name] for name in _NAMING if name in attributes])
+        marks = marks_of(attributes) if attributes and tag not in ("html", "body") else ""
         box = Box(node, tag, attributes, marks, parent, None, None, len(self.all), len(self.pieces))
         if parent:
             parent.children.append(box)
@@ -205,8 +203,14 @@ class PageIndex:
                 box.in_margin = True
             elif box.tag == "nav":
                 box.in_margin = box.end - box.start >= _SHORTEST_MENU
-            elif box.length <= most and _is_margin(box):
+            elif box.length <= most and _is_margin(box) and not self._is_no_menu(box):
                 box.in_margin = not any(inner.tag == "h1" for inner in self.within(box))
+
+    def _is_no_menu(self, box: Box) -> bool:
+        """Tell whether an element is named like a menu, but has much text and little of it in links."""
+        if box.length < _LONGEST_LINE or not listed("menus").within(box.marks):
+            return False
+        return 2 * sum(len(piece.text) for piece in self.pieces[box.start : box.end] if piece.box.link) < box.length
 
 
 def found_in(type_name: str, text: str, language: str | None) -> tuple[Found, ...]:
@@ -216,12 +220,20 @@ def found_in(type_name: str, text: str, language: str | None) -> tuple[Found, ..
     return values_in(type_name, text, language)
 
 
+def marks_of(attributes: dict[str, str]) -> str:
+    """Return an element's class names, its id and their like."""
+    return " ".join([attributes[name] for name in _NAMING if name in attributes])
+
+
 def _is_margin(box: Box) -> bool:
-    if box.attributes.get("role") in _MARGIN_ROLES:
-        return True
     if box.tag == "footer":
         return not any(outer.tag in ("article", "li") for outer in box.lineage())
-    return bool(box.marks) and _names_margin(box.marks)
+    return is_margin(box.attributes, box.marks)
+
+
+def is_margin(attributes: dict[str, str], marks: str) -> bool:
+    """Tell whether an element's role or names make it a menu, a footer or their like."""
+    return attributes.get("role") in _MARGIN_ROLES or (bool(marks) and _names_margin(marks))
 
 
 @lru_cache(maxsize=16384)

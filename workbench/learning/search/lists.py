@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -30,6 +31,19 @@ _FOLLOWED = 2  # of those, whose values may suggest others
 _TRIED_IF_TAUGHT = 14  # until one gives the answers
 _UNITED = 5  # row sets of each of two kinds
 _OUT_OF_REACH = 4.0  # in promise, below the best
+_OF_ONE_SIZE = 2  # row sets; more are mostly the same records, each at another depth
+_TOO_MUCH = frozenset(["mixed_lists", "many_copies", "any_archive", "partly_in_margin", "many_incomplete", "teasers"])
+
+
+def varied(row_sets: Sequence[RowSet]) -> list[RowSet]:
+    """Return row sets in the order in which to try them: a few of each size before any more of one size."""
+    sizes: Counter[int] = Counter()
+    first = []
+    for row_set in row_sets:
+        sizes[len(row_set.listing.rows)] += 1
+        if sizes[len(row_set.listing.rows)] <= _OF_ONE_SIZE and row_set.promise >= row_sets[0].promise - _OUT_OF_REACH:
+            first.append(row_set)
+    return list(dict.fromkeys([*first[:_TRIED], *row_sets]))
 
 
 @dataclass
@@ -72,7 +86,7 @@ class ListSearch:
             return []
         row_sets = self.row_sets()
         fits: list[Fit] = []
-        for row_set in row_sets[: _TRIED_IF_TAUGHT if self.given else _TRIED]:
+        for row_set in varied(row_sets)[: _TRIED_IF_TAUGHT if self.given else _TRIED]:
             is_settled = any(fit.gives_answers for fit in fits)
             is_far = row_set.promise < row_sets[0].promise - _OUT_OF_REACH or len(fits) >= _TRIED
             if is_settled and is_far and not every:
@@ -86,7 +100,17 @@ class ListSearch:
         with_showings = [fit for fit in fits if "like_times" in fit.features][:1]
         for fit in dict.fromkeys([*fits[:_FOLLOWED], *with_showings]):
             fits += filter(None, map(self.fit, self._next_to(fit, fits)))
+        for fit in sorted(fits, key=lambda fit: fit.rank, reverse=True)[:1]:
+            fits += filter(None, map(self.fit, self._parts_of(fit, fits)))
         return sorted(fits, key=lambda fit: fit.rank, reverse=True)
+
+    def _parts_of(self, best: Fit, tried: Sequence[Fit]) -> list[RowSet]:
+        """Return untried row sets for each of the few lists that a fit joins, where it seems to join too much."""
+        if best.rows[0].document is not self._proposer.document or self.in_json or _TOO_MUCH.isdisjoint(best.features):
+            return []
+        known = {extent_of(fit.row_set) for fit in tried}
+        heads = tuple(dict.fromkeys(row.head for row in best.rows if row.document is self._proposer.document))
+        return [one for one in self._proposer.parts(heads, best.row_set.rows.shape) if extent_of(one) not in known]
 
     def _next_to(self, best: Fit, tried: Sequence[Fit]) -> list[RowSet]:
         """Return untried row sets with one row for each value like those that a fit reads, where it reads fewer."""

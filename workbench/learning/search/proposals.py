@@ -66,6 +66,8 @@ def _short_texts(wanted: Wanted, record: Record, texts: Sequence[Spot]) -> Itera
         )
         if is_wordy and (record.is_page or not wanted.concept.words.are(record.label_of(spot.box).text)):
             continue
+        if wanted.family == "name" and spot.inline_label and wanted.concept.label_score(spot.inline_label) <= 0:
+            continue  # the words before a colon are the start of the title
         if looks == "phone":
             yield from _phone_numbers(spot)
             continue
@@ -129,8 +131,8 @@ def _typed(wanted: Wanted, record: Record, texts: Sequence[Spot]) -> Iterator[Sp
 
 def _is_worth_searching(wanted: Wanted, record: Record, spot: Spot) -> bool:
     concept = wanted.concept
-    if not has_digits(spot.text):  # "Free", or "noon"
-        return concept.kind in ("money", "time") and len(spot.text) < _SHORT // 3
+    if not has_digits(spot.text):  # "Free", "noon" or "Today"
+        return concept.kind in ("money", "time", "date") and len(spot.text) < _SHORT // 3
     if spot.inline_label:
         return concept.label_score(spot.inline_label) > 0
     if concept.of_page and spot.box.tag == "dl":  # the words before a value there may be the end of another label

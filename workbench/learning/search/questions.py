@@ -8,35 +8,50 @@ from workbench.learning.search.fits import Fit
 from workbench.learning.search.row_standing import is_in_archive
 from workbench.runtime.documents.document import Node
 
-CLOSE = 3.0  # in log-odds
-_CLOSE_CUT = 2.0  # for another way to cut the same part of the page
+_CLOSE = 1.5  # in log-odds
 _MANY = 0.2  # the share of rows
+# A runner-up that adds one of these to the best fit's is no answer.
+_FLAWS = frozenset(["many_incomplete", "many_copies", "only_archive", "mixed_lists", "given_apart", "given_later"])
 
 
 def open_rows(best: Fit, fits: Sequence[Fit]) -> list[Node]:
-    """Return the best fit's records that are in an archive or that a close fit lacks, and those that it may lack."""
+    """Return the best fit's records that are in an archive, and those that a close fit lacks, adds or cuts finer."""
     found = [box.node for box in best.missed]
     if "any_archive" in best.features:
         found += [row.head.node for row in best.kept if is_in_archive(row, row.head)]
+    if "any_several" in best.features or "several_wholes" in best.features:
+        found += [row.head.node for row in best.kept]
     for other in fits:
-        if other is best or other.unanswered > best.unanswered or other.score < best.score - CLOSE:
+        is_close = other.unanswered <= best.unanswered and other.score > best.score - _CLOSE
+        is_flawed = not _FLAWS.isdisjoint(other.features.keys() - best.features.keys())
+        if not is_close or is_flawed or len(other.kept) == len(best.kept):
             continue
-        for ours, theirs in ((best, other), (other, best)):
-            found += lacking(ours, theirs)
+        added = lacking(other, best)
+        found += added + _in_other_lists(best, other)
+        if not added and len(other.kept) > (1 + _MANY) * len(best.kept):
+            found += [row.head.node for row in other.kept]
     return found
 
 
-def is_cut_in_doubt(best: Fit, fits: Sequence[Fit]) -> bool:
-    """Tell whether a row may be several records: it has several times, or a close fit cuts it finer."""
-    if best.features.get("several_times", 0.0) > _MANY or "several_wholes" in best.features:
-        return True
-    close = [other for other in fits if other.score > best.score - _CLOSE_CUT]
-    return any(len(other.kept) > (1 + _MANY) * len(best.kept) and not lacking(other, best) for other in close)
+def _in_other_lists(ours: Fit, theirs: Fit) -> list[Node]:
+    """Return our records that theirs lack, if several stand before or after theirs, and none in the same element."""
+    keys = set(map(ours.rows[0].document.key, lacking(ours, theirs)))
+    apart = [row.head for row in ours.kept if row.document.key(row.head.node) in keys]
+    common = [row.head for row in ours.kept if row.document.key(row.head.node) not in keys]
+    lists = {head.parent for head in common}
+    if len(apart) < 2 or not common:
+        return []
+    if any(common[0].number < head.number < common[-1].number or head.parent in lists for head in apart):
+        return []
+    return [head.node for head in apart]
 
 
 def lacking(ours: Fit, theirs: Fit) -> list[Node]:
     """Return those of our records that share no element with any of theirs."""
-    their_heads = {row.head for row in theirs.kept}
-    around_theirs = {outer for head in their_heads for outer in head.lineage()}
-    rows = [row for row in ours.kept if row.head not in around_theirs and their_heads.isdisjoint(row.head.lineage())]
-    return [row.head.node for row in rows]
+    members = {member for row in theirs.kept for member in (row.head, *row.members)}
+    around = {outer for member in members for outer in member.lineage()}
+    found = []
+    for row in ours.kept:
+        if around.isdisjoint((row.head, *row.members)) and members.isdisjoint(row.head.lineage()):
+            found.append(row.head.node)
+    return found

@@ -32,7 +32,7 @@ from workbench.runtime.documents.json_tables import TABLE_TAG
 from workbench.runtime.documents.labels import Labels, could_be_label
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits, label_key
-from workbench.runtime.rules.rows import ColumnRows, ElementRows, LineRows, Rows, TimeRows
+from workbench.runtime.rules.rows import ColumnRows, ElementRows, LineRows, Rows, Shape, TimeRows
 from workbench.runtime.rules.scopes import Listing
 
 _GROUPS_NAMED = 12  # get selectors
@@ -40,6 +40,7 @@ _GROUPS_PARTED = 3
 _LONGEST_RUN = 8  # siblings in one row
 _RUN_HEADS = (*HEADING_TAGS, "dt", "tr", "p", "div", "b", "strong")
 _JSON_TABLES = 3
+_HEADERS = 1  # row that a selector for a part may match besides
 _SHORTEST_LINES = 20  # characters in an element of lines
 Priced = tuple[float, Rows]
 
@@ -89,6 +90,17 @@ class RowSets:
         found = self.priced(priced for group in groups for priced in _rows_for(index, group))
         found = [one for one in found if len(seeds) <= len(one.listing.rows) <= 2 * len(seeds)]
         return sorted(found, key=lambda one: (len(one.listing.rows), -one.features.get("share_of_page", 0.0)))
+
+    def parts(self, heads: Group, shape: Shape) -> list[RowSet]:
+        """Return a row set for each of the few parts into which the page sets some rows."""
+        index = self.document.aid(PageIndex)
+        found = []
+        for part in parts_of(heads):
+            if self._may_be_list(index, part):
+                named = [(cost, Rows(css, shape)) for cost, css in selectors_of_group(index, part)]
+                exact = [pair for pair in named if len(self.document.select(pair[1].css)) <= len(part) + _HEADERS]
+                found += self.priced(exact)[:1]
+        return found
 
     def in_json(self) -> list[RowSet]:
         """Return those of the tables of embedded JSON whose keys best name the fields."""

@@ -2,27 +2,51 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from itertools import islice
 
 from workbench.learning.search.assignment import Choice
-from workbench.learning.search.index import Box, PageIndex
+from workbench.learning.search.index import Box
 from workbench.learning.search.records import Record
 from workbench.learning.search.words import listed
+from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.outline import Outline
+
+_FIRST_ROWS = 4  # of a table, among which its headers are looked for
 
 
 def list_of(row: Record) -> object:
     """Return what is equal for rows in one list, or in lists that are made alike."""
-    return table_of(row.index, row.head) if row.head.tag == "tr" else (row.head.parent or row.head).kind
+    return table_of(row.document, row.head.node) if row.head.tag == "tr" else (row.head.parent or row.head).kind
 
 
-def table_of(index: PageIndex, box: Box) -> object:
-    """Return what is equal for elements in tables that are named and headed alike. None outside a table."""
-    table = next((outer for outer in box.lineage() if outer.tag == "table"), None)
-    if table is None or not table.length:
-        return None
-    first = index.pieces[table.start]
-    return table.kind, first.text if any(outer.tag == "th" for outer in islice(first.box.lineage(), 3)) else ""
+def table_of(document: Document, node: Node) -> object:
+    """Return what is equal for elements in tables with the same first headers. None outside a table.
+
+    A table with no header cells goes by its width.
+    """
+    table = next((outer for outer in document.lineage(node) if document.tag(outer) == "table"), None)
+    return None if table is None else document.aid(_Tables).kind_of(table)
+
+
+class _Tables:
+    def __init__(self, document: Document) -> None:
+        self._document = document
+        self._known: dict[int, object] = {}
+
+    def kind_of(self, table: Node) -> object:
+        document = self._document
+        if document.key(table) not in self._known:
+            rows = [document.children(row) for row in islice(_rows_of(document, table), _FIRST_ROWS)]
+            widest = max(rows, key=len, default=[])
+            headers = tuple(document.text(cell) for cell in widest[:2] if document.tag(cell) == "th")
+            self._known[document.key(table)] = headers if len(headers) > 1 else len(widest)
+        return self._known[document.key(table)]
+
+
+def _rows_of(document: Document, table: Node) -> Iterator[Node]:
+    for part in document.children(table):
+        yield from (row for row in (part, *document.children(part)) if document.tag(row) == "tr")
 
 
 def is_fragment(row: Record) -> bool:
@@ -40,7 +64,9 @@ def is_in_archive(row: Record, box: Box) -> bool:
     archives = listed("archives")
     headings = (heading for heading in islice(row.document.aid(Outline).above(box.node), 8) if heading.marked)
     texts = [heading.text for heading in islice(headings, 3) if row.scope.listing.owner(heading.node) is None]
-    names = [outer.marks for outer in islice(box.lineage(), 1, 6) if "post" not in outer.marks]
+    around = list(islice(box.lineage(), 1, 6))
+    is_a_day = any(outer.tag == "td" for outer in around)  # a month's grid marks the days that are over
+    names = [outer.marks for outer in around if "post" not in outer.marks and not is_a_day]
     return any(map(archives.within, [*texts, *names]))
 
 

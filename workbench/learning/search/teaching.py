@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from workbench.learning.examples import Study
 from workbench.learning.marking import Marked, mark
@@ -49,7 +49,7 @@ class Teaching:
     search: Search
     wrong: Collection[str]  # the ids of the fields to relearn; the others keep their rules while the rows stay
     current: Variant
-    open_rows: list[Node] = field(default_factory=list)  # in the latest rows that were tried
+    open_rows: list[Node] | None = None  # in the latest rows that were tried; None while the rows stay
 
     def variant(self) -> Variant | None:
         """Return the best variant found, which may still get some fields wrong. A few records are searched by."""

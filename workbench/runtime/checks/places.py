@@ -30,6 +30,7 @@ _STRUCK_STEMS = ("line-through", "old", "was", "previous", "str", "crossed")
 _MAYBE_STRUCK = ", ".join(f'[class*="{stem}" i]' for stem in _STRUCK_STEMS)
 _LONG = 8  # cells; fewer are quicker to ask one by one than the page is to search
 _NEAR = 4  # levels
+_CLICKABLE = frozenset(["a", "button", "span"])
 _SHARED_BY = 3  # unconfirmed pages that must have a path for it to be usual
 
 
@@ -121,6 +122,17 @@ def _usual_paths(samples: Samples) -> tuple[str, ...]:
     return tuple(dict.fromkeys(confirmed + [path for path, count in seen.items() if count >= least]))
 
 
+@lru_cache(maxsize=1024)
+def _differ_in_links(ours: str, theirs: str) -> bool:
+    """Return whether two paths are the same but for a link, which a row has only while it can be booked."""
+    mine, yours = ours.split(), theirs.split()
+    if len(mine) == len(yours) and all(a == b or {a, b} <= _CLICKABLE for a, b in zip(mine, yours, strict=True)):
+        return True
+    mine, yours = ([tag for tag in tags if tag != "a"] for tags in (mine, yours))
+    shared = min(len(mine), len(yours))
+    return len(mine) != len(yours) and shared >= _NEAR - 1 and mine[-shared:] == yours[-shared:]
+
+
 @dataclass(frozen=True)
 class Surroundings(PlaceCheck):
     paths: tuple[str, ...]
@@ -131,7 +143,10 @@ class Surroundings(PlaceCheck):
         return cls(_usual_paths(samples))
 
     def has(self, cell: Cell) -> bool:
-        return path_of(cell.document, cell.node) in self.paths
+        path = path_of(cell.document, cell.node)
+        if path in self.paths or cell.scope.is_page:
+            return path in self.paths
+        return any(_differ_in_links(path, known) for known in self.paths)
 
     def suspects(self, cells: Sequence[Cell]) -> Sequence[Cell]:
         paths = cells[0].document.aid(Paths).of_each([cell.hits[0].nodes[0] for cell in cells])
@@ -161,13 +176,16 @@ class Label(PlaceCheck):
         if samples.confirmed[0].scope.is_other_cell(samples.confirmed[0].node, label):
             return None
         same = sum(label_key(_label_of(cell)) == label_key(label) for cell in samples.seen)
-        if same < len(samples.seen) and _is_above_its_row(samples.confirmed[0], label):
+        if same < len(samples.seen) and _may_be_no_label(samples.confirmed[0], label):
             return None
         proven = label.endswith(":") or len(confirmed) + same >= ENOUGH or _goes_by_label(samples.confirmed[0])
         return cls(label) if proven and 4 * same >= 3 * len(samples.seen) else None
 
     def problems(self, cell: Cell) -> Iterator[Problem]:
-        if not _is_metadata(cell) and label_key(label := _label_of(cell)) != label_key(self.text):
+        if _is_metadata(cell) or label_key(label := _label_of(cell)) == label_key(self.text):
+            return
+        is_a_sign = bool(label) and not cell.scope.is_page and not any(map(str.isalnum, label))  # as of a help button
+        if not is_a_sign:
             yield problem(Kind.OTHER_LABEL, cell.text, label[:60], self.text)
 
 
@@ -175,10 +193,15 @@ def _label_of(cell: Cell) -> str:
     return cell.document.aid(Labels).of(cell.node)
 
 
-def _is_above_its_row(cell: Cell, label: str) -> bool:
-    """Such a text is a heading or another value, unless every row has the same."""
+def _may_be_no_label(cell: Cell, label: str) -> bool:
+    """Return whether a text is a heading, a button or another value, unless every row has the same.
+
+    That holds for one above its row, and for one with no colon before a title or another text.
+    """
     if cell.scope.is_page or label.endswith(":"):
         return False
+    if cell.field.value_type.is_text and not _goes_by_label(cell):
+        return True
     return not any(label in cell.document.text(member) for member in cell.scope.row.members)
 
 

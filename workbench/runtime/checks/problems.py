@@ -170,6 +170,12 @@ class Kind(StrEnum):
         "Some records may be unread",
         "{text} looks like a record, but is not read{found}",
     )
+    UNSURE_ROWS = (
+        "unsure_rows",
+        Basis.LEARNED,
+        "The rows may be wrong",
+        "The rows may not be one record each: {found}. Correct a wrong row, or confirm the page if all are right",
+    )
     PAST_ROWS = (
         "past_rows",
         Basis.LEARNED,

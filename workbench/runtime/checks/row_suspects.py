@@ -44,12 +44,13 @@ class RowSuspects:
 
     @cached_property
     def headers(self) -> set[int]:
-        """Those in a table's head, or with a header cell."""
+        """Those in a table's head or at its top, or with a header cell."""
         document = self._document
         if not any(is_row(document, row.head) for row in self._listing.rows):
             return set()
         cells = (*document.select("th"), *document.select("[role=columnheader]"))
         keys = {document.key(document.parent(cell) or cell) for cell in cells}
+        keys.update(map(document.key, document.select("tr:first-child")))
         rows = enumerate(self._listing.rows if keys else ())
         return self._in("thead") | {number for number, row in rows if document.key(row.head) in keys}
 

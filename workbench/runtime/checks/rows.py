@@ -276,7 +276,24 @@ def sift(sifting: Sifting, also: Sequence[RowCheck] = ()) -> None:
 
 
 def is_heading_row(document: Document, head: Node) -> bool:
-    return is_row(document, head) and is_header_row(document, head)
+    return is_row(document, head) and (is_header_row(document, head) or _is_bold_above_figures(document, head))
+
+
+def _is_bold_above_figures(document: Document, row: Node) -> bool:
+    """Return whether a table's first row has only bold words, and the next has figures and is not all bold."""
+    if document.sibling_element(row, backwards=True) is not None or has_digits(document.text(row)):
+        return False
+    below = document.sibling_element(row)
+    if below is None or len(document.children(row)) < 2 or not has_digits(document.text(below)):
+        return False
+    return _is_all_bold(document, row) and not _is_all_bold(document, below)
+
+
+def _is_all_bold(document: Document, row: Node) -> bool:
+    cells = [cell for cell in document.children(row) if document.text(cell)]
+    return len(cells) > 1 and all(
+        document.text(cell) in map(document.text, document.inside(cell, "b, strong")) for cell in cells
+    )
 
 
 def _is_in_foot(entry: Entry) -> bool:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Hashable
 from functools import cached_property
-from itertools import repeat
+from itertools import islice, repeat
 from typing import Literal, NamedTuple
 
 from ..documents.document import Document, Node
@@ -236,12 +236,13 @@ class Listing:
         if not wanted:
             return dealt
         latest = group = None
+        rank = ""
         for node, numbers in self._in_page_order(css):
             if document.key(node) in wanted:
-                latest, group = node, None
+                latest, group, rank = node, None, _rank_of(document, node)
                 if (owner := self.owner(node)) is not None:
                     dealt[owner] = [node]
-            elif latest is not None and document.tag(node) == document.tag(latest) and self.owner(node) is None:
+            elif latest is not None and document.tag(node) == rank and self.owner(node) is None:
                 latest = None  # another heading of the same rank
             if latest is not None and numbers:
                 if group is None:
@@ -294,6 +295,12 @@ class WholePage(Listing):
     @cached_property
     def spanning(self) -> Dealt:
         return {}
+
+
+def _rank_of(document: Document, node: Node) -> str:
+    """Return the tag of the heading that an element is, or stands in."""
+    tags = map(document.tag, islice(document.lineage(node), 3))
+    return next((tag for tag in tags if tag in HEADING_TAGS), document.tag(node))
 
 
 def page_scope(document: Document) -> Scope:

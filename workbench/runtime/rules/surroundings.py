@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from enum import StrEnum
 
 from .parts import Part
 
@@ -22,6 +23,16 @@ class Box(Part):
         return is_there and (self.has_rows or not other.has_rows)
 
 
+class RowDoubt(StrEnum):
+    """What spoke against the rows when they were chosen. It stands until all the rows of a page are confirmed."""
+
+    SEVERAL = "several"
+    INCOMPLETE = "incomplete"
+    REPEATED = "repeated"
+    MIXED = "mixed"
+    CLOSE = "close"
+
+
 @dataclass(frozen=True)
 class RowSurroundings(Part):
     """A later page is asked about where it differs from these."""
@@ -35,6 +46,7 @@ class RowSurroundings(Part):
     ends_in_error: bool = False  # what reads like a server's error after the rows is usual here
     has_scans: bool = False  # pages of a PDF file that are only pictures are usual here, and hold no records
     beside_only: bool = False  # all that is known is that nothing made like a row stood beside the rows
+    doubt: RowDoubt | None = None
 
     def joined(self, other: RowSurroundings) -> RowSurroundings:
         """Return the surroundings that allow what either does."""
@@ -47,4 +59,5 @@ class RowSurroundings(Part):
             is_closed=self.is_closed and other.is_closed,
             ends_in_error=self.ends_in_error or other.ends_in_error,
             has_scans=self.has_scans or other.has_scans,
+            doubt=self.doubt,
         )

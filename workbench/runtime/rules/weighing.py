@@ -6,9 +6,10 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from ..checks.check import Check, PlaceCheck, TextCheck
-from ..checks.places import Frame, InRecord, Surroundings
+from ..checks.places import Frame, InRecord, Surroundings, path_of
 from ..checks.problems import Kind, Problem, problem
 from ..documents.document import METADATA_TAGS
+from ..documents.outline import Outline
 from ..documents.text import has_digits, text_key
 from ..values.formats import Unreadable
 from ..values.value_type import Setting
@@ -20,7 +21,7 @@ from .restyled import Restyled
 from .ruleset import Rule
 from .schema import Field
 from .scopes import Scope
-from .steps import Between, values_in
+from .steps import Between, Find, values_in
 
 _SHORT = 24  # characters
 _REACH = 40  # characters from a label to the end of its value
@@ -92,7 +93,9 @@ class Weigher:
         others: list[Cell] = []
         for rival in self.rule.rivals:
             said = self._first_said(rival, cell.scope) if self.rule.guessed else self._testimony(rival, cell)
-            if said and said.text not in named and not any(self._agree(said, other) for other in (cell, *others)):
+            if not said or (self.field.many and self._stops_short(said, cell)):
+                continue
+            if said.text not in named and not any(self._agree(said, other) for other in (cell, *others)):
                 others.append(said)
         if others:
             cell.problems.insert(0, problem(Kind.RIVAL, cell.text, rivals=tuple(other.text for other in others)))
@@ -122,12 +125,15 @@ class Weigher:
         if ours.texts == theirs.texts or set(map(text_key, ours.texts)) == set(map(text_key, theirs.texts)):
             return True
         if len(ours.hits) != len(theirs.hits):
-            return False
+            return self.field.is_typed and self._are_among(ours, theirs) and self._are_among(theirs, ours)
         if self._type.is_text:
             return list(map(_letters, ours.texts)) == list(map(_letters, theirs.texts))
-        if all(any(self._type.agree(text, other, self.setting) for other in theirs.texts) for text in ours.texts):
+        if self._are_among(ours, theirs):
             return True
         return self._type.is_numeric and ours.read is not theirs.read and self._mean_the_same(ours, theirs)
+
+    def _are_among(self, ours: Cell, theirs: Cell) -> bool:
+        return all(any(self._type.agree(text, other, self.setting) for other in theirs.texts) for text in ours.texts)
 
     def _mean_the_same(self, ours: Cell, theirs: Cell) -> bool:
         """One of the two may have its sign outside its element."""
@@ -189,8 +195,11 @@ class Weigher:
                 yield said
 
     def _stops_short(self, said: Cell, found: Cell) -> bool:
-        """A witness that cuts at a comma, say, stops short in a title that has one."""
-        return bool(said.read and said.read.cuts) and not self.field.many and said.text in found.text
+        """A witness that cuts at a comma, say, stops short in a title that has one. So may one of a row's list."""
+        if self.field.many:
+            is_part = self._are_among(said, found) if self.field.is_typed else set(said.texts) < set(found.texts)
+            return is_part and not found.scope.is_page and _is_one_list(found)
+        return bool(said.read and said.read.cuts) and said.text in found.text
 
     def _choose(self, options: list[Cell]) -> Cell:
         """The read matched more than it used to. Only a witness or the value's form can say which is meant."""
@@ -277,7 +286,7 @@ class Weigher:
                 return
             if len(uncut.hits) != 1 or _problems(self.place_checks, uncut):
                 continue
-            has_one = not self.field.is_typed or self._type.find(uncut.text, self.setting)
+            has_one = not self.field.is_typed or (self._type.find(uncut.text, self.setting) and not _reads_an_end(read))
             if has_one or _is_garbled(uncut) or self._has_bare_figure(read, scope):
                 yield problem(Kind.UNREAD, uncut.text)
                 return
@@ -313,6 +322,21 @@ class Weigher:
 
 def _is_restyled(cell: Cell) -> bool:
     return bool(cell.read and isinstance(cell.read.place, Restyled))
+
+
+def _is_one_list(cell: Cell) -> bool:
+    """Return whether a cell's values are all made alike, and stand under one heading."""
+    document = cell.document
+    kinds = set()
+    for node in (hit.nodes[0] for hit in cell.hits):
+        heading = next((one.text for one in document.aid(Outline).above(node) if one.marked), "")
+        kinds.add((heading, path_of(document, node), document.attribute(node, "class")))
+    return len(kinds) == 1
+
+
+def _reads_an_end(read: Read) -> bool:
+    """Return whether a read takes the end of a range, which an event of one day does not have."""
+    return any(isinstance(step, Find) and step.part == "end" for step in read.steps)
 
 
 def _is_garbled(cell: Cell) -> bool:

@@ -34,7 +34,7 @@ class DateType(TemporalType):
         if setting.formats.time_zone:
             cells = [(_as_local(text, context, setting), context) for text, context in cells]
         results = self._dates(cells, setting)
-        for at in _in_an_unknown_zone(cells, setting):
+        for at in in_an_unknown_zone(cells, setting):
             results[at] = zone_question()
         return with_stray_years(results)
 
@@ -64,7 +64,7 @@ class DateType(TemporalType):
         return [Question.DATE_ORDER, Question.MISSING_YEAR]
 
 
-def _in_an_unknown_zone(cells: Sequence[Cell], setting: Setting) -> list[int]:
+def in_an_unknown_zone(cells: Sequence[Cell], setting: Setting) -> list[int]:
     """Return the places of the stamps in UTC that may be of another day at the source. Midnights alone are days."""
     if setting.formats.time_zone or not any(stamp_of(*cell) for cell in cells[:_SAMPLED]):
         return []

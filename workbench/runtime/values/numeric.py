@@ -52,9 +52,13 @@ class Written:
         if not (self.doubt or self.low.doubt or self.rest):
             return ""
         words = [self.doubt, self.low.doubt]
-        if self.rest:
+        if self.rest and not self._has_only_a_footnote_mark():
             words.append(unaccounted(self._rest_but_ware(), _LABELS))
         return " ".join(filter(None, words))
+
+    def _has_only_a_footnote_mark(self) -> bool:
+        """A mark after a figure, as in "94*", points to a note and leaves the figure as it is."""
+        return all(token.start > self.low.start and not token.raw.strip("*†‡") for token in self.rest)
 
     def _rest_but_ware(self) -> tuple[Token, ...]:
         """A name such as "T-shirt" or "M&Ms" after a price says what is sold. It is no scale and no condition."""

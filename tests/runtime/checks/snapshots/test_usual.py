@@ -171,6 +171,7 @@ def test_a_programme_may_shrink_turn_over_and_recur():
     usual = Usual.learn(PROGRAMME, [records, records])
     assert usual.problems(records[-3:]) == []
     assert usual.problems(each("date", lambda r: r["date"] + timedelta(days=63))(records)) == []
+    assert usual.problems(each("date", lambda r: r["date"] + timedelta(days=364))(records)) == []
     assert usual.problems(programme.new_season().records()) == []
 
 

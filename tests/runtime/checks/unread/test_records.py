@@ -69,7 +69,7 @@ def test_a_box_that_was_there_may_show_other_records_but_a_new_box_may_not(count
     def box(rows, heading="Elsewhere in town"):
         return f"<section><h2>{heading}</h2><div>{tiles(rows)}</div></section>"
 
-    rules = taught(saved(programme(ROWS, after=box(OTHERS[:2]))), ROWS)
+    rules = wb.correct(GIGS, [wb.Example(saved(programme(ROWS, after=box(OTHERS[:2]))), ROWS)]).rules
     later = gigs(count, date(2027, 8, 1), seed=5)
     assert kinds(rules, programme(ROWS[2:], after=box(later))) == []
     assert kinds(rules, programme(ROWS, after=box(OTHERS) + box(later, "Just added"))) == ["rows"]
@@ -78,7 +78,7 @@ def test_a_box_that_was_there_may_show_other_records_but_a_new_box_may_not(count
 @EACH_ENGINE
 def test_a_box_in_a_table_is_known_on_either_engine(engine):
     page = saved(programme(ROWS, after=f"<table><tr><td>{tiles(OTHERS)}</td><td>{'More. ' * 200}</td></tr></table>"))
-    assert kinds(taught(page, ROWS), page, engine) == []
+    assert kinds(wb.correct(GIGS, [wb.Example(page, ROWS)]).rules, page, engine) == []
 
 
 def test_a_correction_of_something_else_does_not_settle_the_question(rules):

@@ -31,7 +31,6 @@ _SIGNED = 0.2  # a column with more negative values is one of changes, which fol
 _CHANGED = 0.4  # of the survivors
 _NAMING = 0.8  # of a column's values differ where it names the records
 _DAY = 24 * 60  # minutes
-_SEASON = 300  # days
 
 
 @dataclass(frozen=True)
@@ -255,12 +254,12 @@ def _minutes(value: object) -> list[int]:
 
 
 def _without_recurrences(step: Comparison, dated: Field, pairs: list[tuple[int, int]]) -> list[tuple[int, int]]:
-    """An event that is over and is listed again is another event."""
+    """An event that is over and is listed again is another event. On the same day a year on, it may be misread."""
     first = min(filter(None, step.new.days(dated)), default=date.min)
     kept = []
     for then, now in pairs:
         was, day = day_of(step.old.values(dated)[then]), day_of(step.new.values(dated)[now])
-        if not (was and day and was < first and (day - was).days < _SEASON):
+        if not (was and day and was < first) or (was.month, was.day) == (day.month, day.day):
             kept.append((then, now))
     return kept
 

@@ -14,7 +14,7 @@ from ...rules.rows import NoRecord
 from .signs import SORTS_OF_TYPE, Glance, Sort
 
 SAMPLED = 20  # rows show what all are like
-_NOT_READ = (NoRecord.EMPTY, NoRecord.OTHER_LIST)  # such a row may be a record that is made in another way
+NOT_READ = (NoRecord.EMPTY, NoRecord.OTHER_LIST)  # such a row may be a record that is made in another way
 _ANY_HEADING = ", ".join(HEADING_TAGS)
 _CONTROLS = ("a", "button", "label", "option")
 _LONGEST_HEADING = 80  # characters
@@ -60,7 +60,7 @@ class RestOfPage:
         for entry in entries:
             self._heads.setdefault(key(entry.head), []).append(entry)
         self._taken = {key(member) for entry in entries for member in entry.scope.row.members}
-        explained = [entry for entry, reason in left_out if reason not in _NOT_READ]
+        explained = [entry for entry, reason in left_out if reason not in NOT_READ]
         self._taken.update(key(member) for entry in explained for member in entry.scope.row.members)
         self.lists: dict[int, list[Entry]] = {}  # by the key of the rows' parent
         for entry in entries:

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ...documents.document import Node
 from ...documents.page import Page
 from ...documents.text import counted
-from ...rules.surroundings import RowSurroundings
+from ...rules.surroundings import RowDoubt, RowSurroundings
 from ..problems import Evidence, Kind, Problem
 from .endings import closing_of, error_in, is_closed, other_ending, scans_in
 from .records import unread_records
@@ -17,6 +17,13 @@ from .sections import featured_copies, past_sections
 
 ASKED = (Kind.ROWS, Kind.PAST_ROWS, Kind.ENDING, Kind.SCANS)  # one answer to each is kept in the rules
 _OUTLINED = 40  # elements
+_DOUBTS = {
+    RowDoubt.SEVERAL: "some rows have several titles, days or times",
+    RowDoubt.INCOMPLETE: "some rows lack a title or a day",
+    RowDoubt.REPEATED: "many rows repeat others",
+    RowDoubt.MIXED: "they come from tables with different columns",
+    RowDoubt.CLOSE: "other rows would fit the page nearly as well",
+}
 
 
 def problems_around(page: Page, rest: RestOfPage, known: RowSurroundings) -> Iterator[Problem]:
@@ -28,6 +35,8 @@ def problems_around(page: Page, rest: RestOfPage, known: RowSurroundings) -> Ite
         yield unread_problem(rest, [one.node for one in unread])
     if known.beside_only:
         return
+    if known.doubt:
+        yield Problem(Kind.UNSURE_ROWS, Evidence(found=_DOUBTS[known.doubt]))
     if past := past_sections(rest, known, page.captured_at):
         entries = [entry for section in past.values() for entry in section]
         evidence = Evidence(entries[0].text, found=counted(len(entries), "row"), usual=next(iter(past)))
