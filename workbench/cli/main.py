@@ -224,12 +224,14 @@ def parser() -> argparse.ArgumentParser:
 
 
 def parse(argv: Sequence[str]) -> argparse.Namespace:
-    """Pages may also follow an option, which argparse does not allow for by itself."""
+    """Pages, sources and values may also follow an option, which argparse does not allow for by itself."""
     top = parser()
     arguments, rest = top.parse_known_args(argv)
     options = [word.partition("=")[0] for word in rest if word.startswith("-")]  # a value may be a cookie
     if options or (rest and not hasattr(arguments, "pages")):
         top.error(f"unrecognized arguments: {' '.join(options or rest)}")
+    if rest and arguments.command == "edit" and arguments.key is None:
+        arguments.key = rest.pop(0)
     if rest:
-        arguments.pages += rest
+        lists[0].extend(rest)
     return arguments

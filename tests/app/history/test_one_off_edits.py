@@ -41,7 +41,7 @@ def test_edit_is_typed_and_can_be_changed_or_withdrawn(cli, store):
     assert moss() == ("13.50", None, ["price", "status"])
     cli("edit", "mill", "moss trio", "price=£12")
     assert moss() == ("12", None, ["status"])
-    assert cli("edit", "mill", "moss trio", "--undo").code == 0
+    assert cli("edit", "mill", "--undo", "moss trio").code == 0
     assert moss() == ("12", "On sale", None)
     assert "no such edit" in cli("edit", "mill", "moss trio", "--undo").err
 

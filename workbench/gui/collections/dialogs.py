@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QListWidget, QListWidgetItem, QScrollArea, QWidget
 
 from workbench.app.application import App
@@ -27,9 +27,9 @@ class Ticks(QListWidget):
     def __init__(self, name: str, names: Sequence[str], ticked: Sequence[str]) -> None:
         super().__init__()
         self.setAccessibleName(name)
-        self.setSpacing(3)
         for text in names:
             item = QListWidgetItem(text, self)
+            item.setSizeHint(QSize(0, self.fontMetrics().height() + 8))
             item.setCheckState(Qt.CheckState.Checked if text in ticked else Qt.CheckState.Unchecked)
 
     @property
