@@ -228,7 +228,8 @@ def parse(argv: Sequence[str]) -> argparse.Namespace:
     top = parser()
     arguments, rest = top.parse_known_args(argv)
     options = [word.partition("=")[0] for word in rest if word.startswith("-")]  # a value may be a cookie
-    if options or (rest and not hasattr(arguments, "pages")):
+    lists = [getattr(arguments, name) for name in ("pages", "sources", "values") if hasattr(arguments, name)]
+    if options or (rest and not lists):
         top.error(f"unrecognized arguments: {' '.join(options or rest)}")
     if rest and arguments.command == "edit" and arguments.key is None:
         arguments.key = rest.pop(0)

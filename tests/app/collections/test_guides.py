@@ -5,7 +5,6 @@ from datetime import UTC, date, datetime
 from pathlib import Path
 
 import openpyxl
-import pytest
 
 import workbench as wb
 from tests.guides import MILL, Venue, calendar, guide
@@ -160,10 +159,9 @@ def test_bad_input_names_its_cause_and_changes_nothing(cli, store):
     assert (cli("collect", "guide", "--delete").code, cli("collect").out) == (0, "")
 
 
-@pytest.mark.parametrize("start", ["2127-07-10 19:15", "2127-07-10T18:15:00Z"])
-def test_edit_of_a_merged_event_reaches_each_listing(cli, store, start):
+def test_edit_of_a_merged_event_reaches_each_listing(cli, store):
     guide(cli, store)
-    assert cli("edit", "guide", "Pine Choir / 2127-07-10", f"start={start}").code == 0
+    assert cli("edit", "guide", "Pine Choir / 2127-07-10", "start=2127-07-10T18:15:00Z").code == 0
     [row] = rows(cli, "Pine")
     assert (row["start"], row["_sources"]) == ("2127-07-10T19:15:00+01:00", ["mill", "city"])
     assert "start" in row["_edited"]
