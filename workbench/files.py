@@ -30,6 +30,16 @@ def replacing(path: Path, private: bool = False) -> Iterator[Path]:
         raise WorkbenchError(f"{path} cannot be written: {error.strerror}.") from None
 
 
+def write_private(path: Path, text: str) -> None:
+    """Write a file that is its owner's alone, in a folder that is too if it is new."""
+    try:
+        path.parent.mkdir(0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise WorkbenchError(f"{path.parent} cannot be made: {error.strerror}.") from None
+    with replacing(path, private=True) as partial:
+        partial.write_text(text, encoding="utf-8")
+
+
 def _through_partial(target: Path, private: bool) -> Iterator[Path]:
     exists = target.exists()
     partial = target.with_name(f".{target.name[:50]}.{secrets.token_hex(4)}.part")

@@ -1,11 +1,13 @@
 """XML, PDF and iCalendar through the commands: guessed, checked, healed and exported as a web page is."""
 
+import runpy
+import sys
 from datetime import date
 
 import pytest
 
 from tests.calendar_files import BOARDS, calendar, event, meetings
-from tests.exports.scrapers import AS_MODULE, AS_SCRIPT, elsewhere, lines
+from tests.exports.scrapers import AS_MODULE, elsewhere, lines
 from tests.printing import HEADER, Layout, holdings
 from workbench.cli.context import Context
 
@@ -111,14 +113,16 @@ def test_renamed_download_is_picked_again_on_todays_page(cli, site):
     [(as_xml(ROWS), "python"), (as_pdf(ROWS), "python"), (meetings(), "scrapy")],
     ids=["XML", "PDF", "iCalendar"],
 )
-def test_exported_scraper_gives_the_records_of_a_run(cli, site, content, kind):
+def test_exported_scraper_gives_the_records_of_a_run(cli, site, monkeypatch, content, kind):
     site.routes["/file"] = content
     cli("add", "list", f"{site.url}/file")
     cli("approve", "list")
     assert cli("export", "list", "--to", kind, "-o", "s.py").code == 0
     if kind == "python":
-        done = elsewhere(AS_SCRIPT, "s.py", f"{site.url}/file")
+        monkeypatch.setattr(sys, "meta_path", list(sys.meta_path))
+        exported, said = runpy.run_path("s.py")["scrape"](f"{site.url}/file")
     else:
         done = elsewhere(AS_MODULE, "scrapy", "runspider", "s.py", "-s", "DOWNLOAD_DELAY=0", "-o", "-:jsonl")
-    exported, run = lines(done.stdout), cli("run", "list").lines
-    assert exported == [{name: record[name] for name in exported[0]} for record in run], done.stderr
+        exported, said = lines(done.stdout), done.stderr
+    run = cli("run", "list").lines
+    assert exported == [{name: record[name] for name in exported[0]} for record in run], said

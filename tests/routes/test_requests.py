@@ -131,3 +131,16 @@ def test_headers_and_body_do_not_follow_a_redirect_to_another_site(cli, site, to
     sent, passed_on = site.requests[-1], other.requests[-1]
     assert (ran.code, sent.command, sent.body, sent.headers["X-Key"]) == (0, "POST", b"day=20270308", KEY)
     assert (passed_on.command, passed_on.body, passed_on.headers["X-Key"]) == ("GET", b"", None)
+
+
+def test_members_of_an_index_get_its_cookie(cli, site):
+    pages = {
+        f"/funds/{name}.csv": as_csv(rows(drift)).replace(b"Weir", name.encode())
+        for drift, name in enumerate(["Ash", "Elm", "Fir"])
+    }
+    pages["/"] = "<ul>" + "".join(f'<li><a href="{path}">{path[7:10]} Fund</a></li>' for path in pages) + "</ul>"
+    site.routes = dict.fromkeys(
+        pages, lambda request: pages[request.path] if request.headers["Cookie"] == "a=1" else (403, {}, "")
+    )
+    assert cli("add", "weir", f"curl {site.url}/ -b a=1", "--members").code == cli("approve", "weir").code == 0
+    assert len({record["_member"] for record in cli("run", "weir").lines}) == 3

@@ -12,7 +12,7 @@ from workbench.runtime.errors import Cancelled, WorkbenchError
 from workbench.runtime.routes.addresses import without_fragment
 from workbench.runtime.routes.dated import today_in
 from workbench.runtime.routes.walk import Ask, Role, Walk
-from workbench.runtime.rules.ruleset import Ruleset
+from workbench.runtime.rules.route import Route
 
 
 @dataclass
@@ -24,7 +24,7 @@ class Walker:
 
     def pages(self, walk: Walk) -> Iterator[Fetched]:
         """Those to be read. One that fails is noted in the walk, and does not stop the rest."""
-        self._set_out(walk.rules)
+        self._set_out(walk.route, walk.rules.formats.time_zone)
         asks = walk.starts()[::-1]
         waiting: dict[str, Fetched] = {}
         while asks:
@@ -43,16 +43,16 @@ class Walker:
                 yield replace(waiting.pop(url), page=page)
             asks += onward.asks[::-1]
 
-    def first_page(self, rules: Ruleset) -> Page:
+    def first_page(self, route: Route, zone: str | None = None) -> Page:
         """Return the page at a route's first address, even if it only leads on."""
-        self._set_out(rules)
-        return self.fetcher.fetch(rules.route.urls[0], start=True).page
+        self._set_out(route, zone)
+        return self.fetcher.fetch(route.urls[0], start=True).page
 
-    def _set_out(self, rules: Ruleset) -> None:
-        for url in rules.route.urls:
+    def _set_out(self, route: Route, zone: str | None) -> None:
+        for url in route.urls:
             self.fetcher.client.take_login(url)
-        self.fetcher.requests = rules.route.requests or self.fetcher.requests
-        self.fetcher.today = today_in(rules.formats.time_zone)
+        self.fetcher.requests = route.requests or self.fetcher.requests
+        self.fetcher.today = today_in(zone)
 
     def _answer(self, ask: Ask, given: str) -> Fetched | WorkbenchError:
         answer = self._known.get(ask.url)

@@ -4,7 +4,7 @@ import pytest
 
 from workbench import WorkbenchError
 from workbench.app.sources.curl import request_of
-from workbench.app.sources.pasted_requests import as_given, starting_at_given
+from workbench.app.sources.pasted_requests import as_given, renewed, starting_at_given
 from workbench.app.sources.starting import pasted_inputs
 from workbench.runtime.rules.route import Route
 
@@ -80,6 +80,16 @@ def test_commands_and_addresses_may_be_pasted_together():
         "https://b.example/#request-2",
         "https://c.example/",
     )
+
+
+def test_value_that_only_looks_like_a_key_may_name_a_list_and_is_not_renewed_away():
+    def command(fund, session="sid=1"):
+        return f"curl https://a.example/ -H 'X-Fund: {fund}' -b {session}"
+
+    route = route_of("\n".join([command("k3J9x0Qm2ZpL"), command("Zq7Rt2Wx9Kp4"), command("Zq7Rt2Wx9Kp4", "sid=2")]))
+    assert [request.secrets["x_fund"] for request in route.requests] == ["k3J9x0Qm2ZpL", "Zq7Rt2Wx9Kp4"]
+    requests = renewed(route, [command("Zq7Rt2Wx9Kp4", "sid=3")]).requests
+    assert [request.secrets for request in requests] == [{"cookie": "sid=3"}] * 2
 
 
 @pytest.mark.parametrize(

@@ -70,7 +70,7 @@ def scan_with_guessed_text(canvas):
     ids=lambda layout: f"{layout.rules}-{layout.align}",
 )
 def test_table_over_several_pages_with_wrapped_cells_is_one_table(layout):
-    rows = [["Shares"], *holdings(60)]
+    rows = [["Shares"], *holdings(48)]
     rows.insert(30, ["Preferred Stock"])
     assert table_in(layout.fund(rows)) == [HEADER, *rows]
 

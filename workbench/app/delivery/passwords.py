@@ -7,7 +7,7 @@ import secrets
 from collections.abc import Mapping
 from pathlib import Path
 
-from workbench.files import replacing
+from workbench.files import write_private
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.store import Store
 from workbench.store.targets import Target
@@ -15,13 +15,7 @@ from workbench.store.targets import Target
 
 def keep_passwords(store: Store, target: Target, passwords: Mapping[str, str]) -> None:
     name = target.passwords or secrets.token_hex(16)
-    file = _file(name)
-    try:
-        file.parent.mkdir(0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise WorkbenchError(f"The password cannot be kept in {file.parent}: {error.strerror}.") from None
-    with replacing(file, private=True) as partial:
-        partial.write_text(json.dumps(passwords), encoding="utf-8")
+    write_private(_file(name), json.dumps(passwords))
     store.targets.set_passwords(target.id, name)
 
 

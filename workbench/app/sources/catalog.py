@@ -178,8 +178,8 @@ def add_pages(
 ) -> Added:
     """Add files and addresses to a source. An address joins the route, unless it is an item, a member or a link."""
     rules = store.sources.rules(source.id, source.version)
-    inputs, route = with_requests(inputs, _limited(rules.route, limit))
-    route = route.sending(with_kept_secrets(store, source.id, route.requests))
+    route = rules.route.sending(with_kept_secrets(store, source.id, rules.route.requests))
+    inputs, route = with_requests(inputs, _limited(route, limit))
     haul = _Haul()
     urls = _load_files(inputs, rules.schema, haul, job)
     links = _links_of_rows(store, source, rules)

@@ -11,6 +11,7 @@ from workbench.app.sources import catalog
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.first_rules import proposed_schema
 from workbench.app.sources.naming import name_from, unused_name
+from workbench.app.sources.pasted_requests import with_requests
 from workbench.app.sources.routes import with_logins
 from workbench.app.sources.sessions import session_file
 from workbench.app.sources.walking import walker_for
@@ -50,23 +51,26 @@ def add_index(
 
     A source of that name gets these links instead. If it has only a guess, as on the index itself, it is made anew.
     """
-    if not urls or not all(map(is_web, urls)):
+    addresses, route = with_requests(urls, Route(render=render))
+    if not addresses or not all(map(is_web, addresses)):
         raise WorkbenchError("The members are fetched, so give the address of the page that links to them.")
     source = store.sources.find(name.strip()) if name else None
-    route = Route(urls=tuple(urls), render=render)
+    route = route.starting_at(addresses)
     if source:
         own = store.sources.rules(source.id, source.version).route
+        own = own.sending(route.requests or own.requests)
         route = with_logins(store, source, own.model_copy(update={"urls": route.urls, "render": render or own.render}))
     elif name is not None:
         store.sources.free_name(name)
     with walker_for(route, job, session_file(store, source.id) if source else None) as walker:
         job.step("Looking for the members")
-        index = walker.fetcher.fetch(route.urls[0]).page
+        index = walker.first_page(route)
         links = _links_to_lists(walker, index, without_password(route.urls[0]), job)
     if source and not _is_untouched(store, source):
         return catalog.collect_pages(store, source, route.model_copy(update={"members": links}), job)
     free = unused_name(store, (name or name_from(index)).strip()[:190]) if source or name is None else name
-    added = catalog.new_source(store, free, schema, route.urls, job, route.render, limit, members=links)
+    given = urls if route.requests else route.urls
+    added = catalog.new_source(store, free, schema, given, job, route.render, limit, members=links)
     with store.transaction():
         if source and _is_untouched(store, store.sources.get(source.id)):
             store.sources.delete(source.id)

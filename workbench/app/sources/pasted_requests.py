@@ -7,7 +7,7 @@ from itertools import count
 
 from workbench.app.sources.curl import command_of, request_of
 from workbench.app.sources.curl_words import commands_in, is_command
-from workbench.app.sources.request_secrets import with_secrets_apart
+from workbench.app.sources.request_secrets import is_credential, list_asked_for, with_secrets_apart
 from workbench.fetching.addresses import host_of
 from workbench.runtime.documents.addresses import as_web
 from workbench.runtime.routes.dated import each_day
@@ -37,14 +37,22 @@ def with_requests(inputs: Sequence[str], route: Route) -> tuple[list[str], Route
 
 
 def _at_free_address(request: Request, requests: dict[str, Request], urls: Sequence[str]) -> Request:
-    """Two bodies that are posted to one address are two lists, so the second gets a mark after its address."""
+    """Two requests to one address may ask for two lists, and then the second gets a mark after its address."""
     bare = request.url.removesuffix(tag_of(request.url))
     for number in count(2):
-        body = requests[request.url].body if request.url in requests else None
-        if body == request.body or (request.url not in urls and request.url not in requests):
+        there = requests.get(request.url, Request(url=request.url))
+        is_free = request.url not in urls and request.url not in requests
+        if is_free or _ask_alike(there, request):
             break
         request = request.model_copy(update={"url": f"{bare}#request-{number}"})
     return request
+
+
+def _ask_alike(earlier: Request, later: Request) -> bool:
+    """An address that was given alone takes the headers that it turns out to need."""
+    if earlier == Request(url=earlier.url):
+        return later.body is None
+    return list_asked_for(earlier.with_secrets(later.secrets | earlier.secrets)) == list_asked_for(later)
 
 
 def renewed(route: Route, commands: Sequence[str]) -> Route:
@@ -52,12 +60,11 @@ def renewed(route: Route, commands: Sequence[str]) -> Route:
     for command in (one for text in commands for one in commands_in(text)):
         urls, joined = with_requests([command], route)
         site = site_and_port(urls[0])
-        if any(site_and_port(request.url) == site and request.secret_names for request in route.requests):
-            secrets = next((request.secrets for request in joined.requests if request.url == urls[0]), {})
-            route = route.sending(
-                request.with_secrets(secrets) if site_and_port(request.url) == site else request
-                for request in route.requests
-            )
+        at_site = [request for request in route.requests if site_and_port(request.url) == site]
+        if any(request.secret_names for request in at_site):
+            pasted = next((request.secrets for request in joined.requests if request.url == urls[0]), {})
+            secrets = {name: text for name, text in pasted.items() if is_credential(name) or len(at_site) == 1}
+            route = route.sending(one.with_secrets(secrets) if one in at_site else one for one in route.requests)
         else:
             route = joined.starting_at([*route.urls, *urls])
     return route

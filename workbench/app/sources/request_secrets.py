@@ -9,14 +9,16 @@ from collections.abc import Sequence
 from pathlib import Path
 from urllib.parse import unquote_plus, urlsplit
 
-from workbench.files import replacing
+from workbench.files import write_private
 from workbench.runtime.address_keys import keys_in
-from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.key_signs import Sign, sign_in_parameter
 from workbench.runtime.rules.requests import SECRET, Request, site_and_port
 from workbench.store.store import Store
 
 _PUBLIC = ("accept", "accept-language", "content-type", "origin", "referer", "x-requested-with")
+_CREDENTIAL = re.compile(
+    r"cookie|referer|auth|key|token|secret|pass|pwd|sess|sid$|^sig|jwt|[cx]srf|nonce|licen|access|appid", re.IGNORECASE
+)
 _SHORTEST = 8  # characters; a shorter value of any other header is a secret only if the name says so
 # A field's name and value in a form, JSON, JSON within a form or a string, a form in parts, and XML.
 _FIELDS = (
@@ -70,11 +72,18 @@ def _is_secret(name: str, value: str) -> bool:
         return "://" in value and any(keys_in(value))
     if re.search(r"\{(?:today|business_day|month_)", value):
         return False
-    return (
-        len(value) >= _SHORTEST
-        or name.lower() == "cookie"
-        or bool(re.search("auth|key|token|secret|pass", name.lower()))
-    )
+    return len(value) >= _SHORTEST or is_credential(name)
+
+
+def is_credential(name: str) -> bool:
+    """Return whether a secret says who asks. One that only looks like a key may say which list is asked for."""
+    return bool(_CREDENTIAL.search(name))
+
+
+def list_asked_for(request: Request) -> tuple[object, ...]:
+    """Return what tells two requests to one address apart, other than who sends them."""
+    parts = {name: text for name, text in request.headers.items() if name.lower() not in _PUBLIC} | request.secrets
+    return request.body, {name.lower(): text for name, text in parts.items() if not is_credential(name)}
 
 
 def _without_its_keys(url: str) -> tuple[str, dict[str, str]]:
@@ -114,12 +123,7 @@ def keep_secrets(store: Store, source_id: int, requests: Sequence[Request]) -> N
     if file is None:
         file = _folder() / f"{secrets.token_hex(16)}.json"
         store.set_setting(_setting(source_id), file.stem)
-    try:
-        file.parent.mkdir(0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise WorkbenchError(f"{file.parent} cannot be made: {error.strerror}.") from None
-    with replacing(file, private=True) as partial:
-        partial.write_text(json.dumps(wanted), encoding="utf-8")
+    write_private(file, json.dumps(wanted))
 
 
 def _kept(store: Store, source_id: int) -> dict[str, dict[str, str]]:

@@ -124,7 +124,7 @@ def page_with_the_link(store: Store, source: Source, job: Job) -> Page:
     route = with_logins(store, source, rules.route)
     check_consent(source, route)
     with walker_for(route, job, session_file(store, source.id), for_review=True) as walker:
-        return walker.first_page(with_route(rules, route))
+        return walker.first_page(route, rules.formats.time_zone)
 
 
 def has_calendar_feed(store: Store, source: Source) -> bool:

@@ -24,7 +24,7 @@ from workbench.runtime.rules.schema import Schema
 
 _WIDTH = 620
 _PITCH = "The workbench finds the records. You fix what is wrong, and it keeps them right every day."
-_FILES = "Saved pages, CSV, Excel, JSON or feeds"
+_FILES = "Saved pages, CSV, Excel, JSON, XML, PDF or feeds"
 _GUESSED = "Guess the fields"
 _PASTE = QKeySequence.StandardKey.Paste
 _OWN = "My own fields…"
