@@ -6,6 +6,7 @@ import workbench as wb
 from workbench.correction.advisers import Brief
 from workbench.learning.examples import Study
 from workbench.learning.guesses.advice import with_offered
+from workbench.learning.search.options import Search
 from workbench.llm.client import Model
 from workbench.llm.proposer import ModelProposer
 from workbench.llm.settings import Endpoint
@@ -50,6 +51,10 @@ def test_rows_and_a_part_of_a_range_pass_the_gate_only_if_they_give_the_answer(c
     assert [f"{record['ends']:%H:%M}" for record in wb.extract(outcome.rules, page).records] == ends
 
 
+def advised(rules, page, proposal):
+    return with_offered(rules, [page], Search(offered=proposal.reads, offered_rows=proposal.rows))
+
+
 @pytest.mark.parametrize(
     ("html", "rows", "read", "texts"),
     [
@@ -63,7 +68,7 @@ def test_each_shape_of_rows_and_place_can_be_proposed(chat, html, rows, read, te
     page = wb.Page(html)
     rules, studies = wb.Ruleset(schema=listing(title="text")), [Study.of(page)]
     proposal = proposer(chat, rows | {"reads": [{"field": "title", **read}]}).propose(Brief(rules, studies, []))
-    filled = with_offered(rules, studies, proposal.reads, proposal.rows)
+    filled = advised(rules, page, proposal)
     assert [record["title"] for record in wb.extract(filled, page).records] == texts
 
 
@@ -74,7 +79,20 @@ def test_a_model_chooses_between_rivals_and_a_person_is_still_asked(chat, column
     rules, studies = wb.suggest(listing(title="text", date="date", time="time"), [page]), [Study.of(page)]
     reply = {"reads": [{"field": "time", "css": "td", "column": column}]}
     proposal = proposer(chat, reply).propose(Brief(rules, studies, []))
-    result = wb.extract(with_offered(rules, studies, proposal.reads, proposal.rows), page)
+    result = wb.extract(advised(rules, page, proposal), page)
     assert "It may instead be" in str(chat.asked)
     assert result.texts[0]["time"] == first
     assert [problem.evidence.rivals for problem in result.problems if problem.row == 0] == [(second,)]
+
+
+def test_a_model_answers_a_question_about_rows_and_a_person_is_still_asked(chat):
+    def gigs(names, month):
+        return "".join(f"<li class=gig><h3>{name}</h3><p>{day} {month} 2027" for day, name in enumerate(names, 3))
+
+    page = wb.Page(f"<h2>Coming up</h2><ul id=soon>{gigs(NAMES, 'March')}</ul><h2>Past events</h2><ul>{gigs(['Old Bells', 'First Frost'], 'January')}</ul>")  # fmt: skip
+    rules = wb.suggest(listing(title="text", date="date"), [page])
+    wanted = "li.gig" if len(wb.extract(rules, page).records) == len(NAMES) else "#soon li"
+    proposal = proposer(chat, {"rows_css": wanted, "reads": []}).propose(Brief(rules, [Study.of(page)], []))
+    result = wb.extract(advised(rules, page, proposal), page)
+    assert len(result.records) == len(page.parse().select(wanted))
+    assert [problem.field for problem in result.problems] == [None]

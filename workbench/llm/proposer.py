@@ -70,7 +70,7 @@ def _request(brief: Brief) -> Iterator[str]:
             yield f"  It may instead be {read_sentence(rival)}. Give a read for the one that is meant."
     for variant in rules.variants:
         if variant.rows:
-            yield f"Current rows: {variant.rows.phrase()}."
+            yield f"Current rows: {variant.rows.phrase()}. If those are not one record each, give other rows."
     if not brief.mismatches:
         yield "Nothing is confirmed yet. Give reads for the fields that have no rule and are on the pages."
     for number, study in enumerate(brief.studies, 1):

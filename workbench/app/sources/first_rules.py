@@ -11,7 +11,7 @@ from workbench.app.members.layouts import with_other_layouts
 from workbench.app.sources.templates import TEMPLATES, feed_rules, template
 from workbench.correction.advisers import Brief, Call
 from workbench.learning.examples import Study
-from workbench.learning.guesses.advice import with_offered
+from workbench.learning.guesses.advice import has_open_rows, open_fields, with_offered
 from workbench.learning.guesses.schemas import propose_schema
 from workbench.learning.guesses.suggestions import suggest
 from workbench.learning.layouts import spread
@@ -59,19 +59,16 @@ def guessed_rules(schema: Schema, pages: list[Page], job: Job) -> Ruleset:
 
 
 def completed(store: Store, rules: Ruleset, pages: list[Page], job: Job) -> FirstRules:
-    """The model is asked for the fields that the guess left out, or left open."""
+    """The model is asked for the rows and the fields that the guess left out, or left open."""
     if rules.schema.feed:
         return FirstRules(rules, "built in")
-    known: set[str] = set()
-    for variant in rules.variants:
-        known.update(id for id, rule in variant.fields.items() if not rule.unsure and not rule.rivals)
-    model = bool(pages) and len(known) < len(rules.schema.read_fields) and chosen_model(store, job.cancel)
-    if not model:
+    model = chosen_model(store, job.cancel) if pages else None
+    if not model or not (open_fields(rules) or has_open_rows(rules, pages[0])):
         return FirstRules(rules, "suggestions")
     job.step("Asking the model for first values")
     studies = [Study.of(page) for page in spread(pages, _SHOWN_TO_MODEL)]
     proposal = ModelProposer(model).propose(Brief(rules, studies, []))
-    filled = with_offered(rules, studies, proposal.reads, proposal.rows)
+    filled = with_offered(rules, pages, Search(job.check, offered=proposal.reads, offered_rows=proposal.rows))
     if filled == rules:
         return FirstRules(rules, "suggestions", proposal.calls, proposal.error)
     return FirstRules(filled, "suggestions and the model", proposal.calls)

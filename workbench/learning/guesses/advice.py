@@ -1,63 +1,46 @@
-"""Fill the gaps in first rules, and choose among their rivals, by the reads that a language model proposes."""
+"""Guess again with what a language model proposes, where first rules have left something open."""
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 
-from workbench.learning.examples import Study
+from workbench.learning.guesses.suggestions import suggest
+from workbench.learning.search.options import Search
+from workbench.learning.surroundings import with_other_pages
 from workbench.runtime.checks.problems import Kind
-from workbench.runtime.rules.extraction import trace
-from workbench.runtime.rules.reads import Read
-from workbench.runtime.rules.rows import Rows
-from workbench.runtime.rules.ruleset import Rule, Ruleset
-from workbench.runtime.rules.schema import Field
+from workbench.runtime.documents.page import Page
+from workbench.runtime.rules.extraction import extract
+from workbench.runtime.rules.ruleset import Ruleset
 
 
-def with_offered(
-    rules: Ruleset, studies: Sequence[Study], reads: Mapping[str, Sequence[Read]], rows: Sequence[Rows]
-) -> Ruleset:
-    """Give each field with no rule, or an unsure one, the first of its reads that mostly finds a fitting value.
-
-    Where a read gives what one of a field's rivals gives, that rival goes first. It is still a question for a person.
-    """
-    variant = rules.variant(0)
-    variant = variant.model_copy(update={"rows": variant.rows or next(iter(rows), None)})
-    for field in rules.schema.read_fields:
-        if field.id in variant.fields and not variant.rule(field.id).unsure:
-            chosen = _with_chosen_rival(rules.with_variant(0, variant), field, reads.get(field.id, ()), studies)
-            variant = variant.with_rules({field.id: chosen})
-            continue
-        for read in reads.get(field.id, ()):
-            tried = variant.with_rules({field.id: Rule((read,), unsure=variant.rule(field.id).unsure)})
-            if _mostly_reads(rules.with_variant(0, tried), field, studies):
-                variant = tried
-                break
-    return rules.with_variant(0, variant) if variant.fields else rules
+def open_fields(rules: Ruleset) -> set[str]:
+    """Return the ids of the fields that have no rule, an unsure one, or a rival."""
+    known = {id for one in rules.variants for id, rule in one.fields.items() if not rule.unsure and not rule.rivals}
+    return {field.id for field in rules.schema.read_fields} - known
 
 
-def _with_chosen_rival(rules: Ruleset, field: Field, offered: Sequence[Read], studies: Sequence[Study]) -> Rule:
-    rule = rules.variant(0).rule(field.id)
-    if not rule.rivals or not offered:
-        return rule
-    advised = _values(rules, field, offered[0], studies)
-    for rival in rule.rivals:
-        if _values(rules, field, rival, studies) == advised:
-            others = (rule.reads[0], *(other for other in rule.rivals if other != rival))
-            return Rule((rival,), rivals=others, expected=rule.expected, guessed=True)
-    return rule
+def has_open_rows(rules: Ruleset, page: Page) -> bool:
+    """Return whether a listing has no rows yet, or a question about them."""
+    if not rules.schema.is_listing or rules.variant(0).rows is None:
+        return rules.schema.is_listing
+    return any(found.kind in (Kind.ROWS, Kind.UNSURE_ROWS, Kind.PAST_ROWS) for found in extract(rules, page).problems)
 
 
-def _values(rules: Ruleset, field: Field, read: Read, studies: Sequence[Study]) -> list[object]:
-    alone = rules.with_variant(0, rules.variant(0).with_rules({field.id: Rule((read,))}))
-    results = [trace(alone, study.page, study.document).result for study in studies]
-    return [record[field.name] for result in results for record in result.records]
-
-
-def _mostly_reads(rules: Ruleset, field: Field, studies: Sequence[Study]) -> bool:
-    values = []
-    for study in studies:
-        result = trace(rules, study.page, study.document).result
-        if any(problem.field == field.name and problem.kind is Kind.SEVERAL for problem in result.problems):
-            return False
-        values += [record[field.name] for record in result.records]
-    return bool(values) and 2 * sum(value is not None for value in values) >= len(values)
+def with_offered(rules: Ruleset, pages: Sequence[Page], search: Search) -> Ruleset:
+    """Return rules that take the search's offered rows and reads for what was open. A person is still asked."""
+    ids = open_fields(rules)
+    search = replace(
+        search,
+        offered={id: reads for id, reads in search.offered.items() if id in ids},
+        offered_rows=search.offered_rows if has_open_rows(rules, pages[0]) else (),
+    )
+    if not search.offered and not search.offered_rows:
+        return rules
+    advised = suggest(rules.schema, pages, search, keeps_fields=True)
+    if not advised.variants:
+        return rules
+    old, new = rules.variant(0), advised.variant(0)
+    if not rules.variants or (new.rows and old.rows and new.rows.css != old.rows.css):
+        return with_other_pages(rules.model_copy(update={"variants": advised.variants}), pages)
+    return rules.with_variant(0, old.with_rules({id: rule for id, rule in new.fields.items() if id in search.offered}))

@@ -24,6 +24,7 @@ _CLOSE_IF_ANSWERED = 1.0  # the answers have ruled out most that are wrong
 _CLOSE_ON_PAGES = 2.5  # a few pages prove less than many rows
 _UNSURE = 1.5  # a column this far below "absent" is a mere guess
 _ANSWERED = 100.0  # a column that gives the answers goes before any guess
+_ADVISED = 25.0  # a model's choice goes first, and the better columns become its rivals
 _RIVALS = 2
 _WITNESSES = 2
 _WEAKEST_WITNESS = 5.0  # below the best
@@ -124,7 +125,8 @@ class Assignment:
         lessons = [record.answers.get(wanted.id) for record in self.sample.records]
         if any(lesson and lesson.expected for lesson in lessons):
             return column.score + _ANSWERED if column.fits else 0.0
-        return column.score - least_score(wanted) * (column.is_own or column.distinct > 1)
+        worth = column.score - least_score(wanted) * (column.is_own or column.distinct > 1)
+        return worth + _ADVISED * column.is_advised
 
 
 def lessons_in(wanted: Wanted, records: Sequence[Record]) -> tuple[list[Lesson], list[Lesson]]:

@@ -56,6 +56,7 @@ class Column:
     score: float = 0.0  # the log-odds against leaving the field empty
     fits: bool = True  # it gives every answer
     is_learned: bool = False  # no spot gave it: it was worked out from the answers
+    is_advised: bool = False  # it gives what a model's first fitting read gives
 
     @property
     def read(self) -> Read:
@@ -95,8 +96,7 @@ class ColumnSearch:
 
     def ranked(self) -> list[Column]:
         """Return the columns that contradict no answer, best first."""
-        for read in self._search.offered.get(self._wanted.id, ()):
-            self.add((read,), costs.PLAIN_CLASS)
+        offered = [self.add((read,), costs.PLAIN_CLASS) for read in self._search.offered.get(self._wanted.id, ())]
         tried = 0
         for seed, spot, hit, read in self._best_spots():
             if tried < _SPOTS_TRIED and not self._is_covered(seed, hit, read):
@@ -104,6 +104,9 @@ class ColumnSearch:
         for column in self._in_order()[:_COMPLETED]:
             self._fill_gaps(column)
         self._compare_columns()
+        advised = [column.values for column in offered if column and _is_mostly_read(column)][:1]
+        for column in self._found.values():
+            column.is_advised = column.values in advised
         return self._in_order()
 
     def _in_order(self) -> list[Column]:
@@ -330,6 +333,10 @@ class ColumnSearch:
 
 def _has_currency(column: Column) -> bool:
     return any(sign in cell.hits[0].before + cell.text for cell in column.cells if cell.hits for sign in "$€£¥₹")
+
+
+def _is_mostly_read(column: Column) -> bool:
+    return column.fill >= 1 / 2 and "several" not in column.features and column.features.get("unreadable", 0) < 1 / 2
 
 
 def _is_part_of(ours: Column, theirs: Column) -> bool:

@@ -60,8 +60,12 @@ class Fit:
         return not self.unanswered
 
     @property
-    def rank(self) -> tuple[int, float]:
-        return -self.unanswered, self.score
+    def rank(self) -> tuple[int, bool, float]:
+        """With no answers, a model's rows go first. The better fits then become a question."""
+        is_advised = self.row_set.rows in self.assignment.search.offered_rows and not any(
+            row.answers for row in self.rows
+        )
+        return -self.unanswered, is_advised, self.score
 
     @property
     def is_convincing(self) -> bool:

@@ -85,8 +85,11 @@ class ListSearch:
         if self.in_json and not self.excerpts[0].document.select(TABLE_TAG):
             return []
         row_sets = self.row_sets()
-        fits: list[Fit] = []
-        for row_set in varied(row_sets)[: _TRIED_IF_TAUGHT if self.given else _TRIED]:
+        offered = [one for one in row_sets if one.rows in self.search.offered_rows]
+        fits = list(filter(None, map(self.fit, offered)))
+        for row_set in varied([one for one in row_sets if one not in offered])[
+            : _TRIED_IF_TAUGHT if self.given else _TRIED
+        ]:
             is_settled = any(fit.gives_answers for fit in fits)
             is_far = row_set.promise < row_sets[0].promise - _OUT_OF_REACH or len(fits) >= _TRIED
             if is_settled and is_far and not every:
