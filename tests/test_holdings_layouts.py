@@ -299,3 +299,13 @@ def test_sister_funds_may_have_columns_of_their_own(tmp_path):
     rules = wb.suggest(template("holdings"), [stocks, bonds])
     assert_reads(wb.extract(rules, stocks), exchange=["London"] * 6, rating=[None] * 6)
     assert_reads(wb.extract(rules, bonds), exchange=[None] * 6, rating=["Baa"] * 6)
+
+
+def test_a_spreadsheets_error_is_no_figure(tmp_path):
+    _, result = read(tmp_path, PLAIN.replace(",777", ",#DIV/0!"))
+    assert (column(result, "shares")[2], [(one.field, one.row) for one in result.problems]) == (None, [("shares", 2)])
+
+
+def test_the_funds_title_is_not_the_name_of_its_holdings(tmp_path):
+    _, result = read(tmp_path, csv(["ISIN", "Weight", "Value"], ISINS, WEIGHTS, VALUES, above="Weir Growth Fund\n\n"))
+    assert_reads(result, name=[None] * 6, isin=ISINS, fund_name=["Weir Growth Fund"] * 6)

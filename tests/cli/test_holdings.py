@@ -45,3 +45,8 @@ def test_a_column_of_figures_that_may_have_been_renamed_stops_the_run(run):
     columns = {header: texts for header, texts in COLUMNS.items() if header != "Day Change"}
     ran = run(columns | {"Move": ["3.5", "4.2", "5.1", "6.2", "7.7", "8.3"]})
     assert (ran.code, ran.records, "day_change" in ran.err) == (1, [], True)
+
+
+def test_a_day_that_has_lost_its_key_stops(run):
+    ran = run(COLUMNS | {"ISIN": [""] * 6}, (LOTS + CASH).replace(ISINS[0], ""))
+    assert (ran.code, ran.records, "isin" in ran.err) == (1, [], True)

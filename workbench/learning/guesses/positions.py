@@ -50,6 +50,8 @@ def fitted(
     setting = whole.setting(Formats())
     columns = joined([table_columns(document, variant) for document in (whole.document, *sisters)])
     rows = max((len(column.texts) for column in columns), default=0)
+    if columns and "name" not in variant.own_fields():  # the title above a table is the name of none of its rows
+        variant = variant.model_copy(update={"fields": {id: one for id, one in variant.fields.items() if id != "name"}})
     variant = variant.with_rules(_for_blank_columns(schema, variant, columns))
     extras = extra_fields(schema, columns, setting)
     rules = {field.id: rule_for(field, column, setting) for field, column in extras.items()}

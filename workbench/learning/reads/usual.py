@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from dataclasses import replace
 
 from workbench.learning.lessons import Lesson
@@ -17,6 +18,7 @@ from workbench.runtime.rules.ruleset import Rule
 from workbench.runtime.rules.steps import Find
 from workbench.runtime.rules.weighing import Weigher
 
+_ERROR = re.compile(r"#[A-Z/0]+[!?]|#{3,}|(?i:nan|-?inf(?:inity)?)")  # what a spreadsheet writes where a formula failed
 _NEAR_ROWS = 6
 _PATTERN = 3  # saved pages that lack a field; on fewer, it may well stand in another place
 
@@ -69,7 +71,8 @@ def _without_idle_cut(read: Read, lessons: list[Lesson]) -> Read:
     if not read.steps or not isinstance(read.steps[-1], Find) or not lessons[0].field.is_typed:
         return read
     whole = replace(read, steps=read.steps[:-1])
-    return whole if all(lesson.run(whole).texts == lesson.run(read).texts for lesson in lessons) else read
+    pairs = ((lesson.run(whole), lesson.run(read)) for lesson in lessons)
+    return whole if all(uncut.texts == cut.texts or _ERROR.fullmatch(uncut.text) for uncut, cut in pairs) else read
 
 
 def _plainly_lacks(other: Lesson, rule: Rule) -> bool:

@@ -32,7 +32,7 @@ class Fill(SnapshotCheck):
     def learn(cls, history: History) -> Iterator[Self]:
         if not history.schema.is_listing or len(history.last) < FEW:
             return
-        for field in history.schema.checked_fields:
+        for field in [field for field in history.schema.read_fields if field.key or not field.extra]:
             least = min(snapshot.filled(field) / len(snapshot) for snapshot in history.snapshots)
             if least >= _OFTEN:
                 yield cls(field, least, least == 1 and history.is_standing)
