@@ -4,7 +4,7 @@ import pytest
 
 from tests.app.members.conftest import day, days_of, health
 from tests.exports.scrapers import AS_MODULE, elsewhere, lines
-from tests.issuers import Issuer, cinema_page, index_page
+from tests.issuers import Issuer, cinema_page, fund_file, index_page
 from tests.servers import Site
 from workbench.cli.context import Context
 
@@ -38,7 +38,7 @@ def test_members_that_come_and_go_are_told_and_one_that_fails_holds_no_other(iss
     issuer.publish(day(2))
     site.requests.clear()
     assert list(days_of(cli("run", "weir", "--late"))) == ["Weir TECH Fund"]
-    assert [path for path in site.paths() if path != "/robots.txt"] == ["/funds/TECH", "/files/TECH.csv"]
+    assert [path for path in site.paths() if path != "/robots.txt"] == ["/funds", "/funds/TECH", "/files/TECH.csv"]
     assert set(health(cli).values()) == {("healthy", "2025-03-05")}
 
 
@@ -54,6 +54,26 @@ def test_members_outlast_an_index_that_breaks(issuer, cli, site, index):
     site.routes["/funds"] = pages[index]
     ran = cli("run", "weir")
     assert (ran.code, list(days_of(ran)), "is gone" in ran.err) == (index != "redesigned", NAMES, False)
+
+
+def test_links_to_dated_files_lead_to_the_same_members_every_day(cli, site):
+    def publish(number, **behind):
+        links = ""
+        for fund in ("GROW", "VALU", "TECH"):
+            own = day(behind.get(fund, number))
+            site.routes[f"/{fund}-{own}.csv"] = (200, {"Content-Type": "text/csv"}, fund_file(fund, own, named=False))
+            links += f'<li>{fund} <a href="/{fund}-{own}.csv">Holdings</a></li>'
+        site.routes["/"] = f"<h1>Funds</h1><ul>{links}</ul>"
+
+    publish(0)
+    cli("add", "weir", site.url, "--members")
+    cli("approve", "weir")
+    cli("run", "weir")
+    publish(1, VALU=0)
+    assert "new member" not in cli("run", "weir").err
+    publish(1)
+    assert days_of(cli("run", "weir", "--late")) == {"VALU": "2025-03-04"}
+    assert health(cli) == dict.fromkeys(("GROW", "VALU", "TECH"), ("healthy", "2025-03-04"))
 
 
 def test_index_does_not_lead_to_another_private_host(issuer, cli, site):

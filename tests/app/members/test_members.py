@@ -53,7 +53,7 @@ def test_files_with_new_names_find_their_members_and_a_new_fund_is_told(weir, cl
         Path(f"download ({number}).csv").write_text(fund_file(fund, day(2)))
     ran = cli("run", "weir", *sorted(Path().glob("download*")))
     assert (ran.code, list(days_of(ran)), "BOND is a new member" in ran.err) == (0, ["TECH", "BOND", "GROW"], True)
-    assert health(cli)["VALU"] == ("late", "2025-03-04")
+    assert (health(cli)["VALU"], "No page was given for VALU" in ran.err) == (("late", "2025-03-04"), True)
     cli("members", "weir", "--drop", "VALU", "--rename", "BOND", "Bonds")
     assert list(days_of(cli("records", "weir"))) == ["GROW", "TECH", "Bonds"]
     assert "VALU" in days_of(cli("records", "weir", "--as-of", day(1)))

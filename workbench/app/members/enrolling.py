@@ -87,6 +87,14 @@ class Enrolment:
         return signs
 
 
+def note_moves(store: Store, source: Source, moves: Mapping[str, str]) -> None:
+    """Give members the addresses to which their index now links. `moves` has those by the old ones."""
+    for member in store.members.of(source.id) if moves else ():
+        places = tuple(moves.get(place, place) for place in member.signs.places)
+        if places != member.signs.places:
+            store.members.update(replace(member, signs=member.signs.model_copy(update={"places": places})))
+
+
 def enrol_saved_pages(store: Store, source: Source, listed: Mapping[str, Listed] | None = None) -> None:
     """Make members of a source's saved pages, if those are several whole lists.
 

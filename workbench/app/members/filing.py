@@ -8,8 +8,10 @@ from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
 
-from workbench.app.members.enrolling import Enrolment, Sorted
+from workbench.app.members.enrolling import Enrolment, Sorted, note_moves
+from workbench.app.members.health import some_of
 from workbench.app.members.lists import PageList, lists_among, place_of
+from workbench.app.members.present import last_snapshots
 from workbench.app.runs.staging import Stage
 from workbench.app.runs.supplies import Supply
 from workbench.app.store_settings import store_zone
@@ -73,7 +75,7 @@ class Filer:
     only: Sequence[Member] | None = None  # the members whose pages count, if not all
 
     def _counts(self, member: Member) -> bool:
-        return self.only is None or any(member.id == wanted.id for wanted in self.only)
+        return self.only is None or any(member.id == wanted.id or not wanted.name for wanted in self.only)
 
     @cached_property
     def _today(self) -> date:
@@ -87,6 +89,7 @@ class Filer:
             filed = store.members.file(stage.run, members[0], self._today, staged)
             return [Filing(filed, [], Losses.of(stage, self.supply))]
         walk = self.supply.walk
+        note_moves(store, stage.source, walk.index.moves())
         enrolment = Enrolment(store, stage.source, walk.rules, walk.index.listed)
         lists = lists_among(stage.rules, store.runs.pages(stage.run, merged=False), enrolment.starts() | walk.start_of)
         with store.transaction():
@@ -96,7 +99,19 @@ class Filer:
                     filings += self._days_of(member, own)
             filings += self._with_losses(filings)
             store.runs.drop_unfiled(stage.run)
+        self._note_the_missing(filings)
         return filings
+
+    def _note_the_missing(self, filings: Sequence[Filing]) -> None:
+        """Tell which members had no file, where the run was of several or of what the source was last given."""
+        store, source = self.stage.store, self.stage.source
+        filed = {filing.filed.member.id for filing in filings}
+        if self.only is not None or self.supply.fetched or (len(filed) < 2 and self.supply.is_given):
+            return
+        if missing := [member.name for member, _ in last_snapshots(store, source) if member.id not in filed]:
+            self.supply.notes.append(
+                f"No page was given for {some_of(missing)}. The newest records stay until you drop such a member."
+            )
 
     def _given_to_one(self, lists: list[PageList]) -> Sorted:
         """Return the lists as one member's, if the user has given them with its name."""

@@ -12,6 +12,7 @@ from workbench.app.members.lateness import Lateness, late_members
 from workbench.app.members.present import present_members
 from workbench.app.runs.staleness import stale_sentence
 from workbench.store.members import Member as Member
+from workbench.store.members import Signs
 from workbench.store.run_log import Run
 from workbench.store.sources import Source as Source
 from workbench.store.store import Store
@@ -47,6 +48,8 @@ class MemberHealth:
 def members_health(store: Store, source: Source, now: datetime | None = None) -> list[MemberHealth]:
     """Return each present member's health, in the order in which they came."""
     present = present_members(store, source)
+    if not present and not store.members.of(source.id):  # its one member is made by its first run
+        present = [(Member(0, "", Signs()), None)]
     late = late_members(store, present, now or datetime.now(UTC))
     return [_health_of(store, source, member, last, late.get(member.id)) for member, last in present]
 

@@ -9,7 +9,7 @@ from functools import cached_property
 from itertools import pairwise
 from statistics import median_high, median_low
 
-from workbench.app.members.markets import Market, market_of
+from workbench.app.members.markets import Market, weekend_days
 from workbench.app.store_settings import store_zone
 from workbench.store.members import Arrival, Member
 from workbench.store.run_log import Run
@@ -47,18 +47,21 @@ def late_members(store: Store, members: Sequence[tuple[Member, Run | None]], now
         if arrivals and arrivals[0].is_stated:
             pasts[member.id] = [arrival for arrival in arrivals if arrival.is_stated]
     fellows = _Fellows(list(pasts.values()))
+    worked = weekend_days(arrival.day for past in pasts.values() for arrival in past)
+    zone = store_zone(store)
     late = {}
     for member, last in members:
         if member.id not in pasts:
             continue
         arrivals = pasts[member.id]
         looked_at = last.started_at if last else arrivals[0].at
-        rhythm = _Rhythm(arrivals, market_of([arrival.day for arrival in arrivals]), store_zone(store))
+        has_weekends = len(weekend_days(arrival.day for arrival in arrivals)) < 2
+        rhythm = _Rhythm(arrivals, Market(has_weekends, worked), zone)
         if rhythm.lateness(fellows, looked_at, now):
             currency = member.signs.currency
             alike = [other.id for other, _ in members if other.signs.currency == currency and other.id in pasts]
             market = rhythm.market.with_holidays(currency, {arrival.day for id in alike for arrival in pasts[id]})
-            if found := _Rhythm(arrivals, market, rhythm.zone).lateness(fellows, looked_at, now):
+            if found := _Rhythm(arrivals, market, zone).lateness(fellows, looked_at, now):
                 late[member.id] = found
     return late
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
@@ -14,6 +13,7 @@ from workbench.runtime.checks.snapshots.relations import sum_to_reach
 from workbench.runtime.checks.snapshots.snapshot import Snapshot, numeric_fields
 from workbench.runtime.checks.unread.owners import Names, is_another_name
 from workbench.runtime.documents.addresses import is_web
+from workbench.runtime.routes.indexes import shape_of
 from workbench.runtime.rules.route import MOST_MEMBERS
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Schema
@@ -25,7 +25,6 @@ from workbench.store.members import Signs
 _SAME_NAMELESS = 0.8  # of the records; two funds of one issuer may well share half
 _SAME_NAMED = 0.5
 _AHEAD = timedelta(days=4)  # a basket may be dated for the next trading day
-_FIGURES = re.compile(r"\d+")
 
 
 @dataclass(eq=False)
@@ -96,11 +95,6 @@ def place_of(origin: str) -> str:
     if is_web(origin):
         return origin
     return "/".join(Path(origin).absolute().parts[-2:])
-
-
-def shape_of(place: str) -> str:
-    """Return a place without its figures, which may be those of a day."""
-    return _FIGURES.sub("0", place)
 
 
 def stated_day(schema: Schema, readings: Sequence[Reading]) -> date | None:

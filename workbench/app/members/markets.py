@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Container
+from collections.abc import Collection, Container, Iterable
 from dataclasses import dataclass
 from datetime import date, timedelta
 from functools import cache
@@ -32,16 +32,17 @@ _LARGEST = ("XNYS", "XECB", "XLON")  # for a fund whose currency does not tell
 @dataclass(frozen=True)
 class Market:
     has_weekends: bool = True
+    worked: Container[date] = ()  # days of weekends on which a fellow has published
     exchanges: tuple[str, ...] = ()
     traded: Container[date] = ()  # days that are open whatever those exchanges do
 
     def with_holidays(self, currency: str, traded: Collection[date]) -> Market:
         """Return the market with its holidays, less the days on which funds in that currency have published."""
-        return Market(self.has_weekends, _EXCHANGES.get(currency, _LARGEST), traded)
+        return Market(self.has_weekends, self.worked, _EXCHANGES.get(currency, _LARGEST), traded)
 
     def is_open(self, day: date) -> bool:
         if self.has_weekends and day.weekday() >= _SATURDAY:
-            return False
+            return day in self.worked
         return day in self.traded or not any(day in _holidays(exchange, day.year) for exchange in self.exchanges)
 
     def count(self, first: date, last: date) -> int:
@@ -56,12 +57,9 @@ class Market:
         return day
 
 
-def market_of(days: Collection[date]) -> Market:
-    """Return a market without holidays. It has no weekends if these days are not kept to weekdays."""
-    on_weekends = [
-        day for day in days if day.weekday() >= _SATURDAY and (day + _DAY).day != 1
-    ]  # a month may end on one
-    return Market(has_weekends=len(on_weekends) < 2)
+def weekend_days(days: Iterable[date]) -> set[date]:
+    """Return those that fall on a weekend, but for a month's last, which a monthly list has whenever it falls."""
+    return {day for day in days if day.weekday() >= _SATURDAY and (day + _DAY).day != 1}
 
 
 @cache

@@ -10,8 +10,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from workbench.app.members.likeness import Cells, cells_of, last_cells, share_in
-from workbench.app.members.lists import PageList, are_apart, names_clash, shape_of
+from workbench.app.members.lists import PageList, are_apart, names_clash
 from workbench.runtime.documents.addresses import is_web
+from workbench.runtime.routes.indexes import shape_of
 from workbench.store.members import Member
 from workbench.store.pages import PageGone
 from workbench.store.sources import Source

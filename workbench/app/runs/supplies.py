@@ -89,7 +89,7 @@ def supplied(
         places = [place for member in members for place in member.signs.places]
         supply.walk = Walk(with_route(rules, route.among(places)))
     supply.walk.index = known_index(store.members.of(source.id) if members is None else members)
-    supply.walk.index.is_skipped = members is not None and all(member.signs.index for member in members)
+    supply.walk.index.only_known = members is not None and all(member.name for member in members)
     if not supply.walk.route.urls:
         yield supply
         return

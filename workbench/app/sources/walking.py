@@ -72,7 +72,7 @@ def earlier_trail(store: Store, source: Source, rules: Ruleset) -> Trail | None:
 
 def known_index(members: Iterable[Member]) -> Index:
     """Return what a walk is to know of the members that an index has listed."""
-    linked = [member.signs for member in members if member.signs.index and not member.gone_on]
+    linked = [member.signs for member in members if member.name and member.signs.places and not member.gone_on]
     return Index({signs.places[0]: Listed(signs.index, signs.link) for signs in linked})
 
 

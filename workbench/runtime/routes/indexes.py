@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections import Counter
+import re
+from collections import Counter, defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
@@ -15,6 +16,11 @@ from ..rules.reads import Read
 from ..rules.route import MOST_MEMBERS
 from ..rules.scopes import page_scope
 from .addresses import target_of, without_fragment
+
+
+def shape_of(place: str) -> str:
+    """Return an address or a file name without its figures, which may be those of a day."""
+    return re.sub(r"\d+", "0", place)
 
 
 def suffix_of(address: str) -> str:
@@ -48,7 +54,7 @@ class Index:
     """Members are given by the addresses at which their lists start."""
 
     known: dict[str, Listed] = field(default_factory=dict)  # from earlier walks
-    is_skipped: bool = False  # no index is fetched, and only the known members are
+    only_known: bool = False  # no other member is fetched
     sample: int = MOST_MEMBERS  # how many of an index's members are fetched, spread over all of them
     listed: dict[str, Listed] = field(default_factory=dict)  # on this walk
     read_whole: set[str] = field(default_factory=set)  # the indexes that show which members are gone
@@ -78,6 +84,10 @@ class Index:
 
     def finish(self, index: str, failures: list[str]) -> list[str]:
         """Return the members to fetch. An index that has lost most of them has more likely changed than they have."""
+        if self.only_known:
+            wanted = {*self.known, *self.moves().values()}
+            self.listed = {address: link for address, link in self.listed.items() if address in wanted}
+            return self._of([index]) or self.recall([index])
         own = self._of([index])
         known = [address for address, link in self.known.items() if link.index == index]
         if len(own) > MOST_MEMBERS:
@@ -96,9 +106,25 @@ class Index:
             return own
         return [own[number * (len(own) - 1) // (self.sample - 1)] for number in range(self.sample)]
 
+    def moves(self) -> dict[str, str]:
+        """Return the new address of each known member that has one, as a link to a dated file does every day.
+
+        Its link has the same words, and where other links have those too, differs only in its address's figures.
+        """
+        gone = {address: link for address, link in self.known.items() if address not in self.listed}
+        new = {address: link for address, link in self.listed.items() if address not in self.known}
+        uses = Counter(link.words for link in self.listed.values())
+        pairs: dict[tuple[str, str], tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
+        for side, links in enumerate((gone, new)):
+            for address, link in links.items():
+                is_named = bool(link.words) and uses[link.words] == 1
+                pairs[link.words if is_named else "", "" if is_named else shape_of(address)][side].append(address)
+        return {old[0]: now[0] for old, now in pairs.values() if len(old) == len(now) == 1}
+
     def recall(self, indexes: Collection[str]) -> list[str]:
         """Return these indexes' members, with the known ones, for when the indexes cannot tell."""
-        self.listed |= {address: link for address, link in self.known.items() if link.index in indexes}
+        moved = self.moves()
+        self.listed |= {at: link for at, link in self.known.items() if link.index in indexes and at not in moved}
         return self._of(indexes)
 
     def _of(self, indexes: Collection[str]) -> list[str]:

@@ -94,11 +94,7 @@ class Walk:
 
     def starts(self) -> list[Ask]:
         urls = list(map(without_password, self.route.urls))
-        if not self.route.members:
-            return self._starting(urls, Role.START)
-        if self.index.is_skipped:
-            return self._starting(self.index.recall(urls), Role.START)
-        return self._starting(urls, Role.INDEX)
+        return self._starting(urls, Role.INDEX if self.route.members else Role.START)
 
     def _starting(self, urls: Iterable[str], role: Role) -> list[Ask]:
         asks = []
