@@ -42,8 +42,9 @@ def fund_file(fund, day, named=True, rows=12):
     return f"{head}Holdings as of,{day}\n\nTicker,Name,Market Value,Weight (%),Shares\n{''.join(lines)}"
 
 
-def redesigned_file(fund, day):
-    lines = [f"{n},{w:.4f}%,{t},{s},{v:.2f}\n" for t, n, s, v, w in stocks(fund, day)]
+def redesigned_file(fund, day, renamed=False):
+    rows = [(t[::-1], n[::-1].title(), *rest) if renamed else (t, n, *rest) for t, n, *rest in stocks(fund, day)]
+    lines = [f"{n},{w:.4f}%,{t},{s},{v:.2f}\n" for t, n, s, v, w in rows]
     head = f"Fund Name:,Weir {fund} Fund\nTicker Symbol:,{fund}\nHoldings as of,{day:%d-%b-%Y}\n\n"
     return f"{head}Security,% of Net Assets,Symbol,Shares Held,Market Value\n{''.join(lines)}"
 

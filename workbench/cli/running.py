@@ -115,6 +115,8 @@ def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_u
         store, job, deliver, repair=arguments.repair, render=arguments.render, due=arguments.due, late=arguments.late
     )
     output.finish(runs)
+    if arguments.late and not (runs.reports or runs.errors):
+        context.terminal.say("No member is behind, so nothing was fetched.")
     codes = [DONE, *map(exit_code, runs.reports)]
     for report in runs.reports:
         _tell_unfetched(context, report)
@@ -191,10 +193,10 @@ def _tell_members(context: Context, source: Source, report: RunReport) -> None:
     say = partial(context.terminal.say, source=source.name)
     snapshots = report.snapshots()
     held = [one for one in snapshots if one.summary.quarantined or one.summary.held] if snapshots[1:] else []
-    if held:
+    releasable = [one for one in held if one.can_be_released]
+    if releasable or (held and not report.summary.quarantined):
         text = f"Held back, in whole or in part: {some_of([one.label for one in held], MOST_TOLD)}."
         command = f"workbench approve {shell_word(source.name)} --run {report.id}"
-        releasable = [one for one in held if one.can_be_released]
         if releasable and releasable[0].store.member and releasable[0].store.member.name:
             text += f" Ship one that is right with, for example: {command} --member {shell_word(releasable[0].member)}"
         elif releasable:

@@ -42,18 +42,22 @@ def test_members_that_come_and_go_are_told_and_one_that_fails_holds_no_other(iss
     assert set(health(cli).values()) == {("healthy", "2025-03-05")}
 
 
-@pytest.mark.parametrize("index", ["down", "empty", "redesigned"])
-def test_members_outlast_an_index_that_breaks(issuer, cli, site, index):
-    issuer.publish(day(2))
+def test_members_outlast_an_index_that_breaks_and_it_leads_to_no_other_private_host(issuer, cli, site):
+    sound = site.routes["/funds"]
     cards = "".join(f'<div class="card"><h2><a href="/funds/{fund}">{fund}</a></h2></div>' for fund in issuer.funds)
-    pages = {
-        "down": (404, {}, ""),
-        "empty": index_page([]),
-        "redesigned": f"<a href=/help>Help</a><main>{cards}</main>",
-    }
-    site.routes["/funds"] = pages[index]
-    ran = cli("run", "weir")
-    assert (ran.code, list(days_of(ran)), "is gone" in ran.err) == (index != "redesigned", NAMES, False)
+    for index, code in [((404, {}, ""), 1), (index_page([]), 1), (f"<a href=/help>Help</a><main>{cards}</main>", 0)]:
+        site.routes["/funds"] = index
+        ran = cli("run", "weir")
+        assert (ran.code, list(days_of(ran)), "is gone" in ran.err) == (code, NAMES, False)
+    other = Site("127.0.0.2")
+    site.routes["/funds"] = sound.replace('"/funds/TECH"', f'"{other.url}/funds/TECH"')
+    try:
+        errors = [cli("run", "weir").err]
+        site.routes["/funds"] = (404, {}, "")
+        errors.append(cli("run", "weir", "--late").err)
+    finally:
+        other.stop()
+    assert (["private address" in error for error in errors], other.connections) == ([True, True], 0)
 
 
 def test_links_to_dated_files_lead_to_the_same_members_every_day(cli, site):
@@ -74,16 +78,6 @@ def test_links_to_dated_files_lead_to_the_same_members_every_day(cli, site):
     publish(1)
     assert days_of(cli("run", "weir", "--late")) == {"VALU": "2025-03-04"}
     assert health(cli) == dict.fromkeys(("GROW", "VALU", "TECH"), ("healthy", "2025-03-04"))
-
-
-def test_index_does_not_lead_to_another_private_host(issuer, cli, site):
-    other = Site("127.0.0.2")
-    site.routes["/funds"] = site.routes["/funds"].replace('"/funds/TECH"', f'"{other.url}/funds/TECH"')
-    try:
-        errors = [cli("run", "weir", *options).err for options in ((), ("--late",))]
-    finally:
-        other.stop()
-    assert (["private address" in error for error in errors], other.connections) == ([True, True], 0)
 
 
 def test_source_file_and_spider_carry_the_members(issuer, cli, site):

@@ -1,3 +1,5 @@
+import sqlite3
+from contextlib import closing
 from functools import partial
 from pathlib import Path
 
@@ -6,6 +8,7 @@ import pytest
 from tests.app.members.conftest import FUNDS, day, days_of, health, save
 from tests.issuers import bond_file, cinema_page, fund_file, redesigned_file
 from workbench import Workbench
+from workbench.app.members.dividing import divide_all
 
 FILMS = ["The Long Quay", "Salt Road", "A Winter Ferry", "Night Orchard", "Paper Kites", "Low Tide"]
 
@@ -77,6 +80,14 @@ def test_one_redesign_is_one_repair_and_one_approval(weir, cli, store):
     assert set(health(cli).values()) == {("healthy", "2025-03-06")}
 
 
+def test_accepted_repair_serves_the_members_that_changed_in_the_same_way(weir, cli):
+    renamed = partial(redesigned_file, renamed=True)
+    short = "".join(renamed("TECH", day(2)).splitlines(keepends=True)[:-5])
+    assert "A repair is proposed" in cli("run", "weir", *save(2, make=renamed, TECH=short)).err
+    cli("approve", "weir", "--run", 2)
+    assert [one for one, _ in health(cli).values()] == ["healthy", "healthy", "quarantined"]
+
+
 def test_bond_funds_have_a_layout_of_their_own_and_the_api_does_as_the_commands():
     def files(number):
         return save(
@@ -92,6 +103,20 @@ def test_bond_funds_have_a_layout_of_their_own_and_the_api_does_as_the_commands(
         assert [(one["health"], one["as_of"]) for one in workbench.members("weir")] == [("healthy", "2025-03-05")] * 4
         firsts = workbench.records("weir", day(1))[::12]
     assert [(record["ticker"], record["cusip"]) for record in firsts] == [("ALD", None), (None, "912800AB0")] * 2
+
+
+def test_older_store_whose_runs_had_several_funds_gets_each_funds_past(weir, cli, store):
+    """An upgrade leaves one member, with each run as one snapshot."""
+    with closing(sqlite3.connect(store.path)) as db, db:
+        db.executescript(
+            """DELETE FROM members WHERE id > 1; DELETE FROM snapshots WHERE id > 1; UPDATE pages SET member = NULL;
+            UPDATE members SET name = '', signs = '{}'; UPDATE run_pages SET snapshot = 1;
+            UPDATE snapshots SET summary = (SELECT summary FROM runs)"""
+        )
+    divide_all(store)
+    assert health(cli) == dict.fromkeys(FUNDS, ("healthy", "2025-03-04"))
+    ran = cli("run", "weir", *save(2, TECH=fund_file("TECH", day(2), rows=5)))
+    assert (list(days_of(ran)), len(cli("records", "weir", "--run", 1).lines)) == (["GROW", "VALU"], 36)
 
 
 def test_fund_that_gains_a_fellow_keeps_its_past(cli):

@@ -27,8 +27,11 @@ def with_other_layouts(rules: Ruleset, pages: Sequence[Page], guess: Callable[[l
     readings = {page: reading_of(rules, page) for page in pages[:_MOST_PAGES]}
     read = [page for page, reading in readings.items() if not _is_misread(reading)]
     left = [page for page, reading in readings.items() if _is_misread(reading)]
+    if not (left and read):
+        return rules
+    guessed, rules = rules, guess(list(read))  # the others' columns are no columns of the first layout
     for _ in range(_MOST_LAYOUTS - 1):
-        if not (left and read):
+        if not (left and rules.variants):
             break
         own = guess(left[:_ALIKE])
         wider = _with_layout(rules, own, left[0], read[:_ALIKE]) if own.variants else rules
@@ -36,7 +39,7 @@ def with_other_layouts(rules: Ruleset, pages: Sequence[Page], guess: Callable[[l
             rules = wider
             read += [page for page in left if not _misreads(rules, page)]
         left = [page for page in left[1:] if page not in read]
-    return rules
+    return rules if rules.variants[1:] else guessed
 
 
 def _is_misread(reading: Reading) -> bool:

@@ -8,7 +8,7 @@ from datetime import datetime
 from enum import Enum, StrEnum
 
 from workbench.app.jobs import Job
-from workbench.app.members.health import members_health
+from workbench.app.members.health import MemberHealth, members_health
 from workbench.app.runs.quarantines import Way, in_brief, way_out
 from workbench.app.runs.status import standing_of
 from workbench.runtime.documents.text import counted
@@ -89,12 +89,13 @@ class Line:
     reason: str
     step: Step | None
     points: tuple[Point, ...]  # oldest first
+    members: Sequence[MemberHealth] = ()  # if it has several, of which a run may have only some
 
     @property
     def held(self) -> int:
         if self.condition is not Condition.HELD:
             return 0
-        return self.points[-1].held
+        return sum(one.last.summary.held for one in self.members if one.last) or self.points[-1].held
 
     @property
     def last_good(self) -> Point | None:
@@ -106,6 +107,8 @@ class Line:
         shipped = self._shipped()
         if not shipped:
             return ""
+        if self.members:
+            return counted(sum(one.records for one in self.members), "row")
         text = counted(shipped[0].rows, "row")
         if len(shipped) > 1 and shipped[0].rows != shipped[1].rows:
             text += f" ({shipped[0].rows - shipped[1].rows:+,})"
@@ -136,14 +139,17 @@ def read_lines(store: Store, job: Job) -> list[Line]:
     for source in store.sources.all():
         job.check()
         runs = store.runs.history(source.id, PLOTTED_RUNS)
-        condition, reason, step = _verdict(store, source, next(iter(runs), None))
+        members = members_health(store, source)
+        condition, reason, step = _verdict(store, source, members, next(iter(runs), None))
         points = tuple(map(Point.of, reversed(runs)))
-        lines.append(Line(source.id, source.name, tuple(tags.get(source.id, ())), condition, reason, step, points))
+        own_tags, several = tuple(tags.get(source.id, ())), members if members[1:] else ()
+        lines.append(Line(source.id, source.name, own_tags, condition, reason, step, points, several))
     return lines
 
 
-def _verdict(store: Store, source: Source, last: Run | None) -> tuple[Condition, str, Step | None]:
-    members = members_health(store, source)
+def _verdict(
+    store: Store, source: Source, members: Sequence[MemberHealth], last: Run | None
+) -> tuple[Condition, str, Step | None]:
     standing = standing_of(store, source, members)
     if standing.state == "correcting":
         return Condition.CORRECTING, "A correction is running.", None

@@ -143,7 +143,8 @@ def _doubts_most(check: TextCheck, texts: list[str]) -> bool:
 
 def accept_repair(store: Store, source: Source, job: Job) -> RunReport:
     """Approve the proposal, make the page that failed known-good, and run the run's pages again."""
-    from workbench.app.runs.running import run_source  # the window opens without it
+    from workbench.app.runs.fellows import oddities_of, release_alike  # the window opens without these
+    from workbench.app.runs.running import run_source
 
     with store.transaction():
         store.sources.check_current(source.id, source.version)
@@ -156,13 +157,16 @@ def accept_repair(store: Store, source: Source, job: Job) -> RunReport:
         proposer = offer.held.proposer or "the learner"
         side = store.side_of(offer.held.page)
         rules = side.with_part(offer.held.proposal, _as_accepted(offer.rules, offer.result))
-        store.sources.add_version(source.id, source.version, rules, proposer, "Repaired after a redesign")
+        version = store.sources.add_version(source.id, source.version, rules, proposer, "Repaired after a redesign")
+        shown = quarantined_snapshot(store, source)
+        oddities = oddities_of(shown, version) if shown and not side.is_linked else set()
         notes = _set_aside_old_pages(side, source, side.part_of(rules), offer.held.page)
         place = offer.page.url or offer.page.name
         for key in approval_keys(offer.rules.schema, offer.result, offer.result.problems, place):
             side.runs.accept(source.id, key)
         approve(store, store.sources.get(source.id), job=job, pages=[offer.held.page])
     report = run_source(store, store.sources.get(source.id), job, again=True)
+    report = release_alike(report, oddities, offer.result.variant, job)
     return replace(report, notes=(*notes, *report.notes))
 
 

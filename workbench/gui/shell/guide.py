@@ -157,7 +157,11 @@ class Guide(Banner):
                 return "info", text, [("Run its pages again", partial(self._running.run, again=True))]
             if is_unchecked_repair(review.store, review.source, run.run):
                 text = "The rules were repaired automatically. Check the last run's records under Runs."
-                return "info", text, [("This is right", partial(self._running.confirm, run))]
+                shipped = [one for one in run.snapshots() if one.summary.succeeded]
+                repaired = (
+                    run if len(shipped) == len(run.snapshots()) else shipped[0]
+                )  # a held member is not shown here
+                return "info", text, [("This is right", partial(self._running.confirm, repaired))]
         return None
 
 
