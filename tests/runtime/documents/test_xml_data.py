@@ -32,6 +32,14 @@ def test_inner_values_join_their_record_and_the_rest_are_lines():
     assert shown(text.encode("latin-1"))[1:] == ["[name|ids.isin|price|price.currency]", "Élan & Co|X1|1.5|EUR"]
 
 
+@pytest.mark.parametrize(("part", "tables"), [("Basket", 1), ("2037-03-05", 2)])
+def test_list_that_few_records_have_stays_in_their_cells_unless_it_is_of_days(part, tables):
+    parts = "".join(f'<part what="{part}" size="{size}"/>' for size in (1, 2))
+    text = "".join(f"<row><name>N{at}</name><weight>20</weight>{parts * (at == 2)}</row>" for at in range(5))
+    assert f"N2|20|{part} {part}|1 2" in shown(f"<fund>{text}</fund>")
+    assert len(page_of(f"<fund>{text}</fund>").parse().select("table")) == tables
+
+
 def test_prefix_stays_where_it_tells_two_names_apart():
     event = "<event><title>{}</title><dc:title>Series</dc:title></event>"
     assert shown(f"<events>{event.format('Trio')}{event.format('Duo')}</events>")[:2] == [

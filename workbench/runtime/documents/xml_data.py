@@ -27,6 +27,8 @@ _ENTITY = re.compile(r"<!ENTITY\s+([^\s%]+)")
 _FILED_PART = re.compile(r"^<XML>\s*$(.*?)(?:^</XML>|\Z)", re.DOTALL | re.MULTILINE)
 _NO_VALUE = re.compile(r"xmlns(?::|$)|xsi:|xml:space")  # attributes that speak of the markup
 _NAMING = ("name", "key")  # the attribute of <field name="Ticker">, which stands for its tag
+_DAY_OR_TIME = re.compile(r"\d{4}-\d\d-\d\d|\d\d?[./]\d\d?[./]\d{4}|\d\d?:\d\d")
+_FEW = 0.25  # of the records
 _HEAD = 4096
 _DEEPEST = 40
 
@@ -145,6 +147,9 @@ class _Values:
     def __init__(self, room: Room) -> None:
         self._room = room
         self._listed: set[Path] = set()
+        self._counts: Counter[Path] = Counter()  # of the elements at each path
+        self._repeats: Counter[Path] = Counter()  # of the parents that have several of them
+        self._dated: set[Path] = set()
 
     def of_root(self, root: Element) -> Any:
         self._find_lists(root, ())
@@ -160,6 +165,11 @@ class _Values:
             is_all_of_file = not path and len(children) == 1 and sum(not len(part) for part in alike[0]) > 2
             if len(alike) > 1 or is_in_plural or is_all_of_file:
                 self._listed.add((*path, key))
+            self._counts[(*path, key)] += len(alike)
+            if len(alike) > 1:
+                self._repeats[(*path, key)] += 1
+                if any(map(_DAY_OR_TIME.match, (*alike[0].attrib.values(), *alike[0].itertext()))):
+                    self._dated.add((*path, key))
             for child in alike:
                 if len(child):
                     self._find_lists(child, (*path, key))
@@ -185,14 +195,37 @@ class _Values:
             return values.popitem()[1]
         return values
 
+    def _is_detail(self, path: Path) -> bool:
+        """Return whether few records have several of these, as of a swap's parts. Showings are records even so."""
+        record = next((path[:end] for end in range(1, len(path)) if self._repeats[path[:end]]), None)
+        return record is not None and path not in self._dated and self._repeats[path] < _FEW * self._counts[record]
+
     def _entries(self, key: str, alike: list[Element], path: Path) -> dict[str, Any]:
         """Return what the children with one key add to their parent."""
         if path in self._listed:
-            return _named_values(alike) or {key: [self._value(element, path) for element in alike]}
+            if named := _named_values(alike):
+                return named
+            values = [self._value(element, path) for element in alike]
+            return _in_lines(key, values) if self._is_detail(path) else {key: values}
         value = self._value(alike[0], path)
         if isinstance(value, dict) and _is_mixed(alike[0]):  # price and price.currency, and not price.price
             return {key if name == key else f"{key}.{name}": text for name, text in value.items()}
         return {key: value}
+
+
+def _in_lines(key: str, values: list[Any]) -> dict[str, list[str]]:
+    """Return all the texts in some values by their keys, which gives their record a cell for each, a text a line."""
+    lines = defaultdict(list)
+    pending = [(key, value) for value in reversed(values)]
+    while pending:
+        path, value = pending.pop()
+        if isinstance(value, dict):
+            pending += [(f"{path}.{name}", inner) for name, inner in reversed(value.items())]
+        elif isinstance(value, list):
+            pending += [(path, inner) for inner in reversed(value)]
+        else:
+            lines[path].append(value)
+    return dict(lines)
 
 
 def _is_row_of_cells(element: Element) -> bool:
