@@ -3,9 +3,16 @@
 import pytest
 
 import workbench as wb
+from tests.printing import holdings
 from tests.runtime.documents.test_data_files import page_of, shown
+from workbench.app.sources.templates import template
+from workbench.learning.examples import Study
+from workbench.learning.search.lists import ListSearch
+from workbench.learning.search.narrowing import records_only
+from workbench.learning.search.options import Search
 from workbench.runtime.documents.data_files import is_data_file, json_facts
 
+ROWS = holdings(20)
 TWO = ["[ticker|weight]", "ALD|60", "BIR|40"]
 SHAPES = {
     "elements": "<fund><row><ticker>ALD</ticker><weight>60</weight></row><row><ticker>BIR</ticker><weight>40</weight></row></fund>",
@@ -38,6 +45,21 @@ def test_list_that_few_records_have_stays_in_their_cells_unless_it_is_of_days(pa
     text = "".join(f"<row><name>N{at}</name><weight>20</weight>{parts * (at == 2)}</row>" for at in range(5))
     assert f"N2|20|{part} {part}|1 2" in shown(f"<fund>{text}</fund>")
     assert len(page_of(f"<fund>{text}</fund>").parse().select("table")) == tables
+
+
+def test_holdings_are_read_without_the_other_lists_of_a_filing():
+    risks = "".join(f'<dv{number} short="{number}.5" long="{number}1.25"/>' for number in range(6))
+    metrics = "".join(f"<metric><currency>{code}</currency>{risks}</metric>" for code in ("USD", "EUR"))
+    lenders = "".join(f'<borrower name="Broker {letter}" value="1234.5"/>' for letter in "ABCDEF")
+    more = "<currency>USD</currency>" + "".join(f"<flag{letter}>N</flag{letter}>" for letter in "abcdefgh")
+    items = "".join(
+        f"<holding><name>{row[1]}</name><value>{row[3]}</value><weight>{row[4]}</weight>{more}</holding>"
+        for row in ROWS
+    )
+    page = page_of(f"<filing><risk>{metrics}</risk><loans>{lenders}</loans><holdings>{items}</holdings></filing>")
+    fits = ListSearch(wb.Ruleset(schema=template("holdings")), [Study.of(page)], Search()).ranked(every=True)
+    [of_all_tables] = [fit for fit in fits if fit.row_set.rows.css == "tr"]
+    assert records_only(of_all_tables).css == "table.holdings-holding tr"
 
 
 def test_prefix_stays_where_it_tells_two_names_apart():

@@ -38,6 +38,7 @@ def records_only(fit: Fit) -> Rows:
         return rows
     if isinstance(rows.shape, ElementRows):
         options = [*without(rows, document, good, [row.head for row in bad]), *_with_a_field(fit)]
+        options += _in_one_list_of_a_file(rows, document, good[0])
         rows = narrowest(
             rows, options, document, [record.scope.row.head for record in fit.kept if record.document is document]
         )
@@ -59,6 +60,16 @@ def narrowest(rows: Rows, options: Sequence[Rows], document: Document, needed: S
         if keys <= kept and len(kept) < fewest:
             rows, fewest = option, len(kept)
     return rows
+
+
+def _in_one_list_of_a_file(rows: Rows, document: Document, record: Node) -> list[Rows]:
+    """A table that was made from a list in a data file is named for that list, which no redesign changes by chance."""
+    names = [
+        document.attributes(node).get("class") for node in document.lineage(record) if document.tag(node) == "table"
+    ]
+    if rows.css != "tr" or "data-file" not in document.attributes(document.root):
+        return []
+    return [replace(rows, css=f"table.{name} tr") for name in names if name]
 
 
 def _with_a_field(fit: Fit) -> Iterator[Rows]:
