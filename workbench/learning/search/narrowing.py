@@ -38,7 +38,7 @@ def records_only(fit: Fit) -> Rows:
         return rows
     if isinstance(rows.shape, ElementRows):
         options = [*without(rows, document, good, [row.head for row in bad]), *_with_a_field(fit)]
-        options += _in_one_list_of_a_file(rows, document, good[0])
+        options[:0] = _in_one_list_of_a_file(rows, document, good[0])
         rows = narrowest(
             rows, options, document, [record.scope.row.head for record in fit.kept if record.document is document]
         )
