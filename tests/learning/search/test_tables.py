@@ -182,3 +182,24 @@ def test_filling_a_gap_changes_no_other_row():
     answers = [{"day": "Mon 4", "title": "Weir"}, {"day": "Wed 6", "title": "Flea market"}]
     rules = wb.correct(first.schema, [wb.Example(saved, answers, complete=False)], rules=first).rules
     assert [row["title"] for row in wb.extract(rules, saved).texts] == ["Weir", "Kiln", "Flea market", "Lark"]
+
+
+def test_late_rows_of_a_table_with_unmarked_headers_teach_its_header():
+    def jobs(*order):
+        rows = [("Area", "Jobs", "Sites"), ("North", "12", "3"), ("East", "94", "5"), ("South", "30", "2"), ("Isles", "7", "*"), ("Hills", "9", "*")]  # fmt: skip
+        return page(
+            "<table>" + "".join("<tr>" + "".join(f"<td>{row[at]}" for at in order) for row in rows) + "</table>"
+        )
+
+    schema = wb.Schema(layout="listing", fields=[{"name": "place"}, {"name": "lost", "type": "number"}])
+    rules = wb.correct(
+        schema,
+        [wb.Example(jobs(0, 1, 2), [{"place": "Isles", "lost": "7"}, {"place": "Hills", "lost": "9"}], complete=False)],
+    ).rules
+    assert [row["place"] for row in wb.extract(rules, jobs(1, 0, 2)).texts] == [
+        "North",
+        "East",
+        "South",
+        "Isles",
+        "Hills",
+    ]

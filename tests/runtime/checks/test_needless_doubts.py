@@ -104,3 +104,13 @@ def test_a_film_whose_heading_has_no_link_does_not_take_the_title_above():
     result = wb.extract(rules, programme(["Harbour Lights", "Salt and Ember"]))
     assert result.records[2]["title"] != "Harbour Lights"
     assert {problem.row for problem in result.problems} == {2}
+
+
+def test_a_day_that_a_sentence_mentions_is_no_witness():
+    def talks(shift):
+        teaser = "<p class=about>The director answers questions from the audience after the film on {} March</p>"
+        days = enumerate(FILMS, 4)
+        return page("".join(f"<li><h3>{title}</h3><p class=day>{day} March</p>{teaser.format(day + shift)}" for day, title in days))  # fmt: skip
+
+    schema = wb.Schema(layout="listing", fields=[{"name": "title"}, {"name": "date", "type": "date"}])
+    assert kinds(wb.suggest(schema, [talks(0)]), talks(1)) == set()

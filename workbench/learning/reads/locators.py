@@ -140,14 +140,15 @@ def _by_column(scope: Scope, node: Node, hints: frozenset[str]) -> Iterator[Loca
 
 
 def _is_a_record(grid: Grid, tier: int, slot: Slot) -> bool:
-    """Return whether a row under an unmarked table's first has its figures where a cell's own row has them."""
-    if grid.head or not tier or len(grid.document.children(grid.rows[0])) < 2:
+    """Return whether a row under an unmarked table's first has figures where a neighbour or a cell's row has them."""
+    document = grid.document
+    if grid.head or not tier or len(document.children(grid.rows[0])) < 2:
         return False
-    theirs, ours = (
-        [has_digits(grid.document.text(cell)) for cell in grid.document.children(grid.rows[row])]
-        for row in (tier, slot.rows.start)
-    )
-    return any(theirs) and theirs == ours
+
+    def figures(row: int) -> list[bool]:
+        return [has_digits(document.text(cell)) for cell in document.children(grid.rows[row])]
+
+    return any(figures(tier)) and figures(tier) in map(figures, {tier - 1, tier + 1, slot.rows.start} - {0})
 
 
 def _header_paths(headers: list[str], is_marked: bool) -> Iterator[tuple[float, tuple[str, ...]]]:

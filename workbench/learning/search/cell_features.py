@@ -222,6 +222,7 @@ class _Value:
         features: Features = {
             "alone": (len(hit.text) / len(whole) if is_shown else 0.0) + is_day_of_cell,
             "wider_than_needed": is_shown and not is_day_of_cell and self._is_in_a_child(),
+            "own_text": isinstance(self.read.take, OwnText),
             "day_of_cell": is_day_of_cell,
             "among_words": kind == "number" and len(self.steps) == 1 and len(re.findall("[^\\W\\d]", whole)) > _FEW,
             "whole_row": self.box is self.record.head and not self.box.own_length and len(whole) > len(hit.text),

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -29,6 +30,8 @@ from workbench.runtime.rules.weighing import Weigher
 from workbench.runtime.values.texts import ImageType
 
 _OTHER_ROWS = 60
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORDS_OF_A_LABEL = 8  # at most stand beside a value that is not part of a sentence
 _WEAKLY_NAMED = 0.55  # the score of a label such as "Date", which may be the date of anything
 _NEARLY_FULL = 0.8
 _LONG = 10  # rows; in fewer, a column may be full by chance
@@ -78,7 +81,10 @@ def taught_rule(wanted: Wanted, choice: Choice | None, sample: Sample, current: 
         learned = learner.learn(current)
         if learned and (literal := with_literal_cut(learned.rule.reads, [*lessons, *others])):
             learned = learner.learn(replace(NO_RULE, reads=literal)) or learned
-        return learned.rule if learned else None
+        if learned is None:
+            return None
+        witnesses = tuple(read for read in learned.rule.witnesses if not _is_a_mention(read, lessons[0]))
+        return replace(learned.rule, witnesses=witnesses)
     reads = with_literal_cut(choice.column.reads, [*lessons, *others]) or choice.column.reads
     learned = FieldLearner(lessons, others, search).learn(replace(NO_RULE, reads=reads, guessed=True))
     if learned is None:
@@ -94,9 +100,17 @@ def _agreeing(witnesses: Sequence[Read], reads: tuple[Read, ...], records: Seque
     kept = []
     for witness in witnesses:
         weigher = Weigher(first.field, Rule(reads, witnesses=(witness,), repeats=True), first.setting)
-        if not any(weigher.weigh(scope).problems for scope in scopes):
+        if not _is_a_mention(witness, first) and not any(weigher.weigh(scope).problems for scope in scopes):
             kept.append(witness)
     return tuple(kept)
+
+
+def _is_a_mention(witness: Read, record: Lesson) -> bool:
+    """Return whether a row's date or amount is taken from a sentence, which in the next row may be about another."""
+    if record.scope.is_page or not record.field.is_typed or record.field.is_link:
+        return False
+    hits = [hit for scope in evenly(record.scope.listing.scopes(), _LONG) for hit in witness.run(scope, limit=1)]
+    return any(len(_WORD.findall(hit.before + hit.after)) > _WORDS_OF_A_LABEL for hit in hits)
 
 
 def _reads_of(columns: Sequence[Column]) -> tuple[Read, ...]:
