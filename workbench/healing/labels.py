@@ -38,8 +38,11 @@ class Naming:
 
     @cached_property
     def _known_words(self) -> frozenset[str]:
-        phrases = [*self._concept.words.all, *self._concept.weak.all, *listed("fillers").all]
-        return self.own | words_in(" ".join(phrases))
+        """A weak phrase that only narrows another, as "NAV date" does "date", may well speak of something else."""
+        weak = list(map(words_in, self._concept.weak.all))
+        plain = [word for phrase in weak if not any(other and other < phrase for other in weak) for word in phrase]
+        phrases = [*self._concept.words.all, *listed("fillers").all]
+        return self.own | words_in(" ".join(phrases)) | set(plain)
 
     def is_own(self, label: str) -> bool:
         return bool(self.own) and words_in(label) == self.own
