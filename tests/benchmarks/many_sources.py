@@ -61,5 +61,8 @@ def _earlier_runs(store, first, rng):
                 rows = max(8, rows + rng.randint(-3, 3))
             else:
                 rows = first.summary.records
-            store.runs.finish(run, first.summary.model_copy(update={"records": rows}))
+            [member] = store.members.of(first.source.id)
+            day = (datetime.now(UTC) - timedelta(days=back)).date()
+            for own in (store.at(store.members.file(run, member, day, store.runs.staged(run))), store):
+                own.runs.finish(run, first.summary.model_copy(update={"records": rows}))
             store.runs.redate(run, datetime.now(UTC) - timedelta(days=back))

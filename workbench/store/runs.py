@@ -86,9 +86,6 @@ class Runs(RunLog):
         self._db.run("INSERT OR IGNORE INTO vouched VALUES (?, ?)", source, version)
         note_approval(self._db, source, version)
 
-    def source_of(self, run: int) -> int:
-        return int(self._db.value("SELECT source FROM runs WHERE id = ?", run))
-
     def started_at(self, run: int) -> datetime:
         return datetime.fromisoformat(self._db.value("SELECT started_at FROM runs WHERE id = ?", run))
 

@@ -16,10 +16,11 @@ from workbench.app.runs.staging import Stage
 from workbench.app.runs.supplies import Supply
 from workbench.app.store_settings import store_zone
 from workbench.runtime.documents.addresses import is_web
-from workbench.runtime.rules.route import MOST_MEMBERS
 from workbench.runtime.shipping.readings import Reading
 from workbench.store.members import Filed, Member, Signs
 from workbench.store.store import Store
+
+_MOST_SORTED = 20_000  # pages; a run of more is one snapshot, since sorting them would fill the memory
 
 
 @dataclass
@@ -84,7 +85,7 @@ class Filer:
     def file(self) -> list[Filing]:
         stage, store = self.stage, self.stage.store
         staged = store.runs.staged(stage.run)
-        if not stage.rules.schema.lists_all or len(staged) > MOST_MEMBERS * 10:  # too many to hold, and no lists
+        if not stage.rules.schema.lists_all or len(staged) > _MOST_SORTED:
             members = store.members.of(stage.source.id) or [store.members.add(stage.source.id, "", Signs())]
             filed = store.members.file(stage.run, members[0], self._today, staged)
             return [Filing(filed, [], Losses.of(stage, self.supply))]
@@ -141,7 +142,7 @@ class Filer:
         store = self.stage.store
         days = [run.day for run in store.of(member).runs.history(self.stage.source.id, 1) if run.day]
         for page in (page for one in lists for page in one.pages):
-            is_fresh = page.origin in self.supply.fetched or page.captured_at is None
+            is_fresh = page.origin in self.supply.fetched
             days.append(self._today if is_fresh or not page.captured_at else local_day(store, page.captured_at))
         return max(days) if lists else self._today
 

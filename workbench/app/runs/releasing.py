@@ -51,7 +51,7 @@ def is_unusual(problem: Problem) -> bool:
 
 
 def is_only_unusual(store: Store, run: Run) -> bool:
-    """Return whether the run holds records back although they were read without a doubt."""
+    """Return whether a snapshot holds records back although they were read without a doubt."""
     return _would_ship(store, run, _is_about_the_data)
 
 
@@ -61,18 +61,11 @@ def _is_about_the_data(reading: Reading, problem: Problem) -> bool:
 
 
 def can_be_released(store: Store, run: Run) -> bool:
-    """Return whether confirming the run would ship something that it holds back."""
+    """Return whether confirming a snapshot would ship something that it holds back."""
     return _would_ship(store, run, can_be_approved)
 
 
 def _would_ship(store: Store, run: Run, is_settled: IsSettled) -> bool:
-    if store.scope is None:
-        parts = ((store.at(filed), filed.run) for filed in store.members.in_run(run.id))
-        return any(
-            _would_ship(own, part, is_settled)
-            for own, id in parts
-            if (part := own.runs.get(store.runs.source_of(id), id))
-        )
     if run.summary.quarantined:
         return not _obstacle(store, run, is_settled)
     pages = store.runs.pages(run.id, held_only=True)
@@ -84,7 +77,7 @@ def confirm(store: Store, source: Source, run_id: int, job: Job) -> Confirmation
     with store.transaction():
         before = store.runs.get(source.id, run_id)
         if before is None:
-            whose = store.scope.member.name if store.scope else ""
+            whose = store.member.name if store.member else ""
             raise WorkbenchError(f"{whose or source.name} has no run {run_id}.")
         pages = 0
         is_held = False

@@ -228,12 +228,12 @@ class RunReport:
     @property
     def can_be_released(self) -> bool:
         """Return whether confirming it ships records that it holds back."""
-        return releasing.can_be_released(self.store, self.run)
+        return any(releasing.can_be_released(one.store, one.run) for one in self.snapshots())
 
     @property
     def is_only_unusual(self) -> bool:
         """Return whether it holds back records that were read without a doubt."""
-        return releasing.is_only_unusual(self.store, self.run)
+        return any(releasing.is_only_unusual(one.store, one.run) for one in self.snapshots())
 
     def confirm(self, job: Job) -> releasing.Confirmation:
         return releasing.confirm(self.store, self.source, self.id, job)

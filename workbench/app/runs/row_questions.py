@@ -86,7 +86,12 @@ def answer(store: Store, source: Source, question: RowQuestion, wanted: bool, jo
     else:
         change, note = partial(with_left_out_sections, studies), _LEAVES_OUT
     is_alone = len(store.members.in_run(question.run.id)) == 1  # the answer approves no other member
-    if question.kind is Kind.ROWS and not wanted and is_alone and releasing.can_be_released(store, question.run):
+    if (
+        question.kind is Kind.ROWS
+        and not wanted
+        and is_alone
+        and RunReport(store, source, question.run).can_be_released
+    ):
         with store.transaction():  # the run is right as it was read
             confirmation = releasing.confirm(store, source, question.run.id, job)
             if confirmation.version is None:
