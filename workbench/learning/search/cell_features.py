@@ -228,6 +228,7 @@ class _Value:
             "whole_row": self.box is self.record.head and not self.box.own_length and len(whole) > len(hit.text),
             "in_prose": len(whole) > _SENTENCE,
             "later_value": min(len(found_in(kind, hit.before[-_SHORT:], self.language)), 2) if is_shown else 0,
+            "end_is_start": find is not None and find.part == "each" and self._is_only_value(whole),
             "from_the_end": find is not None and find.nth < 0,
             "by_its_words": len(self.steps) > 1 and isinstance(self.steps[-2], Between),
             "bare": not found_in(kind, hit.text, self.language),
@@ -259,6 +260,10 @@ class _Value:
         if not record.is_page or record.title is None or "data-file" not in record.index.all[0].attributes:
             return False
         return self.box.end <= record.title.start and not any(box.tag == "table" for box in self.box.lineage())
+
+    def _is_only_value(self, whole: str) -> bool:
+        values = found_in(self.concept.kind, whole[:_SENTENCE], self.language)
+        return len(values) == 1 and not values[0].last
 
     def _is_in_a_child(self) -> bool:
         index = self.record.index

@@ -21,7 +21,7 @@ from workbench.runtime.documents.document import Node
 from workbench.runtime.rules.surroundings import RowDoubt
 
 _FEWEST = 3  # unread records that are made in another way; one or two with a day alone are mostly a banner
-_PLENTY = 8  # of those, which count however long the list is
+_PLENTY = 8  # of those, which count however long the list is, and even in an archive
 _SHARE_OF_ROWS = 0.2
 _LOOKED_AT = 200  # rows
 
@@ -35,9 +35,16 @@ def likely_records(rest: RestOfPage, unread: Sequence[Unread]) -> list[Node]:
     found = []
     for one in plain:
         is_telling = len(usual) > 1 or counts[one.box] >= enough or listed("featured").within(" ".join(one.box.path))
+        if _is_in_archive(one):
+            is_telling = counts[one.box] >= _PLENTY
         if one.is_beside_rows or one.box.has_rows or (is_telling and usual <= _sorts_in(rest, one.node)):
             found.append(one.node)
     return found
+
+
+def _is_in_archive(unread: Unread) -> bool:
+    names = [step for step in unread.box.path[1:] if "post" not in step]
+    return any(map(listed("archives").within, [unread.box.heading, *names]))
 
 
 def _usual_sorts(rest: RestOfPage) -> set[Sort]:
@@ -52,18 +59,14 @@ def _sorts_in(rest: RestOfPage, *nodes: Node) -> set[Sort]:
 
 
 def _is_set_aside(rest: RestOfPage, unread: Unread) -> bool:
-    """Tell whether a record stands in an archive, a margin or a strip of teasers in which the rows do not."""
+    """Tell whether a record stands in a margin or a strip of teasers in which the rows do not."""
     document = rest.document
     if unread.is_beside_rows and unread.box.has_rows:
         return False
-    if listed("archives").within(unread.box.heading) and not unread.is_beside_rows:
-        return True
     for outer in takewhile(lambda node: not rest.holds_rows(node), document.lineage(unread.node)):
         tag, attributes = document.tag(outer), document.attributes(outer)
         marks = marks_of(attributes)
         if tag in ("aside", "nav", "footer", "form") or is_margin(attributes, marks):
-            return True
-        if listed("archives").within(marks) and "post" not in marks:
             return True
         if listed("extracts").within(marks) and not listed("featured").within(marks):
             return True
