@@ -1,10 +1,11 @@
-"""Teaching and extraction at the usual size and at ten times it: python -m tests.benchmarks.scaling"""
+"""Teaching, in CPU time, at the usual size and at ten times it: python -m tests.benchmarks.scaling"""
 
 import json
+import time
 import tracemalloc
 
 import workbench as wb
-from tests.benchmarks.made_up import event, page, timed
+from tests.benchmarks.made_up import event, page
 from tests.sites import EVENT_SCHEMA, holdings, schema, table, values
 
 FUND = schema("listing", ticker="text", name="text", weight="percent", market_value="money")
@@ -36,10 +37,9 @@ CASES = {
 if __name__ == "__main__":
     for name, make in CASES.items():
         figures, arguments = {"case": name}, make()
-        with timed(figures, "teach_s"):
-            rules = wb.correct(*arguments).rules
-        with timed(figures, "extract_s"):
-            wb.extract(rules, arguments[1][0].page)
+        start = time.process_time()
+        wb.correct(*arguments)
+        figures["teach_s"] = round(time.process_time() - start, 2)
         arguments = make()
         tracemalloc.start()
         wb.correct(*arguments)
