@@ -9,6 +9,7 @@ from functools import cached_property, partial
 
 from workbench.healing.listings import finding
 from workbench.healing.listings.choices import with_choices_open
+from workbench.healing.listings.extras import with_extras_found_again
 from workbench.healing.listings.false_doubts import without_false_doubts
 from workbench.healing.listings.gate import Judged, judge
 from workbench.healing.listings.lessons import Answers, as_they_were
@@ -18,7 +19,6 @@ from workbench.healing.listings.today import Today
 from workbench.healing.proof import Proof
 from workbench.healing.proposers import EARLIER, LEARNER, LOOKS, MODEL, Proposers
 from workbench.learning.examples import Example, Study
-from workbench.learning.guesses.extra_fields import with_extras_found_again
 from workbench.runtime.checks.check import TextCheck
 from workbench.runtime.checks.problems import Basis
 from workbench.runtime.documents.document import Node

@@ -20,7 +20,7 @@ from workbench.learning.search.samples import Sample
 from workbench.learning.search.spots import Spot
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.weights import Features
-from workbench.runtime.checks.positions import is_blank_under_header
+from workbench.runtime.checks.blanks import is_blank_under_header
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.parts import Hit

@@ -1,42 +1,33 @@
-"""The rows of a table of positions: which are sums or notes, and what a real one may lack."""
+"""The rows of a table of positions that are none: headings, notes and sums."""
 
 from __future__ import annotations
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from math import sqrt
 
-from ..documents.document import Node
 from ..documents.grid import is_row
 from ..documents.text import has_digits, has_letters, normal
 from ..documents.wrapped_rows import may_be_part_of_a_name, names_a_section
 from ..rules.cells import Cell, Entry
-from ..rules.places import Elements
-from ..rules.reads import Read
 from ..rules.rows import NoRecord
-from ..rules.ruleset import Rule
-from ..rules.schema import Field, Schema
-from ..rules.scopes import Scope
+from ..rules.schema import Field
 from ..values.formats import Unreadable
 from ..values.placeholders import is_placeholder
-from .problems import Kind
 from .row_suspects import TOTAL
 from .rows import RowCheck, Sifting
 
 _SAYS_TOTAL = re.compile(rf"{TOTAL}|net assets?\b|fondsvermögen|actif net|[純净淨][資资][產産产]|순자산")
 _ONLY_TOTAL = re.compile(rf"\W*(?:grand |net |sub |sous-)?(?:{TOTAL})(?: net assets| investments| holdings)?\W*")
 _NUMBERING = re.compile(r"\(?(?:[a-zA-Z]|[ivxIVX]{1,4}|\d{1,2})[.)]|[*†‡#^~@+]{1,3}|[A-E]|[IVX]{1,4}|(?i:nil)")
-_MARKS = re.compile(r"(?i:nil)|[*†‡#^~@$]{1,2}")
-_MARKED = re.compile(rf"(?:0[.,]0+ ?%? ?)?(?:{_MARKS.pattern})(?: ?0[.,]0+ ?%?)?")
 _SAMPLED = 400  # rows
 _OFTEN = 0.25  # of the rows; headings and totals may outnumber the positions
 _OVERSHOT = 3  # times a sum, from which no short position brings it back
 _FRACTIONS = 6  # weights that make less are fractions, or only a part of the list
 _FINEST = -4  # the power of ten below which two figures differ by noise
 _WHOLE = (99.5, 100.5)
-_SLIGHT = 0.0005  # of the whole
 
 
 @dataclass(frozen=True)
@@ -84,7 +75,7 @@ class _Table:
                 return False
         if not self.lacks(entry):
             return False
-        return sum(map(has_letters, _texts(entry))) == words
+        return sum(map(has_letters, texts_in(entry))) == words
 
     def weight_of(self, entries: Iterable[Entry]) -> float | None:
         if self._weight is None:
@@ -131,7 +122,7 @@ class Notes(RowCheck):
             return
         has_sections = sifting.entries[0].scope.number not in with_amounts
         for entry in sifting.entries:
-            if entry.scope.number in with_amounts or not _is_table_row(entry) or len(set(_texts(entry))) > 1:
+            if entry.scope.number in with_amounts or not is_table_row(entry) or len(set(texts_in(entry))) > 1:
                 continue
             is_named = any(cell.text == entry.text for cell in entry.cells.values() if _is_name(cell.field))
             if has_sections or not is_named or not may_be_part_of_a_name(entry.text):
@@ -145,7 +136,7 @@ class Subtotals(RowCheck):
 
     def no_records(self, sifting: Sifting) -> Iterator[Entry]:
         table = _Table(sifting)
-        rows = table.rows if _is_table_row(sifting.entries[0]) else []
+        rows = table.rows if is_table_row(sifting.entries[0]) else []
         suspects = sifting.suspects.totals
         named = [entry for entry in rows if entry.scope.number in suspects or table.is_bare(entry, words=1)]
         totals = {entry.scope.number for entry in named if _SAYS_TOTAL.search(_folded(entry.text))}
@@ -180,7 +171,7 @@ class Subtotals(RowCheck):
     def _closes(self, table: _Table, entry: Entry, above: list[Entry], says_total: bool) -> bool:
         if not says_total:
             return table.is_bare(entry, words=0) and len(table.summed_by(entry, reversed(above))) > 1
-        if table.is_bare(entry, words=1) and any(_ONLY_TOTAL.fullmatch(_folded(text)) for text in _texts(entry)):
+        if table.is_bare(entry, words=1) and any(_ONLY_TOTAL.fullmatch(_folded(text)) for text in texts_in(entry)):
             return True
         summed = table.summed_by(entry, reversed(above))
         return len(summed) > 1 or (bool(summed) and (bool(table.lacks(entry)) or table.figure_count(entry) > 1))
@@ -216,11 +207,11 @@ def _is_name(field: Field) -> bool:
     return field.value_type.is_text and field.required
 
 
-def _is_table_row(entry: Entry) -> bool:
+def is_table_row(entry: Entry) -> bool:
     return len(entry.scope.row.members) == 1 and is_row(entry.document, entry.head)
 
 
-def _texts(entry: Entry) -> list[str]:
+def texts_in(entry: Entry) -> list[str]:
     """Return the texts of a row's cells, without placeholders and the numbers or marks that lead a heading."""
     texts = map(entry.document.text, entry.document.children(entry.head))
     return [text for text in texts if text and not is_placeholder(text) and not _NUMBERING.fullmatch(text)]
@@ -247,90 +238,3 @@ def _figure_in(cell: Cell) -> _Figure | None:
     if not exponent and cell.field.type == "percent":  # a workbook drops the zeros of 5.00
         exponent = -2
     return _Figure(float(amount), 10.0**exponent)
-
-
-def excuse_blanks(schema: Schema, entries: Sequence[Entry]) -> None:
-    """Take back the problem of a cell that the table itself leaves blank, as it does a future's weight or cash's name.
-
-    A column that is mostly blank stays a problem, and so does a blank that the row's other figures say is a hole.
-    """
-    for field in schema.read_fields:
-        if field.value_type.is_numeric:
-            _excuse_marks(field, entries)
-        lacking = [entry for entry in entries if not entry.cells[field.id].hits and entry.cells[field.id].problems]
-        if not lacking or (2 * len(lacking) > len(entries) and not field.extra):
-            continue
-        holes = _holes(schema, field, entries)
-        for entry in lacking:
-            cell = entry.cells[field.id]
-            if entry.scope.number not in holes and _is_blank_in_table(entry, cell, entries):
-                others = [found for found in cell.problems if found.kind not in (Kind.REQUIRED, Kind.EMPTY)]
-                entry.cells[field.id] = replace(cell, problems=others)
-
-
-def _excuse_marks(field: Field, entries: Sequence[Entry]) -> None:
-    """A footnote's mark stands in place of a figure that is too small to show, or beside its zeros."""
-    for entry in entries:
-        cell = entry.cells[field.id]
-        if cell.problems and _MARKED.fullmatch(cell.text) and _is_a_position(entry):
-            others = [found for found in cell.problems if found.kind not in (Kind.UNREADABLE, Kind.WORDS)]
-            entry.cells[field.id] = replace(cell, problems=others)
-
-
-def _is_blank_in_table(entry: Entry, cell: Cell, entries: Sequence[Entry]) -> bool:
-    """Tell whether the row has a cell in the column from which the other rows have the field, with no value in it."""
-    if not _is_table_row(entry) or not _is_a_position(entry):
-        return False
-    if cell.placeholder:
-        return True
-    read = next(filter(None, (other.cells[cell.field.id].read for other in entries)), None)
-    return read is not None and is_blank_under_header(read, entry.scope)
-
-
-def _is_a_position(entry: Entry) -> bool:
-    """Tell whether a row has an amount, or else more to say than a note or a label with its value has."""
-    cells = [cell for cell in entry.cells.values() if not cell.field.extra]
-    if any(cell.values for cell in cells if cell.field.value_type.is_numeric):
-        return len(_texts(entry)) > 1
-    return len(_texts(entry)) > 2 or sum(bool(cell.hits) for cell in cells if cell.field.value_type.is_text) > 1
-
-
-def is_blank_under_header(read: Read, scope: Scope) -> bool:
-    """Tell whether a row has a cell under the header that a read goes by, with no value in it."""
-    texts = list(map(scope.document.text, _under_header(read, scope)))
-    return bool(texts) and all(not text or is_placeholder(text) or _MARKS.fullmatch(text) for text in texts)
-
-
-def has_its_column(rule: Rule, entries: Sequence[Entry]) -> bool:
-    """Tell whether a table still has the header that a rule goes by, whatever stands under it."""
-    return any(_under_header(read, entry.scope) for entry in entries for read in rule.reads)
-
-
-def _under_header(read: Read, scope: Scope) -> list[Node]:
-    if not isinstance(read.place, Elements) or not read.place.column:
-        return []
-    tag = "json-cell" if scope.document.tag(scope.row.head) == "json-row" else "td"
-    return Elements(tag, column=read.place.column).nodes(scope)
-
-
-def _holes(schema: Schema, field: Field, entries: Sequence[Entry]) -> set[int]:
-    """Return the numbers of the rows that may not lack this field.
-
-    One with a weight and a quantity has a value. One with a value has a weight, if the weights fall short of a whole.
-    """
-    by_type = {one.type: one.id for one in reversed(schema.checked_fields)}
-    if field.id == by_type.get("money"):
-        others = [by_type[kind] for kind in ("percent", "number") if kind in by_type]
-        others = [id for id in others if any(entry.cells[id].hits for entry in entries)]
-        return {entry.scope.number for entry in entries if all(_amount(entry.cells[id]) for id in others)}
-    if field.id != by_type.get("percent") or "money" not in by_type:
-        return set()
-    if sum(_amount(entry.cells[field.id]) for entry in entries) > 100 * (1 - _SLIGHT):
-        return set()
-    values = {entry.scope.number: _amount(entry.cells[by_type["money"]]) for entry in entries}
-    least = _SLIGHT * sum(values.values())
-    return {number for number, value in values.items() if value > least}
-
-
-def _amount(cell: Cell) -> float:
-    return float(cell.field.value_type.amount(cell.values[0]) or 0) if cell.values else 0.0

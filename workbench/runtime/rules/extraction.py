@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from itertools import count
 from typing import Any
 
+from ..checks.blanks import excuse_blanks, has_its_column
 from ..checks.constraints import listing_problems
 from ..checks.empty_lists import Emptiness, emptiness_of
 from ..checks.odd_rows import doubt_odd_rows
 from ..checks.pages import column_problems, is_blank, row_problems
-from ..checks.positions import POSITION_CHECKS, excuse_blanks, has_its_column
+from ..checks.positions import POSITION_CHECKS
 from ..checks.problems import Kind, Problem, empty_list, problem
 from ..checks.rows import LeftOut, Sifting, sift
 from ..checks.snapshots.cut_off import cut_off
