@@ -32,8 +32,11 @@ CREATE INDEX snapshots_of_days ON snapshots (member, day, run) WHERE has_records
 CREATE INDEX snapshots_by_revision ON snapshots (revision);
 ALTER TABLE runs ADD is_backfill INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE run_pages ADD snapshot INTEGER;
+CREATE INDEX pages_of_snapshots ON run_pages (snapshot, run) WHERE snapshot NOT NULL;
 ALTER TABLE pages ADD member INTEGER REFERENCES members ON DELETE SET NULL;
 CREATE INDEX pages_of_members ON pages (member) WHERE member NOT NULL;
+DROP INDEX saved_pages;
+CREATE INDEX saved_pages ON pages (source, member) WHERE saved;
 INSERT INTO members (id, source, name) SELECT DISTINCT source, source, '' FROM runs WHERE summary NOT NULL;
 INSERT INTO snapshots (id, run, member, day, summary, has_records, confirmed, usual_under, revision)
     SELECT id, id, source,

@@ -94,8 +94,9 @@ class Runs(RunLog):
 
     def known_good(self, source: int, limit: int) -> list[tuple[int, datetime]]:
         """The saved pages that have answers, each with when it was confirmed, newest first."""
+        member = self._scope.member if self._scope else None
         sql = f"""SELECT id, confirmed_at FROM pages INDEXED BY saved_pages JOIN answers ON page = id
-            WHERE pages.source = ? AND saved AND linked = ? AND {owned_by(self._scope.member if self._scope else None)}
+            WHERE pages.source = ? AND saved AND linked = ? AND {owned_by(member)}
             ORDER BY confirmed_at DESC, id DESC LIMIT ?"""
         return [(id, datetime.fromisoformat(at)) for id, at in self._db.rows(sql, source, self._linked, limit)]
 

@@ -89,13 +89,13 @@ class Line:
     reason: str
     step: Step | None
     points: tuple[Point, ...]  # oldest first
-    members: Sequence[MemberHealth] = ()  # if it has several, of which a run may have only some
+    of_members: tuple[int, int] | None = None  # the rows and the held rows of all, where a run may have only some
 
     @property
     def held(self) -> int:
         if self.condition is not Condition.HELD:
             return 0
-        return sum(one.last.summary.held for one in self.members if one.last) or self.points[-1].held
+        return self.of_members[1] if self.of_members else self.points[-1].held
 
     @property
     def last_good(self) -> Point | None:
@@ -107,8 +107,8 @@ class Line:
         shipped = self._shipped()
         if not shipped:
             return ""
-        if self.members:
-            return counted(sum(one.records for one in self.members), "row")
+        if self.of_members:
+            return counted(self.of_members[0], "row")
         text = counted(shipped[0].rows, "row")
         if len(shipped) > 1 and shipped[0].rows != shipped[1].rows:
             text += f" ({shipped[0].rows - shipped[1].rows:+,})"
@@ -142,8 +142,9 @@ def read_lines(store: Store, job: Job) -> list[Line]:
         members = members_health(store, source)
         condition, reason, step = _verdict(store, source, members, next(iter(runs), None))
         points = tuple(map(Point.of, reversed(runs)))
-        own_tags, several = tuple(tags.get(source.id, ())), members if members[1:] else ()
-        lines.append(Line(source.id, source.name, own_tags, condition, reason, step, points, several))
+        sums = sum(one.records for one in members), sum(one.last.summary.held for one in members if one.last)
+        own_tags = tuple(tags.get(source.id, ()))
+        lines.append(Line(source.id, source.name, own_tags, condition, reason, step, points, sums if members[1:] else None))
     return lines
 
 
