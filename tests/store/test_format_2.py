@@ -264,5 +264,5 @@ def test_rules_give_the_same_records_and_kinds_of_problem_also_once_written_anew
         captured_at = released["captured_at"] and datetime.fromisoformat(released["captured_at"])
         result = wb.extract(rules, wb.Page(released["html"], released["url"], captured_at))
         assert result.texts == released["texts"]
-        assert to_jsonable_python(result.records) == released["records"]
+        assert_kept(to_jsonable_python(result.records), released["records"])
         assert [[found.field, found.row, found.kind.value] for found in result.problems] == released["problems"]
