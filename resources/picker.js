@@ -97,13 +97,24 @@ const wb = (() => {
     });
   }
 
+  // A table's header stays in sight while its rows scroll, since a cell says little without it.
+  function pinHeader(node) {
+    const table = node.closest("table, json-table");
+    const first = table?.querySelector("tr, json-row");
+    const isHeader = first?.children.length > 1 && [...first.children].every((cell) => cell.matches("th, [role=columnheader]"));
+    const header = table?.tHead ?? (isHeader ? first : null);
+    header?.setAttribute("data-wb-header", "");
+    return header;
+  }
+
   function reveal(target) {
     revealed = target;
     const node = target instanceof Range ? target.startContainer.parentElement : target;
     for (let fold = node.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+    const header = pinHeader(node);
     const { top, bottom, left, right } = target.getBoundingClientRect();
     if (top === bottom && left === right) return; // metadata has no place to scroll to
-    if (top < 20 || Math.min(bottom, top + 200) > innerHeight - 10 || left < 0 || right > innerWidth) {
+    if (top < 20 + (header?.offsetHeight ?? 0) || Math.min(bottom, top + 200) > innerHeight - 10 || left < 0 || right > innerWidth) {
       revealing = true;
       node.scrollIntoView({ block: bottom - top > innerHeight ? "start" : "center", inline: "nearest", behavior: "instant" });
     }
@@ -218,7 +229,7 @@ const wb = (() => {
     },
     hideOverlays(hide) {
       for (const node of numbered.values()) {
-        const floats = hide && (["fixed", "sticky"].includes(getComputedStyle(node).position) ||
+        const floats = hide && !node.hasAttribute("data-wb-header") && (["fixed", "sticky"].includes(getComputedStyle(node).position) ||
           node.matches("dialog, [role=dialog], [aria-modal=true], [id*=cookie i], [id*=consent i], [class*=cookie-banner i]"));
         node.toggleAttribute("data-wb-hidden", floats && node !== document.body && !node.querySelector("main, h1"));
       }

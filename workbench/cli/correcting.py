@@ -73,7 +73,7 @@ def _tell_commit(context: Context, preview: Preview, version: int) -> None:
     if preview.unruled:
         say(f"No answer shows {', '.join(preview.unruled)} any more, so no rule is left for it.", "warning")
     if preview.lost:
-        say(f"{counted(preview.lost, 'value')} that the old rules read are now empty.", "warning")
+        say(f"{counted(len(preview.lost), 'value')} that the old rules read are now empty.", "warning")
     for problem in preview.outcome.conflicts:
         say(
             f"A confirmed value breaks the schema. {problem} To drop that constraint, correct again with --relax.",

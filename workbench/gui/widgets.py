@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 from html import escape
 
-from PySide6.QtCore import QSize, Qt
+from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
 from PySide6.QtWidgets import (
     QAbstractItemView,
@@ -211,7 +211,7 @@ class Table(QTableWidget):
         self.setProperty("rows", "ruled")
         self.setTabKeyNavigation(False)
         self.verticalHeader().hide()
-        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 11)
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 7)
         self.horizontalHeader().setStretchLastSection(True)
         self.horizontalHeader().setDefaultSectionSize(60)
         self.horizontalHeader().setHighlightSections(False)
@@ -286,6 +286,8 @@ class Table(QTableWidget):
 class Banner(QFrame):
     """A sentence with the buttons that answer it. The last button is the usual choice."""
 
+    toggled = Signal(bool)  # whether it is in sight
+
     def __init__(self, name: str) -> None:
         super().__init__()
         self.setAccessibleName(name)
@@ -311,6 +313,12 @@ class Banner(QFrame):
                 choice.setFocusPolicy(Qt.FocusPolicy.TabFocus)  # it soon goes, and a click must leave the keyboard be
                 self._buttons.addWidget(choice)
         self.show()
+
+    def setVisible(self, visible: bool) -> None:
+        was_hidden = self.isHidden()
+        super().setVisible(visible)
+        if visible == was_hidden:
+            self.toggled.emit(visible)
 
     def _act(self, name: str) -> None:
         self._actions[name]()

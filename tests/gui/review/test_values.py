@@ -19,7 +19,7 @@ def test_rows_that_stand_only_in_json_are_clicked_in_a_table(analyst, show):
     for column, name in ((1, "who"), (2, "page")):
         analyst.use(f"json-row:nth-child(2) json-cell:nth-child({column})", name)
     last = [analyst.column(name)[2] for name in ("who", "hall", "page")]
-    assert last == ["Low Tide", "Pier Room", "…/2"]
+    assert last == ["Low Tide", "Pier Room", "…/e/2"]
     assert "https://pier.example/e/2" in analyst.cell(2, "page").toolTip()
 
 

@@ -28,6 +28,7 @@ from workbench.app.runs.reports import RunReport
 from workbench.app.sources.secrets import hiding_keys
 from workbench.exports.files import whole_file
 from workbench.runtime.errors import WorkbenchError
+from workbench.runtime.rules.showings import expanded
 from workbench.store.pages import Original
 from workbench.store.sources import Version
 from workbench.store.store import Store
@@ -147,14 +148,31 @@ def _named(snapshots: Sequence[RunReport], key: str, name: str, job: Job) -> Rec
 
 def origin_of(report: RunReport, record: PastRecord, job: Job) -> RecordOrigin:
     """Return the origin of a record as a run has it, or as it last shipped before."""
+    return _origin(*_shipping(report, record, job))
+
+
+def _shipping(report: RunReport, record: PastRecord, job: Job) -> tuple[RunReport, Shipped, int]:
+    """Return the snapshot in which a record last shipped, all that shipped in it, and the record's number there."""
     earlier = report.store.runs.with_records(report.source.id, _RUNS_BACK, report.id)
     for run in (report.run, *earlier):
         for snapshot in RunReport(report.store, report.source, run).snapshots():
             shipped = shipped_by(snapshot, job)
             for number, other in enumerate(shipped.records):
                 if other.place == record.place and list(other.values.values()) == list(record.values.values()):
-                    return _origin(snapshot, shipped, number)
+                    return snapshot, shipped, number
     raise WorkbenchError(f"{record.key} did not ship in the run of {report.when}. Choose the run in which it did.")
+
+
+def row_of(report: RunReport, record: PastRecord, job: Job) -> tuple[int, int]:
+    """Return the page on which a run read a record, and the number of its row there."""
+    snapshot, shipped, number = _shipping(report, record, job)
+    id, schema = shipped.origins[number].page_id, snapshot.schema
+    read = shipped.records[number].read
+    for page in snapshot.store.runs.pages(snapshot.id):
+        for row, values in enumerate(page.reading.records if page.page == id else ()):
+            if any(one.items() <= read.items() for one in expanded(schema, values)):
+                return id, row
+    return id, 0
 
 
 def _origin(snapshot: RunReport, shipped: Shipped, number: int) -> RecordOrigin:

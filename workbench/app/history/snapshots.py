@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
@@ -13,9 +13,10 @@ from workbench.app.runs.shipping import distinct_rows
 from workbench.exports.events import EventFields
 from workbench.exports.tables import Row, plain_text
 from workbench.runtime.checks.snapshots.snapshot import shown
-from workbench.runtime.documents.text import one_line
+from workbench.runtime.documents.text import one_line, shortened
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.showings import expanded
+from workbench.runtime.rules.texts import Text, as_list
 from workbench.runtime.shipping.rows import as_shipped, rows_shipped_from
 from workbench.runtime.shipping.typed import typed_values
 from workbench.store.members import Member
@@ -97,6 +98,13 @@ def naming_fields(schema: Schema) -> list[Field]:
     for candidate in schema.read_fields:
         first.setdefault(candidate.type, candidate)
     return [first[type] for type in ("text", "datetime", "date", "time") if type in first] or schema.read_fields
+
+
+def record_name(schema: Schema, texts: Mapping[str, Text]) -> str:
+    """Return what a person would call a row, in the page's words: "Moss Trio, 8 October, 20:00"."""
+    fields = naming_fields(schema) or schema.read_fields[:1]
+    parts = [shortened(one_line(text), 60) for own in fields for text in as_list(texts.get(own.name))[:1]]
+    return ", ".join(dict.fromkeys(parts)) or "A row with no title"
 
 
 @dataclass

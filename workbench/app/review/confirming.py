@@ -9,6 +9,7 @@ from workbench.app.review.answers import with_records
 from workbench.app.review.approval import confirmed
 from workbench.app.review.review import Review
 from workbench.app.review.sides import Sides
+from workbench.runtime.checks.problems import Kind
 from workbench.runtime.rules.texts import Text
 from workbench.runtime.shipping.readings import written
 from workbench.store.models import RecordAnswers
@@ -59,6 +60,8 @@ def confirm_page(review: Review, despite_doubts: bool = False) -> None:
     result = review.traced.result
     if despite_doubts:
         result = replace(result, problems=[found for found in result.problems if found.field or found.row is not None])
+    else:  # whether each row is one record is the very thing that is being said
+        result = replace(result, problems=[found for found in result.problems if found.kind is not Kind.UNSURE_ROWS])
     reading = written(review.rules, result, leans=False)
     rows = {line.record: line.row for line in review.lines if line.record is not None and line.row is not None}
     if len(rows) == len(review.answers.records) and len(review.lines) == len(reading.texts):

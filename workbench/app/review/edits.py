@@ -90,9 +90,9 @@ class Preview:
         return [change for change in self.changes if not change.edited]
 
     @property
-    def lost(self) -> int:
-        """Return how many values would go, with nothing in their place."""
-        return sum(bool(change.before) and not change.after for change in self.other_changes)
+    def lost(self) -> list[ValueChange]:
+        """Return the values that would go, with nothing in their place."""
+        return [change for change in self.other_changes if change.before and not change.after]
 
     @property
     def missing(self) -> list[str]:
@@ -165,13 +165,18 @@ def change_rules(store: Store, source: Source, rules: Ruleset, note: str) -> int
     with store.transaction():
         if rules == store.sources.rules(source.id, source.version):
             return source.version
-        preview = _checked(store, _untried(store, source, Edit(rules=rules, note=note)))
-        if preview.rules is None:
-            first = preview.outcome.mismatches[0]
-            raise WorkbenchError(
-                f"That would break the answer for {first.field} on {first.page.title}. Change that answer first."
-            )
-        return commit(store, preview)
+        return commit(store, gated(store, source, rules, note))
+
+
+def gated(store: Store, source: Source, rules: Ruleset, note: str) -> Preview:
+    """Return the preview of changed fields or formats, or raise an error that names an answer which they break."""
+    preview = _checked(store, _untried(store, source, Edit(rules=rules, note=note)))
+    if preview.rules is None:
+        first = preview.outcome.mismatches[0]
+        raise WorkbenchError(
+            f"That would break the answer for {first.field} on {first.page.title}. Change that answer first."
+        )
+    return preview
 
 
 def _note(current: Ruleset, rules: Ruleset) -> str:

@@ -15,11 +15,14 @@ from workbench.runtime.documents.addresses import joined_url
 from workbench.runtime.documents.document import METADATA_TAGS, Document, Node
 from workbench.runtime.documents.outline import in_margin
 from workbench.runtime.documents.text import one_line, spans_of, squeezed, stands_alone
+from workbench.runtime.rules.extraction import Traced
 from workbench.runtime.rules.places import LinkedData
+from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.scopes import page_scope
 from workbench.runtime.rules.takes import Attribute, Background, Srcset, Take
 from workbench.runtime.rules.texts import as_list
+from workbench.runtime.rules.weighing import Weigher
 from workbench.runtime.values.formats import Formats
 from workbench.runtime.values.value_type import Setting
 
@@ -73,6 +76,20 @@ def outlines(document: Document, field: Field, cell: Cell) -> list[tuple[Node, s
     if len(texts) == len(cell.nodes):
         return list(zip(cell.nodes, texts, strict=True))
     return [(node, "") for node in cell.nodes]
+
+
+def rival_place(rules: Ruleset, traced: Traced, row: int, field: Field, text: str) -> tuple[Node, str] | None:
+    """Return the visible place at which one of a field's reads finds this text for a row, with the text to outline."""
+    cell = traced.entries[row].cells.get(field.id)
+    if cell is None:
+        return None
+    rule = rules.variant(traced.result.variant).rule(field.id)
+    weigher = Weigher(field, rule, cell.setting)
+    for read in (*rule.rivals, *rule.witnesses, *rule.backups, *rule.reads):
+        for hit in weigher.run(read, cell.scope).hits:
+            if hit.text == text and hit.nodes and cell.document.tag(hit.nodes[0]) not in METADATA_TAGS:
+                return hit.nodes[0], "" if field.is_link else text
+    return None
 
 
 def _where_shown(document: Document, texts: list[str]) -> list[tuple[Node, str]]:

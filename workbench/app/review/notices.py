@@ -8,10 +8,14 @@ from enum import StrEnum
 from workbench.app.review.approval import has_reads
 from workbench.app.review.editing import Editing
 from workbench.app.review.edits import Preview
+from workbench.app.review.value_changes import ValueChange
 from workbench.app.review.versions import ANALYST
 from workbench.app.runs.status import is_stopped
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import Cancelled
+from workbench.runtime.rules.texts import as_list
+
+_LOST_SHOWN = 3
 
 
 class Choice(StrEnum):
@@ -81,7 +85,7 @@ def _passed(preview: Preview, latest: int | None) -> Notice:
     if preview.unruled:
         warnings.append(f"No rule would be left for {', '.join(preview.unruled)}.")
     if preview.lost:
-        warnings.append(f"{counted(preview.lost, 'value')} would be lost.")
+        warnings.append(_about_lost(preview.lost))
     if preview.missing:
         warnings.append(f"Required, and still missing: {', '.join(preview.missing)}.")
     if preview.outcome.conflicts:
@@ -90,6 +94,19 @@ def _passed(preview: Preview, latest: int | None) -> Notice:
     if warnings:
         return Notice("doubt", " ".join([text, *warnings]), choices)
     return Notice("good", text, choices)
+
+
+def _about_lost(lost: list[ValueChange]) -> str:
+    """Return a sentence that shows the first values that would be lost. A row that goes whole is named once."""
+    by_row: dict[tuple[int, int, str], ValueChange] = {}
+    for change in lost:
+        by_row.setdefault((change.page, change.row, change.record), change)
+    shown = []
+    for change in list(by_row.values())[:_LOST_SHOWN]:
+        value = shortened(" · ".join(as_list(change.before)), 30)
+        shown.append(f"{change.field} “{value}” of {change.record}")
+    lead = ", such as" if len(lost) > len(shown) else ":"
+    return f"{counted(len(lost), 'value')} would be lost{lead} {'; '.join(shown)}."
 
 
 def _failed(preview: Preview) -> Notice:

@@ -7,14 +7,16 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Literal
 
+from workbench.app.review.cells import Cell
 from workbench.app.review.finding import picked_value
 from workbench.app.review.review import Review
 from workbench.learning.search.concepts import concept_of
 from workbench.runtime.checks.places import path_of
+from workbench.runtime.checks.problems import Basis
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.labels import could_be_label, text_before
-from workbench.runtime.documents.text import one_line
+from workbench.runtime.documents.text import has_digits, one_line
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.values.types import TYPES
 from workbench.runtime.values.value_type import Setting
@@ -63,6 +65,8 @@ class Offer:
     new_column: str = ""  # the header over it, if no field is read there or called so
     is_link: bool = False  # it may teach the route
     leads_on: Literal["next", "file", ""] = ""  # and looks as if it were meant to
+    is_answer: bool = False  # the first of `likely` answers the open question, and comes before all else
+    meaning: str = ""  # the question is what the clicked value means, and this is what the rules make of it
 
     @property
     def read_as(self) -> Field | None:
@@ -92,7 +96,9 @@ def offer_for(review: Review, node: Node, selected: str = "", word: str = "") ->
     others = [field for field in review.rules.schema.read_fields if field.id not in offered and not field.is_link]
     offer = Offer(node, selected, line, own is not None, uses, others)
     header = _header(review.document, node)
-    if own is not None and not offer.read_as and all(concept_of(use.field).label_score(header) <= 0 for use in uses):
+    is_known = offer.read_as or any(concept_of(use.field).label_score(header) > 0 for use in uses)
+    is_a_value = any(_found(name, header, review.setting) for name in ("date", "time"))  # as in a month's grid
+    if own is not None and not is_known and not is_a_value:
         offer = replace(offer, new_column=header)
     link = next((step for step in review.document.lineage(node) if review.document.tag(step) == "a"), None)
     if link is None or own is not None or not (review.rules.schema.lists_all and review.rules.route.urls):
@@ -101,9 +107,43 @@ def offer_for(review: Review, node: Node, selected: str = "", word: str = "") ->
     words = f"{review.document.text(link)} {review.document.attributes(link).get('href')}"
     if _FILE.search(words):
         return replace(offer, leads_on="file")
-    if line is None or len(review.document.text(link)) < 3:  # under the last row, or a page's number or an arrow
+    is_poster = line is not None and bool(review.document.inside(link, "img"))
+    if line is None or (len(review.document.text(link)) < 3 and not is_poster):  # under the rows, a number or an arrow
         return replace(offer, leads_on="next")
     return offer
+
+
+def as_answer_to(review: Review, offer: Offer, asked: Field) -> Offer:
+    """Return the offer with the field that is asked for first, if the click can be its value.
+
+    A click in another row answers only where that row has the same question.
+    """
+    field = next((own for own in review.rules.schema.read_fields if own.id == asked.id), None)
+    if field is None:
+        return offer
+    line = offer.line
+    if line is None or not review.cell(line, field).problems:
+        if offer.in_row and line != review.line:
+            return offer
+        line = review.line
+    uses = [use for use in offer.likely if use.field == field]
+    text = picked_value(review.document, field, offer.node, offer.selected)[1]
+    if not uses and has_digits(text) and len(text) <= _LONGEST:  # its surroundings may still make it a date or a time
+        uses = [Use(field, text)]
+    if not uses:
+        return offer
+    others = [own for own in offer.others if own != field]
+    likely = [*uses, *(use for use in offer.likely if use.field != field)]
+    cell = review.cell(line, field)
+    is_about_meaning = any(problem.kind.basis is Basis.MEANING for problem in cell.problems)
+    meaning = cell.typed if is_about_meaning and _is_read_at(review.document, cell, offer.node, uses[0].text) else ""
+    return replace(offer, line=line, likely=likely, others=others, is_answer=True, meaning=meaning)
+
+
+def _is_read_at(document: Document, cell: Cell, node: Node, text: str) -> bool:
+    """Return whether the cell's text has this one in it, and is read at this element."""
+    is_here = any(document.holds(read, node) or document.holds(node, read) for read in cell.nodes)
+    return is_here and isinstance(cell.text, str) and text in cell.text
 
 
 def _line_below(review: Review, node: Node) -> int | None:
@@ -192,10 +232,7 @@ def _by_state(review: Review, line: int | None, field: Field, node: Node, text: 
     if line is None:
         return score, False
     cell = review.cell(line, field)
-    document = review.document
-    is_here = any(document.holds(read, node) or document.holds(node, read) for read in cell.nodes)
-    is_same = cell.text == text or (field.is_typed and isinstance(cell.text, str) and text in cell.text)
-    if is_here and is_same and not cell.problems:
+    if _is_read_at(review.document, cell, node, text) and (field.is_typed or cell.text == text) and not cell.problems:
         return score + _READ_ALREADY, True
     score += _IN_DOUBT * bool(cell.problems) + _IN_HAND * (field == review.field)
     return score + _RIVAL * any(text in problem.evidence.rivals for problem in cell.problems), False

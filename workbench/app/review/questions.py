@@ -10,7 +10,7 @@ from itertools import islice
 
 from workbench.app.problems import yields_to_an_answer
 from workbench.app.review.confirming import confirm_page, confirm_record
-from workbench.app.review.finding import find_value, outlines
+from workbench.app.review.finding import find_value, outlines, rival_place
 from workbench.app.review.offers import offer_for, values_alike
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.records import is_settled, usefulness
@@ -181,11 +181,14 @@ def _option(review: Review, text: str, edit: Callable[[], object], place: tuple[
 
 
 def _place(review: Review, text: str) -> tuple[Node, str] | None:
+    """Return where a rival value stands: where it is read, since the row may have the same text in another cell."""
+    if review.row is not None and (place := rival_place(review.rules, review.traced, review.row, review.field, text)):
+        return place
     places = find_value(review.document, review.field, text, review.setting).shown
-    for node, part in places:
-        if review.is_in_row(node):
-            return node, part
-    return places[0] if len(places) == 1 else None
+    read = review.cell(review.line, review.field).nodes
+    in_row = [place for place in places if review.is_in_row(place[0])]
+    beside = [place for place in in_row if any(review.document.holds(node, place[0]) for node in read)]
+    return next(iter(beside or in_row or (places if len(places) == 1 else [])), None)
 
 
 def _about_row(review: Review, problem: Problem) -> Asked:
@@ -202,10 +205,13 @@ def _about_page(review: Review, problem: Problem) -> Asked:
     if problem.kind is Kind.LAYOUT or not review.traced.entries:
         advice = "Click one of its values to teach its layout. If the site no longer uses that, remove the page."
         return Asked("The rules read nothing here", advice, unread_page=True)
+    confirm = partial(confirm_page, review, despite_doubts=True)
+    if problem.kind is Kind.UNSURE_ROWS:
+        reason = f"Look at the table: {problem.evidence.found}. If a row is wrong, click its values on the page."
+        return Asked("Is each row one record?", reason, [Option("Yes, all rows are right", confirm)])
     if review.is_table and yields_to_an_answer(problem):
         advice = "If a row is missing, click it on the page."
-        option = Option("These are all the rows", partial(confirm_page, review, despite_doubts=True))
-        return Asked(problem.kind.cause, f"{problem.reason}. {advice}", [option])
+        return Asked(problem.kind.cause, f"{problem.reason}. {advice}", [Option("These are all the rows", confirm)])
     return told(problem)
 
 

@@ -110,6 +110,13 @@ class Records:
         places = ((page, row, name), (page, row, None), (page, None, name), (page, None, None))
         return next((self._positions[place] for place in places if place in self._positions), None)
 
+    def held_only_by(self, field: Field) -> list[Row]:
+        """Return the rows that are in doubt for this field alone, and so would ship without it."""
+        others = [doubt for doubt in self.doubts if doubt.problem.field != field.name]
+        pages = {doubt.page for doubt in others if doubt.problem.row is None}
+        held = in_doubt(self.rows, self.doubts)
+        return [row for row in held if row.page not in pages and len(row.problems) == len(row.problems_of(field))]
+
     @property
     def fields(self) -> list[Field]:
         """Return the columns. A field that no page has gets none."""

@@ -59,6 +59,17 @@ def take_in(store: Store, page: int) -> None:
         store.pages.keep(page)
 
 
+def newer_page(store: Store, source: Source, shown: int) -> int | None:
+    """Return what the last run read at a saved page's address, if that is newer and has other content."""
+    entry = store.pages.entry(shown)
+    for run in store.runs.history(source.id, 1):
+        for id in store.runs.page_ids(run.id):
+            other = store.pages.entry(id)
+            if id > shown and (other.url or other.name) == (entry.url or entry.name) and other.digest != entry.digest:
+                return id
+    return None
+
+
 @collector_paused()
 def read_saved_pages(store: Store, source: Source, rules: Ruleset, job: Job) -> SavedPages:
     readings = {}

@@ -145,6 +145,12 @@ class Sides:
     def in_hand(self) -> Review:
         return self.holder(self.own.field)[0]
 
+    @property
+    def asked_field(self) -> Field | None:
+        """Return the field in hand, if a question about its value is open."""
+        side, field = self.holder(self.own.field)
+        return self.own.field if side.cell(side.line, field).problems else None
+
     def side_showing(self, text: str) -> Review:
         """Return the side where a typed value belongs, which is the one that shows it."""
         own, linked, first = self.own, self.beside, self.in_hand

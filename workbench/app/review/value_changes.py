@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from difflib import SequenceMatcher
 from itertools import zip_longest
 
+from workbench.app.history.snapshots import record_name
 from workbench.app.review.answers import edited_cells, example_of, marked_answers
 from workbench.learning.marking import Seen
 from workbench.runtime.documents.page import Page
@@ -28,6 +29,7 @@ class ValueChange:
     before: Text
     after: Text
     edited: bool  # the analyst gave this value
+    record: str = ""  # its name, where the value would be lost
 
     @property
     def place(self) -> Place:
@@ -94,7 +96,8 @@ def value_changes(
         for field in schema.fields:
             name = field.name
             if old.get(name) != new.get(name):
-                yield ValueChange(page, row, name, old.get(name), new.get(name), (row, field.id) in edited)
+                record = "" if new.get(name) else record_name(schema, old)
+                yield ValueChange(page, row, name, old.get(name), new.get(name), (row, field.id) in edited, record)
 
 
 def _shipped(schema: Schema, rows: list[Record]) -> set[tuple[str, ...]]:

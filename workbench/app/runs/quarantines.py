@@ -21,6 +21,7 @@ from workbench.runtime.checks.snapshots.comparison import Comparison
 from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
+from workbench.runtime.routes.walk import LOST_FILE_LINK
 from workbench.runtime.rules.extraction import Result, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
@@ -48,6 +49,7 @@ class Way(Enum):
     ANOTHERS = auto()  # the site may have given another member's list
     SIGN_IN = auto()
     RECORD = auto()  # a browser step failed
+    PICK_LINK = auto()  # the page no longer has the link to its file
     RENDER = auto()  # the site may now fill the page by script
     CORRECT = auto()
     NEWER_RULES = auto()
@@ -125,6 +127,8 @@ def way_out(store: Store, source: Source) -> Way:
         return Way.RELEASE
     if any(error.endswith(_EXPIRED) for error in run.summary.errors):
         return Way.SIGN_IN
+    if any(LOST_FILE_LINK in error for error in run.summary.errors):
+        return Way.PICK_LINK
     if held.page is None and _screenshots(store, source):
         return Way.RECORD
     if report.lacks_a_page or held.page is None:
@@ -142,8 +146,8 @@ def _screenshots(store: Store, source: Source) -> list[Path]:
 
 
 def in_brief(reason: str) -> str:
-    """Without the path of a failed step's screenshot, since the window shows the picture itself."""
-    return reason.partition(" Screenshot: ")[0]
+    """Return a reason without a screenshot's path or a command to type, since the window has a picture or a button."""
+    return "".join(reason.partition(" Screenshot: ")[0].partition(LOST_FILE_LINK)[:2])
 
 
 def awaits_a_decision(source: Source) -> bool:
@@ -188,7 +192,7 @@ def case_of(store: Store, source_id: int, job: Job, member: int | None = None) -
         case = replace(case, page=held.page, question=question, advice=f"{question.sentence} {case.advice}")
     if way is Way.RECORD:
         return replace(case, screenshot=_screenshots(store, source)[0])
-    if way is Way.SIGN_IN:
+    if way in (Way.SIGN_IN, Way.PICK_LINK):
         return case
     if (
         way in (Way.CORRECT, Way.RUN_AGAIN)
@@ -227,6 +231,7 @@ _ADVICE = {
     Way.RUN_AGAIN: "The site did not give the page, and no correction mends that. Run it again later.",
     Way.ANOTHERS: "The site may have given another member's list, and no correction mends that. Run it again later.",
     Way.SIGN_IN: "The site wants a sign-in. Once you have signed in, it runs again.",
+    Way.PICK_LINK: "The page no longer has the link to its file. Click the new link, and it runs again.",
     Way.RECORD: "A recorded step no longer fits the page. Once you have recorded it anew, it runs again.",
     Way.CORRECT: "If the rules misread the page, give the right value. If the page is wrong, run it again later.",
 }

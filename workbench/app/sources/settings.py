@@ -3,13 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 
 from workbench.app.delivery.passwords import forget_passwords
-from workbench.app.review.edits import change_rules
+from workbench.app.review.edits import change_rules, gated
 from workbench.app.review.formats import with_formats
 from workbench.app.sources.given import forget_given
 from workbench.app.sources.request_secrets import keep_secrets
+from workbench.app.sources.revising import revise
 from workbench.app.sources.routes import set_route
 from workbench.app.sources.sessions import forget_session, step_screenshots
 from workbench.app.sources.zones import follow_store_zone
@@ -70,9 +71,19 @@ class SourceSettings:
         change_rules(self.store, self.source, self.rules.with_schema(schema), "Changed the fields")
         follow_store_zone(self.store, self.source.id)
 
-    def set_formats(self, answers: dict[str, object]) -> SourceSettings:
-        """Answer questions about the site's formats, and return the source as it then is."""
-        change_rules(self.store, self.source, with_formats(self.rules, answers), "Set the formats")
+    def set_formats(self, answers: dict[str, object], for_runs: bool = False) -> SourceSettings:
+        """Answer questions about the site's formats, and return the source as it then is.
+
+        With `for_runs` the rules that run take the answers too, and no draft is left to save.
+        """
+        rules, note = with_formats(self.rules, answers), "Set the formats"
+        if for_runs and self.source.approved and rules != self.rules:
+            with self.store.transaction():
+                self.store.sources.check_current(self.source.id, self.source.version)
+                gated(self.store, self.source, rules, note)
+                revise(self.store, self.source.id, partial(with_formats, answers=answers), note)
+        else:
+            change_rules(self.store, self.source, rules, note)
         if "time_zone" in answers:
             self.store.sources.set_has_store_zone(self.source.id, False)
             follow_store_zone(self.store, self.source.id)

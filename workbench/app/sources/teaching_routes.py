@@ -81,7 +81,11 @@ def stop_following(store: Store, source: Source) -> int:
 
 def fetch_linked_page(store: Store, source: Source, link: str, job: Job) -> Added:
     """Save a row's page that is not among the first ten. The list is fetched again, since only it may lead there."""
-    return fetch_again(store, source, job, also=[link])
+    added = fetch_again(store, source, job, also=[link])
+    if any(link in (entry.name, entry.url) for entry in store.linked.pages.saved(source.id)):
+        return added
+    advice = "Today's list gave no page for that row's link. Choose the row on today's list, and press Fetch it there."
+    return replace(added, warnings=[advice, *added.warnings])
 
 
 def _following(schema: Schema, followed: Field | None) -> Schema:

@@ -44,9 +44,9 @@ def edit_fields(parent: QWidget, context: Context, current: SourceSettings) -> N
         context.reload()
 
     note = label(
-        "A renamed field keeps its rule and answers. Saving makes a new version, which History can undo.", "muted"
+        "A renamed field keeps its rule and answers. Check the table after this, and press Save under it.", "muted"
     )
-    dialog.arrange(note, editor, verb="Save", action=save)
+    dialog.arrange(note, editor, verb="Apply", action=save)
     dialog.resize(1150, 520)
     dialog.open()
 
@@ -78,7 +78,10 @@ def edit_formats(parent: QWidget, context: Context, current: SourceSettings) -> 
     def save() -> None:
         chosen = {question: box.currentData() for question, box in boxes.items()}
         known = current.rules.formats
-        current.set_formats({question: one for question, one in chosen.items() if one != getattr(known, question)})
+        changed: dict[str, object] = {
+            question: one for question, one in chosen.items() if one != getattr(known, question)
+        }
+        current.set_formats(changed, for_runs=True)
         context.reload()
 
     dialog.arrange(

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtWidgets import QFrame, QSizePolicy
 
+from workbench.app.history.snapshots import naming_fields
 from workbench.app.review.questions import MOST_OPTIONS, Asked, between_pages, question_in_hand
 from workbench.app.review.records import Doubt
 from workbench.app.review.review import Review
@@ -107,12 +108,15 @@ class DoubtCard(QFrame):
         return side.cell(side.line, side.field).state == "edited"
 
     def _is_dispensable(self) -> bool:
-        """Until the first save, a field may be only a guess that nobody asked for."""
+        """Until the first save, a field may be only a guess that nobody asked for. One that names a record is not."""
         review = self._context.paged
         if review is None or review.source.approved is not None:
             return False
         schema = review.rules.schema
-        return review.field not in (schema.fields[0], schema.followed) and not review.field.required
+        return (
+            review.field not in (schema.fields[0], schema.followed, *naming_fields(schema))
+            and not review.field.required
+        )
 
     def _refresh(self) -> None:
         review = self._context.paged

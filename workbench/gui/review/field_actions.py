@@ -7,6 +7,7 @@ from functools import partial
 
 from PySide6.QtWidgets import QComboBox, QFormLayout, QLineEdit, QWidget
 
+from workbench.app.history.snapshots import record_name
 from workbench.app.review.edits import change_rules
 from workbench.app.review.forgetting import delete_rule
 from workbench.app.review.formats import with_formats
@@ -16,13 +17,15 @@ from workbench.app.sources.settings import SourceSettings
 from workbench.app.sources.templates import FIELD_TYPES
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.shell.context import Context
-from workbench.gui.widgets import label
+from workbench.gui.widgets import confirm, label
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field
 
+_RELEASED_SHOWN = 6
+
 
 class FieldActions:
-    """The changes to one field. Undo takes each of them back, so none asks first."""
+    """The changes to one field. Undo takes each of them back."""
 
     def __init__(self, context: Context, parent: QWidget) -> None:
         self._context = context
@@ -90,7 +93,17 @@ class FieldActions:
         dialog.open()
 
     def remove(self, field: Field, then: Callable[[], object] = lambda: None) -> None:
-        self._change(partial(without_field, field=field), f"Removed {field.name}", then)
+        """Remove a field. Its doubts may be the only sign that rows are wrong, so those rows are shown first."""
+        records = self._context.records
+        remove = partial(self._change, partial(without_field, field=field), f"Removed {field.name}", then)
+        released = records.held_only_by(field)
+        if records.schema is None or len(released) < 2:
+            remove()
+            return
+        names = [record_name(records.schema, row.texts) for row in released[:_RELEASED_SHOWN]]
+        question = f"Only their {field.name} holds back {len(released):,} rows. Without it they ship, such as:"
+        advice = "If these are not whole records, keep the field and click the right values of one row."
+        confirm(self._parent, "\n\n".join([question, "\n".join(names), advice]), "Remove the field", remove)
 
     def expand(self, field: Field, texts: list[str]) -> None:
         """Make a record of each of a field's values. `texts` are those of the row in hand."""

@@ -7,7 +7,10 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from workbench.app.jobs import Job
+from workbench.app.review.edits import commit
 from workbench.app.review.review import Review
+from workbench.app.review.saved_pages import newer_page, take_in
 from workbench.app.sources import teaching_routes
 from workbench.app.sources.catalog import Added
 from workbench.app.sources.guessing import ChosenList, choose_list
@@ -30,13 +33,38 @@ class ListTools(QWidget):
         self.beside = button("Linked page", self.update, "quiet", "Show the row's linked page", "view-split-vertical")
         self.beside.setCheckable(True)
         self.beside.setChecked(True)
-        self.setLayout(row(self.another, self.follow, self.beside, spacing=2))
-        self._texts = {tool: tool.text() for tool in (self.another, self.follow, self.beside)}
+        tip = "This page is older than the last run. Open the one that the run read."
+        self.newest = button("Show the newest page", self._show_newest, "link", tip, "update")
+        self._newer: int | None = None
+        self._finder = context.latest()
+        self.newest.hide()
+        self.setLayout(row(self.newest, self.another, self.follow, self.beside, spacing=2))
+        self._texts = {tool: tool.text() for tool in (self.newest, self.another, self.follow, self.beside)}
         for tool, text in self._texts.items():
             tool.setAccessibleName(text)
             tool.setToolTip(plain_tip(text) + tool.toolTip())
         context.edited.connect(self._refresh)
         context.tabulated.connect(self._refresh)
+        context.turned.connect(self._look_for_newer)
+        context.stored.connect(self._look_for_newer)
+
+    def _look_for_newer(self) -> None:
+        review = self._context.paged
+        if review and review.source.approved:
+            look = partial(newer_page, review.store, review.source, review.shown.id)
+            self._finder.run(lambda job: look(), self._offer_newer, lambda error: self._offer_newer(None))
+        else:
+            self._finder.drop()
+            self._offer_newer(None)
+
+    def _offer_newer(self, page: int | None) -> None:
+        self._newer = page
+        self.newest.setVisible(page is not None)
+
+    def _show_newest(self) -> None:
+        if self._newer is not None:
+            take_in(self._context.app.store, self._newer)
+            self._context.reload(self._newer)
 
     def spell_out(self, spelled: bool) -> None:
         """In a narrow window there is room for the icons alone."""
@@ -64,8 +92,19 @@ class ListTools(QWidget):
             context.start("Looking for lists", work, done)
 
     def _teach(self, text: str, lesson: Callable[..., Added], *given: object) -> None:
-        if review := self._context.review:
-            self._context.start(text, partial(lesson, review.store, review.source, *given), self._tell_added)
+        """Fetch pages. An edit that corrects links is kept as a draft first, or the old ones would be fetched."""
+        review = self._context.review
+        if review is None:
+            return
+        store, source, preview = review.store, review.source, review.editing.passed
+        links = {field.name for field in review.rules.schema.fields if field.type == "url"}
+
+        def work(job: Job) -> Added:
+            if preview and any(change.field in links for change in preview.changes):
+                commit(store, preview)
+            return lesson(store, store.sources.get(source.id), *given, job)
+
+        self._context.start(text, work, self._tell_added)
 
     def _follow(self) -> None:
         self._teach("Fetching linked pages", teaching_routes.follow_links)

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import re
+from urllib.parse import unquote
+
 from PySide6.QtCore import Qt, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence, QShowEvent
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QTableWidgetItem
@@ -12,11 +15,12 @@ from workbench.gui.icons import icon
 from workbench.gui.review.marks import CHANGED, LOOKS
 from workbench.gui.shell.context import Context
 from workbench.gui.theme import colour, swatch
-from workbench.gui.widgets import Table, cell, shown
+from workbench.gui.widgets import Table, cell, plain_tip, shown
 from workbench.runtime.documents.document import Node
 from workbench.runtime.documents.text import counted, has_digits
 from workbench.runtime.rules.schema import Field
 
+_WORD = re.compile(r"[^\W\d_]{3}")
 _WIDEST = 400
 _NARROWEST = 90
 _LEAST_COLUMN = 36
@@ -73,7 +77,7 @@ class RecordsTable(Table):
         if shape != self._shape:
             self._shape = None  # until there are rows to fit the columns to
             self.setRowCount(0)
-            self._set_headings(headings, arranged)
+            self._set_headings(headings)
         self.fill_lazily(len(arranged.rows), self._row_cells, None)
         if shape != self._shape and arranged.rows:
             self._shape = shape
@@ -84,14 +88,14 @@ class RecordsTable(Table):
         self._following = False
         self.follow()
 
-    def _set_headings(self, headings: list[str], arranged: Arranged) -> None:
+    def _set_headings(self, headings: list[str]) -> None:
         self.setColumnCount(0)
         self.set_headings(headings)
         self.horizontalHeader().setVisible(bool(self.fields))
         for place, field in enumerate(self.fields, 1):
             heading = self.horizontalHeaderItem(place)
-            assert heading is not None and arranged.records.schema is not None
-            heading.setIcon(swatch(arranged.records.schema.fields.index(field)))
+            assert heading is not None
+            heading.setIcon(swatch(self._context.colour_of(field)))
 
     def _fit(self) -> None:
         """Texts share the room that the numbers and dates leave, which are never cut. The first gets a double share."""
@@ -156,6 +160,9 @@ class RecordsTable(Table):
         item.setTextAlignment(_RIGHT)
         if reasons:
             item.setIcon(icon(LOOKS["doubtful"].icon, "doubt"))
+        elif confirmed := [field.name for field in self.fields if row.state(field) == "confirmed"]:
+            item.setIcon(icon(LOOKS["confirmed"].icon, "good"))
+            item.setToolTip(plain_tip(f"{LOOKS['confirmed'].words}: {', '.join(confirmed)}."))
         return item
 
     def _moved(self, line: int, place: int) -> None:
@@ -268,7 +275,7 @@ def _value(row: Row, field: Field) -> QTableWidgetItem:
         text = SEPARATOR.join(map(_end_of, text.split(SEPARATOR)))
     item = cell(text, "muted" if state == "fixed" else "", "\n".join(filter(None, lines)))
     item.setData(Qt.ItemDataRole.AccessibleDescriptionRole, look.words)
-    if wash or look is CHANGED or state == "confirmed":
+    if wash or look is CHANGED:
         item.setIcon(icon(look.icon, look.token))
     if wash:
         item.setBackground(colour(wash))
@@ -279,8 +286,12 @@ def _value(row: Row, field: Field) -> QTableWidgetItem:
 
 
 def _end_of(address: str) -> str:
-    """A column's addresses all start alike."""
-    *before, end = address.rstrip("/").partition("://")[2].partition("/")[2].split("/")
-    if before and has_digits(before[-1]) and not has_digits(end) and len(before[-1]) > len(end):
-        end = f"{before[-1]}/{end}"  # an id, and then a word such as "view"
-    return f"…/{end}" if end else address
+    """Return an address from the last part of its path that has words, since a column's addresses all start alike."""
+    path, mark, query = address.partition("?")
+    steps = path.rstrip("/").partition("://")[2].split("/")[1:]
+    if not steps:
+        return address
+    start = max((number for number, step in enumerate(steps) if _WORD.search(step)), default=0)
+    if start and len(steps[start - 1]) > len(steps[start]) and has_digits(steps[start - 1]):
+        start -= 1  # an id, and then a word such as "view"
+    return unquote(f"…/{'/'.join(steps[start:])}{mark}{query}")

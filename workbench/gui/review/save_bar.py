@@ -57,7 +57,7 @@ class SaveBar(QFrame):
         notice = self._correcting.notice
         if notice is None:
             return
-        name, token, wash = _LOOKS[notice.tone]
+        name, token, wash = _LOOKS["plain" if notice.tone == "good" and self._context.records.doubts else notice.tone]
         self._sign.show_icon(name, token)
         set_role(self, wash)
         text = notice.text

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from PySide6.QtCore import QEvent, QObject, Qt, Signal
-from PySide6.QtGui import QKeyEvent, QKeySequence
+from PySide6.QtGui import QKeyEvent, QKeySequence, QPainter, QPaintEvent
 from PySide6.QtWidgets import QLineEdit, QPlainTextEdit, QWidget
 
 from workbench.app.review.cells import Cell
@@ -18,13 +18,27 @@ from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.texts import as_list
 
 _LIST_LINES = 4
+_TEXT_INSET = 6
 _MENU_KEYS = (Qt.Key.Key_D, Qt.Key.Key_E, Qt.Key.Key_K, Qt.Key.Key_U)
 
 
 def _editor_for(field: Field) -> QPlainTextEdit | QLineEdit:
     if field.many:
         return QPlainTextEdit(tabChangesFocus=True)
-    return QLineEdit(maxLength=2**24)
+    return _LineEditor(maxLength=2**24)
+
+
+class _LineEditor(QLineEdit):
+    """Ends a value that is too long for it in an ellipsis, until it is typed in."""
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        room = self.rect().adjusted(_TEXT_INSET, 0, -_TEXT_INSET, 0)
+        text = self.fontMetrics().elidedText(self.text(), Qt.TextElideMode.ElideRight, room.width())
+        if self.hasFocus() or text == self.text():
+            super().paintEvent(event)
+            return
+        with QPainter(self) as painter:
+            painter.drawText(room, Qt.AlignmentFlag.AlignVCenter, text)
 
 
 class ValueRow(QWidget):
@@ -53,7 +67,7 @@ class ValueRow(QWidget):
             self.editor.setFixedHeight(self.fontMetrics().height() * _LIST_LINES + 14)
             self.editor.textChanged.connect(self._typed)
         colour = label()
-        colour.setPixmap(swatch(place).pixmap(8, 8))
+        colour.setPixmap(swatch(context.colour_of(field)).pixmap(8, 8))
         self._name = label(self.fontMetrics().elidedText(field.name, Qt.TextElideMode.ElideRight, name_width), "muted")
         self._name.setFixedWidth(name_width)
         self._name.setToolTip(plain_tip(f"{field.name}: {field.value_type.noun}"))

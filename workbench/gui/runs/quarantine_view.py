@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from functools import cached_property, partial
 
-from PySide6.QtCore import Qt, QTimer, Signal
+from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QPixmap, QShowEvent
 from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QWidget
 
@@ -42,14 +42,13 @@ _WAYS = {  # the button, and the link beside it
     Way.ANOTHERS: ("Run again", "This is right"),
     Way.SIGN_IN: ("Sign in…", "Run again"),
     Way.RECORD: ("Record steps…", "Run again"),
+    Way.PICK_LINK: ("Pick the download…", "Run again"),
     Way.RENDER: ("Render with JavaScript", "Correct on the page"),
     Way.CORRECT: ("Correct on the page", "Run again"),
 }
 
 
 class QuarantineView(QFrame):
-    wants_cell = Signal(int, object, int, str)  # a source, its page or None, a row and a field's name
-
     def __init__(self, context: Context, running: Running, route: RouteActions) -> None:
         super().__init__()
         self._route = route
@@ -176,9 +175,10 @@ class QuarantineView(QFrame):
             "Run again": partial(self._run_again, case),
             "Sign in…": self._route.sign_in,
             "Record steps…": self._route.record_steps,
+            "Pick the download…": self._route.pick_file,
             "Render with JavaScript": self._route.render,
             "Correct on the page": partial(self._correct, case),
-            "Open the source": partial(self.wants_cell.emit, case.source.id, None, 0, ""),
+            "Open the source": partial(self._context.wants_cell.emit, case.source.id, None, 0, ""),
         }
         actions[_WAYS[case.way][choice]]()
 
@@ -194,7 +194,7 @@ class QuarantineView(QFrame):
 
     def _correct(self, case: Case) -> None:
         take_in_failed(self._context.app.store, case)
-        self.wants_cell.emit(case.source.id, case.page, *case.first_doubt)
+        self._context.wants_cell.emit(case.source.id, case.page, *case.first_doubt)
 
     def dispose(self) -> None:
         for view in self.findChildren(PageView):

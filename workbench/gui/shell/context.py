@@ -40,6 +40,7 @@ class Context(QObject):
     stepped = Signal(str, int, int)
     told = Signal(str)
     failed = Signal(str)
+    wants_cell = Signal(int, object, int, str)  # a source, its page or None, a row and a field's name, to be corrected
 
     def __init__(self, app: App, parent: QObject) -> None:
         super().__init__(parent)
@@ -49,6 +50,7 @@ class Context(QObject):
         self._job = self.latest()  # the one that the analyst started, and waits for
         self._job.stepped.connect(self.stepped)
         self.records = Records()
+        self._colours: dict[int | None, list[str]] = {}  # by source, the ids of all the fields that it has shown
         self.moved = False  # whether a cell was chosen since the source was opened
         self._openers = [self.latest(), self.latest()]  # of the source's own pages, and of linked ones
         self._page_reader = self.latest()
@@ -111,6 +113,14 @@ class Context(QObject):
     def field(self) -> Field:
         assert self.review is not None
         return self.review.field
+
+    def colour_of(self, field: Field) -> int:
+        """Return the number of a field's colour, which stays the same when another field is removed."""
+        ids = self._colours.setdefault(self.source_id, [])
+        for known in (*(self.review.stored_rules.schema.fields if self.review else ()), field):
+            if known.id not in ids:
+                ids.append(known.id)
+        return ids.index(field.id)
 
     def open_source(self, id: int | None, page: int | None = None) -> None:
         if id is None or not self.review or self.review.source.id != id:

@@ -41,9 +41,15 @@ class Guide(Banner):
         for signal in (context.opened, context.edited, context.pages_read, context.stored):
             signal.connect(self._refresh)
         self._render_offer = ""
+        self._gives_way = False
         self._offered: tuple[int | None, int] = (None, 0)
         self._looker = context.latest()
         context.opened.connect(self._look_for_scripts)
+
+    def give_way(self, gives_way: bool) -> None:
+        """Keep out of sight while another banner is up, or come back."""
+        self._gives_way = gives_way
+        self._refresh()
 
     def _look_for_scripts(self) -> None:
         """Only while a source is being set up."""
@@ -105,7 +111,7 @@ class Guide(Banner):
             or self._after_a_run(review)
             or demo_advice(self._context, self._running, self._source)
         )
-        if advice:
+        if advice and not self._gives_way:
             self.say(*advice)
         else:
             self.hide()

@@ -101,7 +101,7 @@ class RouteActions:
 
     def edit(self) -> None:
         lessons: dict[str, Action] = {
-            "Pick the download…": self._pick_file,
+            "Pick the download…": self.pick_file,
             "Pick the next page…": partial(self._pick, "Click “next”, or page 2.", teaching_routes.use_as_next_page),
         }
         lessons |= {"Record steps…": self.record_steps, "Sign in…": self.sign_in}
@@ -115,7 +115,7 @@ class RouteActions:
         current = self._current
         self._add("Fetching the calendar", partial(teaching_routes.use_calendar_feed, current.store, current.source))
 
-    def _pick_file(self) -> None:
+    def pick_file(self) -> None:
         """A source that reads a file has saved no page with its link, so that is fetched."""
         current, advice = self._current, "Click the link to the file."
         if not current.rules.route.file_link:

@@ -72,6 +72,7 @@ class Window(QMainWindow):
         self.workspace = self._added(Workspace(context, self.source_actions, self.running))
         views = column(self._stack, self.notice, spacing=0)
         views.setStretch(0, 1)
+        self.notice.toggled.connect(self.workspace.guide.give_way)
         outer = splitter("outer", Qt.Orientation.Horizontal, {self.side_bar: 220, holding(views): 1146})
         outer.setStretchFactor(1, 1)
         self.setCentralWidget(outer)
@@ -91,6 +92,7 @@ class Window(QMainWindow):
         self.running.wants_queue.connect(self.show_queue)
         self.workspace.correcting.started.connect(self._drop_old_notice)
         context.busy_changed.connect(self._drop_old_notice)
+        context.wants_cell.connect(self._correct)
         context.opened.connect(self._follow_the_store)
         context.stored.connect(self._follow_the_store)
         context.failed.connect(lambda text: message_box(self, TITLE, text).open())
@@ -124,7 +126,6 @@ class Window(QMainWindow):
     @cached_property
     def quarantine(self) -> QuarantineView:
         quarantine = QuarantineView(self.context, self.running, self.source_actions.route)
-        quarantine.wants_cell.connect(self._correct)
         return self._added(quarantine)
 
     @property

@@ -64,6 +64,7 @@ class Workspace(QWidget):
         self.bar = SaveBar(context, self.correcting, others)
         self._arrange()
         table = self.records.table
+        table.wants_editor.connect(partial(self.records.tall.setChecked, False))
         table.wants_editor.connect(self.record.edit_in_hand)
         self.record.entered.connect(self._take_keys)
         self.doubt.answering.connect(self._take_keys)
@@ -71,6 +72,7 @@ class Workspace(QWidget):
         self.record.stepped.connect(table.step)
         self.page.view.scrolled.connect(table.follow_page)
         self.tabs.currentChanged.connect(self._follow_tab)
+        self.records.tall.toggled.connect(self._follow_tab)
         self.correcting.failed.connect(self._show_attempts)
         self.correcting.passed.connect(self._leave_attempts)
         self.correcting.changed.connect(self.changed)
@@ -98,7 +100,7 @@ class Workspace(QWidget):
         self.tabs.setMinimumSize(680, 130)
         self.across = splitter("page and record", Qt.Orientation.Horizontal, {self.page: 810, self.record: 330})
         self.across.setStretchFactor(0, 1)
-        self.down = splitter("page and table", Qt.Orientation.Vertical, {self.across: 436, self.tabs: 234})
+        self.down = splitter("page and table", Qt.Orientation.Vertical, {self.across: 430, self.tabs: 240})
         line = frame("rule", row())
         line.setFixedHeight(1)
         layout = column(self.guide, self.down, line, self.bar, spacing=0)
@@ -111,6 +113,7 @@ class Workspace(QWidget):
     def _follow_source(self) -> None:
         if self._source != self._context.source_id:
             self._source = self._context.source_id
+            self.records.tall.setChecked(False)
             self.show_records()
             review = self._context.review
             if review and review.source.approved and self._context.app.count_members(review.source.id) > 1:
@@ -128,10 +131,11 @@ class Workspace(QWidget):
         self.tabs.setCurrentWidget(self.members if self._has_members else self.runs)
 
     def _follow_tab(self) -> None:
-        """Runs and members are about no saved page, and take its room."""
+        """Runs and members are about no saved page, and take its room. So may the table."""
         self._opened_attempts = False
         current = self.tabs.currentWidget()
-        self.across.setVisible(current not in (self.runs, self.members))
+        is_tall = current is self.records and self.records.tall.isChecked()
+        self.across.setVisible(current not in (self.runs, self.members) and not is_tall)
         self.records.tools.setVisible(current is self.records)
 
     def _show_attempts(self) -> None:

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QPoint
 from PySide6.QtWidgets import QMenu, QWidget
 
-from workbench.app.review.offers import Offer, Use, new_field_for, offer_for, values_alike
+from workbench.app.review.offers import Offer, Use, as_answer_to, new_field_for, offer_for, values_alike
 from workbench.app.review.picking import can_reject_rows
 from workbench.app.review.review import Review
 from workbench.gui.icons import icon
@@ -50,14 +50,20 @@ class OfferMenu(QMenu):
             self.hide()
         elif side.shown is not self._shown:
             node = side.shown.elements.nodes[self._number]
-            self._fill(side, offer_for(side, node, self._selected, self._frame.view.last_word))
+            self._fill(side, self._offer_for(side, self._frame, node, self._selected))
+            self.setActiveAction(self.actions()[0])
+
+    def _offer_for(self, side: Review, frame: PageFrame, node: Node, selected: str) -> Offer:
+        offer = offer_for(side, node, selected, frame.view.last_word)
+        asked = self._context.sides and self._context.sides.asked_field
+        return as_answer_to(side, offer, asked) if asked else offer
 
     def _offer(self, frame: PageFrame, node: Node, selected: str) -> None:
         self._context.leaving.emit()
         side, review = frame.side(), self._context.paged
         assert side is not None and review is not None
-        offer = offer_for(side, node, selected, frame.view.last_word)
-        if offer.read_as:
+        offer = self._offer_for(side, frame, node, selected)
+        if offer.read_as and not offer.is_answer:
             review.focus_field(offer.read_as)
         self._context.focus(
             offer.line if offer.in_row and side is review and offer.line is not None else review.line, review.column
@@ -77,15 +83,19 @@ class OfferMenu(QMenu):
         for menu in self.findChildren(QMenu):
             menu.deleteLater()
         self.clear()
-        if offer.leads_on:
+        likely = offer.likely
+        if offer.is_answer:
+            self._add_answer(side, offer)
+            likely = likely[1:]
+        elif offer.leads_on:
             self._add_route_lessons(side, offer)
             self.addSeparator()
         new_field = partial(self._new_field, side, offer)
         if offer.new_column:
             add_line(self, f"Add the column “{shortened(one_line(offer.new_column), 30)}”…", new_field, icon("plus"))
-        for use in offer.likely[:_LIKELY]:
+        for use in likely[:_LIKELY]:
             self._add_use(self, offer, offer.line, use, "Use as ")
-        if rest := [*offer.likely[_LIKELY:], *(Use(field, "") for field in offer.others)]:
+        if rest := [*likely[_LIKELY:], *(Use(field, "") for field in offer.others)]:
             menu = self.addMenu(icon("dots-horizontal"), "Use as another field")
             for use in rest:
                 self._add_use(menu, offer, offer.line, use)
@@ -94,18 +104,30 @@ class OfferMenu(QMenu):
         if side.is_table:
             self.addSeparator()
             self._add_row_actions(side, offer)
-        if offer.is_link and not offer.leads_on:
+        if offer.is_link and (offer.is_answer or not offer.leads_on):
             self._add_route_lessons(side, offer)
 
+    def _add_answer(self, side: Review, offer: Offer) -> None:
+        """Add the line that answers the open question. The same text again would not say what it means."""
+        use = offer.likely[0]
+        if offer.meaning and offer.line is not None:
+            mean = partial(side.set_value, offer.line, use.field, offer.meaning)
+            answer = partial(self._context.change, lambda review: mean())
+            add_line(self, f"It means {offer.meaning}", answer, swatch(self._context.colour_of(use.field)))
+        else:
+            self._add_use(self, offer, offer.line, use, "Use as ")
+        self.addSeparator()
+
     def _add_use(self, menu: QMenu, offer: Offer, line: int | None, use: Use, verb: str = "") -> None:
-        assert self._context.review is not None
-        ids = [field.id for field in self._context.review.rules.schema.fields]
         value = shortened(one_line(use.text), 34)
         if use.is_read:
             value += " (as now)"
         work = partial(self._picking.use, self._frame, line, use.field, offer.node, use.part or offer.selected)
         add_line(
-            menu, f"{verb}{shortened(one_line(use.field.name), 30)}\t{value}", work, swatch(ids.index(use.field.id))
+            menu,
+            f"{verb}{shortened(one_line(use.field.name), 30)}\t{value}",
+            work,
+            swatch(self._context.colour_of(use.field)),
         )
 
     def _add_row_actions(self, side: Review, offer: Offer) -> None:

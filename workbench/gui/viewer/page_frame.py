@@ -112,7 +112,6 @@ class PageFrame(QObject):
             if option.place:
                 marks.append(Mark(*option.place, _RIVAL_COLOUR, str(key), True))
         has_rivals = bool(marks)
-        colours = {field.id: field_colour(place) for place, field in enumerate(sides.own.rules.schema.fields)}
         for field in review.rules.schema.fields:
             in_hand = field.id == sides.own.field.id
             if (in_hand and has_rivals) or (field.is_link and review.is_table and not in_hand):
@@ -121,7 +120,7 @@ class PageFrame(QObject):
             if in_hand or not review.is_table:  # a row has no room for more
                 tag = field.name
             for node, text in _places(review, field)[:_MARKS_A_FIELD]:
-                marks.append(Mark(node, text, colours.get(field.id, _RIVAL_COLOUR), tag, in_hand))
+                marks.append(Mark(node, text, field_colour(self._context.colour_of(field)), tag, in_hand))
                 tag = ""  # only the first place has it
         return [*marks, *row_marks(_asked_rows(review))]
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import Signal
@@ -146,7 +147,7 @@ class PagePane(QStackedWidget):
             return
         self.setCurrentIndex(0)
         titles = self._context.saved.titles
-        names = [titles.get(entry.id, entry.name) for entry in review.entries]
+        names = [_dated(titles.get(entry.id, entry.name), entry.captured_at) for entry in review.entries]
         if names != self._names:
             self._names = names
             self.pages.clear()
@@ -162,3 +163,11 @@ class PagePane(QStackedWidget):
     def dispose(self) -> None:
         for known in self.frames:
             known.view.dispose()
+
+
+def _dated(name: str, captured_at: datetime | None) -> str:
+    """Return a page's name after its day, which comes first since a long name is cut off."""
+    if captured_at is None:
+        return name
+    day = captured_at.astimezone()
+    return f"{day.day} {day:%b %Y} · {name}"

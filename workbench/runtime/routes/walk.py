@@ -31,6 +31,7 @@ from .unread import sign_of_more
 
 # Each page that a walk read, and where it led: to the next page, or to a file.
 Trail = Mapping[str, str | None]
+LOST_FILE_LINK = "no longer has the link to its file."
 _OUT_OF_REACH = ""  # in a trail: the page seemed to go on, at no address
 _DEAD_END = " "  # in a trail: a link led here, but the page had no rows of its own, and none came after it
 
@@ -215,7 +216,7 @@ class Walk:
             address = file_like(document, earlier)
         if address is None:
             remedy = "Pick that link again in the source's route, or give its words to: workbench route NAME --file"
-            self.failures.append(f"{ask.url} no longer has the link to its file. {remedy}")
+            self.failures.append(f"{ask.url} {LOST_FILE_LINK} {remedy}")
             return Onward()
         self.trail[ask.url] = address
         return Onward(asks=[Ask(address, Role.FILE, ask.start, ask.url)])
