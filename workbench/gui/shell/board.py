@@ -42,8 +42,11 @@ class Board(QObject):
 
     def _read(self, known: list[Line], job: Job) -> list[Line]:
         """A line that has not changed stays the same object, which the views then need not compare."""
-        same = {line: line for line in known}
-        return [same.get(line, line) for line in read_lines(self._context.app.store, job)]
+        earlier = {line.id: line for line in known}
+        return [
+            earlier[line.id] if earlier.get(line.id) == line else line
+            for line in read_lines(self._context.app.store, job)
+        ]
 
     def _take(self, lines: list[Line]) -> None:
         if lines != self.lines:
