@@ -116,3 +116,17 @@ def test_a_field_that_the_given_rows_lack_is_still_read_in_the_others():
     given = [{"title": title, "price": None} for title in GIGS[:2]]
     rules = wb.correct(listing(title="text", price="money"), [wb.Example(page(body), given, complete=False)]).rules
     assert [texts["price"] for texts in wb.extract(rules, page(body)).texts] == [None, None, "£12", "£15"]
+
+
+def test_days_that_are_made_alike_are_no_question():
+    def day(number, titles):
+        shows = "".join(
+            f"<li><span class=at>2{n}:00</span> <span class=act>{title}</span>" for n, title in enumerate(titles)
+        )
+        return f"<section><h2>{number} March 2027</h2><ul>{shows}</ul></section>"
+
+    body = day(5, GIGS[:3]) + day(6, ["Salt", "Tide Songs"])
+    given = [{"start": f"5 March 2027 2{n}:00", "title": title} for n, title in enumerate(GIGS[:2])]
+    rules = wb.correct(listing(start="datetime", title="text"), [wb.Example(page(body), given, complete=False)]).rules
+    result = wb.extract(rules, page(body))
+    assert (len(result.records), result.problems) == (5, [])

@@ -20,7 +20,7 @@ from workbench.learning.search.like_values import USUALLY, like_value_features, 
 from workbench.learning.search.looks import likeness
 from workbench.learning.search.records import Record
 from workbench.learning.search.row_sets import RowSet
-from workbench.learning.search.row_standing import is_fragment, is_headed_by_date, is_in_archive, list_of
+from workbench.learning.search.row_standing import are_parts, is_fragment, is_headed_by_date, is_in_archive, list_of
 from workbench.learning.search.samples import sample_of_rows
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.weights import Features, weights_of
@@ -208,6 +208,7 @@ def _of_records(choices: dict[str, Choice], kept: dict[Record, Texts]) -> Featur
         "partly_in_margin": len({row.head.in_margin for row in rows}) > 1,
         "only_archive": all(in_archive),
         "any_archive": any(in_archive) and not all(in_archive),
+        "parts_of_records": are_parts(list(kept)),
         "fragment": fmean(map(is_fragment, rows)),
         "date_heads_row": "date" in choices and fmean(is_headed_by_date(row, choices) for row in rows[:3]),
     }

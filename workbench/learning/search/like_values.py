@@ -80,6 +80,8 @@ def missed_values(choices: dict[str, Choice], rows: Sequence[Record], kept: dict
     first, leading = rows[0], leading_choice(choices)
     if leading is None or first.scope.row.line is not None:
         return []
+    if not all(cell.scope.owns(cell.node) for cell in leading.column.cells if cell.hits):  # it joins a heading
+        return []
     outside = [box for box in like_values(leading, rows) if first.scope.listing.owner(box.node) is None]
     if first.head.tag == "tr":  # every table has cells, so only one with the same headers may have more records
         own_table = table_of(first.document, first.head.node)

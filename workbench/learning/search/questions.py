@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from workbench.learning.search.fits import Fit
-from workbench.learning.search.row_standing import is_in_archive
+from workbench.learning.search.row_standing import is_in_archive, list_of
 from workbench.runtime.documents.document import Node
 
 _CLOSE = 1.5  # in log-odds
@@ -34,16 +34,13 @@ def open_rows(best: Fit, fits: Sequence[Fit]) -> list[Node]:
 
 
 def _in_other_lists(ours: Fit, theirs: Fit) -> list[Node]:
-    """Return our records that theirs lack, if several stand before or after theirs, and none in the same element."""
+    """Return our records that theirs lack, if those stand in lists that are made in another way."""
     keys = set(map(ours.rows[0].document.key, lacking(ours, theirs)))
-    apart = [row.head for row in ours.kept if row.document.key(row.head.node) in keys]
-    common = [row.head for row in ours.kept if row.document.key(row.head.node) not in keys]
-    lists = {head.parent for head in common}
-    if len(apart) < 2 or not common:
+    apart = [row for row in ours.kept if row.document.key(row.head.node) in keys]
+    lists = {list_of(row) for row in ours.kept if row.document.key(row.head.node) not in keys}
+    if len(apart) < 2 or not lists or not lists.isdisjoint(map(list_of, apart)):
         return []
-    if any(common[0].number < head.number < common[-1].number or head.parent in lists for head in apart):
-        return []
-    return [head.node for head in apart]
+    return [row.head.node for row in apart]
 
 
 def lacking(ours: Fit, theirs: Fit) -> list[Node]:

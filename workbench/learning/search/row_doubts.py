@@ -37,7 +37,8 @@ def likely_records(rest: RestOfPage, unread: Sequence[Unread]) -> list[Node]:
         is_telling = len(usual) > 1 or counts[one.box] >= enough or listed("featured").within(" ".join(one.box.path))
         if _is_in_archive(one):
             is_telling = counts[one.box] >= _PLENTY
-        if one.is_beside_rows or one.box.has_rows or (is_telling and usual <= _sorts_in(rest, one.node)):
+        is_an_event = is_telling and bool(usual) and usual <= _sorts_in(rest, one.node)
+        if one.is_beside_rows or one.box.has_rows or is_an_event:
             found.append(one.node)
     return found
 

@@ -2,7 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import islice
 
 from workbench.learning.search.assignment import Choice
@@ -57,6 +58,15 @@ def is_fragment(row: Record) -> bool:
     listing, number = row.scope.listing, row.scope.number
     beside = [row.index.at(other.head) for other in listing.rows[max(number - 1, 0) : number + 2]]
     return sum(box is not None and around.holds(box) for box in beside) == 1
+
+
+def are_parts(rows: Sequence[Record]) -> bool:
+    """Tell whether rows come in like groups of unlike elements, as the start and the end of each event do."""
+    groups: dict[object, list[object]] = defaultdict(list)
+    for row in rows:
+        groups[row.head.parent].append(row.head.kind)
+    makes = set(map(tuple, groups.values()))
+    return len(groups) > 2 and len(makes) == 1 and all(1 < len(make) == len(set(make)) for make in makes)
 
 
 def is_in_archive(row: Record, box: Box) -> bool:
