@@ -144,7 +144,9 @@ def read_lines(store: Store, job: Job) -> list[Line]:
         points = tuple(map(Point.of, reversed(runs)))
         sums = sum(one.records for one in members), sum(one.last.summary.held for one in members if one.last)
         own_tags = tuple(tags.get(source.id, ()))
-        lines.append(Line(source.id, source.name, own_tags, condition, reason, step, points, sums if members[1:] else None))
+        lines.append(
+            Line(source.id, source.name, own_tags, condition, reason, step, points, sums if members[1:] else None)
+        )
     return lines
 
 
