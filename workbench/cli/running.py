@@ -19,6 +19,7 @@ from workbench.app.runs.queue import raw_text, review_queue
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.running import run_source
 from workbench.app.runs.status import export_metrics
+from workbench.app.runs.turns import share_one_heap
 from workbench.app.sources.render_offers import offer_for_held_page
 from workbench.cli.alerts import given_choice
 from workbench.cli.context import BAD_INPUT, DONE, HELD_BACK, Context
@@ -111,6 +112,7 @@ def _chosen_members(context: Context, source: Source, arguments: Namespace) -> l
 def _run_all(context: Context, arguments: Namespace, output: RunOutput, follow_up: FollowUp) -> int:
     deliver = partial(_deliver, context, output)
     store, job = context.app.store, context.job
+    share_one_heap()
     runs = run_all(
         store, job, deliver, repair=arguments.repair, render=arguments.render, due=arguments.due, late=arguments.late
     )

@@ -63,14 +63,15 @@ def parted_unnoticed(rules: Ruleset, old: Study, new: Study, clicked: Callable[[
 
     `clicked` gives the names of the fields whose place a person has chosen. It is seldom needed, and reads all answers.
     """
-    before, today = _first_cells(rules, old), _first_cells(rules, new)
+    before = _first_cells(rules, old)
     for field in page_wide_fields(rules, rules.variant_for(new.document)):
-        then, cell = before.get(field.id), today.get(field.id)
-        if not (then and then.values and cell and cell.values):
+        then = before.get(field.id)
+        if not (then and then.values):
             continue
         twins = [found for found in mentions(field, then.document, then.setting) if found.value in then.values]
         labels = {words_in(twin.label) for twin in twins}
-        if len(labels) < 2:
+        cell = _first_cells(rules, new).get(field.id) if len(labels) > 1 else None
+        if not (cell and cell.values):
             continue
         now = [found for found in mentions(field, cell.document, cell.setting) if words_in(found.label) in labels]
         others = [found for found in now if found.value not in cell.values]

@@ -87,9 +87,10 @@ class AnswerKey:
             self._examples[page] = example
         return example
 
-    def has_layout_of(self, page: Page) -> bool:
+    def has_layout_of(self, page: Page, snapshot: int) -> bool:
+        """Return whether a page is laid out as a recent saved one is, or as its own confirmed snapshot."""
         own = fingerprint(page)
-        return any(likeness(own, self._layout(id)) >= SAME_LAYOUT for id in reversed(self._recent))
+        return any(likeness(own, self._layout(id)) >= SAME_LAYOUT for id in (*reversed(self._recent), snapshot))
 
     def _layout(self, page: int) -> Fingerprint:
         if page not in self._layouts:
@@ -170,7 +171,7 @@ class Drift:
             confirmed = self.store.answers.values_of(snapshot)
             if any(any(column_of(confirmed, id)) for id in empty):
                 return False
-        return self.key.has_layout_of(page)
+        return self.key.has_layout_of(page, snapshot)
 
     def _hidden_drift(self, page: RunPage, snapshot: int, accepted: Collection[str]) -> list[Problem]:
         loaded = self.store.pages.load(page.page)

@@ -2,9 +2,19 @@
 
 from __future__ import annotations
 
+import ctypes
+import platform
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
+
+_M_ARENA_MAX = -8  # of glibc's malloc.h
+
+
+def share_one_heap() -> None:
+    """Have this program's threads use one heap. glibc gives each its own, which keeps the room of its largest page."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 class Turns:

@@ -130,6 +130,7 @@ class _Merge:
 
     def _take_pages(self) -> None:
         """Find their pages among mine, which had their keys taken out on the way, and add the others."""
+        members = {member.name: member for member in self.store.members.of(self.source.id)}
         own = {}
         for id, entry in kept_pages(self.store, self.source).items():
             content = self._secrets.out_of_bytes(self.store.pages.load(id).content)
@@ -140,6 +141,8 @@ class _Merge:
             if known is None:
                 id = add_filed_page(self.store, self.source.id, filed, self.reader)
                 self._touched.add(id)
+                if filed.member in members:
+                    self.store.members.claim(members[filed.member], [id])
             else:
                 id = known.id
                 if filed.draft and not self.store.answers.draft(id):

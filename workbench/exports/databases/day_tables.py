@@ -159,7 +159,9 @@ class DayTable:
     def _make_table(self) -> None:
         """Make it anew, and forget what an earlier table of its name held."""
         columns = [sql.Column(name, SQL_TYPES[type], nullable=False) for name, type in _DAY_COLUMNS.items()]
-        index = sql.Index(f"workbench_{hashlib.sha256(self.name.encode()).hexdigest()[:16]}", *_DAY_COLUMNS)
+        index = sql.Index(
+            f"workbench_{hashlib.sha256(self.name.encode()).hexdigest()[:16]}", "_source", "_day", "_member"
+        )
         sql.Table(self.name, sql.MetaData(), *columns, index).create(self.connection)
         names = {name: {type: name} for name, type in _DAY_COLUMNS.items()}
         for table in (_TABLES, _SOURCES):

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Hashable, Sequence
+from functools import lru_cache
 from typing import Any
 
 from ...address_keys import without_sessions
@@ -17,11 +18,16 @@ _PARAMETER = re.compile(r"[?&;]([^?&;#=]+)=([^?&;#]+)")
 def text_mark(value: Any) -> Hashable:
     """Return a text or a list without its case, its spacing, and a notice such as "(cancelled)"."""
     if isinstance(value, str):
-        return without_notice(normal(value)).casefold()
+        return _plain_text(value)
     if isinstance(value, list):
         return tuple(map(text_mark, value))
     mark: Hashable = value
     return mark
+
+
+@lru_cache(maxsize=1 << 15)  # the days of a baseline have much the same names, and so have an issuer's funds
+def _plain_text(text: str) -> str:
+    return without_notice(normal(text)).casefold()
 
 
 def link_mark(value: Any) -> Hashable:
