@@ -79,7 +79,7 @@ def arrange(records: Records, how: Arrangement, job: Job) -> Arranged:
 def _with_gaps(records: Records) -> list[Row]:
     """Return the rows with an empty cell, unless its column is mostly empty, as a status is."""
     gaps: set[int] = set()
-    for field in records.fields:
+    for field in [field for field in records.fields if not field.extra]:
         empty = [n for n, row in enumerate(records.rows) if not (row.texts[field.name] or field.id in row.awaited)]
         if 2 * len(empty) <= len(records.rows):
             gaps.update(empty)

@@ -59,6 +59,9 @@ def guess_again(
             tried = guessed.with_variant(index, _guessed(fields, variant, open_ones, assignment, own[0].page))
             guessed = tried if _reproduces(tried, taught) else guessed
         guessed = _for_absent_fields(guessed, index, taught, others, search, settled)
+        for before in start.variants[index : index + 1] if rules.schema.positions else ():
+            if not _has_same_rows(before, variant, own[0].document):
+                guessed = _without_other_tables_extras(guessed, index, before)
     if guessed == rules or not any(field.is_typed for field in rules.schema.fields):
         return guessed
     return guessed.model_copy(update={"formats": learned_formats(guessed, [mark(guessed, one) for one in taught])})
@@ -72,6 +75,15 @@ def _assignment(
     if variant.rows is None:
         return None
     return ListSearch(rules, studies[:1], search, telling).assignment_in(variant.rows)
+
+
+def _without_other_tables_extras(rules: Ruleset, index: int, before: Variant) -> Ruleset:
+    """Return the rules with no need for the extra fields that were columns of the rows which an answer has replaced."""
+    variant = rules.variant(index)
+    stale = [one.id for one in rules.schema.fields if one.extra and one.id in variant.fields]
+    stale = [id for id in stale if variant.rule(id).guessed and variant.rule(id).reads == before.rule(id).reads]
+    loose = {id: replace(variant.rule(id), filled=False, expected=False) for id in stale}
+    return rules.with_variant(index, variant.with_rules(loose))
 
 
 def _has_same_rows(before: Variant, after: Variant, document: Document) -> bool:

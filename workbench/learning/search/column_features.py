@@ -172,6 +172,7 @@ def _of_amounts(wanted: Wanted, amounts: list[Decimal]) -> Features:
     if len(amounts) < 2:
         return {}
     looks = wanted.concept.looks
+    is_constant = len(amounts) > _RANKS and len(set(amounts)) == 1
     is_falling = amounts == sorted(amounts, reverse=True)
     is_mixed = 4 * sum(amount < 0 for amount in amounts) >= len(amounts)
     are_ranks = len(amounts) > _RANKS and amounts[0] == 1 and all(a < b and b % 1 == 0 for a, b in pairwise(amounts))
@@ -180,7 +181,7 @@ def _of_amounts(wanted: Wanted, amounts: list[Decimal]) -> Features:
         "falling": looks in ("share", "large") and is_falling,
         "no_shares": looks == "share" and (is_mixed or sum(amounts) > 110),
         "far_over_whole": looks == "share" and median(amounts) > _FAR_OVER_WHOLE,
-        "same_amount": looks in ("large", "count") and len(amounts) > _RANKS and len(set(amounts)) == 1,
+        "same_amount": is_constant and (looks in ("large", "count") or (looks == "share" and not amounts[0])),
         "small": looks == "large" and max(amounts) < _SMALL,
         "large": (1 if median(amounts) >= _LARGE else -1) * (looks == "large"),
     }

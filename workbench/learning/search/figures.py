@@ -126,7 +126,8 @@ def figure_features(concept: Concept, record: Record, box: Box, label: float) ->
         return {}
     role = table.roles.get(table.columns[record.head.children.index(cell)])
     if role != concept.looks:
-        return {"figures_of_another": role is not None and label < _NAMED}
+        is_out_of_step = concept.looks == "large" and bool(table.roles)
+        return {"figures_of_another": (role is not None or is_out_of_step) and label < _NAMED}
     is_proved = role in ("share", "large") and "large" in table.roles.values()
     return {"in_step": is_proved, "figures_fit": label >= 0 and not table.names(concept)}
 

@@ -32,6 +32,7 @@ _SURE = 6.0  # a column with this score is as good as any
 _MENU_ITEM = 20  # characters
 _CONVINCING = 0.6  # the share of rows that are records, and of the main fields that are found
 _WEEKDAY = re.compile(r"^\w+day,? |^[^\W\d]{2,3}\.?, ")
+_NAMING = ("label", "class_name", "in_step", "figures_fit")  # the features that show what a figure is
 _GAPS = 3  # rows
 MANY = 0.1  # the share of rows
 _MOSTLY_PARTS = 0.4  # the share of incomplete rows, at which they are the halves of records
@@ -70,6 +71,10 @@ class Fit:
     @property
     def is_convincing(self) -> bool:
         features = self.features
+        for choice in self.choices.values():
+            is_unnamed = choice.column.features.keys().isdisjoint(_NAMING)
+            if is_unnamed and choice.wanted.concept.looks in ("share", "large"):
+                return False  # any figures look like weights and values
         return features.get("main_found", 0.0) > _CONVINCING and features.get("no_records", 0.0) < 1 - _CONVINCING
 
     @property
