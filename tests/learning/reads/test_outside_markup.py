@@ -36,7 +36,7 @@ def test_rows_in_an_object_that_is_keyed_by_id():
 def test_rows_only_in_a_json_ld_list():
     items = []
     for kind, (act, day, price) in zip(["MusicEvent", "Event", "TheaterEvent", "MusicEvent"], ROWS, strict=True):
-        event = {"@type": kind, "name": act, "startDate": f"{day}T19:30:00+00:00", "offers": {"price": price}}
+        event = {"@type": kind, "name": act, "startDate": f"{day}T19:30:00+01:00", "offers": {"price": price}}
         items.append({"@type": "ListItem", "position": len(items) + 1, "item": event})
     crumbs = [{"@type": "ListItem", "position": 1, "item": {"@id": "/", "name": "Home"}}]
     lists = [{"@type": "BreadcrumbList", "itemListElement": crumbs}, {"@type": "ItemList", "itemListElement": items}]

@@ -9,6 +9,7 @@ from itertools import takewhile
 from workbench.learning.marking import Marked
 from workbench.learning.sampling import evenly
 from workbench.learning.search.fits import MANY
+from workbench.learning.search.headers import is_unmarked_header
 from workbench.learning.search.index import is_margin, marks_of
 from workbench.learning.search.row_standing import table_of
 from workbench.learning.search.wanted import Wanted
@@ -18,6 +19,7 @@ from workbench.runtime.checks.unread.records import Unread
 from workbench.runtime.checks.unread.rest import RestOfPage
 from workbench.runtime.checks.unread.signs import Sort
 from workbench.runtime.documents.document import Node
+from workbench.runtime.rules.rows import Row
 from workbench.runtime.rules.surroundings import RowDoubt
 
 _FEWEST = 3  # unread records that are made in another way; one or two with a day alone are mostly a banner
@@ -60,8 +62,10 @@ def _sorts_in(rest: RestOfPage, *nodes: Node) -> set[Sort]:
 
 
 def _is_set_aside(rest: RestOfPage, unread: Unread) -> bool:
-    """Tell whether a record stands in a margin or a strip of teasers in which the rows do not."""
+    """Tell whether a record is a header, or stands in a margin or a strip of teasers in which the rows do not."""
     document = rest.document
+    if is_unmarked_header(document, Row(unread.node, [unread.node])):
+        return True
     if unread.is_beside_rows and unread.box.has_rows:
         return False
     for outer in takewhile(lambda node: not rest.holds_rows(node), document.lineage(unread.node)):
