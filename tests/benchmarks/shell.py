@@ -54,7 +54,7 @@ def actions(window):
         "search": lambda: QTest.keyClicks(side.search, "f"),
         "clear the search": side.clear_filter,
         "refresh": window.context.reload,
-        "held records": window.show_queue,
+        "inbox": window.show_inbox,
         "a source": lambda: window.go_to(healthy[0]),
         "another source": lambda: window.go_to(healthy[1]),
         "its runs": window.workspace.show_runs,

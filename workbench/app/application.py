@@ -72,6 +72,10 @@ class App:
     def remembered(self, name: str) -> str:
         return self.store.setting(name) or ""
 
+    def has_run(self) -> bool:
+        """Return whether any source has run, so that there may be something in the inbox."""
+        return any(self.store.runs.history(id, 1) for id in self.source_ids())
+
     def last_source(self) -> int | None:
         """The source to start on: the one that was open last, or at first any."""
         last = self.store.setting("source")

@@ -18,7 +18,7 @@ from tests.postgres import PASSWORD
 from tests.watching import Webhook
 from workbench.app.application import App
 from workbench.app.delivery import catching_up
-from workbench.app.runs.inbox import Step, read_lines
+from workbench.app.runs.source_lines import Step, read_lines
 
 # The program ends as a kill ends it, when a day's old rows are deleted and its new ones are written.
 DIES_BEFORE_THE_COMMIT = """

@@ -2,7 +2,7 @@ import subprocess
 import sys
 import threading
 
-from workbench.app.runs.inbox import Condition, Step, read_lines
+from workbench.app.runs.source_lines import Condition, Step, read_lines
 
 # The program ends as a kill ends it, once the run has its verdict.
 DIES_WHILE_WRITING = """

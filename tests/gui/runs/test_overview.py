@@ -40,23 +40,15 @@ def test_an_automatic_repair_is_checked_in_runs_with_its_changes_and_a_plot(fund
     assert overview(analyst.store)[0].health == "healthy"
 
 
-def test_held_records_are_reached_from_their_line_and_an_empty_page_needs_a_second_yes(fund, cli, analyst):
+def test_held_records_are_reached_from_their_line(cli, analyst):
     Hall(cli).run(edited(WEEK, 1, price="£1.2.3"))
-    Path("fund.html").write_text(sites.table([]))
-    cli("run", "fund", "fund.html")
     to_overview(analyst)
     press_step(analyst, "hall")
-    queue = analyst.window.queue
-    assert texts(queue.groups, queue.groups.currentRow()) == ["hall", "1", "price is not of its type"]
-    assert not queue.accept.isEnabled()
-    analyst.press("Correct on the page", queue)
+    view = analyst.window.inbox
+    assert view.reason.text().startswith("Heron Quartet, 6 March 2027, 19:30: “£1.2.3” is not")
+    assert [answer.text for answer in view.card.answers] == ["Correct on the page"]
+    analyst.keys("Return")
     assert (analyst.context.line, analyst.context.field.name) == (1, "price")
-    analyst.window.show_queue(analyst.context.app.named("fund").source.id)
-    analyst.settle()
-    analyst.press("Accept", queue)
-    assert len(analyst.store.runs.history(1)) == 1
-    analyst.press("Accept as empty", analyst.dialog)
-    assert len(analyst.store.runs.history(1)) == 2
 
 
 def test_alerts_and_the_schedule_are_set_here_and_a_missed_run_is_made_up(cli, site, analyst, monkeypatch, tmp_path):

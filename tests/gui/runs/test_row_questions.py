@@ -50,14 +50,12 @@ def test_wanted_records_in_other_markup_open_their_page_for_correction(hall, cli
     assert outlined(analyst, analyst.space.page.frames[0].view) >= 3
 
 
-def test_one_held_page_of_several_is_asked_about_from_the_queue(hall, cli, analyst):
+def test_one_held_page_of_several_is_asked_about_in_the_inbox(hall, cli, analyst):
     Path("b.html").write_text(programme(gigs(5, date(2037, 9, 1), seed=31)))
     Path("c.html").write_text(programme(gigs(5, date(2037, 11, 1), seed=32), after=in_a_box(OTHERS)))
     assert cli("run", "hall", "hall.html", "b.html", "c.html").code == 1
     notice_commands(analyst)
-    analyst.window.show_queue(analyst.context.app.named("hall").source.id)
-    analyst.settle()
-    analyst.press("Show them on the page…", analyst.window.queue)
-    assert outlined(analyst, analyst.dialog.view) == 3
-    analyst.press("Read them", analyst.dialog)
+    analyst.keys("Ctrl+8")
+    assert outlined(analyst, analyst.window.inbox.view) == 3
+    analyst.press("Read them", analyst.window.inbox)
     assert shipped(analyst) == ("healthy", 25)

@@ -14,7 +14,7 @@ def test_every_view_fits_half_of_a_full_hd_screen(analyst):
     to_overview(analyst)
     analyst.type(window.side_bar.search, "mill")
     analyst.settle()
-    for place in ("Held records", "New source"):
+    for place in ("Inbox", "New source"):
         analyst.menu(place)
     assert window.minimumSizeHint().width() <= 960
 
@@ -43,12 +43,3 @@ def test_tab_goes_from_the_page_through_its_record_to_the_table_and_save(analyst
     assert [name for name in way if name in wanted] == wanted
     QTest.keyClick(window.focusWidget(), Qt.Key.Key_Tab, Qt.KeyboardModifier.ShiftModifier)
     assert window.focusWidget().accessibleName() == way[-2]
-
-
-def test_held_records_show_their_causes_in_a_narrow_window(analyst):
-    analyst.window.resize(960, 700)
-    analyst.menu("Add the holdings demo")
-    analyst.menu("Held records")
-    causes = analyst.window.queue.groups
-    assert causes.rowCount() and causes.horizontalScrollBar().maximum() == 0
-    assert causes.columnWidth(2) >= causes.sizeHintForColumn(2)

@@ -17,7 +17,7 @@ def test_the_frame_shows_first_then_holds_the_window_and_is_remembered_on_quit(f
     window = Window(App(), frame)
     frame.hold(window)
     assert (frame.windowTitle(), window.isWindow()) == ("fund – Correction Workbench", False)
-    window.show_queue()
+    window.show_inbox()
     window.go_to(None)
     assert frame.windowTitle() == "Correction Workbench"
     window.go_to(1)

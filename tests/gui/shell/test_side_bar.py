@@ -56,7 +56,7 @@ def out_of_reach(window):
 def test_every_control_has_a_name_and_is_reached_by_tab(cli, analyst):
     Hall(cli).run(edited(WEEK, 1, price="£1.2.3"))
     to_overview(analyst)
-    for place in ("New source", "Overview", "Held records"):
+    for place in ("New source", "Overview", "Inbox"):
         analyst.menu(place)
         assert unnamed(analyst.window) == []
         assert out_of_reach(analyst.window) == []

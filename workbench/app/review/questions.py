@@ -222,7 +222,7 @@ def between_pages(sides: Sides, problem: Problem) -> Asked:
         return told(problem)
     field = own.field
     if field.id not in own.rules.linked.apart:
-        advice = "If one was misread, click the right value. If the site has both, a run lists it under Held records."
+        advice = "If one was misread, click the right value. If the site has both, a run puts it in the inbox."
         said = f"The list says “{problem.evidence.text}”, and the linked page “{problem.evidence.rivals[0]}”."
         return Asked(f"The pages differ on the {field.name}", f"{said} {advice}")
     options = []

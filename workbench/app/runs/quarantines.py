@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from enum import Enum, auto
@@ -22,7 +23,7 @@ from workbench.runtime.checks.snapshots.snapshot import shown
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.documents.page import Page
 from workbench.runtime.routes.walk import LOST_FILE_LINK
-from workbench.runtime.rules.extraction import Result, trace
+from workbench.runtime.rules.extraction import Result, Traced, trace
 from workbench.runtime.rules.ruleset import Ruleset
 from workbench.runtime.rules.schema import Field, Schema
 from workbench.runtime.rules.texts import as_list
@@ -62,6 +63,7 @@ class Outline:
     column: int
     name: str
     row: int
+    is_rival: bool = False  # the value may be this instead
 
 
 @dataclass(frozen=True)
@@ -206,18 +208,17 @@ def case_of(store: Store, source_id: int, job: Job, member: int | None = None) -
         new_rules = held.proposal
     store = store.side_of(held.page)
     old_rules, new_rules = store.part_of(old_rules), store.part_of(new_rules)
-    old = _load(store, held.old_page or _last_good_page(store if store.is_linked else report.store, source, held))
-    new = _load(store, held.page)
+    old_page = held.old_page or _last_good_page(store if store.is_linked else report.store, source, held)
+    old, new = styled_page(store, source, old_page), styled_page(store, source, held.page)
     if new is None and run.summary.of_saved_pages:
         return replace(case, way=Way.RUN_AGAIN, advice=_FILES_ARE_GONE)
     if new is None:
         return replace(case, way=Way.RUN_AGAIN, advice=_ADVICE[Way.RUN_AGAIN])
-    styles = _styles(store, source)
     job.check()
-    after = _side(new, styles, new_rules)
+    after = _side(new, new_rules)
     before = None
     if old:
-        before = _side(old, styles, old_rules)
+        before = _side(old, old_rules)
     asked = case.question.first[1].elements_in(after.document) if case.question else []
     case = replace(case, before=before, after=after, asked=asked)
     return _with_table(_with_findings(store, case, held, new_rules.schema), new_rules.schema)
@@ -263,23 +264,31 @@ def _last_good_page(store: Store, source: Source, held: Quarantine) -> int | Non
     return next((id for id, _ in store.runs.known_good(source.id, 1) if id != held.page), None)
 
 
-def _styles(store: Store, source: Source) -> Page | None:
-    """Runs keep no images, so their pages borrow from the newest saved one."""
-    return next((_load(store, entry.id) for entry in reversed(store.pages.saved(source.id))), None)
+def styled_page(store: Store, source: Source, id: int | None) -> Page | None:
+    """Return a run's page, if it is still kept. Runs keep no images, so it borrows from the newest saved page."""
+    page = _load(store, id)
+    styles = next((_load(store, entry.id) for entry in reversed(store.pages.saved(source.id))), None)
+    if page and styles:
+        return replace(page, resources={**styles.resources, **page.resources})
+    return page
 
 
-def _side(page: Page, styles: Page | None, rules: Ruleset) -> Side:
-    if styles:
-        page = replace(page, resources={**styles.resources, **page.resources})
+def _side(page: Page, rules: Ruleset) -> Side:
     document = page.parse()
     traced = trace(rules, page, document)
+    rows = range(min(len(traced.entries), _OUTLINED_ROWS))
+    return Side(page, document, traced.result, outlines_of(rules.schema, traced, rows))
+
+
+def outlines_of(schema: Schema, traced: Traced, rows: Iterable[int]) -> list[Outline]:
+    """Return where each value of these rows was read."""
     outlines = []
-    for row, entry in enumerate(traced.entries[:_OUTLINED_ROWS]):
-        for column, own in enumerate(rules.schema.fields):
-            cell = entry.cells.get(own.id)
+    for row in rows:
+        for column, own in enumerate(schema.fields):
+            cell = traced.entries[row].cells.get(own.id)
             if cell and cell.hits and cell.hits[0].nodes:
                 outlines.append(Outline(cell.node, "" if own.is_link else cell.hits[0].text, column, own.name, row))
-    return Side(page, document, traced.result, outlines)
+    return outlines
 
 
 def _with_findings(store: Store, case: Case, held: Quarantine, schema: Schema) -> Case:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
@@ -17,6 +18,7 @@ from workbench.runtime.checks.problems import Problem
 from workbench.runtime.documents.feeds import raw_entries
 from workbench.runtime.errors import WorkbenchError
 from workbench.runtime.rules.schema import Schema
+from workbench.runtime.rules.texts import Text
 from workbench.store.members import Member
 from workbench.store.runs import Run, RunPage
 from workbench.store.sources import Source
@@ -31,6 +33,7 @@ class Item:
     key: str  # under which it is accepted
     acceptable: bool
     is_empty: bool  # no record was read on its page
+    texts: Mapping[str, Text]  # of its row, if it is about one
     reply: str = ""  # the model's last, for a feed entry that it could not repair
 
     @property
@@ -45,10 +48,17 @@ class Group:
     source: Source
     run: Run
     cause: str
-    feed: bool
-    is_listing: bool
+    schema: Schema
     member: Member
     items: list[Item] = field(default_factory=list)
+
+    @property
+    def feed(self) -> bool:
+        return self.schema.feed
+
+    @property
+    def is_listing(self) -> bool:
+        return self.schema.is_listing
 
     @property
     def name(self) -> str:
@@ -63,18 +73,23 @@ def report_of(store: Store, group: Group) -> RunReport:
 
 def review_queue(store: Store) -> list[Group]:
     """Largest group first."""
+    groups = [group for source in store.sources.all() for group in groups_of(store, source)]
+    return sorted(groups, key=lambda group: -len(group.items))
+
+
+def groups_of(store: Store, source: Source) -> list[Group]:
+    """Return what one source holds back, by member and cause."""
     groups: dict[tuple[int, str], Group] = {}
-    for source in store.sources.all():
-        for member, run in last_snapshots(store, source):
-            if not (run.summary.held or run.summary.repaired):
-                continue
-            schema = store.sources.rules(source.id, run.summary.version).schema
-            for page in store.of(member).runs.pages(run.id, held_only=True):
-                for problem in page.open_problems:
-                    cause = cause_of(problem)
-                    empty = Group(source, run, cause, schema.feed, schema.is_listing, member)
-                    groups.setdefault((member.id, cause), empty).items.append(_item(schema, page, problem))
-    return sorted(groups.values(), key=lambda group: -len(group.items))
+    for member, run in last_snapshots(store, source):
+        if not (run.summary.held or run.summary.repaired):
+            continue
+        schema = store.sources.rules(source.id, run.summary.version).schema
+        for page in store.of(member).runs.pages(run.id, held_only=True):
+            for problem in page.open_problems:
+                cause = cause_of(problem)
+                empty = Group(source, run, cause, schema, member)
+                groups.setdefault((member.id, cause), empty).items.append(_item(schema, page, problem))
+    return list(groups.values())
 
 
 def _item(schema: Schema, page: RunPage, problem: Problem) -> Item:
@@ -83,7 +98,8 @@ def _item(schema: Schema, page: RunPage, problem: Problem) -> Item:
         reply = page.repairs[problem.row].reply
     key = acceptance_key(schema, page.reading, problem, page.place)
     acceptable = can_be_accepted(page.reading, problem)
-    return Item(page.page, page.origin, problem, key, acceptable, not page.reading.records, reply)
+    texts = {} if problem.row is None else page.reading.texts[problem.row]
+    return Item(page.page, page.origin, problem, key, acceptable, not page.reading.records, texts, reply)
 
 
 def raw_text(store: Store, group: Group, item: Item) -> str:

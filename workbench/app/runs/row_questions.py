@@ -23,6 +23,7 @@ from workbench.store.sources import Source
 from workbench.store.store import Store
 
 QUESTIONS = {Kind.ROWS: "Are the unread records wanted?", Kind.PAST_ROWS: "Are the rows of that section wanted?"}
+WANTED, NOT_WANTED = "Read them", "Leave them out"
 _MOST_PAGES = 20  # of a run are looked at for one answer
 _LEAVES_OUT = "Leaves out rows that are not wanted"
 

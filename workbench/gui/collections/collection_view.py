@@ -94,7 +94,7 @@ class CollectionView(QFrame):
         self.summary = label(role="muted", wrap=True)
         self.names = QComboBox(sizeAdjustPolicy=QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.names.setAccessibleName("Collection")
-        self.names.activated.connect(lambda: self._open(self.names.currentData()))
+        self.names.activated.connect(lambda: self.show_collection(self.names.currentData()))
         menu = QMenu(self)
         menu.addAction("Deliver…", self._with_merged(self._edit_targets))
         menu.addAction("Schedule its sources…", self._with_merged(self._edit_schedule))
@@ -150,7 +150,7 @@ class CollectionView(QFrame):
     def showEvent(self, event: QShowEvent) -> None:
         self._refresh()
 
-    def _open(self, id: int) -> None:
+    def show_collection(self, id: int) -> None:
         self._id = id
         self._refresh()
 
@@ -310,7 +310,7 @@ class CollectionView(QFrame):
 
     def _changed(self, collection: Collection) -> None:
         """Show a collection as it now is, and bring its targets up to date."""
-        self._open(collection.id)
+        self.show_collection(collection.id)
         deliver = partial(deliver_changes, self._context.app.store, collection.sources)
         self._deliverer.run(deliver, self._delivered)
 

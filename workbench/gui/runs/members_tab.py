@@ -12,9 +12,9 @@ from workbench.app.history.days import days_of, last_report, newest_report
 from workbench.app.history.snapshots import PastRecord
 from workbench.app.members.changing import drop_member, rename_member
 from workbench.app.members.health import MemberHealth, members_health, tally_of, worst_first
-from workbench.app.runs.inbox import Condition
 from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import RunReport
+from workbench.app.runs.source_lines import Condition
 from workbench.gui.dialogs.dialog import Dialog
 from workbench.gui.icons import icon
 from workbench.gui.runs.record_history import RecordHistory
@@ -170,7 +170,7 @@ class MembersTab(QWidget):
             text += f" Its records of {one.as_of} are below." if one.as_of else ""
             choices.append(("See why", partial(self._running.show_quarantine, one.member.id)))
         elif one.health == "held" and last.summary.held:
-            choices.append(("Review held records", partial(self._running.wants_queue.emit, review.source.id)))
+            choices.append(("Review held records", partial(self._running.wants_held.emit, review.source.id)))
         tone = SIGNS[Condition(one.health or Condition.NOT_RUN)][1]
         self.note.say("info" if tone == "good" else tone, text, choices)
 

@@ -1,4 +1,4 @@
-"""The morning's inbox: what needs a person and why, each with its one action, and then the sources that are well."""
+"""Every source in one line, those that need a person first, each with its one action."""
 
 from __future__ import annotations
 
@@ -6,9 +6,9 @@ from PySide6.QtCore import QTimer, Signal
 from PySide6.QtGui import QFocusEvent, QShowEvent
 from PySide6.QtWidgets import QFrame, QStackedWidget
 
-from workbench.app.runs.inbox import Condition, Line, Step, summary_of, worst_first
 from workbench.app.runs.schedules import next_run_sentence
-from workbench.gui.runs.inbox_list import InboxList
+from workbench.app.runs.source_lines import Line, Step, summary_of, worst_first
+from workbench.gui.runs.overview_list import OverviewList
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.board import Board
 from workbench.gui.shell.context import Context
@@ -21,7 +21,6 @@ class Overview(QFrame):
     chosen = Signal(int)
     wants_runs = Signal(int)
     wants_members = Signal(int)
-    wants_queue = Signal(object)  # of a source, or with None of all
 
     def __init__(self, context: Context, running: Running, board: Board) -> None:
         super().__init__()
@@ -30,12 +29,10 @@ class Overview(QFrame):
         self._running = running
         self._board = board
         self.summary = label(role="muted", wrap=True)
-        self.list = InboxList()
-        self._queue = button("Held records", lambda: self.wants_queue.emit(None), "quiet", icon="tray-full")
+        self.list = OverviewList()
         self._save = button("Export all…", self.save_all, tip="To one workbook or calendar", icon="tray-arrow-down")
         self._run = button("Run all", running.run_all, "primary", "Shift+F5", "play")
         buttons = (
-            self._queue,
             button("Alerts…", running.edit_alerts, "quiet", icon="bell-outline"),
             button("Schedule…", running.edit_schedule, "quiet", icon="clock-outline"),
             self._save,
@@ -77,7 +74,6 @@ class Overview(QFrame):
             sentences.append(f"The filter shows {len(lines):,}.")
             self._save.setText(f"Export {len(lines):,}…")
         self.summary.setText(" ".join(filter(None, sentences)) if every else "Reading the sources…")
-        self._queue.setVisible(any(line.condition in (Condition.HELD, Condition.QUARANTINED) for line in every))
         self._save.setEnabled(bool(lines) and not self._context.busy)
         self._run.setEnabled(not self._context.busy)
 
@@ -94,7 +90,7 @@ class Overview(QFrame):
         elif line.step is Step.SEE_MEMBERS:
             self.wants_members.emit(line.id)
         elif line.step is Step.SEE_HELD:
-            self.wants_queue.emit(line.id)
+            self._running.wants_held.emit(line.id)
         elif line.step in (Step.SEE_RUNS, Step.CHECK_RECORDS):
             self.wants_runs.emit(line.id)
         else:

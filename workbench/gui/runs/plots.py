@@ -10,7 +10,7 @@ from PySide6.QtGui import QMouseEvent, QPainter, QPaintEvent, QPen
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from workbench.app.history.series import Sample
-from workbench.app.runs.inbox import PLOTTED_RUNS, Condition, Point
+from workbench.app.runs.source_lines import PLOTTED_RUNS, Condition, Point
 from workbench.gui.runs.signs import SIGNS
 from workbench.gui.theme import colour
 from workbench.gui.widgets import plain_tip

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QSizePolicy, QSplitter, QWidg
 
 from workbench.app.runs.quarantines import Case, Side, Way, case_of, take_in_failed, with_case_of
 from workbench.app.runs.recovery import accept_repair
-from workbench.gui.dialogs.rows_dialog import NOT_WANTED, WANTED
+from workbench.app.runs.row_questions import NOT_WANTED, WANTED
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.context import Context
 from workbench.gui.shell.route_actions import RouteActions
@@ -195,10 +195,6 @@ class QuarantineView(QFrame):
     def _correct(self, case: Case) -> None:
         take_in_failed(self._context.app.store, case)
         self._context.wants_cell.emit(case.source.id, case.page, *case.first_doubt)
-
-    def dispose(self) -> None:
-        for view in self.findChildren(PageView):
-            view.dispose()
 
 
 class _Pane(QWidget):

@@ -38,7 +38,7 @@ class Running(QObject):
     ran = Signal()  # the open source
     saved = Signal(object, object)  # a file, and the sentences about it
     wants_quarantine = Signal(object)  # of a member, or with None of the source
-    wants_queue = Signal(int)  # of a source
+    wants_held = Signal(int)  # a source's held records
     wants_route = Signal()
 
     def __init__(self, context: Context, window: QWidget) -> None:

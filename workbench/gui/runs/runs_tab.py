@@ -16,10 +16,10 @@ from PySide6.QtWidgets import (
 )
 
 from workbench.app.history.snapshots import PastRecord
-from workbench.app.runs.inbox import Point
 from workbench.app.runs.quarantines import in_brief
 from workbench.app.runs.reports import RunReport, recent_runs
 from workbench.app.runs.schedules import next_run_sentence
+from workbench.app.runs.source_lines import Point
 from workbench.gui.dialogs.file_choice import choose_pages
 from workbench.gui.icons import icon
 from workbench.gui.runs.changes_pane import ChangesPane

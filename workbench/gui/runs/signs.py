@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from workbench.app.runs.inbox import Condition
+from workbench.app.runs.source_lines import Condition
 
 SIGNS = {
     Condition.QUARANTINED: ("alert-octagon", "bad"),

@@ -7,7 +7,7 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 
 from workbench.app.jobs import Job
-from workbench.app.runs.inbox import Filter, Line, read_lines
+from workbench.app.runs.source_lines import Filter, Line, read_lines
 from workbench.gui.shell.context import Context
 
 

@@ -101,9 +101,9 @@ def _menus(window: Window) -> dict[str, Items]:
         "&Go": [
             *in_the_workspace(review["go"]),
             None,
+            Item("Inbox", window.show_inbox, "Ctrl+8", context.app.source_ids),
             Item("Overview", partial(window.go_to, None), "Ctrl+9"),
             Item("Collections", window.show_collections, "Ctrl+7", context.app.source_ids),
-            Item("Held records", window.show_queue, "Ctrl+8"),
             Item("Find a source", window.side_bar.begin_search, "Ctrl+P"),
         ],
         "&Help": [

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import (
     QWidget,
 )
 
-from workbench.app.runs.inbox import Condition, Filter, Line
+from workbench.app.runs.source_lines import Condition, Filter, Line
 from workbench.gui.icons import icon
 from workbench.gui.runs.signs import SIGNS
 from workbench.gui.shell.board import Board
@@ -33,6 +33,7 @@ _ALL_TAGS = "All tags"
 class SideBar(QWidget):
     chosen = Signal(object)  # a source, or None for the overview
     wants_new = Signal()
+    wants_inbox = Signal()
     wants_collections = Signal()
 
     def __init__(self, board: Board) -> None:
@@ -41,9 +42,10 @@ class SideBar(QWidget):
         self._shown: list[Line] = []
         self._current: int | None = None
         self.new = button("New source", self.wants_new.emit, "side", "Paste an address, or drop files (Ctrl+N)", "plus")
-        self.overview = button("Overview", lambda: self.chosen.emit(None), "side", "Ctrl+9", "inbox-outline")
+        self.inbox = button("Inbox", self.wants_inbox.emit, "side", "What needs you (Ctrl+8)", "inbox-outline")
+        self.overview = button("Overview", lambda: self.chosen.emit(None), "side", "Ctrl+9", "format-list-bulleted")
         self.collections = button("Collections", self.wants_collections.emit, "side", "Ctrl+7", "calendar-multiple")
-        places = (self.new, self.overview, self.collections)
+        places = (self.new, self.inbox, self.overview, self.collections)
         for place in places:
             place.setCheckable(True)
         self._needy = label(role="count")
@@ -67,11 +69,12 @@ class SideBar(QWidget):
         board.changed.connect(self._refresh)
         self._refresh()
 
-    def mark(self, source: int | None, is_new: bool, is_collection: bool) -> None:
+    def mark(self, source: int | None, is_new: bool, is_inbox: bool, is_collection: bool) -> None:
         """Show where the window is."""
         self._current = source
         self.new.setChecked(is_new)
-        self.overview.setChecked(source is None and not is_new and not is_collection)
+        self.overview.setChecked(source is None and not (is_new or is_inbox or is_collection))
+        self.inbox.setChecked(is_inbox)
         self.collections.setChecked(is_collection)
         self._select()
 

@@ -13,15 +13,16 @@ from PySide6.QtGui import QCloseEvent, QDesktopServices, QDragEnterEvent, QDropE
 from PySide6.QtWidgets import QApplication, QMainWindow, QSplitter, QStackedWidget, QWidget
 
 from workbench.app.application import App
+from workbench.app.inbox.items import Link, View
 from workbench.app.runs import status
 from workbench.app.runs.quarantines import awaits_a_decision, with_case_of
 from workbench.app.runs.schedules import next_runs
 from workbench.app.sources.handover import SUFFIX as SOURCE_SUFFIX
 from workbench.app.sources.starting import Started
 from workbench.gui.dialogs.file_choice import inputs_in
+from workbench.gui.runs.inbox_view import InboxView
 from workbench.gui.runs.overview import Overview
 from workbench.gui.runs.quarantine_view import QuarantineView
-from workbench.gui.runs.queue_view import QueueView
 from workbench.gui.runs.running import Running
 from workbench.gui.shell.board import Board
 from workbench.gui.shell.context import Context
@@ -34,6 +35,7 @@ from workbench.gui.shell.status_bar import StatusBar
 from workbench.gui.shell.tab_order import move_focus
 from workbench.gui.shell.workspace import Workspace, splitter
 from workbench.gui.theme import styled_afterwards
+from workbench.gui.viewer.page_view import PageView
 from workbench.gui.widgets import Action, Banner, column, holding, message_box
 from workbench.runtime.documents.text import counted, shortened
 from workbench.runtime.errors import WorkbenchError
@@ -41,7 +43,7 @@ from workbench.runtime.errors import WorkbenchError
 if TYPE_CHECKING:
     from workbench.gui.collections.collection_view import CollectionView
 
-View = TypeVar("View", bound=QWidget)
+Shown = TypeVar("Shown", bound=QWidget)
 
 
 class Window(QMainWindow):
@@ -67,7 +69,7 @@ class Window(QMainWindow):
         self.notice = Banner("Notice")
         self._stack = QStackedWidget()
         self._collections: CollectionView | None = None
-        self._came_from_overview = False
+        self._came_from: QWidget | None = None  # the overview or the inbox, to which a settled quarantine leads back
         self._is_on_the_way = False
         self.workspace = self._added(Workspace(context, self.source_actions, self.running))
         views = column(self._stack, self.notice, spacing=0)
@@ -89,7 +91,8 @@ class Window(QMainWindow):
         self.source_actions.made.connect(self.go_to)
         self.running.saved.connect(self._tell_saved)
         self.running.wants_quarantine.connect(self._show_quarantine)
-        self.running.wants_queue.connect(self.show_queue)
+        self.running.wants_held.connect(self.show_inbox)
+        self.side_bar.wants_inbox.connect(self.show_inbox)
         self.workspace.correcting.started.connect(self._drop_old_notice)
         context.busy_changed.connect(self._drop_old_notice)
         context.wants_cell.connect(self._correct)
@@ -97,7 +100,7 @@ class Window(QMainWindow):
         context.stored.connect(self._follow_the_store)
         context.failed.connect(lambda text: message_box(self, TITLE, text).open())
 
-    def _added(self, view: View) -> View:
+    def _added(self, view: Shown) -> Shown:
         self._stack.addWidget(view)
         return view
 
@@ -113,15 +116,13 @@ class Window(QMainWindow):
         overview.chosen.connect(self.go_to)
         overview.wants_runs.connect(self.show_runs)
         overview.wants_members.connect(self.show_members)
-        overview.wants_queue.connect(self.show_queue)
         return self._added(overview)
 
     @cached_property
-    def queue(self) -> QueueView:
-        queue = QueueView(self.context, self.running)
-        queue.wants_cell.connect(self._correct)
-        queue.chosen.connect(self.go_to)
-        return self._added(queue)
+    def inbox(self) -> InboxView:
+        inbox = InboxView(self.context, self.running)
+        inbox.wants.connect(self._follow_link)
+        return self._added(inbox)
 
     @cached_property
     def quarantine(self) -> QuarantineView:
@@ -143,7 +144,7 @@ class Window(QMainWindow):
 
     def go_to(self, source: int | None, page: int | None = None) -> None:
         """With no source, the overview. A quarantined source opens on its quarantine, unless a page is asked for."""
-        self._came_from_overview = isinstance(self.view, Overview)
+        self._came_from = self.view if isinstance(self.view, Overview) else None
         is_stopped = source is not None and page is None and self._awaits_a_decision(source)
         if is_stopped:
             self.workspace.hide()  # so that it lays out nothing for this source
@@ -182,10 +183,28 @@ class Window(QMainWindow):
         self._open(None)
         self._show(self.collections)
 
-    def show_queue(self, source: int | None = None) -> None:
+    def show_inbox(self, source: int | None = None) -> None:
+        """Show the inbox, on a source's held records if one is given."""
         self._open(None)
-        self.queue.wanted = source
-        self._show(self.queue)
+        self.inbox.wanted = source
+        self._show(self.inbox)
+
+    def _follow_link(self, link: Link) -> None:
+        if link.view is View.RECORDS:
+            self._correct(link.id, link.page, link.row, link.field)
+        elif link.view is View.QUARANTINE:
+            self._came_from = self.inbox
+            self._open(link.id)
+            self._show_quarantine(link.member)
+        elif link.view is View.RUNS:
+            self.show_runs(link.id)
+        elif link.view is View.MEMBERS:
+            self.show_members(link.id)
+        elif link.view is View.TARGETS:
+            self.running.edit_targets()
+        else:
+            self.collections.show_collection(link.id)
+            self.show_collections()
 
     def _open(self, source: int | None, page: int | None = None) -> None:
         """The caller chooses the view, so none is shown on the way."""
@@ -218,7 +237,8 @@ class Window(QMainWindow):
         self._stack.setCurrentWidget(view)
         if is_other and not self.side_bar.list.hasFocus():
             view.setFocus()
-        self.side_bar.mark(self.context.source_id, isinstance(view, StartPage), view is self._collections)
+        places = isinstance(view, StartPage), isinstance(view, InboxView), view is self._collections
+        self.side_bar.mark(self.context.source_id, *places)
         self.side_bar.setVisible(self.context.source_id is not None or bool(self.context.app.source_ids()))
         self.menus.enable()
         title = TITLE
@@ -243,12 +263,13 @@ class Window(QMainWindow):
 
     def _leave_the_quarantine(self) -> None:
         self._show(self.workspace)
-        if self._came_from_overview and self.quarantine.member is None:
-            QTimer.singleShot(0, self, self._back_to_the_overview)  # not in the midst of the store's signals
+        if isinstance(self._came_from, InboxView) or (self._came_from and self.quarantine.member is None):
+            QTimer.singleShot(0, self, self._go_back)  # not in the midst of the store's signals
 
-    def _back_to_the_overview(self) -> None:
+    def _go_back(self) -> None:
         told = self.statusBar().currentMessage()
-        self.go_to(None)
+        self._open(None)
+        self._show(self._came_from or self.overview)
         self.statusBar().showMessage(told)
 
     def _open_started(self, started: Started) -> None:
@@ -337,7 +358,10 @@ class Window(QMainWindow):
         app = self.context.app
         for found in self._splitters():
             found.restoreState(QByteArray.fromHex(app.remembered(f"splitter {found.objectName()}").encode()))
-        self.go_to(app.last_source())
+        if app.has_run():
+            self.show_inbox()
+        else:
+            self.go_to(app.last_source())
         self.view.setFocus()
 
     def leave(self) -> None:
@@ -354,6 +378,6 @@ class Window(QMainWindow):
     def dispose(self) -> None:
         self.context.stop()
         self.workspace.dispose()
-        for view in self.findChildren(QuarantineView):
+        for view in self.findChildren(PageView):
             view.dispose()
         self.context.app.close()

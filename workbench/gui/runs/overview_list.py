@@ -8,7 +8,7 @@ from PySide6.QtCore import QModelIndex, QPersistentModelIndex, QRect, QRectF, QS
 from PySide6.QtGui import QFont, QFontMetrics, QKeyEvent, QMouseEvent, QPainter
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
-from workbench.app.runs.inbox import Line, Step
+from workbench.app.runs.source_lines import Line, Step
 from workbench.app.runs.status import ago
 from workbench.gui.icons import draw_icon
 from workbench.gui.runs.plots import draw_runs
@@ -24,7 +24,7 @@ _LEFT = Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter
 _RIGHT = Qt.AlignmentFlag.AlignRight | Qt.AlignmentFlag.AlignVCenter
 
 
-class InboxList(QListWidget):
+class OverviewList(QListWidget):
     opened = Signal(int)
     stepped = Signal(object)  # the line whose button was pressed
 
@@ -103,7 +103,7 @@ class InboxList(QListWidget):
 
 
 class _Row(QStyledItemDelegate):
-    def __init__(self, view: InboxList) -> None:
+    def __init__(self, view: OverviewList) -> None:
         super().__init__(view)
         self._view = view
 

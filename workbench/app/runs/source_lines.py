@@ -140,7 +140,7 @@ def read_lines(store: Store, job: Job) -> list[Line]:
         job.check()
         runs = store.runs.history(source.id, PLOTTED_RUNS)
         members = members_health(store, source)
-        condition, reason, step = _verdict(store, source, members, next(iter(runs), None))
+        condition, reason, step = verdict_on(store, source, members)
         points = tuple(map(Point.of, reversed(runs)))
         sums = sum(one.records for one in members), sum(one.last.summary.held for one in members if one.last)
         own_tags = tuple(tags.get(source.id, ()))
@@ -150,9 +150,9 @@ def read_lines(store: Store, job: Job) -> list[Line]:
     return lines
 
 
-def _verdict(
-    store: Store, source: Source, members: Sequence[MemberHealth], last: Run | None
-) -> tuple[Condition, str, Step | None]:
+def verdict_on(store: Store, source: Source, members: Sequence[MemberHealth]) -> tuple[Condition, str, Step | None]:
+    """Return the worst that can be said of a source, with the reason and the next step."""
+    last = next(iter(store.runs.history(source.id, 1)), None)
     standing = standing_of(store, source, members)
     if standing.state == "correcting":
         return Condition.CORRECTING, "A correction is running.", None
