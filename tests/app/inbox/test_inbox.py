@@ -13,6 +13,7 @@ from workbench.app.inbox.gathering import read_items
 from workbench.app.inbox.inbox import Inbox
 from workbench.app.runs.status import overview
 from workbench.app.sources import demo
+from workbench.app.sources.settings import SourceSettings
 
 
 @pytest.fixture
@@ -65,6 +66,19 @@ def test_a_struck_out_row_has_no_likely_answer_and_is_named(cli, morning):
     Hall(cli).run([*WEEK[:2], tuple(f"<s>{cell}</s>" for cell in WEEK[2]), *WEEK[3:]])
     morning.read()
     assert morning.card().reason.startswith("Open Stage, 8 March 2027") and not morning.card().has_likely
+
+
+def test_to_ship_a_record_that_lacks_a_required_value_is_not_the_likely_answer(cli, store, morning):
+    hall = Hall(cli)
+    current = SourceSettings(store, store.sources.named("hall"))
+    schema = current.rules.schema
+    title = schema.fields[0].model_copy(update={"required": True})
+    current.set_fields(schema.model_copy(update={"fields": (title, *schema.fields[1:])}))
+    cli("approve", "hall")
+    hall.run(edited(WEEK, 1, title=""))
+    morning.read()
+    morning.choose([item.heading for item in morning.items].index("Title is required but missing"))
+    assert morning.card().answers[0].text == "Ship it as it is" and not morning.card().has_likely
 
 
 def test_one_record_of_a_cause_can_be_shipped_alone_and_the_rest_stays_in_hand(cli, morning):

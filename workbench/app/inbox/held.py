@@ -32,13 +32,14 @@ from workbench.app.runs.reports import RunReport
 from workbench.app.runs.row_questions import NeedsValues, RowQuestion
 from workbench.app.runs.source_lines import Condition
 from workbench.app.sources.settings import SourceSettings
-from workbench.runtime.checks.problems import Kind
-from workbench.runtime.documents.text import one_line, shortened
+from workbench.runtime.checks.problems import Basis, Kind
+from workbench.runtime.documents.text import one_line
 from workbench.runtime.rules.texts import as_list
 from workbench.runtime.values.formats import QUESTIONS, Question
 from workbench.store.sources import Source
 from workbench.store.store import Store
 
+_END = 13  # characters
 _LISTED = 500  # records on a card
 _MAYBE_NO_RECORD = (
     Kind.STRUCK_OUT,
@@ -140,7 +141,8 @@ def _answers(store: Store, held: Sequence[_Held], one: _Held, is_only_cause: boo
     accepts = [_accepting(store, [one], "Ship only this one" if held[1:] else "Ship it as it is")]
     if held[1:] and all(other.item.acceptable for other in held):
         accepts.insert(0, _accepting(store, held, f"Ship all {len(held):,} as they are"))
-    return [*accepts, *others], problem.kind not in _MAYBE_NO_RECORD and not item.is_empty
+    may_be_right = problem.kind.basis not in (Basis.SCHEMA, Basis.SAVING) and problem.kind not in _MAYBE_NO_RECORD
+    return [*accepts, *others], may_be_right and not item.is_empty
 
 
 def _accepting(store: Store, held: Sequence[_Held], text: str) -> Answer:
@@ -202,7 +204,15 @@ def _choices(store: Store, one: _Held) -> list[Answer]:
     texts = dict.fromkeys(
         filter(None, [*as_list(one.item.texts[problem.field]), problem.evidence.text, *problem.evidence.rivals])
     )
-    return [Answer(f"“{shortened(one_line(text), 26)}”", partial(_teach, store, one, text)) for text in list(texts)[:3]]
+    return [Answer(_quoted(text), partial(_teach, store, one, text)) for text in list(texts)[:3]]
+
+
+def _quoted(text: str) -> str:
+    """Return a value for a button. A long one keeps both its ends, since rival values often start alike."""
+    text = one_line(text)
+    if len(text) > 2 * _END + 1:
+        text = f"{text[:_END]}…{text[-_END:]}"
+    return f"“{text}”"
 
 
 def _teach(store: Store, one: _Held, text: str, job: Job) -> Outcome:
