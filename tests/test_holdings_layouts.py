@@ -244,9 +244,7 @@ def test_a_filings_headers_are_numbered_and_wrap(tmp_path):
         ["NAME OF ISSUER", "CUSIP", "(to the nearest dollar)", "PRN AMT"],
         *zip(NAMES, CUSIPS, VALUES, SHARES, strict=True),
     ]
-    body = ""
-    for number, row in enumerate(rows):
-        body += "<tr>" + "".join(f"<td class={'head' if number < 3 else 'data'}>{text}</td>" for text in row) + "</tr>"
+    body = "".join("<tr>" + "".join(f"<td class=data>{text}</td>" for text in row) + "</tr>" for row in rows)
     head = "<table><tr><td>FORM 13F<td><table><tr><td>Hours per response:<td>23.8</table></table>"
     _, result = read(tmp_path, f"<!doctype html><body>{head}<table>{body}</table></body></html>", "filing.html")
     assert_reads(result, name=NAMES, market_value=VALUES, shares=SHARES, as_of=[None] * 6)
