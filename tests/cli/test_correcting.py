@@ -16,7 +16,7 @@ def test_rules_from_two_pages_are_right_on_the_rest_and_travel(events, cli):
     assert [page["texts"] for page in shown(cli)["pages"]] == [[values(event)] for event in EVENTS]
     assert cli("export", "shows", "--to", "rules", "-o", "rules.json").code == 0
     [record] = cli("extract", "rules.json", "old/e2.html").lines
-    price = {"amount": "9.50", "upper": None, "currency": "$"}
+    price = {"amount": "9.50", "upper": None, "currency": "$", "is_lowest": True}  # the page says "From"
     assert record == {
         "title": "Organ Hour",
         "price": price,

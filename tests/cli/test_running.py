@@ -48,7 +48,7 @@ def test_odd_page_is_held_back_alone(events, cli, tmp_path):
 
 
 def test_listing_page_ships_whole_or_not_at_all(fund, cli, tmp_path):
-    (tmp_path / "b.html").write_text(table([*FUND, ("F", "Fern", "n/a", "$5")]))
+    (tmp_path / "b.html").write_text(table([*FUND, ("F", "Fern", "some", "$5")]))
     ran = cli("run", "fund", "fund.html", "b.html")
     assert (ran.code, {record["_page"] for record in ran.lines}) == (1, {"fund.html"})
 

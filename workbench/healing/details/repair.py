@@ -48,7 +48,7 @@ class DetailRepair:
             yield MODEL, advised
         for studies in lessons:
             yield LEARNER, proposers.learned(old, studies, self.others)
-        for variant in proposers.guessed(taught):
+        for variant in proposers.guessed(lessons[0]):
             yield LOOKS, variant
 
 

@@ -43,6 +43,7 @@ _WORD_AFTER = re.compile(r" ?\(?([^\W\d_]+(?: [^\W\d_]+)?)\)?(?:$|\s*[,/|;+*\n])
 _DURATION = re.compile(r"\d+\s?h(?:rs?)?\s?\d+\s?m|\d+\s?h(?:rs?|ours?)? \d")
 _OPAQUE = re.compile(r"(?i)[a-z]|(?:c|f|col|column|field)?[ _]?\d{1,3}(?:\.\w+)?")  # a header that only counts
 _DECIMAL = re.compile(r"\d+\.\d+")
+_SECONDS = re.compile(r"\d:\d\d:(?!00|59)\d\d")
 _STAMP = re.compile(r"\d{4}-\d\d-\d\dT")
 _FILE = re.compile(r"\.(?:pdf|docx?|xlsx?|ics|jpe?g|png|mp[34])\b", re.IGNORECASE)
 
@@ -252,6 +253,7 @@ class _Value:
         if self.concept.of_page:
             features["decimal_as_day"] = bool(_DECIMAL.fullmatch(hit.text))
         if kind == "date":
+            features["to_the_second"] = bool(_SECONDS.search(whole[:_SENTENCE]))
             features["with_a_time"] = len(whole) < _SENTENCE and bool(found_in("time", whole, self.language))
         return features
 

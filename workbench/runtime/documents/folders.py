@@ -31,7 +31,7 @@ _HEAD = 8192
 _MARKUP = re.compile(r"\A\s*<(?!svg|\?xml[^>]*>\s*<svg)[A-Za-z!?]|<(?:!doctype html|html|body)\b", re.IGNORECASE)
 _WORKBOOK = re.compile(rb"PK\x03\x04.*(?:xl/|\[Content_Types\])|\xd0\xcf\x11\xe0", re.DOTALL)
 _OWN_RECORDS = re.compile(r"""(?:\A|[,;"])_(?:page|run_at)["\r\n,;]""")
-_OWN_KEYS = {"fields", "layout", "min_rows", "feed", "whole"}  # of a schema
+_OWN_KEYS = {"fields", "layout", "min_rows", "feed", "whole", "positions"}  # of a schema
 _COMPANION = re.compile(r"(?P<stem>.+)[-_. ][^\W\d_]+")  # _files, -Dateien, _fichiers, .files
 
 
