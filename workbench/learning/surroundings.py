@@ -163,9 +163,11 @@ def _of_page(marked: Marked, before: Ruleset, open_rows: Collection[Node] | None
 
 def _doubt(rules: Ruleset, marked: Marked, open_rows: Collection[Node]) -> RowDoubt | None:
     """Return what speaks against newly chosen rows. Past rows and unread records have questions of their own."""
-    if is_data_file(marked.study.page):  # a fund may have a nameless row, or two equal ones
+    is_file = is_data_file(marked.study.page)
+    if is_file:
         open_rows = [node for node in open_rows if _is_read(marked, node)]
-    elif doubt := doubt_about(marked, wanted_of(rules.schema.read_fields, are_chosen=True)):
+    may_be_odd = is_file or rules.schema.positions  # a fund may have a nameless row, or two equal ones
+    if not may_be_odd and (doubt := doubt_about(marked, wanted_of(rules.schema.read_fields, are_chosen=True))):
         return doubt
     rest = RestOfPage(marked.traced.entries, marked.traced.left_out)
     past = past_sections(rest, RowSurroundings(is_one_list=True), marked.study.page.captured_at)

@@ -5,6 +5,7 @@ import pytest
 import workbench as wb
 from tests.learning.guesses.pages import page
 from tests.learning.search.test_records import GIGS, WHEN, guessed, listing
+from workbench.app.sources.templates import template
 
 
 def gigs(titles, month):
@@ -130,3 +131,11 @@ def test_days_that_are_made_alike_are_no_question():
     rules = wb.correct(listing(start="datetime", title="text"), [wb.Example(page(body), given, complete=False)]).rules
     result = wb.extract(rules, page(body))
     assert (len(result.records), result.problems) == (5, [])
+
+
+def test_a_funds_rows_with_no_name_are_no_question():
+    rows = [(f"T{n}", f"{name} Corp", "24.0%", f"${n},000") for n, name in enumerate(GIGS, 4)]
+    rows += [("USD", "", "3.0%", "$500"), ("EUR", "", "1.0%", "$160")]
+    body = "".join("<tr>" + "".join(f"<td>{text}" for text in row) for row in rows)
+    result = guessed(f"<table><tr><th>Ticker<th>Name<th>Weight<th>Market value{body}</table>", template("holdings"))
+    assert (len(result.records), result.problems) == (6, [])
