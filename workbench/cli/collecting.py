@@ -11,6 +11,7 @@ from workbench.app.collections.history import timelines
 from workbench.app.collections.merged import Merged, newest_merged
 from workbench.app.collections.parts import sources_of
 from workbench.app.collections.saving import save_merged
+from workbench.app.members.filing import local_day
 from workbench.app.sources.secrets import hiding_keys
 from workbench.cli.assignments import assignment, assignments
 from workbench.cli.context import DONE, Context
@@ -131,12 +132,13 @@ def history(context: Context, collection: Collection, arguments: Namespace) -> i
         hidden = hiding_keys(store, snapshot.source, [entry.run.id for entry in timeline.entries])
         key = hidden(key)
         for entry in timeline.entries:
-            line = f"run {entry.run.id}  {entry.run.when}  {name}  {entry.state:<7}  {entry.details}".rstrip()
+            line = f"run {entry.run.id}  {entry.when}  {name}  {entry.state:<7}  {entry.details}".rstrip()
             if arguments.json:
                 line = json_line({"key": key, "source": name, **entry.facts()})
-            lines.append((entry.run.id, hidden(line)))
+            day = entry.run.day or local_day(store, entry.run.started_at)
+            lines.append((day, entry.run.id, hidden(line)))
     if not arguments.json:
         out(key)
-    for _, line in sorted(lines):
+    for _, _, line in sorted(lines):
         (print if arguments.json else out)(line)
     return DONE

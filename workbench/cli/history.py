@@ -97,8 +97,7 @@ def history(context: Context, arguments: Namespace) -> int:
     out(hidden(found.key))
     width = len(str(found.entries[-1].run.id))
     for entry in found.entries:
-        when = f"{entry.run.past.day} filed" if entry.run.past else entry.run.when
-        out(f"run {entry.run.id:<{width}}  {when}  {entry.state:<7}  {hidden(entry.details)}".rstrip())
+        out(f"run {entry.run.id:<{width}}  {entry.when}  {entry.state:<7}  {hidden(entry.details)}".rstrip())
     return DONE
 
 

@@ -221,3 +221,19 @@ def test_members_of_a_chain_are_venues_of_their_own(cli, store):
     assert cli("edit", "regal", "Moss Trio / Regal york", "price=£1").code == 0
     shown = [(row["venue"], row["price"]["amount"]) for row in cli("records", "guide").lines[:2]]
     assert shown == [("Regal leeds", "12"), ("Regal york", "1")]
+
+
+def test_uid_goes_with_the_earlier_source_when_only_that_one_moves_an_event(cli, store):
+    mill, _ = guide(cli, store)
+    uid = calendar(cli)["Moss Trio", "Old Mill"]["uid"]
+    mill.run({"Moss Trio,2127-03-05": "Moss Trio,2127-03-07"})
+    moved = calendar(cli)["Moss Trio", "Old Mill"]
+    assert (moved.start.day, moved["uid"], moved["sequence"]) == (7, uid, 1)
+
+
+def test_history_has_a_day_that_was_filed_later_in_its_place(cli, store):
+    mill, _ = guide(cli, store)
+    Path("old.html").write_text(mill.page.read_text(encoding="utf-8").replace("£14", "£13"), encoding="utf-8")
+    assert cli("backfill", "mill", "old.html", "--captured", "2020-01-05").code == 0
+    _, first, second = cli("history", "guide", "Salt and Signal").out.splitlines()
+    assert ("2020-01-05 filed  mill  added" in first, "£13 → £14" in second) == (True, True)

@@ -68,7 +68,7 @@ def _own_page(event: Event) -> str | None:
 
 
 def _earlier_entries(merged: Merged, written: CollectionCalendar) -> dict[Event, CalendarEntry]:
-    """Return what each event was in an earlier calendar. Where two were one there, the first keeps its UID."""
+    """Return what each event was in an earlier calendar. Of two that were one, the earlier source's keeps its UID."""
     if not written.entries:
         return {}
     was: dict[PastRecord, PastRecord] = {}
@@ -76,9 +76,10 @@ def _earlier_entries(merged: Merged, written: CollectionCalendar) -> dict[Event,
         if member in merged.parts:
             was |= merged.parts[member].earlier_records(part)
     dated = [event for event in merged.events if event.day]
-    claims = []
-    for event in dated:
-        claims += [(event, _listing_name(entry, was[entry.record])) for entry in event.entries if entry.record in was]
+    listings = [(event, entry) for event in dated for entry in event.entries if entry.record in was]
+    ranks = {id: rank for rank, id in enumerate(merged.collection.sources)}
+    listings.sort(key=lambda pair: ranks[pair[1].reader.snapshot.source.id])
+    claims = [(event, _listing_name(entry, was[entry.record])) for event, entry in listings]
     claims += [(event, _name(event)) for event in dated]
     earlier: dict[Event, CalendarEntry] = {}
     taken = set()

@@ -45,6 +45,11 @@ class Entry:
     change: Change | None = None  # where it shipped
 
     @property
+    def when(self) -> str:
+        """Return the time of its run, or the earlier day that the run has filed."""
+        return f"{self.run.past.day} filed" if self.run.past else self.run.when
+
+    @property
     def details(self) -> str:
         if self.change is None:
             return ""
