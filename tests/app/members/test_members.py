@@ -137,3 +137,28 @@ def test_cinemas_are_members_and_pages_of_one_cinema_are_not(cli):
     for _ in range(2):
         ran = cli("run", "lumen", *pages)
         assert (ran.code, [record["_member"] for record in ran.lines]) == (0, ["Lumen Leeds"] * 6 + ["Lumen York"] * 12)
+
+
+@pytest.mark.parametrize(("first", "then"), [("files", "in"), ("folder", "in"), ("folder", "late")])
+def test_run_on_one_members_file_leaves_the_others_theirs(weir, cli, first, then):
+    for folder in ("in", "late"):
+        Path(folder).mkdir()
+    names = save(2, folder=Path("in"))
+    cli("run", "weir", *(["in"] if first == "folder" else [f"in/{name}" for name in names]))
+    save(3, ["GROW"], folder=Path(then))
+    assert list(days_of(cli("run", "weir", f"{then}/GROW.csv"))) == ["GROW"]
+    save(3, ["VALU", "TECH"], folder=Path("in"))
+    ran = cli("run", "weir")
+    assert (ran.code, days_of(ran)) == (0, dict.fromkeys(FUNDS, "2025-03-06"))
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_dropped_members_file_is_read_only_when_it_is_given_again(weir, cli, is_deleted):
+    cli("run", "weir", *save(2))
+    if is_deleted:
+        Path("VALU.csv").unlink()
+    cli("members", "weir", "--drop", "VALU")
+    ran = cli("run", "weir")
+    assert (ran.code, list(days_of(ran))) == (0, ["GROW", "TECH"])
+    assert "VALU is back" in cli("run", "weir", *save(3, ["VALU"])).err
+    assert set(days_of(cli("run", "weir"))) == set(FUNDS)

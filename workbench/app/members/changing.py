@@ -6,6 +6,7 @@ from dataclasses import replace
 from datetime import UTC, datetime
 
 from workbench.app.members.naming import LONGEST
+from workbench.app.sources.given import note_dropped
 from workbench.app.store_settings import store_zone
 from workbench.runtime.errors import WorkbenchError
 from workbench.store.members import Member
@@ -32,5 +33,6 @@ def drop_member(store: Store, source: Source, member: Member) -> None:
         raise WorkbenchError(f"{source.name} has only this member. Delete the source instead.")
     with store.transaction():
         store.members.update(replace(member, gone_on=datetime.now(UTC).astimezone(store_zone(store)).date()))
+        note_dropped(store, source.id, member)
         if (held := store.sources.get(source.id).quarantine) and held.member == member.id:
             store.sources.set_quarantine(source.id, None)

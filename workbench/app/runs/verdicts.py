@@ -9,6 +9,7 @@ from functools import cached_property
 from itertools import islice
 
 from workbench.app.members.filing import Filing, Losses
+from workbench.app.members.present import present_members
 from workbench.app.members.roll import note_comings_and_goings, note_shipped
 from workbench.app.runs.counts import last_shipped
 from workbench.app.runs.drift import commit_repair
@@ -28,6 +29,7 @@ from workbench.runtime.shipping.copies import renumbered, without_copies
 from workbench.runtime.shipping.gathering import sentences
 from workbench.runtime.shipping.readings import Reading
 from workbench.runtime.shipping.rows import holds_the_page
+from workbench.store.members import Member
 from workbench.store.models import Quarantine, Summary
 
 QUARANTINE_SHARE = 0.5  # a snapshot is quarantined when more than this share of its pages fail
@@ -68,7 +70,7 @@ class RunVerdict:
             self._write_linked_pages(version)
             store.runs.clear_killed(source.id, stage.run)
             if supply.inputs is not None and pages:
-                note_run(store, source.id, stage.run, supply.inputs)
+                note_run(store, source.id, stage.run, supply.inputs, self._members_left_out())
             summary = self._summary(version, pages)
             for snapshot in self._snapshots:
                 snapshot.write(summary, supply)
@@ -77,6 +79,17 @@ class RunVerdict:
             if any(snapshot.is_usual for snapshot in self._snapshots):
                 store.runs.set_usual(stage.run, version)
         return RunReport(store, source, run, tuple(supply.notes))
+
+    def _members_left_out(self) -> list[Member]:
+        """Return the members of which this run had no page. A stray file that never shipped is none."""
+        store, source = self.stage.store, self.stage.source
+        read = {filing.filed.member.id for filing, own in self.examined if own.pages}
+        return [
+            member
+            for member, last in present_members(store, source)
+            if member.name and member.id not in read
+            if last is None or store.of(member).run_log.with_records(source.id, 1)
+        ]
 
     def _summary(self, version: int, pages: int) -> Summary:
         """Return what is so of the run whatever its snapshots' verdicts."""

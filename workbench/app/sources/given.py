@@ -4,11 +4,14 @@ from __future__ import annotations
 
 import json
 import os
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 
+from workbench.app.members.lists import place_of
 from workbench.scraping.inputs import sort_inputs
+from workbench.store.members import Member
 from workbench.store.store import Store
 
 _STREAMS = ("/dev/stdin", "/dev/fd/", "/proc/")  # such a name means something else in every process
@@ -41,9 +44,26 @@ def can_be_reread(file: Path | None) -> bool:
     return file is not None and not str(file).startswith(_STREAMS)
 
 
-def note_run(store: Store, source: int, run: int, inputs: Iterable[str]) -> None:
-    """Note a run's inputs in place of all earlier ones."""
-    _note(store, source, Given(_places(inputs), run=run))
+def note_run(store: Store, source: int, run: int, inputs: Iterable[str], left_out: Sequence[Member]) -> None:
+    """Note a run's inputs in place of the earlier ones. The members that it has `left_out` keep their files."""
+    given = Given(_places(inputs), run=run)
+    if left_out and given.paths:
+        earlier = last_given(store, source)
+        known, files = present_files(earlier, []), set(present_files(given, []))
+        if files.issubset(known):  # a folder stays one, since new members may come into it
+            given = replace(earlier, run=run)
+        else:
+            kept = [str(file) for file in _files_of(left_out, known) if file not in files]
+            given = replace(given, paths=[*given.paths, *kept])
+    _note(store, source, given)
+
+
+def _files_of(members: Sequence[Member], files: Sequence[Path]) -> list[Path]:
+    """Return the files that are these members', by folder and name, or by a name that no other file has."""
+    places = {place for member in members for place in member.signs.places}
+    names = {place.rpartition("/")[2] for place in places}
+    uses = Counter(file.name for file in files)
+    return [file for file in files if place_of(str(file)) in places or (file.name in names and uses[file.name] == 1)]
 
 
 def note_added(store: Store, source: int, inputs: Iterable[str], files: Iterable[Path]) -> None:
@@ -65,8 +85,20 @@ def note_removed(store: Store, source: int, page: int) -> None:
         return
     if given.run and file in store.pages.files_of_run(given.run).values():
         return
-    paths = [path for path in given.paths if Path(path) != file]
-    _note(store, source, replace(given, paths=paths, removed=[*given.removed, str(file)]))
+    _note(store, source, _without(given, [file]))
+
+
+def note_dropped(store: Store, source: int, member: Member) -> None:
+    """Read a member's files no more, until a run is given them."""
+    given = last_given(store, source)
+    files = dict.fromkeys([*map(Path, given.paths), *present_files(given, [])])  # with those that have been deleted
+    if own := _files_of([member], list(files)):
+        _note(store, source, _without(given, own))
+
+
+def _without(given: Given, files: Sequence[Path]) -> Given:
+    paths = [path for path in given.paths if Path(path) not in files]
+    return replace(given, paths=paths, removed=[*given.removed, *map(str, files)])
 
 
 def forget_given(store: Store, source: int) -> None:
