@@ -1,5 +1,6 @@
 import os
 from datetime import UTC, date, datetime, timedelta
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -53,6 +54,25 @@ def test_second_file_for_a_day_restates_it_and_both_are_kept(weir, cli):
     assert (ran.code, ran.err.count("restated"), "GROW has restated 2025-03-04" in ran.err) == (0, 1, True)
     for options, name in [(("--run", 1), "Alder Works"), (("--as-of", day(1)), "Alder Workshops")]:
         assert cli("records", "weir", *options).lines[0]["name"] == name
+
+
+@pytest.mark.parametrize("named", [True, False])
+@pytest.mark.parametrize("funds", [FUNDS, FUNDS[:1]])
+def test_second_download_beside_the_first_is_no_new_member(cli, funds, named):
+    folder = Path("in")
+    folder.mkdir()
+    make = partial(fund_file, named=named)
+    save(0, funds, make, folder)
+    cli("add", "weir", folder)
+    cli("approve", "weir")
+    usual = len(cli("run", "weir").lines)
+    save(1, funds, make, folder)
+    os.utime(folder / "GROW.csv", (0, 1e9))
+    for name, inputs in [("Alder Works", [folder]), ("Alder Workshops", [folder]), ("Alder Yards", [])]:
+        (folder / "GROW (1).csv").write_text(make("GROW", day(1)).replace("Alder Works", name))
+        ran = cli("run", "weir", *inputs)
+        assert (ran.code, len(ran.lines), len(health(cli))) == (0, usual, len(funds))
+        assert name in [record["name"] for record in ran.lines]
 
 
 def test_page_that_states_no_day_is_filed_under_its_capture(cli, store):

@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import date, datetime
 from functools import cached_property
+from pathlib import Path
 
 from workbench.app.members.enrolling import Enrolment, Sorted, note_moves
 from workbench.app.members.health import some_of
-from workbench.app.members.lists import PageList, lists_among, place_of
+from workbench.app.members.lists import PageList, are_versions, lists_among, place_of
 from workbench.app.members.present import last_snapshots
 from workbench.app.runs.staging import Stage
 from workbench.app.runs.supplies import Supply
@@ -97,7 +99,7 @@ class Filer:
             filings = []
             for member, own in self._given_to_one(lists) or enrolment.sort(lists):
                 if self._counts(member):
-                    filings += self._days_of(member, own)
+                    filings += self._days_of(member, self._without_older_versions(own))
             filings += self._with_losses(filings)
             store.runs.drop_unfiled(stage.run)
         self._note_the_missing(filings)
@@ -119,6 +121,27 @@ class Filer:
         if self.only and len(self.only) == len(lists) == 1 and self.supply.is_given:
             return [(self.only[0], lists)]
         return []
+
+    def _without_older_versions(self, lists: Sequence[PageList]) -> list[PageList]:
+        """Return a member's lists, less each file that one which was written later restates."""
+        kept: list[PageList] = []
+        for one in reversed(sorted(lists, key=self._written_at) if len(lists) > 1 else lists):
+            if later := next((other for other in kept if are_versions(one, other)), None):
+                older, newer = one.pages[0].origin, later.pages[0].origin
+                self.supply.notes.append(f"{older} was left out: {newer} is a later copy of the same list.")
+            else:
+                kept.append(one)
+        return [one for one in lists if one in kept]
+
+    def _written_at(self, one: PageList) -> float:
+        """Return when a list's file was last written, or 0 if it has none."""
+        with suppress(KeyError, OSError):
+            return self._files[one.pages[0].page].stat().st_mtime
+        return 0
+
+    @cached_property
+    def _files(self) -> dict[int, Path]:
+        return self.stage.store.pages.files_of_run(self.stage.run)
 
     def _days_of(self, member: Member, lists: Sequence[PageList]) -> list[Filing]:
         """Return a snapshot for each day that a member's lists state. Those that state none go with the newest."""

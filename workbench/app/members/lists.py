@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
 from functools import cache, cached_property
 from pathlib import Path
 
+from workbench.app.members.likeness import cells_of, share_in
 from workbench.learning.search.concepts import concept_named
 from workbench.runtime.checks.snapshots.relations import sum_to_reach
 from workbench.runtime.checks.snapshots.snapshot import Snapshot, numeric_fields
@@ -24,6 +26,9 @@ from workbench.store.members import Signs
 
 _SAME_NAMELESS = 0.8  # of the records; two funds of one issuer may well share half
 _SAME_NAMED = 0.5
+_KEPT_NAMED = 0.3  # of the figures; a file that is restated with new prices keeps its share counts
+_KEPT_NAMELESS = 0.6  # two funds may have the same prices and coupons
+_COPY_NUMBER = re.compile(r" ?\(\d+\)")  # a browser adds it to the name of a second download
 _AHEAD = timedelta(days=4)  # a basket may be dated for the next trading day
 
 
@@ -172,13 +177,25 @@ def are_apart(one: PageList, other: PageList) -> bool:
     if not (one.is_whole or other.is_whole or disagree(one.snapshot, other.snapshot)):
         return False
     if is_same_day:
-        return True
+        return not are_versions(one, other)
     if one.day and other.day and shape_of(one.place) == shape_of(other.place):
         return are_fetched and one.rules.route.owns([one.place, other.place]) and not _share_most(one, other)
     if one.day and other.day:
         return are_fetched or not _share_most(one, other)
     is_nameless_fund = one.is_whole and not one.names and shape_of(one.place) != shape_of(other.place)
     return are_fetched or is_nameless_fund
+
+
+def are_versions(one: PageList, other: PageList) -> bool:
+    """Return whether two files are of one fund and one day, as a file and its restatement are."""
+    if one.is_fetched or other.is_fetched or one.day is None or one.day != other.day or one.names != other.names:
+        return False
+    is_named = any(place.endswith(":") for place in one.names)
+    if not is_named and _COPY_NUMBER.sub("", one.place) != _COPY_NUMBER.sub("", other.place):
+        return False
+    figures = (cells_of(own.rules.schema, [own.pages[0].reading], figures_only=True) for own in (one, other))
+    is_kept = share_in(*figures) > (_KEPT_NAMED if is_named else _KEPT_NAMELESS)
+    return is_kept and overlap(one.snapshot, other.snapshot) > _SAME_NAMELESS
 
 
 def _share_most(one: PageList, other: PageList) -> bool:

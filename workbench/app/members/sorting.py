@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from workbench.app.members.likeness import Cells, cells_of, last_cells, share_in
-from workbench.app.members.lists import PageList, are_apart, names_clash
+from workbench.app.members.lists import PageList, are_apart, are_versions, names_clash
 from workbench.runtime.documents.addresses import is_web
 from workbench.runtime.routes.indexes import shape_of
 from workbench.store.members import Member
@@ -53,7 +53,7 @@ class Sorter:
             return True
         if one.day and not one.is_fetched and all(other.day not in (None, one.day) for other in others):
             return True
-        if one.place in member.signs.places:
+        if one.place in member.signs.places or any(are_versions(one, other) for other in others):
             return True
         is_copy = any(other.pages[0].page == one.pages[0].page for other in others)
         return one.is_read and not is_copy and not are_apart(others[0], one)
