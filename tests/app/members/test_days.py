@@ -75,6 +75,13 @@ def test_second_download_beside_the_first_is_no_new_member(cli, funds, named):
         assert name in [record["name"] for record in ran.lines]
 
 
+def test_unlike_file_under_a_members_name_ships_as_no_new_member(weir, cli):
+    Path("GROW (1).csv").write_text(fund_file("GROW", day(2), rows=5))
+    ran = cli("run", "weir", "GROW (1).csv", *save(2))
+    assert (ran.code, "has the name of GROW" in ran.err) == (1, True)
+    assert set(days_of(cli("records", "weir"))) == set(FUNDS)
+
+
 def test_page_that_states_no_day_is_filed_under_its_capture(cli, store):
     stamp = "<!-- FILE ARCHIVED ON 12:00:00 Mar 2, 2025 -->"
     for number, name in enumerate(["now.html", "stamped.html", "2025-03-09.html", "saved.html", "bare.html"]):

@@ -49,6 +49,11 @@ class PageList:
         return self.pages[0].reading.names
 
     @property
+    def has_a_labelled_name(self) -> bool:
+        """Whether a name on it follows a label, as a fund's ticker does."""
+        return any(place.endswith(":") for place in self.names)
+
+    @property
     def places(self) -> list[str]:
         """Its place, and the address that a saved file gives as its own."""
         url = None if self.is_fetched else self.pages[0].url
@@ -190,7 +195,7 @@ def are_versions(one: PageList, other: PageList) -> bool:
     """Return whether two files are of one fund and one day, as a file and its restatement are."""
     if one.is_fetched or other.is_fetched or one.day is None or one.day != other.day or one.names != other.names:
         return False
-    is_named = any(place.endswith(":") for place in one.names)
+    is_named = one.has_a_labelled_name
     if not is_named and _COPY_NUMBER.sub("", one.place) != _COPY_NUMBER.sub("", other.place):
         return False
     figures = (cells_of(own.rules.schema, [own.pages[0].reading], figures_only=True) for own in (one, other))

@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import date
+from itertools import islice
 
 from workbench.app.members.filing import Filing
 from workbench.app.members.likeness import Cells, cells_of, cells_of_run, share_in
@@ -47,10 +48,20 @@ def _with_another_name(filing: Filing) -> Problem | None:
 
 def _named_as_a_fellow(sorter: Sorter, filing: Filing) -> Problem | None:
     first = filing.lists[0]
-    fellow = sorter.named_on(first)
+    fellow = sorter.named_on(first) or _older_namesake(sorter, filing)
     if fellow and fellow.id != filing.filed.member.id:
         return problem(Kind.OTHER_MEMBER, found="the name", usual=fellow.name)
     return None
+
+
+def _older_namesake(sorter: Sorter, filing: Filing) -> Member | None:
+    """Return the one member that has shipped under the very names of a new member's file, such as its ticker."""
+    first = filing.lists[0]
+    if first.is_fetched or not first.has_a_labelled_name:
+        return None
+    namesakes = (member for member in sorter.members if member.signs.names == first.names)
+    older = list(islice((one for one in namesakes if sorter.store.of(one).runs.shipped(sorter.source.id, 1)), 2))
+    return older[0] if len(older) == 1 else None
 
 
 @dataclass
