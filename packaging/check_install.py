@@ -1,4 +1,4 @@
-"""Check an installed workbench from outside the checkout: run a programme from its address to its records.
+"""Check an installed workbench from outside the checkout: run a programme, an issuer and a guide.
 
 Run it where only the wheel is installed, so that no development package stands in for a missing dependency.
 
@@ -9,12 +9,14 @@ python check_install.py PROGRAM     for the desktop bundle
 import gzip
 import json
 import os
+import sqlite3
 import subprocess
 import sys
 import sysconfig
 import threading
 import zlib
 from collections.abc import Callable
+from contextlib import closing
 from functools import partial
 from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
@@ -24,6 +26,9 @@ import zstandard
 
 SHOWS = [("Moss Trio", 5, 14), ("Heron Quartet", 6, 18), ("Open Stage", 9, 5), ("Linden Duo", 14, 11)]
 FIELDS = {"title": "text", "date": "date", "price": "money", "link": "url"}
+ISINS = {"Alder": "GB00B1234509", "Birch": "GB00B1234517", "Cedar": "GB00B1234525", "Dogwood": "GB00B1234533"}
+FUNDS = ("North", "South")
+SAVED_AT = 1_803_000_000  # in February 2027, so that the feed's repeats lie ahead
 PACKERS = {"gzip": gzip.compress, "deflate": zlib.compress, "zstd": zstandard.compress}
 
 
@@ -78,11 +83,13 @@ def write_site(folder: Path) -> None:
     (folder / "schema.json").write_text(json.dumps({"layout": "listing", "fields": fields}))
 
 
-def check_commands(program: str, folder: Path, address: str) -> None:
-    def call(*words: str) -> str:
-        command = [program, *words, "--store", "store.db"]
-        return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+def run_command(program: str, folder: Path, *words: str) -> str:
+    command = [program, *words, "--store", "store.db"]
+    return subprocess.run(command, cwd=folder, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
+
+def check_commands(program: str, folder: Path, address: str) -> None:
+    call = partial(run_command, program, folder)
     call("add", "shows", address, "--schema", "schema.json")
     call("approve", "shows")
     records = [json.loads(line) for line in call("run", "shows", "--render").splitlines()]
@@ -93,6 +100,42 @@ def check_commands(program: str, folder: Path, address: str) -> None:
     for target in ("python", "scrapy", "source"):
         call("export", "shows", "--to", target, "-o", f"shows.{target}")
     call("check")
+
+
+def check_issuer(program: str, folder: Path) -> None:
+    """Deliver two funds to a database and a Parquet file."""
+    call = partial(run_command, program, folder)
+    for fund in FUNDS:
+        lines = [f"Fund,{fund} Fund", "As of,2027-03-01", "", "Name,ISIN,Weight,Market value"]
+        lines += [f"{fund} {name},{isin},25.00%,{1000 + n}" for n, (name, isin) in enumerate(ISINS.items())]
+        (folder / f"{fund}.csv").write_text("\n".join(lines) + "\n")
+    call("add", "issuer", *(f"{fund}.csv" for fund in FUNDS), "--template", "holdings")
+    call("approve", "issuer")
+    call("deliver", "issuer", "sqlite:///funds.db")
+    call("deliver", "issuer", "funds.parquet")
+    call("run", "issuer")
+    with closing(sqlite3.connect(folder / "funds.db")) as database:
+        counts = database.execute("SELECT count(*), count(DISTINCT _member) FROM issuer").fetchone()
+    if counts != (8, 2) or not (folder / "funds.parquet").read_bytes().startswith(b"PAR1"):
+        sys.exit(f"The delivery has {counts[0]} records of {counts[1]} funds, or no Parquet file.")
+
+
+def check_guide(program: str, folder: Path) -> None:
+    """Merge the programme with a calendar feed that repeats one event."""
+    call = partial(run_command, program, folder)
+    event = ["UID:1", "SUMMARY:Reed Choir", "DTSTART;TZID=Europe/Berlin:20270304T190000", "RRULE:FREQ=DAILY;COUNT=2"]
+    lines = ["BEGIN:VCALENDAR", "VERSION:2.0", "BEGIN:VEVENT", *event, "END:VEVENT", "END:VCALENDAR"]
+    feed = folder / "hall.ics"
+    feed.write_text("\n".join(lines) + "\n")
+    os.utime(feed, (SAVED_AT, SAVED_AT))
+    call("settings", "time_zone=Europe/Berlin")
+    call("add", "hall", feed.name)
+    call("approve", "hall")
+    call("run", "hall")
+    call("collect", "guide", "shows", "hall")
+    titles = sorted(json.loads(line)["title"] for line in call("records", "guide").splitlines())
+    if titles != sorted([*(title for title, _, _ in SHOWS), "Reed Choir", "Reed Choir"]):
+        sys.exit(f"The guide has other events: {titles}")
 
 
 def check_encodings(program: str, folder: Path, python: str | None) -> None:
@@ -154,6 +197,8 @@ def main() -> None:
             check_encodings(program, folder, sys.executable)
             check_commands(program, folder, address)
             check_window(folder)
+        check_issuer(program, folder)
+        check_guide(program, folder)
     print("The installation works.")
 
 
