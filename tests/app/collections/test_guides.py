@@ -237,3 +237,16 @@ def test_history_has_a_day_that_was_filed_later_in_its_place(cli, store):
     assert cli("backfill", "mill", "old.html", "--captured", "2020-01-05").code == 0
     _, first, second = cli("history", "guide", "Salt and Signal").out.splitlines()
     assert ("2020-01-05 filed  mill  added" in first, "£13 → £14" in second) == (True, True)
+
+
+def test_cancelled_event_that_its_venue_drops_has_not_moved_and_can_be_put_back_on(cli, store):
+    mill, city = guide(cli, store)
+    mill.run({"20:00,£12,On sale": "20:00,£12,Cancelled"})
+    mill.run(without="Moss")
+    assert changes(cli) == [("changed", "MOSS TRIO (live)")]
+    assert rows(cli, "MOSS")[0]["status"] == "Cancelled"
+    assert cli("edit", "guide", "MOSS TRIO (live)", "status=Available").code == 0
+    city.run()
+    assert rows(cli, "MOSS")[0]["status"] == "Available"
+    cli("edit", "guide", "MOSS TRIO (live)", "--undo")
+    assert rows(cli, "MOSS")[0]["status"] == "Cancelled"

@@ -245,7 +245,8 @@ def _has_moved(old: Event, new: Event, names: Sequence[str]) -> bool:
     """Return whether it has another start or venue. One that only gains its time, or its venue, has not moved."""
     if old.start is None or new.start is None:
         return False
-    if "venue" in names and old.values["venue"] and new.values["venue"] and old.sources[0] == new.sources[0]:
+    has_same_winner = old.entries[0].reader.source == new.entries[0].reader.source
+    if "venue" in names and old.values["venue"] and new.values["venue"] and has_same_winner:
         return True
     if not any(_is_temporal(new, name) for name in names):
         return False

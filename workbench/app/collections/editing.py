@@ -136,9 +136,10 @@ def _edit_event(event: Event, texts: Mapping[str, str]) -> None:
             )
         for entry, own in translated.items():
             own_texts[entry] |= own
+    is_called_off = len(entries) < len(event.entries)  # only an edit of its status ends that, even to the page's own
     with entries[0].reader.snapshot.store.transaction():
         for entry, own in own_texts.items():
-            edit_record(entry.located, own)
+            edit_record(entry.located, own, insisted=_own_names(entry, "status") if is_called_off else ())
 
 
 def _withdraw_event_edits(event: Event, names: Sequence[str] = ()) -> int:

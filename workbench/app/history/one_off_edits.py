@@ -50,8 +50,11 @@ def records_of(snapshots: Sequence[RunReport]) -> list[Located]:
     return located
 
 
-def edit_record(located: Located, texts: Mapping[str, str]) -> None:
-    """Give a record these values by their fields' names, all or none. The page's own value withdraws an edit."""
+def edit_record(located: Located, texts: Mapping[str, str], insisted: Sequence[str] = ()) -> None:
+    """Give a record these values by their fields' names, all or none.
+
+    The page's own value withdraws an edit, unless its field is one that is `insisted` on.
+    """
     snapshot, record = located.snapshot, located.record
     store, source = snapshot.store, snapshot.source
     read = record.as_read
@@ -63,7 +66,7 @@ def edit_record(located: Located, texts: Mapping[str, str]) -> None:
             value = _value(field, text, record, Formats(time_zone=snapshot.time_zone))
             withdraw_edits(located, [name])
             edited = record.with_values({name: value})
-            if edited.text(name) != read.text(name):
+            if edited.text(name) != read.text(name) or name in insisted:
                 edit = OneOffEdit(
                     field=field.id,
                     value=value,
