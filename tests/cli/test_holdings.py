@@ -50,3 +50,10 @@ def test_a_column_of_figures_that_may_have_been_renamed_stops_the_run(run):
 def test_a_day_that_has_lost_its_key_stops(run):
     ran = run(COLUMNS | {"ISIN": [""] * 6}, (LOTS + CASH).replace(ISINS[0], ""))
     assert (ran.code, ran.records, "isin" in ran.err) == (1, [], True)
+
+
+def test_a_column_that_the_issuer_adds_is_told_once(run):
+    columns = COLUMNS | {"Rating": ["AA", "A", "BBB", "AA", "A", "BB"]}
+    ran = run(columns)
+    assert (ran.code, len(ran.records), "a new column, “Rating”" in ran.err) == (0, 9, True), ran.err
+    assert "new column" not in run(columns, LOTS).err

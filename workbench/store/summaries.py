@@ -47,7 +47,7 @@ class Summary(Stored):
     page_date: date | None = None
     pace: Pace | None = None
     restates: int | None = None  # the run whose snapshot of the same day this one takes the place of
-    news: tuple[str, ...] = ()  # sentences on restatements, and on members that have come or gone
+    news: tuple[str, ...] = ()  # sentences on restatements, new columns, and members that have come or gone
 
     @property
     def stale(self) -> bool:

@@ -17,6 +17,7 @@ from workbench.app.runs.examining import Examination
 from workbench.app.runs.feed_repairs import repair_run
 from workbench.app.runs.finishing import finish_run, finish_snapshot
 from workbench.app.runs.following import Followed
+from workbench.app.runs.new_columns import new_column_notes
 from workbench.app.runs.reports import RunReport
 from workbench.app.runs.staging import Stage
 from workbench.app.runs.supplies import Supply
@@ -218,7 +219,7 @@ class _SnapshotVerdict:
             "stops": tuple(filing.losses.stops),
             "trail": trail or None,
             "page_date": filing.stated_day or self.own.judgement.page_date,
-            "news": (),
+            "news": () if self.is_quarantined else tuple(new_column_notes(stage, self.own.rules)),
         }
         filed = replace(filing.filed, day=filing.stated_day or filing.filed.day)
         filed = finish_snapshot(stage.store, stage.source, filed, of_the_run.model_copy(update=own))
