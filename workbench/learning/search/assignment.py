@@ -4,11 +4,13 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from decimal import Decimal
 
 from workbench.learning.lessons import Lesson
 from workbench.learning.reads.fields import FieldLearner
 from workbench.learning.search.columns import Column, ColumnSearch, is_apart, least_score
 from workbench.learning.search.concepts import concept_named
+from workbench.learning.search.figures import ROLES
 from workbench.learning.search.options import QUICK, Search
 from workbench.learning.search.records import Record
 from workbench.learning.search.samples import Sample
@@ -18,6 +20,7 @@ from workbench.runtime.rules.cells import Cell
 from workbench.runtime.rules.reads import AsAbove
 from workbench.runtime.rules.schema import Field
 from workbench.runtime.rules.steps import Find
+from workbench.runtime.values.formats import Unreadable
 
 _CLOSE = 1.5  # in log-odds: a column this near the best is asked about, if it gives other values
 _CLOSE_IF_ANSWERED = 1.0  # the answers have ruled out most that are wrong
@@ -186,6 +189,8 @@ def _is_no_question(wanted: Wanted, best: Column, other: Column, taken: list[lis
         ours.document.holds(theirs.node, ours.node) for ours, theirs in pairs
     ):
         return True
+    if wanted.concept.looks in ROLES and wanted.type.is_numeric:
+        return bool(pairs) and all(_is_rounded(theirs, ours) for ours, theirs in pairs)
     if wanted.family == "prose":
         return all(ours.text in theirs.text or theirs.text in ours.text for ours, theirs in pairs)
     if wanted.family == "image":
@@ -193,6 +198,24 @@ def _is_no_question(wanted: Wanted, best: Column, other: Column, taken: list[lis
     return wanted.type.is_text and all(
         _adds_only(best.cells[at], other.cells[at], [own[at] for own in taken]) for at in both
     )
+
+
+def _is_rounded(rough: Cell, exact: Cell) -> bool:
+    """Tell whether one cell shows another's amount with fewer digits, as "$18.5M" does 18493725."""
+    short, full = _amount_in(rough), _amount_in(exact)
+    if short is None or full is None:
+        return False
+    step = Decimal(10) ** int(short.normalize().as_tuple().exponent)
+    return 2 * abs(full - short) <= step
+
+
+def _amount_in(cell: Cell) -> Decimal | None:
+    kind = cell.field.value_type
+    try:
+        value = kind.parse(cell.hits[0].text, cell.setting).value
+    except Unreadable:
+        return None
+    return None if value is None else kind.amount(value)
 
 
 def _adds_only(ours: Cell, theirs: Cell, others: list[Cell]) -> bool:

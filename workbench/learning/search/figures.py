@@ -11,7 +11,7 @@ from statistics import fmean, median
 
 from workbench.learning.search.concepts import Concept, concept_named
 from workbench.learning.search.headers import header_in_row
-from workbench.learning.search.index import Box
+from workbench.learning.search.index import Box, PageIndex
 from workbench.learning.search.records import Record
 from workbench.learning.search.samples import may_be_record
 from workbench.learning.search.weights import Features
@@ -24,11 +24,13 @@ _ROW_TAGS = ("tr", "json-row")
 _FIGURE = re.compile(r"(?:[A-Z]{0,3} ?[$€£¥₹]? ?)([-(]?)(\d[\d.,' \xa0]*)\)? ?%?")
 _DECIMALS = re.compile(r"(?:[.,](\d{1,2}|\d{4,})|(?<![\d.,]{4})(?<=0)[.,](\d{3}))$")
 NUMBERED_CODE = re.compile(r"\d{4,6}")
+_LETTERED_CODE = re.compile(r"[A-Z]{1,5}")
 _MOSTLY = 0.8
 _WHOLES = ((80, 105), (0.8, 1.05))  # in percent or as fractions, less what is not listed
 _NEARLY_WHOLE = 5
 _IN_STEP = 0.02  # how far a value may be from what its weight gives
 _LEAST_ROWS = 3
+_LEAST_COLUMNS = 3
 _LARGE = 1000
 _NAMED = 0.5  # a label's score
 
@@ -54,6 +56,11 @@ class _Column:
         """Whether it has digits alone, and as many in nearly each row, as codes have."""
         lengths = Counter(len(text) for text in self.texts if text.isdecimal())
         return max(lengths.values(), default=0) >= _MOSTLY * len(self.texts)
+
+    @cached_property
+    def has_tickers(self) -> bool:
+        """Whether nearly each row has a few capital letters of its own."""
+        return len(set(filter(_LETTERED_CODE.fullmatch, self.texts))) >= _MOSTLY * len(self.texts)
 
     def follows(self, weights: _Column) -> bool:
         pairs = [(own, weight) for own, weight in zip(self.figures, weights.figures, strict=True) if own and weight]
@@ -93,6 +100,8 @@ class _Table:
                 continue
             if column.follows(weights):
                 roles[column] = "large"
+            elif column.is_even and self._is_a_quantity(column, weights):
+                roles[column] = "count"
             elif column.is_even and self._may_be_codes(column, weights):
                 roles[column] = "code"
             elif _are_counts(column):
@@ -115,7 +124,21 @@ class _Table:
         """Asian markets number their stocks. Such codes have a leading zero, or stand before the weights."""
         codes = list(filter(NUMBERED_CODE.fullmatch, column.texts))
         is_before = self.columns.index(column) < self.columns.index(weights)
-        return len(set(codes)) >= _MOSTLY * len(column.texts) and (is_before or any(code[0] == "0" for code in codes))
+        is_padded = any(code[0] == "0" for code in codes)
+        has_tickers = any(other.has_tickers for other in self.columns)
+        return len(set(codes)) >= _MOSTLY * len(column.texts) and (is_padded or (is_before and not has_tickers))
+
+    def _is_a_quantity(self, column: _Column, weights: _Column) -> bool:
+        """Tell whether a column's header says so, or its figures times some price are in step with the weights."""
+        if concept_named("shares", "number").label_score(column.header) > _NAMED:
+            return True
+        for prices in self.columns:
+            if prices.amounts and prices not in (column, weights):
+                pairs = zip(column.figures, prices.figures, strict=True)
+                values = _Column("", [f"{count * price:.2f}" if count and price else "" for count, price in pairs])
+                if values.amounts and values.follows(weights) and not prices.follows(weights):
+                    return True
+        return False
 
 
 def figure_features(concept: Concept, record: Record, box: Box, label: float) -> Features:
@@ -138,6 +161,34 @@ def are_several_wholes(weights: Mapping[Record, str]) -> bool:
     for row, text in weights.items():
         totals[row.head.parent] += _figure(text) or 0.0
     return sum(abs(total - 100) < _NEARLY_WHOLE for total in totals.values()) > 1
+
+
+def rest_of_the_whole(weights: Mapping[Record, str]) -> list[Box]:
+    """Return the rows of a file's other tables, if it takes their weights to bring these to a whole."""
+    own = sum(_figure(text) or 0.0 for text in weights.values())
+    index = next(iter(weights)).index
+    read = {row.head.parent for row in weights}
+    rows: list[Box] = []
+    rest = 0.0
+    for body in index.all:
+        others = _weights_in(index, body) if body.tag == "tbody" and body not in read else {}
+        if own + sum(others.values()) < 100 + _NEARLY_WHOLE:  # more is another view of the same fund
+            rows += others
+            rest += sum(others.values())
+    return rows if abs(own + rest - 100) < min(_NEARLY_WHOLE, abs(own - 100)) else []
+
+
+def _weights_in(index: PageIndex, body: Box) -> dict[Box, float]:
+    """Return the weights of a table's rows, if a header names them. With fewer than three columns it is a summary."""
+    head = body.parent.children[0] if body.parent else body
+    headers = head.children[-1].children if head.tag == "thead" and head.children else []
+    concept = concept_named("weight", "percent")
+    scores = [concept.label_score(index.text(header)) for header in headers]
+    if len(scores) < _LEAST_COLUMNS or max(scores) < _NAMED:
+        return {}
+    at = scores.index(max(scores))
+    figures = {row: _figure(index.text(row.children[at])) for row in body.children if len(row.children) == len(headers)}
+    return {row: figure for row, figure in figures.items() if figure}
 
 
 def has_weights(record: Record) -> bool:

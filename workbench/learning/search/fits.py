@@ -17,7 +17,7 @@ from workbench.learning.search.headers import header_in_row
 from workbench.learning.search.index import Box
 from workbench.learning.search.kept_rows import Texts, found_in_row, is_record, texts_of
 from workbench.learning.search.like_values import USUALLY, like_value_features, missed_values
-from workbench.learning.search.looks import likeness
+from workbench.learning.search.looks import is_only_position, likeness
 from workbench.learning.search.records import Record
 from workbench.learning.search.row_sets import RowSet
 from workbench.learning.search.row_standing import are_parts, is_fragment, is_headed_by_date, is_in_archive, list_of
@@ -83,7 +83,8 @@ class Fit:
         counts = [choice.column for choice in self.choices.values() if choice.wanted.concept.looks == "count"]
         is_basket = any("label" in column.features for column in counts)  # it has names and shares, and no weights
         has_main = self.features.get("main_found", 0.0) >= (1 / 3 if is_basket else 1 / 2)
-        return len(self.kept) > 1 and has_main and "menu" not in self.features
+        is_list = len(self.kept) > 1 or any(is_only_position(row.index, row.head, self.fields) for row in self.kept)
+        return is_list and has_main and "menu" not in self.features
 
     def widened(self) -> Assignment:
         """Return the columns of a sample that also has some of the records in which a column finds nothing."""

@@ -22,6 +22,7 @@ _ROWS_LOOKED_AT = 10
 _MANY_PIECES = 30  # of text; a larger row is less likely a record
 _PIECES_LOOKED_AT = 30
 _LEVELS = 7  # around a row, whose names say what kind of list it is in
+_NAMED = 0.5  # a label's score
 _WORDS = 8  # letters in a text that could be a name
 
 
@@ -121,6 +122,16 @@ class Looks:
         headers = [piece.text for piece in self._index.pieces[table.start : table.end][:_PIECES_LOOKED_AT]]
         headers = [text for text in headers if len(text) < 40]
         return fmean(any(concept.label_score(text) > 0 for text in headers) for concept in self._concepts)
+
+
+def is_only_position(index: PageIndex, row: Box, fields: Sequence[Wanted]) -> bool:
+    """Tell whether an element is the one row of a table whose headers plainly name a name, a weight and more."""
+    if row.tag != "tr" or row.parent is None or row.parent.tag != "tbody" or len(row.parent.children) > 1:
+        return False
+    table = row.parent.parent or row.parent
+    headers = [piece.text for piece in index.pieces[table.start : row.start][:_PIECES_LOOKED_AT]]
+    named = {one.concept.looks for one in fields if any(one.concept.label_score(text) > _NAMED for text in headers)}
+    return {"name", "share"} <= named and not named.isdisjoint(("code", "large", "count"))
 
 
 def _is_a_week(index: PageIndex, box: Box) -> bool:

@@ -22,7 +22,7 @@ from workbench.learning.search.groups import (
     upward_from,
 )
 from workbench.learning.search.index import Box, PageIndex
-from workbench.learning.search.looks import Looks
+from workbench.learning.search.looks import Looks, is_only_position
 from workbench.learning.search.row_selectors import kind_names, selectors_of_group, union_of, unique_selector
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.weights import Features, weights_of
@@ -131,8 +131,10 @@ class RowSets:
         return sorted(by_extent.values(), key=lambda one: -one.promise)
 
     def _may_be_list(self, index: PageIndex, group: Group) -> bool:
-        """One element is a list only if an answer says so."""
-        return self._holds_marked(index, group) > 0 if self._marked else len(group) > 1
+        """One element is a list only if an answer says so, or if it is a fund's only position."""
+        if self._marked:
+            return self._holds_marked(index, group) > 0
+        return len(group) > 1 or is_only_position(index, group[0], self._fields)
 
     def _promise(self, index: PageIndex, looks: Looks, group: Group) -> float:
         score = self._weights.score(looks.of_group(group))

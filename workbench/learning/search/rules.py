@@ -34,6 +34,7 @@ _WORD = re.compile(r"[^\W\d_]{3,}")
 _WORDS_OF_A_LABEL = 8  # at most stand beside a value that is not part of a sentence
 _WEAKLY_NAMED = 0.55  # the score of a label such as "Date", which may be the date of anything
 _NEARLY_FULL = 0.8
+_OFTEN_A_PLACE = 1 / 3  # of the rows; many rooms go by a bare name, such as "West"
 _LONG = 10  # rows; in fewer, a column may be full by chance
 
 
@@ -64,8 +65,22 @@ def guessed_rules(
             rule = _checked(own, assignment.sample)
             if rows and page:
                 rule = replace(rule, scale=scale_of(wanted.concept, rule, own.column.cells, rows, page))
+            if _may_be_the_venue(own, fields, choices):
+                rule = replace(rule, unsure=True)
             rules[wanted.id] = rule
     return rules
+
+
+def _may_be_the_venue(choice: Choice, fields: Sequence[Wanted], choices: dict[str, Choice]) -> bool:
+    """Tell whether titles read as places, in rows that have no other venue. A schedule may give only day and room."""
+    venue = next((one for one in fields if one.concept.name == "venue" and one.id not in choices), None)
+    is_marked = any(choice.column.features.get(sign, 0.0) > 0 for sign in ("label", "class_name"))
+    if venue is None or is_marked or choice.wanted.concept.name != "title":
+        return False
+    places = 0
+    for cell in choice.column.cells:  # by its last word, "Park Room 2" is a place and "Park Board" is none
+        places += any(map(venue.concept.holds.within, _WORD.findall(cell.text)[-1:]))
+    return places >= _OFTEN_A_PLACE * len(choice.column.cells)
 
 
 def taught_rule(wanted: Wanted, choice: Choice | None, sample: Sample, current: Rule, search: Search) -> Rule | None:

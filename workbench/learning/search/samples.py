@@ -106,4 +106,15 @@ def may_be_record(document: Document, row: Row) -> bool:
     boxes = [box for member in filter(None, map(index.at, row.members)) for box in index.within(member)]
     if not any(box.own_length or box.tag == "img" for box in boxes):
         return False
+    if _is_weighted_heading(document, row):
+        return False
     return not is_heading_row(document, row.head) and not is_unmarked_header(document, row)
+
+
+def _is_weighted_heading(document: Document, row: Row) -> bool:
+    """Tell whether a table's row has just one text over several columns, such as "Energy (12.5%)"."""
+    cells = document.children(row.head) if len(row.members) == 1 and document.tag(row.head) == "tr" else []
+    if not cells or "colspan" not in document.attributes(cells[0]):
+        return False
+    text = document.text(cells[0])
+    return text.rstrip(")").endswith("%") and not any(map(document.text, cells[1:]))

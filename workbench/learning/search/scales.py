@@ -19,6 +19,7 @@ _FRACTION = re.compile(r"[-(]?0?[.,]\d+\)?|-?[01](?:[.,]\d+)?")
 _NOT_ZERO = re.compile("[1-9]")
 _SAYS_PERCENT = re.compile(r"%|pct|per ?cent|prozent", re.IGNORECASE)
 _MINOR_UNITS = re.compile(r"(?:(?<![A-Za-z])(?:cents|pence)|Cents|Pence)(?![a-z])")
+_BASIS_POINTS = re.compile(r"\b(?:bps?|basis points)\b", re.IGNORECASE)
 _ONE = (0.95, 1.05)
 _PART_OF_ONE = (0.05, 1.05)  # the largest holdings alone
 _WITH_BORROWING = (0.05, 2.0)  # more than a whole fund, which only a list too long to be an extract can show
@@ -39,6 +40,8 @@ def scale_of(concept: Concept, rule: Rule, cells: list[Cell], rows: Rows, page: 
     cells = [cell for cell in cells if _NOT_ZERO.search(cell.text)]  # a zero may be written in any way
     if concept.looks != "share" or not isinstance(field.value_type, PercentType) or not cells:
         return 0
+    if _BASIS_POINTS.search(rule.reads[0].phrase()):
+        return -2
     if not all(map(_is_fraction, cells)):
         return 0
     variant = Variant(rows=rows, fields={field.id: rule})

@@ -170,7 +170,8 @@ class Subtotals(RowCheck):
 
     def _closes(self, table: _Table, entry: Entry, above: list[Entry], says_total: bool) -> bool:
         if not says_total:
-            return table.is_bare(entry, words=0) and len(table.summed_by(entry, reversed(above))) > 1
+            summed = table.summed_by(entry, reversed(above)) if table.is_bare(entry, words=0) else []
+            return len(summed) > 1 or (bool(summed) and table.figure_count(entry) > 1)
         if table.is_bare(entry, words=1) and any(_ONLY_TOTAL.fullmatch(_folded(text)) for text in texts_in(entry)):
             return True
         summed = table.summed_by(entry, reversed(above))

@@ -68,25 +68,33 @@ def _continues(last: Table, table: Table) -> bool:
     [header], [own] = last.headers, table.headers
     shared = set(header) & set(own) - {""}
     is_plain = all(len(set(row) - {""}) == _width(row) for row in (header, own))
-    if not is_plain or len(shared) < max(3, _COVERED * min(_width(header), _width(own))):
+    if not is_plain or len(shared) < _SHARED_NAMES:
+        return False
+    ours, theirs = _weight_sums(last), _weight_sums(table)
+    is_one_fund = _wholes_in({name: ours[name] + theirs[name] for name in ours.keys() & theirs.keys()})
+    if len(shared) < _COVERED * min(_width(header), _width(own)) and not is_one_fund:
         return False
     named = _filled(own)
     if not all(isinstance(row, Remark) or _filled(row) <= named for row in table.rows):
         return False
-    if _wholes_in(last) & _wholes_in(table):  # as a fund of funds and what those hold are
+    if _wholes_in(ours) & _wholes_in(theirs):  # as a fund of funds and what those hold are
         return False
     return _names_in(last, shared).isdisjoint(_names_in(table, shared))
 
 
-def _wholes_in(table: Table) -> set[str]:
-    """Return the headers of the columns of weights that add up to about 100."""
-    found = set()
+def _weight_sums(table: Table) -> dict[str, float]:
+    """Return the sum of each column of weights, by its header."""
+    sums = {}
     for at, header in enumerate(table.headers[0]):
-        texts = [row[at] for row in table.rows if len(row) > at] if _OF_WEIGHTS.search(header) else []
-        total = sum(float(figure[1].replace(",", ".")) for figure in map(_PERCENT.fullmatch, texts) if figure)
-        if abs(total - 100) < _NEARLY_WHOLE:
-            found.add(header)
-    return found
+        if _OF_WEIGHTS.search(header):
+            figures = [_PERCENT.fullmatch(row[at]) for row in table.rows if len(row) > at]
+            sums[header] = sum(float(figure[1].replace(",", ".")) for figure in figures if figure)
+    return sums
+
+
+def _wholes_in(sums: dict[str, float]) -> set[str]:
+    """Return the headers of the columns that add up to about 100."""
+    return {header for header, total in sums.items() if abs(total - 100) < _NEARLY_WHOLE}
 
 
 def _names_in(table: Table, columns: set[str]) -> set[frozenset[str]]:
@@ -244,10 +252,16 @@ def _before_titles(rows: list[Row], start: int, header: int) -> int:
     return first
 
 
+def _follows_a_break(rows: list[Row], at: int) -> bool:
+    """Tell whether a row follows a gap or a title. After a gap, a title may have a second cell, such as its date."""
+    above = _width(rows[at - 1])
+    return above < 2 or (above == 2 and at > 1 and not rows[at - 2] and _width(rows[at]) > _SHARED_NAMES)
+
+
 def _starts_another(table: Table, columns: _Columns, rows: list[Row], start: int, at: int) -> bool:
     """Whether a row after a gap or a title is another header. A record whose date and price are "TBC" is none."""
     row = rows[at]
-    if _width(rows[at - 1]) > 1 or _width(row) < 2 or figure_columns(row):
+    if _width(row) < 2 or not _follows_a_break(rows, at) or figure_columns(row):
         return False
     if row in table.headers:  # it goes on, unless the lines that head a file come again too
         before = takewhile(lambda line: _width(line) <= 2, reversed(rows[max(start, at - _AHEAD) : at]))
@@ -264,6 +278,7 @@ def _starts_another(table: Table, columns: _Columns, rows: list[Row], start: int
     return (
         shares_names
         or follows_summary
+        or (bool(table.headers) and len(row) > max(map(len, table.headers)))
         or not (below.figures & columns.figures)
         or len(below.filled ^ columns.filled) > 1
     )

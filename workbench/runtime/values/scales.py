@@ -15,6 +15,7 @@ _ZEROS = re.compile(
     r"(?<![\d.,])(?<!\d )(?:['(]|[$€£] ?|\bin |\b[A-Z]{3} ?|[x×] ?[$€£]?1[,. ]?|^)000((?:[,.']000)*)s?(?![\d.,]\d|\d)"
 )
 _RUPEES = re.compile(r"\bRs\.")
+_COUNTED = re.compile(r"(?<=[千万萬亿億천만])[股株口份주좌]")  # the word for shares after their unit, as in 万股
 _LONGEST_NOTE = 300
 
 
@@ -31,7 +32,7 @@ def scale_note(context: Context, setting: Setting) -> int:
 def announced(heading: str, language: str | None) -> int:
     if zeros := _ZEROS.search(folded(heading)):
         return 3 + 3 * zeros[1].count("000")
-    tokens = tokenised(_RUPEES.sub("Rs ", heading), language)
+    tokens = tokenised(_COUNTED.sub("", _RUPEES.sub("Rs ", heading)), language)
     for at, token in enumerate(tokens):
         power = _power(tokens, at)
         if power and not _is_of_an_amount(tokens, at) and _is_note(tokens, at):
