@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from functools import reduce
 
 from workbench.learning.examples import Study
@@ -12,7 +12,7 @@ from workbench.learning.sampling import evenly
 from workbench.learning.search.row_doubts import doubt_about, likely_records
 from workbench.learning.search.wanted import wanted_of
 from workbench.runtime.checks.problems import Kind, Problem
-from workbench.runtime.checks.unread.records import unread_records
+from workbench.runtime.checks.unread.records import Unread, unread_records
 from workbench.runtime.checks.unread.rest import NOT_READ, RestOfPage
 from workbench.runtime.checks.unread.sections import past_sections
 from workbench.runtime.checks.unread.survey import ASKED, surveyed
@@ -25,6 +25,15 @@ from workbench.runtime.rules.surroundings import Box, RowDoubt, RowSurroundings
 
 _OTHER_PAGES = 8
 _OPEN_ROWS = 40  # are looked at
+
+
+@dataclass(frozen=True)
+class _Parted:
+    """A page as its rows part it, with the records that they leave unread."""
+
+    marked: Marked
+    rest: RestOfPage
+    unread: list[Unread]
 
 
 def with_surroundings(
@@ -40,11 +49,12 @@ def with_surroundings(
         return rules
     before = before or rules
     rules = _with_unwanted_sections(rules, studies, before)
-    found: dict[int, list[Marked]] = {}
+    found: dict[int, list[_Parted]] = {}
     for study in studies:
         marked = mark(rules, study)
         if marked.traced.entries:
-            found.setdefault(marked.traced.result.variant, []).append(marked)
+            rest = RestOfPage(marked.traced.entries, marked.traced.left_out)
+            found.setdefault(marked.traced.result.variant, []).append(_Parted(marked, rest, unread_records(rest)))
     for index, pages in found.items():
         own = rules.variants[index].surroundings or RowSurroundings()
         joined = _of_pages(pages, before, open_rows)
@@ -52,7 +62,7 @@ def with_surroundings(
             joined = known.joined(joined)
         for other in filter(None, (variant.surroundings for variant in before.variants)):
             joined = joined.joined(replace(joined, left_out=other.left_out, wanted_sections=other.wanted_sections))
-        if any(page.study.example.complete for page in pages):
+        if any(page.marked.study.example.complete for page in pages):
             doubt = None
         else:
             doubt = own.doubt if open_rows is None else _doubt(rules, pages[0], open_rows)
@@ -72,7 +82,7 @@ def with_other_pages(rules: Ruleset, pages: Sequence[Page]) -> Ruleset:
     for page in evenly(pages[1:], _OTHER_PAGES):
         study = Study.of(page)
         if rest := _seen(rules, study)[2]:
-            known = known.joined(surveyed(page, rest))
+            known = known.joined(surveyed(page, rest, unread_records(rest)))
     return rules.with_variant(0, rules.variants[0].surrounded_by(known))
 
 
@@ -82,7 +92,7 @@ def with_allowed(studies: Sequence[Study], kind: Kind, rules: Ruleset) -> Rulese
         index, known, rest = _seen(rules, study)
         if known is None or rest is None:
             continue
-        found = surveyed(study.page, rest)
+        found = surveyed(study.page, rest, unread_records(rest))
         if kind is Kind.ROWS:
             known = replace(known, left_out=tuple(sorted({*known.left_out, *found.left_out})))
         else:
@@ -121,21 +131,21 @@ def _with_unwanted_sections(rules: Ruleset, studies: Sequence[Study], before: Ru
     return rules
 
 
-def _of_pages(pages: Sequence[Marked], before: Ruleset, open_rows: Collection[Node] | None) -> RowSurroundings:
+def _of_pages(pages: Sequence[_Parted], before: Ruleset, open_rows: Collection[Node] | None) -> RowSurroundings:
     """Return what the pages allow. A box that is asked about on one of them is left out only if another settles it."""
     surveys = [_of_page(page, before, open_rows) for page in pages]
     joined = reduce(RowSurroundings.joined, (found for found, _ in surveys))
-    if any(page.study.example.complete for page in pages):
+    if any(page.marked.study.example.complete for page in pages):
         return joined
     asked = {box for _, boxes in surveys for box in boxes}
     return replace(joined, left_out=tuple(box for box in joined.left_out if box not in asked))
 
 
-def _of_page(marked: Marked, before: Ruleset, open_rows: Collection[Node] | None) -> tuple[RowSurroundings, set[Box]]:
+def _of_page(page: _Parted, before: Ruleset, open_rows: Collection[Node] | None) -> tuple[RowSurroundings, set[Box]]:
     """Return what one page allows, and the boxes whose records are a question."""
+    marked, rest, unread = page.marked, page.rest, page.unread
     study, traced = marked.study, marked.traced
-    rest = RestOfPage(traced.entries, traced.left_out)
-    found = surveyed(study.page, rest)
+    found = surveyed(study.page, rest, unread)
     if study.example.complete:
         return found, set()
     asked = _open_questions(study, before)
@@ -150,34 +160,37 @@ def _of_page(marked: Marked, before: Ruleset, open_rows: Collection[Node] | None
         past = [node for node in open_rows or () if found.wanted_sections and _is_read(marked, node)]
     if past and not any(_overlaps(study.document, node, answered) for node in past):
         found = replace(found, wanted_sections=(), is_one_list=True)
-    if not found.left_out:
+    if not unread:
         return found, set()
-    unread = unread_records(rest)
     nodes = [*(open_rows or ()), *(asked[Kind.ROWS].elements_in(study.document) if Kind.ROWS in asked else ())]
     if open_rows is not None and not is_data_file(study.page):  # in a file, every line is made like a row
         nodes += likely_records(rest, unread)
     boxes = {one.box for one in unread if _overlaps(study.document, one.node, nodes)}
-    boxes -= {one.box for one in unread if _overlaps(study.document, one.node, study.rejected())}
+    rejected = study.rejected()
+    boxes -= {one.box for one in unread if _overlaps(study.document, one.node, rejected)}
     return replace(found, left_out=tuple(box for box in found.left_out if box not in boxes)), boxes
 
 
-def _doubt(rules: Ruleset, marked: Marked, open_rows: Collection[Node]) -> RowDoubt | None:
+def _doubt(rules: Ruleset, page: _Parted, open_rows: Collection[Node]) -> RowDoubt | None:
     """Return what speaks against newly chosen rows. Past rows and unread records have questions of their own."""
+    marked = page.marked
     is_file = is_data_file(marked.study.page)
     if is_file:
         open_rows = [node for node in open_rows if _is_read(marked, node)]
     may_be_odd = is_file or rules.schema.positions  # a fund may have a nameless row, or two equal ones
     if not may_be_odd and (doubt := doubt_about(marked, wanted_of(rules.schema.read_fields, are_chosen=True))):
         return doubt
-    rest = RestOfPage(marked.traced.entries, marked.traced.left_out)
-    past = past_sections(rest, RowSurroundings(is_one_list=True), marked.study.page.captured_at)
+    if not open_rows:
+        return None
+    past = past_sections(page.rest, RowSurroundings(is_one_list=True), marked.study.page.captured_at)
     asked = [entry.head for entries in past.values() for entry in entries]
     asked += [marked.traced.entries[row].head for row in marked.pairs.values()]
     asked += [entry.head for entry, reason in marked.traced.left_out if reason not in NOT_READ]
-    asked += [one.node for one in unread_records(rest)] if open_rows else []
+    asked += [one.node for one in page.unread]
+    asked += marked.study.rejected()
     document = marked.study.document
     own = [node for node in open_rows if document.key(list(document.lineage(node))[-1]) == document.key(document.root)]
-    if any(not _overlaps(document, node, [*asked, *marked.study.rejected()]) for node in evenly(own, _OPEN_ROWS)):
+    if any(not _overlaps(document, node, asked) for node in evenly(own, _OPEN_ROWS)):
         return RowDoubt.CLOSE
     return None
 

@@ -20,6 +20,7 @@ from workbench.learning.search.weights import Features
 from workbench.learning.search.words import PARTLY, Phrases, listed, stems
 from workbench.runtime.checks.identifiers import is_code
 from workbench.runtime.checks.places import is_struck
+from workbench.runtime.documents.data_files import is_from_data_file
 from workbench.runtime.documents.document import Document
 from workbench.runtime.documents.outline import HEADING_TAGS
 from workbench.runtime.documents.text import has_digits, has_letters
@@ -259,7 +260,7 @@ class _Value:
 
     def _is_above_files_table(self) -> bool:
         record = self.record
-        if not record.is_page or record.title is None or "data-file" not in record.index.all[0].attributes:
+        if not record.is_page or record.title is None or not is_from_data_file(record.document):
             return False
         return self.box.end <= record.title.start and not any(box.tag == "table" for box in self.box.lineage())
 

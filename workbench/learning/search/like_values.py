@@ -11,7 +11,7 @@ from workbench.learning.search.forms import is_list_of_times
 from workbench.learning.search.index import Box, PageIndex
 from workbench.learning.search.kept_rows import Texts
 from workbench.learning.search.records import Record
-from workbench.learning.search.row_standing import is_in_archive, table_of
+from workbench.learning.search.row_standing import is_in_archive, table_kind
 from workbench.learning.search.weights import Features
 from workbench.runtime.rules.cells import Cell
 
@@ -84,8 +84,8 @@ def missed_values(choices: dict[str, Choice], rows: Sequence[Record], kept: dict
         return []
     outside = [box for box in like_values(leading, rows) if first.scope.listing.owner(box.node) is None]
     if first.head.tag == "tr":  # every table has cells, so only one with the same headers may have more records
-        own_table = table_of(first.document, first.head.node)
-        outside = [box for box in outside if table_of(first.document, box.node) in (None, own_table)]
+        own_table = table_kind(first.document, first.head.node)
+        outside = [box for box in outside if table_kind(first.document, box.node) in (None, own_table)]
     current = [box for box in outside[:_MOST_MISSED] if not is_in_archive(first, box)]
     names = _names_of(kept) if current else set()
     return [box for box in current if not _is_in_a_copy(first, box, names)]

@@ -103,8 +103,9 @@ class ListSearch:
         with_showings = [fit for fit in fits if "like_times" in fit.features][:1]
         for fit in dict.fromkeys([*fits[:_FOLLOWED], *with_showings]):
             fits += filter(None, map(self.fit, self._next_to(fit, fits)))
-        for fit in sorted(fits, key=lambda fit: fit.rank, reverse=True)[:1]:
-            fits += filter(None, map(self.fit, self._parts_of(fit, fits)))
+        if fits:
+            best = max(fits, key=lambda fit: fit.rank)
+            fits += filter(None, map(self.fit, self._parts_of(best, fits)))
         return sorted(fits, key=lambda fit: fit.rank, reverse=True)
 
     def _parts_of(self, best: Fit, tried: Sequence[Fit]) -> list[RowSet]:

@@ -10,6 +10,7 @@ from workbench.learning.search.fits import Fit
 from workbench.learning.search.headers import is_unmarked_header
 from workbench.learning.search.row_selectors import narrowed
 from workbench.runtime.checks.rows import is_heading_row
+from workbench.runtime.documents.data_files import is_from_data_file
 from workbench.runtime.documents.document import Document, Node
 from workbench.runtime.rules.places import Elements
 from workbench.runtime.rules.reads import AsAbove
@@ -67,7 +68,7 @@ def _in_one_list_of_a_file(rows: Rows, document: Document, record: Node) -> list
     names = [
         document.attributes(node).get("class") for node in document.lineage(record) if document.tag(node) == "table"
     ]
-    if rows.css != "tr" or "data-file" not in document.attributes(document.root):
+    if rows.css != "tr" or not is_from_data_file(document):
         return []
     return [replace(rows, css=f"table.{name} tr") for name in names if name]
 

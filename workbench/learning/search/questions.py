@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from workbench.learning.search.figures import rest_of_the_whole
 from workbench.learning.search.fits import Fit
 from workbench.learning.search.row_standing import is_in_archive, list_of
+from workbench.runtime.documents.data_files import is_from_data_file
 from workbench.runtime.documents.document import Node
 
 _CLOSE = 1.5  # in log-odds
@@ -23,7 +24,7 @@ def open_rows(best: Fit, fits: Sequence[Fit]) -> list[Node]:
     if "any_several" in best.features or "several_wholes" in best.features:
         found += [row.head.node for row in best.kept]
     for id, choice in best.choices.items():
-        if choice.wanted.concept.looks == "share" and best.kept and best.rows[0].document.select("html[data-file]"):
+        if choice.wanted.concept.looks == "share" and best.kept and is_from_data_file(best.rows[0].document):
             found += [box.node for box in rest_of_the_whole({row: own.get(id, "") for row, own in best.kept.items()})]
     for other in fits:
         is_close = other.unanswered <= best.unanswered and other.score > best.score - _CLOSE

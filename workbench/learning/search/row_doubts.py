@@ -11,7 +11,7 @@ from workbench.learning.sampling import evenly
 from workbench.learning.search.fits import MANY
 from workbench.learning.search.headers import is_unmarked_header
 from workbench.learning.search.index import is_margin, marks_of
-from workbench.learning.search.row_standing import table_of
+from workbench.learning.search.row_standing import table_kind
 from workbench.learning.search.wanted import Wanted
 from workbench.learning.search.words import listed
 from workbench.runtime.checks.problems import Kind
@@ -93,7 +93,7 @@ def doubt_about(marked: Marked, fields: Sequence[Wanted]) -> RowDoubt | None:
     if len(fields) > 1 and len({entry.values for entry in entries}) < (1 - MANY) * len(entries):
         return RowDoubt.REPEATED
     in_tables = [entry for entry in evenly(entries, _LOOKED_AT) if entry.document.tag(entry.head) == "tr"]
-    if len({table_of(entry.document, entry.head) for entry in in_tables}) > 1:
+    if len({table_kind(entry.document, entry.head) for entry in in_tables}) > 1:
         return RowDoubt.MIXED
     return None
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import islice
 
 from workbench.learning.search.assignment import Choice
@@ -11,6 +11,7 @@ from workbench.learning.search.index import Box
 from workbench.learning.search.records import Record
 from workbench.learning.search.words import listed
 from workbench.runtime.documents.document import Document, Node
+from workbench.runtime.documents.grid import Grids
 from workbench.runtime.documents.outline import Outline
 
 _FIRST_ROWS = 4  # of a table, among which its headers are looked for
@@ -18,10 +19,10 @@ _FIRST_ROWS = 4  # of a table, among which its headers are looked for
 
 def list_of(row: Record) -> object:
     """Return what is equal for rows in one list, or in lists that are made alike."""
-    return table_of(row.document, row.head.node) if row.head.tag == "tr" else (row.head.parent or row.head).kind
+    return table_kind(row.document, row.head.node) if row.head.tag == "tr" else (row.head.parent or row.head).kind
 
 
-def table_of(document: Document, node: Node) -> object:
+def table_kind(document: Document, node: Node) -> object:
     """Return what is equal for elements in tables with the same first headers. None outside a table.
 
     A table with no header cells goes by its width.
@@ -38,16 +39,11 @@ class _Tables:
     def kind_of(self, table: Node) -> object:
         document = self._document
         if document.key(table) not in self._known:
-            rows = [document.children(row) for row in islice(_rows_of(document, table), _FIRST_ROWS)]
+            rows = [document.children(row) for row in document.aid(Grids).of(table).rows[:_FIRST_ROWS]]
             widest = max(rows, key=len, default=[])
             headers = tuple(document.text(cell) for cell in widest[:2] if document.tag(cell) == "th")
             self._known[document.key(table)] = headers if len(headers) > 1 else len(widest)
         return self._known[document.key(table)]
-
-
-def _rows_of(document: Document, table: Node) -> Iterator[Node]:
-    for part in document.children(table):
-        yield from (row for row in (part, *document.children(part)) if document.tag(row) == "tr")
 
 
 def is_fragment(row: Record) -> bool:

@@ -16,6 +16,7 @@ from urllib.parse import urlsplit
 from ..collector import collector_paused
 from ..errors import WorkbenchError
 from .cell_grids import Room
+from .document import Document
 from .encodings import decoded
 from .limits import MAX_BYTES, check_size, is_binary
 from .page import Page
@@ -57,6 +58,11 @@ def readable_data(page: Page, name: str, is_unzipped: bool = False) -> Page:
 def is_data_file(page: Page) -> bool:
     """Whether readable_data made this page."""
     return isinstance(page.html, bytes) and page.html.startswith(START.encode())
+
+
+def is_from_data_file(document: Document) -> bool:
+    """Return whether this is the tree of such a page."""
+    return "data-file" in document.attributes(document.root)
 
 
 def pdf_of(page: Page) -> bytes | None:

@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Mapping, Sequence
 
+from ...documents.data_files import is_from_data_file
 from ...documents.document import Document
 from ...documents.text import has_letters, normal, one_line
 from ...rules.scopes import Listing
@@ -35,7 +36,7 @@ def names_on(listing: Listing) -> dict[str, str]:
     for heading in document.select("h1")[:1]:
         if listing.owner(heading) is None:
             texts["heading"] = document.text(heading)
-    if "data-file" in document.attributes(document.root):
+    if is_from_data_file(document):
         texts |= _facts(document) | _in_every_row(listing)
     glance = Glance({Sort.DAY}, document.language, (), ())
     names = {place: _lasting(glance, text) for place, text in texts.items() if 0 < len(text) <= _LONGEST}

@@ -11,7 +11,7 @@ from ...documents.text import counted
 from ...rules.surroundings import RowDoubt, RowSurroundings
 from ..problems import Evidence, Kind, Problem
 from .endings import closing_of, error_in, is_closed, other_ending, scans_in
-from .records import unread_records
+from .records import Unread, unread_records
 from .rest import RestOfPage
 from .sections import featured_copies, past_sections
 
@@ -54,11 +54,11 @@ def _about(kind: Kind, evidence: Evidence, rest: RestOfPage, nodes: Sequence[Nod
     return Problem(kind, replace(evidence, elements=tuple(map(rest.document.places_of, nodes[:_OUTLINED]))))
 
 
-def surveyed(page: Page, rest: RestOfPage) -> RowSurroundings:
+def surveyed(page: Page, rest: RestOfPage, unread: Sequence[Unread]) -> RowSurroundings:
     """Return the surroundings under which this page has no problem, and all of its rows are read."""
     is_one_list = len(rest.sections) == 1 and not featured_copies(rest)
     return RowSurroundings(
-        left_out=tuple(sorted({one.box for one in unread_records(rest)})),
+        left_out=tuple(sorted({one.box for one in unread})),
         wanted_sections=tuple(past_sections(rest, RowSurroundings(is_one_list=True), page.captured_at)),
         is_one_list=is_one_list,
         closing=closing_of(rest),
